@@ -1,0 +1,77 @@
+internal import CFFmpeg
+import Support
+
+/// An open FFmpeg decoder. Owned by one thread.
+final class Decoder {
+  enum Output {
+    case frame(RawFrame)
+    case needsInput
+    case ended
+  }
+
+  let context: UnsafeMutablePointer<AVCodecContext>
+
+  /// `configure` runs just before the decoder opens.
+  init(codec id: AVCodecID, configure: (UnsafeMutablePointer<AVCodecContext>) -> Void = { _ in }) throws {
+    let name = String(cString: avcodec_get_name(id))
+    guard let codec = avcodec_find_decoder(id) else { throw Failure("this FFmpeg has no decoder for \(name)") }
+    context = allocated(avcodec_alloc_context3(codec))
+    configure(context)
+    let status = avcodec_open2(context, codec, nil)
+    guard status >= 0 else { throw Failure("cannot decode \(name): \(errorText(status))") }
+  }
+
+  convenience init(
+    _ demuxer: Demuxer, track: Int, configure: (UnsafeMutablePointer<AVCodecContext>) -> Void = { _ in }
+  ) throws {
+    let stream = try demuxer.stream(track)
+    do {
+      try self.init(codec: stream.pointee.codecpar.pointee.codec_id) { context in
+        avcodec_parameters_to_context(context, stream.pointee.codecpar)
+        context.pointee.pkt_timebase = stream.pointee.time_base
+        context.pointee.max_pixels = Int64(MediaLimits.pictureSide * MediaLimits.pictureSide)
+        configure(context)
+      }
+    } catch {
+      throw Failure(demuxer.source.path, "\(error)")
+    }
+  }
+
+  deinit {
+    var owned: UnsafeMutablePointer<AVCodecContext>? = context
+    avcodec_free_context(&owned)
+  }
+
+  /// Call only after `receive` asked for input; nil asks for the frames still held back. Damaged packets are skipped.
+  func send(_ packet: Packet?) {
+    // To FFmpeg an empty packet means the end of the stream.
+    if packet?.bytes.isEmpty == true { return }
+    avcodec_send_packet(context, packet?.pointer)
+  }
+
+  func receive() -> Output {
+    let frame = RawFrame()
+    // Each damaged packet still in the decoder's threads reports one error.
+    for _ in 0..<256 {
+      switch avcodec_receive_frame(context, frame.pointer) {
+      case 0...: return .frame(frame)
+      case ff_error_again: return .needsInput
+      case ff_error_end: return .ended
+      default: continue
+      }
+    }
+    return .ended
+  }
+
+  func flush() { avcodec_flush_buffers(context) }
+}
+
+/// Owns one `AVFrame`.
+final class RawFrame {
+  let pointer: UnsafeMutablePointer<AVFrame> = allocated(av_frame_alloc())
+
+  deinit {
+    var owned: UnsafeMutablePointer<AVFrame>? = pointer
+    av_frame_free(&owned)
+  }
+}

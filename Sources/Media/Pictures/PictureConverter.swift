@@ -1,0 +1,75 @@
+internal import CFFmpeg
+import Support
+
+/// Turns frames into what the screen shows: scaled, upright, deinterlaced, tone-mapped sRGB. Owned by one thread.
+package final class PictureConverter {
+  package enum Quality {
+    /// For the window.
+    case fast
+    /// For saved stills: full chroma resolution and, for HDR, 16 bits up to the tone mapping.
+    case best
+  }
+
+  private let quality: Quality
+  private let resizer: Scaler = Scaler()
+  private let colourer: Scaler = Scaler()
+  private var resized: RawFrame?
+  private var unturned: Bitmap?
+
+  package init(quality: Quality = .fast) { self.quality = quality }
+
+  /// Fills all of `bitmap`, whatever its shape.
+  package func draw(_ frame: VideoFrame, into bitmap: Bitmap) throws {
+    let orientation = frame.traits.orientation
+    guard orientation != .upright else { return try drawAsStored(frame, into: bitmap) }
+    let size = orientation.isTransposed ? bitmap.size.transposed : bitmap.size
+    let stored = unturned.flatMap { $0.size == size ? $0 : nil } ?? Bitmap(size: size)
+    unturned = stored
+    try drawAsStored(frame, into: stored)
+    Self.turn(stored, into: bitmap, orientation)
+  }
+
+  package func bitmap(of frame: VideoFrame, size: PixelSize) throws -> Bitmap {
+    let bitmap = Bitmap(size: size)
+    try draw(frame, into: bitmap)
+    return bitmap
+  }
+
+  private func drawAsStored(_ frame: VideoFrame, into bitmap: Bitmap) throws {
+    var source = Planes(shownPartOf: frame)
+    let toneMap = ToneMap.of(frame.traits.dynamicRange)
+    if quality == .best, let toneMap {
+      let deep = try RawFrame.reusing(&resized, size: bitmap.size, format: AV_PIX_FMT_BGRA64LE)
+      try colourer.convert(source, to: Planes(deep.pointer), traits: frame.traits, flags: ff_scale_accurately)
+      return toneMap.apply(toDeep: Planes(deep.pointer), into: bitmap)
+    }
+    if quality == .best || !source.format.isYUV {
+      try colourer.convert(
+        source, to: Planes(bitmap, size: bitmap.size), traits: frame.traits, flags: ff_scale_accurately)
+    } else {
+      // Scaling in YUV and then converting is the faster way, and only at even sizes. A bitmap has room to spare.
+      let size = bitmap.size.roundedUpToEven
+      if source.size != size || source.format != AV_PIX_FMT_YUV420P {
+        let target = Planes(try RawFrame.reusing(&resized, size: size, format: AV_PIX_FMT_YUV420P).pointer)
+        let flags = size.width > source.size.width ? ff_scale_bicubic : ff_scale_bilinear
+        try resizer.convert(source, to: target, traits: frame.traits, flags: flags)
+        source = target
+      }
+      try colourer.convert(source, to: Planes(bitmap, size: size), traits: frame.traits, flags: ff_scale_bilinear)
+    }
+    toneMap?.apply(to: bitmap)
+  }
+
+  private static func turn(_ source: Bitmap, into target: Bitmap, _ orientation: Orientation) {
+    let (width, height) = (target.size.width, target.size.height)
+    let rowStep = source.stride / 4
+    var (stepX, stepY) = orientation.isTransposed ? (rowStep, 1) : (1, rowStep)
+    var corner = source.row(0)
+    if orientation.flipsX { (corner, stepX) = (corner + (width - 1) * stepX, -stepX) }
+    if orientation.flipsY { (corner, stepY) = (corner + (height - 1) * stepY, -stepY) }
+    for y in 0..<height {
+      let (from, to) = (corner + y * stepY, target.row(y))
+      for x in 0..<width { to[x] = from[x &* stepX] }
+    }
+  }
+}

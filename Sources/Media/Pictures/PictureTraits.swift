@@ -1,0 +1,124 @@
+internal import CFFmpeg
+import Support
+
+/// How stored pixels map to the screen: first an optional transposition, then flips.
+package struct Orientation: Equatable, Sendable {
+  package static let upright: Orientation = Orientation(isTransposed: false, flipsX: false, flipsY: false)
+
+  package let isTransposed: Bool
+  package let flipsX: Bool
+  package let flipsY: Bool
+
+  package var isMirrored: Bool { isTransposed == (flipsX == flipsY) }
+
+  /// Degrees clockwise, after any left-right mirroring.
+  package var rotation: Int { isTransposed ? (flipsX ? 90 : 270) : (flipsY ? 180 : 0) }
+}
+
+extension Orientation {
+  /// From a display matrix, to the nearest quarter turn. All of it is read, because an angle alone hides a mirror.
+  init?(matrix: UnsafePointer<UInt8>?, size: Int) {
+    guard let matrix, size >= 36 else { return nil }
+    let m = (0..<5).map { UnsafeRawPointer(matrix).loadUnaligned(fromByteOffset: $0 * 4, as: Int32.self) }
+    isTransposed = m[1].magnitude > m[0].magnitude
+    (flipsX, flipsY) = isTransposed ? (m[3] < 0, m[1] < 0) : (m[0] < 0, m[4] < 0)
+  }
+}
+
+/// What the container says about its pictures; it applies where a frame says nothing itself.
+struct ContainerTraits: Sendable {
+  let orientation: Orientation?
+  let pixelAspect: Double?
+  let matrix: AVColorSpace
+  let transfer: AVColorTransferCharacteristic
+  let range: AVColorRange
+
+  init(_ stream: UnsafeMutablePointer<AVStream>) {
+    var size = 0
+    let data = ff_stream_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, &size)
+    orientation = Orientation(matrix: data, size: size)
+    pixelAspect = stream.pointee.sample_aspect_ratio.positiveValue
+    let parameters = stream.pointee.codecpar.pointee
+    (matrix, transfer, range) = (parameters.color_space, parameters.color_trc, parameters.color_range)
+  }
+}
+
+/// Everything beside its samples that showing a picture takes. Read from each frame, as it can change mid-stream.
+package struct PictureTraits: Equatable, Sendable {
+  package enum DynamicRange: String, Sendable {
+    case standard = "SDR"
+    case perceptualQuantizer = "PQ"
+    case hybridLogGamma = "HLG"
+  }
+
+  enum Field: Sendable {
+    case top
+    case bottom
+  }
+
+  package let orientation: Orientation
+  /// Width over height, as shown.
+  package let aspect: Double
+  package let dynamicRange: DynamicRange
+  /// The earlier field of an interlaced picture.
+  var field: Field?
+  var isFullRange: Bool
+  /// One of swscale's `SWS_CS_` values.
+  var matrix: Int32
+
+  package var isInterlaced: Bool { field != nil }
+
+  init(_ pointer: UnsafeMutablePointer<AVFrame>, container: ContainerTraits) {
+    let frame = pointer.pointee
+    let ownMatrix = av_frame_get_side_data(pointer, AV_FRAME_DATA_DISPLAYMATRIX)?.pointee
+    orientation = container.orientation ?? Orientation(matrix: ownMatrix?.data, size: ownMatrix?.size ?? 0) ?? .upright
+    let pixelAspect = (container.pixelAspect ?? frame.sample_aspect_ratio.positiveValue).flatMap {
+      (0.1...10).contains($0) ? $0 : nil
+    }
+    let codedAspect = PixelSize(width: Int(frame.width), height: Int(frame.height)).aspect * (pixelAspect ?? 1)
+    aspect = orientation.isTransposed ? 1 / codedAspect : codedAspect
+    field = ff_frame_is_interlaced(pointer) == 0 ? nil : ff_frame_is_top_field_first(pointer) != 0 ? .top : .bottom
+
+    dynamicRange =
+      switch frame.color_trc == AVCOL_TRC_UNSPECIFIED ? container.transfer : frame.color_trc {
+      case AVCOL_TRC_SMPTE2084: .perceptualQuantizer
+      case AVCOL_TRC_ARIB_STD_B67: .hybridLogGamma
+      default: .standard
+      }
+    let range = frame.color_range == AVCOL_RANGE_UNSPECIFIED ? container.range : frame.color_range
+    isFullRange = range == AVCOL_RANGE_JPEG || AVPixelFormat(frame.format).withoutRange.rawValue != frame.format
+    // Untagged HD is BT.709 by convention, and untagged SD is BT.601.
+    let untagged =
+      dynamicRange != .standard
+      ? SWS_CS_BT2020 : frame.width >= 1280 || frame.height > 576 ? SWS_CS_ITU709 : SWS_CS_ITU601
+    matrix =
+      switch frame.colorspace == AVCOL_SPC_UNSPECIFIED ? container.matrix : frame.colorspace {
+      case AVCOL_SPC_BT709: SWS_CS_ITU709
+      case AVCOL_SPC_BT470BG, AVCOL_SPC_SMPTE170M: SWS_CS_ITU601
+      case AVCOL_SPC_BT2020_NCL, AVCOL_SPC_BT2020_CL: SWS_CS_BT2020
+      case AVCOL_SPC_SMPTE240M: SWS_CS_SMPTE240M
+      case AVCOL_SPC_FCC: SWS_CS_FCC
+      default: untagged
+      }
+  }
+}
+
+extension AVPixelFormat {
+  /// The plain twin of a "J" format. Given a J format, swscale converts the range whether asked to or not.
+  var withoutRange: AVPixelFormat {
+    switch self {
+    case AV_PIX_FMT_YUVJ420P: AV_PIX_FMT_YUV420P
+    case AV_PIX_FMT_YUVJ422P: AV_PIX_FMT_YUV422P
+    case AV_PIX_FMT_YUVJ444P: AV_PIX_FMT_YUV444P
+    case AV_PIX_FMT_YUVJ440P: AV_PIX_FMT_YUV440P
+    case AV_PIX_FMT_YUVJ411P: AV_PIX_FMT_YUV411P
+    default: self
+    }
+  }
+
+  /// Whether it stores luma and chroma, as opposed to RGB, a palette or grey alone.
+  var isYUV: Bool {
+    guard let description = av_pix_fmt_desc_get(self)?.pointee else { return false }
+    return description.nb_components >= 3 && description.flags & UInt64(AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL) == 0
+  }
+}

@@ -1,0 +1,49 @@
+internal import CFFmpeg
+import Support
+
+/// A decoded picture. It never changes, so any thread may read it.
+package final class VideoFrame: @unchecked Sendable {
+  package let number: Int
+  package let traits: PictureTraits
+  let raw: RawFrame
+
+  init(_ raw: RawFrame, number: Int, traits: PictureTraits) {
+    (self.raw, self.number, self.traits) = (raw, number, traits)
+  }
+
+  convenience init(_ raw: RawFrame, number: Int, container: ContainerTraits) {
+    self.init(raw, number: number, traits: PictureTraits(raw.pointer, container: container))
+  }
+
+  /// As coded: before rotation and pixel aspect.
+  package var size: PixelSize {
+    PixelSize(width: Int(raw.pointer.pointee.width), height: Int(raw.pointer.pointee.height))
+  }
+
+  /// Upright and with square pixels. Stretched rather than squeezed, so that no detail is lost.
+  package var displaySize: PixelSize {
+    let coded = traits.orientation.isTransposed ? size.transposed : size
+    let limit = Double(MediaLimits.pictureSide * 2)
+    return traits.aspect >= coded.aspect
+      ? PixelSize(width: Int(min(limit, Double(coded.height) * traits.aspect).rounded()), height: coded.height)
+      : PixelSize(width: coded.width, height: Int(min(limit, Double(coded.width) / traits.aspect).rounded()))
+  }
+
+  package var pixelFormat: String { String(optional: av_get_pix_fmt_name(format)) ?? "unknown" }
+
+  package var byteCount: Int {
+    Int(max(0, av_image_get_buffer_size(format, raw.pointer.pointee.width, raw.pointer.pointee.height, 1)))
+  }
+
+  /// A checksum of the decoded samples: equal for equal pictures.
+  package var checksum: UInt64 {
+    var samples = [UInt8](repeating: 0, count: byteCount)
+    let planes = Planes(raw.pointer)
+    av_image_copy_to_buffer(
+      &samples, Int32(samples.count), planes.data.map { UnsafePointer($0) }, planes.strides, format,
+      raw.pointer.pointee.width, raw.pointer.pointee.height, 1)
+    return samples.reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 }
+  }
+
+  var format: AVPixelFormat { AVPixelFormat(raw.pointer.pointee.format) }
+}

@@ -1,0 +1,114 @@
+internal import CFFmpeg
+import Support
+
+/// Reads the packets of one file. Owned by one thread; open one for each reader.
+final class Demuxer {
+  enum Probing {
+    /// Trusts the header of containers that describe their tracks well. Enough for decoding.
+    case quick
+    /// Also decodes a little of each track, so that all parameters are known. Needed for copying tracks.
+    case thorough
+  }
+
+  /// The containers that hold their own media. Playlists and scripts, which name other files, are not here.
+  private static let formats: Set<Substring> = [
+    "mov", "matroska", "mpegts", "avi", "flv", "live_flv", "ogg", "asf", "mpeg", "mpegvideo", "mxf", "nut", "gif",
+    "apng", "ivf", "h264", "hevc", "m4v", "dv", "yuv4mpegpipe", "rm", "obu", "av1", "wtv", "mjpeg", "h263", "vc1",
+  ]
+
+  let source: SourceFile
+  let context: UnsafeMutablePointer<AVFormatContext>
+  /// FFmpeg's first name for the container, such as `mov` or `matroska`.
+  let format: String
+  let input: SourceStream
+
+  init(_ source: SourceFile, probing: Probing = .quick) throws {
+    _ = silenceFFmpeg
+    self.source = source
+    input = SourceStream(source)
+    var probed: UnsafePointer<AVInputFormat>?
+    guard av_probe_input_buffer2(input.context, &probed, "", nil, 0, 0) >= 0, let found = probed?.pointee else {
+      throw Failure(source.path, input.readError.map(Failure.text(ofErrno:)) ?? "is not a video file")
+    }
+    let name = String(cString: found.name).prefix { $0 != "," }
+    guard Self.formats.contains(name) else {
+      throw Failure(source.path, "has no video of its own: it is \(String(optional: found.long_name) ?? String(name))")
+    }
+    format = String(name)
+
+    var opening = avformat_alloc_context()
+    opening?.pointee.pb = input.context
+    opening?.pointee.io_open = { _, _, _, _, _ in -EPERM }
+    // Well over the limit, so that a file past the limit can be told from a damaged one.
+    opening?.pointee.max_streams = Int32(MediaLimits.tracks * 16)
+    // The index unwraps clocks itself; FFmpeg's guess would depend on where reading began.
+    opening?.pointee.correct_ts_overflow = 0
+    let status = avformat_open_input(&opening, "", probed, nil)
+    guard status >= 0, let opened = opening else {
+      let isUnfinished = name == "mov" && status == ff_error_invalid_data
+      throw Failure(
+        source.path,
+        isUnfinished
+          ? "is an unfinished or damaged recording: its index (the moov box) is missing or unreadable"
+          : "is unfinished or damaged: \(errorText(status))")
+    }
+    context = opened
+    guard trackCount <= MediaLimits.tracks else {
+      throw Failure(source.path, "has \(trackCount) tracks; the limit is \(MediaLimits.tracks)")
+    }
+    if probing == .thorough || !describesItsTracks { avformat_find_stream_info(context, nil) }
+  }
+
+  deinit {
+    var owned: UnsafeMutablePointer<AVFormatContext>? = context
+    avformat_close_input(&owned)
+  }
+
+  var trackCount: Int { Int(context.pointee.nb_streams) }
+  var describesItsTracks: Bool { format == "mov" || format == "matroska" }
+  /// Broadcast-style streams: their clocks may jump, so only byte positions are reliable.
+  var hasDiscontinuousClock: Bool { context.pointee.iformat.pointee.flags & AVFMT_TS_DISCONT != 0 && format != "ogg" }
+  var seeksByByte: Bool { hasDiscontinuousClock || context.pointee.iformat.pointee.flags & AVFMT_NOTIMESTAMPS != 0 }
+
+  var streams: [UnsafeMutablePointer<AVStream>] { (0..<trackCount).compactMap { context.pointee.streams[$0] } }
+
+  func stream(_ track: Int) throws -> UnsafeMutablePointer<AVStream> {
+    guard (0..<trackCount).contains(track), let stream = context.pointee.streams[track] else {
+      throw Failure(source.path, "has no track \(track)")
+    }
+    return stream
+  }
+
+  /// Lets the container skip the data of all other tracks.
+  func keepOnly(_ tracks: Set<Int>) {
+    for stream in streams {
+      stream.pointee.discard = tracks.contains(Int(stream.pointee.index)) ? AVDISCARD_DEFAULT : AVDISCARD_ALL
+    }
+  }
+
+  /// The next packet, or nil at the end. Damaged stretches are passed over; a failing disk throws.
+  func read() throws -> Packet? {
+    let packet = Packet()
+    for _ in 0..<1000 {
+      let status = av_read_frame(context, packet.pointer)
+      if let code = input.readError { throw Failure(source.path, "cannot read", errno: code) }
+      if status >= 0 { return packet }
+      if status == ff_error_end { break }
+    }
+    return nil
+  }
+
+  func read(track: Int) throws -> Packet? {
+    while let packet = try read() {
+      if packet.track == track { return packet }
+    }
+    return nil
+  }
+
+  /// Asks for the keyframe at or before `timestamp`. Containers miss, so check where it landed.
+  func seek(track: Int, to timestamp: Int64) -> Bool {
+    av_seek_frame(context, Int32(track), timestamp, AVSEEK_FLAG_BACKWARD) >= 0
+  }
+
+  func seek(toByte position: Int64) -> Bool { av_seek_frame(context, -1, position, AVSEEK_FLAG_BYTE) >= 0 }
+}

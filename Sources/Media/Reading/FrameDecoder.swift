@@ -1,0 +1,181 @@
+internal import CFFmpeg
+import Support
+import TimelineModel
+
+/// Decodes numbered frames from any place in a file. Owned by one thread.
+///
+/// Each packet goes into the decoder labelled with its frame number instead of its timestamp, so frames are known
+/// exactly however repeated, missing or erratic the file's timestamps are.
+package final class FrameDecoder {
+  package enum Purpose {
+    case exact
+    /// For copies that are shrunk anyway: skips deblocking, where the codec allows it.
+    case smallCopies
+  }
+
+  package enum Step {
+    case frame(VideoFrame)
+    /// A packet went in and no frame is out yet.
+    case working
+    case ended
+  }
+
+  /// The lowest frame number that can still come out without a seek.
+  package private(set) var position: Int = 0
+  private let file: MediaFile
+  private let index: VideoIndex
+  private let reader: VideoReader
+  private let decoder: Decoder
+  private let skipping: FrameSkipping
+  /// Set from a seek until its first frame is out.
+  private var landing: (target: Int, keyframe: Int, retries: Int)?
+  private var awaitsKeyframe: Bool = true
+  private var previous: VideoFrame?
+  private var overshoot: VideoFrame?
+
+  package init(_ file: MediaFile, index: VideoIndex, purpose: Purpose = .exact) throws {
+    (self.file, self.index) = (file, index)
+    reader = try VideoReader(file, index: index)
+    skipping = FrameSkipping(file.video)
+    decoder = try Decoder(reader.demuxer, track: file.video.number) { context in
+      context.pointee.thread_count = min(av_cpu_count() + 1, 8)
+      // Left to find the depth by itself, the H.264 decoder drops the frame that reveals it.
+      context.pointee.has_b_frames = max(context.pointee.has_b_frames, Int32(index.reorderDepth))
+      if purpose == .smallCopies { context.pointee.skip_loop_filter = AVDISCARD_ALL }
+    }
+  }
+
+  /// How many frames lie between the decoder and `frame`, by a seek if that is shorter.
+  package func distance(to frame: Int) -> Int {
+    frame - (needsSeek(to: frame) ? index.frames.keyframe(atOrBefore: frame) : position)
+  }
+
+  /// Whether `frame` is behind the decoder, or beyond a keyframe that it could jump to.
+  package func needsSeek(to frame: Int) -> Bool {
+    // A seek empties the decoder's pipeline, so a keyframe only just ahead is not worth one.
+    frame < position || index.frames.keyframe(atOrBefore: frame) > position + 4
+  }
+
+  /// Makes `frame` one of the frames to come, seeking only if that helps.
+  package func head(for frame: Int) throws {
+    if needsSeek(to: frame) { try seek(target: frame, from: frame, retries: 0) }
+  }
+
+  /// Does one packet's worth of work, so that the caller can change its mind often.
+  ///
+  /// Frames for which `isWanted` is false may be left out, if no other frame depends on them.
+  package func step(wanting isWanted: (Int) -> Bool = { _ in true }) throws -> Step {
+    switch decoder.receive() {
+    case .frame(let raw):
+      return try accept(raw)
+    case .ended:
+      if try backOff() { return .working }
+      position = Int.max / 2
+      return .ended
+    case .needsInput:
+      let item = try reader.next()
+      if let item {
+        guard item.packet.isKeyframe || !awaitsKeyframe else { return .working }
+        awaitsKeyframe = false
+        let isSkippable = item.frame.map { !isWanted($0) } ?? true
+        decoder.context.pointee.skip_frame =
+          isSkippable && skipping.allows(item.packet) ? AVDISCARD_NONREF : AVDISCARD_DEFAULT
+        (item.packet.pts, item.packet.dts) = (Int64(item.frame ?? -1), nil)
+      }
+      decoder.send(item?.packet)
+      return .working
+    }
+  }
+
+  /// The next frame in display order, or nil at the end.
+  package func next(wanting isWanted: (Int) -> Bool = { _ in true }) throws -> VideoFrame? {
+    while true {
+      switch try step(wanting: isWanted) {
+      case .frame(let frame): return frame
+      case .ended: return nil
+      case .working: continue
+      }
+    }
+  }
+
+  /// Frame `number`. Where damage has destroyed it, the nearest picture before it (or else after) stands in, under
+  /// its own number. Asking in ascending order never decodes anything twice.
+  package func frame(_ number: Int, cancellation: Cancellation = Cancellation()) throws -> VideoFrame {
+    let isInGap = (previous?.number ?? overshoot?.number ?? .max) <= number && number < position
+    if !isInGap, needsSeek(to: number) { (previous, overshoot) = (nil, nil) }
+    if !isInGap { try head(for: number) }
+    while (previous?.number ?? -1) < number, let frame = try overshoot ?? next(wanting: { $0 >= number }) {
+      try cancellation.check()
+      overshoot = frame.number > number ? frame : nil
+      if overshoot != nil { break }
+      previous = frame
+    }
+    guard let frame = previous ?? overshoot else {
+      throw Failure(file.path, "frame \(number) is too damaged to decode")
+    }
+    return frame
+  }
+
+  /// The keyframe at or before `frame`, without decoding the frames that follow it.
+  package func keyframe(atOrBefore frame: Int) throws -> VideoFrame? {
+    try seek(target: frame, from: frame, retries: .max)
+    if index.isEstimate || index.packets[index.startingPacket(forFrame: frame)].frame != nil,
+      file.firstFrame.traits.field == nil
+    {
+      _ = try step()
+      decoder.send(nil)
+      defer { position = Int.max / 2 }
+      if let keyframe = try next() { return keyframe }
+      try seek(target: frame, from: frame, retries: 0)
+    }
+    return try next()
+  }
+
+  private func seek(target: Int, from frame: Int, retries: Int) throws {
+    try reader.seek(toward: frame)
+    decoder.flush()
+    position = index.frames.keyframe(atOrBefore: frame)
+    (landing, awaitsKeyframe) = ((target, position, retries), true)
+  }
+
+  /// Starts a keyframe earlier after a seek that missed: a gradual refresh shows nothing for a while after its "keyframe".
+  private func backOff() throws -> Bool {
+    guard let (target, keyframe, retries) = landing, keyframe > 0, retries < 2 else { return false }
+    try seek(target: target, from: keyframe - 1, retries: retries + 1)
+    return true
+  }
+
+  private func accept(_ raw: RawFrame) throws -> Step {
+    let number = Int(clamping: raw.pointer.pointee.pts)
+    // Below the position are masked frames, and an open GOP's leading frames, which lack their references.
+    guard number >= position || (index.isEstimate && landing != nil && number >= 0), number < index.frames.frameCount
+    else {
+      return .working
+    }
+    if let landing, number > landing.target, try backOff() { return .working }
+    (landing, position) = (nil, max(position, number + 1))
+    return .frame(VideoFrame(raw, number: number, container: file.containerTraits))
+  }
+}
+
+/// Decides where FFmpeg may drop a non-reference frame without changing any other frame.
+private struct FrameSkipping {
+  private let codec: String
+  private let framing: NALUnits.Framing
+  /// HEVC's "non-reference" pictures can still be used by higher temporal layers, so only the top layer is safe.
+  private let topLayer: UInt8?
+
+  init(_ track: Track) {
+    codec = track.codec
+    let bytes = track.configuration
+    framing = NALUnits.Framing(configuration: bytes, isHEVC: codec == "hevc")
+    let sequenceHeader = bytes.indices.dropLast(2).first { bytes[$0] == 0x42 && bytes[$0 + 1] == 0x01 }
+    topLayer = sequenceHeader.map { (bytes[$0 + 2] >> 1 & 7) + 1 }
+  }
+
+  func allows(_ packet: Packet) -> Bool {
+    guard codec == "hevc" else { return codec == "h264" || codec == "mpeg2video" }
+    let slice = NALUnits(packet.bytes, framing: framing).first { $0.count > 1 && $0[0] >> 1 < 32 }
+    return slice.map { $0[1] & 7 == topLayer } ?? false
+  }
+}

@@ -1,0 +1,134 @@
+import Support
+import TimelineModel
+
+/// Interprets a scan: which packets are frames, in which order they are shown, and at what time.
+struct IndexBuilder {
+  /// A longer step of a broadcast-style clock is a splice in the stream, not a pause.
+  private static let longestPause: Time = Time(seconds: 10)
+  /// Sound that outlasts the picture by less is only the codec's padding.
+  private static let soundOverhang: Time = Time(seconds: 0.05)
+
+  let file: MediaFile
+  let scan: PacketScan
+
+  func build() throws -> VideoIndex {
+    let firstKeyframe = scan.entries.firstIndex(where: \.isKeyframe) ?? scan.entries.count
+    let candidates = (firstKeyframe..<scan.entries.count).filter { scan.entries[$0].isShown }
+    let hasDisplayTimes = candidates.allSatisfy { scan.entries[$0].pts != nil }
+    let stamps = hasDisplayTimes ? candidates.map { time(scan.entries[$0].pts) ?? .zero } : inferredStamps(candidates)
+    let step = typicalStep(stamps)
+    let (times, runs) = steadied(stamps, of: candidates, step: step)
+
+    // Frames that lead the first keyframe of an open GOP refer to pictures that the file does not have.
+    let earliest = hasDisplayTimes ? time(file.firstTimestamp) : times.first
+    let shown = times.indices.filter { times[$0] >= min(earliest ?? times[$0], times[0]) }
+      .sorted { (times[$0], $0) < (times[$1], $1) }
+    guard let first = shown.first, let last = shown.last else { throw Failure(file.path, "its video is empty") }
+    let origin = times[first]
+    let clock = ClockMap(
+      runs: runs.map {
+        .init(
+          position: $0.position, offset: $0.offset - origin,
+          times: ($0.times.lowerBound - origin)...($0.times.upperBound - origin))
+      })
+
+    var packets = scan.entries.map {
+      PacketRecord(size: $0.size, position: $0.position, seekTimestamp: seekTimestamp($0), isKeyframe: $0.isKeyframe)
+    }
+    let packetOfFrame = shown.map { Int32(candidates[$0]) }
+    for (frame, place) in packetOfFrame.enumerated() { packets[Int(place)].frameNumber = Int32(frame) }
+
+    var duration = times[last] - origin + (scan.lastDuration > .tolerance * 2 ? scan.lastDuration : step)
+    let soundEnd = scan.soundEnds.values.map { clock.time(of: $0.stamp, at: $0.position) }.max() ?? .zero
+    // The last picture stays up for as long as there is sound, so that all of it can be heard and kept.
+    if soundEnd > duration + Self.soundOverhang { duration = soundEnd }
+    let keyframes = packets.filter(\.isKeyframe).compactMap(\.frame)
+    guard let frames = FrameIndex(starts: shown.map { times[$0] - origin }, duration: duration, keyframes: keyframes)
+    else {
+      throw Failure(file.path, "its timestamps are out of range")
+    }
+    return VideoIndex(
+      frames: frames, packets: packets,
+      notices: scan.isCutShort ? ["the file was cut short; \(duration.lengthText) of it can be read"] : [],
+      packetOfFrame: packetOfFrame, clock: clock, reorderDepth: Self.reorderDepth(packets))
+  }
+
+  private func time(_ timestamp: Int64?) -> Time? { timestamp.map(file.video.timeBase.time) }
+
+  private func seekTimestamp(_ entry: PacketScan.Entry) -> Int64 {
+    (file.format == "avi" ? entry.dts ?? entry.pts : entry.pts ?? entry.dts) ?? 0
+  }
+
+  private var statedStep: Time {
+    Time(seconds: 1 / (file.statedFrameRate.flatMap { (0.01...500).contains($0) ? $0 : nil } ?? 25))
+  }
+
+  private func typicalStep(_ stamps: [Time]) -> Time {
+    let sample = stamps.prefix(1000).sorted()
+    let steps = zip(sample.dropFirst(), sample).map(-).filter { $0 > .tolerance }.sorted()
+    return steps.isEmpty ? statedStep : steps[steps.count / 2]
+  }
+
+  /// Display times for containers that store none: the decode times, dealt out in the bitstream's display order.
+  private func inferredStamps(_ candidates: [Int]) -> [Time] {
+    var slots: [Time] = []
+    for place in candidates {
+      slots.append(time(scan.entries[place].dts) ?? slots.last.map { $0 + statedStep } ?? .zero)
+    }
+    let step = typicalStep(slots)
+    for _ in 0..<file.decoderDelay { slots.append((slots.last ?? .zero) + step) }
+
+    var group = 0
+    let keys: [(group: Int, rank: Int)] = candidates.enumerated().map { sequence, place in
+      switch scan.entries[place].order {
+      case .reference:
+        group += 1
+        return (group, Int.max)
+      case .bidirectional:
+        return (group, sequence)
+      case .counted(let count):
+        // x264 and others restart the count at zero; FFmpeg's parser may offset it by 2^16.
+        if scan.entries[place].isKeyframe, count % (1 << 16) == 0 { group += 1 }
+        return (group, Int(count))
+      }
+    }
+    var stamps = [Time](repeating: .zero, count: candidates.count)
+    for (slot, sequence) in keys.indices.sorted(by: { keys[$0] < keys[$1] }).enumerated() {
+      stamps[sequence] = slots[slot + file.decoderDelay]
+    }
+    return stamps
+  }
+
+  /// Removes wraps and jumps of the clock, so that the pieces follow each other without a gap.
+  private func steadied(_ stamps: [Time], of candidates: [Int], step: Time) -> ([Time], [ClockMap.Run]) {
+    guard let first = stamps.first else { return ([], []) }
+    var (times, runs): ([Time], [ClockMap.Run]) = ([], [])
+    var (offset, position, runStart, latest) = (Time.zero, Int64(0), first, first)
+    for (stamp, place) in zip(stamps, candidates) {
+      let entry = scan.entries[place]
+      var time = stamp + offset
+      if let period = scan.clockPeriod, abs((time - latest) / period) > 0.9 {
+        // Around a wrap, reordered frames fall on both sides of it.
+        time += period * ((latest - time) / period).rounded()
+      }
+      // A keyframe is shown after everything stored before it.
+      let isJump =
+        (entry.isKeyframe && time + step < latest)
+        || (scan.hasDiscontinuousClock && abs((time - latest).ticks) > Self.longestPause.ticks)
+      if isJump { time = latest + step }
+      if time - stamp != offset, time > latest {
+        runs.append(.init(position: position, offset: offset, times: runStart...latest))
+        (offset, position, runStart) = (time - stamp, max(position, entry.position), time)
+      }
+      latest = max(latest, time)
+      times.append(time)
+    }
+    return (times, runs + [.init(position: position, offset: offset, times: runStart...latest)])
+  }
+
+  private static func reorderDepth(_ packets: [PacketRecord]) -> Int {
+    let frames = packets.compactMap(\.frame)
+    return frames.indices.lazy.map { place in frames[max(0, place - 16)..<place].count { $0 > frames[place] } }.max()
+      ?? 0
+  }
+}

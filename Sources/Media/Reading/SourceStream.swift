@@ -1,0 +1,53 @@
+internal import CFFmpeg
+
+/// Feeds a `SourceFile` to FFmpeg, which never learns its name: no name can then act as a protocol or a pattern.
+final class SourceStream {
+  private static let bufferSize: Int = 64 << 10
+
+  private(set) var context: UnsafeMutablePointer<AVIOContext>?
+  /// While set, reads succeed without touching the disk. For walking a sample table without its samples.
+  var isHollow: Bool = false
+  /// The `errno` of a failed read, which demuxers tend to report as a plain end of file.
+  private(set) var readError: Int32?
+  private let source: SourceFile
+  private var offset: Int64 = 0
+
+  init(_ source: SourceFile) {
+    self.source = source
+    let buffer = allocated(av_malloc(Self.bufferSize)).assumingMemoryBound(to: UInt8.self)
+    context = avio_alloc_context(
+      buffer, Int32(Self.bufferSize), 0, Unmanaged.passUnretained(self).toOpaque(),
+      { opaque, buffer, count in SourceStream.owner(opaque)?.read(into: buffer, count: Int(count)) ?? ff_error_end },
+      nil,
+      { opaque, offset, whence in SourceStream.owner(opaque)?.seek(to: offset, whence: whence) ?? -1 })
+  }
+
+  deinit {
+    av_free(context?.pointee.buffer)
+    avio_context_free(&context)
+  }
+
+  private static func owner(_ opaque: UnsafeMutableRawPointer?) -> SourceStream? {
+    opaque.map { Unmanaged<SourceStream>.fromOpaque($0).takeUnretainedValue() }
+  }
+
+  private func read(into buffer: UnsafeMutablePointer<UInt8>?, count: Int) -> Int32 {
+    // A file that is still being recorded is read as it was when it was opened.
+    let wanted = Int(min(Int64(count), source.size - offset))
+    guard let buffer, wanted > 0 else { return ff_error_end }
+    let result = isHollow ? wanted : source.read(into: buffer, count: wanted, at: offset)
+    // Nothing at a place inside the file means that it has shrunk.
+    if result <= 0 { readError = result == 0 ? ENODATA : Int32(-result) }
+    offset += Int64(max(0, result))
+    return result == 0 ? ff_error_end : Int32(result)
+  }
+
+  private func seek(to target: Int64, whence: Int32) -> Int64 {
+    if whence & AVSEEK_SIZE != 0 { return source.size }
+    let kind = whence & ~AVSEEK_FORCE
+    let place = target &+ (kind == SEEK_END ? source.size : kind == SEEK_CUR ? offset : 0)
+    guard place >= 0 else { return -Int64(EINVAL) }
+    offset = place
+    return place
+  }
+}

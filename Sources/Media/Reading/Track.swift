@@ -1,0 +1,67 @@
+internal import CFFmpeg
+
+/// What a file says about one of its tracks.
+package struct Track: Sendable {
+  package enum Kind: String, Sendable {
+    case video
+    case audio
+    case subtitle
+    case cover
+    case attachment
+    case data
+  }
+
+  package let number: Int
+  package let kind: Kind
+  /// FFmpeg's name, such as `h264`; for an unknown codec, the container's tag.
+  package let codec: String
+  package let timeBase: TimeBase
+  package let language: String?
+  package let title: String?
+  package let isDefault: Bool
+  /// Zero where it does not apply or is not stated.
+  package let width: Int
+  package let height: Int
+  package let sampleRate: Int
+  package let channels: Int
+  /// The codec's configuration record.
+  package let configuration: [UInt8]
+
+  init(_ stream: UnsafeMutablePointer<AVStream>) {
+    let parameters = stream.pointee.codecpar.pointee
+    let isCover = stream.pointee.disposition & AV_DISPOSITION_ATTACHED_PIC != 0
+    number = Int(stream.pointee.index)
+    kind =
+      switch parameters.codec_type {
+      case AVMEDIA_TYPE_VIDEO: isCover ? .cover : .video
+      case AVMEDIA_TYPE_AUDIO: .audio
+      case AVMEDIA_TYPE_SUBTITLE: .subtitle
+      case AVMEDIA_TYPE_ATTACHMENT: .attachment
+      default: .data
+      }
+    let tag = withUnsafeBytes(of: parameters.codec_tag.littleEndian) { $0.filter { (33..<127).contains($0) } }
+    let isUnknown = parameters.codec_id == AV_CODEC_ID_NONE || parameters.codec_id == AV_CODEC_ID_BIN_DATA
+    codec =
+      isUnknown && tag.count == 4
+      ? String(decoding: tag, as: UTF8.self) : String(cString: avcodec_get_name(parameters.codec_id))
+    timeBase = TimeBase(stream.pointee.time_base)
+    func metadata(_ key: String) -> String? {
+      String(optional: av_dict_get(stream.pointee.metadata, key, nil, 0)?.pointee.value)
+    }
+    language = metadata("language").flatMap { $0 == "und" ? nil : $0 }
+    title = metadata("title")
+    isDefault = stream.pointee.disposition & AV_DISPOSITION_DEFAULT != 0
+    (width, height) = (Int(parameters.width), Int(parameters.height))
+    (sampleRate, channels) = (Int(parameters.sample_rate), Int(parameters.ch_layout.nb_channels))
+    configuration = Array(UnsafeBufferPointer(start: parameters.extradata, count: Int(parameters.extradata_size)))
+  }
+
+  /// The codec as people write it.
+  package var codecName: String {
+    let names = [
+      "h264": "H.264", "h263": "H.263", "mpeg2video": "MPEG-2", "mpeg1video": "MPEG-1", "mpeg4": "MPEG-4",
+      "prores": "ProRes", "theora": "Theora", "opus": "Opus", "vorbis": "Vorbis", "dnxhd": "DNxHD", "dvvideo": "DV",
+    ]
+    return names[codec] ?? codec.uppercased()
+  }
+}

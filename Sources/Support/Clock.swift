@@ -1,0 +1,19 @@
+import Glibc
+
+extension Duration {
+  /// The monotonic clock, which every deadline in the program is measured on.
+  package static var now: Duration {
+    var time = timespec()
+    clock_gettime(CLOCK_MONOTONIC, &time)
+    return .seconds(time.tv_sec) + .nanoseconds(time.tv_nsec)
+  }
+
+  package var seconds: Double { Double(components.seconds) + Double(components.attoseconds) / 1e18 }
+}
+
+extension timespec {
+  package init(duration: Duration) {
+    let (seconds, attoseconds) = max(.zero, duration).components
+    self.init(tv_sec: Int(seconds), tv_nsec: Int(attoseconds / 1_000_000_000))
+  }
+}

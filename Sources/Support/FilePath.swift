@@ -1,0 +1,55 @@
+/// A file's name as the system has it: bytes, which need not be UTF-8.
+package struct FilePath: Hashable, Sendable, CustomStringConvertible {
+  private static let slash: UInt8 = UInt8(ascii: "/")
+
+  package let bytes: [UInt8]
+
+  package init(bytes: some Sequence<UInt8>) { self.bytes = Array(bytes) }
+  package init(_ text: String) { self.init(bytes: text.utf8) }
+
+  /// The name for programs; bytes that are not UTF-8 are replaced.
+  package var text: String { String(decoding: bytes, as: UTF8.self) }
+
+  /// The name for people; control characters are replaced too, so that it cannot steer a terminal.
+  package var description: String { text.printable }
+
+  /// The last component.
+  package var name: FilePath { FilePath(bytes: bytes[nameStart...]) }
+
+  package var folder: FilePath { nameStart == 0 ? FilePath(".") : FilePath(bytes: bytes[..<max(1, nameStart - 1)]) }
+
+  /// The extension in lower case, without its dot; empty when there is none.
+  package var fileExtension: String { String(decoding: bytes[stemEnd...].dropFirst(), as: UTF8.self).lowercased() }
+
+  package func appending(_ component: FilePath) -> FilePath {
+    FilePath(bytes: bytes + (bytes.last == Self.slash ? [] : [Self.slash]) + component.bytes)
+  }
+
+  package func appending(_ component: String) -> FilePath { appending(FilePath(component)) }
+
+  /// `clip.mp4` with `-trim` gives `clip-trim.mp4`. The stem is shortened if the name would pass 255 bytes.
+  package func addingToStem(_ suffix: String, extension newExtension: String? = nil) -> FilePath {
+    let tail = Array(suffix.utf8) + (newExtension.map { Array(".\($0)".utf8) } ?? Array(bytes[stemEnd...]))
+    var end = min(stemEnd, nameStart + max(1, 255 - tail.count))
+    while end > nameStart + 1, end < stemEnd, UTF8.isContinuation(bytes[end]) { end -= 1 }
+    return FilePath(bytes: bytes[..<end] + tail)
+  }
+
+  package func withCString<Result>(_ body: (UnsafePointer<CChar>) -> Result) -> Result {
+    // A name with a NUL in it must name no file, rather than a shorter one.
+    body(bytes.contains(0) ? [0] : bytes.map { CChar(truncatingIfNeeded: $0) } + [0])
+  }
+
+  private var nameStart: Int { bytes.lastIndex(of: Self.slash).map { $0 + 1 } ?? 0 }
+
+  private var stemEnd: Int { bytes[nameStart...].dropFirst().lastIndex(of: UInt8(ascii: ".")) ?? bytes.count }
+}
+
+extension String {
+  /// With control characters and line breaks replaced, for showing outside text on one line.
+  package var printable: String {
+    let unprintable: [Unicode.GeneralCategory] = [.control, .lineSeparator, .paragraphSeparator]
+    return String(
+      UnicodeScalarView(unicodeScalars.map { unprintable.contains($0.properties.generalCategory) ? "\u{FFFD}" : $0 }))
+  }
+}

@@ -1,0 +1,56 @@
+extension TrimTimeline {
+  /// Whether scrolling moves the selection: a maximum length makes the handles a frame that the strip slides under.
+  public var scrollingCarriesSelection: Bool { rules.maximum < index.duration }
+
+  /// Zooms in by `factor` (out when below 1) about `x`, down to one thumbnail a frame.
+  public mutating func zoom(by factor: Double, aboutX x: Double) {
+    guard factor > 0 else { return }
+    let closest = index.shortestFrame * (viewport.width / max(1, configuration.tileWidth))
+    viewport.show(span: max(viewport.span * (1 / factor), closest), about: x)
+  }
+
+  /// Shows the whole clip or, with a maximum length, about that much around the selection.
+  public mutating func zoomToFit() {
+    viewport.show(span: rules.maximum * max(1, configuration.spanOfMaximum), about: 0)
+    viewport.scroll(to: selection.start + (selection.length - viewport.span) * 0.5)
+  }
+
+  /// Turns the page if the playhead is out of view.
+  public mutating func revealPlayhead() {
+    guard drag == nil, time < viewport.start || time > viewport.end else { return }
+    viewport.scroll(to: time - viewport.span * (time > viewport.end ? 0.1 : 0.5))
+  }
+
+  /// Scrolls towards later times by `pixels`.
+  @discardableResult
+  public mutating func scroll(byPixels pixels: Double) -> [TimelineChange] {
+    guard drag == nil else { return [] }
+    let previous = selection
+    let isFirstEdit = carry == nil || carry?.origin == previous
+    let changes = reporting { $0.slide(by: $0.viewport.length(ofPixels: pixels)) }
+    if isFirstEdit { recordEdit(from: previous) }
+    return changes
+  }
+
+  mutating func slide(by distance: Time) {
+    viewport.scroll(to: viewport.start + distance)
+    guard scrollingCarriesSelection else { return }
+    let origin = carry?.origin ?? selection
+    let offset = ((carry?.offset ?? .zero) + distance).clamped(
+      to: (.zero - origin.start)...(index.duration - origin.end))
+    carry = (origin, offset)
+    moveSelection(origin, by: offset)
+  }
+
+  mutating func moveSelection(_ origin: Selection, by offset: Time) {
+    let moved = rules.moving(origin, by: offset)
+    guard moved != selection else { return }
+    selection = moved
+    showEdge(.start)
+  }
+
+  mutating func showEdge(_ edge: SelectionEdge) {
+    let frame = edge == .start ? selection.frames.lowerBound : selection.lastFrame
+    movePlayhead(to: index.start(of: frame) < selection.start ? .time(selection.start) : .frame(frame))
+  }
+}

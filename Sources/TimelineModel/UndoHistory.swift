@@ -1,0 +1,26 @@
+/// Earlier and undone values, up to a fixed depth.
+struct UndoHistory<Value: Equatable & Sendable>: Sendable {
+  private var past: [Value] = []
+  private var undone: [Value] = []
+
+  mutating func record(_ previous: Value, depth: Int) {
+    past = (past + [previous]).suffix(max(0, depth))
+    undone = []
+  }
+
+  mutating func undo(from current: Value) -> Value? {
+    guard let value = past.popLast() else { return nil }
+    undone.append(current)
+    return value
+  }
+
+  mutating func redo(from current: Value) -> Value? {
+    guard let value = undone.popLast() else { return nil }
+    past.append(current)
+    return value
+  }
+
+  mutating func update(_ transform: (Value) -> Value) {
+    (past, undone) = (past.map(transform), undone.map(transform))
+  }
+}

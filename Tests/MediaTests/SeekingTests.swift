@@ -1,0 +1,61 @@
+import Media
+import TestSupport
+import Testing
+import TimelineModel
+
+struct SeekingTests {
+  @Test(arguments: Clip.awkward)
+  func indexNumbersEveryFrameThatDecodes(clip: Clip, count: Int, firstNumber: Int?) throws {
+    let opened = try Opened(clip)
+    let frames = try opened.straightDecode()
+    #expect(opened.index.frames.frameCount == count)
+    #expect(frames.map(\.number) == Array(0..<count))
+    #expect(opened.file.firstFrame.checksum == frames.first?.checksum)
+    #expect(opened.index.notices.isEmpty)
+    if let firstNumber {
+      #expect(try frames.map { try $0.numberInPicture() } == Array(firstNumber..<firstNumber + count))
+      #expect(abs(opened.index.frames.duration.seconds - Double(count) / 30) < 0.17)
+    }
+  }
+
+  @Test(arguments: Clip.awkward.map(\.clip))
+  func shuffledAndReversedFetchesMatchAStraightDecode(clip: Clip) throws {
+    let opened = try Opened(clip)
+    let checksums = try opened.straightDecode().map(\.checksum)
+    var random = SeededGenerator(seed: 1)
+    let decoder = try opened.decoder()
+    let order = checksums.indices.shuffled(using: &random) + checksums.indices.suffix(30).reversed()
+    let wrong = try order.filter { try decoder.frame($0).checksum != checksums[$0] }
+    #expect(wrong == [])
+  }
+
+  @Test(arguments: Clip.awkward.map(\.clip))
+  func aKeyframeDecodesAlone(clip: Clip) throws {
+    let opened = try Opened(clip)
+    let checksums = try opened.straightDecode().map(\.checksum)
+    let decoder = try opened.decoder()
+    for keyframe in opened.index.frames.keyframes.reversed().prefix(8) {
+      let frame = try #require(try decoder.keyframe(atOrBefore: keyframe))
+      #expect(frame.checksum == checksums[frame.number])
+      #expect(frame.number == keyframe || clip.description == "intra-refresh.mkv")
+    }
+  }
+
+  @Test(arguments: ["plain.mp4", "ntsc.mkv", "late-start.ts", "open-gop-hevc.mp4", "edit-list.mp4"])
+  func anEstimatedIndexFindsEvenlySpacedFrames(name: String) throws {
+    let (clip, count, first) = try #require(Clip.awkward.first { $0.clip.description == name })
+    let file = try Opened(clip).file
+    let estimate = try #require(VideoIndex(estimating: file))
+    #expect(abs(estimate.frames.frameCount - count) <= 1)
+    let decoder = try FrameDecoder(file, index: estimate)
+    for number in [80, 3, 47, 48, 0, 71] {
+      #expect(try decoder.frame(number).numberInPicture() == number + (first ?? 0))
+    }
+  }
+
+  @Test(arguments: ["clock-wrap.ts", "clock-restart.ts", "mpeg4.avi", "h264.avi", "program-stream.mpg"])
+  func framesAreEvenlySpacedDespiteTheClock(name: String) throws {
+    let frames = try Opened(#require(Clip.awkward.first { $0.clip.description == name }).clip).index.frames
+    #expect((0..<120).filter { abs(frames.start(of: $0).seconds - Double($0) / 30) > 0.001 } == [])
+  }
+}

@@ -1,0 +1,59 @@
+import Foundation
+import Synchronization
+
+/// A clip that the ffmpeg program generates on first use.
+///
+/// Its picture shows the frame's number in binary, as 12 black or white bars across the middle fifth, and its sound
+/// is noise that never repeats.
+public struct Clip: Sendable, CustomStringConvertible {
+  public static let h264 = "-c:v libx264 -preset veryfast -g 24 -sc_threshold 0 -pix_fmt yuv420p"
+  public static let hevc =
+    "-c:v libx265 -preset ultrafast -x265-params log-level=none:keyint=24:min-keyint=24:scenecut=0"
+  public static let vp9 = "-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -g 24 -b:v 400k"
+  /// 4 s at 30 fps, 192x108, with AAC sound.
+  public static let plain = Clip("plain.mp4", source() + h264)
+
+  private static let lock = Mutex(())
+
+  public let description: String
+  private let steps: [String]
+
+  /// Each step is ffmpeg's arguments, split at spaces, without the output. `{0}` is the result of step 0, and so on.
+  public init(_ name: String, _ steps: String...) { (description, self.steps) = (name, steps) }
+
+  /// The inputs of a first step. `filter` is applied to the finished picture.
+  public static func source(size: String = "192x108", rate: String = "30", seconds: Double = 4, filter: String = "null")
+    -> String
+  {
+    let bars = "nullsrc=s=12x2:r=\(rate),format=gray,geq=lum='255*gt(bitand(N,pow(2,11-X)),0)'"
+    let (width, height) = (size.prefix { $0 != "x" }, Int(size.drop { $0 != "x" }.dropFirst()) ?? 0)
+    return
+      "-f lavfi -i testsrc2=s=\(size):r=\(rate):d=\(seconds)[picture];\(bars),scale=\(width):\(height / 5):flags=neighbor[bars];"
+      + "[picture][bars]overlay=0:H*2/5:shortest=1,format=yuv420p,\(filter) -f lavfi -i anoisesrc=d=\(seconds):c=pink:seed=3:a=0.5:r=48000 "
+  }
+
+  /// Reads the bars. `brightness` gives 0...255 at a place in shares of the picture's width and height.
+  public static func frameNumber(brightness: (Double, Double) -> Int) -> Int? {
+    let levels = (0..<12).map { brightness((Double($0) + 0.5) / 12, 0.5) }
+    return levels.allSatisfy { $0 < 64 || $0 > 192 } ? levels.reduce(0) { $0 * 2 + ($1 > 128 ? 1 : 0) } : nil
+  }
+
+  /// The file. Clips are kept beside the test program, under a digest of their recipe; never write to one.
+  public func path() throws -> String {
+    let digest = steps.joined().utf8.reduce(UInt64(5381)) { $0 &* 33 ^ UInt64($1) }
+    let folder = Bundle.main.bundlePath + "/test-clips/" + String(digest, radix: 36)
+    return try Self.lock.withLock { _ in
+      if FileManager.default.fileExists(atPath: folder + "/" + description) { return folder + "/" + description }
+      try FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
+      let outputs = steps.indices.map { "\(folder)/step\($0)-\(description)" }
+      for (step, output) in zip(steps, outputs) {
+        let words = step.split(separator: " ").map { word in
+          outputs.indices.reduce(String(word)) { $0.replacingOccurrences(of: "{\($1)}", with: outputs[$1]) }
+        }
+        try run(["ffmpeg", "-nostdin", "-v", "error", "-y"] + words + [output])
+      }
+      try FileManager.default.moveItem(atPath: outputs[outputs.count - 1], toPath: folder + "/" + description)
+      return folder + "/" + description
+    }
+  }
+}

@@ -1,0 +1,114 @@
+import Foundation
+
+public struct TestFailure: Error, CustomStringConvertible {
+  public let description: String
+
+  public init(_ description: String) { self.description = description }
+}
+
+/// A temporary folder that is removed with the object.
+public final class ScratchFolder: Sendable {
+  public let path: String
+
+  public init() throws {
+    path = NSTemporaryDirectory() + "trimline-test-" + UUID().uuidString.prefix(8)
+    try FileManager.default.createDirectory(atPath: path, withIntermediateDirectories: true)
+  }
+
+  deinit { try? FileManager.default.removeItem(atPath: path) }
+
+  public func file(_ name: String) -> String { path + "/" + name }
+
+  /// Hidden files too.
+  public var names: [String] { ((try? FileManager.default.contentsOfDirectory(atPath: path)) ?? []).sorted() }
+}
+
+public struct ProgramResult {
+  public let status: Int32
+  public let data: Data
+  public let errors: String
+
+  public var output: String { String(decoding: data, as: UTF8.self) }
+}
+
+/// A child process whose output goes to files, so that it never blocks on a pipe. It is killed with the object.
+public final class Program {
+  public let id: pid_t
+  private let folder: ScratchFolder
+  private var status: Int32?
+
+  /// `environment` is laid over this process's own; an empty value removes the variable.
+  public init(_ words: [String], environment: [String: String] = [:]) throws {
+    folder = try ScratchFolder()
+    var actions = posix_spawn_file_actions_t()
+    posix_spawn_file_actions_init(&actions)
+    defer { posix_spawn_file_actions_destroy(&actions) }
+    posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0)
+    posix_spawn_file_actions_addopen(&actions, 1, folder.file("output"), O_WRONLY | O_CREAT, 0o600)
+    posix_spawn_file_actions_addopen(&actions, 2, folder.file("errors"), O_WRONLY | O_CREAT, 0o600)
+    // The test runner's threads block signals, which a child would inherit.
+    var (attributes, noSignals) = (posix_spawnattr_t(), sigset_t())
+    posix_spawnattr_init(&attributes)
+    posix_spawnattr_setsigmask(&attributes, &noSignals)
+    posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGMASK))
+    let variables = ProcessInfo.processInfo.environment.merging(environment) { $1 }.filter { !$1.isEmpty }
+    let (arguments, settings) = (words.map { strdup($0) }, variables.map { strdup("\($0)=\($1)") })
+    defer { for text in arguments + settings { free(text) } }
+    var id: pid_t = 0
+    guard posix_spawnp(&id, words[0], &actions, &attributes, arguments + [nil], settings + [nil]) == 0 else {
+      throw TestFailure("cannot start \(words[0])")
+    }
+    self.id = id
+  }
+
+  deinit { stop() }
+
+  public var isRunning: Bool { reap(WNOHANG) == nil }
+
+  /// What it has written so far. A status above 128 is a signal, and -1 means that it still runs.
+  public var result: ProgramResult {
+    let status = reap(WNOHANG) ?? -1
+    let errors = FileManager.default.contents(atPath: folder.file("errors")) ?? Data()
+    let output = FileManager.default.contents(atPath: folder.file("output")) ?? Data()
+    return ProgramResult(status: status, data: output, errors: String(decoding: errors, as: UTF8.self))
+  }
+
+  public func send(_ signal: Int32) {
+    if isRunning { kill(id, signal) }
+  }
+
+  @discardableResult
+  public func finish(within seconds: Double = 120) throws -> ProgramResult {
+    try waitUntil("process \(id) ends", seconds: seconds) { !isRunning }
+    return result
+  }
+
+  public func stop() {
+    send(SIGTERM)
+    if (try? finish(within: 3)) == nil { send(SIGKILL) }
+    _ = reap(0)
+  }
+
+  private func reap(_ options: Int32) -> Int32? {
+    var raw: Int32 = 0
+    if status == nil, waitpid(id, &raw, options) == id { status = raw & 127 == 0 ? raw >> 8 : 128 + raw & 127 }
+    return status
+  }
+}
+
+/// Runs a program to its end and throws unless it succeeds.
+@discardableResult
+public func run(_ words: [String], environment: [String: String] = [:]) throws -> ProgramResult {
+  let result = try Program(words, environment: environment).finish()
+  guard result.status == 0 else { throw TestFailure("\(words) ended with \(result.status): \(result.errors)") }
+  return result
+}
+
+/// Polls until `condition` holds. The limit only guards against a hang; it measures nothing.
+public func waitUntil(_ what: @autoclosure () -> String, seconds: Double = 20, _ condition: () throws -> Bool) throws {
+  let deadline = Date(timeIntervalSinceNow: seconds)
+  while try !condition() {
+    guard Date() < deadline else { throw TestFailure("timed out waiting until \(what())") }
+    usleep(4000)
+  }
+}
