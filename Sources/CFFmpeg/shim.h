@@ -10,6 +10,7 @@
 #include <libavutil/mastering_display_metadata.h>
 #include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
+#include <libavutil/timecode.h>
 #include <libswresample/swresample.h>
 #include <libswscale/swscale.h>
 
@@ -53,3 +54,66 @@ static inline const uint8_t *ff_stream_side_data(const AVStream *stream, enum AV
   return av_stream_get_side_data(stream, type, size);
 #endif
 }
+
+static inline void ff_stream_add_side_data(AVStream *stream, enum AVPacketSideDataType type, const uint8_t *data,
+                                           size_t size) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 30, 100)
+  AVPacketSideData *added = av_packet_side_data_new(&stream->codecpar->coded_side_data,
+                                                    &stream->codecpar->nb_coded_side_data, type, size, 0);
+  uint8_t *copy = added ? added->data : NULL;
+#else
+  uint8_t *copy = av_stream_new_side_data(stream, type, size);
+#endif
+  if (copy) memcpy(copy, data, size);
+}
+
+// Since FFmpeg 6.1 side data is part of the parameters, and is copied along with them.
+static inline void ff_parameters_clear_side_data(AVCodecParameters *parameters) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 30, 100)
+  av_packet_side_data_free(&parameters->coded_side_data, &parameters->nb_coded_side_data);
+#endif
+}
+
+// Ends with AV_PIX_FMT_NONE. NULL means any.
+static inline const enum AVPixelFormat *ff_encoder_pixel_formats(const AVCodec *codec) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
+  const void *formats = NULL;
+  avcodec_get_supported_config(NULL, codec, AV_CODEC_CONFIG_PIX_FORMAT, 0, &formats, NULL);
+  return formats;
+#else
+  return codec->pix_fmts;
+#endif
+}
+
+static inline enum AVSampleFormat ff_encoder_sample_format(const AVCodec *codec) {
+  const void *formats = NULL;
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
+  avcodec_get_supported_config(NULL, codec, AV_CODEC_CONFIG_SAMPLE_FORMAT, 0, &formats, NULL);
+#else
+  formats = codec->sample_fmts;
+#endif
+  return formats ? *(const enum AVSampleFormat *)formats : AV_SAMPLE_FMT_FLTP;
+}
+
+// A decoded frame's duration is in the source's time base, which an encoder would take for its own.
+static inline void ff_frame_clear_duration(AVFrame *frame) {
+#if LIBAVUTIL_VERSION_MAJOR >= 58
+  frame->duration = 0;
+#else
+  frame->pkt_duration = 0;
+#endif
+}
+
+// The context owns the chapter.
+static inline AVChapter *ff_add_chapter(AVFormatContext *context) {
+  AVChapter *chapter = av_mallocz(sizeof *chapter);
+  if (chapter && av_dynarray_add_nofree(&context->chapters, (int *)&context->nb_chapters, chapter) < 0) {
+    av_freep(&chapter);
+  }
+  return chapter;
+}
+
+// Readers subtract a Matroska track's codec delay from its timestamps. Before FFmpeg 6 the muxer did not add it.
+static const int ff_matroska_adds_codec_delay = LIBAVFORMAT_VERSION_MAJOR >= 60;
+// Before FFmpeg 6.1 a display matrix was neither written to Matroska nor read from it.
+static const int ff_matroska_holds_rotation = LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 16, 100);

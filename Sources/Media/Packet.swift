@@ -6,6 +6,12 @@ package final class Packet {
 
   init() {}
 
+  package convenience init(bytes: [UInt8], isKeyframe: Bool = true) {
+    self.init()
+    replaceBytes(with: bytes)
+    pointer.pointee.flags = isKeyframe ? AV_PKT_FLAG_KEY : 0
+  }
+
   deinit {
     var owned: UnsafeMutablePointer<AVPacket>? = pointer
     av_packet_free(&owned)
@@ -13,7 +19,11 @@ package final class Packet {
 
   package var track: Int { Int(pointer.pointee.stream_index) }
   package var isKeyframe: Bool { pointer.pointee.flags & AV_PKT_FLAG_KEY != 0 }
-  package var duration: Int64 { max(0, pointer.pointee.duration) }
+
+  package var duration: Int64 {
+    get { max(0, pointer.pointee.duration) }
+    set { pointer.pointee.duration = newValue }
+  }
 
   /// Valid while the packet lives.
   package var bytes: UnsafeBufferPointer<UInt8> {
@@ -33,5 +43,30 @@ package final class Packet {
   /// Its place in the file in bytes, or -1.
   var position: Int64 { pointer.pointee.pos }
   /// Stored, but masked by an edit list.
-  var isMasked: Bool { pointer.pointee.flags & AV_PKT_FLAG_DISCARD != 0 }
+  package var isMasked: Bool { pointer.pointee.flags & AV_PKT_FLAG_DISCARD != 0 }
+
+  /// Keeps the timestamps, flags and side data.
+  package func replaceBytes(with bytes: [UInt8]) {
+    let padding = Int(AV_INPUT_BUFFER_PADDING_SIZE)
+    let buffer = allocated(av_buffer_allocz(bytes.count + padding))
+    buffer.pointee.data.update(from: bytes, count: bytes.count)
+    av_buffer_unref(&pointer.pointee.buf)
+    (pointer.pointee.buf, pointer.pointee.data) = (buffer, buffer.pointee.data)
+    pointer.pointee.size = Int32(clamping: bytes.count)
+  }
+
+  /// Removes and returns the configuration record that applies from this packet on, if it brings one.
+  package func takeNewConfiguration() -> [UInt8]? {
+    var size = 0
+    guard let data = av_packet_get_side_data(pointer, AV_PKT_DATA_NEW_EXTRADATA, &size) else { return nil }
+    defer { av_packet_free_side_data(pointer) }
+    return Array(UnsafeBufferPointer(start: data, count: size))
+  }
+
+  /// Marks the last samples of a sound packet as not to be played.
+  package func discardLastSamples(_ count: Int) {
+    av_packet_free_side_data(pointer)
+    guard let data = av_packet_new_side_data(pointer, AV_PKT_DATA_SKIP_SAMPLES, 10) else { return }
+    UnsafeMutableRawPointer(data).storeBytes(of: UInt32(clamping: count).littleEndian, toByteOffset: 4, as: UInt32.self)
+  }
 }

@@ -3,8 +3,6 @@ import TimelineModel
 
 /// Interprets a scan: which packets are frames, in which order they are shown, and at what time.
 struct IndexBuilder {
-  /// A longer step of a broadcast-style clock is a splice in the stream, not a pause.
-  private static let longestPause: Time = Time(seconds: 10)
   /// Sound that outlasts the picture by less is only the codec's padding.
   private static let soundOverhang: Time = Time(seconds: 0.05)
 
@@ -33,7 +31,9 @@ struct IndexBuilder {
       })
 
     var packets = scan.entries.map {
-      PacketRecord(size: $0.size, position: $0.position, seekTimestamp: seekTimestamp($0), isKeyframe: $0.isKeyframe)
+      PacketRecord(
+        size: $0.size, position: $0.position, seekTimestamp: seekTimestamp($0), isKeyframe: $0.isKeyframe,
+        isAuxiliary: $0.isAuxiliary)
     }
     let packetOfFrame = shown.map { Int32(candidates[$0]) }
     for (frame, place) in packetOfFrame.enumerated() { packets[Int(place)].frameNumber = Int32(frame) }
@@ -114,7 +114,7 @@ struct IndexBuilder {
       // A keyframe is shown after everything stored before it.
       let isJump =
         (entry.isKeyframe && time + step < latest)
-        || (scan.hasDiscontinuousClock && abs((time - latest).ticks) > Self.longestPause.ticks)
+        || (scan.hasDiscontinuousClock && abs((time - latest).ticks) > VideoIndex.longestPause.ticks)
       if isJump { time = latest + step }
       if time - stamp != offset, time > latest {
         runs.append(.init(position: position, offset: offset, times: runStart...latest))

@@ -11,6 +11,7 @@ struct PacketScan {
     let size: Int32
     let isKeyframe: Bool
     let isShown: Bool
+    let isAuxiliary: Bool
     let order: BitstreamInspector.Order
   }
 
@@ -58,7 +59,7 @@ struct PacketScan {
       entries.append(
         Entry(
           pts: packet.pts, dts: packet.dts, position: packet.position, size: packet.pointer.pointee.size,
-          isKeyframe: packet.isKeyframe, isShown: isVisible && !packet.isMasked, order: order))
+          isKeyframe: packet.isKeyframe, isShown: isVisible && !packet.isMasked, isAuxiliary: !isVisible, order: order))
       if isVisible, !packet.isMasked { lastDuration = track.timeBase.time(packet.duration) }
     }
     isCutShort = Self.isCutShort(demuxer, stream: stream, latestEnd: latestEnd)

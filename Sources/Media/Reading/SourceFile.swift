@@ -8,9 +8,14 @@ package final class SourceFile: Sendable {
   private let descriptor: Int32
   private let identity: (device: dev_t, inode: ino_t)
 
-  package init(_ path: FilePath) throws {
+  package convenience init(_ path: FilePath) throws {
     // Without O_NONBLOCK, opening a pipe would wait for its writer.
     let descriptor = path.withCString { open($0, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY) }
+    try self.init(owning: descriptor, named: path)
+  }
+
+  /// Takes over the result of `open` or `dup`, for a file that need not have its name yet.
+  package init(owning descriptor: Int32, named path: FilePath) throws {
     guard descriptor >= 0 else { throw Failure(path, Failure.text(ofErrno: errno)) }
     var status = stat()
     fstat(descriptor, &status)

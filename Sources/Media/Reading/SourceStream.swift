@@ -1,4 +1,5 @@
 internal import CFFmpeg
+import Support
 
 /// Feeds a `SourceFile` to FFmpeg, which never learns its name: no name can then act as a protocol or a pattern.
 final class SourceStream {
@@ -9,6 +10,8 @@ final class SourceStream {
   var isHollow: Bool = false
   /// The `errno` of a failed read, which demuxers tend to report as a plain end of file.
   private(set) var readError: Int32?
+  /// Once cancelled, the file seems to end. A demuxer can read gigabytes in one call to find a sparse track's packet.
+  var cancellation: Cancellation?
   private let source: SourceFile
   private var offset: Int64 = 0
 
@@ -34,7 +37,7 @@ final class SourceStream {
   private func read(into buffer: UnsafeMutablePointer<UInt8>?, count: Int) -> Int32 {
     // A file that is still being recorded is read as it was when it was opened.
     let wanted = Int(min(Int64(count), source.size - offset))
-    guard let buffer, wanted > 0 else { return ff_error_end }
+    guard let buffer, wanted > 0, cancellation?.isCancelled != true else { return ff_error_end }
     let result = isHollow ? wanted : source.read(into: buffer, count: wanted, at: offset)
     // Nothing at a place inside the file means that it has shrunk.
     if result <= 0 { readError = result == 0 ? ENODATA : Int32(-result) }

@@ -13,13 +13,14 @@ package final class TrackReader {
   package let track: Track
   private let file: MediaFile
   private let index: VideoIndex
+  private let cancellation: Cancellation?
   private(set) var demuxer: Demuxer
   private var pending: Item?
   private var expected: Time = .zero
   private var position: Int64 = 0
 
-  package init(_ file: MediaFile, index: VideoIndex, track: Track) throws {
-    (self.file, self.index, self.track) = (file, index, track)
+  package init(_ file: MediaFile, index: VideoIndex, track: Track, cancellation: Cancellation? = nil) throws {
+    (self.file, self.index, self.track, self.cancellation) = (file, index, track, cancellation)
     demuxer = try Demuxer(file.source)
     demuxer.keepOnly([track.number])
   }
@@ -52,7 +53,10 @@ package final class TrackReader {
   }
 
   private func read() throws -> Item? {
-    guard let packet = try demuxer.read(track: track.number) else { return nil }
+    demuxer.input.cancellation = cancellation
+    let packet = try demuxer.read(track: track.number)
+    try cancellation?.check()
+    guard let packet else { return nil }
     if packet.position >= 0 { position = packet.position }
     let time =
       (packet.pts ?? packet.dts).map { index.clock.time(of: track.timeBase.time($0), at: position) } ?? expected

@@ -10,6 +10,8 @@ package struct PacketRecord: Sendable {
   /// As stored, in the track's time base: decode time where the container has one, else display time.
   let seekTimestamp: Int64
   package let isKeyframe: Bool
+  /// It has no picture of its own, but its neighbours need it: an invisible reference frame, or a second field.
+  package let isAuxiliary: Bool
 
   /// Nil for packets that are decoded but never shown: masked by an edit list, invisible, or a second field.
   package var frame: Int? { frameNumber < 0 ? nil : Int(frameNumber) }
@@ -17,6 +19,9 @@ package struct PacketRecord: Sendable {
 
 /// Where each frame of a file is, and when it is shown.
 package struct VideoIndex: Sendable {
+  /// A longer step of a broadcast-style clock is a splice in the stream, not a pause.
+  package static let longestPause: Time = Time(seconds: 10)
+
   package let frames: FrameIndex
   /// Every video packet in decode order. Empty while the index is an estimate.
   package let packets: [PacketRecord]

@@ -1,0 +1,52 @@
+import Glibc
+import Media
+import Support
+
+extension Destination {
+  /// Refuses at once what `exportCut` would refuse, so that nobody waits for an index first.
+  package func checkForCut(of source: SourceFile) throws {
+    try checkPlace(source: source)
+    _ = try Container(for: path)
+  }
+
+  /// Refuses at once what `exportStill` would refuse.
+  package func checkForStill(of source: SourceFile) throws {
+    try checkPlace(source: source)
+    _ = try stillFormat()
+  }
+
+  func stillFormat() throws -> StillFormat {
+    switch path.fileExtension {
+    case "png": return .png
+    case "jpg", "jpeg": return .jpeg
+    default: throw Failure(path, "the extension does not name a picture format that can be written; use .png or .jpg")
+    }
+  }
+
+  var takenFailure: Failure { Failure(path, "already exists") }
+
+  func checkPlace(source: SourceFile) throws {
+    var status = stat()
+    let folder = path.folder
+    guard folder.withCString({ stat($0, &status) }) == 0 else {
+      throw errno == ENOENT
+        ? Failure(path, "the folder \(folder) does not exist") : Failure(path, "cannot write", errno: errno)
+    }
+    guard status.st_mode & S_IFMT == S_IFDIR else { throw Failure(path, "\(folder) is not a folder") }
+    guard folder.withCString({ access($0, W_OK | X_OK) }) == 0 else {
+      throw Failure(path, "cannot write in \(folder)", errno: errno)
+    }
+    guard path.withCString({ lstat($0, &status) }) == 0 else {
+      if errno == ENOENT { return }
+      throw Failure(path, "cannot write", errno: errno)
+    }
+    if collision == .number { return }
+    if source.isSameFile(as: path) { throw Failure(path, "is the source, which is never overwritten") }
+    let kind = status.st_mode & S_IFMT
+    if kind == S_IFDIR { throw Failure(path, "is a folder") }
+    if collision == .refuse { throw takenFailure }
+    guard kind == S_IFREG || kind == S_IFLNK else {
+      throw Failure(path, "is a pipe or a device, which is not replaced")
+    }
+  }
+}

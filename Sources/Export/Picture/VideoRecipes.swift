@@ -1,0 +1,107 @@
+import Media
+
+/// Chooses the encoders and their settings.
+///
+/// Edges are short and sit beside untouched frames, so they get a fast preset and a fixed, fine quantizer, which
+/// bounds the error whatever the picture shows. A whole range gets a constant quality, which keeps the file smaller.
+struct VideoRecipes {
+  /// Frames from one keyframe to the next. Short for edges, since checking a join decodes back to the last one.
+  private var keyframeDistance: String { isEdge ? "48" : "120" }
+
+  let original: StreamFormat
+  let frame: VideoFrame
+  let isEdge: Bool
+  /// How many frames may be decoded before, but shown after, another: 0, 1 or 2.
+  let reorderDepth: Int
+
+  /// The ways to encode `codec`, best first. Empty for a codec that trimline does not write.
+  func recipes(for codec: String) -> [EncoderRecipe] {
+    switch codec {
+    case "h264": [x264]
+    case "hevc": [x265]
+    case "vp9": [vpx("libvpx-vp9", quantizer: isEdge ? 8 : 14, ["b": "0", "row-mt": "1", "cpu-used": "6"])]
+    // VP8 has no mode without a target rate, so it gets one that it never reaches.
+    case "vp8": [vpx("libvpx", quantizer: isEdge ? 4 : 8, ["b": "200M", "cpu-used": "-6"])]
+    case "av1":
+      [
+        EncoderRecipe(
+          "libaom-av1",
+          [
+            "usage": "realtime", "cpu-used": "7", "crf": "14", "b": "0", "row-mt": "1", "g": keyframeDistance,
+            "lag-in-frames": "0",
+          ]),
+        EncoderRecipe("libsvtav1", ["preset": "10", "crf": "16", "g": keyframeDistance]),
+      ]
+    case "mpeg2video": [mpeg2]
+    case "mpeg4": [mpeg(codec, isInterlaced: frame.traits.isInterlaced)]
+    case "h263": [mpeg(codec, isInterlaced: false)]
+    case "theora":
+      [EncoderRecipe("libtheora", ["flags": "+qscale", "global_quality": "\(10 * Self.lambda)", "g": "64"])]
+    case "prores": [EncoderRecipe("prores_aw", frame.traits.isInterlaced ? ["flags": "+ildct"] : [:])]
+    default: []
+    }
+  }
+
+  /// FFmpeg's unit of `global_quality`, for each step of the quantizer.
+  private static let lambda: Int = 118
+
+  private var bFrames: String { reorderDepth == 0 ? "0" : "3" }
+
+  private var x264: EncoderRecipe {
+    // An edge announces the reordering of the frames that follow, as a decoder that meets it late drops a frame.
+    var settings = ["bframes": bFrames, "b-pyramid": reorderDepth > 1 ? "normal" : "none", "stitchable": "1"]
+    (settings["mastering-display"], settings["cll"]) = (original.masteringDisplay, original.lightLevels)
+    var options = ["g": keyframeDistance, "preset": isEdge ? "superfast" : "veryfast"]
+    if frame.traits.isInterlaced { options["flags"] = "+ildct+ilme" }
+    if isEdge {
+      settings["sps-id"] = "\(ParameterSets(configuration: original.configuration, isHEVC: false).unusedID)"
+      // x264 counts its quantizer from further down for each added bit.
+      (settings["qp"], settings["pbratio"]) = ("\(16 + 6 * max(0, frame.bitDepth - 8))", "1")
+      options["profile"] = [66: "baseline", 77: "main"][original.profile & 255]
+      if original.level > 0 { options["level"] = "\(original.level)" }
+    } else {
+      options["crf"] = "14"
+    }
+    options["x264-params"] = Self.list(settings)
+    return EncoderRecipe("libx264", options)
+  }
+
+  private var x265: EncoderRecipe {
+    var settings = [
+      "log-level": "none", "info": "0", "open-gop": "0", "keyint": keyframeDistance, "bframes": bFrames,
+      "b-pyramid": reorderDepth > 1 ? "1" : "0",
+    ]
+    settings.merge(isEdge ? ["qp": "16", "pbratio": "1"] : ["crf": "14"]) { $1 }
+    (settings["master-display"], settings["max-cll"]) = (original.masteringDisplay, original.lightLevels)
+    return EncoderRecipe("libx265", ["preset": isEdge ? "ultrafast" : "superfast", "x265-params": Self.list(settings)])
+  }
+
+  /// Without look-ahead, so that no invisible frames are made.
+  private func vpx(_ name: String, quantizer: Int, _ own: [String: String]) -> EncoderRecipe {
+    let shared = [
+      "deadline": "realtime", "lag-in-frames": "0", "auto-alt-ref": "0", "g": keyframeDistance, "crf": "\(quantizer)",
+      "qmin": "\(quantizer)", "qmax": "\(quantizer)",
+    ]
+    return EncoderRecipe(name, shared.merging(own) { $1 })
+  }
+
+  private var mpeg2: EncoderRecipe {
+    let isInterlaced = isEdge && MPEG2Splicer.isInterlaced(sequenceHeader: original.configuration)
+    var recipe = mpeg("mpeg2video", isInterlaced: isInterlaced || frame.traits.isInterlaced)
+    if isEdge, original.profile >= 0, original.level > 0 {
+      (recipe.options["profile"], recipe.options["level"]) = ("\(original.profile)", "\(original.level)")
+    }
+    return recipe
+  }
+
+  private func mpeg(_ name: String, isInterlaced: Bool) -> EncoderRecipe {
+    let flags = isInterlaced ? "+qscale+ildct+ilme" : "+qscale"
+    return EncoderRecipe(
+      name, ["flags": flags, "global_quality": "\((isEdge ? 1 : 2) * Self.lambda)", "qmin": "1", "g": "15", "bf": "0"])
+  }
+
+  /// Every value is a constant or a number, so none can hold a separator.
+  private static func list(_ settings: [String: String]) -> String {
+    settings.map { "\($0)=\($1)" }.sorted().joined(separator: ":")
+  }
+}

@@ -1,0 +1,106 @@
+import Media
+import TimelineModel
+
+/// The packets of a sound track that cover a span, and those before it that a decoder needs to settle.
+final class CopiedSound: SideTrack {
+  /// The most pre-roll that is worth having where it will be heard.
+  private static let audiblePreRoll: Time = Time(seconds: 0.1)
+  /// Not every player stops at a track's stated end, so a last packet that lies mostly this far beyond it is dropped.
+  private static let longestOverhang: Time = Time(seconds: 0.05)
+
+  let format: StreamFormat
+  private let reader: TrackReader
+  private let origin: Time
+  /// In the cut's time.
+  private let span: Range<Time>
+  private var queue: [TimedPacket] = []
+  private var latest: Time?
+
+  /// `origin` is the clip time of the cut's zero.
+  init(_ reader: TrackReader, format: StreamFormat, origin: Time, span: Range<Time>, hidesPreRoll: Bool) throws {
+    (self.reader, self.format, self.origin, self.span) = (reader, format, origin, span)
+    let settling = Self.settlingTime(of: format)
+    try reader.seek(before: origin + span.lowerBound - Time(seconds: 0.4))
+    while let item = try read() {
+      guard item.time <= span.lowerBound else {
+        dropPreRollBeforeGap()
+        queue.append(item)
+        break
+      }
+      queue.append(item)
+      while queue.count > (settling == nil ? 1 : 2), queue[1].time <= span.lowerBound - (settling ?? .zero) {
+        queue.removeFirst()
+      }
+    }
+    dropPreRollBeforeGap()
+    while !hidesPreRoll, queue.count > 1, queue[1].time <= span.lowerBound,
+      span.lowerBound - queue[0].time > Self.audiblePreRoll
+    {
+      queue.removeFirst()
+    }
+  }
+
+  /// When the first packet starts; nil if the span has no sound.
+  var start: Time? {
+    queue.first.flatMap {
+      $0.time >= span.upperBound ? nil : format.sampleSize == nil ? $0.time : max($0.time, span.lowerBound)
+    }
+  }
+
+  /// Drops the pre-roll, for containers whose tracks all start together. False unless a packet starts just then.
+  func startWithoutPreRoll() -> Bool {
+    let slack = Time(seconds: 0.008)
+    if format.sampleSize == nil { queue.removeAll { $0.time < span.lowerBound - slack } }
+    return start.map { $0 < span.lowerBound + slack } ?? false
+  }
+
+  func next() throws -> TimedPacket? {
+    guard var item = try queue.isEmpty ? read() : queue.removeFirst(), item.time < span.upperBound else { return nil }
+    if let size = format.sampleSize { return try slice(item, sampleSize: size) ?? next() }
+    let overhang = item.time + item.duration - span.upperBound
+    guard overhang > .zero else { return item }
+    if overhang > Self.longestOverhang, overhang > item.duration * 0.5, item.time > span.lowerBound { return nil }
+    item.duration -= overhang
+    if format.codec == "opus" { item.packet.discardLastSamples(Int(TimeBase(perSecond: 48_000).timestamp(overhang))) }
+    return item
+  }
+
+  /// Nil for codecs whose packets stand alone. The others need at least one packet.
+  private static func settlingTime(of format: StreamFormat) -> Time? {
+    if format.sampleSize != nil || ["flac", "alac"].contains(format.codec) { return nil }
+    // MP3 borrows bits from earlier packets.
+    return Time(seconds: ["opus": 0.08, "mp3": 0.06][format.codec] ?? 0)
+  }
+
+  private func dropPreRollBeforeGap() {
+    guard let last = queue.last, last.duration > .zero, last.time + last.duration + .tolerance * 30 < span.lowerBound
+    else { return }
+    queue = []
+  }
+
+  private func read() throws -> TimedPacket? {
+    while let item = try reader.next() {
+      let time = item.time - origin
+      // Where edits or spliced streams overlap, the earlier sound wins.
+      guard time >= latest ?? time, !item.packet.bytes.isEmpty else { continue }
+      if item.packet.isMasked, latest != nil, time > span.lowerBound { continue }
+      latest = time
+      return TimedPacket(packet: item.packet, time: time, duration: item.duration)
+    }
+    return nil
+  }
+
+  /// Uncompressed sound is cut at the very sample. Nil if none of the packet is left.
+  private func slice(_ item: TimedPacket, sampleSize: Int) -> TimedPacket? {
+    let (sample, count) = (TimeBase(perSecond: format.sampleRate), item.packet.bytes.count / sampleSize)
+    let first = Int(clamping: sample.timestamp(span.lowerBound - item.time)).clamped(to: 0...count)
+    let limit = Int(clamping: sample.timestamp(span.upperBound - item.time)).clamped(to: first...count)
+    guard limit > first else { return nil }
+    if limit - first < count {
+      item.packet.replaceBytes(with: Array(item.packet.bytes[(first * sampleSize)..<(limit * sampleSize)]))
+    }
+    return TimedPacket(
+      packet: item.packet, time: max(span.lowerBound, item.time + sample.time(Int64(first))),
+      duration: sample.time(Int64(limit - first)))
+  }
+}

@@ -1,0 +1,63 @@
+import Media
+import Support
+
+extension Verification {
+  /// Names what the source has and the cut does not. The cut is asked, since what survives depends on FFmpeg's version.
+  func losses(job: CutJob, writer: CutWriter, plan: CutPlan) throws -> [String] {
+    let contents = try FileContents(file, index: index)
+    let (before, after) = (writer.picture.firstFrame, file.firstFrame)
+    let (original, result) = (job.contents.videoFormat(), contents.videoFormat())
+    original.describe(before)
+    result.describe(after)
+
+    var lost = original.pictureProperties.filter { !result.pictureProperties.contains($0) }
+    let wasTurned = job.losesRotation && plan.copiedFrames == 0
+    if before.traits.orientation != after.traits.orientation, !wasTurned {
+      lost.append("the rotation")
+    } else if abs(before.traits.aspect / after.traits.aspect - 1) > 0.01 {
+      lost.append("the pixel aspect")
+    }
+    if before.traits.dynamicRange != after.traits.dynamicRange { lost.append("the HDR signalling") }
+    if before.isFullRange, !after.isFullRange { lost.append("the full-range flag") }
+    if before.traits.isInterlaced, !after.traits.isInterlaced { lost.append("the interlacing flag") }
+    if original.metadata["alpha_mode"] == "1", plan.encodedFrames > 0 {
+      lost.append("transparency in the encoded frames")
+    }
+    if contents.chapters.count < writer.chapters.count { lost.append("the chapters") }
+    if job.contents.timecode != nil, contents.timecode == nil { lost.append("the timecode") }
+    if Self.lacks(\.language, of: job.file, in: file) { lost.append("the languages of the tracks") }
+    // MP4 stores track titles, but older FFmpeg does not read them back.
+    if job.container.family != .quickTime, Self.lacks(\.title, of: job.file, in: file) {
+      lost.append("the titles of the tracks")
+    }
+    let tags = Self.missingTags(job.contents.metadata, in: contents.metadata.keys + result.metadata.keys)
+    if !tags.isEmpty {
+      lost.append("the \(tags.count == 1 ? "tag" : "tags") \(tags.joined(separator: ", ").printable)")
+    }
+
+    var notices = lost.map { "not kept: \($0)" }
+    if result.codec != original.codec { notices.append("the video was converted to \(file.video.codecName)") }
+    if Self.samples(of: before) != Self.samples(of: after) {
+      notices.append("the pixel format changed from \(before.pixelFormat) to \(after.pixelFormat)")
+    }
+    return notices
+  }
+
+  /// The pixel format without the "j" that only restates the range.
+  private static func samples(of frame: VideoFrame) -> String { frame.pixelFormat.filter { $0 != "j" } }
+
+  /// Whether the sound and subtitles of `cut` have none of a label that those of `source` have.
+  private static func lacks(_ label: (Track) -> String?, of source: MediaFile, in cut: MediaFile) -> Bool {
+    [Track.Kind.audio, .subtitle].contains { kind in
+      let (before, after) = (source.tracks.filter { $0.kind == kind }, cut.tracks.filter { $0.kind == kind })
+      return before.count == after.count && before.compactMap(label).count > after.compactMap(label).count
+    }
+  }
+
+  private static func missingTags(_ original: Metadata, in kept: [String]) -> [String] {
+    var original = original
+    original.removeStaleTags()
+    // The encoder is now another, and the timecode has a notice of its own.
+    return original.keys.filter { !(kept + ["encoder", "software", "timecode"]).contains($0) }
+  }
+}

@@ -1,0 +1,70 @@
+import Media
+import Support
+import TimelineModel
+
+/// Reads a finished cut back, as any file is read, and holds it against its plan.
+struct Verification {
+  /// How many frames are looked at after each join. A wrong reference or header shows within them.
+  private static let framesAfterJoin: Int = 8
+
+  let file: MediaFile
+  let index: VideoIndex
+  private let job: CutJob
+
+  init(_ output: SourceFile, job: CutJob) throws {
+    do {
+      file = try MediaFile(output)
+      index = try VideoIndex(scanning: file, cancellation: job.cancellation)
+    } catch {
+      try job.cancellation.check()
+      throw Self.refusal("it cannot be opened")
+    }
+    self.job = job
+  }
+
+  /// Throws `SpliceRefusal` unless the frames, their times and every join are right.
+  func check(_ plan: CutPlan, stamps: FrameStamps) throws {
+    guard index.frames.frameCount == stamps.count, index.packets.count(where: { !$0.isAuxiliary }) == stamps.count
+    else {
+      throw Self.refusal("it has \(index.frames.frameCount) frames instead of \(stamps.count)")
+    }
+    try checkTimes(stamps)
+    let (decoder, source) = (try FrameDecoder(file, index: index), try FrameDecoder(job.file, index: job.index))
+    let first = plan.selection.frames.lowerBound
+    for part in plan.parts {
+      let join = part.frames.lowerBound
+      for frame in max(first, join - 1)..<min(part.frames.upperBound, join + Self.framesAfterJoin) {
+        let position = frame - first
+        let picture = try? decoder.frame(position, cancellation: job.cancellation)
+        try job.cancellation.check()
+        guard let picture, picture.number == position else { throw Self.refusal("frame \(position) does not decode") }
+        guard frame >= join else { continue }
+        if case .copy = part {
+          guard try picture.hasSameSamples(as: source.frame(frame, cancellation: job.cancellation)) else {
+            throw Self.refusal("frame \(position) differs from the source")
+          }
+        } else if picture.isDamaged {
+          throw Self.refusal("frame \(position) decodes with errors")
+        }
+      }
+    }
+  }
+
+  private func checkTimes(_ stamps: FrameStamps) throws {
+    var skipped = Time.zero
+    for position in 1..<stamps.count {
+      let error = stamps.time(of: position) - skipped - index.frames.start(of: position)
+      guard abs(error.ticks) > Time.tolerance.ticks else { continue }
+      // In a transport stream a long pause reads as a jump of the clock, which the index closes up.
+      let pause = stamps.time(of: position) - stamps.time(of: position - 1)
+      guard job.container.family == .transportStream, pause >= VideoIndex.longestPause else {
+        throw Self.refusal("frame \(position) is at the wrong time")
+      }
+      skipped += error
+    }
+  }
+
+  private static func refusal(_ fault: String) -> SpliceRefusal {
+    SpliceRefusal(reason: "the result failed its check (\(fault))")
+  }
+}

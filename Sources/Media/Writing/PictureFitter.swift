@@ -1,0 +1,87 @@
+internal import CFFmpeg
+import Support
+
+/// Brings frames to the one size and pixel format of an encoder, untouched where they have it. Owned by one thread.
+final class PictureFitter {
+  /// Of the result.
+  let size: PixelSize
+  let format: AVPixelFormat
+  let orientation: Orientation
+  private let scaler: Scaler = Scaler()
+
+  init(_ frame: VideoFrame, encoder: String, turnsUpright: Bool) {
+    orientation = turnsUpright ? frame.traits.orientation : .upright
+    format = Self.format(for: frame.format.withoutRange, encoder: encoder, mustTranspose: orientation.isTransposed)
+    let turned = orientation.isTransposed ? frame.size.transposed : frame.size
+    // H.264 and HEVC crop in whole chroma samples.
+    let isSubsampled = av_pix_fmt_desc_get(format)?.pointee.log2_chroma_w != 0
+    size = encoder.hasPrefix("libx26") && isSubsampled ? turned.roundedUpToEven : turned
+  }
+
+  /// A frame that the caller may relabel.
+  func fit(_ frame: VideoFrame) throws -> RawFrame {
+    let stored = orientation.isTransposed ? size.transposed : size
+    var picture = RawFrame()
+    if frame.size == stored, frame.format.withoutRange == format {
+      av_frame_ref(picture.pointer, frame.raw.pointer)
+      picture.pointer.pointee.format = format.rawValue
+    } else {
+      picture = try RawFrame(size: stored, format: format)
+      av_frame_copy_props(picture.pointer, frame.raw.pointer)
+      var traits = frame.traits
+      if frame.format.isRGB { traits.isFullRange = false }
+      try scaler.convert(
+        Planes(frame.raw.pointer), to: Planes(picture.pointer), traits: traits, flags: ff_scale_bicubic)
+    }
+    return orientation == .upright ? picture : try turn(picture)
+  }
+
+  private static func format(for wanted: AVPixelFormat, encoder: String, mustTranspose: Bool) -> AVPixelFormat {
+    guard let list = avcodec_find_encoder_by_name(encoder).flatMap(ff_encoder_pixel_formats) else { return wanted }
+    let offered = (0...).lazy.map { list[$0] }.prefix { $0 != AV_PIX_FMT_NONE }.filter { format in
+      guard let layout = av_pix_fmt_desc_get(format)?.pointee, format.isYUV, format == format.withoutRange else {
+        return false
+      }
+      let hasOwnPlanes = av_pix_fmt_count_planes(format) == Int32(layout.nb_components)
+      return hasOwnPlanes && (!mustTranspose || layout.log2_chroma_w == layout.log2_chroma_h)
+    }
+    // Few players take 4:4:4, which would be the nearest to RGB.
+    let nearest = wanted.isRGB ? AV_PIX_FMT_YUV420P : wanted
+    return avcodec_find_best_pix_fmt_of_list(Array(offered) + [AV_PIX_FMT_NONE], nearest, 0, nil)
+  }
+
+  private func turn(_ picture: RawFrame) throws -> RawFrame {
+    let turned = try RawFrame(size: size, format: format)
+    av_frame_copy_props(turned.pointer, picture.pointer)
+    av_frame_remove_side_data(turned.pointer, AV_FRAME_DATA_DISPLAYMATRIX)
+    guard let layout = av_pix_fmt_desc_get(format)?.pointee else { return turned }
+    let (source, target) = (Planes(picture.pointer), Planes(turned.pointer))
+    let sampleSize = Int(layout.comp.0.step)
+    for plane in 0..<Int(layout.nb_components) {
+      guard var corner = source.data[plane], let rows = target.data[plane] else { continue }
+      let isChroma = plane == 1 || plane == 2
+      let width = -(-size.width >> (isChroma ? layout.log2_chroma_w : 0))
+      let height = -(-size.height >> (isChroma ? layout.log2_chroma_h : 0))
+      let stride = Int(source.strides[plane])
+      var (across, down) = orientation.isTransposed ? (stride, sampleSize) : (sampleSize, stride)
+      if orientation.flipsX { (corner, across) = (corner + (width - 1) * across, -across) }
+      if orientation.flipsY { (corner, down) = (corner + (height - 1) * down, -down) }
+      for y in 0..<height {
+        var (from, to) = (corner + y * down, rows + y * Int(target.strides[plane]))
+        let end = to + width * sampleSize
+        while to < end {
+          (to[0], to[sampleSize - 1]) = (from[0], from[sampleSize - 1])
+          (from, to) = (from + across, to + sampleSize)
+        }
+      }
+    }
+    return turned
+  }
+}
+
+extension AVPixelFormat {
+  /// Direct or through a palette.
+  var isRGB: Bool {
+    av_pix_fmt_desc_get(self).map { $0.pointee.flags & UInt64(AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL) != 0 } ?? false
+  }
+}

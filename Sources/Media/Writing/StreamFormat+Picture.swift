@@ -1,0 +1,58 @@
+internal import CFFmpeg
+
+extension StreamFormat {
+  /// Whether this FFmpeg can store a display matrix in Matroska.
+  package static var matroskaHoldsRotation: Bool { ff_matroska_holds_rotation != 0 }
+
+  package var hasDolbyVision: Bool { sideData[AV_PKT_DATA_DOVI_CONF.rawValue] != nil }
+
+  package func removeDolbyVision() { sideData[AV_PKT_DATA_DOVI_CONF.rawValue] = nil }
+
+  /// The optional descriptions of the picture that are present, as people call them.
+  package var pictureProperties: [String] {
+    let names = [
+      (AV_PKT_DATA_DOVI_CONF, "Dolby Vision"), (AV_PKT_DATA_MASTERING_DISPLAY_METADATA, "the HDR10 mastering display"),
+      (AV_PKT_DATA_CONTENT_LIGHT_LEVEL, "the HDR10 light levels"), (AV_PKT_DATA_SPHERICAL, "the 360° projection"),
+      (AV_PKT_DATA_STEREO3D, "the 3D layout"), (AV_PKT_DATA_ICC_PROFILE, "the ICC profile"),
+    ]
+    return names.filter { sideData[$0.0.rawValue] != nil }.map(\.1)
+  }
+
+  /// Takes over the size of `frame`, and the HDR10 values that only the bitstream states.
+  package func describe(_ frame: VideoFrame) {
+    let picture = frame.raw.pointer
+    (parameters.pointee.width, parameters.pointee.height) = (picture.pointee.width, picture.pointee.height)
+    for (inFrame, inStream) in [
+      (AV_FRAME_DATA_MASTERING_DISPLAY_METADATA, AV_PKT_DATA_MASTERING_DISPLAY_METADATA),
+      (AV_FRAME_DATA_CONTENT_LIGHT_LEVEL, AV_PKT_DATA_CONTENT_LIGHT_LEVEL),
+    ] where sideData[inStream.rawValue] == nil {
+      guard let found = av_frame_get_side_data(picture, inFrame)?.pointee else { continue }
+      sideData[inStream.rawValue] = Array(UnsafeBufferPointer(start: found.data, count: found.size))
+    }
+  }
+
+  /// In the notation of x264 and x265: chromaticities in steps of 0.00002, luminance in steps of 0.0001 cd/m².
+  package var masteringDisplay: String? {
+    guard let display: AVMasteringDisplayMetadata = value(AV_PKT_DATA_MASTERING_DISPLAY_METADATA),
+      display.has_primaries != 0, display.has_luminance != 0
+    else { return nil }
+    func pair(_ values: (AVRational, AVRational), steps: Double = 50_000) -> String {
+      "(" + [values.0, values.1].map { "\(Int((($0.positiveValue ?? 0) * steps).rounded()))" }.joined(separator: ",")
+        + ")"
+    }
+    let (red, green, blue) = display.display_primaries
+    return "G\(pair(green))B\(pair(blue))R\(pair(red))WP\(pair(display.white_point))"
+      + "L\(pair((display.max_luminance, display.min_luminance), steps: 10_000))"
+  }
+
+  /// `MaxCLL,MaxFALL` in cd/m².
+  package var lightLevels: String? {
+    let levels: AVContentLightMetadata? = value(AV_PKT_DATA_CONTENT_LIGHT_LEVEL)
+    return levels.map { "\($0.MaxCLL),\($0.MaxFALL)" }
+  }
+
+  private func value<Value: BitwiseCopyable>(_ type: AVPacketSideDataType) -> Value? {
+    guard let bytes = sideData[type.rawValue], bytes.count >= MemoryLayout<Value>.size else { return nil }
+    return bytes.withUnsafeBytes { $0.loadUnaligned(as: Value.self) }
+  }
+}
