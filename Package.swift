@@ -6,6 +6,7 @@ let package = Package(
   products: [
     .library(name: "TimelineModel", targets: ["TimelineModel"]),
     .library(name: "GestureModel", targets: ["GestureModel"]),
+    .executable(name: "trimline", targets: ["trimline"]),
   ],
   targets: [
     .target(name: "TimelineModel"),
@@ -13,8 +14,22 @@ let package = Package(
     .target(name: "Support"),
     .target(name: "Media", dependencies: ["TimelineModel", "Support", "CFFmpeg"]),
     .target(name: "Export", dependencies: ["Media", "TimelineModel", "Support"]),
+    .target(name: "Editor", dependencies: ["TimelineModel", "GestureModel", "Support"]),
+    .target(name: "Playback", dependencies: ["Media", "TimelineModel", "Support", "CPulse"]),
+    .target(name: "Drawing", dependencies: ["Editor", "TimelineModel", "GestureModel", "Support", "CCairo"]),
+    .target(name: "XWindow", dependencies: ["Support", "CXCB"]),
+    .executableTarget(
+      name: "trimline",
+      dependencies: [
+        "TimelineModel", "GestureModel", "Support", "Editor", "Media", "Playback", "Export", "Drawing", "XWindow",
+        "CLinux",
+      ]),
 
+    .systemLibrary(name: "CCairo", pkgConfig: "pangocairo"),
+    .systemLibrary(name: "CLinux"),
+    .systemLibrary(name: "CXCB"),
     .systemLibrary(name: "CFFmpeg", pkgConfig: "libavformat"),
+    .systemLibrary(name: "CPulse"),
 
     .target(name: "TestSupport", path: "Tests/TestSupport"),
     .testTarget(name: "TimelineModelTests", dependencies: ["TimelineModel", "TestSupport"]),

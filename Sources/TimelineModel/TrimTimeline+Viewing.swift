@@ -15,6 +15,13 @@ extension TrimTimeline {
     viewport.scroll(to: selection.start + (selection.length - viewport.span) * 0.5)
   }
 
+  /// Takes over the zoom and the scroll position of another view of the same clip.
+  package mutating func show(_ other: StripViewport) {
+    guard other.isZoomed else { return }
+    viewport.show(span: other.span, about: 0)
+    viewport.scroll(to: other.start)
+  }
+
   /// Turns the page if the playhead is out of view.
   public mutating func revealPlayhead() {
     guard drag == nil, time < viewport.start || time > viewport.end else { return }

@@ -67,8 +67,7 @@ public struct TrimTimeline: Sendable {
       $0.history.update(carried)
       $0.drag?.origin = carried(estimate.drag?.origin ?? estimate.selection)
       $0.viewport = StripViewport(duration: refined.duration, width: estimate.viewport.width)
-      if estimate.viewport.isZoomed { $0.viewport.show(span: estimate.viewport.span, about: 0) }
-      $0.viewport.scroll(to: estimate.viewport.start)
+      $0.show(estimate.viewport)
       $0.movePlayhead(to: .time(estimate.time))
     }
   }

@@ -1,0 +1,165 @@
+internal import CCairo
+import Editor
+import GestureModel
+import Support
+
+/// Cairo drawing into a pixel buffer, in whole-window coordinates. Lives for one drawing, on one thread.
+final class Canvas {
+  let cairo: OpaquePointer?
+  let theme: Theme
+  /// Nil until the fonts have loaded; text is left out meanwhile.
+  let fonts: Fonts?
+  /// Multiplies every colour, for fades.
+  private(set) var opacity: Double = 1
+
+  init(_ buffer: PixelBuffer, theme: Theme, fonts: Fonts?) {
+    let surface = Self.surface(buffer, hasAlpha: true)
+    (cairo, self.theme, self.fonts) = (cairo_create(surface), theme, fonts)
+    cairo_surface_destroy(surface)
+  }
+
+  deinit { cairo_destroy(cairo) }
+
+  func px(_ points: Double) -> Double { theme.px(points) }
+
+  func faded(_ factor: Double, _ body: () -> Void) {
+    let previous = opacity
+    opacity *= factor
+    body()
+    opacity = previous
+  }
+
+  /// Fades overlapping shapes as one. Slower than `faded`.
+  func grouped(opacity: Double, _ body: () -> Void) {
+    guard opacity < 1 else { return body() }
+    cairo_push_group(cairo)
+    body()
+    cairo_pop_group_to_source(cairo)
+    cairo_paint_with_alpha(cairo, opacity)
+  }
+
+  func clipped(to rect: Rect, radius: Double = 0, _ body: () -> Void) {
+    cairo_save(cairo)
+    outline(rect, radius: radius)
+    cairo_clip(cairo)
+    body()
+    cairo_restore(cairo)
+  }
+
+  func use(_ colour: Colour) {
+    cairo_set_source_rgba(cairo, colour.red, colour.green, colour.blue, colour.alpha * opacity)
+  }
+
+  /// Sets the pixels to `colour`, alpha included, whatever they held.
+  func clear(_ rect: Rect, to colour: Colour) {
+    cairo_set_operator(cairo, CAIRO_OPERATOR_SOURCE)
+    fill(rect, colour)
+    cairo_set_operator(cairo, CAIRO_OPERATOR_OVER)
+  }
+
+  func fill(_ rect: Rect, _ colour: Colour, radius: Double = 0) { fill(rect, colour, left: radius, right: radius) }
+
+  /// With one radius for the left corners and one for the right.
+  func fill(_ rect: Rect, _ colour: Colour, left: Double, right: Double) {
+    guard rect.width > 0, rect.height > 0 else { return }
+    outline(rect, left: left, right: right)
+    use(colour)
+    cairo_fill(cairo)
+  }
+
+  /// A border that lies just inside `rect`.
+  func stroke(_ rect: Rect, _ colour: Colour, width: Double, radius: Double = 0) {
+    outline(rect.inset(dx: width / 2, dy: width / 2), radius: max(0, radius - width / 2))
+    strokePath(colour, width: width)
+  }
+
+  func disc(at centre: Point, radius: Double, _ colour: Colour) {
+    cairo_arc(cairo, centre.x, centre.y, radius, 0, 2 * .pi)
+    use(colour)
+    cairo_fill(cairo)
+  }
+
+  /// Clockwise from `start` to `end`, in turns from three o'clock.
+  func arc(at centre: Point, radius: Double, from start: Double, to end: Double, _ colour: Colour, width: Double) {
+    cairo_arc(cairo, centre.x, centre.y, radius, start * 2 * .pi, end * 2 * .pi)
+    strokePath(colour, width: width)
+  }
+
+  func line(through points: [Point], _ colour: Colour, width: Double) {
+    for point in points { cairo_line_to(cairo, point.x, point.y) }
+    strokePath(colour, width: width)
+  }
+
+  func polygon(_ points: [Point], _ colour: Colour) {
+    for point in points { cairo_line_to(cairo, point.x, point.y) }
+    use(colour)
+    cairo_fill(cairo)
+  }
+
+  /// Fades `colour` out from one edge of `rect` to the other. Row by row, which is many times faster than a gradient.
+  func shade(_ rect: Rect, _ colour: Colour, darkestAtTop: Bool) {
+    for row in stride(from: 0, to: rect.height, by: 1) {
+      let depth = darkestAtTop ? 1 - row / rect.height : (row + 1) / rect.height
+      fill(
+        Rect(x: rect.x, y: rect.y + row, width: rect.width, height: 1), colour.opacity(depth * depth * (3 - 2 * depth)))
+    }
+  }
+
+  /// Stretches `bitmap` over `rect`. `adding` adds its light to what is there instead of covering it.
+  func draw(_ bitmap: Bitmap, in rect: Rect, hasAlpha: Bool = false, adding: Bool = false) {
+    guard rect.width > 0, rect.height > 0 else { return }
+    let surface = Self.surface(PixelBuffer(bitmap), hasAlpha: hasAlpha || adding)
+    clipped(to: rect) {
+      cairo_translate(cairo, rect.x, rect.y)
+      cairo_scale(cairo, rect.width / Double(bitmap.size.width), rect.height / Double(bitmap.size.height))
+      cairo_set_source_surface(cairo, surface, 0, 0)
+      cairo_pattern_set_filter(cairo_get_source(cairo), CAIRO_FILTER_BILINEAR)
+      cairo_pattern_set_extend(cairo_get_source(cairo), CAIRO_EXTEND_PAD)
+      if adding { cairo_set_operator(cairo, CAIRO_OPERATOR_ADD) }
+      cairo_paint_with_alpha(cairo, opacity)
+    }
+    cairo_surface_destroy(surface)
+  }
+
+  private static func surface(_ buffer: PixelBuffer, hasAlpha: Bool) -> OpaquePointer? {
+    cairo_image_surface_create_for_data(
+      buffer.pixels.assumingMemoryBound(to: UInt8.self), hasAlpha ? CAIRO_FORMAT_ARGB32 : CAIRO_FORMAT_RGB24,
+      Int32(buffer.size.width), Int32(buffer.size.height), Int32(buffer.stride))
+  }
+
+  private func strokePath(_ colour: Colour, width: Double) {
+    use(colour)
+    cairo_set_line_width(cairo, width)
+    cairo_set_line_cap(cairo, CAIRO_LINE_CAP_ROUND)
+    cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND)
+    cairo_stroke(cairo)
+  }
+
+  private func outline(_ rect: Rect, radius: Double) { outline(rect, left: radius, right: radius) }
+
+  private func outline(_ rect: Rect, left: Double, right: Double) {
+    guard left > 0 || right > 0 else { return cairo_rectangle(cairo, rect.x, rect.y, rect.width, rect.height) }
+    let limit = min(rect.width / (left > 0 && right > 0 ? 2 : 1), rect.height / 2)
+    let (left, right) = (min(left, limit), min(right, limit))
+    cairo_new_sub_path(cairo)
+    cairo_arc(cairo, rect.maxX - right, rect.y + right, right, -.pi / 2, 0)
+    cairo_arc(cairo, rect.maxX - right, rect.maxY - right, right, 0, .pi / 2)
+    cairo_arc(cairo, rect.x + left, rect.maxY - left, left, .pi / 2, .pi)
+    cairo_arc(cairo, rect.x + left, rect.y + left, left, .pi, .pi * 1.5)
+    cairo_close_path(cairo)
+  }
+}
+
+extension Rect {
+  var centre: Point { Point(x: midX, y: midY) }
+
+  /// On whole pixels.
+  init(centre: Point, width: Double, height: Double) {
+    self.init(x: (centre.x - width / 2).rounded(), y: (centre.y - height / 2).rounded(), width: width, height: height)
+  }
+
+  /// The same height, between two other sides.
+  func spanning(_ left: Double, _ right: Double) -> Rect {
+    Rect(x: left, y: y, width: max(0, right - left), height: height)
+  }
+}

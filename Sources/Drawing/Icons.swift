@@ -1,0 +1,65 @@
+import Editor
+import GestureModel
+
+enum Icon {
+  case play
+  case pause
+  /// With this many waves; nil is muted.
+  case speaker(waves: Int?)
+  case expand
+  case shrink
+  case close
+  case film
+  case warning
+  case tick
+}
+
+extension Canvas {
+  /// Icons are drawn on a grid of points around their centre, about 18 across at `size` 1.
+  func draw(_ icon: Icon, at centre: Point, _ colour: Colour, size: Double = 1) {
+    let unit = theme.scale * size
+    let origin = Point(x: centre.x.rounded(), y: centre.y.rounded())
+    func points(_ pairs: (Double, Double)...) -> [Point] {
+      pairs.map { Point(x: origin.x + $0.0 * unit, y: origin.y + $0.1 * unit) }
+    }
+    func box(_ x: Double, _ y: Double, _ width: Double, _ height: Double) -> Rect {
+      Rect(
+        x: origin.x + (x * unit).rounded(), y: origin.y + (y * unit).rounded(), width: (width * unit).rounded(),
+        height: (height * unit).rounded())
+    }
+    let pen = max(1, 1.6 * theme.scale * size.squareRoot())
+    switch icon {
+    case .play:
+      polygon(points((-6, -9), (9, 0), (-6, 9)), colour)
+    case .pause:
+      for x in [-6.0, 2] { fill(box(x, -8, 5, 16), colour, radius: unit) }
+    case .speaker(let waves):
+      polygon(points((-9, -3), (-5, -3), (0, -7.5), (0, 7.5), (-5, 3), (-9, 3)), colour)
+      for wave in 0..<(waves ?? 0) {
+        arc(at: origin, radius: (4.5 + 3.8 * Double(wave)) * unit, from: -0.12, to: 0.12, colour, width: pen)
+      }
+      guard waves == nil else { return }
+      for side in [-1.0, 1] { line(through: points((3.5, 2.7 * side), (9, -2.7 * side)), colour, width: pen) }
+    case .expand, .shrink:
+      let (corner, tip) = if case .expand = icon { (7.0, 3.0) } else { (3.0, 7.0) }
+      for (x, y) in [(1.0, 1.0), (1, -1), (-1, 1), (-1, -1)] {
+        line(
+          through: points((corner * x, tip * y), (corner * x, corner * y), (tip * x, corner * y)), colour, width: pen)
+      }
+    case .close:
+      for side in [-1.0, 1] { line(through: points((-4, 4 * side), (4, -4 * side)), colour, width: pen) }
+    case .film:
+      stroke(box(-11, -7, 22, 14), colour, width: pen.rounded(), radius: 2.5 * unit)
+      for (x, isLeft) in [(-11.0, true), (7.5, false)] {
+        fill(box(x, -7, 3.5, 14), colour, left: isLeft ? 2.5 * unit : 0, right: isLeft ? 0 : 2.5 * unit)
+      }
+      polygon(points((-2, -3.2), (3.2, 0), (-2, 3.2)), colour)
+    case .warning:
+      arc(at: origin, radius: 8 * unit, from: 0, to: 1, colour, width: pen)
+      line(through: points((0, -4), (0, 1)), colour, width: pen)
+      disc(at: points((0, 4))[0], radius: pen * 0.65, colour)
+    case .tick:
+      line(through: points((-5.5, 0.5), (-1.5, 4.5), (6, -4)), colour, width: pen * 1.25)
+    }
+  }
+}

@@ -1,0 +1,98 @@
+import Editor
+import GestureModel
+import TimelineModel
+
+/// Words over the picture or in its place: tips, notices and placards.
+extension Canvas {
+  /// High up, clear of the middle of the picture.
+  func drawTip(_ tip: String, layout: Layout) {
+    let style = TextStyle(size: theme.titleFont, isBold: true)
+    let centre = Point(x: layout.stage.midX, y: min(px(64), layout.panel.y * 0.12))
+    let pill = Rect(centre: centre, width: measure(tip, style).width + px(32), height: px(34))
+    fill(pill, theme.panel.opacity(0.88), radius: pill.height / 2)
+    text(tip, style, theme.text, x: pill.midX, y: pill.midY, .centre)
+  }
+
+  func drawTooltip(_ tooltip: Tooltip, layout: Layout) {
+    let (style, padding) = (TextStyle(size: theme.smallFont), px(9))
+    let keyWidth = tooltip.key.map { measure($0, style).width + padding } ?? 0
+    let (width, height) = (measure(tooltip.text, style).width + keyWidth + 2 * padding, px(26))
+    let x = max(px(6), min((tooltip.anchor.midX - width / 2).rounded(), layout.stage.maxX - width - px(6)))
+    let isAtTop = tooltip.anchor.y < height + px(12)
+    let box = Rect(
+      x: x, y: isAtTop ? tooltip.anchor.maxY + px(6) : tooltip.anchor.y - height - px(6), width: width, height: height)
+    drawCard(box, radius: px(theme.cornerRadius))
+    text(tooltip.text, style, theme.text, x: box.x + padding, y: box.midY)
+    if let key = tooltip.key { text(key, style, theme.accent, x: box.maxX - padding, y: box.midY, .right) }
+  }
+
+  func drawNotice(_ notice: Notice, layout: Layout) {
+    let (padding, inset) = (px(14), px(28))
+    let room = min(px(620), layout.stage.width - px(24)) - 2 * padding - inset
+    var details = notice.details
+    if details.count > 4 { details = details.prefix(3) + ["and \(details.count - 3) more, listed on standard error"] }
+    let lines =
+      [(notice.text, TextStyle(size: theme.bodyFont, isBold: true, maximumWidth: room, lines: 2), theme.text)]
+      + details.map { ($0, TextStyle(size: theme.smallFont, maximumWidth: room, lines: 2), theme.mutedText) }
+    let extents = lines.map { measure($0.0, $0.1) }
+    let width = (extents.map(\.width).max() ?? 0) + 2 * padding + inset
+    let height = extents.reduce(px(18)) { $0 + $1.height + px(2) }
+    let bottom = layout.controlRow == .zero ? layout.stage.maxY - px(24) : layout.controlRow.y - px(4)
+    let box = Rect(x: (layout.stage.midX - width / 2).rounded(), y: bottom - height, width: width, height: height)
+    drawCard(box, radius: px(theme.sheetRadius - 2))
+    draw(
+      notice.isProblem ? .warning : .tick, at: Point(x: box.x + padding + px(8), y: box.midY),
+      notice.isProblem ? theme.warning : theme.accent)
+    var y = box.y + px(10)
+    for (line, extent) in zip(lines, extents) {
+      text(line.0, line.1, line.2, x: box.x + padding + inset, y: y + extent.height / 2)
+      y += extent.height + px(2)
+    }
+  }
+
+  func drawPlacard(_ placard: Placard, in stage: Rect) {
+    let (x, y, room) = (stage.midX, (stage.midY - px(20)).rounded(), min(px(560), stage.width - px(48)))
+    func heading(_ words: String) {
+      text(
+        words, TextStyle(size: theme.titleFont + 3, isBold: true, maximumWidth: room), theme.text, x: x, y: y, .centre)
+    }
+    func explanation(_ words: String) {
+      let style = TextStyle(size: theme.bodyFont, maximumWidth: room, lines: 3)
+      text(words, style, theme.mutedText, x: x, y: y + px(20) + measure(words, style).height / 2, .centre)
+    }
+    switch placard {
+    case .empty:
+      draw(.film, at: Point(x: x, y: y - px(58)), theme.accent, size: 3.4)
+      heading("Drop a video here")
+      explanation("Drag the handles to trim it. Hold the left button on the picture to rewind.")
+    case .loading(let name, let progress):
+      draw(.film, at: Point(x: x, y: y - px(58)), theme.mutedText, size: 3.4)
+      heading("Opening \(name)")
+      guard let progress else { return }
+      let bar = Rect(centre: Point(x: x, y: y + px(32)), width: min(room, px(240)), height: px(4))
+      fill(bar, theme.hover, radius: px(2))
+      fill(bar.spanning(bar.x, bar.x + bar.width * progress.clamped(to: 0...1)), theme.accent, radius: px(2))
+    case .failed(let message):
+      draw(.warning, at: Point(x: x, y: y - px(58)), theme.warning, size: 3)
+      heading("This file cannot be opened")
+      explanation(message)
+    }
+  }
+
+  func drawCard(_ rect: Rect, radius: Double) {
+    fill(rect, theme.panel.opacity(0.96), radius: radius)
+    stroke(rect, theme.hover, width: px(1), radius: radius)
+  }
+
+  func drawPointer(_ pointer: PointerScene) {
+    let colour = pointer.pressed == nil ? theme.text : theme.accent
+    disc(at: pointer.place, radius: px(15), Colour.black.opacity(0.25))
+    disc(
+      at: pointer.place, radius: px(pointer.pressed == nil ? 13 : 11),
+      colour.opacity(pointer.pressed == nil ? 0.45 : 0.8))
+    arc(at: pointer.place, radius: px(13), from: 0, to: 1, colour, width: px(2))
+    if pointer.hold > 0 {
+      arc(at: pointer.place, radius: px(21), from: -0.25, to: pointer.hold - 0.25, theme.accent, width: px(3))
+    }
+  }
+}

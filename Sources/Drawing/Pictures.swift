@@ -1,0 +1,35 @@
+import Support
+import TimelineModel
+
+/// The pictures that a scene is drawn with.
+package struct Pictures: Equatable, Sendable {
+  package var main: Bitmap?
+  package var preview: Bitmap?
+  package var thumbnails: Thumbnails = Thumbnails()
+
+  package init() {}
+}
+
+/// The filmstrip's pictures by frame, bounded in number.
+package struct Thumbnails: Equatable, Sendable {
+  private static let capacity: Int = 240
+
+  private var bitmaps: [Int: Bitmap] = [:]
+  /// Oldest first.
+  private var order: [Int] = []
+
+  package func has(_ frame: Int) -> Bool { bitmaps[frame] != nil }
+
+  /// The oldest one that is not `inUse` makes room.
+  package mutating func insert(_ bitmap: Bitmap, frame: Int, inUse: [Int]) {
+    if bitmaps.updateValue(bitmap, forKey: frame) == nil { order.append(frame) }
+    guard order.count > Self.capacity, let place = order.firstIndex(where: { !inUse.contains($0) }) else { return }
+    bitmaps[order.remove(at: place)] = nil
+  }
+
+  /// The picture of `frame` or, until that is made, of the nearest frame within `tolerance`.
+  func bitmap(for frame: Int, within tolerance: Int) -> Bitmap? {
+    bitmaps[frame]
+      ?? order.min { abs($0 - frame) < abs($1 - frame) }.flatMap { abs($0 - frame) <= tolerance ? bitmaps[$0] : nil }
+  }
+}

@@ -1,0 +1,97 @@
+import Editor
+import GestureModel
+import Support
+
+/// All that decides what the window's pixels are.
+package struct Frame: Equatable, Sendable {
+  package let scene: Scene
+  package let pictures: Pictures
+  package let fonts: Fonts?
+
+  package init(scene: Scene, pictures: Pictures, fonts: Fonts?) {
+    (self.scene, self.pictures, self.fonts) = (scene, pictures, fonts)
+  }
+
+  /// The rows of pixels that differ from `earlier`'s; all of them when there is none.
+  package func changedRows(since earlier: Frame?) -> Range<Int> {
+    let layout = scene.layout
+    let all = 0..<layout.size.height
+    guard let earlier, earlier.scene.layout == layout, earlier.fonts == fonts, earlier.scene.pointer == scene.pointer
+    else { return all }
+    let hasStageChanged =
+      earlier.scene.stage != scene.stage || earlier.pictures.main != pictures.main
+      || earlier.pictures.preview != pictures.preview
+    let hasPanelChanged = earlier.scene.panel != scene.panel || earlier.pictures.thumbnails != pictures.thumbnails
+    let top = hasStageChanged ? 0 : Int(layout.panel.y)
+    return top..<max(top, hasPanelChanged ? all.upperBound : hasStageChanged ? Int(layout.stage.maxY) : 0)
+  }
+}
+
+extension Fonts: Equatable {
+  package static func == (left: Fonts, right: Fonts) -> Bool { left === right }
+}
+
+/// Draws frames into pixels. It needs no X server. Owned by the thread that draws.
+package final class Renderer {
+  private let rewind: RewindPainter = RewindPainter()
+
+  package init() {}
+
+  /// Draws only these rows, so the others must be right already.
+  package func draw(_ frame: Frame, into buffer: PixelBuffer, rows: Range<Int>) {
+    let (scene, layout) = (frame.scene, frame.scene.layout)
+    let canvas = Canvas(buffer, theme: layout.theme, fonts: frame.fonts)
+    let area = Rect(x: 0, y: Double(rows.lowerBound), width: layout.bounds.width, height: Double(rows.count))
+    canvas.clipped(to: area) {
+      if area.y < layout.stage.maxY {
+        canvas.clipped(to: layout.stage) {
+          drawStage(scene.stage, layout: layout, pictures: frame.pictures, on: canvas)
+        }
+      }
+      if let panel = scene.panel, area.maxY > layout.panel.y {
+        canvas.clipped(to: layout.panel) {
+          canvas.grouped(opacity: panel.opacity) {
+            canvas.drawPanel(panel, layout: layout, thumbnails: frame.pictures.thumbnails)
+          }
+        }
+      }
+      if let pointer = scene.pointer { canvas.drawPointer(pointer) }
+    }
+  }
+
+  private func drawStage(_ stage: StageScene, layout: Layout, pictures: Pictures, on canvas: Canvas) {
+    if layout.video == .zero {
+      canvas.clear(layout.stage, to: canvas.theme.panel)
+    } else if stage.rewind?.opacity != 1 || pictures.main == nil {
+      canvas.drawPicture(pictures.main, layout: layout, look: stage.look)
+    }
+    if let placard = stage.placard { canvas.drawPlacard(placard, in: layout.stage) }
+    if let controls = stage.controls {
+      canvas.faded(controls.opacity) { canvas.drawControls(controls, layout: layout) }
+    }
+    if let scene = stage.rewind {
+      canvas.faded(scene.opacity) { rewind.draw(scene, layout: layout, pictures: pictures, on: canvas) }
+    } else {
+      rewind.forget()
+    }
+    if let tip = stage.tip { canvas.drawTip(tip, layout: layout) }
+    if let notice = stage.notice { canvas.faded(notice.opacity) { canvas.drawNotice(notice.notice, layout: layout) } }
+    if let tooltip = stage.controls?.tooltip { canvas.drawTooltip(tooltip, layout: layout) }
+  }
+}
+
+extension Canvas {
+  fileprivate func drawPicture(_ bitmap: Bitmap?, layout: Layout, look: Look) {
+    let (stage, video) = (layout.stage, layout.visibleVideo)
+    guard let bitmap else { return clear(stage, to: look.background) }
+    let bars = [
+      Rect(x: 0, y: 0, width: stage.width, height: video.y), video.spanning(0, video.x),
+      video.spanning(video.maxX, stage.maxX),
+      Rect(x: 0, y: video.maxY, width: stage.width, height: stage.maxY - video.maxY),
+    ]
+    for bar in bars { clear(bar, to: look.background) }
+    draw(bitmap, in: layout.video)
+    if look.brightness < 1 { fill(video, Colour.black.opacity(1 - look.brightness)) }
+    if look.brightness > 1 { faded(look.brightness - 1) { draw(bitmap, in: layout.video, adding: true) } }
+  }
+}

@@ -1,0 +1,143 @@
+import GestureModel
+import Support
+import TimelineModel
+
+/// The whole state of the window. Events go in and effects come out; it reads no clock and touches no file.
+///
+/// Owned by the UI thread. What to draw, decode and sound is derived from it after each event.
+package struct Editor: Sendable {
+  package enum Status: Sendable {
+    case empty
+    case loading(progress: Double?)
+    case ready
+    case failed(String)
+  }
+
+  package let options: EditorOptions
+  package internal(set) var status: Status = .empty
+  package internal(set) var clip: Clip?
+  package internal(set) var queue: PlayQueue = PlayQueue()
+  package internal(set) var transport: Transport
+  package internal(set) var export: ExportState?
+  package internal(set) var look: Look
+  package internal(set) var sound: SoundLevel
+  package internal(set) var layout: Layout
+  package internal(set) var isFullscreen: Bool = false
+  package internal(set) var interaction: Interaction = .none
+
+  var recognizer: GestureRecognizer = GestureRecognizer()
+  var chrome: Chrome = Chrome()
+  /// The overlay as it last was, kept while it fades out.
+  var lastRewind: RewindRuler?
+  var hasOpenedAnything: Bool = false
+  /// Where to look for another file if the one that is loading turns out bad.
+  var skipDirection: Int = 1
+  /// The time of the event being handled.
+  var now: Duration = .zero
+  var effects: [Effect] = []
+
+  package init(options: EditorOptions, size: PixelSize) {
+    self.options = options
+    (look, sound, transport) = (options.look, options.sound, Transport(rate: options.rate))
+    layout = Layout(size: size, theme: options.theme)
+  }
+
+  package var theme: Theme { options.theme }
+
+  package mutating func handle(_ event: EditorEvent, at now: Duration) -> [Effect] {
+    let elapsed = now - self.now
+    self.now = now
+    advancePlayback()
+    advanceEdgeScroll(by: elapsed)
+    apply(event)
+    if let deadline = recognizer.deadline, deadline <= now { recognize(.tick) }
+    startRunIfCued()
+    settleChrome()
+    defer { effects = [] }
+    return effects
+  }
+
+  /// When `.tick` is next due. Nil while nothing moves, so that an idle window never wakes.
+  package var deadline: Duration? {
+    let isAnimating = chrome.isFading(at: now) || clip?.timeline.isEdgeScrolling == true
+    return [recognizer.deadline, playbackDeadline, chromeDeadline, isAnimating ? now + Self.animationStep : nil]
+      .compactMap(\.self).min()
+  }
+
+  static let animationStep: Duration = .microseconds(16_667)
+
+  private mutating func apply(_ event: EditorEvent) {
+    switch event {
+    case .pointer(let event): handlePointer(event)
+    case .pointerLeft: chrome.pointer = nil
+    case .scrolled(let dx, let dy, let point, let modifiers): scroll(dx: dx, dy: dy, at: point, modifiers: modifiers)
+    case .keyPressed(let chord): handleKey(chord)
+    case .commanded(let command): perform(command)
+    case .resized(let size): arrange(size: size)
+    case .fullscreenChanged(let isOn):
+      isFullscreen = isOn
+      arrange()
+    case .tick: break
+    case .opened(let info, let index, let isEstimate): adopt(info, index: index, isEstimate: isEstimate)
+    case .indexing(let progress): showIndexing(progress)
+    case .indexed(let index, let notices): refine(index, notices: notices)
+    case .foundFolder(let files): expandFolder(into: files)
+    case .openFailed(let failure): giveUpOnFile(failure)
+    case .pictureShown(let frame, let aspect):
+      clip?.shownFrame = frame
+      guard let shape = clip?.info.aspect, abs(shape / aspect - 1) > 0.002 else { return }
+      clip?.info.aspect = aspect
+      arrange()
+    case .soundMeasured(let run, let epoch): transport.correct(run: run, epoch: epoch)
+    case .exportProgressed(let progress): exportProgressed(progress)
+    case .exportEnded(let result): exportEnded(result)
+    case .noticed(let notice): show(notice)
+    }
+  }
+
+  /// Lays the window out again, and hands the models their new sizes.
+  mutating func arrange(size: PixelSize? = nil) {
+    layout = Layout(
+      size: size ?? layout.size, theme: theme, clip: clip, fit: look.fit, isFullscreen: isFullscreen,
+      queueLength: queue.entries.count)
+    recognizer.configuration = layout.gestureConfiguration
+    guard let configuration = clip.map({ layout.timelineConfiguration(from: $0.timeline.configuration) }) else {
+      return
+    }
+    editTimeline { $0.configure(configuration) }
+  }
+
+  /// The one way to change the timeline, so that playback and observers always hear of it.
+  mutating func editTimeline(_ change: (inout TrimTimeline) -> [TimelineChange]) {
+    guard var timeline = clip?.timeline else { return }
+    let changes = change(&timeline)
+    clip?.timeline = timeline
+    for change in changes {
+      switch change {
+      case .selectionChanged(let start, let end):
+        clip?.isEdited = true
+        effects.append(.announce(.selectionChanged(start: start, end: end)))
+        transport.cue()
+      case .timeChanged:
+        clip?.hasMoved = true
+        transport.cue()
+      case .dragEnded:
+        effects.append(.announce(.dragEnded))
+      }
+    }
+  }
+}
+
+/// The open file.
+package struct Clip: Sendable {
+  package internal(set) var info: ClipInfo
+  package internal(set) var timeline: TrimTimeline
+  package internal(set) var soundTrack: Int
+  /// How far the scan is, while the timeline still rests on an estimate.
+  package internal(set) var indexing: Double?
+  /// The positions that it opened with, to be looked up again in the exact index.
+  let opening: (start: Position?, end: Position?, at: Position?)
+  var shownFrame: Int?
+  var isEdited: Bool = false
+  var hasMoved: Bool = false
+}

@@ -1,0 +1,127 @@
+import GestureModel
+import Support
+import TimelineModel
+
+/// Everything that can happen to the editor, whether it comes from the user, a script or a worker.
+package enum EditorEvent: Sendable {
+  case pointer(PointerEvent)
+  case pointerLeft
+  /// In notches: `dx` towards the right, `dy` downwards.
+  case scrolled(dx: Double, dy: Double, at: Point, modifiers: Modifiers)
+  case keyPressed(KeyChord)
+  case commanded(Command)
+  case resized(PixelSize)
+  case fullscreenChanged(Bool)
+  /// `Editor.deadline` has come.
+  case tick
+
+  case opened(ClipInfo, FrameIndex, isEstimate: Bool)
+  case indexing(progress: Double)
+  case indexed(FrameIndex, notices: [String])
+  /// What was being opened is a folder of these files.
+  case foundFolder([FilePath])
+  case openFailed(Failure)
+  /// The best that there is for `frame` is on screen. The shape of the picture can change mid-stream.
+  case pictureShown(frame: Int, aspect: Double)
+  /// The sound says when the run with this number really began.
+  case soundMeasured(run: Int, epoch: Duration)
+  case exportProgressed(Double)
+  case exportEnded(Result<ExportReport, Failure>)
+  case noticed(Notice)
+}
+
+/// Something asked of the editor, by a key, a button or the control socket.
+package enum Command: Equatable, Sendable {
+  case togglePlay
+  case play(rate: Double?)
+  case pause
+  case shuttle(direction: Int)
+  case changeSpeed(steps: Int)
+  case cycleSpeed
+  case seek(Position)
+  case stepFrames(Int)
+  case stepSeconds(Int)
+  case stepKeyframe(direction: Int)
+  case goToEdge(SelectionEdge)
+
+  case mark(SelectionEdge)
+  case select(Selection)
+  case undo
+  case redo
+  case zoomTimeline(steps: Int)
+  case fitTimeline
+  /// Nil means the usual place.
+  case export(to: FilePath?)
+  case cancelExport
+  case saveStill
+
+  case changeVolume(steps: Int)
+  case toggleMute
+  case nextSoundTrack
+  case cycleFit
+  case toggleFullscreen
+
+  case open([FilePath])
+  /// Nil appends.
+  case enqueue([FilePath], after: Int?)
+  case dequeue(Int)
+  case goToFile(Int)
+  case stepFile(Int)
+
+  case cancel
+  case quit
+}
+
+/// Work for the editor's owner to do. Pictures and sound are not here: they follow from the editor's state.
+package enum Effect: Equatable, Sendable {
+  /// Closes the current file; with a path, opens that one.
+  case load(FilePath?)
+  case export(Selection, to: FilePath?)
+  case cancelExport
+  case saveStill(frame: Int)
+  case setFullscreen(Bool)
+  /// A message for standard error, which the window shows too.
+  case report(String)
+  case announce(Announcement)
+  case quit
+}
+
+/// What observers on the control socket are told.
+package enum Announcement: Equatable, Sendable {
+  case selectionChanged(start: Time, end: Time)
+  case dragEnded
+  case ended(FilePath)
+  case exported(FilePath)
+}
+
+/// What the editor needs to know about an open file.
+package struct ClipInfo: Equatable, Sendable {
+  package var aspect: Double
+  /// Such as "1920×1080 · 30 fps · H.264".
+  package let details: String
+  package let soundTracks: [String]
+  package let defaultSoundTrack: Int
+
+  package init(aspect: Double, details: String, soundTracks: [String] = [], defaultSoundTrack: Int = 0) {
+    (self.aspect, self.details) = (aspect, details)
+    (self.soundTracks, self.defaultSoundTrack) = (soundTracks, defaultSoundTrack)
+  }
+}
+
+package struct ExportReport: Equatable, Sendable {
+  package let path: FilePath
+  package let notices: [String]
+
+  package init(path: FilePath, notices: [String]) { (self.path, self.notices) = (path, notices) }
+}
+
+/// A passing message in the window.
+package struct Notice: Equatable, Sendable {
+  package let text: String
+  package let details: [String]
+  package let isProblem: Bool
+
+  package init(_ text: String, details: [String] = [], isProblem: Bool = false) {
+    (self.text, self.details, self.isProblem) = (text, details, isProblem)
+  }
+}

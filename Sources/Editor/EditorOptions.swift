@@ -1,0 +1,56 @@
+import GestureModel
+import Support
+import TimelineModel
+
+/// How the picture meets the space that it has.
+package enum Fit: String, CaseIterable, Sendable {
+  case fit
+  case fill
+  case stretch
+}
+
+/// What a held left button does. The right button does the other.
+package enum LongPress: String, CaseIterable, Sendable {
+  case rewind
+  case shuttle
+}
+
+/// How the window starts.
+package struct EditorOptions: Sendable {
+  package var files: [FilePath] = []
+  /// These three apply to the first file that opens.
+  package var start: Position?
+  package var end: Position?
+  package var at: Position?
+  package var minimumLength: Position?
+  package var maximumLength: Position?
+  package var isPaused: Bool = false
+  package var loops: Bool = false
+  package var title: String?
+  package var longPress: LongPress = .rewind
+  package var showsPointer: Bool = false
+  package var rate: Double = 1
+  package var look: Look = Look()
+  package var sound: SoundLevel = SoundLevel()
+  package var theme: Theme = Theme()
+
+  package init() {}
+}
+
+/// How the picture is shown. None of it reaches an export.
+package struct Look: Equatable, Sendable {
+  package static let brightnessRange: ClosedRange<Double> = 0...2
+
+  package var fit: Fit = .fit
+  package var background: Colour = .black
+  package var brightness: Double = 1
+}
+
+/// This window's own volume; the system's is never touched.
+package struct SoundLevel: Equatable, Sendable {
+  package var volume: Double = 1
+  package var isMuted: Bool = false
+
+  /// The factor for the samples. Cubic, so that the slider sounds even.
+  package var gain: Double { isMuted ? 0 : volume * volume * volume }
+}

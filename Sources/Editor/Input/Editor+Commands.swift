@@ -1,0 +1,117 @@
+import Support
+import TimelineModel
+
+extension Editor {
+  private static let volumeStep: Double = 0.05
+
+  mutating func handleKey(_ chord: KeyChord) {
+    guard let command = KeyMap.command(for: chord) else { return }
+    // While the pointer holds something, other keys would fight it.
+    if interaction.isNone || command == .cancel || command == .quit { perform(command) }
+  }
+
+  mutating func perform(_ command: Command) {
+    switch command {
+    case .togglePlay: perform(transport.isPlaying ? .pause : .play(rate: nil))
+    case .play(let rate):
+      if interaction.rewind != nil { cancelInteraction() }
+      if queue.current != nil { play(rate: rate) }
+    case .pause:
+      pause()
+      revealControls()
+    case .shuttle(0):
+      transport.set(playing: false, rate: 1)
+      revealControls()
+    case .shuttle(let direction): if clip != nil { shuttle(direction: Double(direction)) }
+    case .changeSpeed(let steps): changeSpeed(steps: steps)
+    case .cycleSpeed: changeSpeed(steps: 1, wrapping: true)
+    case .seek(let position): seek(to: position)
+    case .stepFrames, .stepSeconds, .stepKeyframe, .goToEdge: step(command)
+
+    case .mark(let edge): editTimeline { $0.mark(edge) }
+    case .select(let selection): editTimeline { $0.select(selection) }
+    case .undo: editTimeline { $0.undo() }
+    case .redo: editTimeline { $0.redo() }
+    case .zoomTimeline(let steps):
+      guard let timeline = clip?.timeline else { return }
+      let x = timeline.viewport.x(of: timeline.time).clamped(to: 0...timeline.viewport.width)
+      clip?.timeline.zoom(by: steps > 0 ? 1.6 : 1 / 1.6, aboutX: x)
+    case .fitTimeline: clip?.timeline.zoomToFit()
+    case .export(let path): beginExport(to: path)
+    case .cancelExport: cancelExport()
+    case .saveStill:
+      guard let clip else { return }
+      if clip.indexing == nil { return effects.append(.saveStill(frame: clip.timeline.frame)) }
+      show(Notice("Frames can be saved once the file is indexed"))
+
+    case .changeVolume(let steps):
+      let notch = (sound.volume / Self.volumeStep).rounded() + Double(steps)
+      sound = SoundLevel(volume: (notch * Self.volumeStep).clamped(to: 0...1), isMuted: false)
+      flash(volumeText)
+    case .toggleMute:
+      sound.isMuted.toggle()
+      flash(volumeText)
+    case .nextSoundTrack: nextSoundTrack()
+    case .cycleFit:
+      look.fit = Fit.allCases.drop { $0 != look.fit }.dropFirst().first ?? .fit
+      flash(look.fit.rawValue.prefix(1).uppercased() + look.fit.rawValue.dropFirst())
+      arrange()
+    case .toggleFullscreen: effects.append(.setFullscreen(!isFullscreen))
+
+    case .open(let paths): open(paths)
+    case .enqueue(let paths, let place): enqueue(paths, after: place)
+    case .dequeue(let place): dequeue(place)
+    case .goToFile(let place): if queue.entries.indices.contains(place) { load(entry: place, direction: 1) }
+    case .stepFile(let direction):
+      if let next = queue.neighbour(direction, wrapping: options.loops) { load(entry: next, direction: direction) }
+
+    case .cancel: cancel()
+    case .quit: effects.append(.quit)
+    }
+  }
+
+  var volumeText: String { sound.isMuted ? "Muted" : "Volume \(Int((sound.volume * 100).rounded()))%" }
+
+  private mutating func step(_ command: Command) {
+    guard let timeline = clip?.timeline else { return }
+    let (index, selection) = (timeline.index, timeline.selection)
+    switch command {
+    case .stepFrames(let count):
+      pause()
+      seek(to: .frame(timeline.frame + count))
+    case .stepSeconds(let count):
+      seek(to: .time(timeline.time + Time(seconds: Double(count))))
+    case .stepKeyframe(let direction):
+      pause()
+      let target =
+        direction > 0 ? index.keyframe(after: timeline.frame) : index.keyframe(atOrBefore: timeline.frame - 1)
+      seek(to: .frame(target ?? timeline.frame))
+    case .goToEdge(let edge):
+      let frame = edge == .start ? selection.frames.lowerBound : selection.lastFrame
+      seek(to: index.start(of: frame) < selection.start ? .time(selection.start) : .frame(frame))
+    default:
+      break
+    }
+  }
+
+  private mutating func nextSoundTrack() {
+    guard let tracks = clip?.info.soundTracks, let current = clip?.soundTrack else { return }
+    guard !tracks.isEmpty else { return flash("No sound") }
+    let next = (current + 1) % tracks.count
+    clip?.soundTrack = next
+    flash("Sound \(next + 1) of \(tracks.count): \(tracks[next])")
+  }
+
+  /// Esc ends one thing at a time, the most immediate first.
+  private mutating func cancel() {
+    if !interaction.isNone || recognizer.isTracking {
+      cancelInteraction()
+    } else if export?.isUnderWay == true {
+      cancelExport()
+    } else if let notice = chrome.notice, notice.until > now {
+      chrome.notice?.until = now
+    } else if isFullscreen {
+      effects.append(.setFullscreen(false))
+    }
+  }
+}

@@ -1,0 +1,91 @@
+import TimelineModel
+
+package struct Modifiers: OptionSet, Hashable, Sendable {
+  package static let shift: Modifiers = Modifiers(rawValue: 1)
+  package static let control: Modifiers = Modifiers(rawValue: 2)
+  package static let alt: Modifiers = Modifiers(rawValue: 4)
+
+  package let rawValue: UInt8
+
+  package init(rawValue: UInt8) { self.rawValue = rawValue }
+}
+
+/// A key with the modifiers held.
+package struct KeyChord: Hashable, Sendable {
+  /// The character that the key types, or the X11 name of one that types none, such as `Left`.
+  package let key: String
+  package let modifiers: Modifiers
+
+  /// Letters count in lower case. For other characters Shift is dropped: layouts differ in which ones need it.
+  package init(_ key: String, _ modifiers: Modifiers = []) {
+    let isSymbol = key.count == 1 && key.first?.isLetter == false
+    self.key = key.count == 1 ? key.lowercased() : key
+    self.modifiers = isSymbol ? modifiers.subtracting(.shift) : modifiers
+  }
+
+  /// As printed on a keyboard.
+  package var label: String {
+    let names = ["Left": "←", "Right": "→", "Up": "↑", "Down": "↓", "Escape": "Esc", " ": "Space", "-": "−"]
+    let prefixes: [(Modifiers, String)] = [(.control, "Ctrl+"), (.alt, "Alt+"), (.shift, "Shift+")]
+    return prefixes.filter { modifiers.contains($0.0) }.map(\.1).joined()
+      + (names[key] ?? (key.count == 1 ? key.uppercased() : key))
+  }
+}
+
+/// One line of the key table: related keys, and what they do.
+package struct KeyBinding: Sendable {
+  package let meaning: String
+  package let keys: [(chord: KeyChord, command: Command)]
+
+  init(_ meaning: String, _ keys: KeyValuePairs<String, Command>, with modifiers: Modifiers = []) {
+    self.meaning = meaning
+    self.keys = keys.map { (KeyChord($0.key, modifiers), $0.value) }
+  }
+}
+
+/// Every key. The handling of keys, the buttons' tips and the help sheet all come from this table.
+package enum KeyMap {
+  package static let bindings: [KeyBinding] = [
+    KeyBinding("Play or pause", [" ": .togglePlay]),
+    KeyBinding(
+      "Shuttle back, stop, forward",
+      ["j": .shuttle(direction: -1), "k": .shuttle(direction: 0), "l": .shuttle(direction: 1)]),
+    KeyBinding(
+      "One frame", ["Left": .stepFrames(-1), "Right": .stepFrames(1), ",": .stepFrames(-1), ".": .stepFrames(1)]),
+    KeyBinding("One second", ["Left": .stepSeconds(-1), "Right": .stepSeconds(1)], with: .shift),
+    KeyBinding("Keyframe", ["Left": .stepKeyframe(direction: -1), "Right": .stepKeyframe(direction: 1)], with: .alt),
+    KeyBinding("Slower, faster", ["[": .changeSpeed(steps: -1), "]": .changeSpeed(steps: 1)]),
+    KeyBinding("Volume, mute", ["Up": .changeVolume(steps: 1), "Down": .changeVolume(steps: -1), "m": .toggleMute]),
+    KeyBinding("Next sound track", ["a": .nextSoundTrack]),
+    KeyBinding("Previous, next file", ["<": .stepFile(-1), ">": .stepFile(1)]),
+    KeyBinding("Fullscreen", ["f": .toggleFullscreen]),
+    KeyBinding("Fit, fill, stretch", ["z": .cycleFit]),
+    KeyBinding("First, last frame kept", ["i": .mark(.start), "o": .mark(.end)]),
+    KeyBinding("Go to the selection's edges", ["Home": .goToEdge(.start), "End": .goToEdge(.end)]),
+    KeyBinding("Undo", ["z": .undo], with: .control),
+    KeyBinding("Redo", ["z": .redo], with: [.control, .shift]),
+    KeyBinding(
+      "Zoom the timeline; fit it", ["+": .zoomTimeline(steps: 1), "-": .zoomTimeline(steps: -1), "0": .fitTimeline]),
+    KeyBinding("Export", ["e": .export(to: nil)], with: .control),
+    KeyBinding("Save this frame as PNG", ["s": .saveStill]),
+    KeyBinding("Cancel what is under way", ["Escape": .cancel]),
+    KeyBinding("Quit", ["q": .quit]),
+  ]
+
+  /// Habits from other programs, and the unshifted `+` of many layouts.
+  private static let aliases: [KeyChord: Command] = [
+    KeyChord("="): .zoomTimeline(steps: 1), KeyChord("y", .control): .redo, KeyChord("q", .control): .quit,
+    KeyChord("F11"): .toggleFullscreen,
+  ]
+
+  static func command(for chord: KeyChord) -> Command? {
+    let keys = bindings.flatMap(\.keys)
+    // The table prints letters as capitals, so a letter with Shift means the same.
+    let plain = chord.key.count == 1 && chord.modifiers == .shift ? KeyChord(chord.key) : chord
+    return keys.first { $0.chord == plain }?.command ?? aliases[plain]
+  }
+
+  static func label(for command: Command) -> String? {
+    bindings.flatMap(\.keys).first { $0.command == command }?.chord.label
+  }
+}

@@ -1,0 +1,170 @@
+import GestureModel
+import Support
+import TimelineModel
+
+extension Editor {
+  package var scene: Scene {
+    let stage = StageScene(
+      look: look, placard: placard, controls: controlsScene, rewind: rewindScene, tip: tip, notice: noticeScene)
+    return Scene(layout: layout, stage: stage, panel: panelScene, pointer: pointerScene)
+  }
+
+  package var title: String? { options.title?.printable ?? queue.currentFile?.name.description }
+
+  package var cursor: Cursor {
+    switch interaction {
+    case .timeline:
+      return clip?.timeline.draggedPart.map { $0 == .selection || $0 == .strip } == true ? .grabbing : .sideways
+    case .seek, .rewind: return .sideways
+    case .volume, .brightness: return .upDown
+    case .pressing, .progressBar, .volumeSlider: return .hand
+    case .shuttle: return .arrow
+    case .none: break
+    }
+    guard let point = chrome.pointer else { return .arrow }
+    switch timelinePart(at: point) {
+    case .handle: return .sideways
+    case .selection: return .grab
+    case .playhead, .strip: return .hand
+    case nil: break
+    }
+    if chrome.hover != nil { return .hand }
+    return !controlsAreVisible && transport.isPlaying && layout.stage.contains(point) ? .hidden : .arrow
+  }
+
+  /// A handle's place in the window; nil when it is scrolled out of view.
+  package func handleRect(_ edge: SelectionEdge) -> Rect? {
+    clip?.timeline.extent(ofHandle: edge).map {
+      Rect(
+        x: (layout.strip.x + $0.lowerBound).rounded(), y: layout.strip.y, width: theme.px(theme.handleWidth),
+        height: layout.strip.height)
+    }
+  }
+
+  func command(of control: Control) -> Command? {
+    switch control {
+    case .play: .togglePlay
+    case .mute: .toggleMute
+    case .speed: .cycleSpeed
+    case .soundTrack: .nextSoundTrack
+    case .fullscreen: .toggleFullscreen
+    case .export: export?.isUnderWay == true ? .cancelExport : .export(to: nil)
+    case .progress, .volume: nil
+    }
+  }
+
+  private var placard: Placard? {
+    switch status {
+    case .empty: .empty
+    case .loading(let progress):
+      now < chrome.loadingSince + Self.loadingDelay
+        ? nil : .loading(name: queue.currentFile?.name.description ?? "", progress: progress)
+    case .failed(let message): .failed(message)
+    case .ready: nil
+    }
+  }
+
+  private var controlsScene: ControlsScene? {
+    let opacity = chrome.controls.value(at: now) * (1 - chrome.rewind.value(at: now))
+    guard opacity > 0, let clip else { return nil }
+    let (timeline, duration) = (clip.timeline, clip.timeline.index.duration)
+    let place = queue.entries.count > 1 ? ["\((queue.current ?? 0) + 1) of \(queue.entries.count)"] : []
+    let indexing = clip.indexing.map { ["Indexing \(Int($0 * 100))%"] } ?? []
+    let highlighted: Control? =
+      switch interaction {
+      case .pressing(let control): control
+      case .progressBar: .progress
+      case .volumeSlider: .volume
+      default: chrome.hover?.control
+      }
+    return ControlsScene(
+      opacity: opacity, title: title ?? "", details: (indexing + place + [clip.info.details]).joined(separator: " · "),
+      isPlaying: transport.isPlaying, time: timeline.time.clockText, duration: duration.clockText,
+      progress: timeline.time / duration,
+      selected: timeline.selection == timeline.index.everything
+        ? nil : (timeline.selection.start / duration)...(timeline.selection.end / duration),
+      sound: sound, hasSound: !clip.info.soundTracks.isEmpty, soundTrack: clip.soundTrack, speed: speedText,
+      isFullscreen: isFullscreen, exportProgress: export?.progress, highlighted: highlighted, tooltip: tooltip)
+  }
+
+  private var tooltip: Tooltip? {
+    guard let (control, since) = chrome.hover, var anchor = layout.controls[control] else { return nil }
+    if control == .progress, let point = chrome.pointer, let duration = clip?.timeline.index.duration {
+      (anchor.x, anchor.width) = (point.x, 0)
+      return Tooltip(text: (duration * layout.share(of: .progress, at: point)).clockText, key: nil, anchor: anchor)
+    }
+    guard now >= since + theme.tipDelay else { return nil }
+    let isExporting = export?.isUnderWay == true
+    let (text, keys): (String, [Command?]) =
+      switch control {
+      case .play: (transport.isPlaying ? "Pause" : "Play", [.togglePlay])
+      case .mute: (sound.isMuted ? "Unmute" : "Mute", [.toggleMute])
+      case .volume, .progress: ("Volume", [.changeVolume(steps: 1), .changeVolume(steps: -1)])
+      case .speed: ("Speed", [.changeSpeed(steps: -1), .changeSpeed(steps: 1)])
+      case .soundTrack: ("Sound track", [.nextSoundTrack])
+      case .fullscreen: ("Fullscreen", [.toggleFullscreen])
+      case .export: isExporting ? ("Cancel the export", [.cancel]) : ("Export the selection", [.export(to: nil)])
+      }
+    return Tooltip(
+      text: text, key: keys.compactMap { $0.flatMap(KeyMap.label(for:)) }.joined(separator: " "), anchor: anchor)
+  }
+
+  private var rewindScene: RewindScene? {
+    guard let ruler = lastRewind, let index = clip?.timeline.index else { return nil }
+    return RewindScene(
+      opacity: chrome.rewind.value(at: now), ruler: ruler, frameTime: index.start(of: index.frame(at: ruler.time)),
+      duration: index.duration)
+  }
+
+  private var tip: String? {
+    switch interaction {
+    case .seek(let start): clip.map { "\($0.timeline.time.clockText)   \(($0.timeline.time - start).offsetText)" }
+    case .shuttle: transport.rate < 0 ? "Backwards 2×" : "Forwards 2×"
+    case .volume: volumeText
+    case .brightness: "Brightness \(Int((look.brightness * 100).rounded()))%"
+    default: chrome.flash?.text
+    }
+  }
+
+  private var noticeScene: NoticeScene? {
+    let opacity = chrome.noticeFade.value(at: now) * (1 - chrome.rewind.value(at: now))
+    return opacity > 0 ? chrome.notice.map { NoticeScene(opacity: opacity, notice: $0.content) } : nil
+  }
+
+  private var panelScene: PanelScene? {
+    let opacity = isFullscreen ? chrome.controls.value(at: now) : 1
+    guard opacity > 0, let timeline = clip?.timeline else { return nil }
+    let (selection, viewport, strip) = (timeline.selection, timeline.viewport, layout.strip)
+    // Far-off places are pulled in to just outside the window, where drawing still copes with them.
+    func x(_ time: Time) -> Double {
+      (strip.x + viewport.x(of: time)).clamped(to: -strip.x...strip.maxX + 2 * strip.x).rounded()
+    }
+    let isOnHandle = timeline.reach != nil
+    let count = selection.frames.count
+    return PanelScene(
+      opacity: opacity, start: selection.start.clockText,
+      length:
+        "\(selection.length.lengthText) · \(clip?.indexing == nil ? "" : "≈")\(count) frame\(count == 1 ? "" : "s")",
+      end: selection.end.clockText, tiles: timeline.tiles(), selected: x(selection.start)...x(selection.end),
+      startHandle: handleRect(.start), endHandle: handleRect(.end),
+      playhead: !isOnHandle && (strip.x...strip.maxX).contains(x(timeline.time)) ? x(timeline.time) : nil,
+      reach: timeline.reach.map { x($0.lowerBound)...x($0.upperBound) }, dragged: timeline.draggedPart,
+      visible: viewport.isZoomed
+        ? (viewport.start / timeline.index.duration)...(viewport.end / timeline.index.duration) : nil)
+  }
+
+  private var pointerScene: PointerScene? {
+    guard options.showsPointer, let place = chrome.pointer else { return nil }
+    var hold = 0.0
+    if case .hold = recognizer.motion { hold = 1 }
+    if recognizer.isTracking, recognizer.motion == nil, let press = chrome.press {
+      hold = min(1, (now - press.since) / recognizer.configuration.holdDelay)
+    }
+    return PointerScene(place: place, pressed: chrome.press?.button, hold: hold)
+  }
+}
+
+extension Time {
+  /// A length with its sign, such as "−3.5 s".
+  package var offsetText: String { (self < .zero ? "−" : "+") + lengthText }
+}

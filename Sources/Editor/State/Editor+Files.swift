@@ -1,0 +1,140 @@
+import Support
+import TimelineModel
+
+extension Editor {
+  mutating func open(_ paths: [FilePath]) {
+    guard !paths.isEmpty else { return }
+    queue = PlayQueue()
+    transport.set(playing: !options.isPaused, rate: abs(transport.rate))
+    load(entry: queue.insert(paths, after: nil), direction: 1)
+  }
+
+  mutating func enqueue(_ paths: [FilePath], after place: Int?) {
+    guard queue.current != nil else { return open(paths) }
+    _ = queue.insert(paths, after: place)
+    queueLengthChanged()
+  }
+
+  mutating func expandFolder(into files: [FilePath]) {
+    guard let current = queue.current else { return }
+    _ = queue.insert(files, after: current)
+    dequeue(current)
+  }
+
+  mutating func dequeue(_ place: Int) {
+    guard queue.entries.indices.contains(place) else { return }
+    queue.remove(at: place)
+    guard queue.current == nil else { return queueLengthChanged() }
+    load(entry: queue.entries.isEmpty ? nil : min(place, queue.entries.count - 1), direction: 1)
+  }
+
+  /// `direction` is where to look for another file if this one turns out bad.
+  mutating func load(entry: Int?, direction: Int) {
+    cancelInteraction()
+    if let current = queue.current, let clip, clip.isEdited {
+      queue.entries[current].selection = clip.timeline.selection
+    }
+    if export?.isWaitingForIndex == true { exportEnded(.failure(.cancelled)) }
+    (queue.current, clip, lastRewind, skipDirection) = (entry, nil, nil, direction)
+    status = entry == nil ? .empty : .loading(progress: nil)
+    if entry == nil { pause() }
+    transport.cue()
+    chrome.loadingSince = now
+    arrange()
+    effects.append(.load(queue.currentFile))
+  }
+
+  mutating func adopt(_ info: ClipInfo, index: FrameIndex, isEstimate: Bool) {
+    guard let current = queue.current else { return }
+    let saved = queue.entries[current].selection
+    let opening: (start: Position?, end: Position?, at: Position?) =
+      hasOpenedAnything
+      ? (saved.map { $0.start == .zero ? .frame(0) : .time($0.start) }, saved.map { .time($0.end) }, nil)
+      : (options.start, options.end, options.at)
+    (hasOpenedAnything, status) = (true, .ready)
+    queue.entries[current].hasFailed = false
+    clip = Clip(
+      info: info, timeline: TrimTimeline(index: index), soundTrack: info.defaultSoundTrack,
+      indexing: isEstimate ? 0 : nil, opening: opening)
+    arrange()
+    startTimeline(with: index)
+    clip?.isEdited = saved != nil
+    revealControls()
+  }
+
+  mutating func showIndexing(_ progress: Double) {
+    if case .loading = status { status = .loading(progress: progress) }
+    if clip?.indexing != nil { clip?.indexing = progress }
+  }
+
+  mutating func refine(_ index: FrameIndex, notices: [String]) {
+    guard let estimated = clip, let file = queue.currentFile else { return }
+    if estimated.indexing != nil {
+      clip?.indexing = nil
+      clip?.shownFrame = nil
+      transport.cue()
+      if estimated.isEdited || estimated.timeline.draggedPart != nil {
+        editTimeline { $0.refine(index) }
+      } else {
+        startTimeline(with: index, like: estimated)
+      }
+      arrange()
+    }
+    for notice in notices { report(Notice("\(file.name): \(notice)", isProblem: true)) }
+    startWaitingExport()
+  }
+
+  mutating func giveUpOnFile(_ failure: Failure) {
+    guard let current = queue.current else { return }
+    queue.entries[current].hasFailed = true
+    if let next = queue.neighbour(skipDirection, wrapping: options.loops) {
+      report(Notice("Skipped a file", details: [failure.description], isProblem: true), as: failure.description)
+      return load(entry: next, direction: skipDirection)
+    }
+    pause()
+    if let other = queue.neighbour(-skipDirection, wrapping: false) {
+      report(Notice("Skipped a file", details: [failure.description], isProblem: true), as: failure.description)
+      return load(entry: other, direction: -skipDirection)
+    }
+    cancelInteraction()
+    if export?.isWaitingForIndex == true { exportEnded(.failure(failure)) }
+    (clip, status) = (nil, .failed(failure.description))
+    effects += [.report(failure.description), .load(nil)]
+    arrange()
+  }
+
+  private mutating func queueLengthChanged() {
+    // Whether a selection loops depends on whether there is a queue.
+    transport.cue()
+    arrange()
+  }
+
+  /// Builds the timeline from the opening positions. The view and a moved playhead carry over from `estimated`.
+  private mutating func startTimeline(with index: FrameIndex, like estimated: Clip? = nil) {
+    guard let clip else { return }
+    func length(_ limit: Position?) -> Time? {
+      switch limit {
+      case .time(let time): time
+      case .frame(let count): index.start(of: count)
+      case nil: nil
+      }
+    }
+    var configuration = clip.timeline.configuration
+    (configuration.minimumLength, configuration.maximumLength) = (
+      length(options.minimumLength), length(options.maximumLength)
+    )
+    let selection = try? index.selection(from: clip.opening.start, to: clip.opening.end)
+    if selection == nil, clip.indexing == nil {
+      report(
+        Notice(
+          "--start and --end select nothing of these \(index.duration.lengthText); all is selected", isProblem: true))
+    }
+    var timeline = TrimTimeline(index: index, selection: selection, configuration: configuration)
+    if let at = clip.opening.at { timeline.seek(to: at) }
+    if let old = estimated?.timeline {
+      if estimated?.hasMoved == true { timeline.seek(to: .time(old.time)) }
+      timeline.show(old.viewport)
+    }
+    self.clip?.timeline = timeline
+  }
+}

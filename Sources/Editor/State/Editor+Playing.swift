@@ -1,0 +1,106 @@
+import Support
+import TimelineModel
+
+extension Editor {
+  /// The head start that the sound gets, so that its first samples are not skipped.
+  private static let soundLead: Duration = .milliseconds(50)
+
+  var playbackDeadline: Duration? {
+    guard let run = transport.run, let timeline = clip?.timeline, let place = run.path.place(after: run.elapsed) else {
+      return nil
+    }
+    let index = timeline.index
+    let distance =
+      run.path.rate > 0
+      ? min(index.start(of: timeline.frame + 1), place.turn) - place.time
+      : place.time - max(index.start(of: timeline.frame) - .tolerance * 1.1, place.turn)
+    // Not faster than a screen can show, and often enough for the clock to move during a long-held frame.
+    let wait = (distance.seconds / abs(run.path.rate)).clamped(to: 0.001...0.05)
+    return max(run.epoch + .seconds(run.elapsed.seconds + wait), now + .milliseconds(abs(run.path.rate) > 2 ? 12 : 1))
+  }
+
+  mutating func startRunIfCued() {
+    guard transport.isPlaying, transport.run == nil, !interaction.holdsPlayhead, let clip,
+      clip.shownFrame == clip.timeline.frame
+    else { return }
+    let (timeline, selection) = (clip.timeline, clip.timeline.selection)
+    let isNarrower = selection != timeline.index.everything
+    let loops = queue.entries.count > 1 ? isNarrower && clip.isEdited : isNarrower || options.loops
+    let path = PlayPath(
+      origin: timeline.time, rate: transport.rate, span: selection.start..<selection.end,
+      duration: timeline.index.duration, loops: loops)
+    let hasSound = transport.rate > 0 && !clip.info.soundTracks.isEmpty
+    transport.start(path, at: now + (hasSound ? Self.soundLead : .zero))
+  }
+
+  mutating func advancePlayback() {
+    guard let run = transport.run, let timeline = clip?.timeline else { return }
+    let elapsed = max(run.elapsed, Time(seconds: (now - run.epoch).seconds))
+    transport.run?.elapsed = elapsed
+    guard elapsed > run.elapsed else { return }
+    guard let place = run.path.place(after: elapsed) else { return reachEnd(of: run.path) }
+    // Within the tolerance of the selection's end, a time would name the frame after it.
+    let isInSelection = (timeline.selection.start...timeline.selection.end).contains(place.time)
+    let isOver = isInSelection && timeline.index.frame(at: place.time) > timeline.selection.lastFrame
+    let wasInView = (timeline.viewport.start...timeline.viewport.end).contains(timeline.time)
+    clip?.timeline.seek(to: isOver ? .frame(timeline.selection.lastFrame) : .time(place.time))
+    clip?.hasMoved = true
+    if wasInView, !timeline.scrollingCarriesSelection { clip?.timeline.revealPlayhead() }
+  }
+
+  mutating func play(rate: Double? = nil) {
+    transport.set(playing: true, rate: rate)
+    // Play on the last frame means "again".
+    guard let timeline = clip?.timeline, transport.run == nil, transport.rate > 0, queue.entries.count == 1 else {
+      return
+    }
+    if timeline.frame == timeline.index.lastFrame, timeline.index.duration - timeline.time < Time(seconds: 0.1) {
+      seek(to: .time(timeline.selection.start))
+    }
+  }
+
+  /// A backward speed ends with the playback, so that Space always goes forwards.
+  mutating func pause() { transport.set(playing: false, rate: transport.rate < 0 ? 1 : nil) }
+
+  mutating func seek(to position: Position) {
+    editTimeline { $0.seek(to: position) }
+    if clip?.timeline.scrollingCarriesSelection == false { clip?.timeline.revealPlayhead() }
+  }
+
+  /// J and L: play that way, or faster if already doing so.
+  mutating func shuttle(direction: Double) {
+    let isGoingThatWay = transport.isPlaying && transport.rate * direction > 0
+    play(rate: direction * (isGoingThatWay ? min(abs(transport.rate) * 2, Transport.speedRange.upperBound) : 1))
+    flash(speedText)
+  }
+
+  mutating func changeSpeed(steps: Int, wrapping: Bool = false) {
+    let (speeds, speed) = (Transport.speeds, abs(transport.rate))
+    let next = steps > 0 ? speeds.first { $0 > speed } : speeds.last { $0 < speed }
+    let chosen = next ?? (wrapping ? speeds[0] : speed)
+    transport.set(playing: transport.isPlaying, rate: transport.rate < 0 ? -chosen : chosen)
+    flash("Speed \(speedText)")
+  }
+
+  var speedText: String {
+    let speed = (abs(transport.rate) * 100).rounded() / 100
+    return (transport.rate < 0 ? "−" : "") + (speed == speed.rounded() ? "\(Int(speed))×" : "\(speed)×")
+  }
+
+  private mutating func reachEnd(of path: PlayPath) {
+    guard let timeline = clip?.timeline else { return }
+    let edge = Position.frame(timeline.index.frame(at: path.rate > 0 ? path.turn - .tolerance * 2 : path.turn))
+    if case .shuttle = interaction {
+      seek(to: edge)
+      return transport.set(playing: false)
+    }
+    guard path.rate > 0 else {
+      seek(to: edge)
+      return pause()
+    }
+    if let file = queue.currentFile { effects.append(.announce(.ended(file))) }
+    if let next = queue.neighbour(1, wrapping: options.loops) { return load(entry: next, direction: 1) }
+    pause()
+    seek(to: timeline.selection.start == .zero ? .frame(0) : .time(timeline.selection.start))
+  }
+}

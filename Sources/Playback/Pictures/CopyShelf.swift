@@ -1,0 +1,47 @@
+import Media
+
+/// The small copies of a file's frames, within a budget. When it is full, those farthest from the user go.
+struct CopyShelf {
+  private let budget: Int
+  private var copies: [Int: SmallCopy] = [:]
+  /// One flag a frame, as the planners look at hundreds of frames for each one that they decode.
+  private var isHeld: [Bool]
+  private(set) var byteCount: Int = 0
+  /// How far from the user a copy can be and still be worth making; farther ones would only be dropped again.
+  private(set) var reach: Int = .max / 4
+
+  init(frameCount: Int, budget: Int) {
+    (self.budget, isHeld) = (budget, Array(repeating: false, count: frameCount))
+  }
+
+  var count: Int { copies.count }
+
+  subscript(frame: Int) -> SmallCopy? { copies[frame] }
+
+  func has(_ frame: Int) -> Bool { isHeld.indices.contains(frame) && isHeld[frame] }
+
+  func has(_ frame: Int, within tolerance: Int) -> Bool { (frame - tolerance...frame + tolerance).contains(where: has) }
+
+  /// The copy nearest to `frame`, if one is closer than `limit`.
+  func nearest(to frame: Int, closerThan limit: Int) -> SmallCopy? {
+    for distance in 0..<max(0, min(limit, isHeld.count)) {
+      if has(frame - distance) { return copies[frame - distance] }
+      if has(frame + distance) { return copies[frame + distance] }
+    }
+    return nil
+  }
+
+  /// `distance` says how far a frame is from the user; zero keeps it.
+  mutating func insert(_ copy: SmallCopy, distance: (Int) -> Int) {
+    guard isHeld.indices.contains(copy.number), !isHeld[copy.number] else { return }
+    (copies[copy.number], isHeld[copy.number]) = (copy, true)
+    byteCount += copy.byteCount
+    guard byteCount > budget else { return }
+    // Making room for many at once keeps the sorting rare.
+    for (frame, distance) in copies.keys.map({ ($0, distance($0)) }).sorted(by: { $0.1 > $1.1 }) {
+      guard byteCount > budget - budget / 20, distance > 0 else { break }
+      byteCount -= copies.removeValue(forKey: frame)?.byteCount ?? 0
+      (isHeld[frame], reach) = (false, distance - 1 - distance / 10)
+    }
+  }
+}

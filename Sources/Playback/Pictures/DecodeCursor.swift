@@ -1,0 +1,58 @@
+import Media
+
+/// A frame to head for, and what to pick up on the way.
+struct Goal: Equatable {
+  let frame: Int
+  /// Frames in here are all decoded. Outside it, those that nothing depends on are skipped.
+  let dense: ClosedRange<Int>
+}
+
+/// A decoder that can be steered packet by packet, and that notices frames which never come out.
+final class DecodeCursor {
+  private let decoder: FrameDecoder
+  private let frameCount: Int
+  /// Frames in the pipeline that were allowed to be skipped.
+  private var skipped: Set<Int> = []
+  /// From a seek until its first frame.
+  private(set) var isLanding: Bool = false
+
+  init(file: MediaFile, index: VideoIndex, purpose: FrameDecoder.Purpose) throws {
+    decoder = try FrameDecoder(file, index: index, purpose: purpose)
+    frameCount = index.frames.frameCount
+  }
+
+  var position: Int { decoder.position }
+
+  /// How many frames come before `frame`; nil if it takes a seek to get there.
+  func distance(to frame: Int) -> Int? { decoder.needsSeek(to: frame) ? nil : frame - decoder.position }
+
+  /// One packet's worth of work. `lost` are wanted frames that the decoder has passed without producing.
+  func step(toward goal: Goal) throws -> (frame: VideoFrame?, lost: [Int]) {
+    // Seeking again before anything has come out would freeze the picture during a fast drag.
+    if !isLanding, decoder.needsSeek(to: goal.frame) {
+      try decoder.head(for: goal.frame)
+      (skipped, isLanding) = ([], true)
+    }
+    let expected = decoder.position
+    let step = try decoder.step { frame in
+      let isWanted = goal.dense.contains(frame) || frame == goal.frame
+      if !isWanted { skipped.insert(frame) }
+      return isWanted
+    }
+    var frame: VideoFrame?
+    switch step {
+    case .working: return (nil, [])
+    case .frame(let decoded): frame = decoded
+    case .ended: break
+    }
+    let reached = frame?.number ?? frameCount
+    let lost = stride(from: expected, to: reached, by: 1).filter { !skipped.contains($0) }
+    (skipped, isLanding) = (skipped.filter { $0 > reached }, false)
+    return (frame, lost)
+  }
+
+  func keyframe(atOrBefore frame: Int) throws -> VideoFrame? {
+    (skipped, isLanding) = ([], false)
+    return try decoder.keyframe(atOrBefore: frame)
+  }
+}

@@ -1,0 +1,112 @@
+import Media
+import Support
+import TimelineModel
+
+/// What the picture threads share: the demand, the frames on hand, and how the user has been moving.
+struct FrameStore {
+  /// Requests closer together than this are one movement.
+  static let restDelay: Duration = .milliseconds(60)
+  /// Room for decoded frames: some ahead for playing, and some behind for stepping back.
+  private static let fullFrameBytes: Int = 32 << 20
+
+  let index: FrameIndex
+  let fullCapacity: Int
+  /// Keyframes spread over the whole file, so that a drag anywhere has something near to show.
+  let landmarks: [Int]
+  var demand: PictureDemand
+  private(set) var full: [Int: VideoFrame]
+  private(set) var copies: CopyShelf
+  /// Frames that are in the index but do not decode.
+  private var isLost: [Bool]
+  /// The way that the user last moved: 1 or -1. A user who has not moved yet is most likely to look back.
+  private(set) var direction: Int = -1
+  /// Until when the user counts as moving.
+  private(set) var movingUntil: Duration = .zero
+  private var lastMove: Duration = .zero
+  /// While the index is an estimate: the real keyframe that a seek to a guessed one found. Thumbnails make do with it.
+  var landings: [Int: Int] = [:]
+  /// While set, the filler leaves the processor to the seeker.
+  var isSeekerBusy: Bool = true
+  var isClosed: Bool = false
+
+  init(index: FrameIndex, firstFrame: VideoFrame, demand: PictureDemand, cacheBytes: Int) {
+    (self.index, self.demand, full) = (index, demand, [0: firstFrame])
+    fullCapacity = (Self.fullFrameBytes / max(1, firstFrame.byteCount)).clamped(to: 5...24)
+    copies = CopyShelf(frameCount: index.frameCount, budget: cacheBytes)
+    isLost = Array(repeating: false, count: index.frameCount)
+    // They take at most about a quarter of the budget.
+    let count = (cacheBytes / (128 << 10)).clamped(to: 1...400)
+    let step = (index.keyframes.count + count - 1) / count
+    landmarks = stride(from: 0, to: index.keyframes.count, by: step).map { index.keyframes[$0] }
+  }
+
+  /// The frame to show: the wanted one or, where that is lost, its nearest surviving neighbour.
+  var target: Int { standIn(for: demand.frame) }
+
+  func standIn(for wanted: Int) -> Int {
+    let frame = wanted.clamped(to: 0...index.lastFrame)
+    return isLost[...frame].lastIndex(of: false) ?? 0
+  }
+
+  func lacksCopy(_ frame: Int, within tolerance: Int = 0) -> Bool {
+    isLost.indices.contains(frame) && !isLost[frame] && !copies.has(frame, within: tolerance)
+  }
+
+  func lacksFullFrame(_ frame: Int) -> Bool { isLost.indices.contains(frame) && !isLost[frame] && full[frame] == nil }
+
+  /// The frames that playing forwards shows next, starting with the current one.
+  var upcoming: [Int] {
+    var frames = [target]
+    while frames.count < (demand.rate > 0 ? min(6, fullCapacity - 2) : 3), let last = frames.last {
+      let next = isLost[(last + 1)...].firstIndex(of: false) ?? index.frameCount
+      if let loop = demand.loop, last < loop.upperBound && next >= loop.upperBound || next == index.frameCount {
+        frames.append(standIn(for: loop.lowerBound))
+      } else if next < index.frameCount {
+        frames.append(next)
+      } else {
+        break
+      }
+    }
+    return frames
+  }
+
+  /// How far a frame is from where the user is or is likely to go.
+  func distanceFromUser(_ frame: Int) -> Int {
+    demand.anchors.reduce(abs(frame - demand.frame)) { min($0, 3 * abs(frame - $1) + 30) }
+  }
+
+  mutating func want(_ new: PictureDemand, at now: Duration) {
+    if new.frame != demand.frame {
+      // A jump says nothing about where the user goes next.
+      direction = new.frame > demand.frame && (new.isDragging || now - lastMove < .milliseconds(300)) ? 1 : -1
+      if new.isDragging || now - lastMove < Self.restDelay { movingUntil = now + Self.restDelay }
+      lastMove = now
+    }
+    demand = new
+  }
+
+  mutating func keep(_ frame: VideoFrame) {
+    full[frame.number] = frame
+    isLost[frame.number] = false
+    guard full.count > fullCapacity else { return }
+    let (needed, target) = (upcoming + (demand.loop.map { [$0.lowerBound] } ?? []), target)
+    // The newest stays too: while the decoder is behind, it is the nearest picture that there is.
+    let spare = full.keys.filter { !needed.contains($0) && $0 != frame.number }
+    if let farthest = spare.max(by: { abs($0 - target) < abs($1 - target) }) { full[farthest] = nil }
+  }
+
+  mutating func keep(_ copy: SmallCopy) {
+    var shelf = CopyShelf(frameCount: 0, budget: 0)
+    swap(&shelf, &copies)
+    shelf.insert(copy) { frame in
+      let place = landmarks.countLeading { $0 < frame }
+      let isLandmark = place < landmarks.count && landmarks[place] == frame
+      return isLandmark || demand.thumbnails.contains(frame) ? 0 : distanceFromUser(frame)
+    }
+    copies = shelf
+  }
+
+  mutating func markLost(_ frames: [Int]) {
+    for frame in frames where frame > 0 && frame < isLost.count && full[frame] == nil { isLost[frame] = true }
+  }
+}

@@ -1,0 +1,85 @@
+import Media
+import Support
+import TimelineModel
+
+/// What the window wants to see. A newer demand replaces an older one.
+package struct PictureDemand: Equatable, Sendable {
+  package var frame: Int
+  package var size: PixelSize
+  /// The rewind preview rather than the main picture.
+  package var isPreview: Bool = false
+  package var isDragging: Bool = false
+  /// Zero while paused, negative for backwards.
+  package var rate: Double = 0
+  /// While playing: the frames that repeat.
+  package var loop: Range<Int>?
+  /// Other frames that the user is likely to visit: the edges of the selection.
+  package var anchors: [Int] = []
+  /// The thumbnails that the window lacks, the most urgent first.
+  package var thumbnails: [Int] = []
+  package var thumbnailHeight: Int = 64
+
+  package init(frame: Int, size: PixelSize) { (self.frame, self.size) = (frame, size) }
+}
+
+/// A picture that is ready to show.
+package struct Picture: Sendable {
+  package enum Fidelity: Comparable, Sendable {
+    /// Another frame, the nearest that there is so far.
+    case nearby
+    /// The right frame, from a small copy.
+    case small
+    case full
+  }
+
+  package let bitmap: Bitmap
+  /// The frame that was asked for.
+  package let frame: Int
+  package let fidelity: Fidelity
+  package let isPreview: Bool
+  package let aspect: Double
+}
+
+package enum PictureEvent: Sendable {
+  case picture(Picture)
+  case thumbnail(frame: Int, Bitmap)
+  case failed(Failure)
+}
+
+/// Supplies the pictures of one file, from three threads that share a `FrameStore`:
+///
+/// - the seeker decodes what is wanted now, and what will be wanted next;
+/// - the filler makes small copies of everything else when the processor is idle;
+/// - the presenter turns the best that the store has into bitmaps, and so never waits for a decoder.
+///
+/// The threads end when the engine is released.
+package final class PictureEngine: Sendable {
+  package static let defaultCacheBytes: Int = 96 << 20
+
+  private let store: Monitor<FrameStore>
+
+  /// `cacheBytes` bounds the small copies. `report` is called from the engine's threads.
+  package init(
+    file: MediaFile, index: VideoIndex, demand: PictureDemand, cacheBytes: Int = defaultCacheBytes,
+    report: @escaping @Sendable (PictureEvent) -> Void
+  ) {
+    let store = Monitor(
+      FrameStore(index: index.frames, firstFrame: file.firstFrame, demand: demand, cacheBytes: cacheBytes))
+    self.store = store
+    func start(_ name: String, inBackground: Bool = false, _ work: @escaping @Sendable () throws -> Void) {
+      startThread(named: name, inBackground: inBackground) {
+        do { try work() } catch { report(.failed(Failure(error))) }
+      }
+    }
+    start("present") { try Presenter(store: store, report: report).run() }
+    start("seek") { try Seeker(file: file, index: index, store: store).run() }
+    start("fill", inBackground: true) { try Filler(file: file, index: index, store: store).run() }
+  }
+
+  deinit { store.update { $0.isClosed = true } }
+
+  package func want(_ demand: PictureDemand) { store.update { $0.want(demand, at: .now) } }
+
+  /// The bytes of small copies held, and how many frames have one.
+  package var cacheUse: (bytes: Int, frames: Int) { store.withLock { ($0.copies.byteCount, $0.copies.count) } }
+}

@@ -1,0 +1,74 @@
+import Media
+import Support
+
+/// What the seeker should do next.
+struct SeekTask {
+  enum Reason {
+    /// The user is waiting for this frame.
+    case waiting
+    case playing
+    /// Parks the spare decoder at the start of the loop, so that the turn takes no time.
+    case loopStart
+    /// Small copies that are likely to be wanted soon.
+    case prefetch
+  }
+
+  let goal: Goal
+  let reason: Reason
+}
+
+extension FrameStore {
+  /// Frames each side of the playhead that get a copy first, for stepping.
+  private static let nearBehind: Int = 45
+  private static let nearAhead: Int = 15
+  /// How far copies are made in the direction of travel.
+  private static let travel: Int = 300
+  /// During motion, a picture this close to the wanted one will do until there is time for better.
+  static let closeEnough: Int = 3
+
+  /// The most urgent thing to decode, or nil when the seeker can rest.
+  func seekTask(at now: Duration) -> SeekTask? {
+    let target = target
+    if demand.rate > 0 {
+      return upcoming.first(where: lacksFullFrame).map {
+        SeekTask(goal: Goal(frame: $0, dense: $0...Int.max), reason: .playing)
+      }
+    }
+    if demand.rate < 0 {
+      let dense = target - min(Self.travel, copies.reach)...target
+      let wrapped = demand.loop.flatMap { $0.contains(target) && $0.lowerBound > dense.lowerBound ? $0 : nil }
+      return prefetch(from: target, to: wrapped?.lowerBound ?? dense.lowerBound, dense: dense)
+        ?? wrapped.flatMap {
+          prefetch(
+            from: $0.upperBound - 1, to: $0.upperBound - dense.count, dense: $0.upperBound - dense.count...$0.upperBound
+          )
+        }
+    }
+
+    let near = target - min(Self.nearBehind, copies.reach)...target + min(Self.nearAhead, copies.reach)
+    let ahead = target + direction * min(Self.travel, copies.reach)
+    let sparseAhead = prefetch(from: target, to: ahead, within: Self.closeEnough, dense: near)
+    if now < movingUntil {
+      if lacksFullFrame(target), lacksCopy(target, within: Self.closeEnough) {
+        return SeekTask(goal: Goal(frame: target, dense: target...near.upperBound), reason: .waiting)
+      }
+      let stretch = min(target, ahead)...max(target, ahead)
+      return sparseAhead ?? prefetch(from: target, to: ahead, dense: stretch)
+    }
+    if lacksFullFrame(target) {
+      // With a small copy on screen there is time to pick up the neighbours too.
+      let first = copies.has(target) ? target - fullCapacity : target
+      return SeekTask(goal: Goal(frame: target, dense: first...near.upperBound), reason: .waiting)
+    }
+    if let next = upcoming.first(where: lacksFullFrame) {
+      return SeekTask(goal: Goal(frame: next, dense: near), reason: .prefetch)
+    }
+    return prefetch(from: target, to: near.lowerBound, dense: near) ?? sparseAhead
+  }
+
+  /// The first frame from `start` to `end` that has no copy within `tolerance`.
+  private func prefetch(from start: Int, to end: Int, within tolerance: Int = 0, dense: ClosedRange<Int>) -> SeekTask? {
+    stride(from: start, through: end, by: end >= start ? 1 : -1).first { lacksCopy($0, within: tolerance) }
+      .map { SeekTask(goal: Goal(frame: $0, dense: dense), reason: .prefetch) }
+  }
+}

@@ -1,0 +1,35 @@
+import Media
+import TimelineModel
+
+/// The samples that a run of playback sounds: one track, along the run's path, at its speed. Owned by the sound thread.
+final class SoundSource {
+  private static let block: Int = SoundOutput.sampleRate / 50
+
+  private let decoder: SoundDecoder
+  private let path: PlayPath
+  private let tempo: TempoChanger?
+  /// Sample frames of the clip that have been read since the path's origin.
+  private var travelled: Int
+  private var nextTime: Time?
+
+  /// Starts `skipping` real time into the path.
+  init(decoder: SoundDecoder, path: PlayPath, skipping: Time) throws {
+    (self.decoder, self.path) = (decoder, path)
+    tempo = path.rate == 1 ? nil : try TempoChanger(speed: path.rate, sampleRate: SoundOutput.sampleRate)
+    travelled = Int(skipping.seconds * path.rate * Double(SoundOutput.sampleRate))
+  }
+
+  /// About 20 ms of the clip; silence once the path is over.
+  func next() throws -> [Float] {
+    let rate = Double(SoundOutput.sampleRate)
+    var samples = [Float](repeating: 0, count: Self.block * SoundOutput.channels)
+    if let (time, turn) = path.place(after: Time(seconds: Double(travelled) / rate / path.rate)) {
+      if nextTime.map({ abs(($0 - time).ticks) > Time.tolerance.ticks }) ?? true { try decoder.seek(to: time) }
+      let count = Int(min(Double(Self.block), ((turn - time).seconds * rate).rounded(.up) + 1))
+      samples = try decoder.read(count: count)
+      nextTime = time + Time(seconds: Double(count) / rate)
+    }
+    travelled += samples.count / SoundOutput.channels
+    return tempo?.process(samples) ?? samples
+  }
+}

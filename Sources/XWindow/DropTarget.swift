@@ -1,0 +1,54 @@
+internal import CXCB
+
+/// The receiving side of the XDND protocol, for lists of files.
+struct DropTarget {
+  private static let version: UInt32 = 5
+
+  private let connection: Connection
+  private let window: xcb_window_t
+  private var source: xcb_window_t = 0
+  private var offersFiles: Bool = false
+
+  init(connection: Connection, window: xcb_window_t) {
+    (self.connection, self.window) = (connection, window)
+    connection.setProperty("XdndAware", of: window, type: "ATOM", to: [Self.version])
+  }
+
+  mutating func handle(_ message: xcb_client_message_event_t) {
+    let (data, fileList) = (message.data.data32, connection.atom("text/uri-list"))
+    switch message.type {
+    case connection.atom("XdndEnter"):
+      source = data.0
+      let hasLongList = data.1 & 1 != 0
+      let types =
+        hasLongList
+        ? connection.property(connection.atom("XdndTypeList"), of: source, as: xcb_atom_t.self)
+        : [data.2, data.3, data.4]
+      offersFiles = types.contains(fileList)
+    case connection.atom("XdndPosition"):
+      connection.send(
+        "XdndStatus", about: data.0, to: data.0, data: [window, offersFiles ? 1 : 0, 0, 0, action(offersFiles)])
+    case connection.atom("XdndDrop"):
+      guard offersFiles else { return sendFinished(accepted: false) }
+      let selection = connection.atom("XdndSelection")
+      xcb_convert_selection(connection.handle, window, selection, fileList, selection, data.2)
+    default:
+      break
+    }
+  }
+
+  /// Takes the list that the source has handed over.
+  func finish(_ event: xcb_selection_notify_event_t) -> WindowEvent? {
+    guard event.selection == connection.atom("XdndSelection") else { return nil }
+    let bytes = event.property == 0 ? [] : connection.property(event.property, of: window, as: UInt8.self)
+    let lines = bytes.split { $0 == 10 || $0 == 13 || $0 == 0 }.filter { $0.first != UInt8(ascii: "#") }.map(Array.init)
+    sendFinished(accepted: !lines.isEmpty)
+    return lines.isEmpty ? nil : .dropped(lines)
+  }
+
+  private func action(_ accepted: Bool) -> xcb_atom_t { accepted ? connection.atom("XdndActionCopy") : 0 }
+
+  private func sendFinished(accepted: Bool) {
+    connection.send("XdndFinished", about: source, to: source, data: [window, accepted ? 1 : 0, action(accepted)])
+  }
+}

@@ -1,0 +1,195 @@
+internal import CXCB
+import Glibc
+import Support
+
+/// A top-level X window. It knows nothing of what it shows. Owned by the UI thread.
+package final class Window {
+  package static let largestSide: Int = 16_384
+
+  package private(set) var size: PixelSize
+  package let surface: Surface
+  let connection: Connection
+  let id: xcb_window_t
+  private let keyboard: Keyboard
+  private var dropTarget: DropTarget
+  private var cursorContext: OpaquePointer?
+  private var cursors: [String: xcb_cursor_t] = [:]
+  private var cursorName: String? = "left_ptr"
+  private var title: String = ""
+  private var heldButtons: UInt16 = 0
+
+  /// `background` is what a growing window shows until it is redrawn, as 0xRRGGBB.
+  package init(
+    on display: Display, name: String, size: PixelSize, position: (x: Int, y: Int)?, minimumSize: PixelSize,
+    background: UInt32, isFullscreen: Bool
+  ) throws {
+    connection = display.connection
+    let (handle, visual) = (connection.handle, try display.chooseVisual())
+    (id, self.size) = (xcb_generate_id(handle), size)
+    let colours = xcb_generate_id(handle)
+    xcb_create_colormap(handle, 0, colours, connection.root, visual.id)
+    let events = [
+      XCB_EVENT_MASK_KEY_PRESS, XCB_EVENT_MASK_BUTTON_PRESS, XCB_EVENT_MASK_BUTTON_RELEASE, XCB_EVENT_MASK_LEAVE_WINDOW,
+      XCB_EVENT_MASK_POINTER_MOTION, XCB_EVENT_MASK_EXPOSURE, XCB_EVENT_MASK_STRUCTURE_NOTIFY,
+      XCB_EVENT_MASK_FOCUS_CHANGE, XCB_EVENT_MASK_PROPERTY_CHANGE,
+    ].reduce(0) { $0 | $1.rawValue }
+    // With this gravity a resize keeps the old picture instead of flashing the background.
+    let settings: [(field: xcb_cw_t, value: UInt32)] = [
+      (XCB_CW_BACK_PIXEL, background | 0xFF00_0000), (XCB_CW_BORDER_PIXEL, 0),
+      (XCB_CW_BIT_GRAVITY, XCB_GRAVITY_NORTH_WEST.rawValue), (XCB_CW_EVENT_MASK, events), (XCB_CW_COLORMAP, colours),
+    ]
+    let (x, y) = (Int16(clamping: position?.x ?? 0), Int16(clamping: position?.y ?? 0))
+    xcb_create_window(
+      handle, visual.depth, id, connection.root, x, y, UInt16(clamping: size.width), UInt16(clamping: size.height), 0,
+      UInt16(XCB_WINDOW_CLASS_INPUT_OUTPUT.rawValue), visual.id, settings.reduce(0) { $0 | $1.field.rawValue },
+      settings.map(\.value))
+    surface = Surface(connection: connection, window: id, depth: visual.depth)
+    keyboard = Keyboard(connection: connection)
+    dropTarget = DropTarget(connection: connection, window: id)
+
+    // ICCCM size hints: flags for a position that the user chose, the size and the minimum size, then their values.
+    var hints = [Int32](repeating: 0, count: 18)
+    hints[0...6] =
+      [
+        (position == nil ? 0 : 1) | 2 | 16, Int(x), Int(y), size.width, size.height, minimumSize.width,
+        minimumSize.height,
+      ]
+      .map(Int32.init(clamping:))[...]
+    connection.setProperty("WM_NORMAL_HINTS", of: id, type: "WM_SIZE_HINTS", to: hints)
+    connection.setProperty("WM_HINTS", of: id, type: "WM_HINTS", to: [UInt32(1), 1, 0, 0, 0, 0, 0, 0, 0])
+    connection.setProperty("WM_CLASS", of: id, type: "STRING", to: Array("\(name)\0\(name)\0".utf8))
+    connection.setProperty("WM_PROTOCOLS", of: id, type: "ATOM", to: [connection.atom("WM_DELETE_WINDOW")])
+    if isFullscreen {
+      connection.setProperty("_NET_WM_STATE", of: id, type: "ATOM", to: [connection.atom("_NET_WM_STATE_FULLSCREEN")])
+    }
+    setTitle(name)
+    xcb_map_window(handle, id)
+    flush()
+  }
+
+  deinit { if cursorContext != nil { xcb_cursor_context_free(cursorContext) } }
+
+  /// Readable when events may be waiting. Take them all and flush before polling it: some are queued without it.
+  package var descriptor: Int32 { xcb_get_file_descriptor(connection.handle) }
+
+  package func flush() { xcb_flush(connection.handle) }
+
+  package func setTitle(_ new: String) {
+    guard new != title else { return }
+    title = new
+    connection.setProperty("_NET_WM_NAME", of: id, type: "UTF8_STRING", to: Array(new.utf8))
+    let latin1 = new.unicodeScalars.map { UInt8(exactly: $0.value) ?? UInt8(ascii: $0 == "—" ? "-" : "?") }
+    connection.setProperty("WM_NAME", of: id, type: "STRING", to: latin1)
+  }
+
+  /// Asks the window manager; `fullscreenChanged` says when it has happened.
+  package func setFullscreen(_ isOn: Bool) {
+    connection.send(
+      "_NET_WM_STATE", about: id, to: connection.root,
+      data: [isOn ? 1 : 0, connection.atom("_NET_WM_STATE_FULLSCREEN"), 0, 1])
+  }
+
+  /// A name from the cursor theme, such as `hand2`; nil hides the cursor.
+  package func setCursor(_ name: String?) {
+    guard name != cursorName else { return }
+    cursorName = name
+    let cursor = cursors[name ?? ""] ?? name.map(loadCursor) ?? blankCursor()
+    cursors[name ?? ""] = cursor
+    xcb_change_window_attributes(connection.handle, id, XCB_CW_CURSOR.rawValue, [cursor])
+  }
+
+  /// All events that have arrived; it never waits.
+  package func takeEvents() -> [WindowEvent] {
+    var events: [WindowEvent] = []
+    while let raw = xcb_poll_for_event(connection.handle) {
+      if let event = translate(raw) { events.append(event) }
+      free(raw)
+    }
+    return xcb_connection_has_error(connection.handle) == 0 ? events : [.disconnected]
+  }
+
+  private func translate(_ raw: UnsafeMutablePointer<xcb_generic_event_t>) -> WindowEvent? {
+    func event<Event>(as: Event.Type) -> Event { UnsafeRawPointer(raw).load(as: Event.self) }
+    let type = raw.pointee.response_type & 0x7F
+    switch Int32(type) {
+    case XCB_BUTTON_PRESS, XCB_BUTTON_RELEASE:
+      return translate(event(as: xcb_button_press_event_t.self), isPress: type == XCB_BUTTON_PRESS)
+    case XCB_MOTION_NOTIFY:
+      let motion = event(as: xcb_motion_notify_event_t.self)
+      // A button that is up without our having heard of it was released during someone else's grab.
+      return heldButtons & ~motion.state != 0 ? losePointer() : .moved(x: Int(motion.event_x), y: Int(motion.event_y))
+    case XCB_LEAVE_NOTIFY:
+      let isGrab = event(as: xcb_leave_notify_event_t.self).mode == XCB_NOTIFY_MODE_GRAB.rawValue
+      return heldButtons == 0 ? .pointerLeft : isGrab ? losePointer() : nil
+    case XCB_FOCUS_OUT:
+      // Without a window manager the focus follows the pointer, which may leave the window in a drag.
+      return event(as: xcb_focus_out_event_t.self).detail == XCB_NOTIFY_DETAIL_POINTER.rawValue ? nil : losePointer()
+    case XCB_UNMAP_NOTIFY:
+      return losePointer()
+    case XCB_KEY_PRESS:
+      let press = event(as: xcb_key_press_event_t.self)
+      return keyboard.translate(code: press.detail, state: press.state)
+    case XCB_EXPOSE:
+      return .exposed
+    case XCB_CONFIGURE_NOTIFY:
+      let change = event(as: xcb_configure_notify_event_t.self)
+      let new = PixelSize(
+        width: min(Self.largestSide, Int(change.width)), height: min(Self.largestSide, Int(change.height)))
+      defer { size = new }
+      return new == size ? nil : .resized(new)
+    case XCB_PROPERTY_NOTIFY:
+      guard event(as: xcb_property_notify_event_t.self).atom == connection.atom("_NET_WM_STATE") else { return nil }
+      let states = connection.property(connection.atom("_NET_WM_STATE"), of: id, as: xcb_atom_t.self)
+      return .fullscreenChanged(states.contains(connection.atom("_NET_WM_STATE_FULLSCREEN")))
+    case XCB_CLIENT_MESSAGE:
+      let message = event(as: xcb_client_message_event_t.self)
+      if message.type != connection.atom("WM_PROTOCOLS") { dropTarget.handle(message) }
+      let isClose =
+        message.type == connection.atom("WM_PROTOCOLS") && message.data.data32.0 == connection.atom("WM_DELETE_WINDOW")
+      return isClose ? .closeRequested : nil
+    case XCB_SELECTION_NOTIFY:
+      return dropTarget.finish(event(as: xcb_selection_notify_event_t.self))
+    case XCB_DESTROY_NOTIFY:
+      return .disconnected
+    default:
+      if type == keyboard.eventType || type == XCB_MAPPING_NOTIFY { keyboard.forgetLayout() }
+      guard type == surface.completionType else { return nil }
+      surface.completed(segment: event(as: xcb_shm_completion_event_t.self).shmseg)
+      return .bufferFreed
+    }
+  }
+
+  private func translate(_ event: xcb_button_press_event_t, isPress: Bool) -> WindowEvent? {
+    let (button, x, y) = (Int(event.detail), Int(event.event_x), Int(event.event_y))
+    if (4...7).contains(button), isPress {
+      let step = button % 2 == 0 ? -1 : 1
+      return .scrolled(dx: button > 5 ? step : 0, dy: button > 5 ? 0 : step, x: x, y: y, HeldKeys(state: event.state))
+    }
+    guard (1...3).contains(button) else { return nil }
+    let bit = UInt16(1) << (7 + button)
+    heldButtons = isPress ? heldButtons | bit : heldButtons & ~bit
+    return isPress ? .pressed(button: button, x: x, y: y) : .released(button: button, x: x, y: y)
+  }
+
+  private func losePointer() -> WindowEvent? {
+    defer { heldButtons = 0 }
+    return heldButtons == 0 ? nil : .pointerLost
+  }
+
+  private func loadCursor(_ name: String) -> xcb_cursor_t {
+    if cursorContext == nil { xcb_cursor_context_new(connection.handle, connection.screen, &cursorContext) }
+    return cursorContext == nil ? 0 : xcb_cursor_load_cursor(cursorContext, name)
+  }
+
+  private func blankCursor() -> xcb_cursor_t {
+    let handle = connection.handle
+    let (pixmap, pen, cursor) = (xcb_generate_id(handle), xcb_generate_id(handle), xcb_generate_id(handle))
+    xcb_create_pixmap(handle, 1, pixmap, id, 1, 1)
+    xcb_create_gc(handle, pen, pixmap, 0, nil)
+    xcb_poly_point(handle, 0, pixmap, pen, 1, [xcb_point_t()])
+    xcb_create_cursor(handle, cursor, pixmap, pixmap, 0, 0, 0, 0, 0, 0, 0, 0)
+    xcb_free_gc(handle, pen)
+    xcb_free_pixmap(handle, pixmap)
+    return cursor
+  }
+}

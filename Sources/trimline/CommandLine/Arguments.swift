@@ -1,0 +1,135 @@
+import Support
+import TimelineModel
+
+/// The command line, parsed by GNU habits. Words stay bytes, as file names need not be UTF-8.
+struct Arguments {
+  static let timeExamples: String = "90, 90.5, 1:30, 00:01:30.500, 1m30s, 500ms, or 2715f for a frame"
+
+  static var ofProcess: [[UInt8]] {
+    (1..<max(1, Int(CommandLine.argc))).compactMap { CommandLine.unsafeArgv[$0] }.map { FilePath(cString: $0).bytes }
+  }
+
+  private(set) var mode: Mode = .window
+  private(set) var operands: [FilePath] = []
+  private var values: [Option: [UInt8]] = [:]
+
+  /// `found` hears of the mode as soon as it is known, so that an error can point to the right help.
+  init(_ words: [[UInt8]], found: (Mode) -> Void = { _ in }) throws(UsageError) {
+    let dash = UInt8(ascii: "-")
+    var rest = words[...]
+    while let word = rest.popFirst() {
+      if word == [dash, dash] {
+        operands += rest.map(FilePath.init(bytes:))
+        break
+      } else if word.first == dash, word.count > 1 {
+        try read(word, rest: &rest)
+      } else if mode == .window, operands.isEmpty, let named = Mode(rawValue: FilePath(bytes: word).text),
+        named != .window
+      {
+        mode = named
+        found(named)
+      } else {
+        operands.append(FilePath(bytes: word))
+      }
+    }
+    if let stray = Option.allCases.first(where: { has($0) && !$0.details.modes.contains(mode) }) {
+      throw UsageError("--\(stray.rawValue) is not an option of '\(mode.invocation)'")
+    }
+  }
+
+  func has(_ option: Option) -> Bool { values[option] != nil }
+  func text(_ option: Option) -> String? { values[option].map { String(decoding: $0, as: UTF8.self) } }
+
+  func path(_ option: Option) throws(UsageError) -> FilePath? {
+    guard values[option]?.isEmpty != true else { throw UsageError("--\(option.rawValue) needs a file name") }
+    return values[option].map(FilePath.init(bytes:))
+  }
+
+  /// The option's value as `parse` reads it. `expected` finishes the sentence "'x' is not ...".
+  func value<Value>(_ option: Option, expected: String, _ parse: (String) -> Value?) throws(UsageError) -> Value? {
+    guard let text = text(option) else { return nil }
+    guard let value = parse(text) else {
+      throw UsageError("--\(option.rawValue): '\(text.printable)' is not \(expected)")
+    }
+    return value
+  }
+
+  func position(_ option: Option) throws(UsageError) -> Position? {
+    try value(option, expected: "a time; write it like \(Self.timeExamples)") { Position($0) }
+  }
+
+  func number(_ option: Option, in range: ClosedRange<Double>) throws(UsageError) -> Double? {
+    let ends = [range.lowerBound, range.upperBound].map { $0 == $0.rounded() ? "\(Int($0))" : "\($0)" }
+    return try value(option, expected: "a number from \(ends[0]) to \(ends[1])") { text in
+      Double(String(text.map { $0 == "," ? "." : $0 })).flatMap { range.contains($0) ? $0 : nil }
+    }
+  }
+
+  func choice<Choice: CaseIterable & RawRepresentable<String>>(_ option: Option) throws(UsageError) -> Choice? {
+    try value(option, expected: "one of \(Choice.allCases.map(\.rawValue).joined(separator: ", "))") {
+      Choice(rawValue: $0.lowercased())
+    }
+  }
+
+  /// `10MB` is 10^7 bytes and `10MiB` is 10 * 2^20. A bare number counts MB.
+  func byteCount(_ option: Option) throws(UsageError) -> Int? {
+    let units: [String: Double] = [
+      "": 1e6, "k": 1e3, "kb": 1e3, "m": 1e6, "mb": 1e6, "g": 1e9, "gb": 1e9, "kib": 0x1p10, "mib": 0x1p20,
+      "gib": 0x1p30,
+    ]
+    return try value(option, expected: "a size such as 200MB") { text in
+      let digits = text.prefix { $0.isNumber || $0 == "." || $0 == "," }
+      guard let number = Double(String(digits.map { $0 == "," ? "." : $0 })),
+        let unit = units[text.dropFirst(digits.count).lowercased().filter { !$0.isWhitespace }], number * unit < 1e15
+      else { return nil }
+      return Int(number * unit)
+    }
+  }
+
+  /// The one file that `cut`, `frame` and `info` take.
+  func onlyFile() throws(UsageError) -> FilePath {
+    guard operands.count == 1 else { throw UsageError("'\(mode.invocation)' takes one file, not \(operands.count)") }
+    return operands[0]
+  }
+
+  /// Two positions that are in order, as far as can be told without the file.
+  func range(_ low: Option, _ high: Option, allowingEqual: Bool) throws(UsageError) -> (Position?, Position?) {
+    let (first, second) = (try position(low), try position(high))
+    let excess: Int64? =
+      switch (first, second) {
+      case (.time(let first), .time(let second)): (first - second).ticks
+      case (.frame(let first), .frame(let second)): Int64(first - second)
+      default: nil
+      }
+    if let excess, excess > 0 || (excess == 0 && !allowingEqual) {
+      let relation = allowingEqual ? "is more than" : "is not before"
+      throw UsageError("--\(low.rawValue) \(text(low) ?? "") \(relation) --\(high.rawValue) \(text(high) ?? "")")
+    }
+    return (first, second)
+  }
+
+  private mutating func read(_ word: [UInt8], rest: inout ArraySlice<[UInt8]>) throws(UsageError) {
+    let isLong = word[1] == UInt8(ascii: "-")
+    let nameEnd = isLong ? word.firstIndex(of: UInt8(ascii: "=")) ?? word.count : 2
+    let name = String(decoding: word[(isLong ? 2 : 1)..<nameEnd], as: UTF8.self)
+    let attached = nameEnd < word.count ? Array(word[(isLong ? nameEnd + 1 : 2)...]) : nil
+    guard
+      let option = isLong ? Option(rawValue: name) : Option.allCases.first(where: { $0.details.letter == name.first })
+    else {
+      let typed = String(decoding: isLong ? word[..<nameEnd] : word[...], as: UTF8.self)
+      let hint = Self.nearestOption(to: typed.drop { $0 == "-" }).map { "; did you mean --\($0.rawValue)?" }
+      throw UsageError("unknown option \(typed.printable)\(hint ?? "")")
+    }
+    if option.details.value == nil, attached != nil { throw UsageError("--\(option.rawValue) takes no value") }
+    guard let value = option.details.value == nil ? [] : attached ?? rest.popFirst() else {
+      throw UsageError("--\(option.rawValue) needs a value")
+    }
+    values[option] = value
+  }
+
+  private static func nearestOption(to typed: Substring) -> Option? {
+    func edits(_ option: Option) -> Int { option.rawValue.difference(from: typed.prefix(40)).count }
+    return Option.allCases.first { typed.count > 2 && $0.rawValue.hasPrefix(typed) }
+      ?? Option.allCases.filter { edits($0) <= min(2 + typed.count / 8, typed.count - 1) }.min { edits($0) < edits($1) }
+  }
+}

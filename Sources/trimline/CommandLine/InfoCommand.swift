@@ -1,0 +1,99 @@
+import Media
+import Support
+import TimelineModel
+
+func runInfo(_ arguments: Arguments) throws {
+  let (file, index) = try openAndIndex(SourceFile(arguments.onlyFile()))
+  let report = FileReport(file: file, index: index)
+  try Console.print(
+    arguments.has(.json) ? String(decoding: encodeJSON(report, isPretty: true), as: UTF8.self) : report.text)
+}
+
+/// What `trimline info` prints. The members' names are the JSON's.
+private struct FileReport: Encodable {
+  struct TrackReport: Encodable {
+    let index: Int
+    let type: String
+    let codec: String
+    let width: Int?
+    let height: Int?
+    let sampleRate: Int?
+    let channels: Int?
+    let language: String?
+    let title: String?
+
+    init(_ track: Track) {
+      func stated(_ number: Int) -> Int? { number > 0 ? number : nil }
+      (index, type, codec, language, title) = (
+        track.number, track.kind.rawValue, track.codec, track.language, track.title
+      )
+      (width, height) = (stated(track.width), stated(track.height))
+      (sampleRate, channels) = (stated(track.sampleRate), stated(track.channels))
+    }
+
+    var text: String {
+      let facts = [
+        codec, width.map { "\($0)x\(height ?? 0)" }, sampleRate.map { "\($0) Hz" },
+        channels.map { counted($0, "channel") },
+        language, title.map { "\"\($0)\"" },
+      ]
+      return "\(type): \(facts.compactMap(\.self).joined(separator: ", "))".printable
+    }
+  }
+
+  let file: String
+  let container: String
+  let duration: Double
+  let frames: Int
+  let keyframes: Int
+  let frameRate: Double
+  let videoTrack: Int
+  /// As shown: upright, with square pixels.
+  let width: Int
+  let height: Int
+  let rotation: Int
+  let mirrored: Bool
+  let interlaced: Bool
+  let pixelFormat: String
+  let dynamicRange: String
+  let tracks: [TrackReport]
+  let notices: [String]
+
+  init(file: MediaFile, index: VideoIndex) {
+    let (frame, traits) = (file.firstFrame, file.firstFrame.traits)
+    (self.file, container, duration) = (file.path.text, file.format, index.frames.duration.seconds)
+    (frames, keyframes, frameRate) = (index.frames.frameCount, index.frames.keyframes.count, index.frames.meanFrameRate)
+    (videoTrack, width, height) = (file.video.number, frame.displaySize.width, frame.displaySize.height)
+    (rotation, mirrored, interlaced) = (traits.orientation.rotation, traits.orientation.isMirrored, traits.isInterlaced)
+    (pixelFormat, dynamicRange) = (frame.pixelFormat, traits.dynamicRange.rawValue)
+    (tracks, notices) = (file.tracks.map(TrackReport.init), index.notices)
+  }
+
+  var text: String {
+    let picture = [
+      "\(width)x\(height)", pixelFormat, dynamicRange, rotation == 0 ? nil : "rotated \(rotation) degrees",
+      mirrored ? "mirrored" : nil, interlaced ? "interlaced" : nil,
+    ]
+    let rows =
+      [
+        ("file", file.printable), ("container", container), ("duration", Time(seconds: duration).clockText),
+        ("frames", "\(frames), \(rateText(frameRate)) a second"), ("keyframes", "\(keyframes)"),
+        ("picture", picture.compactMap(\.self).joined(separator: ", ")),
+      ] + tracks.map { ("track \($0.index)", $0.text + ($0.index == videoTrack ? " (shown)" : "")) }
+    return rows.map { $0.0 + String(repeating: " ", count: max(1, 11 - $0.0.count)) + $0.1 }.joined(separator: "\n")
+  }
+}
+
+/// Two decimals at most: `30`, `29.97`.
+func rateText(_ rate: Double) -> String {
+  let rounded = (min(rate, 1e6) * 100).rounded() / 100
+  return rounded == rounded.rounded() ? "\(Int(rounded))" : "\(rounded)"
+}
+
+extension FrameIndex {
+  /// The last frame is left out, as it may be held for as long as the sound lasts.
+  var meanFrameRate: Double {
+    let span = start(of: lastFrame)
+    return span > .zero ? Double(lastFrame) / span.seconds : 1 / duration.seconds
+  }
+}

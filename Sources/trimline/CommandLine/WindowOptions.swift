@@ -1,0 +1,62 @@
+import Editor
+import Export
+import Playback
+import Support
+import TimelineModel
+import XWindow
+
+/// What the command line says about the window.
+struct WindowOptions {
+  struct Geometry: Equatable {
+    let size: PixelSize
+    let x: Int?
+    let y: Int?
+  }
+
+  var editor: EditorOptions
+  let geometry: Geometry?
+  let scale: Double?
+  let isFullscreen: Bool
+  let output: FilePath?
+  let cutMode: CutMode
+  let cacheBytes: Int
+  let controlPath: FilePath?
+
+  /// Options are laid over `base`.
+  init(_ arguments: Arguments, base: EditorOptions = EditorOptions()) throws(UsageError) {
+    editor = base
+    editor.files = arguments.operands
+    (editor.start, editor.end) = try arguments.range(.start, .end, allowingEqual: false)
+    (editor.minimumLength, editor.maximumLength) = try arguments.range(.minLength, .maxLength, allowingEqual: true)
+    if editor.maximumLength == .time(.zero) || editor.maximumLength == .frame(0) {
+      throw UsageError("--max-length must be more than 0")
+    }
+    editor.at = try arguments.position(.at)
+    (editor.isPaused, editor.loops) = (arguments.has(.paused), arguments.has(.loop))
+    (editor.title, editor.showsPointer) = (arguments.text(.title), arguments.has(.showPointer))
+    editor.longPress = try arguments.choice(.longPress) ?? base.longPress
+    editor.rate = try arguments.number(.rate, in: Transport.speedRange) ?? base.rate
+    editor.sound.volume = try arguments.number(.volume, in: 0...100).map { $0 / 100 } ?? base.sound.volume
+    editor.sound.isMuted = arguments.has(.mute)
+    editor.look.fit = try arguments.choice(.fit) ?? base.look.fit
+    editor.look.background =
+      try arguments.value(.background, expected: "a colour such as #203040") { Colour($0) } ?? base.look.background
+    geometry = try arguments.value(.geometry, expected: "a size such as 1280x720 or 1280x720+0+0", Geometry.init)
+    (scale, isFullscreen) = (try arguments.number(.scale, in: 0.5...8), arguments.has(.fullscreen))
+    (output, controlPath) = (try arguments.path(.output), try arguments.path(.control))
+    cutMode = try arguments.choice(.mode) ?? .exact
+    cacheBytes = try arguments.byteCount(.cache) ?? PictureEngine.defaultCacheBytes
+  }
+}
+
+extension WindowOptions.Geometry {
+  init?(_ text: String) {
+    let parts = text.lowercased().split(separator: "+", omittingEmptySubsequences: false)
+    let sides = parts[0].split(separator: "x", omittingEmptySubsequences: false).map { Int($0) ?? 0 }
+    let place = parts.dropFirst().compactMap { Int16($0).map(Int.init) }
+    guard sides.count == 2, sides.allSatisfy((1...Window.largestSide).contains), place.count == parts.count - 1,
+      [0, 2].contains(place.count)
+    else { return nil }
+    self.init(size: PixelSize(width: sides[0], height: sides[1]), x: place.first, y: place.last)
+  }
+}

@@ -1,0 +1,103 @@
+import Editor
+import Support
+import TimelineModel
+
+/// One line from a socket client.
+struct Request: Decodable {
+  enum Action: Equatable {
+    case command(Command)
+    case state
+    case observe(Duration)
+    /// Unlike the Q key, it asks nobody.
+    case quit
+  }
+
+  /// Seconds, or a string in any of the command line's spellings.
+  private struct Moment: Decodable {
+    let position: Position
+
+    init(from decoder: any Decoder) throws {
+      let value = try decoder.singleValueContainer()
+      let seconds = (try? value.decode(Double.self)).map { Position.time(Time(seconds: $0)) }
+      guard let position = seconds ?? (try? value.decode(String.self)).flatMap({ Position($0) }) else {
+        throw UsageError("\"\(decoder.codingPath.last?.stringValue ?? "")\" is not a time")
+      }
+      self.position = position
+    }
+  }
+
+  private let command: String
+  private let time: Moment?
+  private let start: Moment?
+  private let end: Moment?
+  private let rate: Double?
+  private let interval: Double?
+  private let path: String?
+  private let after: Int?
+  private let index: Int?
+
+  func action(for editor: Editor) throws(UsageError) -> Action {
+    switch command {
+    case "state": return .state
+    case "quit": return .quit
+    case "observe":
+      guard (0...86_400).contains(interval ?? 0) else {
+        throw UsageError("\"interval\" must be from 0 to 86400 seconds")
+      }
+      return .observe(.seconds(max(0.01, interval ?? 0.25)))
+    case "open": return .command(.open([FilePath(try required(path, "path"))]))
+    case "enqueue", "dequeue", "next", "previous": return .command(try queueCommand(for: editor.queue))
+    case "pause": return .command(.pause)
+    case "play":
+      guard editor.queue.current != nil else { throw UsageError("no video is open") }
+      guard Transport.speedRange.contains(abs(rate ?? 1)) else {
+        throw UsageError("\"rate\" must be from 0.25 to 4, forwards or backwards")
+      }
+      return .command(.play(rate: rate))
+    case "seek", "select", "export":
+      guard let timeline = editor.clip?.timeline else { throw UsageError("no video is ready") }
+      return .command(try clipCommand(for: timeline, isExporting: editor.export?.isUnderWay == true))
+    default: throw UsageError("unknown command \"\(command.prefix(40))\"")
+    }
+  }
+
+  private func clipCommand(for timeline: TrimTimeline, isExporting: Bool) throws(UsageError) -> Command {
+    switch command {
+    case "seek":
+      return .seek(try required(time, "time").position)
+    case "select":
+      let current = timeline.selection
+      do {
+        let first = start?.position ?? (current.start == .zero ? nil : .time(current.start))
+        return .select(try timeline.index.selection(from: first, to: end?.position ?? .time(current.end)))
+      } catch {
+        throw UsageError(error.explanation(for: timeline.index))
+      }
+    default:
+      guard !isExporting else { throw UsageError("an export is already running") }
+      return .export(to: path.map(FilePath.init))
+    }
+  }
+
+  private func queueCommand(for queue: PlayQueue) throws(UsageError) -> Command {
+    func checked(_ place: Int, _ name: String, from lowest: Int = 0) throws(UsageError) -> Int {
+      guard (lowest..<queue.entries.count).contains(place) else {
+        throw UsageError("\"\(name)\" is outside the queue of \(counted(queue.entries.count, "file"))")
+      }
+      return place
+    }
+    switch command {
+    case "enqueue":
+      guard queue.entries.count < PlayQueue.capacity else { throw UsageError("the queue is full") }
+      if let after { _ = try checked(after, "after", from: -1) }
+      return .enqueue([FilePath(try required(path, "path"))], after: after)
+    case "dequeue": return .dequeue(try checked(required(index, "index"), "index"))
+    default: return .stepFile(command == "next" ? 1 : -1)
+    }
+  }
+
+  private func required<Value>(_ value: Value?, _ name: String) throws(UsageError) -> Value {
+    guard let value else { throw UsageError("\"\(command)\" needs \"\(name)\"") }
+    return value
+  }
+}

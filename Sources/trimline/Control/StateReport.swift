@@ -1,0 +1,107 @@
+import Editor
+import GestureModel
+import TimelineModel
+
+/// The answer to `state`. The members' names are the JSON's; times are seconds, and places are window pixels.
+struct StateReport: Encodable {
+  struct Span: Encodable {
+    let start: Double
+    let end: Double
+  }
+
+  struct Queue: Encodable {
+    let files: [String]
+    let current: Int?
+  }
+
+  struct Rewind: Encodable {
+    let origin: Double
+    let time: Double
+    let frame: Int
+    let secondsPerPixel: Double
+  }
+
+  struct Export: Encodable {
+    let status: String
+    var progress: Double?
+    var path: String?
+    var error: String?
+  }
+
+  let status: String
+  private(set) var error: String?
+  let file: String?
+  let duration: Double?
+  let time: Double?
+  let frame: Int?
+  /// The share of the file scanned, until its index is exact.
+  private(set) var indexing: Double?
+  let playing: Bool
+  let rate: Double
+  let volume: Double
+  let muted: Bool
+  let brightness: Double
+  let background: String
+  let fullscreen: Bool
+  let controlsVisible: Bool
+  let selection: Span?
+  let ranges: [Span]?
+  let queue: Queue
+  let gesture: String
+  private(set) var rewind: Rewind?
+  let export: Export?
+  let layout: [String: [Int]]
+
+  init(_ editor: Editor) {
+    let timeline = editor.clip?.timeline
+    indexing = editor.clip?.indexing
+    switch editor.status {
+    case .empty: status = "empty"
+    case .loading(let progress): (status, indexing) = ("loading", progress)
+    case .ready: status = "ready"
+    case .failed(let message): (status, error) = ("failed", message)
+    }
+    file = editor.queue.currentFile?.text
+    (duration, time, frame) = (timeline?.index.duration.seconds, timeline?.time.seconds, timeline?.frame)
+    (playing, rate) = (editor.transport.isPlaying, editor.transport.rate)
+    (volume, muted, brightness) = (editor.sound.volume, editor.sound.isMuted, editor.look.brightness)
+    (background, fullscreen, controlsVisible) = (
+      editor.look.background.hexText, editor.isFullscreen, editor.controlsAreVisible
+    )
+    selection = timeline.map { Span(start: $0.selection.start.seconds, end: $0.selection.end.seconds) }
+    ranges = selection.map { [$0] }
+    queue = Queue(files: editor.queue.entries.map(\.path.text), current: editor.queue.current)
+    gesture =
+      switch editor.interaction {
+      case .none, .pressing: "none"
+      case .timeline: timeline?.draggedPart == .playhead ? "seek" : "trim"
+      case .progressBar, .seek: "seek"
+      case .volumeSlider, .volume: "volume"
+      case .rewind: "rewind"
+      case .shuttle: "shuttle"
+      case .brightness: "brightness"
+      }
+    if let ruler = editor.interaction.rewind, let index = timeline?.index {
+      rewind = Rewind(
+        origin: ruler.origin.seconds, time: ruler.time.seconds, frame: index.frame(at: ruler.time),
+        secondsPerPixel: ruler.secondsPerPixel)
+    }
+    export = editor.export.map { state in
+      switch state {
+      case .waitingForIndex(let path), .running(_, let path):
+        Export(status: "running", progress: state.progress, path: path?.text)
+      case .done(let path): Export(status: "done", progress: 1, path: path.text)
+      case .failed(let message): Export(status: "failed", error: message)
+      }
+    }
+    let places: [String: Rect?] = [
+      "video": editor.layout.video, "strip": editor.layout.strip, "startHandle": editor.handleRect(.start),
+      "endHandle": editor.handleRect(.end), "preview": rewind == nil ? nil : editor.layout.preview,
+      "play": editor.layout.controls[.play], "progress": editor.layout.controls[.progress],
+      "export": editor.layout.controls[.export],
+    ]
+    layout = places.compactMapValues {
+      $0.flatMap { $0 == .zero ? nil : [$0.x, $0.y, $0.width, $0.height].map { Int($0) } }
+    }
+  }
+}

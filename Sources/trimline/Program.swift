@@ -1,0 +1,44 @@
+import Support
+
+let version: String = "0.1.0"
+
+enum ExitStatus: Int32 {
+  case success = 0
+  case failure = 1
+  case wrongCall = 2
+  case interrupted = 130
+}
+
+/// A call that could never work, whatever the files hold.
+struct UsageError: Error, Equatable {
+  let message: String
+
+  init(_ message: String) { self.message = message }
+}
+
+func runProgram(_ words: [[UInt8]]) -> ExitStatus {
+  var mode = Mode.window
+  do {
+    let arguments = try Arguments(words) { mode = $0 }
+    if arguments.has(.help) {
+      try Console.print(helpText(for: mode))
+    } else if arguments.has(.version) {
+      try Console.print("trimline \(version)")
+    } else {
+      switch mode {
+      case .window: return try runWindow(arguments)
+      case .cut: try runCut(arguments)
+      case .frame: try runFrame(arguments)
+      case .info: try runInfo(arguments)
+      }
+    }
+    return .success
+  } catch let error as UsageError {
+    Console.warn("\(error.message)\nTry '\(mode.invocation) --help'.")
+    return .wrongCall
+  } catch {
+    let wasInterrupted = Failure(error) == .cancelled
+    Console.warn(wasInterrupted ? "interrupted" : "\(error)")
+    return wasInterrupted ? .interrupted : .failure
+  }
+}

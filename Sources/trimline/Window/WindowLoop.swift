@@ -1,0 +1,130 @@
+import Editor
+import Glibc
+import Support
+import XWindow
+
+func runWindow(_ arguments: Arguments) throws -> ExitStatus {
+  try WindowLoop(options: WindowOptions(arguments)).run()
+}
+
+/// The UI thread. It sleeps until the X server, a worker, a socket client or the editor's deadline wakes it.
+final class WindowLoop {
+  private static let defaultSize: (width: Double, height: Double) = (1120, 758)
+  private static let minimumSize: (width: Double, height: Double) = (360, 280)
+  /// How long the rest of the window waits for the picture of a new frame, so that both change in one drawing.
+  private static let picturePatience: Duration = .milliseconds(14)
+
+  private let window: Window
+  private let screen: Screen
+  private let session: Session
+  private let control: ControlServer?
+  private var awaitingPictureSince: Duration?
+
+  init(options given: WindowOptions) throws {
+    let display = try Display()
+    var options = given
+    options.editor.theme.scale = options.scale ?? display.scale
+    let theme = options.editor.theme
+    let size =
+      options.geometry?.size
+      ?? PixelSize(
+        width: min(Int(theme.px(Self.defaultSize.width)), display.size.width * 9 / 10),
+        height: min(Int(theme.px(Self.defaultSize.height)), display.size.height * 9 / 10))
+    Interrupts.catchSignals()
+    control = try options.controlPath.map(ControlServer.init)
+    // The file starts to open now, while the window is being made.
+    session = Session(options: options, size: size)
+    window = try Window(
+      on: display, name: "trimline", size: size,
+      position: options.geometry.flatMap { geometry in geometry.x.map { ($0, geometry.y ?? 0) } },
+      minimumSize: PixelSize(
+        width: Int(theme.px(Self.minimumSize.width)), height: Int(theme.px(Self.minimumSize.height))),
+      background: theme.panel.hex, isFullscreen: options.isFullscreen)
+    screen = Screen(window: window)
+    session.loadFonts()
+  }
+
+  func run() -> ExitStatus {
+    var ready: [pollfd] = []
+    var events = window.takeEvents()
+    while true {
+      if events.contains(.disconnected) { return outliveDisplay() }
+      if Interrupts.cancellation.isCancelled { return finish(.interrupted) }
+      feed(events)
+      control?.serve(ready: ready, session: session)
+      session.exchange()
+      guard performOuterEffects() else {
+        if case .failed = session.editor.status { return finish(.failure) }
+        return finish(.success)
+      }
+      let drawingDue = draw()
+      control?.sendTimes(of: session.editor)
+
+      window.flush()
+      events = window.takeEvents()
+      ready =
+        [window.descriptor, session.inbox.descriptor, Interrupts.descriptor].map(pollfd.init(reading:))
+        + (control?.descriptors ?? [])
+      let deadline = [session.editor.deadline, drawingDue, control?.deadline].compactMap(\.self).min()
+      wait(for: &ready, until: events.isEmpty ? deadline : .zero)
+      events += window.takeEvents()
+    }
+  }
+
+  private func feed(_ events: [WindowEvent]) {
+    for event in events {
+      if event == .exposed { screen.invalidate() }
+      if let translated = EditorEvent(event) { session.handle(translated) }
+    }
+  }
+
+  /// False when the window is to close.
+  private func performOuterEffects() -> Bool {
+    defer { session.outerEffects = [] }
+    for effect in session.outerEffects {
+      switch effect {
+      case .setFullscreen(let isOn): window.setFullscreen(isOn)
+      case .announce(let announcement): control?.announce(announcement)
+      case .quit: return false
+      default: break
+      }
+    }
+    return true
+  }
+
+  /// Returns when to try again, if it has put the drawing off.
+  private func draw() -> Duration? {
+    window.setTitle(session.editor.title.map { "\($0) — trimline" } ?? "trimline")
+    window.setCursor(session.editor.cursor.themeName)
+    let since = session.isAwaitingPicture ? awaitingPictureSince ?? .now : nil
+    awaitingPictureSince = since
+    if let since, .now < since + Self.picturePatience { return since + Self.picturePatience }
+    awaitingPictureSince = nil
+    screen.show(session.frame)
+    return nil
+  }
+
+  /// An export that is under way still finishes.
+  private func outliveDisplay() -> ExitStatus {
+    Console.warn("the display has gone away" + (session.isWriting ? "; finishing the export" : ""))
+    session.handle(.commanded(.pause))
+    waitForWriters()
+    if case .done(let path) = session.editor.export { Console.warn("saved \(path)") }
+    return .failure
+  }
+
+  private func finish(_ status: ExitStatus) -> ExitStatus {
+    if session.editor.export?.isUnderWay == true { session.cancelWriting() }
+    waitForWriters()
+    return status
+  }
+
+  private func waitForWriters() {
+    while session.isWriting {
+      var descriptors = [pollfd(reading: session.inbox.descriptor)]
+      wait(for: &descriptors, until: .now + .milliseconds(100))
+      if Interrupts.cancellation.isCancelled { session.cancelWriting() }
+      session.exchange()
+    }
+  }
+}
