@@ -6,41 +6,45 @@ extension Bitmap {
     let small = Bitmap(size: target)
     for y in 0..<target.height {
       for x in 0..<target.width {
-        var sum = SIMD4<UInt16>.zero
-        for sample in 0..<16 {
-          let sourceY = (y * 4 + sample / 4) * size.height / (target.height * 4)
-          sum &+= Self.channels(row(sourceY)[(x * 4 + sample % 4) * size.width / (target.width * 4)])
+        var sum = SIMD4<Float>.zero
+        for sample in 0..<9 {
+          let sourceY = (y * 3 + sample / 3) * size.height / (target.height * 3)
+          sum += Self.light(row(sourceY)[(x * 3 + sample % 3) * size.width / (target.width * 3)])
         }
-        small.row(y)[x] = Self.pixel(sum &>> 4) | 0xFF00_0000
+        small.row(y)[x] = Self.pixel(sum / 9) | 0xFF00_0000
       }
     }
     return small
   }
 
-  /// Three box passes each way, which is close to a Gaussian. `radius` is at most 127.
+  /// Three box passes each way, which is close to a Gaussian.
   func blur(radius: Int) {
-    var line = [SIMD4<UInt16>](repeating: .zero, count: max(size.width, size.height))
-    func pass(_ start: UnsafeMutablePointer<UInt32>, count: Int, step: Int) {
-      for place in 0..<count { line[place] = Self.channels(start[place * step]) }
-      let share = 1 / Float(2 * radius + 1)
-      var sum = (-radius...radius).reduce(SIMD4<UInt16>.zero) { $0 &+ line[min(count - 1, max(0, $1))] }
+    let (width, height) = (size.width, size.height)
+    var field = (0..<width * height).map { Self.light(row($0 / width)[$0 % width]) }
+    var line = [SIMD4<Float>](repeating: .zero, count: max(width, height))
+    func pass(start: Int, count: Int, step: Int) {
+      for place in 0..<count { line[place] = field[start + place * step] / Float(2 * radius + 1) }
+      var sum = (-radius...radius).reduce(SIMD4<Float>.zero) { $0 + line[min(count - 1, max(0, $1))] }
       for place in 0..<count {
-        let mean = SIMD4<Float>(sum) * share + 0.5
-        start[place * step] = Self.pixel(SIMD4(UInt16(mean.x), UInt16(mean.y), UInt16(mean.z), UInt16(mean.w)))
-        sum = sum &+ line[min(count - 1, place + radius + 1)] &- line[max(0, place - radius)]
+        field[start + place * step] = sum
+        sum += line[min(count - 1, place + radius + 1)] - line[max(0, place - radius)]
       }
     }
     for _ in 0..<3 {
-      for y in 0..<size.height { pass(row(y), count: size.width, step: 1) }
-      for x in 0..<size.width { pass(row(0) + x, count: size.height, step: stride / 4) }
+      for y in 0..<height { pass(start: y * width, count: width, step: 1) }
+      for x in 0..<width { pass(start: x, count: height, step: width) }
     }
+    for (place, light) in field.enumerated() { row(place / width)[place % width] = Self.pixel(light) }
   }
 
-  private static func channels(_ pixel: UInt32) -> SIMD4<UInt16> {
-    SIMD4(truncatingIfNeeded: unsafeBitCast(pixel, to: SIMD4<UInt8>.self))
+  /// Colours are mixed as light, roughly the square of their code. Mixing the codes leaves dark seams between them.
+  private static func light(_ pixel: UInt32) -> SIMD4<Float> {
+    let code = SIMD4(Float(pixel & 255), Float(pixel >> 8 & 255), Float(pixel >> 16 & 255), Float(pixel >> 24))
+    return code * SIMD4(code.x, code.y, code.z, 1)
   }
 
-  private static func pixel(_ channels: SIMD4<UInt16>) -> UInt32 {
-    unsafeBitCast(SIMD4<UInt8>(truncatingIfNeeded: channels), to: UInt32.self)
+  private static func pixel(_ light: SIMD4<Float>) -> UInt32 {
+    func code(_ light: Float) -> UInt32 { UInt32(max(0, light).squareRoot() + 0.4) }
+    return code(light.x) | code(light.y) << 8 | code(light.z) << 16 | UInt32(max(0, light.w) + 0.4) << 24
   }
 }

@@ -26,7 +26,7 @@ final class RewindPainter {
 
     let (x, gap) = (layout.stage.midX, layout.rulerY - layout.preview.maxY)
     let isCompact = gap < canvas.px(80)
-    let offset = (scene.frameTime - scene.ruler.origin).offsetText
+    let offset = scene.offset.offsetText
     let clock = TextStyle(size: isCompact ? theme.titleFont + 3 : theme.largeFont, isBold: true)
     let y = layout.preview.maxY + gap * (isCompact ? 0.42 : 0.37)
     let width = canvas.text(scene.frameTime.clockText, clock, theme.text, x: x, y: y, .centre)
@@ -61,8 +61,11 @@ final class RewindPainter {
           Colour.black.opacity(0.55))
       }
       guard let label = mark.label else { continue }
-      canvas.text(
-        label, TextStyle(size: theme.smallFont), theme.text, x: x(mark.time), y: band.midY + canvas.px(28), .centre)
+      // Labels fade out before the window's edge can cut them.
+      let style = TextStyle(size: theme.smallFont)
+      let room = stage.width / 2 - abs(mark.offset) - canvas.measure(label, style).width / 2
+      let colour = theme.text.opacity((room / canvas.px(16)).clamped(to: 0...1))
+      canvas.text(label, style, colour, x: x(mark.time), y: band.midY + canvas.px(28), .centre)
     }
     canvas.disc(at: Point(x: x(ruler.origin), y: band.midY + canvas.px(12)), radius: canvas.px(3), .white)
     canvas.fill(

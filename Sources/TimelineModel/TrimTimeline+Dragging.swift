@@ -27,9 +27,11 @@ extension TrimTimeline {
 
   /// The span that the handles can cover during a handle drag.
   public var reach: ClosedRange<Time>? {
-    guard case .handle(let edge) = drag?.part else { return nil }
-    let reach = rules.reach(of: edge, in: selection)
-    return min(reach.lowerBound, selection.start)...max(reach.upperBound, selection.end)
+    guard case .handle = drag?.part else { return nil }
+    let (earliest, latest) = (
+      rules.reach(of: .start, in: selection).lowerBound, rules.reach(of: .end, in: selection).upperBound
+    )
+    return min(earliest, selection.start)...max(latest, selection.end)
   }
 
   /// A handle's left and right side. Handles stand outside the selection; nil when scrolled out of view.

@@ -111,8 +111,9 @@ extension Editor {
 
   private var rewindScene: RewindScene? {
     guard let ruler = lastRewind, let index = clip?.timeline.index else { return nil }
+    let (time, origin) = (index.start(of: index.frame(at: ruler.time)), index.start(of: index.frame(at: ruler.origin)))
     return RewindScene(
-      opacity: chrome.rewind.value(at: now), ruler: ruler, frameTime: index.start(of: index.frame(at: ruler.time)),
+      opacity: chrome.rewind.value(at: now), ruler: ruler, frameTime: time, offset: time - origin,
       duration: index.duration)
   }
 

@@ -56,6 +56,8 @@ package struct RewindScene: Equatable, Sendable {
   package let opacity: Double
   package let ruler: RewindRuler
   package let frameTime: Time
+  /// From the frame where the rewind began.
+  package let offset: Time
   package let duration: Time
 }
 

@@ -35,29 +35,40 @@ package final class PictureConverter {
     return bitmap
   }
 
-  private func drawAsStored(_ frame: VideoFrame, into bitmap: Bitmap) throws {
+  private func drawAsStored(_ given: VideoFrame, into bitmap: Bitmap) throws {
+    // One field has all the detail that a picture of half the height can show.
+    let frame = (bitmap.size.height * 2 > given.size.height ? given.deinterlaced() : nil) ?? given
+    defer { withExtendedLifetime(frame) {} }
+    let (traits, toneMap) = (frame.traits, ToneMap.of(frame.traits.dynamicRange))
     var source = Planes(shownPartOf: frame)
-    let toneMap = ToneMap.of(frame.traits.dynamicRange)
-    if quality == .best, let toneMap {
-      let deep = try RawFrame.reusing(&resized, size: bitmap.size, format: AV_PIX_FMT_BGRA64LE)
-      try colourer.convert(source, to: Planes(deep.pointer), traits: frame.traits, flags: ff_scale_accurately)
-      return toneMap.apply(toDeep: Planes(deep.pointer), into: bitmap)
-    }
-    if quality == .best || !source.format.isYUV {
-      try colourer.convert(
-        source, to: Planes(bitmap, size: bitmap.size), traits: frame.traits, flags: ff_scale_accurately)
-    } else {
+    if quality == .fast, source.format.isYUV {
       // Scaling in YUV and then converting is the faster way, and only at even sizes. A bitmap has room to spare.
-      let size = bitmap.size.roundedUpToEven
-      if source.size != size || source.format != AV_PIX_FMT_YUV420P {
-        let target = Planes(try RawFrame.reusing(&resized, size: size, format: AV_PIX_FMT_YUV420P).pointer)
-        let flags = size.width > source.size.width ? ff_scale_bicubic : ff_scale_bilinear
-        try resizer.convert(source, to: target, traits: frame.traits, flags: flags)
-        source = target
+      source = try resize(source, to: bitmap.size.roundedUpToEven, format: AV_PIX_FMT_YUV420P, traits: traits)
+      try colourer.convert(source, to: Planes(bitmap, size: source.size), traits: traits, flags: ff_scale_bilinear)
+    } else if let toneMap {
+      let deep = Planes(try RawFrame.reusing(&resized, size: bitmap.size, format: AV_PIX_FMT_BGRA64LE).pointer)
+      try colourer.convert(source, to: deep, traits: traits, flags: ff_scale_accurately)
+      return toneMap.apply(toDeep: deep, into: bitmap)
+    } else {
+      var flags = ff_scale_accurately
+      if source.format.isYUV, sws_isSupportedOutput(source.format) != 0 {
+        // Chroma is repeated rather than interpolated, as in the window, so that a still looks like what was on screen.
+        source = try resize(source, to: bitmap.size, format: source.format, traits: traits)
+        flags = flags & ~ff_scale_bicubic | ff_scale_point
       }
-      try colourer.convert(source, to: Planes(bitmap, size: size), traits: frame.traits, flags: ff_scale_bilinear)
+      try colourer.convert(source, to: Planes(bitmap, size: bitmap.size), traits: traits, flags: flags)
     }
     toneMap?.apply(to: bitmap)
+  }
+
+  private func resize(_ source: Planes, to size: PixelSize, format: AVPixelFormat, traits: PictureTraits) throws
+    -> Planes
+  {
+    guard source.size != size || source.format != format else { return source }
+    let target = Planes(try RawFrame.reusing(&resized, size: size, format: format).pointer)
+    let flags = quality == .best || size.width > source.size.width ? ff_scale_bicubic : ff_scale_bilinear
+    try resizer.convert(source, to: target, traits: traits, flags: flags)
+    return target
   }
 
   private static func turn(_ source: Bitmap, into target: Bitmap, _ orientation: Orientation) {
