@@ -86,19 +86,24 @@ final class PictureTrack {
     }
   }
 
-  /// Stops early where the picture changes its size, if the track can. Returns the first frame not encoded.
+  /// Stops early at a frame that needs a fresh encoder. Returns the first frame not encoded.
   private func encode(_ frames: Range<Int>, with encoder: VideoEncoder, to emit: Emit) throws -> Int {
     let configuration = encoder.format.configuration
+    var (next, limit) = (frames.lowerBound, frames.upperBound)
     func drain() throws {
       while let packet = try naming(job.path, encoder.receive) {
         try job.cancellation.check()
+        let frame = frames.lowerBound + Int(clamping: packet.pts ?? 0).clamped(to: 0...frames.count - 1)
+        // Theora answers an unchanged picture with an empty packet, which readers do not count as a frame.
+        if packet.bytes.isEmpty, frame > frames.lowerBound { limit = min(limit, frame) }
+        guard frame < limit else { continue }
         splicer.adapt(encoded: packet, configuration: configuration)
-        try emit(packet, frames.lowerBound + Int(clamping: packet.pts ?? 0).clamped(to: 0...frames.count - 1))
+        try emit(packet, frame)
       }
     }
-    var next = frames.lowerBound
-    while next < frames.upperBound {
+    while next < limit {
       let picture = try frame(next)
+      // Codecs that can change their size mid-stream do so; for the others the picture is scaled.
       if !encoder.isMade(for: picture), spliceableCodecs.contains(format.codec) { break }
       try naming(job.path) { try encoder.send(picture, label: next - frames.lowerBound) }
       try drain()
@@ -106,7 +111,7 @@ final class PictureTrack {
     }
     try naming(job.path, encoder.finish)
     try drain()
-    return next
+    return min(next, limit)
   }
 
   private func frame(_ number: Int) throws -> VideoFrame {

@@ -51,13 +51,16 @@ struct VideoRecipes {
     // An edge announces the reordering of the frames that follow, as a decoder that meets it late drops a frame.
     var settings = ["bframes": bFrames, "b-pyramid": reorderDepth > 1 ? "normal" : "none", "stitchable": "1"]
     (settings["mastering-display"], settings["cll"]) = (original.masteringDisplay, original.lightLevels)
-    var options = ["g": keyframeDistance, "preset": isEdge ? "superfast" : "veryfast"]
+    var options = ["g": keyframeDistance, "preset": isEdge ? "ultrafast" : "veryfast"]
     if frame.traits.isInterlaced { options["flags"] = "+ildct+ilme" }
     if isEdge {
       settings["sps-id"] = "\(ParameterSets(configuration: original.configuration, isHEVC: false).unusedID)"
       // x264 counts its quantizer from further down for each added bit.
       (settings["qp"], settings["pbratio"]) = ("\(16 + 6 * max(0, frame.bitDepth - 8))", "1")
-      options["profile"] = [66: "baseline", 77: "main"][original.profile & 255]
+      // x264 states the lowest profile that has the tools in use, so one tool of the source's profile is switched on.
+      let profile = original.profile & 255
+      if profile >= 100 { settings["8x8dct"] = "1" }
+      if profile == 77, reorderDepth == 0 { settings["cabac"] = "1" }
       if original.level > 0 { options["level"] = "\(original.level)" }
     } else {
       options["crf"] = "14"

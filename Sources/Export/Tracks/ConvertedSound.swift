@@ -30,7 +30,7 @@ final class ConvertedSound: SideTrack {
         let time = start + format.timeBase.time(packet.pts ?? 0)
         return TimedPacket(packet: packet, time: time, duration: format.timeBase.time(packet.duration))
       }
-      guard let count = remaining.map({ min($0, encoder.blockLength) }) else { return nil }
+      guard let count = remaining.map({ decoder.isExhausted ? 0 : min($0, encoder.blockLength) }) else { return nil }
       let samples = try decoder.read(count: count)
       try naming(path) { try count > 0 ? encoder.send(samples) : encoder.finish() }
       remaining = count > 0 ? remaining.map { $0 - count } : nil

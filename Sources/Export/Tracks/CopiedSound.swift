@@ -22,17 +22,14 @@ final class CopiedSound: SideTrack {
     let settling = Self.settlingTime(of: format)
     try reader.seek(before: origin + span.lowerBound - Time(seconds: 0.4))
     while let item = try read() {
-      guard item.time <= span.lowerBound else {
-        dropPreRollBeforeGap()
-        queue.append(item)
-        break
-      }
+      dropPreRoll(ifSilentUntil: min(item.time, span.lowerBound))
       queue.append(item)
+      if item.time > span.lowerBound { break }
       while queue.count > (settling == nil ? 1 : 2), queue[1].time <= span.lowerBound - (settling ?? .zero) {
         queue.removeFirst()
       }
     }
-    dropPreRollBeforeGap()
+    dropPreRoll(ifSilentUntil: span.lowerBound)
     while !hidesPreRoll, queue.count > 1, queue[1].time <= span.lowerBound,
       span.lowerBound - queue[0].time > Self.audiblePreRoll
     {
@@ -72,10 +69,12 @@ final class CopiedSound: SideTrack {
     return Time(seconds: ["opus": 0.08, "mp3": 0.06][format.codec] ?? 0)
   }
 
-  private func dropPreRollBeforeGap() {
-    guard let last = queue.last, last.duration > .zero, last.time + last.duration + .tolerance * 30 < span.lowerBound
-    else { return }
-    queue = []
+  /// Readers skip pre-roll by counting samples, so a gap in it would cost as much of the sound that follows.
+  private func dropPreRoll(ifSilentUntil time: Time) {
+    guard let last = queue.last else { return }
+    // MP4 expresses a gap by stretching the packet before it. Stated lengths can also be rounded or missing.
+    let (length, slack) = format.packetLength.map { ($0, 0.005) } ?? (last.duration, 0.03)
+    if length > .zero, last.time + length + Time(seconds: slack) < time { queue = [] }
   }
 
   private func read() throws -> TimedPacket? {

@@ -24,8 +24,7 @@ final class CueTrack: SideTrack {
       guard item.time >= selection.start || item.time + item.duration > selection.start + .tolerance,
         let packet = converter == nil ? item.packet : converter?.convert(item.packet)
       else { continue }
-      // Telemetry spreads its readings over the packet's length, so it keeps that; an edit list hides the excess.
-      let start = reader.track.kind == .data ? item.time : max(item.time, selection.start)
+      let start = max(item.time, selection.start)
       isEmpty = false
       return TimedPacket(
         packet: packet, time: start - selection.start, duration: min(item.time + item.duration, selection.end) - start)

@@ -34,6 +34,9 @@ package final class SoundDecoder {
 
   deinit { swr_free(&resampler) }
 
+  /// Whether all of the track has been read, so that only silence can follow.
+  package var isExhausted: Bool { hasEnded && buffer.isEmpty }
+
   package func seek(to time: Time) throws {
     try reader.seek(before: time - Self.preRoll)
     decoder.flush()

@@ -38,7 +38,7 @@ package final class StreamFormat {
     self.init(copying: original)
     avcodec_parameters_from_context(parameters, encoder.context)
     ff_parameters_clear_side_data(parameters)
-    metadata["encoder"] = nil
+    metadata.remove { $0 == "encoder" || $0 == "alpha_mode" }
   }
 
   deinit {
@@ -89,6 +89,12 @@ package final class StreamFormat {
 extension StreamFormat {
   package var sampleRate: Int { Int(parameters.pointee.sample_rate) }
   package var channels: Int { Int(parameters.pointee.ch_layout.nb_channels) }
+
+  /// How long each packet sounds, for the codecs where that is fixed.
+  package var packetLength: Time? {
+    guard ["aac", "mp2", "mp3", "ac3"].contains(codec), parameters.pointee.frame_size > 0 else { return nil }
+    return TimeBase(perSecond: sampleRate).time(Int64(parameters.pointee.frame_size))
+  }
 
   /// The bytes of one sample of all channels, for uncompressed sound that can be cut between any two.
   package var sampleSize: Int? {

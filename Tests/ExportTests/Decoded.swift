@@ -1,0 +1,81 @@
+import Foundation
+import TestSupport
+
+/// A file's frames and first sound track as the ffmpeg program decodes them, with no code shared with trimline.
+struct Decoded {
+  static let sampleRate = 8000
+
+  /// The numbers that the frames show.
+  let numbers: [Int?]
+  let checksums: [Substring]
+  /// Seconds from the first frame.
+  let times: [Double]
+  let errors: [Substring]
+  let sound: [Float]
+  /// When the sound starts, in seconds from the first frame.
+  let soundStart: Double
+
+  init(_ path: String, withSound: Bool = true, seekingTo start: Double? = nil) throws {
+    let folder = try ScratchFolder()
+    let picture =
+      "-map 0:V:0 -vf settb=1/1000000,showinfo,scale=12:5:flags=area,format=gray -fps_mode passthrough -f rawvideo -"
+    let mono = "-map 0:a:0 -af aresample=\(Self.sampleRate):async=1:min_hard_comp=0.004,ashowinfo -ac 1 -f f32le"
+    let result = try run(
+      words("ffmpeg -nostdin -nostats -v level+info -copyts" + (start.map { " -ss \($0)" } ?? "")) + [
+        "-i", "file:" + path,
+      ] + words(picture)
+        + (withSound ? words(mono) + [folder.file("sound")] : []))
+    let lines = result.errors.utf8.split(separator: 10).map(Substring.init)
+    let frames = lines.filter { $0.hasPrefix("[Parsed_showinfo") && $0.contains(" pts:") }
+    let stamps = frames.map { (Double($0.word(after: " pts:")) ?? .nan) / 1e6 }
+    let origin = stamps.first ?? 0
+    let levels = Array(result.data)
+    numbers = stride(from: 0, to: levels.count, by: 60).map { start in
+      Clip.frameNumber { x, _ in Int(levels[start + 24 + Int(x * 12)]) }
+    }
+    (checksums, times) = (frames.map { $0.word(after: " checksum:") }, stamps.map { $0 - origin })
+    // The raw output complains of repeated timestamps, which says nothing about the input.
+    errors = lines.filter { !$0.hasPrefix("[Parsed") && !$0.hasPrefix("[rawvideo") && $0.contains("[error]") }
+    let samples = FileManager.default.contents(atPath: folder.file("sound")) ?? Data()
+    sound = samples.withUnsafeBytes { Array($0.bindMemory(to: Float.self)) }
+    let firstBlock = lines.first { $0.hasPrefix("[Parsed_ashowinfo") }
+    soundStart = (firstBlock.flatMap { Double($0.word(after: " pts:")) } ?? 0) / Double(Self.sampleRate) - origin
+  }
+
+  var soundEnd: Double { soundStart + Double(sound.count) / Double(Self.sampleRate) }
+
+  /// How many seconds after `due` this file has the sound that `cut` has at `time`. Nil if it is not within 40 ms.
+  func soundOffset(of cut: Decoded, at time: Double, due: Double) -> Double? {
+    let (length, reach) = (320, 320)
+    let from = Int((time - cut.soundStart) * Double(Self.sampleRate))
+    let centre = Int((due - soundStart) * Double(Self.sampleRate))
+    guard from >= 0, from + length < cut.sound.count, centre >= reach, centre + reach + length < sound.count else {
+      return nil
+    }
+    // Differences of neighbouring samples, because pink noise resembles itself over long shifts.
+    let piece = (from..<from + length).map { cut.sound[$0 + 1] - cut.sound[$0] }
+    let around = (centre - reach..<centre + reach + length).map { sound[$0 + 1] - sound[$0] }
+    let energy = piece.reduce(0) { $0 + $1 * $1 }
+    var best: (shift: Int, match: Float) = (0, 0)
+    for shift in 0...2 * reach {
+      var (sum, place): (Float, Int) = (0, 0)
+      while place < length { (sum, place) = (sum + piece[place] * around[shift + place], place + 1) }
+      if sum > best.match { best = (shift, sum) }
+    }
+    return best.match > energy * 0.35 ? Double(best.shift - reach) / Double(Self.sampleRate) : nil
+  }
+}
+
+func words(_ text: String) -> [String] { text.split(separator: " ").map(String.init) }
+
+/// The lines that ffprobe prints for `entries`.
+func probe(_ path: String, _ entries: String, _ options: String = "") throws -> [String] {
+  try run(words("ffprobe -v error -of csv=p=0 \(options) -show_entries \(entries)") + ["file:" + path])
+    .output.split(separator: "\n").map(String.init)
+}
+
+extension Substring {
+  func word(after label: String) -> Substring {
+    range(of: label).map { self[$0.upperBound...].drop { $0 == " " }.prefix { $0 != " " } } ?? ""
+  }
+}
