@@ -35,6 +35,9 @@ let package = Package(
     .testTarget(name: "TimelineModelTests", dependencies: ["TimelineModel", "TestSupport"]),
     .testTarget(name: "GestureModelTests", dependencies: ["GestureModel", "TestSupport"]),
     .testTarget(name: "MediaTests", dependencies: ["Media", "TestSupport"]),
+    .testTarget(name: "EditorTests", dependencies: ["Editor", "Drawing", "TestSupport"]),
+    .testTarget(name: "PlaybackTests", dependencies: ["Playback", "TestSupport"]),
+    .testTarget(name: "ProgramTests", dependencies: ["trimline", "TestSupport"]),
     .testTarget(name: "ExportTests", dependencies: ["Export", "TestSupport"]),
   ]
 )

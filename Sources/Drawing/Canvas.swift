@@ -67,6 +67,20 @@ final class Canvas {
     cairo_fill(cairo)
   }
 
+  /// With evenly spaced colours from left to right, or top to bottom.
+  func fill(_ rect: Rect, gradient: [Colour], radius: Double, isVertical: Bool = false) {
+    let pattern = cairo_pattern_create_linear(
+      rect.x, rect.y, isVertical ? rect.x : rect.maxX, isVertical ? rect.maxY : rect.y)
+    for (place, stop) in gradient.enumerated() {
+      cairo_pattern_add_color_stop_rgba(
+        pattern, Double(place) / Double(gradient.count - 1), stop.red, stop.green, stop.blue, stop.alpha)
+    }
+    outline(rect, radius: radius)
+    cairo_set_source(cairo, pattern)
+    cairo_fill(cairo)
+    cairo_pattern_destroy(pattern)
+  }
+
   /// A border that lies just inside `rect`.
   func stroke(_ rect: Rect, _ colour: Colour, width: Double, radius: Double = 0) {
     outline(rect.inset(dx: width / 2, dy: width / 2), radius: max(0, radius - width / 2))

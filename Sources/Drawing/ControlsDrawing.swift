@@ -24,12 +24,13 @@ extension Canvas {
   }
 
   private func drawHeading(_ scene: ControlsScene, layout: Layout) {
-    let (strip, y, small) = (layout.strip, px(26), TextStyle(size: theme.smallFont, maximumWidth: layout.strip.width))
-    let hasRoom = measure(scene.details, small).width < strip.width * 0.55
-    let used = hasRoom ? text(scene.details, small, theme.text.opacity(0.85), x: strip.maxX, y: y, .right) + px(20) : 0
+    let (area, small) = (layout.heading, TextStyle(size: theme.smallFont, maximumWidth: layout.heading.width))
+    let hasRoom = measure(scene.details, small).width < area.width * 0.55
+    let used =
+      hasRoom ? text(scene.details, small, theme.text.opacity(0.85), x: area.maxX, y: area.midY, .right) + px(20) : 0
     text(
-      scene.title, TextStyle(size: theme.titleFont, isBold: true, maximumWidth: strip.width - used), theme.text,
-      x: strip.x, y: y)
+      scene.title, TextStyle(size: theme.titleFont, isBold: true, maximumWidth: area.width - used), theme.text,
+      x: area.x, y: area.midY)
   }
 
   private func draw(_ control: Control, in rect: Rect, scene: ControlsScene, layout: Layout) {
@@ -57,6 +58,10 @@ extension Canvas {
       text("A\(scene.soundTrack + 1)", TextStyle(size: theme.bodyFont), theme.text, x: rect.midX, y: rect.midY, .centre)
     case .fullscreen:
       draw(scene.isFullscreen ? .shrink : .expand, at: rect.centre, theme.text)
+    case .sheet(let kind):
+      draw(
+        [.help: .question, .colour: .droplet, .queue: .list][kind] ?? .folder, at: rect.centre, theme.text.opacity(0.9),
+        size: 0.9)
     case .export:
       drawExportButton(in: rect, progress: scene.exportProgress, isLit: isLit)
     }

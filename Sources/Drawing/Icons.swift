@@ -12,6 +12,10 @@ enum Icon {
   case film
   case warning
   case tick
+  case folder
+  case list
+  case droplet
+  case question
 }
 
 extension Canvas {
@@ -58,6 +62,20 @@ extension Canvas {
       arc(at: origin, radius: 8 * unit, from: 0, to: 1, colour, width: pen)
       line(through: points((0, -4), (0, 1)), colour, width: pen)
       disc(at: points((0, 4))[0], radius: pen * 0.65, colour)
+    case .folder:
+      line(through: points((-8, 6), (-8, -6.5), (-2.5, -6.5), (-0.5, -4), (8, -4), (8, 6), (-8, 6)), colour, width: pen)
+    case .list:
+      for y in [-5.0, 0, 5] {
+        disc(at: points((-7, y))[0], radius: pen * 0.75, colour)
+        line(through: points((-3, y), (8, y)), colour, width: pen)
+      }
+    case .droplet:
+      arc(at: points((0, 2))[0], radius: 5.8 * unit, from: -0.095, to: 0.595, colour, width: pen)
+      line(through: points((-4.8, -1.3), (0, -8), (4.8, -1.3)), colour, width: pen)
+    case .question:
+      arc(at: points((0, -3.2))[0], radius: 4 * unit, from: 0.52, to: 1.17, colour, width: pen)
+      line(through: points((1.9, 0.3), (0, 1.6), (0, 3)), colour, width: pen)
+      disc(at: points((0, 7))[0], radius: pen * 0.72, colour)
     case .tick:
       line(through: points((-5.5, 0.5), (-1.5, 4.5), (6, -4)), colour, width: pen * 1.25)
     }

@@ -6,6 +6,8 @@ package struct Pictures: Equatable, Sendable {
   package var main: Bitmap?
   package var preview: Bitmap?
   package var thumbnails: Thumbnails = Thumbnails()
+  /// The first frames of the files in the browser.
+  package var covers: [FilePath: Bitmap] = [:]
 
   package init() {}
 }

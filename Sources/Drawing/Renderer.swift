@@ -16,7 +16,8 @@ package struct Frame: Equatable, Sendable {
   package func changedRows(since earlier: Frame?) -> Range<Int> {
     let layout = scene.layout
     let all = 0..<layout.size.height
-    guard let earlier, earlier.scene.layout == layout, earlier.fonts == fonts, earlier.scene.pointer == scene.pointer
+    guard let earlier, earlier.scene.layout == layout, earlier.fonts == fonts, earlier.scene.pointer == scene.pointer,
+      earlier.scene.sheet == scene.sheet, earlier.pictures.covers == pictures.covers
     else { return all }
     let hasStageChanged =
       earlier.scene.stage != scene.stage || earlier.pictures.main != pictures.main
@@ -55,6 +56,7 @@ package final class Renderer {
           }
         }
       }
+      if let sheet = scene.sheet { canvas.drawSheet(sheet, window: layout.bounds, covers: frame.pictures.covers) }
       if let pointer = scene.pointer { canvas.drawPointer(pointer) }
     }
   }
@@ -65,7 +67,12 @@ package final class Renderer {
     } else if stage.rewind?.opacity != 1 || pictures.main == nil {
       canvas.drawPicture(pictures.main, layout: layout, look: stage.look)
     }
-    if let placard = stage.placard { canvas.drawPlacard(placard, in: layout.stage) }
+    if let placard = stage.placard {
+      canvas.drawPlacard(placard, in: layout.stage)
+      for (control, rect) in layout.controls {
+        canvas.drawButton("Open…", in: rect, isPrimary: true, isLit: stage.hovered == control)
+      }
+    }
     if let controls = stage.controls {
       canvas.faded(controls.opacity) { canvas.drawControls(controls, layout: layout) }
     }
@@ -76,7 +83,7 @@ package final class Renderer {
     }
     if let tip = stage.tip { canvas.drawTip(tip, layout: layout) }
     if let notice = stage.notice { canvas.faded(notice.opacity) { canvas.drawNotice(notice.notice, layout: layout) } }
-    if let tooltip = stage.controls?.tooltip { canvas.drawTooltip(tooltip, layout: layout) }
+    if let tooltip = stage.tooltip { canvas.drawTooltip(tooltip, layout: layout) }
   }
 }
 

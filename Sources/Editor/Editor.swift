@@ -24,6 +24,7 @@ package struct Editor: Sendable {
   package internal(set) var layout: Layout
   package internal(set) var isFullscreen: Bool = false
   package internal(set) var interaction: Interaction = .none
+  package internal(set) var sheet: Sheet?
 
   var recognizer: GestureRecognizer = GestureRecognizer()
   var chrome: Chrome = Chrome()
@@ -43,6 +44,10 @@ package struct Editor: Sendable {
   }
 
   package var theme: Theme { options.theme }
+
+  private var isLoading: Bool {
+    if case .loading = status { true } else { false }
+  }
 
   package mutating func handle(_ event: EditorEvent, at now: Duration) -> [Effect] {
     let elapsed = now - self.now
@@ -71,7 +76,8 @@ package struct Editor: Sendable {
     case .pointer(let event): handlePointer(event)
     case .pointerLeft: chrome.pointer = nil
     case .scrolled(let dx, let dy, let point, let modifiers): scroll(dx: dx, dy: dy, at: point, modifiers: modifiers)
-    case .keyPressed(let chord): handleKey(chord)
+    case .keyPressed(let chord, let text): handleKey(chord, text: text)
+    case .dropped(let paths): drop(paths)
     case .commanded(let command): perform(command)
     case .resized(let size): arrange(size: size)
     case .fullscreenChanged(let isOn):
@@ -92,6 +98,7 @@ package struct Editor: Sendable {
     case .exportProgressed(let progress): exportProgressed(progress)
     case .exportEnded(let result): exportEnded(result)
     case .noticed(let notice): show(notice)
+    case .folderListed(let folder, let listing): showListing(of: folder, listing)
     }
   }
 
@@ -99,7 +106,7 @@ package struct Editor: Sendable {
   mutating func arrange(size: PixelSize? = nil) {
     layout = Layout(
       size: size ?? layout.size, theme: theme, clip: clip, fit: look.fit, isFullscreen: isFullscreen,
-      queueLength: queue.entries.count)
+      isLoading: isLoading)
     recognizer.configuration = layout.gestureConfiguration
     guard let configuration = clip.map({ layout.timelineConfiguration(from: $0.timeline.configuration) }) else {
       return

@@ -8,10 +8,12 @@ package enum EditorEvent: Sendable {
   case pointerLeft
   /// In notches: `dx` towards the right, `dy` downwards.
   case scrolled(dx: Double, dy: Double, at: Point, modifiers: Modifiers)
-  case keyPressed(KeyChord)
+  /// `text` is what the key types on the user's layout.
+  case keyPressed(KeyChord, text: String)
   case commanded(Command)
   case resized(PixelSize)
   case fullscreenChanged(Bool)
+  case dropped([FilePath])
   /// `Editor.deadline` has come.
   case tick
 
@@ -28,6 +30,7 @@ package enum EditorEvent: Sendable {
   case exportProgressed(Double)
   case exportEnded(Result<ExportReport, Failure>)
   case noticed(Notice)
+  case folderListed(FilePath, Result<[FolderEntry], Failure>)
 }
 
 /// Something asked of the editor, by a key, a button or the control socket.
@@ -68,6 +71,7 @@ package enum Command: Equatable, Sendable {
   case goToFile(Int)
   case stepFile(Int)
 
+  case toggleSheet(Sheet.Kind)
   case cancel
   case quit
 }
@@ -79,6 +83,7 @@ package enum Effect: Equatable, Sendable {
   case export(Selection, to: FilePath?)
   case cancelExport
   case saveStill(frame: Int)
+  case listFolder(FilePath)
   case setFullscreen(Bool)
   /// A message for standard error, which the window shows too.
   case report(String)

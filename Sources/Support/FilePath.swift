@@ -13,6 +13,11 @@ package struct FilePath: Hashable, Sendable, CustomStringConvertible {
   /// The name for people; control characters are replaced too, so that it cannot steer a terminal.
   package var description: String { text.printable }
 
+  /// Whether it is an http or https address. A local file of such a name is reached as `./http://…`.
+  package var isURL: Bool {
+    ["http://", "https://"].contains(where: FilePath(bytes: bytes.prefix(8)).text.lowercased().hasPrefix)
+  }
+
   /// The last component.
   package var name: FilePath { FilePath(bytes: bytes[nameStart...]) }
 

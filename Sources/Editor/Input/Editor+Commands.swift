@@ -4,7 +4,8 @@ import TimelineModel
 extension Editor {
   private static let volumeStep: Double = 0.05
 
-  mutating func handleKey(_ chord: KeyChord) {
+  mutating func handleKey(_ chord: KeyChord, text: String) {
+    if interaction.isNone, handleSheetKey(chord, text: text) { return }
     guard let command = KeyMap.command(for: chord) else { return }
     // While the pointer holds something, other keys would fight it.
     if interaction.isNone || command == .cancel || command == .quit { perform(command) }
@@ -66,7 +67,9 @@ extension Editor {
       if let next = queue.neighbour(direction, wrapping: options.loops) { load(entry: next, direction: direction) }
 
     case .cancel: cancel()
-    case .quit: effects.append(.quit)
+    case .toggleSheet(let kind): toggleSheet(kind)
+    case .quit:
+      if export?.isUnderWay == true, sheet != .quitting { toggleSheet(.quitting) } else { effects.append(.quit) }
     }
   }
 
@@ -106,6 +109,8 @@ extension Editor {
   private mutating func cancel() {
     if !interaction.isNone || recognizer.isTracking {
       cancelInteraction()
+    } else if sheet != nil {
+      sheet = nil
     } else if export?.isUnderWay == true {
       cancelExport()
     } else if let notice = chrome.notice, notice.until > now {

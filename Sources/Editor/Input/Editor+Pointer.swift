@@ -43,6 +43,7 @@ extension Editor {
   }
 
   mutating func scroll(dx: Double, dy: Double, at point: Point, modifiers: Modifiers) {
+    guard sheet == nil else { return scrollSheet(rows: dy > 0 ? 1 : dy < 0 ? -1 : 0) }
     guard clip != nil, interaction.isNone else { return }
     revealControls()
     let isSideways = dx != 0 || modifiers.contains(.shift)
@@ -75,7 +76,9 @@ extension Editor {
     guard interaction.isNone, !recognizer.isTracking else { return }
     chrome.press = (button, now)
     let x = point.x - layout.strip.x
-    if button == .left, controlsAreVisible || clip == nil, let control = layout.control(at: point) {
+    if sheet != nil {
+      pressSheet(button, at: point)
+    } else if button == .left, controlsAreVisible || clip == nil, let control = layout.control(at: point) {
       grab(control, at: point)
     } else if layout.panel.contains(point), controlsAreVisible || !isFullscreen {
       guard button != .right, let part = button == .middle ? .strip : timelinePart(at: point) else { return }
@@ -100,6 +103,8 @@ extension Editor {
 
   private mutating func move(to point: Point) {
     switch interaction {
+    case .sheet(let part):
+      dragSheet(part, to: point)
     case .timeline:
       let x = point.x - layout.strip.x
       editTimeline { $0.drag(toX: x) }
@@ -120,6 +125,9 @@ extension Editor {
     case .pressing(let control) where button == .left:
       interaction = .none
       if layout.control(at: point) == control, let command = command(of: control) { perform(command) }
+    case .sheet(let part) where button == .left:
+      interaction = .none
+      if sheetLayout?.part(at: point) == part { activate(part) }
     case .progressBar where button == .left:
       interaction = .none
       effects.append(.announce(.dragEnded))

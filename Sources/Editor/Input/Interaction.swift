@@ -6,6 +6,7 @@ package enum Interaction: Sendable {
   case none
   /// A button is down on a control, and acts if it is released there.
   case pressing(Control)
+  case sheet(SheetPart)
   case timeline(PointerButton)
   case progressBar(from: Time)
   case volumeSlider(from: SoundLevel)
@@ -28,7 +29,7 @@ package enum Interaction: Sendable {
     switch self {
     case .timeline(let button): button == .left
     case .progressBar, .rewind, .seek: true
-    case .none, .pressing, .volumeSlider, .shuttle, .volume, .brightness: false
+    case .none, .pressing, .sheet, .volumeSlider, .shuttle, .volume, .brightness: false
     }
   }
 }

@@ -58,6 +58,9 @@ package enum KeyMap {
     KeyBinding("Volume, mute", ["Up": .changeVolume(steps: 1), "Down": .changeVolume(steps: -1), "m": .toggleMute]),
     KeyBinding("Next sound track", ["a": .nextSoundTrack]),
     KeyBinding("Previous, next file", ["<": .stepFile(-1), ">": .stepFile(1)]),
+    KeyBinding("Show the queue", ["p": .toggleSheet(.queue)]),
+    KeyBinding("Open a file", ["o": .toggleSheet(.browser)], with: .control),
+    KeyBinding("Background colour", ["c": .toggleSheet(.colour)]),
     KeyBinding("Fullscreen", ["f": .toggleFullscreen]),
     KeyBinding("Fit, fill, stretch", ["z": .cycleFit]),
     KeyBinding("First, last frame kept", ["i": .mark(.start), "o": .mark(.end)]),
@@ -69,13 +72,14 @@ package enum KeyMap {
     KeyBinding("Export", ["e": .export(to: nil)], with: .control),
     KeyBinding("Save this frame as PNG", ["s": .saveStill]),
     KeyBinding("Cancel what is under way", ["Escape": .cancel]),
+    KeyBinding("This help", ["?": .toggleSheet(.help)]),
     KeyBinding("Quit", ["q": .quit]),
   ]
 
   /// Habits from other programs, and the unshifted `+` of many layouts.
   private static let aliases: [KeyChord: Command] = [
     KeyChord("="): .zoomTimeline(steps: 1), KeyChord("y", .control): .redo, KeyChord("q", .control): .quit,
-    KeyChord("F11"): .toggleFullscreen,
+    KeyChord("F11"): .toggleFullscreen, KeyChord("F1"): .toggleSheet(.help),
   ]
 
   static func command(for chord: KeyChord) -> Command? {

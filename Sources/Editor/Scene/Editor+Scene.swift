@@ -5,8 +5,9 @@ import TimelineModel
 extension Editor {
   package var scene: Scene {
     let stage = StageScene(
-      look: look, placard: placard, controls: controlsScene, rewind: rewindScene, tip: tip, notice: noticeScene)
-    return Scene(layout: layout, stage: stage, panel: panelScene, pointer: pointerScene)
+      look: look, placard: placard, hovered: chrome.hover?.control, tooltip: tooltip, controls: controlsScene,
+      rewind: rewindScene, tip: tip, notice: noticeScene)
+    return Scene(layout: layout, stage: stage, panel: panelScene, sheet: sheetScene, pointer: pointerScene)
   }
 
   package var title: String? { options.title?.printable ?? queue.currentFile?.name.description }
@@ -17,11 +18,12 @@ extension Editor {
       return clip?.timeline.draggedPart.map { $0 == .selection || $0 == .strip } == true ? .grabbing : .sideways
     case .seek, .rewind: return .sideways
     case .volume, .brightness: return .upDown
-    case .pressing, .progressBar, .volumeSlider: return .hand
+    case .pressing, .sheet, .progressBar, .volumeSlider: return .hand
     case .shuttle: return .arrow
     case .none: break
     }
     guard let point = chrome.pointer else { return .arrow }
+    if let sheet { return sheet.kind != .help && sheetLayout?.part(at: point) != nil ? .hand : .arrow }
     switch timelinePart(at: point) {
     case .handle: return .sideways
     case .selection: return .grab
@@ -49,6 +51,7 @@ extension Editor {
     case .soundTrack: .nextSoundTrack
     case .fullscreen: .toggleFullscreen
     case .export: export?.isUnderWay == true ? .cancelExport : .export(to: nil)
+    case .sheet(let kind): .toggleSheet(kind)
     case .progress, .volume: nil
     }
   }
@@ -84,7 +87,7 @@ extension Editor {
       selected: timeline.selection == timeline.index.everything
         ? nil : (timeline.selection.start / duration)...(timeline.selection.end / duration),
       sound: sound, hasSound: !clip.info.soundTracks.isEmpty, soundTrack: clip.soundTrack, speed: speedText,
-      isFullscreen: isFullscreen, exportProgress: export?.progress, highlighted: highlighted, tooltip: tooltip)
+      isFullscreen: isFullscreen, exportProgress: export?.progress, highlighted: highlighted)
   }
 
   private var tooltip: Tooltip? {
@@ -103,6 +106,11 @@ extension Editor {
       case .speed: ("Speed", [.changeSpeed(steps: -1), .changeSpeed(steps: 1)])
       case .soundTrack: ("Sound track", [.nextSoundTrack])
       case .fullscreen: ("Fullscreen", [.toggleFullscreen])
+      case .sheet(let kind):
+        (
+          [.help: "Gestures and keys", .colour: "Background colour", .queue: "Queue"][kind] ?? "Open a file",
+          [.toggleSheet(kind)]
+        )
       case .export: isExporting ? ("Cancel the export", [.cancel]) : ("Export the selection", [.export(to: nil)])
       }
     return Tooltip(

@@ -12,6 +12,7 @@ package enum Control: Hashable, Sendable {
   case soundTrack
   case fullscreen
   case export
+  case sheet(Sheet.Kind)
 }
 
 /// Where everything is, in whole window pixels.
@@ -26,6 +27,8 @@ package struct Layout: Equatable, Sendable {
   package private(set) var panel: Rect = .zero
   package private(set) var strip: Rect = .zero
   package private(set) var lengthLabel: Rect = .zero
+  /// The room for the title and the details.
+  package private(set) var heading: Rect = .zero
   package private(set) var controlRow: Rect = .zero
   package private(set) var timeLabel: Rect = .zero
   package private(set) var showsDuration: Bool = true
@@ -34,11 +37,18 @@ package struct Layout: Equatable, Sendable {
   package private(set) var rulerY: Double = 0
 
   init(
-    size: PixelSize, theme: Theme, clip: Clip? = nil, fit: Fit = .fit, isFullscreen: Bool = false, queueLength: Int = 0
+    size: PixelSize, theme: Theme, clip: Clip? = nil, fit: Fit = .fit, isFullscreen: Bool = false,
+    isLoading: Bool = false
   ) {
     (self.size, self.theme) = (size, theme)
     stage = Rect(x: 0, y: 0, width: Double(size.width), height: Double(size.height))
-    guard let clip else { return }
+    guard let clip else {
+      let open = Rect(
+        x: (stage.midX - theme.px(60)).rounded(), y: (stage.midY + theme.px(62)).rounded(), width: theme.px(120),
+        height: theme.px(34))
+      if !isLoading { controls[.sheet(.browser)] = open }
+      return
+    }
     let panelHeight = min(
       stage.height - 1, theme.px(theme.labelRowHeight) + theme.px(theme.stripHeight) + theme.px(theme.panelFoot))
     panel = Rect(x: 0, y: stage.height - panelHeight, width: stage.width, height: panelHeight)
@@ -50,7 +60,8 @@ package struct Layout: Equatable, Sendable {
     lengthLabel = Rect(
       x: (panel.midX - theme.px(80)).rounded(), y: panel.y + theme.px(8), width: theme.px(160), height: theme.px(28))
     video = fit == .stretch ? stage : Self.centred(aspect: clip.info.aspect, in: stage, covering: fit == .fill)
-    arrangeControls(clip: clip, queueLength: queueLength)
+    arrangeHeading()
+    arrangeControls(clip: clip)
     arrangeRewind(aspect: clip.info.aspect)
   }
 
@@ -120,8 +131,19 @@ package struct Layout: Equatable, Sendable {
       height: height)
   }
 
+  private mutating func arrangeHeading() {
+    let side = theme.px(theme.buttonSize)
+    heading = Rect(x: strip.x, y: theme.px(11), width: strip.width + theme.px(6), height: side)
+    for kind in [Sheet.Kind.help, .colour, .queue, .browser]
+    where heading.maxY <= panel.y - theme.px(theme.controlRowHeight) {
+      controls[.sheet(kind)] = Rect(x: heading.maxX - side, y: heading.y, width: side, height: side)
+      heading.width -= side + theme.px(2)
+    }
+    heading.width = max(0, heading.width - theme.px(12))
+  }
+
   /// As the window narrows, what the keys can do as well goes first.
-  private mutating func arrangeControls(clip: Clip, queueLength: Int) {
+  private mutating func arrangeControls(clip: Clip) {
     let (height, points) = (theme.px(theme.controlRowHeight), stage.width / theme.scale)
     controlRow = Rect(x: 0, y: panel.y - height, width: stage.width, height: height)
     let (button, y) = (theme.px(theme.buttonSize), (controlRow.midY - theme.px(theme.buttonSize) / 2).rounded())

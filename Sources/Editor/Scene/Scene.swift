@@ -7,12 +7,15 @@ package struct Scene: Equatable, Sendable {
   package let layout: Layout
   package let stage: StageScene
   package let panel: PanelScene?
+  package let sheet: SheetScene?
   package let pointer: PointerScene?
 }
 
 package struct StageScene: Equatable, Sendable {
   package let look: Look
   package let placard: Placard?
+  package let hovered: Control?
+  package let tooltip: Tooltip?
   package let controls: ControlsScene?
   package let rewind: RewindScene?
   package let tip: String?
@@ -43,7 +46,6 @@ package struct ControlsScene: Equatable, Sendable {
   package let isFullscreen: Bool
   package let exportProgress: Double?
   package let highlighted: Control?
-  package let tooltip: Tooltip?
 }
 
 package struct Tooltip: Equatable, Sendable {

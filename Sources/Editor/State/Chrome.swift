@@ -51,6 +51,9 @@ extension Editor {
 
   package var controlsAreVisible: Bool { chrome.controls.isOn }
 
+  /// True until the overlay has faded out.
+  package var showsRewind: Bool { lastRewind != nil }
+
   var chromeDeadline: Duration? {
     let ringStep =
       options.showsPointer && recognizer.isTracking && recognizer.motion == nil ? now + Self.animationStep : nil
@@ -87,7 +90,9 @@ extension Editor {
 
   /// Brings everything that depends on the time or the pointer's place up to date.
   mutating func settleChrome() {
-    let hovered = interaction.isNone && controlsAreVisible ? chrome.pointer.flatMap(layout.control(at:)) : nil
+    let hovered =
+      interaction.isNone && sheet == nil && (controlsAreVisible || clip == nil)
+      ? chrome.pointer.flatMap(layout.control(at:)) : nil
     if hovered != chrome.hover?.control { chrome.hover = hovered.map { ($0, now) } }
     if let hideTime, hideTime <= now { hideControls() }
     if !transport.isPlaying || controlsAreInUse { chrome.lastActivity = now }
@@ -99,7 +104,8 @@ extension Editor {
   }
 
   private var controlsAreInUse: Bool {
-    !interaction.isNone || export?.isUnderWay == true || (chrome.pointer.map(layout.isOverControls) ?? false)
+    !interaction.isNone || sheet != nil || export?.isUnderWay == true
+      || (chrome.pointer.map(layout.isOverControls) ?? false)
   }
 
   private var hideTime: Duration? {

@@ -51,6 +51,7 @@ extension Editor {
   }
 
   mutating func exportEnded(_ result: Result<ExportReport, Failure>) {
+    if sheet == .quitting { sheet = nil }
     switch result {
     case .success(let report):
       export = .done(report.path)

@@ -12,7 +12,15 @@ extension Editor {
   mutating func enqueue(_ paths: [FilePath], after place: Int?) {
     guard queue.current != nil else { return open(paths) }
     _ = queue.insert(paths, after: place)
-    queueLengthChanged()
+    // Whether a selection loops depends on whether there is a queue.
+    if queue.entries.count == paths.count + 1 { transport.cue() }
+  }
+
+  /// Dropped files replace the queue, or join it while its list is open.
+  mutating func drop(_ paths: [FilePath]) {
+    guard sheet?.kind != .queue else { return enqueue(paths, after: nil) }
+    sheet = nil
+    open(paths)
   }
 
   mutating func expandFolder(into files: [FilePath]) {
@@ -24,7 +32,8 @@ extension Editor {
   mutating func dequeue(_ place: Int) {
     guard queue.entries.indices.contains(place) else { return }
     queue.remove(at: place)
-    guard queue.current == nil else { return queueLengthChanged() }
+    if queue.entries.count == 1 { transport.cue() }
+    guard queue.current == nil else { return }
     load(entry: queue.entries.isEmpty ? nil : min(place, queue.entries.count - 1), direction: 1)
   }
 
@@ -100,12 +109,6 @@ extension Editor {
     if export?.isWaitingForIndex == true { exportEnded(.failure(failure)) }
     (clip, status) = (nil, .failed(failure.description))
     effects += [.report(failure.description), .load(nil)]
-    arrange()
-  }
-
-  private mutating func queueLengthChanged() {
-    // Whether a selection loops depends on whether there is a queue.
-    transport.cue()
     arrange()
   }
 

@@ -29,6 +29,8 @@ package final class FrameDecoder {
   private let skipping: FrameSkipping
   /// Set from a seek until its first frame is out.
   private var landing: (target: Int, keyframe: Int, retries: Int)?
+  /// For keyframes that turned out to start a gradual refresh: the first frame that they can give.
+  private var firstUsable: [Int: Int] = [:]
   private var awaitsKeyframe: Bool = true
   private var previous: VideoFrame?
   private var overshoot: VideoFrame?
@@ -45,20 +47,15 @@ package final class FrameDecoder {
     }
   }
 
-  /// How many frames lie between the decoder and `frame`, by a seek if that is shorter.
-  package func distance(to frame: Int) -> Int {
-    frame - (needsSeek(to: frame) ? index.frames.keyframe(atOrBefore: frame) : position)
-  }
-
   /// Whether `frame` is behind the decoder, or beyond a keyframe that it could jump to.
   package func needsSeek(to frame: Int) -> Bool {
     // A seek empties the decoder's pipeline, so a keyframe only just ahead is not worth one.
-    frame < position || index.frames.keyframe(atOrBefore: frame) > position + 4
+    frame < position || entry(for: frame) > position + 4
   }
 
   /// Makes `frame` one of the frames to come, seeking only if that helps.
   package func head(for frame: Int) throws {
-    if needsSeek(to: frame) { try seek(target: frame, from: frame, retries: 0) }
+    if needsSeek(to: frame) { try seek(target: frame, from: entry(for: frame), retries: 0) }
   }
 
   /// Does one packet's worth of work, so that the caller can change its mind often.
@@ -69,7 +66,7 @@ package final class FrameDecoder {
     case .frame(let raw):
       return try accept(raw)
     case .ended:
-      if try backOff() { return .working }
+      if try backOff(having: .max) { return .working }
       position = Int.max / 2
       return .ended
     case .needsInput:
@@ -131,6 +128,13 @@ package final class FrameDecoder {
     return try next()
   }
 
+  /// The keyframe to decode `frame` from.
+  private func entry(for frame: Int) -> Int {
+    var keyframe = index.frames.keyframe(atOrBefore: frame)
+    while firstUsable[keyframe, default: 0] > frame { keyframe = index.frames.keyframe(atOrBefore: keyframe - 1) }
+    return keyframe
+  }
+
   private func seek(target: Int, from frame: Int, retries: Int) throws {
     try reader.seek(toward: frame)
     decoder.flush()
@@ -139,8 +143,9 @@ package final class FrameDecoder {
   }
 
   /// Starts a keyframe earlier after a seek that missed: a gradual refresh shows nothing for a while after its "keyframe".
-  private func backOff() throws -> Bool {
+  private func backOff(having first: Int) throws -> Bool {
     guard let (target, keyframe, retries) = landing, keyframe > 0, retries < 2 else { return false }
+    firstUsable[keyframe] = first
     try seek(target: target, from: keyframe - 1, retries: retries + 1)
     return true
   }
@@ -152,7 +157,7 @@ package final class FrameDecoder {
     else {
       return .working
     }
-    if let landing, number > landing.target, try backOff() { return .working }
+    if let landing, number > landing.target, try backOff(having: number) { return .working }
     (landing, position) = (nil, max(position, number + 1))
     return .frame(VideoFrame(raw, number: number, container: file.containerTraits))
   }

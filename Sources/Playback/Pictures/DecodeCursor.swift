@@ -46,7 +46,9 @@ final class DecodeCursor {
     case .ended: break
     }
     let reached = frame?.number ?? frameCount
-    let lost = stride(from: expected, to: reached, by: 1).filter { !skipped.contains($0) }
+    // Straight after a seek, a gradual refresh holds back frames that an earlier start would give.
+    let first = isLanding ? max(expected, goal.frame) : expected
+    let lost = stride(from: first, to: reached, by: 1).filter { !skipped.contains($0) }
     (skipped, isLanding) = (skipped.filter { $0 > reached }, false)
     return (frame, lost)
   }

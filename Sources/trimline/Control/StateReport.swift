@@ -48,6 +48,7 @@ struct StateReport: Encodable {
   let ranges: [Span]?
   let queue: Queue
   let gesture: String
+  let sheet: String?
   private(set) var rewind: Rewind?
   let export: Export?
   let layout: [String: [Int]]
@@ -71,9 +72,10 @@ struct StateReport: Encodable {
     selection = timeline.map { Span(start: $0.selection.start.seconds, end: $0.selection.end.seconds) }
     ranges = selection.map { [$0] }
     queue = Queue(files: editor.queue.entries.map(\.path.text), current: editor.queue.current)
+    sheet = editor.sheet?.kind.rawValue
     gesture =
       switch editor.interaction {
-      case .none, .pressing: "none"
+      case .none, .pressing, .sheet: "none"
       case .timeline: timeline?.draggedPart == .playhead ? "seek" : "trim"
       case .progressBar, .seek: "seek"
       case .volumeSlider, .volume: "volume"
@@ -99,6 +101,8 @@ struct StateReport: Encodable {
       "endHandle": editor.handleRect(.end), "preview": rewind == nil ? nil : editor.layout.preview,
       "play": editor.layout.controls[.play], "progress": editor.layout.controls[.progress],
       "export": editor.layout.controls[.export],
+      "sheet": editor.sheetLayout?.frame, "colourField": editor.sheetLayout?.parts[.colourField],
+      "hue": editor.sheetLayout?.parts[.hue], "opacity": editor.sheetLayout?.parts[.opacity],
     ]
     layout = places.compactMapValues {
       $0.flatMap { $0 == .zero ? nil : [$0.x, $0.y, $0.width, $0.height].map { Int($0) } }

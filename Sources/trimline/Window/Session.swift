@@ -16,6 +16,7 @@ final class Session {
     case picture(PictureEvent, number: Int)
     case sound(SoundEvent)
     case fonts(Fonts)
+    case cover(FilePath, Bitmap)
     case editor(EditorEvent)
     /// A file has been written or given up.
     case written(EditorEvent)
@@ -27,6 +28,7 @@ final class Session {
   var outerEffects: [Effect] = []
   private let options: WindowOptions
   private let writer: FileWriter
+  private let browser: BrowserWorkers
   private var pictures: Pictures = Pictures()
   private var fonts: Fonts?
   private var loading: Cancellation?
@@ -44,6 +46,7 @@ final class Session {
     (self.options, self.clock, isAudible) = (options, clock ?? { .now }, clock == nil)
     editor = Editor(options: options.editor, size: size)
     writer = FileWriter(inbox: inbox, output: options.output, mode: options.cutMode)
+    browser = BrowserWorkers(inbox: inbox)
     handle(.commanded(.open(options.editor.files)))
   }
 
@@ -71,7 +74,8 @@ final class Session {
   func exchange() {
     for message in inbox.takeAll() { receive(message) }
     if let deadline = editor.deadline, deadline <= clock() { handle(.tick) }
-    if editor.scene.stage.rewind == nil { pictures.preview = nil }
+    if !editor.showsRewind { pictures.preview = nil }
+    browser.update(covers: &pictures.covers, for: editor)
     guard let demand = PictureDemand(editor, thumbnails: pictures.thumbnails) else { return }
     if demand.isPreview, pictures.preview == nil { pictures.preview = pictures.main }
     if demand.size != open?.demand.size { shown?.isFinal = false }
@@ -93,6 +97,7 @@ final class Session {
     case .saveStill(let frame):
       if let open { writer.saveStill(frame, of: open.file, index: open.index) }
     case .cancelExport: writer.cancel()
+    case .listFolder(let folder): browser.list(folder)
     case .report(let message): Console.warn(message)
     default: outerEffects.append(effect)
     }
@@ -112,6 +117,7 @@ final class Session {
       Console.warn(failure.description)
       handle(.noticed(Notice("Playing without sound", details: [failure.description], isProblem: true)))
     case .fonts(let loaded): fonts = loaded
+    case .cover(let path, let bitmap): pictures.covers[path] = bitmap
     case .editor(let event): handle(event)
     case .written(let event):
       writer.finishedOne()

@@ -16,10 +16,10 @@ extension EditorEvent {
       self = .scrolled(dx: Double(dx), dy: Double(dy), at: point(x, y), modifiers: Modifiers(held))
     case .pointerLeft: self = .pointerLeft
     case .pointerLost: self = .pointer(.cancelled)
-    case .key(let name, _, let held): self = .keyPressed(KeyChord(name, Modifiers(held)))
+    case .key(let name, let text, let held): self = .keyPressed(KeyChord(name, Modifiers(held)), text: text)
     case .resized(let size): self = .resized(size)
     case .fullscreenChanged(let isOn): self = .fullscreenChanged(isOn)
-    case .dropped(let lines): self = .commanded(.open(lines.compactMap(FilePath.init(uri:))))
+    case .dropped(let lines): self = .dropped(lines.compactMap(FilePath.init(uri:)))
     case .closeRequested: self = .commanded(.quit)
     case .exposed, .bufferFreed, .disconnected: return nil
     }
@@ -33,8 +33,12 @@ extension Modifiers {
 }
 
 extension FilePath {
-  /// The path in a `file:` URI, with or without a host name. Other kinds of URI give nil.
+  /// The path in a `file:` URI, with or without a host name, or a web address as it is. Others give nil.
   init?(uri: [UInt8]) {
+    if FilePath(bytes: uri).isURL {
+      self.init(bytes: uri)
+      return
+    }
     guard uri.starts(with: "file:".utf8) else { return nil }
     var rest = uri.dropFirst(5)
     if rest.starts(with: "//".utf8) { rest = rest.dropFirst(2).drop { $0 != UInt8(ascii: "/") } }

@@ -1,0 +1,119 @@
+import GestureModel
+import Support
+import TimelineModel
+
+/// Opening sheets, and what their parts do.
+extension Editor {
+  package var sheetLayout: SheetLayout? { sheet.map { SheetLayout($0, count: sheetItemCount, window: layout) } }
+
+  /// The videos whose covers the browser has in view.
+  package var visibleBrowserFiles: [FilePath] {
+    guard case .browser(let browser) = sheet, let items = sheetLayout?.items else { return [] }
+    return browser.entries[items].filter { !$0.isFolder }.map(\.path)
+  }
+
+  var sheetScene: SheetScene? {
+    guard let sheet, let sheetLayout else { return nil }
+    var highlighted = chrome.pointer.flatMap(sheetLayout.part(at:))
+    if case .sheet(let held) = interaction { highlighted = held }
+    return SheetScene(
+      sheet: sheet, layout: sheetLayout, highlighted: highlighted, queue: queue,
+      help: sheet.kind == .help ? helpLines : [])
+  }
+
+  var sheetItemCount: Int {
+    switch sheet {
+    case .help: helpLines.count
+    case .queue: queue.entries.count
+    case .browser(let browser): browser.entries.count
+    case .colour, .quitting, nil: 0
+    }
+  }
+
+  mutating func toggleSheet(_ kind: Sheet.Kind) {
+    cancelInteraction()
+    guard sheet?.kind != kind else { return sheet = nil }
+    switch kind {
+    case .help: sheet = .help(ListPlace())
+    case .colour: sheet = .colour(ColourPicker(look.background))
+    case .queue:
+      sheet = .queue(ListPlace())
+      moveCursor(to: queue.current ?? 0)
+    case .browser: openBrowser(isAdding: false)
+    case .quitting: sheet = .quitting
+    }
+  }
+
+  mutating func showListing(of folder: FilePath, _ listing: Result<[FolderEntry], Failure>) {
+    guard case .browser(var browser) = sheet else { return }
+    let cameFrom = browser.folder ?? queue.currentFile
+    (browser.folder, browser.entries, browser.place) = (folder, (try? listing.get()) ?? [], ListPlace())
+    browser.message = browser.entries.isEmpty ? "No videos or folders here" : nil
+    if case .failure(let failure) = listing { browser.message = failure.description }
+    sheet = .browser(browser)
+    moveCursor(to: browser.entries.firstIndex { $0.path.name == cameFrom?.name } ?? 0)
+  }
+
+  /// Moves the keys' place in the list, and scrolls it into view.
+  mutating func moveCursor(to item: Int) {
+    guard let list = sheetLayout, sheetItemCount > 0 else { return }
+    let cursor = item.clamped(to: 0...sheetItemCount - 1)
+    let (row, top) = (cursor / list.columns, list.items.lowerBound / list.columns)
+    sheet?.place = ListPlace(cursor: cursor, topRow: top.clamped(to: row - list.rows + 1...row))
+  }
+
+  mutating func scrollSheet(rows: Int) {
+    guard let list = sheetLayout else { return }
+    sheet?.place?.topRow = list.items.lowerBound / list.columns + rows
+  }
+
+  mutating func activate(_ part: SheetPart) {
+    switch (sheet, part) {
+    case (_, .close), (.quitting, .primary): sheet = nil
+    case (.quitting, .secondary): effects.append(.quit)
+    case (.queue, .item(let place)):
+      moveCursor(to: place)
+      perform(.goToFile(place))
+    case (.queue(let list), .remove(let place)):
+      dequeue(place)
+      moveCursor(to: list.cursor - (place < list.cursor ? 1 : 0))
+    case (.queue, .primary): openBrowser(isAdding: true)
+    case (.browser(let browser), .secondary):
+      if let folder = browser.folder { effects.append(.listFolder(folder.folder)) }
+    case (.browser(let browser), .item(let place)) where browser.entries.indices.contains(place):
+      let entry = browser.entries[place]
+      if entry.isFolder { return effects.append(.listFolder(entry.path)) }
+      sheet = nil
+      guard browser.isAdding else { return open([entry.path]) }
+      enqueue([entry.path], after: queue.current)
+      toggleSheet(.queue)
+    case (.colour(var picker), .hex):
+      picker.typed = ""
+      sheet = .colour(picker)
+    default: break
+    }
+  }
+
+  mutating func editColour(_ change: (inout ColourPicker) -> Void) {
+    guard case .colour(var picker) = sheet else { return }
+    change(&picker)
+    (sheet, look.background) = (.colour(picker), picker.colour)
+  }
+
+  private mutating func openBrowser(isAdding: Bool) {
+    sheet = .browser(Browser(isAdding: isAdding))
+    effects.append(.listFolder(queue.currentFile.flatMap { $0.isURL ? nil : $0.folder } ?? FilePath(".")))
+  }
+
+  private var helpLines: [HelpLine] {
+    let (rewind, shuttle) = options.longPress == .rewind ? ("left", "right") : ("right", "left")
+    let gestures = [
+      ("Click", "Show or hide the controls"), ("Double click", "Play or pause"),
+      ("Hold \(rewind) button", "Rewind; move down for finer steps"),
+      ("Hold \(shuttle) button", "2× backwards or forwards, by side"), ("Drag sideways", "Seek"),
+      ("Drag up or down", "Brightness (left), volume (right)"), ("Wheel on the strip", "Zoom; with Shift, scroll"),
+    ]
+    return gestures.map(HelpLine.init)
+      + KeyMap.bindings.map { HelpLine(input: $0.keys.map(\.chord.label).joined(separator: "  "), meaning: $0.meaning) }
+  }
+}

@@ -1,0 +1,98 @@
+import GestureModel
+import Support
+
+/// A panel over the window. While one is open it takes the pointer and the keys.
+package enum Sheet: Equatable, Sendable {
+  case help(ListPlace)
+  case colour(ColourPicker)
+  case queue(ListPlace)
+  case browser(Browser)
+  /// Asks before a quit cancels an export.
+  case quitting
+
+  package enum Kind: String, Sendable {
+    case help
+    case colour
+    case queue
+    case browser
+    case quitting
+  }
+
+  package var kind: Kind {
+    switch self {
+    case .help: .help
+    case .colour: .colour
+    case .queue: .queue
+    case .browser: .browser
+    case .quitting: .quitting
+    }
+  }
+
+  /// Where the user is in the sheet's list, if it has one.
+  var place: ListPlace? {
+    get {
+      switch self {
+      case .help(let place), .queue(let place): place
+      case .browser(let browser): browser.place
+      case .colour, .quitting: nil
+      }
+    }
+    set {
+      guard let newValue else { return }
+      switch self {
+      case .help: self = .help(newValue)
+      case .queue: self = .queue(newValue)
+      case .browser(var browser):
+        browser.place = newValue
+        self = .browser(browser)
+      case .colour, .quitting: break
+      }
+    }
+  }
+}
+
+package struct ListPlace: Equatable, Sendable {
+  /// The item that the keys act on.
+  package var cursor: Int = 0
+  var topRow: Int = 0
+}
+
+/// One folder's videos and subfolders.
+package struct Browser: Equatable, Sendable {
+  /// Nil until the first listing arrives.
+  package var folder: FilePath?
+  package var entries: [FolderEntry] = []
+  /// Shown in place of the entries.
+  package var message: String?
+  /// Whether a chosen file joins the queue, instead of replacing it.
+  package let isAdding: Bool
+  package var place: ListPlace = ListPlace()
+}
+
+/// A part of a sheet that can be clicked or dragged.
+package enum SheetPart: Hashable, Sendable {
+  case close
+  case item(Int)
+  case remove(Int)
+  /// The sheet's main button.
+  case primary
+  case secondary
+  case colourField
+  case hue
+  case opacity
+  case hex
+}
+
+/// What is drawn of the open sheet.
+package struct SheetScene: Equatable, Sendable {
+  package let sheet: Sheet
+  package let layout: SheetLayout
+  package let highlighted: SheetPart?
+  package let queue: PlayQueue
+  package let help: [HelpLine]
+}
+
+package struct HelpLine: Equatable, Sendable {
+  package let input: String
+  package let meaning: String
+}

@@ -1,0 +1,36 @@
+import Editor
+import Playback
+import Support
+
+/// The disk work behind the file browser: listings and covers. Owned by the UI thread.
+final class BrowserWorkers {
+  /// Covers kept beyond those in view, for scrolling back.
+  private static let mostCovers: Int = 150
+
+  private let inbox: Inbox<Session.Message>
+  private var maker: CoverMaker?
+  private var listing: Cancellation?
+
+  init(inbox: Inbox<Session.Message>) { self.inbox = inbox }
+
+  func list(_ folder: FilePath) {
+    listing?.cancel()
+    let cancellation = Cancellation()
+    listing = cancellation
+    startThread(named: "list") { [inbox] in
+      let resolved = folder.resolved ?? folder
+      let entries = Result { try resolved.listVideos() }.mapError { Failure($0) }
+      if !cancellation.isCancelled { inbox.post(.editor(.folderListed(resolved, entries))) }
+    }
+  }
+
+  /// Asks for the covers that are in view, and forgets those that are no longer needed.
+  func update(covers: inout [FilePath: Bitmap], for editor: Editor) {
+    guard editor.sheet?.kind == .browser else { return (maker, covers) = (nil, [:]) }
+    let visible = editor.visibleBrowserFiles
+    if covers.count > visible.count + Self.mostCovers { covers = covers.filter { visible.contains($0.key) } }
+    let size = PixelSize(width: Int(editor.theme.px(192)), height: Int(editor.theme.px(108)))
+    maker = maker ?? CoverMaker(size: size) { [inbox] in inbox.post(.cover($0, $1)) }
+    maker?.want(visible.filter { covers[$0] == nil })
+  }
+}

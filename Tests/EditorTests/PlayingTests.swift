@@ -1,0 +1,110 @@
+import Editor
+import Support
+import Testing
+import TimelineModel
+
+private func time(_ seconds: Double) -> Position { .time(Time(seconds: seconds)) }
+
+struct PlayingTests {
+  @Test func aPausedEditorHasNoDeadline() {
+    var script = Script()
+    script.move(600, 300)
+    script.wait(1)
+    #expect(script.editor.deadline == nil)
+  }
+
+  @Test func playingShowsEachFrameOfTheSelectionAndLoops() {
+    var script = Script { ($0.start, $0.end) = (time(4), time(5)) }
+    var frames = [120]
+    script.key(" ")
+    script.wait(2.1) { if $0.clip?.timeline.frame != frames.last { frames.append($0.clip!.timeline.frame) } }
+    #expect(frames == Array(120..<150) + Array(120..<150) + [120, 121])
+  }
+
+  @Test func playingBackwardsShowsEachFrame() {
+    var script = Script { $0.at = .frame(60) }
+    var frames = [60]
+    script.key("j", "j")
+    script.wait(2) { if $0.clip?.timeline.frame != frames.last { frames.append($0.clip!.timeline.frame) } }
+    #expect(frames == Array((0...60).reversed()))
+    #expect((script.isPlaying, script.editor.transport.rate) == (false, 1))
+  }
+
+  @Test func thePictureFollowsTheSoundButNeverStepsBack() throws {
+    var script = Script()
+    script.key(" ")
+    script.wait(1.06)
+    let run = try #require(script.editor.transport.run)
+    script.send(.soundMeasured(run: run.number, epoch: run.epoch + .milliseconds(200)))
+    script.wait(0.1)
+    #expect(script.timeline.frame == 30)
+    script.wait(1.1)
+    #expect(script.timeline.frame == 60)
+  }
+
+  @Test func theLastFileRestsPausedAtItsStartUnlessLooping() {
+    for loops in [false, true] {
+      var script = Script { ($0.at, $0.loops) = (time(19.5), loops) }
+      script.key(" ")
+      script.wait(1.06)
+      #expect((script.isPlaying, script.timeline.frame) == (loops, loops ? 15 : 0))
+    }
+  }
+
+  @Test func inAQueueOnlyAnEditedSelectionLoops() {
+    var script = Script(files: ["a.mp4", "bad.mp4", "c.mp4"]) { $0.maximumLength = time(2) }
+    script.key(" ")
+    script.wait(2.5)
+    #expect(script.editor.queue.current == 2 && script.isPlaying)
+    #expect(script.effects.contains(.report("bad.mp4: is bad")))
+    script.key("o")
+    script.wait(30)
+    #expect(script.editor.queue.current == 2 && script.isPlaying)
+    let edited = script.timeline.selection
+    script.key("<", ">")
+    #expect(script.timeline.selection == edited)
+  }
+
+  @Test func aQueueOfBadFilesEndsInFailureEvenWhenLooping() {
+    let script = Script(files: ["bad1", "bad2"]) { $0.loops = true }
+    #expect(script.editor.scene.stage.placard == .failed("bad2: is bad"))
+  }
+
+  @Test func keysStepMarkAndUndo() {
+    var script = Script { $0.at = time(5) }
+    script.key("Right", ".", ",", "i")
+    script.key("Right", with: .shift)
+    script.key("o")
+    #expect(script.timeline.selection.frames == 151..<182)
+    script.key("Right", with: .alt)
+    #expect(script.timeline.frame == 250)
+    script.key("End")
+    #expect(script.timeline.frame == 181)
+    script.key("z", with: .control)
+    #expect(script.timeline.selection.frames == 151..<600)
+    script.key("Z", with: [.control, .shift])
+    #expect(script.timeline.selection.frames == 151..<182)
+    script.key("]", "]", "[", "a", "z")
+    #expect((script.editor.transport.rate, script.editor.clip?.soundTrack, script.editor.look.fit) == (1.25, 1, .fill))
+  }
+
+  @Test func anExportWaitsForTheExactIndex() throws {
+    var script = Script(isEstimate: true) { ($0.start, $0.end) = (.frame(50), .frame(100)) }
+    script.click(.export)
+    #expect(script.editor.export?.isUnderWay == true)
+    let exact = try #require(FrameIndex(frameCount: 500, framesPerSecond: 25))
+    script.effects = []
+    script.send(.indexed(exact, notices: []))
+    #expect(script.effects == [.export(exact.selection(of: 50..<100), to: nil)])
+    script.key("Escape")
+    #expect(script.effects.last == .cancelExport)
+    script.send(.exportEnded(.success(ExportReport(path: FilePath("/videos/a-trim.mp4"), notices: []))))
+    script.wait(0.3)
+    #expect(script.editor.scene.stage.notice?.notice == Notice("Saved a-trim.mp4", details: ["in /videos"]))
+  }
+
+  @Test func noKeyIsBoundTwice() {
+    let chords = KeyMap.bindings.flatMap(\.keys).map(\.chord)
+    #expect(Set(chords).count == chords.count)
+  }
+}

@@ -1,0 +1,156 @@
+import Drawing
+import Editor
+import GestureModel
+import Glibc
+import Support
+import TestSupport
+import Testing
+import TimelineModel
+
+struct PointerTests {
+  @Test(arguments: [true, false])
+  func rewindPausesAndResumesOnThePreviewedFrame(wasPlaying: Bool) throws {
+    var script = Script { ($0.at, $0.isPaused) = (.frame(300), !wasPlaying) }
+    script.press(600, 300)
+    script.wait(0.7)
+    #expect(
+      !script.isPlaying && script.editor.scene.stage.rewind?.opacity == 1 && script.editor.scene.stage.controls == nil)
+    script.move(700, 300)
+    let previewed = Script.index.frame(at: try #require(script.editor.interaction.rewind).time)
+    #expect(previewed < 270)
+    script.release(700, 300)
+    #expect((script.timeline.frame, script.isPlaying) == (previewed, wasPlaying))
+    script.wait(0.3)
+    #expect(script.editor.scene.stage.rewind == nil)
+  }
+
+  @Test(arguments: [EditorEvent.keyPressed(KeyChord("Escape"), text: ""), .pointer(.cancelled)])
+  func escapeOrALostGrabCancelsARewind(event: EditorEvent) {
+    var script = Script { $0.at = .frame(300) }
+    script.press(600, 300)
+    script.wait(0.5)
+    script.move(700, 300)
+    script.send(event)
+    script.move(800, 300)
+    script.release(800, 300)
+    script.wait(1)
+    #expect(script.timeline.frame == 300 && script.editor.interaction.isNone && script.editor.controlsAreVisible)
+  }
+
+  @Test(arguments: [(LongPress.rewind, PointerButton.right), (.shuttle, .left)])
+  func holdingShuttlesAndReleaseRestores(longPress: LongPress, button: PointerButton) {
+    var script = Script { ($0.at, $0.longPress, $0.rate) = (.frame(300), longPress, 0.5) }
+    script.press(100, 300, button)
+    script.wait(1.41)
+    #expect(script.editor.transport.rate == -2 && script.timeline.frame == 239)
+    script.release(100, 300, button)
+    #expect((script.isPlaying, script.editor.transport.rate) == (false, 0.5))
+  }
+
+  @Test func dragsSeekAndSetLevelsWithATip() {
+    var script = Script()
+    for (from, to, tip) in [
+      ((320.0, 300.0), (640.0, 310.0), "00:05.000   +5.0 s"), ((900, 200), (910, 488), "Volume 50%"),
+      ((200, 200), (100, 344), "Brightness 75%"),
+    ] {
+      script.press(from.0, from.1)
+      script.move(to.0, to.1)
+      #expect(script.editor.scene.stage.tip == tip)
+      script.release(to.0, to.1)
+    }
+    #expect((script.timeline.frame, script.editor.sound.volume, script.editor.look.brightness) == (150, 0.5, 0.75))
+  }
+
+  @Test func controlsHideWhilePlayingButNotWhileInUse() {
+    var script = Script()
+    script.click(.play)
+    script.wait(10)
+    #expect(script.editor.controlsAreVisible && script.editor.scene.stage.controls?.tooltip?.key == "Space")
+    script.move(600, 300)
+    script.wait(1.9)
+    #expect(script.editor.controlsAreVisible)
+    script.wait(0.4)
+    #expect(script.editor.scene.stage.controls == nil && script.editor.cursor == .hidden)
+    script.move(620, 300)
+    #expect(script.editor.controlsAreVisible)
+  }
+
+  @Test func aClickTogglesTheControlsAndADoubleClickPlays() {
+    var script = Script()
+    script.click(script.editor.layout.video)
+    script.wait(0.3)
+    #expect(!script.editor.controlsAreVisible && !script.isPlaying)
+    for _ in 0..<2 { script.click(script.editor.layout.video) }
+    script.wait(0.5)
+    #expect(script.editor.controlsAreVisible && script.isPlaying)
+  }
+
+  @Test func theLengthLabelMovesTheSelectionAndPlayingWaitsForTheDrag() {
+    var script = Script { ($0.start, $0.end, $0.isPaused) = (.frame(30), .frame(90), false) }
+    let (label, strip) = (script.editor.layout.lengthLabel, script.editor.layout.strip)
+    script.press(label.midX, label.midY)
+    script.move(label.midX + strip.width / 4, label.midY)
+    script.wait(1)
+    #expect(script.timeline.selection.frames == 180..<240 && script.timeline.frame == 180)
+    script.release(0, 0)
+    script.wait(0.56)
+    #expect(script.timeline.frame == 195)
+  }
+
+  @Test(arguments: 0..<12)
+  func randomInputLeavesNothingStuckAndPartialRedrawsMatchFullOnes(seed: Int) throws {
+    var random = SeededGenerator(seed: seed)
+    var script = Script(files: ["a.mp4", "bad.mp4", "c.mp4"]) {
+      ($0.maximumLength, $0.theme.scale, $0.showsPointer) = (
+        seed % 2 == 0 ? nil : .frame(90), seed % 3 == 0 ? 0.5 : 1, seed == 1
+      )
+    }
+    let (buttons, keys) = ([PointerButton.left, .left, .right, .middle], KeyMap.bindings.flatMap(\.keys).map(\.chord))
+    var pictures = Pictures()
+    pictures.main = Bitmap(size: PixelSize(width: 16, height: 9))
+    pictures.main?.pixels.initializeMemory(as: UInt8.self, repeating: 255, count: pictures.main!.stride * 9)
+    var (canvas, drawn, renderer) = (Bitmap(size: PixelSize(width: 1, height: 1)), Frame?.none, Renderer())
+    let fonts = Fonts(theme: script.editor.theme)
+    script.send(.resized(PixelSize(width: 400, height: 320)))
+
+    for step in 0..<1500 {
+      let size = script.editor.layout.bounds
+      let (x, y) = (
+        Double.random(in: -30...size.width + 30, using: &random).rounded(),
+        Double.random(in: -30...size.height + 30, using: &random).rounded()
+      )
+      switch Int.random(in: 0..<100, using: &random) {
+      case 0..<20: script.press(x, y, buttons.randomElement(using: &random)!)
+      case 20..<40: script.release(x, y, buttons.randomElement(using: &random)!)
+      case 40..<62: script.move(x, y)
+      case 62..<76: script.wait(.random(in: 0...0.6, using: &random))
+      case 76..<90: script.send(.keyPressed(keys.randomElement(using: &random)!, text: "a"))
+      case 90..<95:
+        script.send(
+          .scrolled(dx: Double(step % 3 - 1), dy: Double(step % 2 * 2 - 1), at: Point(x: x, y: y), modifiers: []))
+      case 95, 96: script.send(.pointer(.cancelled))
+      case 97: script.send(.fullscreenChanged(step % 2 == 0))
+      default:
+        script.send(
+          .resized(PixelSize(width: .random(in: 1...500, using: &random), height: .random(in: 1...400, using: &random)))
+        )
+      }
+      guard step < 150 else { continue }
+      let frame = Frame(scene: script.editor.scene, pictures: pictures, fonts: fonts)
+      if canvas.size != frame.scene.layout.size { (canvas, drawn) = (Bitmap(size: frame.scene.layout.size), nil) }
+      let fresh = Bitmap(size: canvas.size)
+      renderer.draw(frame, into: PixelBuffer(canvas), rows: frame.changedRows(since: drawn))
+      renderer.draw(frame, into: PixelBuffer(fresh), rows: frame.changedRows(since: nil))
+      drawn = frame
+      try #require(
+        (0..<fresh.size.height).allSatisfy { memcmp(fresh.row($0), canvas.row($0), fresh.size.width * 4) == 0 },
+        "step \(step)")
+    }
+
+    for button in buttons { script.release(-50, -50, button) }
+    script.key("k")
+    script.wait(20)
+    #expect(script.editor.interaction.isNone && script.editor.clip?.timeline.draggedPart == nil)
+    #expect(script.editor.transport.isPlaying || script.editor.deadline == nil)
+  }
+}

@@ -1,0 +1,76 @@
+import Editor
+import GestureModel
+import Support
+import TimelineModel
+
+/// An editor in virtual time, whose files open and whose pictures arrive at once.
+///
+/// Files last 20 s at 30 fps, and those named `bad…` fail. The picture is 1280x720 at the window's top left.
+struct Script {
+  static let index = FrameIndex(frameCount: 600, framesPerSecond: 30, keyframes: [250, 500])!
+
+  var editor: Editor
+  var effects: [Effect] = []
+  private(set) var now = Duration.seconds(100)
+  private var shown: Int?
+
+  init(files: [String] = ["a.mp4"], isEstimate: Bool = false, _ configure: (inout EditorOptions) -> Void = { _ in }) {
+    var options = EditorOptions()
+    options.isPaused = true
+    configure(&options)
+    editor = Editor(options: options, size: PixelSize(width: 1280, height: 848))
+    send(.commanded(.open(files.map(FilePath.init))), isEstimate: isEstimate)
+  }
+
+  var timeline: TrimTimeline { editor.clip!.timeline }
+  var isPlaying: Bool { editor.transport.isPlaying }
+
+  mutating func send(_ event: EditorEvent, isEstimate: Bool = false) {
+    for effect in editor.handle(event, at: now) {
+      effects.append(effect)
+      guard case .load(let path?) = effect else { continue }
+      shown = nil
+      let info = ClipInfo(aspect: 16.0 / 9, details: "1280×720", soundTracks: ["AAC", "Opus"])
+      send(
+        path.text.hasPrefix("bad")
+          ? .openFailed(Failure(path, "is bad")) : .opened(info, Self.index, isEstimate: isEstimate))
+    }
+    if let frame = editor.clip?.timeline.frame, frame != shown {
+      shown = frame
+      send(.pictureShown(frame: frame, aspect: 16.0 / 9))
+    }
+  }
+
+  /// Lets time pass, with a tick at each deadline.
+  mutating func wait(_ seconds: Double, each step: (Editor) -> Void = { _ in }) {
+    let end = now + .seconds(seconds)
+    while let deadline = editor.deadline, deadline <= end {
+      precondition(deadline > now, "a deadline that is already due would spin the loop")
+      now = deadline
+      send(.tick)
+      step(editor)
+    }
+    now = end
+    send(.tick)
+  }
+
+  mutating func key(_ keys: String..., with modifiers: Modifiers = []) {
+    for key in keys { send(.keyPressed(KeyChord(key, modifiers), text: key.count == 1 ? key : "")) }
+  }
+
+  mutating func move(_ x: Double, _ y: Double) { send(.pointer(.moved(to: Point(x: x, y: y)))) }
+  mutating func press(_ x: Double, _ y: Double, _ button: PointerButton = .left) {
+    send(.pointer(.pressed(button, at: Point(x: x, y: y))))
+  }
+  mutating func release(_ x: Double, _ y: Double, _ button: PointerButton = .left) {
+    send(.pointer(.released(button, at: Point(x: x, y: y))))
+  }
+
+  mutating func click(_ rect: Rect) {
+    move(rect.midX, rect.midY)
+    press(rect.midX, rect.midY)
+    release(rect.midX, rect.midY)
+  }
+
+  mutating func click(_ control: Control) { click(editor.layout.controls[control]!) }
+}

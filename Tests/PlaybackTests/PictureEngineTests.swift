@@ -1,0 +1,145 @@
+import Foundation
+import Media
+import Playback
+import Support
+import TestSupport
+import Testing
+import TimelineModel
+
+/// An engine, and everything that it has reported.
+private final class Bench {
+  static let size = PixelSize(width: 240, height: 135)
+
+  let file: MediaFile
+  let index: VideoIndex
+  let engine: PictureEngine
+  private let events = Monitor<[PictureEvent]>([])
+
+  init(_ path: String, cacheBytes: Int = PictureEngine.defaultCacheBytes) throws {
+    file = try MediaFile(FilePath(path))
+    index = try VideoIndex(scanning: file)
+    engine = PictureEngine(
+      file: file, index: index, demand: PictureDemand(frame: 0, size: Self.size), cacheBytes: cacheBytes
+    ) { [events] event in
+      events.update { $0.append(event) }
+    }
+  }
+
+  var pictures: [Picture] {
+    events.withLock { $0.compactMap { if case .picture(let picture) = $0 { picture } else { nil } } }
+  }
+
+  var thumbnails: [(Int, Bitmap)] {
+    events.withLock {
+      $0.compactMap { if case .thumbnail(let frame, let bitmap) = $0 { (frame, bitmap) } else { nil } }
+    }
+  }
+
+  func want(_ frame: Int, _ change: (inout PictureDemand) -> Void = { _ in }) {
+    var demand = PictureDemand(frame: frame, size: Self.size)
+    change(&demand)
+    engine.want(demand)
+  }
+
+  func waitFor(_ frame: Int, _ fidelity: Picture.Fidelity) throws -> Picture {
+    try waitUntil("frame \(frame) is shown \(fidelity)") {
+      pictures.last.map { $0.frame == frame && $0.fidelity >= fidelity } ?? false
+    }
+    return pictures.last!
+  }
+}
+
+extension Bitmap {
+  fileprivate var rows: [[UInt32]] {
+    (0..<size.height).map { Array(UnsafeBufferPointer(start: row($0), count: size.width)) }
+  }
+
+  fileprivate var number: Int? {
+    Clip.frameNumber { Int(row(Int($1 * Double(size.height)))[Int($0 * Double(size.width))] >> 8 & 255) }
+  }
+}
+
+struct PictureEngineTests {
+  static let longGOP = Clip("long-gop.mp4", Clip.source(seconds: 30) + Clip.h264 + " -g 250")
+
+  @Test(
+    arguments: [longGOP]
+      + Clip.awkward.map(\.clip).filter {
+        ["open-gop-hevc.mp4", "mpeg2.ts", "repeated-times.webm", "intra-refresh.mkv"].contains($0.description)
+      })
+  func atRestThePictureIsThatOfAStraightDecode(clip: Clip) throws {
+    let bench = try Bench(clip.path())
+    let (straight, converter) = (try FrameDecoder(bench.file, index: bench.index), PictureConverter())
+    var frames: [VideoFrame] = []
+    while let frame = try straight.next() { frames.append(frame) }
+    var random = SeededGenerator(seed: 5)
+    for round in 0..<12 {
+      // A burst of motion of each kind first.
+      var frame = Int.random(in: frames.indices, using: &random)
+      for _ in 0..<10 {
+        frame = (frame + Int.random(in: -9...9, using: &random)).clamped(to: 0...frames.count - 1)
+        bench.want(frame) {
+          ($0.isDragging, $0.rate) = (round % 3 == 0, round % 3 == 1 ? Double(round % 2 * 4 - 2) : 0)
+        }
+        usleep(3000)
+      }
+      bench.want(frame)
+      #expect(try bench.waitFor(frame, .full).bitmap.rows == converter.bitmap(of: frames[frame], size: Bench.size).rows)
+    }
+    #expect(bench.pictures.filter { $0.fidelity > .nearby && $0.bitmap.number != $0.frame }.map(\.frame) == [])
+  }
+
+  @Test func idleTimeFillsTheStoreAndMotionDrawsOnIt() throws {
+    let bench = try Bench(Self.longGOP.path())
+    try waitUntil("every frame has a copy") { bench.engine.cacheUse.frames == 900 }
+    for frame in stride(from: 740, to: 700, by: -1) {
+      bench.want(frame) { $0.rate = -2 }
+      let picture = try bench.waitFor(frame, .small)
+      #expect(picture.fidelity == .small && picture.bitmap.number == frame)
+    }
+  }
+
+  @Test func theStoreKeepsToItsBudgetAndFollowsThePlayhead() throws {
+    let bench = try Bench(Self.longGOP.path(), cacheBytes: 600_000)
+    for frame in [100, 800] {
+      bench.want(frame)
+      _ = try bench.waitFor(frame, .full)
+      var previous = (bytes: -1, frames: -1)
+      try waitUntil("filling stops") {
+        usleep(400_000)
+        defer { previous = bench.engine.cacheUse }
+        return bench.engine.cacheUse == previous
+      }
+      #expect((400_000...600_000).contains(previous.bytes) && previous.frames < 450)
+    }
+  }
+
+  @Test func playingForwardsGivesEveryFrameInFullAndTurnsAtTheLoop() throws {
+    let bench = try Bench(Self.longGOP.path())
+    for frame in Array(200..<260) + Array(200..<210) {
+      bench.want(frame) { ($0.rate, $0.loop) = (1, 200..<260) }
+      #expect(try bench.waitFor(frame, .full).bitmap.number == frame)
+    }
+  }
+
+  @Test func thumbnailsShowTheirOwnFrames() throws {
+    let bench = try Bench(Self.longGOP.path())
+    let wanted = [500, 77, 899, 260]
+    bench.want(0) { ($0.thumbnails, $0.thumbnailHeight, $0.rate) = (wanted, 54, 1) }
+    try waitUntil("all thumbnails have come") { bench.thumbnails.count == wanted.count }
+    #expect(bench.thumbnails.allSatisfy { $1.number == $0 && $1.size == PixelSize(width: 96, height: 54) })
+  }
+
+  @Test func aFrameLostToDamageIsStoodInFor() throws {
+    var data = try Data(contentsOf: URL(filePath: Clip.plain.path()))
+    data.resetBytes(in: data.count * 4 / 10..<data.count / 2)
+    let folder = try ScratchFolder()
+    try data.write(to: URL(filePath: folder.file("damaged.mp4")))
+    let bench = try Bench(folder.file("damaged.mp4"))
+    let numbers = try (0..<120).reversed().map { frame in
+      bench.want(frame)
+      return try bench.waitFor(frame, .full).bitmap.number
+    }
+    #expect(numbers.first == 119 && numbers.last == 0 && numbers != Array((0..<120).reversed()))
+  }
+}
