@@ -27,9 +27,12 @@ struct CutJob {
     if mode == .encode { return (CutPlan(encoding: selection), nil) }
     let wanted = mode == .keyframe ? CutPlan.widenedToKeyframes(selection, index: index) : selection
     do {
-      let plan = try splicePlan(wanted, onlyCopies: mode == .keyframe)
-      guard mode == .keyframe, plan.encodedFrames > 0 else { return (plan, nil) }
-      return (plan, "\(plan.encodedFrames) frames were encoded: they depend on frames that the source hides")
+      let (plan, metUnsafeKeyframes) = try splicePlan(wanted, onlyCopies: mode == .keyframe)
+      guard plan.encodedFrames > 0, mode == .keyframe || metUnsafeKeyframes else { return (plan, nil) }
+      let reason =
+        metUnsafeKeyframes
+        ? "a copy cannot resume at their open keyframes" : "they depend on frames that the source hides"
+      return (plan, "\(plan.encodedFrames) frames were encoded: \(reason)")
     } catch let refusal as SpliceRefusal {
       guard mode == .exact else { throw Failure(path, "the video cannot be copied: \(refusal.reason)") }
       return (CutPlan(encoding: selection), Self.notice(of: refusal))
@@ -38,7 +41,7 @@ struct CutJob {
 
   static func notice(of refusal: SpliceRefusal) -> String { "the whole range was encoded: \(refusal.reason)" }
 
-  private func splicePlan(_ selection: Selection, onlyCopies: Bool) throws -> CutPlan {
+  private func splicePlan(_ selection: Selection, onlyCopies: Bool) throws -> (CutPlan, metUnsafeKeyframes: Bool) {
     let (format, codec) = (contents.videoFormat(), file.video.codecName)
     guard container.holds(format) else { throw SpliceRefusal(reason: "\(container.name) cannot hold \(codec)") }
     if losesRotation, !onlyCopies { throw SpliceRefusal(reason: "\(container.name) cannot store its rotation") }
@@ -61,11 +64,11 @@ struct CutJob {
     if plan.copiedFrames == 0, hasUnsafeKeyframes {
       throw SpliceRefusal(reason: "its keyframes are open, so a copy cannot resume at any of them")
     }
-    guard plan.isSpliced else { return plan }
+    guard plan.isSpliced else { return (plan, hasUnsafeKeyframes) }
     guard spliceableCodecs.contains(format.codec) else { throw SpliceRefusal(reason: "\(codec) cannot be spliced") }
     if container.countsFrames, index.reorderDepth > 0 {
       throw SpliceRefusal(reason: "\(container.name) cannot store the display times that a splice needs")
     }
-    return plan
+    return (plan, hasUnsafeKeyframes)
   }
 }

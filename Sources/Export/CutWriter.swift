@@ -75,7 +75,8 @@ final class CutWriter {
   private func write(_ packet: Packet, position: Int?) throws {
     let offset = stamps.timeBase.timestamp(lead)
     let decodeStamp = stamps[framesWritten] - stamps.decodeDelay
-    try sides.write(through: stamps.timeBase.time(decodeStamp), lead: lead)
+    // Pre-roll goes first: some players take the first packet's time for the start of the file.
+    try sides.write(through: max(.zero, stamps.timeBase.time(decodeStamp)), lead: lead)
     // An invisible frame takes the time of the next frame, which it serves.
     let shown = position ?? framesWritten
     // MP4 takes the length of the track from the packet stored last, whichever frame that is.

@@ -12,6 +12,7 @@ struct ExactnessTests {
       Clip("deep-422.mkv", short + Clip.h264 + " -pix_fmt yuv422p10le -c:a flac"),
       Clip("hevc.ts", short + Clip.hevc + ":open-gop=1:bframes=3:b-adapt=0 -c:a aac"),
       Clip("leading-hevc.mp4", short + Clip.hevc + ":open-gop=0:radl=2:bframes=3:b-adapt=0"),
+      Clip("dnxhr.mxf", Clip.source(size: "256x120", seconds: 2.5) + "-c:v dnxhd -profile:v dnxhr_lb -pix_fmt yuv422p"),
       Clip("mjpeg.avi", short + "-c:v mjpeg -q:v 4 -c:a pcm_s16le"),
       Clip("interlaced-mpeg2.mkv", short + "-c:v mpeg2video -flags +ildct+ilme -bf 2 -g 15 -q:v 3 -c:a ac3"),
       Clip(
@@ -93,6 +94,22 @@ struct ExactnessTests {
     #expect(try tail.checksums == Array(cutting.decodeSource().checksums[85...]))
   }
 
+  @Test func theFirstCopiedKeyframeBringsItsOwnHeaders() throws {
+    let cutting = try Cutting(.plain)
+    let stream = cutting.folder.file("stream.h264")
+    let path = try cutting.cut(10..<110).path.text
+    // With its lengths replaced by start codes, and nothing taken from the container's header.
+    var rest = try run(["ffmpeg", "-v", "error", "-i", path] + words("-map 0:v -c copy -f data -")).data[...]
+    var units = Data()
+    while !rest.isEmpty {
+      let length = rest.prefix(4).reduce(0) { $0 << 8 | Int($1) }
+      units += [0, 0, 0, 1] + rest.dropFirst(4).prefix(length)
+      rest = rest.dropFirst(4 + length)
+    }
+    try units.write(to: URL(fileURLWithPath: stream))
+    #expect(try Decoded(stream, withSound: false).numbers == Array(10..<110))
+  }
+
   @Test func aSplicedFileCanBeSplicedAgain() throws {
     let first = try Cutting(.plain)
     let second = try Cutting(path: first.cut(10..<110).path.text)
@@ -146,6 +163,13 @@ struct ExactnessTests {
     let result = try cutting.export(request)
     try cutting.expectExact(result, source: cutting.decodeSource())
     #expect(try probe(result.path.text, "stream=duration") == ["2.000000", "2.000000"])
+  }
+
+  @Test func aLosslessSourceStaysLossless() throws {
+    let cutting = try Cutting(Clip("ffv1.mkv", Clip.source(seconds: 1) + "-c:v ffv1 -g 12 -pix_fmt bgr0 -an"))
+    let source = try cutting.decodeSource()
+    let cut = try cutting.expectExact(cutting.cut(5..<28), source: source)
+    #expect(cut.checksums == Array(source.checksums[5..<28]))
   }
 
   @Test func identicalFramesSurviveTheora() throws {

@@ -165,6 +165,11 @@ struct KeepingTests {
     #expect(try (42..<70).contains(lowestPSNR(of: result, in: cutting)))
   }
 
+  @Test func sharpH263EdgesAreNotClipped() throws {
+    let cutting = try Cutting(Clip("h263.3gp", Clip.source(size: "176x144", seconds: 1) + "-c:v h263 -g 12 -q:v 4 -an"))
+    #expect(try lowestPSNR(of: cutting.cut(3..<28), in: cutting) > 42)
+  }
+
   @Test func anMP4HasItsIndexAtTheFront() throws {
     let cutting = try Cutting(.plain)
     let bytes = try contents(of: cutting.cut(10..<100).path.text)

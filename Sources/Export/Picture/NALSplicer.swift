@@ -16,6 +16,7 @@ final class NALSplicer: Splicer {
   /// The source's sets that are in force.
   private var sets: ParameterSets
   private var repeatsSets: Bool
+  private var isSpliced: Bool = false
 
   init(_ format: StreamFormat, usesStartCodes: Bool) {
     sets = ParameterSets(configuration: format.configuration, isHEVC: format.codec == "hevc")
@@ -33,12 +34,13 @@ final class NALSplicer: Splicer {
   }
 
   func prepare(_ format: StreamFormat, encoder: [UInt8]?) {
+    isSpliced = encoder != nil
     var listed = sets
     if let encoder, !sets.isHEVC { listed.units += ParameterSets(configuration: encoder, isHEVC: false).units }
     if sets.isHEVC {
-      repeatsSets = repeatsSets || encoder != nil
+      repeatsSets = repeatsSets || isSpliced
       // Apple's players take only hvc1, but newer muxers strip the sets from start-code packets with that tag.
-      format.tag = format.tag == "hev1" || (output == .startCodes && encoder != nil) ? "hev1" : "hvc1"
+      format.tag = format.tag == "hev1" || (output == .startCodes && isSpliced) ? "hev1" : "hvc1"
     }
     guard output != .startCodes else { return format.configuration = framed(listed.units) }
     var record =
@@ -59,7 +61,8 @@ final class NALSplicer: Splicer {
       // A stream that changes its sets must go on saying so, or a seek would find the ones in the header.
       let own = units.filter(sets.isParameterSet)
       if !own.allSatisfy(sets.units.contains) { (sets.units, repeatsSets) = (own, true) }
-    } else if packet.isKeyframe, repeatsSets {
+    } else if packet.isKeyframe, repeatsSets || (run != nil && isSpliced) {
+      // GStreamer passes the header's sets on only if the first keyframe has none, so the join needs its own.
       insert(sets.units, into: &units)
     }
     packet.replaceBytes(with: framed(units))

@@ -19,7 +19,8 @@ struct VideoRecipes {
     switch codec {
     case "h264": [x264]
     case "hevc": [x265]
-    case "vp9": [vpx("libvpx-vp9", quantizer: isEdge ? 8 : 14, ["b": "0", "row-mt": "1", "cpu-used": "6"])]
+    // Faster settings skip blocks that barely change, which costs up to 10 dB on slow, smooth pictures.
+    case "vp9": [vpx("libvpx-vp9", quantizer: isEdge ? 8 : 14, ["b": "0", "row-mt": "1", "cpu-used": "4"])]
     // VP8 has no mode without a target rate, so it gets one that it never reaches.
     case "vp8": [vpx("libvpx", quantizer: isEdge ? 4 : 8, ["b": "200M", "cpu-used": "-6"])]
     case "av1":
@@ -34,7 +35,8 @@ struct VideoRecipes {
       ]
     case "mpeg2video": [mpeg2]
     case "mpeg4": [mpeg(codec, isInterlaced: frame.traits.isInterlaced)]
-    case "h263": [mpeg(codec, isInterlaced: false)]
+    case "h263": [h263]
+    case "ffv1": [EncoderRecipe(codec, ["level": "3", "g": "1"])]
     case "theora":
       [EncoderRecipe("libtheora", ["flags": "+qscale", "global_quality": "\(10 * Self.lambda)", "g": "64"])]
     case "prores": [EncoderRecipe("prores_aw", frame.traits.isInterlaced ? ["flags": "+ildct"] : [:])]
@@ -76,7 +78,7 @@ struct VideoRecipes {
     ]
     settings.merge(isEdge ? ["qp": "16", "pbratio": "1"] : ["crf": "14"]) { $1 }
     (settings["master-display"], settings["max-cll"]) = (original.masteringDisplay, original.lightLevels)
-    return EncoderRecipe("libx265", ["preset": isEdge ? "ultrafast" : "superfast", "x265-params": Self.list(settings)])
+    return EncoderRecipe("libx265", ["preset": "ultrafast", "x265-params": Self.list(settings)])
   }
 
   /// Without look-ahead, so that no invisible frames are made.
@@ -95,6 +97,13 @@ struct VideoRecipes {
       (recipe.options["profile"], recipe.options["level"]) = ("\(original.profile)", "\(original.level)")
     }
     return recipe
+  }
+
+  /// H.263 clips large coefficients at a fine quantizer, so each block is left to find the one that suits it.
+  private var h263: EncoderRecipe {
+    EncoderRecipe(
+      "h263",
+      ["flags": "+qscale", "global_quality": "\(2 * Self.lambda)", "mbd": "rd", "mpv_flags": "+qp_rd", "g": "15"])
   }
 
   private func mpeg(_ name: String, isInterlaced: Bool) -> EncoderRecipe {

@@ -11,7 +11,7 @@ final class PictureFitter {
 
   init(_ frame: VideoFrame, encoder: String, turnsUpright: Bool) {
     orientation = turnsUpright ? frame.traits.orientation : .upright
-    format = Self.format(for: frame.format.withoutRange, encoder: encoder, mustTranspose: orientation.isTransposed)
+    format = Self.format(for: frame.format.withoutRange, encoder: encoder, orientation: orientation)
     let turned = orientation.isTransposed ? frame.size.transposed : frame.size
     // H.264 and HEVC crop in whole chroma samples.
     let isSubsampled = av_pix_fmt_desc_get(format)?.pointee.log2_chroma_w != 0
@@ -36,18 +36,20 @@ final class PictureFitter {
     return orientation == .upright ? picture : try turn(picture)
   }
 
-  private static func format(for wanted: AVPixelFormat, encoder: String, mustTranspose: Bool) -> AVPixelFormat {
+  private static func format(for wanted: AVPixelFormat, encoder: String, orientation: Orientation) -> AVPixelFormat {
     guard let list = avcodec_find_encoder_by_name(encoder).flatMap(ff_encoder_pixel_formats) else { return wanted }
-    let offered = (0...).lazy.map { list[$0] }.prefix { $0 != AV_PIX_FMT_NONE }.filter { format in
+    let offered = Array((0...).lazy.map { list[$0] }.prefix { $0 != AV_PIX_FMT_NONE })
+    if orientation == .upright, offered.contains(wanted) { return wanted }
+    let planar = offered.filter { format in
       guard let layout = av_pix_fmt_desc_get(format)?.pointee, format.isYUV, format == format.withoutRange else {
         return false
       }
       let hasOwnPlanes = av_pix_fmt_count_planes(format) == Int32(layout.nb_components)
-      return hasOwnPlanes && (!mustTranspose || layout.log2_chroma_w == layout.log2_chroma_h)
+      return hasOwnPlanes && (!orientation.isTransposed || layout.log2_chroma_w == layout.log2_chroma_h)
     }
     // Few players take 4:4:4, which would be the nearest to RGB.
     let nearest = wanted.isRGB ? AV_PIX_FMT_YUV420P : wanted
-    return avcodec_find_best_pix_fmt_of_list(Array(offered) + [AV_PIX_FMT_NONE], nearest, 0, nil)
+    return avcodec_find_best_pix_fmt_of_list(planar + [AV_PIX_FMT_NONE], nearest, 0, nil)
   }
 
   private func turn(_ picture: RawFrame) throws -> RawFrame {

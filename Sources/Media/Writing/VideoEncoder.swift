@@ -74,7 +74,7 @@ package final class VideoEncoder {
       own.color_primaries == AVCOL_PRI_UNSPECIFIED ? original.color_primaries : own.color_primaries
     context.pointee.color_trc = own.color_trc == AVCOL_TRC_UNSPECIFIED ? original.color_trc : own.color_trc
     context.pointee.chroma_sample_location = own.chroma_location
-    if frame.format.isRGB {
+    if frame.format.isRGB, !context.pointee.pix_fmt.isRGB {
       context.pointee.colorspace = frame.traits.matrix == SWS_CS_ITU601 ? AVCOL_SPC_SMPTE170M : AVCOL_SPC_BT709
       context.pointee.color_range = AVCOL_RANGE_MPEG
     } else {
