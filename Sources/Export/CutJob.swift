@@ -19,7 +19,9 @@ struct CutJob {
     if container.countsFrames {
       return FrameStamps.grid(for: selection, of: index.frames, frameStep: contents.frameStep)
     }
-    return file.format == "mov" ? file.video.timeBase : TimeBase(perSecond: 90_000)
+    // MP4 holds a frame's length in 31 bits, which a very fine time base fills within seconds.
+    let isUsable = file.format == "mov" && file.video.timeBase.time(200_000) >= Time(seconds: 1)
+    return isUsable ? file.video.timeBase : TimeBase(perSecond: 90_000)
   }
 
   /// The plan that comes nearest to `mode`, and what the user should know about the difference.

@@ -16,6 +16,8 @@ final class CueTrack: SideTrack {
   init(_ reader: TrackReader, format: StreamFormat, selection: Selection, converter: SubtitleConverter? = nil) throws {
     (self.reader, self.selection, self.converter) = (reader, selection, converter)
     self.format = converter?.format ?? format
+    // In microseconds, as FFmpeg writes them, half an hour without a cue would overflow an MP4 sample's length.
+    if reader.track.kind == .subtitle { self.format.timeBase = TimeBase(perSecond: 1000) }
     try reader.seek(before: selection.start - Self.lookBack)
   }
 
