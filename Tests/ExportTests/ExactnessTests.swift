@@ -128,6 +128,13 @@ struct ExactnessTests {
     #expect((70..<97).contains(result.selection.frames.upperBound))
   }
 
+  @Test func keyframeModeDoesNotUncoverWhatAnEditListHides() throws {
+    let cutting = try Cutting(.awkward("edit-list.mp4"))
+    let result = try cutting.cut(5..<50, mode: .keyframe)
+    try cutting.expectExact(result, source: cutting.decodeSource())
+    #expect(result.notices == ["18 frames were encoded: they depend on frames that the source hides"])
+  }
+
   @Test func keyframeModeRefusesWhatItCannotCopy() throws {
     let cutting = try Cutting(.plain)
     #expect(
