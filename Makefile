@@ -1,6 +1,7 @@
 # make run [FILE=clip.mp4]   install what is missing, build, and open the window
 # make test                  install what is missing, lint, and run all tests
 # make build                 only build
+# make bench [ONLY=names]    measure speed and memory beside mpv and ffmpeg
 
 PROGRAM := .build/release/trimline
 SAMPLE := Resources/sample.mp4
@@ -23,7 +24,7 @@ export VIDEO
 unexport FILE
 MAKEOVERRIDES :=
 
-.PHONY: run build test lint format sample clean build-packages test-packages
+.PHONY: run build test bench lint format sample demo clean build-packages test-packages
 .NOTPARALLEL:
 
 run: build-packages build
@@ -39,6 +40,11 @@ test: build-packages test-packages lint
 	swift build --build-tests $(STRICT)
 	swift test --skip-build --no-parallel
 
+bench: build-packages test-packages build
+	@sh .ci/install-packages mpv=program:mpv
+	swift build -c release --static-swift-stdlib --product Benchmark
+	.build/release/Benchmark $(ONLY)
+
 lint:
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
 
@@ -47,6 +53,9 @@ format:
 
 sample:
 	sh Resources/make-sample.sh $(SAMPLE)
+
+demo: build
+	$(PROGRAM) demo --force -o docs/demo.gif
 
 clean:
 	rm -rf .build

@@ -32,12 +32,13 @@ let package = Package(
     .systemLibrary(name: "CPulse"),
 
     .target(name: "TestSupport", path: "Tests/TestSupport"),
+    .executableTarget(name: "Benchmark", dependencies: ["TestSupport", "Editor", "Drawing"], path: "Tests/Benchmark"),
     .testTarget(name: "TimelineModelTests", dependencies: ["TimelineModel", "TestSupport"]),
     .testTarget(name: "GestureModelTests", dependencies: ["GestureModel", "TestSupport"]),
     .testTarget(name: "MediaTests", dependencies: ["Media", "TestSupport"]),
     .testTarget(name: "EditorTests", dependencies: ["Editor", "Drawing", "TestSupport"]),
     .testTarget(name: "PlaybackTests", dependencies: ["Playback", "TestSupport"]),
-    .testTarget(name: "ProgramTests", dependencies: ["trimline", "TestSupport"]),
+    .testTarget(name: "ProgramTests", dependencies: ["trimline", "TestSupport", "CXCB"]),
     .testTarget(name: "ExportTests", dependencies: ["Export", "TestSupport"]),
   ]
 )

@@ -4,15 +4,15 @@ import TimelineModel
 
 /// The title and the row of controls over the picture.
 extension Canvas {
-  func drawControls(_ scene: ControlsScene, layout: Layout) {
+  func drawControls(_ scene: ControlsScene, layout: Layout, withHeading: Bool) {
     let (stage, row) = (layout.stage, layout.controlRow)
     let depth = min(px(96), (row.maxY * 0.3).rounded())
     shade(
-      Rect(x: 0, y: 0, width: stage.width, height: min(px(64), (row.maxY * 0.2).rounded())), theme.scrim,
+      Rect(x: 0, y: 0, width: stage.width, height: min(px(84), (row.maxY * 0.3).rounded())), theme.scrim,
       darkestAtTop: true)
     shade(
       Rect(x: 0, y: row.maxY - depth, width: stage.width, height: depth), theme.scrim.opacity(1.2), darkestAtTop: false)
-    drawHeading(scene, layout: layout)
+    if withHeading { drawHeading(scene, layout: layout) }
 
     let body = TextStyle(size: theme.bodyFont)
     let width = text(scene.time, body, theme.text, x: layout.timeLabel.x, y: layout.timeLabel.midY)

@@ -7,10 +7,19 @@ extension Canvas {
   /// High up, clear of the middle of the picture.
   func drawTip(_ tip: String, layout: Layout) {
     let style = TextStyle(size: theme.titleFont, isBold: true)
-    let centre = Point(x: layout.stage.midX, y: min(px(64), layout.panel.y * 0.12))
+    let centre = Point(x: layout.stage.midX, y: min(px(64), layout.panel.y * 0.16))
     let pill = Rect(centre: centre, width: measure(tip, style).width + px(32), height: px(34))
     fill(pill, theme.panel.opacity(0.88), radius: pill.height / 2)
     text(tip, style, theme.text, x: pill.midX, y: pill.midY, .centre)
+  }
+
+  func drawCaption(_ caption: String, layout: Layout) {
+    let style = TextStyle(size: theme.titleFont, isBold: true, maximumWidth: layout.stage.width - px(48))
+    let pill = Rect(
+      centre: Point(x: layout.stage.midX, y: layout.heading.midY), width: measure(caption, style).width + px(32),
+      height: px(32))
+    fill(pill, theme.accent, radius: pill.height / 2)
+    text(caption, style, theme.panel, x: pill.midX, y: pill.midY, .centre)
   }
 
   func drawTooltip(_ tooltip: Tooltip, layout: Layout) {
@@ -64,7 +73,7 @@ extension Canvas {
     case .empty:
       draw(.film, at: Point(x: x, y: y - px(58)), theme.accent, size: 3.4)
       heading("Drop a video here")
-      explanation("Drag the handles to trim it. Hold the left button on the picture to rewind.")
+      explanation("Drag its handles to trim it, or hold the picture to rewind.")
     case .loading(let name, let progress):
       draw(.film, at: Point(x: x, y: y - px(58)), theme.mutedText, size: 3.4)
       heading("Opening \(name)")

@@ -4,7 +4,7 @@ import TimelineModel
 
 /// The trim timeline.
 extension Canvas {
-  func drawPanel(_ scene: PanelScene, layout: Layout, thumbnails: Thumbnails) {
+  func drawPanel(_ scene: PanelScene, layout: Layout, pictures: Pictures) {
     let (strip, radius) = (layout.strip, px(theme.cornerRadius))
     fill(layout.panel, theme.panel)
     drawLabels(scene, layout: layout)
@@ -15,7 +15,7 @@ extension Canvas {
       left: scene.selected.lowerBound <= strip.x + radius, right: scene.selected.upperBound >= strip.maxX - radius
     )
     clipped(to: strip) {
-      drawTiles(scene.tiles, in: strip, thumbnails: thumbnails)
+      drawTiles(scene.tiles, in: strip, thumbnails: pictures.thumbnails)
       fill(strip.spanning(strip.x, scene.selected.lowerBound), theme.mask)
       fill(strip.spanning(scene.selected.upperBound, strip.maxX), theme.mask)
     }
@@ -31,7 +31,12 @@ extension Canvas {
       fill(Rect(x: kept.x, y: y, width: kept.width, height: rail), scene.dragged == .selection ? theme.accent : .white)
     }
     for (edge, rect) in [(SelectionEdge.start, scene.startHandle), (.end, scene.endHandle)] {
-      if let rect { drawHandle(edge, in: rect, isHeld: scene.dragged == .handle(edge) || scene.dragged == .selection) }
+      guard let rect else { continue }
+      if let picture = pictures.handles[edge] {
+        draw(picture, in: rect, hasAlpha: true)
+      } else {
+        drawHandle(edge, in: rect, isHeld: scene.dragged == .handle(edge) || scene.dragged == .selection)
+      }
     }
     if let x = scene.playhead {
       let needle = Rect(centre: Point(x: x, y: strip.midY), width: px(3), height: strip.height + 2 * px(4))

@@ -6,7 +6,9 @@ package struct Pictures: Equatable, Sendable {
   package var main: Bitmap?
   package var preview: Bitmap?
   package var thumbnails: Thumbnails = Thumbnails()
-  /// The first frames of the files in the browser.
+  /// The theme's own pictures of the handles.
+  package var handles: [SelectionEdge: Bitmap] = [:]
+  /// Pictures of the files in the browser.
   package var covers: [FilePath: Bitmap] = [:]
 
   package init() {}
@@ -19,6 +21,8 @@ package struct Thumbnails: Equatable, Sendable {
   private var bitmaps: [Int: Bitmap] = [:]
   /// Oldest first.
   private var order: [Int] = []
+
+  package init() {}
 
   package func has(_ frame: Int) -> Bool { bitmaps[frame] != nil }
 

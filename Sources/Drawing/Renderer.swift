@@ -17,7 +17,8 @@ package struct Frame: Equatable, Sendable {
     let layout = scene.layout
     let all = 0..<layout.size.height
     guard let earlier, earlier.scene.layout == layout, earlier.fonts == fonts, earlier.scene.pointer == scene.pointer,
-      earlier.scene.sheet == scene.sheet, earlier.pictures.covers == pictures.covers
+      earlier.scene.sheet == scene.sheet, earlier.pictures.covers == pictures.covers,
+      earlier.pictures.handles == pictures.handles
     else { return all }
     let hasStageChanged =
       earlier.scene.stage != scene.stage || earlier.pictures.main != pictures.main
@@ -52,7 +53,7 @@ package final class Renderer {
       if let panel = scene.panel, area.maxY > layout.panel.y {
         canvas.clipped(to: layout.panel) {
           canvas.grouped(opacity: panel.opacity) {
-            canvas.drawPanel(panel, layout: layout, thumbnails: frame.pictures.thumbnails)
+            canvas.drawPanel(panel, layout: layout, pictures: frame.pictures)
           }
         }
       }
@@ -74,13 +75,16 @@ package final class Renderer {
       }
     }
     if let controls = stage.controls {
-      canvas.faded(controls.opacity) { canvas.drawControls(controls, layout: layout) }
+      canvas.faded(controls.opacity) {
+        canvas.drawControls(controls, layout: layout, withHeading: stage.caption == nil)
+      }
     }
     if let scene = stage.rewind {
       canvas.faded(scene.opacity) { rewind.draw(scene, layout: layout, pictures: pictures, on: canvas) }
     } else {
       rewind.forget()
     }
+    if let caption = stage.caption { canvas.drawCaption(caption, layout: layout) }
     if let tip = stage.tip { canvas.drawTip(tip, layout: layout) }
     if let notice = stage.notice { canvas.faded(notice.opacity) { canvas.drawNotice(notice.notice, layout: layout) } }
     if let tooltip = stage.tooltip { canvas.drawTooltip(tooltip, layout: layout) }

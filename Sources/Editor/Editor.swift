@@ -98,6 +98,7 @@ package struct Editor: Sendable {
     case .exportProgressed(let progress): exportProgressed(progress)
     case .exportEnded(let result): exportEnded(result)
     case .noticed(let notice): show(notice)
+    case .captioned(let words): chrome.caption = words
     case .folderListed(let folder, let listing): showListing(of: folder, listing)
     }
   }

@@ -30,6 +30,8 @@ package enum EditorEvent: Sendable {
   case exportProgressed(Double)
   case exportEnded(Result<ExportReport, Failure>)
   case noticed(Notice)
+  /// The demo says what it is showing; nil ends it.
+  case captioned(String?)
   case folderListed(FilePath, Result<[FolderEntry], Failure>)
 }
 
@@ -83,6 +85,8 @@ package enum Effect: Equatable, Sendable {
   case export(Selection, to: FilePath?)
   case cancelExport
   case saveStill(frame: Int)
+  /// Something is waiting for the exact index.
+  case requireIndex
   case listFolder(FilePath)
   case setFullscreen(Bool)
   /// A message for standard error, which the window shows too.

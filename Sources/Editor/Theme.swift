@@ -1,3 +1,4 @@
+import Support
 import TimelineModel
 
 /// An sRGB colour with straight alpha, each part in 0...1.
@@ -69,6 +70,8 @@ package struct Theme: Equatable, Sendable {
 
   package var stripHeight: Double = 64
   package var handleWidth: Double = 12
+  /// PNG files to draw in place of the handles.
+  package var handlePictures: [SelectionEdge: FilePath] = [:]
   package let railHeight: Double = 3
   package let margin: Double = 28
   package let labelRowHeight: Double = 42
@@ -83,6 +86,8 @@ package struct Theme: Equatable, Sendable {
   package let tipDelay: Duration = .milliseconds(450)
 
   package init() {}
+
+  package var panelHeight: Double { labelRowHeight + stripHeight + panelFoot }
 
   package func px(_ points: Double) -> Double { (points * scale).rounded() }
 }

@@ -1,7 +1,7 @@
 import Media
 import Support
 
-/// Makes the first frames of files into small pictures, on a background thread that ends when this is released.
+/// Makes a small picture of each of some files, on a background thread that ends when this is released.
 package final class CoverMaker: Sendable {
   private struct Request {
     var files: [FilePath] = []
@@ -21,7 +21,7 @@ package final class CoverMaker: Sendable {
           (request.files.first { request.done.insert($0).inserted }, request.isClosed)
         }
         if isClosed { return }
-        guard let next, let frame = try? MediaFile(next).firstFrame,
+        guard let next, let frame = try? Self.cover(of: MediaFile(next)),
           let bitmap = try? converter.bitmap(of: frame, size: size.fitting(aspect: frame.traits.aspect))
         else { continue }
         report(next, bitmap)
@@ -30,6 +30,12 @@ package final class CoverMaker: Sendable {
   }
 
   deinit { request.update { $0.isClosed = true } }
+
+  /// A keyframe from a little way in, as many films open on black.
+  private static func cover(of file: MediaFile) throws -> VideoFrame {
+    guard let index = VideoIndex(estimating: file) else { return file.firstFrame }
+    return try FrameDecoder(file, index: index).keyframe(atOrBefore: index.frames.frameCount / 3) ?? file.firstFrame
+  }
 
   /// Replaces the list of files that are waiting for a cover.
   package func want(_ files: [FilePath]) {

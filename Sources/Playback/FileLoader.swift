@@ -13,37 +13,60 @@ package enum LoadEvent: Sendable {
   case failed(Failure)
 }
 
-/// Opens and indexes a file in the background, until the returned value is cancelled.
-package func loadFile(_ path: FilePath, report: @escaping @Sendable (LoadEvent) -> Void) -> Cancellation {
-  let cancellation = Cancellation()
-  startThread(named: "load") {
-    do {
-      if path.isFolder {
-        let videos = try path.listVideos().filter { !$0.isFolder }.map(\.path)
-        return report(videos.isEmpty ? .failed(Failure(path, "the folder holds no videos")) : .folder(videos))
-      }
-      let file = try MediaFile(path)
-      var (isOpen, mayEstimate, reported) = (false, true, Duration.now)
-      func openOnEstimate() {
-        if mayEstimate, let estimate = VideoIndex(estimating: file) {
-          report(.opened(file, estimate))
-          isOpen = true
+/// Opens and indexes a file in the background. Releasing it stops that.
+package final class FileLoader: Sendable {
+  /// Smaller files are indexed in a moment, which spares the work of starting on an estimate first.
+  private static let quickBytes: Int64 = 100 << 20
+
+  private let cancellation: Cancellation = Cancellation()
+  private let mayDownload: Monitor<Bool> = Monitor(false)
+
+  package init(_ path: FilePath, report: @escaping @Sendable (LoadEvent) -> Void) {
+    startThread(named: "load") { [cancellation, mayDownload] in
+      do {
+        guard !path.isURL, path.isFolder else {
+          return try Self.index(MediaFile(path), cancellation: cancellation, mayDownload: mayDownload, report: report)
         }
-        mayEstimate = false
+        let videos = try path.listVideos().filter { !$0.isFolder }.map(\.path)
+        report(videos.isEmpty ? .failed(Failure(path, "the folder holds no videos")) : .folder(videos))
+      } catch {
+        if !cancellation.isCancelled { report(.failed(Failure(error))) }
       }
-      // A small file is indexed in a moment, which spares the work of starting twice.
-      if file.source.size > 100 << 20 { openOnEstimate() }
-      let index = try VideoIndex(scanning: file, cancellation: cancellation) { progress in
-        guard Duration.now - reported > .milliseconds(80) else { return }
-        reported = .now
-        openOnEstimate()
-        report(.progressed(progress))
-      }
-      if !isOpen { report(.opened(file, index)) }
-      report(.indexed(index))
-    } catch {
-      if !cancellation.isCancelled { report(.failed(Failure(error))) }
     }
   }
-  return cancellation
+
+  deinit {
+    cancellation.cancel()
+    requireIndex()
+  }
+
+  /// A file on a server stays on its estimate if indexing would download all of it, until this is called.
+  package func requireIndex() { mayDownload.update { $0 = true } }
+
+  private static func index(
+    _ file: MediaFile, cancellation: Cancellation, mayDownload: Monitor<Bool>, report: (LoadEvent) -> Void
+  ) throws {
+    var (isOpen, mayEstimate, reported) = (false, true, Duration.now)
+    func openOnEstimate() {
+      if mayEstimate, let estimate = VideoIndex(estimating: file) {
+        report(.opened(file, estimate))
+        isOpen = true
+      }
+      mayEstimate = false
+    }
+    if file.source.size > quickBytes { openOnEstimate() }
+    if file.path.isURL, try !VideoIndex.comesFromHeader(of: file) {
+      openOnEstimate()
+      if isOpen { _ = mayDownload.wait { $0 ? true : nil } }
+      try cancellation.check()
+    }
+    let index = try VideoIndex(scanning: file, cancellation: cancellation) { progress in
+      guard Duration.now - reported > .milliseconds(80) else { return }
+      reported = .now
+      openOnEstimate()
+      report(.progressed(progress))
+    }
+    if !isOpen { report(.opened(file, index)) }
+    report(.indexed(index))
+  }
 }

@@ -8,6 +8,10 @@ package struct PixelSize: Hashable, Sendable {
   package var aspect: Double { Double(width) / Double(height) }
   package var transposed: PixelSize { PixelSize(width: height, height: width) }
 
+  package func scaled(by factor: Double) -> PixelSize {
+    PixelSize(width: Int((Double(width) * factor).rounded()), height: Int((Double(height) * factor).rounded()))
+  }
+
   /// The largest size of shape `aspect` that fits inside this one.
   package func fitting(aspect: Double) -> PixelSize {
     guard aspect > 0 else { return self }

@@ -18,6 +18,13 @@ package struct FilePath: Hashable, Sendable, CustomStringConvertible {
     ["http://", "https://"].contains(where: FilePath(bytes: bytes.prefix(8)).text.lowercased().hasPrefix)
   }
 
+  /// The path itself or, for a web address, the name of its file without the query.
+  package var local: FilePath {
+    guard isURL else { return self }
+    let name = FilePath(bytes: bytes.prefix { $0 != UInt8(ascii: "?") && $0 != UInt8(ascii: "#") }).name
+    return name.bytes.isEmpty ? FilePath("video") : name
+  }
+
   /// The last component.
   package var name: FilePath { FilePath(bytes: bytes[nameStart...]) }
 

@@ -29,6 +29,7 @@ func runProgram(_ words: [[UInt8]]) -> ExitStatus {
       case .window: return try runWindow(arguments)
       case .cut: try runCut(arguments)
       case .frame: try runFrame(arguments)
+      case .demo: return try runDemo(arguments)
       case .info: try runInfo(arguments)
       }
     }

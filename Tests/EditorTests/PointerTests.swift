@@ -65,7 +65,7 @@ struct PointerTests {
     var script = Script()
     script.click(.play)
     script.wait(10)
-    #expect(script.editor.controlsAreVisible && script.editor.scene.stage.controls?.tooltip?.key == "Space")
+    #expect(script.editor.controlsAreVisible && script.editor.scene.stage.tooltip?.key == "Space")
     script.move(600, 300)
     script.wait(1.9)
     #expect(script.editor.controlsAreVisible)

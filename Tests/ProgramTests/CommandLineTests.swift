@@ -80,9 +80,8 @@ struct CommandLineTests {
 
   @Test func anInterruptLeavesNothing() throws {
     let folder = try ScratchFolder()
-    let long = Clip("long.mp4", Clip.source() + Clip.h264, "-stream_loop 200 -i {0} -c copy")
     let program = try Program([
-      RunningWindow.programPath, "cut", long.path(), "--mode", "encode", "-o", folder.file("out.mp4"),
+      RunningWindow.programPath, "cut", Clip.long.path(), "--mode", "encode", "-o", folder.file("out.mp4"),
     ])
     try waitUntil("it is writing") {
       let descriptors = try FileManager.default.contentsOfDirectory(atPath: "/proc/\(program.id)/fd")

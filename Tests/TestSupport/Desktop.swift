@@ -16,7 +16,8 @@ public final class Desktop {
     try waitUntil("Xvfb starts: \(server.result.errors)") { server.result.output.hasSuffix("\n") }
     environment = [
       "DISPLAY": ":" + server.result.output.trimmingCharacters(in: .newlines), "XDG_CONFIG_HOME": folder.path,
-      "XDG_STATE_HOME": folder.path, "XDG_RUNTIME_DIR": folder.path, "PULSE_SERVER": "unix:" + folder.file("sound"),
+      "XDG_STATE_HOME": folder.path, "XDG_RUNTIME_DIR": folder.path, "http_proxy": "",
+      "PULSE_SERVER": "unix:" + folder.file("sound"),
     ]
     // The screen is an XWD file: a header and a colour map, whose sizes it states, and then the pixels.
     let descriptor = open(folder.file("Xvfb_screen0"), O_RDONLY)

@@ -43,6 +43,7 @@ extension Editor {
     case .saveStill:
       guard let clip else { return }
       if clip.indexing == nil { return effects.append(.saveStill(frame: clip.timeline.frame)) }
+      effects.append(.requireIndex)
       show(Notice("Frames can be saved once the file is indexed"))
 
     case .changeVolume(let steps):

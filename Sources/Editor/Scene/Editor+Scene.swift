@@ -6,11 +6,11 @@ extension Editor {
   package var scene: Scene {
     let stage = StageScene(
       look: look, placard: placard, hovered: chrome.hover?.control, tooltip: tooltip, controls: controlsScene,
-      rewind: rewindScene, tip: tip, notice: noticeScene)
+      rewind: rewindScene, tip: tip, caption: chrome.caption, notice: noticeScene)
     return Scene(layout: layout, stage: stage, panel: panelScene, sheet: sheetScene, pointer: pointerScene)
   }
 
-  package var title: String? { options.title?.printable ?? queue.currentFile?.name.description }
+  package var title: String? { options.title?.printable ?? queue.currentFile?.local.name.description }
 
   package var cursor: Cursor {
     switch interaction {
@@ -61,7 +61,7 @@ extension Editor {
     case .empty: .empty
     case .loading(let progress):
       now < chrome.loadingSince + Self.loadingDelay
-        ? nil : .loading(name: queue.currentFile?.name.description ?? "", progress: progress)
+        ? nil : .loading(name: queue.currentFile?.local.name.description ?? "", progress: progress)
     case .failed(let message): .failed(message)
     case .ready: nil
     }
@@ -72,7 +72,7 @@ extension Editor {
     guard opacity > 0, let clip else { return nil }
     let (timeline, duration) = (clip.timeline, clip.timeline.index.duration)
     let place = queue.entries.count > 1 ? ["\((queue.current ?? 0) + 1) of \(queue.entries.count)"] : []
-    let indexing = clip.indexing.map { ["Indexing \(Int($0 * 100))%"] } ?? []
+    let indexing = clip.indexing.map { $0 > 0 ? ["Indexing \(Int($0 * 100))%"] : [] } ?? []
     let highlighted: Control? =
       switch interaction {
       case .pressing(let control): control
@@ -163,7 +163,7 @@ extension Editor {
   }
 
   private var pointerScene: PointerScene? {
-    guard options.showsPointer, let place = chrome.pointer else { return nil }
+    guard drawsPointer, let place = chrome.pointer else { return nil }
     var hold = 0.0
     if case .hold = recognizer.motion { hold = 1 }
     if recognizer.isTracking, recognizer.motion == nil, let press = chrome.press {

@@ -50,7 +50,7 @@ package struct Layout: Equatable, Sendable {
       return
     }
     let panelHeight = min(
-      stage.height - 1, theme.px(theme.labelRowHeight) + theme.px(theme.stripHeight) + theme.px(theme.panelFoot))
+      stage.height - 1, theme.px(theme.panelHeight))
     panel = Rect(x: 0, y: stage.height - panelHeight, width: stage.width, height: panelHeight)
     if !isFullscreen { stage.height = panel.y }
     let margin = max(theme.px(theme.margin), theme.px(theme.handleWidth + 8))

@@ -19,6 +19,7 @@ package struct StageScene: Equatable, Sendable {
   package let controls: ControlsScene?
   package let rewind: RewindScene?
   package let tip: String?
+  package let caption: String?
   package let notice: NoticeScene?
 }
 

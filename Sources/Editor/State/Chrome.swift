@@ -38,6 +38,7 @@ struct Chrome: Sendable {
   var notice: (content: Notice, until: Duration)?
   /// A short word on what a key just did.
   var flash: (text: String, until: Duration)?
+  var caption: String?
   var loadingSince: Duration = .zero
   /// The press that `--show-pointer` draws.
   var press: (button: PointerButton, since: Duration)?
@@ -54,9 +55,11 @@ extension Editor {
   /// True until the overlay has faded out.
   package var showsRewind: Bool { lastRewind != nil }
 
+  var drawsPointer: Bool { options.showsPointer || chrome.caption != nil }
+
   var chromeDeadline: Duration? {
     let ringStep =
-      options.showsPointer && recognizer.isTracking && recognizer.motion == nil ? now + Self.animationStep : nil
+      drawsPointer && recognizer.isTracking && recognizer.motion == nil ? now + Self.animationStep : nil
     let loading = clip == nil ? chrome.loadingSince + Self.loadingDelay : nil
     return [
       hideTime, chrome.hover.map { $0.since + theme.tipDelay }, chrome.notice?.until, chrome.flash?.until, loading,

@@ -32,6 +32,7 @@ extension Editor {
     }
     export = .waitingForIndex(to: path)
     chrome.notice = nil
+    if clip?.indexing != nil { effects.append(.requireIndex) }
     startWaitingExport()
   }
 

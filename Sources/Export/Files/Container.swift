@@ -88,6 +88,6 @@ extension Container {
 
 /// `NAME-trim.EXT` beside the source. Matroska, which holds nearly anything, stands in for what cannot be written.
 package func defaultCutPath(for file: MediaFile) -> FilePath {
-  let isWritable = (try? Container(for: file.path)) != nil
-  return file.path.addingToStem("-trim", extension: isWritable ? nil : file.format == "mov" ? "mp4" : "mkv")
+  let isWritable = (try? Container(for: file.path.local)) != nil
+  return file.path.local.addingToStem("-trim", extension: isWritable ? nil : file.format == "mov" ? "mp4" : "mkv")
 }

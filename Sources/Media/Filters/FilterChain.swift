@@ -3,24 +3,23 @@ import Support
 
 /// A straight chain of FFmpeg filters. Their options are made of our own numbers, never of outside text.
 final class FilterChain {
+  typealias Stage = (name: String, options: String)
+
   private let library: FilterLibrary
   private var graph: FilterLibrary.Handle
   private var filters: [FilterLibrary.Handle] = []
+  private var sideSource: FilterLibrary.Handle = nil
 
-  /// The first stage is a buffer source and the last a sink.
-  init(_ stages: [(name: String, options: String)]) throws {
+  /// The first stage is a buffer source and the last a sink. `side` is a source for the second stage's other input.
+  init(_ stages: [Stage], side: Stage? = nil) throws {
     guard let library = FilterLibrary.shared else { throw Failure("libavfilter is not installed") }
     (self.library, graph) = (library, library.allocateGraph())
     av_opt_set_int(graph, "threads", 1, 0)
-    for (place, stage) in stages.enumerated() {
-      var filter: FilterLibrary.Handle = nil
-      var status = library.createFilter(
-        &filter, library.filterNamed(stage.name), "stage\(place)", stage.options, nil, graph)
-      if status >= 0, let previous = filters.last { status = library.link(previous, 0, filter, 0) }
-      if status >= 0, place == stages.count - 1 { status = library.configureGraph(graph, nil) }
-      guard status >= 0 else { throw Failure("cannot use FFmpeg's \(stage.name) filter: \(errorText(status))") }
-      filters.append(filter)
-    }
+    for stage in stages { filters.append(try create(stage)) }
+    for (from, to) in zip(filters, filters.dropFirst()) { try check(library.link(from, 0, to, 0)) }
+    sideSource = try side.flatMap(create)
+    if sideSource != nil { try check(library.link(sideSource, 0, filters[1], 1)) }
+    try check(library.configureGraph(graph, nil))
   }
 
   deinit { library.freeGraph(&graph) }
@@ -28,8 +27,25 @@ final class FilterChain {
   /// Empties `frame`. Nil ends the input.
   func push(_ frame: RawFrame?) { _ = library.addFrame(filters[0], frame?.pointer) }
 
+  /// The side source's one and only frame.
+  func pushToSide(_ frame: RawFrame) {
+    for input in [frame, nil] { _ = library.addFrame(sideSource, input?.pointer) }
+  }
+
   func pull() -> RawFrame? {
     let frame = RawFrame()
     return library.takeFrame(filters[filters.count - 1], frame.pointer) >= 0 ? frame : nil
+  }
+
+  private func create(_ stage: Stage) throws -> FilterLibrary.Handle {
+    var filter: FilterLibrary.Handle = nil
+    try check(
+      library.createFilter(&filter, library.filterNamed(stage.name), "stage\(filters.count)", stage.options, nil, graph)
+    )
+    return filter
+  }
+
+  private func check(_ status: Int32) throws {
+    if status < 0 { throw Failure("cannot set up FFmpeg's filters: \(errorText(status))") }
   }
 }

@@ -6,7 +6,7 @@ package final class PictureConverter {
   package enum Quality {
     /// For the window.
     case fast
-    /// For saved stills: full chroma resolution and, for HDR, 16 bits up to the tone mapping.
+    /// For saved stills: exact rounding, and all of the chroma.
     case best
   }
 
@@ -39,16 +39,18 @@ package final class PictureConverter {
     // One field has all the detail that a picture of half the height can show.
     let frame = (bitmap.size.height * 2 > given.size.height ? given.deinterlaced() : nil) ?? given
     defer { withExtendedLifetime(frame) {} }
-    let (traits, toneMap) = (frame.traits, ToneMap.of(frame.traits.dynamicRange))
+    let traits = frame.traits
     var source = Planes(shownPartOf: frame)
-    if quality == .fast, source.format.isYUV {
+    if let toneMap = ToneMap.of(traits.dynamicRange) {
+      let isFast = quality == .fast
+      source = try resize(
+        source, to: isFast ? bitmap.size.roundedUpToEven : bitmap.size,
+        format: isFast ? AV_PIX_FMT_YUV420P10LE : AV_PIX_FMT_YUV444P10LE, traits: traits)
+      toneMap.apply(to: source, chromaShift: isFast ? 1 : 0, isFullRange: traits.isFullRange, into: bitmap)
+    } else if quality == .fast, source.format.isYUV {
       // Scaling in YUV and then converting is the faster way, and only at even sizes. A bitmap has room to spare.
       source = try resize(source, to: bitmap.size.roundedUpToEven, format: AV_PIX_FMT_YUV420P, traits: traits)
       try colourer.convert(source, to: Planes(bitmap, size: source.size), traits: traits, flags: ff_scale_bilinear)
-    } else if let toneMap {
-      let deep = Planes(try RawFrame.reusing(&resized, size: bitmap.size, format: AV_PIX_FMT_BGRA64LE).pointer)
-      try colourer.convert(source, to: deep, traits: traits, flags: ff_scale_accurately)
-      return toneMap.apply(toDeep: deep, into: bitmap)
     } else {
       var flags = ff_scale_accurately
       if source.format.isYUV, sws_isSupportedOutput(source.format) != 0 {
@@ -58,7 +60,6 @@ package final class PictureConverter {
       }
       try colourer.convert(source, to: Planes(bitmap, size: bitmap.size), traits: traits, flags: flags)
     }
-    toneMap?.apply(to: bitmap)
   }
 
   private func resize(_ source: Planes, to size: PixelSize, format: AVPixelFormat, traits: PictureTraits) throws

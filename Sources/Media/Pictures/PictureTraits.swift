@@ -68,6 +68,12 @@ package struct PictureTraits: Equatable, Sendable {
 
   package var isInterlaced: Bool { field != nil }
 
+  /// For pictures that the program draws itself.
+  static let drawn: PictureTraits = PictureTraits(
+    orientation: .upright, aspect: 1, dynamicRange: .standard, field: nil, isFullRange: false, matrix: SWS_CS_ITU709)
+}
+
+extension PictureTraits {
   init(_ pointer: UnsafeMutablePointer<AVFrame>, container: ContainerTraits) {
     let frame = pointer.pointee
     let ownMatrix = av_frame_get_side_data(pointer, AV_FRAME_DATA_DISPLAYMATRIX)?.pointee

@@ -9,9 +9,9 @@ struct ToneMap: Sendable {
   private static let inputLevels: Int = 1024
   private static let outputLevels: Int = 4096
   /// ITU-R BT.2408 puts diffuse white at 203 cd/m2. Light is measured in these units here.
-  private static let referenceWhite: Double = 203
+  private static let referenceWhite: Float = 203
   /// The light that becomes full white: 1000 cd/m2, the usual mastering peak.
-  private static let peak: Float = 1000 / 203
+  private static let peak: Float = 1000 / referenceWhite
   /// Light below this passes unchanged; the rest rolls off.
   private static let knee: Float = 0.5
   private static let perceptualQuantizer: ToneMap = ToneMap { signal in
@@ -23,7 +23,9 @@ struct ToneMap: Sendable {
     return 1000 * pow(scene, 1.2)
   }
 
+  /// By ten-bit signal: the light, and the factor that rolls it off into the range of `encoded`.
   private let light: [Float]
+  private let gain: [Float]
   private let encoded: [UInt32]
 
   static func of(_ range: PictureTraits.DynamicRange) -> ToneMap? {
@@ -35,59 +37,57 @@ struct ToneMap: Sendable {
   }
 
   private init(nits: (Double) -> Double) {
-    light = (0..<Self.inputLevels).map { Float(nits(Double($0) / Double(Self.inputLevels - 1)) / Self.referenceWhite) }
+    light = (0..<Self.inputLevels).map { Float(nits(Double($0) / Double(Self.inputLevels - 1))) / Self.referenceWhite }
+    let (room, top) = (1 - Self.knee, Float(Self.outputLevels - 1))
+    let span = (Self.peak - Self.knee) / room
+    gain = light.map { light in
+      let excess = (light - Self.knee) / room
+      return excess <= 0
+        ? top : top * min(1, Self.knee + room * excess * (1 + excess / (span * span)) / (1 + excess)) / light
+    }
     encoded = (0..<Self.outputLevels).map { level in
-      let linear = Double(level) / Double(Self.outputLevels - 1)
+      let linear = Double(level) / Double(top)
       return UInt32((255 * (linear <= 0.003_130_8 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055)).rounded())
     }
   }
 
-  func apply(to bitmap: Bitmap) {
-    fill(bitmap) { x, y in
-      let pixel = bitmap.row(y)[x]
-      let bytes = SIMD3(pixel >> 16, pixel >> 8, pixel) & 255
-      return bytes &<< 2 | bytes &>> 6
-    }
-  }
-
-  /// From 16-bit BGRA.
-  func apply(toDeep planes: Planes, into bitmap: Bitmap) {
-    guard let base = planes.data[0].map(UnsafeRawPointer.init) else { return }
-    let stride = Int(planes.strides[0])
-    fill(bitmap) { x, y in
-      let pixel = base.load(fromByteOffset: y * stride + x * 8, as: SIMD4<UInt16>.self) &>> 6
-      return SIMD3(UInt32(pixel.z), UInt32(pixel.y), UInt32(pixel.x))
-    }
-  }
-
-  /// `signal` gives a pixel's red, green and blue in ten bits.
-  @inline(__always)
-  private func fill(_ bitmap: Bitmap, signal: (Int, Int) -> SIMD3<UInt32>) {
-    let (top, room) = (Float(Self.outputLevels - 1), 1 - Self.knee)
-    let span = (Self.peak - Self.knee) / room
-    light.withUnsafeBufferPointer { light in
-      encoded.withUnsafeBufferPointer { encoded in
-        for y in 0..<bitmap.size.height {
-          let row = bitmap.row(y)
-          for x in 0..<bitmap.size.width {
-            let code = signal(x, y)
-            // BT.2020 primaries to BT.709.
-            var colour = SIMD4<Float>(1.6605, -0.1246, -0.0182, 0) * light[Int(code.x)]
-            colour += SIMD4<Float>(-0.5876, 1.1329, -0.1006, 0) * light[Int(code.y)]
-            colour += SIMD4<Float>(-0.0728, -0.0083, 1.1187, 0) * light[Int(code.z)]
-            // Scaling all three by the brightest keeps the hue.
-            let brightest = max(colour.x, colour.y, colour.z)
-            var gain = top
-            if brightest > Self.knee {
-              let excess = (brightest - Self.knee) / room
-              gain *= min(1, Self.knee + room * excess * (1 + excess / (span * span)) / (1 + excess)) / brightest
-            }
-            colour *= gain
-            let (red, green, blue) = (Int(max(0, colour.x)), Int(max(0, colour.y)), Int(max(0, colour.z)))
-            row[x] = 0xFF00_0000 | encoded[red] << 16 | encoded[green] << 8 | encoded[blue]
-          }
+  /// From ten-bit planar YUV that is at least as large as `bitmap`. `chromaShift` is 1 for 4:2:0 and 0 for 4:4:4.
+  func apply(to planes: Planes, chromaShift: Int, isFullRange: Bool, into bitmap: Bitmap) {
+    let rows = planes.data.compactMap { $0.map(UnsafeRawPointer.init) }
+    guard rows.count >= 3 else { return }
+    // The BT.2020 matrix, in 4096ths.
+    let (black, luma, chroma) = isFullRange ? (0, 4096, 4096.0) : (64, 4096 * 1023 / 876, 4096.0 * 1023 / 896)
+    let (redV, greenU, greenV, blueU) = (
+      Int(1.4746 * chroma), Int(0.16455 * chroma), Int(0.57135 * chroma), Int(1.8814 * chroma)
+    )
+    let top = Float(Self.outputLevels - 1)
+    withTables { light, gain, encoded in
+      for y in 0..<bitmap.size.height {
+        let ys = (rows[0] + y * Int(planes.strides[0])).assumingMemoryBound(to: UInt16.self)
+        let us = (rows[1] + (y >> chromaShift) * Int(planes.strides[1])).assumingMemoryBound(to: UInt16.self)
+        let vs = (rows[2] + (y >> chromaShift) * Int(planes.strides[2])).assumingMemoryBound(to: UInt16.self)
+        let row = bitmap.row(y)
+        for x in 0..<bitmap.size.width {
+          let (base, u, v) = (
+            (Int(ys[x]) &- black) &* luma, Int(us[x &>> chromaShift]) &- 512, Int(vs[x &>> chromaShift]) &- 512
+          )
+          let red = min(1023, max(0, (base &+ redV &* v) &>> 12))
+          let green = min(1023, max(0, (base &- greenU &* u &- greenV &* v) &>> 12))
+          let blue = min(1023, max(0, (base &+ blueU &* u) &>> 12))
+          // One factor for all three, from the brightest, keeps the hue. Then BT.2020 primaries become BT.709.
+          let factor = gain[max(red, green, blue)]
+          let (r, g, b) = (light[red] * factor, light[green] * factor, light[blue] * factor)
+          func level(_ light: Float) -> UInt32 { encoded[Int(Int32(light > top ? top : light > 0 ? light : 0))] }
+          row[x] =
+            0xFF00_0000 | level(1.6605 * r - 0.5876 * g - 0.0728 * b) &<< 16
+            | level(1.1329 * g - 0.1246 * r - 0.0083 * b) &<< 8 | level(1.1187 * b - 0.0182 * r - 0.1006 * g)
         }
       }
     }
+  }
+
+  @inline(__always)
+  private func withTables(_ body: (UnsafePointer<Float>, UnsafePointer<Float>, UnsafePointer<UInt32>) -> Void) {
+    body(light, gain, encoded)
   }
 }

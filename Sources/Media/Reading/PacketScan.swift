@@ -65,6 +65,13 @@ struct PacketScan {
     isCutShort = Self.isCutShort(demuxer, stream: stream, latestEnd: latestEnd)
   }
 
+  static func needsOnlyHeader(_ file: MediaFile) throws -> Bool {
+    let demuxer = try Demuxer(file.source)
+    let stream = try demuxer.stream(file.video.number)
+    return !BitstreamInspector(file: file, demuxer: demuxer, stream: stream).needsPayload
+      && hasTrustworthySampleTable(demuxer, stream: stream)
+  }
+
   /// A whole MP4 lists every sample in its header, so an hour can be indexed without reading the samples.
   private static func hasTrustworthySampleTable(_ demuxer: Demuxer, stream: UnsafeMutablePointer<AVStream>) -> Bool {
     let count = avformat_index_get_entries_count(stream)

@@ -66,6 +66,9 @@ extension VideoIndex {
       clock: ClockMap(origin: file.video.timeBase.time(first)), reorderDepth: file.decoderDelay)
   }
 
+  /// Whether scanning `file` reads its header alone.
+  package static func comesFromHeader(of file: MediaFile) throws -> Bool { try PacketScan.needsOnlyHeader(file) }
+
   /// Reads through the file once. `progress` gets the share done, on the calling thread.
   package init(
     scanning file: MediaFile, cancellation: Cancellation = Cancellation(), progress: (Double) -> Void = { _ in }

@@ -33,6 +33,13 @@ package final class StreamFormat {
     (frameRate, sideData) = (other.frameRate, other.sideData)
   }
 
+  /// A new track, made by `encoder`.
+  init(_ encoder: Encoder) {
+    timeBase = TimeBase(encoder.context.pointee.time_base)
+    avcodec_parameters_from_context(parameters, encoder.context)
+    ff_parameters_clear_side_data(parameters)
+  }
+
   /// The track that `encoder` makes of `original`.
   convenience init(_ encoder: Encoder, replacing original: StreamFormat) {
     self.init(copying: original)

@@ -32,7 +32,7 @@ final class Filler {
         let copy = try coder.copy(of: frame)
         store.update {
           $0.keep(copy)
-          if index.isEstimate { $0.landings[number] = copy.number }
+          if index.isEstimate || file.path.isURL { $0.landings[number] = copy.number }
         }
       case .decode(let goal):
         let (frame, lost) = try openCursor().step(toward: goal)
@@ -65,6 +65,7 @@ final class Filler {
 
   private func plan(_ store: FrameStore) -> Task? {
     if store.isClosed { return .stop }
+    guard file.source.hasRandomAccess else { return nil }
     let frames = index.frames
     let thumbnails = store.demand.thumbnails.map(store.standIn).filter { store.lacksCopy($0) && store.full[$0] == nil }
     // One keyframe is little work, and an empty filmstrip looks broken.
@@ -76,6 +77,8 @@ final class Filler {
     if store.isSeekerBusy { return nil }
     let isPlaying = store.demand.rate != 0
     let everything = 0...frames.lastFrame
+    // A file on a server is fetched only where the user looks.
+    if file.path.isURL { return nil }
     if let first = thumbnails.first, !index.isEstimate {
       let frame = thumbnails.filter { cursor?.distance(to: $0) != nil }.min() ?? first
       return .decode(Goal(frame: frame, dense: isPlaying ? frame...frame : everything))

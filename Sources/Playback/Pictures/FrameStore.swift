@@ -23,7 +23,7 @@ struct FrameStore {
   /// Until when the user counts as moving.
   private(set) var movingUntil: Duration = .zero
   private var lastMove: Duration = .zero
-  /// While the index is an estimate: the real keyframe that a seek to a guessed one found. Thumbnails make do with it.
+  /// Where thumbnails must make do with keyframes (an estimated index, a file on a server): what each seek found.
   var landings: [Int: Int] = [:]
   /// While set, the filler leaves the processor to the seeker.
   var isSeekerBusy: Bool = true

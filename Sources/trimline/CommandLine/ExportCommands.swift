@@ -8,7 +8,7 @@ func runCut(_ arguments: Arguments) throws {
   let (start, end) = try arguments.range(.start, .end, allowingEqual: false)
   let mode: CutMode = try arguments.choice(.mode) ?? .exact
   Interrupts.catchSignals()
-  let source = try SourceFile(path)
+  let source = try SourceFile(path, cancellation: Interrupts.cancellation)
   try destination.checkForCut(of: source)
   let (file, index) = try openAndIndex(source)
   let selection: Selection
@@ -33,7 +33,7 @@ func runFrame(_ arguments: Arguments) throws {
     try arguments.onlyFile(), try arguments.destination(), try arguments.position(.at) ?? .frame(0)
   )
   Interrupts.catchSignals()
-  let source = try SourceFile(path)
+  let source = try SourceFile(path, cancellation: Interrupts.cancellation)
   try destination.checkForStill(of: source)
   let (file, index) = try openAndIndex(source)
   let isInside =

@@ -4,6 +4,7 @@ enum Mode: String, CaseIterable {
   case cut
   case frame
   case info
+  case demo
 
   var invocation: String { self == .window ? "trimline" : "trimline \(rawValue)" }
 
@@ -12,6 +13,7 @@ enum Mode: String, CaseIterable {
     case .window: ("[OPTIONS] [FILE|FOLDER...]", "open the window; several files form a queue")
     case .cut: ("FILE -o OUT [OPTIONS]", "export a range, with no display needed")
     case .frame: ("FILE --at T -o OUT.png", "save one frame (.png or .jpg)")
+    case .demo: ("[FILE] [-o OUT]", "tour the gestures: live, or saved as .mp4, .webm or .gif")
     case .info: ("FILE [--json]", "list the tracks, the true duration and the frame counts")
     }
   }
@@ -46,11 +48,13 @@ enum Option: String, CaseIterable {
     case .at: Details(value: "T", modes: [.window, .frame], meaning: "the frame to show")
     case .output:
       Details(
-        value: "OUT", modes: [.window, .cut, .frame], meaning: "the file to write; its extension picks the format",
+        value: "OUT", modes: [.window, .cut, .frame, .demo],
+        meaning: "the file to write; its extension picks the format",
         letter: "o")
     case .mode:
       Details(value: "MODE", modes: [.window, .cut], meaning: "exact (default), keyframe (copy only) or encode")
-    case .force: Details(value: nil, modes: [.cut, .frame], meaning: "replace an existing OUT; never the source")
+    case .force:
+      Details(value: nil, modes: [.cut, .frame, .demo], meaning: "replace an existing OUT; never the source")
     case .json: Details(value: nil, modes: [.info], meaning: "print JSON")
     case .minLength: window("T", "the shortest selection (default: one frame)")
     case .maxLength: window("T", "the longest selection")
@@ -59,16 +63,17 @@ enum Option: String, CaseIterable {
     case .rate: window("N", "the speed, from 0.25 to 4")
     case .volume: window("N", "the volume, from 0 to 100")
     case .mute: window(nil, "start without sound")
-    case .geometry: window("WxH[+X+Y]", "the window's size and place in pixels")
-    case .fullscreen: window(nil, "fill the screen")
-    case .scale: window("N", "the HiDPI factor (default: from Xft.dpi)")
+    case .geometry:
+      Details(value: "WxH[+X+Y]", modes: [.window, .demo], meaning: "the window's size and place in pixels")
+    case .fullscreen: Details(value: nil, modes: [.window, .demo], meaning: "fill the screen")
+    case .scale: Details(value: "N", modes: [.window, .demo], meaning: "the HiDPI factor (default: from Xft.dpi)")
     case .fit: window("HOW", "fit (default), fill or stretch")
     case .background: window("COLOUR", "around the picture: #rrggbb, #rrggbbaa or a name")
     case .title: window("TEXT", "shown instead of the file's name")
     case .longPress: window("WHAT", "what a held left button does: rewind (default) or shuttle")
     case .showPointer: window(nil, "draw the pointer and its presses, for demos")
     case .cache: window("SIZE", "memory for small copies of frames (default: 96MiB)")
-    case .control: window("PATH", "listen for commands on this Unix socket")
+    case .control: Details(value: "PATH", modes: [.window, .demo], meaning: "listen for commands on this Unix socket")
     case .help: Details(value: nil, modes: Mode.allCases, meaning: "show this help", letter: "h")
     case .version: Details(value: nil, modes: Mode.allCases, meaning: "show the version")
     }
@@ -91,7 +96,7 @@ func helpText(for mode: Mode) -> String {
       details.meaning
     )
   }
-  let times = mode == .info ? "" : "\n\nA time T is written like \(Arguments.timeExamples)."
+  let times = mode == .info || mode == .demo ? "" : "\n\nA time T is written like \(Arguments.timeExamples)."
   let keys = mode == .window ? "\nPress ? in the window for the keys and gestures." : ""
   return "Usage:\n\(table(usages))\n\nOptions:\n\(table(options))\(times)\(keys)"
 }

@@ -15,6 +15,8 @@ struct WindowOptions {
 
   var editor: EditorOptions
   let geometry: Geometry?
+  /// The size that the window last had, in points.
+  var storedSize: PixelSize?
   let scale: Double?
   let isFullscreen: Bool
   let output: FilePath?

@@ -50,7 +50,8 @@ final class FileWriter {
     guard jobs < Self.mostJobs else { return }
     start { [output, cancellation] in
       let beside = defaultCutPath(for: file).folder
-      let path = (output?.folder ?? beside).appending(file.path.name.addingToStem("-frame-\(frame)", extension: "png"))
+      let path = (output?.folder ?? beside).appending(
+        file.path.local.name.addingToStem("-frame-\(frame)", extension: "png"))
       do {
         let written = try exportStill(
           of: file, index: index, frame: frame, to: Destination(path, ifTaken: .number), cancellation: cancellation)

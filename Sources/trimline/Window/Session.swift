@@ -15,7 +15,7 @@ final class Session {
     case load(LoadEvent, number: Int)
     case picture(PictureEvent, number: Int)
     case sound(SoundEvent)
-    case fonts(Fonts)
+    case artwork(Fonts, handles: [SelectionEdge: Bitmap])
     case cover(FilePath, Bitmap)
     case editor(EditorEvent)
     /// A file has been written or given up.
@@ -31,7 +31,7 @@ final class Session {
   private let browser: BrowserWorkers
   private var pictures: Pictures = Pictures()
   private var fonts: Fonts?
-  private var loading: Cancellation?
+  private var loader: FileLoader?
   private var open: OpenFile?
   private var loadNumber: Int = 0
   private var engineNumber: Int = 0
@@ -50,9 +50,15 @@ final class Session {
     handle(.commanded(.open(options.editor.files)))
   }
 
-  /// Fonts take a while to load, so they are left until the first picture is under way.
-  func loadFonts() {
-    startThread(named: "fonts") { [inbox, theme = editor.theme] in inbox.post(.fonts(Fonts(theme: theme))) }
+  /// Loads the fonts and the theme's pictures in the background. Pictures are shown without waiting for them.
+  func loadArtwork() {
+    startThread(named: "artwork") { [inbox, theme = editor.theme] in
+      let handles = theme.handlePictures.compactMapValues { path in
+        do { return try Bitmap.handle(from: path, theme: theme) } catch { Console.warn("\(error)") }
+        return nil
+      }
+      inbox.post(.artwork(Fonts(theme: theme), handles: handles))
+    }
   }
 
   var frame: Frame { Frame(scene: editor.scene, pictures: pictures, fonts: fonts) }
@@ -63,7 +69,11 @@ final class Session {
 
   /// Whether everything on screen is as good as it will get.
   var isSettled: Bool {
-    fonts != nil && !isAwaitingPicture && open.map { shown?.isFinal == true && $0.demand.thumbnails.isEmpty } != false
+    guard let open, fonts != nil, !isAwaitingPicture, !open.index.isEstimate || open.file.path.isURL else {
+      return false
+    }
+    // Playing backwards shows only small copies, and a file on a server may never get all its thumbnails.
+    return (shown?.isFinal == true || open.demand.rate < 0) && (open.demand.thumbnails.isEmpty || open.file.path.isURL)
   }
 
   func handle(_ event: EditorEvent) {
@@ -78,7 +88,7 @@ final class Session {
     browser.update(covers: &pictures.covers, for: editor)
     guard let demand = PictureDemand(editor, thumbnails: pictures.thumbnails) else { return }
     if demand.isPreview, pictures.preview == nil { pictures.preview = pictures.main }
-    if demand.size != open?.demand.size { shown?.isFinal = false }
+    if demand.size != open?.demand.size { shown = nil }
     open?.want(demand, sound: SoundRun(editor), gain: editor.sound.gain)
   }
 
@@ -87,15 +97,16 @@ final class Session {
   private func perform(_ effect: Effect) {
     switch effect {
     case .load(let path):
-      loading?.cancel()
-      (open, pictures, shown) = (nil, Pictures(), nil)
+      (open, shown) = (nil, nil)
+      (pictures.main, pictures.preview, pictures.thumbnails) = (nil, nil, Thumbnails())
       loadNumber += 1
       engineNumber += 1
-      loading = path.map { loadFile($0) { [inbox, loadNumber] in inbox.post(.load($0, number: loadNumber)) } }
+      loader = path.map { FileLoader($0) { [inbox, loadNumber] in inbox.post(.load($0, number: loadNumber)) } }
     case .export(let selection, let path):
       if let open { writer.export(selection, of: open.file, index: open.index, to: path) }
     case .saveStill(let frame):
       if let open { writer.saveStill(frame, of: open.file, index: open.index) }
+    case .requireIndex: loader?.requireIndex()
     case .cancelExport: writer.cancel()
     case .listFolder(let folder): browser.list(folder)
     case .report(let message): Console.warn(message)
@@ -116,7 +127,7 @@ final class Session {
       lastSoundFailure = failure
       Console.warn(failure.description)
       handle(.noticed(Notice("Playing without sound", details: [failure.description], isProblem: true)))
-    case .fonts(let loaded): fonts = loaded
+    case .artwork(let loaded, let handles): (fonts, pictures.handles) = (loaded, handles)
     case .cover(let path, let bitmap): pictures.covers[path] = bitmap
     case .editor(let event): handle(event)
     case .written(let event):

@@ -4,13 +4,21 @@ import Support
 import XWindow
 
 func runWindow(_ arguments: Arguments) throws -> ExitStatus {
-  try WindowLoop(options: WindowOptions(arguments)).run()
+  let file = SettingsFile()
+  let stored = file?.load()
+  var options = try WindowOptions(arguments, base: stored?.options ?? EditorOptions())
+  options.storedSize = stored?.windowSize
+  for warning in stored?.warnings ?? [] { Console.warn(warning) }
+  let loop = try WindowLoop(options: options, warnings: stored?.warnings ?? [])
+  let status = loop.run()
+  do { try file?.save(loop.changedSettings) } catch { Console.warn("\(error)") }
+  return status
 }
 
 /// The UI thread. It sleeps until the X server, a worker, a socket client or the editor's deadline wakes it.
 final class WindowLoop {
-  private static let defaultSize: (width: Double, height: Double) = (1120, 758)
-  private static let minimumSize: (width: Double, height: Double) = (360, 280)
+  private static let defaultSize: PixelSize = PixelSize(width: 1120, height: 758)
+  private static let minimumSize: PixelSize = PixelSize(width: 360, height: 280)
   /// How long the rest of the window waits for the picture of a new frame, so that both change in one drawing.
   private static let picturePatience: Duration = .milliseconds(14)
 
@@ -18,18 +26,21 @@ final class WindowLoop {
   private let screen: Screen
   private let session: Session
   private let control: ControlServer?
+  private let firstSize: PixelSize
   private var awaitingPictureSince: Duration?
+  private var guide: TourGuide?
 
-  init(options given: WindowOptions) throws {
+  init(options given: WindowOptions, warnings: [String] = [], givesTour: Bool = false) throws {
     let display = try Display()
     var options = given
     options.editor.theme.scale = options.scale ?? display.scale
     let theme = options.editor.theme
+    let usual = (options.storedSize ?? Self.defaultSize).scaled(by: theme.scale)
     let size =
       options.geometry?.size
       ?? PixelSize(
-        width: min(Int(theme.px(Self.defaultSize.width)), display.size.width * 9 / 10),
-        height: min(Int(theme.px(Self.defaultSize.height)), display.size.height * 9 / 10))
+        width: min(usual.width, display.size.width), height: min(usual.height, display.size.height * 19 / 20))
+    (firstSize, guide) = (size, givesTour ? TourGuide() : nil)
     Interrupts.catchSignals()
     control = try options.controlPath.map(ControlServer.init)
     // The file starts to open now, while the window is being made.
@@ -37,11 +48,25 @@ final class WindowLoop {
     window = try Window(
       on: display, name: "trimline", size: size,
       position: options.geometry.flatMap { geometry in geometry.x.map { ($0, geometry.y ?? 0) } },
-      minimumSize: PixelSize(
-        width: Int(theme.px(Self.minimumSize.width)), height: Int(theme.px(Self.minimumSize.height))),
+      minimumSize: Self.minimumSize.scaled(by: theme.scale),
       background: theme.panel.hex, isFullscreen: options.isFullscreen)
     screen = Screen(window: window)
-    session.loadFonts()
+    session.loadArtwork()
+    if !warnings.isEmpty {
+      session.handle(.noticed(Notice("Some settings were left out", details: warnings, isProblem: true)))
+    }
+  }
+
+  /// What the user has changed in the window. Options on the command line hold for one run only.
+  var changedSettings: [(name: String, value: String)] {
+    let editor = session.editor
+    let size = editor.layout.size.scaled(by: 1 / editor.theme.scale)
+    return [
+      editor.sound.volume == editor.options.sound.volume
+        ? nil : ("volume", "\(Int((editor.sound.volume * 100).rounded()))"),
+      editor.look.background == editor.options.look.background ? nil : ("background", editor.look.background.hexText),
+      editor.layout.size == firstSize || editor.isFullscreen ? nil : ("window", "\(size.width)x\(size.height)"),
+    ].compactMap(\.self)
   }
 
   func run() -> ExitStatus {
@@ -50,6 +75,7 @@ final class WindowLoop {
     while true {
       if events.contains(.disconnected) { return outliveDisplay() }
       if Interrupts.cancellation.isCancelled { return finish(.interrupted) }
+      if guide?.lead(session, despite: events) == false { guide = nil }
       feed(events)
       control?.serve(ready: ready, session: session)
       session.exchange()
@@ -65,7 +91,7 @@ final class WindowLoop {
       ready =
         [window.descriptor, session.inbox.descriptor, Interrupts.descriptor].map(pollfd.init(reading:))
         + (control?.descriptors ?? [])
-      let deadline = [session.editor.deadline, drawingDue, control?.deadline].compactMap(\.self).min()
+      let deadline = [session.editor.deadline, drawingDue, control?.deadline, guide?.deadline].compactMap(\.self).min()
       wait(for: &ready, until: events.isEmpty ? deadline : .zero)
       events += window.takeEvents()
     }
@@ -74,6 +100,7 @@ final class WindowLoop {
   private func feed(_ events: [WindowEvent]) {
     for event in events {
       if event == .exposed { screen.invalidate() }
+      if guide != nil, event.isPointerMotion { continue }
       if let translated = EditorEvent(event) { session.handle(translated) }
     }
   }

@@ -1,0 +1,54 @@
+import Media
+import Support
+
+/// The formats that drawn pictures can be saved in as a silent film.
+package enum FilmFormat: String, CaseIterable, Sendable {
+  case mp4
+  case webm
+  case gif
+
+  /// GIF counts hundredths of a second, and every frame adds to its size.
+  package var framesPerSecond: Int { self == .gif ? 10 : 30 }
+
+  fileprivate var recipe: EncoderRecipe {
+    switch self {
+    case .mp4: EncoderRecipe("libx264", ["preset": "veryfast", "crf": "18"])
+    case .webm: EncoderRecipe("libvpx-vp9", ["deadline": "realtime", "cpu-used": "6", "crf": "24", "b": "0"])
+    case .gif: EncoderRecipe("gif")
+    }
+  }
+}
+
+/// Saves the pictures that `draw` hands to its argument, and returns the path written. `size` is even.
+///
+/// For a GIF `draw` runs twice, the first time to choose the palette.
+package func exportDrawings(
+  as format: FilmFormat, size: PixelSize, to destination: Destination, protecting source: SourceFile,
+  cancellation: Cancellation, draw: ((Bitmap) throws -> Void) throws -> Void
+) throws -> FilePath {
+  try destination.checkPlace(source: source)
+  let palette = try naming(destination.path) { format == .gif ? try Palette(size: size) : nil }
+  if let palette { try draw(palette.study) }
+  let encoder = try naming(destination.path) {
+    try BitmapEncoder(format.recipe, size: size, framesPerSecond: format.framesPerSecond, palette: palette)
+  }
+  let output = try PendingFile(destination, source: source)
+  let muxer = try Muxer(
+    format: format.rawValue, descriptor: output.descriptor, path: destination.path, cancellation: cancellation)
+  let track = muxer.add(encoder.format)
+  try muxer.start(metadata: Metadata(), chapters: [], options: format == .mp4 ? ["movflags": "faststart"] : [:])
+  func write(_ bitmap: Bitmap?) throws {
+    let (frames, ticks) = (encoder.format.timeBase, muxer.timeBase(of: track))
+    for packet in try encoder.encode(bitmap) {
+      (packet.pts, packet.dts) = (
+        packet.pts.map { ticks.timestamp(frames.time($0)) }, packet.dts.map { ticks.timestamp(frames.time($0)) }
+      )
+      packet.duration = ticks.timestamp(frames.time(1))
+      try muxer.write(packet, to: track)
+    }
+  }
+  try draw(write)
+  try write(nil)
+  try muxer.finish()
+  return try output.publish()
+}

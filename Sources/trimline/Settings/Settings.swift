@@ -1,0 +1,126 @@
+import Editor
+import Support
+import TimelineModel
+
+/// The text of the settings file: `name = value` lines, and comments that start with `#`.
+///
+/// Changes are made line by line, so that the user's comments and order stay.
+struct Settings {
+  static let formatVersion: Int = 1
+  private static let template: String = """
+    # Settings of trimline. It keeps the volume, the background and the window's size up to date.
+    version = \(formatVersion)
+
+    # The filmstrip, in points. The handles can be PNG pictures; relative paths start in this folder.
+    # handle-width = 12
+    # thumbnail-height = 64
+    # start-handle = start.png
+    # end-handle = end.png
+
+    """
+
+  /// One for each line that could not be read, starting with its number.
+  private(set) var problems: [String] = []
+  private(set) var volume: Double?
+  private(set) var background: Colour?
+  /// In points.
+  private(set) var windowSize: PixelSize?
+  private(set) var handleWidth: Double?
+  private(set) var thumbnailHeight: Double?
+  private(set) var handlePictures: [SelectionEdge: FilePath] = [:]
+  private var lines: [String]
+  private var lineOfName: [String: Int] = [:]
+
+  /// Takes UTF-8, UTF-16 with a byte order mark, or Latin-1, with any line ending. No bytes give the template.
+  init(bytes: [UInt8]) {
+    let text = bytes.isEmpty ? Self.template : Self.decode(bytes)
+    lines = text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).map(String.init)
+    if lines.count > 1, lines.last == "" { lines.removeLast() }
+    for (place, line) in lines.enumerated() {
+      if let problem = read(line, at: place) { problems.append("line \(place + 1): \(problem)") }
+    }
+  }
+
+  var text: String { lines.joined(separator: "\n") + "\n" }
+
+  mutating func set(_ name: String, to value: String) {
+    guard let place = lineOfName[name] else {
+      lineOfName[name] = lines.count
+      return lines.append("\(name) = \(value)")
+    }
+    lines[place] = "\(name) = \(value)" + (Self.split(lines[place])?.comment ?? "")
+  }
+
+  private mutating func read(_ line: String, at place: Int) -> String? {
+    guard let first = line.first(where: { !$0.isWhitespace }), first != "#", first != ";" else { return nil }
+    guard let (name, value, _) = Self.split(line) else { return "expected 'name = value'" }
+    if let earlier = lineOfName.updateValue(place, forKey: name) {
+      return "\(name.printable) is set on line \(earlier + 1) too"
+    }
+    func number(in range: ClosedRange<Double>, unit: String) -> Double? {
+      let digits = Self.trimmed(value.lowercased().hasSuffix(unit) ? value.dropLast(unit.count) : value[...])
+      return Double(String(digits.map { $0 == "," ? "." : $0 })).flatMap { range.contains($0) ? $0 : nil }
+    }
+    func expecting(_ result: Any?, _ form: String) -> String? {
+      result == nil ? "\(name): '\(value.printable)' is not \(form)" : nil
+    }
+    switch name {
+    case "version":
+      return expecting(number(in: 1...Double(Self.formatVersion), unit: ""), "a version that this trimline knows")
+    case "volume":
+      volume = number(in: 0...100, unit: "%").map { $0 / 100 }
+      return expecting(volume, "a number from 0 to 100")
+    case "background":
+      background = Colour(value)
+      return expecting(background, "a colour such as #203040")
+    case "window":
+      windowSize = WindowOptions.Geometry(String(value.filter { !$0.isWhitespace }.map { $0 == "×" ? "x" : $0 }))?.size
+      return expecting(windowSize, "a size such as 1280x720")
+    case "handle-width":
+      handleWidth = number(in: 6...48, unit: "px")
+      return expecting(handleWidth, "a number from 6 to 48")
+    case "thumbnail-height":
+      thumbnailHeight = number(in: 32...160, unit: "px")
+      return expecting(thumbnailHeight, "a number from 32 to 160")
+    case "start-handle", "end-handle":
+      handlePictures[name == "start-handle" ? .start : .end] = value.isEmpty ? nil : FilePath(value)
+      return nil
+    default:
+      return "unknown setting '\(name.printable)'"
+    }
+  }
+
+  /// A comment after a value needs a space on both sides of its `#`, which tells it from a colour.
+  private static func split(_ line: String) -> (name: String, value: String, comment: String)? {
+    guard let divider = line.firstIndex(where: { $0 == "=" || $0 == ":" }) else { return nil }
+    let rest = Array(line[divider...].dropFirst())
+    let end =
+      rest.indices.dropLast(2).first { rest[$0].isWhitespace && rest[$0 + 1] == "#" && rest[$0 + 2].isWhitespace }
+      ?? rest.count
+    var value = trimmed(String(rest[..<end])[...])
+    if value.count >= 2, let first = value.first, let last = value.last, "\"'“‘".contains(first), "\"'”’".contains(last)
+    {
+      value = value.dropFirst().dropLast()
+    }
+    let name = trimmed(line[..<divider]).lowercased().map { $0 == "_" || $0 == " " ? "-" : $0 }
+    return (String(name), String(value), String(rest[end...]))
+  }
+
+  private static func trimmed(_ text: Substring) -> Substring {
+    var rest = text.drop(while: \.isWhitespace)
+    while rest.last?.isWhitespace == true { rest.removeLast() }
+    return rest
+  }
+
+  private static func decode(_ bytes: [UInt8]) -> String {
+    if bytes.starts(with: [0xFF, 0xFE]) || bytes.starts(with: [0xFE, 0xFF]) {
+      let low = bytes[0] == 0xFF ? 0 : 1
+      let units = stride(from: 2, to: bytes.count - 1, by: 2).map {
+        UInt16(bytes[$0 + low]) | UInt16(bytes[$0 + 1 - low]) << 8
+      }
+      return String(decoding: units, as: UTF16.self)
+    }
+    let body = bytes.dropFirst(bytes.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)
+    return String(validating: body, as: UTF8.self) ?? String(decoding: body.map(UInt16.init), as: UTF16.self)
+  }
+}

@@ -1,0 +1,75 @@
+import Foundation
+import TestSupport
+
+/// trimline or mpv, paused on a file, with a 1280x720 picture at the origin of a screen of its own.
+final class Player {
+  enum Kind: CaseIterable {
+    case trimline
+    case mpv
+  }
+
+  let desktop: Desktop
+  let program: Program
+  let launchTime: Double
+  private let kind: Kind
+  private let socket: LineSocket
+
+  /// Returns once the first frame is on screen. `launchTime` is how many milliseconds that took.
+  init(_ kind: Kind, _ path: String, on desktop: Desktop? = nil, isAudible: Bool = false) throws {
+    let desktop = try desktop ?? Desktop(width: 1280, height: 848)
+    let control = desktop.folder.file("control")
+    // mpv gets its fastest settings for a screen without a GPU, and the cache that playing backwards needs.
+    let words =
+      kind == .trimline
+      ? [RunningWindow.programPath, "--paused", "--geometry=1280x848+0+0", "--control=\(control)"]
+      : "mpv --no-config --really-quiet --pause --keep-open --vo=x11 --profile=sw-fast --sws-allow-zimg=no --no-osc --osd-level=0"
+        .split(separator: " ").map(String.init)
+        + ["--load-scripts=no", "--no-ytdl", "--cache=yes", "--video-reversal-buffer=1GiB", "--geometry=1280x720+0+0"]
+        + ["--ao=\(isAudible ? "pulse" : "null")", "--input-ipc-server=\(control)"]
+    let start = now
+    program = try Program(words + [path], environment: desktop.environment)
+    launchTime = try milliseconds(since: start) { desktop.colour(at: (1200, 100)).max() ?? 0 > 40 }
+    (self.kind, self.desktop, socket) = (kind, desktop, try LineSocket(path: control))
+  }
+
+  var shown: Int? { desktop.frameNumber(in: Area(0, 0, 1280, 720)) }
+
+  func seek(frame: Int) throws {
+    let time = Double(frame) / 30
+    try ask(kind == .mpv ? #"["seek",\#(time),"absolute+exact"]"# : #""seek","time":\#(time)"#)
+  }
+
+  /// Milliseconds until that frame is on screen.
+  @discardableResult
+  func show(frame: Int) throws -> Double {
+    let start = now
+    try seek(frame: frame)
+    return try milliseconds(since: start) { shown == frame }
+  }
+
+  func play(rate: Int) throws {
+    guard kind == .mpv else { return _ = try ask(#""play","rate":\#(rate)"#) }
+    for setting in [
+      #""play-dir","\#(rate < 0 ? "backward" : "forward")""#, #""speed",\#(abs(rate))"#, #""pause",false"#,
+    ] {
+      try ask(#"["set_property",\#(setting)]"#)
+    }
+  }
+
+  /// How many different frames appear in the next seconds.
+  func countFrames(for seconds: Double) -> Double {
+    var (seen, end) = (Set<Int>(), now + seconds)
+    while now < end {
+      if let shown { seen.insert(shown) }
+      pause(0.002)
+    }
+    return Double(seen.count)
+  }
+
+  @discardableResult
+  func ask(_ command: String) throws -> String {
+    var line = try socket.ask(#"{"command":\#(command)}"#)
+    while line.contains(#""event":"#) { line = try socket.readLine() }
+    return line
+  }
+}

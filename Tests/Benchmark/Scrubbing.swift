@@ -1,0 +1,84 @@
+import Foundation
+import TestSupport
+
+/// Each event on a newly started player, three times for each program, in turns.
+func compareScrubbing() throws {
+  let path = try Clip.footage.path()
+  let events: KeyValuePairs<String, (Player) throws -> Double> = [
+    "first frame, ms": { $0.launchTime },
+    "jump 1 s after opening, ms": { try jumps($0, after: 1) },
+    "jump 15 s after opening, ms": { try jumps($0, after: 15) },
+    "step back, ms": { player in
+      try arrive(player, at: 770)
+      return try (730..<770).reversed().map { try player.show(frame: $0) }.mean
+    },
+    "lag in a drag at 4x, ms": dragLag,
+    "between pictures at -2x, ms": { player in
+      try arrive(player, at: 1400)
+      try player.play(rate: -2)
+      return 6000 / player.countFrames(for: 6)
+    },
+    "processor time a frame in play, ms": { player in
+      pause(1)
+      let before = player.program.processorSeconds + player.desktop.server.processorSeconds
+      try player.play(rate: 1)
+      let frames = player.countFrames(for: 8)
+      return (player.program.processorSeconds + player.desktop.server.processorSeconds - before) * 1000 / frames
+    },
+    "peak memory at -2x, MB": { player in
+      try arrive(player, at: 1400)
+      try player.play(rate: -2)
+      pause(6)
+      return player.program.megabytes("VmHWM")
+    },
+  ]
+  for (name, measure) in events {
+    let rounds = try (0..<3).map { _ in try Player.Kind.allCases.map { try measure(Player($0, path)) } }
+    let (ours, theirs) = (rounds.map { $0[0] }.median, rounds.map { $0[1] }.median)
+    report(name, "trimline \(ours.text), mpv \(theirs.text), ratio \(String(format: "%.2f", ours / theirs))")
+  }
+}
+
+private func arrive(_ player: Player, at frame: Int) throws {
+  pause(1)
+  try player.show(frame: frame)
+  pause(1)
+}
+
+private func jumps(_ player: Player, after seconds: Double) throws -> Double {
+  var random = SeededGenerator(seed: 8)
+  pause(seconds)
+  return try (0..<12).map { _ in try player.show(frame: .random(in: 0..<1800, using: &random)) }.mean
+}
+
+/// The wanted frame moves back for three seconds and forward again. The lag is how far the picture is from it,
+/// as the time that the pointer takes for that distance.
+private func dragLag(_ player: Player) throws -> Double {
+  try arrive(player, at: 1100)
+  var (due, shown) = (now, 1100)
+  return try (0..<360).map { tick in
+    let wanted = 740 + 2 * abs(180 - tick)
+    try player.seek(frame: wanted)
+    due += 1.0 / 60
+    pause(until: due)
+    shown = player.shown ?? shown
+    return Double(abs(shown - wanted)) * 1000 / 120
+  }.mean
+}
+
+func compareExport() throws {
+  let (folder, source) = (
+    try ScratchFolder(), try Clip("ten-minutes.mp4", "-stream_loop 9 -i \(Clip.footage.path()) -c copy").path()
+  )
+  func seconds(_ words: [String]) throws -> Double {
+    try (0..<3).map { _ in
+      try? FileManager.default.removeItem(atPath: folder.file("out.mp4"))
+      let start = now
+      try run(words + [folder.file("out.mp4")])
+      return now - start
+    }.median
+  }
+  let exact = try seconds([RunningWindow.programPath, "cut", source, "--start=70.7", "--end=520.7", "-o"])
+  let copy = try seconds(["ffmpeg", "-ss", "70.7", "-to", "520.7", "-i", source, "-c", "copy"])
+  report("7.5 minutes of 10, s", "trimline \(exact.text) (exact), ffmpeg \(copy.text) (copy, from a keyframe)")
+}
