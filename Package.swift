@@ -12,7 +12,7 @@ let package = Package(
     .target(name: "TimelineModel"),
     .target(name: "GestureModel"),
     .target(name: "Support"),
-    .target(name: "Media", dependencies: ["TimelineModel", "Support", "CFFmpeg"]),
+    .target(name: "Media", dependencies: ["TimelineModel", "Support", "CFFmpeg", "CKernels"]),
     .target(name: "Export", dependencies: ["Media", "TimelineModel", "Support"]),
     .target(name: "Editor", dependencies: ["TimelineModel", "GestureModel", "Support"]),
     .target(name: "Playback", dependencies: ["Media", "TimelineModel", "Support", "CPulse"]),
@@ -25,6 +25,7 @@ let package = Package(
         "CLinux",
       ]),
 
+    .target(name: "CKernels"),
     .systemLibrary(name: "CCairo", pkgConfig: "pangocairo"),
     .systemLibrary(name: "CLinux"),
     .systemLibrary(name: "CXCB"),

@@ -24,6 +24,7 @@ static const int64_t ff_no_timestamp = INT64_MIN;
 typedef struct SwsContext *ff_scaler;
 
 static const int ff_scale_point = SWS_POINT;
+static const int ff_scale_quickly = SWS_FAST_BILINEAR;
 static const int ff_scale_bilinear = SWS_BILINEAR;
 static const int ff_scale_bicubic = SWS_BICUBIC;
 static const int ff_scale_area = SWS_AREA;

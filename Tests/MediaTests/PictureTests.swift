@@ -87,6 +87,21 @@ struct PictureTests {
     }
   }
 
+  @Test(arguments: [(192, 108), (191, 107), (150, 84), (128, 72), (97, 55), (96, 54), (60, 34), (300, 170)])
+  func quickScalingMatchesCarefulScaling(width: Int, height: Int) throws {
+    let waves = "-f lavfi -i nullsrc=d=0.04:s=192x108,geq='128+90*sin(X/9)*cos(Y/7)':'64+X':'64+Y*2' -c:v ffv1"
+    let (frame, size) = (try Opened(Clip("waves.mkv", waves)).file.firstFrame, PixelSize(width: width, height: height))
+    let (quick, careful) = (
+      try PictureConverter(quality: .moving).bitmap(of: frame, size: size),
+      try PictureConverter().bitmap(of: frame, size: size)
+    )
+    let places = (0..<width * height).map {
+      ((Double($0 % width) + 0.5) / Double(width), (Double($0 / width) + 0.5) / Double(height))
+    }
+    #expect(
+      places.count { !isClose(quick.colour($0, $1), to: careful.colour($0, $1), within: width > 192 ? 14 : 7) } == 0)
+  }
+
   @Test func theSizeMayChangeMidStream() throws {
     let clip = Clip(
       "resized.ts", Clip.source(seconds: 1) + Clip.h264 + " -an",

@@ -38,7 +38,8 @@ private final class WebServer: Sendable {
     defer { close(client) }
     var (buffer, small) = ([UInt8](repeating: 0, count: 4096), Int32(16_384))
     setsockopt(client, SOL_SOCKET, SO_SNDBUF, &small, 4)
-    let request = String(decoding: buffer.prefix(max(0, recv(client, &buffer, buffer.count, 0))), as: UTF8.self)
+    let length = recv(client, &buffer, buffer.count, 0)
+    let request = String(decoding: buffer.prefix(max(0, length)), as: UTF8.self)
     if request.contains("/silent") { return _ = recv(client, &buffer, 1, 0) }
     let start = servesRanges ? request.firstMatch(of: /bytes=(\d+)/).flatMap { Int($0.1) } ?? 0 : 0
     let status =

@@ -9,7 +9,7 @@ struct WindowTests {
     let window = try RunningWindow(["--at", "1.5", Clip.plain.path()], on: Desktop(options: serverOptions))
     try window.waitForFrame(45)
     #expect(try window.area("video") == Area(0, 0, 640, 360))
-    let maps = try String(contentsOfFile: "/proc/\(window.program.id)/maps", encoding: .utf8)
+    let maps = try run(["cat", "/proc/\(window.program.id)/maps"]).output
     #expect(maps.contains("SYSV") == serverOptions.isEmpty)
     try window.desktop.move(to: (300, 100))
     try window.desktop.xdotool("key Right Right period comma")

@@ -4,13 +4,15 @@ import Support
 /// Turns frames into what the screen shows: scaled, upright, deinterlaced, tone-mapped sRGB. Owned by one thread.
 package final class PictureConverter {
   package enum Quality {
+    /// For pictures that are gone again in a moment: plainer scaling, in a fraction of the time.
+    case moving
     /// For the window.
     case fast
     /// For saved stills: exact rounding, and all of the chroma.
     case best
   }
 
-  private let quality: Quality
+  package var quality: Quality
   private let resizer: Scaler = Scaler()
   private let colourer: Scaler = Scaler()
   private var resized: RawFrame?
@@ -42,12 +44,12 @@ package final class PictureConverter {
     let traits = frame.traits
     var source = Planes(shownPartOf: frame)
     if let toneMap = ToneMap.of(traits.dynamicRange) {
-      let isFast = quality == .fast
+      let isFast = quality != .best
       source = try resize(
         source, to: isFast ? bitmap.size.roundedUpToEven : bitmap.size,
         format: isFast ? AV_PIX_FMT_YUV420P10LE : AV_PIX_FMT_YUV444P10LE, traits: traits)
       toneMap.apply(to: source, chromaShift: isFast ? 1 : 0, isFullRange: traits.isFullRange, into: bitmap)
-    } else if quality == .fast, source.format.isYUV {
+    } else if quality != .best, source.format.isYUV {
       // Scaling in YUV and then converting is the faster way, and only at even sizes. A bitmap has room to spare.
       source = try resize(source, to: bitmap.size.roundedUpToEven, format: AV_PIX_FMT_YUV420P, traits: traits)
       try colourer.convert(source, to: Planes(bitmap, size: source.size), traits: traits, flags: ff_scale_bilinear)
@@ -67,7 +69,9 @@ package final class PictureConverter {
   {
     guard source.size != size || source.format != format else { return source }
     let target = Planes(try RawFrame.reusing(&resized, size: size, format: format).pointer)
-    let flags = quality == .best || size.width > source.size.width ? ff_scale_bicubic : ff_scale_bilinear
+    if quality == .moving, source.shrinkQuickly(into: target) { return target }
+    let enlarging = quality == .moving ? ff_scale_quickly : ff_scale_bicubic
+    let flags = quality == .best || size.width > source.size.width ? enlarging : ff_scale_bilinear
     try resizer.convert(source, to: target, traits: traits, flags: flags)
     return target
   }

@@ -1,4 +1,5 @@
 internal import CFFmpeg
+internal import CKernels
 import Support
 
 /// A view of pixels in memory. It owns nothing.
@@ -29,6 +30,17 @@ struct Planes {
     if field == .bottom { data = zip(data, strides).map { $0?.advanced(by: Int($1)) } }
     strides = strides.map { $0 * 2 }
     size = PixelSize(width: size.width, height: size.height / 4 * 2)
+  }
+
+  /// False unless both are 8-bit 4:2:0, and `target` is at least half as large each way but no larger.
+  func shrinkQuickly(into target: Planes) -> Bool {
+    format == AV_PIX_FMT_YUV420P && target.format == format
+      && (0..<3).allSatisfy { plane in
+        func side(_ length: Int) -> Int32 { Int32(plane == 0 ? length : (length + 1) / 2) }
+        return shrink_plane(
+          data[plane], strides[plane], side(size.width), side(size.height), target.data[plane], target.strides[plane],
+          side(target.size.width), side(target.size.height))
+      }
   }
 }
 

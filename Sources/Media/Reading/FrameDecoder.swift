@@ -38,7 +38,7 @@ package final class FrameDecoder {
   package init(_ file: MediaFile, index: VideoIndex, purpose: Purpose = .exact) throws {
     (self.file, self.index) = (file, index)
     reader = try VideoReader(file, index: index)
-    skipping = FrameSkipping(file.video)
+    skipping = FrameSkipping(file)
     decoder = try Decoder(reader.demuxer, track: file.video.number) { context in
       context.pointee.thread_count = min(av_cpu_count() + 1, 8)
       // Left to find the depth by itself, the H.264 decoder drops the frame that reveals it.
@@ -74,9 +74,7 @@ package final class FrameDecoder {
       if let item {
         guard item.packet.isKeyframe || !awaitsKeyframe else { return .working }
         awaitsKeyframe = false
-        let isSkippable = item.frame.map { !isWanted($0) } ?? true
-        decoder.context.pointee.skip_frame =
-          isSkippable && skipping.allows(item.packet) ? AVDISCARD_NONREF : AVDISCARD_DEFAULT
+        if item.frame.map(isWanted) == false, skipping.isDisposable(item.packet) { return .working }
         (item.packet.pts, item.packet.dts) = (Int64(item.frame ?? -1), nil)
       }
       decoder.send(item?.packet)
@@ -160,27 +158,5 @@ package final class FrameDecoder {
     if let landing, number > landing.target, try backOff(having: number) { return .working }
     (landing, position) = (nil, max(position, number + 1))
     return .frame(VideoFrame(raw, number: number, container: file.containerTraits))
-  }
-}
-
-/// Decides where FFmpeg may drop a non-reference frame without changing any other frame.
-private struct FrameSkipping {
-  private let codec: String
-  private let framing: NALUnits.Framing
-  /// HEVC's "non-reference" pictures can still be used by higher temporal layers, so only the top layer is safe.
-  private let topLayer: UInt8?
-
-  init(_ track: Track) {
-    codec = track.codec
-    let bytes = track.configuration
-    framing = NALUnits.Framing(configuration: bytes, isHEVC: codec == "hevc")
-    let sequenceHeader = bytes.indices.dropLast(2).first { bytes[$0] == 0x42 && bytes[$0 + 1] == 0x01 }
-    topLayer = sequenceHeader.map { (bytes[$0 + 2] >> 1 & 7) + 1 }
-  }
-
-  func allows(_ packet: Packet) -> Bool {
-    guard codec == "hevc" else { return codec == "h264" || codec == "mpeg2video" }
-    let slice = NALUnits(packet.bytes, framing: framing).first { $0.count > 1 && $0[0] >> 1 < 32 }
-    return slice.map { $0[1] & 7 == topLayer } ?? false
   }
 }

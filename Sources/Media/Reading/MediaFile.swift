@@ -60,7 +60,28 @@ package final class MediaFile: Sendable {
 
   private static func decodeFirstFrame(_ demuxer: Demuxer, track: Int) throws -> (RawFrame, delay: Int)? {
     demuxer.keepOnly([track])
-    let decoder = try Decoder(demuxer, track: track) { $0.pointee.thread_count = 0 }
+    var ahead: [Packet] = []
+    while ahead.count < 5, let packet = try demuxer.read(track: track) { ahead.append(packet) }
+    // Usually the first packet is the first frame, which spares decoding the several that reordering would wait for.
+    if let first = ahead.first, first.isKeyframe, !first.isMasked, let time = first.pts,
+      ahead.allSatisfy({ $0.pts ?? .min >= time })
+    {
+      var alone = [first]
+      let found = try decodeFirstFrame(demuxer, track: track, threading: FF_THREAD_SLICE) { alone.popLast() }
+      // An interlaced frame may have a second packet.
+      if let found, ff_frame_is_interlaced(found.0.pointer) == 0 { return found }
+    }
+    return try decodeFirstFrame(demuxer, track: track, threading: FF_THREAD_FRAME) {
+      ahead.isEmpty ? try demuxer.read(track: track) : ahead.removeFirst()
+    }
+  }
+
+  private static func decodeFirstFrame(_ demuxer: Demuxer, track: Int, threading: Int32, next: () throws -> Packet?)
+    throws -> (RawFrame, delay: Int)?
+  {
+    let decoder = try Decoder(demuxer, track: track) {
+      ($0.pointee.thread_count, $0.pointee.thread_type) = (0, threading)
+    }
     var hasKeyframe = false
     // Several minutes of video without one good frame: give up, rather than read a huge file to its end.
     for _ in 0..<20_000 {
@@ -68,7 +89,7 @@ package final class MediaFile: Sendable {
       case .frame(let frame): return (frame, Int(decoder.context.pointee.has_b_frames))
       case .ended: return nil
       case .needsInput:
-        let packet = try demuxer.read(track: track)
+        let packet = try next()
         hasKeyframe = hasKeyframe || packet?.isKeyframe != false
         if hasKeyframe { decoder.send(packet) }
       }

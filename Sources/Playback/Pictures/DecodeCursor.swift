@@ -14,7 +14,7 @@ final class DecodeCursor {
   /// Frames in the pipeline that were allowed to be skipped.
   private var skipped: Set<Int> = []
   /// From a seek until its first frame.
-  private(set) var isLanding: Bool = false
+  private var isLanding: Bool = false
 
   init(file: MediaFile, index: VideoIndex, purpose: FrameDecoder.Purpose) throws {
     decoder = try FrameDecoder(file, index: index, purpose: purpose)

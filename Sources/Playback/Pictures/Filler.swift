@@ -65,7 +65,7 @@ final class Filler {
 
   private func plan(_ store: FrameStore) -> Task? {
     if store.isClosed { return .stop }
-    guard file.source.hasRandomAccess else { return nil }
+    guard store.hasPresented, file.source.hasRandomAccess else { return nil }
     let frames = index.frames
     let thumbnails = store.demand.thumbnails.map(store.standIn).filter { store.lacksCopy($0) && store.full[$0] == nil }
     // One keyframe is little work, and an empty filmstrip looks broken.
@@ -79,8 +79,10 @@ final class Filler {
     let everything = 0...frames.lastFrame
     // A file on a server is fetched only where the user looks.
     if file.path.isURL { return nil }
-    if let first = thumbnails.first, !index.isEstimate {
-      let frame = thumbnails.filter { cursor?.distance(to: $0) != nil }.min() ?? first
+    // Playing is not slowed for a tile that can borrow the picture of the keyframe next door.
+    let urgent = thumbnails.filter { !isPlaying || !store.copies.has($0, within: store.demand.thumbnailSpacing) }
+    if let first = urgent.first, !index.isEstimate {
+      let frame = urgent.filter { cursor?.distance(to: $0) != nil }.min() ?? first
       return .decode(Goal(frame: frame, dense: isPlaying ? frame...frame : everything))
     }
     // Until the scan ends, the disk and the processor are better spent on it.

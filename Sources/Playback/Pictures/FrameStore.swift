@@ -22,11 +22,15 @@ struct FrameStore {
   private(set) var direction: Int = -1
   /// Until when the user counts as moving.
   private(set) var movingUntil: Duration = .zero
+  /// Whether the last move was of a frame or two.
+  private(set) var isStepping: Bool = false
   private var lastMove: Duration = .zero
   /// Where thumbnails must make do with keyframes (an estimated index, a file on a server): what each seek found.
   var landings: [Int: Int] = [:]
   /// While set, the filler leaves the processor to the seeker.
   var isSeekerBusy: Bool = true
+  /// Until then nothing is decoded that the first picture does not need.
+  var hasPresented: Bool = false
   var isClosed: Bool = false
 
   init(index: FrameIndex, firstFrame: VideoFrame, demand: PictureDemand, cacheBytes: Int) {
@@ -80,7 +84,7 @@ struct FrameStore {
       // A jump says nothing about where the user goes next.
       direction = new.frame > demand.frame && (new.isDragging || now - lastMove < .milliseconds(300)) ? 1 : -1
       if new.isDragging || now - lastMove < Self.restDelay { movingUntil = now + Self.restDelay }
-      lastMove = now
+      (lastMove, isStepping) = (now, abs(new.frame - demand.frame) <= 2)
     }
     demand = new
   }

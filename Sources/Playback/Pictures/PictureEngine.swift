@@ -18,6 +18,8 @@ package struct PictureDemand: Equatable, Sendable {
   /// The thumbnails that the window lacks, the most urgent first.
   package var thumbnails: [Int] = []
   package var thumbnailHeight: Int = 64
+  /// Frames from one thumbnail to the next.
+  package var thumbnailSpacing: Int = 0
 
   package init(frame: Int, size: PixelSize) { (self.frame, self.size) = (frame, size) }
 }

@@ -47,7 +47,9 @@ final class Presenter {
       switch store.wait(for: { $0.isClosed ? Task.stop : pictureTask($0) ?? thumbnailTask($0) }) {
       case .picture(let source, let demand, let fidelity):
         let (frame, bitmap) = (try open(source), pool.take(size: demand.size))
+        converter.quality = fidelity == .full && demand.rate == 0 ? .fast : .moving
         try converter.draw(frame, into: bitmap)
+        if shown == nil { store.update { $0.hasPresented = true } }
         shown = Shown(demand: demand, number: source.number, fidelity: fidelity, time: .now)
         report(
           .picture(
@@ -76,7 +78,8 @@ final class Presenter {
     let (demand, target) = (store.demand, store.target)
     let current = shown.flatMap { $0.demand.size == demand.size && $0.demand.isPreview == demand.isPreview ? $0 : nil }
     let have = current.flatMap { $0.demand.frame == demand.frame ? $0.fidelity : nil }
-    if have == .full { return nil }
+    // The picture that playing stops on is scaled again, with more care.
+    if have == .full, demand.rate != 0 || current?.demand.rate == 0 { return nil }
     if let frame = store.full[target] { return .picture(.full(frame), demand, .full) }
     if have == .small { return nil }
     // In play a sharp picture a moment late looks better than a soft one on time.

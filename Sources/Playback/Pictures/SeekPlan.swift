@@ -11,6 +11,8 @@ struct SeekTask {
     case loopStart
     /// Small copies that are likely to be wanted soon.
     case prefetch
+    /// Brings a decoder to just after the playhead, ready to step or play on.
+    case parking
   }
 
   let goal: Goal
@@ -50,18 +52,19 @@ extension FrameStore {
     let sparseAhead = prefetch(from: target, to: ahead, within: Self.closeEnough, dense: near)
     if now < movingUntil {
       if lacksFullFrame(target), lacksCopy(target, within: Self.closeEnough) {
-        return SeekTask(goal: Goal(frame: target, dense: target...near.upperBound), reason: .waiting)
+        return SeekTask(
+          goal: Goal(frame: target, dense: isStepping ? near : target...near.upperBound), reason: .waiting)
       }
       let stretch = min(target, ahead)...max(target, ahead)
       return sparseAhead ?? prefetch(from: target, to: ahead, dense: stretch)
     }
     if lacksFullFrame(target) {
-      // With a small copy on screen there is time to pick up the neighbours too.
-      let first = copies.has(target) ? target - fullCapacity : target
+      // A step is followed by more, and with a small copy on screen there is time to pick up the neighbours too.
+      let first = isStepping ? near.lowerBound : copies.has(target) ? target - fullCapacity : target
       return SeekTask(goal: Goal(frame: target, dense: first...near.upperBound), reason: .waiting)
     }
     if let next = upcoming.first(where: lacksFullFrame) {
-      return SeekTask(goal: Goal(frame: next, dense: near), reason: .prefetch)
+      return SeekTask(goal: Goal(frame: next, dense: near), reason: .parking)
     }
     return prefetch(from: target, to: near.lowerBound, dense: near) ?? sparseAhead
   }

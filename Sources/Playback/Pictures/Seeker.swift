@@ -3,14 +3,17 @@ import Support
 
 /// The thread that decodes at full quality: the wanted frame first, then whatever is likely to be wanted next.
 ///
-/// It has two decoders. One stays at the playhead, ready to play on, while the other looks back or waits at the
-/// start of the loop.
+/// It has two decoders. One stays at the playhead, ready to play on, while the other runs errands: it looks back, or
+/// waits at the start of the loop.
 final class Seeker {
   private let file: MediaFile
   private let index: VideoIndex
   private let store: Monitor<FrameStore>
   private let coder: SmallCopyCoder = SmallCopyCoder()
-  private var cursors: [DecodeCursor] = []
+  private var main: DecodeCursor?
+  private var spare: DecodeCursor?
+  /// A playhead that damage keeps the decoders from stopping near.
+  private var parkedAt: Int?
 
   init(file: MediaFile, index: VideoIndex, store: Monitor<FrameStore>) {
     (self.file, self.index, self.store) = (file, index, store)
@@ -18,20 +21,21 @@ final class Seeker {
 
   func run() throws {
     defer { store.update { $0.isSeekerBusy = false } }
-    while let (task, playhead) = nextTask() {
-      let (frame, lost) = try cursor(for: task, playhead: playhead).step(toward: task.goal)
+    _ = store.wait { $0.hasPresented || $0.isClosed || $0.lacksFullFrame($0.target) ? true : nil }
+    while let task = nextTask() {
+      let (frame, lost) = try cursor(for: task).step(toward: task.goal)
       if !lost.isEmpty { store.update { $0.markLost(lost) } }
       guard let frame else { continue }
       let isWorthCopying = store.update { store in
         let isNear = abs(frame.number - store.target) < store.fullCapacity
         if task.reason == .playing || isNear || frame.number == task.goal.frame { store.keep(frame) }
-        switch task.reason {
-        case .playing, .loopStart: return false
-        // The user is waiting, so only as many as a drag needs.
-        case .waiting: return store.lacksCopy(frame.number, within: isNear ? 0 : FrameStore.closeEnough)
-        case .prefetch:
-          return store.lacksCopy(frame.number) && store.distanceFromUser(frame.number) <= store.copies.reach
-        }
+        if task.reason == .parking, frame.number > store.target + store.fullCapacity { parkedAt = store.target }
+        guard task.reason != .playing, task.reason != .loopStart else { return false }
+        // Of the frames that are only passed on the way, a drag needs no more than every few.
+        let tolerance =
+          task.goal.dense.contains(frame.number) || frame.number == task.goal.frame ? 0 : FrameStore.closeEnough
+        return store.lacksCopy(frame.number, within: tolerance)
+          && store.distanceFromUser(frame.number) <= store.copies.reach
       }
       guard isWorthCopying else { continue }
       let copy = try coder.copy(of: frame)
@@ -40,27 +44,21 @@ final class Seeker {
   }
 
   /// Sleeps until there is something to do. Nil once the store is closed.
-  private func nextTask() -> (SeekTask, playhead: Int)? {
+  private func nextTask() -> SeekTask? {
     while true {
-      let (task, seen) = store.withLock { ($0.seekTask(at: .now) ?? loopStartTask($0), Snapshot($0)) }
-      if seen.isClosed { return nil }
-      let isBusy = task.map { $0.reason != .playing } ?? (seen.movingUntil > .now)
-      if isBusy != seen.isBusy { store.update { $0.isSeekerBusy = isBusy } }
-      if let task { return (task, seen.demand.frame) }
-      _ = store.wait(until: isBusy ? seen.movingUntil : nil) { $0.isClosed || $0.demand != seen.demand ? true : nil }
+      let now = Duration.now
+      let (task, demand, movingUntil, isClosed) = store.withLock {
+        ($0.seekTask(at: now) ?? loopStartTask($0) ?? parkingTask($0, at: now), $0.demand, $0.movingUntil, $0.isClosed)
+      }
+      if isClosed { return nil }
+      let isBusy = task.map { $0.reason != .playing } ?? (movingUntil > now)
+      if store.withLock({ $0.isSeekerBusy != isBusy }) { store.update { $0.isSeekerBusy = isBusy } }
+      if let task { return task }
+      _ = store.wait(until: isBusy ? movingUntil : nil) { $0.isClosed || $0.demand != demand ? true : nil }
     }
   }
 
-  private struct Snapshot {
-    let demand: PictureDemand
-    let movingUntil: Duration
-    let isBusy: Bool
-    let isClosed: Bool
-
-    init(_ store: FrameStore) {
-      (demand, movingUntil, isBusy, isClosed) = (store.demand, store.movingUntil, store.isSeekerBusy, store.isClosed)
-    }
-  }
+  private var cursors: [DecodeCursor] { [main, spare].compactMap(\.self) }
 
   private func loopStartTask(_ store: FrameStore) -> SeekTask? {
     guard store.demand.rate > 0, let loop = store.demand.loop, loop.count > store.fullCapacity,
@@ -71,18 +69,23 @@ final class Seeker {
     return SeekTask(goal: Goal(frame: first, dense: first...Int.max), reason: .loopStart)
   }
 
-  /// The decoder that is nearest to the goal; if neither is on the way, the one that the playhead needs less.
-  private func cursor(for task: SeekTask, playhead: Int) throws -> DecodeCursor {
-    func isAtPlayhead(_ cursor: DecodeCursor) -> Bool { (playhead...playhead + 8).contains(cursor.position) }
-    if let landing = cursors.first(where: \.isLanding), task.reason != .playing { return landing }
-    let onTheWay = cursors.compactMap { cursor in cursor.distance(to: task.goal.frame).map { (cursor, $0) } }
-    if let (nearest, _) = onTheWay.min(by: { $0.1 < $1.1 }) { return nearest }
+  /// After looking ahead, brings a decoder back to the playhead, so that playing starts sharp.
+  private func parkingTask(_ store: FrameStore, at now: Duration) -> SeekTask? {
+    let ahead = store.target...store.target + store.fullCapacity
+    guard store.demand.rate == 0, now >= store.movingUntil, parkedAt != store.target,
+      let next = ahead.first(where: store.lacksFullFrame), !cursors.contains(where: { ahead.contains($0.position) })
+    else { return nil }
+    return SeekTask(goal: Goal(frame: next, dense: ahead), reason: .parking)
+  }
+
+  /// The decoder that is nearest on its way to the goal or, if neither is, the one whose job this is.
+  private func cursor(for task: SeekTask) throws -> DecodeCursor {
     let isErrand = task.reason == .prefetch || task.reason == .loopStart
-    if let free = cursors.last(where: { !isAtPlayhead($0) }) ?? (isErrand && cursors.count < 2 ? nil : cursors.last) {
-      return free
-    }
-    let cursor = try DecodeCursor(file: file, index: index, purpose: .exact)
-    cursors.append(cursor)
+    let distances = [main, spare].map { $0?.distance(to: task.goal.frame) ?? .max }
+    if distances[1] < distances[0], !isErrand { swap(&main, &spare) }
+    let usesSpare = isErrand && distances[1] <= distances[0]
+    let cursor = try (usesSpare ? spare : main) ?? DecodeCursor(file: file, index: index, purpose: .exact)
+    if usesSpare { spare = cursor } else { main = cursor }
     return cursor
   }
 }

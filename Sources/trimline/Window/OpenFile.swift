@@ -44,6 +44,9 @@ extension PictureDemand {
     }
     anchors = [selection.frames.lowerBound, selection.lastFrame]
     thumbnails = editor.thumbnailFrames.filter { !known.has($0) }
+    let tileShare =
+      timeline.configuration.tileWidth / timeline.viewport.width * (timeline.viewport.span / timeline.index.duration)
+    thumbnailSpacing = Int(min(500, tileShare * Double(timeline.index.frameCount) * 0.9))
     thumbnailHeight = Int(editor.layout.strip.height)
   }
 }
