@@ -91,6 +91,11 @@ final class Presenter {
     // Showing every frame that a seek passes would only slow it down.
     if have == .nearby, demand.rate == 0, !demand.isDragging || .now - shown.time < .milliseconds(80) { return nil }
     let limit = current.map { abs($0.number - target) } ?? .max
+    // A picture that trails a little looks smoother than one that overshoots and comes back.
+    let trail = (1...FrameStore.closeEnough + 1).map { target - $0 * store.direction }
+    if demand.rate == 0, let copy = trail.lazy.compactMap({ store.copies[$0] }).first {
+      return copy.number == current?.number ? nil : .picture(.small(copy), demand, .nearby)
+    }
     let nearest = [
       store.full.values.min { abs($0.number - target) < abs($1.number - target) }.map(Source.full),
       store.copies.nearest(to: target, closerThan: limit).map(Source.small),
