@@ -6,6 +6,8 @@ final class Demuxer {
   enum Probing {
     /// Trusts the header of containers that describe their tracks well. Enough for decoding.
     case quick
+    /// Like `quick`, but an MP4's sound tracks seem empty. Their tables are most of a long file's header.
+    case pictureOnly
     /// Also decodes a little of each track, so that all parameters are known. Needed for copying tracks.
     case thorough
   }
@@ -35,6 +37,10 @@ final class Demuxer {
       throw Failure(source.path, "has no video of its own: it is \(String(optional: found.long_name) ?? String(name))")
     }
     format = String(name)
+    if probing == .pictureOnly, name == "mov" {
+      input.hiddenBoxes = source.soundTablePositions
+      input.restart()
+    }
 
     var opening = avformat_alloc_context()
     opening?.pointee.pb = input.context

@@ -27,7 +27,7 @@ package final class MediaFile: Sendable {
 
   package init(_ source: SourceFile) throws {
     self.source = source
-    var demuxer = try Demuxer(source)
+    var demuxer = try Demuxer(source, probing: .pictureOnly)
     format = demuxer.format
     tracks = demuxer.streams.map(Track.init)
     var refusal: Failure?
@@ -36,7 +36,7 @@ package final class MediaFile: Sendable {
         throw Failure(
           source.path, "the picture is \(track.width)x\(track.height); the limit is \(MediaLimits.pictureSide) a side")
       }
-      if attempt > 0 { demuxer = try Demuxer(source) }
+      if attempt > 0 { demuxer = try Demuxer(source, probing: .pictureOnly) }
       do {
         guard let (raw, delay) = try Self.decodeFirstFrame(demuxer, track: track.number) else { continue }
         let stream = try demuxer.stream(track.number)

@@ -1,18 +1,28 @@
-/// Two facts about a container's outline that FFmpeg does not report.
+/// Facts about a container's outline that FFmpeg does not report.
 extension SourceFile {
+  private struct Box {
+    let type: String
+    let typePosition: Int64
+    let body: Range<Int64>
+  }
+
   /// Whether any of the first top-level boxes is a movie fragment.
-  var isFragmentedMP4: Bool {
-    var offset: Int64 = 0
-    for _ in 0..<64 {
-      let header = bytes(at: offset, count: 16)
-      guard header.count == 16 else { return false }
-      if header[4..<8].elementsEqual("moof".utf8) { return true }
-      let short = Self.number(header[0..<4])
-      let length = short == 1 ? Self.number(header[8..<16]) : short
-      guard length >= 8, length <= size - offset else { return false }
-      offset += length
+  var isFragmentedMP4: Bool { boxes(in: 0..<size).contains { $0.type == "moof" } }
+
+  /// Where the names of the boxes that list an MP4's sound samples are.
+  var soundTablePositions: [Int64] {
+    func child(_ type: String, of parent: Box?) -> Box? {
+      parent.flatMap { boxes(in: $0.body).first { $0.type == type } }
     }
-    return true
+    guard let movie = boxes(in: 0..<size).first(where: { $0.type == "moov" }) else { return [] }
+    return boxes(in: movie.body).filter { $0.type == "trak" }.flatMap { track -> [Int64] in
+      let media = child("mdia", of: track)
+      guard let handler = child("hdlr", of: media),
+        bytes(at: handler.body.lowerBound + 8, count: 4) == Array("soun".utf8),
+        let table = child("stbl", of: child("minf", of: media))
+      else { return [] }
+      return boxes(in: table.body).filter { $0.type != "stsd" }.map(\.typePosition)
+    }
   }
 
   /// Whether the Matroska segment states a length that the file does not reach. Live recordings state none.
@@ -26,6 +36,21 @@ extension SourceFile {
     let mask = Int64(1) << (7 * width) - 1
     let length = Self.number(head[(start + 4)..<(start + 4 + width)]) & mask
     return length != mask && Int64(start + 4 + width) + length > size
+  }
+
+  /// The first few boxes in `range`, read one at a time as they are asked for.
+  private func boxes(in range: Range<Int64>) -> some Sequence<Box> {
+    sequence(state: range.lowerBound) { offset -> Box? in
+      let header = offset < range.upperBound ? self.bytes(at: offset, count: 16) : []
+      guard header.count == 16 else { return nil }
+      let short = Self.number(header[0..<4])
+      let (length, headerLength): (Int64, Int64) = short == 1 ? (Self.number(header[8..<16]), 16) : (short, 8)
+      guard length >= headerLength, length <= range.upperBound - offset else { return nil }
+      defer { offset += length }
+      return Box(
+        type: String(decoding: header[4..<8], as: UTF8.self), typePosition: offset + 4,
+        body: offset + headerLength..<offset + length)
+    }.prefix(32)
   }
 
   private func bytes(at offset: Int64, count: Int) -> [UInt8] {

@@ -8,6 +8,8 @@ final class SourceStream {
   private(set) var context: UnsafeMutablePointer<AVIOContext>?
   /// While set, reads succeed without touching the disk. For walking a sample table without its samples.
   var isHollow: Bool = false
+  /// Places of MP4 box names that are read as `free`, so that FFmpeg passes over those boxes.
+  var hiddenBoxes: [Int64] = []
   /// The `errno` of a failed read, which demuxers tend to report as a plain end of file.
   private(set) var readError: Int32?
   /// Once cancelled, the file seems to end. A demuxer can read gigabytes in one call to find a sparse track's packet.
@@ -30,6 +32,13 @@ final class SourceStream {
     avio_context_free(&context)
   }
 
+  /// Forgets what has been read ahead, and goes back to the start.
+  func restart() {
+    guard let context else { return }
+    (context.pointee.buf_ptr, context.pointee.buf_end) = (context.pointee.buffer, context.pointee.buffer)
+    (context.pointee.pos, context.pointee.eof_reached, offset) = (0, 0, 0)
+  }
+
   private static func owner(_ opaque: UnsafeMutableRawPointer?) -> SourceStream? {
     opaque.map { Unmanaged<SourceStream>.fromOpaque($0).takeUnretainedValue() }
   }
@@ -41,8 +50,17 @@ final class SourceStream {
     let result = isHollow ? wanted : source.read(into: buffer, count: wanted, at: offset)
     // Nothing at a place inside the file means that it has shrunk.
     if result <= 0 { readError = result == 0 ? ENODATA : Int32(-result) }
+    hideBoxes(in: buffer, covering: offset..<offset + Int64(max(0, result)))
     offset += Int64(max(0, result))
     return result == 0 ? ff_error_end : Int32(result)
+  }
+
+  private func hideBoxes(in buffer: UnsafeMutablePointer<UInt8>, covering range: Range<Int64>) {
+    for position in hiddenBoxes {
+      for (place, letter) in zip(position..., "free".utf8) where range.contains(place) {
+        buffer[Int(place - range.lowerBound)] = letter
+      }
+    }
   }
 
   private func seek(to target: Int64, whence: Int32) -> Int64 {

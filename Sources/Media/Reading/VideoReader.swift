@@ -20,7 +20,7 @@ package final class VideoReader {
 
   package init(_ file: MediaFile, index: VideoIndex) throws {
     (self.file, self.index) = (file, index)
-    demuxer = try Demuxer(file.source)
+    demuxer = try Demuxer(file.source, probing: .pictureOnly)
     demuxer.keepOnly([file.video.number])
   }
 
@@ -69,7 +69,7 @@ package final class VideoReader {
   private func read() throws -> Packet? { try demuxer.read(track: file.video.number) }
 
   private func restart() throws {
-    demuxer = try Demuxer(file.source)
+    demuxer = try Demuxer(file.source, probing: .pictureOnly)
     demuxer.keepOnly([file.video.number])
     (pending, place) = (nil, 0)
   }

@@ -43,7 +43,6 @@ private func drawTour(
   let stepsPerFrame = 60 / rate
   var now = Duration.zero
   let session = Session(options: options, size: size) { now }
-  session.loadArtwork()
   func settle() throws {
     while true {
       try Interrupts.cancellation.check()

@@ -31,6 +31,7 @@ final class Session {
   private let browser: BrowserWorkers
   private var pictures: Pictures = Pictures()
   private var fonts: Fonts?
+  private var hasAskedForArtwork: Bool = false
   private var loader: FileLoader?
   private var open: OpenFile?
   private var loadNumber: Int = 0
@@ -50,8 +51,12 @@ final class Session {
     handle(.commanded(.open(options.editor.files)))
   }
 
-  /// Loads the fonts and the theme's pictures in the background. Pictures are shown without waiting for them.
-  func loadArtwork() {
+  /// Loads the fonts and the theme's pictures in the background, once that cannot delay the first frame.
+  private func loadArtworkIfDue() {
+    guard !hasAskedForArtwork,
+      pictures.main != nil || editor.clip.map({ $0.timeline.frame > 0 }) ?? (editor.scene.stage.placard != nil)
+    else { return }
+    hasAskedForArtwork = true
     startThread(named: "artwork") { [inbox, theme = editor.theme] in
       let handles = theme.handlePictures.compactMapValues { path in
         do { return try Bitmap.handle(from: path, theme: theme) } catch { Console.warn("\(error)") }
@@ -84,6 +89,7 @@ final class Session {
   func exchange() {
     for message in inbox.takeAll() { receive(message) }
     if let deadline = editor.deadline, deadline <= clock() { handle(.tick) }
+    loadArtworkIfDue()
     if !editor.showsRewind { pictures.preview = nil }
     browser.update(covers: &pictures.covers, for: editor)
     guard let demand = PictureDemand(editor, thumbnails: pictures.thumbnails) else { return }

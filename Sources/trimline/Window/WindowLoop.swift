@@ -51,7 +51,6 @@ final class WindowLoop {
       minimumSize: Self.minimumSize.scaled(by: theme.scale),
       background: theme.panel.hex, isFullscreen: options.isFullscreen)
     screen = Screen(window: window)
-    session.loadArtwork()
     if !warnings.isEmpty {
       session.handle(.noticed(Notice("Some settings were left out", details: warnings, isProblem: true)))
     }
