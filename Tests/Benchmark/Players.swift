@@ -48,7 +48,10 @@ final class Player {
   }
 
   func play(rate: Int) throws {
-    guard kind == .mpv else { return _ = try ask(#""play","rate":\#(rate)"#) }
+    guard kind == .mpv else {
+      _ = try ask(#""play","rate":\#(rate)"#)
+      return
+    }
     for setting in [
       #""play-dir","\#(rate < 0 ? "backward" : "forward")""#, #""speed",\#(abs(rate))"#, #""pause",false"#,
     ] {

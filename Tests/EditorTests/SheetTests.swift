@@ -52,7 +52,10 @@ struct SheetTests {
     #expect(script.effects.last == .listFolder(FilePath("/")))
     script.send(.folderListed(FilePath("/"), .failure(Failure("/: permission denied"))))
     script.key("Return", "Down", "a")
-    guard case .browser(let browser) = script.editor.sheet else { return _ = Issue.record("the browser has closed") }
+    guard case .browser(let browser) = script.editor.sheet else {
+      _ = Issue.record("the browser has closed")
+      return
+    }
     #expect(browser.message == "/: permission denied")
   }
 

@@ -18,7 +18,7 @@ struct SafetyTests {
     try #require(mkfifo(folder.file("pipe.mp4"), 0o600) == 0)
     let before = folder.names
     let mistakes: [(String, Destination.Collision, String)] = [
-      ("taken.mp4", .refuse, "already exists"), ("dangling.mp4", .refuse, "already exists"),
+      ("taken.mp4", .refuse, "already exists; --force replaces it"), ("dangling.mp4", .refuse, "already exists"),
       ("in.mp4", .replace, "is the source"), ("soft.mp4", .replace, "is the source"),
       ("hard.mp4", .replace, "is the source"),
       ("folder.mp4", .replace, "is a folder"), ("pipe.mp4", .replace, "is a pipe"),
@@ -48,7 +48,7 @@ struct SafetyTests {
     do {
       let files = try [pending(.refuse, 1), pending(.refuse, 2), pending(.number, 3), pending(.replace, 4)]
       #expect(try files[0].publish().text == path)
-      #expect(failure(files[1].publish) == path + ": already exists")
+      #expect(failure(files[1].publish) == path + ": already exists; --force replaces it")
       #expect(try files[2].publish().name.text == "out-2.mp4")
       #expect(try contents(of: path) == Data([1]))
       #expect(try files[3].publish().text == path)

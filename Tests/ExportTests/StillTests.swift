@@ -44,7 +44,7 @@ struct StillTests {
   @Test func anUnknownExtensionOrATakenNameIsRefused() throws {
     let cutting = try Cutting(.plain)
     let path = try still(0, of: cutting, as: "still.png")
-    #expect(failure { try still(1, of: cutting, as: "still.png") } == path + ": already exists")
+    #expect(failure { try still(1, of: cutting, as: "still.png") } == path + ": already exists; --force replaces it")
     #expect(failure { try still(1, of: cutting, as: "still.bmp") }.hasSuffix("use .png or .jpg"))
     #expect(cutting.folder.names == ["still.png"])
   }

@@ -40,7 +40,10 @@ private final class WebServer: Sendable {
     setsockopt(client, SOL_SOCKET, SO_SNDBUF, &small, 4)
     let length = recv(client, &buffer, buffer.count, 0)
     let request = String(decoding: buffer.prefix(max(0, length)), as: UTF8.self)
-    if request.contains("/silent") { return _ = recv(client, &buffer, 1, 0) }
+    if request.contains("/silent") {
+      _ = recv(client, &buffer, 1, 0)
+      return
+    }
     let start = servesRanges ? request.firstMatch(of: /bytes=(\d+)/).flatMap { Int($0.1) } ?? 0 : 0
     let status =
       request.contains("/missing")

@@ -5,7 +5,10 @@ import TimelineModel
 extension Editor {
   mutating func pressSheet(_ button: PointerButton, at point: Point) {
     guard button == .left, let sheetLayout else { return }
-    if !sheetLayout.frame.contains(point) { return sheet = nil }
+    if !sheetLayout.frame.contains(point) {
+      sheet = nil
+      return
+    }
     guard let part = sheetLayout.part(at: point) else { return }
     interaction = .sheet(part)
     dragSheet(part, to: point)

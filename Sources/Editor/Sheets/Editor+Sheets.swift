@@ -32,7 +32,10 @@ extension Editor {
 
   mutating func toggleSheet(_ kind: Sheet.Kind) {
     cancelInteraction()
-    guard sheet?.kind != kind else { return sheet = nil }
+    guard sheet?.kind != kind else {
+      sheet = nil
+      return
+    }
     switch kind {
     case .help: sheet = .help(ListPlace())
     case .colour: sheet = .colour(ColourPicker(look.background))

@@ -23,7 +23,7 @@ extension Destination {
     }
   }
 
-  var takenFailure: Failure { Failure(path, "already exists") }
+  var takenFailure: Failure { Failure(path, "already exists; --force replaces it") }
 
   func checkPlace(source: SourceFile) throws {
     var status = stat()

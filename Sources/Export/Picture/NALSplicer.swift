@@ -42,7 +42,10 @@ final class NALSplicer: Splicer {
       // Apple's players take only hvc1, but newer muxers strip the sets from start-code packets with that tag.
       format.tag = format.tag == "hev1" || (output == .startCodes && isSpliced) ? "hev1" : "hvc1"
     }
-    guard output != .startCodes else { return format.configuration = framed(listed.units) }
+    guard output != .startCodes else {
+      format.configuration = framed(listed.units)
+      return
+    }
     var record =
       sets.isHEVC ? format.configuration : listed.avcRecord(like: format.configuration) ?? format.configuration
     // Lengths of four bytes.

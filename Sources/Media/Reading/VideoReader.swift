@@ -49,7 +49,10 @@ package final class VideoReader {
 
   /// Makes `next` return this packet of an exact index.
   package func seek(toPacket target: Int) throws {
-    guard index.packets.indices.contains(target) else { return place = index.packets.count }
+    guard index.packets.indices.contains(target) else {
+      place = index.packets.count
+      return
+    }
     if target == place { return }
     // Packets that share their place in the file with others are found by counting from one that does not.
     var anchor = target
@@ -113,7 +116,10 @@ package final class VideoReader {
       let time = index.frames.start(of: frame) - Time(seconds: secondsBack)
       guard time > .zero, demuxer.seek(to: time, of: file.video, clock: index.clock) else { break }
       while let packet = try read(), (estimatedFrame(of: packet) ?? 0) <= frame {
-        if packet.isKeyframe { return pending = packet }
+        if packet.isKeyframe {
+          pending = packet
+          return
+        }
       }
     }
     try restart()

@@ -88,7 +88,10 @@ final class ControlClient {
     guard !hasSentAll else { return }
     var buffer = [UInt8](repeating: 0, count: 16 << 10)
     let count = recv(descriptor, &buffer, buffer.count, 0)
-    if count > 0 { return input = ArraySlice(Array(input) + buffer[..<count]) }
+    if count > 0 {
+      input = ArraySlice(Array(input) + buffer[..<count])
+      return
+    }
     guard count == 0 || (errno != EAGAIN && errno != EINTR) else { return }
     hasSentAll = true
     // The last line need not end in a newline.

@@ -26,7 +26,10 @@ final class BrowserWorkers {
 
   /// Asks for the covers that are in view, and forgets those that are no longer needed.
   func update(covers: inout [FilePath: Bitmap], for editor: Editor) {
-    guard editor.sheet?.kind == .browser else { return (maker, covers) = (nil, [:]) }
+    guard editor.sheet?.kind == .browser else {
+      (maker, covers) = (nil, [:])
+      return
+    }
     let visible = editor.visibleBrowserFiles
     if covers.count > visible.count + Self.mostCovers { covers = covers.filter { visible.contains($0.key) } }
     let size = PixelSize(width: Int(editor.theme.px(192)), height: Int(editor.theme.px(108)))
