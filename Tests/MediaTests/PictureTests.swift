@@ -95,9 +95,8 @@ struct PictureTests {
       try PictureConverter(quality: .moving).bitmap(of: frame, size: size),
       try PictureConverter().bitmap(of: frame, size: size)
     )
-    let places = (0..<width * height).map {
-      ((Double($0 % width) + 0.5) / Double(width), (Double($0 / width) + 0.5) / Double(height))
-    }
+    func centres(_ count: Int) -> [Double] { (0..<count).map { (Double($0) + 0.5) / Double(count) } }
+    let places = centres(width).flatMap { x in centres(height).map { (x, $0) } }
     #expect(
       places.count { !isClose(quick.colour($0, $1), to: careful.colour($0, $1), within: width > 192 ? 14 : 7) } == 0)
   }
