@@ -21,13 +21,18 @@ package struct Thumbnails: Equatable, Sendable {
   private var bitmaps: [Int: Bitmap] = [:]
   /// Oldest first.
   private var order: [Int] = []
+  private var provisional: Set<Int> = []
 
   package init() {}
 
-  package func has(_ frame: Int) -> Bool { bitmaps[frame] != nil }
+  package func has(_ frame: Int) -> Bool { bitmaps[frame] != nil && !provisional.contains(frame) }
+
+  /// They are still drawn, but only until they have been made again.
+  package mutating func markAllProvisional() { provisional = Set(order) }
 
   /// The oldest one that is not `inUse` makes room.
   package mutating func insert(_ bitmap: Bitmap, frame: Int, inUse: [Int]) {
+    provisional.remove(frame)
     if bitmaps.updateValue(bitmap, forKey: frame) == nil { order.append(frame) }
     guard order.count > Self.capacity, let place = order.firstIndex(where: { !inUse.contains($0) }) else { return }
     bitmaps[order.remove(at: place)] = nil

@@ -52,6 +52,7 @@ package struct Editor: Sendable {
   package mutating func handle(_ event: EditorEvent, at now: Duration) -> [Effect] {
     let elapsed = now - self.now
     self.now = now
+    noteActivity()
     advancePlayback()
     advanceEdgeScroll(by: elapsed)
     apply(event)

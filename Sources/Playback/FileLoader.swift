@@ -19,13 +19,17 @@ package final class FileLoader: Sendable {
   private static let quickBytes: Int64 = 100 << 20
 
   private let cancellation: Cancellation = Cancellation()
+  /// Stops the fetching of a file that is still opening. Once open, it may be serving an export.
+  private let opening: Monitor<Cancellation?> = Monitor(Cancellation())
   private let mayDownload: Monitor<Bool> = Monitor(false)
 
   package init(_ path: FilePath, report: @escaping @Sendable (LoadEvent) -> Void) {
-    startThread(named: "load") { [cancellation, mayDownload] in
+    startThread(named: "load") { [cancellation, mayDownload, opening] in
       do {
         guard !path.isURL, path.isFolder else {
-          return try Self.index(MediaFile(path), cancellation: cancellation, mayDownload: mayDownload, report: report)
+          let file = try MediaFile(SourceFile(path, cancellation: opening.withLock { $0 } ?? cancellation))
+          opening.withLock { $0 = nil }
+          return try Self.index(file, cancellation: cancellation, mayDownload: mayDownload, report: report)
         }
         let videos = try path.listVideos().filter { !$0.isFolder }.map(\.path)
         report(videos.isEmpty ? .failed(Failure(path, "the folder holds no videos")) : .folder(videos))
@@ -37,6 +41,7 @@ package final class FileLoader: Sendable {
 
   deinit {
     cancellation.cancel()
+    opening.withLock { $0?.cancel() }
     requireIndex()
   }
 

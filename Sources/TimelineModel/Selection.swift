@@ -44,6 +44,14 @@ extension FrameIndex {
       ?? selection(of: frame..<frame + 1)
   }
 
+  /// A selection made on an estimate of this index. Edges on its frames move to real ones; typed times stay.
+  package func selection(like old: Selection, of estimate: FrameIndex) -> Selection {
+    let start = old.start == estimate.start(of: old.frames.lowerBound) ? start(of: frame(at: old.start)) : old.start
+    let end =
+      old.end == estimate.start(of: old.frames.upperBound) ? boundary(near: old.end, within: .zero...duration) : old.end
+    return selection(start: start, end: old.end == estimate.duration ? duration : end)
+  }
+
   private func firstFrame(at position: Position) throws(SelectionError) -> (Int, Time) {
     let frame = frame(at: position)
     switch position {

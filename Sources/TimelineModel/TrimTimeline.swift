@@ -57,10 +57,7 @@ public struct TrimTimeline: Sendable {
     let estimate = self
     let rules = TrimRules(index: refined, minimum: configuration.minimumLength, maximum: configuration.maximumLength)
     func carried(_ old: Selection) -> Selection {
-      let whole = Time.zero...refined.duration
-      let end = old.end == estimate.index.duration ? refined.duration : refined.boundary(near: old.end, within: whole)
-      let start = refined.start(of: refined.frame(at: old.start))
-      return rules.fitting(refined.selection(start: start, end: end), keeping: .start)
+      rules.fitting(refined.selection(like: old, of: estimate.index), keeping: .start)
     }
     return reporting {
       ($0.rules, $0.selection, $0.carry) = (rules, carried($0.selection), nil)

@@ -104,6 +104,8 @@ package final class Window {
     while let raw = xcb_poll_for_event(connection.handle) {
       if let event = translate(raw) { events.append(event) }
       free(raw)
+      // Some events are answered here and now, and their sender waits for that.
+      flush()
     }
     return xcb_connection_has_error(connection.handle) == 0 ? events : [.disconnected]
   }

@@ -103,6 +103,39 @@ struct PlayingTests {
     #expect(script.editor.scene.stage.notice?.notice == Notice("Saved a-trim.mp4", details: ["in /videos"]))
   }
 
+  @Test func aWaitingExportKeepsTheSelectionThatWasAskedFor() throws {
+    var script = Script(isEstimate: true)
+    let typed = try Script.index.selection(from: time(1), to: time(5.01))
+    script.send(.commanded(.select(typed)))
+    script.key("e", with: .control)
+    script.key("i")
+    script.send(.indexed(Script.index, notices: []))
+    #expect(script.effects.last == .export(typed, to: nil) && typed.frames == 30..<151)
+  }
+
+  @Test func playingEndsEvenIfItStartsAtTheEnd() {
+    var script = Script()
+    script.key("j")
+    #expect(script.editor.deadline != nil)
+    script.wait(0.1)
+    #expect(!script.isPlaying)
+  }
+
+  @Test func aLoopingQueueGoesOnWithItsOneGoodFile() {
+    var script = Script(files: ["a.mp4", "bad.mp4"]) { ($0.loops, $0.rate) = (true, 4) }
+    script.key(" ")
+    script.wait(18)
+    #expect(script.isPlaying && script.effects.count { $0 == .announce(.ended(FilePath("a.mp4"))) } == 3)
+  }
+
+  @Test func theControlsLingerAfterALongPause() {
+    var script = Script()
+    script.skip(10)
+    script.key(" ")
+    script.wait(1.9)
+    #expect(script.editor.controlsAreVisible)
+  }
+
   @Test func noKeyIsBoundTwice() {
     let chords = KeyMap.bindings.flatMap(\.keys).map(\.chord)
     #expect(Set(chords).count == chords.count)

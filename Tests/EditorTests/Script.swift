@@ -41,6 +41,9 @@ struct Script {
     }
   }
 
+  /// Lets time pass with no event at all, as it does in an idle window.
+  mutating func skip(_ seconds: Double) { now += .seconds(seconds) }
+
   /// Lets time pass, with a tick at each deadline.
   mutating func wait(_ seconds: Double, each step: (Editor) -> Void = { _ in }) {
     let end = now + .seconds(seconds)

@@ -41,6 +41,15 @@ struct SeekingTests {
     }
   }
 
+  @Test(arguments: 49...56)
+  func theLastFramesDecodeFromAnOpenKeyframeJustBeforeThem(count: Int) throws {
+    let opened = try Opened(Clip("tail.mp4", Clip.source(seconds: 2) + Clip.hevc + " -an -frames:v \(count)"))
+    for first in 48..<count {
+      let decoder = try opened.decoder()
+      #expect(try (first..<count).map { try decoder.frame($0).number } == Array(first..<count))
+    }
+  }
+
   @Test(arguments: ["plain.mp4", "ntsc.mkv", "late-start.ts", "open-gop-hevc.mp4", "edit-list.mp4"])
   func anEstimatedIndexFindsEvenlySpacedFrames(name: String) throws {
     let (clip, count, first) = try #require(Clip.awkward.first { $0.clip.description == name })

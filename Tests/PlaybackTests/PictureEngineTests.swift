@@ -114,11 +114,11 @@ struct PictureEngineTests {
     }
   }
 
-  @Test func playingForwardsGivesEveryFrameInFullAndTurnsAtTheLoop() throws {
+  @Test func playingForwardsDecodesEveryFrameAndTurnsAtTheLoop() throws {
     let bench = try Bench(Self.longGOP.path())
     for frame in Array(200..<260) + Array(200..<210) {
       bench.want(frame) { ($0.rate, $0.loop) = (1, 200..<260) }
-      #expect(try bench.waitFor(frame, .full).bitmap.number == frame)
+      #expect(try bench.waitFor(frame, .quick).bitmap.number == frame)
     }
   }
 

@@ -98,12 +98,16 @@ extension Editor {
       ? chrome.pointer.flatMap(layout.control(at:)) : nil
     if hovered != chrome.hover?.control { chrome.hover = hovered.map { ($0, now) } }
     if let hideTime, hideTime <= now { hideControls() }
-    if !transport.isPlaying || controlsAreInUse { chrome.lastActivity = now }
     if let flash = chrome.flash, flash.until <= now { chrome.flash = nil }
     chrome.noticeFade.set(chrome.notice.map { $0.until > now } ?? false, at: now, theme: theme)
     if case .rewind(let ruler, _) = interaction { lastRewind = ruler }
     chrome.rewind.set(interaction.rewind != nil, at: now, theme: theme)
     if chrome.rewind.value(at: now) == 0, interaction.rewind == nil { lastRewind = nil }
+  }
+
+  /// The controls' time to hide counts from the last moment that they were in use, or the video was paused.
+  mutating func noteActivity() {
+    if !transport.isPlaying || controlsAreInUse { chrome.lastActivity = now }
   }
 
   private var controlsAreInUse: Bool {

@@ -3,8 +3,8 @@ import TimelineModel
 
 /// The latest export.
 package enum ExportState: Equatable, Sendable {
-  /// Only the exact index can say which frames the selection holds.
-  case waitingForIndex(to: FilePath?)
+  /// Only the exact index can say which frames the selection holds. Nil is the one that the file opened with.
+  case waitingForIndex(Selection?, to: FilePath?)
   case running(progress: Double, to: FilePath?)
   case done(FilePath)
   case failed(String)
@@ -26,20 +26,26 @@ package enum ExportState: Equatable, Sendable {
 
 extension Editor {
   mutating func beginExport(to path: FilePath?) {
-    guard clip != nil else { return }
+    guard let clip else { return }
     guard export?.isUnderWay != true else {
       return show(Notice("An export is already running", details: ["Esc cancels it"]))
     }
-    export = .waitingForIndex(to: path)
     chrome.notice = nil
-    if clip?.indexing != nil { effects.append(.requireIndex) }
-    startWaitingExport()
+    guard clip.indexing != nil else { return startExport(of: clip.timeline.selection, to: path) }
+    export = .waitingForIndex(clip.isEdited ? clip.timeline.selection : nil, to: path)
+    effects.append(.requireIndex)
   }
 
-  mutating func startWaitingExport() {
-    guard case .waitingForIndex(let path) = export, let clip, clip.indexing == nil else { return }
+  /// Exports what was selected when the export was asked for, whatever has been selected since.
+  mutating func startWaitingExport(madeOn estimate: FrameIndex) {
+    guard case .waitingForIndex(let chosen, let path) = export, let index = clip?.timeline.index else { return }
+    startExport(
+      of: chosen.map { index.selection(like: $0, of: estimate) } ?? openingTimeline(with: index).selection, to: path)
+  }
+
+  private mutating func startExport(of selection: Selection, to path: FilePath?) {
     export = .running(progress: 0, to: path)
-    effects.append(.export(clip.timeline.selection, to: path))
+    effects.append(.export(selection, to: path))
   }
 
   mutating func cancelExport() {

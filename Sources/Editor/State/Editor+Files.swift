@@ -84,13 +84,14 @@ extension Editor {
       transport.cue()
       if estimated.isEdited || estimated.timeline.draggedPart != nil {
         editTimeline { $0.refine(index) }
+        clip?.isEdited = estimated.isEdited
       } else {
         startTimeline(with: index, like: estimated)
       }
       arrange()
     }
     for notice in notices { report(Notice("\(file.name): \(notice)", isProblem: true)) }
-    startWaitingExport()
+    startWaitingExport(madeOn: estimated.timeline.index)
   }
 
   mutating func giveUpOnFile(_ failure: Failure) {
@@ -112,32 +113,45 @@ extension Editor {
     arrange()
   }
 
-  /// Builds the timeline from the opening positions. The view and a moved playhead carry over from `estimated`.
-  private mutating func startTimeline(with index: FrameIndex, like estimated: Clip? = nil) {
-    guard let clip else { return }
-    func length(_ limit: Position?) -> Time? {
-      switch limit {
-      case .time(let time): time
-      case .frame(let count): index.start(of: count)
-      case nil: nil
-      }
-    }
-    var configuration = clip.timeline.configuration
-    (configuration.minimumLength, configuration.maximumLength) = (
-      length(options.minimumLength), length(options.maximumLength)
-    )
-    let selection = try? index.selection(from: clip.opening.start, to: clip.opening.end)
-    if selection == nil, clip.indexing == nil {
-      report(
-        Notice(
-          "--start and --end select nothing of these \(index.duration.lengthText); all is selected", isProblem: true))
-    }
+  /// The timeline as the file opens: its opening positions and the length limits, looked up in `index`.
+  func openingTimeline(with index: FrameIndex) -> TrimTimeline {
+    var configuration = clip?.timeline.configuration ?? TimelineConfiguration()
+    configuration.minimumLength = options.minimumLength.map(index.length(of:))
+    configuration.maximumLength = options.maximumLength.map(index.length(of:))
+    let selection = try? index.selection(from: clip?.opening.start, to: clip?.opening.end)
     var timeline = TrimTimeline(index: index, selection: selection, configuration: configuration)
-    if let at = clip.opening.at { timeline.seek(to: at) }
+    if let at = clip?.opening.at { timeline.seek(to: at) }
+    return timeline
+  }
+
+  /// The view and a moved playhead carry over from `estimated`.
+  private mutating func startTimeline(with index: FrameIndex, like estimated: Clip? = nil) {
+    var timeline = openingTimeline(with: index)
     if let old = estimated?.timeline {
       if estimated?.hasMoved == true { timeline.seek(to: .time(old.time)) }
       timeline.show(old.viewport)
     }
-    self.clip?.timeline = timeline
+    clip?.timeline = timeline
+    guard let clip, clip.indexing == nil else { return }
+    if (try? index.selection(from: clip.opening.start, to: clip.opening.end)) == nil {
+      report(
+        Notice(
+          "--start and --end select nothing of these \(index.duration.lengthText); all is selected", isProblem: true))
+    }
+    // Limits in different units can only be compared now.
+    if let minimum = timeline.configuration.minimumLength, let maximum = timeline.configuration.maximumLength,
+      min(minimum, index.duration) > maximum
+    {
+      report(Notice("--min-length is more than --max-length in this file; the maximum holds", isProblem: true))
+    }
+  }
+}
+
+extension FrameIndex {
+  fileprivate func length(of limit: Position) -> Time {
+    switch limit {
+    case .time(let time): time
+    case .frame(let count): start(of: count)
+    }
   }
 }

@@ -6,9 +6,8 @@ extension Editor {
   private static let soundLead: Duration = .milliseconds(50)
 
   var playbackDeadline: Duration? {
-    guard let run = transport.run, let timeline = clip?.timeline, let place = run.path.place(after: run.elapsed) else {
-      return nil
-    }
+    guard let run = transport.run, let timeline = clip?.timeline else { return nil }
+    guard let place = run.path.place(after: run.elapsed) else { return max(run.epoch, now) + .milliseconds(1) }
     let index = timeline.index
     let distance =
       run.path.rate > 0
@@ -99,8 +98,12 @@ extension Editor {
       return pause()
     }
     if let file = queue.currentFile { effects.append(.announce(.ended(file))) }
-    if let next = queue.neighbour(1, wrapping: options.loops) { return load(entry: next, direction: 1) }
-    pause()
+    // Moving on would abandon an export that waits for this file's index.
+    if export?.isWaitingForIndex != true, let next = queue.neighbour(1, wrapping: options.loops) {
+      return load(entry: next, direction: 1)
+    }
+    // A looping queue can be down to one file that opens.
+    if options.loops { transport.cue() } else { pause() }
     seek(to: timeline.selection.start == .zero ? .frame(0) : .time(timeline.selection.start))
   }
 }

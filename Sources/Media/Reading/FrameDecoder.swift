@@ -20,6 +20,8 @@ package final class FrameDecoder {
     case ended
   }
 
+  private static let mostThreads: Int = 8
+
   /// The lowest frame number that can still come out without a seek.
   package private(set) var position: Int = 0
   private let file: MediaFile
@@ -31,6 +33,8 @@ package final class FrameDecoder {
   private var landing: (target: Int, keyframe: Int, retries: Int)?
   /// For keyframes that turned out to start a gradual refresh: the first frame that they can give.
   private var firstUsable: [Int: Int] = [:]
+  /// What has gone in since the last seek.
+  private var fed: (keyframe: Int, packets: Int, highestFrame: Int) = (0, 0, 0)
   private var awaitsKeyframe: Bool = true
   private var previous: VideoFrame?
   private var overshoot: VideoFrame?
@@ -40,7 +44,7 @@ package final class FrameDecoder {
     reader = try VideoReader(file, index: index)
     skipping = FrameSkipping(file)
     decoder = try Decoder(reader.demuxer, track: file.video.number) { context in
-      context.pointee.thread_count = min(av_cpu_count() + 1, 8)
+      context.pointee.thread_count = min(av_cpu_count() + 1, Int32(Self.mostThreads))
       // Left to find the depth by itself, the H.264 decoder drops the frame that reveals it.
       context.pointee.has_b_frames = max(context.pointee.has_b_frames, Int32(index.reorderDepth))
       if purpose == .smallCopies { context.pointee.skip_loop_filter = AVDISCARD_ALL }
@@ -66,7 +70,7 @@ package final class FrameDecoder {
     case .frame(let raw):
       return try accept(raw)
     case .ended:
-      if try backOff(having: .max) { return .working }
+      if try backOff(having: .max) || recoverLastFrames() { return .working }
       position = Int.max / 2
       return .ended
     case .needsInput:
@@ -75,6 +79,7 @@ package final class FrameDecoder {
         guard item.packet.isKeyframe || !awaitsKeyframe else { return .working }
         awaitsKeyframe = false
         if item.frame.map(isWanted) == false, skipping.isDisposable(item.packet) { return .working }
+        fed = (fed.keyframe, fed.packets + 1, max(fed.highestFrame, item.frame ?? 0))
         (item.packet.pts, item.packet.dts) = (Int64(item.frame ?? -1), nil)
       }
       decoder.send(item?.packet)
@@ -137,7 +142,7 @@ package final class FrameDecoder {
     try reader.seek(toward: frame)
     decoder.flush()
     position = index.frames.keyframe(atOrBefore: frame)
-    (landing, awaitsKeyframe) = ((target, position, retries), true)
+    (landing, awaitsKeyframe, fed) = ((target, position, retries), true, (position, 0, 0))
   }
 
   /// Starts a keyframe earlier after a seek that missed: a gradual refresh shows nothing for a while after its "keyframe".
@@ -145,6 +150,19 @@ package final class FrameDecoder {
     guard let (target, keyframe, retries) = landing, keyframe > 0, retries < 2 else { return false }
     firstUsable[keyframe] = first
     try seek(target: target, from: keyframe - 1, retries: retries + 1)
+    return true
+  }
+
+  /// FFmpeg 5's threaded HEVC decoder drops the frames that it holds if the file ends within a few packets of the
+  /// open-GOP keyframe that it started at. From the keyframe before, they all come out.
+  private func recoverLastFrames() throws -> Bool {
+    guard landing == nil, fed.keyframe > 0, fed.packets <= Self.mostThreads, fed.highestFrame >= position,
+      firstUsable[fed.keyframe] == nil
+    else { return false }
+    let resume = position
+    firstUsable[fed.keyframe] = .max
+    try seek(target: resume, from: fed.keyframe - 1, retries: .max)
+    position = resume
     return true
   }
 

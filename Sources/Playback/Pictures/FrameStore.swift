@@ -93,10 +93,12 @@ struct FrameStore {
     full[frame.number] = frame
     isLost[frame.number] = false
     guard full.count > fullCapacity else { return }
-    let (needed, target) = (upcoming + (demand.loop.map { [$0.lowerBound] } ?? []), target)
+    let (needed, target) = (upcoming + (demand.loop.map { Array($0.prefix(2)) } ?? []), target)
     // The newest stays too: while the decoder is behind, it is the nearest picture that there is.
     let spare = full.keys.filter { !needed.contains($0) && $0 != frame.number }
-    if let farthest = spare.max(by: { abs($0 - target) < abs($1 - target) }) { full[farthest] = nil }
+    for number in spare.sorted(by: { abs($0 - target) > abs($1 - target) }).prefix(full.count - fullCapacity) {
+      full[number] = nil
+    }
   }
 
   mutating func keep(_ copy: SmallCopy) {

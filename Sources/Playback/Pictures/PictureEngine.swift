@@ -31,6 +31,8 @@ package struct Picture: Sendable {
     case nearby
     /// The right frame, from a small copy.
     case small
+    /// The decoded frame, scaled in a hurry while playing.
+    case quick
     case full
   }
 
@@ -68,14 +70,15 @@ package final class PictureEngine: Sendable {
     let store = Monitor(
       FrameStore(index: index.frames, firstFrame: file.firstFrame, demand: demand, cacheBytes: cacheBytes))
     self.store = store
-    func start(_ name: String, inBackground: Bool = false, _ work: @escaping @Sendable () throws -> Void) {
-      startThread(named: name, inBackground: inBackground) {
+    func start(_ name: String, _ work: @escaping @Sendable () throws -> Void) {
+      startThread(named: name) {
         do { try work() } catch { report(.failed(Failure(error))) }
       }
     }
     start("present") { try Presenter(store: store, report: report).run() }
     start("seek") { try Seeker(file: file, index: index, store: store).run() }
-    start("fill", inBackground: true) { try Filler(file: file, index: index, store: store).run() }
+    // The picture does not depend on the filler. If the file has really failed, the seeker will say so.
+    startThread(named: "fill", inBackground: true) { try? Filler(file: file, index: index, store: store).run() }
   }
 
   deinit { store.update { $0.isClosed = true } }

@@ -47,7 +47,7 @@ final class Presenter {
       switch store.wait(for: { $0.isClosed ? Task.stop : pictureTask($0) ?? thumbnailTask($0) }) {
       case .picture(let source, let demand, let fidelity):
         let (frame, bitmap) = (try open(source), pool.take(size: demand.size))
-        converter.quality = fidelity == .full && demand.rate == 0 ? .fast : .moving
+        converter.quality = fidelity == .full ? .fast : .moving
         try converter.draw(frame, into: bitmap)
         if shown == nil { store.update { $0.hasPresented = true } }
         shown = Shown(demand: demand, number: source.number, fidelity: fidelity, time: .now)
@@ -78,12 +78,14 @@ final class Presenter {
     let (demand, target) = (store.demand, store.target)
     let current = shown.flatMap { $0.demand.size == demand.size && $0.demand.isPreview == demand.isPreview ? $0 : nil }
     let have = current.flatMap { $0.demand.frame == demand.frame ? $0.fidelity : nil }
-    // The picture that playing stops on is scaled again, with more care.
-    if have == .full, demand.rate != 0 || current?.demand.rate == 0 { return nil }
-    if let frame = store.full[target] { return .picture(.full(frame), demand, .full) }
-    if have == .small { return nil }
+    let best: Picture.Fidelity = demand.rate == 0 ? .full : .quick
+    if have ?? .nearby >= best { return nil }
+    if let frame = store.full[target] { return .picture(.full(frame), demand, best) }
+    if have ?? .nearby >= .small { return nil }
     // In play a sharp picture a moment late looks better than a soft one on time.
-    if demand.rate > 0, let current, current.fidelity == .full, (1...2).contains(target - current.number) { return nil }
+    if demand.rate > 0, let current, current.fidelity >= .quick, (1...2).contains(target - current.number) {
+      return nil
+    }
     if let copy = store.copies[target] { return .picture(.small(copy), demand, .small) }
 
     // A file must not open on the wrong frame.

@@ -71,7 +71,9 @@ extension FrameStore {
 
   /// The first frame from `start` to `end` that has no copy within `tolerance`.
   private func prefetch(from start: Int, to end: Int, within tolerance: Int = 0, dense: ClosedRange<Int>) -> SeekTask? {
-    stride(from: start, through: end, by: end >= start ? 1 : -1).first { lacksCopy($0, within: tolerance) }
-      .map { SeekTask(goal: Goal(frame: $0, dense: dense), reason: .prefetch) }
+    stride(from: start, through: end, by: end >= start ? 1 : -1).first {
+      lacksCopy($0, within: tolerance) && distanceFromUser($0) <= copies.reach
+    }
+    .map { SeekTask(goal: Goal(frame: $0, dense: dense), reason: .prefetch) }
   }
 }

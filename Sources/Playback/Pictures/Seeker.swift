@@ -66,7 +66,8 @@ final class Seeker {
       first - index.frames.keyframe(atOrBefore: first) > 4, !cursors.contains(where: { $0.distance(to: first) == 0 }),
       !store.upcoming.contains(loop.lowerBound)
     else { return nil }
-    return SeekTask(goal: Goal(frame: first, dense: first...Int.max), reason: .loopStart)
+    // With the frame before it skipped, the decoder could not stop just short of it.
+    return SeekTask(goal: Goal(frame: first, dense: first - 1...Int.max), reason: .loopStart)
   }
 
   /// After looking ahead, brings a decoder back to the playhead, so that playing starts sharp.

@@ -57,6 +57,7 @@ package final class SoundPlayer: Sendable {
 
 private final class SoundThread {
   private static let retryDelay: Duration = .seconds(1)
+  private static let mostLateness: Duration = .milliseconds(250)
 
   private let file: MediaFile
   private let index: VideoIndex
@@ -84,13 +85,20 @@ private final class SoundThread {
   private func play(_ run: SoundRun) throws {
     let (output, decoder) = (try SoundOutput(), try decoder(for: run.track))
     // Joining late, as after a change of track, it starts where the picture is.
-    let skipped = max(.zero, .now - run.epoch)
+    var skipped = max(.zero, .now - run.epoch)
     let source = try SoundSource(decoder: decoder, path: run.path, skipping: Time(seconds: skipped.seconds))
     var (written, gain) = (0, Float(0))
     var (epoch, measurements) = (run.epoch, [Duration]())
     while let wanted = request.withLock({ $0.isStill(run) ? $0.gain : nil }) {
       var samples = try source.next()
       guard !samples.isEmpty else { continue }
+      // After a slow seek or disk the sound catches up with the picture, rather than hold the picture back.
+      let lateness = .now - (epoch + skipped + .seconds(Double(written) / Double(SoundOutput.sampleRate)))
+      if lateness > Self.mostLateness {
+        source.skip(Time(seconds: lateness.seconds))
+        skipped += lateness
+        continue
+      }
       // A ramp, because a step in the level clicks.
       let slope = (wanted - gain) / Float(samples.count)
       if slope != 0 || gain != 1 {

@@ -74,10 +74,10 @@ final class ControlClient {
     if count > 0 { output = ArraySlice(Array(output.dropFirst(count))) }
   }
 
-  func isDueToHear(time: Time) -> Bool {
+  func isDueToHear(time: Time?) -> Bool {
     guard let observing else { return false }
-    hasUnheardTime = time != lastHeard?.time
-    guard hasUnheardTime, lastHeard.map({ .now >= $0.at + observing }) ?? true else { return false }
+    hasUnheardTime = time != nil && time != lastHeard?.time
+    guard hasUnheardTime, let time, lastHeard.map({ .now >= $0.at + observing }) ?? true else { return false }
     (lastHeard, hasUnheardTime) = ((time, .now), false)
     return true
   }

@@ -72,7 +72,7 @@ final class ControlServer {
   /// Tells each observer the time, if that has changed and the observer's interval has passed.
   func sendTimes(of editor: Editor) {
     for client in clients {
-      if let timeline = editor.clip?.timeline, client.isDueToHear(time: timeline.time) {
+      if client.isDueToHear(time: editor.clip?.timeline.time), let timeline = editor.clip?.timeline {
         client.send(EventReport(event: "time", time: timeline.time.seconds, frame: timeline.frame))
       }
       client.flush()

@@ -90,7 +90,7 @@ struct StateReport: Encodable {
     }
     export = editor.export.map { state in
       switch state {
-      case .waitingForIndex(let path), .running(_, let path):
+      case .waitingForIndex(_, let path), .running(_, let path):
         Export(status: "running", progress: state.progress, path: path?.text)
       case .done(let path): Export(status: "done", progress: 1, path: path.text)
       case .failed(let message): Export(status: "failed", error: message)

@@ -158,7 +158,10 @@ final class Session {
   /// An export that waited for the index must find it in place.
   private func handle(_ event: EditorEvent, afterStarting index: VideoIndex) {
     let effects = editor.handle(event, at: clock())
-    if let estimated = open, estimated.index.isEstimate { start(estimated.file, index: index) }
+    if let estimated = open, estimated.index.isEstimate {
+      pictures.thumbnails.markAllProvisional()
+      start(estimated.file, index: index)
+    }
     for effect in effects { perform(effect) }
   }
 
@@ -167,7 +170,7 @@ final class Session {
     case .picture(let picture):
       if picture.isPreview { pictures.preview = picture.bitmap } else { pictures.main = picture.bitmap }
       guard picture.fidelity > .nearby else { return }
-      shown = (picture.frame, picture.fidelity == .full)
+      shown = (picture.frame, picture.fidelity >= .quick)
       if !picture.isPreview { handle(.pictureShown(frame: picture.frame, aspect: picture.aspect)) }
     case .thumbnail(let frame, let bitmap):
       pictures.thumbnails.insert(bitmap, frame: frame, inUse: editor.thumbnailFrames)
