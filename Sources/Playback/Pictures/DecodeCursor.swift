@@ -13,8 +13,8 @@ final class DecodeCursor {
   private let frameCount: Int
   /// Frames in the pipeline that were allowed to be skipped.
   private var skipped: Set<Int> = []
-  /// From a seek until its first frame.
-  private var isLanding: Bool = false
+  /// The frame that a seek was for, until something comes out.
+  private var landing: Int?
 
   init(file: MediaFile, index: VideoIndex, purpose: FrameDecoder.Purpose) throws {
     decoder = try FrameDecoder(file, index: index, purpose: purpose)
@@ -29,9 +29,9 @@ final class DecodeCursor {
   /// One packet's worth of work. `lost` are wanted frames that the decoder has passed without producing.
   func step(toward goal: Goal) throws -> (frame: VideoFrame?, lost: [Int]) {
     // Seeking again before anything has come out would freeze the picture during a fast drag.
-    if !isLanding, decoder.needsSeek(to: goal.frame) {
+    if landing == nil, decoder.needsSeek(to: goal.frame) {
       try decoder.head(for: goal.frame)
-      (skipped, isLanding) = ([], true)
+      (skipped, landing) = ([], goal.frame)
     }
     let expected = decoder.position
     let step = try decoder.step { frame in
@@ -47,14 +47,14 @@ final class DecodeCursor {
     }
     let reached = frame?.number ?? frameCount
     // Straight after a seek, a gradual refresh holds back frames that an earlier start would give.
-    let first = isLanding ? max(expected, goal.frame) : expected
+    let first = max(expected, landing ?? expected)
     let lost = stride(from: first, to: reached, by: 1).filter { !skipped.contains($0) }
-    (skipped, isLanding) = (skipped.filter { $0 > reached }, false)
+    (skipped, landing) = (skipped.filter { $0 > reached }, nil)
     return (frame, lost)
   }
 
   func keyframe(atOrBefore frame: Int) throws -> VideoFrame? {
-    (skipped, isLanding) = ([], false)
+    (skipped, landing) = ([], nil)
     return try decoder.keyframe(atOrBefore: frame)
   }
 }
