@@ -22,7 +22,7 @@ struct FrameStore {
   private(set) var direction: Int = -1
   /// Until when the user counts as moving.
   private(set) var movingUntil: Duration = .zero
-  /// Whether the last move was of a frame or two.
+  /// Whether the last move was of a single frame.
   private(set) var isStepping: Bool = false
   private var lastMove: Duration = .zero
   /// Where thumbnails must make do with keyframes (an estimated index, a file on a server): what each seek found.
@@ -84,7 +84,7 @@ struct FrameStore {
       // A jump says nothing about where the user goes next.
       direction = new.frame > demand.frame && (new.isDragging || now - lastMove < .milliseconds(300)) ? 1 : -1
       if new.isDragging || now - lastMove < Self.restDelay { movingUntil = now + Self.restDelay }
-      (lastMove, isStepping) = (now, abs(new.frame - demand.frame) <= 2)
+      (lastMove, isStepping) = (now, abs(new.frame - demand.frame) == 1)
     }
     demand = new
   }

@@ -1,5 +1,6 @@
 import Media
 import Support
+import TimelineModel
 
 /// What the seeker should do next.
 struct SeekTask {
@@ -56,7 +57,9 @@ extension FrameStore {
           goal: Goal(frame: target, dense: isStepping ? near : target...near.upperBound), reason: .waiting)
       }
       let stretch = min(target, ahead)...max(target, ahead)
-      return sparseAhead ?? prefetch(from: target, to: ahead, dense: stretch)
+      // Steps need every frame, where a drag can do with every few.
+      let nextSteps = isStepping ? prefetch(from: target, to: ahead.clamped(to: near), dense: near) : nil
+      return nextSteps ?? sparseAhead ?? prefetch(from: target, to: ahead, dense: stretch)
     }
     if lacksFullFrame(target) {
       // A step is followed by more, and with a small copy on screen there is time to pick up the neighbours too.
