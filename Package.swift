@@ -9,9 +9,10 @@ let package = Package(
     .executable(name: "trimline", targets: ["trimline"]),
   ],
   targets: [
-    .target(name: "TimelineModel"),
+    // Rounding calls into libm, which a program without Foundation does not link by itself.
+    .target(name: "TimelineModel", linkerSettings: [.linkedLibrary("m", .when(platforms: [.linux]))]),
     .target(name: "GestureModel"),
-    .target(name: "Support"),
+    .target(name: "Support", dependencies: ["CLinux"]),
     .target(name: "Media", dependencies: ["TimelineModel", "Support", "CFFmpeg", "CKernels"]),
     .target(name: "Export", dependencies: ["Media", "TimelineModel", "Support"]),
     .target(name: "Editor", dependencies: ["TimelineModel", "GestureModel", "Support"]),

@@ -40,6 +40,7 @@ extension TrimTimeline {
   }
 
   mutating func slide(by distance: Time) {
+    let wasInView = viewport.start <= selection.start && selection.end <= viewport.end
     viewport.scroll(to: viewport.start + distance)
     guard scrollingCarriesSelection else { return }
     let origin = carry?.origin ?? selection
@@ -47,6 +48,8 @@ extension TrimTimeline {
       to: (.zero - origin.start)...(index.duration - origin.end))
     carry = (origin, offset)
     moveSelection(origin, by: offset)
+    // Snapping to a frame must not push a handle off the strip's end.
+    if wasInView { viewport.scroll(to: min(selection.start, max(viewport.start, selection.end - viewport.span))) }
   }
 
   mutating func moveSelection(_ origin: Selection, by offset: Time) {

@@ -77,6 +77,14 @@ struct TrimTimelineTests {
     #expect(timeline.selection.frames == 200..<300)
   }
 
+  @Test func aCarriedSelectionKeepsBothHandlesInView() {
+    var timeline = makeTimeline(maximum: 4)
+    for _ in 0..<100 {
+      timeline.scroll(byPixels: 48)
+      #expect(timeline.extent(ofHandle: .start) != nil && timeline.extent(ofHandle: .end) != nil)
+    }
+  }
+
   @Test func marksPushTheOtherEdgeAndCanBeUndone() {
     var timeline = makeTimeline(frames: 100..<300)
     timeline.seek(to: .frame(150))

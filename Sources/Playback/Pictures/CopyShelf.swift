@@ -15,6 +15,8 @@ struct CopyShelf {
   }
 
   var count: Int { copies.count }
+  /// Memory is then tight enough for idle decoders, of tens of megabytes each, to be closed at once.
+  var isFillingUp: Bool { byteCount > budget / 4 * 3 }
 
   subscript(frame: Int) -> SmallCopy? { copies[frame] }
 

@@ -47,9 +47,10 @@ final class Filler {
   }
 
   private func nextTask() -> Task {
-    if let task = store.wait(until: .now + .seconds(2), for: { plan($0) }) { return task }
-    // A decoder holds tens of megabytes.
+    let patience: Duration = store.withLock { $0.copies.isFillingUp } ? .zero : .seconds(2)
+    if let task = store.wait(until: .now + patience, for: { plan($0) }) { return task }
     cursor = nil
+    releaseFreedMemory()
     return store.wait { plan($0) } ?? .stop
   }
 

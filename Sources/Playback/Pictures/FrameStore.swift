@@ -6,8 +6,9 @@ import TimelineModel
 struct FrameStore {
   /// Requests closer together than this are one movement.
   static let restDelay: Duration = .milliseconds(60)
-  /// Room for decoded frames: some ahead for playing, and some behind for stepping back.
-  private static let fullFrameBytes: Int = 32 << 20
+  /// Room for decoded frames: some ahead for playing, and some behind for stepping back. Each decoder's pool of
+  /// buffers grows by this much too.
+  private static let fullFrameBytes: Int = 20 << 20
 
   let index: FrameIndex
   let fullCapacity: Int

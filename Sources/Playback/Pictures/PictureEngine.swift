@@ -58,7 +58,7 @@ package enum PictureEvent: Sendable {
 ///
 /// The threads end when the engine is released.
 package final class PictureEngine: Sendable {
-  package static let defaultCacheBytes: Int = 96 << 20
+  package static let defaultCacheBytes: Int = 64 << 20
 
   private let store: Monitor<FrameStore>
 

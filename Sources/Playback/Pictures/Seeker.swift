@@ -54,6 +54,7 @@ final class Seeker {
       let isBusy = task.map { $0.reason != .playing } ?? (movingUntil > now)
       if store.withLock({ $0.isSeekerBusy != isBusy }) { store.update { $0.isSeekerBusy = isBusy } }
       if let task { return task }
+      if !isBusy, demand.rate == 0, store.withLock({ $0.copies.isFillingUp }) { spare = nil }
       _ = store.wait(until: isBusy ? movingUntil : nil) { $0.isClosed || $0.demand != demand ? true : nil }
     }
   }

@@ -72,7 +72,7 @@ enum Option: String, CaseIterable {
     case .title: window("TEXT", "shown instead of the file's name")
     case .longPress: window("WHAT", "what a held left button does: rewind (default) or shuttle")
     case .showPointer: window(nil, "draw the pointer and its presses, for demos")
-    case .cache: window("SIZE", "memory for small copies of frames (default: 96MiB)")
+    case .cache: window("SIZE", "memory for small copies of frames (default: 64MiB)")
     case .control: Details(value: "PATH", modes: [.window, .demo], meaning: "listen for commands on this Unix socket")
     case .help: Details(value: nil, modes: Mode.allCases, meaning: "show this help", letter: "h")
     case .version: Details(value: nil, modes: Mode.allCases, meaning: "show the version")

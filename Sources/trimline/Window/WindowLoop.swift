@@ -1,4 +1,3 @@
-internal import CLinux
 import Editor
 import Glibc
 import Support
@@ -32,9 +31,7 @@ final class WindowLoop {
   private var guide: TourGuide?
 
   init(options given: WindowOptions, warnings: [String] = [], givesTour: Bool = false) throws {
-    // Left to itself, glibc keeps freed pictures in a heap for each thread, and a closed file's memory is never returned.
-    mallopt(M_MMAP_THRESHOLD, 512 << 10)
-    mallopt(M_ARENA_MAX, 2)
+    configureMemoryForPictures()
     let display = try Display()
     var options = given
     options.editor.theme.scale = options.scale ?? display.scale
