@@ -1,15 +1,6 @@
 import Support
 import TimelineModel
 
-/// How the picture of a cut is made.
-package enum CutMode: String, CaseIterable, Sendable {
-  /// Copy whole GOPs and encode only the edges.
-  case exact
-  /// Only copy, widening the range outward to keyframes.
-  case keyframe
-  case encode
-}
-
 /// Where an export goes, and what happens if that name is taken.
 package struct Destination: Equatable, Sendable {
   package enum Collision: Sendable {

@@ -101,7 +101,7 @@ struct FrameIndexTests {
 
 struct PlayPathTests {
   func times(origin: Time, rate: Double = 1, loops: Bool, after seconds: [Double]) -> [Double?] {
-    let path = PlayPath(origin: origin, rate: rate, span: 4..<6, duration: 10, loops: loops)
+    let path = PlayPath(origin: origin, rate: rate, spans: [4..<6], duration: 10, loops: loops)
     return seconds.map { path.place(after: Time(seconds: $0))?.time.seconds }
   }
 

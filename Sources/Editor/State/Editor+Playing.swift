@@ -26,7 +26,7 @@ extension Editor {
     let isNarrower = selection != timeline.index.everything
     let loops = queue.entries.count > 1 ? isNarrower && clip.isEdited : isNarrower || options.loops
     let path = PlayPath(
-      origin: timeline.time, rate: transport.rate, span: selection.start..<selection.end,
+      origin: timeline.time, rate: transport.rate, spans: [selection.start..<selection.end],
       duration: timeline.index.duration, loops: loops)
     let hasSound = transport.rate > 0 && !clip.info.soundTracks.isEmpty
     transport.start(path, at: now + (hasSound ? Self.soundLead : .zero))
@@ -88,7 +88,7 @@ extension Editor {
 
   private mutating func reachEnd(of path: PlayPath) {
     guard let timeline = clip?.timeline else { return }
-    let edge = Position.frame(timeline.index.frame(at: path.rate > 0 ? path.turn - .tolerance * 2 : path.turn))
+    let edge = Position.frame(timeline.index.frame(at: path.rate > 0 ? path.end - .tolerance * 2 : path.end))
     if case .shuttle = interaction {
       seek(to: edge)
       return transport.set(playing: false)

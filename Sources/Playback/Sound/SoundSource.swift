@@ -26,7 +26,7 @@ final class SoundSource {
   func next() throws -> [Float] {
     let rate = Double(SoundOutput.sampleRate)
     var samples = [Float](repeating: 0, count: Self.block * SoundOutput.channels)
-    if let (time, turn) = path.place(after: Time(seconds: Double(travelled) / rate / path.rate)) {
+    if let (time, turn, _) = path.place(after: Time(seconds: Double(travelled) / rate / path.rate)) {
       let gap = nextTime.map { time - $0 }
       if let gap, gap > .tolerance, gap < Self.longestRead {
         // Reading on is surer than the slow seek that may have made this gap.

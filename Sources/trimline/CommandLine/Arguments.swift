@@ -11,7 +11,8 @@ struct Arguments {
 
   private(set) var mode: Mode = .window
   private(set) var operands: [FilePath] = []
-  private var values: [Option: [UInt8]] = [:]
+  /// An option may be given several times. Of most, the last value counts.
+  private var values: [Option: [[UInt8]]] = [:]
 
   /// `found` hears of the mode as soon as it is known, so that an error can point to the right help.
   init(_ words: [[UInt8]], found: (Mode) -> Void = { _ in }) throws(UsageError) {
@@ -38,11 +39,12 @@ struct Arguments {
   }
 
   func has(_ option: Option) -> Bool { values[option] != nil }
-  func text(_ option: Option) -> String? { values[option].map { String(decoding: $0, as: UTF8.self) } }
+  func text(_ option: Option) -> String? { texts(option).last }
+  func texts(_ option: Option) -> [String] { values[option, default: []].map { String(decoding: $0, as: UTF8.self) } }
 
   func path(_ option: Option) throws(UsageError) -> FilePath? {
-    guard values[option]?.isEmpty != true else { throw UsageError("--\(option.rawValue) needs a file name") }
-    return values[option].map(FilePath.init(bytes:))
+    guard values[option]?.last?.isEmpty != true else { throw UsageError("--\(option.rawValue) needs a file name") }
+    return values[option]?.last.map(FilePath.init(bytes:))
   }
 
   /// The option's value as `parse` reads it. `expected` finishes the sentence "'x' is not ...".
@@ -124,7 +126,7 @@ struct Arguments {
     guard let value = option.details.value == nil ? [] : attached ?? rest.popFirst() else {
       throw UsageError("--\(option.rawValue) needs a value")
     }
-    values[option] = value
+    values[option, default: []].append(value)
   }
 
   private static func nearestOption(to typed: Substring) -> Option? {

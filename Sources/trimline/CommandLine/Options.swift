@@ -21,12 +21,18 @@ enum Mode: String, CaseIterable {
 
 /// Every option. Parsing and the help both come from this table.
 enum Option: String, CaseIterable {
-  case start, end, at, output, mode, force, json
+  case start, end, keep, ranges, at, output, mode, separate, size, height, crop, rotate, watermark
+  case noAudio = "no-audio"
+  case mixAudio = "mix-audio"
+  case force, json
   case minLength = "min-length"
   case maxLength = "max-length"
   case paused, loop, rate, volume, mute, geometry, fullscreen, scale, fit, background, title
   case longPress = "long-press"
   case showPointer = "show-pointer"
+  case board, source
+  case recordTo = "record-to"
+  case noMicrophone = "no-microphone"
   case cache, control, help, version
 
   struct Details {
@@ -41,18 +47,30 @@ enum Option: String, CaseIterable {
     func window(_ value: String?, _ meaning: String) -> Details {
       Details(value: value, modes: [.window], meaning: meaning)
     }
+    func export(_ value: String?, _ meaning: String) -> Details {
+      Details(value: value, modes: [.window, .cut], meaning: meaning)
+    }
     return switch self {
     case .start:
-      Details(value: "T", modes: [.window, .cut], meaning: "where the selection starts (default: the beginning)")
-    case .end: Details(value: "T", modes: [.window, .cut], meaning: "where it ends, not included (default: the end)")
+      export("T", "where the selection starts (default: the beginning)")
+    case .end: export("T", "where it ends, not included (default: the end)")
+    case .keep: export("A..B", "a range to keep; repeat it for several")
+    case .ranges: export("LIST.csv", "the ranges to keep, from a list")
     case .at: Details(value: "T", modes: [.window, .frame], meaning: "the frame to show")
     case .output:
       Details(
         value: "OUT", modes: [.window, .cut, .frame, .demo],
         meaning: "the file to write; its extension picks the format",
         letter: "o")
-    case .mode:
-      Details(value: "MODE", modes: [.window, .cut], meaning: "exact (default), keyframe (copy only) or encode")
+    case .mode: export("MODE", "exact (default), keyframe (copy only) or encode")
+    case .separate: export(nil, "write one file for each range")
+    case .size: export("SIZE", "fit the file into a limit such as 10MB or 8MiB")
+    case .height: export("N", "scale the picture to this many pixels high")
+    case .crop: export("WxH+X+Y", "keep only this part of the picture")
+    case .rotate: export("DEG", "turn the picture clockwise by 90, 180 or 270 degrees")
+    case .watermark: export("PNG", "put this picture in the bottom right corner")
+    case .noAudio: export(nil, "leave the sound out")
+    case .mixAudio: export(nil, "mix all sound tracks into one")
     case .force:
       Details(value: nil, modes: [.cut, .frame, .demo], meaning: "replace an existing OUT; never the source")
     case .json: Details(value: nil, modes: [.info], meaning: "print JSON")
@@ -72,6 +90,10 @@ enum Option: String, CaseIterable {
     case .title: window("TEXT", "shown instead of the file's name")
     case .longPress: window("WHAT", "what a held left button does: rewind (default) or shuttle")
     case .showPointer: window(nil, "draw the pointer and its presses, for demos")
+    case .board: window("CxR", "start on a board of this many columns and rows, up to 3x3")
+    case .source: window("SOURCE", "what the board records: camera[:DEVICE], screen[:WxH+X+Y] or lavfi:GRAPH")
+    case .recordTo: window("FOLDER", "where takes go (default: the Videos folder)")
+    case .noMicrophone: window(nil, "record takes without sound")
     case .cache: window("SIZE", "memory for small copies of frames (default: 64MiB)")
     case .control: Details(value: "PATH", modes: [.window, .demo], meaning: "listen for commands on this Unix socket")
     case .help: Details(value: nil, modes: Mode.allCases, meaning: "show this help", letter: "h")

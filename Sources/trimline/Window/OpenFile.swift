@@ -40,7 +40,7 @@ extension PictureDemand {
     (isPreview, isDragging) = (rewind != nil, editor.interaction.holdsPlayhead)
     if editor.transport.isPlaying, !isDragging {
       rate = editor.transport.rate
-      loop = editor.transport.run?.path.loop.map { _ in selection.frames }
+      loop = editor.transport.run?.path.place(after: .zero)?.next.map { _ in selection.frames }
     }
     anchors = [selection.frames.lowerBound, selection.lastFrame]
     thumbnails = editor.thumbnailFrames.filter { !known.has($0) }

@@ -1,0 +1,36 @@
+/// How the picture of a cut is made.
+package enum CutMode: String, CaseIterable, Sendable {
+  /// Copy whole GOPs and encode only the edges.
+  case exact
+  /// Only copy, widening the range outward to keyframes.
+  case keyframe
+  case encode
+}
+
+/// What an export is asked for beyond its ranges and its file. The command line and the export sheet both fill it in.
+///
+/// The picture is cropped, turned, scaled and marked, in that order.
+package struct ExportOptions: Equatable, Sendable {
+  package enum Sound: CaseIterable, Sendable {
+    case keep
+    /// All tracks become one.
+    case mix
+    case drop
+  }
+
+  package var mode: CutMode = .exact
+  /// One file for each range, instead of all joined.
+  package var isSeparate: Bool = false
+  /// The most that each file may take.
+  package var byteLimit: Int?
+  /// A part of the picture as it is shown: upright, with square pixels.
+  package var crop: PixelRect?
+  /// Clockwise degrees: 0, 90, 180 or 270.
+  package var rotation: Int = 0
+  package var height: Int?
+  /// A picture for the bottom right corner, at its own size and with its own alpha.
+  package var watermark: FilePath?
+  package var sound: Sound = .keep
+
+  package init() {}
+}
