@@ -6,8 +6,31 @@ import Support
 /// `progress` gets the share done, on the calling thread. A failure or a cancellation leaves nothing behind.
 package func exportCut(
   of file: MediaFile, index: VideoIndex, request: ExportRequest, cancellation: Cancellation, progress: (Double) -> Void
-) throws -> ExportResult {
-  try Exporter(file, index: index, request: request, cancellation: cancellation).run(progress: progress)
+) throws -> [ExportResult] {
+  let files = request.files
+  for one in files { try one.destination.checkForCut(of: file.source) }
+  return try files.enumerated().map { place, one in
+    try Exporter(file, index: index, request: one, cancellation: cancellation).run {
+      progress((Double(place) + $0) / Double(files.count))
+    }
+  }
+}
+
+/// Tells what `exportCut` would write, without encoding it and without looking at the destination. Blocks briefly.
+package func estimateCut(of file: MediaFile, index: VideoIndex, request: ExportRequest, cancellation: Cancellation)
+  throws -> ExportEstimate
+{
+  let path = request.destination.path
+  let job = CutJob(
+    file: file, index: index, contents: try FileContents(file, index: index), container: try Container(for: path),
+    path: path, cancellation: cancellation)
+  let plans = try request.ranges.map { try job.plan($0, mode: request.options.mode) }
+  let frames = plans.lazy.flatMap(\.plan.selection.frames)
+  return ExportEstimate(
+    bytes: frames.reduce(0) { $0 + Int(index.packets[index.packet(ofFrame: $1)].size) },
+    copiedFrames: plans.reduce(0) { $0 + $1.plan.copiedFrames },
+    encodedFrames: plans.reduce(0) { $0 + $1.plan.encodedFrames }, size: file.firstFrame.displaySize,
+    notices: plans.compactMap(\.notice))
 }
 
 /// Plans a cut, writes it and checks it; if a splice fails, encodes the range instead.
@@ -22,7 +45,8 @@ struct Exporter {
 
   init(_ file: MediaFile, index: VideoIndex, request: ExportRequest, cancellation: Cancellation) throws {
     try request.destination.checkForCut(of: file.source)
-    guard !index.isEstimate, request.selection.frames.upperBound <= index.frames.frameCount else {
+    guard request.ranges.count == 1 else { throw Failure(file.path, "ranges cannot be joined yet") }
+    guard !index.isEstimate, request.ranges[0].frames.upperBound <= index.frames.frameCount else {
       throw Failure(file.path, "the selection is not of this file's frames")
     }
     let path = request.destination.path
@@ -33,7 +57,7 @@ struct Exporter {
   }
 
   func run(progress: (Double) -> Void) throws -> ExportResult {
-    var (plan, notice) = try job.plan(request.selection, mode: request.mode)
+    var (plan, notice) = try job.plan(request.ranges[0], mode: request.options.mode)
     // A second attempt fills what the first left of the bar, so that it never runs backwards.
     var (base, shown) = (0.0, 0.0)
     while true {
@@ -69,7 +93,7 @@ struct Exporter {
     let losses = try verification.losses(job: job, writer: writer, plan: plan)
     try job.cancellation.check()
     return ExportResult(
-      path: try output.publish(), selection: plan.selection, copiedFrames: plan.copiedFrames,
+      path: try output.publish(), ranges: [plan.selection], copiedFrames: plan.copiedFrames,
       encodedFrames: plan.encodedFrames, notices: (notice.map { [$0] } ?? []) + writer.notices + losses)
   }
 }

@@ -44,19 +44,21 @@ struct Cutting {
     -> ExportRequest
   {
     ExportRequest(
-      selection: index.frames.selection(of: frames),
+      ranges: [index.frames.selection(of: frames)],
       destination: Destination(FilePath(folder.file(name)), ifTaken: collision))
   }
 
   /// With no name, into the container that trimline would choose.
   func cut(_ frames: Range<Int>, to name: String? = nil, mode: CutMode = .exact) throws -> ExportResult {
     var request = request(frames, to: name ?? defaultCutPath(for: file).name.text)
-    request.mode = mode
+    request.options.mode = mode
     return try export(request)
   }
 
   func export(_ request: ExportRequest) throws -> ExportResult {
-    try exportCut(of: file, index: index, request: request, cancellation: Cancellation()) { _ in }
+    let results = try exportCut(of: file, index: index, request: request, cancellation: Cancellation()) { _ in }
+    try #require(results.count == 1)
+    return results[0]
   }
 
   func decodeSource() throws -> Decoded { try Decoded(file.path.text, withSound: hasSound) }
@@ -64,7 +66,7 @@ struct Cutting {
   /// Expects the very frames at their times, untouched as far as the result says so, and the sound in sync.
   @discardableResult
   func expectExact(_ result: ExportResult, source: Decoded, checksSound: Bool = true) throws -> Decoded {
-    let (selection, frames) = (result.selection, result.selection.frames)
+    let (selection, frames) = (result.ranges[0], result.ranges[0].frames)
     let comment: Comment = "frames \(frames) as \(result.path.name): \(result.notices)"
     let (start, length) = (selection.start.seconds, selection.length.seconds)
     let hasSound = hasSound && checksSound && length > 0.4

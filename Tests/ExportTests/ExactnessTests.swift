@@ -124,8 +124,8 @@ struct ExactnessTests {
     let result = try cutting.cut(33..<70, mode: .keyframe)
     try cutting.expectExact(result, source: cutting.decodeSource())
     #expect(result.encodedFrames == 0)
-    #expect(result.selection.frames.lowerBound == cutting.index.frames.keyframe(atOrBefore: 33))
-    #expect((70..<97).contains(result.selection.frames.upperBound))
+    #expect(result.ranges[0].frames.lowerBound == cutting.index.frames.keyframe(atOrBefore: 33))
+    #expect((70..<97).contains(result.ranges[0].frames.upperBound))
   }
 
   @Test func keyframeModeDoesNotUncoverWhatAnEditListHides() throws {
@@ -154,7 +154,7 @@ struct ExactnessTests {
   func typedEdgesInsideHeldFramesKeepTheRestOfTheirTime(suffix: String) throws {
     let cutting = try Cutting(.awkward("variable-rate.mp4"))
     var request = cutting.request(0..<1, to: "cut." + suffix)
-    request.selection = try cutting.index.frames.selection(
+    request.ranges[0] = try cutting.index.frames.selection(
       from: .time(Time(seconds: 1.3)), to: .time(Time(seconds: 3.2)))
     let result = try cutting.export(request)
     let cut = try cutting.expectExact(result, source: cutting.decodeSource())
@@ -166,7 +166,7 @@ struct ExactnessTests {
   @Test func onePictureIsHeldForAsLongAsItsSound() throws {
     let cutting = try Cutting(Clip("one-picture.mp4", Clip.source(filter: "trim=end_frame=1") + Clip.h264))
     var request = cutting.request(0..<1, to: "cut.mp4")
-    request.selection = try cutting.index.frames.selection(from: .time(Time(seconds: 1)), to: .time(Time(seconds: 3)))
+    request.ranges[0] = try cutting.index.frames.selection(from: .time(Time(seconds: 1)), to: .time(Time(seconds: 3)))
     let result = try cutting.export(request)
     try cutting.expectExact(result, source: cutting.decodeSource())
     #expect(try probe(result.path.text, "stream=duration") == ["2.000000", "2.000000"])

@@ -179,7 +179,7 @@ struct KeepingTests {
   }
 
   private func lowestPSNR(of result: ExportResult, in cutting: Cutting) throws -> Double {
-    let frames = result.selection.frames
+    let frames = result.ranges[0].frames
     let graph =
       "[0:v]settb=1,setpts=N[cut];[1:v]trim=start_frame=\(frames.lowerBound):end_frame=\(frames.upperBound),settb=1,setpts=N[source];[cut][source]psnr"
     let log = try run(

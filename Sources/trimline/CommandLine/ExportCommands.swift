@@ -5,27 +5,27 @@ import TimelineModel
 
 func runCut(_ arguments: Arguments) throws {
   let (path, destination) = (try arguments.onlyFile(), try arguments.destination())
-  let (start, end) = try arguments.range(.start, .end, allowingEqual: false)
-  let mode: CutMode = try arguments.choice(.mode) ?? .exact
+  let (spans, options) = (try arguments.keptSpans(), try arguments.exportOptions())
   Interrupts.catchSignals()
   let source = try SourceFile(path, cancellation: Interrupts.cancellation)
-  try destination.checkForCut(of: source)
+  if !options.isSeparate { try destination.checkForCut(of: source) }
   let (file, index) = try openAndIndex(source)
-  let selection: Selection
-  do {
-    selection = try index.frames.selection(from: start, to: end)
-  } catch {
-    throw Failure(path, error.explanation(for: index.frames))
-  }
-  let request = ExportRequest(selection: selection, destination: destination, mode: mode)
-  let result = try Console.showingProgress("Exporting") {
+  let ranges = try (spans.isEmpty ? [KeptSpan()] : spans).map { try $0.selection(in: index.frames, of: path) }
+  let request = ExportRequest(ranges: ranges, destination: destination, options: options)
+  let results = try Console.showingProgress("Exporting") {
     try exportCut(of: file, index: index, request: request, cancellation: Interrupts.cancellation, progress: $0)
   }
-  for notice in result.notices { Console.warn(notice) }
-  try Console.print(
-    "\(result.path): \(result.selection.start.clockText) to \(result.selection.end.clockText), "
-      + "\(counted(result.selection.frames.count, "frame")) (\(result.copiedFrames) copied, \(result.encodedFrames) encoded)"
-  )
+  for result in results {
+    for notice in result.notices { Console.warn(results.count > 1 ? "\(result.path): \(notice)" : notice) }
+    try Console.print(summary(of: result))
+  }
+}
+
+private func summary(of result: ExportResult) -> String {
+  let times = result.ranges.map { "\($0.start.clockText) to \($0.end.clockText)" }.joined(separator: " + ")
+  let (copied, encoded) = (result.copiedFrames, result.encodedFrames)
+  let frames = "\(counted(copied + encoded, "frame")) (\(copied) copied, \(encoded) encoded)"
+  return "\(result.path): \(times), \(copied + encoded > 0 ? frames : "sound alone")"
 }
 
 func runFrame(_ arguments: Arguments) throws {

@@ -33,13 +33,15 @@ final class FileWriter {
       let destination = Destination(path ?? output ?? defaultCutPath(for: file), ifTaken: .number)
       var reported = 0.0
       do {
-        let request = ExportRequest(selection: selection, destination: destination, mode: mode)
-        let result = try exportCut(of: file, index: index, request: request, cancellation: cancellation) { progress in
+        var request = ExportRequest(ranges: [selection], destination: destination)
+        request.options.mode = mode
+        let results = try exportCut(of: file, index: index, request: request, cancellation: cancellation) { progress in
           guard abs(progress - reported) >= 0.01 else { return }
           reported = progress
           inbox.post(.editor(.exportProgressed(progress)))
         }
-        return .exportEnded(.success(ExportReport(path: Self.absolute(result.path), notices: result.notices)))
+        let written = Self.absolute(results.first?.path ?? destination.path)
+        return .exportEnded(.success(ExportReport(path: written, notices: results.flatMap(\.notices))))
       } catch {
         return .exportEnded(.failure(Failure(error)))
       }
