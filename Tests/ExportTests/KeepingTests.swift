@@ -1,6 +1,7 @@
 import Export
 import Foundation
 import Media
+import Support
 import TestSupport
 import Testing
 

@@ -1,0 +1,135 @@
+extension RangeList {
+  /// Turns a table's records into rows, and refuses or points out what could be read in two ways.
+  struct Reader {
+    private static let mostNotices: Int = 10
+
+    private(set) var rows: [Row] = []
+    private var allNotices: [String] = []
+    private let separator: Unicode.Scalar
+    private var columns: Columns = Columns()
+    private var timeCells: [(cell: Cell, line: Int)] = []
+    private var assumptionsMade: Set<String> = []
+
+    init(_ table: Table) throws(RangeListError) {
+      separator = table.separator
+      let firstHeader = table.records.firstIndex { Columns(header: $0) != nil } ?? 0
+      for (place, record) in table.records.enumerated() {
+        if let header = Columns(header: record) {
+          columns = header
+        } else if place < firstHeader, rows.isEmpty, !record.startsWithTimes || record[1].text.isEmpty {
+          continue  // A title above the header.
+        } else if !columns.areFromHeader, timeCells.isEmpty, record.isHeading {
+          try skip(heading: record)
+        } else {
+          try read(record)
+        }
+      }
+      try checkThousands()
+      guard rows.isEmpty else { return }
+      throw RangeListError(
+        line: table.records.first { Columns(header: $0) == nil }?.line,
+        "no range found; each row needs a start and an end, like 1.5,4,name")
+    }
+
+    var notices: [String] {
+      let more = allNotices.count - Self.mostNotices
+      return allNotices.prefix(Self.mostNotices) + (more > 0 ? ["and \(more) more like these"] : [])
+    }
+
+    private mutating func skip(heading record: Record) throws(RangeListError) {
+      if let heading = Columns.misleadingHeading(in: record) {
+        throw RangeListError(
+          line: record.line,
+          "the column \(heading.shown) cannot be used; give columns Start and End, in seconds or as clock times")
+      }
+      let first = record.cells.first { !$0.text.isEmpty } ?? record[0]
+      allNotices.append("line \(record.line): \(first.shown) is skipped; the columns are taken as Start, End, Name")
+    }
+
+    private mutating func read(_ record: Record) throws(RangeListError) {
+      try checkForSplitCells(in: record)
+      let (start, end) = (try time(record, columns.start, "start"), try time(record, columns.end, "end"))
+      let name = columns.name.map { FormulaGuard.removed(from: record[$0].text) } ?? ""
+      if let end { return rows.append(Row(start: start, end: end, name: name, line: record.line)) }
+      let label = columns.name.flatMap { name.isEmpty ? nil : record[$0] } ?? record[columns.start]
+      allNotices.append("line \(record.line): \(label.shown) has no end, so it is a marker and is skipped")
+    }
+
+    private mutating func time(_ record: Record, _ column: Int, _ role: String) throws(RangeListError) -> Position? {
+      let cell = record[column]
+      guard !cell.text.allSatisfy(\.isWhitespace) else { return nil }
+      guard let position = cell.position else {
+        let hasBothMarks = cell.text.contains(",") && cell.text.contains(".")
+        throw RangeListError(
+          line: record.line,
+          "the \(role) \(cell.shown) is not a time; write it like 1234.5 or 00:20:34.500"
+            + (hasBothMarks ? ", with no mark between thousands" : ""))
+      }
+      timeCells.append((cell, record.line))
+      return position
+    }
+
+    /// A separator inside a number or a name that is not quoted moves every later cell along.
+    private mutating func checkForSplitCells(in record: Record) throws(RangeListError) {
+      let later = record.cells.dropFirst(max(columns.start, columns.end) + 1)
+      let isShifted = separator == "," || max(columns.start, columns.end) > 1
+      let stray = later.first.flatMap { isShifted && !$0.isQuoted && $0.position != nil ? $0 : nil }
+      let couldBeSplit = (columns.start, columns.end) != (0, 1) || record.cells.prefix(2).contains(where: \.isWhole)
+      if stray != nil, couldBeSplit, record.cells.count > columns.count {
+        let row = Cell(text: record.cells.map(\.text).joined(separator: String(separator)), isQuoted: false)
+        throw RangeListError(
+          line: record.line,
+          "\(row.shown) has \(record.cells.count) cells for \(columns.count) columns, so its times are unclear; "
+            + "write decimals with a point, or put cells that hold '\(separator)' in quotes")
+      } else if let stray, couldBeSplit, !columns.areFromHeader {
+        assume("number", line: record.line, "\(stray.shown) is taken as a name; if it is a time, use decimal points")
+      } else if let extra = record.cells.dropFirst(max(3, columns.count)).first(where: { !$0.text.isEmpty }) {
+        assume("extra", line: record.line, "\(extra.shown) is in no column and is left out; put a long name in quotes")
+      }
+    }
+
+    /// `1,234` is a little over a second to some and twenty minutes to others. The list's other times can tell.
+    private mutating func checkThousands() throws(RangeListError) {
+      let decimalMarks = Set(timeCells.filter { $0.cell.thousandsMark == nil }.flatMap(\.cell.text))
+      for (cell, line) in timeCells {
+        guard let mark = cell.thousandsMark, !decimalMarks.contains(mark) else { continue }
+        let isUsual = (mark == ",") == (separator == ";")
+        if decimalMarks.contains(mark == "," ? "." : ",") || (mark == "," && !isUsual) {
+          let (whole, decimal) = (cell.text.filter { $0 != mark }, String(cell.text.map { $0 == mark ? "." : $0 }))
+          throw RangeListError(
+            line: line,
+            "\(cell.shown) could be \(decimal) or \(whole) seconds; write all times with the same decimal point, "
+              + "and no mark between thousands")
+        }
+        if !isUsual { assume("point", line: line, "the point in \(cell.shown) is taken as a decimal point") }
+      }
+    }
+
+    /// Each kind of assumption is pointed out once.
+    private mutating func assume(_ kind: String, line: Int, _ text: String) {
+      if assumptionsMade.insert(kind).inserted { allNotices.append("line \(line): \(text)") }
+    }
+  }
+}
+
+extension RangeList.Record {
+  /// Words where the times belong. Anything that starts like a number is a mistyped time instead.
+  fileprivate var isHeading: Bool {
+    let filled = cells.prefix(2).filter { !$0.text.isEmpty }
+    return !filled.isEmpty && filled.allSatisfy { $0.position == nil && $0.text.first?.isNumber == false }
+  }
+}
+
+extension RangeList.Cell {
+  /// Whether a comma after it could have been its decimal mark.
+  fileprivate var isWhole: Bool { !isQuoted && !text.isEmpty && !text.contains(".") }
+
+  /// The mark in a number that has the shape of `1,234` or `123.456`.
+  fileprivate var thousandsMark: Character? {
+    let whole = text.prefix(while: \.isNumber)
+    let rest = text.dropFirst(whole.count)
+    guard (1...3).contains(whole.count), whole.first != "0", rest.count == 4, rest.dropFirst().allSatisfy(\.isNumber)
+    else { return nil }
+    return rest.first.flatMap { ",.".contains($0) ? $0 : nil }
+  }
+}

@@ -1,0 +1,62 @@
+extension RangeList {
+  /// A list in UTF-8 that reads back as the same frames and names.
+  ///
+  /// Pass the clip's `index`: where frames lie within a millisecond of each other no time can name each of them, and
+  /// such an edge is then written as a frame number.
+  package static func csv(of ranges: [(selection: Selection, name: String)], in index: FrameIndex? = nil) -> [UInt8] {
+    let lines = ranges.map { selection, name in
+      let starts = [secondsText(selection.start), "\(selection.frames.lowerBound)f"]
+      let ends = [secondsText(selection.end), "\(selection.frames.upperBound)f"]
+      let spellings = starts.flatMap { start in ends.map { (start: start, end: $0) } }
+      let (start, end) =
+        spellings.first { (try? index?.selection(from: Position($0), to: Position($1)))?.frames == selection.frames }
+        ?? spellings[0]
+      return "\(start),\(end),\(cellText(name))\n"
+    }
+    return Array(("Start,End,Name\n" + lines.joined()).utf8)
+  }
+
+  /// To the microsecond, without trailing zeros.
+  private static func secondsText(_ time: Time) -> String {
+    let microseconds = Int64((time.seconds * 1e6).rounded())
+    var fraction = String(1_000_000 + microseconds % 1_000_000).dropFirst()
+    while fraction.last == "0" { fraction.removeLast() }
+    return "\(microseconds / 1_000_000)" + (fraction.isEmpty ? "" : ".\(fraction)")
+  }
+
+  private static func cellText(_ name: String) -> String {
+    let scalars = FormulaGuard.added(to: name).unicodeScalars
+    let needsQuotes =
+      scalars.contains { $0 == "\"" || $0 == "," || FormulaGuard.breaksCell($0) }
+      || scalars.first?.isBlank == true || scalars.last?.isBlank == true
+    guard needsQuotes else { return String(scalars) }
+    return "\"" + String(String.UnicodeScalarView(scalars.flatMap { $0 == "\"" ? [$0, $0] : [$0] })) + "\""
+  }
+
+  /// Keeps a spreadsheet from running a name, by the apostrophe that marks a cell as text.
+  enum FormulaGuard {
+    /// A spreadsheet that expects another separator ignores the quotes, and starts a new cell at one of these.
+    static func breaksCell(_ scalar: Unicode.Scalar) -> Bool { scalar == ";" || scalar == "\t" || scalar.endsLine }
+
+    static func added(to name: String) -> String { changingFormulas(in: name) { ["'"] + $0 } }
+
+    static func removed(from name: String) -> String {
+      changingFormulas(in: name) { $0.first == "'" ? $0.dropFirst() : $0 }
+    }
+
+    /// What has an apostrophe already counts as a formula too, so that adding and removing undo each other.
+    private static func changingFormulas(
+      in name: String, _ change: (ArraySlice<Unicode.Scalar>) -> ArraySlice<Unicode.Scalar>
+    ) -> String {
+      var (rest, result) = (Array(name.unicodeScalars)[...], String.UnicodeScalarView())
+      while !rest.isEmpty {
+        let piece = rest.prefix { !breaksCell($0) }
+        let first = piece.first { $0 != "'" && $0 != "\"" && !$0.isBlank }
+        result += first.map("=+-@＝＋－＠".unicodeScalars.contains) == true ? change(piece) : piece
+        result += rest.dropFirst(piece.count).prefix(1)
+        rest = rest.dropFirst(piece.count + 1)
+      }
+      return String(result)
+    }
+  }
+}
