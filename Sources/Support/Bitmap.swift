@@ -21,7 +21,8 @@ package struct PixelSize: Hashable, Sendable {
   }
 }
 
-/// Opaque 32-bit pixels, blue first. Written by the thread that makes it, and read-only once it is handed on.
+/// 32-bit pixels, blue first; opaque, but for a watermark's premultiplied alpha. Written by the thread that makes it,
+/// and read-only once it is handed on.
 package final class Bitmap: @unchecked Sendable, Equatable {
   package let size: PixelSize
   /// Bytes from one row to the next. Rows are padded, because vectorised converters write whole blocks.

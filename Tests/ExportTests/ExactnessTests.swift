@@ -1,5 +1,6 @@
 import Export
 import Foundation
+import Support
 import TestSupport
 import Testing
 import TimelineModel

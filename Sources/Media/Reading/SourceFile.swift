@@ -13,12 +13,16 @@ package final class SourceFile: Sendable {
   private let storage: Storage
 
   /// Only an http or https address reaches the network. `cancellation` ends a wait for its server.
-  package convenience init(_ path: FilePath, cancellation: Cancellation = Cancellation()) throws {
+  ///
+  /// `kind` is what the file should be, for messages.
+  package convenience init(_ path: FilePath, kind: String = "video", cancellation: Cancellation = Cancellation()) throws
+  {
     if path.isURL {
       self.init(try RemoteFile(path, cancellation: cancellation), named: path)
     } else {
       // Without O_NONBLOCK, opening a pipe would wait for its writer.
-      try self.init(owning: path.withCString { open($0, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY) }, named: path)
+      try self.init(
+        owning: path.withCString { open($0, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY) }, named: path, kind: kind)
     }
   }
 
@@ -27,14 +31,14 @@ package final class SourceFile: Sendable {
   }
 
   /// Takes over the result of `open` or `dup`, for a file that need not have its name yet.
-  package init(owning descriptor: Int32, named path: FilePath) throws {
+  package init(owning descriptor: Int32, named path: FilePath, kind: String = "video") throws {
     guard descriptor >= 0 else { throw Failure(path, Failure.text(ofErrno: errno)) }
     var status = stat()
     fstat(descriptor, &status)
     (self.path, size) = (path, Int64(status.st_size))
     storage = .local(descriptor: descriptor, device: status.st_dev, inode: status.st_ino)
-    if status.st_mode & S_IFMT == S_IFDIR { throw Failure(path, "is a folder, not a video file") }
-    if status.st_mode & S_IFMT != S_IFREG { throw Failure(path, "is a pipe or a device, not a video file") }
+    if status.st_mode & S_IFMT == S_IFDIR { throw Failure(path, "is a folder, not a \(kind) file") }
+    if status.st_mode & S_IFMT != S_IFREG { throw Failure(path, "is a pipe or a device, not a \(kind) file") }
     if size == 0 { throw Failure(path, "the file is empty") }
   }
 
