@@ -1,9 +1,24 @@
 # make run [FILE=clip.mp4]   install what is missing, build, and open the window
 # make test                  install what is missing, lint, and run all tests
 # make build                 only build
+# make install, uninstall    under PREFIX (/usr/local), within DESTDIR if it is set
+# make deb                   pack it for this release of Debian or Ubuntu
 # make bench [ONLY=names]    measure speed and memory beside mpv and ffmpeg
+# FFMPEG_PREFIX=FOLDER, with any of these, uses the FFmpeg installed there instead of the system's.
 
-PROGRAM := .build/release/trimline
+PREFIX ?= /usr/local
+export PREFIX DESTDIR
+
+BUILD := .build
+ifdef FFMPEG_PREFIX
+BUILD := .build/ffmpeg-$(notdir $(abspath $(FFMPEG_PREFIX)))
+export PKG_CONFIG_PATH := $(abspath $(FFMPEG_PREFIX))/lib/pkgconfig
+export PATH := $(abspath $(BUILD))/bin:$(PATH)
+LINKING := -Xlinker -rpath -Xlinker $(abspath $(FFMPEG_PREFIX))/lib
+endif
+SWIFT_BUILD := swift build --scratch-path $(BUILD) $(LINKING)
+
+PROGRAM := $(BUILD)/release/trimline
 SAMPLE := Resources/sample.mp4
 SWIFT_FILES := Package.swift Sources Tests
 STRICT := -Xswiftc -warnings-as-errors
@@ -17,6 +32,9 @@ BUILD_NEEDS := pkg-config=program:pkg-config \
   libxcb-cursor-dev=module:xcb-cursor libxkbcommon-x11-dev=module:xkbcommon-x11 fonts-inter=font:Inter
 TEST_NEEDS := ffmpeg=program:ffmpeg xvfb=program:Xvfb xdotool=program:xdotool x11-utils=program:xprop \
   x11-xkb-utils=program:setxkbmap openbox=program:openbox pulseaudio=program:pulseaudio pulseaudio-utils=program:parec
+TEST_NEEDS += git=program:git desktop-file-utils=program:desktop-file-validate mandoc=program:mandoc \
+  zsh=program:zsh fish=program:fish
+DEB_NEEDS := dpkg-dev=program:dpkg-shlibdeps libavdevice-dev=module:libavdevice
 
 # The file's name reaches the recipe through the environment, so that neither make nor the shell reads anything into it.
 override VIDEO := $(or $(value FILE),$(SAMPLE))
@@ -24,7 +42,7 @@ export VIDEO
 unexport FILE
 MAKEOVERRIDES :=
 
-.PHONY: run build test bench lint format sample demo clean build-packages test-packages
+.PHONY: run build install uninstall deb test bench lint imports format sample demo clean build-packages test-packages
 .NOTPARALLEL:
 
 run: build-packages build
@@ -33,19 +51,37 @@ run: build-packages build
 	set -x; $(PROGRAM) info -- "$$VIDEO" && \
 	$(PROGRAM) cut $(SAMPLE) --start 2.5 --end 9 --force -o .build/sample-trim.mp4
 
-build:
-	swift build -c release --static-swift-stdlib --product trimline
+build: imports
+	$(SWIFT_BUILD) -c release --static-swift-stdlib --product trimline
+	@touch $(PROGRAM)
+
+# A program that is up to date is left alone, so that `sudo make install` needs no Swift on root's PATH.
+$(PROGRAM): Package.swift $(shell find Sources)
+	@$(MAKE) --no-print-directory build-packages build
+
+install: $(PROGRAM)
+	sh Resources/Install/install.sh add $(PROGRAM)
+
+uninstall:
+	sh Resources/Install/install.sh remove
+
+deb: $(PROGRAM)
+	@sh .ci/install-packages $(DEB_NEEDS)
+	sh Resources/Install/make-deb.sh $(PROGRAM) $(BUILD)
 
 test: build-packages test-packages lint
-	swift build --build-tests $(STRICT)
-	swift test --skip-build --no-parallel
+	$(SWIFT_BUILD) --build-tests $(STRICT)
+	swift test --scratch-path $(BUILD) --skip-build --no-parallel
 
 bench: build-packages test-packages build
 	@sh .ci/install-packages mpv=program:mpv
-	swift build -c release --static-swift-stdlib --product Benchmark
-	.build/release/Benchmark $(ONLY)
+	$(SWIFT_BUILD) -c release --static-swift-stdlib --product Benchmark
+	$(BUILD)/release/Benchmark $(ONLY)
 
-lint:
+imports:
+	@sh .ci/check-imports
+
+lint: imports
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
 
 format:
@@ -65,3 +101,6 @@ build-packages:
 
 test-packages:
 	@sh .ci/install-packages $(TEST_NEEDS)
+ifdef FFMPEG_PREFIX
+	@mkdir -p $(BUILD)/bin && ln -sf $(abspath $(FFMPEG_PREFIX))/bin/ffmpeg $(abspath $(FFMPEG_PREFIX))/bin/ffprobe $(BUILD)/bin
+endif

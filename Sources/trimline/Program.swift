@@ -1,6 +1,7 @@
 import Support
 
 let version: String = "0.1.0"
+let versionDate: String = "2026-12-25"
 
 enum ExitStatus: Int32 {
   case success = 0
@@ -24,7 +25,10 @@ func runProgram(_ words: [[UInt8]]) -> ExitStatus {
       try Console.print(helpText(for: mode))
     } else if arguments.has(.version) {
       try Console.print("trimline \(version)")
+    } else if let manual: Manual = try arguments.choice(.generate) {
+      try Console.print(manual.text)
     } else {
+      try arguments.checkForMistypedCommand()
       switch mode {
       case .window: return try runWindow(arguments)
       case .cut: try runCut(arguments)

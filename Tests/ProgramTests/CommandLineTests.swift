@@ -59,6 +59,7 @@ struct CommandLineTests {
     ("--min-length 5 --max-length 4 in.mp4", 2, "is more than"), ("--puased", 2, "did you mean --paused?"),
     ("--geometry 0x0", 2, "is not a size"), ("--volume nan", 2, "from 0 to 100"),
     ("info --loop in.mp4", 2, "not an option of"),
+    ("cut in.mp4 -output out.mp4", 2, "did you mean --output?"), ("cutt in.mp4 -o out.mp4", 2, "mean 'trimline cut'?"),
     ("--at", 2, "needs a value"), ("--fit wide", 2, "one of fit, fill, stretch"),
   ])
   func mistakesAreExplainedAndChangeNothing(words: String, status: Int32, complaint: String) throws {

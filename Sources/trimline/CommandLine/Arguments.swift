@@ -34,7 +34,8 @@ struct Arguments {
       }
     }
     if let stray = Option.allCases.first(where: { has($0) && !$0.details.modes.contains(mode) }) {
-      throw UsageError("--\(stray.rawValue) is not an option of '\(mode.invocation)'")
+      let owners = stray.details.modes.map { "'\($0.invocation)'" }.joined(separator: ", ")
+      throw UsageError("--\(stray.rawValue) is not an option of '\(mode.invocation)', only of \(owners)")
     }
   }
 
@@ -113,13 +114,13 @@ struct Arguments {
   private mutating func read(_ word: [UInt8], rest: inout ArraySlice<[UInt8]>) throws(UsageError) {
     let isLong = word[1] == UInt8(ascii: "-")
     let nameEnd = isLong ? word.firstIndex(of: UInt8(ascii: "=")) ?? word.count : 2
-    let name = String(decoding: word[(isLong ? 2 : 1)..<nameEnd], as: UTF8.self)
+    let name = String(decoding: word[..<nameEnd], as: UTF8.self)
     let attached = nameEnd < word.count ? Array(word[(isLong ? nameEnd + 1 : 2)...]) : nil
-    guard
-      let option = isLong ? Option(rawValue: name) : Option.allCases.first(where: { $0.details.letter == name.first })
-    else {
-      let typed = String(decoding: isLong ? word[..<nameEnd] : word[...], as: UTF8.self)
-      let hint = Self.nearestOption(to: typed.drop { $0 == "-" }).map { "; did you mean --\($0.rawValue)?" }
+    let typed = String(decoding: isLong ? word[..<nameEnd] : word[...], as: UTF8.self)
+    // `-output x` is a long option short of a dash, not a wish for a file named `utput`.
+    let lacksADash = !isLong && Option(rawValue: String(typed.dropFirst().prefix { $0 != "=" })) != nil
+    guard let option = Option.allCases.first(where: { $0.spellings.contains(name) }), !lacksADash else {
+      let hint = Option.nearest(to: typed, in: mode).map { "; did you mean --\($0.rawValue)?" }
       throw UsageError("unknown option \(typed.printable)\(hint ?? "")")
     }
     if option.details.value == nil, attached != nil { throw UsageError("--\(option.rawValue) takes no value") }
@@ -127,11 +128,5 @@ struct Arguments {
       throw UsageError("--\(option.rawValue) needs a value")
     }
     values[option, default: []].append(value)
-  }
-
-  private static func nearestOption(to typed: Substring) -> Option? {
-    func edits(_ option: Option) -> Int { option.rawValue.difference(from: typed.prefix(40)).count }
-    return Option.allCases.first { typed.count > 2 && $0.rawValue.hasPrefix(typed) }
-      ?? Option.allCases.filter { edits($0) <= min(2 + typed.count / 8, typed.count - 1) }.min { edits($0) < edits($1) }
   }
 }

@@ -1,0 +1,80 @@
+import Editor
+
+/// trimline(1), from the option table and the key table.
+enum ManPage {
+  static var text: String {
+    let sections: [(title: String, lines: [String])] = [
+      ("NAME", ["trimline \\- look through a video and cut pieces out of it"]),
+      (
+        "SYNOPSIS",
+        Mode.allCases.flatMap { item("\(bold($0.invocation)) \(plain($0.usage.operands))", $0.usage.summary) }
+      ),
+      ("DESCRIPTION", paragraphs(description)),
+      ("OPTIONS", options), ("TIMES", paragraphs(times)), ("KEYS", keys),
+      ("EXIT STATUS", statuses.flatMap { item(bold("\($0.key.rawValue)"), $0.value) }),
+      ("FILES", files.flatMap { item(bold($0.key), $0.value) }),
+      ("EXAMPLES", examples.flatMap { item(bold($0.key), $0.value) }),
+      ("SEE ALSO", paragraphs(["The full manual is installed in share/doc/trimline, under /usr or /usr/local."])),
+    ]
+    let title = ".TH TRIMLINE 1 \(versionDate) \"trimline \(version)\" \"User Commands\""
+    return ([title, ".nh", ".ad l"] + sections.flatMap { [".SH \($0.title)"] + $0.lines }).joined(separator: "\n")
+  }
+
+  private static let description: [String] = [
+    "Drag the handles under the picture, and press Ctrl+E to export what lies between them. Hold the left button on "
+      + "the picture to rewind. An export has exactly the chosen frames: whole groups of pictures are copied "
+      + "untouched, and only the edges are encoded. The source is never written to.",
+    "Options come in any order, as --name value or --name=value, and -- ends them.",
+  ]
+  private static let times: [String] = [
+    "A time T is written like \(Arguments.timeExamples).",
+    "A time names the frame on screen at that moment, and frames count from 0. A range includes its start and not "
+      + "its end.",
+  ]
+  private static let statuses: KeyValuePairs<ExitStatus, String> = [
+    .success: "success", .failure: "a failure", .wrongCall: "a wrong call",
+    .interrupted: "an interrupt; no partial file is left",
+  ]
+  private static let files: KeyValuePairs<String, String> = [
+    "$XDG_CONFIG_HOME/trimline/settings.conf": "the settings; by default under ~/.config",
+    "$XDG_STATE_HOME/trimline/": "the ranges that each video last had; by default under ~/.local/state",
+  ]
+  private static let examples: KeyValuePairs<String, String> = [
+    "trimline cut talk.mp4 --start 1:30 --end 2:05.5 -o part.mp4": "export one range",
+    "trimline cut talk.mp4 --keep 0..10 --keep 1:00..1:20 --size 10MB -o short.mp4": "join two, and fit a limit",
+  ]
+
+  /// Under a heading for each set of commands that has options of its own.
+  private static var options: [String] {
+    var groups: [[Mode]] = []
+    for modes in Option.allCases.map(\.details.modes) where !groups.contains(modes) { groups.append(modes) }
+    return groups.flatMap { modes in
+      let names = modes.map { $0 == .window ? "the window" : $0.rawValue }.joined(separator: ", ")
+      return [".SS For \(modes == Mode.allCases ? "every command" : names)"]
+        + Option.allCases.filter { $0.details.modes == modes }.flatMap { option in
+          let value = option.details.value.map { " \\fI\(plain($0.name))\\fR" } ?? ""
+          return item(option.spellings.map(bold).joined(separator: ", ") + value, option.details.meaning)
+        }
+    }
+  }
+
+  private static var keys: [String] {
+    KeyMap.bindings.flatMap { item($0.keys.map { bold($0.chord.label) }.joined(separator: "  "), $0.meaning) }
+  }
+
+  private static func item(_ tag: String, _ meaning: String) -> [String] { [".TP", tag, "\\&" + plain(meaning)] }
+  private static func paragraphs(_ texts: [String]) -> [String] {
+    Array(texts.flatMap { [".PP", plain($0)] }.dropFirst())
+  }
+  private static func bold(_ text: String) -> String { "\\fB\(plain(text))\\fR" }
+
+  /// Text that roff prints as it is, so that it can be copied into a shell.
+  private static func plain(_ text: String) -> String {
+    let names: [Unicode.Scalar: String] = ["\\": "\\e", "-": "\\-", "~": "\\(ti", "'": "\\(aq"]
+    return text.unicodeScalars.map { scalar in
+      let digits = String(scalar.value, radix: 16, uppercase: true)
+      let padding = String(repeating: "0", count: max(0, 4 - digits.count))
+      return names[scalar] ?? (scalar.isASCII ? String(scalar) : "\\[u\(padding)\(digits)]")
+    }.joined()
+  }
+}
