@@ -26,7 +26,7 @@ STRICT := -Xswiftc -warnings-as-errors
 # Each is a Debian package and the pkg-config module, program or font that shows it to be there.
 BUILD_NEEDS := pkg-config=program:pkg-config \
   libavformat-dev=module:libavformat libavcodec-dev=module:libavcodec libswscale-dev=module:libswscale \
-  libswresample-dev=module:libswresample libavfilter-dev=module:libavfilter \
+  libswresample-dev=module:libswresample libavfilter-dev=module:libavfilter libavdevice-dev=module:libavdevice \
   libcairo2-dev=module:cairo libpango1.0-dev=module:pangocairo libpulse-dev=module:libpulse-simple \
   libxcb1-dev=module:xcb libxcb-shm0-dev=module:xcb-shm libxcb-xkb-dev=module:xcb-xkb \
   libxcb-cursor-dev=module:xcb-cursor libxkbcommon-x11-dev=module:xkbcommon-x11 fonts-inter=font:Inter

@@ -17,13 +17,14 @@ let package = Package(
     .target(name: "Export", dependencies: ["Media", "TimelineModel", "Support"]),
     .target(name: "Editor", dependencies: ["TimelineModel", "GestureModel", "Support"]),
     .target(name: "Playback", dependencies: ["Media", "TimelineModel", "Support", "CPulse"]),
+    .target(name: "Capture", dependencies: ["Media", "TimelineModel", "Support", "CPulse", "CLinux"]),
     .target(name: "Drawing", dependencies: ["Editor", "TimelineModel", "GestureModel", "Support", "CCairo"]),
     .target(name: "XWindow", dependencies: ["Support", "CXCB"]),
     .executableTarget(
       name: "trimline",
       dependencies: [
         "TimelineModel", "GestureModel", "Support", "Editor", "Media", "Playback", "Export", "Drawing", "XWindow",
-        "CLinux",
+        "Capture", "CLinux",
       ]),
 
     .target(name: "CKernels"),
@@ -40,6 +41,7 @@ let package = Package(
     .testTarget(name: "MediaTests", dependencies: ["Media", "TestSupport"]),
     .testTarget(name: "EditorTests", dependencies: ["Editor", "Drawing", "TestSupport"]),
     .testTarget(name: "PlaybackTests", dependencies: ["Playback", "TestSupport"]),
+    .testTarget(name: "CaptureTests", dependencies: ["Capture", "Export", "TestSupport"]),
     .testTarget(name: "ProgramTests", dependencies: ["trimline", "TestSupport", "CXCB"]),
     .testTarget(name: "ExportTests", dependencies: ["Export", "TestSupport"]),
   ]

@@ -1,5 +1,15 @@
 // The parts of glibc that Swift's Glibc module leaves out.
 #pragma once
 
+#include <linux/videodev2.h>
 #include <malloc.h>
 #include <sys/eventfd.h>
+#include <sys/ioctl.h>
+
+// Whether an open device streams pictures. Most cameras have a second node that gives only metadata.
+static inline int is_video_capture_device(int descriptor) {
+  struct v4l2_capability about = {0};
+  if (ioctl(descriptor, VIDIOC_QUERYCAP, &about) < 0) return 0;
+  unsigned own = about.capabilities & V4L2_CAP_DEVICE_CAPS ? about.device_caps : about.capabilities;
+  return (own & V4L2_CAP_VIDEO_CAPTURE) && (own & V4L2_CAP_STREAMING);
+}

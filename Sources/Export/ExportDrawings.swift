@@ -10,7 +10,7 @@ package enum FilmFormat: String, CaseIterable, Sendable {
   /// GIF counts hundredths of a second, and every frame adds to its size.
   package var framesPerSecond: Int { self == .gif ? 10 : 30 }
 
-  fileprivate var recipe: EncoderRecipe {
+  var recipe: EncoderRecipe {
     switch self {
     case .mp4: EncoderRecipe("libx264", ["preset": "veryfast", "crf": "18"])
     case .webm: EncoderRecipe("libvpx-vp9", ["deadline": "realtime", "cpu-used": "6", "crf": "24", "b": "0"])

@@ -11,6 +11,8 @@ package final class FrameDecoder {
     case exact
     /// For copies that are shrunk anyway: skips deblocking, where the codec allows it.
     case smallCopies
+    /// Exact too, but with few threads, and so few pictures in memory, as many decoders run at once.
+    case oneOfMany
   }
 
   package enum Step {
@@ -45,6 +47,7 @@ package final class FrameDecoder {
     skipping = FrameSkipping(file)
     decoder = try Decoder(reader.demuxer, track: file.video.number) { context in
       context.pointee.thread_count = min(av_cpu_count() + 1, Int32(Self.mostThreads))
+      if purpose == .oneOfMany { context.pointee.thread_count = file.firstFrame.byteCount > 4 << 20 ? 2 : 1 }
       // Left to find the depth by itself, the H.264 decoder drops the frame that reveals it.
       context.pointee.has_b_frames = max(context.pointee.has_b_frames, Int32(index.reorderDepth))
       if purpose == .smallCopies { context.pointee.skip_loop_filter = AVDISCARD_ALL }

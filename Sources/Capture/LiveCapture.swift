@@ -1,0 +1,135 @@
+import Media
+import Support
+
+/// Shows one live source and records takes of it. Its calls come from one thread, and none of them blocks.
+///
+/// Four threads share the work, so that none of it can delay the reading of the source: one reads pictures, one
+/// scales the newest for the window, one reads sound, and one encodes and writes the take.
+package final class LiveCapture: Sendable {
+  private struct State {
+    var previewSize: PixelSize
+    var newest: VideoFrame?
+    var needsPreview: Bool = false
+    var picture: Bitmap?
+    var microphone: Microphone?
+    /// The latest take, which may be over.
+    var take: Take?
+    /// Why the source gives no more pictures.
+    var failure: Failure?
+    var isClosed: Bool = false
+  }
+
+  private let state: Monitor<State>
+  private let devices: CaptureDevices
+  private let report: @Sendable (CaptureEvent) -> Void
+
+  /// Opens the source. `report` is called from the capture's threads.
+  package init(
+    source: CaptureSource, recordsSound: Bool, previewSize: PixelSize, devices: CaptureDevices = CaptureDevices(),
+    report: @escaping @Sendable (CaptureEvent) -> Void
+  ) {
+    let state = Monitor(State(previewSize: previewSize))
+    (self.state, self.devices, self.report) = (state, devices, report)
+    setRecordsSound(recordsSound)
+    startThread(named: "capture") { Self.read(source, devices: devices, state: state, report: report) }
+    startThread(named: "preview") { Self.preview(state: state, report: report) }
+  }
+
+  deinit { close() }
+
+  /// For quitting: waits until every take that has been stopped or closed is complete on disk. False if time ran out.
+  @discardableResult
+  package static func waitForTakes(atMost patience: Duration = .seconds(10)) -> Bool {
+    Take.waitForAll(until: .now + patience)
+  }
+
+  /// The newest picture, once; nil if there has been none since the last call.
+  package func takePicture() -> Bitmap? { state.withLock { $0.picture.take() } }
+
+  /// Pictures fit inside `size`.
+  package func setPreviewSize(_ size: PixelSize) {
+    guard state.withLock({ $0.previewSize != size }) else { return }
+    state.update { ($0.previewSize, $0.needsPreview) = (size, true) }
+  }
+
+  /// Opens or closes the sound input. A running take is silent while it is closed; one begun so has no sound track.
+  package func setRecordsSound(_ isOn: Bool) {
+    state.withLock { state in
+      guard !state.isClosed, state.failure == nil, isOn != (state.microphone != nil) else { return }
+      state.microphone?.close()
+      state.microphone = isOn ? Microphone(server: devices.soundServer) : nil
+      state.take?.listen(to: state.microphone)
+    }
+  }
+
+  /// Records from the next picture on, into `folder` or else the user's Videos folder. Ignored while a take runs.
+  package func startTake(in folder: FilePath?) {
+    state.withLock { state in
+      guard !state.isClosed, state.take?.isRunning != true else { return }
+      // An input may have been plugged in since.
+      if state.microphone?.failure != nil, state.failure == nil {
+        state.microphone = Microphone(server: devices.soundServer)
+      }
+      state.take = Take(folder: folder, microphone: state.microphone, after: state.take, report: report)
+      if let failure = state.failure { state.take?.stop(because: failure) }
+    }
+  }
+
+  package func setTakePaused(_ isPaused: Bool) { state.withLock { $0.take }?.setPaused(isPaused) }
+
+  package func stopTake() { state.withLock { $0.take }?.stop() }
+
+  /// Releases the source. A running take is finished, and still reports its end.
+  package func close() {
+    state.update { state in
+      state.take?.stop()
+      state.microphone?.close()
+      (state.isClosed, state.newest, state.picture) = (true, nil, nil)
+    }
+  }
+
+  private static func read(
+    _ source: CaptureSource, devices: CaptureDevices, state: Monitor<State>, report: (CaptureEvent) -> Void
+  ) {
+    do {
+      let input = try PictureInput(source, devices: devices) { deadline in
+        if state.wait(until: deadline, for: { $0.isClosed ? true : nil }) == true { throw Failure.cancelled }
+      }
+      while true {
+        let picture = try input.next()
+        let take = state.update { state in
+          (state.newest, state.needsPreview) = (picture.frame, true)
+          return state.take
+        }
+        take?.add(picture)
+      }
+    } catch {
+      let failure = error is NoCamera ? Failure("no camera was found") : Failure(error)
+      let (take, isClosed) = state.update { state in
+        state.failure = failure
+        state.microphone?.close()
+        return (state.take, state.isClosed)
+      }
+      guard !isClosed else { return }
+      take?.stop(because: failure)
+      take?.waitUntilEnded()
+      report(error is NoCamera ? .noCamera : .failed(failure))
+    }
+  }
+
+  private static func preview(state: Monitor<State>, report: (CaptureEvent) -> Void) {
+    let converter = PictureConverter(quality: .moving)
+    var pool = BitmapPool()
+    while state.wait(for: { $0.isClosed ? false : $0.needsPreview ? true : nil }) == true {
+      let (frame, size) = state.withLock { state in
+        state.needsPreview = false
+        return (state.newest, state.previewSize)
+      }
+      guard let frame else { continue }
+      let bitmap = pool.take(size: size.fitting(aspect: frame.traits.aspect))
+      guard (try? converter.draw(frame, into: bitmap)) != nil else { continue }
+      state.withLock { $0.picture = bitmap }
+      report(.pictureReady)
+    }
+  }
+}

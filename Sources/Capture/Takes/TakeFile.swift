@@ -1,0 +1,58 @@
+import Glibc
+import Media
+import Support
+
+/// A new file that is named after the moment, and has that name from the start. Owned by the take's thread.
+final class TakeFile {
+  let path: FilePath
+  let descriptor: Int32
+
+  /// Makes `folder` if it is missing. A name that is taken is numbered.
+  init(in folder: FilePath, at moment: time_t = time(nil)) throws {
+    try Self.make(folder)
+    let plain = folder.appending(Self.name(at: moment))
+    for number in 1...10_000 {
+      let path = number == 1 ? plain : plain.addingToStem("-\(number)")
+      let opened = path.withCString { open($0, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0o666) }
+      if opened >= 0 {
+        (self.path, descriptor) = (path, opened)
+        return
+      }
+      guard errno == EEXIST else { break }
+    }
+    throw Failure(folder, "cannot record here", errno: errno)
+  }
+
+  deinit { close(descriptor) }
+
+  /// Network file systems report a full disk only when a descriptor is closed.
+  func checkStored() throws {
+    guard close(fcntl(descriptor, F_DUPFD_CLOEXEC, 0)) == 0 else { throw Failure(path, "cannot write", errno: errno) }
+  }
+
+  /// For a take that failed: removes the file if it holds no picture, and says whether it did.
+  func removeUnlessPlayable() -> Bool {
+    var (own, named) = (stat(), stat())
+    // A larger file is kept whatever it seems to hold, as it may only be unreadable for the moment.
+    guard fstat(descriptor, &own) == 0, own.st_size < 64 << 10, path.withCString({ lstat($0, &named) }) == 0,
+      (own.st_dev, own.st_ino) == (named.st_dev, named.st_ino), (try? MediaFile(path)) == nil
+    else { return false }
+    return path.withCString(unlink) == 0
+  }
+
+  private static func name(at moment: time_t) -> String {
+    var (moment, local) = (moment, tm())
+    localtime_r(&moment, &local)
+    var text = [CChar](repeating: 0, count: 64)
+    let length = strftime(&text, text.count, "take-%Y-%m-%d-%H%M%S.mkv", &local)
+    return String(decoding: text.prefix(length).map(UInt8.init(bitPattern:)), as: UTF8.self)
+  }
+
+  private static func make(_ folder: FilePath) throws {
+    guard !folder.isFolder else { return }
+    if folder.folder.bytes.count < folder.bytes.count { try? make(folder.folder) }
+    guard folder.withCString({ mkdir($0, 0o777) }) == 0 || errno == EEXIST else {
+      throw Failure(folder, "cannot make the folder", errno: errno)
+    }
+  }
+}

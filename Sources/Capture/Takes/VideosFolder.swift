@@ -1,0 +1,37 @@
+import Glibc
+import Support
+
+/// The user's Videos folder by the XDG user directories, or else `~/Videos`. It need not exist. Reads a file.
+func videosFolder(variable: (String) -> FilePath? = { getenv($0).map { FilePath(cString: $0) } }) throws -> FilePath {
+  func folder(_ name: String) -> FilePath? { variable(name).flatMap { $0.bytes.starts(with: "/".utf8) ? $0 : nil } }
+  guard let home = folder("HOME") else { throw Failure("HOME is not set; --record-to names a folder for takes") }
+  let list = (folder("XDG_CONFIG_HOME") ?? home.appending(".config")).appending("user-dirs.dirs")
+  var bytes = [UInt8](repeating: 0, count: 64 << 10)
+  let descriptor = list.withCString { open($0, O_RDONLY | O_CLOEXEC | O_NONBLOCK) }
+  defer { if descriptor >= 0 { close(descriptor) } }
+  let count = max(0, read(descriptor, &bytes, bytes.count))
+  return videosFolder(listedIn: Array(bytes[..<count]), home: home) ?? home.appending("Videos")
+}
+
+/// Reads `XDG_VIDEOS_DIR="$HOME/name"` or `XDG_VIDEOS_DIR="/path"`, the only two forms. The last such line counts.
+func videosFolder(listedIn bytes: [UInt8], home: FilePath) -> FilePath? {
+  let byteOrderMark: [UInt8] = [0xEF, 0xBB, 0xBF]
+  let lines = bytes.dropFirst(bytes.starts(with: byteOrderMark) ? 3 : 0).split { $0 == 10 || $0 == 13 }
+  return lines.reversed().lazy.compactMap { line -> FilePath? in
+    var rest = line
+    func skip(_ word: String) -> Bool {
+      rest = rest.drop { $0 == UInt8(ascii: " ") || $0 == UInt8(ascii: "\t") }
+      guard rest.starts(with: word.utf8) else { return false }
+      rest = rest.dropFirst(word.utf8.count)
+      return true
+    }
+    guard skip("XDG_VIDEOS_DIR"), skip("="), skip("\"") else { return nil }
+    var path = skip("$HOME") ? home.bytes : []
+    guard rest.starts(with: "/".utf8) || (!path.isEmpty && rest.starts(with: "\"".utf8)) else { return nil }
+    while let byte = rest.popFirst() {
+      if byte == UInt8(ascii: "\"") { return FilePath(bytes: path) }
+      path.append(byte == UInt8(ascii: "\\") ? rest.popFirst() ?? byte : byte)
+    }
+    return nil
+  }.first
+}

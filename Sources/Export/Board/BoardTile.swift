@@ -1,0 +1,103 @@
+import Media
+import Support
+import TimelineModel
+
+/// One filled cell during an export: its pictures and its sound. Owned by one thread.
+final class BoardTile {
+  static let black: UInt32 = 0xFF00_0000
+
+  let place: Int
+  let excerpt: Excerpt
+  private(set) var notices: [String]
+  private let file: MediaFile
+  private let index: VideoIndex
+  private let isMuted: Bool
+  private let decoder: FrameDecoder
+  private let converter: PictureConverter = PictureConverter()
+  private var pool: BitmapPool = BitmapPool()
+  private var drawn: (number: Int, size: PixelSize)?
+
+  init(_ cell: BoardCell, place: Int, file: MediaFile, index: VideoIndex) throws {
+    (self.place, self.file, self.index, isMuted) = (place, file, index, cell.isMuted)
+    excerpt = try Excerpt(cell.spans, of: file, index: index)
+    decoder = try FrameDecoder(file, index: index, purpose: .oneOfMany)
+    notices = index.notices.map { "\(file.path.name): \($0)" }
+  }
+
+  var pictureSize: PixelSize { file.firstFrame.displaySize }
+
+  /// Where the rate varies, that of the quicker stretches. Nil for a single frame.
+  var frameRate: Double? {
+    let steps = excerpt.frameRanges.flatMap { $0.dropLast() }
+      .map { (index.frames.start(of: $0 + 1) - index.frames.start(of: $0)).seconds }
+      .filter { $0 > Time.tolerance.seconds }.sorted()
+    guard !steps.isEmpty else { return nil }
+    // Timestamps are often whole milliseconds, so only a mean tells 29.97 from 30.
+    let quick = steps[steps.count / 4]
+    let alike = steps.filter { abs($0 / quick - 1) < 0.25 }
+    return Double(alike.count) / alike.reduce(0, +)
+  }
+
+  /// Nil if it is muted or has no sound that can be decoded.
+  func makeSound(sampleRate: Int, channels: Int) -> (any SoundFeed)? {
+    guard !isMuted, let track = file.soundTracks.first(where: \.isDefault) ?? file.soundTracks.first else { return nil }
+    guard let decoder = try? SoundDecoder(file, index: index, track: track, sampleRate: sampleRate, channels: channels)
+    else {
+      notices.append("\(file.path.name): its \(track.codecName) sound cannot be decoded and is left out")
+      return nil
+    }
+    return ExcerptSound(decoder, spans: excerpt.spans)
+  }
+
+  /// Centres the frame that is due after `elapsed` in `area`. The canvas must still hold what was drawn last.
+  func draw(after elapsed: Time, in area: PixelRect, of canvas: Bitmap, cancellation: Cancellation) throws {
+    let number = excerpt.frame(after: elapsed)
+    guard number != drawn?.number else { return }
+    let frame = try decoder.frame(number, cancellation: cancellation)
+    var size = area.size.fitting(aspect: frame.traits.aspect)
+    // Making the cell even must not leave a hairline beside the picture.
+    if area.size.width - size.width <= 2, area.size.height - size.height <= 2 { size = area.size }
+    let bitmap = pool.take(size: size)
+    try naming(file.path) { try converter.draw(frame, into: bitmap) }
+    if size != drawn?.size {
+      for y in 0..<area.size.height {
+        (canvas.row(area.y + y) + area.x).update(repeating: Self.black, count: area.size.width)
+      }
+    }
+    // At even places, so that no colour sample is shared with the bars.
+    let (left, top) = ((area.size.width - size.width) / 4 * 2, (area.size.height - size.height) / 4 * 2)
+    for y in 0..<size.height {
+      (canvas.row(area.y + top + y) + area.x + left).update(from: bitmap.row(y), count: size.width)
+    }
+    drawn = (number, size)
+  }
+}
+
+/// The sound of some spans, one after the other.
+private final class ExcerptSound: SoundFeed {
+  private let decoder: SoundDecoder
+  private var spans: ArraySlice<Range<Time>>
+  /// Where the current span ends. Counting from the start keeps rounding from adding up.
+  private var end: Time = .zero
+  private var position: Int = 0
+
+  init(_ decoder: SoundDecoder, spans: [Range<Time>]) { (self.decoder, self.spans) = (decoder, spans[...]) }
+
+  var isExhausted: Bool { spans.isEmpty && remaining == 0 }
+
+  private var remaining: Int { Int((end.seconds * Double(decoder.sampleRate)).rounded()) - position }
+
+  func read(count: Int) throws -> [Float] {
+    var samples: [Float] = []
+    while samples.count < count * decoder.channels, !isExhausted {
+      if remaining == 0, let span = spans.popFirst() {
+        try decoder.seek(to: span.lowerBound)
+        end += span.upperBound - span.lowerBound
+      }
+      let length = min(remaining, count - samples.count / decoder.channels)
+      samples += try decoder.read(count: length)
+      position += length
+    }
+    return samples + repeatElement(0, count: count * decoder.channels - samples.count)
+  }
+}

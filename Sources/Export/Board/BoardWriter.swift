@@ -1,0 +1,103 @@
+import Media
+import Support
+import TimelineModel
+
+/// Composes, encodes and writes a board's video. Owned by one thread.
+final class BoardWriter {
+  private static let extensions: [String] = ["mp4", "m4v", "mov", "mkv", "webm"]
+  private static let sampleRate: Int = 48_000
+  private static let channels: Int = 2
+
+  private let tiles: [BoardTile]
+  private let plan: BoardPlan
+  private let path: FilePath
+  private let cancellation: Cancellation
+  private let muxer: Muxer
+  private let picture: (encoder: BitmapEncoder, track: Int)
+  private var sound: (mixer: SoundMixer, encoder: SoundEncoder, track: Int)?
+  private var samplesWritten: Int = 0
+
+  static func container(for path: FilePath) throws -> Container {
+    guard extensions.contains(path.fileExtension) else {
+      throw Failure(path, "a board can be written as .mp4, .mov, .mkv or .webm")
+    }
+    return try Container(for: path)
+  }
+
+  init(
+    _ tiles: [BoardTile], plan: BoardPlan, container: Container, descriptor: Int32, path: FilePath,
+    cancellation: Cancellation
+  ) throws {
+    (self.tiles, self.plan, self.path, self.cancellation) = (tiles, plan, path, cancellation)
+    muxer = try Muxer(format: container.muxer, descriptor: descriptor, path: path, cancellation: cancellation)
+    var recipe = (container.muxer == "webm" ? FilmFormat.webm : .mp4).recipe
+    recipe.options["g"] = "\(Int(plan.rate.rounded()) * 2)"
+    let encoder = try naming(path) {
+      try BitmapEncoder(recipe, size: plan.size, framesPerSecond: Int(plan.rate.rounded()))
+    }
+    encoder.format.setFrameLength(ticks: plan.ticksPerFrame, perSecond: BoardPlan.ticksPerSecond)
+    picture = (encoder, muxer.add(encoder.format))
+
+    let feeds = tiles.compactMap { $0.makeSound(sampleRate: Self.sampleRate, channels: Self.channels) }
+    if !feeds.isEmpty {
+      let encoders = container.soundEncoders.lazy.compactMap {
+        try? SoundEncoder(
+          EncoderRecipe($0, ["b": "192000"]), sampleRate: Self.sampleRate, channels: Self.channels, replacing: .blank())
+      }
+      guard let encoder = encoders.first else {
+        throw Failure(path, "this FFmpeg has no sound encoder for \(container.name)")
+      }
+      let mixer = SoundMixer(feeds, sampleRate: Self.sampleRate, channels: Self.channels)
+      sound = (mixer, encoder, muxer.add(encoder.format))
+    }
+    try muxer.start(metadata: Metadata(), chapters: [], options: container.muxerOptions(keepsCustomTags: false))
+  }
+
+  func write(progress: (Double) -> Void) throws {
+    let canvas = Bitmap(size: plan.size)
+    for y in 0..<plan.size.height { canvas.row(y).update(repeating: BoardTile.black, count: canvas.stride / 4) }
+    for frame in 0..<plan.frameCount {
+      try cancellation.check()
+      for tile in tiles {
+        try tile.draw(
+          after: plan.moment(of: frame), in: plan.cell(at: tile.place), of: canvas, cancellation: cancellation)
+      }
+      try writePicture(canvas)
+      progress(Double(frame + 1) / Double(plan.frameCount))
+    }
+    try writePicture(nil)
+    try writeSound(until: Int64(plan.frameCount))
+    try sound?.encoder.finish()
+    try writeSoundPackets()
+    try muxer.finish()
+  }
+
+  /// Nil asks for the pictures that the encoder still holds.
+  private func writePicture(_ canvas: Bitmap?) throws {
+    for packet in try naming(path, { try picture.encoder.encode(canvas) }) {
+      try writeSound(until: packet.dts ?? 0)
+      let ticks = plan.ticksPerFrame
+      (packet.pts, packet.dts, packet.duration) = (packet.pts.map { $0 * ticks }, packet.dts.map { $0 * ticks }, ticks)
+      try muxer.write(packet, countedIn: picture.encoder.format.timeBase, to: picture.track)
+    }
+  }
+
+  private func writeSound(until frame: Int64) throws {
+    guard let (mixer, encoder, _) = sound else { return }
+    func samples(before frame: Int64) -> Int { Int((Double(frame) / plan.rate * Double(Self.sampleRate)).rounded()) }
+    while samplesWritten < samples(before: frame) {
+      let count = min(encoder.blockLength, samples(before: Int64(plan.frameCount)) - samplesWritten)
+      let block = try mixer.read(count: count)
+      try naming(path) { try encoder.send(block) }
+      samplesWritten += count
+      try writeSoundPackets()
+    }
+  }
+
+  private func writeSoundPackets() throws {
+    guard let (_, encoder, track) = sound else { return }
+    while let packet = try naming(path, encoder.receive) {
+      try muxer.write(packet, countedIn: encoder.format.timeBase, to: track)
+    }
+  }
+}

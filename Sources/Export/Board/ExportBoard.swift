@@ -1,0 +1,68 @@
+import Media
+import Support
+import TimelineModel
+
+/// One filled cell of a board.
+package struct BoardCell: Equatable, Sendable {
+  package var path: FilePath
+  /// Empty for the whole file.
+  package var spans: [Range<Time>]
+  package var isMuted: Bool
+
+  package init(path: FilePath, spans: [Range<Time>] = [], isMuted: Bool = false) {
+    (self.path, self.spans, self.isMuted) = (path, spans, isMuted)
+  }
+}
+
+/// Writes the cells, row by row, as one split-screen video with their sounds mixed. Blocks.
+///
+/// Nil cells are black, and shorter ones hold their last frame. `progress` gets the share done, on the calling thread.
+/// A failure or a cancellation leaves nothing behind.
+package func exportBoard(
+  _ cells: [BoardCell?], columns: Int, to destination: Destination, cancellation: Cancellation,
+  progress: (Double) -> Void
+) throws -> ExportResult {
+  let (path, indexingShare) = (destination.path, 0.05)
+  let container = try BoardWriter.container(for: path)
+  let filled = try cells.enumerated().compactMap { place, cell in
+    try cell.map { (place: place, cell: $0, file: try MediaFile(SourceFile($0.path, cancellation: cancellation))) }
+  }
+  guard let first = filled.first, columns > 0 else { throw Failure(path, "the board is empty") }
+  func checkPlace() throws {
+    for one in filled { try destination.checkPlace(source: one.file.source) }
+  }
+  try checkPlace()
+
+  var shown = 0.0
+  func reach(_ share: Double) {
+    guard share >= shown + 0.002 else { return }
+    shown = share
+    progress(share)
+  }
+  let tiles = try filled.enumerated().map { number, one in
+    let index = try VideoIndex(scanning: one.file, cancellation: cancellation) {
+      reach((Double(number) + $0) / Double(filled.count) * indexingShare)
+    }
+    return try BoardTile(one.cell, place: one.place, file: one.file, index: index)
+  }
+  let plan = BoardPlan(tiles, cellCount: cells.count, columns: columns)
+  let output = try PendingFile(destination, source: first.file.source)
+  do {
+    let writer = try BoardWriter(
+      tiles, plan: plan, container: container, descriptor: output.descriptor, path: path, cancellation: cancellation)
+    try writer.write { reach(indexingShare + (0.99 - indexingShare) * $0) }
+  } catch let rejection as Muxer.Rejection {
+    throw Failure(path, "cannot be written: \(rejection.reason)")
+  }
+  let written = try VideoIndex(scanning: MediaFile(output.reopen()), cancellation: cancellation).frames.frameCount
+  guard written == plan.frameCount else {
+    throw Failure(path, "cannot be written: \(written) of its \(plan.frameCount) frames can be read back")
+  }
+  // The name may have come to mean one of the sources while the export ran.
+  try checkPlace()
+  try cancellation.check()
+  let published = try output.publish()
+  progress(1)
+  return ExportResult(
+    path: published, ranges: [], copiedFrames: 0, encodedFrames: plan.frameCount, notices: tiles.flatMap(\.notices))
+}

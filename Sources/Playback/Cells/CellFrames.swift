@@ -1,0 +1,82 @@
+import Media
+import Support
+import TimelineModel
+
+/// Decodes an excerpt against the clock, one frame ahead, and skips what it is too late for. Owned by a cell's thread.
+final class CellFrames {
+  enum Progress: Equatable {
+    /// Ask again at once.
+    case working
+    /// Nothing changes before this much of the excerpt has passed.
+    case restsUntil(Time)
+    case over
+  }
+
+  /// A frame that is later than this is not worth scaling, if the picture has moved within `longestFreeze`.
+  private static let mostLateness: Time = Time(seconds: 0.1)
+  private static let longestFreeze: Time = Time(seconds: 0.25)
+
+  /// The frame to show.
+  private(set) var current: VideoFrame
+  private let decoder: FrameDecoder
+  private let frames: FrameIndex
+  private let excerpt: Excerpt
+  private let ranges: [ClosedRange<Int>]
+  private var ahead: VideoFrame?
+  private var changedAt: Time = .zero
+  /// The newest frame that has been shown or passed over.
+  private var newest: VideoFrame
+  /// No frame before this one is to be decoded any more.
+  private var floor: Int = 0
+  private var isExhausted: Bool = false
+  /// From a seek until a frame comes out. Seeking again meanwhile could go on for ever.
+  private var isLanding: Bool = false
+
+  init(_ file: MediaFile, index: VideoIndex, excerpt: Excerpt, first: VideoFrame) throws {
+    decoder = try FrameDecoder(file, index: index, purpose: .oneOfMany)
+    (frames, self.excerpt, ranges) = (index.frames, excerpt, excerpt.frameRanges)
+    (current, newest) = (first, first)
+  }
+
+  /// Does one packet's worth of work toward what is due after `elapsed`.
+  func advance(to elapsed: Time) throws -> Progress {
+    if let frame = ahead {
+      let due = excerpt.elapsed(until: frame.number)
+      guard due <= elapsed else { return .restsUntil(due) }
+      (newest, ahead) = (frame, nil)
+      let lateness = elapsed - excerpt.elapsed(until: frame.number + 1)
+      if lateness < Self.mostLateness || elapsed - changedAt > Self.longestFreeze {
+        (current, changedAt) = (frame, elapsed)
+      }
+      skipToKeyframe(ifNearerThan: lateness, at: elapsed)
+      return .working
+    }
+    let lowest = max(newest.number + 1, floor, excerpt.frame(after: elapsed))
+    guard !isExhausted, let range = ranges.first(where: { $0.upperBound >= lowest }) else {
+      current = newest
+      return elapsed < excerpt.length ? .restsUntil(excerpt.length) : .over
+    }
+    let goal = max(lowest, range.lowerBound)
+    if !isLanding, goal >= decoder.position, decoder.needsSeek(to: goal) {
+      try decoder.head(for: goal)
+      isLanding = true
+    }
+    switch try decoder.step(wanting: { $0 >= goal }) {
+    case .frame(let frame):
+      isLanding = false
+      if frame.number > newest.number, ranges.contains(where: { $0.contains(frame.number) }) { ahead = frame }
+      floor = max(floor, frame.number + 1)
+    case .ended: isExhausted = true
+    case .working: break
+    }
+    return .working
+  }
+
+  /// A decoder that is far behind only wastes the processor; it is better off waiting at the next keyframe.
+  private func skipToKeyframe(ifNearerThan lateness: Time, at elapsed: Time) {
+    guard lateness > Self.longestFreeze, let keyframe = frames.keyframe(after: excerpt.frame(after: elapsed)),
+      ranges.contains(where: { $0.contains(keyframe) }), excerpt.elapsed(until: keyframe) - elapsed < lateness
+    else { return }
+    floor = max(floor, keyframe)
+  }
+}

@@ -1,0 +1,109 @@
+import Glibc
+import Media
+import Support
+import TimelineModel
+
+/// One playing of a cell from its start.
+package struct CellRun: Equatable, Sendable {
+  /// A new number starts again.
+  package var number: Int
+  package var isPaused: Bool
+
+  package init(number: Int, isPaused: Bool = false) { (self.number, self.isPaused) = (number, isPaused) }
+}
+
+/// What a `CellPlayer` reports, from its own thread.
+package enum CellEvent: Equatable, Sendable {
+  /// `duration` is that of the spans together. It comes again if a long file's exact index corrects it.
+  case opened(duration: Time, hasSound: Bool)
+  /// `takePicture` has a new one.
+  case pictureReady
+  /// The run is over, and its last frame stays.
+  case ended(run: Int)
+  /// Nothing more will come.
+  case failed(Failure)
+}
+
+/// What the window, the loader, the sound and a cell's own thread tell each other.
+struct CellState {
+  var size: PixelSize
+  var run: CellRun?
+  var gain: Double = 0
+  /// When the run began on the monotonic clock, had it never paused.
+  var epoch: Duration = .zero
+  var pausedAt: Duration?
+  /// Counts starts and resumptions, each of which is a new run to the sound.
+  var stretch: Int = 0
+  /// Counts the changes that the cell's thread must wake for.
+  var revision: Int = 0
+  var loaded: Result<(file: MediaFile, index: VideoIndex), Failure>?
+  var picture: Bitmap?
+  var isClosed: Bool = false
+
+  var elapsed: Time { Time(seconds: ((pausedAt ?? .now) - epoch).seconds) }
+}
+
+/// Shows the cover of one cell of the board, or plays it. It has a decoder and a sound stream only while it plays.
+///
+/// None of its calls blocks. Its thread ends when it is closed or released.
+package final class CellPlayer: Sendable {
+  /// A recording must get the processor before the cells that play along.
+  private static let niceness: Int32 = 5
+
+  private let state: Monitor<CellState>
+
+  /// No `spans` stand for the whole file. Pictures fit inside `size`. `report` is called from the cell's thread.
+  package init(path: FilePath, spans: [Range<Time>], size: PixelSize, report: @escaping @Sendable (CellEvent) -> Void) {
+    let state = Monitor(CellState(size: size))
+    self.state = state
+    startThread(named: "cell") {
+      _ = nice(Self.niceness)
+      let loader = FileLoader(path) { event in state.update { Self.note(event, of: path, in: &$0) } }
+      defer { withExtendedLifetime(loader) {} }
+      do {
+        try CellThread(spans: spans, state: state, report: report).run()
+      } catch {
+        if !state.withLock({ $0.isClosed }) { report(.failed(Failure(error))) }
+      }
+    }
+  }
+
+  deinit { close() }
+
+  /// The newest picture, once; nil if there has been none since the last call.
+  package func takePicture() -> Bitmap? { state.withLock { $0.picture.take() } }
+
+  /// A nil `run` shows the cover. A `gain` of zero is silence. Runs that begin together stay together.
+  package func want(size: PixelSize, run: CellRun?, gain: Double) {
+    guard state.withLock({ ($0.size, $0.run, $0.gain) != (size, run, gain) }) else { return }
+    state.update { state in
+      let now = Duration.now
+      if run?.number != state.run?.number { (state.epoch, state.pausedAt) = (now, nil) }
+      if run != state.run {
+        state.epoch += now - (state.pausedAt ?? now)
+        state.pausedAt = run?.isPaused == true ? now : nil
+        state.stretch += 1
+      }
+      (state.size, state.run, state.gain) = (size, run, gain)
+      state.revision += 1
+    }
+  }
+
+  package func close() {
+    state.update { state in
+      (state.isClosed, state.picture) = (true, nil)
+      state.revision += 1
+    }
+  }
+
+  private static func note(_ event: LoadEvent, of path: FilePath, in state: inout CellState) {
+    switch event {
+    case .opened(let file, let index): state.loaded = .success((file, index))
+    case .indexed(let index): state.loaded = state.loaded?.map { ($0.file, index) }
+    case .folder: state.loaded = .failure(Failure(path, "is a folder, not a video file"))
+    case .failed(let failure): state.loaded = .failure(failure)
+    case .progressed: return
+    }
+    state.revision += 1
+  }
+}

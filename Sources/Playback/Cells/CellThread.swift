@@ -1,0 +1,109 @@
+import Media
+import Support
+import TimelineModel
+
+/// Chases what the window wants of one cell: its cover, or a run.
+final class CellThread {
+  private struct Clip {
+    let file: MediaFile
+    let index: VideoIndex
+    let excerpt: Excerpt
+    let cover: VideoFrame
+  }
+
+  private let spans: [Range<Time>]
+  private let state: Monitor<CellState>
+  private let report: (CellEvent) -> Void
+  private let converter: PictureConverter = PictureConverter()
+  private var pool: BitmapPool = BitmapPool()
+  private var shown: (frame: VideoFrame, size: PixelSize, quality: PictureConverter.Quality)?
+
+  init(spans: [Range<Time>], state: Monitor<CellState>, report: @escaping (CellEvent) -> Void) {
+    (self.spans, self.state, self.report) = (spans, state, report)
+  }
+
+  func run() throws {
+    var clip: Clip?
+    /// The run that has ended, and its last frame.
+    var held: (run: Int, frame: VideoFrame)?
+    while case let wanted = snapshot(), !wanted.isClosed {
+      if let (file, index) = try wanted.loaded?.get(), index.isEstimate != clip?.index.isEstimate {
+        clip = try open(file, index: index, replacing: clip)
+        continue
+      }
+      if held?.run != wanted.run?.number { held = nil }
+      if let clip, let number = wanted.run?.number, held == nil {
+        held = try play(clip, run: number).map { (number, $0) }
+        if held != nil { report(.ended(run: number)) }
+        releaseFreedMemory()
+        continue
+      }
+      if let frame = held?.frame ?? clip?.cover { try show(frame, inside: wanted.size, quality: .fast) }
+      pool = BitmapPool()
+      sleep(after: wanted, until: nil)
+    }
+  }
+
+  private func open(_ file: MediaFile, index: VideoIndex, replacing old: Clip?) throws -> Clip {
+    let excerpt = try Excerpt(spans, of: file, index: index)
+    if excerpt.length != old?.excerpt.length {
+      report(.opened(duration: excerpt.length, hasSound: !file.soundTracks.isEmpty))
+    }
+    let first = excerpt.frame(after: .zero)
+    let cover = try first == 0 ? file.firstFrame : FrameDecoder(file, index: index, purpose: .oneOfMany).frame(first)
+    return Clip(file: file, index: index, excerpt: excerpt, cover: cover)
+  }
+
+  /// Returns the last frame, or nil if the run is no longer wanted.
+  private func play(_ clip: Clip, run number: Int) throws -> VideoFrame? {
+    let frames = try CellFrames(clip.file, index: clip.index, excerpt: clip.excerpt, first: clip.cover)
+    var sound: SoundPlayer?
+    while case let wanted = snapshot(), !wanted.isClosed, wanted.run?.number == number {
+      let isAudible = wanted.gain > 0 && wanted.pausedAt == nil && !clip.file.soundTracks.isEmpty
+      if isAudible, sound == nil { sound = makeSound(of: clip) }
+      let track = clip.file.soundTracks.firstIndex(where: \.isDefault) ?? 0
+      let run = SoundRun(number: wanted.stretch, path: clip.excerpt.path, epoch: wanted.epoch, track: track)
+      sound?.want(isAudible ? run : nil, gain: wanted.gain)
+
+      let progress = try frames.advance(to: wanted.elapsed)
+      try show(frames.current, inside: wanted.size, quality: progress == .over ? .fast : .moving)
+      switch progress {
+      case .working: continue
+      case .over: return frames.current
+      case .restsUntil(let time):
+        sleep(after: wanted, until: wanted.pausedAt == nil ? wanted.epoch + .seconds(time.seconds) : nil)
+      }
+    }
+    return nil
+  }
+
+  /// The picture follows what is heard. With no sound server the cell plays in silence.
+  private func makeSound(of clip: Clip) -> SoundPlayer {
+    SoundPlayer(file: clip.file, index: clip.index) { [state] event in
+      guard case .measured(let stretch, let epoch) = event else { return }
+      state.withLock { if $0.stretch == stretch { $0.epoch = epoch } }
+    }
+  }
+
+  private func show(_ frame: VideoFrame, inside room: PixelSize, quality: PictureConverter.Quality) throws {
+    let size = room.fitting(aspect: frame.traits.aspect)
+    if let shown, shown.frame === frame, shown.size == size, shown.quality == quality || quality == .moving { return }
+    let bitmap = pool.take(size: size)
+    converter.quality = quality
+    try converter.draw(frame, into: bitmap)
+    shown = (frame, size, quality)
+    state.withLock { $0.picture = bitmap }
+    report(.pictureReady)
+  }
+
+  /// Without the picture, which must be free for the pool once the window has let go of it.
+  private func snapshot() -> CellState {
+    var copy = state.withLock { $0 }
+    copy.picture = nil
+    return copy
+  }
+
+  private func sleep(after seen: CellState, until deadline: Duration?) {
+    _ = state.wait(until: deadline) { $0.revision != seen.revision ? true : nil }
+  }
+}

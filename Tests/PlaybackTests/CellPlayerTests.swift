@@ -1,0 +1,119 @@
+import Foundation
+import Media
+import Support
+import TestSupport
+import Testing
+import TimelineModel
+
+@testable import Playback
+
+private func span(_ frames: Range<Int>) -> Range<Time> {
+  Time(seconds: Double(frames.lowerBound) / 30)..<Time(seconds: Double(frames.upperBound) / 30)
+}
+
+/// A silent cell, and all that it has reported.
+private final class WatchedCell {
+  static let size = PixelSize(width: 192, height: 192)
+
+  let player: CellPlayer
+  private(set) var picture: Bitmap?
+  private let log = Monitor<[CellEvent]>([])
+
+  init(_ path: String, spans: [Range<Time>] = []) {
+    player = CellPlayer(path: FilePath(path), spans: spans, size: Self.size) { [log] event in
+      log.withLock { $0.append(event) }
+    }
+  }
+
+  var events: [CellEvent] { log.withLock { $0.filter { $0 != .pictureReady } } }
+
+  var frame: Int? {
+    picture = player.takePicture() ?? picture
+    guard let picture else { return nil }
+    return Clip.frameNumber { across, down in
+      Int(picture.row(Int(down * Double(picture.size.height)))[Int(across * Double(picture.size.width))] >> 8 & 255)
+    }
+  }
+
+  func want(_ run: CellRun?, size: PixelSize = size) { player.want(size: size, run: run, gain: 0) }
+
+  func waitForFrame(_ number: Int) throws {
+    try waitUntil("frame \(number) shows, not \(frame ?? -1): \(events)") { frame == number }
+  }
+}
+
+@Suite struct CellPlayerTests {
+  @Test func showsTheCoverPlaysHoldsTheLastFrameAndGoesBack() throws {
+    let cell = try WatchedCell(Clip.plain.path(), spans: [span(100..<106), span(10..<16)])
+    try cell.waitForFrame(10)
+    #expect(cell.picture?.size == PixelSize(width: 192, height: 108))
+    #expect(cell.events == [.opened(duration: Time(seconds: 0.4), hasSound: true)])
+    for number in [1, 2] {
+      cell.want(CellRun(number: number))
+      try waitUntil("run \(number) ends") { cell.events.last == .ended(run: number) }
+      #expect(cell.frame == 105)
+    }
+    cell.want(CellRun(number: 2), size: PixelSize(width: 96, height: 96))
+    try waitUntil("the held frame shrinks") { cell.frame == 105 && cell.picture?.size.width == 96 }
+    cell.want(nil)
+    try cell.waitForFrame(10)
+    #expect(cell.events.count == 3)
+  }
+
+  @Test func aPausedRunStandsStillWhileOthersPlay() throws {
+    let cells = try (0..<9).map { _ in try WatchedCell(Clip.plain.path(), spans: [span(30..<45)]) }
+    for (place, cell) in cells.enumerated() { cell.want(CellRun(number: 1, isPaused: place == 0)) }
+    try waitUntil("eight runs end") { cells.dropFirst().allSatisfy { $0.events.last == .ended(run: 1) } }
+    try cells[0].waitForFrame(30)
+    #expect(cells.dropFirst().allSatisfy { $0.frame == 44 } && cells[0].events.count == 1)
+    cells[0].want(CellRun(number: 1))
+    try cells[0].waitForFrame(44)
+  }
+
+  @Test func whatCannotBeShownIsNamed() throws {
+    let (folder, plain) = (try ScratchFolder(), try Clip.plain.path())
+    for (path, spans) in [(folder.file("gone.mp4"), []), (folder.path, []), (plain, [span(300..<400)])] {
+      let cell = WatchedCell(path, spans: spans)
+      try waitUntil("\(path) fails") { !cell.events.isEmpty }
+      guard case .failed(let failure) = cell.events[0] else { throw TestFailure("\(cell.events)") }
+      #expect("\(failure)".hasPrefix(path + ": "))
+    }
+  }
+
+  /// Plays in virtual time, in which each packet's work takes `cost`. Returns the frames shown, and when.
+  private func play(_ clip: Clip, frames: [Range<Int>], cost: Double) throws -> [(frame: Int, lateness: Double)] {
+    let file = try MediaFile(FilePath(clip.path()))
+    let index = try VideoIndex(scanning: file)
+    let spans = frames.map { index.frames.start(of: $0.lowerBound)..<index.frames.start(of: $0.upperBound) }
+    let excerpt = try Excerpt(spans, of: file, index: index)
+    let first = try FrameDecoder(file, index: index).frame(excerpt.frame(after: .zero))
+    let source = try CellFrames(file, index: index, excerpt: excerpt, first: first)
+    var (clock, shown) = (Time.zero, [(frame: first.number, lateness: 0.0)])
+    for _ in 0..<5000 {
+      let progress = try source.advance(to: clock)
+      if case let number = source.current.number, number != shown.last?.frame {
+        shown.append((number, (clock - excerpt.elapsed(until: number)).seconds))
+      }
+      switch progress {
+      case .working: clock += Time(seconds: cost)
+      case .restsUntil(let time): clock = time
+      case .over: return shown
+      }
+    }
+    throw TestFailure("the run does not end")
+  }
+
+  @Test(arguments: Clip.awkward.map(\.clip).filter { !"\($0)".hasPrefix("repeated") })
+  func withTimeToSpareEveryFrameOfTheSpansShowsOnTime(clip: Clip) throws {
+    let shown = try play(clip, frames: [3..<9, 31..<40], cost: 0)
+    #expect(shown.map(\.frame) == Array(3..<9) + Array(31..<40))
+    #expect(shown.allSatisfy { $0.lateness == 0 })
+  }
+
+  @Test func aSlowDecoderSkipsFramesRatherThanFallBehind() throws {
+    let shown = try play(Clip.plain, frames: [0..<120], cost: 0.04)
+    #expect(shown.count > 8 && shown.map(\.frame) == shown.map(\.frame).sorted() && shown.last?.frame == 119)
+    // After the last keyframe there is nothing to skip to.
+    #expect(shown.filter { $0.frame < 96 }.allSatisfy { (0..<0.8).contains($0.lateness) }, "\(shown)")
+  }
+}
