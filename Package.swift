@@ -35,7 +35,9 @@ let package = Package(
     .systemLibrary(name: "CPulse"),
 
     .target(name: "TestSupport", path: "Tests/TestSupport"),
-    .executableTarget(name: "Benchmark", dependencies: ["TestSupport", "Editor", "Drawing"], path: "Tests/Benchmark"),
+    .executableTarget(
+      name: "Benchmark", dependencies: ["TestSupport", "Editor", "Drawing", "Capture", "Playback"],
+      path: "Tests/Benchmark"),
     .testTarget(name: "TimelineModelTests", dependencies: ["TimelineModel", "TestSupport"]),
     .testTarget(name: "GestureModelTests", dependencies: ["GestureModel", "TestSupport"]),
     .testTarget(name: "MediaTests", dependencies: ["Media", "TestSupport"]),

@@ -1,17 +1,21 @@
 import Foundation
 import TestSupport
 
-/// Records the screen and the sound on one clock while a clip flashes and beeps once a second.
-func measureSync() throws {
-  let clip = Clip(
+extension Clip {
+  /// Flashes and beeps once a second.
+  static let flashes = Clip(
     "flashes.mkv",
     "-f lavfi -i color=0x404040:s=640x360:r=30:d=50,drawbox=c=white:t=fill:enable='lt(mod(n,30),6)' "
       + "-f lavfi -i aevalsrc='0.5*sin(2*PI*1000*t)*lt(mod(t,1),0.2)':s=48000:d=50 -c:a flac " + Clip.h264)
+}
+
+/// Records the screen and the sound on one clock while a clip flashes and beeps once a second.
+func measureSync() throws {
   for kind in Player.Kind.allCases {
     let desktop = try Desktop(width: 1280, height: 848)
     let server = try desktop.startSoundServer()
     defer { server.stop() }
-    let player = try Player(kind, clip.path(), on: desktop, isAudible: true)
+    let player = try Player(kind, Clip.flashes.path(), on: desktop, isAudible: true)
     try player.play(rate: 1)
     let recording = desktop.folder.file("recording.nut")
     let inputs =
@@ -24,19 +28,24 @@ func measureSync() throws {
       environment: desktop.environment)
     pause(45)
     recorder.stop()
-    let flashes = try onsets(
-      in: recording,
-      "-an -vf settb=1/1000000,signalstats,metadata=select:key=lavfi.signalstats.YAVG:value=160:function=greater,showinfo"
-    )
-    let beeps = try onsets(
-      in: recording,
-      "-vn -af asetnsamples=48,astats=metadata=1:reset=1,ametadata=select:key=lavfi.astats.Overall.Peak_level:value=-20:function=greater,ashowinfo"
-    )
-    let offsets = flashes.compactMap { flash in beeps.first { abs($0 - flash) < 0.4 }.map { (flash - $0) * 1000 } }
+    let offsets = try flashDelays(in: recording)
     report(
       "picture behind sound, \(kind), ms",
       "first ten flashes \(Array(offsets.prefix(10)).median.text), last ten \(Array(offsets.suffix(10)).median.text)")
   }
+}
+
+/// Milliseconds from each beep to its flash. The sound is at 48 kHz.
+func flashDelays(in recording: String) throws -> [Double] {
+  let flashes = try onsets(
+    in: recording,
+    "-an -vf settb=1/1000000,signalstats,metadata=select:key=lavfi.signalstats.YAVG:value=160:function=greater,showinfo"
+  )
+  let beeps = try onsets(
+    in: recording,
+    "-vn -af asetnsamples=48,astats=metadata=1:reset=1,ametadata=select:key=lavfi.astats.Overall.Peak_level:value=-20:function=greater,ashowinfo"
+  )
+  return flashes.compactMap { flash in beeps.first { abs($0 - flash) < 0.4 }.map { (flash - $0) * 1000 } }
 }
 
 private func words(_ line: String) -> [String] { line.split(separator: " ").map(String.init) }

@@ -5,7 +5,7 @@ import TestSupport
 
 let parts: KeyValuePairs<String, () throws -> Void> = [
   "scrub": compareScrubbing, "export": compareExport, "draw": measureDrawing, "long": measureLongFiles,
-  "overload": measureOverload, "sync": measureSync, "soak": measureSoak,
+  "overload": measureOverload, "sync": measureSync, "record": measureRecording, "soak": measureSoak,
 ]
 let chosen = CommandLine.arguments.dropFirst()
 if let unknown = chosen.first(where: { !parts.map(\.key).contains($0) }) {

@@ -70,6 +70,32 @@ private final class WatchedCell {
     try cells[0].waitForFrame(44)
   }
 
+  @Test func aCellIsHeardAtItsGainAndOnlyWithinItsSpans() throws {
+    let desktop = try Desktop(width: 64, height: 64)
+    let server = try desktop.startSoundServer()
+    let usual = ProcessInfo.processInfo.environment["PULSE_SERVER"]
+    setenv("PULSE_SERVER", "unix:" + desktop.folder.file("sound"), 1)
+    defer {
+      if let usual { setenv("PULSE_SERVER", usual, 1) } else { unsetenv("PULSE_SERVER") }
+      server.stop()
+    }
+    // The level tells the place: it is high only in the second that is left out.
+    let steps = Clip(
+      "steps.mkv",
+      "-f lavfi -i color=s=64x36:d=3 -f lavfi -i aevalsrc=0.4+0.5*between(t\\,1\\,2):d=3:s=48000:c=stereo -c:a flac "
+        + Clip.h264)
+    let listener = try Program(
+      ["parec", "-d", "test.monitor", "--format=float32le", "--rate=48000", "--latency-msec=20"],
+      environment: desktop.environment)
+    func peak() -> Float { listener.result.data.withUnsafeBytes { $0.bindMemory(to: Float.self).max() ?? -1 } }
+    try waitUntil("the listener hears silence") { peak() == 0 }
+    let cell = try WatchedCell(steps.path(), spans: [span(0..<24), span(66..<90)])
+    try waitUntil("the cell opens") { !cell.events.isEmpty }
+    cell.player.want(size: WatchedCell.size, run: CellRun(number: 1), gain: 0.5)
+    try waitUntil("the run ends") { cell.events.last == .ended(run: 1) }
+    #expect(abs(peak() - 0.2) < 0.01)
+  }
+
   @Test func whatCannotBeShownIsNamed() throws {
     let (folder, plain) = (try ScratchFolder(), try Clip.plain.path())
     for (path, spans) in [(folder.file("gone.mp4"), []), (folder.path, []), (plain, [span(300..<400)])] {

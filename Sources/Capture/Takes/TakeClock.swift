@@ -25,7 +25,7 @@ struct TakeClock {
     guard lateness > -0.6 else { return nil }
     let skipped = lateness < 0.95 ? 0 : Int(lateness.rounded())
     // A source that is only a little slower than it says leaves a slot empty now and then, but has lost nothing.
-    dropped += max(0, min(skipped, Int(((moment - latest) / step).rounded()) - 1))
+    if (moment - latest) / step > 1.15 { dropped += skipped }
     next += skipped + 1
     return Slot(number: next - 1, origin: origin)
   }
