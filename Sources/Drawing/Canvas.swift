@@ -46,6 +46,27 @@ final class Canvas {
     cairo_restore(cairo)
   }
 
+  /// `body` draws upright into the rectangle that it is given, which lands on `rect`, turned clockwise.
+  func turned(by degrees: Int, into rect: Rect, _ body: (Rect) -> Void) {
+    let steps = degrees / 90 % 4
+    let (cosine, sine) = [(1.0, 0.0), (0, 1), (-1, 0), (0, -1)][steps]
+    // Written out, since only an exact matrix keeps Cairo on its fast path.
+    var matrix = cairo_matrix_t(
+      xx: cosine, yx: sine, xy: -sine, yy: cosine, x0: steps == 1 || steps == 2 ? rect.maxX : rect.x,
+      y0: steps >= 2 ? rect.maxY : rect.y)
+    cairo_save(cairo)
+    cairo_transform(cairo, &matrix)
+    body(Rect(x: 0, y: 0, width: sine == 0 ? rect.width : rect.height, height: sine == 0 ? rect.height : rect.width))
+    cairo_restore(cairo)
+  }
+
+  /// Many upright bars at once, which is much faster than one by one.
+  func fill(_ rects: [Rect], _ colour: Colour) {
+    for rect in rects { cairo_rectangle(cairo, rect.x, rect.y, rect.width, rect.height) }
+    use(colour)
+    cairo_fill(cairo)
+  }
+
   func use(_ colour: Colour) {
     cairo_set_source_rgba(cairo, colour.red, colour.green, colour.blue, colour.alpha * opacity)
   }
@@ -161,19 +182,5 @@ final class Canvas {
     cairo_arc(cairo, rect.x + left, rect.maxY - left, left, .pi / 2, .pi)
     cairo_arc(cairo, rect.x + left, rect.y + left, left, .pi, .pi * 1.5)
     cairo_close_path(cairo)
-  }
-}
-
-extension Rect {
-  var centre: Point { Point(x: midX, y: midY) }
-
-  /// On whole pixels.
-  init(centre: Point, width: Double, height: Double) {
-    self.init(x: (centre.x - width / 2).rounded(), y: (centre.y - height / 2).rounded(), width: width, height: height)
-  }
-
-  /// The same height, between two other sides.
-  func spanning(_ left: Double, _ right: Double) -> Rect {
-    Rect(x: left, y: y, width: max(0, right - left), height: height)
   }
 }

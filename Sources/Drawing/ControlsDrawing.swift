@@ -14,13 +14,13 @@ extension Canvas {
       Rect(x: 0, y: row.maxY - depth, width: stage.width, height: depth), theme.scrim.opacity(1.2), darkestAtTop: false)
     if withHeading { drawHeading(scene, layout: layout) }
 
-    let body = TextStyle(size: theme.bodyFont)
-    let width = text(scene.time, body, theme.text, x: layout.timeLabel.x, y: layout.timeLabel.midY)
-    if layout.showsDuration {
+    if layout.showsDuration, let clock = layout.controls[.time(.playhead)] {
       text(
-        " / \(scene.duration)", body, theme.text.opacity(0.7), x: layout.timeLabel.x + width, y: layout.timeLabel.midY)
+        "/ \(scene.duration)", TextStyle(size: theme.bodyFont), theme.text.opacity(0.7), x: clock.maxX, y: clock.midY)
     }
-    for (control, rect) in layout.controls { draw(control, in: rect, scene: scene, layout: layout) }
+    for (control, rect) in layout.controls where !layout.panel.contains(rect.centre) {
+      draw(control, in: rect, scene: scene, layout: layout)
+    }
   }
 
   private func drawHeading(_ scene: ControlsScene, layout: Layout) {
@@ -36,7 +36,7 @@ extension Canvas {
   private func draw(_ control: Control, in rect: Rect, scene: ControlsScene, layout: Layout) {
     let isLit = scene.highlighted == control
     let soundColour = theme.text.opacity(scene.hasSound ? 1 : 0.45)
-    if isLit, ![.progress, .volume, .export].contains(control) {
+    if isLit, ![.progress, .volume, .export, .sheet(.export), .time(.playhead)].contains(control) {
       fill(rect, theme.hover, radius: px(theme.cornerRadius))
     }
     switch control {
@@ -50,7 +50,7 @@ extension Canvas {
       draw(.speaker(waves: waves), at: rect.centre, soundColour)
     case .volume:
       drawSlider(
-        layout.track(of: control), share: scene.sound.isMuted ? 0 : scene.sound.volume, marked: nil,
+        layout.track(of: control), share: scene.sound.isMuted ? 0 : scene.sound.volume, marked: [],
         knob: isLit ? 6 : 0, soundColour)
     case .speed:
       text(scene.speed, TextStyle(size: theme.bodyFont), theme.text, x: rect.midX, y: rect.midY, .centre)
@@ -58,39 +58,53 @@ extension Canvas {
       text("A\(scene.soundTrack + 1)", TextStyle(size: theme.bodyFont), theme.text, x: rect.midX, y: rect.midY, .centre)
     case .fullscreen:
       draw(scene.isFullscreen ? .shrink : .expand, at: rect.centre, theme.text)
+    case .time(let label):
+      drawTime(scene.time, in: rect, label: label, entry: scene.timeEntry, isLit: isLit)
+    case .sheet(.export):
+      let radius = px(theme.cornerRadius + 1)
+      fill(rect, theme.accent, left: 0, right: radius)
+      if isLit { fill(rect, theme.hover.opacity(2), left: 0, right: radius) }
+      draw(.chevron, at: rect.centre, theme.panel)
     case .sheet(let kind):
       draw(
-        [.help: .question, .colour: .droplet, .queue: .list][kind] ?? .folder, at: rect.centre, theme.text.opacity(0.9),
+        [.help: .question, .colour: .droplet, .queue: .list, .menu: .scissors][kind] ?? .folder, at: rect.centre,
+        theme.text.opacity(0.9),
         size: 0.9)
     case .export:
-      drawExportButton(in: rect, progress: scene.exportProgress, isLit: isLit)
+      drawExportButton(scene.export, in: rect, isJoined: true, isLit: isLit)
     }
   }
 
-  private func drawSlider(_ area: Rect, share: Double, marked: ClosedRange<Double>?, knob: Double, _ colour: Colour) {
+  private func drawSlider(_ area: Rect, share: Double, marked: [ClosedRange<Double>], knob: Double, _ colour: Colour) {
     let bar = Rect(centre: area.centre, width: area.width, height: px(4))
     func x(_ share: Double) -> Double { (bar.x + bar.width * share).rounded() }
     fill(bar, theme.track, radius: px(2))
     fill(bar.spanning(bar.x, x(share)), colour, radius: px(2))
-    if let marked {
-      fill(bar.spanning(x(marked.lowerBound), max(x(marked.lowerBound) + px(2), x(marked.upperBound))), theme.accent)
-    }
+    fill(marked.map { bar.spanning(x($0.lowerBound), max(x($0.lowerBound) + px(2), x($0.upperBound))) }, theme.accent)
     disc(at: Point(x: x(share), y: bar.midY), radius: px(knob), colour)
   }
 
-  private func drawExportButton(in rect: Rect, progress: Double?, isLit: Bool) {
-    let (radius, label) = (px(theme.cornerRadius + 1), TextStyle(size: theme.bodyFont, isBold: true))
-    guard let progress else {
-      drawButton("Export", in: rect, isPrimary: true, isLit: isLit)
+  /// A joined button has the options button at its right.
+  func drawExportButton(_ export: ExportButton, in rect: Rect, isJoined: Bool, isLit: Bool) {
+    let (left, label) = (px(theme.cornerRadius + 1), TextStyle(size: theme.bodyFont, isBold: true))
+    let right = isJoined ? 0 : left
+    fill(rect, export.progress == nil ? theme.accent : theme.raised, left: left, right: right)
+    guard let progress = export.progress else {
+      if isLit { fill(rect, theme.hover.opacity(2), left: left, right: right) }
+      text("Export", label, theme.panel, x: rect.midX, y: rect.midY, .centre)
       return
     }
-    fill(rect, theme.raised, radius: radius)
     clipped(to: rect.spanning(rect.x, (rect.x + rect.width * progress).rounded())) {
-      fill(rect, theme.accent.opacity(0.45), radius: radius)
+      fill(rect, theme.accent.opacity(0.45), left: left, right: right)
     }
-    stroke(rect, theme.accent, width: px(1), radius: radius)
     text("\(Int(progress * 100))%", label, theme.text, x: rect.midX - px(9), y: rect.midY, .centre)
-    draw(.close, at: Point(x: rect.maxX - px(15), y: rect.midY), theme.text.opacity(isLit ? 1 : 0.75))
+    draw(.close, at: Point(x: rect.maxX - px(14), y: rect.midY), theme.text.opacity(isLit ? 1 : 0.75))
+    guard export.waiting > 0 else { return }
+    let badge = Rect(centre: Point(x: rect.x + px(4), y: rect.y), width: px(26), height: px(16))
+    fill(badge, theme.text, radius: px(8))
+    text(
+      "+\(export.waiting)", TextStyle(size: theme.smallFont - 1, isBold: true), theme.panel, x: badge.midX,
+      y: badge.midY, .centre)
   }
 
   func drawButton(_ title: String, in rect: Rect, isPrimary: Bool, isLit: Bool) {

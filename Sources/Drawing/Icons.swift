@@ -16,6 +16,8 @@ enum Icon {
   case list
   case droplet
   case question
+  case chevron
+  case scissors
 }
 
 extension Canvas {
@@ -76,6 +78,13 @@ extension Canvas {
       arc(at: points((0, -3.2))[0], radius: 4 * unit, from: 0.52, to: 1.17, colour, width: pen)
       line(through: points((1.9, 0.3), (0, 1.6), (0, 3)), colour, width: pen)
       disc(at: points((0, 7))[0], radius: pen * 0.72, colour)
+    case .chevron:
+      line(through: points((-4, 2), (0, -2), (4, 2)), colour, width: pen * 1.15)
+    case .scissors:
+      for side in [-1.0, 1] {
+        arc(at: points((-5.5, 5 * side))[0], radius: 2.9 * unit, from: 0, to: 1, colour, width: pen)
+        line(through: points((-3.2, 3.1 * side), (8, -6 * side)), colour, width: pen)
+      }
     case .tick:
       line(through: points((-5.5, 0.5), (-1.5, 4.5), (6, -4)), colour, width: pen * 1.25)
     }

@@ -8,27 +8,31 @@ extension Canvas {
     let (strip, radius) = (layout.strip, px(theme.cornerRadius))
     fill(layout.panel, theme.panel)
     drawLabels(scene, layout: layout)
-    let kept = strip.spanning(max(strip.x, scene.selected.lowerBound), min(strip.maxX, scene.selected.upperBound))
 
-    // Where a handle stands at the strip's end, the corner behind it is square.
-    let isFlush = (
-      left: scene.selected.lowerBound <= strip.x + radius, right: scene.selected.upperBound >= strip.maxX - radius
-    )
     clipped(to: strip) {
       drawTiles(scene.tiles, in: strip, thumbnails: pictures.thumbnails)
-      fill(strip.spanning(strip.x, scene.selected.lowerBound), theme.mask)
-      fill(strip.spanning(scene.selected.upperBound, strip.maxX), theme.mask)
+      let extents = scene.ranges.map(\.extent)
+      let gaps = zip([strip.x] + extents.map(\.upperBound), extents.map(\.lowerBound) + [strip.maxX])
+      fill(gaps.map(strip.spanning), theme.mask)
     }
-    if !isFlush.left { roundOff(strip, side: strip.x, radius: radius) }
-    if !isFlush.right { roundOff(strip, side: strip.maxX - radius, radius: radius) }
+    // Where a range reaches the strip's end, the corner behind its border is square.
+    if scene.ranges.first?.extent.lowerBound ?? strip.maxX > strip.x + radius {
+      roundOff(strip, side: strip.x, radius: radius)
+    }
+    if scene.ranges.last?.extent.upperBound ?? strip.x < strip.maxX - radius {
+      roundOff(strip, side: strip.maxX - radius, radius: radius)
+    }
+    fill(
+      scene.keyframes.map { Rect(x: $0 - px(1), y: strip.maxY + px(4), width: px(2), height: px(4)) },
+      theme.mutedText.opacity(0.7))
+    if let waveform = pictures.waveform { drawWaveform(waveform, scene: scene, under: strip) }
 
     if let reach = scene.reach {
       let outline = strip.spanning(max(strip.x, reach.lowerBound), min(strip.maxX, reach.upperBound))
       stroke(outline, theme.text.opacity(0.6), width: px(2), radius: radius)
     }
-    let rail = px(theme.railHeight)
-    for y in [strip.y, strip.maxY - rail] {
-      fill(Rect(x: kept.x, y: y, width: kept.width, height: rail), scene.dragged == .selection ? theme.accent : .white)
+    clipped(to: strip) {
+      for range in scene.ranges { drawRange(range, in: strip, isHeld: scene.dragged == .selection) }
     }
     for (edge, rect) in [(SelectionEdge.start, scene.startHandle), (.end, scene.endHandle)] {
       guard let rect else { continue }
@@ -38,13 +42,15 @@ extension Canvas {
         drawHandle(edge, in: rect, isHeld: scene.dragged == .handle(edge) || scene.dragged == .selection)
       }
     }
-    if let x = scene.playhead {
+    if let x = scene.playhead, scene.isPlayheadResting {
+      fill(strip.spanning(x, x + max(1, px(1))), theme.text.opacity(0.6))
+    } else if let x = scene.playhead {
       let needle = Rect(centre: Point(x: x, y: strip.midY), width: px(3), height: strip.height + 2 * px(4))
       fill(needle.inset(dx: -px(1), dy: -px(1)), Colour.black.opacity(0.5), radius: px(2.5))
       fill(needle, scene.dragged == .playhead ? theme.accent : .white, radius: px(1.5))
     }
     if let visible = scene.visible {
-      let bar = Rect(x: strip.x, y: strip.maxY + px(10), width: strip.width, height: px(3))
+      let bar = Rect(x: strip.x, y: layout.panel.maxY - px(6), width: strip.width, height: px(3))
       let width = max(px(12), (bar.width * (visible.upperBound - visible.lowerBound)).rounded())
       let x = min(bar.maxX - width, (bar.x + bar.width * visible.lowerBound).rounded())
       fill(bar, theme.raised, radius: px(1.5))
@@ -54,16 +60,52 @@ extension Canvas {
 
   private func drawLabels(_ scene: PanelScene, layout: Layout) {
     let (strip, y) = (layout.strip, layout.lengthLabel.midY)
-    let (name, value) = (TextStyle(size: theme.smallFont), TextStyle(size: theme.bodyFont))
-    let length = text(
+    let name = TextStyle(size: theme.smallFont)
+    text(
       scene.length, TextStyle(size: theme.bodyFont, isBold: true), theme.accent, x: strip.midX, y: y, .centre)
-    let room = (strip.width - length) / 2 - px(12) - measure(scene.end, value).width
-    guard room >= 0 else { return }
-    let hasNames = room >= measure("Start", name).width + px(8)
-    let indent = hasNames ? text("Start", name, theme.mutedText, x: strip.x, y: y) + px(8) : 0
-    text(scene.start, value, theme.text, x: strip.x + indent, y: y)
-    let width = text(scene.end, value, theme.text, x: strip.maxX, y: y, .right)
-    if hasNames { text("End", name, theme.mutedText, x: strip.maxX - width - px(8), y: y, .right) }
+    for (edge, words) in [(SelectionEdge.start, scene.start), (.end, scene.end)] {
+      guard let rect = layout.controls[.time(.edge(edge))] else { continue }
+      drawTime(words, in: rect, label: .edge(edge), entry: scene.timeEntry, isLit: scene.hovered == .edge(edge))
+      if layout.namesEdges {
+        text(edge == .start ? "Start" : "End", name, theme.mutedText, x: rect.x - px(2), y: y, .right)
+      }
+    }
+  }
+
+  private func drawRange(_ range: RangeScene, in strip: Rect, isHeld: Bool) {
+    let area = strip.spanning(range.extent.lowerBound, max(range.extent.upperBound, range.extent.lowerBound + 1))
+    if range.isActive {
+      let rail = px(theme.railHeight)
+      fill(
+        [area.y, area.maxY - rail].map { Rect(x: area.x, y: $0, width: area.width, height: rail) },
+        isHeld ? theme.accent : .white)
+    } else {
+      stroke(area, theme.mutedText, width: min(px(2), area.width / 2))
+    }
+    let room = min(area.maxX, strip.maxX) - max(area.x, strip.x) - px(22)
+    guard !range.name.isEmpty, room >= px(24) else { return }
+    let style = TextStyle(size: theme.smallFont, maximumWidth: room)
+    let tag = Rect(
+      x: max(area.x, strip.x) + px(6), y: area.maxY - px(24), width: measure(range.name, style).width + px(10),
+      height: px(18))
+    fill(tag, theme.panel.opacity(0.85), radius: px(4))
+    text(range.name, style, theme.text, x: tag.midX, y: tag.midY, .centre)
+  }
+
+  private func drawWaveform(_ waveform: Waveform, scene: PanelScene, under strip: Rect) {
+    let (pitch, half) = (max(2, px(3)), px(theme.waveformHeight / 2))
+    let middle = strip.maxY + px(10) + half
+    var (kept, dropped, ahead) = ([Rect](), [Rect](), scene.ranges[...])
+    for x in stride(from: 0, to: strip.width, by: pitch) {
+      guard let level = waveform.level(from: scene.viewport.time(atX: x), to: scene.viewport.time(atX: x + pitch))
+      else { break }
+      let reach = max(1, (level * half).rounded())
+      let bar = Rect(x: strip.x + x, y: middle - reach, width: pitch - max(1, px(1)), height: 2 * reach)
+      ahead = ahead.drop { $0.extent.upperBound < bar.midX }
+      if ahead.first?.extent.contains(bar.midX) == true { kept.append(bar) } else { dropped.append(bar) }
+    }
+    fill(kept, theme.mutedText.opacity(0.85))
+    fill(dropped, theme.mutedText.opacity(0.28))
   }
 
   private func drawTiles(_ tiles: [StripTile], in strip: Rect, thumbnails: Thumbnails) {

@@ -10,6 +10,8 @@ package struct Pictures: Equatable, Sendable {
   package var handles: [SelectionEdge: Bitmap] = [:]
   /// Pictures of the files in the browser.
   package var covers: [FilePath: Bitmap] = [:]
+  package var watermark: Bitmap?
+  package var waveform: Waveform?
 
   package init() {}
 }

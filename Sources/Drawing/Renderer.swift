@@ -22,8 +22,10 @@ package struct Frame: Equatable, Sendable {
     else { return all }
     let hasStageChanged =
       earlier.scene.stage != scene.stage || earlier.pictures.main != pictures.main
-      || earlier.pictures.preview != pictures.preview
-    let hasPanelChanged = earlier.scene.panel != scene.panel || earlier.pictures.thumbnails != pictures.thumbnails
+      || earlier.pictures.preview != pictures.preview || earlier.pictures.watermark != pictures.watermark
+    let hasPanelChanged =
+      earlier.scene.panel != scene.panel || earlier.pictures.thumbnails != pictures.thumbnails
+      || earlier.pictures.waveform != pictures.waveform
     let top = hasStageChanged ? 0 : Int(layout.panel.y)
     return top..<max(top, hasPanelChanged ? all.upperBound : hasStageChanged ? Int(layout.stage.maxY) : 0)
   }
@@ -68,6 +70,7 @@ package final class Renderer {
     } else if stage.rewind?.opacity != 1 || pictures.main == nil {
       canvas.drawPicture(pictures.main, layout: layout, look: stage.look)
     }
+    if let framing = stage.framing { canvas.drawFraming(framing, over: layout.video, watermark: pictures.watermark) }
     if let placard = stage.placard {
       canvas.drawPlacard(placard, in: layout.stage)
       for (control, rect) in layout.controls {
@@ -88,21 +91,5 @@ package final class Renderer {
     if let tip = stage.tip { canvas.drawTip(tip, layout: layout) }
     if let notice = stage.notice { canvas.faded(notice.opacity) { canvas.drawNotice(notice.notice, layout: layout) } }
     if let tooltip = stage.tooltip { canvas.drawTooltip(tooltip, layout: layout) }
-  }
-}
-
-extension Canvas {
-  fileprivate func drawPicture(_ bitmap: Bitmap?, layout: Layout, look: Look) {
-    let (stage, video) = (layout.stage, layout.visibleVideo)
-    guard let bitmap else { return clear(stage, to: look.background) }
-    let bars = [
-      Rect(x: 0, y: 0, width: stage.width, height: video.y), video.spanning(0, video.x),
-      video.spanning(video.maxX, stage.maxX),
-      Rect(x: 0, y: video.maxY, width: stage.width, height: stage.maxY - video.maxY),
-    ]
-    for bar in bars { clear(bar, to: look.background) }
-    draw(bitmap, in: layout.video)
-    if look.brightness < 1 { fill(video, Colour.black.opacity(1 - look.brightness)) }
-    if look.brightness > 1 { faded(look.brightness - 1) { draw(bitmap, in: layout.video, adding: true) } }
   }
 }

@@ -2,11 +2,11 @@ import Editor
 import GestureModel
 import Support
 
-/// The help, the queue, the browser and the question before quitting.
+/// The sheets, and the lists in them.
 extension Canvas {
   func drawSheet(_ scene: SheetScene, window: Rect, covers: [FilePath: Bitmap]) {
     let layout = scene.layout
-    if ![.colour, .queue].contains(scene.sheet.kind) { fill(window, theme.scrim) }
+    if ![.colour, .queue, .menu, .export].contains(scene.sheet.kind) { fill(window, theme.scrim) }
     fill(layout.frame, theme.panel, radius: px(theme.sheetRadius))
     stroke(layout.frame, theme.hover, width: px(1), radius: px(theme.sheetRadius))
     func heading(_ words: String) {
@@ -21,18 +21,18 @@ extension Canvas {
     clipped(to: layout.frame) {
       switch scene.sheet {
       case .help:
-        heading("Gestures and keys")
+        heading(scene.sheet.kind.title)
         forEachItem(of: layout) { drawHelpLine(scene.help[$0], in: $1) }
       case .colour(let picker):
         heading("Background")
         drawColourPicker(picker, layout: layout)
       case .queue(let place):
-        heading("Queue")
+        heading(scene.sheet.kind.title)
         button(.primary, "Add…")
         forEachItem(of: layout) { drawQueueRow($0, in: $1, scene: scene, hasCursor: $0 == place.cursor) }
         if scene.queue.entries.isEmpty { drawRemark("Nothing is queued", in: layout.body) }
       case .browser(let browser):
-        heading((browser.isAdding ? "Add from " : "") + (browser.folder?.description ?? "…"))
+        heading((browser.purpose == .enqueue ? "Add from " : "") + (browser.folder?.description ?? "…"))
         button(.secondary, "Up")
         forEachItem(of: layout) { item, rect in
           let entry = browser.entries[item]
@@ -41,8 +41,15 @@ extension Canvas {
             hasCursor: item == browser.place.cursor)
         }
         if let message = browser.message { drawRemark(message, in: layout.body) }
+      case .menu(let place, _):
+        var lit = place.cursor
+        if case .item(let item) = scene.highlighted { lit = item }
+        forEachItem(of: layout) { drawMenuItem(scene.menu[$0], in: $1, isLit: $0 == lit) }
+      case .export(let place):
+        heading("Export")
+        if let form = scene.form { drawForm(form, scene: scene, cursor: place.cursor) }
       case .quitting:
-        heading("An export is still running")
+        heading(scene.sheet.kind.title)
         let style = TextStyle(size: theme.bodyFont, maximumWidth: layout.body.width)
         text(
           "Quitting now cancels it and leaves no file.", style, theme.mutedText, x: layout.body.x,
@@ -64,7 +71,7 @@ extension Canvas {
     for item in layout.items { body(item, layout.parts[.item(item)] ?? .zero) }
   }
 
-  private func drawCloseButton(_ part: SheetPart, scene: SheetScene) {
+  func drawCloseButton(_ part: SheetPart, scene: SheetScene) {
     guard let rect = scene.layout.parts[part] else { return }
     if scene.highlighted == part { fill(rect, theme.hover, radius: px(theme.cornerRadius)) }
     draw(.close, at: rect.centre, scene.highlighted == part ? theme.text : theme.mutedText)
@@ -74,6 +81,12 @@ extension Canvas {
     text(
       words, TextStyle(size: theme.bodyFont, maximumWidth: rect.width, lines: 3), theme.mutedText, x: rect.midX,
       y: rect.midY, .centre)
+  }
+
+  private func drawMenuItem(_ item: MenuItem, in rect: Rect, isLit: Bool) {
+    if isLit { fill(rect, theme.hover, radius: px(theme.cornerRadius)) }
+    text(item.title, TextStyle(size: theme.bodyFont), theme.text, x: rect.x + px(10), y: rect.midY)
+    text(item.key ?? "", TextStyle(size: theme.smallFont), theme.accent, x: rect.maxX - px(10), y: rect.midY, .right)
   }
 
   private func drawHelpLine(_ line: HelpLine, in rect: Rect) {
@@ -117,7 +130,9 @@ extension Canvas {
         draw(cover, in: Rect(centre: well.centre, width: Double(size.width), height: Double(size.height)))
       }
     } else {
-      draw(entry.isFolder ? .folder : .film, at: well.centre, theme.mutedText, size: 2)
+      draw(
+        entry.isFolder ? .folder : FileKind.rangeList.includes(entry.path) ? .list : .film, at: well.centre,
+        theme.mutedText, size: 2)
     }
     if hasCursor { stroke(well.inset(dx: -px(3), dy: -px(3)), theme.accent, width: px(2), radius: radius + px(3)) }
     let style = TextStyle(size: theme.smallFont, maximumWidth: well.width)

@@ -18,7 +18,7 @@ package struct Editor: Sendable {
   package internal(set) var clip: Clip?
   package internal(set) var queue: PlayQueue = PlayQueue()
   package internal(set) var transport: Transport
-  package internal(set) var export: ExportState?
+  package internal(set) var exports: ExportQueue = ExportQueue()
   package internal(set) var look: Look
   package internal(set) var sound: SoundLevel
   package internal(set) var layout: Layout
@@ -28,6 +28,11 @@ package struct Editor: Sendable {
 
   var recognizer: GestureRecognizer = GestureRecognizer()
   var chrome: Chrome = Chrome()
+  var timeEntry: TimeEntry?
+  /// The export sheet's contents, which last as long as the file is open.
+  var form: ExportForm?
+  /// The modifier keys held at the last pointer event.
+  var heldKeys: Modifiers = []
   /// The overlay as it last was, kept while it fades out.
   var lastRewind: RewindRuler?
   var hasOpenedAnything: Bool = false
@@ -58,6 +63,8 @@ package struct Editor: Sendable {
     apply(event)
     if let deadline = recognizer.deadline, deadline <= now { recognize(.tick) }
     startRunIfCued()
+    storeRangesIfDue()
+    if layout.sidebar != sidebar { arrange() }
     settleChrome()
     defer { effects = [] }
     return effects
@@ -74,7 +81,9 @@ package struct Editor: Sendable {
 
   private mutating func apply(_ event: EditorEvent) {
     switch event {
-    case .pointer(let event): handlePointer(event)
+    case .pointer(let event, let held):
+      heldKeys = held
+      handlePointer(event)
     case .pointerLeft: chrome.pointer = nil
     case .scrolled(let dx, let dy, let point, let modifiers): scroll(dx: dx, dy: dy, at: point, modifiers: modifiers)
     case .keyPressed(let chord, let text): handleKey(chord, text: text)
@@ -85,7 +94,9 @@ package struct Editor: Sendable {
       isFullscreen = isOn
       arrange()
     case .tick: break
-    case .opened(let info, let index, let isEstimate): adopt(info, index: index, isEstimate: isEstimate)
+    case .opened(let info, let index, let isEstimate, let stored):
+      adopt(info, index: index, isEstimate: isEstimate, stored: stored)
+    case .rangesRead(let ranges, let notices): adoptList(ranges, notices: notices)
     case .indexing(let progress): showIndexing(progress)
     case .indexed(let index, let notices): refine(index, notices: notices)
     case .foundFolder(let files): expandFolder(into: files)
@@ -96,8 +107,9 @@ package struct Editor: Sendable {
       clip?.info.aspect = aspect
       arrange()
     case .soundMeasured(let run, let epoch): transport.correct(run: run, epoch: epoch)
-    case .exportProgressed(let progress): exportProgressed(progress)
+    case .exportProgressed(let progress): exports.advance(to: progress)
     case .exportEnded(let result): exportEnded(result)
+    case .forecast(let order, let result): if order == exportDraft { form?.forecast = result }
     case .noticed(let notice): show(notice)
     case .captioned(let words): chrome.caption = words
     case .folderListed(let folder, let listing): showListing(of: folder, listing)
@@ -108,7 +120,7 @@ package struct Editor: Sendable {
   mutating func arrange(size: PixelSize? = nil) {
     layout = Layout(
       size: size ?? layout.size, theme: theme, clip: clip, fit: look.fit, isFullscreen: isFullscreen,
-      isLoading: isLoading)
+      isLoading: isLoading, sidebar: sidebar)
     recognizer.configuration = layout.gestureConfiguration
     guard let configuration = clip.map({ layout.timelineConfiguration(from: $0.timeline.configuration) }) else {
       return
@@ -119,14 +131,20 @@ package struct Editor: Sendable {
   /// The one way to change the timeline, so that playback and observers always hear of it.
   mutating func editTimeline(_ change: (inout TrimTimeline) -> [TimelineChange]) {
     guard var timeline = clip?.timeline else { return }
+    let before = timeline.ranges
     let changes = change(&timeline)
     clip?.timeline = timeline
+    if timeline.ranges != before {
+      clip?.isEdited = true
+      clip?.hasUnstoredEdit = true
+      transport.cue()
+    }
     for change in changes {
       switch change {
       case .selectionChanged(let start, let end):
-        clip?.isEdited = true
         effects.append(.announce(.selectionChanged(start: start, end: end)))
-        transport.cue()
+      case .rangesChanged:
+        effects.append(.announce(.rangesChanged))
       case .timeChanged:
         clip?.hasMoved = true
         transport.cue()
@@ -135,18 +153,4 @@ package struct Editor: Sendable {
       }
     }
   }
-}
-
-/// The open file.
-package struct Clip: Sendable {
-  package internal(set) var info: ClipInfo
-  package internal(set) var timeline: TrimTimeline
-  package internal(set) var soundTrack: Int
-  /// How far the scan is, while the timeline still rests on an estimate.
-  package internal(set) var indexing: Double?
-  /// The positions that it opened with, to be looked up again in the exact index.
-  let opening: (start: Position?, end: Position?, at: Position?)
-  var shownFrame: Int?
-  var isEdited: Bool = false
-  var hasMoved: Bool = false
 }

@@ -4,7 +4,7 @@ import TimelineModel
 
 /// Everything that can happen to the editor, whether it comes from the user, a script or a worker.
 package enum EditorEvent: Sendable {
-  case pointer(PointerEvent)
+  case pointer(PointerEvent, held: Modifiers = [])
   case pointerLeft
   /// In notches: `dx` towards the right, `dy` downwards.
   case scrolled(dx: Double, dy: Double, at: Point, modifiers: Modifiers)
@@ -17,7 +17,9 @@ package enum EditorEvent: Sendable {
   /// `Editor.deadline` has come.
   case tick
 
-  case opened(ClipInfo, FrameIndex, isEstimate: Bool)
+  /// `stored` are the ranges that the file had when it was last edited.
+  case opened(ClipInfo, FrameIndex, isEstimate: Bool, stored: [RangeSketch] = [])
+  case rangesRead([RangeSketch], notices: [String])
   case indexing(progress: Double)
   case indexed(FrameIndex, notices: [String])
   /// What was being opened is a folder of these files.
@@ -29,6 +31,7 @@ package enum EditorEvent: Sendable {
   case soundMeasured(run: Int, epoch: Duration)
   case exportProgressed(Double)
   case exportEnded(Result<ExportReport, Failure>)
+  case forecast(ExportOrder, Result<ExportForecast, Failure>)
   case noticed(Notice)
   /// The demo says what it is showing; nil ends it.
   case captioned(String?)
@@ -51,6 +54,14 @@ package enum Command: Equatable, Sendable {
 
   case mark(SelectionEdge)
   case select(Selection)
+  case addRange
+  case removeRange
+  case splitRange
+  case invertRanges
+  case stepRange(Int)
+  case loadRanges
+  case saveRanges
+  case typeTime(TimeLabel)
   case undo
   case redo
   case zoomTimeline(steps: Int)
@@ -82,12 +93,18 @@ package enum Command: Equatable, Sendable {
 package enum Effect: Equatable, Sendable {
   /// Closes the current file; with a path, opens that one.
   case load(FilePath?)
-  case export(Selection, to: FilePath?)
+  /// Of the open file. It waits for those before it.
+  case export(ExportOrder)
+  /// Only the one that is running.
   case cancelExport
   case saveStill(frame: Int)
+  /// To come back when the file is next opened. None forgets them.
+  case storeRanges([RangeSketch], of: FilePath)
+  case readRangeList(FilePath)
+  case saveRangeList([KeptRange])
   /// Something is waiting for the exact index.
   case requireIndex
-  case listFolder(FilePath)
+  case listFolder(FilePath, showing: FileKind)
   case setFullscreen(Bool)
   /// A message for standard error, which the window shows too.
   case report(String)
@@ -98,6 +115,7 @@ package enum Effect: Equatable, Sendable {
 /// What observers on the control socket are told.
 package enum Announcement: Equatable, Sendable {
   case selectionChanged(start: Time, end: Time)
+  case rangesChanged
   case dragEnded
   case ended(FilePath)
   case exported(FilePath)
@@ -106,22 +124,29 @@ package enum Announcement: Equatable, Sendable {
 /// What the editor needs to know about an open file.
 package struct ClipInfo: Equatable, Sendable {
   package var aspect: Double
+  /// Upright, with square pixels.
+  package let size: PixelSize
+  /// Where an export goes unless the user says otherwise.
+  package let output: FilePath
   /// Such as "1920×1080 · 30 fps · H.264".
   package let details: String
   package let soundTracks: [String]
   package let defaultSoundTrack: Int
 
-  package init(aspect: Double, details: String, soundTracks: [String] = [], defaultSoundTrack: Int = 0) {
-    (self.aspect, self.details) = (aspect, details)
+  package init(
+    aspect: Double, size: PixelSize, output: FilePath, details: String, soundTracks: [String] = [],
+    defaultSoundTrack: Int = 0
+  ) {
+    (self.aspect, self.size, self.output, self.details) = (aspect, size, output, details)
     (self.soundTracks, self.defaultSoundTrack) = (soundTracks, defaultSoundTrack)
   }
 }
 
 package struct ExportReport: Equatable, Sendable {
-  package let path: FilePath
+  package let paths: [FilePath]
   package let notices: [String]
 
-  package init(path: FilePath, notices: [String]) { (self.path, self.notices) = (path, notices) }
+  package init(paths: [FilePath], notices: [String]) { (self.paths, self.notices) = (paths, notices) }
 }
 
 /// A passing message in the window.

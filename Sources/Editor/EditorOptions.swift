@@ -18,9 +18,8 @@ package enum LongPress: String, CaseIterable, Sendable {
 /// How the window starts.
 package struct EditorOptions: Sendable {
   package var files: [FilePath] = []
-  /// These three apply to the first file that opens.
-  package var start: Position?
-  package var end: Position?
+  /// These two apply to the first file that opens.
+  package var ranges: [RangeSketch] = []
   package var at: Position?
   package var minimumLength: Position?
   package var maximumLength: Position?
@@ -30,6 +29,7 @@ package struct EditorOptions: Sendable {
   package var longPress: LongPress = .rewind
   package var showsPointer: Bool = false
   package var rate: Double = 1
+  package var export: ExportOptions = ExportOptions()
   package var look: Look = Look()
   package var sound: SoundLevel = SoundLevel()
   package var theme: Theme = Theme()

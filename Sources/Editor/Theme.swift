@@ -75,7 +75,9 @@ package struct Theme: Equatable, Sendable {
   package let railHeight: Double = 3
   package let margin: Double = 28
   package let labelRowHeight: Double = 42
-  package let panelFoot: Double = 22
+  package let panelFoot: Double = 44
+  package let waveformHeight: Double = 24
+  package let sidebarWidth: Double = 372
   package let controlRowHeight: Double = 56
   package let buttonSize: Double = 30
   package let cornerRadius: Double = 6

@@ -31,7 +31,7 @@ package final class FileLoader: Sendable {
           opening.withLock { $0 = nil }
           return try Self.index(file, cancellation: cancellation, mayDownload: mayDownload, report: report)
         }
-        let videos = try path.listVideos().filter { !$0.isFolder }.map(\.path)
+        let videos = try path.list(.video).filter { !$0.isFolder }.map(\.path)
         report(videos.isEmpty ? .failed(Failure(path, "the folder holds no videos")) : .folder(videos))
       } catch {
         if !cancellation.isCancelled { report(.failed(Failure(error))) }

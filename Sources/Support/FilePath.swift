@@ -39,6 +39,11 @@ package struct FilePath: Hashable, Sendable, CustomStringConvertible {
 
   package func appending(_ component: String) -> FilePath { appending(FilePath(component)) }
 
+  package var isAbsolute: Bool { bytes.first == Self.slash }
+
+  /// `other` as seen from this folder.
+  package func resolving(_ other: FilePath) -> FilePath { other.isAbsolute ? other : appending(other) }
+
   /// `clip.mp4` with `-trim` gives `clip-trim.mp4`. The stem is shortened if the name would pass 255 bytes.
   package func addingToStem(_ suffix: String, extension newExtension: String? = nil) -> FilePath {
     let tail = Array(suffix.utf8) + (newExtension.map { Array(".\($0)".utf8) } ?? Array(bytes[stemEnd...]))

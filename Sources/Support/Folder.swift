@@ -8,13 +8,27 @@ package struct FolderEntry: Equatable, Sendable {
   package init(path: FilePath, isFolder: Bool) { (self.path, self.isFolder) = (path, isFolder) }
 }
 
-/// These touch the disk, so they are not for the UI thread.
-extension FilePath {
-  private static let videoExtensions: Set<String> = [
-    "3g2", "3gp", "asf", "avi", "dv", "flv", "gif", "lrv", "m2ts", "m4v", "mkv", "mov", "mp4", "mpeg", "mpg", "mts",
-    "mxf", "ogv", "ts", "vob", "webm", "wmv", "y4m",
+/// What a file is for, going by its extension.
+package enum FileKind: Sendable {
+  case video
+  case picture
+  case rangeList
+
+  private static let extensions: [FileKind: Set<String>] = [
+    .video: [
+      "3g2", "3gp", "asf", "avi", "dv", "flv", "gif", "lrv", "m2ts", "m4v", "mkv", "mov", "mp4", "mpeg", "mpg", "mts",
+      "mxf", "ogv", "ts", "vob", "webm", "wmv", "y4m",
+    ],
+    .picture: ["jpeg", "jpg", "png"], .rangeList: ["csv", "tsv", "txt"],
   ]
 
+  package var plural: String { self == .video ? "videos" : self == .picture ? "pictures" : "lists" }
+
+  package func includes(_ path: FilePath) -> Bool { Self.extensions[self]?.contains(path.fileExtension) == true }
+}
+
+/// These touch the disk, so they are not for the UI thread.
+extension FilePath {
   package var isFolder: Bool {
     var status = stat()
     return withCString { stat($0, &status) } == 0 && status.st_mode & S_IFMT == S_IFDIR
@@ -31,8 +45,8 @@ extension FilePath {
     self.init(bytes: UnsafeRawBufferPointer(start: cString, count: strlen(cString)))
   }
 
-  /// The folders and then the videos in this folder, hidden ones left out. `take2` comes before `take10`.
-  package func listVideos(limit: Int = 10_000) throws -> [FolderEntry] {
+  /// The folders and then the files of one kind in this folder, hidden ones left out. `take2` comes before `take10`.
+  package func list(_ kind: FileKind, limit: Int = 10_000) throws -> [FolderEntry] {
     guard let stream = withCString({ opendir($0) }) else { throw Failure(self, Failure.text(ofErrno: errno)) }
     defer { closedir(stream) }
     var found: [(key: [UInt8], entry: FolderEntry)] = []
@@ -41,7 +55,7 @@ extension FilePath {
       let name = FilePath(cString: start.assumingMemoryBound(to: CChar.self))
       guard name.bytes.first != UInt8(ascii: ".") else { continue }
       let entry = FolderEntry(path: appending(name), isFolder: appending(name).isFolder)
-      if entry.isFolder || Self.videoExtensions.contains(name.fileExtension) {
+      if entry.isFolder || kind.includes(name) {
         found.append(([entry.isFolder ? 0 : 1] + name.sortKey + name.bytes, entry))
       }
     }

@@ -12,6 +12,15 @@ package struct PlayPath: Equatable, Sendable {
     var length: Time { span.upperBound - span.lowerBound }
   }
 
+  package struct Place {
+    package let time: Time
+    /// Where it next jumps or ends.
+    package let turn: Time
+    /// The stretch that it is on, and the one after the jump.
+    package let span: Range<Time>
+    package let next: Range<Time>?
+  }
+
   package let origin: Time
   /// Negative for backwards.
   package let rate: Double
@@ -38,9 +47,8 @@ package struct PlayPath: Equatable, Sendable {
   /// Where the first pass ends.
   package var end: Time { firstPass.last?.to ?? origin }
 
-  /// Where playback is after `elapsed` of real time, where it next jumps, and what it plays after that jump.
-  /// Nil once it is over.
-  package func place(after elapsed: Time) -> (time: Time, turn: Time, next: Range<Time>?)? {
+  /// Where playback is after `elapsed` of real time. Nil once it is over.
+  package func place(after elapsed: Time) -> Place? {
     var rest = max(.zero, elapsed) * abs(rate)
     let (passLength, lapLength) = (firstPass.map(\.length).reduce(.zero, +), lap.map(\.length).reduce(.zero, +))
     let legs = rest < passLength ? firstPass : lap
@@ -48,7 +56,7 @@ package struct PlayPath: Equatable, Sendable {
     for (number, leg) in legs.enumerated() {
       guard rest >= leg.length else {
         let next = number + 1 < legs.count ? legs[number + 1] : lap.first
-        return (rate > 0 ? leg.from + rest : leg.from - rest, leg.to, next?.span)
+        return Place(time: rate > 0 ? leg.from + rest : leg.from - rest, turn: leg.to, span: leg.span, next: next?.span)
       }
       rest -= leg.length
     }

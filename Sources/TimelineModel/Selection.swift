@@ -9,6 +9,8 @@ public struct Selection: Hashable, Sendable {
 
   public var length: Time { end - start }
   public var lastFrame: Int { frames.upperBound - 1 }
+
+  public func time(of edge: SelectionEdge) -> Time { edge == .start ? start : end }
 }
 
 /// Why two positions do not make a selection.

@@ -12,6 +12,8 @@ public struct TimelineConfiguration: Equatable, Sendable {
   public var railHeight: Double = 3
   /// How far beside a handle or a rail a press still takes it.
   public var grabMargin: Double = 5
+  /// How near a keyframe or the playhead a snapping handle lands on it.
+  public var snapDistance: Double = 4
   /// With a maximum length, the strip first spans this multiple of it.
   public var spanOfMaximum: Double = 1.15
   /// Pixels a second that the strip scrolls for each pixel that a drag is beyond its edge.

@@ -4,21 +4,33 @@ public enum SelectionEdge: Hashable, Sendable {
   case end
 }
 
-/// Keeps a selection inside its clip and between a minimum and a maximum length.
+/// Keeps a selection inside its room and between a minimum and a maximum length.
 ///
 /// Edges land on frame boundaries. Only where no boundary meets both limits does an edge lie inside a frame.
 struct TrimRules: Sendable {
   let index: FrameIndex
   let minimum: Time
   let maximum: Time
+  /// The clip, or the part of it between two other ranges.
+  private let room: ClosedRange<Time>
 
-  /// Limits longer than the clip shrink to it.
-  init(index: FrameIndex, minimum: Time?, maximum: Time?) {
-    self.index = index
+  /// Limits longer than the room shrink to it.
+  init(index: FrameIndex, minimum: Time?, maximum: Time?, room: ClosedRange<Time>? = nil) {
+    (self.index, self.room) = (index, room ?? .zero...index.duration)
+    let longest = self.room.upperBound - self.room.lowerBound
     // Anything shorter could vanish within the tolerance.
-    let shortest = min(Time.tolerance + Time(ticks: 1), index.duration)
-    self.maximum = (maximum ?? index.duration).clamped(to: shortest...index.duration)
+    let shortest = min(Time.tolerance + Time(ticks: 1), longest)
+    self.maximum = (maximum ?? longest).clamped(to: shortest...longest)
     self.minimum = (minimum ?? .zero).clamped(to: shortest...self.maximum)
+  }
+
+  func confined(to room: ClosedRange<Time>) -> TrimRules {
+    TrimRules(index: index, minimum: minimum, maximum: maximum, room: room)
+  }
+
+  func allows(_ selection: Selection) -> Bool {
+    let isOneFrame = selection.frames.count == 1 && minimum < .tolerance * 2
+    return selection.length <= maximum + .tolerance && (selection.length + .tolerance >= minimum || isOneFrame)
   }
 
   /// Where `edge` may go while the other one stays.
@@ -36,53 +48,57 @@ struct TrimRules: Sendable {
 
   /// Moves both edges, keeping the length as nearly as the frames allow.
   func moving(_ selection: Selection, by offset: Time) -> Selection {
-    let latest = max(.zero, index.duration - selection.length)
+    let latest = max(room.lowerBound, room.upperBound - selection.length)
     if selection.start + offset >= latest {
-      let start = index.boundary(near: latest, within: starts(endingAt: index.duration))
-      return index.selection(start: start, end: index.duration)
+      let start = index.boundary(near: latest, within: starts(endingAt: room.upperBound))
+      return index.selection(start: start, end: room.upperBound)
     }
-    let start = index.boundary(near: selection.start + offset, within: .zero...latest)
+    let start = index.boundary(near: selection.start + offset, within: room.lowerBound...latest)
     let end = index.boundary(near: start + selection.length, within: ends(startingAt: start))
     return start == selection.start ? selection : index.selection(start: start, end: end)
   }
 
   /// `selection` if it obeys the limits. Otherwise `kept` stays where it can, and the other edge gives way.
   func fitting(_ selection: Selection, keeping kept: SelectionEdge) -> Selection {
-    let isOneFrame = selection.frames.count == 1 && minimum < .tolerance * 2
-    if selection.length <= maximum + .tolerance, selection.length + .tolerance >= minimum || isOneFrame {
-      return selection
-    }
+    if allows(selection) { return selection }
     let (start, end) = (selection.start, selection.end)
-    if kept == .start ? start + minimum <= index.duration : end < minimum {
-      let start = kept == .start ? start : .zero
+    if kept == .start ? start + minimum <= room.upperBound : end - minimum < room.lowerBound {
+      let start = kept == .start ? start : room.lowerBound
       return index.selection(start: start, end: index.boundary(near: end, within: ends(startingAt: start)))
     }
-    let fixedEnd = kept == .end ? end : index.duration
+    let fixedEnd = kept == .end ? end : room.upperBound
     return index.selection(start: index.boundary(near: start, within: starts(endingAt: fixedEnd)), end: fixedEnd)
   }
 
-  /// Makes `frame` the first or last frame kept. An opposite edge that would be crossed goes to its end of the clip.
-  func marking(_ edge: SelectionEdge, of selection: Selection, at frame: Int) -> Selection {
-    let isCrossed = edge == .start ? frame > selection.lastFrame : frame < selection.frames.lowerBound
-    let marked = (isCrossed ? index.everything : selection).replacing(
-      edge, from: index.selection(of: frame..<frame + 1))
-    return fitting(marked, keeping: edge)
+  /// Gives `selection` that edge of `other`. An opposite edge that would be crossed goes to its end of the room.
+  func setting(_ edge: SelectionEdge, of selection: Selection, from other: Selection) -> Selection {
+    guard other.start < room.upperBound, other.end > room.lowerBound else { return selection }
+    let all = index.selection(start: room.lowerBound, end: room.upperBound)
+    let inside = other.start < room.lowerBound ? other.replacing(.start, from: all) : other
+    let wanted = inside.end > room.upperBound ? inside.replacing(.end, from: all) : inside
+    let isCrossed = edge == .start ? !wanted.begins(before: selection) : !selection.begins(before: wanted)
+    return fitting((isCrossed ? all : selection).replacing(edge, from: wanted), keeping: edge)
   }
 
   private func starts(endingAt end: Time) -> ClosedRange<Time> {
-    max(.zero, end - maximum)...max(.zero, end - minimum)
+    max(room.lowerBound, end - maximum)...max(room.lowerBound, end - minimum)
   }
 
   private func ends(startingAt start: Time) -> ClosedRange<Time> {
-    min(index.duration, start + minimum)...min(index.duration, start + maximum)
+    min(room.upperBound, start + minimum)...min(room.upperBound, start + maximum)
   }
 }
 
 extension Selection {
   /// Takes one edge from `other`; all of `other` if the edges would cross.
-  fileprivate func replacing(_ edge: SelectionEdge, from other: Selection) -> Selection {
+  func replacing(_ edge: SelectionEdge, from other: Selection) -> Selection {
     let (head, tail) = edge == .start ? (other, self) : (self, other)
-    guard head.frames.lowerBound < tail.frames.upperBound, head.start <= tail.end else { return other }
+    guard head.begins(before: tail) else { return other }
     return Selection(frames: head.frames.lowerBound..<tail.frames.upperBound, start: head.start, end: tail.end)
+  }
+
+  /// Whether there is anything from this one's start to the end of `other`.
+  fileprivate func begins(before other: Selection) -> Bool {
+    frames.lowerBound < other.frames.upperBound && start <= other.end
   }
 }

@@ -17,10 +17,11 @@ extension TrimTimeline {
     /// The time under the pointer at the press, so that what it holds does not jump.
     let grabbed: Time
     let playhead: Time
-    var origin: Selection
+    var origin: RangeSet
     var x: Double
     /// A press alone changes no edge, and never scrolls.
     var hasMoved: Bool = false
+    var snaps: Bool = false
   }
 
   public var draggedPart: TimelinePart? { drag?.part }
@@ -29,40 +30,18 @@ extension TrimTimeline {
   public var reach: ClosedRange<Time>? {
     guard case .handle = drag?.part else { return nil }
     let (earliest, latest) = (
-      rules.reach(of: .start, in: selection).lowerBound, rules.reach(of: .end, in: selection).upperBound
+      activeRules.reach(of: .start, in: selection).lowerBound, activeRules.reach(of: .end, in: selection).upperBound
     )
     return min(earliest, selection.start)...max(latest, selection.end)
   }
 
-  /// A handle's left and right side. Handles stand outside the selection; nil when scrolled out of view.
-  public func extent(ofHandle edge: SelectionEdge) -> ClosedRange<Double>? {
-    let x = viewport.x(of: edge == .start ? selection.start : selection.end)
-    guard x >= -0.5, x <= viewport.width + 0.5 else { return nil }
-    let width = max(0, configuration.handleWidth)
-    return edge == .start ? x - width...x : x...x + width
-  }
-
-  /// What a press takes, at a point measured from the strip's top left corner.
-  public func part(atX x: Double, y: Double) -> TimelinePart? {
-    let (margin, height) = (configuration.grabMargin, configuration.stripHeight)
-    guard y >= -margin, y <= height + margin else { return nil }
-    let handles = [SelectionEdge.start, .end].compactMap { edge in
-      extent(ofHandle: edge).map { (edge: edge, distance: abs(x - x.clamped(to: $0))) }
-    }
-    if let nearest = handles.min(by: { $0.distance < $1.distance }), nearest.distance <= margin {
-      return .handle(nearest.edge)
-    }
-    guard x >= 0, x <= viewport.width else { return nil }
-    let rail = configuration.railHeight + margin / 2
-    let isOnRail =
-      (y <= rail || y >= height - rail) && (selection.start...selection.end).contains(viewport.time(atX: x))
-    return isOnRail ? .selection : .playhead
-  }
+  /// Where the playhead was when a handle was taken. The handle snaps to it.
+  public var restingPlayhead: Time? { reach == nil ? nil : drag?.playhead }
 
   @discardableResult
   public mutating func beginDrag(of part: TimelinePart, atX x: Double) -> [TimelineChange] {
     guard drag == nil else { return [] }
-    drag = Drag(part: part, grabbed: viewport.time(atX: x), playhead: time, origin: selection, x: x)
+    drag = Drag(part: part, grabbed: viewport.time(atX: x), playhead: time, origin: kept, x: x)
     carry = nil
     return reporting {
       if case .handle(let edge) = part { $0.showEdge(edge) }
@@ -70,11 +49,13 @@ extension TrimTimeline {
     }
   }
 
+  /// With `snapping`, a handle that comes near a keyframe or the playhead lands on it.
   @discardableResult
-  public mutating func drag(toX x: Double) -> [TimelineChange] {
+  public mutating func drag(toX x: Double, snapping: Bool = false) -> [TimelineChange] {
     guard let previous = drag?.x, x != previous else { return [] }
     drag?.x = x
     drag?.hasMoved = true
+    drag?.snaps = snapping
     return reporting {
       if $0.drag?.part == .strip {
         $0.slide(by: $0.viewport.length(ofPixels: previous - x))
@@ -110,7 +91,7 @@ extension TrimTimeline {
     guard let ended = drag else { return [] }
     (drag, carry) = (nil, nil)
     return reporting {
-      if ended.part.editsSelection { $0.selection = ended.origin }
+      if ended.part.editsSelection { $0.kept = ended.origin }
       $0.movePlayhead(to: .time(ended.playhead))
     } + [.dragEnded]
   }
@@ -119,11 +100,26 @@ extension TrimTimeline {
   private var edgeScrollSpeed: Double {
     guard let drag, drag.hasMoved, drag.part != .strip else { return 0 }
     var bounds = Time.zero...index.duration
-    if case .handle(let edge) = drag.part { bounds = rules.reach(of: edge, in: selection) }
+    if case .handle(let edge) = drag.part { bounds = activeRules.reach(of: edge, in: selection) }
     let beyond = drag.x - drag.x.clamped(to: 0...viewport.width)
     guard beyond < 0 ? viewport.start > bounds.lowerBound : viewport.end < bounds.upperBound else { return 0 }
     let fastest = abs(configuration.edgeScrollMaximumSpeed)
     return (beyond * configuration.edgeScrollGain).clamped(to: -fastest...fastest)
+  }
+
+  /// The edge's own place is left out, or the smallest corrections would be impossible.
+  private func snapTarget(for edge: SelectionEdge, near time: Time, in drag: Drag) -> Time? {
+    guard drag.snaps else { return nil }
+    let (limit, origin) = (viewport.length(ofPixels: configuration.snapDistance), drag.origin.selection.time(of: edge))
+    func distance(_ target: Time) -> Time { max(target - time, time - target) }
+    let frame = index.frame(at: time)
+    let keyframes = [index.keyframe(atOrBefore: frame), index.keyframe(after: frame) ?? index.frameCount].map(
+      index.start(of:))
+    // Where keyframes crowd, snapping would leave no other place to stop.
+    let areSparse = keyframes[1] - keyframes[0] >= limit * 4
+    let playhead = index.start(of: index.frame(at: drag.playhead) + (edge == .start ? 0 : 1))
+    return ([playhead] + (areSparse ? keyframes : [])).filter { $0 != origin && distance($0) <= limit }
+      .min { distance($0) < distance($1) }
   }
 
   private mutating func followPointer() {
@@ -132,13 +128,14 @@ extension TrimTimeline {
     switch drag.part {
     case .handle(let edge):
       // The edge stays in view, so that the handle can be seen while the strip scrolls under it.
-      let wanted = (edge == .start ? drag.origin.start : drag.origin.end) + pointed - drag.grabbed
-      let reach = rules.reach(of: edge, in: selection)
+      let free = drag.origin.selection.time(of: edge) + pointed - drag.grabbed
+      let wanted = snapTarget(for: edge, near: free, in: drag) ?? free
+      let reach = activeRules.reach(of: edge, in: selection)
       let visible = index.boundary(near: wanted, within: viewport.start...viewport.end)
-      selection = rules.dragging(edge, of: selection, to: visible.clamped(to: reach))
+      selection = activeRules.dragging(edge, of: selection, to: visible.clamped(to: reach))
       showEdge(edge)
     case .selection:
-      moveSelection(drag.origin, by: pointed - drag.grabbed)
+      moveSelection(drag.origin.selection, by: pointed - drag.grabbed)
     case .playhead:
       movePlayhead(to: .time(pointed.clamped(to: viewport.start...viewport.end)))
     case .strip:

@@ -32,8 +32,8 @@ extension TrimTimeline {
   @discardableResult
   public mutating func scroll(byPixels pixels: Double) -> [TimelineChange] {
     guard drag == nil else { return [] }
-    let previous = selection
-    let isFirstEdit = carry == nil || carry?.origin == previous
+    let previous = kept
+    let isFirstEdit = carry == nil || carry?.origin == selection
     let changes = reporting { $0.slide(by: $0.viewport.length(ofPixels: pixels)) }
     if isFirstEdit { recordEdit(from: previous) }
     return changes
@@ -43,9 +43,9 @@ extension TrimTimeline {
     let wasInView = viewport.start <= selection.start && selection.end <= viewport.end
     viewport.scroll(to: viewport.start + distance)
     guard scrollingCarriesSelection else { return }
-    let origin = carry?.origin ?? selection
+    let (origin, room) = (carry?.origin ?? selection, kept.room(in: index))
     let offset = ((carry?.offset ?? .zero) + distance).clamped(
-      to: (.zero - origin.start)...(index.duration - origin.end))
+      to: min(.zero, room.lowerBound - origin.start)...max(.zero, room.upperBound - origin.end))
     carry = (origin, offset)
     moveSelection(origin, by: offset)
     // Snapping to a frame must not push a handle off the strip's end.
@@ -53,10 +53,16 @@ extension TrimTimeline {
   }
 
   mutating func moveSelection(_ origin: Selection, by offset: Time) {
-    let moved = rules.moving(origin, by: offset)
+    let moved = activeRules.moving(origin, by: offset)
     guard moved != selection else { return }
     selection = moved
     showEdge(.start)
+  }
+
+  /// Moves the playhead to the first or the last frame of the selection.
+  @discardableResult
+  public mutating func seek(toEdge edge: SelectionEdge) -> [TimelineChange] {
+    reporting { $0.showEdge(edge) }
   }
 
   mutating func showEdge(_ edge: SelectionEdge) {

@@ -1,38 +1,54 @@
 /// What a call to `TrimTimeline` changed.
 public enum TimelineChange: Equatable, Sendable {
   case selectionChanged(start: Time, end: Time)
+  /// `ranges` has changed, and there are or were several.
+  case rangesChanged
   case timeChanged(Time, frame: Int)
   case dragEnded
 }
 
-/// The playhead, the selection and the filmstrip of one clip.
+/// The playhead, the ranges to keep and the filmstrip of one clip.
 ///
 /// A value with no clock and no thread of its own: the front end feeds it input and draws what it holds.
 public struct TrimTimeline: Sendable {
   public private(set) var configuration: TimelineConfiguration
-  public internal(set) var selection: Selection
+
   public internal(set) var viewport: StripViewport
   /// The playhead.
   public private(set) var frame: Int
   public private(set) var time: Time
 
   var rules: TrimRules
+  var kept: RangeSet
   var drag: Drag? = nil
   /// A run of scrolls that carries the selection: measured from its start, and undone as one step.
   var carry: (origin: Selection, offset: Time)? = nil
-  private var history: UndoHistory<Selection> = UndoHistory()
+  private var history: UndoHistory<RangeSet> = UndoHistory()
 
   /// Starts with `selection` (default: the whole clip) fitted to the limits, and the playhead at its start.
   public init(index: FrameIndex, selection: Selection? = nil, configuration: TimelineConfiguration = .init()) {
+    self.init(index: index, ranges: selection.map { [KeptRange($0)] } ?? [], configuration: configuration)
+  }
+
+  /// Starts with these ranges, tidied as by `setRanges`, and the playhead at the start of the first.
+  public init(index: FrameIndex, ranges: [KeptRange], configuration: TimelineConfiguration = .init()) {
     self.configuration = configuration
     rules = TrimRules(index: index, minimum: configuration.minimumLength, maximum: configuration.maximumLength)
-    self.selection = rules.fitting(selection ?? index.everything, keeping: .start)
+    kept = RangeSet(ranges, rules: rules, activeAt: .zero)
     viewport = StripViewport(duration: index.duration, width: max(1, configuration.stripWidth))
-    (frame, time) = (self.selection.frames.lowerBound, self.selection.start)
+    (frame, time) = (kept.selection.frames.lowerBound, kept.selection.start)
     zoomToFit()
   }
 
   public var index: FrameIndex { rules.index }
+
+  /// The active one of `ranges`, which has the handles.
+  public internal(set) var selection: Selection {
+    get { kept.selection }
+    set { kept.selection = newValue }
+  }
+
+  var activeRules: TrimRules { rules.confined(to: kept.room(in: index)) }
 
   /// The thumbnails in view, and those within `margin` pixels of it.
   public func tiles(margin: Double = 0) -> [StripTile] {
@@ -46,7 +62,7 @@ public struct TrimTimeline: Sendable {
       $0.configuration = configuration
       $0.rules = TrimRules(index: $0.index, minimum: configuration.minimumLength, maximum: configuration.maximumLength)
       $0.viewport.width = max(1, configuration.stripWidth)
-      $0.selection = $0.rules.fitting($0.selection, keeping: .start)
+      $0.kept = $0.fitted($0.kept)
       $0.zoom(by: 1, aboutX: 0)
     }
   }
@@ -56,13 +72,16 @@ public struct TrimTimeline: Sendable {
   public mutating func refine(_ refined: FrameIndex) -> [TimelineChange] {
     let estimate = self
     let rules = TrimRules(index: refined, minimum: configuration.minimumLength, maximum: configuration.maximumLength)
-    func carried(_ old: Selection) -> Selection {
-      rules.fitting(refined.selection(like: old, of: estimate.index), keeping: .start)
+    func carried(_ old: Selection) -> Selection { refined.selection(like: old, of: estimate.index) }
+    func carried(_ old: RangeSet) -> RangeSet {
+      RangeSet(
+        old.all.map { KeptRange(carried($0.selection), name: $0.name) }, rules: rules,
+        activeAt: carried(old.selection).start)
     }
     return reporting {
-      ($0.rules, $0.selection, $0.carry) = (rules, carried($0.selection), nil)
+      ($0.rules, $0.kept, $0.carry) = (rules, carried($0.kept), nil)
       $0.history.update(carried)
-      $0.drag?.origin = carried(estimate.drag?.origin ?? estimate.selection)
+      $0.drag?.origin = carried(estimate.drag?.origin ?? estimate.kept)
       $0.viewport = StripViewport(duration: refined.duration, width: estimate.viewport.width)
       $0.show(estimate.viewport)
       $0.movePlayhead(to: .time(estimate.time))
@@ -75,16 +94,12 @@ public struct TrimTimeline: Sendable {
     reporting { $0.movePlayhead(to: position) }
   }
 
-  /// Replaces the selection, fitted to the limits.
+  /// Replaces the selection, fitted to the limits. Other ranges that it overlaps become part of it.
   @discardableResult
   public mutating func select(_ wanted: Selection) -> [TimelineChange] {
-    editing { $0.selection = $0.rules.fitting(wanted, keeping: .start) }
-  }
-
-  /// Makes the playhead's frame the first or the last one kept.
-  @discardableResult
-  public mutating func mark(_ edge: SelectionEdge) -> [TimelineChange] {
-    editing { $0.selection = $0.rules.marking(edge, of: $0.selection, at: $0.frame) }
+    var all = ranges
+    all[activeRange].selection = wanted
+    return editing { $0.kept = RangeSet(all, rules: $0.rules, activeAt: wanted.start) }
   }
 
   @discardableResult
@@ -103,31 +118,34 @@ public struct TrimTimeline: Sendable {
     if case .time(let wanted) = position, wanted - time > .tolerance { time = min(wanted, index.duration) }
   }
 
-  mutating func recordEdit(from previous: Selection) {
-    if previous != selection { history.record(previous, depth: configuration.undoDepth) }
+  mutating func recordEdit(from previous: RangeSet) {
+    if previous.all != ranges { history.record(previous, depth: configuration.undoDepth) }
   }
 
   mutating func reporting(_ change: (inout TrimTimeline) -> Void) -> [TimelineChange] {
-    let before = (selection: selection, time: time, frame: frame)
+    let before = (selection: selection, ranges: ranges, time: time, frame: frame)
     change(&self)
     var changes: [TimelineChange] = []
     if selection != before.selection { changes.append(.selectionChanged(start: selection.start, end: selection.end)) }
+    if ranges != before.ranges, ranges.count + before.ranges.count > 2 { changes.append(.rangesChanged) }
     if time != before.time || frame != before.frame { changes.append(.timeChanged(time, frame: frame)) }
     return changes
   }
 
   /// A drag owns the selection until it ends, so other edits are ignored meanwhile.
-  private mutating func editing(_ change: (inout TrimTimeline) -> Void) -> [TimelineChange] {
+  mutating func editing(_ change: (inout TrimTimeline) -> Void) -> [TimelineChange] {
     guard drag?.part.editsSelection != true else { return [] }
-    let previous = selection
+    let previous = kept
     carry = nil
     defer { recordEdit(from: previous) }
     return reporting(change)
   }
 
-  private mutating func restoring(_ step: (inout UndoHistory<Selection>, Selection) -> Selection?) -> [TimelineChange] {
-    guard drag?.part.editsSelection != true, let restored = step(&history, selection) else { return [] }
+  private mutating func restoring(_ step: (inout UndoHistory<RangeSet>, RangeSet) -> RangeSet?) -> [TimelineChange] {
+    guard drag?.part.editsSelection != true, let restored = step(&history, kept) else { return [] }
     carry = nil
-    return reporting { $0.selection = $0.rules.fitting(restored, keeping: .start) }
+    return reporting { $0.kept = $0.fitted(restored) }
   }
+
+  private func fitted(_ set: RangeSet) -> RangeSet { RangeSet(set.all, rules: rules, activeAt: set.selection.start) }
 }

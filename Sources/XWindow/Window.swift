@@ -119,7 +119,8 @@ package final class Window {
     case XCB_MOTION_NOTIFY:
       let motion = event(as: xcb_motion_notify_event_t.self)
       // A button that is up without our having heard of it was released during someone else's grab.
-      return heldButtons & ~motion.state != 0 ? losePointer() : .moved(x: Int(motion.event_x), y: Int(motion.event_y))
+      return heldButtons & ~motion.state != 0
+        ? losePointer() : .moved(x: Int(motion.event_x), y: Int(motion.event_y), HeldKeys(state: motion.state))
     case XCB_LEAVE_NOTIFY:
       let isGrab = event(as: xcb_leave_notify_event_t.self).mode == XCB_NOTIFY_MODE_GRAB.rawValue
       return heldButtons == 0 ? .pointerLeft : isGrab ? losePointer() : nil

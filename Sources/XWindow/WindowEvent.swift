@@ -14,7 +14,7 @@ package enum WindowEvent: Equatable, Sendable {
   /// Buttons are numbered as in X: 1 left, 2 middle, 3 right.
   case pressed(button: Int, x: Int, y: Int)
   case released(button: Int, x: Int, y: Int)
-  case moved(x: Int, y: Int)
+  case moved(x: Int, y: Int, HeldKeys)
   case scrolled(dx: Int, dy: Int, x: Int, y: Int, HeldKeys)
   case pointerLeft
   /// The grab or the focus went elsewhere, so a held button's release may never come.

@@ -17,7 +17,11 @@ func measureDrawing() throws {
       _ = editor.handle(event, at: clock)
     }
     send(.commanded(.open([FilePath("clip.mp4")])))
-    send(.opened(ClipInfo(aspect: 16.0 / 9, details: "1920×1080 · 30 fps · H.264"), index, isEstimate: false))
+    send(
+      .opened(
+        ClipInfo(
+          aspect: 16.0 / 9, size: PixelSize(width: 1920, height: 1080), output: FilePath("clip-trim.mp4"),
+          details: "1920×1080 · 30 fps · H.264"), index, isEstimate: false))
     send(.commanded(.pause))
     send(.commanded(.seek(.frame(900))))
     let (layout, isRewind) = (editor.layout, name == "rewind overlay")

@@ -16,12 +16,12 @@ final class Player {
 
   /// Returns once the first frame is on screen. `launchTime` is how many milliseconds that took.
   init(_ kind: Kind, _ path: String, on desktop: Desktop? = nil, isAudible: Bool = false) throws {
-    let desktop = try desktop ?? Desktop(width: 1280, height: 848)
+    let desktop = try desktop ?? Desktop(width: 1280, height: 870)
     let control = desktop.folder.file("control")
     // mpv gets its fastest settings for a screen without a GPU, and the cache that playing backwards needs.
     let words =
       kind == .trimline
-      ? [RunningWindow.programPath, "--paused", "--geometry=1280x848+0+0", "--control=\(control)"]
+      ? [RunningWindow.programPath, "--paused", "--geometry=1280x870+0+0", "--control=\(control)"]
       : "mpv --no-config --really-quiet --pause --keep-open --vo=x11 --profile=sw-fast --sws-allow-zimg=no --no-osc --osd-level=0"
         .split(separator: " ").map(String.init)
         + ["--load-scripts=no", "--no-ytdl", "--cache=yes", "--video-reversal-buffer=1GiB", "--geometry=1280x720+0+0"]

@@ -14,7 +14,7 @@ struct PlayingTests {
   }
 
   @Test func playingShowsEachFrameOfTheSelectionAndLoops() {
-    var script = Script { ($0.start, $0.end) = (time(4), time(5)) }
+    var script = Script { $0.ranges = [RangeSketch(start: time(4), end: time(5))] }
     var frames = [120]
     script.key(" ")
     script.wait(2.1) { if $0.clip?.timeline.frame != frames.last { frames.append($0.clip!.timeline.frame) } }
@@ -86,31 +86,6 @@ struct PlayingTests {
     #expect(script.timeline.selection.frames == 151..<182)
     script.key("]", "]", "[", "a", "z")
     #expect((script.editor.transport.rate, script.editor.clip?.soundTrack, script.editor.look.fit) == (1.25, 1, .fill))
-  }
-
-  @Test func anExportWaitsForTheExactIndex() throws {
-    var script = Script(isEstimate: true) { ($0.start, $0.end) = (.frame(50), .frame(100)) }
-    script.click(.export)
-    #expect(script.editor.export?.isUnderWay == true)
-    let exact = try #require(FrameIndex(frameCount: 500, framesPerSecond: 25))
-    script.effects = []
-    script.send(.indexed(exact, notices: []))
-    #expect(script.effects == [.export(exact.selection(of: 50..<100), to: nil)])
-    script.key("Escape")
-    #expect(script.effects.last == .cancelExport)
-    script.send(.exportEnded(.success(ExportReport(path: FilePath("/videos/a-trim.mp4"), notices: []))))
-    script.wait(0.3)
-    #expect(script.editor.scene.stage.notice?.notice == Notice("Saved a-trim.mp4", details: ["in /videos"]))
-  }
-
-  @Test func aWaitingExportKeepsTheSelectionThatWasAskedFor() throws {
-    var script = Script(isEstimate: true)
-    let typed = try Script.index.selection(from: time(1), to: time(5.01))
-    script.send(.commanded(.select(typed)))
-    script.key("e", with: .control)
-    script.key("i")
-    script.send(.indexed(Script.index, notices: []))
-    #expect(script.effects.last == .export(typed, to: nil) && typed.frames == 30..<151)
   }
 
   @Test func playingEndsEvenIfItStartsAtTheEnd() {

@@ -86,7 +86,7 @@ struct PointerTests {
   }
 
   @Test func theLengthLabelMovesTheSelectionAndPlayingWaitsForTheDrag() {
-    var script = Script { ($0.start, $0.end, $0.isPaused) = (.frame(30), .frame(90), false) }
+    var script = Script { ($0.ranges, $0.isPaused) = ([RangeSketch(start: .frame(30), end: .frame(90))], false) }
     let (label, strip) = (script.editor.layout.lengthLabel, script.editor.layout.strip)
     script.press(label.midX, label.midY)
     script.move(label.midX + strip.width / 4, label.midY)

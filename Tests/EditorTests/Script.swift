@@ -11,6 +11,7 @@ struct Script {
 
   var editor: Editor
   var effects: [Effect] = []
+  var stored: [FilePath: [RangeSketch]] = [:]
   private(set) var now = Duration.seconds(100)
   private var shown: Int?
 
@@ -18,22 +19,29 @@ struct Script {
     var options = EditorOptions()
     options.isPaused = true
     configure(&options)
-    editor = Editor(options: options, size: PixelSize(width: 1280, height: 848))
+    editor = Editor(options: options, size: PixelSize(width: 1280, height: 870))
     send(.commanded(.open(files.map(FilePath.init))), isEstimate: isEstimate)
   }
 
   var timeline: TrimTimeline { editor.clip!.timeline }
+  var frames: [Range<Int>] { timeline.ranges.map(\.selection.frames) }
+  var orders: [ExportOrder] { effects.compactMap { if case .export(let order) = $0 { order } else { nil } } }
+  var notice: String? { editor.scene.stage.notice?.notice.text }
   var isPlaying: Bool { editor.transport.isPlaying }
 
   mutating func send(_ event: EditorEvent, isEstimate: Bool = false) {
     for effect in editor.handle(event, at: now) {
       effects.append(effect)
+      if case .storeRanges(let ranges, let path) = effect { stored[path] = ranges }
       guard case .load(let path?) = effect else { continue }
       shown = nil
-      let info = ClipInfo(aspect: 16.0 / 9, details: "1280×720", soundTracks: ["AAC", "Opus"])
+      let info = ClipInfo(
+        aspect: 16.0 / 9, size: PixelSize(width: 1920, height: 1080), output: path.addingToStem("-trim"),
+        details: "1280×720", soundTracks: ["AAC", "Opus"])
       send(
         path.text.hasPrefix("bad")
-          ? .openFailed(Failure(path, "is bad")) : .opened(info, Self.index, isEstimate: isEstimate))
+          ? .openFailed(Failure(path, "is bad"))
+          : .opened(info, Self.index, isEstimate: isEstimate, stored: stored[path] ?? []))
     }
     if let frame = editor.clip?.timeline.frame, frame != shown {
       shown = frame
@@ -59,6 +67,14 @@ struct Script {
 
   mutating func key(_ keys: String..., with modifiers: Modifiers = []) {
     for key in keys { send(.keyPressed(KeyChord(key, modifiers), text: key.count == 1 ? key : "")) }
+  }
+
+  mutating func type(_ text: String) { for character in text { key(String(character)) } }
+
+  mutating func drag(from start: (Double, Double), to end: (Double, Double), holding held: Modifiers = []) {
+    press(start.0, start.1)
+    send(.pointer(.moved(to: Point(x: end.0, y: end.1)), held: held))
+    release(end.0, end.1)
   }
 
   mutating func move(_ x: Double, _ y: Double) { send(.pointer(.moved(to: Point(x: x, y: y)))) }

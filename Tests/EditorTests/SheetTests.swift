@@ -31,7 +31,7 @@ struct SheetTests {
     script.click(try #require(script.editor.sheetLayout?.parts[.remove(0)]))
     #expect(script.editor.queue.currentFile == FilePath("c"))
     script.key("Up", "Return", "Insert")
-    #expect(script.effects.last == .listFolder(FilePath(".")))
+    #expect(script.effects.last == .listFolder(FilePath("."), showing: .video))
     let entries = ["x", "y"].map { FolderEntry(path: FilePath("/v/" + $0), isFolder: false) }
     script.send(.folderListed(FilePath("/v"), .success(entries)))
     script.key("y", "Return")
@@ -49,7 +49,7 @@ struct SheetTests {
     #expect(
       script.editor.visibleBrowserFiles.last == entries[499].path && script.editor.visibleBrowserFiles.count <= 25)
     script.key("BackSpace")
-    #expect(script.effects.last == .listFolder(FilePath("/")))
+    #expect(script.effects.last == .listFolder(FilePath("/"), showing: .video))
     script.send(.folderListed(FilePath("/"), .failure(Failure("/: permission denied"))))
     script.key("Return", "Down", "a")
     guard case .browser(let browser) = script.editor.sheet else {

@@ -117,7 +117,7 @@ struct PictureEngineTests {
   @Test func playingForwardsDecodesEveryFrameAndTurnsAtTheLoop() throws {
     let bench = try Bench(Self.longGOP.path())
     for frame in Array(200..<260) + Array(200..<210) {
-      bench.want(frame) { ($0.rate, $0.loop) = (1, 200..<260) }
+      bench.want(frame) { ($0.rate, $0.jump) = (1, .init(from: 200..<260, to: 200..<260)) }
       #expect(try bench.waitFor(frame, .quick).bitmap.number == frame)
     }
   }

@@ -22,7 +22,7 @@ struct DemoTests {
     let desktop = try Desktop()
     let socket = desktop.folder.file("control")
     let program = try Program(
-      [RunningWindow.programPath, "demo", "--geometry", "640x488+0+0", "--control", socket],
+      [RunningWindow.programPath, "demo", "--geometry", "640x510+0+0", "--control", socket],
       environment: desktop.environment)
     let client = try LineSocket(path: socket)
     func state() throws -> String { try client.ask(#"{"command":"state"}"#) }

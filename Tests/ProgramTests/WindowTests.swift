@@ -22,7 +22,7 @@ struct WindowTests {
     let window = try RunningWindow(["--at", "1", Clip.plain.path()])
     try window.waitForFrame(30)
     let id = try window.desktop.xdotool("search --class trimline").trimmingCharacters(in: .newlines)
-    try window.desktop.xdotool("windowsize \(id) 800 398")
+    try window.desktop.xdotool("windowsize \(id) 800 420")
     try window.wait(until: "the picture is refitted") { $0.layout["video"] == Area(160, 0, 480, 270) }
     try window.waitForFrame(30)
     #expect(try window.desktop.xdotool("getwindowname \(id)") == "plain.mp4 — trimline\n")
@@ -49,7 +49,7 @@ struct WindowTests {
     }
 
     try window.click("export")
-    try window.wait(until: "the export is done") { $0.export?.path == folder.file("clip-trim.mp4") }
+    try window.wait(until: "the export is done") { $0.export?.status == "done" }
     try window.desktop.xdotool("key ctrl+e")
     try window.wait(until: "the second is numbered") { $0.export?.path == folder.file("clip-trim-2.mp4") }
     try window.desktop.xdotool("key s")
@@ -126,7 +126,7 @@ struct WindowTests {
     let window = try RunningWindow(["/nowhere/<b>&.mp4"])
     let state = try window.wait(until: "it has failed") { $0.status == "failed" }
     #expect(state.error == "/nowhere/<b>&.mp4: no such file or directory")
-    try waitUntil("the message is drawn") { (150..<490).contains { window.desktop.colour(at: ($0, 224))[0] > 200 } }
+    try waitUntil("the message is drawn") { (150..<490).contains { window.desktop.colour(at: ($0, 235))[0] > 200 } }
     try window.command("open", "\"path\":\"\(Clip.plain.path())\"")
     try window.waitForFrame(0)
     try window.command("quit")

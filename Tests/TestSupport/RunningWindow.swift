@@ -35,6 +35,7 @@ public final class RunningWindow {
     public let gesture: String
     public let sheet: String?
     public let selection: Span?
+    public let ranges: [Span]?
     public let rewind: Rewind?
     public let export: Export?
     public let queue: Queue
@@ -49,7 +50,7 @@ public final class RunningWindow {
   public let socketPath: String
   private var socket: LineSocket?
 
-  public init(_ arguments: [String], on desktop: Desktop? = nil, size: String = "640x488") throws {
+  public init(_ arguments: [String], on desktop: Desktop? = nil, size: String = "640x510") throws {
     self.desktop = try desktop ?? Desktop()
     socketPath = self.desktop.folder.file("control")
     let options = ["--geometry", size + "+0+0", "--control", socketPath, "--paused"]

@@ -5,7 +5,7 @@ extension Editor {
   private static let volumeStep: Double = 0.05
 
   mutating func handleKey(_ chord: KeyChord, text: String) {
-    if interaction.isNone, handleSheetKey(chord, text: text) { return }
+    if interaction.isNone, handleTypingKey(chord, text: text) || handleSheetKey(chord, text: text) { return }
     guard let command = KeyMap.command(for: chord) else { return }
     // While the pointer holds something, other keys would fight it.
     if interaction.isNone || command == .cancel || command == .quit { perform(command) }
@@ -31,6 +31,10 @@ extension Editor {
 
     case .mark(let edge): editTimeline { $0.mark(edge) }
     case .select(let selection): editTimeline { $0.select(selection) }
+    case .addRange, .removeRange, .splitRange, .invertRanges, .stepRange: editRanges(command)
+    case .loadRanges: openBrowser(for: .rangeList)
+    case .saveRanges: if let clip { effects.append(.saveRangeList(clip.timeline.ranges)) }
+    case .typeTime(let label): beginTyping(label)
     case .undo: editTimeline { $0.undo() }
     case .redo: editTimeline { $0.redo() }
     case .zoomTimeline(let steps):
@@ -70,7 +74,7 @@ extension Editor {
     case .cancel: cancel()
     case .toggleSheet(let kind): toggleSheet(kind)
     case .quit:
-      if export?.isUnderWay == true, sheet != .quitting { toggleSheet(.quitting) } else { effects.append(.quit) }
+      if exports.isUnderWay, sheet != .quitting { toggleSheet(.quitting) } else { effects.append(.quit) }
     }
   }
 
@@ -78,7 +82,7 @@ extension Editor {
 
   private mutating func step(_ command: Command) {
     guard let timeline = clip?.timeline else { return }
-    let (index, selection) = (timeline.index, timeline.selection)
+    let index = timeline.index
     switch command {
     case .stepFrames(let count):
       pause()
@@ -91,8 +95,8 @@ extension Editor {
         direction > 0 ? index.keyframe(after: timeline.frame) : index.keyframe(atOrBefore: timeline.frame - 1)
       seek(to: .frame(target ?? timeline.frame))
     case .goToEdge(let edge):
-      let frame = edge == .start ? selection.frames.lowerBound : selection.lastFrame
-      seek(to: index.start(of: frame) < selection.start ? .time(selection.start) : .frame(frame))
+      editTimeline { $0.seek(toEdge: edge) }
+      revealPlayhead()
     default:
       break
     }
@@ -112,7 +116,7 @@ extension Editor {
       cancelInteraction()
     } else if sheet != nil {
       sheet = nil
-    } else if export?.isUnderWay == true {
+    } else if exports.isUnderWay {
       cancelExport()
     } else if let notice = chrome.notice, notice.until > now {
       chrome.notice?.until = now

@@ -33,6 +33,7 @@ extension Editor {
     case .timeline: editTimeline { $0.cancelDrag() }
     case .progressBar(let time): seek(to: .time(time))
     case .volumeSlider(let level): sound = level
+    case .cropping(let drag): form?.crop = drag.origin
     default: break
     }
   }
@@ -43,7 +44,7 @@ extension Editor {
   }
 
   mutating func scroll(dx: Double, dy: Double, at point: Point, modifiers: Modifiers) {
-    guard sheet == nil else { return scrollSheet(rows: dy > 0 ? 1 : dy < 0 ? -1 : 0) }
+    guard sheet == nil || leavesTimelineFree(at: point) else { return scrollSheet(rows: dy > 0 ? 1 : dy < 0 ? -1 : 0) }
     guard clip != nil, interaction.isNone else { return }
     revealControls()
     let isSideways = dx != 0 || modifiers.contains(.shift)
@@ -70,18 +71,32 @@ extension Editor {
     return layout.lengthLabel.contains(point) ? .selection : nil
   }
 
+  /// The export sheet stands beside the picture, and the ranges can still be changed under it.
+  func leavesTimelineFree(at point: Point) -> Bool {
+    sheet?.kind == .export && layout.panel.contains(point) && sheetLayout?.frame.contains(point) == false
+  }
+
   private mutating func press(_ button: PointerButton, at point: Point) {
     // The same button again means that its release was lost. Any other is ignored until the first is up.
     if chrome.press?.button == button { cancelInteraction() }
     guard interaction.isNone, !recognizer.isTracking else { return }
     chrome.press = (button, now)
     let x = point.x - layout.strip.x
-    if sheet != nil {
+    if let label = timeEntry?.label {
+      if layout.control(at: point) == .time(label) { return }
+      commitTyping()
+      timeEntry = nil
+    }
+    if sheet != nil, !leavesTimelineFree(at: point) {
       pressSheet(button, at: point)
     } else if button == .left, controlsAreVisible || clip == nil, let control = layout.control(at: point) {
       grab(control, at: point)
     } else if layout.panel.contains(point), controlsAreVisible || !isFullscreen {
-      guard button != .right, let part = button == .middle ? .strip : timelinePart(at: point) else { return }
+      guard let part = button == .middle ? .strip : timelinePart(at: point) else { return }
+      if button != .middle, let range = clip?.timeline.range(atX: x, y: point.y - layout.strip.y) {
+        editTimeline { $0.activateRange(range) }
+      }
+      guard button != .right else { return openMenu(on: part, at: point) }
       interaction = .timeline(button)
       if button == .left { transport.cue() }
       editTimeline { $0.beginDrag(of: part, atX: x) }
@@ -106,8 +121,10 @@ extension Editor {
     case .sheet(let part):
       dragSheet(part, to: point)
     case .timeline:
-      let x = point.x - layout.strip.x
-      editTimeline { $0.drag(toX: x) }
+      let (x, snaps) = (point.x - layout.strip.x, !heldKeys.contains(.alt) && clip?.indexing == nil)
+      editTimeline { $0.drag(toX: x, snapping: snaps) }
+    case .cropping(let drag):
+      dragCrop(drag, to: point)
     case .progressBar:
       seek(to: .time((clip?.timeline.index.duration ?? .zero) * layout.share(of: .progress, at: point)))
     case .volumeSlider:
@@ -131,7 +148,7 @@ extension Editor {
     case .progressBar where button == .left:
       interaction = .none
       effects.append(.announce(.dragEnded))
-    case .volumeSlider where button == .left:
+    case .volumeSlider where button == .left, .cropping where button == .left:
       interaction = .none
     default:
       recognize(.released(button, at: point))

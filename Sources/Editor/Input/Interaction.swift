@@ -8,6 +8,7 @@ package enum Interaction: Sendable {
   case pressing(Control)
   case sheet(SheetPart)
   case timeline(PointerButton)
+  case cropping(CropDrag)
   case progressBar(from: Time)
   case volumeSlider(from: SoundLevel)
   case rewind(RewindRuler, wasPlaying: Bool)
@@ -29,7 +30,7 @@ package enum Interaction: Sendable {
     switch self {
     case .timeline(let button): button == .left
     case .progressBar, .rewind, .seek: true
-    case .none, .pressing, .sheet, .volumeSlider, .shuttle, .volume, .brightness: false
+    case .none, .pressing, .sheet, .cropping, .volumeSlider, .shuttle, .volume, .brightness: false
     }
   }
 }

@@ -25,7 +25,10 @@ package struct KeyChord: Hashable, Sendable {
 
   /// As printed on a keyboard.
   package var label: String {
-    let names = ["Left": "←", "Right": "→", "Up": "↑", "Down": "↓", "Escape": "Esc", " ": "Space", "-": "−"]
+    let names = [
+      "Left": "←", "Right": "→", "Up": "↑", "Down": "↓", "Escape": "Esc", " ": "Space", "-": "−", "Prior": "PgUp",
+      "Next": "PgDn", "Return": "Enter",
+    ]
     let prefixes: [(Modifiers, String)] = [(.control, "Ctrl+"), (.alt, "Alt+"), (.shift, "Shift+")]
     return prefixes.filter { modifiers.contains($0.0) }.map(\.1).joined()
       + (names[key] ?? (key.count == 1 ? key.uppercased() : key))
@@ -65,11 +68,18 @@ package enum KeyMap {
     KeyBinding("Fit, fill, stretch", ["z": .cycleFit]),
     KeyBinding("First, last frame kept", ["i": .mark(.start), "o": .mark(.end)]),
     KeyBinding("Go to the selection's edges", ["Home": .goToEdge(.start), "End": .goToEdge(.end)]),
+    KeyBinding("Add, remove a range", ["n": .addRange, "Delete": .removeRange]),
+    KeyBinding("Split at the playhead", ["x": .splitRange]),
+    KeyBinding("Invert: cut these parts out", ["v": .invertRanges]),
+    KeyBinding("Previous, next range", ["Prior": .stepRange(-1), "Next": .stepRange(1)]),
+    KeyBinding("Save the ranges as a list", ["s": .saveRanges], with: .control),
+    KeyBinding("Type a time to go to", ["g": .typeTime(.playhead)]),
     KeyBinding("Undo", ["z": .undo], with: .control),
     KeyBinding("Redo", ["z": .redo], with: [.control, .shift]),
     KeyBinding(
       "Zoom the timeline; fit it", ["+": .zoomTimeline(steps: 1), "-": .zoomTimeline(steps: -1), "0": .fitTimeline]),
     KeyBinding("Export", ["e": .export(to: nil)], with: .control),
+    KeyBinding("Export with options", ["e": .toggleSheet(.export)], with: [.control, .shift]),
     KeyBinding("Save this frame as PNG", ["s": .saveStill]),
     KeyBinding("Cancel what is under way", ["Escape": .cancel]),
     KeyBinding("This help", ["?": .toggleSheet(.help)]),

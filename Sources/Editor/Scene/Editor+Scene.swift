@@ -6,42 +6,11 @@ extension Editor {
   package var scene: Scene {
     let stage = StageScene(
       look: look, placard: placard, hovered: chrome.hover?.control, tooltip: tooltip, controls: controlsScene,
-      rewind: rewindScene, tip: tip, caption: chrome.caption, notice: noticeScene)
+      rewind: rewindScene, framing: framingScene, tip: tip, caption: chrome.caption, notice: noticeScene)
     return Scene(layout: layout, stage: stage, panel: panelScene, sheet: sheetScene, pointer: pointerScene)
   }
 
   package var title: String? { options.title?.printable ?? queue.currentFile?.local.name.description }
-
-  package var cursor: Cursor {
-    switch interaction {
-    case .timeline:
-      return clip?.timeline.draggedPart.map { $0 == .selection || $0 == .strip } == true ? .grabbing : .sideways
-    case .seek, .rewind: return .sideways
-    case .volume, .brightness: return .upDown
-    case .pressing, .sheet, .progressBar, .volumeSlider: return .hand
-    case .shuttle: return .arrow
-    case .none: break
-    }
-    guard let point = chrome.pointer else { return .arrow }
-    if let sheet { return sheet.kind != .help && sheetLayout?.part(at: point) != nil ? .hand : .arrow }
-    switch timelinePart(at: point) {
-    case .handle: return .sideways
-    case .selection: return .grab
-    case .playhead, .strip: return .hand
-    case nil: break
-    }
-    if chrome.hover != nil { return .hand }
-    return !controlsAreVisible && transport.isPlaying && layout.stage.contains(point) ? .hidden : .arrow
-  }
-
-  /// A handle's place in the window; nil when it is scrolled out of view.
-  package func handleRect(_ edge: SelectionEdge) -> Rect? {
-    clip?.timeline.extent(ofHandle: edge).map {
-      Rect(
-        x: (layout.strip.x + $0.lowerBound).rounded(), y: layout.strip.y, width: theme.px(theme.handleWidth),
-        height: layout.strip.height)
-    }
-  }
 
   func command(of control: Control) -> Command? {
     switch control {
@@ -50,8 +19,9 @@ extension Editor {
     case .speed: .cycleSpeed
     case .soundTrack: .nextSoundTrack
     case .fullscreen: .toggleFullscreen
-    case .export: export?.isUnderWay == true ? .cancelExport : .export(to: nil)
+    case .export: exports.isUnderWay ? .cancelExport : .export(to: nil)
     case .sheet(let kind): .toggleSheet(kind)
+    case .time(let label): .typeTime(label)
     case .progress, .volume: nil
     }
   }
@@ -69,7 +39,7 @@ extension Editor {
 
   private var controlsScene: ControlsScene? {
     let opacity = chrome.controls.value(at: now) * (1 - chrome.rewind.value(at: now))
-    guard opacity > 0, let clip else { return nil }
+    guard opacity > 0, layout.sidebar == nil, let clip else { return nil }
     let (timeline, duration) = (clip.timeline, clip.timeline.index.duration)
     let place = queue.entries.count > 1 ? ["\((queue.current ?? 0) + 1) of \(queue.entries.count)"] : []
     let indexing = clip.indexing.map { $0 > 0 ? ["Indexing \(Int($0 * 100))%"] : [] } ?? []
@@ -84,21 +54,26 @@ extension Editor {
       opacity: opacity, title: title ?? "", details: (indexing + place + [clip.info.details]).joined(separator: " · "),
       isPlaying: transport.isPlaying, time: timeline.time.clockText, duration: duration.clockText,
       progress: timeline.time / duration,
-      selected: timeline.selection == timeline.index.everything
-        ? nil : (timeline.selection.start / duration)...(timeline.selection.end / duration),
+      selected: clip.keepsEverything
+        ? [] : timeline.ranges.map { ($0.selection.start / duration)...($0.selection.end / duration) },
+      timeEntry: timeEntry,
       sound: sound, hasSound: !clip.info.soundTracks.isEmpty, soundTrack: clip.soundTrack, speed: speedText,
-      isFullscreen: isFullscreen, exportProgress: export?.progress, highlighted: highlighted)
+      isFullscreen: isFullscreen, export: ExportButton(exports),
+      highlighted: highlighted)
   }
 
   private var tooltip: Tooltip? {
     guard let (control, since) = chrome.hover, var anchor = layout.controls[control] else { return nil }
+    // Tips are drawn on the stage, so those of the panel stand just above it.
+    if layout.panel.contains(anchor.centre) { anchor.y = layout.panel.y }
     if control == .progress, let point = chrome.pointer, let duration = clip?.timeline.index.duration {
       (anchor.x, anchor.width) = (point.x, 0)
       return Tooltip(text: (duration * layout.share(of: .progress, at: point)).clockText, key: nil, anchor: anchor)
     }
     guard now >= since + theme.tipDelay else { return nil }
-    let isExporting = export?.isUnderWay == true
-    let (text, keys): (String, [Command?]) =
+    guard timeEntry == nil else { return nil }
+    let isExporting = exports.isUnderWay
+    let (text, keys): (String, [Command]) =
       switch control {
       case .play: (transport.isPlaying ? "Pause" : "Play", [.togglePlay])
       case .mute: (sound.isMuted ? "Unmute" : "Mute", [.toggleMute])
@@ -106,15 +81,12 @@ extension Editor {
       case .speed: ("Speed", [.changeSpeed(steps: -1), .changeSpeed(steps: 1)])
       case .soundTrack: ("Sound track", [.nextSoundTrack])
       case .fullscreen: ("Fullscreen", [.toggleFullscreen])
-      case .sheet(let kind):
-        (
-          [.help: "Gestures and keys", .colour: "Background colour", .queue: "Queue"][kind] ?? "Open a file",
-          [.toggleSheet(kind)]
-        )
+      case .sheet(let kind): (kind.title, [.toggleSheet(kind)])
+      case .time(let label): ("Type a time", [.typeTime(label)])
       case .export: isExporting ? ("Cancel the export", [.cancel]) : ("Export the selection", [.export(to: nil)])
       }
-    return Tooltip(
-      text: text, key: keys.compactMap { $0.flatMap(KeyMap.label(for:)) }.joined(separator: " "), anchor: anchor)
+    let labels = keys.compactMap(KeyMap.label(for:))
+    return Tooltip(text: text, key: labels.isEmpty ? nil : labels.joined(separator: " "), anchor: anchor)
   }
 
   private var rewindScene: RewindScene? {
@@ -138,28 +110,6 @@ extension Editor {
   private var noticeScene: NoticeScene? {
     let opacity = chrome.noticeFade.value(at: now) * (1 - chrome.rewind.value(at: now))
     return opacity > 0 ? chrome.notice.map { NoticeScene(opacity: opacity, notice: $0.content) } : nil
-  }
-
-  private var panelScene: PanelScene? {
-    let opacity = isFullscreen ? chrome.controls.value(at: now) : 1
-    guard opacity > 0, let timeline = clip?.timeline else { return nil }
-    let (selection, viewport, strip) = (timeline.selection, timeline.viewport, layout.strip)
-    // Far-off places are pulled in to just outside the window, where drawing still copes with them.
-    func x(_ time: Time) -> Double {
-      (strip.x + viewport.x(of: time)).clamped(to: -strip.x...strip.maxX + 2 * strip.x).rounded()
-    }
-    let isOnHandle = timeline.reach != nil
-    let count = selection.frames.count
-    return PanelScene(
-      opacity: opacity, start: selection.start.clockText,
-      length:
-        "\(selection.length.lengthText) · \(clip?.indexing == nil ? "" : "≈")\(count) frame\(count == 1 ? "" : "s")",
-      end: selection.end.clockText, tiles: timeline.tiles(), selected: x(selection.start)...x(selection.end),
-      startHandle: handleRect(.start), endHandle: handleRect(.end),
-      playhead: !isOnHandle && (strip.x...strip.maxX).contains(x(timeline.time)) ? x(timeline.time) : nil,
-      reach: timeline.reach.map { x($0.lowerBound)...x($0.upperBound) }, dragged: timeline.draggedPart,
-      visible: viewport.isZoomed
-        ? (viewport.start / timeline.index.duration)...(viewport.end / timeline.index.duration) : nil)
   }
 
   private var pointerScene: PointerScene? {

@@ -12,13 +12,20 @@ package enum Control: Hashable, Sendable {
   case soundTrack
   case fullscreen
   case export
+  case time(TimeLabel)
   case sheet(Sheet.Kind)
 }
 
 /// Where everything is, in whole window pixels.
 package struct Layout: Equatable, Sendable {
+  /// The export sheet is open: the picture makes room for it, and is shown as it will be turned.
+  package struct Sidebar: Equatable, Sendable {
+    package let rotation: Int
+  }
+
   package let size: PixelSize
   package let theme: Theme
+  package let sidebar: Sidebar?
   /// The picture with its bars.
   package private(set) var stage: Rect
   /// The picture itself. When it fills the stage, it overhangs.
@@ -27,6 +34,7 @@ package struct Layout: Equatable, Sendable {
   package private(set) var panel: Rect = .zero
   package private(set) var strip: Rect = .zero
   package private(set) var lengthLabel: Rect = .zero
+  package private(set) var namesEdges: Bool = false
   /// The room for the title and the details.
   package private(set) var heading: Rect = .zero
   package private(set) var controlRow: Rect = .zero
@@ -38,9 +46,9 @@ package struct Layout: Equatable, Sendable {
 
   init(
     size: PixelSize, theme: Theme, clip: Clip? = nil, fit: Fit = .fit, isFullscreen: Bool = false,
-    isLoading: Bool = false
+    isLoading: Bool = false, sidebar: Sidebar? = nil
   ) {
-    (self.size, self.theme) = (size, theme)
+    (self.size, self.theme, self.sidebar) = (size, theme, sidebar)
     stage = Rect(x: 0, y: 0, width: Double(size.width), height: Double(size.height))
     guard let clip else {
       let open = Rect(
@@ -60,12 +68,25 @@ package struct Layout: Equatable, Sendable {
     lengthLabel = Rect(
       x: (panel.midX - theme.px(80)).rounded(), y: panel.y + theme.px(8), width: theme.px(160), height: theme.px(28))
     video = fit == .stretch ? stage : Self.centred(aspect: clip.info.aspect, in: stage, covering: fit == .fill)
-    arrangeHeading()
-    arrangeControls(clip: clip)
     arrangeRewind(aspect: clip.info.aspect)
+    // Digits are tabular, so the text's length gives its width closely enough.
+    let clockWidth = theme.px(theme.bodyFont * 0.58 * Double(clip.timeline.index.duration.clockText.count))
+    arrangeEdgeLabels(clockWidth: clockWidth)
+    if let sidebar {
+      arrangeBesideSheet(aspect: sidebar.rotation % 180 == 0 ? clip.info.aspect : 1 / clip.info.aspect)
+      return
+    }
+    arrangeHeading()
+    arrangeControls(clip: clip, clockWidth: clockWidth)
   }
 
   package var bounds: Rect { Rect(x: 0, y: 0, width: Double(size.width), height: Double(size.height)) }
+
+  /// The size to decode the picture at, before any turn.
+  package var pictureSize: PixelSize {
+    let size = PixelSize(width: Int(video.width), height: Int(video.height))
+    return (sidebar?.rotation ?? 0) % 180 == 0 ? size : size.transposed
+  }
 
   /// The part of the picture that is on screen.
   package var visibleVideo: Rect {
@@ -77,7 +98,7 @@ package struct Layout: Equatable, Sendable {
   /// The line that a slider's knob travels along.
   package func track(of slider: Control) -> Rect { (controls[slider] ?? .zero).inset(dx: theme.px(6), dy: 0) }
 
-  func control(at point: Point) -> Control? { controls.first { $0.value.contains(point) }?.key }
+  func control(at point: Point) -> Control? { controls.innermost(at: point) }
 
   func isOverControls(_ point: Point) -> Bool {
     controlRow.contains(point) || control(at: point) != nil || (panel.contains(point) && stage.contains(point))
@@ -112,6 +133,7 @@ package struct Layout: Equatable, Sendable {
     configuration.tileWidth = tileWidth
     (configuration.handleWidth, configuration.railHeight) = (theme.px(theme.handleWidth), theme.px(theme.railHeight))
     configuration.grabMargin = theme.px(5)
+    configuration.snapDistance = theme.px(4)
     configuration.edgeScrollMaximumSpeed = TimelineConfiguration().edgeScrollMaximumSpeed * theme.scale
     return configuration
   }
@@ -131,6 +153,23 @@ package struct Layout: Equatable, Sendable {
       height: height)
   }
 
+  /// In a narrow window their names go first, and then the labels themselves.
+  private mutating func arrangeEdgeLabels(clockWidth: Double) {
+    let (room, padding) = ((strip.width - lengthLabel.width) / 2 - clockWidth, theme.px(6))
+    guard room >= padding else { return }
+    namesEdges = room >= theme.px(100)
+    let label = Rect(x: 0, y: lengthLabel.y + theme.px(2), width: clockWidth + 2 * padding, height: theme.px(24))
+    let left = strip.x - padding + (namesEdges ? theme.px(36) : 0)
+    controls[.time(.edge(.start))] = label.spanning(left, left + label.width)
+    controls[.time(.edge(.end))] = label.spanning(strip.maxX + padding - label.width, strip.maxX + padding)
+  }
+
+  private mutating func arrangeBesideSheet(aspect: Double) {
+    let free = stage.width - theme.px(theme.sidebarWidth + 10)
+    let area = Rect(x: 0, y: 0, width: free >= theme.px(160) ? free : stage.width, height: panel.y)
+    video = Self.centred(aspect: aspect, in: area.inset(dx: theme.px(14), dy: theme.px(14)))
+  }
+
   private mutating func arrangeHeading() {
     let side = theme.px(theme.buttonSize)
     heading = Rect(x: strip.x, y: theme.px(11), width: strip.width + theme.px(6), height: side)
@@ -143,7 +182,7 @@ package struct Layout: Equatable, Sendable {
   }
 
   /// As the window narrows, what the keys can do as well goes first.
-  private mutating func arrangeControls(clip: Clip) {
+  private mutating func arrangeControls(clip: Clip, clockWidth: Double) {
     let (height, points) = (theme.px(theme.controlRowHeight), stage.width / theme.scale)
     controlRow = Rect(x: 0, y: panel.y - height, width: stage.width, height: height)
     let (button, y) = (theme.px(theme.buttonSize), (controlRow.midY - theme.px(theme.buttonSize) / 2).rounded())
@@ -152,20 +191,22 @@ package struct Layout: Equatable, Sendable {
       controls[control] = Rect(x: right - theme.px(width), y: y, width: theme.px(width), height: button)
       right -= theme.px(width + gap)
     }
-    place(.export, width: 80, gap: 10)
+    place(.sheet(.export), width: 24, gap: 1)
+    place(.export, width: 76, gap: 10)
+    if points >= 480 { place(.sheet(.menu), width: theme.buttonSize) }
     if points >= 640 { place(.fullscreen, width: theme.buttonSize) }
-    if points >= 720, clip.info.soundTracks.count > 1 { place(.soundTrack, width: 36) }
+    if points >= 780, clip.info.soundTracks.count > 1 { place(.soundTrack, width: 36) }
     if points >= 560 { place(.speed, width: 48) }
-    if points >= 720 { place(.volume, width: 72, gap: 0) }
+    if points >= 760 { place(.volume, width: 72, gap: 0) }
     if points >= 420 { place(.mute, width: theme.buttonSize, gap: 6) }
 
     let play = Rect(x: strip.x - theme.px(7), y: y, width: button, height: button)
     controls[.play] = play
-    showsDuration = points >= 640
-    // Digits are tabular, so the text's length gives its width closely enough.
-    let characters = Double(clip.timeline.index.duration.clockText.count)
-    let width = theme.px(theme.bodyFont * 0.58 * (showsDuration ? 2 * characters + 2 : characters + 0.5))
+    showsDuration = points >= 680
+    let width = showsDuration ? 2 * clockWidth + theme.px(15) : clockWidth + theme.px(4)
     timeLabel = Rect(x: play.maxX + theme.px(10), y: y, width: width, height: button)
+    controls[.time(.playhead)] = timeLabel.spanning(timeLabel.x, timeLabel.x + clockWidth).inset(
+      dx: -theme.px(5), dy: theme.px(3))
     let left = timeLabel.maxX + theme.px(8)
     if right - left >= theme.px(24) { controls[.progress] = Rect(x: left, y: y, width: right - left, height: button) }
   }

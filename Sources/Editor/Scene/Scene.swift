@@ -18,6 +18,7 @@ package struct StageScene: Equatable, Sendable {
   package let tooltip: Tooltip?
   package let controls: ControlsScene?
   package let rewind: RewindScene?
+  package let framing: FramingScene?
   package let tip: String?
   package let caption: String?
   package let notice: NoticeScene?
@@ -38,15 +39,24 @@ package struct ControlsScene: Equatable, Sendable {
   package let time: String
   package let duration: String
   package let progress: Double
-  /// The selection's part of the progress bar, unless it is all of it.
-  package let selected: ClosedRange<Double>?
+  /// The ranges' parts of the progress bar, unless they are all of it.
+  package let selected: [ClosedRange<Double>]
+  package let timeEntry: TimeEntry?
   package let sound: SoundLevel
   package let hasSound: Bool
   package let soundTrack: Int
   package let speed: String
   package let isFullscreen: Bool
-  package let exportProgress: Double?
+  package let export: ExportButton
   package let highlighted: Control?
+}
+
+package struct ExportButton: Equatable, Sendable {
+  /// Nil while no export runs.
+  package let progress: Double?
+  package let waiting: Int
+
+  init(_ queue: ExportQueue) { (progress, waiting) = (queue.progress, queue.waitingCount) }
 }
 
 package struct Tooltip: Equatable, Sendable {
@@ -76,14 +86,35 @@ package struct PanelScene: Equatable, Sendable {
   package let length: String
   package let end: String
   package let tiles: [StripTile]
-  package let selected: ClosedRange<Double>
+  package let viewport: StripViewport
+  /// Those in view, from left to right.
+  package let ranges: [RangeScene]
+  package let keyframes: [Double]
+  package let timeEntry: TimeEntry?
+  package let hovered: TimeLabel?
   package let startHandle: Rect?
   package let endHandle: Rect?
   package let playhead: Double?
+  /// While a handle is held, the playhead is only a faint line to snap to.
+  package let isPlayheadResting: Bool
   package let reach: ClosedRange<Double>?
   package let dragged: TimelinePart?
   /// The visible share of the clip, when it is not all of it.
   package let visible: ClosedRange<Double>?
+}
+
+package struct RangeScene: Equatable, Sendable {
+  package let extent: ClosedRange<Double>
+  package let name: String
+  package let isActive: Bool
+}
+
+/// What the export sheet does to the picture, in window pixels.
+package struct FramingScene: Equatable, Sendable {
+  package let frame: Rect
+  package let isCropped: Bool
+  package let isHeld: Bool
+  package let watermark: Rect?
 }
 
 /// The pointer as drawn for demos.
@@ -102,4 +133,6 @@ package enum Cursor: Sendable {
   case grab
   case grabbing
   case hidden
+  case text
+  case cross
 }

@@ -6,7 +6,7 @@ extension Editor {
   mutating func pressSheet(_ button: PointerButton, at point: Point) {
     guard button == .left, let sheetLayout else { return }
     if !sheetLayout.frame.contains(point) {
-      sheet = nil
+      if sheet?.kind == .export { beginCrop(at: point) } else { sheet = nil }
       return
     }
     guard let part = sheetLayout.part(at: point) else { return }
@@ -30,6 +30,7 @@ extension Editor {
 
   /// False for keys that the sheet leaves to the window.
   mutating func handleSheetKey(_ chord: KeyChord, text: String) -> Bool {
+    if sheet?.kind == .export { return handleFormKey(chord, text: text) }
     guard let sheet, !chord.modifiers.contains(.control) else { return false }
     switch (sheet, chord.key) {
     case (.quitting, "Return"): activate(.primary)
@@ -48,6 +49,11 @@ extension Editor {
         moveCursor(to: next)
       }
     case (.queue, _), (.browser, _): return handleListKey(chord.key)
+    case (.menu, _):
+      if handleListKey(chord.key) { return true }
+      // The keys that it names work too.
+      if MenuItem.all.contains(where: { $0.command == KeyMap.command(for: chord) }) { self.sheet = nil }
+      return false
     default: return false
     }
     return true

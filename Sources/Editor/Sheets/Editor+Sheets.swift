@@ -4,11 +4,15 @@ import TimelineModel
 
 /// Opening sheets, and what their parts do.
 extension Editor {
-  package var sheetLayout: SheetLayout? { sheet.map { SheetLayout($0, count: sheetItemCount, window: layout) } }
+  package var sheetLayout: SheetLayout? {
+    sheet.map { SheetLayout($0, count: sheetItemCount, rows: formRows, window: layout) }
+  }
 
   /// The videos whose covers the browser has in view.
   package var visibleBrowserFiles: [FilePath] {
-    guard case .browser(let browser) = sheet, let items = sheetLayout?.items else { return [] }
+    guard case .browser(let browser) = sheet, browser.purpose != .rangeList, let items = sheetLayout?.items else {
+      return []
+    }
     return browser.entries[items].filter { !$0.isFolder }.map(\.path)
   }
 
@@ -18,7 +22,7 @@ extension Editor {
     if case .sheet(let held) = interaction { highlighted = held }
     return SheetScene(
       sheet: sheet, layout: sheetLayout, highlighted: highlighted, queue: queue,
-      help: sheet.kind == .help ? helpLines : [])
+      help: sheet.kind == .help ? helpLines : [], menu: sheet.kind == .menu ? MenuItem.all : [], form: formScene)
   }
 
   var sheetItemCount: Int {
@@ -26,6 +30,8 @@ extension Editor {
     case .help: helpLines.count
     case .queue: queue.entries.count
     case .browser(let browser): browser.entries.count
+    case .menu: MenuItem.all.count
+    case .export: formRows.count
     case .colour, .quitting, nil: 0
     }
   }
@@ -42,7 +48,10 @@ extension Editor {
     case .queue:
       sheet = .queue(ListPlace())
       moveCursor(to: queue.current ?? 0)
-    case .browser: openBrowser(isAdding: false)
+    case .browser: openBrowser(for: .open)
+    case .menu:
+      if let button = layout.controls[.sheet(.menu)] { sheet = .menu(ListPlace(), at: Point(x: button.x, y: button.y)) }
+    case .export: openExportSheet()
     case .quitting: sheet = .quitting
     }
   }
@@ -51,7 +60,7 @@ extension Editor {
     guard case .browser(var browser) = sheet else { return }
     let cameFrom = browser.folder ?? queue.currentFile
     (browser.folder, browser.entries, browser.place) = (folder, (try? listing.get()) ?? [], ListPlace())
-    browser.message = browser.entries.isEmpty ? "No videos or folders here" : nil
+    browser.message = browser.entries.isEmpty ? "No \(browser.purpose.kind.plural) or folders here" : nil
     if case .failure(let failure) = listing { browser.message = failure.description }
     sheet = .browser(browser)
     moveCursor(to: browser.entries.firstIndex { $0.path.name == cameFrom?.name } ?? 0)
@@ -80,16 +89,18 @@ extension Editor {
     case (.queue(let list), .remove(let place)):
       dequeue(place)
       moveCursor(to: list.cursor - (place < list.cursor ? 1 : 0))
-    case (.queue, .primary): openBrowser(isAdding: true)
+    case (.queue, .primary): openBrowser(for: .enqueue)
+    case (.menu, .item(let place)):
+      sheet = nil
+      perform(MenuItem.all[place].command)
+    case (.export, _): activateInForm(part)
     case (.browser(let browser), .secondary):
-      if let folder = browser.folder { effects.append(.listFolder(folder.folder)) }
+      if let folder = browser.folder { effects.append(.listFolder(folder.folder, showing: browser.purpose.kind)) }
     case (.browser(let browser), .item(let place)) where browser.entries.indices.contains(place):
       let entry = browser.entries[place]
-      if entry.isFolder { return effects.append(.listFolder(entry.path)) }
+      if entry.isFolder { return effects.append(.listFolder(entry.path, showing: browser.purpose.kind)) }
       sheet = nil
-      guard browser.isAdding else { return open([entry.path]) }
-      enqueue([entry.path], after: queue.current)
-      toggleSheet(.queue)
+      use(entry.path, for: browser.purpose)
     case (.colour(var picker), .hex):
       picker.typed = ""
       sheet = .colour(picker)
@@ -103,9 +114,30 @@ extension Editor {
     (sheet, look.background) = (.colour(picker), picker.colour)
   }
 
-  private mutating func openBrowser(isAdding: Bool) {
-    sheet = .browser(Browser(isAdding: isAdding))
-    effects.append(.listFolder(queue.currentFile.flatMap { $0.isURL ? nil : $0.folder } ?? FilePath(".")))
+  mutating func openBrowser(for purpose: Browser.Purpose) {
+    sheet = .browser(Browser(purpose: purpose))
+    let folder = queue.currentFile.flatMap { $0.isURL ? nil : $0.folder } ?? FilePath(".")
+    effects.append(.listFolder(folder, showing: purpose.kind))
+  }
+
+  /// The playhead goes to the click first, so that the menu acts there.
+  mutating func openMenu(on part: TimelinePart, at point: Point) {
+    pause()
+    if part == .playhead, let viewport = clip?.timeline.viewport {
+      seek(to: .time(viewport.time(atX: point.x - layout.strip.x)))
+    }
+    sheet = .menu(ListPlace(), at: Point(x: point.x, y: min(point.y, layout.strip.y)))
+  }
+
+  private mutating func use(_ path: FilePath, for purpose: Browser.Purpose) {
+    switch purpose {
+    case .open: open([path])
+    case .enqueue:
+      enqueue([path], after: queue.current)
+      toggleSheet(.queue)
+    case .watermark: chooseWatermark(path)
+    case .rangeList: readRangeList(path)
+    }
   }
 
   private var helpLines: [HelpLine] {
@@ -115,6 +147,7 @@ extension Editor {
       ("Hold \(rewind) button", "Rewind; move down for finer steps"),
       ("Hold \(shuttle) button", "2× backwards or forwards, by side"), ("Drag sideways", "Seek"),
       ("Drag up or down", "Brightness (left), volume (right)"), ("Wheel on the strip", "Zoom; with Shift, scroll"),
+      ("Right click on the strip", "Ranges"), ("Alt while trimming", "No snapping"),
     ]
     return gestures.map(HelpLine.init)
       + KeyMap.bindings.map { HelpLine(input: $0.keys.map(\.chord.label).joined(separator: "  "), meaning: $0.meaning) }

@@ -7,6 +7,9 @@ package enum Sheet: Equatable, Sendable {
   case colour(ColourPicker)
   case queue(ListPlace)
   case browser(Browser)
+  /// What can be done with ranges. It stands on this point.
+  case menu(ListPlace, at: Point)
+  case export(ListPlace)
   /// Asks before a quit cancels an export.
   case quitting
 
@@ -15,7 +18,21 @@ package enum Sheet: Equatable, Sendable {
     case colour
     case queue
     case browser
+    case menu
+    case export
     case quitting
+
+    package var title: String {
+      switch self {
+      case .help: "Gestures and keys"
+      case .colour: "Background colour"
+      case .queue: "Queue"
+      case .browser: "Open a file"
+      case .menu: "Ranges"
+      case .export: "Export options"
+      case .quitting: "An export is still running"
+      }
+    }
   }
 
   package var kind: Kind {
@@ -24,6 +41,8 @@ package enum Sheet: Equatable, Sendable {
     case .colour: .colour
     case .queue: .queue
     case .browser: .browser
+    case .menu: .menu
+    case .export: .export
     case .quitting: .quitting
     }
   }
@@ -32,7 +51,7 @@ package enum Sheet: Equatable, Sendable {
   var place: ListPlace? {
     get {
       switch self {
-      case .help(let place), .queue(let place): place
+      case .help(let place), .queue(let place), .menu(let place, _), .export(let place): place
       case .browser(let browser): browser.place
       case .colour, .quitting: nil
       }
@@ -42,6 +61,8 @@ package enum Sheet: Equatable, Sendable {
       switch self {
       case .help: self = .help(newValue)
       case .queue: self = .queue(newValue)
+      case .menu(_, let point): self = .menu(newValue, at: point)
+      case .export: self = .export(newValue)
       case .browser(var browser):
         browser.place = newValue
         self = .browser(browser)
@@ -57,15 +78,24 @@ package struct ListPlace: Equatable, Sendable {
   var topRow: Int = 0
 }
 
-/// One folder's videos and subfolders.
+/// One folder's files and subfolders.
 package struct Browser: Equatable, Sendable {
+  /// What becomes of the chosen file.
+  package enum Purpose: Equatable, Sendable {
+    case open
+    case enqueue
+    case watermark
+    case rangeList
+
+    var kind: FileKind { self == .watermark ? .picture : self == .rangeList ? .rangeList : .video }
+  }
+
   /// Nil until the first listing arrives.
   package var folder: FilePath?
   package var entries: [FolderEntry] = []
   /// Shown in place of the entries.
   package var message: String?
-  /// Whether a chosen file joins the queue, instead of replacing it.
-  package let isAdding: Bool
+  package let purpose: Purpose
   package var place: ListPlace = ListPlace()
 }
 
@@ -74,6 +104,7 @@ package enum SheetPart: Hashable, Sendable {
   case close
   case item(Int)
   case remove(Int)
+  case choice(row: Int, Int)
   /// The sheet's main button.
   case primary
   case secondary
@@ -90,6 +121,8 @@ package struct SheetScene: Equatable, Sendable {
   package let highlighted: SheetPart?
   package let queue: PlayQueue
   package let help: [HelpLine]
+  package let menu: [MenuItem]
+  package let form: FormScene?
 }
 
 package struct HelpLine: Equatable, Sendable {

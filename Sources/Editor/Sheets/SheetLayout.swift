@@ -12,10 +12,13 @@ package struct SheetLayout: Equatable, Sendable {
   package private(set) var scrolled: ClosedRange<Double>?
   private(set) var columns: Int = 1
   private(set) var rows: Int = 1
+  /// Under the export sheet's rows.
+  package private(set) var summary: Rect = .zero
   private let theme: Theme
+  private static let summaryHeight: Double = 84
 
   /// `count` is the length of the sheet's list.
-  init(_ sheet: Sheet, count: Int, window: Layout) {
+  init(_ sheet: Sheet, count: Int, rows formRows: [FormRow], window: Layout) {
     theme = window.theme
     let room = window.bounds.inset(dx: theme.px(10), dy: theme.px(10))
     let top = sheet.place?.topRow ?? 0
@@ -42,6 +45,20 @@ package struct SheetLayout: Equatable, Sendable {
       let columns = max(1, Int(body.width / theme.px(156)))
       let height = ((body.width / Double(columns) - theme.px(12)) * 9 / 16 + theme.px(38)).rounded()
       arrangeItems(count: count, columns: columns, height: height, topRow: top)
+    case .menu(_, let point):
+      let (width, height) = (
+        min(room.width, theme.px(260)), min(room.height, theme.px(12) + Double(count) * theme.px(28))
+      )
+      frame = Rect(
+        x: min(point.x, room.maxX - width).rounded(), y: max(room.y, point.y - height - theme.px(6)).rounded(),
+        width: width, height: height)
+      body = frame.inset(dx: theme.px(6), dy: theme.px(6))
+      arrangeItems(count: count, columns: 1, height: theme.px(28), topRow: top)
+    case .export:
+      place(
+        width: theme.sidebarWidth, height: 62 + 32 * Double(count) + Self.summaryHeight + 34, in: room, isDocked: true,
+        top: 10)
+      arrangeForm(formRows, topRow: top)
     case .quitting:
       place(width: 380, height: 156, in: room)
       let (width, height) = (((body.width - theme.px(10)) / 2).rounded(), theme.px(32))
@@ -51,16 +68,15 @@ package struct SheetLayout: Equatable, Sendable {
   }
 
   func part(at point: Point) -> SheetPart? {
-    // A remove button lies on its row.
-    parts.filter { $0.value.contains(point) }.min { $0.value.width < $1.value.width }?.key
+    parts.innermost(at: point)
   }
 
   /// A docked sheet keeps to the top right, and leaves the picture in view.
-  private mutating func place(width: Double, height: Double, in room: Rect, isDocked: Bool = false) {
+  private mutating func place(width: Double, height: Double, in room: Rect, isDocked: Bool = false, top: Double = 48) {
     let (width, height, padding) = (min(room.width, theme.px(width)), min(room.height, theme.px(height)), theme.px(16))
     frame = Rect(
       x: isDocked ? room.maxX - width : (room.midX - width / 2).rounded(),
-      y: isDocked ? min(theme.px(48), room.maxY - height) : (room.midY - height / 2).rounded(), width: width,
+      y: isDocked ? min(theme.px(top), room.maxY - height) : (room.midY - height / 2).rounded(), width: width,
       height: height)
     heading = Rect(
       x: frame.x + padding, y: frame.y + theme.px(10), width: max(0, width - padding - theme.px(10)),
@@ -87,6 +103,23 @@ package struct SheetLayout: Equatable, Sendable {
       let (row, column) = downFirst ? (place % shownRows, place / shownRows) : (place / columns, place % columns)
       parts[.item(item)] = Rect(
         x: body.x + Double(column) * width, y: body.y + Double(row) * height, width: width, height: height)
+    }
+  }
+
+  private mutating func arrangeForm(_ formRows: [FormRow], topRow: Int) {
+    let button = Rect(x: body.x, y: body.maxY - theme.px(34), width: body.width, height: theme.px(34))
+    let height = theme.px(body.height >= theme.px(240) ? Self.summaryHeight : 48)
+    (parts[.primary], summary) = (button, Rect(x: body.x, y: button.y - height, width: body.width, height: height))
+    body.height = max(1, summary.y - body.y)
+    arrangeItems(count: formRows.count, columns: 1, height: theme.px(32), topRow: topRow)
+    for item in items {
+      let (row, line) = (formRows[item], parts[.item(item)] ?? .zero)
+      let well = line.spanning(line.x + theme.px(84), line.maxX).inset(dx: 0, dy: theme.px(3))
+      parts[.item(item)] = well
+      func x(_ place: Int) -> Double { (well.x + well.width * Double(place) / Double(row.choices.count)).rounded() }
+      for place in row.choices.indices { parts[.choice(row: item, place)] = well.spanning(x(place), x(place + 1)) }
+      if row.canClear { parts[.remove(item)] = well.spanning(well.maxX - well.height, well.maxX) }
+      if row.canBrowse { parts[.secondary] = well.spanning(well.maxX - theme.px(72), well.maxX) }
     }
   }
 

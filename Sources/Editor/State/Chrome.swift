@@ -111,7 +111,7 @@ extension Editor {
   }
 
   private var controlsAreInUse: Bool {
-    !interaction.isNone || sheet != nil || export?.isUnderWay == true
+    !interaction.isNone || sheet != nil || timeEntry != nil || exports.isUnderWay
       || (chrome.pointer.map(layout.isOverControls) ?? false)
   }
 

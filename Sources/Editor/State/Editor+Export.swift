@@ -1,75 +1,42 @@
 import Support
 import TimelineModel
 
-/// The latest export.
-package enum ExportState: Equatable, Sendable {
-  /// Only the exact index can say which frames the selection holds. Nil is the one that the file opened with.
-  case waitingForIndex(Selection?, to: FilePath?)
-  case running(progress: Double, to: FilePath?)
-  case done(FilePath)
-  case failed(String)
-
-  package var isUnderWay: Bool { progress != nil }
-
-  package var progress: Double? {
-    switch self {
-    case .waitingForIndex: 0
-    case .running(let progress, _): progress
-    case .done, .failed: nil
-    }
-  }
-
-  var isWaitingForIndex: Bool {
-    if case .waitingForIndex = self { true } else { false }
-  }
-}
-
 extension Editor {
+  /// With the options of the command line. Nil is the usual place.
   mutating func beginExport(to path: FilePath?) {
-    guard let clip else { return }
-    guard export?.isUnderWay != true else {
-      return show(Notice("An export is already running", details: ["Esc cancels it"]))
-    }
+    guard let clip, let source = queue.currentFile else { return }
+    place(ExportOrder(clip, source: source, to: path ?? clip.info.output, options: options.export))
+  }
+
+  mutating func place(_ order: ExportOrder) {
+    // A held key must not fill the queue with copies.
+    guard !exports.orders.contains(order) else { return flash("Already exporting this") }
+    guard !exports.isFull else { return show(Notice("Too many exports are waiting", isProblem: true)) }
     chrome.notice = nil
-    guard clip.indexing != nil else { return startExport(of: clip.timeline.selection, to: path) }
-    export = .waitingForIndex(clip.isEdited ? clip.timeline.selection : nil, to: path)
-    effects.append(.requireIndex)
-  }
-
-  /// Exports what was selected when the export was asked for, whatever has been selected since.
-  mutating func startWaitingExport(madeOn estimate: FrameIndex) {
-    guard case .waitingForIndex(let chosen, let path) = export, let index = clip?.timeline.index else { return }
-    startExport(
-      of: chosen.map { index.selection(like: $0, of: estimate) } ?? openingTimeline(with: index).selection, to: path)
-  }
-
-  private mutating func startExport(of selection: Selection, to path: FilePath?) {
-    export = .running(progress: 0, to: path)
-    effects.append(.export(selection, to: path))
+    if exports.isUnderWay { flash("Export queued") }
+    exports.add(order)
+    effects.append(.export(order))
   }
 
   mutating func cancelExport() {
-    if export?.isWaitingForIndex == true { exportEnded(.failure(.cancelled)) }
-    if export?.isUnderWay == true { effects.append(.cancelExport) }
-  }
-
-  mutating func exportProgressed(_ progress: Double) {
-    if case .running(_, let path) = export { export = .running(progress: progress.clamped(to: 0...1), to: path) }
+    if exports.isUnderWay { effects.append(.cancelExport) }
   }
 
   mutating func exportEnded(_ result: Result<ExportReport, Failure>) {
-    if sheet == .quitting { sheet = nil }
     switch result {
     case .success(let report):
-      export = .done(report.path)
-      show(Notice("Saved \(report.path.name)", details: ["in \(report.path.folder)"] + report.notices))
-      effects += report.notices.map(Effect.report) + [.announce(.exported(report.path))]
+      guard let first = report.paths.first else { return exports.finish(as: .failed("nothing was written")) }
+      exports.finish(as: .done(first))
+      let more = report.paths.count > 1 ? " and \(report.paths.count - 1) more" : ""
+      show(Notice("Saved \(first.name)\(more)", details: ["in \(first.folder)"] + report.notices))
+      effects += report.notices.map(Effect.report) + report.paths.map { .announce(.exported($0)) }
     case .failure(.cancelled):
-      export = .failed(Failure.cancelled.description)
+      exports.finish(as: .failed(Failure.cancelled.description))
       show(Notice("Export cancelled"))
     case .failure(let failure):
-      export = .failed(failure.description)
+      exports.finish(as: .failed(failure.description))
       report(Notice("Export failed", details: [failure.description], isProblem: true), as: failure.description)
     }
+    if sheet == .quitting, !exports.isUnderWay { sheet = nil }
   }
 }

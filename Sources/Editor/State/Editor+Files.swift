@@ -16,8 +16,11 @@ extension Editor {
     if queue.entries.count == paths.count + 1 { transport.cue() }
   }
 
-  /// Dropped files replace the queue, or join it while its list is open.
+  /// Dropped videos replace the queue, or join it while its list is open.
   mutating func drop(_ paths: [FilePath]) {
+    guard let first = paths.first else { return }
+    if sheet?.kind == .export, FileKind.picture.includes(first) { return chooseWatermark(first) }
+    if FileKind.rangeList.includes(first) { return readRangeList(first) }
     guard sheet?.kind != .queue else { return enqueue(paths, after: nil) }
     sheet = nil
     open(paths)
@@ -40,10 +43,8 @@ extension Editor {
   /// `direction` is where to look for another file if this one turns out bad.
   mutating func load(entry: Int?, direction: Int) {
     cancelInteraction()
-    if let current = queue.current, let clip, clip.isEdited {
-      queue.entries[current].selection = clip.timeline.selection
-    }
-    if export?.isWaitingForIndex == true { exportEnded(.failure(.cancelled)) }
+    storeRangesIfDue()
+    forgetForms()
     (queue.current, clip, lastRewind, skipDirection) = (entry, nil, nil, direction)
     status = entry == nil ? .empty : .loading(progress: nil)
     if entry == nil { pause() }
@@ -53,13 +54,18 @@ extension Editor {
     effects.append(.load(queue.currentFile))
   }
 
-  mutating func adopt(_ info: ClipInfo, index: FrameIndex, isEstimate: Bool) {
+  mutating func adopt(_ info: ClipInfo, index: FrameIndex, isEstimate: Bool, stored: [RangeSketch]) {
     guard let current = queue.current else { return }
-    let saved = queue.entries[current].selection
-    let opening: (start: Position?, end: Position?, at: Position?) =
-      hasOpenedAnything
-      ? (saved.map { $0.start == .zero ? .frame(0) : .time($0.start) }, saved.map { .time($0.end) }, nil)
-      : (options.start, options.end, options.at)
+    var opening = Opening(minimumLength: options.minimumLength, maximumLength: options.maximumLength)
+    let given = hasOpenedAnything || options.ranges.isEmpty ? nil : options.ranges
+    let own = queue.entries[current].ranges
+    (opening.ranges, opening.at) = (own ?? given ?? stored, hasOpenedAnything ? nil : options.at)
+    if own == nil, given == nil, !stored.isEmpty {
+      show(
+        Notice(
+          stored.count == 1 ? "Your last selection is back" : "Your \(stored.count) ranges are back",
+          details: ["Delete removes \(stored.count == 1 ? "it" : "one")"]))
+    }
     (hasOpenedAnything, status) = (true, .ready)
     queue.entries[current].hasFailed = false
     clip = Clip(
@@ -67,7 +73,7 @@ extension Editor {
       indexing: isEstimate ? 0 : nil, opening: opening)
     arrange()
     startTimeline(with: index)
-    clip?.isEdited = saved != nil
+    clip?.isEdited = own != nil
     revealControls()
   }
 
@@ -85,13 +91,14 @@ extension Editor {
       if estimated.isEdited || estimated.timeline.draggedPart != nil {
         editTimeline { $0.refine(index) }
         clip?.isEdited = estimated.isEdited
+        clip?.hasUnstoredEdit = estimated.isEdited
       } else {
         startTimeline(with: index, like: estimated)
       }
       arrange()
     }
     for notice in notices { report(Notice("\(file.name): \(notice)", isProblem: true)) }
-    startWaitingExport(madeOn: estimated.timeline.index)
+
   }
 
   mutating func giveUpOnFile(_ failure: Failure) {
@@ -107,51 +114,35 @@ extension Editor {
       return load(entry: other, direction: -skipDirection)
     }
     cancelInteraction()
-    if export?.isWaitingForIndex == true { exportEnded(.failure(failure)) }
+    storeRangesIfDue()
+    forgetForms()
     (clip, status) = (nil, .failed(failure.description))
     effects += [.report(failure.description), .load(nil)]
     arrange()
   }
 
-  /// The timeline as the file opens: its opening positions and the length limits, looked up in `index`.
-  func openingTimeline(with index: FrameIndex) -> TrimTimeline {
-    var configuration = clip?.timeline.configuration ?? TimelineConfiguration()
-    configuration.minimumLength = options.minimumLength.map(index.length(of:))
-    configuration.maximumLength = options.maximumLength.map(index.length(of:))
-    let selection = try? index.selection(from: clip?.opening.start, to: clip?.opening.end)
-    var timeline = TrimTimeline(index: index, selection: selection, configuration: configuration)
-    if let at = clip?.opening.at { timeline.seek(to: at) }
-    return timeline
+  /// What was being typed or chosen concerned the file that is going.
+  private mutating func forgetForms() {
+    (timeEntry, form) = (nil, nil)
+    if sheet?.kind == .export || sheet?.kind == .menu { sheet = nil }
   }
 
   /// The view and a moved playhead carry over from `estimated`.
   private mutating func startTimeline(with index: FrameIndex, like estimated: Clip? = nil) {
-    var timeline = openingTimeline(with: index)
+    guard let opening = clip?.opening, let sizes = clip?.timeline.configuration else { return }
+    var timeline = opening.timeline(with: index, sized: sizes)
     if let old = estimated?.timeline {
       if estimated?.hasMoved == true { timeline.seek(to: .time(old.time)) }
       timeline.show(old.viewport)
     }
     clip?.timeline = timeline
-    guard let clip, clip.indexing == nil else { return }
-    if (try? index.selection(from: clip.opening.start, to: clip.opening.end)) == nil {
-      report(
-        Notice(
-          "--start and --end select nothing of these \(index.duration.lengthText); all is selected", isProblem: true))
-    }
+    guard clip?.indexing == nil else { return }
+    reportLosses(of: opening.ranges, in: timeline)
     // Limits in different units can only be compared now.
     if let minimum = timeline.configuration.minimumLength, let maximum = timeline.configuration.maximumLength,
       min(minimum, index.duration) > maximum
     {
       report(Notice("--min-length is more than --max-length in this file; the maximum holds", isProblem: true))
-    }
-  }
-}
-
-extension FrameIndex {
-  fileprivate func length(of limit: Position) -> Time {
-    switch limit {
-    case .time(let time): time
-    case .frame(let count): start(of: count)
     }
   }
 }

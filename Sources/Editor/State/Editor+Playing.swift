@@ -18,15 +18,26 @@ extension Editor {
     return max(run.epoch + .seconds(run.elapsed.seconds + wait), now + .milliseconds(abs(run.path.rate) > 2 ? 12 : 1))
   }
 
+  /// While playing towards a jump: the frames that play without a break, and those that come after the jump.
+  package var jumpAhead: (from: Range<Int>, to: Range<Int>)? {
+    guard let run = transport.run, let timeline = clip?.timeline, let place = run.path.place(after: run.elapsed),
+      let next = place.next
+    else { return nil }
+    func frames(_ span: Range<Time>) -> Range<Int>? {
+      try? timeline.index.selection(from: .time(span.lowerBound), to: .time(span.upperBound)).frames
+    }
+    guard let from = frames(place.span), let to = frames(next) else { return nil }
+    return (from, to)
+  }
+
   mutating func startRunIfCued() {
     guard transport.isPlaying, transport.run == nil, !interaction.holdsPlayhead, let clip,
       clip.shownFrame == clip.timeline.frame
     else { return }
-    let (timeline, selection) = (clip.timeline, clip.timeline.selection)
-    let isNarrower = selection != timeline.index.everything
+    let (timeline, isNarrower) = (clip.timeline, !clip.keepsEverything)
     let loops = queue.entries.count > 1 ? isNarrower && clip.isEdited : isNarrower || options.loops
     let path = PlayPath(
-      origin: timeline.time, rate: transport.rate, spans: [selection.start..<selection.end],
+      origin: timeline.time, rate: transport.rate, spans: timeline.ranges.map { $0.selection.start..<$0.selection.end },
       duration: timeline.index.duration, loops: loops)
     let hasSound = transport.rate > 0 && !clip.info.soundTracks.isEmpty
     transport.start(path, at: now + (hasSound ? Self.soundLead : .zero))
@@ -38,13 +49,14 @@ extension Editor {
     transport.run?.elapsed = elapsed
     guard elapsed > run.elapsed else { return }
     guard let place = run.path.place(after: elapsed) else { return reachEnd(of: run.path) }
-    // Within the tolerance of the selection's end, a time would name the frame after it.
-    let isInSelection = (timeline.selection.start...timeline.selection.end).contains(place.time)
-    let isOver = isInSelection && timeline.index.frame(at: place.time) > timeline.selection.lastFrame
+    // Within the tolerance of a range's end, a time would name the frame after it.
+    let last = timeline.ranges.last { ($0.selection.start...$0.selection.end).contains(place.time) }?.selection
+      .lastFrame
+    let held = last.flatMap { timeline.index.frame(at: place.time) > $0 ? Position.frame($0) : nil }
     let wasInView = (timeline.viewport.start...timeline.viewport.end).contains(timeline.time)
-    clip?.timeline.seek(to: isOver ? .frame(timeline.selection.lastFrame) : .time(place.time))
+    clip?.timeline.seek(to: held ?? .time(place.time))
     clip?.hasMoved = true
-    if wasInView, !timeline.scrollingCarriesSelection { clip?.timeline.revealPlayhead() }
+    if wasInView { revealPlayhead() }
   }
 
   mutating func play(rate: Double? = nil) {
@@ -54,7 +66,7 @@ extension Editor {
       return
     }
     if timeline.frame == timeline.index.lastFrame, timeline.index.duration - timeline.time < Time(seconds: 0.1) {
-      seek(to: .time(timeline.selection.start))
+      seek(to: timeline.firstKeptPlace)
     }
   }
 
@@ -63,6 +75,11 @@ extension Editor {
 
   mutating func seek(to position: Position) {
     editTimeline { $0.seek(to: position) }
+    revealPlayhead()
+  }
+
+  /// Not where turning the strip's page would take the selection out of its frame.
+  mutating func revealPlayhead() {
     if clip?.timeline.scrollingCarriesSelection == false { clip?.timeline.revealPlayhead() }
   }
 
@@ -98,12 +115,16 @@ extension Editor {
       return pause()
     }
     if let file = queue.currentFile { effects.append(.announce(.ended(file))) }
-    // Moving on would abandon an export that waits for this file's index.
-    if export?.isWaitingForIndex != true, let next = queue.neighbour(1, wrapping: options.loops) {
+    // Moving on would throw away what the user is filling in.
+    if sheet?.kind != .export, timeEntry == nil, let next = queue.neighbour(1, wrapping: options.loops) {
       return load(entry: next, direction: 1)
     }
     // A looping queue can be down to one file that opens.
     if options.loops { transport.cue() } else { pause() }
-    seek(to: timeline.selection.start == .zero ? .frame(0) : .time(timeline.selection.start))
+    seek(to: timeline.firstKeptPlace)
   }
+}
+
+extension TrimTimeline {
+  fileprivate var firstKeptPlace: Position { RangeSketch(ranges[0]).start ?? .frame(0) }
 }

@@ -6,8 +6,8 @@ package struct PlayQueue: Equatable, Sendable {
   package struct Entry: Equatable, Sendable {
     package let path: FilePath
     package var hasFailed: Bool = false
-    /// The user's own selection, which comes back with the file.
-    var selection: Selection?
+    /// The user's own ranges, which come back with the file. Nil until they are edited.
+    var ranges: [RangeSketch]?
   }
 
   package static let capacity: Int = 10_000

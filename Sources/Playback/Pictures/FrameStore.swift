@@ -64,8 +64,9 @@ struct FrameStore {
     var frames = [target]
     while frames.count < (demand.rate > 0 ? min(6, fullCapacity - 2) : 3), let last = frames.last {
       let next = isLost[(last + 1)...].firstIndex(of: false) ?? index.frameCount
-      if let loop = demand.loop, last < loop.upperBound && next >= loop.upperBound || next == index.frameCount {
-        frames.append(standIn(for: loop.lowerBound))
+      if let jump = demand.jump, last < jump.from.upperBound && next >= jump.from.upperBound || next == index.frameCount
+      {
+        frames.append(standIn(for: jump.to.lowerBound))
       } else if next < index.frameCount {
         frames.append(next)
       } else {
@@ -94,7 +95,7 @@ struct FrameStore {
     full[frame.number] = frame
     isLost[frame.number] = false
     guard full.count > fullCapacity else { return }
-    let (needed, target) = (upcoming + (demand.loop.map { Array($0.prefix(2)) } ?? []), target)
+    let (needed, target) = (upcoming + (demand.jump.map { Array($0.to.prefix(2)) } ?? []), target)
     // The newest stays too: while the decoder is behind, it is the nearest picture that there is.
     let spare = full.keys.filter { !needed.contains($0) && $0 != frame.number }
     for number in spare.sorted(by: { abs($0 - target) > abs($1 - target) }).prefix(full.count - fullCapacity) {

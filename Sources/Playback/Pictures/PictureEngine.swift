@@ -4,6 +4,13 @@ import TimelineModel
 
 /// What the window wants to see. A newer demand replaces an older one.
 package struct PictureDemand: Equatable, Sendable {
+  package struct Jump: Equatable, Sendable {
+    let from: Range<Int>
+    let to: Range<Int>
+
+    package init(from: Range<Int>, to: Range<Int>) { (self.from, self.to) = (from, to) }
+  }
+
   package var frame: Int
   package var size: PixelSize
   /// The rewind preview rather than the main picture.
@@ -11,8 +18,8 @@ package struct PictureDemand: Equatable, Sendable {
   package var isDragging: Bool = false
   /// Zero while paused, negative for backwards.
   package var rate: Double = 0
-  /// While playing: the frames that repeat.
-  package var loop: Range<Int>?
+  /// While playing: the frames that play without a break, and those that follow them, if there is a jump ahead.
+  package var jump: Jump?
   /// Other frames that the user is likely to visit: the edges of the selection.
   package var anchors: [Int] = []
   /// The thumbnails that the window lacks, the most urgent first.

@@ -102,9 +102,9 @@ final class Presenter {
       store.full.values.min { abs($0.number - target) < abs($1.number - target) }.map(Source.full),
       store.copies.nearest(to: target, closerThan: limit).map(Source.small),
     ].compactMap(\.self).filter { source in
-      // In play the picture never runs ahead, nor leaves the loop.
+      // In play the picture never runs ahead, nor shows what is skipped.
       let isInOrder = Double(target - source.number) * demand.rate >= 0
-      return abs(source.number - target) < limit && isInOrder && demand.loop?.contains(source.number) != false
+      return abs(source.number - target) < limit && isInOrder && demand.jump?.from.contains(source.number) != false
     }
     return nearest.min { abs($0.number - target) < abs($1.number - target) }.map { .picture($0, demand, .nearby) }
   }

@@ -8,8 +8,8 @@ struct SeekTask {
     /// The user is waiting for this frame.
     case waiting
     case playing
-    /// Parks the spare decoder at the start of the loop, so that the turn takes no time.
-    case loopStart
+    /// Parks the spare decoder where playback will jump to, so that the jump takes no time.
+    case landing
     /// Small copies that are likely to be wanted soon.
     case prefetch
     /// Brings a decoder to just after the playhead, ready to step or play on.
@@ -39,12 +39,10 @@ extension FrameStore {
     }
     if demand.rate < 0 {
       let dense = target - min(Self.travel, copies.reach)...target
-      let wrapped = demand.loop.flatMap { $0.contains(target) && $0.lowerBound > dense.lowerBound ? $0 : nil }
-      return prefetch(from: target, to: wrapped?.lowerBound ?? dense.lowerBound, dense: dense)
-        ?? wrapped.flatMap {
-          prefetch(
-            from: $0.upperBound - 1, to: $0.upperBound - dense.count, dense: $0.upperBound - dense.count...$0.upperBound
-          )
+      let jump = demand.jump.flatMap { $0.from.contains(target) && $0.from.lowerBound > dense.lowerBound ? $0 : nil }
+      return prefetch(from: target, to: jump?.from.lowerBound ?? dense.lowerBound, dense: dense)
+        ?? jump.map(\.to.upperBound).flatMap {
+          prefetch(from: $0 - 1, to: $0 - dense.count, dense: $0 - dense.count...$0)
         }
     }
 

@@ -4,7 +4,7 @@ import Support
 /// The thread that decodes at full quality: the wanted frame first, then whatever is likely to be wanted next.
 ///
 /// It has two decoders. One stays at the playhead, ready to play on, while the other runs errands: it looks back, or
-/// waits at the start of the loop.
+/// waits where playback will jump to.
 final class Seeker {
   private let file: MediaFile
   private let index: VideoIndex
@@ -30,7 +30,7 @@ final class Seeker {
         let isNear = abs(frame.number - store.target) < store.fullCapacity
         if task.reason == .playing || isNear || frame.number == task.goal.frame { store.keep(frame) }
         if task.reason == .parking, frame.number > store.target + store.fullCapacity { parkedAt = store.target }
-        guard task.reason != .playing, task.reason != .loopStart else { return false }
+        guard task.reason != .playing, task.reason != .landing else { return false }
         // Of the frames that are only passed on the way, a drag needs no more than every few.
         let tolerance =
           task.goal.dense.contains(frame.number) || frame.number == task.goal.frame ? 0 : FrameStore.closeEnough
@@ -48,7 +48,7 @@ final class Seeker {
     while true {
       let now = Duration.now
       let (task, demand, movingUntil, isClosed) = store.withLock {
-        ($0.seekTask(at: now) ?? loopStartTask($0) ?? parkingTask($0, at: now), $0.demand, $0.movingUntil, $0.isClosed)
+        ($0.seekTask(at: now) ?? landingTask($0) ?? parkingTask($0, at: now), $0.demand, $0.movingUntil, $0.isClosed)
       }
       if isClosed { return nil }
       let isBusy = task.map { $0.reason != .playing } ?? (movingUntil > now)
@@ -61,14 +61,14 @@ final class Seeker {
 
   private var cursors: [DecodeCursor] { [main, spare].compactMap(\.self) }
 
-  private func loopStartTask(_ store: FrameStore) -> SeekTask? {
-    guard store.demand.rate > 0, let loop = store.demand.loop, loop.count > store.fullCapacity,
-      let first = loop.first(where: store.lacksFullFrame), store.target - first > store.fullCapacity,
+  private func landingTask(_ store: FrameStore) -> SeekTask? {
+    guard store.demand.rate > 0, let jump = store.demand.jump, jump.from.count > store.fullCapacity,
+      let first = jump.to.first(where: store.lacksFullFrame), abs(store.target - first) > store.fullCapacity,
       first - index.frames.keyframe(atOrBefore: first) > 4, !cursors.contains(where: { $0.distance(to: first) == 0 }),
-      !store.upcoming.contains(loop.lowerBound)
+      !store.upcoming.contains(jump.to.lowerBound)
     else { return nil }
     // With the frame before it skipped, the decoder could not stop just short of it.
-    return SeekTask(goal: Goal(frame: first, dense: first - 1...Int.max), reason: .loopStart)
+    return SeekTask(goal: Goal(frame: first, dense: first - 1...Int.max), reason: .landing)
   }
 
   /// After looking ahead, brings a decoder back to the playhead, so that playing starts sharp.
@@ -82,7 +82,7 @@ final class Seeker {
 
   /// The decoder that is nearest on its way to the goal or, if neither is, the one whose job this is.
   private func cursor(for task: SeekTask) throws -> DecodeCursor {
-    let isErrand = task.reason == .prefetch || task.reason == .loopStart
+    let isErrand = task.reason == .prefetch || task.reason == .landing
     let distances = [main, spare].map { $0?.distance(to: task.goal.frame) ?? .max }
     if distances[1] < distances[0], !isErrand { swap(&main, &spare) }
     let usesSpare = isErrand && distances[1] <= distances[0]

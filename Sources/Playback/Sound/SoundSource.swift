@@ -12,6 +12,7 @@ final class SoundSource {
   /// Sample frames of the clip that have been read since the path's origin.
   private var travelled: Int = 0
   private var nextTime: Time?
+  private var hasSkipped: Bool = false
 
   /// Starts `skipping` real time into the path.
   init(decoder: SoundDecoder, path: PlayPath, skipping: Time) throws {
@@ -20,15 +21,19 @@ final class SoundSource {
     skip(skipping)
   }
 
-  func skip(_ realTime: Time) { travelled += Int(realTime.seconds * path.rate * Double(SoundOutput.sampleRate)) }
+  func skip(_ realTime: Time) {
+    travelled += Int(realTime.seconds * path.rate * Double(SoundOutput.sampleRate))
+    hasSkipped = true
+  }
 
   /// About 20 ms of the clip; silence once the path is over.
   func next() throws -> [Float] {
     let rate = Double(SoundOutput.sampleRate)
     var samples = [Float](repeating: 0, count: Self.block * SoundOutput.channels)
-    if let (time, turn, _) = path.place(after: Time(seconds: Double(travelled) / rate / path.rate)) {
+    if let place = path.place(after: Time(seconds: Double(travelled) / rate / path.rate)) {
+      let (time, turn) = (place.time, place.turn)
       let gap = nextTime.map { time - $0 }
-      if let gap, gap > .tolerance, gap < Self.longestRead {
+      if let gap, gap > .tolerance, gap < Self.longestRead, hasSkipped {
         // Reading on is surer than the slow seek that may have made this gap.
         _ = try decoder.read(count: Int(gap.seconds * rate))
       } else if gap.map({ abs($0.ticks) > Time.tolerance.ticks }) ?? true {
@@ -36,7 +41,7 @@ final class SoundSource {
       }
       let count = Int(min(Double(Self.block), ((turn - time).seconds * rate).rounded(.up) + 1))
       samples = try decoder.read(count: count)
-      nextTime = time + Time(seconds: Double(count) / rate)
+      (nextTime, hasSkipped) = (time + Time(seconds: Double(count) / rate), false)
     }
     travelled += samples.count / SoundOutput.channels
     return tempo?.process(samples) ?? samples

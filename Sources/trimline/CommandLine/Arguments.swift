@@ -76,17 +76,7 @@ struct Arguments {
 
   /// `10MB` is 10^7 bytes and `10MiB` is 10 * 2^20. A bare number counts MB.
   func byteCount(_ option: Option) throws(UsageError) -> Int? {
-    let units: [String: Double] = [
-      "": 1e6, "k": 1e3, "kb": 1e3, "m": 1e6, "mb": 1e6, "g": 1e9, "gb": 1e9, "kib": 0x1p10, "mib": 0x1p20,
-      "gib": 0x1p30,
-    ]
-    return try value(option, expected: "a size such as 200MB") { text in
-      let digits = text.prefix { $0.isNumber || $0 == "." || $0 == "," }
-      guard let number = Double(String(digits.map { $0 == "," ? "." : $0 })),
-        let unit = units[text.dropFirst(digits.count).lowercased().filter { !$0.isWhitespace }], number * unit < 1e15
-      else { return nil }
-      return Int(number * unit)
-    }
+    try value(option, expected: "a size such as 200MB") { Int(size: $0) }
   }
 
   /// The one file that `cut`, `frame` and `info` take.

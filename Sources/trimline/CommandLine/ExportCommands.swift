@@ -57,8 +57,6 @@ func openAndIndex(_ source: SourceFile) throws -> (MediaFile, VideoIndex) {
   return (file, index)
 }
 
-func counted(_ count: Int, _ noun: String) -> String { "\(count) \(noun)\(count == 1 ? "" : "s")" }
-
 extension Arguments {
   fileprivate func destination() throws(UsageError) -> Destination {
     guard let path = try path(.output) else { throw UsageError("'\(mode.invocation)' needs -o OUT") }

@@ -1,3 +1,4 @@
+import Editor
 import Support
 import TimelineModel
 
@@ -11,6 +12,20 @@ extension RangeList {
       try self.init(bytes: bytes)
     } catch {
       throw Failure(path, error.description)
+    }
+  }
+
+  var sketches: [RangeSketch] { rows.map { RangeSketch(start: $0.start, end: $0.end, name: $0.name) } }
+}
+
+extension EditorEvent {
+  /// Touches the disk, so it is not for the UI thread.
+  static func readingList(_ path: FilePath) -> EditorEvent {
+    do {
+      let list = try RangeList(reading: path)
+      return .rangesRead(list.sketches, notices: list.notices.map { "\(path.name): \($0)" })
+    } catch {
+      return .noticed(Notice("The list was not loaded", details: ["\(error)"], isProblem: true))
     }
   }
 }

@@ -1,5 +1,4 @@
 import Editor
-import Export
 import Playback
 import Support
 import TimelineModel
@@ -20,7 +19,7 @@ struct WindowOptions {
   let scale: Double?
   let isFullscreen: Bool
   let output: FilePath?
-  let cutMode: CutMode
+  var storesRanges: Bool = false
   let cacheBytes: Int
   let controlPath: FilePath?
 
@@ -28,7 +27,7 @@ struct WindowOptions {
   init(_ arguments: Arguments, base: EditorOptions = EditorOptions()) throws(UsageError) {
     editor = base
     editor.files = arguments.operands
-    (editor.start, editor.end) = try arguments.range(.start, .end, allowingEqual: false)
+    editor.ranges = try arguments.keptSpans().map { RangeSketch(start: $0.start, end: $0.end) }
     (editor.minimumLength, editor.maximumLength) = try arguments.range(.minLength, .maxLength, allowingEqual: true)
     if editor.maximumLength == .time(.zero) || editor.maximumLength == .frame(0) {
       throw UsageError("--max-length must be more than 0")
@@ -46,7 +45,7 @@ struct WindowOptions {
     geometry = try arguments.value(.geometry, expected: "a size such as 1280x720 or 1280x720+0+0", Geometry.init)
     (scale, isFullscreen) = (try arguments.number(.scale, in: 0.5...8), arguments.has(.fullscreen))
     (output, controlPath) = (try arguments.path(.output), try arguments.path(.control))
-    cutMode = try arguments.choice(.mode) ?? .exact
+    editor.export = try arguments.exportOptions()
     cacheBytes = try arguments.byteCount(.cache) ?? PictureEngine.defaultCacheBytes
   }
 }

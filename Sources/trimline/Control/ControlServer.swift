@@ -121,6 +121,7 @@ extension EventReport {
     switch announcement {
     case .selectionChanged(let start, let end):
       self.init(event: "selectionChanged", start: start.seconds, end: end.seconds)
+    case .rangesChanged: self.init(event: "rangesChanged")
     case .dragEnded: self.init(event: "dragEnded")
     case .ended(let file): self.init(event: "ended", file: file.text)
     case .exported(let path): self.init(event: "exported", path: path.text)

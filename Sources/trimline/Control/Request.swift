@@ -56,12 +56,12 @@ struct Request: Decodable {
       return .command(.play(rate: rate))
     case "seek", "select", "export":
       guard let timeline = editor.clip?.timeline else { throw UsageError("no video is ready") }
-      return .command(try clipCommand(for: timeline, isExporting: editor.export?.isUnderWay == true))
+      return .command(try clipCommand(for: timeline, exports: editor.exports))
     default: throw UsageError("unknown command \"\(command.prefix(40))\"")
     }
   }
 
-  private func clipCommand(for timeline: TrimTimeline, isExporting: Bool) throws(UsageError) -> Command {
+  private func clipCommand(for timeline: TrimTimeline, exports: ExportQueue) throws(UsageError) -> Command {
     switch command {
     case "seek":
       return .seek(try required(time, "time").position)
@@ -74,7 +74,7 @@ struct Request: Decodable {
         throw UsageError(error.explanation(for: timeline.index))
       }
     default:
-      guard !isExporting else { throw UsageError("an export is already running") }
+      guard !exports.isFull else { throw UsageError("too many exports are waiting") }
       return .export(to: path.map(FilePath.init))
     }
   }

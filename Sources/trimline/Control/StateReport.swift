@@ -7,6 +7,7 @@ struct StateReport: Encodable {
   struct Span: Encodable {
     let start: Double
     let end: Double
+    var name: String?
   }
 
   struct Queue: Encodable {
@@ -26,6 +27,8 @@ struct StateReport: Encodable {
     var progress: Double?
     var path: String?
     var error: String?
+    /// How many more wait for their turn.
+    var queued: Int?
   }
 
   let status: String
@@ -70,12 +73,15 @@ struct StateReport: Encodable {
       editor.look.background.hexText, editor.isFullscreen, editor.controlsAreVisible
     )
     selection = timeline.map { Span(start: $0.selection.start.seconds, end: $0.selection.end.seconds) }
-    ranges = selection.map { [$0] }
+    ranges = timeline?.ranges.map {
+      Span(start: $0.selection.start.seconds, end: $0.selection.end.seconds, name: $0.name.isEmpty ? nil : $0.name)
+    }
     queue = Queue(files: editor.queue.entries.map(\.path.text), current: editor.queue.current)
     sheet = editor.sheet?.kind.rawValue
     gesture =
       switch editor.interaction {
       case .none, .pressing, .sheet: "none"
+      case .cropping: "crop"
       case .timeline: timeline?.draggedPart == .playhead ? "seek" : "trim"
       case .progressBar, .seek: "seek"
       case .volumeSlider, .volume: "volume"
@@ -88,10 +94,10 @@ struct StateReport: Encodable {
         origin: ruler.origin.seconds, time: ruler.time.seconds, frame: index.frame(at: ruler.time),
         secondsPerPixel: ruler.secondsPerPixel)
     }
-    export = editor.export.map { state in
+    export = editor.exports.status.map { state in
       switch state {
-      case .waitingForIndex(_, let path), .running(_, let path):
-        Export(status: "running", progress: state.progress, path: path?.text)
+      case .running(let progress, let path):
+        Export(status: "running", progress: progress, path: path.text, queued: editor.exports.waitingCount)
       case .done(let path): Export(status: "done", progress: 1, path: path.text)
       case .failed(let message): Export(status: "failed", error: message)
       }
@@ -100,7 +106,8 @@ struct StateReport: Encodable {
       "video": editor.layout.video, "strip": editor.layout.strip, "startHandle": editor.handleRect(.start),
       "endHandle": editor.handleRect(.end), "preview": rewind == nil ? nil : editor.layout.preview,
       "play": editor.layout.controls[.play], "progress": editor.layout.controls[.progress],
-      "export": editor.layout.controls[.export],
+      "export": editor.layout.controls[.export], "startLabel": editor.layout.controls[.time(.edge(.start))],
+      "endLabel": editor.layout.controls[.time(.edge(.end))],
       "sheet": editor.sheetLayout?.frame, "colourField": editor.sheetLayout?.parts[.colourField],
       "hue": editor.sheetLayout?.parts[.hue], "opacity": editor.sheetLayout?.parts[.opacity],
     ]

@@ -27,7 +27,7 @@ struct TourGuide {
     switch event {
     case .pressed, .scrolled, .key, .dropped:
       return true
-    case .moved(let x, let y):
+    case .moved(let x, let y, _):
       let first = firstPointer ?? (x, y)
       firstPointer = first
       return abs(x - first.x) + abs(y - first.y) > Self.nudge

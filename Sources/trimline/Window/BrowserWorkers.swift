@@ -13,13 +13,13 @@ final class BrowserWorkers {
 
   init(inbox: Inbox<Session.Message>) { self.inbox = inbox }
 
-  func list(_ folder: FilePath) {
+  func list(_ kind: FileKind, in folder: FilePath) {
     listing?.cancel()
     let cancellation = Cancellation()
     listing = cancellation
     startThread(named: "list") { [inbox] in
       let resolved = folder.resolved ?? folder
-      let entries = Result { try resolved.listVideos() }.mapError { Failure($0) }
+      let entries = Result { try resolved.list(kind) }.mapError { Failure($0) }
       if !cancellation.isCancelled { inbox.post(.editor(.folderListed(resolved, entries))) }
     }
   }

@@ -4,73 +4,102 @@ import Media
 import Support
 import TimelineModel
 
-/// Runs the window's exports in the background. A taken name is numbered, never overwritten. Owned by the UI thread.
+/// Writes the window's files in the background. A taken name is numbered, never overwritten. Owned by the UI thread.
 final class FileWriter {
-  /// One export and a few stills; a held key must not start a thread for every repeat.
-  private static let mostJobs: Int = 4
+  typealias Export = @Sendable (Cancellation, _ progress: (Double) -> Void) throws -> [ExportResult]
+
+  /// A held key must not start a thread for every repeat.
+  private static let mostSmallJobs: Int = 3
 
   private let inbox: Inbox<Session.Message>
-  private let output: FilePath?
-  private let mode: CutMode
-  private var cancellation: Cancellation = Cancellation()
-  private var jobs: Int = 0
+  /// One runs at a time, as each uses every core. The editor bounds their number.
+  private var exports: [(work: Export, cancellation: Cancellation)] = []
+  private var smallJobs: Int = 0
 
-  init(inbox: Inbox<Session.Message>, output: FilePath?, mode: CutMode) {
-    (self.inbox, self.output, self.mode) = (inbox, output, mode)
+  init(inbox: Inbox<Session.Message>) { self.inbox = inbox }
+
+  var isBusy: Bool { smallJobs > 0 || !exports.isEmpty }
+
+  func finishedSmallJob() { smallJobs -= 1 }
+
+  func finishedExport() {
+    exports.removeFirst()
+    startFirstExport()
   }
 
-  var isBusy: Bool { jobs > 0 }
-
-  func finishedOne() { jobs -= 1 }
-
-  func cancel() {
-    cancellation.cancel()
-    cancellation = Cancellation()
+  func cancelExports(includingWaiting: Bool) {
+    for export in exports.prefix(includingWaiting ? exports.count : 1) { export.cancellation.cancel() }
   }
 
-  func export(_ selection: Selection, of file: MediaFile, index: VideoIndex, to path: FilePath?) {
-    start { [inbox, output, mode, cancellation] in
-      let destination = Destination(path ?? output ?? defaultCutPath(for: file), ifTaken: .number)
-      var reported = 0.0
+  func enqueue(_ work: @escaping Export) {
+    exports.append((work, Cancellation()))
+    if exports.count == 1 { startFirstExport() }
+  }
+
+  func export(_ order: ExportOrder, of file: MediaFile, index known: VideoIndex) {
+    enqueue { cancellation, progress in
+      // The window may have gone on to another file, and dropped its own scan of this one.
+      let index = known.isEstimate ? try VideoIndex(scanning: file, cancellation: cancellation) { _ in } : known
+      return try exportCut(
+        of: file, index: index, request: order.request(for: index), cancellation: cancellation, progress: progress)
+    }
+  }
+
+  func saveStill(_ frame: Int, of file: MediaFile, index: VideoIndex, in folder: FilePath) {
+    save("The frame", as: file.path.local.name.addingToStem("-frame-\(frame)", extension: "png"), in: folder) {
+      try exportStill(of: file, index: index, frame: frame, to: $0, cancellation: Cancellation())
+    }
+  }
+
+  func saveList(_ ranges: [KeptRange], of file: MediaFile, index: VideoIndex, in folder: FilePath) {
+    save("The list", as: file.path.local.name.addingToStem("-ranges", extension: "csv"), in: folder) {
+      let list = RangeList.csv(of: ranges.map { ($0.selection, $0.name) }, in: index.isEstimate ? nil : index.frames)
+      return try exportBytes(list, to: $0, protecting: file.source)
+    }
+  }
+
+  private func save(
+    _ what: String, as name: FilePath, in folder: FilePath, write: @escaping @Sendable (Destination) throws -> FilePath
+  ) {
+    guard smallJobs < Self.mostSmallJobs else { return }
+    smallJobs += 1
+    startThread(named: "save", inBackground: true) { [inbox] in
       do {
-        var request = ExportRequest(ranges: [selection], destination: destination)
-        request.options.mode = mode
-        let results = try exportCut(of: file, index: index, request: request, cancellation: cancellation) { progress in
+        let written = try write(Destination(folder.appending(name), ifTaken: .number))
+        inbox.post(.saved(Notice("Saved \(written.name)", details: ["in \(written.absolute.folder)"])))
+      } catch {
+        inbox.post(.saved(Notice("\(what) was not saved", details: ["\(error)"], isProblem: true)))
+      }
+    }
+  }
+
+  private func startFirstExport() {
+    guard let (work, cancellation) = exports.first else { return }
+    // In the background, so that the picture keeps up with the pointer meanwhile.
+    startThread(named: "export", inBackground: true) { [inbox] in
+      var reported = 0.0
+      let result = Result {
+        try cancellation.check()
+        let results = try work(cancellation) { progress in
           guard abs(progress - reported) >= 0.01 else { return }
           reported = progress
           inbox.post(.editor(.exportProgressed(progress)))
         }
-        let written = Self.absolute(results.first?.path ?? destination.path)
-        return .exportEnded(.success(ExportReport(path: written, notices: results.flatMap(\.notices))))
-      } catch {
-        return .exportEnded(.failure(Failure(error)))
+        var seen: Set<String> = []
+        return ExportReport(
+          paths: results.map(\.path.absolute), notices: results.flatMap(\.notices).filter { seen.insert($0).inserted })
       }
+      inbox.post(.exported(result.mapError { Failure($0) }))
     }
   }
+}
 
-  func saveStill(_ frame: Int, of file: MediaFile, index: VideoIndex) {
-    guard jobs < Self.mostJobs else { return }
-    start { [output, cancellation] in
-      let beside = defaultCutPath(for: file).folder
-      let path = (output?.folder ?? beside).appending(
-        file.path.local.name.addingToStem("-frame-\(frame)", extension: "png"))
-      do {
-        let written = try exportStill(
-          of: file, index: index, frame: frame, to: Destination(path, ifTaken: .number), cancellation: cancellation)
-        return .noticed(Notice("Saved \(written.name)", details: ["in \(Self.absolute(written).folder)"]))
-      } catch {
-        return .noticed(Notice("The frame was not saved", details: ["\(error)"], isProblem: true))
-      }
-    }
+extension ExportOrder {
+  func request(for exact: VideoIndex) -> ExportRequest {
+    ExportRequest(ranges: ranges(in: exact.frames), destination: Destination(path, ifTaken: .number), options: options)
   }
+}
 
-  private static func absolute(_ path: FilePath) -> FilePath {
-    path.bytes.first == UInt8(ascii: "/") ? path : path.folder.resolved?.appending(path.name) ?? path
-  }
-
-  private func start(_ work: @escaping @Sendable () -> EditorEvent) {
-    jobs += 1
-    // In the background, so that the picture keeps up with the pointer meanwhile.
-    startThread(named: "export", inBackground: true) { [inbox] in inbox.post(.written(work())) }
-  }
+extension FilePath {
+  fileprivate var absolute: FilePath { isAbsolute ? self : folder.resolved?.appending(name) ?? self }
 }

@@ -1,5 +1,6 @@
 import Drawing
 import Editor
+import Export
 import Media
 import Playback
 import Support
@@ -12,6 +13,7 @@ struct OpenFile {
   let engine: PictureEngine
   let sound: SoundPlayer?
   private(set) var demand: PictureDemand
+  var waveform: (track: Int, maker: WaveformMaker)?
 
   mutating func want(_ new: PictureDemand, sound run: SoundRun?, gain: Double) {
     if new != demand { engine.want(new) }
@@ -33,14 +35,14 @@ extension PictureDemand {
   init?(_ editor: Editor, thumbnails known: Thumbnails) {
     guard let timeline = editor.clip?.timeline else { return nil }
     let (rewind, selection) = (editor.interaction.rewind, timeline.selection)
-    let place = rewind == nil ? editor.layout.video : editor.layout.preview
+    let place = editor.layout.preview
     self.init(
       frame: rewind.map { timeline.index.frame(at: $0.time) } ?? timeline.frame,
-      size: PixelSize(width: Int(place.width), height: Int(place.height)))
+      size: rewind == nil ? editor.layout.pictureSize : PixelSize(width: Int(place.width), height: Int(place.height)))
     (isPreview, isDragging) = (rewind != nil, editor.interaction.holdsPlayhead)
     if editor.transport.isPlaying, !isDragging {
       rate = editor.transport.rate
-      loop = editor.transport.run?.path.place(after: .zero)?.next.map { _ in selection.frames }
+      jump = editor.jumpAhead.map { Jump(from: $0.from, to: $0.to) }
     }
     anchors = [selection.frames.lowerBound, selection.lastFrame]
     thumbnails = editor.thumbnailFrames.filter { !known.has($0) }
@@ -59,7 +61,7 @@ extension SoundRun {
 }
 
 extension ClipInfo {
-  init(_ file: MediaFile, index: VideoIndex) {
+  init(_ file: MediaFile, index: VideoIndex, output: FilePath?) {
     let (size, traits) = (file.firstFrame.displaySize, file.firstFrame.traits)
     let facts = [
       "\(size.width)×\(size.height)", "\(rateText(index.frames.meanFrameRate)) fps", file.video.codecName,
@@ -69,7 +71,8 @@ extension ClipInfo {
       [$0.title, $0.language, $0.codecName].compactMap(\.self).joined(separator: ", ").printable
     }
     self.init(
-      aspect: traits.aspect, details: facts.compactMap(\.self).joined(separator: " · "), soundTracks: tracks,
+      aspect: traits.aspect, size: size, output: output ?? defaultCutPath(for: file),
+      details: facts.compactMap(\.self).joined(separator: " · "), soundTracks: tracks,
       defaultSoundTrack: file.soundTracks.firstIndex(where: \.isDefault) ?? 0)
   }
 }

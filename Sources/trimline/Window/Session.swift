@@ -12,14 +12,18 @@ import TimelineModel
 final class Session {
   /// What workers send. Numbers tell the results of an earlier file or index from the current ones.
   enum Message: Sendable {
-    case load(LoadEvent, number: Int)
+    case load(LoadEvent, stored: [RangeSketch], number: Int)
+    case aboutFile(EditorEvent, number: Int)
+    case waveform(Waveform, track: Int, number: Int)
     case picture(PictureEvent, number: Int)
     case sound(SoundEvent)
     case artwork(Fonts, handles: [SelectionEdge: Bitmap])
     case cover(FilePath, Bitmap)
     case editor(EditorEvent)
-    /// A file has been written or given up.
-    case written(EditorEvent)
+    /// Nil if it was overtaken.
+    case forecast(EditorEvent?, watermark: Bitmap?)
+    case exported(Result<ExportReport, Failure>)
+    case saved(Notice)
   }
 
   let inbox: Inbox<Message> = Inbox()
@@ -29,6 +33,8 @@ final class Session {
   private let options: WindowOptions
   private let writer: FileWriter
   private let browser: BrowserWorkers
+  private let forecaster: Forecaster
+  private let store: RangeStore?
   private var pictures: Pictures = Pictures()
   private var fonts: Fonts?
   private var hasAskedForArtwork: Bool = false
@@ -46,7 +52,13 @@ final class Session {
   init(options: WindowOptions, size: PixelSize, clock: (() -> Duration)? = nil) {
     (self.options, self.clock, isAudible) = (options, clock ?? { .now }, clock == nil)
     editor = Editor(options: options.editor, size: size)
-    writer = FileWriter(inbox: inbox, output: options.output, mode: options.cutMode)
+    (writer, forecaster) = (FileWriter(inbox: inbox), Forecaster(inbox: inbox))
+    store =
+      options.storesRanges
+      ? RangeStore { [inbox] in
+        Console.warn($0.description)
+        inbox.post(.editor(.noticed(Notice("Ranges are not remembered", details: [$0.description], isProblem: true))))
+      } : nil
     browser = BrowserWorkers(inbox: inbox)
     handle(.commanded(.open(options.editor.files)))
   }
@@ -77,6 +89,7 @@ final class Session {
     guard let open, fonts != nil, !isAwaitingPicture, !open.index.isEstimate || open.file.path.isURL else {
       return false
     }
+    if open.waveform != nil, pictures.waveform?.end ?? .zero < open.index.frames.duration { return false }
     // Playing backwards shows only small copies, and a file on a server may never get all its thumbnails.
     return (shown?.isFinal == true || open.demand.rate < 0) && (open.demand.thumbnails.isEmpty || open.file.path.isURL)
   }
@@ -92,29 +105,57 @@ final class Session {
     loadArtworkIfDue()
     if !editor.showsRewind { pictures.preview = nil }
     browser.update(covers: &pictures.covers, for: editor)
+    forecaster.want(editor.exportDraft, of: open)
+    readWaveformIfDue()
     guard let demand = PictureDemand(editor, thumbnails: pictures.thumbnails) else { return }
     if demand.isPreview, pictures.preview == nil { pictures.preview = pictures.main }
     if demand.size != open?.demand.size { shown = nil }
     open?.want(demand, sound: SoundRun(editor), gain: editor.sound.gain)
   }
 
-  func cancelWriting() { writer.cancel() }
+  func cancelExports() { writer.cancelExports(includingWaiting: true) }
+
+  /// Blocks, so it is for the last moment before the program ends.
+  func waitForRanges() { store?.waitUntilSaved() }
+
+  /// Not before the first picture, and not where it would mean downloading the whole file.
+  private func readWaveformIfDue() {
+    guard let open, let track = editor.clip?.soundTrack, open.waveform?.track != track, pictures.main != nil,
+      open.file.soundTracks.indices.contains(track), !open.index.isEstimate, !open.file.path.isURL
+    else { return }
+    let maker = WaveformMaker(file: open.file, index: open.index, track: open.file.soundTracks[track]) {
+      [inbox, loadNumber] in inbox.post(.waveform($0, track: track, number: loadNumber))
+    }
+    self.open?.waveform = (track, maker)
+  }
 
   private func perform(_ effect: Effect) {
+    let folder = editor.clip?.info.output.folder
     switch effect {
     case .load(let path):
       (open, shown) = (nil, nil)
-      (pictures.main, pictures.preview, pictures.thumbnails) = (nil, nil, Thumbnails())
+      (pictures.main, pictures.preview, pictures.waveform, pictures.thumbnails) = (nil, nil, nil, Thumbnails())
       loadNumber += 1
       engineNumber += 1
-      loader = path.map { FileLoader($0) { [inbox, loadNumber] in inbox.post(.load($0, number: loadNumber)) } }
-    case .export(let selection, let path):
-      if let open { writer.export(selection, of: open.file, index: open.index, to: path) }
+      loader = path.map { path in
+        FileLoader(path) { [inbox, store, loadNumber] event in
+          let stored = if case .opened = event { store?.load(for: path) ?? [] } else { [RangeSketch]() }
+          inbox.post(.load(event, stored: stored, number: loadNumber))
+        }
+      }
+    case .export(let order):
+      if let open { writer.export(order, of: open.file, index: open.index) }
     case .saveStill(let frame):
-      if let open { writer.saveStill(frame, of: open.file, index: open.index) }
+      if let open, let folder { writer.saveStill(frame, of: open.file, index: open.index, in: folder) }
+    case .saveRangeList(let ranges):
+      if let open, let folder { writer.saveList(ranges, of: open.file, index: open.index, in: folder) }
+    case .storeRanges(let ranges, let path): store?.save(ranges, of: path)
+    case .readRangeList(let path):
+      startThread(named: "list") { [inbox, loadNumber] in inbox.post(.aboutFile(.readingList(path), number: loadNumber))
+      }
     case .requireIndex: loader?.requireIndex()
-    case .cancelExport: writer.cancel()
-    case .listFolder(let folder): browser.list(folder)
+    case .cancelExport: writer.cancelExports(includingWaiting: false)
+    case .listFolder(let folder, let kind): browser.list(kind, in: folder)
     case .report(let message): Console.warn(message)
     default: outerEffects.append(effect)
     }
@@ -122,7 +163,10 @@ final class Session {
 
   private func receive(_ message: Message) {
     switch message {
-    case .load(let event, let number): if number == loadNumber { receive(event) }
+    case .load(let event, let stored, let number): if number == loadNumber { receive(event, stored: stored) }
+    case .aboutFile(let event, let number): if number == loadNumber { handle(event) }
+    case .waveform(let waveform, let track, let number):
+      if number == loadNumber, track == open?.waveform?.track { pictures.waveform = waveform }
     case .picture(let event, let number): if number == engineNumber { receive(event) }
     case .sound(.measured(let run, let epoch)):
       lastSoundFailure = nil
@@ -136,33 +180,35 @@ final class Session {
     case .artwork(let loaded, let handles): (fonts, pictures.handles) = (loaded, handles)
     case .cover(let path, let bitmap): pictures.covers[path] = bitmap
     case .editor(let event): handle(event)
-    case .written(let event):
-      writer.finishedOne()
+    case .forecast(let event, let watermark):
+      forecaster.finished()
+      guard let event else { return }
+      pictures.watermark = watermark
       handle(event)
+    case .exported(let result):
+      writer.finishedExport()
+      handle(.exportEnded(result))
+    case .saved(let notice):
+      writer.finishedSmallJob()
+      handle(.noticed(notice))
     }
   }
 
-  private func receive(_ event: LoadEvent) {
+  private func receive(_ event: LoadEvent, stored: [RangeSketch]) {
     switch event {
     case .opened(let file, let index):
-      handle(.opened(ClipInfo(file, index: index), index.frames, isEstimate: index.isEstimate))
+      let info = ClipInfo(file, index: index, output: options.output)
+      handle(.opened(info, index.frames, isEstimate: index.isEstimate, stored: stored))
       start(file, index: index)
     case .indexed(let index):
-      handle(.indexed(index.frames, notices: index.notices), afterStarting: index)
+      handle(.indexed(index.frames, notices: index.notices))
+      guard let estimated = open, estimated.index.isEstimate else { return }
+      pictures.thumbnails.markAllProvisional()
+      start(estimated.file, index: index)
     case .progressed(let progress): handle(.indexing(progress: progress))
     case .folder(let files): handle(.foundFolder(files))
     case .failed(let failure): handle(.openFailed(failure))
     }
-  }
-
-  /// An export that waited for the index must find it in place.
-  private func handle(_ event: EditorEvent, afterStarting index: VideoIndex) {
-    let effects = editor.handle(event, at: clock())
-    if let estimated = open, estimated.index.isEstimate {
-      pictures.thumbnails.markAllProvisional()
-      start(estimated.file, index: index)
-    }
-    for effect in effects { perform(effect) }
   }
 
   private func receive(_ event: PictureEvent) {

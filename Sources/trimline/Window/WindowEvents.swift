@@ -11,7 +11,7 @@ extension EditorEvent {
     switch event {
     case .pressed(let number, let x, let y): self = .pointer(.pressed(button(number), at: point(x, y)))
     case .released(let number, let x, let y): self = .pointer(.released(button(number), at: point(x, y)))
-    case .moved(let x, let y): self = .pointer(.moved(to: point(x, y)))
+    case .moved(let x, let y, let held): self = .pointer(.moved(to: point(x, y)), held: Modifiers(held))
     case .scrolled(let dx, let dy, let x, let y, let held):
       self = .scrolled(dx: Double(dx), dy: Double(dy), at: point(x, y), modifiers: Modifiers(held))
     case .pointerLeft: self = .pointerLeft
@@ -65,6 +65,8 @@ extension Cursor {
     case .upDown: "sb_v_double_arrow"
     case .grab: "hand1"
     case .grabbing: "fleur"
+    case .text: "xterm"
+    case .cross: "crosshair"
     case .hidden: nil
     }
   }

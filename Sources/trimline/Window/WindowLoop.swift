@@ -1,13 +1,19 @@
 import Editor
 import Glibc
 import Support
+import TimelineModel
 import XWindow
 
 func runWindow(_ arguments: Arguments) throws -> ExitStatus {
   let file = SettingsFile()
   let stored = file?.load()
   var options = try WindowOptions(arguments, base: stored?.options ?? EditorOptions())
-  options.storedSize = stored?.windowSize
+  (options.storedSize, options.storesRanges) = (stored?.windowSize, true)
+  if let path = try arguments.path(.ranges) {
+    let list = try RangeList(reading: path)
+    options.editor.ranges = list.sketches
+    for notice in list.notices { Console.warn("\(path): \(notice)") }
+  }
   for warning in stored?.warnings ?? [] { Console.warn(warning) }
   let loop = try WindowLoop(options: options, warnings: stored?.warnings ?? [])
   let status = loop.run()
@@ -17,8 +23,8 @@ func runWindow(_ arguments: Arguments) throws -> ExitStatus {
 
 /// The UI thread. It sleeps until the X server, a worker, a socket client or the editor's deadline wakes it.
 final class WindowLoop {
-  private static let defaultSize: PixelSize = PixelSize(width: 1120, height: 758)
-  private static let minimumSize: PixelSize = PixelSize(width: 360, height: 280)
+  private static let defaultSize: PixelSize = PixelSize(width: 1120, height: 780)
+  private static let minimumSize: PixelSize = PixelSize(width: 360, height: 302)
   /// How long the rest of the window waits for the picture of a new frame, so that both change in one drawing.
   private static let picturePatience: Duration = .milliseconds(14)
 
@@ -131,26 +137,27 @@ final class WindowLoop {
     return nil
   }
 
-  /// An export that is under way still finishes.
+  /// Exports that are under way still finish.
   private func outliveDisplay() -> ExitStatus {
     Console.warn("the display has gone away" + (session.isWriting ? "; finishing the export" : ""))
     session.handle(.commanded(.pause))
     waitForWriters()
-    if case .done(let path) = session.editor.export { Console.warn("saved \(path)") }
+    if case .done(let path) = session.editor.exports.status { Console.warn("saved \(path)") }
     return .failure
   }
 
   private func finish(_ status: ExitStatus) -> ExitStatus {
-    if session.editor.export?.isUnderWay == true { session.cancelWriting() }
+    session.cancelExports()
     waitForWriters()
     return status
   }
 
   private func waitForWriters() {
+    session.waitForRanges()
     while session.isWriting {
       var descriptors = [pollfd(reading: session.inbox.descriptor)]
       wait(for: &descriptors, until: .now + .milliseconds(100))
-      if Interrupts.cancellation.isCancelled { session.cancelWriting() }
+      if Interrupts.cancellation.isCancelled { session.cancelExports() }
       session.exchange()
     }
   }

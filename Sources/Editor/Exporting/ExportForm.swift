@@ -1,0 +1,118 @@
+import Support
+
+/// What an export would come to.
+package struct ExportForecast: Equatable, Sendable {
+  package let bytes: Int
+  package let copiedFrames: Int
+  package let encodedFrames: Int
+  /// Nil for sound alone.
+  package let size: PixelSize?
+  package let watermark: PixelSize?
+  package let notices: [String]
+
+  package init(
+    bytes: Int, copiedFrames: Int, encodedFrames: Int, size: PixelSize?, watermark: PixelSize?, notices: [String]
+  ) {
+    (self.bytes, self.copiedFrames, self.encodedFrames) = (bytes, copiedFrames, encodedFrames)
+    (self.size, self.watermark, self.notices) = (size, watermark, notices)
+  }
+}
+
+/// The choices in the export sheet.
+struct ExportForm: Equatable, Sendable {
+  enum Setting: CaseIterable {
+    case name, video, soundAlone, files, mode, limit, height, rotation, crop, watermark, sound
+  }
+
+  private static let videoFormats: [String] = ["MP4", "MKV", "MOV", "WebM", "GIF"]
+  private static let soundFormats: [String] = ["M4A", "Opus", "WAV"]
+  private static let heights: [Int?] = [nil, 1080, 720, 480, 360]
+
+  /// The settings that are typed.
+  var fields: [Setting: TextField]
+  /// For the latest draft that has one. It stays while the next is worked out, so that nothing flickers.
+  var forecast: Result<ExportForecast, Failure>?
+  private var chosen: ExportOptions
+  private let folder: FilePath
+
+  init(output: FilePath, options: ExportOptions) {
+    (folder, chosen) = (output.folder, options)
+    let texts: [Setting: String?] = [
+      .name: output.name.text, .limit: options.byteLimit?.exactSizeText, .crop: options.crop?.description,
+      .watermark: options.watermark?.text,
+    ]
+    fields = texts.mapValues { TextField($0 ?? "") }
+  }
+
+  var path: FilePath { folder.resolving(FilePath(text(.name))) }
+
+  var crop: PixelRect? {
+    get { PixelRect(text(.crop)) }
+    set { fields[.crop] = TextField(newValue?.description ?? "") }
+  }
+
+  /// What does not apply to the format is left out, rather than refused.
+  var options: ExportOptions {
+    var options = chosen
+    (options.byteLimit, options.crop) = (Int(size: text(.limit)), crop)
+    options.watermark = text(.watermark).isEmpty ? nil : FilePath(text(.watermark))
+    if isSoundAlone {
+      (options.mode, options.height, options.rotation, options.crop, options.watermark) = (.exact, nil, 0, nil, nil)
+      if options.sound == .drop { options.sound = .keep }
+    }
+    if !applies(.sound) { options.sound = .keep }
+    return options
+  }
+
+  /// The first typed setting that cannot be read, and what to type instead.
+  var mistake: (setting: Setting, advice: String)? {
+    if text(.name).isEmpty { return (.name, "Give the file a name") }
+    if !text(.limit).isEmpty, (Int(size: text(.limit)) ?? 0) == 0 { return (.limit, "Write a size such as 10MB") }
+    if applies(.crop), !text(.crop).isEmpty, crop == nil { return (.crop, "Write a part such as 640x360+100+50") }
+    return nil
+  }
+
+  func applies(_ setting: Setting) -> Bool {
+    switch setting {
+    case .mode, .height, .rotation, .crop, .watermark: !isSoundAlone
+    case .sound: path.fileExtension != "gif"
+    case .name, .video, .soundAlone, .files, .limit: true
+    }
+  }
+
+  /// The buttons of a setting that is not typed, and which of them is on.
+  func choices(of setting: Setting) -> (labels: [String], chosen: Int?) {
+    func formats(_ names: [String]) -> ([String], Int?) {
+      (names, names.firstIndex { $0.lowercased() == path.fileExtension })
+    }
+    return switch setting {
+    case .video: formats(Self.videoFormats)
+    case .soundAlone: formats(Self.soundFormats)
+    case .files: (["Joined", "One file each"], chosen.isSeparate ? 1 : 0)
+    case .mode: (["Exact", "Keyframes", "Encode all"], CutMode.allCases.firstIndex(of: chosen.mode))
+    case .height: (Self.heights.map { $0.map(String.init) ?? "Same" }, Self.heights.firstIndex(of: chosen.height))
+    case .rotation: (["0°", "90°", "180°", "270°"], chosen.rotation / 90)
+    case .sound: (["Keep", "Mix tracks", "None"], ExportOptions.Sound.allCases.firstIndex(of: chosen.sound))
+    case .name, .limit, .crop, .watermark: ([], nil)
+    }
+  }
+
+  mutating func choose(_ place: Int, of setting: Setting) {
+    let labels = choices(of: setting).labels
+    guard labels.indices.contains(place) else { return }
+    switch setting {
+    case .video, .soundAlone:
+      fields[.name] = TextField(FilePath(text(.name)).addingToStem("", extension: labels[place].lowercased()).text)
+    case .files: chosen.isSeparate = place == 1
+    case .mode: chosen.mode = CutMode.allCases[place]
+    case .height: chosen.height = Self.heights[place]
+    case .rotation: chosen.rotation = place * 90
+    case .sound: chosen.sound = ExportOptions.Sound.allCases[place]
+    case .name, .limit, .crop, .watermark: break
+    }
+  }
+
+  private var isSoundAlone: Bool { choices(of: .soundAlone).chosen != nil }
+
+  private func text(_ setting: Setting) -> String { fields[setting]?.text ?? "" }
+}

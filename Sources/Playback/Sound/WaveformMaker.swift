@@ -1,0 +1,43 @@
+import Media
+import Support
+import TimelineModel
+
+/// Reads a sound track's waveform on a background thread, which ends when this is released.
+package final class WaveformMaker: Sendable {
+  private static let reportInterval: Duration = .milliseconds(250)
+
+  private let cancellation: Cancellation = Cancellation()
+
+  /// `report` is called from the maker's thread as the waveform grows. What does not decode counts as silence.
+  package init(file: MediaFile, index: VideoIndex, track: Track, report: @escaping @Sendable (Waveform) -> Void) {
+    startThread(named: "waveform", inBackground: true) { [cancellation] in
+      try? Self.read(track, of: file, index: index, cancellation: cancellation, report: report)
+    }
+  }
+
+  deinit { cancellation.cancel() }
+
+  private static func read(
+    _ track: Track, of file: MediaFile, index: VideoIndex, cancellation: Cancellation, report: (Waveform) -> Void
+  ) throws {
+    // The track's own rate spares the resampling. Two channels, since opposite phases would cancel in one.
+    let rate = track.sampleRate.clamped(to: 8000...96_000)
+    let decoder = try? SoundDecoder(file, index: index, track: track, sampleRate: rate, channels: 2)
+    var waveform = Waveform(duration: index.frames.duration)
+    var (read, reported) = (0, Duration.now)
+    while waveform.end < index.frames.duration {
+      try cancellation.check()
+      let count = Int((waveform.end + waveform.step).seconds * Double(rate)) - read
+      read += count
+      // A damaged duration can make a step enormous; its first second stands for it then.
+      let samples = decoder?.isExhausted == false ? try? decoder?.read(count: min(count, rate)) : nil
+      if count > rate, samples != nil { try? decoder?.seek(to: waveform.end + waveform.step) }
+      waveform.append(peak: samples?.reduce(0) { max($0, abs($1)) } ?? 0)
+      if Duration.now - reported >= reportInterval {
+        report(waveform)
+        reported = .now
+      }
+    }
+    report(waveform)
+  }
+}

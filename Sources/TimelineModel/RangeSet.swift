@@ -1,0 +1,73 @@
+/// At least one range, in order and without overlaps, and which of them is being edited.
+struct RangeSet: Equatable, Sendable {
+  private(set) var all: [KeptRange]
+  var active: Int = 0
+
+  init(_ selection: Selection) { all = [KeptRange(selection)] }
+
+  /// Sorts `wanted`, joins those that overlap and fits each to the limits. The one at `time` becomes active.
+  init(_ wanted: [KeptRange], rules: TrimRules, activeAt time: Time) {
+    all = []
+    for range in wanted.sorted(by: { $0.selection.start < $1.selection.start }) {
+      guard var last = all.last, range.selection.start < last.selection.end else {
+        all.append(range)
+        continue
+      }
+      if range.selection.end > last.selection.end {
+        last.selection = last.selection.replacing(.end, from: range.selection)
+      }
+      all[all.count - 1] = KeptRange(last.selection, name: last.name.isEmpty ? range.name : last.name)
+    }
+    if all.isEmpty { all = [KeptRange(rules.index.everything)] }
+    for place in all.indices {
+      active = place
+      selection = rules.confined(to: room(in: rules.index)).fitting(selection, keeping: .start)
+    }
+    active = max(0, all.countLeading { $0.selection.start <= time } - 1)
+  }
+
+  /// The active range. A value that would overlap a neighbour is ignored.
+  var selection: Selection {
+    get { all[active].selection }
+    set {
+      guard active == 0 || all[active - 1].selection.end <= newValue.start,
+        active == all.count - 1 || newValue.end <= all[active + 1].selection.start
+      else { return }
+      all[active].selection = newValue
+    }
+  }
+
+  /// The span between the active range's neighbours.
+  func room(in index: FrameIndex) -> ClosedRange<Time> {
+    gap(before: active, in: index).lowerBound...gap(before: active + 1, in: index).upperBound
+  }
+
+  /// What lies between a range and the one before it; `all.count` gives the rest of the clip.
+  func gap(before place: Int, in index: FrameIndex) -> ClosedRange<Time> {
+    (place > 0 ? all[place - 1].selection.end : .zero)...(place < all.count
+      ? all[place].selection.start : index.duration)
+  }
+
+  /// How many ranges are over at `time`.
+  func count(before time: Time) -> Int { all.countLeading { $0.selection.end <= time } }
+
+  func place(containing time: Time) -> Int? {
+    let place = count(before: time)
+    return place < all.count && all[place].selection.start <= time ? place : nil
+  }
+
+  /// Puts a new, active range into the gap before `place`. False if it does not fit there.
+  mutating func insert(_ selection: Selection, at place: Int, in index: FrameIndex) -> Bool {
+    let gap = gap(before: place, in: index)
+    guard selection.length > .zero, gap.contains(selection.start), gap.contains(selection.end) else { return false }
+    all.insert(KeptRange(selection), at: place)
+    active = place
+    return true
+  }
+
+  /// Call only while there are several.
+  mutating func removeActive() {
+    all.remove(at: active)
+    active = min(active, all.count - 1)
+  }
+}

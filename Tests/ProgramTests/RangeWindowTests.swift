@@ -1,0 +1,105 @@
+import Foundation
+import Support
+import TestSupport
+import Testing
+import TimelineModel
+
+@testable import trimline
+
+/// Several ranges in the real window, and where they are kept.
+struct RangeWindowTests {
+  private let folder: ScratchFolder
+
+  init() throws {
+    folder = try ScratchFolder()
+    try FileManager.default.copyItem(atPath: Clip.plain.path(), toPath: folder.file("clip.mp4"))
+  }
+
+  private func wait(in window: RunningWindow, for edges: [[Double]]) throws {
+    try window.wait(until: "the ranges are \(edges)") { $0.ranges?.map { [$0.start, $0.end] } == edges }
+  }
+
+  private func records(in base: String) -> [String] {
+    let folder = base + "/trimline/ranges/"
+    return ((try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []).map { folder + $0 }
+  }
+
+  @Test func rangesSurviveAKillAndTheCommandLineWins() throws {
+    let desktop = try Desktop()
+    let first = try RunningWindow([folder.file("clip.mp4"), "--keep", "0.5..3", "--at", "2"], on: desktop)
+    try first.waitForFrame(60)
+    try first.click("startLabel")
+    try desktop.xdotool("key 1 Return g 2 Return x")
+    try wait(in: first, for: [[1, 2], [2, 3]])
+    try waitUntil("both ranges are stored") {
+      records(in: desktop.folder.path).contains {
+        (try? String(contentsOfFile: $0, encoding: .utf8))?.split(separator: "start").count == 3
+      }
+    }
+    first.program.send(SIGKILL)
+    _ = try first.program.finish()
+
+    let given = try RunningWindow([folder.file("clip.mp4"), "--end", "0.5"], on: desktop)
+    try wait(in: given, for: [[0, 0.5]])
+    try given.command("quit")
+    _ = try given.program.finish()
+    let again = try RunningWindow([folder.path + "/./clip.mp4"], on: desktop)
+    try wait(in: again, for: [[1, 2], [2, 3]])
+    try again.waitForFrame(30)
+    #expect(folder.names == ["clip.mp4"])
+  }
+
+  @Test func aDroppedListIsShownWithAWaveformAndSavedAgain() throws {
+    try "Start;End;Name\r\n0,5;1;=one\r\n2;3,5;two\r\n".write(
+      toFile: folder.file("in.csv"), atomically: false, encoding: .utf16)
+    let window = try RunningWindow([folder.file("clip.mp4")])
+    try window.waitForFrame(0)
+    let id = try window.desktop.xdotool("search --class trimline").trimmingCharacters(in: .newlines)
+    #expect(try OtherClient(window.desktop).drop("file://\(folder.file("in.csv"))\r\n", on: UInt32(id)!))
+    try wait(in: window, for: [[0.5, 1], [2, 3.5]])
+    let strip = try window.area("strip")
+    try waitUntil("the waveform is drawn, brighter inside the ranges") {
+      let levels = [0.4, 0.7].map { share in
+        (0..<3).map { window.desktop.colour(at: (strip.point(share).x + $0, strip.y + strip.height + 19))[1] }.max()!
+      }
+      return (40...80).contains(levels[0]) && levels[1] > 120
+    }
+    try window.desktop.move(to: (300, 100))
+    try window.desktop.xdotool("key ctrl+s")
+    try waitUntil("the list is saved") { folder.names.contains("clip-ranges.csv") }
+    #expect(
+      try String(contentsOfFile: folder.file("clip-ranges.csv"), encoding: .utf8)
+        == "Start,End,Name\n0.5,1,'=one\n2,3.5,two\n")
+  }
+
+  @Test func aDamagedRecordIsReplacedButALaterVersionIsNot() throws {
+    let complaints = Monitor<[String]>([])
+    let store = try #require(
+      RangeStore(in: FilePath(folder.path)) { failure in complaints.update { $0.append(failure.description) } })
+    let (video, ranges) = (
+      FilePath(folder.file("clip.mp4")),
+      [RangeSketch(start: nil, end: .time(Time(ticks: 123_456_789_012)), name: "a\"\n")]
+    )
+    store.save(ranges, of: video)
+    #expect(store.load(for: video) == ranges)
+    let record = try #require(records(in: folder.path).first)
+    for (text, complaint, afterSaving) in [
+      ("{\"vers", "is damaged", ranges), ("{\"version\":2}", "later trimline", []),
+    ] {
+      try text.write(toFile: record, atomically: false, encoding: .utf8)
+      #expect(store.load(for: video) == [] && complaints.withLock { $0.last }?.contains(complaint) == true)
+      store.save(ranges, of: video)
+      #expect(store.load(for: video) == afterSaving)
+    }
+    #expect(try String(contentsOfFile: record, encoding: .utf8) == "{\"version\":2}")
+  }
+
+  @Test func aRecordOfVersionOneOpens() throws {
+    let store = try #require(RangeStore(in: FilePath(folder.path)) { Issue.record("\($0)") })
+    try FileManager.default.createDirectory(atPath: folder.file("trimline/ranges"), withIntermediateDirectories: true)
+    // The name is the FNV-1a hash of "foobar", which is no file and so stays as it is.
+    try #"{"version":1,"file":"foobar","ranges":[{"start":1.5,"end":2,"name":"x"}]}"#.write(
+      toFile: folder.file("trimline/ranges/85944171f73967e8.json"), atomically: false, encoding: .utf8)
+    #expect(store.load(for: FilePath("foobar")).map(\.span) == [Time(seconds: 1.5)..<Time(seconds: 2)])
+  }
+}
