@@ -46,6 +46,14 @@ static inline int ff_frame_is_top_field_first(const AVFrame *frame) {
 #endif
 }
 
+static inline void ff_frame_clear_interlacing(AVFrame *frame) {
+#ifdef AV_FRAME_FLAG_INTERLACED
+  frame->flags &= ~(AV_FRAME_FLAG_INTERLACED | AV_FRAME_FLAG_TOP_FIELD_FIRST);
+#else
+  frame->interlaced_frame = frame->top_field_first = 0;
+#endif
+}
+
 static inline const uint8_t *ff_stream_side_data(const AVStream *stream, enum AVPacketSideDataType type, size_t *size) {
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 30, 100)
   const AVPacketSideData *found =

@@ -8,69 +8,93 @@ struct CutJob {
   let index: VideoIndex
   let contents: FileContents
   let container: Container
+  let options: ExportOptions
   /// The output, for messages.
-  let path: FilePath
+  var path: FilePath
   let cancellation: Cancellation
+  /// Set while the file is being compressed to fit a limit.
+  private(set) var squeeze: Squeeze?
+  private let mark: Bitmap?
 
+  /// Refuses options that this source or this format rules out, and ignores those that mean nothing to the format.
+  init(_ file: MediaFile, index: VideoIndex, request: ExportRequest, cancellation: Cancellation) throws {
+    (self.file, self.index, self.cancellation) = (file, index, cancellation)
+    (path, container) = (request.destination.path, try Container(for: request.destination.path))
+    guard !request.ranges.isEmpty else { throw Failure(file.path, "there is no range to export") }
+    guard !index.isEstimate, request.ranges.allSatisfy({ $0.frames.upperBound <= index.frames.frameCount }) else {
+      throw Failure(file.path, "the selection is not of this file's frames")
+    }
+    guard request.ranges.reduce(0, { $0 + $1.frames.count }) <= MediaLimits.frames else {
+      throw Failure(path, "the ranges add up to more than \(MediaLimits.frames) frames")
+    }
+    options = request.options.meaningful(in: container)
+    if let contradiction = options.contradiction(writing: path) { throw Failure(path, contradiction) }
+    mark = try options.watermark.map(loadWatermark)
+    contents = try FileContents(file, index: index)
+    try checkPicture()
+  }
+
+  /// The source's picture as it is shown.
+  var sourceSize: PixelSize { file.firstFrame.displaySize }
+  /// What a copied picture's matrix must say.
+  var orientation: Orientation { file.firstFrame.traits.orientation.turned(by: options.rotation) }
   /// Whether the picture would lie on its side, or be mirrored, if it were copied.
-  var losesRotation: Bool { !container.holdsRotation && file.firstFrame.traits.orientation != .upright }
+  var losesRotation: Bool { !container.holdsRotation && orientation != .upright }
+  /// Whether no frame can be taken as it is.
+  var redraws: Bool { squeeze != nil || options.redraws(sourceSize) }
+  var isHDR: Bool { file.firstFrame.traits.dynamicRange != .standard }
 
-  func videoTimeBase(for selection: Selection) -> TimeBase {
-    if container.countsFrames {
-      return FrameStamps.grid(for: selection, of: index.frames, frameStep: contents.frameStep)
+  /// Of a redrawn picture.
+  var layout: PictureLayout {
+    let layout = options.layout(source: sourceSize, mark: mark?.size, isRedrawn: true)
+    return squeeze.map { layout.resized(to: $0.size) } ?? layout
+  }
+
+  /// Of a picture that is only turned, if that.
+  var plainSize: PixelSize { options.layout(source: sourceSize).size }
+
+  var markNotices: [String] {
+    guard let mark, let place = options.layout(source: sourceSize, mark: mark.size).mark, place.size != mark.size else {
+      return []
     }
+    return ["the watermark was shrunk from \(mark.size.text) to fit the picture"]
+  }
+
+  func squeezed(_ squeeze: Squeeze) -> CutJob {
+    var job = self
+    job.squeeze = squeeze
+    return job
+  }
+
+  func reframer(samples: Reframer.Samples, toneMaps: Bool) -> Reframer {
+    Reframer(layout, source: sourceSize, mark: mark, samples: samples, toneMaps: toneMaps)
+  }
+
+  func videoTimeBase(for reel: Reel) -> TimeBase {
+    if container.countsFrames { return FrameStamps.grid(for: reel, of: index.frames, frameStep: contents.frameStep) }
     // MP4 holds a frame's length in 31 bits, which a very fine time base fills within seconds.
-    let isUsable = file.format == "mov" && file.video.timeBase.time(200_000) >= Time(seconds: 1)
-    return isUsable ? file.video.timeBase : TimeBase(perSecond: 90_000)
+    let own = file.video.timeBase
+    let isUsable = file.format == "mov" && own.time(200_000) >= Time(seconds: 1)
+    // A coarse time base has no place for a join inside a frame.
+    let holdsJoins = reel.stretches.allSatisfy { stretch in
+      [stretch.offset, stretch.origin].allSatisfy { abs((own.time(own.timestamp($0)) - $0) / .tolerance) < 0.5 }
+    }
+    return isUsable && (holdsJoins || !reel.isJoined) ? own : TimeBase(perSecond: 90_000)
   }
 
-  /// The plan that comes nearest to `mode`, and what the user should know about the difference.
-  func plan(_ selection: Selection, mode: CutMode) throws -> (plan: CutPlan, notice: String?) {
-    if mode == .encode { return (CutPlan(encoding: selection), nil) }
-    let wanted = mode == .keyframe ? CutPlan.widenedToKeyframes(selection, index: index) : selection
-    do {
-      let (plan, metUnsafeKeyframes) = try splicePlan(wanted, onlyCopies: mode == .keyframe)
-      guard plan.encodedFrames > 0, mode == .keyframe || metUnsafeKeyframes else { return (plan, nil) }
-      let reason =
-        metUnsafeKeyframes
-        ? "a copy cannot resume at their open keyframes" : "they depend on frames that the source hides"
-      return (plan, "\(plan.encodedFrames) frames were encoded: \(reason)")
-    } catch let refusal as SpliceRefusal {
-      guard mode == .exact else { throw Failure(path, "the video cannot be copied: \(refusal.reason)") }
-      return (CutPlan(encoding: selection), Self.notice(of: refusal))
+  private func checkPicture() throws {
+    if let crop = options.crop,
+      crop.x + crop.size.width > sourceSize.width || crop.y + crop.size.height > sourceSize.height
+    {
+      throw Failure(file.path, "the crop \(crop) reaches outside the picture, which is \(sourceSize.text)")
+    }
+    if redraws, max(layout.size.width, layout.size.height) > MediaLimits.pictureSide {
+      throw Failure(path, "the picture would be \(layout.size.text); the limit is \(MediaLimits.pictureSide) a side")
     }
   }
+}
 
-  static func notice(of refusal: SpliceRefusal) -> String { "the whole range was encoded: \(refusal.reason)" }
-
-  private func splicePlan(_ selection: Selection, onlyCopies: Bool) throws -> (CutPlan, metUnsafeKeyframes: Bool) {
-    let (format, codec) = (contents.videoFormat(), file.video.codecName)
-    guard container.holds(format) else { throw SpliceRefusal(reason: "\(container.name) cannot hold \(codec)") }
-    if losesRotation, !onlyCopies { throw SpliceRefusal(reason: "\(container.name) cannot store its rotation") }
-    if container.family == .ogg, videoTimeBase(for: selection) != file.video.timeBase {
-      throw SpliceRefusal(reason: "Ogg cannot store the times of its frames")
-    }
-
-    let (reader, splicer) = (try VideoReader(file, index: index), makeSplicer(for: format, container: container))
-    let (opening, fileOpening) = (index.packet(ofFrame: selection.frames.lowerBound), index.packet(ofFrame: 0))
-    var hasUnsafeKeyframes = false
-    let plan = try CutPlan(splicing: selection, index: index) { place in
-      try cancellation.check()
-      try reader.seek(toPacket: place)
-      let entry = try reader.next().map { splicer.entry(at: $0.packet) } ?? .unsafe
-      // With nothing before it in the output, a keyframe does as well as it does after a seek.
-      if entry == .unsafe, place == opening, onlyCopies || place == fileOpening { return .open }
-      hasUnsafeKeyframes = hasUnsafeKeyframes || entry == .unsafe
-      return entry
-    }
-    if plan.copiedFrames == 0, hasUnsafeKeyframes {
-      throw SpliceRefusal(reason: "its keyframes are open, so a copy cannot resume at any of them")
-    }
-    guard plan.isSpliced else { return (plan, hasUnsafeKeyframes) }
-    guard spliceableCodecs.contains(format.codec) else { throw SpliceRefusal(reason: "\(codec) cannot be spliced") }
-    if container.countsFrames, index.reorderDepth > 0 {
-      throw SpliceRefusal(reason: "\(container.name) cannot store the display times that a splice needs")
-    }
-    return (plan, hasUnsafeKeyframes)
-  }
+extension PixelSize {
+  var text: String { "\(width)x\(height)" }
+  var area: Double { Double(width) * Double(height) }
 }

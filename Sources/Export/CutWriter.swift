@@ -4,41 +4,38 @@ import TimelineModel
 
 /// Writes one plan, with all its tracks, through one muxer. Owned by one thread.
 final class CutWriter {
-  /// How many copied frames take as long as an encoded one, roughly.
-  private static let encodingCost: Double = 60
-
   let picture: PictureTrack
   let stamps: FrameStamps
   let notices: [String]
   let chapters: [Chapter]
   private let job: CutJob
-  private let plan: CutPlan
   private let muxer: Muxer
   private let sides: Interleaver
   private let videoTrack: Int
   /// Where the first picture is on the file's clock, in containers that have no negative times.
   private let lead: Time
+  private(set) var pictureBytes: Int = 0
   private var framesWritten: Int = 0
 
   /// Writes the header.
   init(_ job: CutJob, plan: CutPlan, descriptor: Int32) throws {
-    let (container, selection) = (job.container, plan.selection)
+    let (container, reel) = (job.container, plan.reel)
     let picture = try PictureTrack(job, plan: plan)
     func makeStamps(_ timeBase: TimeBase) -> FrameStamps {
       // Reordered frames can be told apart only by their times.
       FrameStamps(
-        selection, of: job.index.frames, timeBase: timeBase, reorderDepth: picture.reorderDepth,
+        reel, of: job.index.frames, timeBase: timeBase, reorderDepth: picture.reorderDepth,
         allowsEqual: container.allowsEqualTimes && picture.reorderDepth == 0)
     }
     let needsDecodeLead = container.family == .avi || container.family == .transportStream
     let decodeLead =
       needsDecodeLead ? picture.format.timeBase.time(makeStamps(picture.format.timeBase).decodeDelay) : .zero
     let others = try SideTracks(
-      job, selection: selection, soundStart: container.family == .avi ? .zero - decodeLead : .zero)
+      job, reel: reel, soundStart: container.family == .avi ? .zero - decodeLead : .zero)
 
     var metadata = job.contents.metadata
     picture.format.metadata["timecode"] = job.contents.timecode
-    picture.format.metadata.advanceTimecode(by: selection.start, frameStep: job.contents.frameStep)
+    picture.format.metadata.advanceTimecode(by: reel.stretches[0].origin, frameStep: job.contents.frameStep)
     picture.format.metadata.removeStaleTags()
     metadata.removeStaleTags()
     metadata["timecode"] = nil
@@ -49,24 +46,21 @@ final class CutWriter {
     // Whole milliseconds, which every such container can state exactly.
     let soundLead = Time.tolerance * (sides.audibleLead / .tolerance).rounded(.up)
     lead = container.family == .avi ? decodeLead : max(decodeLead, soundLead)
-    chapters = Self.chapters(job.contents.chapters, in: selection, lead: lead)
+    chapters = reel.chapters(job.contents.chapters, lead: lead)
     // MP4 has two forms of tags. One holds the keys of phones and cameras; the other, cover art.
     let keepsCustomTags = !others.hasCover && metadata.keys.contains { $0.hasPrefix("com.") }
     try muxer.start(
       metadata: metadata, chapters: chapters, options: container.muxerOptions(keepsCustomTags: keepsCustomTags))
     stamps = makeStamps(muxer.timeBase(of: videoTrack))
-    (self.job, self.plan, self.picture, notices) = (job, plan, picture, others.notices)
+    (self.job, self.picture, notices) = (job, picture, others.notices)
   }
 
   /// Writes the packets and the index. `progress` gets the share done.
-  func write(progress: (Double) -> Void) throws {
-    let (runs, total) = (plan.runs, Double(plan.copiedFrames) + Double(plan.encodedFrames) * Self.encodingCost)
-    var done = 0.0
-    try picture.write { packet, frame in
-      try write(packet, position: frame.map { $0 - plan.selection.frames.lowerBound })
-      guard let frame else { return }
-      done += runs.contains { $0.frames.contains(frame) } ? 1 : Self.encodingCost
-      progress(done / total)
+  func write(progress: (Double) throws -> Void) throws {
+    try picture.write { packet, position in
+      pictureBytes += packet.bytes.count
+      try write(packet, position: position)
+      try progress(picture.shareDone)
     }
     try sides.write(through: nil, lead: lead)
     try muxer.finish()
@@ -95,17 +89,6 @@ final class CutWriter {
       let packet = Packet(bytes: [], isKeyframe: false)
       (packet.pts, packet.dts, packet.duration) = (stamp, stamp, 1)
       try muxer.write(packet, to: videoTrack)
-    }
-  }
-
-  private static func chapters(_ chapters: [Chapter], in selection: Selection, lead: Time) -> [Chapter] {
-    chapters.compactMap { original in
-      var chapter = original
-      chapter.start = max(original.start, selection.start) - selection.start + lead
-      chapter.end = min(original.end, selection.end) - selection.start + lead
-      let isMarker = original.end <= original.start && (selection.start..<selection.end).contains(original.start)
-      if isMarker { chapter.end = chapter.start }
-      return isMarker || chapter.end - chapter.start > .tolerance ? chapter : nil
     }
   }
 }

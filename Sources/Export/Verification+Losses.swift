@@ -5,16 +5,18 @@ extension Verification {
   /// Names what the source has and the cut does not. The cut is asked, since what survives depends on FFmpeg's version.
   func losses(job: CutJob, writer: CutWriter, plan: CutPlan) throws -> [String] {
     let contents = try FileContents(file, index: index)
-    let (before, after) = (writer.picture.firstFrame, file.firstFrame)
+    let (before, after) = (writer.picture.setup.firstFrame, file.firstFrame)
     let (original, result) = (job.contents.videoFormat(), contents.videoFormat())
     original.describe(before)
     result.describe(after)
 
-    var lost = original.pictureProperties.filter { !result.pictureProperties.contains($0) }
-    let wasTurned = job.losesRotation && plan.copiedFrames == 0
-    if before.traits.orientation != after.traits.orientation, !wasTurned {
+    let isRedrawn = writer.picture.setup.encoding?.reframer != nil
+    let isToneMapped = job.isHDR && before.traits.dynamicRange == .standard
+    var lost = original.pictureProperties.filter { !result.pictureProperties.contains($0) && !isToneMapped }
+    let aspect = !isRedrawn && job.options.rotation % 180 != 0 ? 1 / before.traits.aspect : before.traits.aspect
+    if writer.picture.setup.orientation != after.traits.orientation {
       lost.append("the rotation")
-    } else if abs(before.traits.aspect / after.traits.aspect - 1) > 0.01 {
+    } else if abs(aspect / after.traits.aspect - 1) > 0.01 {
       lost.append("the pixel aspect")
     }
     if before.traits.dynamicRange != after.traits.dynamicRange { lost.append("the HDR signalling") }
@@ -25,9 +27,10 @@ extension Verification {
     }
     if contents.chapters.count < writer.chapters.count { lost.append("the chapters") }
     if job.contents.timecode != nil, contents.timecode == nil { lost.append("the timecode") }
-    if Self.lacks(\.language, of: job.file, in: file) { lost.append("the languages of the tracks") }
+    let kinds: [Track.Kind] = job.options.sound == .keep ? [.audio, .subtitle] : [.subtitle]
+    if lacks(\.language, of: kinds, in: job.file) { lost.append("the languages of the tracks") }
     // MP4 stores track titles, but older FFmpeg does not read them back.
-    if job.container.family != .quickTime, Self.lacks(\.title, of: job.file, in: file) {
+    if job.container.family != .quickTime, lacks(\.title, of: kinds, in: job.file) {
       lost.append("the titles of the tracks")
     }
     let tags = Self.missingTags(job.contents.metadata, in: contents.metadata.keys + result.metadata.keys)
@@ -37,19 +40,21 @@ extension Verification {
 
     var notices = lost.map { "not kept: \($0)" }
     if result.codec != original.codec { notices.append("the video was converted to \(file.video.codecName)") }
-    if Self.samples(of: before) != Self.samples(of: after) {
-      notices.append("the pixel format changed from \(before.pixelFormat) to \(after.pixelFormat)")
+    let model = isRedrawn ? job.file.firstFrame : before
+    if Self.samples(of: model) != Self.samples(of: after), !isToneMapped {
+      notices.append("the pixel format changed from \(model.pixelFormat) to \(after.pixelFormat)")
     }
+    if isRedrawn, job.file.firstFrame.traits.isInterlaced { notices.append("the picture was deinterlaced") }
     return notices
   }
 
   /// The pixel format without the "j" that only restates the range.
   private static func samples(of frame: VideoFrame) -> String { frame.pixelFormat.filter { $0 != "j" } }
 
-  /// Whether the sound and subtitles of `cut` have none of a label that those of `source` have.
-  private static func lacks(_ label: (Track) -> String?, of source: MediaFile, in cut: MediaFile) -> Bool {
-    [Track.Kind.audio, .subtitle].contains { kind in
-      let (before, after) = (source.tracks.filter { $0.kind == kind }, cut.tracks.filter { $0.kind == kind })
+  /// Whether the cut's tracks of these kinds lack a label that those of `source` have.
+  private func lacks(_ label: (Track) -> String?, of kinds: [Track.Kind], in source: MediaFile) -> Bool {
+    kinds.contains { kind in
+      let (before, after) = (source.tracks.filter { $0.kind == kind }, file.tracks.filter { $0.kind == kind })
       return before.count == after.count && before.compactMap(label).count > after.compactMap(label).count
     }
   }

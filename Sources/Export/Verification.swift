@@ -30,17 +30,17 @@ struct Verification {
     }
     try checkTimes(stamps)
     let (decoder, source) = (try FrameDecoder(file, index: index), try FrameDecoder(job.file, index: job.index))
-    let first = plan.selection.frames.lowerBound
     for part in plan.parts {
-      let join = part.frames.lowerBound
-      for frame in max(first, join - 1)..<min(part.frames.upperBound, join + Self.framesAfterJoin) {
-        let position = frame - first
+      let join = part.positions.lowerBound
+      for position in max(0, join - 1)..<min(part.positions.upperBound, join + Self.framesAfterJoin) {
         let picture = try? decoder.frame(position, cancellation: job.cancellation)
         try job.cancellation.check()
         guard let picture, picture.number == position else { throw Self.refusal("frame \(position) does not decode") }
-        guard frame >= join else { continue }
+        guard position >= join else { continue }
         if case .copy = part {
-          guard try picture.hasSameSamples(as: source.frame(frame, cancellation: job.cancellation)) else {
+          guard
+            try picture.hasSameSamples(as: source.frame(plan.reel.frame(at: position), cancellation: job.cancellation))
+          else {
             throw Self.refusal("frame \(position) differs from the source")
           }
         } else if picture.isDamaged {

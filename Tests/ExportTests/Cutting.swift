@@ -61,6 +61,37 @@ struct Cutting {
     return results[0]
   }
 
+  /// With no name, into the container that trimline would choose.
+  func request(_ ranges: [Range<Int>], to name: String? = nil, _ change: (inout ExportOptions) -> Void = { _ in })
+    -> ExportRequest
+  {
+    var request = request(0..<1, to: name ?? defaultCutPath(for: file).name.text)
+    request.ranges = ranges.map(index.frames.selection(of:))
+    change(&request.options)
+    return request
+  }
+
+  /// Also expects that the estimate knew the frames and the picture's size, and that no notice of it was false.
+  func share(_ ranges: [Range<Int>], to name: String? = nil, _ change: (inout ExportOptions) -> Void = { _ in }) throws
+    -> ExportResult
+  {
+    let request = request(ranges, to: name, change)
+    let (estimate, result) = (try estimate(request), try export(request))
+    #expect(estimate.copiedFrames == result.copiedFrames && estimate.encodedFrames == result.encodedFrames)
+    #expect(estimate.notices.allSatisfy(result.notices.contains), "\(estimate.notices) \(result.notices)")
+    #expect(estimate.size == (try? MediaFile(result.path))?.firstFrame.displaySize)
+    return result
+  }
+
+  /// All of the clip.
+  func export(to name: String? = nil, _ change: (inout ExportOptions) -> Void) throws -> ExportResult {
+    try export(request([0..<index.frames.frameCount], to: name, change))
+  }
+
+  func estimate(_ request: ExportRequest) throws -> ExportEstimate {
+    try estimateCut(of: file, index: index, request: request, cancellation: Cancellation())
+  }
+
   func decodeSource() throws -> Decoded { try Decoded(file.path.text, withSound: hasSound) }
 
   /// Expects the very frames at their times, untouched as far as the result says so, and the sound in sync.
@@ -93,6 +124,10 @@ extension Clip {
   static func awkward(_ name: String) throws -> Clip {
     try #require(awkward.first { $0.clip.description == name }).clip
   }
+}
+
+extension ExportResult {
+  var bytes: Int { get throws { try contents(of: path.text).count } }
 }
 
 func contents(of path: String) throws -> Data { try Data(contentsOf: URL(fileURLWithPath: path)) }

@@ -15,11 +15,16 @@ struct Decoded {
   /// When the sound starts, in seconds from the first frame.
   let soundStart: Double
 
-  init(_ path: String, withSound: Bool = true, seekingTo start: Double? = nil) throws {
+  /// Sound alone, from time zero.
+  init(sound: [Float]) { (self.sound, soundStart, numbers, checksums, times, errors) = (sound, 0, [], [], [], []) }
+
+  /// Without `followsTimestamps`, the samples follow each other whatever their packets' times are.
+  init(_ path: String, withSound: Bool = true, followsTimestamps: Bool = true, seekingTo start: Double? = nil) throws {
     let folder = try ScratchFolder()
     let picture =
       "-map 0:V:0 -vf settb=1/1000000,showinfo,scale=12:5:flags=area,format=gray -fps_mode passthrough -f rawvideo -"
-    let mono = "-map 0:a:0 -af aresample=\(Self.sampleRate):async=1:min_hard_comp=0.004,ashowinfo -ac 1 -f f32le"
+    let placing = followsTimestamps ? ":async=1:min_hard_comp=0.004" : ""
+    let mono = "-map 0:a:0 -af aresample=\(Self.sampleRate)\(placing),ashowinfo -ac 1 -f f32le"
     let result = try run(
       words("ffmpeg -nostdin -nostats -v level+info -copyts" + (start.map { " -ss \($0)" } ?? "")) + [
         "-i", "file:" + path,

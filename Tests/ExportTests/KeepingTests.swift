@@ -71,6 +71,32 @@ struct KeepingTests {
     #expect(cues.contains("first") && cues.contains("100%") && !cues.contains("gone"))
   }
 
+  @Test(arguments: ["mp4", "mkv"])
+  func cuesAndChaptersFollowJoinedRanges(suffix: String) throws {
+    // The second cue spans the first join, and the last range goes back to the start.
+    let cutting = try richSource(suffix)
+    let path = try cutting.share([18..<27, 36..<66, 90..<105, 0..<9]) { $0.sound = .drop }.path.text
+    let chapters = try probe(path, "chapter=start_time,end_time:chapter_tags=title").map { row in
+      row.split(separator: ",").map { cell in Double(cell).map { "\(($0 * 10).rounded() / 10)" } ?? String(cell) }
+        .joined(separator: " ")
+    }
+    #expect(chapters == ["0.0 0.2 Gone", "0.2 1.1 Middle", "1.1 1.8 End", "1.8 2.1 Gone"])
+    let lines = try run(["ffmpeg", "-v", "error", "-i", path, "-f", "srt", "-"]).output.split(
+      whereSeparator: \.isNewline)
+    #expect(
+      lines.filter { $0.contains("-->") }.map { $0.replacing("00:00:0", with: "") } == [
+        "0,000 --> 0,300", "0,300 --> 0,600", "1,100 --> 1,300", "1,300 --> 1,800", "1,900 --> 2,100",
+      ])
+    #expect(["first", "100%", "gone"].map { text in lines.count { $0.contains(text) } } == [2, 2, 1])
+  }
+
+  @Test func aLimitKeepsTheSubtitlesAndNamesWhatItDrops() throws {
+    let cutting = try richSource("mkv")
+    let result = try cutting.export { $0.byteLimit = 70_000 }
+    #expect(try probe(result.path.text, "stream=codec_name") == ["h264", "opus", "opus", "subrip"])
+    #expect(result.notices.count { $0.hasSuffix("the size limit needs the room") } == 2, "\(result.notices)")
+  }
+
   @Test func whatAContainerCannotHoldIsNamed() throws {
     let notices = try richSource("mkv").cut(30..<90, to: "cut.ts").notices
     for part in [

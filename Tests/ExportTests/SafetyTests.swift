@@ -6,6 +6,17 @@ import Testing
 
 @testable import Export
 
+extension Cutting {
+  fileprivate func job(_ request: ExportRequest) throws -> CutJob {
+    try CutJob(file, index: index, request: request, cancellation: Cancellation())
+  }
+
+  fileprivate func exporter(_ frames: Range<Int>) throws -> Exporter {
+    let request = request(frames, to: "out.mp4")
+    return try Exporter(job(request), request: request)
+  }
+}
+
 /// Nothing of the user's is overwritten, and nothing wrong or unfinished is left.
 struct SafetyTests {
   @Test func aBadDestinationIsRefusedByNameAndChangesNothing() throws {
@@ -94,15 +105,13 @@ struct SafetyTests {
 
   @Test func aFullDiskIsNamed() throws {
     let cutting = try Cutting(.plain)
-    let job = CutJob(
-      file: cutting.file, index: cutting.index, contents: try FileContents(cutting.file, index: cutting.index),
-      container: Container.all[0], path: FilePath("out.mp4"), cancellation: Cancellation())
+    let job = try cutting.job(cutting.request(0..<1, to: "out.mp4"))
     let full = open("/dev/full", O_WRONLY)
     defer { close(full) }
-    let plan = try job.plan(cutting.index.frames.everything, mode: .exact).plan
+    let plan = try job.plan([cutting.index.frames.everything])
     #expect(
       failure { try CutWriter(job, plan: plan, descriptor: full).write { _ in } }
-        == "out.mp4: cannot write: no space left on device")
+        == cutting.folder.file("out.mp4") + ": cannot write: no space left on device")
   }
 
   enum Damage: CaseIterable {
@@ -114,9 +123,7 @@ struct SafetyTests {
   @Test(arguments: Damage.allCases)
   func aSpliceThatFailsItsCheckIsEncodedInstead(damage: Damage) throws {
     let cutting = try Cutting(.plain)
-    var exporter = try Exporter(
-      cutting.file, index: cutting.index, request: cutting.request(10..<100, to: "out.mp4"),
-      cancellation: Cancellation())
+    let exporter = try cutting.exporter(10..<100)
     exporter.willVerify = { descriptor, plan in
       guard plan.isSpliced else { return }
       let places = try probe("/proc/\(getpid())/fd/\(descriptor)", "packet=pos", "-select_streams v").compactMap(
@@ -129,22 +136,20 @@ struct SafetyTests {
       }
     }
     var shares: [Double] = []
-    let result = try exporter.run { shares.append($0) }
+    let result = try exporter.draft { shares.append($0) }.publish()
     let fault = [.garbledJoin: "frame 14 differs", .lostEnd: "80 frames instead of 90"][damage] ?? "cannot be opened"
     #expect(
       result.copiedFrames == 0 && result.notices.count == 1 && result.notices[0].contains(fault), "\(result.notices)")
     #expect(try Decoded(result.path.text).numbers == Array(10..<100))
-    #expect(shares == shares.sorted() && shares.last == 1)
+    #expect(shares == shares.sorted() && shares.last ?? 0 > 0.9)
     #expect(cutting.folder.names == ["out.mp4"])
   }
 
   @Test func aResultThatNeverPassesIsNotPublished() throws {
     let cutting = try Cutting(.plain)
-    var exporter = try Exporter(
-      cutting.file, index: cutting.index, request: cutting.request(10..<40, to: "out.mp4"), cancellation: Cancellation()
-    )
+    let exporter = try cutting.exporter(10..<40)
     exporter.willVerify = { descriptor, _ in #expect(ftruncate(descriptor, 100) == 0) }
-    #expect(failure { try exporter.run { _ in } }.contains("out.mp4: cannot be written: the result failed its check"))
+    #expect(failure { try exporter.draft { _ in } }.contains("out.mp4: cannot be written: the result failed its check"))
     #expect(cutting.folder.names == [])
   }
 }

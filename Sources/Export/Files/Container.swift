@@ -9,6 +9,15 @@ struct Container: Sendable {
     case transportStream
     case avi
     case ogg
+    case gif
+    case wave
+  }
+
+  enum Content: Sendable {
+    case film
+    /// Pictures alone.
+    case animation
+    case sound
   }
 
   /// As people call it.
@@ -17,6 +26,7 @@ struct Container: Sendable {
   /// FFmpeg's name.
   let muxer: String
   let extensions: [String]
+  var content: Content = .film
   /// What the picture is converted to, best first.
   var videoCodecs: [String] = ["h264", "mpeg4"]
   /// FFmpeg's encoders that sound is converted with, best first.
@@ -46,6 +56,16 @@ struct Container: Sendable {
     Container(
       name: "Ogg", family: .ogg, muxer: "ogg", extensions: ["ogv"], videoCodecs: ["theora"],
       soundEncoders: ["libvorbis", "libopus"], playableCodecs: ["theora", "vorbis", "opus", "flac", "speex"]),
+    Container(name: "GIF", family: .gif, muxer: "gif", extensions: ["gif"], content: .animation),
+    Container(
+      name: "M4A", family: .quickTime, muxer: "mp4", extensions: ["m4a"], content: .sound,
+      playableCodecs: ["aac", "alac"]),
+    Container(
+      name: "Ogg Opus", family: .ogg, muxer: "opus", extensions: ["opus"], content: .sound, soundEncoders: ["libopus"],
+      playableCodecs: ["opus"]),
+    Container(
+      name: "WAV", family: .wave, muxer: "wav", extensions: ["wav"], content: .sound, soundEncoders: ["pcm_s16le"],
+      playableCodecs: ["pcm_u8", "pcm_s16le", "pcm_s24le", "pcm_s32le", "pcm_f32le"]),
   ]
 
   func holds(_ format: StreamFormat) -> Bool {
@@ -57,7 +77,20 @@ struct Container: Sendable {
   var usesStartCodes: Bool { family == .transportStream || family == .avi }
   /// Whether a frame's time is only its place in a sequence of evenly spaced slots.
   var countsFrames: Bool { family == .avi || family == .ogg }
+  /// Whether a packet of sound has no time but the samples before it.
+  var countsSamples: Bool { countsFrames || family == .wave }
+  var holdsOneSoundTrack: Bool { content == .sound && family != .quickTime }
   var allowsEqualTimes: Bool { family == .matroska }
+
+  /// The encoder for sound that must keep to a bit rate.
+  var compactSoundEncoder: String? {
+    switch family {
+    case .quickTime, .transportStream: "aac"
+    case .matroska, .ogg: "libopus"
+    case .avi: "libmp3lame"
+    case .gif, .wave: nil
+    }
+  }
 
   /// Whether sound can start before the picture without being played, by an edit list or a codec delay.
   func hidesPreRoll(of codec: String) -> Bool {
@@ -66,11 +99,14 @@ struct Container: Sendable {
 
   func muxerOptions(keepsCustomTags: Bool) -> [String: String] {
     switch family {
+    case .quickTime where content == .sound: ["movflags": "+faststart", "brand": "M4A "]
     case .quickTime: ["movflags": keepsCustomTags ? "+faststart+use_metadata_tags" : "+faststart"]
     case .matroska: ["default_mode": "passthrough"]
     // Players need packets to arrive ahead of their time; the delay is in microseconds.
     case .transportStream: ["max_delay": "700000"]
-    case .avi, .ogg: [:]
+    // Plain WAV ends at 4 GB.
+    case .wave: ["rf64": "auto"]
+    case .avi, .ogg, .gif: [:]
     }
   }
 }
@@ -88,6 +124,6 @@ extension Container {
 
 /// `NAME-trim.EXT` beside the source. Matroska, which holds nearly anything, stands in for what cannot be written.
 package func defaultCutPath(for file: MediaFile) -> FilePath {
-  let isWritable = (try? Container(for: file.path.local)) != nil
+  let isWritable = (try? Container(for: file.path.local)).map { $0.content != .sound } ?? false
   return file.path.local.addingToStem("-trim", extension: isWritable ? nil : file.format == "mov" ? "mp4" : "mkv")
 }

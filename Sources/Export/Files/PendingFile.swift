@@ -39,6 +39,13 @@ final class PendingFile {
     if let code = bytes.withUnsafeBytes({ writeFully($0, to: descriptor, at: 0) }) { throw failure(code) }
   }
 
+  /// In bytes.
+  func size() throws -> Int {
+    var status = stat()
+    guard fstat(descriptor, &status) == 0 else { throw failure(errno) }
+    return Int(status.st_size)
+  }
+
   /// What has been written so far.
   func reopen() throws -> SourceFile {
     try SourceFile(owning: fcntl(descriptor, F_DUPFD_CLOEXEC, 0), named: destination.path)

@@ -23,60 +23,86 @@ struct CutPlan {
   }
 
   enum Part: Equatable {
-    case copy(Run)
+    /// The run's first frame goes to this position of the reel.
+    case copy(Run, position: Int)
+    /// One encoder makes the frames at these positions, across any joins.
     case encode(Range<Int>)
 
-    var frames: Range<Int> {
+    var positions: Range<Int> {
       switch self {
-      case .copy(let run): run.frames
-      case .encode(let frames): frames
+      case .copy(let run, let position): position..<position + run.frames.count
+      case .encode(let positions): positions
       }
     }
   }
 
-  let selection: Selection
+  let reel: Reel
   let parts: [Part]
+  /// Why more is encoded than the user would expect.
+  var notice: String?
 
-  var runs: [Run] { parts.compactMap { if case .copy(let run) = $0 { run } else { nil } } }
+  var runs: [Run] { parts.compactMap { if case .copy(let run, _) = $0 { run } else { nil } } }
   var copiedFrames: Int { runs.reduce(0) { $0 + $1.frames.count } }
-  var encodedFrames: Int { selection.frames.count - copiedFrames }
+  var encodedFrames: Int { reel.count - copiedFrames }
   var isSpliced: Bool { copiedFrames > 0 && encodedFrames > 0 }
 }
 
 extension CutPlan {
-  init(encoding selection: Selection) { self.init(selection: selection, parts: [.encode(selection.frames)]) }
+  /// `reason` is why it cannot be spliced, if that was wanted.
+  init(encoding reel: Reel, because reason: String? = nil) {
+    let what = reel.isJoined ? "all ranges were" : "the whole range was"
+    self.init(reel: reel, parts: [.encode(0..<reel.count)], notice: reason.map { "\(what) encoded: \($0)" })
+  }
 
   /// Copies all that can be copied. `entry` judges the keyframe at a place in the index's packets.
   ///
   /// A packet never depends on later ones, so a copy need not end at a keyframe: it runs into the last GOP for as
   /// long as it leaves no hole in display order.
-  init(splicing selection: Selection, index: VideoIndex, entry: (Int) throws -> Entry) rethrows {
-    let (wanted, keyframes) = (selection.frames, index.frames.keyframes)
-    var (parts, next): ([Part], Int) = ([], wanted.lowerBound)
-    for keyframe in keyframes[keyframes.countLeading { $0 < next }..<keyframes.countLeading { $0 < wanted.upperBound }]
-    {
-      let place = index.packet(ofFrame: keyframe)
-      guard keyframe >= next, index.packets[place].isKeyframe,
-        let run = Run(from: place, entry: try entry(place), within: next..<wanted.upperBound, packets: index.packets)
-      else { continue }
-      if next < run.frames.lowerBound { parts.append(.encode(next..<run.frames.lowerBound)) }
-      parts.append(.copy(run))
-      next = run.frames.upperBound
+  init(splicing reel: Reel, index: VideoIndex, entry: (_ place: Int, _ isInFirstStretch: Bool) throws -> Entry) rethrows
+  {
+    let keyframes = index.frames.keyframes
+    var (parts, planned): ([Part], Int) = ([], 0)
+    for stretch in reel.stretches {
+      var next = stretch.frames.lowerBound
+      let limit = stretch.frames.upperBound
+      for keyframe in keyframes[keyframes.countLeading { $0 < next }..<keyframes.countLeading { $0 < limit }] {
+        let place = index.packet(ofFrame: keyframe)
+        guard keyframe >= next, index.packets[place].isKeyframe,
+          let run = Run(
+            from: place, entry: try entry(place, stretch.position == 0), within: next..<limit, packets: index.packets)
+        else { continue }
+        let position = stretch.position + run.frames.lowerBound - stretch.frames.lowerBound
+        if planned < position { parts.append(.encode(planned..<position)) }
+        parts.append(.copy(run, position: position))
+        (next, planned) = (run.frames.upperBound, position + run.frames.count)
+      }
     }
-    if next < wanted.upperBound { parts.append(.encode(next..<wanted.upperBound)) }
-    self.init(selection: selection, parts: parts)
+    if planned < reel.count { parts.append(.encode(planned..<reel.count)) }
+    self.init(reel: reel, parts: parts)
   }
 
-  /// The fewest whole GOPs that show all of `selection`.
-  static func widenedToKeyframes(_ selection: Selection, index: VideoIndex) -> Selection {
-    let first = index.frames.keyframe(atOrBefore: selection.frames.lowerBound)
-    var limit = selection.frames.upperBound
-    let lastNeeded = selection.frames.suffix(64).map(index.packet(ofFrame:)).max() ?? 0
+  /// The fewest whole GOPs that show all of the ranges. Those that only now overlap become one.
+  static func widenedToKeyframes(_ ranges: [Selection], index: VideoIndex) -> [Selection] {
+    var widened: [Range<Int>] = []
+    for (place, range) in ranges.enumerated() {
+      var frames = wholeGOPs(around: range.frames, index: index)
+      if let last = widened.last, ranges[place - 1].end <= range.start, frames.lowerBound < last.upperBound {
+        frames = widened.removeLast().lowerBound..<max(last.upperBound, frames.upperBound)
+      }
+      widened.append(frames)
+    }
+    return widened.map(index.frames.selection(of:))
+  }
+
+  private static func wholeGOPs(around frames: Range<Int>, index: VideoIndex) -> Range<Int> {
+    let first = index.frames.keyframe(atOrBefore: frames.lowerBound)
+    var limit = frames.upperBound
+    let lastNeeded = frames.suffix(64).map(index.packet(ofFrame:)).max() ?? 0
     for place in index.packet(ofFrame: first)..<index.packets.count {
       if place > lastNeeded, index.packets[place].isKeyframe { break }
       limit = max(limit, (index.packets[place].frame ?? 0) + 1)
     }
-    return index.frames.selection(of: first..<limit)
+    return first..<limit
   }
 }
 

@@ -3,39 +3,60 @@ import Support
 
 /// The one way in which all encoded frames of a cut are made.
 struct Encoding {
+  /// Those that have ten bits and can name their transfer function.
+  private static let hdrCodecs: Set<String> = ["h264", "hevc", "vp9", "av1", "prores", "ffv1"]
+
   let reorderDepth: Int
+  /// Nil if frames are encoded as they are.
+  let reframer: Reframer?
   private let recipe: EncoderRecipe
   private let setup: VideoEncoder.Setup
   private let isEdge: Bool
   private let path: FilePath
 
-  /// For edges, the source's codec. For a whole range, that too if possible, and else the container's favourite.
+  /// Returns an open encoder too, and `frame` as it gets it.
   static func choose(_ job: CutJob, plan: CutPlan, original: StreamFormat, frame: VideoFrame) throws -> (
-    encoding: Encoding, encoder: VideoEncoder
+    encoding: Encoding, encoder: VideoEncoder, frame: VideoFrame
   ) {
     let (container, isEdge) = (job.container, plan.isSpliced)
-    let codecs = isEdge ? [original.codec] : [original.codec] + container.videoCodecs
     var refusal: any Error = Failure(job.path, "this FFmpeg has no encoder for \(container.name)")
-    for codec in codecs where container.playableCodecs?.contains(codec) != false {
+    for codec in codecs(for: job, own: original.codec, isEdge: isEdge)
+    where container.playableCodecs?.contains(codec) != false {
+      let toneMaps = frame.traits.dynamicRange != .standard && !hdrCodecs.contains(codec)
+      let reframer =
+        !isEdge && (job.redraws || job.losesRotation || toneMaps)
+        ? job.reframer(
+          samples: codec == original.codec && job.squeeze == nil ? .likeSource : .common, toneMaps: toneMaps) : nil
+      let picture = try naming(job.path) { try reframer?.redraw(frame) ?? frame }
+      let model = reframer == nil ? original : original.redrawn(as: picture)
       let reorders = ["h264", "hevc"].contains(codec) && !container.countsFrames
       let depth = !reorders ? 0 : isEdge ? min(2, job.index.reorderDepth) : 2
       let setup = VideoEncoder.Setup(
-        original: original, frameStep: codec == "theora" ? original.timeBase : job.contents.frameStep,
-        separatesHeaders: !container.usesStartCodes || codec == "h264" || codec == "hevc",
-        turnsUpright: !isEdge && job.losesRotation)
-      for recipe in VideoRecipes(original: original, frame: frame, isEdge: isEdge, reorderDepth: depth).recipes(
-        for: codec)
-      {
-        let encoding = Encoding(reorderDepth: depth, recipe: recipe, setup: setup, isEdge: isEdge, path: job.path)
+        original: model, frameStep: codec == "theora" ? original.timeBase : job.contents.frameStep,
+        separatesHeaders: !container.usesStartCodes || codec == "h264" || codec == "hevc", turnsUpright: false)
+      let recipes = VideoRecipes(
+        original: model, frame: picture, isEdge: isEdge, level: job.squeeze?.level, reorderDepth: depth)
+      for recipe in recipes.recipes(for: codec) {
+        let encoding = Encoding(
+          reorderDepth: depth, reframer: reframer, recipe: recipe, setup: setup, isEdge: isEdge, path: job.path)
         do {
-          let encoder = try encoding.open(like: frame)
-          if isEdge || container.holds(encoder.format) { return (encoding, encoder) }
+          let encoder = try encoding.open(like: picture)
+          if isEdge || container.holds(encoder.format) { return (encoding, encoder, picture) }
         } catch {
           refusal = error
         }
       }
     }
     throw refusal
+  }
+
+  /// For edges, the source's codec. For a whole range, that too if possible, and else the container's favourite. A
+  /// file with a limit is for sending on, so it gets the favourite at once; but few players take HDR in H.264.
+  private static func codecs(for job: CutJob, own: String, isEdge: Bool) -> [String] {
+    if isEdge { return [own] }
+    let (container, format) = (job.container, job.contents.videoFormat())
+    guard job.squeeze != nil else { return (container.holds(format) ? [own] : []) + container.videoCodecs }
+    return (job.isHDR && container.videoCodecs.first == "h264" ? ["hevc"] : []) + container.videoCodecs
   }
 
   func open(like frame: VideoFrame) throws -> VideoEncoder {

@@ -9,50 +9,54 @@ struct SpliceRefusal: Error {
 
 /// Makes the video packets of a plan, in decode order. Owned by one thread.
 final class PictureTrack {
-  /// `frame` is nil for a packet that shows none.
-  typealias Emit = (_ packet: Packet, _ frame: Int?) throws -> Void
+  /// `position` is nil for a packet that shows no frame.
+  typealias Emit = (_ packet: Packet, _ position: Int?) throws -> Void
 
-  let format: StreamFormat
+  /// How many copied frames take as long as an encoded one, roughly.
+  private static let encodingCost: Double = 60
+
+  private(set) var setup: PictureSetup
   let reorderDepth: Int
-  let firstFrame: VideoFrame
+  /// Of the work.
+  private(set) var shareDone: Double = 0
   private let job: CutJob
   private let plan: CutPlan
   private let decoder: FrameDecoder
   private let splicer: any Splicer
-  private let encoding: Encoding?
-  /// The encoder that was opened to learn the track's headers, until a part uses it.
-  private var unusedEncoder: VideoEncoder?
+  /// The latest frame made ready for the encoder.
+  private var prepared: (position: Int, frame: VideoFrame)
+
+  var format: StreamFormat { setup.format }
 
   init(_ job: CutJob, plan: CutPlan) throws {
     (self.job, self.plan) = (job, plan)
     decoder = try FrameDecoder(job.file, index: job.index)
-    firstFrame = try decoder.frame(plan.selection.frames.lowerBound, cancellation: job.cancellation)
-    let original = job.contents.videoFormat()
-    original.describe(firstFrame)
-    original.timeBase = job.videoTimeBase(for: plan.selection)
-    // Its per-frame data cannot be made for encoded frames.
-    if plan.encodedFrames > 0 { original.removeDolbyVision() }
-
-    let chosen =
-      plan.encodedFrames > 0 ? try Encoding.choose(job, plan: plan, original: original, frame: firstFrame) : nil
-    (encoding, unusedEncoder) = (chosen?.encoding, chosen?.encoder)
+    setup = try PictureSetup(
+      job, plan: plan, frame: decoder.frame(plan.reel.frame(at: 0), cancellation: job.cancellation))
+    prepared = (0, setup.firstFrame)
     let isCopying = plan.copiedFrames > 0
-    format = isCopying ? original : StreamFormat(copying: chosen?.encoder.format ?? original)
-    splicer = makeSplicer(for: format, container: job.container)
-    splicer.prepare(format, encoder: isCopying ? chosen?.encoder.format.configuration : nil)
-    reorderDepth = max(isCopying ? job.index.reorderDepth : 0, encoding?.reorderDepth ?? 0)
+    splicer = makeSplicer(for: setup.format, container: job.container)
+    splicer.prepare(setup.format, encoder: isCopying ? setup.unusedEncoder?.format.configuration : nil)
+    reorderDepth = max(isCopying ? job.index.reorderDepth : 0, setup.encoding?.reorderDepth ?? 0)
   }
 
   func write(to emit: Emit) throws {
+    let total = Double(plan.copiedFrames) + Double(plan.encodedFrames) * Self.encodingCost
+    func pass(_ packet: Packet, _ position: Int?, cost: Double) throws {
+      if position != nil { shareDone += cost / total }
+      try emit(packet, position)
+    }
     for part in plan.parts {
       switch part {
-      case .copy(let run): try copy(run, to: emit)
-      case .encode(let frames): try encode(frames, to: emit)
+      case .copy(let run, let first):
+        try copy(run) { packet, frame in try pass(packet, frame.map { first + $0 - run.frames.lowerBound }, cost: 1) }
+      case .encode(let positions):
+        try encode(positions) { try pass($0, $1, cost: Self.encodingCost) }
       }
     }
   }
 
-  private func copy(_ run: CutPlan.Run, to emit: Emit) throws {
+  private func copy(_ run: CutPlan.Run, to emit: (Packet, _ frame: Int?) throws -> Void) throws {
     let reader = try VideoReader(job.file, index: job.index)
     try reader.seek(toPacket: run.packets.lowerBound)
     // Held back one step, in case its second field follows.
@@ -75,37 +79,37 @@ final class PictureTrack {
     if let held, held.frame != nil { try emit(held.packet, held.frame) }
   }
 
-  private func encode(_ frames: Range<Int>, to emit: Emit) throws {
-    guard let encoding else { return }
-    var next = frames.lowerBound
-    while next < frames.upperBound {
-      let first = try frame(next)
-      let encoder = try unusedEncoder.flatMap { $0.isMade(for: first) ? $0 : nil } ?? encoding.open(like: first)
-      unusedEncoder = nil
-      next = try encode(next..<frames.upperBound, with: encoder, to: emit)
+  private func encode(_ positions: Range<Int>, to emit: Emit) throws {
+    guard let encoding = setup.encoding else { return }
+    var next = positions.lowerBound
+    while next < positions.upperBound {
+      let first = try frame(at: next)
+      let encoder = try setup.unusedEncoder.flatMap { $0.isMade(for: first) ? $0 : nil } ?? encoding.open(like: first)
+      setup.unusedEncoder = nil
+      next = try encode(next..<positions.upperBound, with: encoder, to: emit)
     }
   }
 
-  /// Stops early at a frame that needs a fresh encoder. Returns the first frame not encoded.
-  private func encode(_ frames: Range<Int>, with encoder: VideoEncoder, to emit: Emit) throws -> Int {
+  /// Stops early at a frame that needs a fresh encoder. Returns the first position not encoded.
+  private func encode(_ positions: Range<Int>, with encoder: VideoEncoder, to emit: Emit) throws -> Int {
     let configuration = encoder.format.configuration
-    var (next, limit) = (frames.lowerBound, frames.upperBound)
+    var (next, limit) = (positions.lowerBound, positions.upperBound)
     func drain() throws {
       while let packet = try naming(job.path, encoder.receive) {
         try job.cancellation.check()
-        let frame = frames.lowerBound + Int(clamping: packet.pts ?? 0).clamped(to: 0...frames.count - 1)
+        let position = positions.lowerBound + Int(clamping: packet.pts ?? 0).clamped(to: 0...positions.count - 1)
         // Theora answers an unchanged picture with an empty packet, which readers do not count as a frame.
-        if packet.bytes.isEmpty, frame > frames.lowerBound { limit = min(limit, frame) }
-        guard frame < limit else { continue }
+        if packet.bytes.isEmpty, position > positions.lowerBound { limit = min(limit, position) }
+        guard position < limit else { continue }
         splicer.adapt(encoded: packet, configuration: configuration)
-        try emit(packet, frame)
+        try emit(packet, position)
       }
     }
     while next < limit {
-      let picture = try frame(next)
+      let picture = try frame(at: next)
       // Codecs that can change their size mid-stream do so; for the others the picture is scaled.
       if !encoder.isMade(for: picture), spliceableCodecs.contains(format.codec) { break }
-      try naming(job.path) { try encoder.send(picture, label: next - frames.lowerBound) }
+      try naming(job.path) { try encoder.send(picture, label: next - positions.lowerBound) }
       try drain()
       next += 1
     }
@@ -114,8 +118,11 @@ final class PictureTrack {
     return min(next, limit)
   }
 
-  private func frame(_ number: Int) throws -> VideoFrame {
+  private func frame(at position: Int) throws -> VideoFrame {
     try job.cancellation.check()
-    return try decoder.frame(number, cancellation: job.cancellation)
+    if prepared.position == position { return prepared.frame }
+    let frame = try decoder.frame(plan.reel.frame(at: position), cancellation: job.cancellation)
+    prepared = (position, try naming(job.path) { try setup.encoding?.reframer?.redraw(frame) ?? frame })
+    return prepared.frame
   }
 }

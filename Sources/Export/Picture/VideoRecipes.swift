@@ -5,18 +5,24 @@ import Media
 /// Edges are short and sit beside untouched frames, so they get a fast preset and a fixed, fine quantizer, which
 /// bounds the error whatever the picture shows. A whole range gets a constant quality, which keeps the file smaller.
 struct VideoRecipes {
+  /// Keyframes are costly in a small file.
+  static let squeezedKeyframeDistance: Int = 250
+
   /// Frames from one keyframe to the next. Short for edges, since checking a join decodes back to the last one.
-  private var keyframeDistance: String { isEdge ? "48" : "120" }
+  private var keyframeDistance: String { isEdge ? "48" : level == nil ? "120" : "\(Self.squeezedKeyframeDistance)" }
 
   let original: StreamFormat
   let frame: VideoFrame
   let isEdge: Bool
+  /// See `Squeeze`. Nil asks for no visible loss.
+  let level: Double?
   /// How many frames may be decoded before, but shown after, another: 0, 1 or 2.
   let reorderDepth: Int
 
   /// The ways to encode `codec`, best first. Empty for a codec that trimline does not write.
   func recipes(for codec: String) -> [EncoderRecipe] {
-    switch codec {
+    if let level { return squeezing(codec, level: level).map { [$0] } ?? [] }
+    return switch codec {
     case "h264": [x264]
     case "hevc": [x265]
     // Faster settings skip blocks that barely change, which costs up to 10 dB on slow, smooth pictures.
@@ -44,6 +50,30 @@ struct VideoRecipes {
     }
   }
 
+  /// Slower settings than elsewhere, as every saved byte shows in the picture.
+  private func squeezing(_ codec: String, level: Double) -> EncoderRecipe? {
+    // From 0 for the finest to 1 for the coarsest.
+    let share = (level - 1) / 50
+    let quantizer = "\(Int((63 * share).rounded()))"
+    switch codec {
+    case "h264": return x264
+    case "hevc": return x265
+    case "vp9":
+      return EncoderRecipe(
+        "libvpx-vp9",
+        ["deadline": "good", "cpu-used": "5", "row-mt": "1", "b": "0", "crf": quantizer, "g": keyframeDistance])
+    case "vp8": return vpx("libvpx", quantizer: Int((63 * share).rounded()), ["b": "200M", "cpu-used": "-6"])
+    case "theora":
+      let quality = Int(10 * (1 - share) * Double(Self.lambda))
+      return EncoderRecipe("libtheora", ["flags": "+qscale", "global_quality": "\(quality)", "g": "64"])
+    case "mpeg4", "mpeg2video":
+      var recipe = mpeg(codec, isInterlaced: false)
+      recipe.options["global_quality"] = "\(Int((1 + 30 * share * share) * Double(Self.lambda)))"
+      return recipe
+    default: return nil
+    }
+  }
+
   /// FFmpeg's unit of `global_quality`, for each step of the quantizer.
   private static let lambda: Int = 118
 
@@ -53,7 +83,7 @@ struct VideoRecipes {
     // An edge announces the reordering of the frames that follow, as a decoder that meets it late drops a frame.
     var settings = ["bframes": bFrames, "b-pyramid": reorderDepth > 1 ? "normal" : "none", "stitchable": "1"]
     (settings["mastering-display"], settings["cll"]) = (original.masteringDisplay, original.lightLevels)
-    var options = ["g": keyframeDistance, "preset": isEdge ? "ultrafast" : "veryfast"]
+    var options = ["g": keyframeDistance, "preset": isEdge ? "ultrafast" : level == nil ? "veryfast" : "faster"]
     if frame.traits.isInterlaced { options["flags"] = "+ildct+ilme" }
     if isEdge {
       settings["sps-id"] = "\(ParameterSets(configuration: original.configuration, isHEVC: false).unusedID)"
@@ -65,7 +95,7 @@ struct VideoRecipes {
       if profile == 77, reorderDepth == 0 { settings["cabac"] = "1" }
       if original.level > 0 { options["level"] = "\(original.level)" }
     } else {
-      options["crf"] = "14"
+      options["crf"] = "\(level ?? 14)"
     }
     options["x264-params"] = Self.list(settings)
     return EncoderRecipe("libx264", options)
@@ -76,7 +106,9 @@ struct VideoRecipes {
       "log-level": "none", "info": "0", "open-gop": "0", "keyint": keyframeDistance, "bframes": bFrames,
       "b-pyramid": reorderDepth > 1 ? "1" : "0",
     ]
-    settings.merge(isEdge ? ["qp": "16", "pbratio": "1"] : ["crf": "14"]) { $1 }
+    settings.merge(isEdge ? ["qp": "16", "pbratio": "1"] : ["crf": "\(level ?? 14)"]) { $1 }
+    // The preset switches off what makes the size follow the level smoothly.
+    if level != nil { (settings["aq-mode"], settings["aq-strength"]) = ("2", "1") }
     (settings["master-display"], settings["max-cll"]) = (original.masteringDisplay, original.lightLevels)
     return EncoderRecipe("libx265", ["preset": "ultrafast", "x265-params": Self.list(settings)])
   }

@@ -2,26 +2,34 @@ import Media
 import Support
 import TimelineModel
 
-/// A span of a sound track, decoded and encoded again in a codec that the container holds.
+/// The sound of a reel, decoded and encoded again. Several tracks are mixed into one.
 final class ConvertedSound: SideTrack {
   var format: StreamFormat { encoder.format }
-  private let decoder: SoundDecoder
+  private let feed: any SoundFeed
   private let encoder: SoundEncoder
+  private let bitRate: Int
   private let start: Time
   private let path: FilePath
   /// Samples still to encode; nil once the encoder has been told of the end.
   private var remaining: Int?
 
-  /// `origin` is the clip time of the cut's zero, and `span` is in the cut's time. Nil if no codec can do it.
-  init?(_ track: Track, original: StreamFormat, origin: Time, span: Range<Time>, job: CutJob) throws {
-    guard let encoder = Self.encoder(for: original, container: job.container),
-      let decoder = try? SoundDecoder(
-        job.file, index: job.index, track: track, sampleRate: encoder.format.sampleRate,
-        channels: encoder.format.channels)
-    else { return nil }
-    (self.encoder, self.decoder, start, path) = (encoder, decoder, span.lowerBound, job.path)
-    remaining = Int(clamping: encoder.format.timeBase.timestamp(span.upperBound - span.lowerBound))
-    try decoder.seek(to: origin + span.lowerBound)
+  /// `start` is zero, or earlier where the container shows its first picture late. Nil if no codec can do it.
+  init?(_ tracks: [(track: Track, format: StreamFormat)], reel: Reel, start: Time, job: CutJob) {
+    let recipes = SoundRecipes(
+      container: job.container, originals: tracks.map(\.format), limitedRate: job.squeeze?.soundRate)
+    guard let (encoder, bitRate) = recipes.openEncoder() else { return nil }
+    let (rate, channels) = (encoder.format.sampleRate, encoder.format.channels)
+    // AVI plays the silence that an encoder begins with, so that takes the place of the first sound.
+    let start = job.container.family == .avi ? start + encoder.delay : start
+    let feeds = tracks.compactMap {
+      try? ReelFeed(
+        SoundDecoder(job.file, index: job.index, track: $0.track, sampleRate: rate, channels: channels), reel: reel,
+        start: start)
+    }
+    guard feeds.count == tracks.count else { return nil }
+    feed = feeds.count == 1 ? feeds[0] : SoundMixer(feeds, sampleRate: rate, channels: channels)
+    (self.encoder, self.bitRate, self.start, path) = (encoder, bitRate, start, job.path)
+    remaining = max(0, Int(clamping: encoder.format.timeBase.timestamp(reel.length - start)))
   }
 
   func next() throws -> TimedPacket? {
@@ -30,25 +38,15 @@ final class ConvertedSound: SideTrack {
         let time = start + format.timeBase.time(packet.pts ?? 0)
         return TimedPacket(packet: packet, time: time, duration: format.timeBase.time(packet.duration))
       }
-      guard let count = remaining.map({ decoder.isExhausted ? 0 : min($0, encoder.blockLength) }) else { return nil }
-      let samples = try decoder.read(count: count)
+      guard let count = remaining.map({ feed.isExhausted ? 0 : min($0, encoder.blockLength) }) else { return nil }
+      let samples = try feed.read(count: count)
       try naming(path) { try count > 0 ? encoder.send(samples) : encoder.finish() }
       remaining = count > 0 ? remaining.map { $0 - count } : nil
     }
   }
 
-  /// Keeps the rate and the channels if any encoder can.
-  private static func encoder(for original: StreamFormat, container: Container) -> SoundEncoder? {
-    let (rate, channels) = (original.sampleRate.clamped(to: 8000...192_000), original.channels.clamped(to: 1...8))
-    for (rate, channels) in [(rate, channels), (48_000, channels), (48_000, 2)] {
-      for name in container.soundEncoders {
-        let options =
-          name == "libvorbis" ? ["flags": "+qscale", "global_quality": "826"] : ["b": "\(112_000 * channels)"]
-        let encoder = try? SoundEncoder(
-          EncoderRecipe(name, options), sampleRate: rate, channels: channels, replacing: original)
-        if let encoder { return encoder }
-      }
-    }
-    return nil
+  func weight(over length: Time) -> Weight {
+    let blocks = length.seconds * Double(format.sampleRate) / Double(encoder.blockLength)
+    return Weight(bytes: length.seconds * Double(bitRate) / 8, packets: blocks)
   }
 }

@@ -2,13 +2,13 @@ import Media
 import TimelineModel
 
 /// The packets of a sound track that cover a span, and those before it that a decoder needs to settle.
-final class CopiedSound: SideTrack {
+final class CopiedSound {
   /// The most pre-roll that is worth having where it will be heard.
   private static let audiblePreRoll: Time = Time(seconds: 0.1)
   /// Not every player stops at a track's stated end, so a last packet that lies mostly this far beyond it is dropped.
   private static let longestOverhang: Time = Time(seconds: 0.05)
 
-  let format: StreamFormat
+  private let format: StreamFormat
   private let reader: TrackReader
   private let origin: Time
   /// In the cut's time.
@@ -37,6 +37,8 @@ final class CopiedSound: SideTrack {
     }
   }
 
+  var firstPacket: TimedPacket? { queue.first }
+
   /// When the first packet starts; nil if the span has no sound.
   var start: Time? {
     queue.first.flatMap {
@@ -51,6 +53,7 @@ final class CopiedSound: SideTrack {
     return start.map { $0 < span.lowerBound + slack } ?? false
   }
 
+  /// In order of time; nil at the end.
   func next() throws -> TimedPacket? {
     guard var item = try queue.isEmpty ? read() : queue.removeFirst(), item.time < span.upperBound else { return nil }
     if let size = format.sampleSize { return try slice(item, sampleSize: size) ?? next() }

@@ -12,6 +12,7 @@ final class Interleaver {
 
   /// How long before the first picture the earliest sound starts that the container cannot hide.
   private(set) var audibleLead: Time = .zero
+  private(set) var bytesWritten: Int = 0
   private let muxer: Muxer
   private let container: Container
   private var lanes: [Lane] = []
@@ -43,6 +44,7 @@ final class Interleaver {
       if let last = lane.lastStamp { stamp = max(stamp, last + (container.allowsEqualTimes ? 0 : 1)) }
       (item.packet.pts, item.packet.dts) = (stamp, stamp)
       item.packet.duration = max(0, timeBase.timestamp(time + item.duration) - stamp)
+      bytesWritten += item.packet.bytes.count
       try muxer.write(item.packet, to: lane.number)
       (lanes[slot].lastStamp, lanes[slot].head) = (stamp, try lane.source.next())
     }

@@ -8,11 +8,23 @@ struct TimedPacket {
   var duration: Time
 }
 
+/// How much a track adds to a file.
+struct Weight {
+  var bytes: Double = 0
+  var packets: Double = 0
+
+  static func + (left: Weight, right: Weight) -> Weight {
+    Weight(bytes: left.bytes + right.bytes, packets: left.packets + right.packets)
+  }
+}
+
 /// Any track of a cut other than its picture. Owned by one thread.
 protocol SideTrack: AnyObject {
   var format: StreamFormat { get }
   /// The next packet, in order of time; nil at the end.
   func next() throws -> TimedPacket?
+  /// A quick guess for a reel of this length. It may use up packets, so the track is not written afterwards.
+  func weight(over length: Time) throws -> Weight
 }
 
 /// Cover art, which is one packet, or an attachment, which is all header.
@@ -26,4 +38,6 @@ final class FixedTrack: SideTrack {
     defer { content = nil }
     return content.map { TimedPacket(packet: Packet(bytes: $0), time: .zero, duration: .zero) }
   }
+
+  func weight(over length: Time) -> Weight { Weight(bytes: Double(content?.count ?? 0)) }
 }

@@ -4,21 +4,21 @@ import TimelineModel
 
 /// Decides for each track beside the picture whether it is copied, converted or left out, and says so.
 struct SideTracks {
-  private(set) var tracks: [any SideTrack] = []
-  private(set) var notices: [String] = []
+  var tracks: [any SideTrack] = []
+  var notices: [String] = []
+  var soundCount: Int = 0
   private(set) var hasCover: Bool = false
-  private let job: CutJob
-  private let selection: Selection
-  /// The sound to keep, in the cut's time.
-  private let span: Range<Time>
+  let job: CutJob
+  let reel: Reel
+  /// Zero, or earlier where the container shows its first picture late.
+  let soundStart: Time
 
-  private var container: Container { job.container }
+  var container: Container { job.container }
 
-  /// `soundStart` is zero, or earlier where the container shows its first picture late.
-  init(_ job: CutJob, selection: Selection, soundStart: Time) throws {
-    (self.job, self.selection) = (job, selection)
-    span = soundStart..<max(soundStart, selection.length)
-    for track in job.file.tracks where track.number != job.file.video.number {
+  init(_ job: CutJob, reel: Reel, soundStart: Time) throws {
+    (self.job, self.reel, self.soundStart) = (job, reel, soundStart)
+    var toMix: [Sound] = []
+    for track in wantedTracks {
       try job.cancellation.check()
       guard let format = job.contents.format(of: track) else {
         leaveOut(track, "it cannot be read")
@@ -26,52 +26,53 @@ struct SideTracks {
       }
       format.metadata.removeStaleTags()
       switch track.kind {
-      case .audio: try addSound(track, format)
+      case .audio where format.sampleRate <= 0: leaveOut(track, "it is empty or unreadable")
+      case .audio where job.options.sound == .mix: toMix.append((track, format))
+      case .audio where container.holdsOneSoundTrack && soundCount > 0:
+        leaveOut(track, "\(container.name) holds one track; --mix-audio joins them")
+      case .audio: try addSound((track, format))
+      case .video: leaveOut(track, "only one video track is cut")
+      // The muxer makes these two anew, from the timecode tag and the chapters.
+      case .data where track.codec == "tmcd" || (track.codec == "text" && !job.contents.chapters.isEmpty): break
+      case _ where job.squeeze != nil && !format.isTextSubtitle: leaveOut(track, "the size limit needs the room")
       case .subtitle: try addSubtitles(track, format)
       case .data: try addData(track, format)
       case .cover: addCover(track, format)
       case .attachment: container.muxer == "matroska" ? tracks.append(FixedTrack(format)) : leaveOut(track)
-      case .video: leaveOut(track, "only one video track is cut")
       }
+      if track.number == job.file.soundTracks.last?.number, !toMix.isEmpty { try addMix(of: toMix) }
+    }
+    guard container.content != .sound || soundCount > 0 else {
+      let cause =
+        job.file.soundTracks.isEmpty ? "has no sound" : "has no sound to write: " + notices.joined(separator: "; ")
+      throw Failure(job.file.path, cause)
     }
   }
 
-  private mutating func addSound(_ track: Track, _ format: StreamFormat) throws {
-    guard format.sampleRate > 0 else { return leaveOut(track, "it is empty or unreadable") }
-    var reason = "\(container.name) cannot hold it"
-    if container.holds(format) {
-      let sound = try CopiedSound(
-        reader(track), format: format, origin: selection.start, span: span,
-        hidesPreRoll: container.hidesPreRoll(of: format.codec))
-      guard sound.start != nil else { return leaveOut(track, "it has no sound in this range") }
-      if container.family != .avi || sound.startWithoutPreRoll() { return tracks.append(sound) }
-      reason = "AVI could not keep it in sync"
-    }
-    guard let sound = try ConvertedSound(track, original: format, origin: selection.start, span: span, job: job) else {
-      return leaveOut(track, "\(reason), and this FFmpeg cannot convert it")
-    }
-    let mix = sound.format.channels < format.channels ? " with \(sound.format.channels) channels" : ""
-    notices.append("\(Self.name(of: track)) was converted to \(sound.format.codec.uppercased())\(mix): \(reason)")
-    tracks.append(sound)
+  /// What the user did not ask to be rid of. Where only one sound fits, the one that players choose comes first.
+  private var wantedTracks: [Track] {
+    let others = job.file.tracks.filter { $0.number != job.file.video.number }
+    guard container.content == .sound else { return others.filter { $0.kind != .audio || job.options.sound != .drop } }
+    let sounds = job.file.soundTracks
+    guard container.holdsOneSoundTrack else { return sounds + others.filter { $0.kind == .cover } }
+    return job.options.sound == .mix ? sounds : sounds.filter(\.isDefault) + sounds.filter { !$0.isDefault }
   }
 
   private mutating func addSubtitles(_ track: Track, _ format: StreamFormat) throws {
     if container.family != .avi, container.holds(format) {
-      return tracks.append(try CueTrack(reader(track), format: format, selection: selection))
+      return tracks.append(try CueTrack(reader(track), format: format, reel: reel))
     }
     guard format.isTextSubtitle, let encoder = container.subtitleEncoder,
       let converter = try? SubtitleConverter(format, to: EncoderRecipe(encoder))
     else { return leaveOut(track) }
-    tracks.append(try CueTrack(reader(track), format: format, selection: selection, converter: converter))
+    tracks.append(try CueTrack(reader(track), format: format, reel: reel, converter: converter))
     notices.append("\(Self.name(of: track)) was converted to \(encoder.uppercased()): \(container.name) cannot hold it")
   }
 
   private mutating func addData(_ track: Track, _ format: StreamFormat) throws {
-    // The muxer makes these two anew, from the timecode tag and the chapters.
-    if track.codec == "tmcd" || (track.codec == "text" && !job.contents.chapters.isEmpty) { return }
     guard track.codec == "gpmd" else { return leaveOut(track, "data of this kind cannot be cut") }
     guard ["mp4", "mov"].contains(container.muxer) else { return leaveOut(track) }
-    tracks.append(try CueTrack(reader(track), format: format, selection: selection))
+    tracks.append(try CueTrack(reader(track), format: format, reel: reel))
   }
 
   private mutating func addCover(_ track: Track, _ format: StreamFormat) {
@@ -87,15 +88,15 @@ struct SideTracks {
     }
   }
 
-  private func reader(_ track: Track) throws -> TrackReader {
+  func reader(_ track: Track) throws -> TrackReader {
     try TrackReader(job.file, index: job.index, track: track, cancellation: job.cancellation)
   }
 
-  private mutating func leaveOut(_ track: Track, _ reason: String? = nil) {
+  mutating func leaveOut(_ track: Track, _ reason: String? = nil) {
     notices.append("\(Self.name(of: track)) was left out: \(reason ?? "\(container.name) cannot hold it")")
   }
 
-  private static func name(of track: Track) -> String {
+  static func name(of track: Track) -> String {
     let details = [track.codecName, track.language, track.title].compactMap { $0 }.joined(separator: ", ")
     return "\(track.kind.rawValue) track \(track.number) (\(details.printable))"
   }

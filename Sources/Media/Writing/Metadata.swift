@@ -18,6 +18,9 @@ package struct Metadata: Sendable {
   /// In lower case.
   package var keys: [String] { entries.map { $0.key.lowercased() } }
 
+  /// About what a container needs to store them.
+  package var byteCount: Int { entries.reduce(0) { $0 + $1.key.utf8.count + $1.value.utf8.count + 16 } }
+
   package subscript(key: String) -> String? {
     get { entries.first { $0.key.lowercased() == key }?.value }
     set {

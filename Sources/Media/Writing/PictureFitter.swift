@@ -33,7 +33,7 @@ final class PictureFitter {
       try scaler.convert(
         Planes(frame.raw.pointer), to: Planes(picture.pointer), traits: traits, flags: ff_scale_bicubic)
     }
-    return orientation == .upright ? picture : try turn(picture)
+    return orientation == .upright ? picture : try picture.turned(orientation)
   }
 
   private static func format(for wanted: AVPixelFormat, encoder: String, orientation: Orientation) -> AVPixelFormat {
@@ -50,34 +50,6 @@ final class PictureFitter {
     // Few players take 4:4:4, which would be the nearest to RGB.
     let nearest = wanted.isRGB ? AV_PIX_FMT_YUV420P : wanted
     return avcodec_find_best_pix_fmt_of_list(planar + [AV_PIX_FMT_NONE], nearest, 0, nil)
-  }
-
-  private func turn(_ picture: RawFrame) throws -> RawFrame {
-    let turned = try RawFrame(size: size, format: format)
-    av_frame_copy_props(turned.pointer, picture.pointer)
-    av_frame_remove_side_data(turned.pointer, AV_FRAME_DATA_DISPLAYMATRIX)
-    guard let layout = av_pix_fmt_desc_get(format)?.pointee else { return turned }
-    let (source, target) = (Planes(picture.pointer), Planes(turned.pointer))
-    let sampleSize = Int(layout.comp.0.step)
-    for plane in 0..<Int(layout.nb_components) {
-      guard var corner = source.data[plane], let rows = target.data[plane] else { continue }
-      let isChroma = plane == 1 || plane == 2
-      let width = -(-size.width >> (isChroma ? layout.log2_chroma_w : 0))
-      let height = -(-size.height >> (isChroma ? layout.log2_chroma_h : 0))
-      let stride = Int(source.strides[plane])
-      var (across, down) = orientation.isTransposed ? (stride, sampleSize) : (sampleSize, stride)
-      if orientation.flipsX { (corner, across) = (corner + (width - 1) * across, -across) }
-      if orientation.flipsY { (corner, down) = (corner + (height - 1) * down, -down) }
-      for y in 0..<height {
-        var (from, to) = (corner + y * down, rows + y * Int(target.strides[plane]))
-        let end = to + width * sampleSize
-        while to < end {
-          (to[0], to[sampleSize - 1]) = (from[0], from[sampleSize - 1])
-          (from, to) = (from + across, to + sampleSize)
-        }
-      }
-    }
-    return turned
   }
 }
 

@@ -1,5 +1,6 @@
 internal import CFFmpeg
 import Support
+import TimelineModel
 
 /// Encodes interleaved floats. Timestamps count samples, and the encoder's delay is negative. Owned by one thread.
 package final class SoundEncoder {
@@ -14,6 +15,9 @@ package final class SoundEncoder {
       (context.pointee.sample_rate, context.pointee.sample_fmt) = (
         Int32(clamping: sampleRate), ff_encoder_sample_format(codec)
       )
+      if original.hasDeepSamples, let deep = ["flac": AV_SAMPLE_FMT_S32, "alac": AV_SAMPLE_FMT_S32P][recipe.name] {
+        (context.pointee.sample_fmt, context.pointee.bits_per_raw_sample) = (deep, 24)
+      }
       context.pointee.time_base = TimeBase(perSecond: sampleRate).rational
       context.pointee.flags |= AV_CODEC_FLAG_GLOBAL_HEADER
       av_channel_layout_default(&context.pointee.ch_layout, Int32(clamping: channels))
@@ -30,6 +34,9 @@ package final class SoundEncoder {
   }
 
   deinit { swr_free(&converter) }
+
+  /// The silence that its packets begin with.
+  package var delay: Time { format.timeBase.time(Int64(encoder.context.pointee.initial_padding)) }
 
   /// How many samples of each channel `send` takes. Only the last call may bring fewer.
   package var blockLength: Int {

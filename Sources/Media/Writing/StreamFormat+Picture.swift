@@ -1,4 +1,5 @@
 internal import CFFmpeg
+import Support
 
 extension StreamFormat {
   /// Whether this FFmpeg can store a display matrix in Matroska.
@@ -7,6 +8,25 @@ extension StreamFormat {
   package var hasDolbyVision: Bool { sideData[AV_PKT_DATA_DOVI_CONF.rawValue] != nil }
 
   package func removeDolbyVision() { sideData[AV_PKT_DATA_DOVI_CONF.rawValue] = nil }
+
+  package func setOrientation(_ orientation: Orientation) {
+    sideData[AV_PKT_DATA_DISPLAYMATRIX.rawValue] =
+      orientation == .upright ? nil : orientation.matrix.withUnsafeBytes(Array.init)
+  }
+
+  /// A copy without what is no longer true of a picture that a `Reframer` made.
+  package func redrawn(as frame: VideoFrame) -> StreamFormat {
+    let copy = StreamFormat(copying: self)
+    copy.setOrientation(.upright)
+    copy.parameters.pointee.sample_aspect_ratio = AVRational(num: 1, den: 1)
+    let shape = PixelSize(width: Int(parameters.pointee.width), height: Int(parameters.pointee.height))
+    var stale = abs(frame.size.aspect / shape.aspect - 1) > 0.02 ? [AV_PKT_DATA_SPHERICAL, AV_PKT_DATA_STEREO3D] : []
+    if frame.traits.dynamicRange == .standard {
+      stale += [AV_PKT_DATA_MASTERING_DISPLAY_METADATA, AV_PKT_DATA_CONTENT_LIGHT_LEVEL]
+    }
+    for type in stale { copy.sideData[type.rawValue] = nil }
+    return copy
+  }
 
   /// The optional descriptions of the picture that are present, as people call them.
   package var pictureProperties: [String] {

@@ -78,6 +78,16 @@ package final class StreamFormat {
   package var profile: Int { Int(parameters.pointee.profile) }
   package var level: Int { Int(parameters.pointee.level) }
 
+  /// Bits a second on average, if the header states it.
+  package var bitRate: Int? {
+    (1..<1 << 32).contains(parameters.pointee.bit_rate) ? Int(parameters.pointee.bit_rate) : nil
+  }
+
+  package var isSound: Bool { parameters.pointee.codec_type == AVMEDIA_TYPE_AUDIO }
+
+  /// Makes it the track of its kind that players choose, and nothing more special than that.
+  package func becomeDefault() { disposition = AV_DISPOSITION_DEFAULT }
+
   package var isTextSubtitle: Bool {
     avcodec_descriptor_get(parameters.pointee.codec_id).map { $0.pointee.props & AV_CODEC_PROP_TEXT_SUB != 0 } ?? false
   }
@@ -96,6 +106,11 @@ package final class StreamFormat {
 extension StreamFormat {
   package var sampleRate: Int { Int(parameters.pointee.sample_rate) }
   package var channels: Int { Int(parameters.pointee.ch_layout.nb_channels) }
+
+  /// Whether it stores more than 16 bits of each sample.
+  package var hasDeepSamples: Bool {
+    max(parameters.pointee.bits_per_raw_sample, av_get_exact_bits_per_sample(parameters.pointee.codec_id)) > 16
+  }
 
   /// How long each packet sounds, for the codecs where that is fixed.
   package var packetLength: Time? {

@@ -1,3 +1,4 @@
+import Export
 import Support
 import TimelineModel
 
@@ -47,9 +48,7 @@ extension Arguments {
     }
     options.watermark = try path(.watermark)
     options.sound = has(.noAudio) ? .drop : has(.mixAudio) ? .mix : .keep
-    if options.mode == .keyframe, let change = [Option.crop, .height, .watermark].first(where: has) {
-      throw UsageError("--\(change.rawValue) needs encoding, which --mode keyframe rules out")
-    }
+    if let contradiction = options.contradiction(writing: try path(.output)) { throw UsageError(contradiction) }
     return options
   }
 

@@ -6,11 +6,15 @@ import TimelineModel
 func runCut(_ arguments: Arguments) throws {
   let (path, destination) = (try arguments.onlyFile(), try arguments.destination())
   let (spans, options) = (try arguments.keptSpans(), try arguments.exportOptions())
+  let list = try arguments.path(.ranges).map { (path: $0, ranges: try RangeList(reading: $0)) }
+  if let list { for notice in list.ranges.notices { Console.warn("\(list.path): \(notice)") } }
   Interrupts.catchSignals()
   let source = try SourceFile(path, cancellation: Interrupts.cancellation)
   if !options.isSeparate { try destination.checkForCut(of: source) }
   let (file, index) = try openAndIndex(source)
-  let ranges = try (spans.isEmpty ? [KeptSpan()] : spans).map { try $0.selection(in: index.frames, of: path) }
+  let ranges =
+    try list.map { try selections(of: $0.ranges, named: $0.path, in: index.frames) }
+    ?? (spans.isEmpty ? [KeptSpan()] : spans).map { try $0.selection(in: index.frames, of: path) }
   let request = ExportRequest(ranges: ranges, destination: destination, options: options)
   let results = try Console.showingProgress("Exporting") {
     try exportCut(of: file, index: index, request: request, cancellation: Interrupts.cancellation, progress: $0)
@@ -21,8 +25,20 @@ func runCut(_ arguments: Arguments) throws {
   }
 }
 
+private func selections(of list: RangeList, named path: FilePath, in index: FrameIndex) throws -> [Selection] {
+  do {
+    return try list.selections(in: index).map(\.selection)
+  } catch {
+    throw Failure(path, error.description)
+  }
+}
+
 private func summary(of result: ExportResult) -> String {
-  let times = result.ranges.map { "\($0.start.clockText) to \($0.end.clockText)" }.joined(separator: " + ")
+  let length = result.ranges.reduce(Time.zero) { $0 + $1.length }
+  let times =
+    result.ranges.count > 4
+    ? "\(result.ranges.count) ranges, \(length.clockText) in all"
+    : result.ranges.map { "\($0.start.clockText) to \($0.end.clockText)" }.joined(separator: " + ")
   let (copied, encoded) = (result.copiedFrames, result.encodedFrames)
   let frames = "\(counted(copied + encoded, "frame")) (\(copied) copied, \(encoded) encoded)"
   return "\(result.path): \(times), \(copied + encoded > 0 ? frames : "sound alone")"

@@ -1,0 +1,149 @@
+import Media
+import Support
+
+/// Makes one file: as it was asked for if that fits its limit, and else compressed. Owned by one thread.
+final class Exporter {
+  private struct Overflow: Error {}
+
+  /// Gets each finished film before it is checked. Tests damage it here.
+  var willVerify: (_ descriptor: Int32, CutPlan) throws -> Void = { _, _ in }
+  private var job: CutJob
+  private let plan: CutPlan
+  private let destination: Destination
+  private var bar: PassProgress = PassProgress()
+
+  /// `request` is for one file.
+  init(_ job: CutJob, request: ExportRequest) throws {
+    (self.job, destination) = (job, request.destination)
+    self.job.path = destination.path
+    plan = try self.job.plan(request.ranges)
+  }
+
+  /// Throws `SizeRefusal` for a limit that cannot be met.
+  func forecast() throws -> Forecast {
+    let plain = try Forecast(job, plan: plan)
+    guard let limit = job.options.byteLimit, plain.bytes > limit else { return plain }
+    let budget = try SizeBudget(job, reel: plan.reel, plain: plain, limit: limit)
+    guard limit >= budget.smallest else { throw budget.refusal(smallest: budget.smallest) }
+    let squeezed = job.squeezed(budget.firstGuess)
+    var forecast = try Forecast(squeezed, plan: CutPlan(encoding: plan.reel))
+    forecast.bytes = budget.aim
+    forecast.notices = budget.notices(size: forecast.size) + forecast.notices
+    return forecast
+  }
+
+  /// Throws `SizeRefusal` for a limit that cannot be met.
+  func draft(progress: (Double) -> Void) throws -> Draft {
+    guard let limit = job.options.byteLimit else { return try writeAsAsked(ceiling: nil, progress: progress) }
+    let plain = try Forecast(job, plan: plan)
+    let budget = try SizeBudget(job, reel: plan.reel, plain: plain, limit: limit)
+    // A file that is smaller than compression could promise is written too, to name its size in the refusal.
+    let ceiling = max(limit, budget.smallest)
+    var smallest = budget.smallest
+    if plain.leastBytes <= ceiling {
+      do {
+        let draft = try writeAsAsked(ceiling: ceiling, progress: progress)
+        if draft.bytes <= limit { return draft }
+        smallest = min(smallest, draft.bytes)
+      } catch is Overflow {}
+    }
+    guard limit >= budget.smallest else { throw budget.refusal(smallest: smallest) }
+    return try compress(budget, progress: progress)
+  }
+
+  private func compress(_ budget: SizeBudget, progress: (Double) -> Void) throws -> Draft {
+    var search = SizeSearch(budget)
+    while let squeeze = search.nextSample(), let payload = try sample(squeeze, progress: progress) {
+      search.learn(sampledPayload: payload)
+    }
+    var best: Draft?
+    var smallest = Int.max
+    while let squeeze = search.nextPass() {
+      bar.beginPass(filling: 0.7)
+      let draft = try write(job.squeezed(squeeze), plan: CutPlan(encoding: plan.reel), ceiling: nil, progress: progress)
+      smallest = min(smallest, draft.bytes)
+      if search.learn(bytes: draft.bytes, payload: draft.written.payload) { best = draft }
+    }
+    guard var best else { throw budget.refusal(smallest: smallest) }
+    best.written.notices = budget.notices(size: best.written.size) + best.written.notices
+    return best
+  }
+
+  /// What the picture of a long film would take, judged by a few seconds of it. Nil for anything else.
+  private func sample(_ squeeze: Squeeze, progress: (Double) -> Void) throws -> Int? {
+    let (reel, places, length) = (plan.reel, 4, 60)
+    guard job.container.content == .film, reel.count > 4 * places * length else { return nil }
+    let samples = (0..<places).map { reel.frame(at: reel.count * (2 * $0 + 1) / (2 * places) - length / 2) }.map {
+      job.index.frames.selection(of: $0..<$0 + length)
+    }
+    let sample = CutPlan(encoding: Reel(samples))
+    let picture = try PictureTrack(job.squeezed(squeeze), plan: sample)
+    bar.beginPass(filling: Double(sample.reel.count) / Double(reel.count) / 2)
+    // Each place starts with a whole picture, which the real film needs only once in a while.
+    let openings = Set(sample.reel.stretches.map(\.position))
+    var (whole, between) = (0.0, 0.0)
+    try picture.write { packet, position in
+      if openings.contains(position ?? -1) {
+        whole += Double(packet.bytes.count)
+      } else {
+        between += Double(packet.bytes.count)
+      }
+      bar.advance(to: picture.shareDone).map(progress)
+    }
+    let perFrame =
+      whole / Double(openings.count * VideoRecipes.squeezedKeyframeDistance) + between
+      / Double(max(1, sample.reel.count - openings.count))
+    return Int(perFrame * Double(reel.count))
+  }
+
+  /// If a splice fails, encodes all instead.
+  private func writeAsAsked(ceiling: Int?, progress: (Double) -> Void) throws -> Draft {
+    bar.beginPass(filling: ceiling == nil ? 1 : 0.4)
+    do {
+      return try write(job, plan: plan, ceiling: ceiling, progress: progress)
+    } catch let refusal as SpliceRefusal {
+      bar.beginPass(filling: ceiling == nil ? 1 : 0.4)
+      return try write(
+        job, plan: CutPlan(encoding: plan.reel, because: refusal.reason), ceiling: ceiling, progress: progress)
+    }
+  }
+
+  /// Gives up with `Overflow` once the file is larger than `ceiling`. Only a plan that copies throws `SpliceRefusal`.
+  private func write(_ job: CutJob, plan: CutPlan, ceiling: Int?, progress: (Double) -> Void) throws -> Draft {
+    let output = try PendingFile(destination, source: job.file.source)
+    func advance(_ share: Double) throws {
+      if let ceiling, try output.size() > ceiling { throw Overflow() }
+      bar.advance(to: share).map(progress)
+    }
+    let reason: String
+    do {
+      let written =
+        switch job.container.content {
+        case .film: try writeFilm(job, plan: plan, to: output, progress: advance)
+        case .animation: try GIFWriter(job, reel: plan.reel).write(to: output.descriptor, progress: advance)
+        case .sound: try writeSound(job, reel: plan.reel, to: output.descriptor, progress: advance)
+        }
+      return Draft(file: output, bytes: try output.size(), ranges: plan.reel.ranges, written: written)
+    } catch let refusal as SpliceRefusal {
+      reason = refusal.reason
+    } catch let rejection as Muxer.Rejection {
+      reason = "the \(job.container.name) muxer refused it (\(rejection.reason))"
+    }
+    guard plan.copiedFrames > 0 else { throw Failure(job.path, "cannot be written: \(reason)") }
+    throw SpliceRefusal(reason: reason)
+  }
+
+  private func writeFilm(_ job: CutJob, plan: CutPlan, to output: PendingFile, progress: (Double) throws -> Void) throws
+    -> Written
+  {
+    let writer = try CutWriter(job, plan: plan, descriptor: output.descriptor)
+    try writer.write(progress: progress)
+    try willVerify(output.descriptor, plan)
+    let verification = try Verification(output.reopen(), job: job)
+    try verification.check(plan, stamps: writer.stamps)
+    let losses = try verification.losses(job: job, writer: writer, plan: plan)
+    return Written(
+      copiedFrames: plan.copiedFrames, encodedFrames: plan.encodedFrames, size: writer.picture.setup.size,
+      payload: writer.pictureBytes, notices: writer.picture.setup.notices + writer.notices + losses)
+  }
+}

@@ -1,0 +1,79 @@
+import Media
+import Support
+import TimelineModel
+
+/// Writes a reel as a looping GIF, with a palette made from its own frames. Owned by one thread.
+struct GIFWriter {
+  /// GIF counts hundredths of a second.
+  private static let timeBase: TimeBase = TimeBase(perSecond: 100)
+  /// Browsers hold a frame for a tenth of a second if it asks for less than this.
+  private static let shortestDelay: Int64 = 2
+  private static let mostStudiedFrames: Int = 200
+
+  /// The source's frames that are shown, and when.
+  let frames: [(number: Int, stamp: Int64)]
+  let size: PixelSize
+  let notices: [String]
+  private let job: CutJob
+  private let end: Int64
+  private let isRedrawn: Bool
+
+  init(_ job: CutJob, reel: Reel) {
+    var frames: [(number: Int, stamp: Int64)] = []
+    var due = Time.zero
+    for (position, start) in reel.starts(in: job.index.frames).enumerated() where start >= due {
+      let earliest = frames.last.map { $0.stamp + Self.shortestDelay } ?? 0
+      frames.append((reel.frame(at: position), max(earliest, Self.timeBase.timestamp(start))))
+      due = start + Self.timeBase.time(Self.shortestDelay) - .tolerance * 0.5
+    }
+    (self.job, self.frames, isRedrawn) = (job, frames, job.redraws || job.options.rotation != 0)
+    end = max((frames.last?.stamp ?? 0) + Self.shortestDelay, Self.timeBase.timestamp(reel.length))
+    size = isRedrawn ? job.layout.size : job.sourceSize
+    let dropped = reel.count - frames.count
+    notices =
+      job.markNotices + (job.isHDR ? [PictureSetup.toneMappingNotice(holder: "GIF")] : [])
+      + (dropped > 0 ? ["\(dropped) of \(reel.count) frames were left out: GIF shows at most 50 a second"] : [])
+  }
+
+  /// `progress` gets the share done.
+  func write(to descriptor: Int32, progress: (Double) throws -> Void) throws -> Written {
+    let decoder = try FrameDecoder(job.file, index: job.index)
+    let reframer = isRedrawn ? job.reframer(samples: .full, toneMaps: true) : nil
+    let converter = PictureConverter(quality: .best)
+    func picture(_ place: Int) throws -> Bitmap {
+      try job.cancellation.check()
+      let frame = try decoder.frame(frames[place].number, cancellation: job.cancellation)
+      return try naming(job.path) { try converter.bitmap(of: reframer?.redraw(frame) ?? frame, size: size) }
+    }
+
+    let studyShare = 0.3
+    let palette = try naming(job.path) { try Palette(size: size) }
+    for place in stride(from: 0, to: frames.count, by: (frames.count - 1) / Self.mostStudiedFrames + 1) {
+      let bitmap = try picture(place)
+      try naming(job.path) { try palette.study(bitmap) }
+      try progress(studyShare * Double(place) / Double(frames.count))
+    }
+
+    let encoder = try naming(job.path) {
+      try BitmapEncoder(EncoderRecipe("gif"), size: size, framesPerSecond: 100, palette: palette)
+    }
+    let muxer = try Muxer(format: "gif", descriptor: descriptor, path: job.path, cancellation: job.cancellation)
+    let track = muxer.add(encoder.format)
+    let lastDelay = min(end - (frames.last?.stamp ?? 0), Int64(UInt16.max))
+    try muxer.start(metadata: Metadata(), chapters: [], options: ["final_delay": "\(lastDelay)"])
+    var (count, payload) = (0, 0)
+    for place in 0...frames.count {
+      let bitmap = place < frames.count ? try picture(place) : nil
+      for packet in try naming(job.path, { try encoder.encode(bitmap) }).prefix(frames.count - count) {
+        (packet.pts, packet.dts) = (frames[count].stamp, frames[count].stamp)
+        packet.duration = count + 1 < frames.count ? frames[count + 1].stamp - frames[count].stamp : lastDelay
+        (count, payload) = (count + 1, payload + packet.bytes.count)
+        try muxer.write(packet, to: track)
+      }
+      try progress(studyShare + (1 - studyShare) * Double(count) / Double(frames.count))
+    }
+    guard count == frames.count else { throw Failure(job.path, "the GIF encoder lost \(frames.count - count) frames") }
+    try muxer.finish()
+    return Written(encodedFrames: count, size: size, payload: payload, notices: notices)
+  }
+}

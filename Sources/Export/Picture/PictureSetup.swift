@@ -1,0 +1,38 @@
+import Media
+import Support
+
+/// All that is settled about a plan's video track before its first packet is made. Owned by one thread.
+struct PictureSetup {
+  let format: StreamFormat
+  /// The first frame, as the cut should have it.
+  let firstFrame: VideoFrame
+  /// As it is shown.
+  let size: PixelSize
+  let orientation: Orientation
+  let encoding: Encoding?
+  /// The encoder that was opened to learn the track's headers, until a part uses it.
+  var unusedEncoder: VideoEncoder?
+  let notices: [String]
+
+  /// `frame` is like the plan's first.
+  init(_ job: CutJob, plan: CutPlan, frame: VideoFrame) throws {
+    let original = job.contents.videoFormat()
+    original.describe(frame)
+    original.timeBase = job.videoTimeBase(for: plan.reel)
+    if job.options.rotation != 0 { original.setOrientation(job.orientation) }
+    // Its per-frame data cannot be made for encoded frames.
+    if plan.encodedFrames > 0 { original.removeDolbyVision() }
+
+    let chosen = plan.encodedFrames > 0 ? try Encoding.choose(job, plan: plan, original: original, frame: frame) : nil
+    (encoding, unusedEncoder, firstFrame) = (chosen?.encoding, chosen?.encoder, chosen?.frame ?? frame)
+    format = plan.copiedFrames > 0 ? original : StreamFormat(copying: chosen?.encoder.format ?? original)
+    let reframer = encoding?.reframer
+    size = reframer == nil ? job.plainSize : job.layout.size
+    orientation = firstFrame.traits.orientation.turned(by: reframer == nil ? job.options.rotation : 0)
+    notices =
+      (plan.notice.map { [$0] } ?? []) + job.markNotices
+      + (reframer?.toneMaps == true ? [Self.toneMappingNotice(holder: job.container.name)] : [])
+  }
+
+  static func toneMappingNotice(holder: String) -> String { "HDR was tone-mapped: \(holder) cannot hold it" }
+}

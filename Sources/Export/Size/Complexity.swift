@@ -1,0 +1,59 @@
+import Glibc
+import Media
+import Support
+
+/// Guesses what a reel's frames take when they are encoded, from what they take in the source.
+///
+/// A source may be compressed hard or hardly at all, so it counts only in part, and usual footage for the rest.
+struct Complexity {
+  /// The level at which `frameBytes` is given.
+  static let usualLevel: Double = 23
+  /// Bytes grow more slowly than the picture's area, since a large picture has less detail in each pixel.
+  static let areaExponent: Double = 0.75
+  /// Of usual footage in H.264 at the usual level, for an area of one: 4.5 Mbit/s for 1080p30.
+  private static let usualBytes: Double = 0.34
+
+  /// How this footage compares with that.
+  private let factor: Double
+  /// Of a frame of the source.
+  private let sourceBytes: Double
+  private let sourceArea: Double
+
+  init(_ job: CutJob, reel: Reel) {
+    // A few frames say little without the rest of their GOP.
+    let (frames, packets) = (job.index.frames, job.index.packets)
+    var (bytes, count) = (0.0, 0.0)
+    for stretch in reel.stretches {
+      let limit = frames.keyframe(after: stretch.frames.upperBound - 1) ?? frames.frameCount
+      let whole = frames.keyframe(atOrBefore: stretch.frames.lowerBound)..<limit
+      let total = whole.reduce(0) { $0 + Int(packets[job.index.packet(ofFrame: $1)].size) }
+      bytes += Double(total) * Double(stretch.frames.count) / Double(whole.count)
+      count += Double(stretch.frames.count)
+    }
+    (sourceBytes, sourceArea) = (max(1, bytes / count), job.file.firstFrame.size.area)
+    let ratio = sourceBytes / (Self.usualBytes * pow(sourceArea, Self.areaExponent))
+    factor = ratio < 1 ? pow(ratio, 0.8) : min(2.5, pow(ratio, 0.4))
+  }
+
+  /// In H.264 at the usual level.
+  func frameBytes(at size: PixelSize) -> Double { factor * Self.usualBytes * pow(size.area, Self.areaExponent) }
+
+  /// With the settings of `VideoRecipes` where no limit applies.
+  func bytes(at size: PixelSize, frames: Int, codec: String, isEdge: Bool) -> Double {
+    if ["prores", "ffv1"].contains(codec) { return sourceBytes * size.area / sourceArea * Double(frames) }
+    let cost: Double =
+      switch codec {
+      case "h264": isEdge ? 6 : 2.6
+      case "hevc": isEdge ? 3 : 2
+      case "av1": 2.5
+      case "vp8", "vp9": isEdge ? 6 : 4.5
+      default: isEdge ? 9 : 5
+      }
+    // The first frame is a whole picture.
+    return frameBytes(at: size) * cost * Double(frames + 4)
+  }
+
+  func gifBytes(at size: PixelSize, frames: Int) -> Double {
+    size.area * (0.5 + min(0.6, 0.35 * factor) * Double(frames - 1))
+  }
+}

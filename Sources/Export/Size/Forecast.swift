@@ -1,0 +1,111 @@
+import Media
+import Support
+import TimelineModel
+
+/// What writing a plan would give, told without encoding a frame.
+///
+/// Copied frames are known to the byte. Encoded ones are guessed from what they take in the source.
+struct Forecast {
+  var bytes: Int = 0
+  /// So few that the file is hardly ever smaller.
+  private(set) var leastBytes: Int = 0
+  private(set) var copiedFrames: Int = 0
+  private(set) var encodedFrames: Int = 0
+  private(set) var size: PixelSize?
+  var notices: [String] = []
+  /// Of all sound tracks together.
+  private(set) var sound: Weight = Weight()
+  private(set) var soundCount: Int = 0
+  /// All that is neither picture nor sound.
+  private(set) var overhead: Double = 0
+
+  init(_ job: CutJob, plan: CutPlan) throws {
+    let reel = plan.reel
+    var (copied, encoded) = (0.0, 0.0)
+    switch job.container.content {
+    case .film: (copied, encoded) = try addPicture(job, plan: plan)
+    case .animation:
+      let writer = GIFWriter(job, reel: reel)
+      (encodedFrames, size, notices) = (writer.frames.count, writer.size, writer.notices)
+      encoded = Complexity(job, reel: reel).gifBytes(at: writer.size, frames: encodedFrames)
+    case .sound: break
+    }
+    var others = Weight()
+    if job.container.content != .animation {
+      let sides = try SideTracks(job, reel: reel, soundStart: .zero)
+      for track in sides.tracks {
+        let weight = try track.weight(over: reel.length)
+        if track.format.isSound { sound = sound + weight } else { others = others + weight }
+        overhead += Double(track.format.configuration.count + track.format.metadata.byteCount)
+      }
+      (soundCount, notices) = (sides.soundCount, notices + sides.notices)
+      let chapters = reel.chapters(job.contents.chapters, lead: .zero)
+      overhead += Double(chapters.reduce(job.contents.metadata.byteCount) { $0 + 2 * $1.metadata.byteCount + 60 })
+      overhead += job.container.packaging.perTrack * Double(sides.tracks.count)
+    }
+    // Containers that count frames store something for each empty slot.
+    let slots = job.container.countsFrames && size != nil ? job.videoTimeBase(for: reel).timestamp(reel.length) : 0
+    let frames = max(Double(slots), Double(copiedFrames + encodedFrames))
+    overhead +=
+      others.bytes
+      + job.container.packaging.bytes(
+        frames: frames, otherPackets: sound.packets + others.packets, payload: copied + encoded + sound.bytes,
+        length: reel.length)
+    bytes = Int(copied + encoded + sound.bytes + overhead)
+    leastBytes = Int(copied + encoded / 3 + sound.bytes / 2)
+  }
+
+  private mutating func addPicture(_ job: CutJob, plan given: CutPlan) throws -> (copied: Double, encoded: Double) {
+    var plan = given
+    let setup: PictureSetup
+    do {
+      setup = try PictureSetup(job, plan: plan, frame: job.file.firstFrame)
+    } catch let refusal as SpliceRefusal {
+      plan = CutPlan(encoding: plan.reel, because: refusal.reason)
+      setup = try PictureSetup(job, plan: plan, frame: job.file.firstFrame)
+    }
+    (copiedFrames, encodedFrames, size, notices) = (plan.copiedFrames, plan.encodedFrames, setup.size, setup.notices)
+    let copied = plan.runs.reduce(0) { total, run in
+      run.packets.reduce(total) { $0 + (run.dropped.contains($1) ? 0 : Int(job.index.packets[$1].size)) }
+    }
+    guard plan.encodedFrames > 0 else { return (Double(copied), 0) }
+    let complexity = Complexity(job, reel: plan.reel)
+    let pixels = setup.encoding?.reframer == nil ? job.file.firstFrame.size : setup.size
+    let encoded = plan.parts.reduce(0.0) { total, part in
+      guard case .encode(let positions) = part else { return total }
+      return total
+        + complexity.bytes(at: pixels, frames: positions.count, codec: setup.format.codec, isEdge: plan.isSpliced)
+    }
+    return (Double(copied), encoded)
+  }
+}
+
+/// What a container adds to its packets, in bytes.
+struct Packaging: Sendable {
+  var header: Double = 0
+  var perTrack: Double = 0
+  var perFrame: Double = 0
+  var perPacket: Double = 0
+  var perSecond: Double = 0
+  var perByte: Double = 0
+
+  func bytes(frames: Double, otherPackets: Double, payload: Double, length: Time) -> Double {
+    header + perFrame * frames + perPacket * otherPackets + perSecond * length.seconds + perByte * payload
+  }
+}
+
+extension Container {
+  var packaging: Packaging {
+    switch family {
+    case .quickTime where content == .sound: Packaging(header: 250, perTrack: 550, perPacket: 4)
+    case .quickTime: Packaging(header: 1000, perTrack: 550, perFrame: 20, perPacket: 10)
+    case .matroska: Packaging(header: 700, perTrack: 200, perFrame: 7, perPacket: 7, perSecond: 20)
+    case .transportStream: Packaging(header: 600, perFrame: 125, perPacket: 18, perSecond: 4200, perByte: 0.022)
+    case .avi: Packaging(header: 5700, perTrack: 4300, perFrame: 25, perPacket: 25)
+    case .ogg:
+      Packaging(header: content == .sound ? 100 : 3500, perFrame: 2, perPacket: 1, perSecond: 60, perByte: 0.004)
+    case .gif: Packaging(header: 800, perFrame: 20)
+    case .wave: Packaging(header: 120)
+    }
+  }
+}

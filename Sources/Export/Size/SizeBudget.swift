@@ -1,0 +1,143 @@
+import Glibc
+import Media
+import Support
+import TimelineModel
+
+/// How hard a file is compressed to fit its limit.
+struct Squeeze: Equatable {
+  /// Of the picture.
+  var size: PixelSize
+  /// How coarse it is, on the scale of x264's CRF: about six more halve the bytes.
+  var level: Double
+  /// Bits a second for each sound track; nil leaves the sound as it would be without a limit.
+  var soundRate: Int?
+}
+
+/// Divides a limit between picture and sound, and knows the range of settings that can meet it.
+struct SizeBudget {
+  /// The natural logarithm of what one level saves.
+  static let usualSlope: Double = log(2) / 6
+  /// The short sides that a picture may be reduced to.
+  private static let shortSides: [Int] = [2160, 1440, 1080, 720, 540, 360, 270, 180, 144, 108, 72, 48, 32, 16]
+  private static let soundRates: ClosedRange<Double> = 16_000...640_000
+  /// What a frame takes at most at the coarsest settings, whatever it shows. In a GIF, what a pixel takes.
+  private static let floorBytes: (frame: Double, gifPixel: Double) = (40, 1.4)
+
+  let limit: Int
+  /// The least limit that compression is sure to meet.
+  private(set) var smallest: Int = 0
+  /// The sizes to choose from, largest first.
+  let sizes: [PixelSize]
+  /// A height that was asked for is given up only if nothing else helps.
+  let keepsSize: Bool
+  private let content: Container.Content
+  private let path: FilePath
+  private let complexity: Complexity
+  private let frames: Double
+  private let overhead: Double
+  /// The sound's bytes if it is left alone, and at one bit a second in each track.
+  private let plainSound: Double
+  private let soundPerRate: Double
+
+  /// `plain` is the forecast without a limit.
+  init(_ job: CutJob, reel: Reel, plain: Forecast, limit: Int) throws {
+    let full = job.layout.size
+    let short = min(full.width, full.height)
+    sizes =
+      [full] + Self.shortSides.filter { $0 * 10 < short * 9 }.map { full.evenlyScaled(by: Double($0) / Double(short)) }
+    (self.limit, content, path, keepsSize) = (limit, job.container.content, job.path, job.options.height != nil)
+    (complexity, plainSound) = (Complexity(job, reel: reel), plain.sound.bytes)
+    // An encoder adds a packet or two at each end.
+    soundPerRate = (reel.length.seconds + 0.15) * Double(plain.soundCount) / 8
+    let coarsest = Squeeze(size: sizes[sizes.count - 1], level: 51, soundRate: Int(Self.soundRates.lowerBound))
+    let least = try Forecast(job.squeezed(coarsest), plan: CutPlan(encoding: reel))
+    (frames, overhead) = (Double(least.encodedFrames), least.overhead)
+    let picture =
+      frames * (Self.floorBytes.frame + (content == .animation ? coarsest.size.area * Self.floorBytes.gifPixel : 0))
+    let sound = min(plainSound, Self.soundRates.lowerBound * soundPerRate)
+    smallest = Int((picture + sound * 1.15 + overhead * 1.3 + 1000).rounded(.up))
+    // WAV cannot be compressed.
+    if job.container.family == .wave { smallest = Int(Double(plain.bytes) * 1.002) + 1000 }
+  }
+
+  /// In the middle of what is accepted, but nearer the top.
+  var aim: Int { Int(Double(limit) * 0.94) }
+  /// A smaller file wastes too much of the limit.
+  var enough: Int { Int((Double(limit) * 0.85).rounded(.up)) }
+  /// Only a film has a resolution to choose beside its level. A GIF's level is its resolution.
+  var choosesSize: Bool { content == .film }
+
+  var levels: ClosedRange<Double> {
+    switch content {
+    case .film: 1...51
+    case .animation: 0...log(sizes[0].area / sizes[sizes.count - 1].area) / Self.usualSlope
+    case .sound: 0...log(Self.soundRates.upperBound / Self.soundRates.lowerBound) / Self.usualSlope
+    }
+  }
+
+  /// What is left for the bytes that the level steers.
+  var payload: Double {
+    let sound = content == .film ? filmSoundRate.map { Double($0) * soundPerRate } ?? plainSound : 0
+    return max(1, Double(aim) - overhead - sound)
+  }
+
+  var firstGuess: Squeeze {
+    switch content {
+    case .film:
+      func level(_ size: PixelSize) -> Double {
+        Complexity.usualLevel + log(complexity.frameBytes(at: size) * frames / payload) / Self.usualSlope
+      }
+      let size = bestSize(level: level)
+      return squeeze(level: level(size), size: size)
+    case .animation:
+      let bytes = complexity.gifBytes(at: sizes[0], frames: Int(frames))
+      return squeeze(level: log(bytes / payload) / Self.usualSlope, size: sizes[0])
+    case .sound:
+      return squeeze(level: log(Self.soundRates.upperBound * soundPerRate / payload) / Self.usualSlope, size: sizes[0])
+    }
+  }
+
+  /// The settings that `smallest` counts on.
+  var coarsest: Squeeze {
+    let rate = Self.soundRates.lowerBound
+    return Squeeze(
+      size: sizes[sizes.count - 1], level: levels.upperBound,
+      soundRate: plainSound > rate * soundPerRate ? Int(rate) : nil)
+  }
+
+  func squeeze(level wanted: Double, size: PixelSize) -> Squeeze {
+    let level = wanted.clamped(to: levels)
+    let share = exp(-level * Self.usualSlope)
+    return switch content {
+    case .film: Squeeze(size: size, level: level, soundRate: filmSoundRate)
+    case .animation: Squeeze(size: sizes[0].evenlyScaled(by: share.squareRoot()), level: level, soundRate: nil)
+    case .sound: Squeeze(size: size, level: level, soundRate: Int((Self.soundRates.upperBound * share).rounded()))
+    }
+  }
+
+  /// The largest size that does not have to be so coarse that a smaller one would look better.
+  func bestSize(level: (PixelSize) -> Double) -> PixelSize {
+    sizes.first { level($0) <= coarsestGoodLevel(at: $0) } ?? sizes[sizes.count - 1]
+  }
+
+  /// The smaller a picture is already, the more it loses by shrinking further.
+  func coarsestGoodLevel(at size: PixelSize) -> Double {
+    if keepsSize { return levels.upperBound }
+    return min(levels.upperBound, 33 + 6 * max(0, log2(360 / Double(min(size.width, size.height)))))
+  }
+
+  func notices(size: PixelSize?) -> [String] {
+    guard let size, size != sizes[0] else { return [] }
+    return ["the picture was reduced from \(sizes[0].text) to \(size.text) to fit \(byteText(limit))"]
+  }
+
+  func refusal(smallest: Int) -> SizeRefusal { SizeRefusal(path: path, limit: limit, smallest: smallest) }
+
+  /// Sound stays as it is while it takes no more than a fifth.
+  private var filmSoundRate: Int? {
+    let room = Double(aim) - overhead
+    guard plainSound > room / 5 || room - plainSound < frames * Self.floorBytes.frame else { return nil }
+    let rate = (room / 6 / soundPerRate).clamped(to: Self.soundRates.lowerBound...192_000)
+    return rate * soundPerRate < plainSound * 0.9 ? Int(rate) : nil
+  }
+}

@@ -1,0 +1,102 @@
+import Glibc
+import Support
+
+/// Finds the settings that fill a limit, by being told what each try gave.
+struct SizeSearch {
+  private typealias Measurement = (level: Double, payload: Double)
+
+  private static let mostSamples: Int = 3
+  private static let mostPasses: Int = 10
+  /// How many levels from the best a resolution must be before it is worth a pass at another.
+  private static let patience: Double = 4
+
+  private let budget: SizeBudget
+  /// Nil once the search is over.
+  private var current: Squeeze?
+  private var tries: (samples: Int, passes: Int) = (0, 0)
+  private var triedSizes: Set<PixelSize> = []
+  /// At the current size: the latest try, and the nearest on each side of the goal.
+  private var latest: Measurement?
+  private var tooLarge: Measurement?
+  private var tooSmall: Measurement?
+  private var slope: Double = SizeBudget.usualSlope
+  /// The largest file so far that is within the limit.
+  private var bestBytes: Int = 0
+
+  init(_ budget: SizeBudget) { (self.budget, current) = (budget, budget.firstGuess) }
+
+  /// The settings to try on a small part; nil when that would teach no more.
+  func nextSample() -> Squeeze? { tries.samples < Self.mostSamples ? current : nil }
+
+  /// The settings to write the whole file with; nil when the search is over.
+  func nextPass() -> Squeeze? { current }
+
+  mutating func learn(sampledPayload payload: Int) {
+    guard let tried = current else { return }
+    let next = step(from: tried, payload: Double(max(1, payload)), wanted: budget.payload)
+    let isClose = next.size == tried.size && abs(next.level - tried.level) < 2
+    (current, tries.samples) = (next, isClose ? Self.mostSamples : tries.samples + 1)
+    // A sample is biased, so it must not fence the real passes in.
+    (tooLarge, tooSmall, triedSizes) = (nil, nil, [])
+    if nextSample() == nil { latest = nil }
+  }
+
+  /// Returns whether this pass's file is the one to keep, of all so far.
+  mutating func learn(bytes: Int, payload: Int) -> Bool {
+    guard let tried = current else { return false }
+    tries.passes += 1
+    let isGood = (budget.enough...budget.limit).contains(bytes)
+    let isBest = isGood || (bytes <= budget.limit && bytes > bestBytes)
+    if isBest { bestBytes = bytes }
+    let wanted = Double(max(1, budget.aim - (bytes - payload)))
+    let next = step(from: tried, payload: Double(max(1, payload)), wanted: wanted)
+    if isGood, next.size == tried.size || !budget.choosesSize || tries.passes > 2 {
+      current = nil
+    } else if next == tried || tries.passes >= Self.mostPasses {
+      current = bestBytes > 0 || tried == budget.coarsest ? nil : budget.coarsest
+    } else {
+      current = next
+    }
+    return isBest
+  }
+
+  private mutating func step(from tried: Squeeze, payload: Double, wanted: Double) -> Squeeze {
+    if let latest, abs(latest.level - tried.level) > 0.2 {
+      slope = (log(latest.payload / payload) / (tried.level - latest.level)).clamped(to: 0.03...0.3)
+    }
+    latest = (tried.level, payload)
+    if payload > wanted { tooLarge = latest } else { tooSmall = latest }
+    triedSizes.insert(tried.size)
+    var level = tried.level + log(payload / wanted) / slope
+    if let large = tooLarge, let small = tooSmall {
+      let gap = small.level - large.level
+      let share = log(large.payload / wanted) / log(large.payload / small.payload)
+      level = large.level + gap * share.clamped(to: 0.15...0.85)
+      if budget.choosesSize, gap < 0.5 {
+        // The encoder has no setting in between, but the picture can be a little smaller.
+        let size = tried.size.evenlyScaled(by: pow(wanted / large.payload, 0.5 / Complexity.areaExponent))
+        if size != tried.size { return move(to: size, level: large.level) }
+      }
+    }
+    guard budget.choosesSize else { return budget.squeeze(level: level, size: tried.size) }
+
+    func levelAt(_ size: PixelSize) -> Double {
+      level + log(size.area / tried.size.area) * Complexity.areaExponent / SizeBudget.usualSlope
+    }
+    let best = budget.bestSize(level: levelAt)
+    let isHopeless = tried.level == budget.levels.upperBound && payload > wanted
+    let isClearlyBetter =
+      best.area < tried.size.area
+      ? level > budget.coarsestGoodLevel(at: tried.size) + Self.patience
+      : levelAt(best) < budget.coarsestGoodLevel(at: best) - Self.patience || best.area > 3 * tried.size.area
+    guard best != tried.size, isHopeless || (isClearlyBetter && !triedSizes.contains(best)) else {
+      return budget.squeeze(level: level, size: tried.size)
+    }
+    return move(to: best, level: levelAt(best))
+  }
+
+  private mutating func move(to size: PixelSize, level: Double) -> Squeeze {
+    (latest, tooLarge, tooSmall, slope) = (nil, nil, nil, SizeBudget.usualSlope)
+    return budget.squeeze(level: level, size: size)
+  }
+}

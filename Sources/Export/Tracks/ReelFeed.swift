@@ -1,0 +1,53 @@
+import Media
+import TimelineModel
+
+/// The decoded sound of one track over a whole reel, cut at the sample. Owned by one thread.
+final class ReelFeed: SoundFeed {
+  /// On each side of a join, where a step in the wave would click.
+  private static let fade: Time = Time(seconds: 0.002)
+
+  private let decoder: SoundDecoder
+  /// Where each stretch starts in the source, and the sample frames that it fills in the result.
+  private let stretches: [(start: Time, samples: Range<Int>)]
+  private let fadeLength: Int
+  private var place: Int = -1
+  private var cursor: Int = 0
+
+  /// The result begins at `start`, in the reel's time.
+  init(_ decoder: SoundDecoder, reel: Reel, start: Time) {
+    let sample = TimeBase(perSecond: decoder.sampleRate)
+    // Each end is rounded on the reel's clock, so the errors do not add up.
+    func count(_ time: Time) -> Int { Int(clamping: sample.timestamp(max(.zero, time - start))) }
+    stretches = reel.soundSpans(from: start).map {
+      ($0.origin + max(start, $0.span.lowerBound), count($0.span.lowerBound)..<count($0.span.upperBound))
+    }
+    (self.decoder, fadeLength) = (decoder, Int(sample.timestamp(Self.fade)))
+  }
+
+  var isExhausted: Bool { place >= stretches.count - 1 && decoder.isExhausted }
+
+  func read(count: Int) throws -> [Float] {
+    var samples: [Float] = []
+    let end = cursor + count
+    while cursor < end {
+      while place < 0 || (place < stretches.count - 1 && cursor >= stretches[place].samples.upperBound) {
+        place += 1
+        try decoder.seek(to: stretches[place].start)
+      }
+      let (span, isLast) = (stretches[place].samples, place == stretches.count - 1)
+      let taken = cursor..<(isLast ? end : min(end, span.upperBound))
+      var block = try decoder.read(count: taken.count)
+      func fade(_ edge: Range<Int>, distance: (Int) -> Int) {
+        for frame in edge.clamped(to: taken) {
+          let (gain, first) = (Float(distance(frame)) / Float(fadeLength), (frame - cursor) * decoder.channels)
+          for slot in first..<first + decoder.channels { block[slot] *= gain }
+        }
+      }
+      if place > 0 { fade(span.lowerBound..<span.lowerBound + fadeLength) { $0 - span.lowerBound } }
+      if !isLast { fade(span.upperBound - fadeLength..<span.upperBound) { span.upperBound - $0 } }
+      samples += block
+      cursor = taken.upperBound
+    }
+    return samples
+  }
+}

@@ -1,0 +1,108 @@
+internal import CFFmpeg
+import Glibc
+import Support
+
+/// A watermark in the samples of one kind of planar YUV picture, ready to be blended into each.
+struct MarkStamp {
+  /// The samples of one plane that the mark touches.
+  private struct Patch {
+    let columns: Range<Int>
+    let rows: Range<Int>
+    /// For each sample: how much of the picture is covered, and what is added in its place.
+    var alpha: [Float]
+    var value: [Float]
+  }
+
+  private var patches: [Patch] = []
+  private let isDeep: Bool
+
+  /// `mark` is sRGB with premultiplied alpha, and is scaled to `place`.
+  init(_ mark: Bitmap, at place: PixelRect, format: AVPixelFormat, traits: PictureTraits) throws {
+    let layout = allocated(av_pix_fmt_desc_get(format)).pointee
+    let (size, depth) = (place.size, Int(layout.comp.0.depth))
+    let scaled = size == mark.size ? mark : Bitmap(size: size)
+    if scaled !== mark {
+      try Scaler().convert(
+        Planes(mark, size: mark.size), to: Planes(scaled, size: size), traits: .drawn, flags: ff_scale_accurately)
+    }
+    let shifts = (0..<3).map { $0 == 0 ? (x: 0, y: 0) : (x: Int(layout.log2_chroma_w), y: Int(layout.log2_chroma_h)) }
+    isDeep = depth > 8
+    patches = shifts.map { shift in
+      let columns = (place.x >> shift.x)..<((place.x + size.width - 1) >> shift.x + 1)
+      let rows = (place.y >> shift.y)..<((place.y + size.height - 1) >> shift.y + 1)
+      let zeros = [Float](repeating: 0, count: columns.count * rows.count)
+      return Patch(columns: columns, rows: rows, alpha: zeros, value: zeros)
+    }
+    for y in 0..<size.height {
+      for x in 0..<size.width where scaled.row(y)[x] >> 24 != 0 {
+        let pixel = scaled.row(y)[x]
+        let cover = Float(pixel >> 24)
+        let colour = SIMD3(Float(pixel >> 16 & 255), Float(pixel >> 8 & 255), Float(pixel & 255)) / cover
+        let signal = Self.signal(of: pointwiseMin(colour, .one), in: traits.dynamicRange)
+        let samples = Self.samples(of: signal, traits: traits, depth: depth)
+        for (plane, shift) in shifts.enumerated() {
+          let (columns, rows) = (patches[plane].columns, patches[plane].rows)
+          let slot =
+            ((place.y + y) >> shift.y - rows.lowerBound) * columns.count + (place.x + x) >> shift.x - columns.lowerBound
+          let share = cover / 255 / Float(1 << (shift.x + shift.y))
+          patches[plane].alpha[slot] += share
+          patches[plane].value[slot] += share * samples[plane]
+        }
+      }
+    }
+  }
+
+  func apply(to planes: Planes) {
+    for (plane, patch) in patches.enumerated() {
+      guard let base = planes.data[plane].map(UnsafeMutableRawPointer.init) else { continue }
+      var slot = 0
+      for y in patch.rows {
+        let row = base + y * Int(planes.strides[plane])
+        let (bytes, words) = (row.assumingMemoryBound(to: UInt8.self), row.assumingMemoryBound(to: UInt16.self))
+        for x in patch.columns {
+          defer { slot += 1 }
+          guard patch.alpha[slot] > 0 else { continue }
+          let under = isDeep ? Float(words[x]) : Float(bytes[x])
+          let level = Int(under * (1 - patch.alpha[slot]) + patch.value[slot] + 0.5)
+          if isDeep { words[x] = UInt16(clamping: min(level, 1023)) } else { bytes[x] = UInt8(clamping: level) }
+        }
+      }
+    }
+  }
+
+  /// In HDR, white becomes the 203 cd/m² that ITU-R BT.2408 gives to graphics, and not the glare of full signal.
+  private static func signal(of colour: SIMD3<Float>, in range: PictureTraits.DynamicRange) -> SIMD3<Float> {
+    guard range != .standard else { return colour }
+    func each(_ values: SIMD3<Float>, _ change: (Float) -> Float) -> SIMD3<Float> {
+      SIMD3(change(values.x), change(values.y), change(values.z))
+    }
+    let light = each(colour) { $0 <= 0.04045 ? $0 / 12.92 : powf(($0 + 0.055) / 1.055, 2.4) }
+    // BT.709 primaries become BT.2020.
+    let rows: [SIMD3<Float>] = [[0.6274, 0.3293, 0.0433], [0.0691, 0.9195, 0.0114], [0.0164, 0.0880, 0.8956]]
+    let wide = SIMD3((rows[0] * light).sum(), (rows[1] * light).sum(), (rows[2] * light).sum())
+    return each(wide * 203) { nits in
+      guard range == .hybridLogGamma else {
+        let power = powf(nits / 10_000, 0.159_301_76)
+        return powf((0.835_937_5 + 18.851_562_5 * power) / (1 + 18.6875 * power), 78.84375)
+      }
+      let scene = powf(nits / 1000, 1 / 1.2)
+      return scene <= 1 / 12 ? (3 * scene).squareRoot() : 0.178_832_77 * logf(12 * scene - 0.284_668_92) + 0.559_910_73
+    }
+  }
+
+  /// Y, Cb and Cr.
+  private static func samples(of signal: SIMD3<Float>, traits: PictureTraits, depth: Int) -> SIMD3<Float> {
+    let (red, blue): (Float, Float) =
+      switch traits.matrix {
+      case SWS_CS_ITU709, SWS_CS_SMPTE240M: (0.2126, 0.0722)
+      case SWS_CS_BT2020: (0.2627, 0.0593)
+      default: (0.299, 0.114)
+      }
+    let luma = (SIMD3(red, 1 - red - blue, blue) * signal).sum()
+    let values = SIMD3(luma, (signal.z - luma) / (2 - 2 * blue), (signal.x - luma) / (2 - 2 * red))
+    let (unit, top) = (Float(1 << (depth - 8)), Float(1 << depth - 1))
+    let (scale, black): (SIMD3<Float>, Float) =
+      traits.isFullRange ? (SIMD3(repeating: top), 0) : (SIMD3(219, 224, 224) * unit, 16)
+    return values * scale + SIMD3(black, 128, 128) * unit
+  }
+}

@@ -1,0 +1,123 @@
+internal import CFFmpeg
+import Support
+
+/// Redraws frames by a layout. The results are upright and progressive, and have square pixels. Owned by one thread.
+package final class Reframer {
+  /// How finely the results store their colours.
+  package enum Samples {
+    case likeSource
+    /// 4:2:0, which every player takes, with eight bits unless it is HDR.
+    case common
+    /// 4:4:4, for pictures that go on to become RGB.
+    case full
+  }
+
+  package let toneMaps: Bool
+  private let layout: PictureLayout
+  private let source: PixelSize
+  private let mark: Bitmap?
+  private let samples: Samples
+  private let scaler: Scaler = Scaler()
+  private let colourer: Scaler = Scaler()
+  private let converter: PictureConverter = PictureConverter(quality: .best)
+  /// The first frame settles these.
+  private var format: AVPixelFormat?
+  private var stamp: MarkStamp?
+
+  /// `source` is the size in which the layout's crop is measured. `toneMaps` turns HDR into SDR.
+  package init(_ layout: PictureLayout, source: PixelSize, mark: Bitmap?, samples: Samples, toneMaps: Bool) {
+    (self.layout, self.source, self.mark, self.samples, self.toneMaps) = (layout, source, mark, samples, toneMaps)
+  }
+
+  package func redraw(_ given: VideoFrame) throws -> VideoFrame {
+    let frame = given.deinterlaced() ?? given
+    let turn = frame.traits.orientation.turned(by: layout.rotation)
+    let format = format ?? workingFormat(for: frame, isTransposed: turn.isTransposed)
+    self.format = format
+    var traits = PictureTraits(
+      orientation: .upright, aspect: layout.size.aspect, dynamicRange: frame.traits.dynamicRange, field: nil,
+      isFullRange: frame.traits.isFullRange && frame.format.isYUV, matrix: frame.traits.matrix)
+
+    var picture = try RawFrame(size: turn.isTransposed ? layout.size.transposed : layout.size, format: format)
+    try withExtendedLifetime(try cropped(frame)) { part in
+      try scaler.convert(Planes(part.pointer), to: Planes(picture.pointer), traits: traits, flags: ff_scale_bicubic)
+      av_frame_copy_props(picture.pointer, part.pointer)
+    }
+    if turn != .upright { picture = try picture.turned(turn) }
+    if toneMaps, traits.dynamicRange != .standard {
+      picture = try toneMapped(VideoFrame(picture, number: frame.number, traits: traits))
+      traits = PictureTraits(
+        orientation: .upright, aspect: traits.aspect, dynamicRange: .standard, field: nil, isFullRange: false,
+        matrix: SWS_CS_ITU709)
+    }
+    if let mark, let place = layout.mark {
+      stamp = try stamp ?? MarkStamp(mark, at: place, format: Planes(picture.pointer).format, traits: traits)
+      stamp?.apply(to: Planes(picture.pointer))
+    }
+    Self.label(picture.pointer, with: traits)
+    return VideoFrame(picture, number: frame.number, traits: traits)
+  }
+
+  private func workingFormat(for frame: VideoFrame, isTransposed: Bool) -> AVPixelFormat {
+    let isDeep = frame.traits.dynamicRange != .standard || (samples == .likeSource && frame.bitDepth > 8)
+    let own = samples == .likeSource && frame.format.isYUV ? av_pix_fmt_desc_get(frame.format)?.pointee : nil
+    if samples == .full || own?.log2_chroma_w == 0 { return isDeep ? AV_PIX_FMT_YUV444P10LE : AV_PIX_FMT_YUV444P }
+    if own?.log2_chroma_h == 0, !isTransposed { return isDeep ? AV_PIX_FMT_YUV422P10LE : AV_PIX_FMT_YUV422P }
+    return isDeep ? AV_PIX_FMT_YUV420P10LE : AV_PIX_FMT_YUV420P
+  }
+
+  /// A view of the kept part, as it is stored.
+  private func cropped(_ frame: VideoFrame) throws -> RawFrame {
+    let (orientation, crop) = (frame.traits.orientation, layout.crop)
+    let upright = orientation.isTransposed ? frame.size.transposed : frame.size
+    func span(_ start: Int, _ length: Int, of shown: Int, in stored: Int, isFlipped: Bool) -> Range<Int> {
+      let first = isFlipped ? shown - start - length : start
+      let lower = min(stored - 1, (first * stored + shown / 2) / shown)
+      return lower..<max(lower + 1, ((first + length) * stored + shown / 2) / shown)
+    }
+    let across = span(crop.x, crop.size.width, of: source.width, in: upright.width, isFlipped: orientation.flipsX)
+    let down = span(crop.y, crop.size.height, of: source.height, in: upright.height, isFlipped: orientation.flipsY)
+    let (columns, rows) = orientation.isTransposed ? (down, across) : (across, down)
+    // Where luma and chroma share a plane, only whole groups of pixels can be skipped.
+    let isPacked = frame.format.isYUV && av_pix_fmt_count_planes(frame.format) == 1
+    let left = isPacked ? columns.lowerBound & ~3 : columns.lowerBound
+    let part = RawFrame()
+    var status = av_frame_ref(part.pointer, frame.raw.pointer)
+    (part.pointer.pointee.crop_left, part.pointer.pointee.crop_right) = (left, frame.size.width - left - columns.count)
+    (part.pointer.pointee.crop_top, part.pointer.pointee.crop_bottom) = (
+      rows.lowerBound, frame.size.height - rows.upperBound
+    )
+    if status >= 0 { status = av_frame_apply_cropping(part.pointer, Int32(AV_FRAME_CROP_UNALIGNED)) }
+    guard status >= 0 else { throw Failure("cannot crop the picture: \(errorText(status))") }
+    return part
+  }
+
+  private func toneMapped(_ frame: VideoFrame) throws -> RawFrame {
+    let picture = try RawFrame(size: layout.size, format: samples == .full ? AV_PIX_FMT_YUV444P : AV_PIX_FMT_YUV420P)
+    try withExtendedLifetime(try converter.bitmap(of: frame, size: layout.size)) { bitmap in
+      try colourer.convert(
+        Planes(bitmap, size: layout.size), to: Planes(picture.pointer), traits: .drawn, flags: ff_scale_accurately)
+    }
+    (picture.pointer.pointee.color_primaries, picture.pointer.pointee.color_trc) = (AVCOL_PRI_BT709, AVCOL_TRC_BT709)
+    return picture
+  }
+
+  private static func label(_ picture: UnsafeMutablePointer<AVFrame>, with traits: PictureTraits) {
+    av_frame_remove_side_data(picture, AV_FRAME_DATA_DISPLAYMATRIX)
+    ff_frame_clear_interlacing(picture)
+    picture.pointee.sample_aspect_ratio = AVRational(num: 1, den: 1)
+    picture.pointee.color_range = traits.isFullRange ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG
+    // Players guess an unstated matrix from the size, which is now another.
+    guard [AVCOL_SPC_UNSPECIFIED, AVCOL_SPC_RGB, AVCOL_SPC_RESERVED].contains(picture.pointee.colorspace) else {
+      return
+    }
+    picture.pointee.colorspace =
+      switch traits.matrix {
+      case SWS_CS_ITU709: AVCOL_SPC_BT709
+      case SWS_CS_BT2020: AVCOL_SPC_BT2020_NCL
+      case SWS_CS_SMPTE240M: AVCOL_SPC_SMPTE240M
+      case SWS_CS_FCC: AVCOL_SPC_FCC
+      default: AVCOL_SPC_SMPTE170M
+      }
+  }
+}

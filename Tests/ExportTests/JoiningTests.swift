@@ -1,0 +1,110 @@
+import Export
+import Foundation
+import Support
+import TestSupport
+import Testing
+import TimelineModel
+
+/// Several ranges in one file, or in one file each.
+struct JoiningTests {
+  static let long = Clip.source(size: "96x54", seconds: 16)
+
+  /// The first sound track as a player hears it that ignores timestamps, from the first picture on.
+  private func countedSound(_ path: String) throws -> Decoded {
+    try Decoded(path, followsTimestamps: false)
+  }
+
+  @Test(arguments: [
+    ("aac.mp4", Clip.h264, true), ("aac.mkv", Clip.h264 + " -c:a aac -ar 44100", true),
+    ("ac3.ts", Clip.h264 + " -c:a ac3", true), ("opus.webm", Clip.vp9, true),
+    ("pcm.mov", Clip.h264 + " -c:a pcm_s16le", true), ("mp3.mp4", Clip.h264 + " -c:a libmp3lame", false),
+    ("flac.mkv", Clip.h264 + " -c:a flac", false),
+  ])
+  func twentyRangesDoNotDrift(name: String, codecs: String, copiesSound: Bool) throws {
+    let cutting = try Cutting(Clip("long-" + name, Self.long + codecs))
+    // All of one length, so that any rounding of it would add up.
+    let ranges = (0..<20).map { 5 + $0 * 23..<5 + $0 * 23 + 13 }
+    let result = try cutting.share(ranges)
+    #expect(result.notices.isEmpty == copiesSound && result.copiedFrames > 30, "\(result.notices)")
+    let (source, cut) = (try cutting.decodeSource(), try Decoded(result.path.text))
+    #expect(cut.errors == [] && cut.numbers == ranges.flatMap { $0 })
+    #expect(cut.times.enumerated().allSatisfy { abs($1 - Double($0) / 30) < 0.002 })
+    let counted = try countedSound(result.path.text)
+    #expect(abs(counted.soundEnd - 260.0 / 30) < 0.05)
+    for (place, range) in ranges.enumerated() {
+      let (time, due) = (Double(place * 13) / 30 + 0.2, Double(range.lowerBound) / 30 + 0.2)
+      #expect(abs(source.soundOffset(of: cut, at: time, due: due) ?? 1) < 0.0055, "range \(place)")
+      // Half a packet, which is longest in AC-3.
+      #expect(
+        abs(source.soundOffset(of: counted, at: time, due: due) ?? 1) < (copiesSound ? 0.0175 : 0.002), "range \(place)"
+      )
+    }
+  }
+
+  @Test(arguments: [
+    ("plain.mp4", "mp4"), ("open-gop-hevc.mp4", "mp4"), ("mpeg2.ts", "ts"), ("vp8.webm", "webm"),
+    ("variable-rate.mp4", "mkv"), ("prores.mov", "mov"), ("open-gop.mp4", "mp4"), ("plain.mp4", "avi"),
+    ("theora.ogv", "ogv"),
+  ])
+  func rangesInAnyOrderAreExact(name: String, suffix: String) throws {
+    let cutting = try Cutting(.awkward(name))
+    let (frames, count) = (cutting.index.frames, cutting.index.frames.frameCount)
+    let key = frames.keyframes[min(1, frames.keyframes.count - 1)]
+    // A copy meets a copy, an edge meets an edge, and one range overlaps another.
+    let ranges = [count / 2..<count, key..<count * 3 / 4, 3..<4, 1..<count / 2, 0..<2]
+    let result = try cutting.share(ranges, to: "cut." + suffix)
+    let (source, cut) = (try cutting.decodeSource(), try Decoded(result.path.text))
+    let kept = ranges.flatMap { $0 }
+    #expect(cut.errors == [] && cut.numbers == kept.map { source.numbers[$0] })
+    #expect(zip(cut.checksums, kept).count { $0 == source.checksums[$1] } >= result.copiedFrames)
+    #expect((result.copiedFrames > 0) == !["avi", "ogv"].contains(suffix))
+    #expect(!result.notices.contains { $0.contains("failed its check") || $0.contains("refused") }, "\(result.notices)")
+    var (offset, position) = (0.0, 0)
+    for range in result.ranges {
+      #expect(abs(cut.times[position] - offset) < 0.0025)
+      if range.length.seconds > 0.5 {
+        #expect(abs(source.soundOffset(of: cut, at: offset + 0.2, due: range.start.seconds + 0.2) ?? 1) < 0.01)
+      }
+      (offset, position) = (offset + range.length.seconds, position + range.frames.count)
+    }
+  }
+
+  @Test func rangesThatTouchAreCopiedStraightThrough() throws {
+    let cutting = try Cutting(.plain)
+    let result = try cutting.share([0..<31, 31..<77, 77..<120])
+    #expect(try result.encodedFrames == 0 && result.bytes == cutting.cut(0..<120).bytes)
+  }
+
+  @Test func keyframeModeShowsNoFrameTwice() throws {
+    let cutting = try Cutting(.plain)
+    let result = try cutting.share([3..<10, 15..<30, 100..<110]) { $0.mode = .keyframe }
+    #expect(result.ranges.map(\.frames) == [0..<48, 96..<120] && result.encodedFrames == 0)
+    #expect(try Decoded(result.path.text).numbers == Array(0..<48) + Array(96..<120))
+  }
+
+  @Test func aRangeWithoutSoundIsFilledWithSilence() throws {
+    let cutting = try Cutting(Clip("short-sound.mp4", Clip.source() + Clip.h264 + " -af atrim=end=2"))
+    let cut = try countedSound(cutting.share([0..<30, 90..<120, 30..<54]).path.text)
+    #expect(try abs(cutting.decodeSource().soundOffset(of: cut, at: 2.2, due: 1.2) ?? 1) < 0.002)
+    #expect(cut.sound[9000..<15_000].allSatisfy { abs($0) < 0.001 })
+  }
+
+  @Test func separateFilesAppearTogetherOrNotAtAll() throws {
+    let (cutting, cancellation) = (try Cutting(.plain), Cancellation())
+    let request = cutting.request([50..<90, 3..<20], to: "part.mp4") { $0.isSeparate = true }
+    #expect(throws: Failure.cancelled) {
+      try exportCut(of: cutting.file, index: cutting.index, request: request, cancellation: cancellation) {
+        if $0 > 0.6 { cancellation.cancel() }
+      }
+    }
+    #expect(cutting.folder.names == [])
+    var shares: [Double] = []
+    let results = try exportCut(of: cutting.file, index: cutting.index, request: request, cancellation: Cancellation())
+    {
+      shares.append($0)
+    }
+    #expect(cutting.folder.names == ["part-1.mp4", "part-2.mp4"] && shares == shares.sorted() && shares.last == 1)
+    #expect(try results.map { try Decoded($0.path.text).numbers } == [Array(50..<90), Array(3..<20)])
+    #expect(try cutting.estimate(request).copiedFrames == results[0].copiedFrames + results[1].copiedFrames)
+  }
+}

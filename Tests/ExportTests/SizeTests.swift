@@ -1,0 +1,110 @@
+import Foundation
+import Media
+import Support
+import TestSupport
+import Testing
+
+@testable import Export
+
+/// Size limits, and estimates of size.
+struct SizeTests {
+  static let grainy = Clip(
+    "grainy.mp4", Clip.source(size: "384x216", seconds: 2, filter: "noise=alls=25:allf=t") + Clip.h264)
+
+  @Test(arguments: [
+    ("mp4", 150_000), ("mp4", 30_000), ("webm", 60_000), ("ts", 90_000), ("avi", 80_000), ("gif", 400_000),
+    ("m4a", 11_000), ("opus", 9000),
+  ])
+  func aLimitIsFilledButNotPassed(suffix: String, limit: Int) throws {
+    let cutting = try Cutting(Self.grainy)
+    let request = cutting.request([0..<25, 30..<60], to: "cut." + suffix) { $0.byteLimit = limit }
+    let result = try cutting.export(request)
+    for bytes in [try result.bytes, try cutting.estimate(request).bytes] {
+      #expect((limit * 85 / 100...limit).contains(bytes))
+    }
+    guard result.encodedFrames > 0 else { return }
+    let cut = try Decoded(result.path.text, withSound: suffix != "gif")
+    #expect(cut.errors == [] && cut.numbers == Array(0..<25) + Array(30..<60))
+    guard suffix != "gif", limit > 50_000 else { return }
+    #expect(try abs(cutting.decodeSource().soundOffset(of: cut, at: 1.2, due: 1.2 + 1 / 6.0) ?? 1) < 0.01)
+  }
+
+  @Test func whatFitsIsCopiedAndOneByteLessIsNot() throws {
+    let cutting = try Cutting(.plain)
+    let bytes = try cutting.cut(0..<120).bytes
+    #expect(try cutting.export { $0.byteLimit = bytes }.encodedFrames == 0)
+    let result = try cutting.export { $0.byteLimit = bytes - 1 }
+    #expect(try result.copiedFrames == 0 && (bytes * 85 / 100..<bytes).contains(result.bytes))
+  }
+
+  @Test func theResolutionFallsOnlyWhenTheLimitIsTight() throws {
+    let cutting = try Cutting(Clip("sharp.mp4", Clip.source(size: "960x540", seconds: 1) + Clip.h264 + " -an"))
+    func height(_ limit: Int, asked: Int? = nil) throws -> Int {
+      try MediaFile(cutting.export { ($0.byteLimit, $0.height) = (limit, asked) }.path).firstFrame.size.height
+    }
+    #expect(try height(150_000) == 540 && height(20_000) <= 270 && height(20_000, asked: 400) == 400)
+  }
+
+  @Test func aLongFilmIsSampledFirst() throws {
+    let cutting = try Cutting(.plain)
+    let result = try cutting.export(
+      cutting.request(Array(repeating: 0..<120, count: 9)) { ($0.byteLimit, $0.sound) = (300_000, .drop) })
+    #expect(try result.encodedFrames == 1080 && (255_000...300_000).contains(result.bytes))
+  }
+
+  @Test(arguments: ["mp4", "webm", "ts", "avi", "ogv", "gif", "m4a", "opus", "wav"])
+  func theSmallestLimitThatARefusalNamesWorks(suffix: String) throws {
+    // Flashing blocks stay costly however far they are shrunk.
+    let flashes = "scale=16:9,noise=alls=100:allf=t,scale=192:108:flags=neighbor"
+    let cutting = try Cutting(Clip("flashes.mp4", Clip.source(seconds: 2, filter: flashes) + Clip.h264))
+    var request = cutting.request([0..<60], to: "cut." + suffix) { $0.byteLimit = 2000 }
+    for message in Set([failure { try cutting.export(request) }, failure { try cutting.estimate(request) }]) {
+      let named = try #require(message.firstMatch(of: /fit 2kB; the smallest possible limit is (\d+)kB$/), "\(message)")
+      let limit = try #require(Int(named.1)) * 1000
+      request.options.byteLimit = limit
+      #expect(try cutting.export(request).bytes <= limit && cutting.estimate(request).bytes <= limit)
+    }
+  }
+
+  @Test func separateFilesAreRefusedByTheLongest() throws {
+    let cutting = try Cutting(.plain)
+    let request = cutting.request([0..<10, 10..<120, 5..<30], to: "a.mp4") {
+      ($0.isSeparate, $0.byteLimit) = (true, 900)
+    }
+    #expect(failure { try cutting.export(request) }.contains("a-2.mp4: cannot be made to fit 0.9kB"))
+    #expect(cutting.folder.names == [])
+  }
+
+  @Test(arguments: ["mp4", "mkv", "ts", "m4a", "wav"])
+  func theEstimateOfACopyIsClose(suffix: String) throws {
+    let cutting = try Cutting(.plain)
+    let request = cutting.request([0..<48, 72..<120], to: "cut." + suffix)
+    #expect(try abs(Double(cutting.estimate(request).bytes) / Double(cutting.export(request).bytes) - 1) < 0.04)
+  }
+
+  /// Encoders that are far from the usual in cost and slope, and some that have only coarse steps.
+  @Test func theSearchLandsForAnyEncoder() throws {
+    let cutting = try Cutting(Self.grainy)
+    let request = cutting.request([0..<60]) { $0.sound = .drop }
+    let job = try CutJob(cutting.file, index: cutting.index, request: request, cancellation: Cancellation())
+    let plan = try job.plan(request.ranges)
+    let budget = try SizeBudget(job, reel: plan.reel, plain: Forecast(job, plan: plan), limit: 100_000)
+    var random = SeededGenerator(seed: 5)
+    var passes = 0
+    for _ in 0..<500 {
+      let (cost, slope) = (
+        exp(Double.random(in: -1...3, using: &random)), Double.random(in: 0.06...0.2, using: &random)
+      )
+      let step = Bool.random(using: &random) ? 0.01 : 0.2 / slope
+      var (search, kept) = (SizeSearch(budget), 0)
+      while let squeeze = search.nextPass() {
+        let level = (squeeze.level / step).rounded() * step
+        let bytes = Int(cost * 20 * pow(squeeze.size.area, 0.75) * exp((23 - level) * slope)) + 2000
+        if search.learn(bytes: bytes, payload: bytes - 2000) { kept = bytes }
+        passes += 1
+      }
+      try #require((85_000...100_000).contains(kept), "cost \(cost), slope \(slope), step \(step)")
+    }
+    #expect(passes < 500 * 4)
+  }
+}
