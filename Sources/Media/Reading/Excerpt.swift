@@ -34,8 +34,8 @@ package struct Excerpt: Sendable {
 
   /// The frame on screen so long after the start. Past the end it is the last one.
   package func frame(after elapsed: Time) -> Int {
-    guard let (time, turn, _) = path.place(after: elapsed) else { return lastFrame(before: path.end) }
-    return min(frames.frame(at: time), lastFrame(before: turn))
+    guard let place = path.place(after: elapsed) else { return lastFrame(before: path.end) }
+    return min(frames.frame(at: place.time), lastFrame(before: place.turn))
   }
 
   /// How long after the start `frame` appears or, if it is left out, the next one that is not.
