@@ -39,7 +39,7 @@ private func plain(_ colour: String, tone hertz: Int, seconds: Double = 1) -> Cl
     return try Footage(result.path)
   }
 
-  @Test func aScreenTakeWithSoundBecomesAQuarterOfABoard() throws {
+  @Test(.enabled(if: Studio.canRecordScreen)) func aScreenTakeWithSoundBecomesAQuarterOfABoard() throws {
     let desktop = try Desktop(width: 320, height: 200)
     let server = try desktop.startSoundServer()
     defer { server.stop() }
@@ -114,12 +114,14 @@ private func plain(_ colour: String, tone hertz: Int, seconds: Double = 1) -> Cl
 
   @Test func turnedStretchedAndHDRPicturesLookAsInTheWindow() throws {
     let halves = "-f lavfi -i color=red:s=96x108:d=0.2,pad=192:108:0:0:blue"
-    let turned = Clip("turned.mp4", "\(halves) \(Clip.h264)", "-i {0} -c copy -metadata:s:v rotate=90")
+    let hasOption = try run(["ffmpeg", "-h", "long"]).output.contains("-display_rotation")
+    let turning = hasOption ? "-display_rotation 90 -i {0}" : "-i {0} -metadata:s:v rotate=90"
+    let turned = Clip("turned.mp4", "\(halves) \(Clip.h264)", turning + " -c copy")
     let narrow = Clip("narrow.mp4", "\(halves),setsar=1/2 \(Clip.h264)")
     let hdr = Clip(
       "hdr.mkv",
-      "-f lavfi -i color=0x808080:s=384x216:d=0.2 -c:v ffv1 -pix_fmt yuv420p10le -color_trc smpte2084 "
-        + "-colorspace bt2020nc -color_primaries bt2020")
+      "-f lavfi -i color=0x808080:s=384x216:d=0.2,format=yuv420p10le,"
+ + "setparams=color_trc=smpte2084:colorspace=bt2020nc:color_primaries=bt2020 -c:v ffv1")
     let footage = try export([cell(turned), cell(narrow), cell(hdr)])
     #expect(try MediaFile(FilePath(footage.path)).firstFrame.displaySize == PixelSize(width: 768, height: 432))
     let (black, red, blue) = ([0, 0, 0], [255, 0, 0], [0, 0, 255])

@@ -29,6 +29,9 @@ final class Studio {
     ) { [log] event in log.withLock { $0.append(event) } }
   }
 
+  /// Not every build of FFmpeg can record the screen.
+  static let canRecordScreen = (try? run(["ffmpeg", "-devices"]).output.contains("x11grab")) != false
+
   /// Pictures that show their number, as those of a generated clip do.
   static let numbered = CaptureSource.graph(
     "nullsrc=s=12x2:r=30,format=gray,geq=lum='255*gt(bitand(N,pow(2,11-X)),0)',scale=192:108:flags=neighbor,"

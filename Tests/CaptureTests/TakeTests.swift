@@ -144,12 +144,12 @@ import TimelineModel
     }
   }
 
-  @Test(arguments: ["nonsense", "sine", "testsrc2=s=0x0", "testsrc2,", "color=s=2x2,format=rgb24,scale=1:1"])
+  @Test(arguments: ["nonsense", "sine", "testsrc2=s=0x0", "testsrc2=x=", "color=s=2x2,format=rgb24,scale=1:1"])
   func aBadGraphIsNamed(graph: String) throws {
     #expect(try Studio(.graph(graph)).failure().hasPrefix("lavfi:\(graph): "))
   }
 
-  @Test func aRegionOutsideTheScreenAndAVanishedScreenAreNamed() throws {
+  @Test(.enabled(if: Studio.canRecordScreen)) func aRegionOutsideTheScreenAndAVanishedScreenAreNamed() throws {
     let desktop = try Desktop(width: 160, height: 120)
     let name = "screen \(desktop.environment["DISPLAY"] ?? "")"
     let outside = try Studio(.screen(PixelRect("100x100+100+0")), on: desktop)

@@ -23,12 +23,12 @@ package final class InputDevice {
   }
 
   /// libavdevice is loaded on first use, as linking it slows every start. It shares libavformat's major version.
-  private static let isLibraryLoaded: Bool = {
+  private static let libraryFailure: Failure? = {
     guard let library = dlopen("libavdevice.so.\(LIBAVFORMAT_VERSION_MAJOR)", RTLD_LAZY),
       let register = dlsym(library, "avdevice_register_all")
-    else { return false }
+    else { return Failure("cannot load libavdevice: \(String(optional: dlerror()) ?? "it is not installed")") }
     unsafeBitCast(register, to: (@convention(c) () -> Void).self)()
-    return true
+    return nil
   }()
 
   /// The distance between two pictures, as the device states it.
@@ -42,7 +42,7 @@ package final class InputDevice {
   /// `format` is FFmpeg's name for the kind of device. Unless it `waits`, reading returns at once.
   package init(format: String, address: FilePath, options: [String: String], waits: Bool = true) throws {
     _ = silenceFFmpeg
-    guard Self.isLibraryLoaded else { throw Failure("libavdevice is not installed") }
+    if let failure = Self.libraryFailure { throw failure }
     input = try OpenInput(format: format, address: address, options: options, waits: waits)
     let context = input.context.pointee
     let streams = (0..<Int(context.nb_streams)).compactMap { context.streams[$0] }
