@@ -129,7 +129,10 @@ private final class WatchedCell {
     throw TestFailure("the run does not end")
   }
 
-  @Test(arguments: Clip.awkward.map(\.clip).filter { clip in ["open-gop", "intra", "variable", "edit", "clock", "interlaced"].contains(where: "\(clip)".hasPrefix) })
+  @Test(
+    arguments: Clip.awkward.map(\.clip).filter { clip in
+      ["open-gop", "intra", "variable", "edit", "clock", "interlaced"].contains(where: "\(clip)".hasPrefix)
+    })
   func withTimeToSpareEveryFrameOfTheSpansShowsOnTime(clip: Clip) throws {
     let shown = try play(clip, frames: [3..<9, 31..<40], cost: 0)
     #expect(shown.map(\.frame) == Array(3..<9) + Array(31..<40))
