@@ -3,6 +3,7 @@
 # make build                 only build
 # make install, uninstall    under PREFIX (/usr/local), within DESTDIR if it is set
 # make deb                   pack it for this release of Debian or Ubuntu
+# make stress [SEED=n]       random input, damaged files and broken exports, under the sanitizers
 # make bench [ONLY=names]    measure speed and memory beside mpv and ffmpeg
 # FFMPEG_PREFIX=FOLDER, with any of these, uses the FFmpeg installed there instead of the system's.
 
@@ -42,7 +43,7 @@ export VIDEO
 unexport FILE
 MAKEOVERRIDES :=
 
-.PHONY: run build install uninstall deb test bench lint imports format sample demo clean build-packages test-packages
+.PHONY: run build install uninstall deb test stress bench lint imports format sample demo clean build-packages test-packages
 .NOTPARALLEL:
 
 run: build-packages build
@@ -72,6 +73,19 @@ deb: $(PROGRAM)
 test: build-packages test-packages lint
 	$(SWIFT_BUILD) --build-tests $(STRICT)
 	swift test --scratch-path $(BUILD) --skip-build --no-parallel
+
+SEED := 1
+PERCENT := 100
+SANITIZERS := address thread
+stress: build-packages test-packages
+	$(SWIFT_BUILD) --build-tests $(STRICT)
+	for kind in $(SANITIZERS); do \
+	  swift build --scratch-path $(BUILD)/$$kind $(LINKING) --sanitize=$$kind -Xswiftc -use-ld=lld \
+	    --product trimline || exit; \
+	done
+	STRESS_SEED=$(SEED) STRESS_PERCENT=$(PERCENT) \
+	  STRESS_BUILDS="$(foreach kind,$(SANITIZERS),$(kind)=$(BUILD)/$(kind)/debug/trimline)" \
+	  swift test --scratch-path $(BUILD) --skip-build --no-parallel --filter 'StressTests.$(ONLY)'
 
 bench: build-packages test-packages build
 	@sh .ci/install-packages mpv=program:mpv

@@ -45,6 +45,8 @@ let package = Package(
     .testTarget(name: "PlaybackTests", dependencies: ["Playback", "TestSupport"]),
     .testTarget(name: "CaptureTests", dependencies: ["Capture", "Export", "TestSupport"]),
     .testTarget(name: "ProgramTests", dependencies: ["trimline", "TestSupport", "CXCB"]),
+    .testTarget(
+      name: "StressTests", dependencies: ["trimline", "TestSupport"], exclude: ["leaks.supp"]),
     .testTarget(name: "ExportTests", dependencies: ["Export", "TestSupport"]),
   ]
 )

@@ -30,10 +30,10 @@ printf 'trimline (%s) unstable; urgency=medium\n\n  * Release %s.\n\n -- %s  %s\
 gzip -9n "$docs/changelog" "$tree/usr/share/man/man1/trimline.1"
 
 # dpkg-shlibdeps sees only what is linked, so an empty library is linked to those that are loaded on first use.
-clang -shared -x c /dev/null -o "$work/loaded-later.so" -Wl,--no-as-needed -lavfilter -lavdevice
-mkdir "$tree/DEBIAN"
+mkdir -p "$tree/DEBIAN" "$work/debian/later/DEBIAN"
+clang -shared -x c /dev/null -o "$work/debian/later/later.so" -Wl,--no-as-needed -lavfilter -lavdevice
 printf 'Source: trimline\n\nPackage: trimline\nArchitecture: any\n' >"$work/debian/control"
-depends=$(cd "$work" && dpkg-shlibdeps -O --warnings=0 "$tree/usr/bin/trimline" loaded-later.so)
+depends=$(cd "$work" && dpkg-shlibdeps -O --warnings=0 debian/trimline/usr/bin/trimline debian/later/later.so)
 
 cat >"$tree/DEBIAN/control" <<EOF
 Package: trimline

@@ -39,12 +39,6 @@ extension Program {
     let fields = ((try? String(contentsOfFile: "/proc/\(id)/stat", encoding: .utf8)) ?? "").split(separator: " ")
     return fields.dropFirst(13).prefix(2).compactMap { Double($0) }.reduce(0, +) / Double(sysconf(Int32(_SC_CLK_TCK)))
   }
-
-  /// `VmRSS` is the memory in use now, and `VmHWM` its peak.
-  func megabytes(_ field: String) -> Double {
-    let lines = ((try? String(contentsOfFile: "/proc/\(id)/status", encoding: .utf8)) ?? "").split(separator: "\n")
-    return (lines.first { $0.hasPrefix(field) }.flatMap { Double($0.filter(\.isNumber)) } ?? .nan) * 1024 / 1e6
-  }
 }
 
 extension Clip {

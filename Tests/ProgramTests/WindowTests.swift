@@ -154,14 +154,3 @@ struct WindowTests {
     #expect((result.status, result.errors) == (1, "trimline: the display has gone away\n"))
   }
 }
-
-/// The numbers in the pictures of a generated clip, as the ffmpeg program decodes it.
-func frameNumbers(in path: String) throws -> [Int?] {
-  let data = try run([
-    "ffmpeg", "-v", "error", "-i", "file:" + path, "-s", "96x40", "-pix_fmt", "gray", "-fps_mode", "passthrough", "-f",
-    "rawvideo", "-",
-  ]).data
-  return stride(from: 0, to: data.count, by: 96 * 40).map { start in
-    Clip.frameNumber { Int(data[start + Int($1 * 40) * 96 + Int($0 * 96)]) }
-  }
-}

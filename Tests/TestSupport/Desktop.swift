@@ -90,13 +90,13 @@ public final class LineSocket {
   private let descriptor = socket(AF_UNIX, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
   private var received = Data()
 
-  /// Waits for the socket to open.
-  public init(path: String) throws {
+  /// Waits for the socket to open. `patience` is the longest wait for an answer, in seconds.
+  public init(path: String, patience: Int = 30) throws {
     var address = sockaddr_un()
     address.sun_family = sa_family_t(AF_UNIX)
     withUnsafeMutableBytes(of: &address.sun_path) { $0.copyBytes(from: path.utf8) }
-    var patience = timeval(tv_sec: 30, tv_usec: 0)
-    setsockopt(descriptor, SOL_SOCKET, SO_RCVTIMEO, &patience, socklen_t(MemoryLayout<timeval>.size))
+    var limit = timeval(tv_sec: patience, tv_usec: 0)
+    setsockopt(descriptor, SOL_SOCKET, SO_RCVTIMEO, &limit, socklen_t(MemoryLayout<timeval>.size))
     try waitUntil("\(path) opens") {
       withUnsafeBytes(of: address) {
         connect(descriptor, $0.bindMemory(to: sockaddr.self).baseAddress, socklen_t($0.count))
@@ -107,8 +107,10 @@ public final class LineSocket {
   deinit { close(descriptor) }
 
   /// Without `waiting`, sends only what fits at once.
-  public func send(_ text: String, waiting: Bool = true) {
-    _ = Glibc.send(descriptor, text, text.utf8.count, Int32(MSG_NOSIGNAL | (waiting ? 0 : MSG_DONTWAIT)))
+  public func send(_ text: String, waiting: Bool = true) { send(bytes: Array(text.utf8), waiting: waiting) }
+
+  public func send(bytes: [UInt8], waiting: Bool = true) {
+    _ = Glibc.send(descriptor, bytes, bytes.count, Int32(MSG_NOSIGNAL | (waiting ? 0 : MSG_DONTWAIT)))
   }
 
   public func readLine() throws -> String {

@@ -73,6 +73,12 @@ public final class Program {
     return ProgramResult(status: status, data: output, errors: String(decoding: errors, as: UTF8.self))
   }
 
+  /// `VmRSS` is the memory in use now, and `VmHWM` its peak.
+  public func megabytes(_ field: String) -> Double {
+    let lines = ((try? String(contentsOfFile: "/proc/\(id)/status", encoding: .utf8)) ?? "").split(separator: "\n")
+    return (lines.first { $0.hasPrefix(field) }.flatMap { Double($0.filter(\.isNumber)) } ?? .nan) * 1024 / 1e6
+  }
+
   public func send(_ signal: Int32) {
     if isRunning { kill(id, signal) }
   }

@@ -1,0 +1,80 @@
+import TestSupport
+
+/// Random text that is close enough to the real thing to get past a parser's first checks.
+extension SeededGenerator {
+  private static let numbers = [
+    "0", "1", "2", "3", "30", "59", "60", "90", "255", "0.5", "1,5", "0.001", "-1", "-0", "16384", "16385", "32768",
+    "2147483647", "2147483648", "4294967296", "9223372036854775807", "-9223372036854775808", "99999999999999999999",
+    "1e308", "1e-320", "1e999", "nan", "inf", "0x1p3", String(repeating: "9", count: 400), "٣", "１", "²", "½",
+  ]
+  private static let marks = [
+    " ", "\t", "\r", "\n", "\r\n", ",", ";", ":", ".", "..", "+", "-", "=", "x", "#", "%", "%s", "\"", "'", "\\", "{",
+    "}",
+    "[", "]", "f", "s", "m", "ms", "h", "p", "MB", "KiB", "\u{0}", "\u{1B}[2J", "\u{FEFF}", "\u{301}", "\u{202E}", "İ",
+    "🎬",
+  ]
+
+  mutating func oddNumber() -> String { pick(Self.numbers) }
+
+  /// A few pieces of numbers and punctuation.
+  mutating func scraps() -> String {
+    (0..<number(0...7)).map { _ in pick(once(in: 2) ? Self.numbers : Self.marks) }.joined()
+  }
+
+  /// `sample` with some of its numbers exchanged.
+  mutating func renumbered(_ sample: String) -> String {
+    sample.replacing(/[0-9]+(\.[0-9]+)?/) { once(in: 3) ? oddNumber() : String($0.0) }
+  }
+
+  /// `sample` with other numbers, and with bytes added, dropped, repeated and changed.
+  mutating func garbled(_ sample: String) -> [UInt8] {
+    var bytes = Array(renumbered(sample).utf8)
+    for _ in 0..<number(0...3) {
+      let start = number(0...bytes.count)
+      let span = start..<min(bytes.count, start + number(0...6))
+      switch number(0...3) {
+      case 0: bytes.replaceSubrange(span, with: scraps().utf8)
+      case 1: bytes.removeSubrange(span)
+      case 2: bytes.insert(contentsOf: repeatElement(bytes[span], count: number(1...40)).joined(), at: start)
+      default: bytes.insert(UInt8(number(0...255)), at: start)
+      }
+    }
+    return bytes
+  }
+
+  /// A text file, now and then in another encoding.
+  mutating func garbledFile(_ sample: String) -> [UInt8] {
+    let bytes = garbled(sample)
+    return once(in: 8)
+      ? pick([[], [0xFF, 0xFE], [0xFE, 0xFF]]) + bytes.flatMap { [$0, 0] }.dropLast(number(0...1)) : bytes
+  }
+}
+
+enum Samples {
+  static let times = ["1.5", "0:01.250", "00:00:02,5", "1h2m3s", "500ms", "45f"]
+  static let lists = [
+    "Start,End,Name\n0.5,1,\"a, \"\"b\"\"\"\n1.5,,marker\n2,3.25,c\n", "Title\r\n\r\nstart;end\r\n0,5;1,5\r\n;;\r\n",
+    "sep=|\n,1|x\n30f|60f", "0:00.5\t0:01\tname\n",
+  ]
+  static let settings = """
+    version = 1
+    volume = 40 # quiet
+    background = #20304080
+    window = 640x480
+    handle-width: 12px
+    thumbnail-height = "64"
+    """
+  /// None names a file, so that no garbling can lead outside the scratch folder.
+  static let requests = [
+    #"{"command":"seek","time":1.5}"#, #"{"command":"seek","time":"45f"}"#, #"{"command":"play","rate":-2}"#,
+    #"{"command":"select","start":0.5,"end":"0:02"}"#, #"{"command":"dequeue","index":1}"#,
+    #"{"command":"observe","interval":0.5}"#, #"{"command":"state","more":[[1],{"a":"\ud83c\udfac"}]}"#,
+  ]
+  /// Options of `cut` that name no file.
+  static let exportOptions = [
+    ["--start", "0.5"], ["--end", "1.5"], ["--keep", "0.2..0.9"], ["--keep", "40f..55f"], ["--mode", "encode"],
+    ["--mode", "keyframe"], ["--size", "60KB"], ["--height", "64"], ["--crop", "64x48+10+20"], ["--rotate", "90"],
+    ["--no-audio"], ["--mix-audio"], ["--separate"],
+  ]
+  static let exportTypes = ["mp4", "mp4", "mkv", "mkv", "mov", "ts", "webm", "gif", "m4a", "opus", "wav"]
+}
