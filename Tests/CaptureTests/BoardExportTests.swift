@@ -121,7 +121,8 @@ private func plain(_ colour: String, tone hertz: Int, seconds: Double = 1) -> Cl
     let hdr = Clip(
       "hdr.mkv",
       "-f lavfi -i color=0x808080:s=384x216:d=0.2,format=yuv420p10le,"
-        + "setparams=color_trc=smpte2084:colorspace=bt2020nc:color_primaries=bt2020 -c:v ffv1")
+        + "setparams=color_trc=smpte2084:colorspace=bt2020nc:color_primaries=bt2020 -c:v ffv1"
+        + " -color_trc smpte2084 -colorspace bt2020nc -color_primaries bt2020")
     let footage = try export([cell(turned), cell(narrow), cell(hdr)])
     #expect(try MediaFile(FilePath(footage.path)).firstFrame.displaySize == PixelSize(width: 768, height: 432))
     let (black, red, blue) = ([0, 0, 0], [255, 0, 0], [0, 0, 255])
