@@ -62,7 +62,9 @@ final class Canvas {
 
   /// Many upright bars at once, which is much faster than one by one.
   func fill(_ rects: [Rect], _ colour: Colour) {
-    for rect in rects { cairo_rectangle(cairo, rect.x, rect.y, rect.width, rect.height) }
+    for rect in rects where rect.width > 0 && rect.height > 0 {
+      cairo_rectangle(cairo, rect.x, rect.y, rect.width, rect.height)
+    }
     use(colour)
     cairo_fill(cairo)
   }

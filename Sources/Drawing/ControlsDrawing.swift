@@ -72,6 +72,10 @@ extension Canvas {
         size: 0.9)
     case .export:
       drawExportButton(scene.export, in: rect, isJoined: true, isLit: isLit)
+    case .board:
+      draw(.grid, at: rect.centre, theme.text.opacity(0.9), size: 0.9)
+    case .cell, .cellButton, .record, .grid, .source, .microphone:
+      break
     }
   }
 

@@ -18,6 +18,11 @@ enum Icon {
   case question
   case chevron
   case scissors
+  case grid
+  case plus
+  case camera
+  case screen
+  case microphone(isOn: Bool)
 }
 
 extension Canvas {
@@ -85,6 +90,23 @@ extension Canvas {
         arc(at: points((-5.5, 5 * side))[0], radius: 2.9 * unit, from: 0, to: 1, colour, width: pen)
         line(through: points((-3.2, 3.1 * side), (8, -6 * side)), colour, width: pen)
       }
+    case .grid:
+      for (x, y) in [(-8.0, -7.0), (1, -7), (-8, 1), (1, 1)] {
+        stroke(box(x, y, 7.5, 6.5), colour, width: max(1, (pen * 0.9).rounded()), radius: 1.5 * unit)
+      }
+    case .plus:
+      for (x, y) in [(7.0, 0.0), (0, 7)] { line(through: points((-x, -y), (x, y)), colour, width: pen) }
+    case .camera:
+      line(through: points((-8, -5), (3, -5), (3, 5), (-8, 5), (-8, -5)), colour, width: pen)
+      line(through: points((3, -1.5), (8, -4.5), (8, 4.5), (3, 1.5)), colour, width: pen)
+    case .screen:
+      line(through: points((-8, -6.5), (8, -6.5), (8, 3.5), (-8, 3.5), (-8, -6.5)), colour, width: pen)
+      line(through: points((-4, 7), (4, 7)), colour, width: pen)
+    case .microphone(let isOn):
+      fill(box(-3, -9, 6, 11), colour, radius: 3 * unit)
+      arc(at: points((0, -1))[0], radius: 6 * unit, from: 0, to: 0.5, colour, width: pen)
+      line(through: points((0, 5), (0, 8)), colour, width: pen)
+      if !isOn { line(through: points((-7, -8), (7, 8)), theme.warning, width: pen * 1.2) }
     case .tick:
       line(through: points((-5.5, 0.5), (-1.5, 4.5), (6, -4)), colour, width: pen * 1.25)
     }

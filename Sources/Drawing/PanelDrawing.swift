@@ -127,7 +127,7 @@ extension Canvas {
   }
 
   /// Paints the panel over two corners. Clipping the tiles to a rounded shape instead would slow them all down.
-  private func roundOff(_ strip: Rect, side: Double, radius: Double) {
+  func roundOff(_ strip: Rect, side: Double, radius: Double) {
     clipped(to: strip.spanning(side, side + radius)) {
       stroke(strip.inset(dx: -radius, dy: -radius), theme.panel, width: radius, radius: 2 * radius)
     }

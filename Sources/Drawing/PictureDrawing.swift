@@ -44,7 +44,7 @@ extension Canvas {
 
 extension Rect {
   /// What is left of this one without `inner`.
-  fileprivate func parts(around inner: Rect) -> [Rect] {
+  func parts(around inner: Rect) -> [Rect] {
     [
       Rect(x: x, y: y, width: width, height: inner.y - y), inner.spanning(x, inner.x), inner.spanning(inner.maxX, maxX),
       Rect(x: x, y: inner.maxY, width: width, height: maxY - inner.maxY),

@@ -10,6 +10,9 @@ package struct Pictures: Equatable, Sendable {
   package var handles: [SelectionEdge: Bitmap] = [:]
   /// Pictures of the files in the browser.
   package var covers: [FilePath: Bitmap] = [:]
+  /// The board's live picture, and those of its filled cells.
+  package var live: Bitmap?
+  package var cells: [Int: Bitmap] = [:]
   package var watermark: Bitmap?
   package var waveform: Waveform?
 

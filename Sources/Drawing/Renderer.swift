@@ -20,6 +20,13 @@ package struct Frame: Equatable, Sendable {
       earlier.scene.sheet == scene.sheet, earlier.pictures.covers == pictures.covers,
       earlier.pictures.handles == pictures.handles
     else { return all }
+    if scene.stage.board != nil {
+      guard earlier.scene.stage == scene.stage else { return all }
+      let changed = layout.cells.indices.filter { earlier.picture(ofCell: $0) != picture(ofCell: $0) }.map {
+        layout.cells[$0]
+      }
+      return (Int(changed.first?.y ?? 0)..<Int(changed.last?.maxY ?? 0)).clamped(to: all)
+    }
     let hasStageChanged =
       earlier.scene.stage != scene.stage || earlier.pictures.main != pictures.main
       || earlier.pictures.preview != pictures.preview || earlier.pictures.watermark != pictures.watermark
@@ -28,6 +35,14 @@ package struct Frame: Equatable, Sendable {
       || earlier.pictures.waveform != pictures.waveform
     let top = hasStageChanged ? 0 : Int(layout.panel.y)
     return top..<max(top, hasPanelChanged ? all.upperBound : hasStageChanged ? Int(layout.stage.maxY) : 0)
+  }
+
+  func picture(ofCell cell: Int) -> Bitmap? {
+    switch scene.stage.board?.cells[cell].status {
+    case .preview, .recording: pictures.live
+    case .cover, .playing: pictures.cells[cell]
+    case .empty, nil: nil
+    }
   }
 }
 
@@ -49,7 +64,7 @@ package final class Renderer {
     canvas.clipped(to: area) {
       if area.y < layout.stage.maxY {
         canvas.clipped(to: layout.stage) {
-          drawStage(scene.stage, layout: layout, pictures: frame.pictures, on: canvas)
+          drawStage(of: frame, on: canvas)
         }
       }
       if let panel = scene.panel, area.maxY > layout.panel.y {
@@ -64,17 +79,21 @@ package final class Renderer {
     }
   }
 
-  private func drawStage(_ stage: StageScene, layout: Layout, pictures: Pictures, on canvas: Canvas) {
+  private func drawStage(of frame: Frame, on canvas: Canvas) {
+    let (stage, layout, pictures) = (frame.scene.stage, frame.scene.layout, frame.pictures)
     if layout.video == .zero {
       canvas.clear(layout.stage, to: canvas.theme.panel)
     } else if stage.rewind?.opacity != 1 || pictures.main == nil {
       canvas.drawPicture(pictures.main, layout: layout, look: stage.look)
     }
+    if let board = stage.board { canvas.drawBoard(board, layout: layout, picture: frame.picture(ofCell:)) }
     if let framing = stage.framing { canvas.drawFraming(framing, over: layout.video, watermark: pictures.watermark) }
     if let placard = stage.placard {
       canvas.drawPlacard(placard, in: layout.stage)
       for (control, rect) in layout.controls {
-        canvas.drawButton("Open…", in: rect, isPrimary: true, isLit: stage.hovered == control)
+        canvas.drawButton(
+          control == .board ? "Record…" : "Open…", in: rect, isPrimary: control != .board,
+          isLit: stage.hovered == control)
       }
     }
     if let controls = stage.controls {

@@ -25,6 +25,10 @@ package struct Editor: Sendable {
   package internal(set) var isFullscreen: Bool = false
   package internal(set) var interaction: Interaction = .none
   package internal(set) var sheet: Sheet?
+  package internal(set) var board: Board
+  package internal(set) var feed: Feed
+  /// While it is shown, no clip is open.
+  package internal(set) var showsBoard: Bool
 
   var recognizer: GestureRecognizer = GestureRecognizer()
   var chrome: Chrome = Chrome()
@@ -36,6 +40,12 @@ package struct Editor: Sendable {
   /// The overlay as it last was, kept while it fades out.
   var lastRewind: RewindRuler?
   var hasOpenedAnything: Bool = false
+  var trimPlace: TrimPlace?
+  /// The cell that was last opened in the trim view.
+  var trimmedCell: Int?
+  var lastCellClick: (cell: Int, time: Duration)?
+  /// Where the playhead goes in the file that is loading.
+  var resumeTime: Time?
   /// Where to look for another file if the one that is loading turns out bad.
   var skipDirection: Int = 1
   /// The time of the event being handled.
@@ -45,7 +55,10 @@ package struct Editor: Sendable {
   package init(options: EditorOptions, size: PixelSize) {
     self.options = options
     (look, sound, transport) = (options.look, options.sound, Transport(rate: options.rate))
+    (board, showsBoard) = (Board(grid: options.board ?? .usual), options.board != nil)
+    feed = Feed(source: options.source, recordsSound: options.recordsSound)
     layout = Layout(size: size, theme: options.theme)
+    arrange()
   }
 
   package var theme: Theme { options.theme }
@@ -87,7 +100,7 @@ package struct Editor: Sendable {
     case .pointerLeft: chrome.pointer = nil
     case .scrolled(let dx, let dy, let point, let modifiers): scroll(dx: dx, dy: dy, at: point, modifiers: modifiers)
     case .keyPressed(let chord, let text): handleKey(chord, text: text)
-    case .dropped(let paths): drop(paths)
+    case .dropped(let paths, let point): drop(paths, at: point)
     case .commanded(let command): perform(command)
     case .resized(let size): arrange(size: size)
     case .fullscreenChanged(let isOn):
@@ -110,6 +123,12 @@ package struct Editor: Sendable {
     case .exportProgressed(let progress): exports.advance(to: progress)
     case .exportEnded(let result): exportEnded(result)
     case .forecast(let order, let result): if order == exportDraft { form?.forecast = result }
+    case .board(let event): send(event)
+    case .takeEnded(let path, let notices, let failure): endTake(path: path, notices: notices, failure: failure)
+    case .feedTroubled(let trouble):
+      if board.showsSource { feed.trouble = trouble }
+      if case .failed(let failure) = trouble { effects.append(.report(failure.description)) }
+      arrange()
     case .noticed(let notice): show(notice)
     case .captioned(let words): chrome.caption = words
     case .folderListed(let folder, let listing): showListing(of: folder, listing)
@@ -120,7 +139,7 @@ package struct Editor: Sendable {
   mutating func arrange(size: PixelSize? = nil) {
     layout = Layout(
       size: size ?? layout.size, theme: theme, clip: clip, fit: look.fit, isFullscreen: isFullscreen,
-      isLoading: isLoading, sidebar: sidebar)
+      isLoading: isLoading, sidebar: sidebar, board: showsBoard ? (board, feed) : nil)
     recognizer.configuration = layout.gestureConfiguration
     guard let configuration = clip.map({ layout.timelineConfiguration(from: $0.timeline.configuration) }) else {
       return

@@ -13,7 +13,7 @@ package enum EditorEvent: Sendable {
   case commanded(Command)
   case resized(PixelSize)
   case fullscreenChanged(Bool)
-  case dropped([FilePath])
+  case dropped([FilePath], at: Point? = nil)
   /// `Editor.deadline` has come.
   case tick
 
@@ -32,6 +32,10 @@ package enum EditorEvent: Sendable {
   case exportProgressed(Double)
   case exportEnded(Result<ExportReport, Failure>)
   case forecast(ExportOrder, Result<ExportForecast, Failure>)
+  /// What the cells' players and the recorder report.
+  case board(Board.Event)
+  case takeEnded(path: FilePath?, notices: [String], failure: Failure?)
+  case feedTroubled(Feed.Trouble)
   case noticed(Notice)
   /// The demo says what it is showing; nil ends it.
   case captioned(String?)
@@ -84,6 +88,14 @@ package enum Command: Equatable, Sendable {
   case goToFile(Int)
   case stepFile(Int)
 
+  case toggleBoard
+  case clickCell(Int)
+  case cellButton(Int, CellButton)
+  case trimCell
+  case record
+  case switchSource
+  case cycleGrid
+
   case toggleSheet(Sheet.Kind)
   case cancel
   case quit
@@ -93,13 +105,15 @@ package enum Command: Equatable, Sendable {
 package enum Effect: Equatable, Sendable {
   /// Closes the current file; with a path, opens that one.
   case load(FilePath?)
-  /// Of the open file. It waits for those before it.
+  /// Of the open file, or the board. It waits for those before it.
   case export(ExportOrder)
   /// Only the one that is running.
   case cancelExport
   case saveStill(frame: Int)
   /// To come back when the file is next opened. None forgets them.
   case storeRanges([RangeSketch], of: FilePath)
+  case recallRanges(of: FilePath, cell: Int)
+  case take(Board.Action)
   case readRangeList(FilePath)
   case saveRangeList([KeptRange])
   /// Something is waiting for the exact index.
@@ -119,6 +133,7 @@ package enum Announcement: Equatable, Sendable {
   case dragEnded
   case ended(FilePath)
   case exported(FilePath)
+  case recorded(FilePath)
 }
 
 /// What the editor needs to know about an open file.

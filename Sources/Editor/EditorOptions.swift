@@ -29,6 +29,12 @@ package struct EditorOptions: Sendable {
   package var longPress: LongPress = .rewind
   package var showsPointer: Bool = false
   package var rate: Double = 1
+  /// Where Export writes, instead of beside the source.
+  package var output: FilePath?
+  /// Set to start on the board.
+  package var board: Grid?
+  package var source: CaptureSource = .camera(nil)
+  package var recordsSound: Bool = true
   package var export: ExportOptions = ExportOptions()
   package var look: Look = Look()
   package var sound: SoundLevel = SoundLevel()

@@ -56,6 +56,7 @@ package struct Theme: Equatable, Sendable {
   package let mutedText: Colour = Colour(hex: 0x9B_A0AA)
   package let accent: Colour = Colour(hex: 0xFF_C53D)
   package let warning: Colour = Colour(hex: 0xFF_7A6B)
+  package let recording: Colour = Colour(hex: 0xFF_3B30)
   package let mask: Colour = Colour.black.opacity(0.7)
   package let scrim: Colour = Colour.black.opacity(0.62)
   package let track: Colour = Colour.white.opacity(0.3)

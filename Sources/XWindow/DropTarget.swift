@@ -1,4 +1,5 @@
 internal import CXCB
+import Glibc
 
 /// The receiving side of the XDND protocol, for lists of files.
 struct DropTarget {
@@ -8,6 +9,8 @@ struct DropTarget {
   private let window: xcb_window_t
   private var source: xcb_window_t = 0
   private var offersFiles: Bool = false
+  /// Where the drag last was, on the root window.
+  private var place: (x: Int16, y: Int16) = (0, 0)
 
   init(connection: Connection, window: xcb_window_t) {
     (self.connection, self.window) = (connection, window)
@@ -26,6 +29,7 @@ struct DropTarget {
         : [data.2, data.3, data.4]
       offersFiles = types.contains(fileList)
     case connection.atom("XdndPosition"):
+      place = (Int16(truncatingIfNeeded: data.2 >> 16), Int16(truncatingIfNeeded: data.2))
       connection.send(
         "XdndStatus", about: data.0, to: data.0, data: [window, offersFiles ? 1 : 0, 0, 0, action(offersFiles)])
     case connection.atom("XdndDrop"):
@@ -43,7 +47,11 @@ struct DropTarget {
     let bytes = event.property == 0 ? [] : connection.property(event.property, of: window, as: UInt8.self)
     let lines = bytes.split { $0 == 10 || $0 == 13 || $0 == 0 }.filter { $0.first != UInt8(ascii: "#") }.map(Array.init)
     sendFinished(accepted: !lines.isEmpty)
-    return lines.isEmpty ? nil : .dropped(lines)
+    guard !lines.isEmpty else { return nil }
+    let request = xcb_translate_coordinates(connection.handle, connection.root, window, place.x, place.y)
+    let inside = xcb_translate_coordinates_reply(connection.handle, request, nil)
+    defer { free(inside) }
+    return .dropped(lines, x: Int(inside?.pointee.dst_x ?? -1), y: Int(inside?.pointee.dst_y ?? -1))
   }
 
   private func action(_ accepted: Bool) -> xcb_atom_t { accepted ? connection.atom("XdndActionCopy") : 0 }

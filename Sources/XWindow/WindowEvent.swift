@@ -28,7 +28,7 @@ package enum WindowEvent: Equatable, Sendable {
   case bufferFreed
   case fullscreenChanged(Bool)
   /// The lines of a dropped `text/uri-list`.
-  case dropped([[UInt8]])
+  case dropped([[UInt8]], x: Int, y: Int)
   case closeRequested
   case disconnected
 }

@@ -15,7 +15,8 @@ struct ReframingTests {
   /// The first frame as ffmpeg shows it, after `filter`.
   private func pixels(_ path: String, _ filter: String = "null", as format: String = "rgb24") throws -> [Int] {
     try run(
-      ["ffmpeg", "-v", "error", "-i", path] + words("-vf \(filter) -sws_flags accurate_rnd+full_chroma_int -frames:v 1 -pix_fmt \(format) -f rawvideo -")
+      ["ffmpeg", "-v", "error", "-i", path]
+        + words("-vf \(filter) -sws_flags accurate_rnd+full_chroma_int -frames:v 1 -pix_fmt \(format) -f rawvideo -")
     )
     .data.map(Int.init)
   }

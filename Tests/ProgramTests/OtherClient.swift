@@ -36,10 +36,10 @@ final class OtherClient {
   }
 
   /// Drops a list of URIs by the XDND protocol, and returns whether the target took it.
-  func drop(_ list: String, on target: UInt32) throws -> Bool {
+  func drop(_ list: String, on target: UInt32, at point: (x: Int, y: Int) = (100, 100)) throws -> Bool {
     own(selection: "XdndSelection")
     send("XdndEnter", to: target, (window, 5 << 24, atom("text/plain"), atom("text/uri-list"), 0))
-    send("XdndPosition", to: target, (window, 0, 100 << 16 | 100, 0, atom("XdndActionCopy")))
+    send("XdndPosition", to: target, (window, 0, UInt32(point.x << 16 | point.y), 0, atom("XdndActionCopy")))
     guard try next(XCB_CLIENT_MESSAGE, as: xcb_client_message_event_t.self).data.data32.1 & 1 == 1 else { return false }
     send("XdndDrop", to: target, (window, 0, 0, 0, 0))
     let request = try next(XCB_SELECTION_REQUEST, as: xcb_selection_request_event_t.self)

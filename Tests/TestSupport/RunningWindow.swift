@@ -23,6 +23,40 @@ public final class RunningWindow {
       public let current: Int?
     }
 
+    public struct Cell: Decodable {
+      public let status: String
+      public let file: String?
+    }
+
+    public struct Take: Decodable {
+      public let elapsed: Double
+    }
+
+    /// The board's cells are named `cell0`, `cell1` and so on.
+    public struct Layout: Decodable {
+      private enum Place: Decodable {
+        case one(Area)
+        case several([Area])
+
+        init(from decoder: any Decoder) throws {
+          self = try (try? Area(from: decoder)).map(Place.one) ?? .several([Area](from: decoder))
+        }
+      }
+
+      private var areas: [String: Area] = [:]
+
+      public init(from decoder: any Decoder) throws {
+        for (name, place) in try [String: Place](from: decoder) {
+          switch place {
+          case .one(let area): areas[name] = area
+          case .several(let cells): for (number, area) in cells.enumerated() { areas["cell\(number)"] = area }
+          }
+        }
+      }
+
+      public subscript(name: String) -> Area? { areas[name] }
+    }
+
     public let status: String
     public let error: String?
     public let file: String?
@@ -39,7 +73,9 @@ public final class RunningWindow {
     public let rewind: Rewind?
     public let export: Export?
     public let queue: Queue
-    public let layout: [String: Area]
+    public let cells: [Cell]?
+    public let take: Take?
+    public let layout: Layout
   }
 
   /// The build that is beside the running tests or benchmark.

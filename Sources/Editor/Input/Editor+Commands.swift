@@ -12,6 +12,7 @@ extension Editor {
   }
 
   mutating func perform(_ command: Command) {
+    if showsBoard, performOnBoard(command) { return }
     switch command {
     case .togglePlay: perform(transport.isPlaying ? .pause : .play(rate: nil))
     case .play(let rate):
@@ -60,7 +61,7 @@ extension Editor {
     case .nextSoundTrack: nextSoundTrack()
     case .cycleFit:
       look.fit = Fit.allCases.drop { $0 != look.fit }.dropFirst().first ?? .fit
-      flash(look.fit.rawValue.prefix(1).uppercased() + look.fit.rawValue.dropFirst())
+      flash(look.fit.rawValue.sentenceCased)
       arrange()
     case .toggleFullscreen: effects.append(.setFullscreen(!isFullscreen))
 
@@ -70,6 +71,10 @@ extension Editor {
     case .goToFile(let place): if queue.entries.indices.contains(place) { load(entry: place, direction: 1) }
     case .stepFile(let direction):
       if let next = queue.neighbour(direction, wrapping: options.loops) { load(entry: next, direction: direction) }
+
+    case .toggleBoard: toggleBoard()
+    case .record: flash("Recording is on the board: press B")
+    case .clickCell, .cellButton, .trimCell, .switchSource, .cycleGrid: break
 
     case .cancel: cancel()
     case .toggleSheet(let kind): toggleSheet(kind)

@@ -59,7 +59,7 @@ package enum KeyMap {
     KeyBinding("Keyframe", ["Left": .stepKeyframe(direction: -1), "Right": .stepKeyframe(direction: 1)], with: .alt),
     KeyBinding("Slower, faster", ["[": .changeSpeed(steps: -1), "]": .changeSpeed(steps: 1)]),
     KeyBinding("Volume, mute", ["Up": .changeVolume(steps: 1), "Down": .changeVolume(steps: -1), "m": .toggleMute]),
-    KeyBinding("Next sound track", ["a": .nextSoundTrack]),
+    KeyBinding("Next sound track; microphone", ["a": .nextSoundTrack]),
     KeyBinding("Previous, next file", ["<": .stepFile(-1), ">": .stepFile(1)]),
     KeyBinding("Show the queue", ["p": .toggleSheet(.queue)]),
     KeyBinding("Open a file", ["o": .toggleSheet(.browser)], with: .control),
@@ -81,6 +81,9 @@ package enum KeyMap {
     KeyBinding("Export", ["e": .export(to: nil)], with: .control),
     KeyBinding("Export with options", ["e": .toggleSheet(.export)], with: [.control, .shift]),
     KeyBinding("Save this frame as PNG", ["s": .saveStill]),
+    KeyBinding("Board; record", ["b": .toggleBoard, "r": .record]),
+    KeyBinding("Trim the board's selected cell", ["Return": .trimCell]),
+    KeyBinding("Camera or screen; grid size", ["t": .switchSource, "#": .cycleGrid]),
     KeyBinding("Cancel what is under way", ["Escape": .cancel]),
     KeyBinding("This help", ["?": .toggleSheet(.help)]),
     KeyBinding("Quit", ["q": .quit]),
@@ -96,7 +99,12 @@ package enum KeyMap {
     let keys = bindings.flatMap(\.keys)
     // The table prints letters as capitals, so a letter with Shift means the same.
     let plain = chord.key.count == 1 && chord.modifiers == .shift ? KeyChord(chord.key) : chord
-    return keys.first { $0.chord == plain }?.command ?? aliases[plain]
+    return keys.first { $0.chord == plain }?.command ?? aliases[plain] ?? cellCommand(for: plain)
+  }
+
+  /// The digits click the board's cells.
+  private static func cellCommand(for chord: KeyChord) -> Command? {
+    chord.modifiers.isEmpty ? Int(chord.key).map { .clickCell($0 - 1) } : nil
   }
 
   static func label(for command: Command) -> String? {

@@ -24,6 +24,7 @@ extension Editor {
     case nil: break
     }
     if case .time = chrome.hover?.control { return .text }
+    if case .cell = chrome.hover?.control, board.isLocked { return .arrow }
     if chrome.hover != nil { return .hand }
     return !controlsAreVisible && transport.isPlaying && layout.stage.contains(point) ? .hidden : .arrow
   }

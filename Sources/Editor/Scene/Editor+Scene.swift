@@ -5,30 +5,17 @@ import TimelineModel
 extension Editor {
   package var scene: Scene {
     let stage = StageScene(
-      look: look, placard: placard, hovered: chrome.hover?.control, tooltip: tooltip, controls: controlsScene,
+      look: look, board: boardScene, placard: placard, hovered: chrome.hover?.control, tooltip: tooltip,
+      controls: controlsScene,
       rewind: rewindScene, framing: framingScene, tip: tip, caption: chrome.caption, notice: noticeScene)
     return Scene(layout: layout, stage: stage, panel: panelScene, sheet: sheetScene, pointer: pointerScene)
   }
 
   package var title: String? { options.title?.printable ?? queue.currentFile?.local.name.description }
 
-  func command(of control: Control) -> Command? {
-    switch control {
-    case .play: .togglePlay
-    case .mute: .toggleMute
-    case .speed: .cycleSpeed
-    case .soundTrack: .nextSoundTrack
-    case .fullscreen: .toggleFullscreen
-    case .export: exports.isUnderWay ? .cancelExport : .export(to: nil)
-    case .sheet(let kind): .toggleSheet(kind)
-    case .time(let label): .typeTime(label)
-    case .progress, .volume: nil
-    }
-  }
-
   private var placard: Placard? {
     switch status {
-    case .empty: .empty
+    case .empty: showsBoard ? nil : .empty
     case .loading(let progress):
       now < chrome.loadingSince + Self.loadingDelay
         ? nil : .loading(name: queue.currentFile?.local.name.description ?? "", progress: progress)
@@ -60,33 +47,6 @@ extension Editor {
       sound: sound, hasSound: !clip.info.soundTracks.isEmpty, soundTrack: clip.soundTrack, speed: speedText,
       isFullscreen: isFullscreen, export: ExportButton(exports),
       highlighted: highlighted)
-  }
-
-  private var tooltip: Tooltip? {
-    guard let (control, since) = chrome.hover, var anchor = layout.controls[control] else { return nil }
-    // Tips are drawn on the stage, so those of the panel stand just above it.
-    if layout.panel.contains(anchor.centre) { anchor.y = layout.panel.y }
-    if control == .progress, let point = chrome.pointer, let duration = clip?.timeline.index.duration {
-      (anchor.x, anchor.width) = (point.x, 0)
-      return Tooltip(text: (duration * layout.share(of: .progress, at: point)).clockText, key: nil, anchor: anchor)
-    }
-    guard now >= since + theme.tipDelay else { return nil }
-    guard timeEntry == nil else { return nil }
-    let isExporting = exports.isUnderWay
-    let (text, keys): (String, [Command]) =
-      switch control {
-      case .play: (transport.isPlaying ? "Pause" : "Play", [.togglePlay])
-      case .mute: (sound.isMuted ? "Unmute" : "Mute", [.toggleMute])
-      case .volume, .progress: ("Volume", [.changeVolume(steps: 1), .changeVolume(steps: -1)])
-      case .speed: ("Speed", [.changeSpeed(steps: -1), .changeSpeed(steps: 1)])
-      case .soundTrack: ("Sound track", [.nextSoundTrack])
-      case .fullscreen: ("Fullscreen", [.toggleFullscreen])
-      case .sheet(let kind): (kind.title, [.toggleSheet(kind)])
-      case .time(let label): ("Type a time", [.typeTime(label)])
-      case .export: isExporting ? ("Cancel the export", [.cancel]) : ("Export the selection", [.export(to: nil)])
-      }
-    let labels = keys.compactMap(KeyMap.label(for:))
-    return Tooltip(text: text, key: labels.isEmpty ? nil : labels.joined(separator: " "), anchor: anchor)
   }
 
   private var rewindScene: RewindScene? {

@@ -2,20 +2,6 @@ import GestureModel
 import Support
 import TimelineModel
 
-/// Something that can be clicked.
-package enum Control: Hashable, Sendable {
-  case play
-  case progress
-  case mute
-  case volume
-  case speed
-  case soundTrack
-  case fullscreen
-  case export
-  case time(TimeLabel)
-  case sheet(Sheet.Kind)
-}
-
 /// Where everything is, in whole window pixels.
 package struct Layout: Equatable, Sendable {
   /// The export sheet is open: the picture makes room for it, and is shown as it will be turned.
@@ -41,20 +27,28 @@ package struct Layout: Equatable, Sendable {
   package private(set) var timeLabel: Rect = .zero
   package private(set) var showsDuration: Bool = true
   package private(set) var controls: [Control: Rect] = [:]
+  package private(set) var cells: [Rect] = []
   package private(set) var preview: Rect = .zero
   package private(set) var rulerY: Double = 0
 
   init(
     size: PixelSize, theme: Theme, clip: Clip? = nil, fit: Fit = .fit, isFullscreen: Bool = false,
-    isLoading: Bool = false, sidebar: Sidebar? = nil
+    isLoading: Bool = false, sidebar: Sidebar? = nil, board: (Board, Feed)? = nil
   ) {
     (self.size, self.theme, self.sidebar) = (size, theme, sidebar)
     stage = Rect(x: 0, y: 0, width: Double(size.width), height: Double(size.height))
+    if let (board, feed) = board {
+      let parts = BoardLayout(board, feed: feed, in: stage, theme: theme)
+      (cells, controls, controlRow) = (parts.cells, parts.controls, parts.bar)
+      arrangeHeading(over: parts.bar, buttons: [.sheet(.help), .board])
+      return
+    }
     guard let clip else {
       let open = Rect(
-        x: (stage.midX - theme.px(60)).rounded(), y: (stage.midY + theme.px(62)).rounded(), width: theme.px(120),
+        x: (stage.midX - theme.px(125)).rounded(), y: (stage.midY + theme.px(62)).rounded(), width: theme.px(120),
         height: theme.px(34))
-      if !isLoading { controls[.sheet(.browser)] = open }
+      guard !isLoading else { return }
+      controls = [.sheet(.browser): open, .board: open.spanning(open.maxX + theme.px(10), open.maxX + theme.px(130))]
       return
     }
     let panelHeight = min(
@@ -76,7 +70,7 @@ package struct Layout: Equatable, Sendable {
       arrangeBesideSheet(aspect: sidebar.rotation % 180 == 0 ? clip.info.aspect : 1 / clip.info.aspect)
       return
     }
-    arrangeHeading()
+    arrangeHeading(over: strip, buttons: [.sheet(.help), .sheet(.colour), .board, .sheet(.queue), .sheet(.browser)])
     arrangeControls(clip: clip, clockWidth: clockWidth)
   }
 
@@ -170,12 +164,11 @@ package struct Layout: Equatable, Sendable {
     video = Self.centred(aspect: aspect, in: area.inset(dx: theme.px(14), dy: theme.px(14)))
   }
 
-  private mutating func arrangeHeading() {
+  private mutating func arrangeHeading(over span: Rect, buttons: [Control]) {
     let side = theme.px(theme.buttonSize)
-    heading = Rect(x: strip.x, y: theme.px(11), width: strip.width + theme.px(6), height: side)
-    for kind in [Sheet.Kind.help, .colour, .queue, .browser]
-    where heading.maxY <= panel.y - theme.px(theme.controlRowHeight) {
-      controls[.sheet(kind)] = Rect(x: heading.maxX - side, y: heading.y, width: side, height: side)
+    heading = Rect(x: span.x, y: theme.px(11), width: span.width + theme.px(6), height: side)
+    for button in buttons where panel == .zero || heading.maxY <= panel.y - theme.px(theme.controlRowHeight) {
+      controls[button] = Rect(x: heading.maxX - side, y: heading.y, width: side, height: side)
       heading.width -= side + theme.px(2)
     }
     heading.width = max(0, heading.width - theme.px(12))

@@ -13,6 +13,7 @@ package struct Scene: Equatable, Sendable {
 
 package struct StageScene: Equatable, Sendable {
   package let look: Look
+  package let board: BoardScene?
   package let placard: Placard?
   package let hovered: Control?
   package let tooltip: Tooltip?

@@ -116,7 +116,8 @@ extension Editor {
 
   mutating func openBrowser(for purpose: Browser.Purpose) {
     sheet = .browser(Browser(purpose: purpose))
-    let folder = queue.currentFile.flatMap { $0.isURL ? nil : $0.folder } ?? FilePath(".")
+    let nearby = showsBoard ? board.cells.compactMap(\.self).last?.path : queue.currentFile
+    let folder = nearby.flatMap { $0.isURL ? nil : $0.folder } ?? FilePath(".")
     effects.append(.listFolder(folder, showing: purpose.kind))
   }
 
@@ -135,6 +136,7 @@ extension Editor {
     case .enqueue:
       enqueue([path], after: queue.current)
       toggleSheet(.queue)
+    case .cell(let cell): fillCells(with: [path], from: cell)
     case .watermark: chooseWatermark(path)
     case .rangeList: readRangeList(path)
     }

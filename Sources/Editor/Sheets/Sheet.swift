@@ -84,6 +84,8 @@ package struct Browser: Equatable, Sendable {
   package enum Purpose: Equatable, Sendable {
     case open
     case enqueue
+    /// Nil for the first free one.
+    case cell(Int?)
     case watermark
     case rangeList
 

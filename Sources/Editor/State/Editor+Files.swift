@@ -1,3 +1,4 @@
+import GestureModel
 import Support
 import TimelineModel
 
@@ -17,10 +18,14 @@ extension Editor {
   }
 
   /// Dropped videos replace the queue, or join it while its list is open.
-  mutating func drop(_ paths: [FilePath]) {
+  mutating func drop(_ paths: [FilePath], at point: Point?) {
     guard let first = paths.first else { return }
     if sheet?.kind == .export, FileKind.picture.includes(first) { return chooseWatermark(first) }
     if FileKind.rangeList.includes(first) { return readRangeList(first) }
+    if showsBoard {
+      sheet = nil
+      return fillCells(with: paths, from: point.flatMap { point in layout.cells.firstIndex { $0.contains(point) } })
+    }
     guard sheet?.kind != .queue else { return enqueue(paths, after: nil) }
     sheet = nil
     open(paths)
@@ -45,7 +50,7 @@ extension Editor {
     cancelInteraction()
     storeRangesIfDue()
     forgetForms()
-    (queue.current, clip, lastRewind, skipDirection) = (entry, nil, nil, direction)
+    (queue.current, clip, lastRewind, resumeTime, skipDirection) = (entry, nil, nil, nil, direction)
     status = entry == nil ? .empty : .loading(progress: nil)
     if entry == nil { pause() }
     transport.cue()
@@ -59,7 +64,9 @@ extension Editor {
     var opening = Opening(minimumLength: options.minimumLength, maximumLength: options.maximumLength)
     let given = hasOpenedAnything || options.ranges.isEmpty ? nil : options.ranges
     let own = queue.entries[current].ranges
-    (opening.ranges, opening.at) = (own ?? given ?? stored, hasOpenedAnything ? nil : options.at)
+    (opening.ranges, opening.at) = (
+      own ?? given ?? stored, resumeTime.map(Position.time) ?? (hasOpenedAnything ? nil : options.at)
+    )
     if own == nil, given == nil, !stored.isEmpty {
       show(
         Notice(

@@ -18,7 +18,7 @@ struct WindowOptions {
   var storedSize: PixelSize?
   let scale: Double?
   let isFullscreen: Bool
-  let output: FilePath?
+  let takeFolder: FilePath?
   var storesRanges: Bool = false
   let cacheBytes: Int
   let controlPath: FilePath?
@@ -44,7 +44,15 @@ struct WindowOptions {
       try arguments.value(.background, expected: "a colour such as #203040") { Colour($0) } ?? base.look.background
     geometry = try arguments.value(.geometry, expected: "a size such as 1280x720 or 1280x720+0+0", Geometry.init)
     (scale, isFullscreen) = (try arguments.number(.scale, in: 0.5...8), arguments.has(.fullscreen))
-    (output, controlPath) = (try arguments.path(.output), try arguments.path(.control))
+    (editor.output, controlPath) = (try arguments.path(.output), try arguments.path(.control))
+    editor.board = try arguments.value(.board, expected: "a grid from 1x1 to 3x3") { Grid($0) }
+    if editor.board != nil, let option = [Option.start, .end, .keep, .ranges, .at].first(where: arguments.has) {
+      throw UsageError("--\(option.rawValue) cannot be combined with --board; trim a cell in the window instead")
+    }
+    editor.source =
+      try arguments.value(.source, expected: "camera[:DEVICE], screen[:WxH+X+Y] or lavfi:GRAPH") { CaptureSource($0) }
+      ?? base.source
+    (editor.recordsSound, takeFolder) = (!arguments.has(.noMicrophone), try arguments.path(.recordTo))
     editor.export = try arguments.exportOptions()
     cacheBytes = try arguments.byteCount(.cache) ?? PictureEngine.defaultCacheBytes
   }

@@ -122,6 +122,7 @@ extension EventReport {
     case .selectionChanged(let start, let end):
       self.init(event: "selectionChanged", start: start.seconds, end: end.seconds)
     case .rangesChanged: self.init(event: "rangesChanged")
+    case .recorded(let path): self.init(event: "recorded", path: path.text)
     case .dragEnded: self.init(event: "dragEnded")
     case .ended(let file): self.init(event: "ended", file: file.text)
     case .exported(let path): self.init(event: "exported", path: path.text)

@@ -49,34 +49,36 @@ struct Request: Decodable {
     case "enqueue", "dequeue", "next", "previous": return .command(try queueCommand(for: editor.queue))
     case "pause": return .command(.pause)
     case "play":
-      guard editor.queue.current != nil else { throw UsageError("no video is open") }
+      guard editor.queue.current != nil || editor.showsBoard else { throw UsageError("no video is open") }
       guard Transport.speedRange.contains(abs(rate ?? 1)) else {
         throw UsageError("\"rate\" must be from 0.25 to 4, forwards or backwards")
       }
       return .command(.play(rate: rate))
-    case "seek", "select", "export":
+    case "export":
+      guard editor.clip != nil || editor.showsBoard else { throw UsageError("no video is ready") }
+      guard !editor.exports.isFull else { throw UsageError("too many exports are waiting") }
+      guard !editor.showsBoard || editor.board.take == nil else { throw UsageError("a take is being recorded") }
+      guard editor.clip != nil || editor.board.cells.contains(where: { $0 != nil }) else {
+        throw UsageError("the board is empty")
+      }
+      return .command(.export(to: path.map(FilePath.init)))
+    case "seek", "select":
       guard let timeline = editor.clip?.timeline else { throw UsageError("no video is ready") }
-      return .command(try clipCommand(for: timeline, exports: editor.exports))
+      return .command(try clipCommand(for: timeline))
     default: throw UsageError("unknown command \"\(command.prefix(40))\"")
     }
   }
 
-  private func clipCommand(for timeline: TrimTimeline, exports: ExportQueue) throws(UsageError) -> Command {
-    switch command {
-    case "seek":
-      return .seek(try required(time, "time").position)
-    case "select":
-      let current = timeline.selection
-      do {
-        let first = start?.position ?? (current.start == .zero ? nil : .time(current.start))
-        return .select(try timeline.index.selection(from: first, to: end?.position ?? .time(current.end)))
-      } catch {
-        throw UsageError(error.explanation(for: timeline.index))
-      }
-    default:
-      guard !exports.isFull else { throw UsageError("too many exports are waiting") }
-      return .export(to: path.map(FilePath.init))
+  private func clipCommand(for timeline: TrimTimeline) throws(UsageError) -> Command {
+    if command == "seek" { return .seek(try required(time, "time").position) }
+    let current = timeline.selection
+    do {
+      let first = start?.position ?? (current.start == .zero ? nil : .time(current.start))
+      return .select(try timeline.index.selection(from: first, to: end?.position ?? .time(current.end)))
+    } catch {
+      throw UsageError(error.explanation(for: timeline.index))
     }
+
   }
 
   private func queueCommand(for queue: PlayQueue) throws(UsageError) -> Command {

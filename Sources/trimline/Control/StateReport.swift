@@ -31,6 +31,30 @@ struct StateReport: Encodable {
     var queued: Int?
   }
 
+  struct Cell: Encodable {
+    let status: String
+    let file: String?
+    let muted: Bool?
+  }
+
+  struct Take: Encodable {
+    let elapsed: Double
+    let paused: Bool
+  }
+
+  /// `[x, y, width, height]`, or a list of such.
+  enum Place: Encodable {
+    case one(Rect)
+    case several([Rect])
+
+    func encode(to encoder: any Encoder) throws {
+      switch self {
+      case .one(let rect): try [rect.x, rect.y, rect.width, rect.height].map { Int($0) }.encode(to: encoder)
+      case .several(let rects): try rects.map(Place.one).encode(to: encoder)
+      }
+    }
+  }
+
   let status: String
   private(set) var error: String?
   let file: String?
@@ -54,13 +78,15 @@ struct StateReport: Encodable {
   let sheet: String?
   private(set) var rewind: Rewind?
   let export: Export?
-  let layout: [String: [Int]]
+  private(set) var cells: [Cell]?
+  private(set) var take: Take?
+  private(set) var layout: [String: Place]
 
   init(_ editor: Editor) {
     let timeline = editor.clip?.timeline
     indexing = editor.clip?.indexing
     switch editor.status {
-    case .empty: status = "empty"
+    case .empty: status = editor.showsBoard ? "ready" : "empty"
     case .loading(let progress): (status, indexing) = ("loading", progress)
     case .ready: status = "ready"
     case .failed(let message): (status, error) = ("failed", message)
@@ -106,13 +132,19 @@ struct StateReport: Encodable {
       "video": editor.layout.video, "strip": editor.layout.strip, "startHandle": editor.handleRect(.start),
       "endHandle": editor.handleRect(.end), "preview": rewind == nil ? nil : editor.layout.preview,
       "play": editor.layout.controls[.play], "progress": editor.layout.controls[.progress],
-      "export": editor.layout.controls[.export], "startLabel": editor.layout.controls[.time(.edge(.start))],
+      "export": editor.layout.controls[.export], "record": editor.layout.controls[.record],
+      "startLabel": editor.layout.controls[.time(.edge(.start))],
       "endLabel": editor.layout.controls[.time(.edge(.end))],
       "sheet": editor.sheetLayout?.frame, "colourField": editor.sheetLayout?.parts[.colourField],
       "hue": editor.sheetLayout?.parts[.hue], "opacity": editor.sheetLayout?.parts[.opacity],
     ]
-    layout = places.compactMapValues {
-      $0.flatMap { $0 == .zero ? nil : [$0.x, $0.y, $0.width, $0.height].map { Int($0) } }
+    layout = places.compactMapValues { $0.flatMap { $0 == .zero ? nil : .one($0) } }
+    guard editor.showsBoard else { return }
+    let board = editor.board
+    layout["cells"] = .several(editor.layout.cells)
+    cells = board.cells.enumerated().map { cell, clip in
+      Cell(status: board.status(of: cell).rawValue, file: board.file(of: cell)?.text, muted: clip?.isMuted)
     }
+    take = board.take.map { Take(elapsed: $0.elapsed.seconds, paused: $0.phase == .paused) }
   }
 }

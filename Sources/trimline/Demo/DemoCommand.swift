@@ -9,7 +9,7 @@ func runDemo(_ arguments: Arguments) throws -> ExitStatus {
   var options = try WindowOptions(arguments)
   options.editor.files = [arguments.operands.isEmpty ? try findSample() : try arguments.onlyFile()]
   options.editor.isPaused = true
-  guard let path = options.output else { return try WindowLoop(options: options, givesTour: true).run() }
+  guard let path = options.editor.output else { return try WindowLoop(options: options, givesTour: true).run() }
   guard let format = FilmFormat(rawValue: path.fileExtension) else {
     throw UsageError("the demo is saved as .mp4, .webm or .gif")
   }

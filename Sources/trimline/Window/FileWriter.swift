@@ -6,7 +6,7 @@ import TimelineModel
 
 /// Writes the window's files in the background. A taken name is numbered, never overwritten. Owned by the UI thread.
 final class FileWriter {
-  typealias Export = @Sendable (Cancellation, _ progress: (Double) -> Void) throws -> [ExportResult]
+  private typealias Export = @Sendable (Cancellation, _ progress: (Double) -> Void) throws -> [ExportResult]
 
   /// A held key must not start a thread for every repeat.
   private static let mostSmallJobs: Int = 3
@@ -31,12 +31,24 @@ final class FileWriter {
     for export in exports.prefix(includingWaiting ? exports.count : 1) { export.cancellation.cancel() }
   }
 
-  func enqueue(_ work: @escaping Export) {
+  private func enqueue(_ work: @escaping Export) {
     exports.append((work, Cancellation()))
     if exports.count == 1 { startFirstExport() }
   }
 
-  func export(_ order: ExportOrder, of file: MediaFile, index known: VideoIndex) {
+  func export(_ order: ExportOrder, of open: OpenFile?) {
+    if case .board(let clips, let columns) = order.subject {
+      let cells = clips.map { $0.map { BoardCell(path: $0.path, spans: $0.spans ?? [], isMuted: $0.isMuted) } }
+      return enqueue {
+        [
+          try exportBoard(
+            cells, columns: columns, to: Destination(order.path, ifTaken: .number), cancellation: $0, progress: $1)
+        ]
+      }
+    }
+    guard let (file, known) = open.map({ ($0.file, $0.index) }) else {
+      return enqueue { _, _ in throw Failure.cancelled }
+    }
     enqueue { cancellation, progress in
       // The window may have gone on to another file, and dropped its own scan of this one.
       let index = known.isEstimate ? try VideoIndex(scanning: file, cancellation: cancellation) { _ in } : known

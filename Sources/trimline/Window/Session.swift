@@ -19,6 +19,7 @@ final class Session {
     case sound(SoundEvent)
     case artwork(Fonts, handles: [SelectionEdge: Bitmap])
     case cover(FilePath, Bitmap)
+    case board(BoardWorkers.Message)
     case editor(EditorEvent)
     /// Nil if it was overtaken.
     case forecast(EditorEvent?, watermark: Bitmap?)
@@ -33,6 +34,7 @@ final class Session {
   private let options: WindowOptions
   private let writer: FileWriter
   private let browser: BrowserWorkers
+  private let board: BoardWorkers
   private let forecaster: Forecaster
   private let store: RangeStore?
   private var pictures: Pictures = Pictures()
@@ -59,14 +61,15 @@ final class Session {
         Console.warn($0.description)
         inbox.post(.editor(.noticed(Notice("Ranges are not remembered", details: [$0.description], isProblem: true))))
       } : nil
-    browser = BrowserWorkers(inbox: inbox)
+    (browser, board) = (BrowserWorkers(inbox: inbox), BoardWorkers(inbox: inbox, takeFolder: options.takeFolder))
     handle(.commanded(.open(options.editor.files)))
   }
 
   /// Loads the fonts and the theme's pictures in the background, once that cannot delay the first frame.
   private func loadArtworkIfDue() {
     guard !hasAskedForArtwork,
-      pictures.main != nil || editor.clip.map({ $0.timeline.frame > 0 }) ?? (editor.scene.stage.placard != nil)
+      pictures.main != nil || editor.showsBoard
+        || editor.clip.map({ $0.timeline.frame > 0 }) ?? (editor.scene.stage.placard != nil)
     else { return }
     hasAskedForArtwork = true
     startThread(named: "artwork") { [inbox, theme = editor.theme] in
@@ -105,6 +108,7 @@ final class Session {
     loadArtworkIfDue()
     if !editor.showsRewind { pictures.preview = nil }
     browser.update(covers: &pictures.covers, for: editor)
+    board.update(&pictures, for: editor)
     forecaster.want(editor.exportDraft, of: open)
     readWaveformIfDue()
     guard let demand = PictureDemand(editor, thumbnails: pictures.thumbnails) else { return }
@@ -116,7 +120,10 @@ final class Session {
   func cancelExports() { writer.cancelExports(includingWaiting: true) }
 
   /// Blocks, so it is for the last moment before the program ends.
-  func waitForRanges() { store?.waitUntilSaved() }
+  func finishTakesAndRanges() {
+    board.finish()
+    store?.waitUntilSaved()
+  }
 
   /// Not before the first picture, and not where it would mean downloading the whole file.
   private func readWaveformIfDue() {
@@ -144,12 +151,17 @@ final class Session {
         }
       }
     case .export(let order):
-      if let open { writer.export(order, of: open.file, index: open.index) }
+      writer.export(order, of: open)
     case .saveStill(let frame):
       if let open, let folder { writer.saveStill(frame, of: open.file, index: open.index, in: folder) }
     case .saveRangeList(let ranges):
       if let open, let folder { writer.saveList(ranges, of: open.file, index: open.index, in: folder) }
     case .storeRanges(let ranges, let path): store?.save(ranges, of: path)
+    case .recallRanges(let path, let cell):
+      startThread(named: "ranges") { [inbox, store] in
+        inbox.post(.editor(.board(.learned(cell, path, .ranges(store?.load(for: path) ?? [])))))
+      }
+    case .take(let action): board.perform(action, for: editor)
     case .readRangeList(let path):
       startThread(named: "list") { [inbox, loadNumber] in inbox.post(.aboutFile(.readingList(path), number: loadNumber))
       }
@@ -179,6 +191,7 @@ final class Session {
       handle(.noticed(Notice("Playing without sound", details: [failure.description], isProblem: true)))
     case .artwork(let loaded, let handles): (fonts, pictures.handles) = (loaded, handles)
     case .cover(let path, let bitmap): pictures.covers[path] = bitmap
+    case .board(let message): if let event = board.event(for: message) { handle(event) }
     case .editor(let event): handle(event)
     case .forecast(let event, let watermark):
       forecaster.finished()
@@ -197,7 +210,7 @@ final class Session {
   private func receive(_ event: LoadEvent, stored: [RangeSketch]) {
     switch event {
     case .opened(let file, let index):
-      let info = ClipInfo(file, index: index, output: options.output)
+      let info = ClipInfo(file, index: index, output: options.editor.output)
       handle(.opened(info, index.frames, isEstimate: index.isEstimate, stored: stored))
       start(file, index: index)
     case .indexed(let index):

@@ -19,7 +19,7 @@ extension EditorEvent {
     case .key(let name, let text, let held): self = .keyPressed(KeyChord(name, Modifiers(held)), text: text)
     case .resized(let size): self = .resized(size)
     case .fullscreenChanged(let isOn): self = .fullscreenChanged(isOn)
-    case .dropped(let lines): self = .dropped(lines.compactMap(FilePath.init(uri:)))
+    case .dropped(let lines, let x, let y): self = .dropped(lines.compactMap(FilePath.init(uri:)), at: point(x, y))
     case .closeRequested: self = .commanded(.quit)
     case .exposed, .bufferFreed, .disconnected: return nil
     }

@@ -28,12 +28,15 @@ final class WindowLoop {
   /// How long the rest of the window waits for the picture of a new frame, so that both change in one drawing.
   private static let picturePatience: Duration = .milliseconds(14)
 
+  private static let boardStep: Duration = .milliseconds(15)
+
   private let window: Window
   private let screen: Screen
   private let session: Session
   private let control: ControlServer?
   private let firstSize: PixelSize
   private var awaitingPictureSince: Duration?
+  private var nextBoardDrawing: Duration = .zero
   private var guide: TourGuide?
 
   init(options given: WindowOptions, warnings: [String] = [], givesTour: Bool = false) throws {
@@ -133,6 +136,11 @@ final class WindowLoop {
     awaitingPictureSince = since
     if let since, .now < since + Self.picturePatience { return since + Self.picturePatience }
     awaitingPictureSince = nil
+    // The board's cells each have a beat of their own, and drawing for every one would starve a recording.
+    if session.editor.showsBoard {
+      guard .now >= nextBoardDrawing else { return nextBoardDrawing }
+      nextBoardDrawing = .now + Self.boardStep
+    }
     screen.show(session.frame)
     return nil
   }
@@ -153,7 +161,7 @@ final class WindowLoop {
   }
 
   private func waitForWriters() {
-    session.waitForRanges()
+    session.finishTakesAndRanges()
     while session.isWriting {
       var descriptors = [pollfd(reading: session.inbox.descriptor)]
       wait(for: &descriptors, until: .now + .milliseconds(100))

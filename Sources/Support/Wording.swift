@@ -30,3 +30,7 @@ extension Int {
     return "\(self / unit)\(name)"
   }
 }
+
+extension String {
+  package var sentenceCased: String { prefix(1).uppercased() + dropFirst() }
+}

@@ -1,0 +1,73 @@
+import Support
+import TimelineModel
+
+/// What a filled cell holds.
+package struct BoardClip: Equatable, Sendable {
+  package enum Fact: Equatable, Sendable {
+    case ranges([RangeSketch])
+    case opened(length: Time, hasSound: Bool)
+    case failed(Failure)
+  }
+
+  package let path: FilePath
+  package internal(set) var isMuted: Bool = false
+  /// None for the whole file. Nil until the stored ones have been looked up.
+  private(set) var ranges: [RangeSketch]?
+  private(set) var length: Time?
+  private(set) var hasSound: Bool = true
+  private(set) var failure: Failure?
+
+  package init(_ path: FilePath, ranges: [RangeSketch]?) { (self.path, self.ranges) = (path, ranges) }
+
+  package var spans: [Range<Time>]? { ranges?.compactMap(\.span) }
+
+  mutating func learn(_ fact: Fact) {
+    switch fact {
+    case .ranges(let new): ranges = new
+    case .opened(let duration, let sound): (length, hasSound, failure) = (duration, sound, nil)
+    case .failed(let reason): failure = reason
+    }
+  }
+}
+
+/// The board's columns and rows.
+package struct Grid: Equatable, Sendable {
+  package static let usual: Grid = Grid(columns: 2, rows: 2)
+  static let largest: Grid = Grid(columns: 3, rows: 3)
+  private static let cycle: [Grid] = [(2, 2), (3, 2), (3, 3), (2, 1), (3, 1), (1, 2)].map {
+    Grid(columns: $0, rows: $1)
+  }
+
+  package let columns: Int
+  package let rows: Int
+
+  package var count: Int { columns * rows }
+  var next: Grid { Self.cycle.drop { $0 != self }.dropFirst().first ?? .usual }
+}
+
+extension Grid {
+  /// Reads `CxR`, from `1x1` to `3x3`.
+  package init?(_ text: String) {
+    guard let size = PixelRect(text)?.size, !text.contains("+"), size.width <= Self.largest.columns,
+      size.height <= Self.largest.rows
+    else { return nil }
+    self.init(columns: size.width, rows: size.height)
+  }
+}
+
+/// What the board records from.
+package struct Feed: Equatable, Sendable {
+  package enum Trouble: Equatable, Sendable {
+    case noCamera
+    case failed(Failure)
+  }
+
+  package internal(set) var source: CaptureSource
+  package internal(set) var recordsSound: Bool
+  /// Why there is no live picture. It is forgotten when the source closes.
+  var trouble: Trouble?
+
+  package var isScreen: Bool {
+    if case .screen = source { true } else { false }
+  }
+}

@@ -1,0 +1,68 @@
+import GestureModel
+import Support
+import TimelineModel
+
+/// Where the trim view was when the board took its place.
+struct TrimPlace: Sendable {
+  let entry: Int?
+  let file: FilePath?
+  let time: Time?
+}
+
+/// Going between the board and the trim view, and taking files along.
+extension Editor {
+  /// Each file takes the next free cell, after the first has taken `cell` if one is given.
+  mutating func fillCells(with paths: [FilePath], from cell: Int?) {
+    fillCells(with: paths.map { BoardClip($0, ranges: nil) }, from: cell)
+  }
+
+  mutating func toggleBoard() {
+    guard !board.isLocked else { return flash("Stop the take first") }
+    if showsBoard { return leaveBoard(for: trimPlace) }
+    cancelInteraction()
+    let place = TrimPlace(entry: queue.current, file: queue.currentFile, time: clip?.timeline.time)
+    let (ranges, isNewFile) = (clip?.sketches, place.file != trimPlace?.file)
+    (sheet, showsBoard, trimPlace) = (nil, true, place)
+    load(entry: nil, direction: 1)
+    guard let current = place.entry, let file = place.file else { return }
+    let holders = board.cells.indices.filter { board.cells[$0]?.path == file }
+    if let cell = holders.first(where: { $0 == trimmedCell }) ?? holders.first {
+      if let ranges { send(.learned(cell, file, .ranges(ranges))) }
+    } else if isNewFile {
+      let free = board.cells.count { $0 == nil }
+      // A blank board takes as much of the queue as fits, the current file included.
+      let first = free == board.grid.count ? max(0, current + 1 - free) : current
+      let entries = queue.entries.enumerated().dropFirst(first).filter { !$0.element.hasFailed }
+      let clips = entries.map { BoardClip($1.path, ranges: ($0 == current ? ranges : nil) ?? $1.ranges) }
+      fillCells(with: Array(clips.prefix(free == board.grid.count ? free : min(1, free))), from: nil)
+    }
+  }
+
+  mutating func trim(_ cell: Int) {
+    guard board.take == nil, board.cells.indices.contains(cell), let clip = board.cells[cell] else { return }
+    queue = PlayQueue()
+    queue.entries = [PlayQueue.Entry(path: clip.path, ranges: clip.ranges)]
+    (trimmedCell, trimPlace) = (cell, TrimPlace(entry: 0, file: clip.path, time: nil))
+    leaveBoard(for: trimPlace)
+    show(Notice("B goes back to the board, with your selection"))
+  }
+
+  private mutating func leaveBoard(for place: TrimPlace?) {
+    (sheet, showsBoard) = (nil, false)
+    send(.deselected)
+    load(entry: place?.entry, direction: 1)
+    resumeTime = place?.time
+  }
+
+  private mutating func fillCells(with clips: [BoardClip], from given: Int?) {
+    guard !board.isLocked else { return flash("Stop the take first") }
+    let free = board.cells.indices.filter { board.file(of: $0) == nil && $0 != given }
+    let places = (given.map { [$0] } ?? []) + free.filter { $0 > given ?? -1 } + free.filter { $0 < given ?? -1 }
+    for (cell, clip) in zip(places, clips) {
+      send(.filled(cell, clip))
+      if clip.ranges == nil { effects.append(.recallRanges(of: clip.path, cell: cell)) }
+    }
+    guard clips.count > places.count else { return }
+    report(Notice("The board has no room for \(counted(clips.count - places.count, "more file"))", isProblem: true))
+  }
+}

@@ -1,0 +1,77 @@
+import Editor
+import GestureModel
+import Support
+import Testing
+import TimelineModel
+
+struct BoardTests {
+  private func files(_ script: Script) -> [String] { script.editor.board.cells.map { $0?.path.text ?? "" } }
+
+  @Test func filesFillTheFirstCellsAndDropsTheCellUnderThem() {
+    var script = Script(files: ["a.mp4", "b.mp4"]) { $0.board = .usual }
+    #expect(files(script) == ["a.mp4", "b.mp4", "", ""] && !script.effects.contains(.load(FilePath("a.mp4"))))
+    script.send(.dropped(["x", "y", "z"].map(FilePath.init), at: script.editor.layout.cells[3].centre))
+    #expect(files(script) == ["a.mp4", "b.mp4", "y", "x"])
+    #expect(script.effects.last == .report("The board has no room for 1 more file"))
+    script.key("2", "Delete")
+    script.click(.cellButton(1, .browse))
+    script.send(.folderListed(FilePath("/v"), .success([FolderEntry(path: FilePath("/v/c.mp4"), isFolder: false)])))
+    script.key("Return")
+    #expect(files(script) == ["a.mp4", "/v/c.mp4", "y", "x"])
+  }
+
+  @Test func aCellIsTrimmedAndItsSelectionComesBackIntoTheExport() {
+    var script = Script(files: ["a.mp4", "a.mp4"]) { $0.board = .usual }
+    script.click(.cell(1))
+    script.skip(0.2)
+    script.click(.cell(1))
+    #expect(!script.editor.showsBoard && script.editor.queue.currentFile == FilePath("a.mp4"))
+    script.send(.commanded(.select(Script.index.selection(of: 30..<90))))
+    script.key("b", "2", "m")
+    script.key("e", with: .control)
+    guard case .board(let cells, columns: 2) = script.orders.first?.subject else {
+      Issue.record("no board was exported")
+      return
+    }
+    #expect(cells.map { $0?.spans } == [[], [Time(seconds: 1)..<Time(seconds: 3)], nil, nil])
+    #expect(cells.map { $0?.isMuted } == [false, true, nil, nil] && script.orders[0].path == FilePath("a-board.mp4"))
+    script.key("Return")
+    #expect(script.frames == [30..<90])
+  }
+
+  @Test func theQueueGoesOntoABlankBoardAndTheTrimViewComesBackAsItWas() {
+    var script = Script(files: ["a.mp4", "b.mp4"]) { $0.at = .frame(77) }
+    script.key("o", "b")
+    #expect(files(script) == ["a.mp4", "b.mp4", "", ""] && script.effects.contains(.load(nil)))
+    #expect(script.editor.board.cells[0]?.spans == [.zero..<Script.index.start(of: 78)])
+    script.key("b")
+    #expect(script.frames == [0..<78] && script.timeline.frame == 77 && script.editor.queue.entries.count == 2)
+  }
+
+  @Test func aTakeLocksTheBoardAndKeepsTheOldFile() {
+    var script = Script { $0.board = .usual }
+    script.key("r")
+    #expect(script.editor.scene.stage.tip == "Select a cell to record into")
+    script.key("1", "r", "b", "Delete", "Return", " ", " ")
+    script.send(.dropped([FilePath("x.mp4")]))
+    #expect(script.editor.showsBoard && files(script) == ["a.mp4", "", "", ""])
+    script.click(.record)
+    #expect(script.effects.suffix(4) == [.startTake, .pauseTake(true), .pauseTake(false), .stopTake].map(Effect.take))
+    script.send(.takeEnded(path: FilePath("/v/take.mkv"), notices: [], failure: nil))
+    script.wait(0.3)
+    #expect(
+      script.editor.scene.stage.notice?.notice
+        == Notice("Saved take.mkv", details: ["in /v", "a.mp4 is still on the disk"]))
+    #expect(files(script)[0] == "/v/take.mkv")
+  }
+
+  @Test func withNoCameraTheCellOffersTheScreen() {
+    var script = Script(files: []) { $0.board = .usual }
+    script.click(.cell(2))
+    script.send(.feedTroubled(.noCamera))
+    #expect(script.editor.scene.stage.board?.cells.map(\.problem) == [nil, nil, "No camera was found", nil])
+    script.click(.cellButton(2, .useScreen))
+    #expect(script.editor.feed.source == .screen(nil) && script.editor.board.status(of: 2) == .preview)
+    #expect(script.editor.scene.stage.board?.cells[2].problem == nil)
+  }
+}
