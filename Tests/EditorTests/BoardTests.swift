@@ -69,7 +69,7 @@ struct BoardTests {
     var script = Script(files: []) { $0.board = .usual }
     script.click(.cell(2))
     script.send(.feedTroubled(.noCamera))
-    #expect(script.editor.scene.stage.board?.cells.map(\.problem) == [nil, nil, "No camera was found", nil])
+    #expect(script.editor.scene.stage.board?.cells.map(\.problem) == [nil, nil, "No camera found", nil])
     script.click(.cellButton(2, .useScreen))
     #expect(script.editor.feed.source == .screen(nil) && script.editor.board.status(of: 2) == .preview)
     #expect(script.editor.scene.stage.board?.cells[2].problem == nil)

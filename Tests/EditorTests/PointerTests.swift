@@ -97,7 +97,7 @@ struct PointerTests {
     #expect(script.timeline.frame == 195)
   }
 
-  @Test(arguments: 0..<12)
+  @Test(arguments: 0..<18)
   func randomInputLeavesNothingStuckAndPartialRedrawsMatchFullOnes(seed: Int) throws {
     var random = SeededGenerator(seed: seed)
     var script = Script(files: ["a.mp4", "bad.mp4", "c.mp4"]) {
@@ -105,6 +105,7 @@ struct PointerTests {
         seed % 2 == 0 ? nil : .frame(90), seed % 3 == 0 ? 0.5 : 1, seed == 1
       )
     }
+    if seed >= 15 { script.key("b") }
     let (buttons, keys) = ([PointerButton.left, .left, .right, .middle], KeyMap.bindings.flatMap(\.keys).map(\.chord))
     var pictures = Pictures()
     pictures.main = Bitmap(size: PixelSize(width: 16, height: 9))
@@ -119,12 +120,17 @@ struct PointerTests {
         Double.random(in: -30...size.width + 30, using: &random).rounded(),
         Double.random(in: -30...size.height + 30, using: &random).rounded()
       )
+      if (12..<15).contains(seed), script.editor.sheet == nil { script.key("E", with: [.control, .shift]) }
+      if step % 40 == 0 { script.send(.takeEnded(path: FilePath("take.mkv"), notices: [], failure: nil)) }
+      if step % 3 == 0 {
+        (pictures.live, pictures.cells[step % 4]) = step % 2 == 0 ? (pictures.main, nil) : (nil, pictures.main)
+      }
       switch Int.random(in: 0..<100, using: &random) {
       case 0..<20: script.press(x, y, buttons.randomElement(using: &random)!)
       case 20..<40: script.release(x, y, buttons.randomElement(using: &random)!)
       case 40..<62: script.move(x, y)
       case 62..<76: script.wait(.random(in: 0...0.6, using: &random))
-      case 76..<90: script.send(.keyPressed(keys.randomElement(using: &random)!, text: "a"))
+      case 76..<90: script.send(.keyPressed(keys.randomElement(using: &random)!, text: step % 2 == 0 ? "" : "4"))
       case 90..<95:
         script.send(
           .scrolled(dx: Double(step % 3 - 1), dy: Double(step % 2 * 2 - 1), at: Point(x: x, y: y), modifiers: []))

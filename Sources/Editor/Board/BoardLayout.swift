@@ -43,9 +43,10 @@ struct BoardLayout {
   private mutating func arrangeButtons(of cell: Int, in rect: Rect, board: Board, feed: Feed) {
     controls[.cell(cell)] = rect
     let (side, inset, status) = (theme.px(28), theme.px(6), board.status(of: cell))
+    let offersScreen = status == .preview && feed.trouble != nil && !feed.isScreen
     let buttons: [CellButton] =
       switch status {
-      case .empty, .preview: board.isLocked ? [] : [.browse]
+      case .empty, .preview: board.isLocked || offersScreen ? [] : [.browse]
       case .cover, .playing: board.isLocked ? [.mute] : [.clear, .trim, .mute]
       case .recording: []
       }
@@ -56,7 +57,7 @@ struct BoardLayout {
         x: rect.maxX - inset - side - Double(place) * (side + theme.px(4)), y: rect.y + inset, width: side, height: side
       )
     }
-    guard status == .preview, feed.trouble != nil, !feed.isScreen else { return }
+    guard offersScreen else { return }
     let (width, height) = (min(rect.width - 2 * inset, theme.px(156)), theme.px(30))
     let y = min(rect.midY + theme.px(44), rect.maxY - inset - height / 2)
     controls[.cellButton(cell, .useScreen)] = Rect(centre: Point(x: rect.midX, y: y), width: width, height: height)

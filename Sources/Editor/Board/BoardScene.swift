@@ -62,7 +62,7 @@ extension Editor {
     let clip = isLive || board.take?.cell == cell ? nil : board.cells[cell]
     let trouble: String? =
       switch isLive ? feed.trouble : nil {
-      case .noCamera: "No camera was found"
+      case .noCamera: "No camera found"
       case .failed(let failure): failure.description
       case nil: clip?.failure?.description
       }
