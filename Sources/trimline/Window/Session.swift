@@ -1,8 +1,5 @@
 import Drawing
 import Editor
-import Export
-import Media
-import Playback
 import Support
 import TimelineModel
 
@@ -10,13 +7,9 @@ import TimelineModel
 ///
 /// It has no window, so that the same code can render a demo without one. Owned by the UI thread.
 final class Session {
-  /// What workers send. Numbers tell the results of an earlier file or index from the current ones.
+  /// What workers send.
   enum Message: Sendable {
-    case load(LoadEvent, stored: [RangeSketch], number: Int)
-    case aboutFile(EditorEvent, number: Int)
-    case waveform(Waveform, track: Int, number: Int)
-    case picture(PictureEvent, number: Int)
-    case sound(SoundEvent)
+    case clip(ClipWorkers.Message)
     case artwork(Fonts, handles: [SelectionEdge: Bitmap])
     case cover(FilePath, Bitmap)
     case board(BoardWorkers.Message)
@@ -31,7 +24,7 @@ final class Session {
   private(set) var editor: Editor
   /// The effects that concern the window or the socket, for the owner to take.
   var outerEffects: [Effect] = []
-  private let options: WindowOptions
+  private let clip: ClipWorkers
   private let writer: FileWriter
   private let browser: BrowserWorkers
   private let board: BoardWorkers
@@ -40,19 +33,12 @@ final class Session {
   private var pictures: Pictures = Pictures()
   private var fonts: Fonts?
   private var hasAskedForArtwork: Bool = false
-  private var loader: FileLoader?
-  private var open: OpenFile?
-  private var loadNumber: Int = 0
-  private var engineNumber: Int = 0
-  private var lastSoundFailure: Failure?
-  /// The frame whose picture came last, and whether that was the best there can be.
-  private var shown: (frame: Int, isFinal: Bool)?
   private let clock: () -> Duration
-  private let isAudible: Bool
 
   /// A session with its own `clock` runs in virtual time, and so is silent.
   init(options: WindowOptions, size: PixelSize, clock: (() -> Duration)? = nil) {
-    (self.options, self.clock, isAudible) = (options, clock ?? { .now }, clock == nil)
+    self.clock = clock ?? { .now }
+    clip = ClipWorkers(inbox: inbox, cacheBytes: options.cacheBytes, isAudible: clock == nil)
     editor = Editor(options: options.editor, size: size)
     (writer, forecaster) = (FileWriter(inbox: inbox), Forecaster(inbox: inbox))
     store =
@@ -84,18 +70,10 @@ final class Session {
   var frame: Frame { Frame(scene: editor.scene, pictures: pictures, fonts: fonts) }
   var isWriting: Bool { writer.isBusy }
 
-  /// Whether the picture has yet to catch up with the playhead.
-  var isAwaitingPicture: Bool { open.map { $0.demand.frame != shown?.frame } ?? false }
+  var isAwaitingPicture: Bool { clip.isAwaitingPicture }
 
   /// Whether everything on screen is as good as it will get.
-  var isSettled: Bool {
-    guard let open, fonts != nil, !isAwaitingPicture, !open.index.isEstimate || open.file.path.isURL else {
-      return false
-    }
-    if open.waveform != nil, pictures.waveform?.end ?? .zero < open.index.frames.duration { return false }
-    // Playing backwards shows only small copies, and a file on a server may never get all its thumbnails.
-    return (shown?.isFinal == true || open.demand.rate < 0) && (open.demand.thumbnails.isEmpty || open.file.path.isURL)
-  }
+  var isSettled: Bool { fonts != nil && clip.haveSettled(pictures) }
 
   func handle(_ event: EditorEvent) {
     for effect in editor.handle(event, at: clock()) { perform(effect) }
@@ -105,16 +83,11 @@ final class Session {
   func exchange() {
     for message in inbox.takeAll() { receive(message) }
     if let deadline = editor.deadline, deadline <= clock() { handle(.tick) }
-    loadArtworkIfDue()
-    if !editor.showsRewind { pictures.preview = nil }
-    browser.update(covers: &pictures.covers, for: editor)
+    clip.update(&pictures, for: editor)
     board.update(&pictures, for: editor)
-    forecaster.want(editor.exportDraft, of: open)
-    readWaveformIfDue()
-    guard let demand = PictureDemand(editor, thumbnails: pictures.thumbnails) else { return }
-    if demand.isPreview, pictures.preview == nil { pictures.preview = pictures.main }
-    if demand.size != open?.demand.size { shown = nil }
-    open?.want(demand, sound: SoundRun(editor), gain: editor.sound.gain)
+    browser.update(covers: &pictures.covers, for: editor)
+    forecaster.want(editor.exportDraft, of: clip.open)
+    loadArtworkIfDue()
   }
 
   func cancelExports() { writer.cancelExports(includingWaiting: true) }
@@ -125,31 +98,10 @@ final class Session {
     store?.waitUntilSaved()
   }
 
-  /// Not before the first picture, and not where it would mean downloading the whole file.
-  private func readWaveformIfDue() {
-    guard let open, let track = editor.clip?.soundTrack, open.waveform?.track != track, pictures.main != nil,
-      open.file.soundTracks.indices.contains(track), !open.index.isEstimate, !open.file.path.isURL
-    else { return }
-    let maker = WaveformMaker(file: open.file, index: open.index, track: open.file.soundTracks[track]) {
-      [inbox, loadNumber] in inbox.post(.waveform($0, track: track, number: loadNumber))
-    }
-    self.open?.waveform = (track, maker)
-  }
-
   private func perform(_ effect: Effect) {
-    let folder = editor.clip?.info.output.folder
+    let (open, folder) = (clip.open, editor.clip?.info.output.folder)
     switch effect {
-    case .load(let path):
-      (open, shown) = (nil, nil)
-      (pictures.main, pictures.preview, pictures.waveform, pictures.thumbnails) = (nil, nil, nil, Thumbnails())
-      loadNumber += 1
-      engineNumber += 1
-      loader = path.map { path in
-        FileLoader(path) { [inbox, store, loadNumber] event in
-          let stored = if case .opened = event { store?.load(for: path) ?? [] } else { [RangeSketch]() }
-          inbox.post(.load(event, stored: stored, number: loadNumber))
-        }
-      }
+    case .load(let path): clip.load(path, store: store, pictures: &pictures)
     case .export(let order):
       writer.export(order, of: open)
     case .saveStill(let frame):
@@ -162,10 +114,8 @@ final class Session {
         inbox.post(.editor(.board(.learned(cell, path, .ranges(store?.load(for: path) ?? [])))))
       }
     case .take(let action): board.perform(action, for: editor)
-    case .readRangeList(let path):
-      startThread(named: "list") { [inbox, loadNumber] in inbox.post(.aboutFile(.readingList(path), number: loadNumber))
-      }
-    case .requireIndex: loader?.requireIndex()
+    case .readRangeList(let path): clip.readRangeList(path)
+    case .requireIndex: clip.requireIndex()
     case .cancelExport: writer.cancelExports(includingWaiting: false)
     case .listFolder(let folder, let kind): browser.list(kind, in: folder)
     case .report(let message): Console.warn(message)
@@ -175,20 +125,8 @@ final class Session {
 
   private func receive(_ message: Message) {
     switch message {
-    case .load(let event, let stored, let number): if number == loadNumber { receive(event, stored: stored) }
-    case .aboutFile(let event, let number): if number == loadNumber { handle(event) }
-    case .waveform(let waveform, let track, let number):
-      if number == loadNumber, track == open?.waveform?.track { pictures.waveform = waveform }
-    case .picture(let event, let number): if number == engineNumber { receive(event) }
-    case .sound(.measured(let run, let epoch)):
-      lastSoundFailure = nil
-      handle(.soundMeasured(run: run, epoch: epoch))
-    case .sound(.failed(let failure)):
-      // Said once, however often the sound is tried again.
-      guard lastSoundFailure == nil else { return }
-      lastSoundFailure = failure
-      Console.warn(failure.description)
-      handle(.noticed(Notice("Playing without sound", details: [failure.description], isProblem: true)))
+    case .clip(let message):
+      if let event = clip.event(for: message, pictures: &pictures, editor: editor) { handle(event) }
     case .artwork(let loaded, let handles): (fonts, pictures.handles) = (loaded, handles)
     case .cover(let path, let bitmap): pictures.covers[path] = bitmap
     case .board(let message): if let event = board.event(for: message) { handle(event) }
@@ -205,49 +143,5 @@ final class Session {
       writer.finishedSmallJob()
       handle(.noticed(notice))
     }
-  }
-
-  private func receive(_ event: LoadEvent, stored: [RangeSketch]) {
-    switch event {
-    case .opened(let file, let index):
-      let info = ClipInfo(file, index: index, output: options.editor.output)
-      handle(.opened(info, index.frames, isEstimate: index.isEstimate, stored: stored))
-      start(file, index: index)
-    case .indexed(let index):
-      handle(.indexed(index.frames, notices: index.notices))
-      guard let estimated = open, estimated.index.isEstimate else { return }
-      pictures.thumbnails.markAllProvisional()
-      start(estimated.file, index: index)
-    case .progressed(let progress): handle(.indexing(progress: progress))
-    case .folder(let files): handle(.foundFolder(files))
-    case .failed(let failure): handle(.openFailed(failure))
-    }
-  }
-
-  private func receive(_ event: PictureEvent) {
-    switch event {
-    case .picture(let picture):
-      if picture.isPreview { pictures.preview = picture.bitmap } else { pictures.main = picture.bitmap }
-      guard picture.fidelity > .nearby else { return }
-      shown = (picture.frame, picture.fidelity >= .quick)
-      if !picture.isPreview { handle(.pictureShown(frame: picture.frame, aspect: picture.aspect)) }
-    case .thumbnail(let frame, let bitmap):
-      pictures.thumbnails.insert(bitmap, frame: frame, inUse: editor.thumbnailFrames)
-    case .failed(let failure):
-      handle(.openFailed(failure))
-    }
-  }
-
-  private func start(_ file: MediaFile, index: VideoIndex) {
-    guard let demand = PictureDemand(editor, thumbnails: pictures.thumbnails) else { return }
-    engineNumber += 1
-    let engine = PictureEngine(file: file, index: index, demand: demand, cacheBytes: options.cacheBytes) {
-      [inbox, engineNumber] in
-      inbox.post(.picture($0, number: engineNumber))
-    }
-    let sound =
-      isAudible && !file.soundTracks.isEmpty
-      ? SoundPlayer(file: file, index: index) { [inbox] in inbox.post(.sound($0)) } : nil
-    open = OpenFile(file: file, index: index, engine: engine, sound: sound, demand: demand)
   }
 }
