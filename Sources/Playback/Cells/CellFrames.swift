@@ -14,7 +14,9 @@ final class CellFrames {
 
   /// A frame that is later than this is not worth scaling, if the picture has moved within `longestFreeze`.
   private static let mostLateness: Time = Time(seconds: 0.1)
-  private static let longestFreeze: Time = Time(seconds: 0.25)
+  private static let longestFreeze: Time = Time(seconds: 0.08)
+  /// Less than this can be made up for by decoding on.
+  private static let hopelessLateness: Time = Time(seconds: 0.25)
 
   /// The frame to show.
   private(set) var current: VideoFrame
@@ -74,7 +76,7 @@ final class CellFrames {
 
   /// A decoder that is far behind only wastes the processor; it is better off waiting at the next keyframe.
   private func skipToKeyframe(ifNearerThan lateness: Time, at elapsed: Time) {
-    guard lateness > Self.longestFreeze, let keyframe = frames.keyframe(after: excerpt.frame(after: elapsed)),
+    guard lateness > Self.hopelessLateness, let keyframe = frames.keyframe(after: excerpt.frame(after: elapsed)),
       ranges.contains(where: { $0.contains(keyframe) }), excerpt.elapsed(until: keyframe) - elapsed < lateness
     else { return }
     floor = max(floor, keyframe)
