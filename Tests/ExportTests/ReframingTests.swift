@@ -65,6 +65,11 @@ struct ReframingTests {
     #expect(try cutting.share([0..<3]) { $0.height = 720 }.encodedFrames == 0)
   }
 
+  @Test func aCodecWithoutFieldsGetsWholeFrames() throws {
+    let cutting = try Cutting(.awkward("interlaced.ts"))
+    #expect(try cutting.share([0..<3], to: "cut.webm").notices.contains("the picture was deinterlaced"))
+  }
+
   @Test(arguments: ["mp4", "webm", "gif"])
   func aWatermarkIsBlendedIntoTheCorner(suffix: String) throws {
     let cutting = try Cutting(Clip("blue.mp4", "-f lavfi -i color=0x2040C0:s=192x108:d=0.2 " + Clip.h264))
@@ -119,6 +124,9 @@ struct ReframingTests {
     let result = try cutting.share([0..<30], to: "cut.gif")
     #expect(try Decoded(result.path.text, withSound: false).numbers == Array(stride(from: 0, to: 30, by: 2)))
     #expect(result.notices == ["15 of 30 frames were left out: GIF shows at most 50 a second"])
+    let pausing = Clip.source(rate: "60", seconds: 1, filter: "select='lt(n,4)+gt(n,57)'")
+    let paused = try Cutting(Clip("pausing.mp4", pausing + Clip.h264 + " -fps_mode vfr"))
+    #expect(try Decoded(paused.share([0..<5], to: "cut.gif").path.text, withSound: false).numbers == [0, 2, 3, 58])
   }
 
   @Test func theEstimateRefusesWhatTheExportRefuses() throws {

@@ -45,6 +45,23 @@ struct SizeTests {
     #expect(try height(150_000) == 540 && height(20_000) <= 270 && height(20_000, asked: 400) == 400)
   }
 
+  @Test func soundGetsWhatAStillPictureDoesNotNeed() throws {
+    let still = "-f lavfi -i smptebars=s=192x108:r=10:d=6 -f lavfi -i anoisesrc=d=6:c=pink:seed=3 -b:a 160k "
+    let cutting = try Cutting(Clip("talk.mp4", still + Clip.h264))
+    let result = try cutting.export { $0.byteLimit = 90_000 }
+    #expect(try (76_500...90_000).contains(result.bytes))
+    #expect(try Int(probe(result.path.text, "stream=bit_rate", "-select_streams a")[0]) ?? 0 > 70_000)
+  }
+
+  @Test func hdrStaysHDRUnderALimit() throws {
+    let tags = ":colorprim=bt2020:transfer=arib-std-b67:colormatrix=bt2020nc -pix_fmt yuv420p10le -an"
+    let cutting = try Cutting(Clip("hlg.mp4", Clip.source(seconds: 1) + Clip.hevc + tags))
+    let result = try cutting.export { $0.byteLimit = 11_000 }
+    #expect(try (9350...11_000).contains(result.bytes))
+    #expect(
+      try probe(result.path.text, "stream=codec_name,pix_fmt,color_transfer") == ["hevc,yuv420p10le,arib-std-b67"])
+  }
+
   @Test func aLongFilmIsSampledFirst() throws {
     let cutting = try Cutting(.plain)
     let result = try cutting.export(

@@ -5,6 +5,7 @@ import Support
 struct Encoding {
   /// Those that have ten bits and can name their transfer function.
   private static let hdrCodecs: Set<String> = ["h264", "hevc", "vp9", "av1", "prores", "ffv1"]
+  private static let interlacedCodecs: Set<String> = ["h264", "mpeg2video", "mpeg4"]
 
   let reorderDepth: Int
   /// Nil if frames are encoded as they are.
@@ -23,8 +24,9 @@ struct Encoding {
     for codec in codecs(for: job, own: original.codec, isEdge: isEdge)
     where container.playableCodecs?.contains(codec) != false {
       let toneMaps = frame.traits.dynamicRange != .standard && !hdrCodecs.contains(codec)
+      let deinterlaces = frame.traits.isInterlaced && codec != original.codec && !interlacedCodecs.contains(codec)
       let reframer =
-        !isEdge && (job.redraws || job.losesRotation || toneMaps)
+        !isEdge && (job.redraws || job.losesRotation || toneMaps || deinterlaces)
         ? job.reframer(
           samples: codec == original.codec && job.squeeze == nil ? .likeSource : .common, toneMaps: toneMaps) : nil
       let picture = try naming(job.path) { try reframer?.redraw(frame) ?? frame }

@@ -20,11 +20,16 @@ struct GIFWriter {
 
   init(_ job: CutJob, reel: Reel) {
     var frames: [(number: Int, stamp: Int64)] = []
+    let (starts, slot) = (reel.starts(in: job.index.frames), Self.timeBase.time(Self.shortestDelay) - .tolerance * 0.5)
     var due = Time.zero
-    for (position, start) in reel.starts(in: job.index.frames).enumerated() where start >= due {
+    for (position, start) in starts.enumerated() {
+      // A frame that comes too soon is shown late if it stays long, as the last of a burst in a screen recording does.
+      guard start >= due || (position + 1 < starts.count ? starts[position + 1] : reel.length) >= due + slot else {
+        continue
+      }
       let earliest = frames.last.map { $0.stamp + Self.shortestDelay } ?? 0
       frames.append((reel.frame(at: position), max(earliest, Self.timeBase.timestamp(start))))
-      due = start + Self.timeBase.time(Self.shortestDelay) - .tolerance * 0.5
+      due = max(start, due) + slot
     }
     (self.job, self.frames, isRedrawn) = (job, frames, job.redraws || job.options.rotation != 0)
     end = max((frames.last?.stamp ?? 0) + Self.shortestDelay, Self.timeBase.timestamp(reel.length))

@@ -41,19 +41,21 @@ struct Complexity {
   /// With the settings of `VideoRecipes` where no limit applies.
   func bytes(at size: PixelSize, frames: Int, codec: String, isEdge: Bool) -> Double {
     if ["prores", "ffv1"].contains(codec) { return sourceBytes * size.area / sourceArea * Double(frames) }
+    // Relative to the usual level, as measured on footage of cameras, films and screens.
     let cost: Double =
       switch codec {
-      case "h264": isEdge ? 6 : 2.6
-      case "hevc": isEdge ? 3 : 2
-      case "av1": 2.5
-      case "vp8", "vp9": isEdge ? 6 : 4.5
-      default: isEdge ? 9 : 5
+      case "h264": isEdge ? 4 : 2
+      case "hevc": isEdge ? 2.4 : 1.4
+      case "av1": 1.5
+      case "vp9": isEdge ? 3.6 : 1.5
+      case "mpeg2video", "h263": isEdge ? 3 : 2
+      default: 4
       }
     // The first frame is a whole picture.
     return frameBytes(at: size) * cost * Double(frames + 4)
   }
 
   func gifBytes(at size: PixelSize, frames: Int) -> Double {
-    size.area * (0.5 + min(0.6, 0.35 * factor) * Double(frames - 1))
+    size.area * (0.5 + min(0.6, 0.4 * factor) * Double(frames - 1))
   }
 }

@@ -123,7 +123,7 @@ struct SizeBudget {
   /// The smaller a picture is already, the more it loses by shrinking further.
   func coarsestGoodLevel(at size: PixelSize) -> Double {
     if keepsSize { return levels.upperBound }
-    return min(levels.upperBound, 33 + 6 * max(0, log2(360 / Double(min(size.width, size.height)))))
+    return min(levels.upperBound, 33 + 3 * max(0, log2(360 / Double(min(size.width, size.height)))))
   }
 
   func notices(size: PixelSize?) -> [String] {
@@ -133,11 +133,12 @@ struct SizeBudget {
 
   func refusal(smallest: Int) -> SizeRefusal { SizeRefusal(path: path, limit: limit, smallest: smallest) }
 
-  /// Sound stays as it is while it takes no more than a fifth.
+  /// Sound stays as it is while it takes no more than a fifth. Beside a simple picture, it gets all that is left.
   private var filmSoundRate: Int? {
     let room = Double(aim) - overhead
-    guard plainSound > room / 5 || room - plainSound < frames * Self.floorBytes.frame else { return nil }
-    let rate = (room / 6 / soundPerRate).clamped(to: Self.soundRates.lowerBound...192_000)
-    return rate * soundPerRate < plainSound * 0.9 ? Int(rate) : nil
+    let spare = room - frames * max(Self.floorBytes.frame, 1.5 * complexity.frameBytes(at: sizes[0]))
+    guard plainSound > max(room / 5, spare) || room - plainSound < frames * Self.floorBytes.frame else { return nil }
+    let rate = max(min(room / 6 / soundPerRate, 192_000), spare / soundPerRate).clamped(to: Self.soundRates)
+    return rate * soundPerRate < plainSound ? Int(rate) : nil
   }
 }

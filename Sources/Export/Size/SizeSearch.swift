@@ -8,7 +8,7 @@ struct SizeSearch {
   private static let mostSamples: Int = 3
   private static let mostPasses: Int = 10
   /// How many levels from the best a resolution must be before it is worth a pass at another.
-  private static let patience: Double = 4
+  private static let patience: Double = 3
 
   private let budget: SizeBudget
   /// Nil once the search is over.

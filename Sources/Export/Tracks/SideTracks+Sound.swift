@@ -56,7 +56,8 @@ extension SideTracks {
   }
 
   private mutating func keepSound(_ track: any SideTrack) {
-    tracks.append(track)
+    // A mix is made last, but belongs before the subtitles.
+    tracks.insert(track, at: job.options.sound == .mix ? 0 : tracks.count)
     soundCount += 1
   }
 }

@@ -40,8 +40,8 @@ struct SideTracks {
       case .cover: addCover(track, format)
       case .attachment: container.muxer == "matroska" ? tracks.append(FixedTrack(format)) : leaveOut(track)
       }
-      if track.number == job.file.soundTracks.last?.number, !toMix.isEmpty { try addMix(of: toMix) }
     }
+    try addMix(of: toMix)
     guard container.content != .sound || soundCount > 0 else {
       let cause =
         job.file.soundTracks.isEmpty ? "has no sound" : "has no sound to write: " + notices.joined(separator: "; ")
@@ -55,7 +55,7 @@ struct SideTracks {
     guard container.content == .sound else { return others.filter { $0.kind != .audio || job.options.sound != .drop } }
     let sounds = job.file.soundTracks
     guard container.holdsOneSoundTrack else { return sounds + others.filter { $0.kind == .cover } }
-    return job.options.sound == .mix ? sounds : sounds.filter(\.isDefault) + sounds.filter { !$0.isDefault }
+    return sounds.filter(\.isDefault) + sounds.filter { !$0.isDefault }
   }
 
   private mutating func addSubtitles(_ track: Track, _ format: StreamFormat) throws {

@@ -25,7 +25,7 @@ struct SoundRecipes {
     for name in names(for: original) {
       for (rate, channels) in [(rate, channels), (48_000, channels), (48_000, min(2, channels))] {
         let bitRate =
-          limitedRate.map { min($0, 250_000 * channels) } ?? Self.bitRate(name, rate: rate, channels: channels)
+          limitedRate.map { min($0, 250_000 * channels) } ?? generousRate(name, rate: rate, channels: channels)
         var options = ["b": "\(bitRate)"]
         if name == "libvorbis" { options = ["flags": "+qscale", "global_quality": "826"] }
         if name == "libopus", limitedRate != nil { options["vbr"] = "constrained" }
@@ -49,12 +49,15 @@ struct SoundRecipes {
   }
 
   /// What is asked of a lossy encoder, and what to expect of a lossless one.
-  private static func bitRate(_ name: String, rate: Int, channels: Int) -> Int {
+  private func generousRate(_ name: String, rate: Int, channels: Int) -> Int {
+    let usual = min(name == "libopus" ? 80_000 : 112_000, 4 * rate) * channels
     switch name {
-    case "flac", "alac": 9 * rate * channels
-    case "libopus": 80_000 * channels
-    case "libvorbis": 96_000 * channels
-    default: min(112_000, 4 * rate) * channels
+    case "flac", "alac": return 9 * rate * channels
+    case "aac", "libopus":
+      // Sound that was compressed hard has lost the detail that more bits would keep.
+      let stated = originals.compactMap(\.bitRate)
+      return stated.count < originals.count ? usual : min(usual, max(48_000 * channels, 2 * stated.reduce(0, +)))
+    default: return usual
     }
   }
 }

@@ -1,0 +1,51 @@
+import Foundation
+import TestSupport
+import Testing
+
+/// The options of `cut` for several ranges and for sharing, as they are typed.
+struct SharingCommandTests {
+  private let folder: ScratchFolder
+
+  init() throws { folder = try ScratchFolder() }
+
+  /// `@` in a word is the scratch folder.
+  private func cut(_ line: String) throws -> ProgramResult {
+    let words = line.split(separator: " ").map { String($0.replacing("@", with: folder.path + "/")) }
+    return try Program([RunningWindow.programPath, "cut", Clip.plain.path()] + words, environment: ["DISPLAY": ""])
+      .finish()
+  }
+
+  @Test func rangesAreJoinedOrKeptApart() throws {
+    let joined = try cut("--keep 3.. --keep=..10f -o @out.mp4")
+    #expect(joined.output.contains("out.mp4: 00:03.000 to 00:04.000 + 00:00.000 to 00:00.333, 40 frames ("))
+    #expect(try frameNumbers(in: folder.file("out.mp4")) == Array(90..<120) + Array(0..<10))
+
+    try "Start,End,Name\n1,1.2,a\n2,,marker\n,0.1,b\n".write(
+      toFile: folder.file("list.csv"), atomically: false, encoding: .utf8)
+    let apart = try cut("--ranges @list.csv --separate -o @out.mp4")
+    #expect(apart.status == 0 && apart.errors.contains("list.csv: line 3") && !apart.output.contains("list.csv"))
+    #expect(
+      try ["out-1.mp4", "out-2.mp4"].map { try frameNumbers(in: folder.file($0)) } == [Array(30..<36), [0, 1, 2]])
+  }
+
+  @Test func aRefusedLimitCanBeTypedBack() throws {
+    let refused = try cut("--size 1kB -o @out.mp4")
+    #expect(refused.status == 1 && folder.names == [])
+    let smallest = try #require(refused.errors.split(whereSeparator: \.isWhitespace).last)
+    #expect(try cut("--size \(smallest) -o @out.mp4").status == 0 && folder.names == ["out.mp4"])
+  }
+
+  @Test(arguments: [
+    ("--keep 1..2 --start 1 -o @a.mp4", 2, "--keep cannot be combined with --start"),
+    ("--no-audio --mix-audio -o @a.mp4", 2, "cannot be combined"), ("--no-audio -o @a.m4a", 2, "nothing to write"),
+    ("--rotate 90 -o @a.wav", 2, "--rotate changes the picture"), ("--mix-audio -o @a.gif", 2, "a GIF has none"),
+    ("--mode keyframe --size 1MB -o @a.mp4", 2, "--size needs encoding"),
+    ("--rotate 45 -o @a.mp4", 2, "multiple of 90"),
+    ("--keep 1..2 --keep 9..10 -o @a.mp4", 1, "--keep 9..10: the start is past the end"),
+    ("--ranges @none.csv -o @a.mp4", 1, "none.csv"), ("--crop 200x100 -o @a.mp4", 1, "which is 192x108"),
+  ])
+  func mistakesAreExplained(line: String, status: Int32, complaint: String) throws {
+    let result = try cut(line)
+    #expect(result.status == status && result.errors.contains(complaint) && folder.names == [], "\(result.errors)")
+  }
+}
