@@ -52,7 +52,7 @@ extension Canvas {
         heading(scene.sheet.kind.title)
         let style = TextStyle(size: theme.bodyFont, maximumWidth: layout.body.width)
         text(
-          "Quitting now cancels it and leaves no file.", style, theme.mutedText, x: layout.body.x,
+          "Quitting now cancels it and any that wait.", style, theme.mutedText, x: layout.body.x,
           y: layout.body.y + px(16))
         button(.secondary, "Quit anyway")
         button(.primary, "Keep exporting")

@@ -41,8 +41,10 @@ package struct Editor: Sendable {
   var lastRewind: RewindRuler?
   var hasOpenedAnything: Bool = false
   var trimPlace: TrimPlace?
-  /// The cell that was last opened in the trim view.
-  var trimmedCell: Int?
+  /// The cell whose file the trim view has open.
+  var trimmed: (cell: Int, path: FilePath)?
+  /// A list of ranges that was dropped while its video was still loading.
+  var waitingList: FilePath?
   var lastCellClick: (cell: Int, time: Duration)?
   /// Where the playhead goes in the file that is loading.
   var resumeTime: Time?
@@ -63,7 +65,7 @@ package struct Editor: Sendable {
 
   package var theme: Theme { options.theme }
 
-  private var isLoading: Bool {
+  var isLoading: Bool {
     if case .loading = status { true } else { false }
   }
 
@@ -122,8 +124,9 @@ package struct Editor: Sendable {
     case .soundMeasured(let run, let epoch): transport.correct(run: run, epoch: epoch)
     case .exportProgressed(let progress): exports.advance(to: progress)
     case .exportEnded(let result): exportEnded(result)
-    case .forecast(let order, let result): if order == exportDraft { form?.forecast = result }
+    case .forecast(let order, let result): if order == exportDraft { form?.forecast = (order, result) }
     case .board(let event): send(event)
+    case .cellHoldsFolder(let cell, let folder, let files): expandFolder(folder, inCell: cell, into: files)
     case .takeEnded(let path, let notices, let failure): endTake(path: path, notices: notices, failure: failure)
     case .feedTroubled(let trouble):
       if board.showsSource { feed.trouble = trouble }

@@ -35,6 +35,7 @@ package enum EditorEvent: Sendable {
   /// What the cells' players and the recorder report.
   case board(Board.Event)
   case takeEnded(path: FilePath?, notices: [String], failure: Failure?)
+  case cellHoldsFolder(Int, FilePath, files: [FilePath])
   case feedTroubled(Feed.Trouble)
   case noticed(Notice)
   /// The demo says what it is showing; nil ends it.
@@ -90,6 +91,8 @@ package enum Command: Equatable, Sendable {
 
   case toggleBoard
   case clickCell(Int)
+  /// As a click, but two of them are no double click.
+  case selectCell(Int)
   case cellButton(Int, CellButton)
   case trimCell
   case record
@@ -112,7 +115,8 @@ package enum Effect: Equatable, Sendable {
   case saveStill(frame: Int)
   /// To come back when the file is next opened. None forgets them.
   case storeRanges([RangeSketch], of: FilePath)
-  case recallRanges(of: FilePath, cell: Int)
+  /// Finds the stored ranges of what a cell was filled with or, if that is a folder, its videos.
+  case examineCell(Int, FilePath)
   case take(Board.Action)
   case readRangeList(FilePath)
   case saveRangeList([KeptRange])
@@ -133,6 +137,7 @@ package enum Announcement: Equatable, Sendable {
   case dragEnded
   case ended(FilePath)
   case exported(FilePath)
+  case exportFailed(Failure)
   case recorded(FilePath)
 }
 

@@ -3,8 +3,6 @@ struct RangeSet: Equatable, Sendable {
   private(set) var all: [KeptRange]
   var active: Int = 0
 
-  init(_ selection: Selection) { all = [KeptRange(selection)] }
-
   /// Sorts `wanted`, joins those that overlap and fits each to the limits. The one at `time` becomes active.
   init(_ wanted: [KeptRange], rules: TrimRules, activeAt time: Time) {
     all = []

@@ -48,6 +48,43 @@ struct BoardTests {
     #expect(script.frames == [0..<78] && script.timeline.frame == 77 && script.editor.queue.entries.count == 2)
   }
 
+  @Test func cellsFollowEditsThatAreMadeThroughTheQueueWhichTrimmingACellKeeps() {
+    var script = Script(files: ["a.mp4", "b.mp4", "c.mp4"])
+    script.key("b", "b", ">")
+    script.send(.commanded(.select(Script.index.selection(of: 120..<180))))
+    script.key("<", "b", "2", "2", "2", "Return")
+    #expect(script.frames == [120..<180] && script.editor.queue.entries.count == 3)
+    script.key("Delete", " ")
+    script.wait(25)
+    #expect(script.editor.queue.currentFile == FilePath("b.mp4"))
+  }
+
+  @Test func rangesFromTheCommandLineGoToTheBoardAndBack() {
+    var script = Script { $0.ranges = sketches(30..<60, 90..<120) }
+    script.key("b")
+    #expect(script.editor.board.cells[0]?.spans?.map(\.lowerBound.seconds) == [1, 3])
+    script.key("b")
+    #expect(script.frames == [30..<60, 90..<120] && script.stored.isEmpty)
+  }
+
+  @Test func aFolderFillsCellsWithItsVideos() {
+    var script = Script(files: ["takes", "a.mp4"]) { $0.board = .usual }
+    script.send(.cellHoldsFolder(0, FilePath("takes"), files: ["x", "y"].map(FilePath.init)))
+    #expect(files(script) == ["x", "a.mp4", "y", ""])
+  }
+
+  @Test func escapeEndsTheNoticeThenTheTakeAndOnlyThenAnExport() {
+    var script = Script { $0.board = .usual }
+    script.key("e", with: .control)
+    script.key("2", "r")
+    script.send(.noticed(Notice("Frames are being dropped")))
+    script.effects = []
+    script.key("Escape")
+    #expect(script.effects.isEmpty)
+    script.key("Escape", "Escape")
+    #expect(script.effects == [.take(.stopTake), .cancelExport])
+  }
+
   @Test func aTakeLocksTheBoardAndKeepsTheOldFile() {
     var script = Script { $0.board = .usual }
     script.key("r")

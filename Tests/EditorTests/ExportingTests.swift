@@ -50,6 +50,42 @@ struct ExportingTests {
     #expect(!script.editor.exports.isUnderWay)
   }
 
+  @Test func aFailureOutlastsTheExportsAfterIt() {
+    var script = Script()
+    for name in ["x.mp4", "y.mp4"] { script.send(.commanded(.export(to: FilePath(name)))) }
+    script.send(.exportEnded(.failure(Failure("x.mp4: no space"))))
+    script.send(.exportEnded(.success(ExportReport(paths: [FilePath("y.mp4")], notices: []))))
+    script.wait(600)
+    #expect(
+      script.editor.scene.stage.notice?.notice
+        == Notice("1 export failed", details: ["x.mp4: no space"], isProblem: true))
+    #expect(script.effects.contains(.announce(.exportFailed(Failure("x.mp4: no space")))))
+  }
+
+  @Test func onlyADeliberateClickOnTheCrossCancels() throws {
+    var script = Script()
+    let button = try #require(script.editor.layout.controls[.export])
+    let cross = button.spanning(button.maxX - 20, button.maxX)
+    script.click(cross)
+    script.click(cross)
+    script.skip(1)
+    script.click(.export)
+    #expect(script.orders.count == 1 && !script.effects.contains(.cancelExport))
+    script.click(cross)
+    #expect(script.effects.last == .cancelExport)
+  }
+
+  @Test func nothingTakesTheFileFromUnderTheForm() throws {
+    var script = Script(files: ["a.mp4", "b.mp4"])
+    script.key("E", with: [.control, .shift])
+    try choose("GIF", in: &script)
+    script.key("q", "b", ">", " ")
+    script.click(try #require(script.editor.sheetLayout?.parts[.secondary]))
+    script.wait(25)
+    script.key("Escape")
+    #expect(script.editor.exportDraft?.path.name == FilePath("a-trim.gif") && !script.effects.contains(.quit))
+  }
+
   @Test func theSheetFillsInAnOrderButLeavesThePlainExportAlone() throws {
     var script = openSheet { $0.ranges = sketches(0..<30, 60..<90) }
     script.key("Home", "x", "-")

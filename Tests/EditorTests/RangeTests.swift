@@ -90,6 +90,21 @@ struct RangeTests {
     #expect(script.frames == [0..<600])
   }
 
+  @Test func aListDroppedWithItsVideoWaitsForIt() {
+    var script = Script()
+    script.send(.dropped(["cuts.csv", "b.mp4"].map(FilePath.init)))
+    #expect(script.effects.suffix(2) == [.load(FilePath("b.mp4")), .readRangeList(FilePath("cuts.csv"))])
+  }
+
+  @Test func nothingIsEditedUnderTheHelpOrPastAnotherRange() {
+    var script = Script { $0.ranges = sketches(0..<150, 300..<450) }
+    script.key("?", "Delete", "Escape")
+    script.click(.time(.edge(.start)))
+    script.key("1", "2", "Return")
+    script.wait(0.3)
+    #expect(script.frames == [0..<150, 300..<450] && script.notice == "Another range is in the way")
+  }
+
   @Test func timesCanBeTyped() {
     var script = Script()
     script.click(.time(.edge(.start)))

@@ -33,7 +33,7 @@ struct Script {
     for effect in editor.handle(event, at: now) {
       effects.append(effect)
       if case .storeRanges(let ranges, let path) = effect { stored[path] = ranges }
-      if case .recallRanges(let path, let cell) = effect {
+      if case .examineCell(let cell, let path) = effect {
         send(.board(.learned(cell, path, .ranges(stored[path] ?? []))))
       }
       guard case .load(let path?) = effect else { continue }

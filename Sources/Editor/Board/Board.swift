@@ -68,6 +68,12 @@ package struct Board: Equatable, Sendable {
   /// During a take, its file stands in for the cell's own.
   package func file(of cell: Int) -> FilePath? { (take?.cell == cell ? take?.path : nil) ?? slots[cell]?.path }
 
+  /// Cells that a small grid hides count too.
+  func cell(holding path: FilePath, preferring preferred: Int? = nil) -> Int? {
+    let holders = slots.indices.filter { slots[$0]?.path == path }
+    return holders.first { $0 == preferred } ?? holders.first
+  }
+
   package func status(of cell: Int) -> Status {
     if isLocked, take?.cell == cell { return .recording }
     if file(of: cell) == nil { return selected == cell ? .preview : .empty }

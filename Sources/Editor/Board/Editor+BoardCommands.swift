@@ -5,7 +5,7 @@ import TimelineModel
 /// What keys and buttons do on the board.
 extension Editor {
   /// From one release to the next. The first click has acted already, so a generous time costs nothing.
-  private static let doubleClickTime: Duration = .milliseconds(400)
+  static let doubleClickTime: Duration = .milliseconds(400)
 
   /// False for commands that mean the same as in the trim view, or nothing.
   mutating func performOnBoard(_ command: Command) -> Bool {
@@ -31,10 +31,11 @@ extension Editor {
     case .open(let paths), .enqueue(let paths, _): fillCells(with: paths, from: board.selected)
     case .toggleSheet(.browser) where sheet?.kind != .browser:
       if !board.isLocked { openBrowser(for: .cell(board.selected)) }
-    case .export(let path): exportBoard(to: path)
-    case .toggleSheet(.export): exportBoard(to: nil)
-    case .cancel where interaction.isNone && sheet == nil && !exports.isUnderWay && board.selected != nil:
-      if board.isLocked { record() } else { send(.deselected) }
+    case .selectCell(let cell): send(.clicked(cell))
+    case .toggleSheet(.export): flash("The board has no export options")
+    case .cancel where interaction.isNone && sheet == nil && board.selected != nil:
+      // An Esc that is meant for a notice must not end the take.
+      if !board.isLocked { send(.deselected) } else if showsNotice { chrome.notice?.until = now } else { record() }
     case .toggleSheet(.queue), .toggleSheet(.colour), .goToFile, .dequeue, .changeSpeed, .cycleFit: break
     default: return false
     }
@@ -95,12 +96,5 @@ extension Editor {
       source: given.isScreen != feed.isScreen ? given.source : feed.isScreen ? .camera(nil) : .screen(nil),
       recordsSound: feed.recordsSound)
     arrange()
-  }
-
-  private mutating func exportBoard(to path: FilePath?) {
-    guard board.take == nil else { return flash("Stop the take first") }
-    guard let first = board.cells.compactMap(\.self).first else { return flash("The board is empty") }
-    let usual = options.output ?? first.path.local.addingToStem("-board", extension: "mp4")
-    place(ExportOrder(board, to: path ?? usual))
   }
 }

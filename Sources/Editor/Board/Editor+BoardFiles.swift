@@ -21,28 +21,30 @@ extension Editor {
     if showsBoard { return leaveBoard(for: trimPlace) }
     cancelInteraction()
     let place = TrimPlace(entry: queue.current, file: queue.currentFile, time: clip?.timeline.time)
-    let (ranges, isNewFile) = (clip?.sketches, place.file != trimPlace?.file)
+
+    let isNewFile = place.file != trimPlace?.file
     (sheet, showsBoard, trimPlace) = (nil, true, place)
     load(entry: nil, direction: 1)
-    guard let current = place.entry, let file = place.file else { return }
-    let holders = board.cells.indices.filter { board.cells[$0]?.path == file }
-    if let cell = holders.first(where: { $0 == trimmedCell }) ?? holders.first {
-      if let ranges { send(.learned(cell, file, .ranges(ranges))) }
-    } else if isNewFile {
-      let free = board.cells.count { $0 == nil }
-      // A blank board takes as much of the queue as fits, the current file included.
-      let first = free == board.grid.count ? max(0, current + 1 - free) : current
-      let entries = queue.entries.enumerated().dropFirst(first).filter { !$0.element.hasFailed }
-      let clips = entries.map { BoardClip($1.path, ranges: ($0 == current ? ranges : nil) ?? $1.ranges) }
-      fillCells(with: Array(clips.prefix(free == board.grid.count ? free : min(1, free))), from: nil)
-    }
+    guard isNewFile, let current = place.entry, let file = place.file, board.cell(holding: file) == nil else { return }
+    let free = board.cells.count { $0 == nil }
+    // A blank board takes as much of the queue as fits, the current file included.
+    let (first, count) = free == board.grid.count ? (max(0, current + 1 - free), free) : (current, min(1, free))
+    let entries = queue.entries[first...].lazy.filter { !$0.hasFailed }.prefix(count)
+    fillCells(with: entries.map { BoardClip($0.path, ranges: $0.ranges ?? $0.given) }, from: nil)
   }
 
+  mutating func expandFolder(_ folder: FilePath, inCell cell: Int, into files: [FilePath]) {
+    guard board.cell(holding: folder, preferring: cell) == cell else { return }
+    fillCells(with: files, from: cell)
+  }
+
+  /// The file joins the queue if it is not there.
   mutating func trim(_ cell: Int) {
     guard board.take == nil, board.cells.indices.contains(cell), let clip = board.cells[cell] else { return }
-    queue = PlayQueue()
-    queue.entries = [PlayQueue.Entry(path: clip.path, ranges: clip.ranges)]
-    (trimmedCell, trimPlace) = (cell, TrimPlace(entry: 0, file: clip.path, time: nil))
+    let entry = queue.entries.firstIndex { $0.path == clip.path } ?? queue.insert([clip.path], after: nil)
+    guard queue.entries.indices.contains(entry) else { return flash("The queue is full") }
+    queue.entries[entry].ranges = clip.ranges
+    (trimmed, trimPlace) = ((cell, clip.path), TrimPlace(entry: entry, file: clip.path, time: nil))
     leaveBoard(for: trimPlace)
     show(Notice("B goes back to the board, with your selection"))
   }
@@ -60,7 +62,7 @@ extension Editor {
     let places = (given.map { [$0] } ?? []) + free.filter { $0 > given ?? -1 } + free.filter { $0 < given ?? -1 }
     for (cell, clip) in zip(places, clips) {
       send(.filled(cell, clip))
-      if clip.ranges == nil { effects.append(.recallRanges(of: clip.path, cell: cell)) }
+      if clip.ranges == nil { effects.append(.examineCell(cell, clip.path)) }
     }
     guard clips.count > places.count else { return }
     report(Notice("The board has no room for \(counted(clips.count - places.count, "more file"))", isProblem: true))

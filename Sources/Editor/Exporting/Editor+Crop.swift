@@ -34,7 +34,8 @@ extension Editor {
   var framingScene: FramingScene? {
     guard let frame = cropFrame, let form else { return nil }
     var mark: Rect?
-    if case .success(let forecast) = form.forecast, form.options.watermark != nil, let source = clip?.info.size {
+    if case .success(let forecast) = form.forecast?.result, form.options.watermark != nil, let source = clip?.info.size
+    {
       let result = form.options.layout(source: source, mark: forecast.watermark)
       mark = result.mark.map { frame.place(of: Rect($0).share(of: Rect(PixelRect(x: 0, y: 0, size: result.size)))) }
     }

@@ -6,6 +6,11 @@ extension Editor {
   /// What the open sheet would export, once that can be told.
   package var exportDraft: ExportOrder? { clip?.indexing == nil ? formOrder : nil }
 
+  /// Whether the export sheet is open, or waits behind the browser for its watermark.
+  var isFillingInForm: Bool {
+    if case .browser(let browser) = sheet { browser.purpose == .watermark } else { sheet?.kind == .export }
+  }
+
   var sidebar: Layout.Sidebar? {
     sheet?.kind == .export ? form.map { Layout.Sidebar(rotation: $0.options.rotation) } : nil
   }
@@ -33,9 +38,9 @@ extension Editor {
     switch part {
     case .primary:
       guard let order = formOrder else { return }
-      if case .failure = form?.forecast { return }
+      if form?.forecast?.draft == order, case .failure = form?.forecast?.result { return }
       sheet = nil
-      place(order)
+      place(admitting(order))
     case .secondary: openBrowser(for: .watermark)
     case .item(let row): moveCursor(to: row)
     case .remove(let row) where rows.indices.contains(row): form?.fields[rows[row].setting] = TextField("")

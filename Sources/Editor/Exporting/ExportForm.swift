@@ -19,7 +19,7 @@ package struct ExportForecast: Equatable, Sendable {
 }
 
 /// The choices in the export sheet.
-struct ExportForm: Equatable, Sendable {
+struct ExportForm: Sendable {
   enum Setting: CaseIterable {
     case name, video, soundAlone, files, mode, limit, height, rotation, crop, watermark, sound
   }
@@ -31,7 +31,7 @@ struct ExportForm: Equatable, Sendable {
   /// The settings that are typed.
   var fields: [Setting: TextField]
   /// For the latest draft that has one. It stays while the next is worked out, so that nothing flickers.
-  var forecast: Result<ExportForecast, Failure>?
+  var forecast: (draft: ExportOrder, result: Result<ExportForecast, Failure>)?
   private var chosen: ExportOptions
   private let folder: FilePath
 

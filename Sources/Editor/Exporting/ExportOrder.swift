@@ -16,8 +16,8 @@ package struct ExportOrder: Equatable, Sendable {
     (subject, self.path, self.options) = (.clip(ChosenRanges(clip, source: source)), path, options)
   }
 
-  init(_ board: Board, to path: FilePath) {
-    (subject, self.path, options) = (.board(board.cells, columns: board.grid.columns), path, ExportOptions())
+  init(_ board: Board, to path: FilePath, options: ExportOptions) {
+    (subject, self.path, self.options) = (.board(board.cells, columns: board.grid.columns), path, options)
   }
 
   /// None for a board.

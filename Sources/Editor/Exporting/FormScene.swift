@@ -66,7 +66,7 @@ extension Editor {
       FormScene(rows: formRows, headline: headline, details: details, isProblem: isProblem)
     }
     if let mistake = form.mistake { return scene(mistake.advice, isProblem: true) }
-    switch form.forecast {
+    switch form.forecast?.result {
     case nil: return scene(clip?.indexing == nil ? "Estimating…" : "Indexing…")
     case .failure(let failure): return scene("This cannot be exported", [failure.description], isProblem: true)
     case .success(let forecast):

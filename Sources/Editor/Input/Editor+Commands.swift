@@ -6,7 +6,7 @@ extension Editor {
 
   mutating func handleKey(_ chord: KeyChord, text: String) {
     if interaction.isNone, handleTypingKey(chord, text: text) || handleSheetKey(chord, text: text) { return }
-    guard let command = KeyMap.command(for: chord) else { return }
+    guard let command = KeyMap.command(for: chord), sheet?.lets(command) != false else { return }
     // While the pointer holds something, other keys would fight it.
     if interaction.isNone || command == .cancel || command == .quit { perform(command) }
   }
@@ -43,7 +43,7 @@ extension Editor {
       let x = timeline.viewport.x(of: timeline.time).clamped(to: 0...timeline.viewport.width)
       clip?.timeline.zoom(by: steps > 0 ? 1.6 : 1 / 1.6, aboutX: x)
     case .fitTimeline: clip?.timeline.zoomToFit()
-    case .export(let path): beginExport(to: path)
+    case .export(let path): place(exportOrder(to: path))
     case .cancelExport: cancelExport()
     case .saveStill:
       guard let clip else { return }
@@ -74,7 +74,7 @@ extension Editor {
 
     case .toggleBoard: toggleBoard()
     case .record: flash("Recording is on the board: press B")
-    case .clickCell, .cellButton, .trimCell, .switchSource, .cycleGrid: break
+    case .clickCell, .selectCell, .cellButton, .trimCell, .switchSource, .cycleGrid: break
 
     case .cancel: cancel()
     case .toggleSheet(let kind): toggleSheet(kind)
@@ -120,10 +120,10 @@ extension Editor {
     if !interaction.isNone || recognizer.isTracking {
       cancelInteraction()
     } else if sheet != nil {
-      sheet = nil
+      closeSheet()
     } else if exports.isUnderWay {
       cancelExport()
-    } else if let notice = chrome.notice, notice.until > now {
+    } else if showsNotice {
       chrome.notice?.until = now
     } else if isFullscreen {
       effects.append(.setFullscreen(false))

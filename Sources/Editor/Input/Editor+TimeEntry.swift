@@ -61,11 +61,15 @@ extension Editor {
     }
     do {
       let changes = try timeline.move(edge, to: position)
-      timeline.revealPlayhead()
+      let isIgnored = timeline.ranges == clip?.timeline.ranges && timeline.ranges.count > 1
+      if isIgnored, timeline.index.frame(at: position) != timeline.index.frame(at: timeline.selection.time(of: edge)) {
+        return "Another range is in the way"
+      }
       editTimeline {
         $0 = timeline
         return changes
       }
+      revealPlayhead()
       return nil
     } catch {
       return error == .startPastEndOfClip

@@ -104,7 +104,7 @@ package enum KeyMap {
 
   /// The digits click the board's cells.
   private static func cellCommand(for chord: KeyChord) -> Command? {
-    chord.modifiers.isEmpty ? Int(chord.key).map { .clickCell($0 - 1) } : nil
+    chord.modifiers.isEmpty ? Int(chord.key).map { .selectCell($0 - 1) } : nil
   }
 
   static func label(for command: Command) -> String? {

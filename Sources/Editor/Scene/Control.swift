@@ -32,7 +32,7 @@ extension Editor {
     case .speed: .cycleSpeed
     case .soundTrack, .microphone: .nextSoundTrack
     case .fullscreen: .toggleFullscreen
-    case .export: exports.isUnderWay ? .cancelExport : .export(to: nil)
+    case .export: pointsAtCancel ? .cancelExport : .export(to: nil)
     case .sheet(let kind): .toggleSheet(kind)
     case .time(let label): .typeTime(label)
     case .board: .toggleBoard
@@ -58,6 +58,12 @@ extension Editor {
     return Tooltip(text: text, key: labels.isEmpty ? nil : labels.joined(separator: " "), anchor: anchor)
   }
 
+  /// Only the cross at the end of a running export's button cancels, and not as the second half of a double click.
+  private var pointsAtCancel: Bool {
+    guard exports.isUnderWay, let x = chrome.pointer?.x, let button = layout.controls[.export] else { return false }
+    return x >= button.maxX - theme.px(28) && now - chrome.exportBegan > Self.doubleClickTime
+  }
+
   private func explanation(of control: Control) -> String? {
     switch control {
     case .play where showsBoard: board.isPaused ? "Go on recording" : "Pause the take"
@@ -70,7 +76,7 @@ extension Editor {
     case .sheet(let kind): kind.title
     case .time: "Type a time"
     case .export:
-      exports.isUnderWay ? "Cancel the export" : showsBoard ? "Export the split screen" : "Export the selection"
+      pointsAtCancel ? "Cancel the export" : showsBoard ? "Export the split screen" : "Export the selection"
     case .board: showsBoard ? "Leave the board" : "Board: compare and record"
     case .cellButton(_, .browse): "Choose a video"
     case .cellButton(let cell, .mute): board.cells[cell]?.isMuted == true ? "Unmute" : "Mute"
@@ -88,7 +94,7 @@ extension Editor {
     switch control {
     case .volume: [.changeVolume(steps: 1), .changeVolume(steps: -1)]
     case .speed: [.changeSpeed(steps: -1), .changeSpeed(steps: 1)]
-    case .export where exports.isUnderWay: [.cancel]
+    case .export where pointsAtCancel: [.cancel]
     case .cellButton(_, .browse): [.toggleSheet(.browser)]
     case .cellButton(_, .mute): [.toggleMute]
     case .cellButton(_, .trim): [.trimCell]

@@ -48,7 +48,7 @@ extension Editor {
     let (timeline, selection) = (clip.timeline, clip.timeline.selection)
     let frames = (clip.indexing == nil ? "" : "≈") + counted(selection.frames.count, "frame")
     guard timeline.ranges.count > 1 else { return "\(selection.length.lengthText) · \(frames)" }
-    let total = timeline.ranges.map(\.selection.length).reduce(.zero, +).lengthText
+    let total = timeline.keptLength.lengthText
     let own = "\(timeline.activeRange + 1) of \(timeline.ranges.count): \(selection.length.lengthText)"
     return layout.namesEdges ? "Range \(own) · \(total) in all" : own
   }

@@ -6,7 +6,7 @@ extension Editor {
   mutating func pressSheet(_ button: PointerButton, at point: Point) {
     guard button == .left, let sheetLayout else { return }
     if !sheetLayout.frame.contains(point) {
-      if sheet?.kind == .export { beginCrop(at: point) } else { sheet = nil }
+      if sheet?.kind == .export { beginCrop(at: point) } else { closeSheet() }
       return
     }
     guard let part = sheetLayout.part(at: point) else { return }

@@ -56,6 +56,10 @@ extension Editor {
     }
   }
 
+  mutating func closeSheet() {
+    if isFillingInForm, sheet?.kind == .browser { openExportSheet() } else { sheet = nil }
+  }
+
   mutating func showListing(of folder: FilePath, _ listing: Result<[FolderEntry], Failure>) {
     guard case .browser(var browser) = sheet else { return }
     let cameFrom = browser.folder ?? queue.currentFile
@@ -81,7 +85,7 @@ extension Editor {
 
   mutating func activate(_ part: SheetPart) {
     switch (sheet, part) {
-    case (_, .close), (.quitting, .primary): sheet = nil
+    case (_, .close), (.quitting, .primary): closeSheet()
     case (.quitting, .secondary): effects.append(.quit)
     case (.queue, .item(let place)):
       moveCursor(to: place)

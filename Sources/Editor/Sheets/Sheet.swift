@@ -47,6 +47,26 @@ package enum Sheet: Equatable, Sendable {
     }
   }
 
+  /// Whether it acts on the open file, so that the queue must wait for it.
+  var concernsClip: Bool {
+    switch self {
+    case .menu, .export: true
+    case .browser(let browser): browser.purpose.kind != .video
+    case .help, .colour, .queue, .quitting: false
+    }
+  }
+
+  /// Whether a key that the sheet does not use may act on the window. Nothing is edited or left out of sight.
+  func lets(_ command: Command) -> Bool {
+    switch (kind, command) {
+    case (_, .cancel), (_, .toggleFullscreen), (_, .togglePlay), (.colour, _), (.queue, _), (.menu, _): true
+    case (.export, .toggleSheet(let other)): other == .export
+    case (.export, .quit), (.export, .toggleBoard), (.export, .stepFile): false
+    case (.export, _), (_, .toggleSheet), (_, .quit): true
+    default: false
+    }
+  }
+
   /// Where the user is in the sheet's list, if it has one.
   var place: ListPlace? {
     get {

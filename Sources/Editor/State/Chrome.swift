@@ -40,6 +40,7 @@ struct Chrome: Sendable {
   var flash: (text: String, until: Duration)?
   var caption: String?
   var loadingSince: Duration = .zero
+  var exportBegan: Duration = .zero
   /// The press that `--show-pointer` draws.
   var press: (button: PointerButton, since: Duration)?
 
@@ -54,6 +55,8 @@ extension Editor {
 
   /// True until the overlay has faded out.
   package var showsRewind: Bool { lastRewind != nil }
+
+  var showsNotice: Bool { chrome.notice.map { $0.until > now } ?? false }
 
   var drawsPointer: Bool { options.showsPointer || chrome.caption != nil }
 
@@ -99,7 +102,7 @@ extension Editor {
     if hovered != chrome.hover?.control { chrome.hover = hovered.map { ($0, now) } }
     if let hideTime, hideTime <= now { hideControls() }
     if let flash = chrome.flash, flash.until <= now { chrome.flash = nil }
-    chrome.noticeFade.set(chrome.notice.map { $0.until > now } ?? false, at: now, theme: theme)
+    chrome.noticeFade.set(showsNotice, at: now, theme: theme)
     if case .rewind(let ruler, _) = interaction { lastRewind = ruler }
     chrome.rewind.set(interaction.rewind != nil, at: now, theme: theme)
     if chrome.rewind.value(at: now) == 0, interaction.rewind == nil { lastRewind = nil }

@@ -17,18 +17,17 @@ extension Editor {
     if queue.entries.count == paths.count + 1 { transport.cue() }
   }
 
-  /// Dropped videos replace the queue, or join it while its list is open.
+  /// Dropped videos replace the queue, or join it while its list is open. A list of ranges is for the first of them.
   mutating func drop(_ paths: [FilePath], at point: Point?) {
-    guard let first = paths.first else { return }
-    if sheet?.kind == .export, FileKind.picture.includes(first) { return chooseWatermark(first) }
-    if FileKind.rangeList.includes(first) { return readRangeList(first) }
-    if showsBoard {
+    if isFillingInForm, let picture = paths.first(where: FileKind.picture.includes) { return chooseWatermark(picture) }
+    let videos = paths.filter { !FileKind.rangeList.includes($0) }
+    guard videos.isEmpty || sheet?.kind != .queue else { return enqueue(videos, after: nil) }
+    if !videos.isEmpty {
       sheet = nil
-      return fillCells(with: paths, from: point.flatMap { point in layout.cells.firstIndex { $0.contains(point) } })
+      let cell = point.flatMap { point in layout.cells.firstIndex { $0.contains(point) } }
+      if showsBoard { fillCells(with: videos, from: cell) } else { open(videos) }
     }
-    guard sheet?.kind != .queue else { return enqueue(paths, after: nil) }
-    sheet = nil
-    open(paths)
+    if let list = paths.first(where: FileKind.rangeList.includes) { readRangeList(list) }
   }
 
   mutating func expandFolder(into files: [FilePath]) {
@@ -49,8 +48,13 @@ extension Editor {
   mutating func load(entry: Int?, direction: Int) {
     cancelInteraction()
     storeRangesIfDue()
+    // The command line's ranges may be frame numbers, which mean nothing once the index has gone.
+    if let clip, let current = queue.current, queue.entries[current].given != nil {
+      queue.entries[current].given = clip.sketches
+    }
     forgetForms()
     (queue.current, clip, lastRewind, resumeTime, skipDirection) = (entry, nil, nil, nil, direction)
+    if let file = queue.currentFile, file != trimmed?.path { trimmed = nil }
     status = entry == nil ? .empty : .loading(progress: nil)
     if entry == nil { pause() }
     transport.cue()
@@ -62,8 +66,8 @@ extension Editor {
   mutating func adopt(_ info: ClipInfo, index: FrameIndex, isEstimate: Bool, stored: [RangeSketch]) {
     guard let current = queue.current else { return }
     var opening = Opening(minimumLength: options.minimumLength, maximumLength: options.maximumLength)
-    let given = hasOpenedAnything || options.ranges.isEmpty ? nil : options.ranges
-    let own = queue.entries[current].ranges
+    if !hasOpenedAnything, !options.ranges.isEmpty { queue.entries[current].given = options.ranges }
+    let (own, given) = (queue.entries[current].ranges, queue.entries[current].given)
     (opening.ranges, opening.at) = (
       own ?? given ?? stored, resumeTime.map(Position.time) ?? (hasOpenedAnything ? nil : options.at)
     )
@@ -81,6 +85,7 @@ extension Editor {
     arrange()
     startTimeline(with: index)
     clip?.isEdited = own != nil
+    if let list = waitingList.take() { readRangeList(list) }
     revealControls()
   }
 
@@ -130,8 +135,8 @@ extension Editor {
 
   /// What was being typed or chosen concerned the file that is going.
   private mutating func forgetForms() {
-    (timeEntry, form) = (nil, nil)
-    if sheet?.kind == .export || sheet?.kind == .menu { sheet = nil }
+    (timeEntry, form, waitingList) = (nil, nil, nil)
+    if sheet?.concernsClip == true { sheet = nil }
   }
 
   /// The view and a moved playhead carry over from `estimated`.

@@ -115,8 +115,10 @@ extension Editor {
       return pause()
     }
     if let file = queue.currentFile { effects.append(.announce(.ended(file))) }
-    // Moving on would throw away what the user is filling in.
-    if sheet?.kind != .export, timeEntry == nil, let next = queue.neighbour(1, wrapping: options.loops) {
+    // Moving on would take the file from under what the user is doing with it.
+    if sheet?.concernsClip != true, timeEntry == nil, trimmed == nil,
+      let next = queue.neighbour(1, wrapping: options.loops)
+    {
       return load(entry: next, direction: 1)
     }
     // A looping queue can be down to one file that opens.

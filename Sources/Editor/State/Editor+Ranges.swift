@@ -17,25 +17,34 @@ extension Editor {
       refusal = "Nothing to split here"
     case .invertRanges:
       editTimeline { $0.invertRanges() }
-      refusal = clip?.keepsEverything == true ? "Nothing would be left" : "That would break the length limits"
+      refusal =
+        before.keptLength == before.index.duration ? "Nothing would be left" : "That would break the length limits"
     case .stepRange(let step):
       editTimeline { $0.activateRange($0.activeRange + step) + $0.seek(toEdge: .start) }
     default:
       break
     }
     if let refusal, clip?.timeline.ranges == before.ranges { flash(refusal) }
-    clip?.timeline.revealPlayhead()
+    revealPlayhead()
   }
 
   /// A drag is stored when it ends.
   mutating func storeRangesIfDue() {
     guard let clip, clip.hasUnstoredEdit, clip.timeline.draggedPart == nil, let current = queue.current else { return }
     self.clip?.hasUnstoredEdit = false
+    let path = queue.entries[current].path
     queue.entries[current].ranges = clip.sketches
-    effects.append(.storeRanges(clip.sketches, of: queue.entries[current].path))
+    if let cell = board.cell(holding: path, preferring: trimmed?.cell) {
+      send(.learned(cell, path, .ranges(clip.sketches)))
+    }
+    effects.append(.storeRanges(clip.sketches, of: path))
   }
 
   mutating func readRangeList(_ path: FilePath) {
+    guard !isLoading else {
+      waitingList = path
+      return
+    }
     guard clip != nil else {
       return show(Notice("Open the video first, then drop its list of ranges", isProblem: true))
     }
@@ -65,4 +74,8 @@ extension Editor {
     show(Notice(first, details: losses.dropFirst() + notices, isProblem: true))
     effects += losses.map(Effect.report)
   }
+}
+
+extension TrimTimeline {
+  var keptLength: Time { ranges.map(\.selection.length).reduce(.zero, +) }
 }

@@ -8,6 +8,8 @@ package struct PlayQueue: Equatable, Sendable {
     package var hasFailed: Bool = false
     /// The user's own ranges, which come back with the file. Nil until they are edited.
     var ranges: [RangeSketch]?
+    /// Those of the command line, which hold until then.
+    var given: [RangeSketch]?
   }
 
   package static let capacity: Int = 10_000

@@ -114,6 +114,7 @@ private struct EventReport: Encodable {
   var end: Double?
   var file: String?
   var path: String?
+  var error: String?
 }
 
 extension EventReport {
@@ -123,6 +124,7 @@ extension EventReport {
       self.init(event: "selectionChanged", start: start.seconds, end: end.seconds)
     case .rangesChanged: self.init(event: "rangesChanged")
     case .recorded(let path): self.init(event: "recorded", path: path.text)
+    case .exportFailed(let failure): self.init(event: "exportFailed", error: failure.description)
     case .dragEnded: self.init(event: "dragEnded")
     case .ended(let file): self.init(event: "ended", file: file.text)
     case .exported(let path): self.init(event: "exported", path: path.text)

@@ -45,6 +45,8 @@ struct Request: Decodable {
         throw UsageError("\"interval\" must be from 0 to 86400 seconds")
       }
       return .observe(.seconds(max(0.01, interval ?? 0.25)))
+    case "open" where editor.board.isLocked, "enqueue" where editor.board.isLocked:
+      throw UsageError("stop the take first")
     case "open": return .command(.open([FilePath(try required(path, "path"))]))
     case "enqueue", "dequeue", "next", "previous": return .command(try queueCommand(for: editor.queue))
     case "pause": return .command(.pause)
@@ -55,11 +57,8 @@ struct Request: Decodable {
       }
       return .command(.play(rate: rate))
     case "export":
-      guard editor.clip != nil || editor.showsBoard else { throw UsageError("no video is ready") }
-      guard !editor.exports.isFull else { throw UsageError("too many exports are waiting") }
-      guard !editor.showsBoard || editor.board.take == nil else { throw UsageError("a take is being recorded") }
-      guard editor.clip != nil || editor.board.cells.contains(where: { $0 != nil }) else {
-        throw UsageError("the board is empty")
+      if case .failure(let refusal) = editor.exportOrder(to: path.map(FilePath.init)) {
+        throw UsageError(refusal.description)
       }
       return .command(.export(to: path.map(FilePath.init)))
     case "seek", "select":

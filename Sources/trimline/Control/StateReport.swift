@@ -125,7 +125,7 @@ struct StateReport: Encodable {
       case .running(let progress, let path):
         Export(status: "running", progress: progress, path: path.text, queued: editor.exports.waitingCount)
       case .done(let path): Export(status: "done", progress: 1, path: path.text)
-      case .failed(let message): Export(status: "failed", error: message)
+      case .failed(let failure): Export(status: "failed", error: failure.description)
       }
     }
     let places: [String: Rect?] = [

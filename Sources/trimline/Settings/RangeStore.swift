@@ -28,6 +28,7 @@ final class RangeStore: Sendable {
     /// Only the newest edit of each video waits.
     var unsaved: [FilePath: [RangeSketch]] = [:]
     var isWriting: Bool = false
+    var lastFailure: Failure?
   }
 
   private static let largestBytes: Int = 16 << 20
@@ -55,7 +56,11 @@ final class RangeStore: Sendable {
     guard !wasWriting else { return }
     startThread(named: "ranges") { [self] in
       while let (video, ranges) = takeUnsaved() {
-        do { try write(ranges, of: video) } catch { complain(Failure(error)) }
+        var failure: Failure?
+        do { try write(ranges, of: video) } catch { failure = Failure(error) }
+        // Said once, rather than after every edit.
+        let isNew = work.withLock { exchange(&$0.lastFailure, with: failure) != failure }
+        if isNew, let failure { complain(failure) }
       }
     }
   }

@@ -33,7 +33,7 @@ struct Settings {
 
   /// Takes UTF-8, UTF-16 with a byte order mark, or Latin-1, with any line ending. No bytes give the template.
   init(bytes: [UInt8]) {
-    let text = bytes.isEmpty ? Self.template : Self.decode(bytes)
+    let text = bytes.isEmpty ? Self.template : String(textFile: bytes)
     lines = text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).map(String.init)
     if lines.count > 1, lines.last == "" { lines.removeLast() }
     for (place, line) in lines.enumerated() {
@@ -110,17 +110,5 @@ struct Settings {
     var rest = text.drop(while: \.isWhitespace)
     while rest.last?.isWhitespace == true { rest.removeLast() }
     return rest
-  }
-
-  private static func decode(_ bytes: [UInt8]) -> String {
-    if bytes.starts(with: [0xFF, 0xFE]) || bytes.starts(with: [0xFE, 0xFF]) {
-      let low = bytes[0] == 0xFF ? 0 : 1
-      let units = stride(from: 2, to: bytes.count - 1, by: 2).map {
-        UInt16(bytes[$0 + low]) | UInt16(bytes[$0 + 1 - low]) << 8
-      }
-      return String(decoding: units, as: UTF16.self)
-    }
-    let body = bytes.dropFirst(bytes.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)
-    return String(validating: body, as: UTF8.self) ?? String(decoding: body.map(UInt16.init), as: UTF16.self)
   }
 }

@@ -25,12 +25,14 @@ final class BoardWorkers {
   private var live: (source: CaptureSource, number: Int, capture: LiveCapture)?
   private var players: [Int: Player] = [:]
   private var count: Int = 0
+  private var isFinished: Bool = false
 
   init(inbox: Inbox<Session.Message>, takeFolder: FilePath?) { (self.inbox, self.takeFolder) = (inbox, takeFolder) }
 
   /// Blocks until a take is complete on disk, so it is for the last moment before the program ends.
   func finish() {
-    live = nil
+    (isFinished, players) = (true, [:])
+    live?.capture.close()
     LiveCapture.waitForTakes()
   }
 
@@ -43,8 +45,16 @@ final class BoardWorkers {
     }
   }
 
+  func examine(_ path: FilePath, inCell cell: Int, store: RangeStore?) {
+    startThread(named: "list") { [inbox] in
+      let files = ((try? path.list(.video)) ?? []).filter { !$0.isFolder }.map(\.path)
+      guard files.isEmpty else { return inbox.post(.editor(.cellHoldsFolder(cell, path, files: files))) }
+      inbox.post(.editor(.board(.learned(cell, path, .ranges(store?.load(for: path) ?? [])))))
+    }
+  }
+
   func update(_ pictures: inout Pictures, for editor: Editor) {
-    guard editor.showsBoard || live != nil || !players.isEmpty else { return }
+    guard !isFinished, editor.showsBoard || live != nil || !players.isEmpty else { return }
     let before = live?.number
     updateSource(for: editor)
     pictures.live = live?.capture.takePicture() ?? (live?.number == before ? pictures.live : nil)

@@ -39,6 +39,7 @@ final class FileWriter {
   func export(_ order: ExportOrder, of open: OpenFile?) {
     if case .board(let clips, let columns) = order.subject {
       let cells = clips.map { $0.map { BoardCell(path: $0.path, spans: $0.spans ?? [], isMuted: $0.isMuted) } }
+      if order.options != ExportOptions() { Console.warn("the board is exported without the export options") }
       return enqueue {
         [
           try exportBoard(

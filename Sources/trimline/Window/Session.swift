@@ -109,10 +109,7 @@ final class Session {
     case .saveRangeList(let ranges):
       if let open, let folder { writer.saveList(ranges, of: open.file, index: open.index, in: folder) }
     case .storeRanges(let ranges, let path): store?.save(ranges, of: path)
-    case .recallRanges(let path, let cell):
-      startThread(named: "ranges") { [inbox, store] in
-        inbox.post(.editor(.board(.learned(cell, path, .ranges(store?.load(for: path) ?? [])))))
-      }
+    case .examineCell(let cell, let path): board.examine(path, inCell: cell, store: store)
     case .take(let action): board.perform(action, for: editor)
     case .readRangeList(let path): clip.readRangeList(path)
     case .requireIndex: clip.requireIndex()

@@ -161,7 +161,10 @@ final class WindowLoop {
   }
 
   private func waitForWriters() {
+    let take = session.editor.board.take?.cell
     session.finishTakesAndRanges()
+    session.exchange()
+    if let file = take.flatMap(session.editor.board.file(of:)) { Console.warn("saved \(file)") }
     while session.isWriting {
       var descriptors = [pollfd(reading: session.inbox.descriptor)]
       wait(for: &descriptors, until: .now + .milliseconds(100))
