@@ -24,7 +24,7 @@ struct EventStress {
     let files = (sources.keys.sorted() + good + good + ["", "missing.mp4"]).map { home + "/videos/" + $0 }
 
     var (sent, visits, written) = (0, 0, 0)
-    var seen: [String: Int] = [:]
+    var (seen, garbled): ([String: Int], [String]) = ([:], [])
     while sent < total {
       for name in ["exports", "takes"] {
         try FileManager.default.createDirectory(atPath: home + "/" + name, withIntermediateDirectories: true)
@@ -36,7 +36,9 @@ struct EventStress {
       try window.watching(doing) { sent += try visit(window, as: &user, events: perVisit, on: desktop, seen: &seen) }
       try leave(window, as: &user, on: desktop, doing)
       written += try checkAndRemoveOutputs(in: scratch, sources: sources, doing)
-      try garbleStoredFiles(in: home, &user.random)
+      // A garbled file is never written to again, so it stays for one visit only.
+      for path in garbled { try? FileManager.default.removeItem(atPath: path) }
+      garbled = try garbleStoredFiles(in: home, &user.random)
       visits += 1
     }
     #expect(seen["playing"] != nil && seen["ready"] != nil, "the input does not reach the player: \(seen)")
@@ -119,13 +121,15 @@ struct EventStress {
   }
 
   /// Some of the settings and the saved ranges, for the next visit to read.
-  private func garbleStoredFiles(in home: String, _ random: inout SeededGenerator) throws {
+  private func garbleStoredFiles(in home: String, _ random: inout SeededGenerator) throws -> [String] {
     let found = try Program(["find", home + "/.config", home + "/.state", "-type", "f"]).finish().output
-    for path in found.split(separator: "\n").sorted() where random.once(in: 4) {
-      let text = String(decoding: try Data(contentsOf: URL(filePath: String(path))), as: UTF8.self)
+    let chosen = found.split(separator: "\n").map(String.init).sorted().filter { _ in random.once(in: 4) }
+    for path in chosen {
+      let text = String(decoding: try Data(contentsOf: URL(filePath: path)), as: UTF8.self)
       let bytes = random.once(in: 2) ? Array(random.renumbered(text).utf8) : random.garbledFile(text)
-      try Data(bytes).write(to: URL(filePath: String(path)))
+      try Data(bytes).write(to: URL(filePath: path))
     }
+    return chosen
   }
 
   private static func activities(in state: [String: Any]) -> Set<String> {

@@ -10,7 +10,7 @@ struct RandomUser {
   private static let slashKeys = [61, 106]
   /// Likely to do something, in the window or in a sheet. Every other key is sent too, by its code.
   private static let usefulKeys = """
-    space j k l Left Right Up Down shift+Left shift+Right alt+Left alt+Right i o n n x x v g Prior Next b r r s m a p c f z question
+    space j k l Left Right Up Down shift+Left shift+Right alt+Left alt+Right i o n n x x v g Prior Next b r r t numbersign s m a p c f z question
     Delete Home End Return Return Tab BackSpace Escape Escape less greater plus minus 0 1 2 5 period colon
     bracketleft bracketright ctrl+z ctrl+z ctrl+shift+z ctrl+e ctrl+shift+e ctrl+shift+e ctrl+o ctrl+s
     """.split(whereSeparator: \.isWhitespace).map(String.init)
@@ -68,7 +68,7 @@ struct RandomUser {
     return line.contains { $0 > 32 } ? line : Array("?".utf8)
   }
 
-  /// Options for a start. The board is always given a generated picture, so no camera or screen is opened.
+  /// Options for a start. The board is always given a generated picture, so no camera is opened.
   mutating func options() -> [String] {
     let choices = [
       ["--paused"], ["--loop"], ["--scale", "1.5"], ["--scale", "2"], ["--fit", "fill"], ["--min-length", "1"],

@@ -37,7 +37,7 @@ struct Subject: CustomStringConvertible {
       "XDG_CACHE_HOME": Bundle.main.bundlePath + "/test-cache", "XDG_DATA_HOME": folder + "/.data",
       "DISPLAY": desktop?.environment["DISPLAY"] ?? "", "XDG_RUNTIME_DIR": desktop?.folder.path ?? folder,
       "PULSE_SERVER": desktop?.environment["PULSE_SERVER"] ?? "unix:\(folder)/no-sound",
-      "ASAN_OPTIONS": "\(status) allocator_may_return_null=1",
+      "ASAN_OPTIONS": "\(status) allocator_may_return_null=1 \(Self.settings["ASAN_OPTIONS"] ?? "")",
       "LSAN_OPTIONS": "\(status) print_suppressions=0 suppressions='\(lists)/leaks.supp'",
       "TSAN_OPTIONS": "\(status) allocator_may_return_null=1 halt_on_error=1",
     ]

@@ -15,6 +15,7 @@ package final class Muxer {
   /// MP4 reads its own output back to move the index to the front.
   private let readBack: OutputStream
   private var streams: [(stream: UnsafeMutablePointer<AVStream>, format: StreamFormat)] = []
+  private var needsTrailer: Bool = false
 
   /// `format` is FFmpeg's name for the muxer. `path` is only for messages. With no descriptor nothing is stored.
   package init(format: String, descriptor: Int32?, path: FilePath, cancellation: Cancellation) throws {
@@ -38,7 +39,14 @@ package final class Muxer {
     context.pointee.strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL
   }
 
-  deinit { avformat_free_context(context) }
+  deinit {
+    // Some muxers, such as GIF's, free the packet that they hold back only in their trailer.
+    if needsTrailer {
+      for stream in [output, readBack] { stream.abandon() }
+      av_write_trailer(context)
+    }
+    avformat_free_context(context)
+  }
 
   /// Whether a muxer takes such a track. Its table of codecs is not the whole truth, so a header is written too.
   package static func accepts(_ track: StreamFormat, format: String) -> Bool {
@@ -101,10 +109,14 @@ package final class Muxer {
   package func write(_ packet: Packet, to track: Int) throws {
     packet.pointer.pointee.stream_index = Int32(track)
     packet.pointer.pointee.flags &= ~AV_PKT_FLAG_DISCARD
+    needsTrailer = true
     try check(av_write_frame(context, packet.pointer))
   }
 
-  package func finish() throws { try check(av_write_trailer(context)) }
+  package func finish() throws {
+    needsTrailer = false
+    try check(av_write_trailer(context))
+  }
 
   private func check(_ status: Int32) throws {
     try output.cancellation.check()

@@ -10,7 +10,7 @@ final class OutputStream {
   /// The `errno` of the first failure, which muxers do not always pass on.
   private(set) var error: Int32?
   /// Nil discards what is written.
-  let descriptor: Int32?
+  private var descriptor: Int32?
   let cancellation: Cancellation
   private var offset: Int64 = 0
   private var size: Int64 = 0
@@ -29,6 +29,9 @@ final class OutputStream {
     av_free(context?.pointee.buffer)
     avio_context_free(&context)
   }
+
+  /// The file is not touched again: its descriptor may be closed, or belong to another file by now.
+  func abandon() { descriptor = nil }
 
   private static func owner(_ opaque: UnsafeMutableRawPointer?) -> OutputStream? {
     opaque.map { Unmanaged<OutputStream>.fromOpaque($0).takeUnretainedValue() }
