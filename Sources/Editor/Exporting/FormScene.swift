@@ -74,7 +74,9 @@ extension Editor {
         "About \(forecast.bytes.sizeText)", forecast.size.map { "\($0.width)×\($0.height)" } ?? "sound alone",
       ]
       let frames = "\(counted(forecast.copiedFrames, "frame")) copied, \(forecast.encodedFrames) encoded"
-      return scene(facts.joined(separator: " · "), (forecast.size == nil ? [] : [frames]) + forecast.notices.prefix(1))
+      return scene(
+        facts.joined(separator: " · "),
+        (forecast.size == nil ? [] : [frames]) + forecast.notices.prefix(1).map(\.sentenceCased))
     }
   }
 }

@@ -15,7 +15,7 @@ package struct SheetLayout: Equatable, Sendable {
   /// Under the export sheet's rows.
   package private(set) var summary: Rect = .zero
   private let theme: Theme
-  private static let summaryHeight: Double = 84
+  private static let summaryHeight: Double = 96
 
   /// `count` is the length of the sheet's list.
   init(_ sheet: Sheet, count: Int, rows formRows: [FormRow], window: Layout) {
