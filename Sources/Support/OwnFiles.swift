@@ -13,15 +13,17 @@ extension FilePath {
   package var exists: Bool { withCString { access($0, F_OK) } == 0 }
 
   /// Makes this folder and those above it, where they are missing.
-  package func makeFolders(mode: mode_t) {
-    guard !exists, folder != self else { return }
-    folder.makeFolders(mode: mode)
-    _ = withCString { mkdir($0, mode) }
+  package func makeFolders(mode: mode_t) throws(Failure) {
+    guard !isFolder else { return }
+    if folder.bytes.count < bytes.count { try? folder.makeFolders(mode: mode) }
+    guard withCString({ mkdir($0, mode) }) == 0 || errno == EEXIST else {
+      throw Failure(self, "cannot make the folder", errno: errno)
+    }
   }
 
   /// Whatever happens meanwhile, the file holds either its old or its new contents.
   package func replaceContents(with contents: [UInt8], mode: mode_t) throws(Failure) {
-    folder.makeFolders(mode: 0o700)
+    try folder.makeFolders(mode: 0o700)
     // A link, as dotfile managers make, stays a link.
     let target = resolved ?? self
     let temporary = target.addingToStem(".\(getpid())")

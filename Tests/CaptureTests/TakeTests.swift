@@ -97,6 +97,21 @@ import TimelineModel
     #expect(try MediaFile(path).soundTracks.isEmpty)
   }
 
+  @Test func aTakeOutlivesItsSoundServer() throws {
+    let desktop = try Desktop(width: 64, height: 64)
+    let server = try desktop.startSoundServer()
+    let studio = try Studio(Studio.numbered, on: desktop, recordsSound: true)
+    let path = try studio.start()
+    try studio.record(until: 0.3)
+    server.stop()
+    _ = try studio.wait(for: "a notice") {
+      if case .noticed(let text) = $0, text.contains("was lost") { text } else { nil }
+    }
+    let goal = studio.elapsed + 0.5
+    try studio.record(until: goal)
+    #expect(try studio.stop().failure == nil && Double(Footage(path).sound().count) / 48_000 > goal - 0.1)
+  }
+
   @Test func aSourceThatSkipsPicturesIsReportedAndOneThatEndsFinishesTheTake() throws {
     let studio = try Studio(.graph("testsrc2=s=64x36:r=30:d=1.2,select='not(between(n,24,28))'"))
     let path = try studio.start()
@@ -142,6 +157,12 @@ import TimelineModel
     for (name, cause) in [("video0", "is not a camera"), ("video1", "there is no such camera")] {
       #expect(try Studio(.camera(FilePath(folder.file(name)))).failure() == "\(folder.file(name)): \(cause)")
     }
+  }
+
+  @Test(arguments: [(EBUSY, "is busy"), (EACCES, "no permission"), (ENODEV, "is disconnected")])
+  func aCamerasRefusalIsExplained(code: Int32, cause: String) {
+    let message = Cameras.failure(FilePath("cameras/video3"), code: code).description
+    #expect(message.hasPrefix("cameras/video3: ") && message.contains(cause))
   }
 
   @Test(arguments: ["nonsense", "sine", "testsrc2=s=0x0", "testsrc2=x=", "color=s=2x2,format=rgb24,scale=1:1"])

@@ -9,7 +9,7 @@ final class TakeFile {
 
   /// Makes `folder` if it is missing. A name that is taken is numbered.
   init(in folder: FilePath, at moment: time_t = time(nil)) throws {
-    try Self.make(folder)
+    try folder.makeFolders(mode: 0o777)
     let plain = folder.appending(Self.name(at: moment))
     for number in 1...10_000 {
       let path = number == 1 ? plain : plain.addingToStem("-\(number)")
@@ -46,13 +46,5 @@ final class TakeFile {
     var text = [CChar](repeating: 0, count: 64)
     let length = strftime(&text, text.count, "take-%Y-%m-%d-%H%M%S.mkv", &local)
     return String(decoding: text.prefix(length).map(UInt8.init(bitPattern:)), as: UTF8.self)
-  }
-
-  private static func make(_ folder: FilePath) throws {
-    guard !folder.isFolder else { return }
-    if folder.folder.bytes.count < folder.bytes.count { try? make(folder.folder) }
-    guard folder.withCString({ mkdir($0, 0o777) }) == 0 || errno == EEXIST else {
-      throw Failure(folder, "cannot make the folder", errno: errno)
-    }
   }
 }

@@ -3,14 +3,11 @@ import Support
 
 /// The user's Videos folder by the XDG user directories, or else `~/Videos`. It need not exist. Reads a file.
 func videosFolder(variable: (String) -> FilePath? = { getenv($0).map { FilePath(cString: $0) } }) throws -> FilePath {
-  func folder(_ name: String) -> FilePath? { variable(name).flatMap { $0.bytes.starts(with: "/".utf8) ? $0 : nil } }
+  func folder(_ name: String) -> FilePath? { variable(name).flatMap { $0.isAbsolute ? $0 : nil } }
   guard let home = folder("HOME") else { throw Failure("HOME is not set; --record-to names a folder for takes") }
   let list = (folder("XDG_CONFIG_HOME") ?? home.appending(".config")).appending("user-dirs.dirs")
-  var bytes = [UInt8](repeating: 0, count: 64 << 10)
-  let descriptor = list.withCString { open($0, O_RDONLY | O_CLOEXEC | O_NONBLOCK) }
-  defer { if descriptor >= 0 { close(descriptor) } }
-  let count = max(0, read(descriptor, &bytes, bytes.count))
-  return videosFolder(listedIn: Array(bytes[..<count]), home: home) ?? home.appending("Videos")
+  let bytes = (try? list.readSmallFile("a list of folders", limit: 64 << 10)) ?? []
+  return videosFolder(listedIn: bytes, home: home) ?? home.appending("Videos")
 }
 
 /// Reads `XDG_VIDEOS_DIR="$HOME/name"` or `XDG_VIDEOS_DIR="/path"`, the only two forms. The last such line counts.
