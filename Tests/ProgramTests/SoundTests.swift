@@ -59,6 +59,18 @@ struct SoundTests {
     #expect(window.program.result.errors == "")
   }
 
+  @Test func theSoundSkipsTheGapBetweenRanges() throws {
+    let desktop = try Desktop()
+    let server = try desktop.startSoundServer()
+    defer { server.stop() }
+    let window = try RunningWindow(["--keep", "0..0.3", "--keep", "2.5..4", Self.tones.path()], on: desktop)
+    let listener = try Listener(desktop)
+    try window.waitForFrame(0)
+    try window.command("play")
+    try listener.waitFor(pitch: 800)
+    #expect(listener.tenths.prefix { $0.pitch < 780 }.count { abs($0.pitch - 400) <= 20 } <= 3)
+  }
+
   @Test func soundReturnsWhenItsServerDoes() throws {
     let desktop = try Desktop()
     var server = try desktop.startSoundServer()
