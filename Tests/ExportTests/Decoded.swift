@@ -21,15 +21,17 @@ struct Decoded {
   /// Without `followsTimestamps`, the samples follow each other whatever their packets' times are.
   init(_ path: String, withSound: Bool = true, followsTimestamps: Bool = true, seekingTo start: Double? = nil) throws {
     let folder = try ScratchFolder()
-    let picture =
-      "-map 0:V:0 -vf settb=1/1000000,showinfo,scale=12:5:flags=area,format=gray -fps_mode passthrough -f rawvideo -"
     let placing = followsTimestamps ? ":async=1:min_hard_comp=0.004" : ""
-    let mono = "-map 0:a:0 -af aresample=\(Self.sampleRate)\(placing),ashowinfo -ac 1 -f f32le"
+    // One graph, since newer ffmpeg gives each its own thread, and their lines would run into each other.
+    let graph =
+      "[0:V:0]settb=1/1000000,showinfo,scale=12:5:flags=area,format=gray[picture]"
+      + (withSound ? ";[0:a:0]aresample=\(Self.sampleRate)\(placing),ashowinfo[sound]" : "")
     let result = try run(
       words("ffmpeg -nostdin -nostats -v level+info -copyts" + (start.map { " -ss \($0)" } ?? "")) + [
         "-i", "file:" + path,
-      ] + words(picture)
-        + (withSound ? words(mono) + [folder.file("sound")] : []))
+      ]
+        + words("-filter_complex \(graph) -map [picture] -fps_mode passthrough -f rawvideo -")
+        + (withSound ? words("-map [sound] -ac 1 -f f32le") + [folder.file("sound")] : []))
     let lines = result.errors.utf8.split(separator: 10).map(Substring.init)
     let frames = lines.filter { $0.hasPrefix("[Parsed_showinfo") && $0.contains(" pts:") }
     let stamps = frames.map { (Double($0.word(after: " pts:")) ?? .nan) / 1e6 }
