@@ -20,6 +20,7 @@ extension Verification {
       lost.append("the pixel aspect")
     }
     if before.traits.dynamicRange != after.traits.dynamicRange { lost.append("the HDR signalling") }
+    if before.hasCaptions, !after.hasCaptions { lost.append("the closed captions") }
     if before.isFullRange, !after.isFullRange { lost.append("the full-range flag") }
     if before.traits.isInterlaced, !after.traits.isInterlaced { lost.append("the interlacing flag") }
     if original.metadata["alpha_mode"] == "1", plan.encodedFrames > 0 {

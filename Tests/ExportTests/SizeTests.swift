@@ -53,6 +53,35 @@ struct SizeTests {
     #expect(try Int(probe(result.path.text, "stream=bit_rate", "-select_streams a")[0]) ?? 0 > 70_000)
   }
 
+  /// Captions make the frames look costly, and stay as large at any quality.
+  @Test func aBlackPictureWithCaptionsMeetsItsLimits() throws {
+    let black = Clip("black.h264", "-f lavfi -i color=s=192x108:d=3 -bf 0 -bsf:v h264_metadata=aud=insert " + Clip.h264)
+    let folder = try ScratchFolder()
+    let delimiter = Data([0, 0, 0, 1, 9])
+    let text: [UInt8] =
+      [0xB5, 0, 0x31] + Array("GA94".utf8) + [3, 0x5F, 0xFF] + repeatElement([0xFC, 0x80, 0x80], count: 31).joined() + [
+        0xFF
+      ]
+    let extras = Data([0, 0, 1, 6, 4, UInt8(text.count)] + text + [0x80])
+    let units = try contents(of: black.path()).split(separator: delimiter)
+    try Data(units.flatMap { delimiter + $0.prefix(1) + extras + $0.dropFirst() }).write(
+      to: URL(fileURLWithPath: folder.file("in.h264")))
+    try run(
+      ["ffmpeg", "-v", "error", "-i", folder.file("in.h264")] + words("-f lavfi -i anoisesrc=d=3:seed=3 -c:v copy") + [
+        folder.file("in.mp4")
+      ])
+    let cutting = try Cutting(path: folder.file("in.mp4"), folder: folder)
+    try #require(cutting.file.firstFrame.hasCaptions)
+    let message = failure { try cutting.export { $0.byteLimit = 1000 } }
+    let smallest = try #require(message.firstMatch(of: /(\d+)kB$/).flatMap { Int($0.1) }) * 1000
+    for limit in [smallest, 28_000] {
+      let result = try cutting.export { $0.byteLimit = limit }
+      #expect(
+        try (limit * 85 / 100...limit).contains(result.bytes)
+          && result.notices.contains("not kept: the closed captions"))
+    }
+  }
+
   @Test func hdrStaysHDRUnderALimit() throws {
     let tags = ":colorprim=bt2020:transfer=arib-std-b67:colormatrix=bt2020nc -pix_fmt yuv420p10le -an"
     let cutting = try Cutting(Clip("hlg.mp4", Clip.source(seconds: 1) + Clip.hevc + tags))

@@ -37,7 +37,7 @@ struct Encoding {
         original: model, frameStep: codec == "theora" ? original.timeBase : job.contents.frameStep,
         separatesHeaders: !container.usesStartCodes || codec == "h264" || codec == "hevc", turnsUpright: false)
       let recipes = VideoRecipes(
-        original: model, frame: picture, isEdge: isEdge, level: job.squeeze?.level, reorderDepth: depth)
+        original: model, frame: picture, isEdge: isEdge, squeeze: job.squeeze, reorderDepth: depth)
       for recipe in recipes.recipes(for: codec) {
         let encoding = Encoding(
           reorderDepth: depth, reframer: reframer, recipe: recipe, setup: setup, isEdge: isEdge, path: job.path)

@@ -14,14 +14,18 @@ struct VideoRecipes {
   let original: StreamFormat
   let frame: VideoFrame
   let isEdge: Bool
-  /// See `Squeeze`. Nil asks for no visible loss.
-  let level: Double?
+  /// Nil asks for no visible loss.
+  let squeeze: Squeeze?
   /// How many frames may be decoded before, but shown after, another: 0, 1 or 2.
   let reorderDepth: Int
 
   /// The ways to encode `codec`, best first. Empty for a codec that trimline does not write.
   func recipes(for codec: String) -> [EncoderRecipe] {
-    if let level { return squeezing(codec, level: level).map { [$0] } ?? [] }
+    if let squeeze {
+      var recipe = squeezing(codec, level: squeeze.level)
+      if !squeeze.keepsCaptions { recipe?.options["a53cc"] = "0" }
+      return recipe.map { [$0] } ?? []
+    }
     return switch codec {
     case "h264": [x264]
     case "hevc": [x265]
@@ -77,6 +81,7 @@ struct VideoRecipes {
   /// FFmpeg's unit of `global_quality`, for each step of the quantizer.
   private static let lambda: Int = 118
 
+  private var level: Double? { squeeze?.level }
   private var bFrames: String { reorderDepth == 0 ? "0" : "3" }
 
   private var x264: EncoderRecipe {

@@ -11,6 +11,8 @@ struct Squeeze: Equatable {
   var level: Double
   /// Bits a second for each sound track; nil leaves the sound as it would be without a limit.
   var soundRate: Int?
+  /// Closed captions ride in the frames, and take about a hundred bytes of each.
+  var keepsCaptions: Bool = false
 }
 
 /// Divides a limit between picture and sound, and knows the range of settings that can meet it.
@@ -38,6 +40,8 @@ struct SizeBudget {
   /// The sound's bytes if it is left alone, and at one bit a second in each track.
   private let plainSound: Double
   private let soundPerRate: Double
+  /// Of each track beside a picture; nil leaves the sound alone.
+  private var filmSoundRate: Int?
 
   /// `plain` is the forecast without a limit.
   init(_ job: CutJob, reel: Reel, plain: Forecast, limit: Int) throws {
@@ -58,6 +62,7 @@ struct SizeBudget {
     smallest = Int((picture + sound * 1.15 + overhead * 1.3 + 1000).rounded(.up))
     // WAV cannot be compressed.
     if job.container.family == .wave { smallest = Int(Double(plain.bytes) * 1.002) + 1000 }
+    filmSoundRate = firstSoundRate
   }
 
   /// In the middle of what is accepted, but nearer the top.
@@ -109,7 +114,7 @@ struct SizeBudget {
     let level = wanted.clamped(to: levels)
     let share = exp(-level * Self.usualSlope)
     return switch content {
-    case .film: Squeeze(size: size, level: level, soundRate: filmSoundRate)
+    case .film: Squeeze(size: size, level: level, soundRate: filmSoundRate, keepsCaptions: payload > frames * 1000)
     case .animation: Squeeze(size: sizes[0].evenlyScaled(by: share.squareRoot()), level: level, soundRate: nil)
     case .sound: Squeeze(size: size, level: level, soundRate: Int((Self.soundRates.upperBound * share).rounded()))
     }
@@ -126,6 +131,14 @@ struct SizeBudget {
     return min(levels.upperBound, 33 + 3 * max(0, log2(360 / Double(min(size.width, size.height)))))
   }
 
+  /// Gives the sound up to this many more bytes. False if it can use none.
+  mutating func raiseSound(by bytes: Double) -> Bool {
+    guard let rate = filmSoundRate.map(Double.init), rate < Self.soundRates.upperBound, bytes > 0 else { return false }
+    let raised = min(rate + bytes / soundPerRate, Self.soundRates.upperBound)
+    filmSoundRate = raised * soundPerRate < plainSound ? Int(raised) : nil
+    return true
+  }
+
   func notices(size: PixelSize?) -> [String] {
     guard let size, size != sizes[0] else { return [] }
     return ["the picture was reduced from \(sizes[0].text) to \(size.text) to fit \(byteText(limit))"]
@@ -134,7 +147,7 @@ struct SizeBudget {
   func refusal(smallest: Int) -> SizeRefusal { SizeRefusal(path: path, limit: limit, smallest: smallest) }
 
   /// Sound stays as it is while it takes no more than a fifth. Beside a simple picture, it gets all that is left.
-  private var filmSoundRate: Int? {
+  private var firstSoundRate: Int? {
     let room = Double(aim) - overhead
     let spare = room - frames * max(Self.floorBytes.frame, 1.5 * complexity.frameBytes(at: sizes[0]))
     guard plainSound > max(room / 5, spare) || room - plainSound < frames * Self.floorBytes.frame else { return nil }

@@ -9,8 +9,10 @@ struct SizeSearch {
   private static let mostPasses: Int = 10
   /// How many levels from the best a resolution must be before it is worth a pass at another.
   private static let patience: Double = 3
+  /// No finer picture looks better, so the sound has more use for the bytes.
+  private static let fineLevel: Double = 16
 
-  private let budget: SizeBudget
+  private var budget: SizeBudget
   /// Nil once the search is over.
   private var current: Squeeze?
   private var tries: (samples: Int, passes: Int) = (0, 0)
@@ -49,7 +51,14 @@ struct SizeSearch {
     let isBest = isGood || (bytes <= budget.limit && bytes > bestBytes)
     if isBest { bestBytes = bytes }
     let wanted = Double(max(1, budget.aim - (bytes - payload)))
-    let next = step(from: tried, payload: Double(max(1, payload)), wanted: wanted)
+    var next = step(from: tried, payload: Double(max(1, payload)), wanted: wanted)
+    if budget.choosesSize, next.size == budget.sizes[0], tried.size == next.size,
+      next.level < Self.fineLevel - Self.patience
+    {
+      let level = min(Self.fineLevel, tried.level)
+      let needed = Double(payload) * exp((tried.level - level) * slope)
+      if budget.raiseSound(by: wanted - needed) { next = move(to: next.size, level: level) }
+    }
     if isGood, next.size == tried.size || !budget.choosesSize || tries.passes > 2 {
       current = nil
     } else if next == tried || tries.passes >= Self.mostPasses {
