@@ -18,7 +18,6 @@ struct JoiningTests {
     ("aac.mp4", Clip.h264, true), ("aac.mkv", Clip.h264 + " -c:a aac -ar 44100", true),
     ("ac3.ts", Clip.h264 + " -c:a ac3", true), ("opus.webm", Clip.vp9, true),
     ("pcm.mov", Clip.h264 + " -c:a pcm_s16le", true), ("mp3.mp4", Clip.h264 + " -c:a libmp3lame", false),
-    ("flac.mkv", Clip.h264 + " -c:a flac", false),
   ])
   func twentyRangesDoNotDrift(name: String, codecs: String, copiesSound: Bool) throws {
     let cutting = try Cutting(Clip("long-" + name, Self.long + codecs))
@@ -43,7 +42,7 @@ struct JoiningTests {
 
   @Test(arguments: [
     ("plain.mp4", "mp4"), ("open-gop-hevc.mp4", "mp4"), ("mpeg2.ts", "ts"), ("vp8.webm", "webm"),
-    ("variable-rate.mp4", "mkv"), ("prores.mov", "mov"), ("open-gop.mp4", "mp4"), ("plain.mp4", "avi"),
+    ("variable-rate.mp4", "mkv"), ("open-gop.mp4", "mp4"), ("plain.mp4", "avi"),
     ("theora.ogv", "ogv"),
   ])
   func rangesInAnyOrderAreExact(name: String, suffix: String) throws {

@@ -126,8 +126,9 @@ struct SafetyTests {
     let exporter = try cutting.exporter(10..<100)
     exporter.willVerify = { descriptor, plan in
       guard plan.isSpliced else { return }
-      let places = try probe("/proc/\(getpid())/fd/\(descriptor)", "packet=pos", "-select_streams v").compactMap(
-        Int.init)
+      let places = try probe("/proc/\(getpid())/fd/\(descriptor)", "packet=pos", "-select_streams v").compactMap {
+        Int($0)
+      }
       let garbage = [UInt8](repeating: 0x5A, count: 64)
       switch damage {
       case .garbledJoin: #expect(pwrite(descriptor, garbage, 64, places[14] + 200) == 64)

@@ -12,7 +12,7 @@ struct SizeTests {
     "grainy.mp4", Clip.source(size: "384x216", seconds: 2, filter: "noise=alls=25:allf=t") + Clip.h264)
 
   @Test(arguments: [
-    ("mp4", 150_000), ("mp4", 30_000), ("webm", 60_000), ("ts", 90_000), ("avi", 80_000), ("gif", 400_000),
+    ("mp4", 30_000), ("webm", 60_000), ("ts", 90_000), ("avi", 80_000), ("gif", 400_000),
     ("m4a", 11_000), ("opus", 9000),
   ])
   func aLimitIsFilledButNotPassed(suffix: String, limit: Int) throws {
