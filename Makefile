@@ -12,10 +12,11 @@ export PREFIX DESTDIR
 
 BUILD := .build
 ifdef FFMPEG_PREFIX
-BUILD := .build/ffmpeg-$(notdir $(abspath $(FFMPEG_PREFIX)))
-export PKG_CONFIG_PATH := $(abspath $(FFMPEG_PREFIX))/lib/pkgconfig
-export PATH := $(abspath $(BUILD))/bin:$(PATH)
-LINKING := -Xlinker -rpath -Xlinker $(abspath $(FFMPEG_PREFIX))/lib
+BUILD := .build/with-$(notdir $(abspath $(FFMPEG_PREFIX)))
+export PKG_CONFIG_PATH := $(abspath $(BUILD))/ffmpeg/pkgconfig
+export PATH := $(abspath $(BUILD))/ffmpeg/bin:$(PATH)
+# Naming the C++ library makes the prefix's newer one load before the system's.
+LINKING := -Xlinker -rpath -Xlinker $(abspath $(FFMPEG_PREFIX))/lib -Xlinker -lstdc++
 endif
 SWIFT_BUILD := swift build --scratch-path $(BUILD) $(LINKING)
 
@@ -43,7 +44,8 @@ export VIDEO
 unexport FILE
 MAKEOVERRIDES :=
 
-.PHONY: run build install uninstall deb test stress bench lint imports format sample demo clean build-packages test-packages
+.PHONY: run build install uninstall deb test stress bench lint imports format sample demo clean
+.PHONY: build-packages test-packages chosen-ffmpeg
 .NOTPARALLEL:
 
 run: build-packages build
@@ -52,7 +54,7 @@ run: build-packages build
 	set -x; $(PROGRAM) info -- "$$VIDEO" && \
 	$(PROGRAM) cut $(SAMPLE) --start 2.5 --end 9 --force -o .build/sample-trim.mp4
 
-build: imports
+build: imports chosen-ffmpeg
 	$(SWIFT_BUILD) -c release --static-swift-stdlib --product trimline
 	@touch $(PROGRAM)
 
@@ -70,14 +72,14 @@ deb: $(PROGRAM)
 	@sh .ci/install-packages $(DEB_NEEDS)
 	sh Resources/Install/make-deb.sh $(PROGRAM) $(BUILD)
 
-test: build-packages test-packages lint
+test: build-packages test-packages chosen-ffmpeg lint
 	$(SWIFT_BUILD) --build-tests $(STRICT)
 	swift test --scratch-path $(BUILD) --skip-build --no-parallel
 
 SEED := 1
 PERCENT := 100
 SANITIZERS := address thread
-stress: build-packages test-packages
+stress: build-packages test-packages chosen-ffmpeg
 	$(SWIFT_BUILD) --build-tests $(STRICT)
 	for kind in $(SANITIZERS); do \
 	  swift build --scratch-path $(BUILD)/$$kind $(LINKING) --sanitize=$$kind -Xswiftc -use-ld=lld \
@@ -115,6 +117,6 @@ build-packages:
 
 test-packages:
 	@sh .ci/install-packages $(TEST_NEEDS)
-ifdef FFMPEG_PREFIX
-	@mkdir -p $(BUILD)/bin && ln -sf $(abspath $(FFMPEG_PREFIX))/bin/ffmpeg $(abspath $(FFMPEG_PREFIX))/bin/ffprobe $(BUILD)/bin
-endif
+
+chosen-ffmpeg:
+	@$(if $(FFMPEG_PREFIX),sh .ci/use-ffmpeg $(abspath $(FFMPEG_PREFIX)) $(abspath $(BUILD))/ffmpeg)

@@ -114,6 +114,23 @@ static inline void ff_frame_clear_duration(AVFrame *frame) {
 #endif
 }
 
+// Before FFmpeg 6 the x265 wrapper keeps a copy of a tag that is not 0, and loses it if the frame never comes out.
+static inline void ff_frame_clear_tag(AVFrame *frame) {
+#if LIBAVUTIL_VERSION_MAJOR < 58
+  frame->reordered_opaque = 0;
+#endif
+}
+
+// Newer versions give a raw stream an average rate of 25, whatever its bitstream says.
+static inline AVRational ff_stream_frame_rate(const AVFormatContext *context, const AVStream *stream) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 11, 100)
+  if ((context->iformat->flags & AVFMT_NOTIMESTAMPS) && stream->codecpar->framerate.num > 0) {
+    return stream->codecpar->framerate;
+  }
+#endif
+  return stream->avg_frame_rate;
+}
+
 // The context owns the chapter.
 static inline AVChapter *ff_add_chapter(AVFormatContext *context) {
   AVChapter *chapter = av_mallocz(sizeof *chapter);

@@ -33,6 +33,8 @@ package struct Frame: Equatable, Sendable {
     let hasPanelChanged =
       earlier.scene.panel != scene.panel || earlier.pictures.thumbnails != pictures.thumbnails
       || earlier.pictures.waveform != pictures.waveform
+    // A sheet's text can lie across the panel's edge, and Cairo 1.18 does not draw the two halves as it draws the whole.
+    if scene.sheet != nil, hasStageChanged || hasPanelChanged { return all }
     let top = hasStageChanged ? 0 : Int(layout.panel.y)
     return top..<max(top, hasPanelChanged ? all.upperBound : hasStageChanged ? Int(layout.stage.maxY) : 0)
   }

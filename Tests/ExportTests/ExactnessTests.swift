@@ -65,12 +65,13 @@ struct ExactnessTests {
     #expect(whole.encodedFrames == 0)
   }
 
-  @Test(arguments: [
-    ("plain.mp4", "mov", true), ("plain.mp4", "mkv", true), ("plain.mp4", "ts", true), ("plain.mp4", "webm", false),
-    ("plain.mp4", "3gp", true), ("variable-rate.mp4", "avi", false), ("variable-rate.mp4", "ogv", false),
-    ("late-start.ts", "mp4", true), ("late-start.ts", "mkv", true), ("open-gop-hevc.mp4", "ts", true),
-    ("repeated-times.webm", "mp4", true), ("prores.mov", "mkv", true), ("prores.mov", "mp4", false),
-  ])
+  @Test(
+    arguments: [
+      ("plain.mp4", "mov", true), ("plain.mp4", "mkv", true), ("plain.mp4", "ts", true), ("plain.mp4", "webm", false),
+      ("plain.mp4", "3gp", true), ("variable-rate.mp4", "avi", false), ("variable-rate.mp4", "ogv", false),
+      ("late-start.ts", "mp4", true), ("late-start.ts", "mkv", true), ("open-gop-hevc.mp4", "ts", true),
+      ("repeated-times.webm", "mp4", true), ("prores.mov", "mkv", true), ("prores.mov", "mp4", false),
+    ].filter { Clip.isAvailable($0.1) })
   func theExtensionPicksTheContainer(name: String, suffix: String, copies: Bool) throws {
     let cutting = try Cutting(.awkward(name))
     let result = try cutting.cut(10..<min(100, cutting.index.frames.frameCount - 2), to: "cut." + suffix.uppercased())
@@ -119,7 +120,9 @@ struct ExactnessTests {
     #expect(result.copiedFrames > 80)
   }
 
-  @Test(arguments: ["plain.mp4", "open-gop-hevc.mp4", "mpeg2.ts", "mpeg4.avi", "av1.mkv", "theora.ogv"])
+  @Test(
+    arguments: ["plain.mp4", "open-gop-hevc.mp4", "mpeg2.ts", "mpeg4.avi", "av1.mkv", "theora.ogv"].filter(
+      Clip.isAvailable))
   func keyframeModeWidensTheRangeAndOnlyCopies(name: String) throws {
     let cutting = try Cutting(.awkward(name))
     let result = try cutting.cut(33..<70, mode: .keyframe)
@@ -180,7 +183,7 @@ struct ExactnessTests {
     #expect(cut.checksums == Array(source.checksums[5..<28]))
   }
 
-  @Test func identicalFramesSurviveTheora() throws {
+  @Test(.enabled(if: Clip.hasTheora)) func identicalFramesSurviveTheora() throws {
     let cutting = try Cutting(
       Clip("frozen.mp4", Clip.source(seconds: 1, filter: "trim=end_frame=1,loop=29:1,setpts=N/30/TB") + Clip.h264))
     try cutting.expectExact(cutting.cut(2..<28, to: "cut.ogv"), source: cutting.decodeSource())

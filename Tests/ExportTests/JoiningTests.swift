@@ -40,11 +40,12 @@ struct JoiningTests {
     }
   }
 
-  @Test(arguments: [
-    ("plain.mp4", "mp4"), ("open-gop-hevc.mp4", "mp4"), ("mpeg2.ts", "ts"), ("vp8.webm", "webm"),
-    ("variable-rate.mp4", "mkv"), ("open-gop.mp4", "mp4"), ("plain.mp4", "avi"),
-    ("theora.ogv", "ogv"),
-  ])
+  @Test(
+    arguments: [
+      ("plain.mp4", "mp4"), ("open-gop-hevc.mp4", "mp4"), ("mpeg2.ts", "ts"), ("vp8.webm", "webm"),
+      ("variable-rate.mp4", "mkv"), ("open-gop.mp4", "mp4"), ("plain.mp4", "avi"),
+      ("theora.ogv", "ogv"),
+    ].filter { Clip.isAvailable($0.0) })
   func rangesInAnyOrderAreExact(name: String, suffix: String) throws {
     let cutting = try Cutting(.awkward(name))
     let (frames, count) = (cutting.index.frames, cutting.index.frames.frameCount)

@@ -98,7 +98,7 @@ struct ReframingTests {
     #expect(try pixels(result.path.text, as: "yuv420p").prefix(128 * 72).allSatisfy { abs($0 - 573 / 4) <= 2 })
   }
 
-  @Test(arguments: ["gif", "ogv"])
+  @Test(arguments: ["gif", "ogv"].filter(Clip.isAvailable))
   func hdrIsToneMappedWhereItCannotBeHeld(suffix: String) throws {
     let cutting = try Cutting(Self.hdr)
     let result = try cutting.share([0..<3], to: "cut." + suffix)

@@ -98,7 +98,7 @@ struct SizeTests {
     #expect(try result.encodedFrames == 1080 && (255_000...300_000).contains(result.bytes))
   }
 
-  @Test(arguments: ["mp4", "webm", "ts", "avi", "ogv", "gif", "m4a", "opus", "wav"])
+  @Test(arguments: ["mp4", "webm", "ts", "avi", "ogv", "gif", "m4a", "opus", "wav"].filter(Clip.isAvailable))
   func theSmallestLimitThatARefusalNamesWorks(suffix: String) throws {
     // Flashing blocks stay costly however far they are shrunk.
     let flashes = "scale=16:9,noise=alls=100:allf=t,scale=192:108:flags=neighbor"

@@ -70,7 +70,7 @@ struct PictureTests {
     let luma = codes.enumerated().map { "\($1)*eq(floor(X/32),\($0))" }.joined(separator: "+")
     let clip = Clip(
       "hdr.mkv",
-      "-f lavfi -i nullsrc=d=0.1:s=128x64,format=yuv420p10le,geq='\(luma)':512:512 -c:v ffv1 -colorspace bt2020nc -color_trc \(transfer)"
+      "-f lavfi -i nullsrc=d=0.1:s=128x64,format=yuv420p10le,geq='\(luma)':512:512,setparams=colorspace=bt2020nc:color_trc=\(transfer) -c:v ffv1 -colorspace bt2020nc -color_trc \(transfer)"
     )
     for view in try views(of: Opened(clip).file.firstFrame) {
       let greys = (0..<4).map { view.colour((Double($0) + 0.5) / 4, 0.5) }

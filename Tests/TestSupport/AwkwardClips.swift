@@ -1,7 +1,16 @@
 extension Clip {
+  /// Not every build of FFmpeg can encode Theora. Without it, the tests leave out their `.ogv` files.
+  public static let hasTheora = (try? run(["ffmpeg", "-v", "error", "-encoders"]).output.contains("libtheora")) == true
+
+  public static func isAvailable(_ name: String) -> Bool { hasTheora || !name.hasSuffix("ogv") }
+
   /// One clip for each way in which real files make frames hard to find. Frame N of each shows the number N plus
   /// `firstNumber`, unless that is nil.
-  public static let awkward: [(clip: Clip, frames: Int, firstNumber: Int?)] = [
+  public static let awkward: [(clip: Clip, frames: Int, firstNumber: Int?)] = all.filter {
+    isAvailable($0.clip.description)
+  }
+
+  private static let all: [(clip: Clip, frames: Int, firstNumber: Int?)] = [
     (plain, 120, 0),
     (Clip("ntsc.mkv", source(rate: "30000/1001") + h264 + " -c:a aac"), 120, 0),
     (Clip("fragmented.mp4", source() + h264 + " -movflags frag_keyframe+empty_moov"), 120, 0),

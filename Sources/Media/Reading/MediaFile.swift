@@ -43,7 +43,8 @@ package final class MediaFile: Sendable {
         (video, decoderDelay, containerTraits) = (track, delay, ContainerTraits(stream))
         firstTimestamp = raw.pointer.pointee.pts == ff_no_timestamp ? nil : raw.pointer.pointee.pts
         firstFrame = VideoFrame(raw, number: 0, container: containerTraits)
-        statedFrameRate = stream.pointee.avg_frame_rate.positiveValue ?? stream.pointee.r_frame_rate.positiveValue
+        statedFrameRate =
+          ff_stream_frame_rate(demuxer.context, stream).positiveValue ?? stream.pointee.r_frame_rate.positiveValue
         let whole = demuxer.context.pointee.duration
         statedDuration =
           stream.pointee.duration > 0

@@ -58,6 +58,7 @@ package final class VideoEncoder {
     (picture.pointer.pointee.pts, picture.pointer.pointee.pict_type) = (Int64(label), AV_PICTURE_TYPE_NONE)
     picture.pointer.pointee.quality = encoder.context.pointee.global_quality
     ff_frame_clear_duration(picture.pointer)
+    ff_frame_clear_tag(picture.pointer)
     try encoder.send(picture)
   }
 

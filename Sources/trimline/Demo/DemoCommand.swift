@@ -74,7 +74,7 @@ private func drawTour(
 /// The sample is found from the program's own place: in a checkout, or in an installed tree.
 private func findSample() throws -> FilePath {
   let folder = (FilePath("/proc/self/exe").resolved ?? FilePath(".")).folder
-  let places = ["../share/trimline/sample.mp4", "../../../Resources/sample.mp4"]
+  let places = ["../share/trimline/sample.mp4", "../../../Resources/sample.mp4", "../../../../Resources/sample.mp4"]
   guard let found = places.lazy.compactMap({ folder.appending($0).resolved }).first else {
     throw Failure("the sample clip is not installed; name a video for the demo")
   }
