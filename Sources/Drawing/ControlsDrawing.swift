@@ -18,7 +18,8 @@ extension Canvas {
       text(
         "/ \(scene.duration)", TextStyle(size: theme.bodyFont), theme.text.opacity(0.7), x: clock.maxX, y: clock.midY)
     }
-    for (control, rect) in layout.controls where !layout.panel.contains(rect.centre) {
+    for (control, rect) in layout.controls
+    where layout.controlRow.contains(rect.centre) || (withHeading && rect.y == layout.heading.y) {
       draw(control, in: rect, scene: scene, layout: layout)
     }
   }

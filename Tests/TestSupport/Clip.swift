@@ -50,7 +50,7 @@ public struct Clip: Sendable, CustomStringConvertible {
         let words = step.split(separator: " ").map { word in
           outputs.indices.reduce(String(word)) { $0.replacingOccurrences(of: "{\($1)}", with: outputs[$1]) }
         }
-        try run(["ffmpeg", "-nostdin", "-v", "error", "-y"] + words + [output])
+        try run(["ffmpeg", "-nostdin", "-v", "error", "-y"] + words + [output], within: 900)
       }
       try FileManager.default.moveItem(atPath: outputs[outputs.count - 1], toPath: folder + "/" + description)
       return folder + "/" + description

@@ -104,8 +104,10 @@ public final class Program {
 
 /// Runs a program to its end and throws unless it succeeds.
 @discardableResult
-public func run(_ words: [String], environment: [String: String] = [:]) throws -> ProgramResult {
-  let result = try Program(words, environment: environment).finish()
+public func run(_ words: [String], environment: [String: String] = [:], within seconds: Double = 120) throws
+  -> ProgramResult
+{
+  let result = try Program(words, environment: environment).finish(within: seconds)
   guard result.status == 0 else { throw TestFailure("\(words) ended with \(result.status): \(result.errors)") }
   return result
 }
