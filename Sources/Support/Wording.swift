@@ -4,7 +4,7 @@ package func counted(_ count: Int, _ noun: String) -> String { "\(count) \(noun)
 /// Numbers of bytes, as people write them.
 extension Int {
   /// Reads `10MB`, `8 MiB`, `1,5g` and the like. A bare number is megabytes.
-  package init?(size text: String) {
+  package static func bytes(in text: String) -> Int? {
     let units: [String: Double] = [
       "": 1e6, "b": 1, "k": 1e3, "kb": 1e3, "m": 1e6, "mb": 1e6, "g": 1e9, "gb": 1e9, "kib": 0x1p10, "mib": 0x1p20,
       "gib": 0x1p30,
@@ -13,7 +13,7 @@ extension Int {
     guard let number = Double(String(digits.map { $0 == "," ? "." : $0 })),
       let unit = units[text.dropFirst(digits.count).lowercased().filter { !$0.isWhitespace }], number * unit < 1e15
     else { return nil }
-    self.init((number * unit).rounded())
+    return Int((number * unit).rounded())
   }
 
   /// Rounded, as in "840 kB" or "12.3 MB".

@@ -36,7 +36,7 @@ final class TakeWriter {
       format: "matroska", descriptor: file.descriptor, path: file.path, cancellation: Cancellation())
     (self.muxer, path, step) = (muxer, file.path, first.step)
     let setup = VideoEncoder.Setup(
-      original: .blank(frameStep: step), frameStep: step, separatesHeaders: true, turnsUpright: false)
+      original: .blank(frameStep: step), frameStep: step, separatesHeaders: true)
     let encoder = try Self.firstThatOpens(Self.pictureRecipes(step: step), for: path) {
       try VideoEncoder($0, like: first.frame, setup: setup)
     }

@@ -54,7 +54,7 @@ struct ExportForm: Sendable {
   /// What does not apply to the format is left out, rather than refused.
   var options: ExportOptions {
     var options = chosen
-    (options.byteLimit, options.crop) = (Int(size: text(.limit)), crop)
+    (options.byteLimit, options.crop) = (Int.bytes(in: text(.limit)), crop)
     options.watermark = text(.watermark).isEmpty ? nil : FilePath(text(.watermark))
     if isSoundAlone {
       (options.mode, options.height, options.rotation, options.crop, options.watermark) = (.exact, nil, 0, nil, nil)
@@ -67,7 +67,7 @@ struct ExportForm: Sendable {
   /// The first typed setting that cannot be read, and what to type instead.
   var mistake: (setting: Setting, advice: String)? {
     if text(.name).isEmpty { return (.name, "Give the file a name") }
-    if !text(.limit).isEmpty, (Int(size: text(.limit)) ?? 0) == 0 { return (.limit, "Write a size such as 10MB") }
+    if !text(.limit).isEmpty, (Int.bytes(in: text(.limit)) ?? 0) == 0 { return (.limit, "Write a size such as 10MB") }
     if applies(.crop), !text(.crop).isEmpty, crop == nil { return (.crop, "Write a part such as 640x360+100+50") }
     return nil
   }

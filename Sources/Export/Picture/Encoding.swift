@@ -35,7 +35,7 @@ struct Encoding {
       let depth = !reorders ? 0 : isEdge ? min(2, job.index.reorderDepth) : 2
       let setup = VideoEncoder.Setup(
         original: model, frameStep: codec == "theora" ? original.timeBase : job.contents.frameStep,
-        separatesHeaders: !container.usesStartCodes || codec == "h264" || codec == "hevc", turnsUpright: false)
+        separatesHeaders: !container.usesStartCodes || codec == "h264" || codec == "hevc")
       let recipes = VideoRecipes(
         original: model, frame: picture, isEdge: isEdge, squeeze: job.squeeze, reorderDepth: depth)
       for recipe in recipes.recipes(for: codec) {

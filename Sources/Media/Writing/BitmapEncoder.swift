@@ -69,7 +69,7 @@ package final class Palette {
     guard let colours = counter.pull() else { throw Failure("cannot make a palette") }
     // An ordered dither stays the same from frame to frame, so that only what moves is stored.
     let chain = try FilterChain(
-      [Self.source(size), ("paletteuse", "dither=bayer:bayer_scale=4:diff_mode=rectangle"), ("buffersink", "")],
+      [Self.source(size), ("paletteuse", "dither=bayer:bayer_scale=3:diff_mode=rectangle"), ("buffersink", "")],
       side: Self.source(PixelSize(width: 16, height: 16)))
     colours.pointer.pointee.pts = 0
     chain.pushToSide(colours)

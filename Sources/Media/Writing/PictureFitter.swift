@@ -6,46 +6,41 @@ final class PictureFitter {
   /// Of the result.
   let size: PixelSize
   let format: AVPixelFormat
-  let orientation: Orientation
   private let scaler: Scaler = Scaler()
 
-  init(_ frame: VideoFrame, encoder: String, turnsUpright: Bool) {
-    orientation = turnsUpright ? frame.traits.orientation : .upright
-    format = Self.format(for: frame.format.withoutRange, encoder: encoder, orientation: orientation)
-    let turned = orientation.isTransposed ? frame.size.transposed : frame.size
+  init(_ frame: VideoFrame, encoder: String) {
+    format = Self.format(for: frame.format.withoutRange, encoder: encoder)
     // H.264 and HEVC crop in whole chroma samples.
     let isSubsampled = av_pix_fmt_desc_get(format)?.pointee.log2_chroma_w != 0
-    size = encoder.hasPrefix("libx26") && isSubsampled ? turned.roundedUpToEven : turned
+    size = encoder.hasPrefix("libx26") && isSubsampled ? frame.size.roundedUpToEven : frame.size
   }
 
   /// A frame that the caller may relabel.
   func fit(_ frame: VideoFrame) throws -> RawFrame {
-    let stored = orientation.isTransposed ? size.transposed : size
     var picture = RawFrame()
-    if frame.size == stored, frame.format.withoutRange == format {
+    if frame.size == size, frame.format.withoutRange == format {
       av_frame_ref(picture.pointer, frame.raw.pointer)
       picture.pointer.pointee.format = format.rawValue
     } else {
-      picture = try RawFrame(size: stored, format: format)
+      picture = try RawFrame(size: size, format: format)
       av_frame_copy_props(picture.pointer, frame.raw.pointer)
       var traits = frame.traits
       if frame.format.isRGB { traits.isFullRange = false }
       try scaler.convert(
         Planes(frame.raw.pointer), to: Planes(picture.pointer), traits: traits, flags: ff_scale_bicubic)
     }
-    return orientation == .upright ? picture : try picture.turned(orientation)
+    return picture
   }
 
-  private static func format(for wanted: AVPixelFormat, encoder: String, orientation: Orientation) -> AVPixelFormat {
+  private static func format(for wanted: AVPixelFormat, encoder: String) -> AVPixelFormat {
     guard let list = avcodec_find_encoder_by_name(encoder).flatMap(ff_encoder_pixel_formats) else { return wanted }
     let offered = Array((0...).lazy.map { list[$0] }.prefix { $0 != AV_PIX_FMT_NONE })
-    if orientation == .upright, offered.contains(wanted) { return wanted }
+    if offered.contains(wanted) { return wanted }
     let planar = offered.filter { format in
       guard let layout = av_pix_fmt_desc_get(format)?.pointee, format.isYUV, format == format.withoutRange else {
         return false
       }
-      let hasOwnPlanes = av_pix_fmt_count_planes(format) == Int32(layout.nb_components)
-      return hasOwnPlanes && (!orientation.isTransposed || layout.log2_chroma_w == layout.log2_chroma_h)
+      return av_pix_fmt_count_planes(format) == Int32(layout.nb_components)
     }
     // Few players take 4:4:4, which would be the nearest to RGB.
     let nearest = wanted.isRGB ? AV_PIX_FMT_YUV420P : wanted

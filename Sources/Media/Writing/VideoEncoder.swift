@@ -11,12 +11,9 @@ package final class VideoEncoder {
     package let frameStep: TimeBase
     /// Puts the stream's headers in the configuration record, and not in its keyframes.
     package let separatesHeaders: Bool
-    /// Applies the display matrix to the pixels, for containers that cannot store it.
-    package let turnsUpright: Bool
 
-    package init(original: StreamFormat, frameStep: TimeBase, separatesHeaders: Bool, turnsUpright: Bool) {
-      (self.original, self.frameStep) = (original, frameStep)
-      (self.separatesHeaders, self.turnsUpright) = (separatesHeaders, turnsUpright)
+    package init(original: StreamFormat, frameStep: TimeBase, separatesHeaders: Bool) {
+      (self.original, self.frameStep, self.separatesHeaders) = (original, frameStep, separatesHeaders)
     }
   }
 
@@ -27,7 +24,7 @@ package final class VideoEncoder {
   private let input: (size: PixelSize, format: AVPixelFormat)
 
   package init(_ recipe: EncoderRecipe, like frame: VideoFrame, setup: Setup) throws {
-    let fitter = PictureFitter(frame, encoder: recipe.name, turnsUpright: setup.turnsUpright)
+    let fitter = PictureFitter(frame, encoder: recipe.name)
     encoder = try Encoder(recipe) { context, _ in
       (context.pointee.width, context.pointee.height) = (Int32(fitter.size.width), Int32(fitter.size.height))
       (context.pointee.pix_fmt, context.pointee.thread_count) = (fitter.format, 0)
@@ -37,13 +34,13 @@ package final class VideoEncoder {
       let stated = setup.original.parameters.pointee.sample_aspect_ratio
       let aspect = stated.positiveValue == nil ? frame.raw.pointer.pointee.sample_aspect_ratio : stated
       context.pointee.sample_aspect_ratio =
-        fitter.orientation.isTransposed && aspect.num > 0 ? av_inv_q(aspect) : aspect
+        aspect
       if let field = frame.traits.field { context.pointee.field_order = field == .top ? AV_FIELD_TT : AV_FIELD_BB }
       Self.setColours(of: context, like: frame, original: setup.original.parameters.pointee)
     }
     (self.fitter, input) = (fitter, (frame.size, frame.format))
     format = StreamFormat(encoder, replacing: setup.original)
-    if setup.turnsUpright { format.sideData[AV_PKT_DATA_DISPLAYMATRIX.rawValue] = nil }
+
   }
 
   /// Whether pictures are encoded as they are, neither scaled nor converted.

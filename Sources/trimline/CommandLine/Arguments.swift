@@ -76,7 +76,7 @@ struct Arguments {
 
   /// `10MB` is 10^7 bytes and `10MiB` is 10 * 2^20. A bare number counts MB.
   func byteCount(_ option: Option) throws(UsageError) -> Int? {
-    try value(option, expected: "a size such as 200MB") { Int(size: $0) }
+    try value(option, expected: "a size such as 200MB") { Int.bytes(in: $0) }
   }
 
   /// The one file that `cut`, `frame` and `info` take.
