@@ -87,7 +87,7 @@ stress: build-packages test-packages chosen-ffmpeg
 	done
 	STRESS_SEED=$(SEED) STRESS_PERCENT=$(PERCENT) \
 	  STRESS_BUILDS="$(foreach kind,$(SANITIZERS),$(kind)=$(BUILD)/$(kind)/debug/trimline)" \
-	  swift test --scratch-path $(BUILD) --skip-build --no-parallel --filter 'StressTests.$(ONLY)'
+	  swift test --scratch-path $(BUILD) --skip-build --parallel --filter 'StressTests.$(ONLY)'
 
 bench: build-packages test-packages build
 	@sh .ci/install-packages mpv=program:mpv
