@@ -57,7 +57,7 @@ struct CutJob {
     guard let mark, let place = options.layout(source: sourceSize, mark: mark.size).mark, place.size != mark.size else {
       return []
     }
-    return ["the watermark was shrunk from \(mark.size.text) to fit the picture"]
+    return ["the watermark is shrunk from \(mark.size.text) to fit the picture"]
   }
 
   func squeezed(_ squeeze: Squeeze) -> CutJob {

@@ -22,6 +22,7 @@ package func exportCut(
     }
     guard waiting.count == mostWaiting || place == files.count - 1 else { continue }
     try cancellation.check()
+    for draft in waiting { try draft.file.checkReady() }
     results += try waiting.map { try $0.publish() }
     waiting = []
   }

@@ -48,8 +48,8 @@ package struct ExportResult: Equatable, Sendable {
   package let ranges: [Selection]
   package let copiedFrames: Int
   package let encodedFrames: Int
-  /// Whatever was converted or left out, and why a splice was not possible.
-  package let notices: [String]
+  /// Whatever was converted or left out, and why a splice was not possible. In the present tense, as estimates share them.
+  package var notices: [String]
 }
 
 /// What an export would do, over all its files.

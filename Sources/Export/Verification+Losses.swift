@@ -40,12 +40,12 @@ extension Verification {
     }
 
     var notices = lost.map { "not kept: \($0)" }
-    if result.codec != original.codec { notices.append("the video was converted to \(file.video.codecName)") }
+    if result.codec != original.codec { notices.append("the video is converted to \(file.video.codecName)") }
     let model = isRedrawn ? job.file.firstFrame : before
     if Self.samples(of: model) != Self.samples(of: after), !isToneMapped {
       notices.append("the pixel format changed from \(model.pixelFormat) to \(after.pixelFormat)")
     }
-    if isRedrawn, job.file.firstFrame.traits.isInterlaced { notices.append("the picture was deinterlaced") }
+    if isRedrawn, job.file.firstFrame.traits.isInterlaced { notices.append("the picture is deinterlaced") }
     return notices
   }
 

@@ -73,6 +73,13 @@ struct Decoded {
   }
 }
 
+/// The first sound track, whatever its timestamps say.
+func samples(_ path: String, _ options: String = "-ac 1 -ar 8000") throws -> [Float] {
+  try run(["ffmpeg", "-v", "error", "-i", path] + words("-map 0:a:0 \(options) -f f32le -")).data.withUnsafeBytes {
+    Array($0.bindMemory(to: Float.self))
+  }
+}
+
 func words(_ text: String) -> [String] { text.split(separator: " ").map(String.init) }
 
 /// The lines that ffprobe prints for `entries`.

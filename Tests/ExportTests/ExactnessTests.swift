@@ -40,7 +40,7 @@ struct ExactnessTests {
     let result = try cutting.cut(long)
     try cutting.expectExact(result, source: source, checksSound: checksSound)
     if Self.unspliceable.contains(clip.description) {
-      #expect(result.notices.first?.hasPrefix("the whole range was encoded: ") == true)
+      #expect(result.notices.first?.hasPrefix("the whole range is encoded: ") == true)
     } else {
       // From the first keyframe on, all is copied but a few reordered frames at the end.
       let keyframe = try #require(cutting.index.frames.keyframe(after: long.lowerBound - 1))
@@ -136,7 +136,7 @@ struct ExactnessTests {
     let cutting = try Cutting(.awkward("edit-list.mp4"))
     let result = try cutting.cut(5..<50, mode: .keyframe)
     try cutting.expectExact(result, source: cutting.decodeSource())
-    #expect(result.notices == ["18 frames were encoded: they depend on frames that the source hides"])
+    #expect(result.notices == ["18 frames are encoded: they depend on frames that the source hides"])
   }
 
   @Test func keyframeModeRefusesWhatItCannotCopy() throws {

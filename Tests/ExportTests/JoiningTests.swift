@@ -89,6 +89,27 @@ struct JoiningTests {
     #expect(cut.sound[9000..<15_000].allSatisfy { abs($0) < 0.001 })
   }
 
+  @Test(arguments: [("mov", 30..<90), ("wav", 90..<120)]) func soundThatEndsBeforeAJoinIsFilledUp(
+    suffix: String, first: Range<Int>
+  ) throws {
+    let cutting = try Cutting(Clip("short-sound.mov", Clip.source() + Clip.h264 + " -af atrim=end=2 -c:a pcm_s16le"))
+    let result = try cutting.export(cutting.request([first, 0..<30], to: "out." + suffix))
+    let (cut, time) = (try Decoded(sound: samples(result.path.text)), Double(first.count) / 30 + 0.2)
+    #expect(try abs(cutting.decodeSource().soundOffset(of: cut, at: time, due: 0.2) ?? 1) < 0.002)
+  }
+
+  @Test func aNameThatIsTakenMeanwhileFailsTheWholeSet() throws {
+    let cutting = try Cutting(.plain)
+    var request = cutting.request([0..<24, 48..<72]) { $0.isSeparate = true }
+    request.destination = Destination(FilePath(cutting.folder.file("part.mp4")), ifTaken: .refuse)
+    #expect(throws: Failure.self) {
+      try exportCut(of: cutting.file, index: cutting.index, request: request, cancellation: Cancellation()) {
+        if $0 > 0.6 { _ = FileManager.default.createFile(atPath: cutting.folder.file("part-2.mp4"), contents: nil) }
+      }
+    }
+    #expect(cutting.folder.names == ["part-2.mp4"])
+  }
+
   @Test func separateFilesAppearTogetherOrNotAtAll() throws {
     let (cutting, cancellation) = (try Cutting(.plain), Cancellation())
     let request = cutting.request([50..<90, 3..<20], to: "part.mp4") { $0.isSeparate = true }

@@ -53,7 +53,7 @@ struct KeepingTests {
       #expect(result.notices.contains { $0.hasPrefix("attachment track") } == (to == "mp4"))
     }
     if from == to { #expect(result.notices == []) }
-    #expect(result.notices.contains { $0.hasPrefix("subtitle track") && $0.contains("was converted") } == (from != to))
+    #expect(result.notices.contains { $0.hasPrefix("subtitle track") && $0.contains("is converted") } == (from != to))
 
     // Matroska starts the picture a little late, to make room for the sound's pre-roll.
     let lead = try #require(Double(probe(path, "stream=start_time", "-select_streams V")[0]))
@@ -100,7 +100,7 @@ struct KeepingTests {
   @Test func whatAContainerCannotHoldIsNamed() throws {
     let notices = try richSource("mkv").cut(30..<90, to: "cut.ts").notices
     for part in [
-      "subtitle track 3 (SUBRIP, eng) was left out", "cover track", "attachment track", "the chapters",
+      "subtitle track 3 (SUBRIP, eng) is left out", "cover track", "attachment track", "the chapters",
       "the titles of the tracks", "creation_time",
     ] {
       #expect(notices.contains { $0.contains(part) }, "\(part) in \(notices)")
@@ -116,7 +116,7 @@ struct KeepingTests {
 
   @Test func aSecondVideoTrackIsNamed() throws {
     let cutting = try Cutting(Clip("two-videos.mkv", Clip.source(seconds: 1) + Clip.h264 + " -map 0 -map 0"))
-    #expect(try cutting.cut(3..<20).notices == ["video track 1 (H.264) was left out: only one video track is cut"])
+    #expect(try cutting.cut(3..<20).notices == ["video track 1 (H.264) is left out: only one video track is cut"])
   }
 
   @Test func timecodeMovesOnAndUncompressedSoundIsCutAtTheSample() throws {
@@ -129,7 +129,7 @@ struct KeepingTests {
     #expect(try samples(result.path.text) == samples(cutting.file.path.text)[35 * 3200..<65 * 3200])
     #expect(result.notices == [])
     #expect(
-      try cutting.cut(35..<65, to: "cut.mp4").notices.allSatisfy { $0.contains("(PCM_S16LE) was converted to AAC") })
+      try cutting.cut(35..<65, to: "cut.mp4").notices.allSatisfy { $0.contains("(PCM_S16LE) is converted to AAC") })
   }
 
   @Test(arguments: [CutMode.exact, .encode])
@@ -149,7 +149,7 @@ struct KeepingTests {
   @Test func aContainerWithoutRotationGetsAnUprightPicture() throws {
     let cutting = try Cutting(turning: .plain)
     let result = try cutting.cut(10..<40, to: "cut.ts")
-    #expect(result.notices == ["the whole range was encoded: MPEG-TS cannot store its rotation"])
+    #expect(result.notices == ["the whole range is encoded: MPEG-TS cannot store its rotation"])
     #expect(try lowestPSNR(of: result, in: cutting) > 38)
   }
 

@@ -51,7 +51,7 @@ struct ReframingTests {
   @Test func withoutAMatrixThePixelsAreTurned() throws {
     let cutting = try Cutting(.plain)
     let result = try cutting.share([0..<5], to: "cut.ts") { $0.rotation = 90 }
-    #expect(result.notices == ["the whole range was encoded: MPEG-TS cannot store its rotation"])
+    #expect(result.notices == ["the whole range is encoded: MPEG-TS cannot store its rotation"])
     #expect(try distance(pixels(result.path.text), pixels(cutting.file.path.text, "transpose=clock")) < 4)
     #expect(
       failure { try cutting.export(to: "b.ts") { ($0.rotation, $0.mode) = (90, .keyframe) } }.hasSuffix("rotation"))
@@ -67,7 +67,7 @@ struct ReframingTests {
 
   @Test func aCodecWithoutFieldsGetsWholeFrames() throws {
     let cutting = try Cutting(.awkward("interlaced.ts"))
-    #expect(try cutting.share([0..<3], to: "cut.webm").notices.contains("the picture was deinterlaced"))
+    #expect(try cutting.share([0..<3], to: "cut.webm").notices.contains("the picture is deinterlaced"))
   }
 
   @Test(arguments: ["mp4", "webm", "gif"])
@@ -85,7 +85,7 @@ struct ReframingTests {
     let mark = try mark("white", size: "400x100")
     let cutting = try Cutting(.plain)
     let result = try cutting.share([0..<2]) { $0.watermark = mark }
-    #expect(result.notices == ["the watermark was shrunk from 400x100 to fit the picture"])
+    #expect(result.notices == ["the watermark is shrunk from 400x100 to fit the picture"])
     #expect(try pixels(result.path.text, "crop=192:40:0:62", as: "gray").allSatisfy { $0 > 245 })
   }
 
@@ -102,7 +102,7 @@ struct ReframingTests {
   func hdrIsToneMappedWhereItCannotBeHeld(suffix: String) throws {
     let cutting = try Cutting(Self.hdr)
     let result = try cutting.share([0..<3], to: "cut." + suffix)
-    #expect(result.notices.count { $0.hasPrefix("HDR was tone-mapped") } == 1)
+    #expect(result.notices.count { $0.hasPrefix("HDR is tone-mapped") } == 1)
     // Taken for SDR, it would be 148.
     #expect(try pixels(result.path.text).allSatisfy { (215...240).contains($0) })
   }
@@ -114,16 +114,16 @@ struct ReframingTests {
     #expect(cut.numbers == Array(10..<25) + Array(70..<85))
     #expect(cut.times.enumerated().allSatisfy { abs($1 - Double($0) / 30) < 0.0051 })
     #expect(try probe(path, "packet=duration").compactMap { Int($0) }.reduce(0, +) == 100)
-    // A fixed palette has few steps of any one colour.
+    // The dither alone is 2 levels off. A fixed palette, with its few steps of any one colour, is 18 off.
     let ramp = try Cutting(Clip("ramp.mp4", "-f lavfi -i nullsrc=s=192x108:d=0.1,geq=60+X/2:110:150 " + Clip.h264))
-    #expect(try distance(pixels(ramp.share([0..<2], to: "a.gif").path.text), pixels(ramp.file.path.text)) < 2)
+    #expect(try distance(pixels(ramp.share([0..<2], to: "a.gif").path.text), pixels(ramp.file.path.text)) < 3)
   }
 
   @Test func aFastClipMakesAGIFThatBrowsersPlayAtItsSpeed() throws {
     let cutting = try Cutting(Clip("fast.mp4", Clip.source(rate: "60", seconds: 0.5) + Clip.h264))
     let result = try cutting.share([0..<30], to: "cut.gif")
     #expect(try Decoded(result.path.text, withSound: false).numbers == Array(stride(from: 0, to: 30, by: 2)))
-    #expect(result.notices == ["15 of 30 frames were left out: GIF shows at most 50 a second"])
+    #expect(result.notices == ["15 of 30 frames are left out: GIF shows at most 50 a second"])
     let pausing = Clip.source(rate: "60", seconds: 1, filter: "select='lt(n,4)+gt(n,57)'")
     let paused = try Cutting(Clip("pausing.mp4", pausing + Clip.h264 + " -fps_mode vfr"))
     #expect(try Decoded(paused.share([0..<5], to: "cut.gif").path.text, withSound: false).numbers == [0, 2, 3, 58])

@@ -37,6 +37,15 @@ struct SizeTests {
     #expect(try result.copiedFrames == 0 && (bytes * 85 / 100..<bytes).contains(result.bytes))
   }
 
+  @Test(arguments: ["mkv", "gif", "opus"]) func whatFitsIsWrittenHoweverWrongItsEstimate(suffix: String) throws {
+    let cutting = try Cutting(
+      Clip("slide.mkv", "-f lavfi -i smptebars=s=192x108:r=30:d=4 -f lavfi -i anullsrc=d=4 -c:a flac " + Clip.h264))
+    let plain = try cutting.export(cutting.request([0..<24, 48..<120], to: "out." + suffix))
+    let limit = try plain.bytes + 100
+    let limited = try cutting.export(cutting.request([0..<24, 48..<120], to: "out." + suffix) { $0.byteLimit = limit })
+    #expect(limited.copiedFrames == plain.copiedFrames && limited.notices == plain.notices)
+  }
+
   @Test func theResolutionFallsOnlyWhenTheLimitIsTight() throws {
     let cutting = try Cutting(Clip("sharp.mp4", Clip.source(size: "960x540", seconds: 1) + Clip.h264 + " -an"))
     func height(_ limit: Int, asked: Int? = nil) throws -> Int {

@@ -13,12 +13,6 @@ struct SoundTests {
       + "-f lavfi -i aevalsrc=0.7*sin(2000*PI*t):d=2:s=48000:c=stereo -map 0 -map 2 -map 3 -c:a flac "
       + "-metadata:s:a:0 title=Microphone -disposition:a:0 0 -disposition:a:1 default " + Clip.h264)
 
-  private func samples(_ path: String, _ options: String = "-ac 1 -ar 8000") throws -> [Float] {
-    try run(["ffmpeg", "-v", "error", "-i", path] + words("-map 0:a:0 \(options) -f f32le -")).data.withUnsafeBytes {
-      Array($0.bindMemory(to: Float.self))
-    }
-  }
-
   /// The amplitudes of the two tones.
   private func tones(_ path: String) throws -> [Double] {
     let sound = try samples(path)[2000..<6000]

@@ -20,7 +20,7 @@ struct BoardWindowTests {
   @Test func previewsRecordsAndExports() throws {
     let folder = try ScratchFolder()
     let options = ["--board", "2x2", "--source", "lavfi:color=c=0x0000ff:s=160x90:r=30", "--record-to", folder.path]
-    let window = try RunningWindow(options + ["-o", folder.file("board.mp4"), Clip.plain.path()])
+    let window = try RunningWindow(options + ["-o", folder.file("board.mp4"), "--height", "90", Clip.plain.path()])
     let (desktop, cells) = (window.desktop, try (0..<4).map { try window.area("cell\($0)") })
     try window.waitForFrame(0, in: "cell0")
     #expect(threads(of: window).isEmpty)
@@ -51,6 +51,7 @@ struct BoardWindowTests {
     try window.click("export")
     try window.wait(until: "the export is done") { $0.export?.status == "done" }
     #expect(folder.names.count == 2 && folder.names[0] == "board.mp4" && folder.names[1].hasPrefix("take-"))
+    try waitUntil("it says what it ignored") { window.program.result.errors.contains("options do not apply") }
   }
 
   @Test func quittingDuringATakeCompletesIt() throws {

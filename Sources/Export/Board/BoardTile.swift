@@ -46,7 +46,7 @@ final class BoardTile {
       notices.append("\(file.path.name): its \(track.codecName) sound cannot be decoded and is left out")
       return nil
     }
-    return ExcerptSound(decoder, spans: excerpt.spans)
+    return ReelFeed(decoder, spans: excerpt.spans)
   }
 
   /// Centres the frame that is due after `elapsed` in `area`. The canvas must still hold what was drawn last.
@@ -70,34 +70,5 @@ final class BoardTile {
       (canvas.row(area.y + top + y) + area.x + left).update(from: bitmap.row(y), count: size.width)
     }
     drawn = (number, size)
-  }
-}
-
-/// The sound of some spans, one after the other.
-private final class ExcerptSound: SoundFeed {
-  private let decoder: SoundDecoder
-  private var spans: ArraySlice<Range<Time>>
-  /// Where the current span ends. Counting from the start keeps rounding from adding up.
-  private var end: Time = .zero
-  private var position: Int = 0
-
-  init(_ decoder: SoundDecoder, spans: [Range<Time>]) { (self.decoder, self.spans) = (decoder, spans[...]) }
-
-  var isExhausted: Bool { spans.isEmpty && remaining == 0 }
-
-  private var remaining: Int { Int((end.seconds * Double(decoder.sampleRate)).rounded()) - position }
-
-  func read(count: Int) throws -> [Float] {
-    var samples: [Float] = []
-    while samples.count < count * decoder.channels, !isExhausted {
-      if remaining == 0, let span = spans.popFirst() {
-        try decoder.seek(to: span.lowerBound)
-        end += span.upperBound - span.lowerBound
-      }
-      let length = min(remaining, count - samples.count / decoder.channels)
-      samples += try decoder.read(count: length)
-      position += length
-    }
-    return samples + repeatElement(0, count: count * decoder.channels - samples.count)
   }
 }

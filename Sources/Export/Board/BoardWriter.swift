@@ -19,7 +19,7 @@ final class BoardWriter {
 
   static func container(for path: FilePath) throws -> Container {
     guard extensions.contains(path.fileExtension) else {
-      throw Failure(path, "a board can be written as .mp4, .mov, .mkv or .webm")
+      throw Failure(path, "a board can be written as .mp4, .m4v, .mov, .mkv or .webm")
     }
     return try Container(for: path)
   }

@@ -33,15 +33,11 @@ package func exportBoard(
   }
   try checkPlace()
 
-  var shown = 0.0
-  func reach(_ share: Double) {
-    guard share >= shown + 0.002 else { return }
-    shown = share
-    progress(share)
-  }
+  var bar = PassProgress()
+  bar.beginPass(filling: indexingShare)
   let tiles = try filled.enumerated().map { number, one in
     let index = try VideoIndex(scanning: one.file, cancellation: cancellation) {
-      reach((Double(number) + $0) / Double(filled.count) * indexingShare)
+      bar.advance(to: (Double(number) + $0) / Double(filled.count)).map(progress)
     }
     return try BoardTile(one.cell, place: one.place, file: one.file, index: index)
   }
@@ -50,7 +46,8 @@ package func exportBoard(
   do {
     let writer = try BoardWriter(
       tiles, plan: plan, container: container, descriptor: output.descriptor, path: path, cancellation: cancellation)
-    try writer.write { reach(indexingShare + (0.99 - indexingShare) * $0) }
+    bar.beginPass(filling: 1)
+    try writer.write { bar.advance(to: $0).map(progress) }
   } catch let rejection as Muxer.Rejection {
     throw Failure(path, "cannot be written: \(rejection.reason)")
   }

@@ -15,8 +15,6 @@ final class PendingFile {
 
   init(_ destination: Destination, source: SourceFile, prefersUnnamed: Bool = true) throws {
     (self.destination, self.source) = (destination, source)
-    // A file size limit then fails a write as a full disk does, instead of killing the process.
-    signal(SIGXFSZ, SIG_IGN)
     var opened: Int32 = -1
     if prefersUnnamed, access("/proc/self/fd", X_OK) == 0 {
       opened = destination.path.folder.withCString { open($0, Self.unnamed | O_RDWR | O_CLOEXEC, 0o666) }
@@ -51,10 +49,16 @@ final class PendingFile {
     try SourceFile(owning: fcntl(descriptor, F_DUPFD_CLOEXEC, 0), named: destination.path)
   }
 
-  /// Gives the file its name, and returns that.
-  func publish() throws -> FilePath {
+  /// Throws now what `publish` would throw.
+  func checkReady() throws {
     // Network file systems report a full disk only when a descriptor is closed.
     guard close(dup(descriptor)) == 0 else { throw failure(errno) }
+    try destination.checkPlace(source: source)
+  }
+
+  /// Gives the file its name, and returns that.
+  func publish() throws -> FilePath {
+    try checkReady()
     for number in 1...100_000 {
       let path = number == 1 ? destination.path : destination.path.addingToStem("-\(number)")
       guard let code = claim(path) else { return path }

@@ -14,7 +14,7 @@ extension CutJob {
       let reason =
         metUnsafeKeyframes
         ? "a copy cannot resume at their open keyframes" : "they depend on frames that the source hides"
-      plan.notice = "\(plan.encodedFrames) frames were encoded: \(reason)"
+      plan.notice = "\(plan.encodedFrames) frames are encoded: \(reason)"
       return plan
     } catch let refusal as SpliceRefusal {
       guard !onlyCopies else { throw Failure(path, "the video cannot be copied: \(refusal.reason)") }

@@ -50,7 +50,7 @@ struct CutPlan {
 extension CutPlan {
   /// `reason` is why it cannot be spliced, if that was wanted.
   init(encoding reel: Reel, because reason: String? = nil) {
-    let what = reel.isJoined ? "all ranges were" : "the whole range was"
+    let what = reel.isJoined ? "all ranges are" : "the whole range is"
     self.init(reel: reel, parts: [.encode(0..<reel.count)], notice: reason.map { "\(what) encoded: \($0)" })
   }
 

@@ -37,7 +37,7 @@ struct GIFWriter {
     let dropped = reel.count - frames.count
     notices =
       job.markNotices + (job.isHDR ? [PictureSetup.toneMappingNotice(holder: "GIF")] : [])
-      + (dropped > 0 ? ["\(dropped) of \(reel.count) frames were left out: GIF shows at most 50 a second"] : [])
+      + (dropped > 0 ? ["\(dropped) of \(reel.count) frames are left out: GIF shows at most 50 a second"] : [])
   }
 
   /// `progress` gets the share done.

@@ -34,5 +34,5 @@ struct PictureSetup {
       + (reframer?.toneMaps == true ? [Self.toneMappingNotice(holder: job.container.name)] : [])
   }
 
-  static func toneMappingNotice(holder: String) -> String { "HDR was tone-mapped: \(holder) cannot hold it" }
+  static func toneMappingNotice(holder: String) -> String { "HDR is tone-mapped: \(holder) cannot hold it" }
 }

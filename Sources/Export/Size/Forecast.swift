@@ -7,7 +7,7 @@ import TimelineModel
 /// Copied frames are known to the byte. Encoded ones are guessed from what they take in the source.
 struct Forecast {
   var bytes: Int = 0
-  /// So few that the file is hardly ever smaller.
+  /// The copied frames alone, since all else is a guess.
   private(set) var leastBytes: Int = 0
   private(set) var copiedFrames: Int = 0
   private(set) var encodedFrames: Int = 0
@@ -52,7 +52,7 @@ struct Forecast {
         frames: frames, otherPackets: sound.packets + others.packets, payload: copied + encoded + sound.bytes,
         length: reel.length)
     bytes = Int(copied + encoded + sound.bytes + overhead)
-    leastBytes = Int(copied + encoded / 3 + sound.bytes / 2)
+    leastBytes = Int(copied)
   }
 
   private mutating func addPicture(_ job: CutJob, plan given: CutPlan) throws -> (copied: Double, encoded: Double) {

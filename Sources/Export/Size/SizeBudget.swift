@@ -141,7 +141,7 @@ struct SizeBudget {
 
   func notices(size: PixelSize?) -> [String] {
     guard let size, size != sizes[0] else { return [] }
-    return ["the picture was reduced from \(sizes[0].text) to \(size.text) to fit \(byteText(limit))"]
+    return ["the picture is reduced from \(sizes[0].text) to \(size.text) to fit \(byteText(limit))"]
   }
 
   func refusal(smallest: Int) -> SizeRefusal { SizeRefusal(path: path, limit: limit, smallest: smallest) }

@@ -36,16 +36,15 @@ final class JoinedSound: SideTrack {
     case unjoinable
   }
 
-  /// Looks at the start of each stretch. Call it before `next`. `countsSamples` is for containers without timestamps.
+  /// Looks at both ends of each stretch. Call it before `next`. `countsSamples` is for containers without timestamps.
   func fitness(countsSamples: Bool) throws -> Fitness {
     var (hasSound, hasGap, areShort) = (false, false, true)
     for place in stretches.indices.reversed() {
+      // First, as it moves the reader.
+      if hasSound, !hasGap { hasGap = try !soundsToTheEnd(of: place) }
       let sound = try open(place)
       current = sound
-      guard let first = sound.firstPacket, let start = sound.start else {
-        hasGap = hasGap || (hasSound && place > 0)
-        continue
-      }
+      guard let first = sound.firstPacket, let start = sound.start else { continue }
       hasGap = hasGap || (place > 0 && start > stretches[place].span.lowerBound + .tolerance * 5)
       let length = format.packetLength ?? first.duration
       (hasSound, areShort) = (true, areShort && length > .zero && length <= Self.longestPacket)
@@ -88,6 +87,17 @@ final class JoinedSound: SideTrack {
       return Weight(bytes: stated ?? sample.bytes * factor, packets: sample.packets * factor)
     }
     return sample
+  }
+
+  private func soundsToTheEnd(of place: Int) throws -> Bool {
+    let (origin, span) = stretches[place]
+    let tail = max(span.lowerBound, span.upperBound - Self.longestPacket)..<span.upperBound
+    let sound = try CopiedSound(reader, format: format, origin: origin, span: tail, hidesPreRoll: true)
+    while let item = try sound.next() {
+      let length = format.sampleSize == nil ? format.packetLength ?? item.duration : item.duration
+      if item.time + length >= span.upperBound - .tolerance * 5 { return true }
+    }
+    return false
   }
 
   private func open(_ place: Int) throws -> CopiedSound {

@@ -66,7 +66,7 @@ struct SideTracks {
       let converter = try? SubtitleConverter(format, to: EncoderRecipe(encoder))
     else { return leaveOut(track) }
     tracks.append(try CueTrack(reader(track), format: format, reel: reel, converter: converter))
-    notices.append("\(Self.name(of: track)) was converted to \(encoder.uppercased()): \(container.name) cannot hold it")
+    notices.append("\(Self.name(of: track)) is converted to \(encoder.uppercased()): \(container.name) cannot hold it")
   }
 
   private mutating func addData(_ track: Track, _ format: StreamFormat) throws {
@@ -93,7 +93,7 @@ struct SideTracks {
   }
 
   mutating func leaveOut(_ track: Track, _ reason: String? = nil) {
-    notices.append("\(Self.name(of: track)) was left out: \(reason ?? "\(container.name) cannot hold it")")
+    notices.append("\(Self.name(of: track)) is left out: \(reason ?? "\(container.name) cannot hold it")")
   }
 
   static func name(of track: Track) -> String {

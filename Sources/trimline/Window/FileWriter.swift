@@ -39,12 +39,13 @@ final class FileWriter {
   func export(_ order: ExportOrder, of open: OpenFile?) {
     if case .board(let clips, let columns) = order.subject {
       let cells = clips.map { $0.map { BoardCell(path: $0.path, spans: $0.spans ?? [], isMuted: $0.isMuted) } }
-      if order.options != ExportOptions() { Console.warn("the board is exported without the export options") }
       return enqueue {
-        [
-          try exportBoard(
-            cells, columns: columns, to: Destination(order.path, ifTaken: .number), cancellation: $0, progress: $1)
-        ]
+        var result = try exportBoard(
+          cells, columns: columns, to: Destination(order.path, ifTaken: .number), cancellation: $0, progress: $1)
+        if order.options != ExportOptions() {
+          result.notices.insert("the export options do not apply to a board", at: 0)
+        }
+        return [result]
       }
     }
     guard let (file, known) = open.map({ ($0.file, $0.index) }) else {
