@@ -72,9 +72,12 @@ deb: $(PROGRAM)
 	@sh .ci/install-packages $(DEB_NEEDS)
 	sh Resources/Install/make-deb.sh $(PROGRAM) $(BUILD)
 
+# These need only the processor. The others watch real time or change the environment, and so run one by one.
+SIDE_BY_SIDE := '^(TimelineModel|GestureModel|Editor|Media|Export)Tests\.'
 test: build-packages test-packages chosen-ffmpeg lint
 	$(SWIFT_BUILD) --build-tests $(STRICT)
-	swift test --scratch-path $(BUILD) --skip-build --no-parallel
+	swift test --scratch-path $(BUILD) --skip-build --parallel --filter $(SIDE_BY_SIDE)
+	swift test --scratch-path $(BUILD) --skip-build --no-parallel --skip $(SIDE_BY_SIDE)
 
 SEED := 1
 PERCENT := 100
