@@ -75,9 +75,13 @@ struct RandomUser {
       ["--max-length", "2"], ["--long-press", "shuttle"], ["--show-pointer"], ["--board", "2x2"], ["--cache", "1MB"],
       ["--keep", "0.2..0.9", "--keep", "1..1.5"], ["--background", "transparent"], ["--separate"], ["--no-microphone"],
     ]
+    let output = "exports/out." + random.pick(["mp4", "mkv"])
+    var chosen = choices.filter { _ in random.once(in: 5) }
+    // The two together are a wrong call.
+    if chosen.contains(where: { $0[0] == "--board" }) { chosen.removeAll { $0[0] == "--keep" } }
     size = (640, 488)
     return ["--geometry", "640x488+0+0", "--source", "lavfi:testsrc2=s=160x90:r=30", "--record-to", "takes"]
-      + ["-o", "exports/out." + random.pick(["mp4", "mkv"])] + choices.filter { _ in random.once(in: 5) }.joined()
+      + ["-o", output] + chosen.joined()
       + (0..<random.pick([0, 1, 1, 1, 2, 3])).map { _ in random.pick(files) }
   }
 
