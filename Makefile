@@ -73,7 +73,7 @@ deb: $(PROGRAM)
 	sh Resources/Install/make-deb.sh $(PROGRAM) $(BUILD)
 
 # These need only the processor. The others watch real time or change the environment, and so run one by one.
-SIDE_BY_SIDE := '^(TimelineModel|GestureModel|Editor|Media|Export)Tests\.'
+SIDE_BY_SIDE := '^(TimelineModel|GestureModel|EditModel|Formats|Editor|Media|Export)Tests\.'
 test: build-packages test-packages chosen-ffmpeg lint
 	$(SWIFT_BUILD) --build-tests $(STRICT)
 	swift test --scratch-path $(BUILD) --skip-build --parallel --filter $(SIDE_BY_SIDE)

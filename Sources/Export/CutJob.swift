@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
@@ -70,16 +71,18 @@ struct CutJob {
     Reframer(layout, source: sourceSize, mark: mark, samples: samples, toneMaps: toneMaps)
   }
 
-  func videoTimeBase(for reel: Reel) -> TimeBase {
-    if container.countsFrames { return FrameStamps.grid(for: reel, of: index.frames, frameStep: contents.frameStep) }
+  func videoTimeBase(for composition: Composition) -> TimeBase {
+    if container.countsFrames {
+      return FrameStamps.grid(for: composition, of: index.frames, frameStep: contents.frameStep)
+    }
     // MP4 holds a frame's length in 31 bits, which a very fine time base fills within seconds.
     let own = file.video.timeBase
     let isUsable = file.format == "mov" && own.time(200_000) >= Time(seconds: 1)
     // A coarse time base has no place for a join inside a frame.
-    let holdsJoins = reel.stretches.allSatisfy { stretch in
-      [stretch.offset, stretch.origin].allSatisfy { abs((own.time(own.timestamp($0)) - $0) / .tolerance) < 0.5 }
+    let holdsJoins = composition.stretches.allSatisfy { stretch in
+      [stretch.start, stretch.origin].allSatisfy { abs((own.time(own.timestamp($0)) - $0) / .tolerance) < 0.5 }
     }
-    return isUsable && (holdsJoins || !reel.isJoined) ? own : TimeBase(perSecond: 90_000)
+    return isUsable && (holdsJoins || !composition.hasJoins) ? own : TimeBase(perSecond: 90_000)
   }
 
   private func checkPicture() throws {

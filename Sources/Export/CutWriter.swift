@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
@@ -19,23 +20,23 @@ final class CutWriter {
 
   /// Writes the header.
   init(_ job: CutJob, plan: CutPlan, descriptor: Int32) throws {
-    let (container, reel) = (job.container, plan.reel)
+    let (container, composition) = (job.container, plan.composition)
     let picture = try PictureTrack(job, plan: plan)
     func makeStamps(_ timeBase: TimeBase) -> FrameStamps {
       // Reordered frames can be told apart only by their times.
       FrameStamps(
-        reel, of: job.index.frames, timeBase: timeBase, reorderDepth: picture.reorderDepth,
+        composition, of: job.index.frames, timeBase: timeBase, reorderDepth: picture.reorderDepth,
         allowsEqual: container.allowsEqualTimes && picture.reorderDepth == 0)
     }
     let needsDecodeLead = container.family == .avi || container.family == .transportStream
     let decodeLead =
       needsDecodeLead ? picture.format.timeBase.time(makeStamps(picture.format.timeBase).decodeDelay) : .zero
     let others = try SideTracks(
-      job, reel: reel, soundStart: container.family == .avi ? .zero - decodeLead : .zero)
+      job, composition: composition, soundStart: container.family == .avi ? .zero - decodeLead : .zero)
 
     var metadata = job.contents.metadata
     picture.format.metadata["timecode"] = job.contents.timecode
-    picture.format.metadata.advanceTimecode(by: reel.stretches[0].origin, frameStep: job.contents.frameStep)
+    picture.format.metadata.advanceTimecode(by: composition.stretches[0].origin, frameStep: job.contents.frameStep)
     picture.format.metadata.removeStaleTags()
     metadata.removeStaleTags()
     metadata["timecode"] = nil
@@ -46,7 +47,7 @@ final class CutWriter {
     // Whole milliseconds, which every such container can state exactly.
     let soundLead = Time.tolerance * (sides.audibleLead / .tolerance).rounded(.up)
     lead = container.family == .avi ? decodeLead : max(decodeLead, soundLead)
-    chapters = reel.chapters(job.contents.chapters, lead: lead)
+    chapters = composition.chapters(job.contents.chapters, lead: lead)
     // MP4 has two forms of tags. One holds the keys of phones and cameras; the other, cover art.
     let keepsCustomTags = !others.hasCover && metadata.keys.contains { $0.hasPrefix("com.") }
     try muxer.start(

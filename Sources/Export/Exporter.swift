@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 
@@ -23,10 +24,10 @@ final class Exporter {
   func forecast() throws -> Forecast {
     let plain = try Forecast(job, plan: plan)
     guard let limit = job.options.byteLimit, plain.bytes > limit else { return plain }
-    let budget = try SizeBudget(job, reel: plan.reel, plain: plain, limit: limit)
+    let budget = try SizeBudget(job, composition: plan.composition, plain: plain, limit: limit)
     guard limit >= budget.smallest else { throw budget.refusal(smallest: budget.smallest) }
     let squeezed = job.squeezed(budget.firstGuess)
-    var forecast = try Forecast(squeezed, plan: CutPlan(encoding: plan.reel))
+    var forecast = try Forecast(squeezed, plan: CutPlan(encoding: plan.composition))
     forecast.bytes = budget.aim
     forecast.notices = budget.notices(size: forecast.size) + forecast.notices
     return forecast
@@ -36,7 +37,7 @@ final class Exporter {
   func draft(progress: (Double) -> Void) throws -> Draft {
     guard let limit = job.options.byteLimit else { return try writeAsAsked(ceiling: nil, progress: progress) }
     let plain = try Forecast(job, plan: plan)
-    let budget = try SizeBudget(job, reel: plan.reel, plain: plain, limit: limit)
+    let budget = try SizeBudget(job, composition: plan.composition, plain: plain, limit: limit)
     // A file that is smaller than compression could promise is written too, to name its size in the refusal.
     let ceiling = max(limit, budget.smallest)
     var smallest = budget.smallest
@@ -60,7 +61,8 @@ final class Exporter {
     var smallest = Int.max
     while let squeeze = search.nextPass() {
       bar.beginPass(filling: 0.7)
-      let draft = try write(job.squeezed(squeeze), plan: CutPlan(encoding: plan.reel), ceiling: nil, progress: progress)
+      let draft = try write(
+        job.squeezed(squeeze), plan: CutPlan(encoding: plan.composition), ceiling: nil, progress: progress)
       smallest = min(smallest, draft.bytes)
       if search.learn(bytes: draft.bytes, payload: draft.written.payload) { best = draft }
     }
@@ -71,16 +73,18 @@ final class Exporter {
 
   /// What the picture of a long film would take, judged by a few seconds of it. Nil for anything else.
   private func sample(_ squeeze: Squeeze, progress: (Double) -> Void) throws -> Int? {
-    let (reel, places, length) = (plan.reel, 4, 60)
-    guard job.container.content == .film, reel.count > 4 * places * length else { return nil }
-    let samples = (0..<places).map { reel.frame(at: reel.count * (2 * $0 + 1) / (2 * places) - length / 2) }.map {
+    let (composition, places, length) = (plan.composition, 4, 60)
+    guard job.container.content == .film, composition.frameCount > 4 * places * length else { return nil }
+    let samples = (0..<places).map {
+      composition.frame(atPosition: composition.frameCount * (2 * $0 + 1) / (2 * places) - length / 2)
+    }.map {
       job.index.frames.selection(of: $0..<$0 + length)
     }
-    let sample = CutPlan(encoding: Reel(samples))
+    let sample = CutPlan(encoding: Composition(samples))
     let picture = try PictureTrack(job.squeezed(squeeze), plan: sample)
-    bar.beginPass(filling: Double(sample.reel.count) / Double(reel.count) / 2)
+    bar.beginPass(filling: Double(sample.composition.frameCount) / Double(composition.frameCount) / 2)
     // Each place starts with a whole picture, which the real film needs only once in a while.
-    let openings = Set(sample.reel.stretches.map(\.position))
+    let openings = Set(sample.composition.stretches.map(\.position))
     var (whole, between) = (0.0, 0.0)
     try picture.write { packet, position in
       if openings.contains(position ?? -1) {
@@ -92,8 +96,8 @@ final class Exporter {
     }
     let perFrame =
       whole / Double(openings.count * VideoRecipes.squeezedKeyframeDistance) + between
-      / Double(max(1, sample.reel.count - openings.count))
-    return Int(perFrame * Double(reel.count))
+      / Double(max(1, sample.composition.frameCount - openings.count))
+    return Int(perFrame * Double(composition.frameCount))
   }
 
   /// If a splice fails, encodes all instead.
@@ -104,7 +108,7 @@ final class Exporter {
     } catch let refusal as SpliceRefusal {
       bar.beginPass(filling: ceiling == nil ? 1 : 0.4)
       return try write(
-        job, plan: CutPlan(encoding: plan.reel, because: refusal.reason), ceiling: ceiling, progress: progress)
+        job, plan: CutPlan(encoding: plan.composition, because: refusal.reason), ceiling: ceiling, progress: progress)
     }
   }
 
@@ -120,10 +124,11 @@ final class Exporter {
       let written =
         switch job.container.content {
         case .film: try writeFilm(job, plan: plan, to: output, progress: advance)
-        case .animation: try GIFWriter(job, reel: plan.reel).write(to: output.descriptor, progress: advance)
-        case .sound: try writeSound(job, reel: plan.reel, to: output.descriptor, progress: advance)
+        case .animation:
+          try GIFWriter(job, composition: plan.composition).write(to: output.descriptor, progress: advance)
+        case .sound: try writeSound(job, composition: plan.composition, to: output.descriptor, progress: advance)
         }
-      return Draft(file: output, bytes: try output.size(), ranges: plan.reel.ranges, written: written)
+      return Draft(file: output, bytes: try output.size(), ranges: plan.composition.selections, written: written)
     } catch let refusal as SpliceRefusal {
       reason = refusal.reason
     } catch let rejection as Muxer.Rejection {

@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
@@ -39,7 +40,8 @@ struct Verification {
         guard position >= join else { continue }
         if case .copy = part {
           guard
-            try picture.hasSameSamples(as: source.frame(plan.reel.frame(at: position), cancellation: job.cancellation))
+            try picture.hasSameSamples(
+              as: source.frame(plan.composition.frame(atPosition: position), cancellation: job.cancellation))
           else {
             throw Self.refusal("frame \(position) differs from the source")
           }

@@ -40,7 +40,7 @@ extension FrameIndex {
   }
 
   /// Like `selection(from:to:)`, but times that hold no frame give the one frame at `start`.
-  func selection(start: Time, end: Time) -> Selection {
+  package func selection(start: Time, end: Time) -> Selection {
     let frame = frame(at: start)
     return (try? selection(from: start <= .zero ? nil : .time(start), to: .time(end)))
       ?? selection(of: frame..<frame + 1)

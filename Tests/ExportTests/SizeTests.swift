@@ -1,3 +1,4 @@
+import EditModel
 import Foundation
 import Media
 import Support
@@ -143,7 +144,7 @@ struct SizeTests {
     let request = cutting.request([0..<60]) { $0.sound = .drop }
     let job = try CutJob(cutting.file, index: cutting.index, request: request, cancellation: Cancellation())
     let plan = try job.plan(request.ranges)
-    let budget = try SizeBudget(job, reel: plan.reel, plain: Forecast(job, plan: plan), limit: 100_000)
+    let budget = try SizeBudget(job, composition: plan.composition, plain: Forecast(job, plan: plan), limit: 100_000)
     var random = SeededGenerator(seed: 5)
     var passes = 0
     for _ in 0..<500 {

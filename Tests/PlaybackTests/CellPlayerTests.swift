@@ -1,3 +1,4 @@
+import EditModel
 import Foundation
 import Media
 import Support
@@ -111,14 +112,14 @@ private final class WatchedCell {
     let file = try MediaFile(FilePath(clip.path()))
     let index = try VideoIndex(scanning: file)
     let spans = frames.map { index.frames.start(of: $0.lowerBound)..<index.frames.start(of: $0.upperBound) }
-    let excerpt = try Excerpt(spans, of: file, index: index)
-    let first = try FrameDecoder(file, index: index).frame(excerpt.frame(after: .zero))
-    let source = try CellFrames(file, index: index, excerpt: excerpt, first: first)
+    let composition = try #require(Composition(covering: spans, of: index.frames))
+    let first = try FrameDecoder(file, index: index).frame(composition.frame(at: .zero, in: index.frames))
+    let source = try CellFrames(file, index: index, composition: composition, first: first)
     var (clock, shown) = (Time.zero, [(frame: first.number, lateness: 0.0)])
     for _ in 0..<5000 {
       let progress = try source.advance(to: clock)
       if case let number = source.current.number, number != shown.last?.frame {
-        shown.append((number, (clock - excerpt.elapsed(until: number)).seconds))
+        shown.append((number, (clock - composition.start(ofFrame: number, in: index.frames)).seconds))
       }
       switch progress {
       case .working: clock += Time(seconds: cost)

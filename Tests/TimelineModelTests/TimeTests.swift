@@ -98,20 +98,3 @@ struct FrameIndexTests {
     #expect(throws: SelectionError.endNotAfterStart) { try index.selection(from: .frame(2), to: .frame(2)) }
   }
 }
-
-struct PlayPathTests {
-  func times(origin: Time, rate: Double = 1, loops: Bool, after seconds: [Double]) -> [Double?] {
-    let path = PlayPath(origin: origin, rate: rate, spans: [4..<6], duration: 10, loops: loops)
-    return seconds.map { path.place(after: Time(seconds: $0))?.time.seconds }
-  }
-
-  @Test func loopsOnceItIsInsideTheSpan() {
-    #expect(times(origin: 3, loops: true, after: [0, 2.5, 3, 5.5]) == [3, 5.5, 4, 4.5])
-    #expect(times(origin: 8, loops: true, after: [1, 2.5]) == [9, 4.5])
-    #expect(times(origin: 5, rate: -2, loops: true, after: [0.25, 0.75]) == [4.5, 5.5])
-  }
-
-  @Test func endsAtTheSpansEdge() {
-    #expect(times(origin: 5, loops: false, after: [0.5, 1]) == [5.5, nil])
-  }
-}

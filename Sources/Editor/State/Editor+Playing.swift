@@ -1,3 +1,4 @@
+import EditModel
 import Support
 import TimelineModel
 
@@ -7,12 +8,12 @@ extension Editor {
 
   var playbackDeadline: Duration? {
     guard let run = transport.run, let timeline = clip?.timeline else { return nil }
-    guard let place = run.path.place(after: run.elapsed) else { return max(run.epoch, now) + .milliseconds(1) }
+    guard let point = run.path.point(after: run.elapsed) else { return max(run.epoch, now) + .milliseconds(1) }
     let index = timeline.index
     let distance =
       run.path.rate > 0
-      ? min(index.start(of: timeline.frame + 1), place.turn) - place.time
-      : place.time - max(index.start(of: timeline.frame) - .tolerance * 1.1, place.turn)
+      ? min(index.start(of: timeline.frame + 1), point.turn) - point.time
+      : point.time - max(index.start(of: timeline.frame) - .tolerance * 1.1, point.turn)
     // Not faster than a screen can show, and often enough for the clock to move during a long-held frame.
     let wait = (distance.seconds / abs(run.path.rate)).clamped(to: 0.001...0.05)
     return max(run.epoch + .seconds(run.elapsed.seconds + wait), now + .milliseconds(abs(run.path.rate) > 2 ? 12 : 1))
@@ -20,13 +21,13 @@ extension Editor {
 
   /// While playing towards a jump: the frames that play without a break, and those that come after the jump.
   package var jumpAhead: (from: Range<Int>, to: Range<Int>)? {
-    guard let run = transport.run, let timeline = clip?.timeline, let place = run.path.place(after: run.elapsed),
-      let next = place.next
+    guard let run = transport.run, let timeline = clip?.timeline, let point = run.path.point(after: run.elapsed),
+      let next = point.next
     else { return nil }
     func frames(_ span: Range<Time>) -> Range<Int>? {
       try? timeline.index.selection(from: .time(span.lowerBound), to: .time(span.upperBound)).frames
     }
-    guard let from = frames(place.span), let to = frames(next) else { return nil }
+    guard let from = frames(point.span), let to = frames(next) else { return nil }
     return (from, to)
   }
 
@@ -37,8 +38,8 @@ extension Editor {
     let (timeline, isNarrower) = (clip.timeline, !clip.keepsEverything)
     let loops = queue.entries.count > 1 ? isNarrower && clip.isEdited : isNarrower || options.loops
     let path = PlayPath(
-      origin: timeline.time, rate: transport.rate, spans: timeline.ranges.map { $0.selection.start..<$0.selection.end },
-      duration: timeline.index.duration, loops: loops)
+      through: Composition(keeping: timeline.ranges), from: timeline.time, duration: timeline.index.duration,
+      rate: transport.rate, loops: loops)
     let hasSound = transport.rate > 0 && !clip.info.soundTracks.isEmpty
     transport.start(path, at: now + (hasSound ? Self.soundLead : .zero))
   }
@@ -48,13 +49,13 @@ extension Editor {
     let elapsed = max(run.elapsed, Time(seconds: (now - run.epoch).seconds))
     transport.run?.elapsed = elapsed
     guard elapsed > run.elapsed else { return }
-    guard let place = run.path.place(after: elapsed) else { return reachEnd(of: run.path) }
+    guard let point = run.path.point(after: elapsed) else { return reachEnd(of: run.path) }
     // Within the tolerance of a range's end, a time would name the frame after it.
-    let last = timeline.ranges.last { ($0.selection.start...$0.selection.end).contains(place.time) }?.selection
+    let last = timeline.ranges.last { ($0.selection.start...$0.selection.end).contains(point.time) }?.selection
       .lastFrame
-    let held = last.flatMap { timeline.index.frame(at: place.time) > $0 ? Position.frame($0) : nil }
+    let held = last.flatMap { timeline.index.frame(at: point.time) > $0 ? Position.frame($0) : nil }
     let wasInView = (timeline.viewport.start...timeline.viewport.end).contains(timeline.time)
-    clip?.timeline.seek(to: held ?? .time(place.time))
+    clip?.timeline.seek(to: held ?? .time(point.time))
     clip?.hasMoved = true
     if wasInView { revealPlayhead() }
   }

@@ -1,3 +1,4 @@
+import EditModel
 import TimelineModel
 
 /// Whether and how fast the clip plays.

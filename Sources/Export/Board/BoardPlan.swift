@@ -1,3 +1,4 @@
+import EditModel
 import Support
 import TimelineModel
 
@@ -27,7 +28,7 @@ struct BoardPlan {
     cellSize = PixelSize(width: max(2, scaled.width & ~1), height: max(2, scaled.height & ~1))
     size = PixelSize(width: cellSize.width * columns, height: cellSize.height * rows)
     rate = Self.usualRate(for: tiles.compactMap(\.frameRate).max() ?? 30)
-    let length = tiles.map(\.excerpt.length).max() ?? .zero
+    let length = tiles.map(\.composition.length).max() ?? .zero
     (frameCount, self.columns) = (max(1, Int((length.seconds * rate - 0.25).rounded(.up))), columns)
   }
 

@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
@@ -7,7 +8,7 @@ final class BoardTile {
   static let black: UInt32 = 0xFF00_0000
 
   let place: Int
-  let excerpt: Excerpt
+  let composition: Composition
   private(set) var notices: [String]
   private let file: MediaFile
   private let index: VideoIndex
@@ -19,7 +20,10 @@ final class BoardTile {
 
   init(_ cell: BoardCell, place: Int, file: MediaFile, index: VideoIndex) throws {
     (self.place, self.file, self.index, isMuted) = (place, file, index, cell.isMuted)
-    excerpt = try Excerpt(cell.spans, of: file, index: index)
+    guard let composition = Composition(covering: cell.spans, of: index.frames) else {
+      throw Failure(file.path, "the selection lies outside the video")
+    }
+    self.composition = composition
     decoder = try FrameDecoder(file, index: index, purpose: .oneOfMany)
     notices = index.notices.map { "\(file.path.name): \($0)" }
   }
@@ -28,7 +32,7 @@ final class BoardTile {
 
   /// Where the rate varies, that of the quicker stretches. Nil for a single frame.
   var frameRate: Double? {
-    let steps = excerpt.frameRanges.flatMap { $0.dropLast() }
+    let steps = composition.stretches.flatMap { $0.frames.dropLast() }
       .map { (index.frames.start(of: $0 + 1) - index.frames.start(of: $0)).seconds }
       .filter { $0 > Time.tolerance.seconds }.sorted()
     guard !steps.isEmpty else { return nil }
@@ -46,12 +50,12 @@ final class BoardTile {
       notices.append("\(file.path.name): its \(track.codecName) sound cannot be decoded and is left out")
       return nil
     }
-    return ReelFeed(decoder, spans: excerpt.spans)
+    return JoinedFeed(decoder, spans: composition.stretches.map(\.sourceSpan))
   }
 
   /// Centres the frame that is due after `elapsed` in `area`. The canvas must still hold what was drawn last.
   func draw(after elapsed: Time, in area: PixelRect, of canvas: Bitmap, cancellation: Cancellation) throws {
-    let number = excerpt.frame(after: elapsed)
+    let number = composition.frame(at: elapsed, in: index.frames)
     guard number != drawn?.number else { return }
     let frame = try decoder.frame(number, cancellation: cancellation)
     var size = area.size.fitting(aspect: frame.traits.aspect)

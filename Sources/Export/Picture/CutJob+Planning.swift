@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
@@ -5,11 +6,13 @@ import TimelineModel
 extension CutJob {
   /// The plan that comes nearest to the mode. Its notice says what the user should know about the difference.
   func plan(_ ranges: [Selection]) throws -> CutPlan {
-    if container.content != .film || options.mode == .encode || redraws { return CutPlan(encoding: Reel(ranges)) }
+    if container.content != .film || options.mode == .encode || redraws {
+      return CutPlan(encoding: Composition(ranges))
+    }
     let onlyCopies = options.mode == .keyframe
     do {
       var (plan, metUnsafeKeyframes) = try splicePlan(
-        Reel(onlyCopies ? CutPlan.widenedToKeyframes(ranges, index: index) : ranges), onlyCopies: onlyCopies)
+        Composition(onlyCopies ? CutPlan.widenedToKeyframes(ranges, index: index) : ranges), onlyCopies: onlyCopies)
       guard plan.encodedFrames > 0, onlyCopies || metUnsafeKeyframes else { return plan }
       let reason =
         metUnsafeKeyframes
@@ -18,24 +21,24 @@ extension CutJob {
       return plan
     } catch let refusal as SpliceRefusal {
       guard !onlyCopies else { throw Failure(path, "the video cannot be copied: \(refusal.reason)") }
-      return CutPlan(encoding: Reel(ranges), because: refusal.reason)
+      return CutPlan(encoding: Composition(ranges), because: refusal.reason)
     }
   }
 
-  private func splicePlan(_ reel: Reel, onlyCopies: Bool) throws -> (CutPlan, metUnsafeKeyframes: Bool) {
+  private func splicePlan(_ composition: Composition, onlyCopies: Bool) throws -> (CutPlan, metUnsafeKeyframes: Bool) {
     let (format, codec) = (contents.videoFormat(), file.video.codecName)
     guard container.holds(format) else { throw SpliceRefusal(reason: "\(container.name) cannot hold \(codec)") }
     if losesRotation, !onlyCopies || options.rotation != 0 {
       throw SpliceRefusal(reason: "\(container.name) cannot store its rotation")
     }
-    if container.family == .ogg, videoTimeBase(for: reel) != file.video.timeBase {
+    if container.family == .ogg, videoTimeBase(for: composition) != file.video.timeBase {
       throw SpliceRefusal(reason: "Ogg cannot store the times of its frames")
     }
 
     let (reader, splicer) = (try VideoReader(file, index: index), makeSplicer(for: format, container: container))
-    let (opening, fileOpening) = (index.packet(ofFrame: reel.frame(at: 0)), index.packet(ofFrame: 0))
+    let (opening, fileOpening) = (index.packet(ofFrame: composition.frame(atPosition: 0)), index.packet(ofFrame: 0))
     var hasUnsafeKeyframes = false
-    let plan = try CutPlan(splicing: reel, index: index) { place, isInFirstStretch in
+    let plan = try CutPlan(splicing: composition, index: index) { place, isInFirstStretch in
       try cancellation.check()
       try reader.seek(toPacket: place)
       let entry = try reader.next().map { splicer.entry(at: $0.packet) } ?? .unsafe

@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import TimelineModel
 
@@ -23,7 +24,7 @@ struct CutPlan {
   }
 
   enum Part: Equatable {
-    /// The run's first frame goes to this position of the reel.
+    /// The run's first frame goes to this position of the composition.
     case copy(Run, position: Int)
     /// One encoder makes the frames at these positions, across any joins.
     case encode(Range<Int>)
@@ -36,33 +37,37 @@ struct CutPlan {
     }
   }
 
-  let reel: Reel
+  let composition: Composition
   let parts: [Part]
   /// Why more is encoded than the user would expect.
   var notice: String?
 
   var runs: [Run] { parts.compactMap { if case .copy(let run, _) = $0 { run } else { nil } } }
   var copiedFrames: Int { runs.reduce(0) { $0 + $1.frames.count } }
-  var encodedFrames: Int { reel.count - copiedFrames }
+  var encodedFrames: Int { composition.frameCount - copiedFrames }
   var isSpliced: Bool { copiedFrames > 0 && encodedFrames > 0 }
 }
 
 extension CutPlan {
   /// `reason` is why it cannot be spliced, if that was wanted.
-  init(encoding reel: Reel, because reason: String? = nil) {
-    let what = reel.isJoined ? "all ranges are" : "the whole range is"
-    self.init(reel: reel, parts: [.encode(0..<reel.count)], notice: reason.map { "\(what) encoded: \($0)" })
+  init(encoding composition: Composition, because reason: String? = nil) {
+    let what = composition.hasJoins ? "all ranges are" : "the whole range is"
+    self.init(
+      composition: composition, parts: [.encode(0..<composition.frameCount)],
+      notice: reason.map { "\(what) encoded: \($0)" })
   }
 
   /// Copies all that can be copied. `entry` judges the keyframe at a place in the index's packets.
   ///
   /// A packet never depends on later ones, so a copy need not end at a keyframe: it runs into the last GOP for as
   /// long as it leaves no hole in display order.
-  init(splicing reel: Reel, index: VideoIndex, entry: (_ place: Int, _ isInFirstStretch: Bool) throws -> Entry) rethrows
-  {
+  init(
+    splicing composition: Composition, index: VideoIndex,
+    entry: (_ place: Int, _ isInFirstStretch: Bool) throws -> Entry
+  ) rethrows {
     let keyframes = index.frames.keyframes
     var (parts, planned): ([Part], Int) = ([], 0)
-    for stretch in reel.stretches {
+    for stretch in composition.stretches {
       var next = stretch.frames.lowerBound
       let limit = stretch.frames.upperBound
       for keyframe in keyframes[keyframes.countLeading { $0 < next }..<keyframes.countLeading { $0 < limit }] {
@@ -77,8 +82,8 @@ extension CutPlan {
         (next, planned) = (run.frames.upperBound, position + run.frames.count)
       }
     }
-    if planned < reel.count { parts.append(.encode(planned..<reel.count)) }
-    self.init(reel: reel, parts: parts)
+    if planned < composition.frameCount { parts.append(.encode(planned..<composition.frameCount)) }
+    self.init(composition: composition, parts: parts)
   }
 
   /// The fewest whole GOPs that show all of the ranges. Those that only now overlap become one.

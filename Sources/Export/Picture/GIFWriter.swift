@@ -1,8 +1,9 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
 
-/// Writes a reel as a looping GIF, with a palette made from its own frames. Owned by one thread.
+/// Writes a composition as a looping GIF, with a palette made from its own frames. Owned by one thread.
 struct GIFWriter {
   /// GIF counts hundredths of a second.
   private static let timeBase: TimeBase = TimeBase(perSecond: 100)
@@ -18,26 +19,31 @@ struct GIFWriter {
   private let end: Int64
   private let isRedrawn: Bool
 
-  init(_ job: CutJob, reel: Reel) {
+  init(_ job: CutJob, composition: Composition) {
     var frames: [(number: Int, stamp: Int64)] = []
-    let (starts, slot) = (reel.starts(in: job.index.frames), Self.timeBase.time(Self.shortestDelay) - .tolerance * 0.5)
+    let (starts, slot) = (
+      composition.frameStarts(index: { _ in job.index.frames }),
+      Self.timeBase.time(Self.shortestDelay) - .tolerance * 0.5
+    )
     var due = Time.zero
     for (position, start) in starts.enumerated() {
       // A frame that comes too soon is shown late if it stays long, as the last of a burst in a screen recording does.
-      guard start >= due || (position + 1 < starts.count ? starts[position + 1] : reel.length) >= due + slot else {
+      guard start >= due || (position + 1 < starts.count ? starts[position + 1] : composition.length) >= due + slot
+      else {
         continue
       }
       let earliest = frames.last.map { $0.stamp + Self.shortestDelay } ?? 0
-      frames.append((reel.frame(at: position), max(earliest, Self.timeBase.timestamp(start))))
+      frames.append((composition.frame(atPosition: position), max(earliest, Self.timeBase.timestamp(start))))
       due = max(start, due) + slot
     }
     (self.job, self.frames, isRedrawn) = (job, frames, job.redraws || job.options.rotation != 0)
-    end = max((frames.last?.stamp ?? 0) + Self.shortestDelay, Self.timeBase.timestamp(reel.length))
+    end = max((frames.last?.stamp ?? 0) + Self.shortestDelay, Self.timeBase.timestamp(composition.length))
     size = isRedrawn ? job.layout.size : job.sourceSize
-    let dropped = reel.count - frames.count
+    let dropped = composition.frameCount - frames.count
     notices =
       job.markNotices + (job.isHDR ? [PictureSetup.toneMappingNotice(holder: "GIF")] : [])
-      + (dropped > 0 ? ["\(dropped) of \(reel.count) frames are left out: GIF shows at most 50 a second"] : [])
+      + (dropped > 0
+        ? ["\(dropped) of \(composition.frameCount) frames are left out: GIF shows at most 50 a second"] : [])
   }
 
   /// `progress` gets the share done.

@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 
@@ -18,7 +19,7 @@ struct PictureSetup {
   init(_ job: CutJob, plan: CutPlan, frame: VideoFrame) throws {
     let original = job.contents.videoFormat()
     original.describe(frame)
-    original.timeBase = job.videoTimeBase(for: plan.reel)
+    original.timeBase = job.videoTimeBase(for: plan.composition)
     if job.options.rotation != 0 { original.setOrientation(job.orientation) }
     // Its per-frame data cannot be made for encoded frames.
     if plan.encodedFrames > 0 { original.removeDolbyVision() }

@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
@@ -32,7 +33,7 @@ final class PictureTrack {
     (self.job, self.plan) = (job, plan)
     decoder = try FrameDecoder(job.file, index: job.index)
     setup = try PictureSetup(
-      job, plan: plan, frame: decoder.frame(plan.reel.frame(at: 0), cancellation: job.cancellation))
+      job, plan: plan, frame: decoder.frame(plan.composition.frame(atPosition: 0), cancellation: job.cancellation))
     prepared = (0, setup.firstFrame)
     let isCopying = plan.copiedFrames > 0
     splicer = makeSplicer(for: setup.format, container: job.container)
@@ -121,7 +122,7 @@ final class PictureTrack {
   private func frame(at position: Int) throws -> VideoFrame {
     try job.cancellation.check()
     if prepared.position == position { return prepared.frame }
-    let frame = try decoder.frame(plan.reel.frame(at: position), cancellation: job.cancellation)
+    let frame = try decoder.frame(plan.composition.frame(atPosition: position), cancellation: job.cancellation)
     prepared = (position, try naming(job.path) { try setup.encoding?.reframer?.redraw(frame) ?? frame })
     return prepared.frame
   }

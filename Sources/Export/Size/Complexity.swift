@@ -1,8 +1,9 @@
+import EditModel
 import Glibc
 import Media
 import Support
 
-/// Guesses what a reel's frames take when they are encoded, from what they take in the source.
+/// Guesses what a composition's frames take when they are encoded, from what they take in the source.
 ///
 /// A source may be compressed hard or hardly at all, so it counts only in part, and usual footage for the rest.
 struct Complexity {
@@ -19,11 +20,11 @@ struct Complexity {
   private let sourceBytes: Double
   private let sourceArea: Double
 
-  init(_ job: CutJob, reel: Reel) {
+  init(_ job: CutJob, composition: Composition) {
     // A few frames say little without the rest of their GOP.
     let (frames, packets) = (job.index.frames, job.index.packets)
     var (bytes, count) = (0.0, 0.0)
-    for stretch in reel.stretches {
+    for stretch in composition.stretches {
       let limit = frames.keyframe(after: stretch.frames.upperBound - 1) ?? frames.frameCount
       let whole = frames.keyframe(atOrBefore: stretch.frames.lowerBound)..<limit
       let total = whole.reduce(0) { $0 + Int(packets[job.index.packet(ofFrame: $1)].size) }

@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
@@ -20,37 +21,38 @@ struct Forecast {
   private(set) var overhead: Double = 0
 
   init(_ job: CutJob, plan: CutPlan) throws {
-    let reel = plan.reel
+    let composition = plan.composition
     var (copied, encoded) = (0.0, 0.0)
     switch job.container.content {
     case .film: (copied, encoded) = try addPicture(job, plan: plan)
     case .animation:
-      let writer = GIFWriter(job, reel: reel)
+      let writer = GIFWriter(job, composition: composition)
       (encodedFrames, size, notices) = (writer.frames.count, writer.size, writer.notices)
-      encoded = Complexity(job, reel: reel).gifBytes(at: writer.size, frames: encodedFrames)
+      encoded = Complexity(job, composition: composition).gifBytes(at: writer.size, frames: encodedFrames)
     case .sound: break
     }
     var others = Weight()
     if job.container.content != .animation {
-      let sides = try SideTracks(job, reel: reel, soundStart: .zero)
+      let sides = try SideTracks(job, composition: composition, soundStart: .zero)
       for track in sides.tracks {
-        let weight = try track.weight(over: reel.length)
+        let weight = try track.weight(over: composition.length)
         if track.format.isSound { sound = sound + weight } else { others = others + weight }
         overhead += Double(track.format.configuration.count + track.format.metadata.byteCount)
       }
       (soundCount, notices) = (sides.soundCount, notices + sides.notices)
-      let chapters = reel.chapters(job.contents.chapters, lead: .zero)
+      let chapters = composition.chapters(job.contents.chapters, lead: .zero)
       overhead += Double(chapters.reduce(job.contents.metadata.byteCount) { $0 + 2 * $1.metadata.byteCount + 60 })
       overhead += job.container.packaging.perTrack * Double(sides.tracks.count)
     }
     // Containers that count frames store something for each empty slot.
-    let slots = job.container.countsFrames && size != nil ? job.videoTimeBase(for: reel).timestamp(reel.length) : 0
+    let slots =
+      job.container.countsFrames && size != nil ? job.videoTimeBase(for: composition).timestamp(composition.length) : 0
     let frames = max(Double(slots), Double(copiedFrames + encodedFrames))
     overhead +=
       others.bytes
       + job.container.packaging.bytes(
         frames: frames, otherPackets: sound.packets + others.packets, payload: copied + encoded + sound.bytes,
-        length: reel.length)
+        length: composition.length)
     bytes = Int(copied + encoded + sound.bytes + overhead)
     leastBytes = Int(copied)
   }
@@ -61,7 +63,7 @@ struct Forecast {
     do {
       setup = try PictureSetup(job, plan: plan, frame: job.file.firstFrame)
     } catch let refusal as SpliceRefusal {
-      plan = CutPlan(encoding: plan.reel, because: refusal.reason)
+      plan = CutPlan(encoding: plan.composition, because: refusal.reason)
       setup = try PictureSetup(job, plan: plan, frame: job.file.firstFrame)
     }
     (copiedFrames, encodedFrames, size, notices) = (plan.copiedFrames, plan.encodedFrames, setup.size, setup.notices)
@@ -69,7 +71,7 @@ struct Forecast {
       run.packets.reduce(total) { $0 + (run.dropped.contains($1) ? 0 : Int(job.index.packets[$1].size)) }
     }
     guard plan.encodedFrames > 0 else { return (Double(copied), 0) }
-    let complexity = Complexity(job, reel: plan.reel)
+    let complexity = Complexity(job, composition: plan.composition)
     let pixels = setup.encoding?.reframer == nil ? job.file.firstFrame.size : setup.size
     let encoded = plan.parts.reduce(0.0) { total, part in
       guard case .encode(let positions) = part else { return total }

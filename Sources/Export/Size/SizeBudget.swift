@@ -1,3 +1,4 @@
+import EditModel
 import Glibc
 import Media
 import Support
@@ -44,17 +45,17 @@ struct SizeBudget {
   private var filmSoundRate: Int?
 
   /// `plain` is the forecast without a limit.
-  init(_ job: CutJob, reel: Reel, plain: Forecast, limit: Int) throws {
+  init(_ job: CutJob, composition: Composition, plain: Forecast, limit: Int) throws {
     let full = job.layout.size
     let short = min(full.width, full.height)
     sizes =
       [full] + Self.shortSides.filter { $0 * 10 < short * 9 }.map { full.evenlyScaled(by: Double($0) / Double(short)) }
     (self.limit, content, path, keepsSize) = (limit, job.container.content, job.path, job.options.height != nil)
-    (complexity, plainSound) = (Complexity(job, reel: reel), plain.sound.bytes)
+    (complexity, plainSound) = (Complexity(job, composition: composition), plain.sound.bytes)
     // An encoder adds a packet or two at each end.
-    soundPerRate = (reel.length.seconds + 0.15) * Double(plain.soundCount) / 8
+    soundPerRate = (composition.length.seconds + 0.15) * Double(plain.soundCount) / 8
     let coarsest = Squeeze(size: sizes[sizes.count - 1], level: 51, soundRate: Int(Self.soundRates.lowerBound))
-    let least = try Forecast(job.squeezed(coarsest), plan: CutPlan(encoding: reel))
+    let least = try Forecast(job.squeezed(coarsest), plan: CutPlan(encoding: composition))
     (frames, overhead) = (Double(least.encodedFrames), least.overhead)
     let picture =
       frames * (Self.floorBytes.frame + (content == .animation ? coarsest.size.area * Self.floorBytes.gifPixel : 0))

@@ -1,8 +1,9 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
 
-/// The sound of a reel, decoded and encoded again. Several tracks are mixed into one.
+/// The sound of a composition, decoded and encoded again. Several tracks are mixed into one.
 final class ConvertedSound: SideTrack {
   var format: StreamFormat { encoder.format }
   private let feed: any SoundFeed
@@ -14,7 +15,7 @@ final class ConvertedSound: SideTrack {
   private var remaining: Int?
 
   /// `start` is zero, or earlier where the container shows its first picture late. Nil if no codec can do it.
-  init?(_ tracks: [(track: Track, format: StreamFormat)], reel: Reel, start: Time, job: CutJob) {
+  init?(_ tracks: [(track: Track, format: StreamFormat)], composition: Composition, start: Time, job: CutJob) {
     let recipes = SoundRecipes(
       container: job.container, originals: tracks.map(\.format), limitedRate: job.squeeze?.soundRate)
     guard let (encoder, bitRate) = recipes.openEncoder() else { return nil }
@@ -22,14 +23,15 @@ final class ConvertedSound: SideTrack {
     // AVI plays the silence that an encoder begins with, so that takes the place of the first sound.
     let start = job.container.family == .avi ? start + encoder.delay : start
     let feeds = tracks.compactMap {
-      try? ReelFeed(
-        SoundDecoder(job.file, index: job.index, track: $0.track, sampleRate: rate, channels: channels), reel: reel,
+      try? JoinedFeed(
+        SoundDecoder(job.file, index: job.index, track: $0.track, sampleRate: rate, channels: channels),
+        composition: composition,
         start: start)
     }
     guard feeds.count == tracks.count else { return nil }
     feed = feeds.count == 1 ? feeds[0] : SoundMixer(feeds, sampleRate: rate, channels: channels)
     (self.encoder, self.bitRate, self.start, path) = (encoder, bitRate, start, job.path)
-    remaining = max(0, Int(clamping: encoder.format.timeBase.timestamp(reel.length - start)))
+    remaining = max(0, Int(clamping: encoder.format.timeBase.timestamp(composition.length - start)))
   }
 
   func next() throws -> TimedPacket? {

@@ -1,7 +1,8 @@
+import EditModel
 import Media
 import TimelineModel
 
-/// The subtitles or telemetry that fall inside a reel.
+/// The subtitles or telemetry that fall inside a composition.
 final class CueTrack: SideTrack {
   /// How long before a stretch a cue may have begun and still be found.
   private static let lookBack: Time = Time(seconds: 60)
@@ -11,7 +12,7 @@ final class CueTrack: SideTrack {
 
   let format: StreamFormat
   private let reader: TrackReader
-  private let reel: Reel
+  private let composition: Composition
   private let converter: SubtitleConverter?
   private var place: Int = 0
   private var isPlaced: Bool = false
@@ -20,16 +21,16 @@ final class CueTrack: SideTrack {
   private var outlasting: [TrackReader.Item] = []
   private var isEmpty: Bool = true
 
-  init(_ reader: TrackReader, format: StreamFormat, reel: Reel, converter: SubtitleConverter? = nil) {
-    (self.reader, self.reel, self.converter) = (reader, reel, converter)
+  init(_ reader: TrackReader, format: StreamFormat, composition: Composition, converter: SubtitleConverter? = nil) {
+    (self.reader, self.composition, self.converter) = (reader, composition, converter)
     self.format = converter?.format ?? format
     // In microseconds, as FFmpeg writes them, half an hour without a cue would overflow an MP4 sample's length.
     if reader.track.kind == .subtitle { self.format.timeBase = TimeBase(perSecond: 1000) }
   }
 
   func next() throws -> TimedPacket? {
-    while place < reel.stretches.count {
-      if let item = try next(in: reel.stretches[place]) {
+    while place < composition.stretches.count {
+      if let item = try next(in: composition.stretches[place]) {
         isEmpty = false
         return item
       }
@@ -38,7 +39,7 @@ final class CueTrack: SideTrack {
     // MP4 drops a track that has no samples, so it gets one without text.
     guard isEmpty, format.codec == "mov_text" else { return nil }
     isEmpty = false
-    return TimedPacket(packet: Packet(bytes: [0, 0]), time: .zero, duration: reel.length)
+    return TimedPacket(packet: Packet(bytes: [0, 0]), time: .zero, duration: composition.length)
   }
 
   /// Finding the cues could mean reading the whole file, so this goes by the header, or by usual dialogue.
@@ -46,10 +47,10 @@ final class CueTrack: SideTrack {
     Weight(bytes: length.seconds * Double(format.bitRate ?? 200) / 8, packets: length.seconds)
   }
 
-  private func next(in stretch: Reel.Stretch) throws -> TimedPacket? {
-    let (first, limit) = (stretch.times.lowerBound, stretch.times.upperBound)
+  private func next(in stretch: Composition.Stretch) throws -> TimedPacket? {
+    let (first, limit) = (stretch.sourceSpan.lowerBound, stretch.sourceSpan.upperBound)
     if !isPlaced {
-      let gap = place > 0 ? first - reel.stretches[place - 1].times.upperBound : nil
+      let gap = place > 0 ? first - composition.stretches[place - 1].sourceSpan.upperBound : nil
       let readsOn = gap.map { (.zero..<Self.shortestSeek).contains($0) } ?? false
       if !readsOn { try reader.seek(before: first - Self.lookBack) }
       (carried, outlasting, isPlaced) = (readsOn ? outlasting[...] + carried : [], [], true)

@@ -1,7 +1,8 @@
+import EditModel
 import Media
 import TimelineModel
 
-/// The packets of a sound track over a whole reel.
+/// The packets of a sound track over a whole composition.
 ///
 /// Packets do not end where frames do. Each keeps its exact time, for players that go by timestamps. For those that
 /// count samples, each join takes the packets that bring the count closest to the clock, so errors never add up.
@@ -23,9 +24,9 @@ final class JoinedSound: SideTrack {
   private var heard: Time = .zero
 
   /// `start` is zero, or earlier where the container shows its first picture late.
-  init(_ reader: TrackReader, format: StreamFormat, reel: Reel, start: Time, hidesPreRoll: Bool) {
+  init(_ reader: TrackReader, format: StreamFormat, composition: Composition, start: Time, hidesPreRoll: Bool) {
     (self.reader, self.format, self.hidesPreRoll, stretches) = (
-      reader, format, hidesPreRoll, reel.soundSpans(from: start)
+      reader, format, hidesPreRoll, composition.soundSpans(from: start)
     )
   }
 
@@ -110,9 +111,11 @@ final class JoinedSound: SideTrack {
   }
 }
 
-extension Reel {
-  /// The sound to keep, in the reel's time, with the source's time of the reel's zero. It begins at `start`.
+extension Composition {
+  /// The sound to keep, in the composition's time, with the source's time of the composition's zero. It begins at `start`.
   func soundSpans(from start: Time) -> [(origin: Time, span: Range<Time>)] {
-    stretches.map { ($0.origin, $0.position == 0 ? min(start, $0.span.upperBound)..<$0.span.upperBound : $0.span) }
+    stretches.map {
+      ($0.origin, $0.position == 0 ? min(start, $0.resultSpan.upperBound)..<$0.resultSpan.upperBound : $0.resultSpan)
+    }
   }
 }

@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import TimelineModel
 
@@ -23,7 +24,7 @@ protocol SideTrack: AnyObject {
   var format: StreamFormat { get }
   /// The next packet, in order of time; nil at the end.
   func next() throws -> TimedPacket?
-  /// A quick guess for a reel of this length. It may use up packets, so the track is not written afterwards.
+  /// A quick guess for a composition of this length. It may use up packets, so the track is not written afterwards.
   func weight(over length: Time) throws -> Weight
 }
 

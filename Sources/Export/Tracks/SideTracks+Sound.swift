@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
@@ -5,14 +6,14 @@ import TimelineModel
 extension SideTracks {
   typealias Sound = (track: Track, format: StreamFormat)
 
-  /// Mixes those of the tracks that have sound in the reel.
+  /// Mixes those of the tracks that have sound in the composition.
   mutating func addMix(of sounds: [Sound]) throws {
     let heard = try sounds.filter { try copy(of: $0).fitness(countsSamples: false) != .silent }
     guard heard.count > 1 else {
       if let only = heard.first ?? sounds.first { try addSound(only) }
       return
     }
-    guard let mix = ConvertedSound(heard, reel: reel, start: soundStart, job: job) else {
+    guard let mix = ConvertedSound(heard, composition: composition, start: soundStart, job: job) else {
       throw Failure(job.file.path, "this FFmpeg cannot mix its sound tracks")
     }
     // A name such as "Microphone" would be false of the mix.
@@ -39,7 +40,7 @@ extension SideTracks {
     } else {
       return keepSound(copy)
     }
-    guard let converted = ConvertedSound([sound], reel: reel, start: soundStart, job: job) else {
+    guard let converted = ConvertedSound([sound], composition: composition, start: soundStart, job: job) else {
       return leaveOut(track, "\(reason), and this FFmpeg cannot convert it")
     }
     let (codec, channels) = (converted.format.codec, converted.format.channels)
@@ -51,7 +52,7 @@ extension SideTracks {
 
   private func copy(of sound: Sound) throws -> JoinedSound {
     JoinedSound(
-      try reader(sound.track), format: sound.format, reel: reel, start: soundStart,
+      try reader(sound.track), format: sound.format, composition: composition, start: soundStart,
       hidesPreRoll: container.hidesPreRoll(of: sound.format.codec))
   }
 

@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
@@ -9,14 +10,14 @@ struct SideTracks {
   var soundCount: Int = 0
   private(set) var hasCover: Bool = false
   let job: CutJob
-  let reel: Reel
+  let composition: Composition
   /// Zero, or earlier where the container shows its first picture late.
   let soundStart: Time
 
   var container: Container { job.container }
 
-  init(_ job: CutJob, reel: Reel, soundStart: Time) throws {
-    (self.job, self.reel, self.soundStart) = (job, reel, soundStart)
+  init(_ job: CutJob, composition: Composition, soundStart: Time) throws {
+    (self.job, self.composition, self.soundStart) = (job, composition, soundStart)
     var toMix: [Sound] = []
     for track in wantedTracks {
       try job.cancellation.check()
@@ -60,19 +61,19 @@ struct SideTracks {
 
   private mutating func addSubtitles(_ track: Track, _ format: StreamFormat) throws {
     if container.family != .avi, container.holds(format) {
-      return tracks.append(try CueTrack(reader(track), format: format, reel: reel))
+      return tracks.append(try CueTrack(reader(track), format: format, composition: composition))
     }
     guard format.isTextSubtitle, let encoder = container.subtitleEncoder,
       let converter = try? SubtitleConverter(format, to: EncoderRecipe(encoder))
     else { return leaveOut(track) }
-    tracks.append(try CueTrack(reader(track), format: format, reel: reel, converter: converter))
+    tracks.append(try CueTrack(reader(track), format: format, composition: composition, converter: converter))
     notices.append("\(Self.name(of: track)) is converted to \(encoder.uppercased()): \(container.name) cannot hold it")
   }
 
   private mutating func addData(_ track: Track, _ format: StreamFormat) throws {
     guard track.codec == "gpmd" else { return leaveOut(track, "data of this kind cannot be cut") }
     guard ["mp4", "mov"].contains(container.muxer) else { return leaveOut(track) }
-    tracks.append(try CueTrack(reader(track), format: format, reel: reel))
+    tracks.append(try CueTrack(reader(track), format: format, composition: composition))
   }
 
   private mutating func addCover(_ track: Track, _ format: StreamFormat) {

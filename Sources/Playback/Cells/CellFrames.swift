@@ -1,13 +1,14 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
 
-/// Decodes an excerpt against the clock, one frame ahead, and skips what it is too late for. Owned by a cell's thread.
+/// Decodes a composition against the clock, one frame ahead, and skips what it is too late for. Owned by a cell's thread.
 final class CellFrames {
   enum Progress: Equatable {
     /// Ask again at once.
     case working
-    /// Nothing changes before this much of the excerpt has passed.
+    /// Nothing changes before this much of the composition has passed.
     case restsUntil(Time)
     case over
   }
@@ -22,8 +23,8 @@ final class CellFrames {
   private(set) var current: VideoFrame
   private let decoder: FrameDecoder
   private let frames: FrameIndex
-  private let excerpt: Excerpt
-  private let ranges: [ClosedRange<Int>]
+  private let composition: Composition
+  private let ranges: [Range<Int>]
   private var ahead: VideoFrame?
   private var changedAt: Time = .zero
   /// The newest frame that has been shown or passed over.
@@ -34,29 +35,31 @@ final class CellFrames {
   /// From a seek until a frame comes out. Seeking again meanwhile could go on for ever.
   private var isLanding: Bool = false
 
-  init(_ file: MediaFile, index: VideoIndex, excerpt: Excerpt, first: VideoFrame) throws {
+  init(_ file: MediaFile, index: VideoIndex, composition: Composition, first: VideoFrame) throws {
     decoder = try FrameDecoder(file, index: index, purpose: .oneOfMany)
-    (frames, self.excerpt, ranges) = (index.frames, excerpt, excerpt.frameRanges)
+    frames = index.frames
+    self.composition = composition
+    ranges = composition.stretches.map(\.frames)
     (current, newest) = (first, first)
   }
 
   /// Does one packet's worth of work toward what is due after `elapsed`.
   func advance(to elapsed: Time) throws -> Progress {
     if let frame = ahead {
-      let due = excerpt.elapsed(until: frame.number)
+      let due = composition.start(ofFrame: frame.number, in: frames)
       guard due <= elapsed else { return .restsUntil(due) }
       (newest, ahead) = (frame, nil)
-      let lateness = elapsed - excerpt.elapsed(until: frame.number + 1)
+      let lateness = elapsed - composition.start(ofFrame: frame.number + 1, in: frames)
       if lateness < Self.mostLateness || elapsed - changedAt > Self.longestFreeze {
         (current, changedAt) = (frame, elapsed)
       }
       skipToKeyframe(ifNearerThan: lateness, at: elapsed)
       return .working
     }
-    let lowest = max(newest.number + 1, floor, excerpt.frame(after: elapsed))
-    guard !isExhausted, let range = ranges.first(where: { $0.upperBound >= lowest }) else {
+    let lowest = max(newest.number + 1, floor, composition.frame(at: elapsed, in: frames))
+    guard !isExhausted, let range = ranges.first(where: { $0.upperBound > lowest }) else {
       current = newest
-      return elapsed < excerpt.length ? .restsUntil(excerpt.length) : .over
+      return elapsed < composition.length ? .restsUntil(composition.length) : .over
     }
     let goal = max(lowest, range.lowerBound)
     if !isLanding, goal >= decoder.position, decoder.needsSeek(to: goal) {
@@ -76,8 +79,10 @@ final class CellFrames {
 
   /// A decoder that is far behind only wastes the processor; it is better off waiting at the next keyframe.
   private func skipToKeyframe(ifNearerThan lateness: Time, at elapsed: Time) {
-    guard lateness > Self.hopelessLateness, let keyframe = frames.keyframe(after: excerpt.frame(after: elapsed)),
-      ranges.contains(where: { $0.contains(keyframe) }), excerpt.elapsed(until: keyframe) - elapsed < lateness
+    guard lateness > Self.hopelessLateness,
+      let keyframe = frames.keyframe(after: composition.frame(at: elapsed, in: frames)),
+      ranges.contains(where: { $0.contains(keyframe) }),
+      composition.start(ofFrame: keyframe, in: frames) - elapsed < lateness
     else { return }
     floor = max(floor, keyframe)
   }

@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
@@ -7,7 +8,7 @@ final class CellThread {
   private struct Clip {
     let file: MediaFile
     let index: VideoIndex
-    let excerpt: Excerpt
+    let composition: Composition
     let cover: VideoFrame
   }
 
@@ -45,24 +46,27 @@ final class CellThread {
   }
 
   private func open(_ file: MediaFile, index: VideoIndex, replacing old: Clip?) throws -> Clip {
-    let excerpt = try Excerpt(spans, of: file, index: index)
-    if excerpt.length != old?.excerpt.length {
-      report(.opened(duration: excerpt.length, hasSound: !file.soundTracks.isEmpty))
+    guard let composition = Composition(covering: spans, of: index.frames) else {
+      throw Failure(file.path, "the selection lies outside the video")
     }
-    let first = excerpt.frame(after: .zero)
+    if composition.length != old?.composition.length {
+      report(.opened(duration: composition.length, hasSound: !file.soundTracks.isEmpty))
+    }
+    let first = composition.frame(at: .zero, in: index.frames)
     let cover = try first == 0 ? file.firstFrame : FrameDecoder(file, index: index, purpose: .oneOfMany).frame(first)
-    return Clip(file: file, index: index, excerpt: excerpt, cover: cover)
+    return Clip(file: file, index: index, composition: composition, cover: cover)
   }
 
   /// Returns the last frame, or nil if the run is no longer wanted.
   private func play(_ clip: Clip, run number: Int) throws -> VideoFrame? {
-    let frames = try CellFrames(clip.file, index: clip.index, excerpt: clip.excerpt, first: clip.cover)
+    let frames = try CellFrames(clip.file, index: clip.index, composition: clip.composition, first: clip.cover)
+    let path = PlayPath(through: clip.composition)
     var sound: SoundPlayer?
     while case let wanted = snapshot(), !wanted.isClosed, wanted.run?.number == number {
       let isAudible = wanted.gain > 0 && wanted.pausedAt == nil && !clip.file.soundTracks.isEmpty
       if isAudible, sound == nil { sound = makeSound(of: clip) }
       let track = clip.file.soundTracks.firstIndex(where: \.isDefault) ?? 0
-      let run = SoundRun(number: wanted.stretch, path: clip.excerpt.path, epoch: wanted.epoch, track: track)
+      let run = SoundRun(number: wanted.stretch, path: path, epoch: wanted.epoch, track: track)
       sound?.want(isAudible ? run : nil, gain: wanted.gain)
 
       let progress = try frames.advance(to: wanted.elapsed)

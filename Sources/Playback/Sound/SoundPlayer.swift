@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 import TimelineModel

@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import TimelineModel
 
@@ -30,8 +31,8 @@ final class SoundSource {
   func next() throws -> [Float] {
     let rate = Double(SoundOutput.sampleRate)
     var samples = [Float](repeating: 0, count: Self.block * SoundOutput.channels)
-    if let place = path.place(after: Time(seconds: Double(travelled) / rate / path.rate)) {
-      let (time, turn) = (place.time, place.turn)
+    if let point = path.point(after: Time(seconds: Double(travelled) / rate / path.rate)) {
+      let (time, turn) = (point.time, point.turn)
       let gap = nextTime.map { time - $0 }
       if let gap, gap > .tolerance, gap < Self.longestRead, hasSkipped {
         // Reading on is surer than the slow seek that may have made this gap.

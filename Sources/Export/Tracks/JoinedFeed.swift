@@ -1,8 +1,9 @@
+import EditModel
 import Media
 import TimelineModel
 
-/// The decoded sound of one track over a whole reel, cut at the sample. Owned by one thread.
-final class ReelFeed: SoundFeed {
+/// The decoded sound of one track over a whole composition, cut at the sample. Owned by one thread.
+final class JoinedFeed: SoundFeed {
   /// On each side of a join, where a step in the wave would click.
   private static let fade: Time = Time(seconds: 0.002)
 
@@ -14,12 +15,12 @@ final class ReelFeed: SoundFeed {
   private var place: Int = -1
   private var cursor: Int = 0
 
-  /// The result begins at `start`, in the reel's time.
-  init(_ decoder: SoundDecoder, reel: Reel, start: Time) {
+  /// The result begins at `start`, in the composition's time.
+  init(_ decoder: SoundDecoder, composition: Composition, start: Time) {
     let sample = TimeBase(perSecond: decoder.sampleRate)
-    // Each end is rounded on the reel's clock, so the errors do not add up.
+    // Each end is rounded on the composition's clock, so the errors do not add up.
     func count(_ time: Time) -> Int { Int(clamping: sample.timestamp(max(.zero, time - start))) }
-    stretches = reel.soundSpans(from: start).map {
+    stretches = composition.soundSpans(from: start).map {
       ($0.origin + max(start, $0.span.lowerBound), count($0.span.lowerBound)..<count($0.span.upperBound))
     }
     (self.decoder, fadeLength) = (decoder, Int(sample.timestamp(Self.fade)))
