@@ -20,7 +20,7 @@ struct CutJob {
   /// Refuses options that this source or this format rules out, and ignores those that mean nothing to the format.
   init(_ file: MediaFile, index: VideoIndex, request: ExportRequest, cancellation: Cancellation) throws {
     (self.file, self.index, self.cancellation) = (file, index, cancellation)
-    (path, container) = (request.destination.path, try Container(for: request.destination.path))
+    (path, container) = (request.destination.path, try Container.named(by: request.destination.path))
     guard !request.ranges.isEmpty else { throw Failure(file.path, "there is no range to export") }
     guard !index.isEstimate, request.ranges.allSatisfy({ $0.frames.upperBound <= index.frames.frameCount }) else {
       throw Failure(file.path, "the selection is not of this file's frames")

@@ -5,7 +5,7 @@ extension ExportOptions {
   package func contradiction(writing path: FilePath?) -> String? {
     let redrawing = [("--crop", crop != nil), ("--height", height != nil), ("--watermark", watermark != nil)]
     let change = redrawing.first(where: \.1)?.0
-    switch path.flatMap({ try? Container(for: $0) })?.content {
+    switch path.flatMap({ try? Container.named(by: $0) })?.content {
     case .sound:
       if let option = change ?? (rotation != 0 ? "--rotate" : nil) {
         return "\(option) changes the picture, but this format holds only sound"

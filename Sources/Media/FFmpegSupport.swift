@@ -41,6 +41,8 @@ package struct TimeBase: Equatable, Sendable {
     self.rational = rational.num > 0 && rational.den > 0 ? rational : AVRational(num: 1, den: 90_000)
   }
 
+  package init(perSecond: Int) { self.init(AVRational(num: 1, den: Int32(clamping: perSecond))) }
+
   package func time(_ timestamp: Int64) -> Time { Time(ticks: av_rescale_q(timestamp, rational, Self.tick)) }
   package func timestamp(_ time: Time) -> Int64 { av_rescale_q(time.ticks, Self.tick, rational) }
 

@@ -53,7 +53,7 @@ struct OpeningTests {
     let withCover = Clip(
       "cover.mp4", cover, Clip.source() + Clip.h264,
       "-f mjpeg -i {0} -i {1} -map 0 -map 1 -c copy -disposition:0 attached_pic")
-    #expect(try Opened(withCover).file.video.codec == "h264")
+    #expect(try Opened(withCover).file.video.codec == .h264)
     let emptyFirst = Clip("empty-first.mkv", Clip.source() + "-map 0 -map 0 -filter:v:0 select=0 " + Clip.h264)
     #expect(try Opened(emptyFirst).file.video.number == 1)
   }

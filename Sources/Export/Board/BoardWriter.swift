@@ -21,7 +21,7 @@ final class BoardWriter {
     guard extensions.contains(path.fileExtension) else {
       throw Failure(path, "a board can be written as .mp4, .m4v, .mov, .mkv or .webm")
     }
-    return try Container(for: path)
+    return try Container.named(by: path)
   }
 
   init(
@@ -40,7 +40,7 @@ final class BoardWriter {
 
     let feeds = tiles.compactMap { $0.makeSound(sampleRate: Self.sampleRate, channels: Self.channels) }
     if !feeds.isEmpty {
-      let encoders = container.soundEncoders.lazy.compactMap {
+      let encoders = container.sound.conversions.compactMap(SoundRecipes.encoder(for:)).lazy.compactMap {
         try? SoundEncoder(
           EncoderRecipe($0, ["b": "192000"]), sampleRate: Self.sampleRate, channels: Self.channels, replacing: .blank())
       }

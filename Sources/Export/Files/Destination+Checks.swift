@@ -6,7 +6,7 @@ extension Destination {
   /// Refuses at once what `exportCut` would refuse, so that nobody waits for an index first.
   package func checkForCut(of source: SourceFile) throws {
     try checkPlace(source: source)
-    _ = try Container(for: path)
+    _ = try Container.named(by: path)
   }
 
   /// Refuses at once what `exportStill` would refuse.

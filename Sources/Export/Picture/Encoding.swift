@@ -4,8 +4,8 @@ import Support
 /// The one way in which all encoded frames of a cut are made.
 struct Encoding {
   /// Those that have ten bits and can name their transfer function.
-  private static let hdrCodecs: Set<String> = ["h264", "hevc", "vp9", "av1", "prores", "ffv1"]
-  private static let interlacedCodecs: Set<String> = ["h264", "mpeg2video", "mpeg4"]
+  private static let hdrCodecs: Set<Codec> = [.h264, .hevc, .vp9, .av1, .prores, .ffv1]
+  private static let interlacedCodecs: Set<Codec> = [.h264, .mpeg2, .mpeg4]
 
   let reorderDepth: Int
   /// Nil if frames are encoded as they are.
@@ -22,7 +22,7 @@ struct Encoding {
     let (container, isEdge) = (job.container, plan.isSpliced)
     var refusal: any Error = Failure(job.path, "this FFmpeg has no encoder for \(container.name)")
     for codec in codecs(for: job, own: original.codec, isEdge: isEdge)
-    where container.playableCodecs?.contains(codec) != false {
+    where true {
       let toneMaps = frame.traits.dynamicRange != .standard && !hdrCodecs.contains(codec)
       let deinterlaces = frame.traits.isInterlaced && codec != original.codec && !interlacedCodecs.contains(codec)
       let reframer =
@@ -31,11 +31,11 @@ struct Encoding {
           samples: codec == original.codec && job.squeeze == nil ? .likeSource : .common, toneMaps: toneMaps) : nil
       let picture = try naming(job.path) { try reframer?.redraw(frame) ?? frame }
       let model = reframer == nil ? original : original.redrawn(as: picture)
-      let reorders = ["h264", "hevc"].contains(codec) && !container.countsFrames
+      let reorders = [.h264, .hevc].contains(codec) && !container.countsFrames
       let depth = !reorders ? 0 : isEdge ? min(2, job.index.reorderDepth) : 2
       let setup = VideoEncoder.Setup(
-        original: model, frameStep: codec == "theora" ? original.timeBase : job.contents.frameStep,
-        separatesHeaders: !container.usesStartCodes || codec == "h264" || codec == "hevc")
+        original: model, frameStep: codec == .theora ? original.timeBase : job.contents.frameStep,
+        separatesHeaders: !container.usesStartCodes || codec == .h264 || codec == .hevc)
       let recipes = VideoRecipes(
         original: model, frame: picture, isEdge: isEdge, squeeze: job.squeeze, reorderDepth: depth)
       for recipe in recipes.recipes(for: codec) {
@@ -54,11 +54,11 @@ struct Encoding {
 
   /// For edges, the source's codec. For a whole range, that too if possible, and else the container's favourite. A
   /// file with a limit is for sending on, so it gets the favourite at once; but few players take HDR in H.264.
-  private static func codecs(for job: CutJob, own: String, isEdge: Bool) -> [String] {
+  private static func codecs(for job: CutJob, own: Codec, isEdge: Bool) -> [Codec] {
     if isEdge { return [own] }
     let (container, format) = (job.container, job.contents.videoFormat())
-    guard job.squeeze != nil else { return (container.holds(format) ? [own] : []) + container.videoCodecs }
-    return (job.isHDR && container.videoCodecs.first == "h264" ? ["hevc"] : []) + container.videoCodecs
+    guard job.squeeze != nil else { return (container.holds(format) ? [own] : []) + container.video.conversions }
+    return (job.isHDR && container.video.conversions.first == .h264 ? [.hevc] : []) + container.video.conversions
   }
 
   func open(like frame: VideoFrame) throws -> VideoEncoder {

@@ -19,7 +19,7 @@ final class NALSplicer: Splicer {
   private var isSpliced: Bool = false
 
   init(_ format: StreamFormat, usesStartCodes: Bool) {
-    sets = ParameterSets(configuration: format.configuration, isHEVC: format.codec == "hevc")
+    sets = ParameterSets(configuration: format.configuration, isHEVC: format.codec == .hevc)
     input = NALUnits.Framing(configuration: format.configuration, isHEVC: sets.isHEVC)
     // Given start codes, the MP4 and Matroska muxers build the record and convert the packets themselves.
     output = usesStartCodes || input == .startCodes ? .startCodes : .lengthPrefixed(4)

@@ -69,7 +69,7 @@ final class PictureTrack {
       }
       guard !run.dropped.contains(place), !item.packet.bytes.isEmpty else { continue }
       splicer.adapt(copied: item.packet, isFirstOf: place == run.packets.lowerBound ? run : nil)
-      if item.frame == nil, format.codec == "h264", let firstField = held?.packet {
+      if item.frame == nil, format.codec == .h264, let firstField = held?.packet {
         firstField.replaceBytes(with: Array(firstField.bytes) + item.packet.bytes)
         continue
       }

@@ -13,13 +13,13 @@ protocol Splicer: AnyObject {
 }
 
 /// The codecs whose keyframes bring their own headers, so that one track can hold the work of several encoders.
-let spliceableCodecs: Set<String> = ["h264", "hevc", "vp8", "vp9", "mpeg2video", "h263"]
+let spliceableCodecs: Set<Codec> = [.h264, .hevc, .vp8, .vp9, .mpeg2, .h263]
 
 /// The splicer for packets like those of `format`.
 func makeSplicer(for format: StreamFormat, container: Container) -> any Splicer {
   switch format.codec {
-  case "h264", "hevc": NALSplicer(format, usesStartCodes: container.usesStartCodes)
-  case "mpeg2video": MPEG2Splicer(configuration: format.configuration)
+  case .h264, .hevc: NALSplicer(format, usesStartCodes: container.usesStartCodes)
+  case .mpeg2: MPEG2Splicer(configuration: format.configuration)
   default: PlainSplicer()
   }
 }

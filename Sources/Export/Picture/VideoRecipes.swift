@@ -20,20 +20,20 @@ struct VideoRecipes {
   let reorderDepth: Int
 
   /// The ways to encode `codec`, best first. Empty for a codec that trimline does not write.
-  func recipes(for codec: String) -> [EncoderRecipe] {
+  func recipes(for codec: Codec) -> [EncoderRecipe] {
     if let squeeze {
       var recipe = squeezing(codec, level: squeeze.level)
       if !squeeze.keepsCaptions { recipe?.options["a53cc"] = "0" }
       return recipe.map { [$0] } ?? []
     }
     return switch codec {
-    case "h264": [x264]
-    case "hevc": [x265]
+    case .h264: [x264]
+    case .hevc: [x265]
     // Faster settings skip blocks that barely change, which costs up to 10 dB on slow, smooth pictures.
-    case "vp9": [vpx("libvpx-vp9", quantizer: isEdge ? 8 : 14, ["b": "0", "row-mt": "1", "cpu-used": "4"])]
+    case .vp9: [vpx("libvpx-vp9", quantizer: isEdge ? 8 : 14, ["b": "0", "row-mt": "1", "cpu-used": "4"])]
     // VP8 has no mode without a target rate, so it gets one that it never reaches.
-    case "vp8": [vpx("libvpx", quantizer: isEdge ? 4 : 8, ["b": "200M", "cpu-used": "-6"])]
-    case "av1":
+    case .vp8: [vpx("libvpx", quantizer: isEdge ? 4 : 8, ["b": "200M", "cpu-used": "-6"])]
+    case .av1:
       [
         EncoderRecipe(
           "libaom-av1",
@@ -43,34 +43,34 @@ struct VideoRecipes {
           ]),
         EncoderRecipe("libsvtav1", ["preset": "10", "crf": "16", "g": keyframeDistance]),
       ]
-    case "mpeg2video": [mpeg2]
-    case "mpeg4": [mpeg(codec, isInterlaced: frame.traits.isInterlaced)]
-    case "h263": [h263]
-    case "ffv1": [EncoderRecipe(codec, ["level": "3", "g": "1"])]
-    case "theora":
+    case .mpeg2: [mpeg2]
+    case .mpeg4: [mpeg(codec, isInterlaced: frame.traits.isInterlaced)]
+    case .h263: [h263]
+    case .ffv1: [EncoderRecipe(codec.name, ["level": "3", "g": "1"])]
+    case .theora:
       [EncoderRecipe("libtheora", ["flags": "+qscale", "global_quality": "\(10 * Self.lambda)", "g": "64"])]
-    case "prores": [EncoderRecipe("prores_aw", frame.traits.isInterlaced ? ["flags": "+ildct"] : [:])]
+    case .prores: [EncoderRecipe("prores_aw", frame.traits.isInterlaced ? ["flags": "+ildct"] : [:])]
     default: []
     }
   }
 
   /// Slower settings than elsewhere, as every saved byte shows in the picture.
-  private func squeezing(_ codec: String, level: Double) -> EncoderRecipe? {
+  private func squeezing(_ codec: Codec, level: Double) -> EncoderRecipe? {
     // From 0 for the finest to 1 for the coarsest.
     let share = (level - 1) / 50
     let quantizer = "\(Int((63 * share).rounded()))"
     switch codec {
-    case "h264": return x264
-    case "hevc": return x265
-    case "vp9":
+    case .h264: return x264
+    case .hevc: return x265
+    case .vp9:
       return EncoderRecipe(
         "libvpx-vp9",
         ["deadline": "good", "cpu-used": "5", "row-mt": "1", "b": "0", "crf": quantizer, "g": keyframeDistance])
-    case "vp8": return vpx("libvpx", quantizer: Int((63 * share).rounded()), ["b": "200M", "cpu-used": "-6"])
-    case "theora":
+    case .vp8: return vpx("libvpx", quantizer: Int((63 * share).rounded()), ["b": "200M", "cpu-used": "-6"])
+    case .theora:
       let quality = Int(10 * (1 - share) * Double(Self.lambda))
       return EncoderRecipe("libtheora", ["flags": "+qscale", "global_quality": "\(quality)", "g": "64"])
-    case "mpeg4", "mpeg2video":
+    case .mpeg4, .mpeg2:
       var recipe = mpeg(codec, isInterlaced: false)
       recipe.options["global_quality"] = "\(Int((1 + 30 * share * share) * Double(Self.lambda)))"
       return recipe
@@ -129,7 +129,7 @@ struct VideoRecipes {
 
   private var mpeg2: EncoderRecipe {
     let isInterlaced = isEdge && MPEG2Splicer.isInterlaced(sequenceHeader: original.configuration)
-    var recipe = mpeg("mpeg2video", isInterlaced: isInterlaced || frame.traits.isInterlaced)
+    var recipe = mpeg(.mpeg2, isInterlaced: isInterlaced || frame.traits.isInterlaced)
     if isEdge, original.profile >= 0, original.level > 0 {
       (recipe.options["profile"], recipe.options["level"]) = ("\(original.profile)", "\(original.level)")
     }
@@ -143,10 +143,11 @@ struct VideoRecipes {
       ["flags": "+qscale", "global_quality": "\(2 * Self.lambda)", "mbd": "rd", "mpv_flags": "+qp_rd", "g": "15"])
   }
 
-  private func mpeg(_ name: String, isInterlaced: Bool) -> EncoderRecipe {
+  private func mpeg(_ codec: Codec, isInterlaced: Bool) -> EncoderRecipe {
     let flags = isInterlaced ? "+qscale+ildct+ilme" : "+qscale"
     return EncoderRecipe(
-      name, ["flags": flags, "global_quality": "\((isEdge ? 1 : 2) * Self.lambda)", "qmin": "1", "g": "15", "bf": "0"])
+      codec.name,
+      ["flags": flags, "global_quality": "\((isEdge ? 1 : 2) * Self.lambda)", "qmin": "1", "g": "15", "bf": "0"])
   }
 
   /// Every value is a constant or a number, so none can hold a separator.

@@ -40,16 +40,16 @@ struct Complexity {
   func frameBytes(at size: PixelSize) -> Double { factor * Self.usualBytes * pow(size.area, Self.areaExponent) }
 
   /// With the settings of `VideoRecipes` where no limit applies.
-  func bytes(at size: PixelSize, frames: Int, codec: String, isEdge: Bool) -> Double {
-    if ["prores", "ffv1"].contains(codec) { return sourceBytes * size.area / sourceArea * Double(frames) }
+  func bytes(at size: PixelSize, frames: Int, codec: Codec, isEdge: Bool) -> Double {
+    if [.prores, .ffv1].contains(codec) { return sourceBytes * size.area / sourceArea * Double(frames) }
     // Relative to the usual level, as measured on footage of cameras, films and screens.
     let cost: Double =
       switch codec {
-      case "h264": isEdge ? 4 : 2
-      case "hevc": isEdge ? 2.4 : 1.4
-      case "av1": 1.5
-      case "vp9": isEdge ? 3.6 : 1.5
-      case "mpeg2video", "h263": isEdge ? 3 : 2
+      case .h264: isEdge ? 4 : 2
+      case .hevc: isEdge ? 2.4 : 1.4
+      case .av1: 1.5
+      case .vp9: isEdge ? 3.6 : 1.5
+      case .mpeg2, .h263: isEdge ? 3 : 2
       default: 4
       }
     // The first frame is a whole picture.

@@ -102,6 +102,11 @@ extension Container {
     case .quickTime where content == .sound: Packaging(header: 250, perTrack: 550, perPacket: 4)
     case .quickTime: Packaging(header: 1000, perTrack: 550, perFrame: 20, perPacket: 10)
     case .matroska: Packaging(header: 700, perTrack: 200, perFrame: 7, perPacket: 7, perSecond: 20)
+    case .flash, .nut: Packaging(header: 500, perTrack: 100, perFrame: 16, perPacket: 14)
+    case .asf: Packaging(header: 3000, perFrame: 20, perPacket: 20, perByte: 0.01)
+    case .mxf: Packaging(header: 9000, perTrack: 1500, perFrame: 1100)
+    case .dv: Packaging()
+    case .programStream: Packaging(header: 2048, perSecond: 3000, perByte: 0.015)
     case .transportStream: Packaging(header: 600, perFrame: 125, perPacket: 18, perSecond: 4200, perByte: 0.022)
     case .avi: Packaging(header: 5700, perTrack: 4300, perFrame: 25, perPacket: 25)
     case .ogg:

@@ -61,15 +61,15 @@ final class CopiedSound {
     guard overhang > .zero else { return item }
     if overhang > Self.longestOverhang, overhang > item.duration * 0.5, item.time > span.lowerBound { return nil }
     item.duration -= overhang
-    if format.codec == "opus" { item.packet.discardLastSamples(Int(TimeBase(perSecond: 48_000).timestamp(overhang))) }
+    if format.codec == .opus { item.packet.discardLastSamples(Int(TimeBase(perSecond: 48_000).timestamp(overhang))) }
     return item
   }
 
   /// Nil for codecs whose packets stand alone. The others need at least one packet.
   private static func settlingTime(of format: StreamFormat) -> Time? {
-    if format.sampleSize != nil || ["flac", "alac"].contains(format.codec) { return nil }
+    if format.sampleSize != nil || [.flac, .alac].contains(format.codec) { return nil }
     // MP3 borrows bits from earlier packets.
-    return Time(seconds: ["opus": 0.08, "mp3": 0.06][format.codec] ?? 0)
+    return Time(seconds: [.opus: 0.08, .mp3: 0.06][format.codec] ?? 0)
   }
 
   /// Readers skip pre-roll by counting samples, so a gap in it would cost as much of the sound that follows.

@@ -37,7 +37,7 @@ final class CueTrack: SideTrack {
       (place, isPlaced) = (place + 1, false)
     }
     // MP4 drops a track that has no samples, so it gets one without text.
-    guard isEmpty, format.codec == "mov_text" else { return nil }
+    guard isEmpty, format.codec == .timedText else { return nil }
     isEmpty = false
     return TimedPacket(packet: Packet(bytes: [0, 0]), time: .zero, duration: composition.length)
   }

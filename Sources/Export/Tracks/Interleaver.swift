@@ -24,7 +24,7 @@ final class Interleaver {
       let head = try track.next()
       let preRoll = max(.zero, .zero - (head?.time ?? .zero))
       if container.hidesPreRoll(of: track.format.codec) {
-        if preRoll > .zero || track.format.codec != "opus" { track.format.preSkip = preRoll }
+        if preRoll > .zero || track.format.codec != .opus { track.format.preSkip = preRoll }
       } else {
         track.format.preSkip = .zero
         audibleLead = max(audibleLead, preRoll)

@@ -10,7 +10,7 @@ final class JoinedSound: SideTrack {
   /// Half of it is the most that sample counting can be off.
   private static let longestPacket: Time = Time(seconds: 0.035)
   /// The codecs that take a foreign packet without a noise. MP3 and Vorbis need the very packet before.
-  private static let joinableCodecs: Set<String> = ["aac", "aac_latm", "ac3", "eac3", "mp2", "dts", "opus"]
+  private static let joinableCodecs: Set<Codec> = [.aac, .aacLATM, .ac3, .eac3, .mp2, .dts, .opus]
 
   let format: StreamFormat
   private let reader: TrackReader

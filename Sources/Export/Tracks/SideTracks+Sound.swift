@@ -45,7 +45,7 @@ extension SideTracks {
     }
     let (codec, channels) = (converted.format.codec, converted.format.channels)
     let mix = channels < format.channels ? " with \(channels) \(channels == 1 ? "channel" : "channels")" : ""
-    let change = codec == format.codec ? "encoded again" : "converted to \(codec.uppercased())"
+    let change = codec == format.codec ? "encoded again" : "converted to \(codec.title)"
     notices.append("\(Self.name(of: track)) is \(change)\(mix): \(reason)")
     keepSound(converted)
   }

@@ -34,7 +34,7 @@ struct SideTracks {
       case .audio: try addSound((track, format))
       case .video: leaveOut(track, "only one video track is cut")
       // The muxer makes these two anew, from the timecode tag and the chapters.
-      case .data where track.codec == "tmcd" || (track.codec == "text" && !job.contents.chapters.isEmpty): break
+      case .data where track.codec == .timecode || (track.codec == .plainText && !job.contents.chapters.isEmpty): break
       case _ where job.squeeze != nil && !format.isTextSubtitle: leaveOut(track, "the size limit needs the room")
       case .subtitle: try addSubtitles(track, format)
       case .data: try addData(track, format)
@@ -60,18 +60,18 @@ struct SideTracks {
   }
 
   private mutating func addSubtitles(_ track: Track, _ format: StreamFormat) throws {
-    if container.family != .avi, container.holds(format) {
+    if container.holds(format) {
       return tracks.append(try CueTrack(reader(track), format: format, composition: composition))
     }
-    guard format.isTextSubtitle, let encoder = container.subtitleEncoder,
-      let converter = try? SubtitleConverter(format, to: EncoderRecipe(encoder))
+    guard format.isTextSubtitle, let codec = container.subtitles.conversions.first,
+      let converter = try? SubtitleConverter(format, to: EncoderRecipe(codec.name))
     else { return leaveOut(track) }
     tracks.append(try CueTrack(reader(track), format: format, composition: composition, converter: converter))
-    notices.append("\(Self.name(of: track)) is converted to \(encoder.uppercased()): \(container.name) cannot hold it")
+    notices.append("\(Self.name(of: track)) is converted to \(codec.title): \(container.name) cannot hold it")
   }
 
   private mutating func addData(_ track: Track, _ format: StreamFormat) throws {
-    guard track.codec == "gpmd" else { return leaveOut(track, "data of this kind cannot be cut") }
+    guard track.codec == .goProTelemetry else { return leaveOut(track, "data of this kind cannot be cut") }
     guard ["mp4", "mov"].contains(container.muxer) else { return leaveOut(track) }
     tracks.append(try CueTrack(reader(track), format: format, composition: composition))
   }
@@ -81,7 +81,7 @@ struct SideTracks {
     if container.muxer == "matroska" {
       format.becomeAttachment(picture)
       tracks.append(FixedTrack(format))
-    } else if container.muxer == "mp4", ["mjpeg", "png", "bmp"].contains(format.codec) {
+    } else if container.muxer == "mp4", [.mjpeg, .png, .bmp].contains(format.codec) {
       tracks.append(FixedTrack(format, content: picture))
       hasCover = true
     } else {

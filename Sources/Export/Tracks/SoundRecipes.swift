@@ -2,10 +2,13 @@ import Media
 
 /// Chooses the encoder for sound that cannot be copied.
 struct SoundRecipes {
-  private static let encoders: [String: String] = [
-    "aac": "aac", "ac3": "ac3", "eac3": "eac3", "mp2": "mp2", "mp3": "libmp3lame", "opus": "libopus",
-    "vorbis": "libvorbis", "flac": "flac", "alac": "alac",
+  private static let encoders: [Codec: String] = [
+    .aac: "aac", .ac3: "ac3", .eac3: "eac3", .mp2: "mp2", .mp3: "libmp3lame", .opus: "libopus", .vorbis: "libvorbis",
+    .flac: "flac", .alac: "alac", .wma1: "wmav1", .wma2: "wmav2",
   ]
+
+  /// FFmpeg's encoder for a codec; nil for one that trimline does not write.
+  static func encoder(for codec: Codec) -> String? { codec.isPCM ? codec.name : encoders[codec] }
 
   let container: Container
   /// The tracks that become one. The first lends it its codec and its tags.
@@ -22,7 +25,7 @@ struct SoundRecipes {
       if limitedRate < 40_000 * channels { channels = min(channels, limitedRate < 40_000 ? 1 : 2) }
       rate = min(rate, limitedRate < 24_000 ? 16_000 : limitedRate < 32_000 ? 24_000 : 48_000)
     }
-    for name in names(for: original) {
+    for name in codecs(for: original).compactMap(Self.encoder(for:)) {
       for (rate, channels) in [(rate, channels), (48_000, channels), (48_000, min(2, channels))] {
         let bitRate =
           limitedRate.map { min($0, 250_000 * channels) } ?? generousRate(name, rate: rate, channels: channels)
@@ -39,13 +42,13 @@ struct SoundRecipes {
     return nil
   }
 
-  private func names(for original: StreamFormat) -> [String] {
-    if limitedRate != nil, let compact = container.compactSoundEncoder { return [compact] + container.soundEncoders }
-    if container.family == .wave, original.hasDeepSamples { return ["pcm_s24le"] }
+  private func codecs(for original: StreamFormat) -> [Codec] {
+    let usual = container.sound.conversions
+    if limitedRate != nil, let compact = container.compactSound { return [compact] + usual }
+    if container.family == .wave, original.hasDeepSamples { return [.pcm24] }
     // AVI cannot hide an encoder's delay.
-    guard container.family != .avi, container.holds(original) else { return container.soundEncoders }
-    let own = original.sampleSize == nil ? Self.encoders[original.codec] : original.codec
-    return (own.map { [$0] } ?? []) + container.soundEncoders
+    guard container.family != .avi, container.holds(original) else { return usual }
+    return [original.codec] + usual
   }
 
   /// What is asked of a lossy encoder, and what to expect of a lossless one.

@@ -13,8 +13,7 @@ package struct Track: Sendable {
 
   package let number: Int
   package let kind: Kind
-  /// FFmpeg's name, such as `h264`; for an unknown codec, the container's tag.
-  package let codec: String
+  package let codec: Codec
   package let timeBase: TimeBase
   package let language: String?
   package let title: String?
@@ -29,21 +28,13 @@ package struct Track: Sendable {
 
   init(_ stream: UnsafeMutablePointer<AVStream>) {
     let parameters = stream.pointee.codecpar.pointee
-    let isCover = stream.pointee.disposition & AV_DISPOSITION_ATTACHED_PIC != 0
     number = Int(stream.pointee.index)
-    kind =
-      switch parameters.codec_type {
-      case AVMEDIA_TYPE_VIDEO: isCover ? .cover : .video
-      case AVMEDIA_TYPE_AUDIO: .audio
-      case AVMEDIA_TYPE_SUBTITLE: .subtitle
-      case AVMEDIA_TYPE_ATTACHMENT: .attachment
-      default: .data
-      }
+    kind = Kind(parameters.codec_type, disposition: stream.pointee.disposition)
     let tag = withUnsafeBytes(of: parameters.codec_tag.littleEndian) { $0.filter { (33..<127).contains($0) } }
     let isUnknown = parameters.codec_id == AV_CODEC_ID_NONE || parameters.codec_id == AV_CODEC_ID_BIN_DATA
     codec =
       isUnknown && tag.count == 4
-      ? String(decoding: tag, as: UTF8.self) : String(cString: avcodec_get_name(parameters.codec_id))
+      ? Codec(name: String(decoding: tag, as: UTF8.self)) : Codec(parameters.codec_id)
     timeBase = TimeBase(stream.pointee.time_base)
     func metadata(_ key: String) -> String? {
       String(optional: av_dict_get(stream.pointee.metadata, key, nil, 0)?.pointee.value)
@@ -57,11 +48,18 @@ package struct Track: Sendable {
   }
 
   /// The codec as people write it.
-  package var codecName: String {
-    let names = [
-      "h264": "H.264", "h263": "H.263", "mpeg2video": "MPEG-2", "mpeg1video": "MPEG-1", "mpeg4": "MPEG-4",
-      "prores": "ProRes", "theora": "Theora", "opus": "Opus", "vorbis": "Vorbis", "dnxhd": "DNxHD", "dvvideo": "DV",
-    ]
-    return names[codec] ?? codec.uppercased()
+  package var codecName: String { codec.title }
+}
+
+extension Track.Kind {
+  init(_ type: AVMediaType, disposition: Int32) {
+    self =
+      switch type {
+      case AVMEDIA_TYPE_VIDEO: disposition & AV_DISPOSITION_ATTACHED_PIC != 0 ? .cover : .video
+      case AVMEDIA_TYPE_AUDIO: .audio
+      case AVMEDIA_TYPE_SUBTITLE: .subtitle
+      case AVMEDIA_TYPE_ATTACHMENT: .attachment
+      default: .data
+      }
   }
 }

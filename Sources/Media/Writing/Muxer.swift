@@ -49,13 +49,13 @@ package final class Muxer {
   }
 
   /// Whether a muxer takes such a track. Its table of codecs is not the whole truth, so a header is written too.
-  package static func accepts(_ track: StreamFormat, format: String) -> Bool {
+  package static func accepts(_ track: StreamFormat, format: String, options: [String: String]) -> Bool {
     guard let muxer = try? Muxer(format: format, descriptor: nil, path: FilePath(""), cancellation: Cancellation()),
       avformat_query_codec(muxer.context.pointee.oformat, track.parameters.pointee.codec_id, FF_COMPLIANCE_UNOFFICIAL)
         != 0
     else { return false }
     _ = muxer.add(track)
-    return (try? muxer.start(metadata: Metadata(), chapters: [], options: [:])) != nil
+    return (try? muxer.start(metadata: Metadata(), chapters: [], options: options)) != nil
   }
 
   /// Returns the number of the new track.

@@ -25,7 +25,7 @@ private struct FileReport: Encodable {
     init(_ track: Track) {
       func stated(_ number: Int) -> Int? { number > 0 ? number : nil }
       (index, type, codec, language, title) = (
-        track.number, track.kind.rawValue, track.codec, track.language, track.title
+        track.number, track.kind.rawValue, track.codec.name, track.language, track.title
       )
       (width, height) = (stated(track.width), stated(track.height))
       (sampleRate, channels) = (stated(track.sampleRate), stated(track.channels))
