@@ -26,14 +26,8 @@ extension Verification {
     if original.metadata["alpha_mode"] == "1", plan.encodedFrames > 0 {
       lost.append("transparency in the encoded frames")
     }
-    if contents.chapters.count < writer.chapters.count { lost.append("the chapters") }
+    lost += SideTrackLosses(job: job, cut: file, contents: contents).phrases(writer: writer)
     if job.contents.timecode != nil, contents.timecode == nil { lost.append("the timecode") }
-    let kinds: [Track.Kind] = job.options.sound == .keep ? [.audio, .subtitle] : [.subtitle]
-    if lacks(\.language, of: kinds, in: job.file) { lost.append("the languages of the tracks") }
-    // MP4 stores track titles, but older FFmpeg does not read them back.
-    if job.container.family != .quickTime, lacks(\.title, of: kinds, in: job.file) {
-      lost.append("the titles of the tracks")
-    }
     let tags = Self.missingTags(job.contents.metadata, in: contents.metadata.keys + result.metadata.keys)
     if !tags.isEmpty {
       lost.append("the \(tags.count == 1 ? "tag" : "tags") \(tags.joined(separator: ", ").printable)")
@@ -51,14 +45,6 @@ extension Verification {
 
   /// The pixel format without the "j" that only restates the range.
   private static func samples(of frame: VideoFrame) -> String { frame.pixelFormat.filter { $0 != "j" } }
-
-  /// Whether the cut's tracks of these kinds lack a label that those of `source` have.
-  private func lacks(_ label: (Track) -> String?, of kinds: [Track.Kind], in source: MediaFile) -> Bool {
-    kinds.contains { kind in
-      let (before, after) = (source.tracks.filter { $0.kind == kind }, file.tracks.filter { $0.kind == kind })
-      return before.count == after.count && before.compactMap(label).count > after.compactMap(label).count
-    }
-  }
 
   private static func missingTags(_ original: Metadata, in kept: [String]) -> [String] {
     var original = original
