@@ -31,7 +31,8 @@ BUILD_NEEDS := pkg-config=program:pkg-config \
   libswresample-dev=module:libswresample libavfilter-dev=module:libavfilter libavdevice-dev=module:libavdevice \
   libcairo2-dev=module:cairo libpango1.0-dev=module:pangocairo libpulse-dev=module:libpulse-simple \
   libxcb1-dev=module:xcb libxcb-shm0-dev=module:xcb-shm libxcb-xkb-dev=module:xcb-xkb \
-  libxcb-cursor-dev=module:xcb-cursor libxkbcommon-x11-dev=module:xkbcommon-x11 fonts-inter=font:Inter
+  libxcb-cursor-dev=module:xcb-cursor libxkbcommon-x11-dev=module:xkbcommon-x11 libuchardet-dev=module:uchardet \
+  fonts-inter=font:Inter
 TEST_NEEDS := ffmpeg=program:ffmpeg xvfb=program:Xvfb xdotool=program:xdotool x11-utils=program:xprop \
   x11-xkb-utils=program:setxkbmap openbox=program:openbox pulseaudio=program:pulseaudio pulseaudio-utils=program:parec
 TEST_NEEDS += git=program:git desktop-file-utils=program:desktop-file-validate mandoc=program:mandoc \

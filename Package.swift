@@ -13,14 +13,15 @@ let package = Package(
     .target(name: "TimelineModel", linkerSettings: [.linkedLibrary("m", .when(platforms: [.linux]))]),
     .target(name: "GestureModel"),
     .target(name: "Support", dependencies: ["CLinux"]),
-    .target(name: "EditModel", dependencies: ["TimelineModel"]),
-    .target(name: "Formats", dependencies: ["EditModel", "TimelineModel", "Support"]),
+    .target(name: "EditModel", dependencies: ["TimelineModel", "Support"]),
+    .target(name: "Formats", dependencies: ["EditModel", "TimelineModel", "Support", "CText"]),
     .target(name: "Media", dependencies: ["TimelineModel", "Support", "CFFmpeg", "CKernels"]),
     .target(name: "Export", dependencies: ["Media", "EditModel", "TimelineModel", "Support"]),
     .target(name: "Editor", dependencies: ["EditModel", "TimelineModel", "GestureModel", "Support"]),
     .target(name: "Playback", dependencies: ["Media", "EditModel", "TimelineModel", "Support", "CPulse"]),
-    .target(name: "Capture", dependencies: ["Media", "TimelineModel", "Support", "CPulse", "CLinux"]),
-    .target(name: "Drawing", dependencies: ["Editor", "TimelineModel", "GestureModel", "Support", "CCairo"]),
+    .target(name: "Capture", dependencies: ["Media", "EditModel", "TimelineModel", "Support", "CPulse", "CLinux"]),
+    .target(
+      name: "Drawing", dependencies: ["Editor", "EditModel", "TimelineModel", "GestureModel", "Support", "CCairo"]),
     .target(name: "Shell", dependencies: ["Support"]),
     .target(name: "XWindow", dependencies: ["Shell", "Support", "CXCB"]),
     .target(
@@ -42,6 +43,7 @@ let package = Package(
     .systemLibrary(name: "CXCB"),
     .systemLibrary(name: "CFFmpeg", pkgConfig: "libavformat"),
     .systemLibrary(name: "CPulse"),
+    .systemLibrary(name: "CText"),
 
     .target(name: "TestSupport", path: "Tests/TestSupport"),
     .executableTarget(

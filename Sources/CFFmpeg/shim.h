@@ -16,6 +16,7 @@
 
 static const int ff_error_again = AVERROR(EAGAIN);
 static const int ff_error_end = AVERROR_EOF;
+static const int ff_error_http_server = AVERROR_HTTP_SERVER_ERROR;
 static const int ff_error_exit = AVERROR_EXIT;
 static const int ff_error_invalid_data = AVERROR_INVALIDDATA;
 static const int64_t ff_no_timestamp = INT64_MIN;

@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 
@@ -29,7 +30,9 @@ package final class LiveCapture: Sendable {
     report: @escaping @Sendable (CaptureEvent) -> Void
   ) {
     let state = Monitor(State(previewSize: previewSize))
-    (self.state, self.devices, self.report) = (state, devices, report)
+    self.state = state
+    self.devices = devices
+    self.report = report
     setRecordsSound(recordsSound)
     startThread(named: "capture") { Self.read(source, devices: devices, state: state, report: report) }
     startThread(named: "preview") { Self.preview(state: state, report: report) }
@@ -49,7 +52,10 @@ package final class LiveCapture: Sendable {
   /// Pictures fit inside `size`.
   package func setPreviewSize(_ size: PixelSize) {
     guard state.withLock({ $0.previewSize != size }) else { return }
-    state.update { ($0.previewSize, $0.needsPreview) = (size, true) }
+    state.update {
+      $0.previewSize = size
+      $0.needsPreview = true
+    }
   }
 
   /// Opens or closes the sound input. A running take is silent while it is closed; one begun so has no sound track.
@@ -84,7 +90,9 @@ package final class LiveCapture: Sendable {
     state.update { state in
       state.take?.stop()
       state.microphone?.close()
-      (state.isClosed, state.newest, state.picture) = (true, nil, nil)
+      state.isClosed = true
+      state.newest = nil
+      state.picture = nil
     }
   }
 
@@ -98,7 +106,8 @@ package final class LiveCapture: Sendable {
       while true {
         let picture = try input.next()
         let take = state.update { state in
-          (state.newest, state.needsPreview) = (picture.frame, true)
+          state.newest = picture.frame
+          state.needsPreview = true
           return state.take
         }
         take?.add(picture)

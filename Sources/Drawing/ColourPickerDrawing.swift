@@ -1,5 +1,6 @@
 import Editor
 import GestureModel
+import Support
 
 extension Canvas {
   func drawColourPicker(_ picker: ColourPicker, layout: SheetLayout) {

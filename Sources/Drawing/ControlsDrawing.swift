@@ -1,5 +1,6 @@
 import Editor
 import GestureModel
+import Support
 import TimelineModel
 
 /// The title and the row of controls over the picture.

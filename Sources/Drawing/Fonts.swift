@@ -1,6 +1,7 @@
 internal import CCairo
 import Editor
 import GestureModel
+import Support
 
 struct TextStyle: Hashable {
   /// In points.

@@ -1,5 +1,6 @@
 import Editor
 import GestureModel
+import Support
 
 enum Icon {
   case play

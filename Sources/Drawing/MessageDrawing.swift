@@ -1,5 +1,6 @@
 import Editor
 import GestureModel
+import Support
 import TimelineModel
 
 /// Words over the picture or in its place: tips, notices and placards.

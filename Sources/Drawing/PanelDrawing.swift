@@ -1,5 +1,7 @@
+import EditModel
 import Editor
 import GestureModel
+import Support
 import TimelineModel
 
 /// The trim timeline.

@@ -1,3 +1,4 @@
+import EditModel
 import Editor
 import GestureModel
 import Support

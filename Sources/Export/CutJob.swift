@@ -68,7 +68,9 @@ struct CutJob {
   }
 
   func reframer(samples: Reframer.Samples, toneMaps: Bool) -> Reframer {
-    Reframer(layout, source: sourceSize, mark: mark, samples: samples, toneMaps: toneMaps)
+    Reframer(
+      (layout.crop, layout.rotation, layout.size, layout.mark), source: sourceSize, mark: mark, samples: samples,
+      toneMaps: toneMaps)
   }
 
   func videoTimeBase(for composition: Composition) -> TimeBase {

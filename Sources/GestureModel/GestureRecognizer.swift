@@ -59,7 +59,8 @@ public struct GestureRecognizer: Sendable {
     case .clicked(let point, _):
       return [.click(at: point)]
     case .pressed(let button, let origin, let current, _, _):
-      let (area, margin) = (configuration.area, configuration.holdMargin)
+      let area = configuration.area
+      let margin = configuration.holdMargin
       guard origin.y >= area.y + margin, origin.y <= area.maxY - margin else { return [] }
       let motion = Motion.hold(button, side(of: origin))
       phase = .active(motion, button, origin: current)

@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 
@@ -8,8 +9,8 @@ package enum LoadEvent: Sendable {
   case progressed(Double)
   /// The exact index. Always follows `opened`.
   case indexed(VideoIndex)
-  /// The path is a folder, which holds these videos.
-  case folder([FilePath])
+  /// The path is a folder, which holds these videos. The notice says if there were too many to list.
+  case folder([FilePath], notice: String?)
   case failed(Failure)
 }
 
@@ -19,20 +20,14 @@ package final class FileLoader: Sendable {
   private static let quickBytes: Int64 = 100 << 20
 
   private let cancellation: Cancellation = Cancellation()
-  /// Stops the fetching of a file that is still opening. Once open, it may be serving an export.
-  private let opening: Monitor<Cancellation?> = Monitor(Cancellation())
   private let mayDownload: Monitor<Bool> = Monitor(false)
 
   package init(_ path: FilePath, report: @escaping @Sendable (LoadEvent) -> Void) {
-    startThread(named: "load") { [cancellation, mayDownload, opening] in
+    startThread(named: "load") { [cancellation, mayDownload] in
       do {
-        guard !path.isURL, path.isFolder else {
-          let file = try MediaFile(SourceFile(path, cancellation: opening.withLock { $0 } ?? cancellation))
-          opening.withLock { $0 = nil }
-          return try Self.index(file, cancellation: cancellation, mayDownload: mayDownload, report: report)
-        }
-        let videos = try path.list(.video).filter { !$0.isFolder }.map(\.path)
-        report(videos.isEmpty ? .failed(Failure(path, "the folder holds no videos")) : .folder(videos))
+        if !path.isURL, path.isFolder { return try Self.list(path, report: report) }
+        let file = try MediaFile(SourceFile(path, cancellation: cancellation))
+        try Self.index(file, cancellation: cancellation, mayDownload: mayDownload, report: report)
       } catch {
         if !cancellation.isCancelled { report(.failed(Failure(error))) }
       }
@@ -41,20 +36,29 @@ package final class FileLoader: Sendable {
 
   deinit {
     cancellation.cancel()
-    opening.withLock { $0?.cancel() }
     requireIndex()
   }
 
   /// A file on a server stays on its estimate if indexing would download all of it, until this is called.
   package func requireIndex() { mayDownload.update { $0 = true } }
 
+  private static func list(_ folder: FilePath, report: (LoadEvent) -> Void) throws {
+    let videos = try FolderListing(of: folder, withFolders: false, files: FileKind.video.includes)
+    guard !videos.entries.isEmpty else { throw Failure(folder, "the folder holds no videos") }
+    report(.folder(videos.entries.map(\.path), notice: videos.notice))
+  }
+
   private static func index(
     _ file: MediaFile, cancellation: Cancellation, mayDownload: Monitor<Bool>, report: (LoadEvent) -> Void
   ) throws {
-    var (isOpen, mayEstimate, reported) = (false, true, Duration.now)
+    var isOpen = false
+    var mayEstimate = true
+    var reported = Duration.now
+    // An export may go on reading the file after this loader has been released.
+    let lasting = file.interruptible(by: Cancellation())
     func openOnEstimate() {
       if mayEstimate, let estimate = VideoIndex(estimating: file) {
-        report(.opened(file, estimate))
+        report(.opened(lasting, estimate))
         isOpen = true
       }
       mayEstimate = false
@@ -71,7 +75,7 @@ package final class FileLoader: Sendable {
       openOnEstimate()
       report(.progressed(progress))
     }
-    if !isOpen { report(.opened(file, index)) }
+    if !isOpen { report(.opened(lasting, index)) }
     report(.indexed(index))
   }
 }

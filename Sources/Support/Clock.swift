@@ -13,7 +13,7 @@ extension Duration {
 
 extension timespec {
   package init(duration: Duration) {
-    let (seconds, attoseconds) = max(.zero, duration).components
-    self.init(tv_sec: Int(seconds), tv_nsec: Int(attoseconds / 1_000_000_000))
+    let parts = max(.zero, duration).components
+    self.init(tv_sec: Int(parts.seconds), tv_nsec: Int(parts.attoseconds / 1_000_000_000))
   }
 }

@@ -1,15 +1,15 @@
 import Glibc
 
-/// Something that went wrong, in words for the user: it names the file and the cause.
-package struct Failure: Error, Equatable, CustomStringConvertible {
+/// Why some work did not reach its end.
+package enum Failure: Error, Equatable, CustomStringConvertible {
   /// The user stopped the work.
-  package static let cancelled: Failure = Failure("cancelled")
+  case cancelled
+  /// Something went wrong. The words are for the user: they name the file and the cause.
+  case problem(String)
 
-  package let description: String
+  package init(_ description: String) { self = .problem(description) }
 
-  package init(_ description: String) { self.description = description }
-
-  package init(_ file: FilePath, _ cause: String) { description = "\(file): \(cause)" }
+  package init(_ file: FilePath, _ cause: String) { self.init("\(file): \(cause)") }
 
   /// A failed system call, as in "out.mp4: cannot write: no space left on device".
   package init(_ file: FilePath, _ action: String, errno code: Int32) {
@@ -19,8 +19,22 @@ package struct Failure: Error, Equatable, CustomStringConvertible {
   /// Any error as a failure.
   package init(_ error: any Error) { self = error as? Failure ?? Failure("\(error)") }
 
+  package var description: String {
+    switch self {
+    case .cancelled: "cancelled"
+    case .problem(let words): words
+    }
+  }
+
   package static func text(ofErrno code: Int32) -> String {
     let text = String(cString: strerror(code))
     return text.prefix(1).lowercased() + text.dropFirst()
   }
+}
+
+/// A call or a request that could never work, whatever the files hold.
+package struct UsageError: Error, Equatable {
+  package let message: String
+
+  package init(_ message: String) { self.message = message }
 }

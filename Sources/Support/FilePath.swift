@@ -1,3 +1,5 @@
+import Glibc
+
 /// A file's name as the system has it: bytes, which need not be UTF-8.
 package struct FilePath: Hashable, Sendable, CustomStringConvertible {
   private static let slash: UInt8 = UInt8(ascii: "/")
@@ -6,6 +8,10 @@ package struct FilePath: Hashable, Sendable, CustomStringConvertible {
 
   package init(bytes: some Sequence<UInt8>) { self.bytes = Array(bytes) }
   package init(_ text: String) { self.init(bytes: text.utf8) }
+
+  package init(cString: UnsafePointer<CChar>) {
+    self.init(bytes: UnsafeRawBufferPointer(start: cString, count: strlen(cString)))
+  }
 
   /// The name for programs; bytes that are not UTF-8 are replaced.
   package var text: String { String(decoding: bytes, as: UTF8.self) }
@@ -60,13 +66,4 @@ package struct FilePath: Hashable, Sendable, CustomStringConvertible {
   private var nameStart: Int { bytes.lastIndex(of: Self.slash).map { $0 + 1 } ?? 0 }
 
   private var stemEnd: Int { bytes[nameStart...].dropFirst().lastIndex(of: UInt8(ascii: ".")) ?? bytes.count }
-}
-
-extension String {
-  /// With control characters and line breaks replaced, for showing outside text on one line.
-  package var printable: String {
-    let unprintable: [Unicode.GeneralCategory] = [.control, .lineSeparator, .paragraphSeparator]
-    return String(
-      UnicodeScalarView(unicodeScalars.map { unprintable.contains($0.properties.generalCategory) ? "\u{FFFD}" : $0 }))
-  }
 }

@@ -5,30 +5,75 @@ package struct FolderEntry: Equatable, Sendable {
   package let path: FilePath
   package let isFolder: Bool
 
-  package init(path: FilePath, isFolder: Bool) { (self.path, self.isFolder) = (path, isFolder) }
+  package init(path: FilePath, isFolder: Bool) {
+    self.path = path
+    self.isFolder = isFolder
+  }
 }
 
-/// What a file is for, going by its extension.
-package enum FileKind: Sendable {
-  case video
-  case picture
-  case rangeList
+/// What a folder holds, in the order in which people expect it: folders first, and `take2` before `take10`.
+package struct FolderListing: Equatable, Sendable {
+  package static let capacity: Int = 10_000
 
-  private static let extensions: [FileKind: Set<String>] = [
-    .video: [
-      "3g2", "3gp", "asf", "avi", "dv", "flv", "gif", "lrv", "m2ts", "m4v", "mkv", "mov", "mp4", "mpeg", "mpg", "mts",
-      "mxf", "ogv", "ts", "vob", "webm", "wmv", "y4m",
-    ],
-    .picture: ["jpeg", "jpg", "png"], .rangeList: ["csv", "tsv", "txt"],
-  ]
+  /// The first `capacity` of them.
+  package let entries: [FolderEntry]
+  /// Says how many entries were left out, if any were. It is for the user.
+  package let notice: String?
 
-  package var plural: String { self == .video ? "videos" : self == .picture ? "pictures" : "lists" }
+  /// Hidden entries are left out. It reads the disk, so it is not for the UI thread.
+  package init(of folder: FilePath, withFolders: Bool, files isWanted: (FilePath) -> Bool) throws(Failure) {
+    var found: [(key: [UInt8], entry: FolderEntry)] = []
+    var count = 0
+    func keepFirst() {
+      found.sort { $0.key.lexicographicallyPrecedes($1.key) }
+      found.removeLast(max(0, found.count - Self.capacity))
+    }
+    try folder.forEachName { name in
+      guard name.bytes.first != UInt8(ascii: "."), withFolders || isWanted(name) else { return }
+      let entry = FolderEntry(path: folder.appending(name), isFolder: folder.appending(name).isFolder)
+      guard entry.isFolder ? withFolders : isWanted(name) else { return }
+      count += 1
+      found.append(([entry.isFolder ? 0 : 1] + Self.sortKey(of: name) + name.bytes, entry))
+      if found.count > 2 * Self.capacity { keepFirst() }
+    }
+    keepFirst()
+    entries = found.map(\.entry)
+    notice =
+      count > Self.capacity
+      ? "\(folder): the last \(count - Self.capacity) of \(count) entries are left out; the limit is \(Self.capacity)"
+      : nil
+  }
 
-  package func includes(_ path: FilePath) -> Bool { Self.extensions[self]?.contains(path.fileExtension) == true }
+  /// Lower case, with each number padded to one width.
+  private static func sortKey(of name: FilePath) -> [UInt8] {
+    let zero = UInt8(ascii: "0")
+    var key: [UInt8] = []
+    var digits: [UInt8] = []
+    for byte in Array(name.text.lowercased().utf8) + [0] {
+      if (zero...zero + 9).contains(byte) {
+        digits.append(byte)
+        continue
+      }
+      if !digits.isEmpty { key += repeatElement(zero, count: max(0, 20 - digits.count)) + digits }
+      key.append(byte)
+      digits = []
+    }
+    return key
+  }
 }
 
 /// These touch the disk, so they are not for the UI thread.
 extension FilePath {
+  /// The XDG base folder that `variable` names, or else `fallback` in the home folder. Nil when there is neither.
+  package static func baseFolder(_ variable: String, fallback: String) -> FilePath? {
+    func folder(_ variable: String) -> FilePath? {
+      getenv(variable).map { FilePath(cString: $0) }.flatMap { $0.isAbsolute ? $0 : nil }
+    }
+    return folder(variable) ?? folder("HOME")?.appending(fallback)
+  }
+
+  package var exists: Bool { withCString { access($0, F_OK) } == 0 }
+
   package var isFolder: Bool {
     var status = stat()
     return withCString { stat($0, &status) } == 0 && status.st_mode & S_IFMT == S_IFDIR
@@ -41,38 +86,22 @@ extension FilePath {
     return FilePath(cString: text)
   }
 
-  package init(cString: UnsafePointer<CChar>) {
-    self.init(bytes: UnsafeRawBufferPointer(start: cString, count: strlen(cString)))
+  /// Makes this folder and those above it, where they are missing.
+  package func makeFolders(mode: mode_t) throws(Failure) {
+    guard !isFolder else { return }
+    if folder.bytes.count < bytes.count { try? folder.makeFolders(mode: mode) }
+    guard withCString({ mkdir($0, mode) }) == 0 || errno == EEXIST else {
+      throw Failure(self, "cannot make the folder", errno: errno)
+    }
   }
 
-  /// The folders and then the files of one kind in this folder, hidden ones left out. `take2` comes before `take10`.
-  package func list(_ kind: FileKind, limit: Int = 10_000) throws -> [FolderEntry] {
+  /// Visits every name in this folder, `.` and `..` too, in no particular order.
+  package func forEachName(_ visit: (FilePath) -> Void) throws(Failure) {
     guard let stream = withCString({ opendir($0) }) else { throw Failure(self, Failure.text(ofErrno: errno)) }
     defer { closedir(stream) }
-    var found: [(key: [UInt8], entry: FolderEntry)] = []
-    while found.count < limit, let item = readdir(stream) {
-      let start = UnsafeRawPointer(item) + (MemoryLayout<dirent>.offset(of: \.d_name) ?? 0)
-      let name = FilePath(cString: start.assumingMemoryBound(to: CChar.self))
-      guard name.bytes.first != UInt8(ascii: ".") else { continue }
-      let entry = FolderEntry(path: appending(name), isFolder: appending(name).isFolder)
-      if entry.isFolder || kind.includes(name) {
-        found.append(([entry.isFolder ? 0 : 1] + name.sortKey + name.bytes, entry))
-      }
+    while let item = readdir(stream) {
+      let name = UnsafeRawPointer(item) + (MemoryLayout<dirent>.offset(of: \.d_name) ?? 0)
+      visit(FilePath(cString: name.assumingMemoryBound(to: CChar.self)))
     }
-    return found.sorted { $0.key.lexicographicallyPrecedes($1.key) }.map(\.entry)
-  }
-
-  /// Lower case, with each number padded to one width.
-  private var sortKey: [UInt8] {
-    var (key, digits): ([UInt8], [UInt8]) = ([], [])
-    for byte in Array(text.lowercased().utf8) + [0] {
-      guard !(48...57).contains(byte) else {
-        digits.append(byte)
-        continue
-      }
-      if !digits.isEmpty { key += repeatElement(48, count: max(0, 20 - digits.count)) + digits }
-      (key, digits) = (key + [byte], [])
-    }
-    return key
   }
 }

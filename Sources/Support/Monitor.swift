@@ -1,7 +1,9 @@
 import Glibc
 
 /// State shared between threads: a lock, and a way to sleep until the state changes.
-package final class Monitor<State>: @unchecked Sendable {
+///
+/// A background thread can be kept off the processor for seconds, so it must not share one with the UI thread.
+package final class Monitor<State> {
   private var state: State
   private let mutex: UnsafeMutablePointer<pthread_mutex_t> = .allocate(capacity: 1)
   private let condition: UnsafeMutablePointer<pthread_cond_t> = .allocate(capacity: 1)
@@ -50,3 +52,6 @@ package final class Monitor<State>: @unchecked Sendable {
     }
   }
 }
+
+/// The lock guards the state, and parts of it can be handed out only because they are `Sendable` themselves.
+extension Monitor: @unchecked Sendable where State: Sendable {}

@@ -5,7 +5,9 @@ package struct PixelBuffer {
   package let stride: Int
 
   package init(pixels: UnsafeMutableRawPointer, size: PixelSize, stride: Int) {
-    (self.pixels, self.size, self.stride) = (pixels, size, stride)
+    self.pixels = pixels
+    self.size = size
+    self.stride = stride
   }
 
   package init(_ bitmap: Bitmap) { self.init(pixels: bitmap.pixels, size: bitmap.size, stride: bitmap.stride) }

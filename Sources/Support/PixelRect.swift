@@ -4,17 +4,21 @@ package struct PixelRect: Hashable, Sendable, CustomStringConvertible {
   package let y: Int
   package let size: PixelSize
 
-  package init(x: Int, y: Int, size: PixelSize) { (self.x, self.y, self.size) = (x, y, size) }
+  package init(x: Int, y: Int, size: PixelSize) {
+    self.x = x
+    self.y = y
+    self.size = size
+  }
 
   /// Reads `WxH+X+Y`, or `WxH` for the top left corner. No number may pass 32,767.
   package init?(_ text: some StringProtocol) {
     let parts = text.lowercased().split(separator: "+", omittingEmptySubsequences: false)
     let sides = parts[0].split(omittingEmptySubsequences: false) { $0 == "x" || $0 == "×" }.map { Int16($0) ?? 0 }
-    let place = parts.dropFirst().map { Int16($0) ?? -1 }
-    guard sides.count == 2, sides.allSatisfy({ $0 > 0 }), [0, 2].contains(place.count), place.allSatisfy({ $0 >= 0 })
+    let corner = parts.dropFirst().map { Int16($0) ?? -1 }
+    guard sides.count == 2, sides.allSatisfy({ $0 > 0 }), [0, 2].contains(corner.count), corner.allSatisfy({ $0 >= 0 })
     else { return nil }
     self.init(
-      x: Int(place.first ?? 0), y: Int(place.last ?? 0), size: PixelSize(width: Int(sides[0]), height: Int(sides[1])))
+      x: Int(corner.first ?? 0), y: Int(corner.last ?? 0), size: PixelSize(width: Int(sides[0]), height: Int(sides[1])))
   }
 
   package var description: String { "\(size.width)x\(size.height)+\(x)+\(y)" }

@@ -11,7 +11,8 @@ extension FilePath {
     guard descriptor >= 0 else { throw Failure(self, "cannot read", errno: errno) }
     defer { close(descriptor) }
     let deadline = Duration.now + .milliseconds(Self.patienceMilliseconds)
-    var (bytes, buffer): ([UInt8], [UInt8]) = ([], Array(repeating: 0, count: 16 << 10))
+    var bytes: [UInt8] = []
+    var buffer = [UInt8](repeating: 0, count: 16 << 10)
     while bytes.count <= limit {
       var wanted = pollfd(fd: descriptor, events: Int16(POLLIN), revents: 0)
       guard poll(&wanted, 1, 0) > 0 || (Duration.now < deadline && poll(&wanted, 1, Self.patienceMilliseconds) > 0)
@@ -21,6 +22,6 @@ extension FilePath {
       guard count > 0 || errno == EAGAIN || errno == EINTR else { throw Failure(self, "cannot read", errno: errno) }
       bytes += buffer[..<max(0, count)]
     }
-    throw Failure(self, "is too large to be \(kind)")
+    throw Failure(self, "is too large to be \(kind); the limit is \(limit >> 10) KiB")
   }
 }

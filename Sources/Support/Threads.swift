@@ -1,5 +1,4 @@
 import Glibc
-import Synchronization
 
 /// Starts a detached thread. Blocking C calls get these rather than tasks, which must not block.
 ///
@@ -23,7 +22,9 @@ private final class ThreadStart: Sendable {
   let body: @Sendable () -> Void
 
   init(name: String, inBackground: Bool, body: @escaping @Sendable () -> Void) {
-    (self.name, self.inBackground, self.body) = (name, inBackground, body)
+    self.name = name
+    self.inBackground = inBackground
+    self.body = body
   }
 
   func run() {
@@ -36,21 +37,5 @@ private final class ThreadStart: Sendable {
     // On Linux this changes the calling thread alone.
     if inBackground { _ = nice(19) }
     body()
-  }
-}
-
-/// Asks long work to stop. Safe to set from any thread and from a signal handler.
-package final class Cancellation: Sendable {
-  private let flag: Atomic<Bool> = Atomic(false)
-
-  package init() {}
-
-  package var isCancelled: Bool { flag.load(ordering: .relaxed) }
-
-  package func cancel() { flag.store(true, ordering: .relaxed) }
-
-  /// Throws `Failure.cancelled` once cancelled.
-  package func check() throws {
-    if isCancelled { throw Failure.cancelled }
   }
 }

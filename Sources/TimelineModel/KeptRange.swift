@@ -3,7 +3,10 @@ public struct KeptRange: Hashable, Sendable {
   public var selection: Selection
   public var name: String
 
-  public init(_ selection: Selection, name: String = "") { (self.selection, self.name) = (selection, name) }
+  public init(_ selection: Selection, name: String = "") {
+    self.selection = selection
+    self.name = name
+  }
 }
 
 /// A range as it is typed or stored, which needs no index. Nil means that end of the clip.
@@ -13,7 +16,9 @@ package struct RangeSketch: Hashable, Sendable {
   package var name: String
 
   package init(start: Position?, end: Position?, name: String = "") {
-    (self.start, self.end, self.name) = (start, end, name)
+    self.start = start
+    self.end = end
+    self.name = name
   }
 
   package init(_ range: KeptRange) {

@@ -1,4 +1,4 @@
-/// A place in a clip as someone names it: by time or by frame number.
+/// A point in a clip as someone names it: by time or by frame number.
 public enum Position: Hashable, Sendable {
   case time(Time)
   case frame(Int)
@@ -18,16 +18,15 @@ public enum Position: Hashable, Sendable {
   }
 
   private static func decimal(_ text: Substring) -> Double? {
-    guard text.allSatisfy(\.isDecimalPart) else { return nil }
-    return Double(String(text.map { $0 == "," ? "." : $0 }))
+    text.allSatisfy(\.isDecimalPart) ? Double(decimal: text) : nil
   }
 
   private static func clock(_ text: Substring) -> Double? {
     let fields = text.split(separator: ":", omittingEmptySubsequences: false)
     guard fields.count <= 3, fields.dropLast().allSatisfy({ $0.allSatisfy(\.isDigit) }) else { return nil }
     var total = 0.0
-    for (place, field) in fields.enumerated() {
-      guard let value = decimal(field), place == 0 || value < 60 else { return nil }
+    for (number, field) in fields.enumerated() {
+      guard let value = decimal(field), number == 0 || value < 60 else { return nil }
       total = total * 60 + value
     }
     return total
@@ -35,20 +34,22 @@ public enum Position: Hashable, Sendable {
 
   private static func withUnits(_ text: Substring) -> Double? {
     let units: [Substring: Double] = ["h": 3600, "m": 60, "min": 60, "s": 1, "ms": 0.001]
-    var (rest, total, previousUnit) = (text, 0.0, Double.infinity)
+    var rest = text
+    var total = 0.0
+    var previousUnit = Double.infinity
     repeat {
       let number = rest.prefix(while: \.isDecimalPart)
       rest = rest.dropFirst(number.count).drop(while: \.isWhitespace)
       let name = rest.prefix(while: \.isLetter)
       rest = rest.dropFirst(name.count).drop(while: \.isWhitespace)
       guard let value = decimal(number), let unit = units[name], unit < previousUnit else { return nil }
-      (total, previousUnit) = (total + value * unit, unit)
+      total = total + value * unit
+      previousUnit = unit
     } while !rest.isEmpty
     return total
   }
 }
 
 extension Character {
-  fileprivate var isDigit: Bool { isASCII && isNumber }
   fileprivate var isDecimalPart: Bool { isDigit || self == "." || self == "," }
 }

@@ -47,7 +47,8 @@ public struct RewindRuler: Equatable, Sendable {
     duration = index.duration
     self.origin = origin.clamped(to: .zero...duration)
     time = self.origin
-    (self.configuration, self.pointerX) = (configuration, pointerX)
+    self.configuration = configuration
+    self.pointerX = pointerX
     coarsest = duration.seconds / max(1, configuration.width * configuration.clipShare)
     finest = min(
       index.shortestFrame.seconds / max(1, configuration.pixelsPerFrame), coarsest / max(1, configuration.minimumZoom))
@@ -77,7 +78,8 @@ public struct RewindRuler: Equatable, Sendable {
     let labelMilliseconds = 2 * interval / Time.tolerance.ticks
     let decimals = labelMilliseconds % 1000 == 0 ? 0 : labelMilliseconds % 100 == 0 ? 1 : 2
     let half = Time(seconds: (configuration.width / 2 + configuration.minimumMarkSpacing) * secondsPerPixel)
-    let (first, last) = (max(.zero, time - half).ticks / interval, min(duration, time + half).ticks / interval)
+    let first = max(.zero, time - half).ticks / interval
+    let last = min(duration, time + half).ticks / interval
     return stride(from: first, through: last, by: 1).map { step in
       let time = Time(ticks: step * interval)
       return RulerMark(
@@ -87,10 +89,16 @@ public struct RewindRuler: Equatable, Sendable {
 
   /// `base` to an `exponent` in 0..<1, by square roots: the standard library has no `pow`.
   private static func power(_ base: Double, _ exponent: Double) -> Double {
-    var (result, root, rest) = (1.0, base, exponent)
+    var result = 1.0
+    var root = base
+    var rest = exponent
     for _ in 0..<24 {
-      (root, rest) = (root.squareRoot(), rest * 2)
-      if rest >= 1 { (result, rest) = (result * root, rest - 1) }
+      root = root.squareRoot()
+      rest = rest * 2
+      if rest >= 1 {
+        result = result * root
+        rest = rest - 1
+      }
     }
     return result
   }

@@ -6,7 +6,9 @@ public struct StripViewport: Equatable, Sendable {
   private let duration: Time
 
   init(duration: Time, width: Double) {
-    (self.duration, self.width, span) = (duration, width, duration)
+    self.duration = duration
+    self.width = width
+    span = duration
   }
 
   public var end: Time { start + span }
@@ -40,7 +42,8 @@ extension StripViewport {
   /// Tiles are anchored to the clip rather than the view, so they keep their frames while the strip scrolls.
   func tiles(of index: FrameIndex, tileWidth: Double, margin: Double) -> [StripTile] {
     let tileLength = max(Time(ticks: 1), length(ofPixels: tileWidth))
-    let (from, to) = (max(.zero, time(atX: -margin)), min(duration, time(atX: width + margin)))
+    let from = max(.zero, time(atX: -margin))
+    let to = min(duration, time(atX: width + margin))
     if tileLength * 1.001 >= index.shortestFrame, tileLength <= index.shortestFrame * 1.001,
       duration <= tileLength * (Double(index.frameCount) * 1.05)
     {

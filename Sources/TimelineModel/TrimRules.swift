@@ -16,7 +16,8 @@ struct TrimRules: Sendable {
 
   /// Limits longer than the room shrink to it.
   init(index: FrameIndex, minimum: Time?, maximum: Time?, room: ClosedRange<Time>? = nil) {
-    (self.index, self.room) = (index, room ?? .zero...index.duration)
+    self.index = index
+    self.room = room ?? .zero...index.duration
     let longest = self.room.upperBound - self.room.lowerBound
     // Anything shorter could vanish within the tolerance.
     let shortest = min(Time.tolerance + Time(ticks: 1), longest)
@@ -61,7 +62,8 @@ struct TrimRules: Sendable {
   /// `selection` if it obeys the limits. Otherwise `kept` stays where it can, and the other edge gives way.
   func fitting(_ selection: Selection, keeping kept: SelectionEdge) -> Selection {
     if allows(selection) { return selection }
-    let (start, end) = (selection.start, selection.end)
+    let start = selection.start
+    let end = selection.end
     if kept == .start ? start + minimum <= room.upperBound : end - minimum < room.lowerBound {
       let start = kept == .start ? start : room.lowerBound
       return index.selection(start: start, end: index.boundary(near: end, within: ends(startingAt: start)))

@@ -80,7 +80,8 @@ extension TrimTimeline {
   @discardableResult
   public mutating func endDrag() -> [TimelineChange] {
     guard let ended = drag else { return [] }
-    (drag, carry) = (nil, nil)
+    drag = nil
+    carry = nil
     if ended.part.editsSelection { recordEdit(from: ended.origin) }
     return [.dragEnded]
   }
@@ -89,7 +90,8 @@ extension TrimTimeline {
   @discardableResult
   public mutating func cancelDrag() -> [TimelineChange] {
     guard let ended = drag else { return [] }
-    (drag, carry) = (nil, nil)
+    drag = nil
+    carry = nil
     return reporting {
       if ended.part.editsSelection { $0.kept = ended.origin }
       $0.movePlayhead(to: .time(ended.playhead))
@@ -110,7 +112,8 @@ extension TrimTimeline {
   /// The edge's own place is left out, or the smallest corrections would be impossible.
   private func snapTarget(for edge: SelectionEdge, near time: Time, in drag: Drag) -> Time? {
     guard drag.snaps else { return nil }
-    let (limit, origin) = (viewport.length(ofPixels: configuration.snapDistance), drag.origin.selection.time(of: edge))
+    let limit = viewport.length(ofPixels: configuration.snapDistance)
+    let origin = drag.origin.selection.time(of: edge)
     func distance(_ target: Time) -> Time { max(target - time, time - target) }
     let frame = index.frame(at: time)
     let keyframes = [index.keyframe(atOrBefore: frame), index.keyframe(after: frame) ?? index.frameCount].map(

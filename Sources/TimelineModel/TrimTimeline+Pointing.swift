@@ -23,7 +23,9 @@ extension TrimTimeline {
   }
 
   private func target(atX x: Double, y: Double) -> (part: TimelinePart, range: Int?)? {
-    let (margin, height, edges) = (configuration.grabMargin, configuration.stripHeight, [SelectionEdge.start, .end])
+    let margin = configuration.grabMargin
+    let height = configuration.stripHeight
+    let edges = [SelectionEdge.start, .end]
     guard y >= -margin, y <= height + margin else { return nil }
     let handles = edges.compactMap { edge in
       extent(ofHandle: edge).map { (edge: edge, distance: abs(x - x.clamped(to: $0))) }
@@ -33,7 +35,8 @@ extension TrimTimeline {
     }
     guard x >= 0, x <= viewport.width else { return nil }
     let time = viewport.time(atX: x)
-    let (inside, next) = (kept.place(containing: time), kept.count(before: time))
+    let inside = kept.place(containing: time)
+    let next = kept.count(before: time)
     for place in [inside ?? next, next - 1] where ranges.indices.contains(place) && place != activeRange {
       let edge = edges.first { abs(viewport.x(of: ranges[place].selection.time(of: $0)) - x) <= margin }
       if let edge { return (.handle(edge), place) }

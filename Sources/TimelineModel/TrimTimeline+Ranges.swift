@@ -25,7 +25,8 @@ extension TrimTimeline {
   @discardableResult
   public mutating func addRange() -> [TimelineChange] {
     editing { timeline in
-      let (current, count) = (timeline.kept.count(before: timeline.time), timeline.ranges.count)
+      let current = timeline.kept.count(before: timeline.time)
+      let count = timeline.ranges.count
       let isInGap = timeline.kept.place(containing: timeline.time) == nil
       for place in Array((isInGap ? current : current + 1)..<count + 1) + (0...current).reversed() {
         let gap = timeline.kept.gap(before: place, in: timeline.index)
@@ -85,7 +86,8 @@ extension TrimTimeline {
   @discardableResult
   public mutating func mark(_ edge: SelectionEdge) -> [TimelineChange] {
     editing { timeline in
-      let (index, next) = (timeline.index, timeline.kept.count(before: timeline.time))
+      let index = timeline.index
+      let next = timeline.kept.count(before: timeline.time)
       let frame = index.selection(of: timeline.frame..<timeline.frame + 1)
       if let place = timeline.kept.place(containing: timeline.time) {
         timeline.kept.active = place
@@ -105,7 +107,8 @@ extension TrimTimeline {
 
   private mutating func split() {
     guard let place = kept.place(containing: time) else { return }
-    let (whole, cut) = (ranges[place].selection, index.start(of: frame))
+    let whole = ranges[place].selection
+    let cut = index.start(of: frame)
     guard whole.start < cut, whole.frames.dropFirst().contains(frame) else { return }
     let head = Selection(frames: whole.frames.lowerBound..<frame, start: whole.start, end: cut)
     let tail = Selection(frames: frame..<whole.frames.upperBound, start: cut, end: whole.end)

@@ -43,7 +43,8 @@ extension TrimTimeline {
     let wasInView = viewport.start <= selection.start && selection.end <= viewport.end
     viewport.scroll(to: viewport.start + distance)
     guard scrollingCarriesSelection else { return }
-    let (origin, room) = (carry?.origin ?? selection, kept.room(in: index))
+    let origin = carry?.origin ?? selection
+    let room = kept.room(in: index)
     let offset = ((carry?.offset ?? .zero) + distance).clamped(
       to: min(.zero, room.lowerBound - origin.start)...max(.zero, room.upperBound - origin.end))
     carry = (origin, offset)

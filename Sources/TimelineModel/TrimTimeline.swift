@@ -36,7 +36,8 @@ public struct TrimTimeline: Sendable {
     rules = TrimRules(index: index, minimum: configuration.minimumLength, maximum: configuration.maximumLength)
     kept = RangeSet(ranges, rules: rules, activeAt: .zero)
     viewport = StripViewport(duration: index.duration, width: max(1, configuration.stripWidth))
-    (frame, time) = (kept.selection.frames.lowerBound, kept.selection.start)
+    frame = kept.selection.frames.lowerBound
+    time = kept.selection.start
     zoomToFit()
   }
 
@@ -79,7 +80,9 @@ public struct TrimTimeline: Sendable {
         activeAt: carried(old.selection).start)
     }
     return reporting {
-      ($0.rules, $0.kept, $0.carry) = (rules, carried($0.kept), nil)
+      $0.rules = rules
+      $0.kept = carried($0.kept)
+      $0.carry = nil
       $0.history.update(carried)
       $0.drag?.origin = carried(estimate.drag?.origin ?? estimate.kept)
       $0.viewport = StripViewport(duration: refined.duration, width: estimate.viewport.width)

@@ -21,6 +21,7 @@ struct UndoHistory<Value: Equatable & Sendable>: Sendable {
   }
 
   mutating func update(_ transform: (Value) -> Value) {
-    (past, undone) = (past.map(transform), undone.map(transform))
+    past = past.map(transform)
+    undone = undone.map(transform)
   }
 }

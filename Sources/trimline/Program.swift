@@ -10,13 +10,6 @@ enum ExitStatus: Int32 {
   case interrupted = 130
 }
 
-/// A call that could never work, whatever the files hold.
-struct UsageError: Error, Equatable {
-  let message: String
-
-  init(_ message: String) { self.message = message }
-}
-
 func runProgram(_ words: [[UInt8]]) -> ExitStatus {
   var mode = Mode.window
   do {

@@ -1,4 +1,5 @@
 import Capture
+import EditModel
 import Foundation
 import Media
 import Playback

@@ -1,3 +1,4 @@
+import EditModel
 import Export
 import Foundation
 import Media

@@ -1,3 +1,4 @@
+import EditModel
 import Foundation
 import Media
 import Support

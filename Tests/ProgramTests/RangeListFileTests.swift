@@ -1,3 +1,5 @@
+import Application
+import Formats
 import Foundation
 import Support
 import TestSupport
@@ -13,7 +15,7 @@ import TimelineModel
     mkfifo(folder.file("pipe"), 0o600)
     let writer = try Program(["cp", folder.file("list.csv"), folder.file("pipe")])
     for name in ["list.csv", "pipe"] {
-      #expect(try RangeList(reading: FilePath(folder.file(name))).rows.map(\.name) == ["a"])
+      #expect(try RangeList(reading: FilePath(folder.file(name))).sketches.map(\.name) == ["a"])
     }
     try writer.finish()
   }

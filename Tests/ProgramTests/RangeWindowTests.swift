@@ -71,35 +71,4 @@ struct RangeWindowTests {
       try String(contentsOfFile: folder.file("clip-ranges.csv"), encoding: .utf8)
         == "Start,End,Name\n0.5,1,'=one\n2,3.5,two\n")
   }
-
-  @Test func aDamagedRecordIsReplacedButALaterVersionIsNot() throws {
-    let complaints = Monitor<[String]>([])
-    let store = try #require(
-      RangeStore(in: FilePath(folder.path)) { failure in complaints.update { $0.append(failure.description) } })
-    let (video, ranges) = (
-      FilePath(folder.file("clip.mp4")),
-      [RangeSketch(start: nil, end: .time(Time(ticks: 123_456_789_012)), name: "a\"\n")]
-    )
-    store.save(ranges, of: video)
-    #expect(store.load(for: video) == ranges)
-    let record = try #require(records(in: folder.path).first)
-    for (text, complaint, afterSaving) in [
-      ("{\"vers", "is damaged", ranges), ("{\"version\":2}", "later trimline", []),
-    ] {
-      try text.write(toFile: record, atomically: false, encoding: .utf8)
-      #expect(store.load(for: video) == [] && complaints.withLock { $0.last }?.contains(complaint) == true)
-      store.save(ranges, of: video)
-      #expect(store.load(for: video) == afterSaving)
-    }
-    #expect(try String(contentsOfFile: record, encoding: .utf8) == "{\"version\":2}")
-  }
-
-  @Test func aRecordOfVersionOneOpens() throws {
-    let store = try #require(RangeStore(in: FilePath(folder.path)) { Issue.record("\($0)") })
-    try FileManager.default.createDirectory(atPath: folder.file("trimline/ranges"), withIntermediateDirectories: true)
-    // The name is the FNV-1a hash of "foobar", which is no file and so stays as it is.
-    try #"{"version":1,"file":"foobar","ranges":[{"start":1.5,"end":2,"name":"x"}]}"#.write(
-      toFile: folder.file("trimline/ranges/85944171f73967e8.json"), atomically: false, encoding: .utf8)
-    #expect(store.load(for: FilePath("foobar")).map(\.span) == [Time(seconds: 1.5)..<Time(seconds: 2)])
-  }
 }

@@ -1,4 +1,5 @@
 import Editor
+import Formats
 import Foundation
 import Support
 import TestSupport

@@ -82,14 +82,6 @@ struct RangesTests {
     #expect(TrimTimeline(index: dense).keyframeMarks(spacing: 5) == [])
   }
 
-  @Test func aWaveformGivesTheLoudestPeakOfAnySpan() {
-    var waveform = Waveform(duration: 20)
-    for step in 0..<2000 { waveform.append(peak: step == 777 ? 1 : step == 5 ? .nan : 0) }
-    #expect(waveform.level(from: 0, to: 10) == 1 && waveform.level(from: 3.886, to: 3.887) == 1)
-    #expect(waveform.level(from: 0, to: 3.88) == 0 && waveform.level(from: 3.9, to: 15) == 0)
-    #expect(waveform.level(from: 10, to: 11) == nil)
-  }
-
   @Test(arguments: 1...12) func randomEditsKeepTheRangesOrderedAndCanAllBeUndone(seed: Int) throws {
     var random = SeededGenerator(seed: seed)
     var starts = [Time.zero]

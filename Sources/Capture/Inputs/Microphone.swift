@@ -22,7 +22,10 @@ final class Microphone: Sendable {
     startThread(named: "microphone") { [state] in
       let code = Self.record(from: server, into: state)
       let failure = code.map { String(cString: pa_strerror($0)).lowercased() }
-      state.update { ($0.failure, $0.hasEnded) = (failure, true) }
+      state.update {
+        $0.failure = failure
+        $0.hasEnded = true
+      }
     }
   }
 

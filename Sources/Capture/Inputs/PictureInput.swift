@@ -1,3 +1,4 @@
+import EditModel
 import Glibc
 import Media
 import Support
@@ -28,7 +29,8 @@ final class PictureInput {
 
   /// `sleep` waits until a deadline, and throws if the source is no longer wanted.
   init(_ source: CaptureSource, devices: CaptureDevices, sleep: @escaping (Duration) throws -> Void) throws {
-    (self.source, self.sleep) = (source, sleep)
+    self.source = source
+    self.sleep = sleep
     switch source {
     case .camera(let path):
       name = try path ?? Cameras.first(in: devices.cameraFolder)
@@ -94,7 +96,8 @@ final class PictureInput {
   }
 
   private func moment(of stamp: Time?) throws -> Duration {
-    let (now, stamp) = (Duration.now, stamp.map { Duration.seconds($0.seconds) })
+    let now = Duration.now
+    let stamp = stamp.map { Duration.seconds($0.seconds) }
     guard case .graph = source else {
       // Devices stamp with the monotonic clock or with the time of day, and do not say which.
       var day = timespec()

@@ -26,7 +26,11 @@ struct SoundTape {
 
   /// `place` is where the block's first sample was measured to belong.
   mutating func append(_ block: [Float], at place: Int) {
-    if samples.isEmpty || abs(place - end) > Self.keptLength { (samples, start, errors) = ([], place, []) }
+    if samples.isEmpty || abs(place - end) > Self.keptLength {
+      samples = []
+      start = place
+      errors = []
+    }
     errors = errors.suffix(Self.measurements - 1) + [place - end]
     let error = errors.count < Self.measurements ? 0 : errors.sorted()[Self.measurements / 2]
     if abs(error) > Self.jump {
@@ -52,7 +56,8 @@ struct SoundTape {
     var result = [Float](repeating: 0, count: places.count * Self.channels)
     let held = places.clamped(to: start..<end)
     guard !held.isEmpty else { return result }
-    let (from, to) = ((held.lowerBound - start) * Self.channels, (held.lowerBound - places.lowerBound) * Self.channels)
+    let from = (held.lowerBound - start) * Self.channels
+    let to = (held.lowerBound - places.lowerBound) * Self.channels
     result[to..<to + held.count * Self.channels] = samples[from..<from + held.count * Self.channels]
     return result
   }

@@ -32,13 +32,17 @@ final class Take: Sendable {
     folder: FilePath?, microphone: Microphone?, after previous: Take?,
     report: @escaping @Sendable (CaptureEvent) -> Void
   ) {
-    (state, self.report) = (Monitor(State(microphone: microphone)), report)
+    state = Monitor(State(microphone: microphone))
+    self.report = report
     let earlier = previous?.state
     Self.unfinished.update { $0 += 1 }
     startThread(named: "take") { [self] in
       _ = earlier?.wait { $0.hasEnded ? true : nil }
       report(record(in: folder))
-      state.update { ($0.hasEnded, $0.microphone) = (true, nil) }
+      state.update {
+        $0.hasEnded = true
+        $0.microphone = nil
+      }
       Self.unfinished.update { $0 -= 1 }
     }
   }
@@ -101,7 +105,8 @@ final class Take: Sendable {
       failure = Failure(error)
     }
     let (dropped, sourceFailure) = state.update { state in
-      (state.isStopped, state.queue) = (true, [])
+      state.isStopped = true
+      state.queue = []
       return (state.dropped, state.sourceFailure)
     }
     if dropped > 0 { notices.append(dropped == 1 ? "1 frame was dropped" : "\(dropped) frames were dropped") }
@@ -121,7 +126,8 @@ final class Take: Sendable {
     }
     if let refusal { notice("no sound input (\(refusal)), so the take has only the picture") }
 
-    var (tenths, hasToldOfDrops) = (-1, false)
+    var tenths = -1
+    var hasToldOfDrops = false
     while let (picture, slot) = try next(meanwhile: writer) {
       let (microphone, dropped) = state.withLock { ($0.microphone, $0.dropped) }
       try writer.add(picture.frame, in: slot, hearing: microphone)

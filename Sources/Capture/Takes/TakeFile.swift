@@ -15,7 +15,8 @@ final class TakeFile {
       let path = number == 1 ? plain : plain.addingToStem("-\(number)")
       let opened = path.withCString { open($0, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0o666) }
       if opened >= 0 {
-        (self.path, descriptor) = (path, opened)
+        self.path = path
+        descriptor = opened
         return
       }
       guard errno == EEXIST else { break }
@@ -32,7 +33,8 @@ final class TakeFile {
 
   /// For a take that failed: removes the file if it holds no picture, and says whether it did.
   func removeUnlessPlayable() -> Bool {
-    var (own, named) = (stat(), stat())
+    var own = stat()
+    var named = stat()
     // A larger file is kept whatever it seems to hold, as it may only be unreadable for the moment.
     guard fstat(descriptor, &own) == 0, own.st_size < 64 << 10, path.withCString({ lstat($0, &named) }) == 0,
       (own.st_dev, own.st_ino) == (named.st_dev, named.st_ino), (try? MediaFile(path)) == nil
@@ -41,7 +43,8 @@ final class TakeFile {
   }
 
   private static func name(at moment: time_t) -> String {
-    var (moment, local) = (moment, tm())
+    var moment = moment
+    var local = tm()
     localtime_r(&moment, &local)
     var text = [CChar](repeating: 0, count: 64)
     let length = strftime(&text, text.count, "take-%Y-%m-%d-%H%M%S.mkv", &local)

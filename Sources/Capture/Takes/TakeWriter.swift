@@ -34,7 +34,9 @@ final class TakeWriter {
   init(_ file: TakeFile, like first: LivePicture, hasSound: Bool) throws {
     let muxer = try Muxer(
       format: "matroska", descriptor: file.descriptor, path: file.path, cancellation: Cancellation())
-    (self.muxer, path, step) = (muxer, file.path, first.step)
+    self.muxer = muxer
+    path = file.path
+    step = first.step
     let setup = VideoEncoder.Setup(
       original: .blank(frameStep: step), frameStep: step, separatesHeaders: true)
     let encoder = try Self.firstThatOpens(Self.pictureRecipes(step: step), for: path) {
@@ -56,7 +58,8 @@ final class TakeWriter {
 
   func add(_ frame: VideoFrame, in slot: TakeClock.Slot, hearing microphone: Microphone?) throws {
     try picture.encoder.send(frame, label: slot.number)
-    let (end, origin) = (step.time(Int64(slot.number + 1)), SoundTape.place(of: slot.origin))
+    let end = step.time(Int64(slot.number + 1))
+    let origin = SoundTape.place(of: slot.origin)
     let places = [length, end].map { origin + SoundTape.place(of: .seconds($0.seconds)) }
     pending.append(
       Pending(

@@ -1,3 +1,4 @@
+import EditModel
 import Support
 
 /// What an export would come to.

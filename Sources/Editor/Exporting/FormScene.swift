@@ -1,3 +1,4 @@
+import EditModel
 import Support
 
 /// What is drawn of the export sheet.

@@ -1,3 +1,4 @@
+import Support
 import TimelineModel
 
 /// A colour as hue, saturation and value, each in 0...1. The hue survives a trip through grey or black.

@@ -30,7 +30,7 @@ final class Demuxer {
     input = SourceStream(source)
     var probed: UnsafePointer<AVInputFormat>?
     guard av_probe_input_buffer2(input.context, &probed, "", nil, 0, 0) >= 0, let found = probed?.pointee else {
-      throw Failure(source.path, input.readError.map(Failure.text(ofErrno:)) ?? "is not a video file")
+      throw input.failure ?? Failure(source.path, "is not a video file")
     }
     let name = String(cString: found.name).prefix { $0 != "," }
     guard Self.formats.contains(name) else {
@@ -51,6 +51,7 @@ final class Demuxer {
     opening?.pointee.correct_ts_overflow = 0
     let status = avformat_open_input(&opening, "", probed, nil)
     guard status >= 0, let opened = opening else {
+      if let failure = input.failure { throw failure }
       let isUnfinished = name == "mov" && status == ff_error_invalid_data
       throw Failure(
         source.path,
@@ -97,7 +98,7 @@ final class Demuxer {
     let packet = Packet()
     for _ in 0..<1000 {
       let status = av_read_frame(context, packet.pointer)
-      if let code = input.readError { throw Failure(source.path, "cannot read", errno: code) }
+      if let failure = input.failure { throw failure }
       if status >= 0 { return packet }
       if status == ff_error_end { break }
     }

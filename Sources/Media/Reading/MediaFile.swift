@@ -40,7 +40,9 @@ package final class MediaFile: Sendable {
       do {
         guard let (raw, delay) = try Self.decodeFirstFrame(demuxer, track: track.number) else { continue }
         let stream = try demuxer.stream(track.number)
-        (video, decoderDelay, containerTraits) = (track, delay, ContainerTraits(stream))
+        video = track
+        decoderDelay = delay
+        containerTraits = ContainerTraits(stream)
         firstTimestamp = raw.pointer.pointee.pts == ff_no_timestamp ? nil : raw.pointer.pointee.pts
         firstFrame = VideoFrame(raw, number: 0, container: containerTraits)
         statedFrameRate =
@@ -57,6 +59,24 @@ package final class MediaFile: Sendable {
     let hasVideoTrack = tracks.contains { $0.kind == .video }
     throw refusal
       ?? Failure(source.path, hasVideoTrack ? "its video is empty or too damaged to decode" : "has no video")
+  }
+
+  private init(_ other: MediaFile, readingFrom source: SourceFile) {
+    self.source = source
+    format = other.format
+    tracks = other.tracks
+    video = other.video
+    firstFrame = other.firstFrame
+    statedDuration = other.statedDuration
+    statedFrameRate = other.statedFrameRate
+    firstTimestamp = other.firstTimestamp
+    decoderDelay = other.decoderDelay
+    containerTraits = other.containerTraits
+  }
+
+  /// The same file for one job: every reader made from the result throws `Failure.cancelled` once that is cancelled.
+  package func interruptible(by cancellation: Cancellation) -> MediaFile {
+    MediaFile(self, readingFrom: source.interruptible(by: cancellation))
   }
 
   private static func decodeFirstFrame(_ demuxer: Demuxer, track: Int) throws -> (RawFrame, delay: Int)? {
@@ -81,7 +101,8 @@ package final class MediaFile: Sendable {
     throws -> (RawFrame, delay: Int)?
   {
     let decoder = try Decoder(demuxer, track: track) {
-      ($0.pointee.thread_count, $0.pointee.thread_type) = (0, threading)
+      $0.pointee.thread_count = 0
+      $0.pointee.thread_type = threading
     }
     var hasKeyframe = false
     // Several minutes of video without one good frame: give up, rather than read a huge file to its end.

@@ -25,7 +25,7 @@ struct PacketScan {
   let hasDiscontinuousClock: Bool
 
   init(_ file: MediaFile, cancellation: Cancellation, progress: (Double) -> Void) throws {
-    let demuxer = try Demuxer(file.source)
+    let demuxer = try Demuxer(file.source.interruptible(by: cancellation))
     let stream = try demuxer.stream(file.video.number)
     hasDiscontinuousClock = demuxer.hasDiscontinuousClock
     let bits = Int64(stream.pointee.pts_wrap_bits)
@@ -37,7 +37,8 @@ struct PacketScan {
       demuxer.input.isHollow = true
     }
 
-    var (latestEnd, count) = (Time.zero, 0)
+    var latestEnd = Time.zero
+    var count = 0
     while let packet = try demuxer.read() {
       count += 1
       if count % 256 == 0 {

@@ -2,7 +2,7 @@
 extension SourceFile {
   private struct Box {
     let type: String
-    let typePosition: Int64
+    let typeOffset: Int64
     let body: Range<Int64>
   }
 
@@ -18,16 +18,16 @@ extension SourceFile {
     return boxes(in: movie.body).filter { $0.type == "trak" }.flatMap { track -> [Int64] in
       let media = child("mdia", of: track)
       guard let handler = child("hdlr", of: media),
-        bytes(at: handler.body.lowerBound + 8, count: 4) == Array("soun".utf8),
+        readableBytes(at: handler.body.lowerBound + 8, count: 4) == Array("soun".utf8),
         let table = child("stbl", of: child("minf", of: media))
       else { return [] }
-      return boxes(in: table.body).filter { $0.type != "stsd" }.map(\.typePosition)
+      return boxes(in: table.body).filter { $0.type != "stsd" }.map(\.typeOffset)
     }
   }
 
   /// Whether the Matroska segment states a length that the file does not reach. Live recordings state none.
   var endsInsideMatroskaSegment: Bool {
-    let head = bytes(at: 0, count: 256)
+    let head = readableBytes(at: 0, count: 256)
     let segment: [UInt8] = [0x18, 0x53, 0x80, 0x67]
     guard let start = head.indices.dropLast(12).first(where: { head[$0...].starts(with: segment) }) else {
       return false
@@ -41,23 +41,22 @@ extension SourceFile {
   /// The first few boxes in `range`, read one at a time as they are asked for.
   private func boxes(in range: Range<Int64>) -> some Sequence<Box> {
     sequence(state: range.lowerBound) { offset -> Box? in
-      let header = offset < range.upperBound ? self.bytes(at: offset, count: 16) : []
+      let header = offset < range.upperBound ? self.readableBytes(at: offset, count: 16) : []
       guard header.count == 16 else { return nil }
       let short = Self.number(header[0..<4])
-      let (length, headerLength): (Int64, Int64) = short == 1 ? (Self.number(header[8..<16]), 16) : (short, 8)
+      // A length of 1 says that the real one follows, in 64 bits.
+      let length = short == 1 ? Self.number(header[8..<16]) : short
+      let headerLength: Int64 = short == 1 ? 16 : 8
       guard length >= headerLength, length <= range.upperBound - offset else { return nil }
       defer { offset += length }
       return Box(
-        type: String(decoding: header[4..<8], as: UTF8.self), typePosition: offset + 4,
+        type: String(decoding: header[4..<8], as: UTF8.self), typeOffset: offset + 4,
         body: offset + headerLength..<offset + length)
     }.prefix(32)
   }
 
-  private func bytes(at offset: Int64, count: Int) -> [UInt8] {
-    [UInt8](unsafeUninitializedCapacity: count) { buffer, filled in
-      filled = buffer.baseAddress.map { max(0, read(into: $0, count: count, at: offset)) } ?? 0
-    }
-  }
+  /// What cannot be read counts as absent. The demuxer will meet the same failure, and report it.
+  private func readableBytes(at offset: Int64, count: Int) -> [UInt8] { (try? bytes(at: offset, count: count)) ?? [] }
 
   private static func number(_ bigEndian: ArraySlice<UInt8>) -> Int64 { bigEndian.reduce(0) { $0 << 8 | Int64($1) } }
 }

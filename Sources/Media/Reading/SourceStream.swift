@@ -8,10 +8,10 @@ final class SourceStream {
   private(set) var context: UnsafeMutablePointer<AVIOContext>?
   /// While set, reads succeed without touching the disk. For walking a sample table without its samples.
   var isHollow: Bool = false
-  /// Places of MP4 box names that are read as `free`, so that FFmpeg passes over those boxes.
+  /// Offsets of MP4 box names that are read as `free`, so that FFmpeg passes over those boxes.
   var hiddenBoxes: [Int64] = []
-  /// The `errno` of a failed read, which demuxers tend to report as a plain end of file.
-  private(set) var readError: Int32?
+  /// Why a read failed, which demuxers tend to report as a plain end of file. No more is read after that.
+  private(set) var failure: Failure?
   /// Once cancelled, the file seems to end. A demuxer can read gigabytes in one call to find a sparse track's packet.
   var cancellation: Cancellation?
   private let source: SourceFile
@@ -35,8 +35,11 @@ final class SourceStream {
   /// Forgets what has been read ahead, and goes back to the start.
   func restart() {
     guard let context else { return }
-    (context.pointee.buf_ptr, context.pointee.buf_end) = (context.pointee.buffer, context.pointee.buffer)
-    (context.pointee.pos, context.pointee.eof_reached, offset) = (0, 0, 0)
+    context.pointee.buf_ptr = context.pointee.buffer
+    context.pointee.buf_end = context.pointee.buffer
+    context.pointee.pos = 0
+    context.pointee.eof_reached = 0
+    offset = 0
   }
 
   private static func owner(_ opaque: UnsafeMutableRawPointer?) -> SourceStream? {
@@ -44,21 +47,28 @@ final class SourceStream {
   }
 
   private func read(into buffer: UnsafeMutablePointer<UInt8>?, count: Int) -> Int32 {
+    guard failure == nil else { return -EIO }
     // A file that is still being recorded is read as it was when it was opened.
     let wanted = Int(min(Int64(count), source.size - offset))
     guard let buffer, wanted > 0, cancellation?.isCancelled != true else { return ff_error_end }
-    let result = isHollow ? wanted : source.read(into: buffer, count: wanted, at: offset)
-    // Nothing at a place inside the file means that it has shrunk.
-    if result <= 0 { readError = result == 0 ? ENODATA : Int32(-result) }
-    hideBoxes(in: buffer, covering: offset..<offset + Int64(max(0, result)))
-    offset += Int64(max(0, result))
-    return result == 0 ? ff_error_end : Int32(result)
+    do throws(Failure) {
+      let count = isHollow ? wanted : try source.read(into: .init(start: buffer, count: wanted), at: offset)
+      guard count > 0 else {
+        throw Failure(source.path, "cannot read: the file has become shorter since it was opened")
+      }
+      hideBoxes(in: buffer, covering: offset..<offset + Int64(count))
+      offset += Int64(count)
+      return Int32(count)
+    } catch {
+      failure = error
+      return -EIO
+    }
   }
 
   private func hideBoxes(in buffer: UnsafeMutablePointer<UInt8>, covering range: Range<Int64>) {
-    for position in hiddenBoxes {
-      for (place, letter) in zip(position..., "free".utf8) where range.contains(place) {
-        buffer[Int(place - range.lowerBound)] = letter
+    for nameOffset in hiddenBoxes {
+      for (letterOffset, letter) in zip(nameOffset..., "free".utf8) where range.contains(letterOffset) {
+        buffer[Int(letterOffset - range.lowerBound)] = letter
       }
     }
   }
@@ -66,9 +76,9 @@ final class SourceStream {
   private func seek(to target: Int64, whence: Int32) -> Int64 {
     if whence & AVSEEK_SIZE != 0 { return source.size }
     let kind = whence & ~AVSEEK_FORCE
-    let place = target &+ (kind == SEEK_END ? source.size : kind == SEEK_CUR ? offset : 0)
-    guard place >= 0 else { return -Int64(EINVAL) }
-    offset = place
-    return place
+    let newOffset = target &+ (kind == SEEK_END ? source.size : kind == SEEK_CUR ? offset : 0)
+    guard newOffset >= 0 else { return -Int64(EINVAL) }
+    offset = newOffset
+    return newOffset
   }
 }

@@ -12,8 +12,11 @@ package final class Reframer {
     case full
   }
 
+  /// The part of the source to keep, its clockwise turn in degrees, the result's size, and the watermark's area in that.
+  package typealias Layout = (crop: PixelRect, rotation: Int, size: PixelSize, mark: PixelRect?)
+
   package let toneMaps: Bool
-  private let layout: PictureLayout
+  private let layout: Layout
   private let source: PixelSize
   private let mark: Bitmap?
   private let samples: Samples
@@ -25,7 +28,7 @@ package final class Reframer {
   private var stamp: MarkStamp?
 
   /// `source` is the size in which the layout's crop is measured. `toneMaps` turns HDR into SDR.
-  package init(_ layout: PictureLayout, source: PixelSize, mark: Bitmap?, samples: Samples, toneMaps: Bool) {
+  package init(_ layout: Layout, source: PixelSize, mark: Bitmap?, samples: Samples, toneMaps: Bool) {
     (self.layout, self.source, self.mark, self.samples, self.toneMaps) = (layout, source, mark, samples, toneMaps)
   }
 

@@ -6,15 +6,10 @@ package func loadWatermark(_ path: FilePath) throws -> Bitmap {
   let (mostBytes, mostPixels) = (64 << 20, 8192 * 4320)
   _ = silenceFFmpeg
   let source = try SourceFile(path, kind: "picture")
-  var bytes = [UInt8](repeating: 0, count: Int(min(source.size, Int64(mostBytes))))
-  var done = 0
-  while done < bytes.count {
-    let count = bytes[done...].withUnsafeMutableBytes { rest in
-      rest.baseAddress.map { source.read(into: $0, count: rest.count, at: Int64(done)) } ?? 0
-    }
-    guard count > 0 else { throw Failure(path, "cannot read", errno: count == 0 ? ENODATA : Int32(-count)) }
-    done += count
+  guard source.size <= mostBytes else {
+    throw Failure(path, "is too large to be a watermark; the limit is \(mostBytes >> 20) MiB")
   }
+  let bytes = try source.bytes(at: 0, count: Int(source.size))
   guard let codec = pictureCodec(of: bytes) else { throw Failure(path, "is not a PNG, JPEG or WebP picture") }
   do {
     let decoder = try Decoder(codec: codec) { $0.pointee.max_pixels = Int64(mostPixels) }

@@ -40,7 +40,8 @@ final class CellFrames {
     frames = index.frames
     self.composition = composition
     ranges = composition.stretches.map(\.frames)
-    (current, newest) = (first, first)
+    current = first
+    newest = first
   }
 
   /// Does one packet's worth of work toward what is due after `elapsed`.
@@ -48,10 +49,12 @@ final class CellFrames {
     if let frame = ahead {
       let due = composition.start(ofFrame: frame.number, in: frames)
       guard due <= elapsed else { return .restsUntil(due) }
-      (newest, ahead) = (frame, nil)
+      newest = frame
+      ahead = nil
       let lateness = elapsed - composition.start(ofFrame: frame.number + 1, in: frames)
       if lateness < Self.mostLateness || elapsed - changedAt > Self.longestFreeze {
-        (current, changedAt) = (frame, elapsed)
+        current = frame
+        changedAt = elapsed
       }
       skipToKeyframe(ifNearerThan: lateness, at: elapsed)
       return .working

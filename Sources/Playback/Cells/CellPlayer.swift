@@ -9,7 +9,10 @@ package struct CellRun: Equatable, Sendable {
   package var number: Int
   package var isPaused: Bool
 
-  package init(number: Int, isPaused: Bool = false) { (self.number, self.isPaused) = (number, isPaused) }
+  package init(number: Int, isPaused: Bool = false) {
+    self.number = number
+    self.isPaused = isPaused
+  }
 }
 
 /// What a `CellPlayer` reports, from its own thread.
@@ -78,20 +81,26 @@ package final class CellPlayer: Sendable {
     guard state.withLock({ ($0.size, $0.run, $0.gain) != (size, run, gain) }) else { return }
     state.update { state in
       let now = Duration.now
-      if run?.number != state.run?.number { (state.epoch, state.pausedAt) = (now, nil) }
+      if run?.number != state.run?.number {
+        state.epoch = now
+        state.pausedAt = nil
+      }
       if run != state.run {
         state.epoch += now - (state.pausedAt ?? now)
         state.pausedAt = run?.isPaused == true ? now : nil
         state.stretch += 1
       }
-      (state.size, state.run, state.gain) = (size, run, gain)
+      state.size = size
+      state.run = run
+      state.gain = gain
       state.revision += 1
     }
   }
 
   package func close() {
     state.update { state in
-      (state.isClosed, state.picture) = (true, nil)
+      state.isClosed = true
+      state.picture = nil
       state.revision += 1
     }
   }

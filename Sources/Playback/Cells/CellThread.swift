@@ -20,7 +20,9 @@ final class CellThread {
   private var shown: (frame: VideoFrame, size: PixelSize, quality: PictureConverter.Quality)?
 
   init(spans: [Range<Time>], state: Monitor<CellState>, report: @escaping (CellEvent) -> Void) {
-    (self.spans, self.state, self.report) = (spans, state, report)
+    self.spans = spans
+    self.state = state
+    self.report = report
   }
 
   func run() throws {

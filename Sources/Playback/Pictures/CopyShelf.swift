@@ -11,7 +11,8 @@ struct CopyShelf {
   private(set) var reach: Int = .max / 4
 
   init(frameCount: Int, budget: Int) {
-    (self.budget, isHeld) = (budget, Array(repeating: false, count: frameCount))
+    self.budget = budget
+    isHeld = Array(repeating: false, count: frameCount)
   }
 
   var count: Int { copies.count }
@@ -36,14 +37,16 @@ struct CopyShelf {
   /// `distance` says how far a frame is from the user; zero keeps it.
   mutating func insert(_ copy: SmallCopy, distance: (Int) -> Int) {
     guard isHeld.indices.contains(copy.number), !isHeld[copy.number] else { return }
-    (copies[copy.number], isHeld[copy.number]) = (copy, true)
+    copies[copy.number] = copy
+    isHeld[copy.number] = true
     byteCount += copy.byteCount
     guard byteCount > budget else { return }
     // Making room for many at once keeps the sorting rare.
     for (frame, distance) in copies.keys.map({ ($0, distance($0)) }).sorted(by: { $0.1 > $1.1 }) {
       guard byteCount > budget - budget / 20, distance > 0 else { break }
       byteCount -= copies.removeValue(forKey: frame)?.byteCount ?? 0
-      (isHeld[frame], reach) = (false, distance - 1 - distance / 10)
+      isHeld[frame] = false
+      reach = distance - 1 - distance / 10
     }
   }
 }

@@ -31,7 +31,8 @@ final class DecodeCursor {
     // Seeking again before anything has come out would freeze the picture during a fast drag.
     if landing == nil, decoder.needsSeek(to: goal.frame) {
       try decoder.head(for: goal.frame)
-      (skipped, landing) = ([], goal.frame)
+      skipped = []
+      landing = goal.frame
     }
     let expected = decoder.position
     let step = try decoder.step { frame in
@@ -49,12 +50,14 @@ final class DecodeCursor {
     // Straight after a seek, a gradual refresh holds back frames that an earlier start would give.
     let first = max(expected, landing ?? expected)
     let lost = stride(from: first, to: reached, by: 1).filter { !skipped.contains($0) }
-    (skipped, landing) = (skipped.filter { $0 > reached }, nil)
+    skipped = skipped.filter { $0 > reached }
+    landing = nil
     return (frame, lost)
   }
 
   func keyframe(atOrBefore frame: Int) throws -> VideoFrame? {
-    (skipped, landing) = ([], nil)
+    skipped = []
+    landing = nil
     return try decoder.keyframe(atOrBefore: frame)
   }
 }

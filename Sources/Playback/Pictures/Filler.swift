@@ -18,7 +18,9 @@ final class Filler {
   private var tried: Set<Int> = []
 
   init(file: MediaFile, index: VideoIndex, store: Monitor<FrameStore>) {
-    (self.file, self.index, self.store) = (file, index, store)
+    self.file = file
+    self.index = index
+    self.store = store
   }
 
   func run() throws {

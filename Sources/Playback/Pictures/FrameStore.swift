@@ -35,7 +35,9 @@ struct FrameStore {
   var isClosed: Bool = false
 
   init(index: FrameIndex, firstFrame: VideoFrame, demand: PictureDemand, cacheBytes: Int) {
-    (self.index, self.demand, full) = (index, demand, [0: firstFrame])
+    self.index = index
+    self.demand = demand
+    full = [0: firstFrame]
     fullCapacity = (Self.fullFrameBytes / max(1, firstFrame.byteCount)).clamped(to: 5...24)
     copies = CopyShelf(frameCount: index.frameCount, budget: cacheBytes)
     isLost = Array(repeating: false, count: index.frameCount)
@@ -86,7 +88,8 @@ struct FrameStore {
       // A jump says nothing about where the user goes next.
       direction = new.frame > demand.frame && (new.isDragging || now - lastMove < .milliseconds(300)) ? 1 : -1
       if new.isDragging || now - lastMove < Self.restDelay { movingUntil = now + Self.restDelay }
-      (lastMove, isStepping) = (now, abs(new.frame - demand.frame) == 1)
+      lastMove = now
+      isStepping = abs(new.frame - demand.frame) == 1
     }
     demand = new
   }
@@ -95,7 +98,8 @@ struct FrameStore {
     full[frame.number] = frame
     isLost[frame.number] = false
     guard full.count > fullCapacity else { return }
-    let (needed, target) = (upcoming + (demand.jump.map { Array($0.to.prefix(2)) } ?? []), target)
+    let needed = upcoming + (demand.jump.map { Array($0.to.prefix(2)) } ?? [])
+    let target = target
     // The newest stays too: while the decoder is behind, it is the nearest picture that there is.
     let spare = full.keys.filter { !needed.contains($0) && $0 != frame.number }
     for number in spare.sorted(by: { abs($0 - target) > abs($1 - target) }).prefix(full.count - fullCapacity) {

@@ -8,7 +8,10 @@ package struct PictureDemand: Equatable, Sendable {
     let from: Range<Int>
     let to: Range<Int>
 
-    package init(from: Range<Int>, to: Range<Int>) { (self.from, self.to) = (from, to) }
+    package init(from: Range<Int>, to: Range<Int>) {
+      self.from = from
+      self.to = to
+    }
   }
 
   package var frame: Int
@@ -28,7 +31,10 @@ package struct PictureDemand: Equatable, Sendable {
   /// Frames from one thumbnail to the next.
   package var thumbnailSpacing: Int = 0
 
-  package init(frame: Int, size: PixelSize) { (self.frame, self.size) = (frame, size) }
+  package init(frame: Int, size: PixelSize) {
+    self.frame = frame
+    self.size = size
+  }
 }
 
 /// A picture that is ready to show.

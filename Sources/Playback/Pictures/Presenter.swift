@@ -39,14 +39,16 @@ final class Presenter {
   private var sent: Set<Int> = []
 
   init(store: Monitor<FrameStore>, report: @escaping (PictureEvent) -> Void) {
-    (self.store, self.report) = (store, report)
+    self.store = store
+    self.report = report
   }
 
   func run() throws {
     while true {
       switch store.wait(for: { $0.isClosed ? Task.stop : pictureTask($0) ?? thumbnailTask($0) }) {
       case .picture(let source, let demand, let fidelity):
-        let (frame, bitmap) = (try open(source), pool.take(size: demand.size))
+        let frame = try open(source)
+        let bitmap = pool.take(size: demand.size)
         converter.quality = fidelity == .full ? .fast : .moving
         try converter.draw(frame, into: bitmap)
         if shown == nil { store.update { $0.hasPresented = true } }
@@ -75,7 +77,8 @@ final class Presenter {
   }
 
   private func pictureTask(_ store: FrameStore) -> Task? {
-    let (demand, target) = (store.demand, store.target)
+    let demand = store.demand
+    let target = store.target
     let current = shown.flatMap { $0.demand.size == demand.size && $0.demand.isPreview == demand.isPreview ? $0 : nil }
     let have = current.flatMap { $0.demand.frame == demand.frame ? $0.fidelity : nil }
     let best: Picture.Fidelity = demand.rate == 0 ? .full : .quick

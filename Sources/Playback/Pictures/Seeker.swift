@@ -16,7 +16,9 @@ final class Seeker {
   private var parkedAt: Int?
 
   init(file: MediaFile, index: VideoIndex, store: Monitor<FrameStore>) {
-    (self.file, self.index, self.store) = (file, index, store)
+    self.file = file
+    self.index = index
+    self.store = store
   }
 
   func run() throws {

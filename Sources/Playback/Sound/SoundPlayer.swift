@@ -13,7 +13,10 @@ package struct SoundRun: Sendable {
   package let track: Int
 
   package init(number: Int, path: PlayPath, epoch: Duration, track: Int) {
-    (self.number, self.path, self.epoch, self.track) = (number, path, epoch, track)
+    self.number = number
+    self.path = path
+    self.epoch = epoch
+    self.track = track
   }
 }
 
@@ -49,7 +52,10 @@ package final class SoundPlayer: Sendable {
   /// Nil for silence. Sound plays only forwards.
   package func want(_ run: SoundRun?, gain: Double) {
     let isNew = request.withLock { request in
-      defer { (request.run, request.gain) = (run, Float(gain)) }
+      defer {
+        request.run = run
+        request.gain = Float(gain)
+      }
       return run.map { !request.isStill($0) } ?? false
     }
     if isNew { request.update { _ in } }
@@ -69,7 +75,10 @@ private final class SoundThread {
   init(
     file: MediaFile, index: VideoIndex, request: Monitor<SoundPlayer.Request>, report: @escaping (SoundEvent) -> Void
   ) {
-    (self.file, self.index, self.request, self.report) = (file, index, request, report)
+    self.file = file
+    self.index = index
+    self.request = request
+    self.report = report
   }
 
   func run() {
@@ -84,12 +93,15 @@ private final class SoundThread {
   }
 
   private func play(_ run: SoundRun) throws {
-    let (output, decoder) = (try SoundOutput(), try decoder(for: run.track))
+    let output = try SoundOutput()
+    let decoder = try decoder(for: run.track)
     // Joining late, as after a change of track, it starts where the picture is.
     var skipped = max(.zero, .now - run.epoch)
     let source = try SoundSource(decoder: decoder, path: run.path, skipping: Time(seconds: skipped.seconds))
-    var (written, gain) = (0, Float(0))
-    var (epoch, measurements) = (run.epoch, [Duration]())
+    var written = 0
+    var gain = Float(0)
+    var epoch = run.epoch
+    var measurements = [Duration]()
     while let wanted = request.withLock({ $0.isStill(run) ? $0.gain : nil }) {
       var samples = try source.next()
       guard !samples.isEmpty else { continue }

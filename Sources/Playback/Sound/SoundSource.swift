@@ -17,7 +17,8 @@ final class SoundSource {
 
   /// Starts `skipping` real time into the path.
   init(decoder: SoundDecoder, path: PlayPath, skipping: Time) throws {
-    (self.decoder, self.path) = (decoder, path)
+    self.decoder = decoder
+    self.path = path
     tempo = path.rate == 1 ? nil : try TempoChanger(speed: path.rate, sampleRate: SoundOutput.sampleRate)
     skip(skipping)
   }
@@ -32,7 +33,8 @@ final class SoundSource {
     let rate = Double(SoundOutput.sampleRate)
     var samples = [Float](repeating: 0, count: Self.block * SoundOutput.channels)
     if let point = path.point(after: Time(seconds: Double(travelled) / rate / path.rate)) {
-      let (time, turn) = (point.time, point.turn)
+      let time = point.time
+      let turn = point.turn
       let gap = nextTime.map { time - $0 }
       if let gap, gap > .tolerance, gap < Self.longestRead, hasSkipped {
         // Reading on is surer than the slow seek that may have made this gap.
@@ -42,7 +44,8 @@ final class SoundSource {
       }
       let count = Int(min(Double(Self.block), ((turn - time).seconds * rate).rounded(.up) + 1))
       samples = try decoder.read(count: count)
-      (nextTime, hasSkipped) = (time + Time(seconds: Double(count) / rate), false)
+      nextTime = time + Time(seconds: Double(count) / rate)
+      hasSkipped = false
     }
     travelled += samples.count / SoundOutput.channels
     return tempo?.process(samples) ?? samples

@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
@@ -24,7 +25,8 @@ package final class WaveformMaker: Sendable {
     let rate = track.sampleRate.clamped(to: 8000...96_000)
     let decoder = try? SoundDecoder(file, index: index, track: track, sampleRate: rate, channels: 2)
     var waveform = Waveform(duration: index.frames.duration)
-    var (read, reported) = (0, Duration.now)
+    var read = 0
+    var reported = Duration.now
     while waveform.end < index.frames.duration {
       try cancellation.check()
       let count = Int((waveform.end + waveform.step).seconds * Double(rate)) - read

@@ -1,3 +1,4 @@
+import EditModel
 import Support
 import TimelineModel
 
@@ -87,7 +88,8 @@ struct Arguments {
 
   /// Two positions that are in order, as far as can be told without the file.
   func range(_ low: Option, _ high: Option, allowingEqual: Bool) throws(UsageError) -> (Position?, Position?) {
-    let (first, second) = (try position(low), try position(high))
+    let first = try position(low)
+    let second = try position(high)
     let excess: Int64? =
       switch (first, second) {
       case (.time(let first), .time(let second)): (first - second).ticks

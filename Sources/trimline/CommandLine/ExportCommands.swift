@@ -1,11 +1,15 @@
+import Application
 import Export
+import Formats
 import Media
 import Support
 import TimelineModel
 
 func runCut(_ arguments: Arguments) throws {
-  let (path, destination) = (try arguments.onlyFile(), try arguments.destination())
-  let (spans, options) = (try arguments.keptSpans(), try arguments.exportOptions())
+  let path = try arguments.onlyFile()
+  let destination = try arguments.destination()
+  let spans = try arguments.keptSpans()
+  let options = try arguments.exportOptions()
   let list = try arguments.path(.ranges).map { (path: $0, ranges: try RangeList(reading: $0)) }
   if let list { for notice in list.ranges.notices { Console.warn("\(list.path): \(notice)") } }
   Interrupts.catchSignals()
@@ -39,7 +43,8 @@ private func summary(of result: ExportResult) -> String {
     result.ranges.count > 4
     ? "\(result.ranges.count) ranges, \(length.clockText) in all"
     : result.ranges.map { "\($0.start.clockText) to \($0.end.clockText)" }.joined(separator: " + ")
-  let (copied, encoded) = (result.copiedFrames, result.encodedFrames)
+  let copied = result.copiedFrames
+  let encoded = result.encodedFrames
   let frames = "\(counted(copied + encoded, "frame")) (\(copied) copied, \(encoded) encoded)"
   return "\(result.path): \(times), \(copied + encoded > 0 ? frames : "sound alone")"
 }

@@ -1,3 +1,4 @@
+import Formats
 import Media
 import Support
 import TimelineModel
@@ -27,8 +28,10 @@ private struct FileReport: Encodable {
       (index, type, codec, language, title) = (
         track.number, track.kind.rawValue, track.codec.name, track.language, track.title
       )
-      (width, height) = (stated(track.width), stated(track.height))
-      (sampleRate, channels) = (stated(track.sampleRate), stated(track.channels))
+      width = stated(track.width)
+      height = stated(track.height)
+      sampleRate = stated(track.sampleRate)
+      channels = stated(track.channels)
     }
 
     var text: String {
@@ -60,13 +63,24 @@ private struct FileReport: Encodable {
   let notices: [String]
 
   init(file: MediaFile, index: VideoIndex) {
-    let (frame, traits) = (file.firstFrame, file.firstFrame.traits)
-    (self.file, container, duration) = (file.path.text, file.format, index.frames.duration.seconds)
-    (frames, keyframes, frameRate) = (index.frames.frameCount, index.frames.keyframes.count, index.frames.meanFrameRate)
-    (videoTrack, width, height) = (file.video.number, frame.displaySize.width, frame.displaySize.height)
-    (rotation, mirrored, interlaced) = (traits.orientation.rotation, traits.orientation.isMirrored, traits.isInterlaced)
-    (pixelFormat, dynamicRange) = (frame.pixelFormat, traits.dynamicRange.rawValue)
-    (tracks, notices) = (file.tracks.map(TrackReport.init), index.notices)
+    let frame = file.firstFrame
+    let traits = file.firstFrame.traits
+    self.file = file.path.text
+    container = file.format
+    duration = index.frames.duration.seconds
+    frames = index.frames.frameCount
+    keyframes = index.frames.keyframes.count
+    frameRate = index.frames.meanFrameRate
+    videoTrack = file.video.number
+    width = frame.displaySize.width
+    height = frame.displaySize.height
+    rotation = traits.orientation.rotation
+    mirrored = traits.orientation.isMirrored
+    interlaced = traits.isInterlaced
+    pixelFormat = frame.pixelFormat
+    dynamicRange = traits.dynamicRange.rawValue
+    tracks = file.tracks.map(TrackReport.init)
+    notices = index.notices
   }
 
   var text: String {

@@ -1,3 +1,4 @@
+import EditModel
 import Editor
 import Support
 
@@ -54,7 +55,10 @@ enum Option: String, CaseIterable {
     let name: String
     let offer: Offer
 
-    init(_ name: String, _ offer: Offer) { (self.name, self.offer) = (name, offer) }
+    init(_ name: String, _ offer: Offer) {
+      self.name = name
+      self.offer = offer
+    }
     init(stringLiteral name: String) { self.init(name, .nothing) }
 
     init<Choice: CaseIterable & RawRepresentable<String>>(_ name: String, oneOf _: Choice.Type) {

@@ -1,3 +1,4 @@
+import EditModel
 import Editor
 import Playback
 import Support
@@ -33,8 +34,10 @@ struct WindowOptions {
       throw UsageError("--max-length must be more than 0")
     }
     editor.at = try arguments.position(.at)
-    (editor.isPaused, editor.loops) = (arguments.has(.paused), arguments.has(.loop))
-    (editor.title, editor.showsPointer) = (arguments.text(.title), arguments.has(.showPointer))
+    editor.isPaused = arguments.has(.paused)
+    editor.loops = arguments.has(.loop)
+    editor.title = arguments.text(.title)
+    editor.showsPointer = arguments.has(.showPointer)
     editor.longPress = try arguments.choice(.longPress) ?? base.longPress
     editor.rate = try arguments.number(.rate, in: Transport.speedRange) ?? base.rate
     editor.sound.volume = try arguments.number(.volume, in: 0...100).map { $0 / 100 } ?? base.sound.volume
@@ -43,8 +46,10 @@ struct WindowOptions {
     editor.look.background =
       try arguments.value(.background, expected: "a colour such as #203040") { Colour($0) } ?? base.look.background
     geometry = try arguments.value(.geometry, expected: "a size such as 1280x720 or 1280x720+0+0", Geometry.init)
-    (scale, isFullscreen) = (try arguments.number(.scale, in: 0.5...8), arguments.has(.fullscreen))
-    (editor.output, controlPath) = (try arguments.path(.output), try arguments.path(.control))
+    scale = try arguments.number(.scale, in: 0.5...8)
+    isFullscreen = arguments.has(.fullscreen)
+    editor.output = try arguments.path(.output)
+    controlPath = try arguments.path(.control)
     editor.board = try arguments.value(.board, expected: "a grid from 1x1 to 3x3") { Grid($0) }
     if editor.board != nil, let option = [Option.start, .end, .keep, .ranges, .at].first(where: arguments.has) {
       throw UsageError("--\(option.rawValue) cannot be combined with --board; trim a cell in the window instead")
@@ -52,7 +57,8 @@ struct WindowOptions {
     editor.source =
       try arguments.value(.source, expected: "camera[:DEVICE], screen[:WxH+X+Y] or lavfi:GRAPH") { CaptureSource($0) }
       ?? base.source
-    (editor.recordsSound, takeFolder) = (!arguments.has(.noMicrophone), try arguments.path(.recordTo))
+    editor.recordsSound = !arguments.has(.noMicrophone)
+    takeFolder = try arguments.path(.recordTo)
     editor.export = try arguments.exportOptions()
     cacheBytes = try arguments.byteCount(.cache) ?? PictureEngine.defaultCacheBytes
   }

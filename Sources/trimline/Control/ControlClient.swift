@@ -1,3 +1,4 @@
+import Formats
 import Glibc
 import Support
 import TimelineModel

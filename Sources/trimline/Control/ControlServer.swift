@@ -1,4 +1,5 @@
 import Editor
+import Formats
 import Glibc
 import Support
 

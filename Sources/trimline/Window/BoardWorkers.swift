@@ -1,5 +1,7 @@
+import Application
 import Capture
 import Drawing
+import EditModel
 import Editor
 import Playback
 import Support
@@ -47,7 +49,8 @@ final class BoardWorkers {
 
   func examine(_ path: FilePath, inCell cell: Int, store: RangeStore?) {
     startThread(named: "list") { [inbox] in
-      let files = ((try? path.list(.video)) ?? []).filter { !$0.isFolder }.map(\.path)
+      let files =
+        (try? FolderListing(of: path, withFolders: false, files: FileKind.video.includes))?.entries.map(\.path) ?? []
       guard files.isEmpty else { return inbox.post(.editor(.cellHoldsFolder(cell, path, files: files))) }
       inbox.post(.editor(.board(.learned(cell, path, .ranges(store?.load(for: path) ?? [])))))
     }

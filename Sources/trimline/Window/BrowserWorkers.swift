@@ -1,3 +1,4 @@
+import EditModel
 import Editor
 import Playback
 import Support
@@ -19,8 +20,10 @@ final class BrowserWorkers {
     listing = cancellation
     startThread(named: "list") { [inbox] in
       let resolved = folder.resolved ?? folder
-      let entries = Result { try resolved.list(kind) }.mapError { Failure($0) }
-      if !cancellation.isCancelled { inbox.post(.editor(.folderListed(resolved, entries))) }
+      let listing = Result { try FolderListing(of: resolved, withFolders: true, files: kind.includes) }
+      guard !cancellation.isCancelled else { return }
+      inbox.post(.editor(.folderListed(resolved, listing.map(\.entries).mapError { Failure($0) })))
+      if let notice = try? listing.get().notice { inbox.post(folderNotice: notice) }
     }
   }
 
@@ -35,5 +38,12 @@ final class BrowserWorkers {
     let size = PixelSize(width: Int(editor.theme.px(192)), height: Int(editor.theme.px(108)))
     maker = maker ?? CoverMaker(size: size) { [inbox] in inbox.post(.cover($0, $1)) }
     maker?.want(visible.filter { covers[$0] == nil })
+  }
+}
+
+extension Inbox<Session.Message> {
+  func post(folderNotice notice: String) {
+    Console.warn(notice)
+    post(.editor(.noticed(Notice("The folder is too large", details: [notice], isProblem: true))))
   }
 }

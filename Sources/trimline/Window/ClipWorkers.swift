@@ -1,4 +1,6 @@
+import Application
 import Drawing
+import EditModel
 import Editor
 import Media
 import Playback
@@ -51,8 +53,10 @@ final class ClipWorkers {
     (fileNumber, engineNumber) = (fileNumber + 1, engineNumber + 1)
     loader = path.map { path in
       FileLoader(path) { [inbox, fileNumber] event in
-        let stored = if case .opened = event { store?.load(for: path) ?? [] } else { [RangeSketch]() }
+        let stored =
+          if case .opened(let file, _) = event { store?.load(for: file.source) ?? [] } else { [RangeSketch]() }
         inbox.post(.clip(.load(event, stored: stored, file: fileNumber)))
+        if case .folder(_, let notice?) = event { inbox.post(folderNotice: notice) }
       }
     }
   }
@@ -112,7 +116,7 @@ final class ClipWorkers {
       if let open, open.index.isEstimate { loaded = (open.file, index) } else { loaded?.index = index }
       return .indexed(index.frames, notices: index.notices)
     case .progressed(let progress): return .indexing(progress: progress)
-    case .folder(let files): return .foundFolder(files)
+    case .folder(let files, _): return .foundFolder(files)
     case .failed(let failure): return .openFailed(failure)
     }
   }

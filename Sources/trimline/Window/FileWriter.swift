@@ -1,5 +1,7 @@
+import EditModel
 import Editor
 import Export
+import Formats
 import Media
 import Support
 import TimelineModel

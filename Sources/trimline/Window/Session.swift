@@ -1,3 +1,4 @@
+import Application
 import Drawing
 import Editor
 import Support
@@ -43,9 +44,9 @@ final class Session {
     (writer, forecaster) = (FileWriter(inbox: inbox), Forecaster(inbox: inbox))
     store =
       options.storesRanges
-      ? RangeStore { [inbox] in
-        Console.warn($0.description)
-        inbox.post(.editor(.noticed(Notice("Ranges are not remembered", details: [$0.description], isProblem: true))))
+      ? RangeStore { [inbox] notice in
+        notice.details.forEach(Console.warn)
+        inbox.post(.editor(.noticed(notice)))
       } : nil
     (browser, board) = (BrowserWorkers(inbox: inbox), BoardWorkers(inbox: inbox, takeFolder: options.takeFolder))
     handle(.commanded(.open(options.editor.files)))

@@ -1,4 +1,6 @@
+import Application
 import Editor
+import Formats
 import Glibc
 import Support
 import TimelineModel

@@ -1,3 +1,5 @@
+import TimelineModel
+
 /// How loud a sound track is along the clip, as far as it has been read.
 package struct Waveform: Equatable, Sendable {
   /// Keeps a day's recording near a megabyte.
@@ -29,14 +31,14 @@ package struct Waveform: Equatable, Sendable {
 
   /// The height to draw for a span, in 0...1. Nil where nothing has been read.
   package func level(from start: Time, to end: Time) -> Double? {
-    var place = Int(max(0, start.ticks) / step.ticks)
-    let limit = min(peaks.count, max(place + 1, Int(end.ticks / step.ticks)))
-    guard place < limit else { return nil }
+    var peak = Int(max(0, start.ticks) / step.ticks)
+    let limit = min(peaks.count, max(peak + 1, Int(end.ticks / step.ticks)))
+    guard peak < limit else { return nil }
     var level: UInt8 = 0
-    while place < limit {
-      let isWholeGroup = place.isMultiple(of: Self.group) && place + Self.group <= limit
-      level = max(level, isWholeGroup ? groups[place / Self.group] : peaks[place])
-      place += isWholeGroup ? Self.group : 1
+    while peak < limit {
+      let isWholeGroup = peak.isMultiple(of: Self.group) && peak + Self.group <= limit
+      level = max(level, isWholeGroup ? groups[peak / Self.group] : peaks[peak])
+      peak += isWholeGroup ? Self.group : 1
     }
     return Double(level) / Double(loudest)
   }

@@ -1,3 +1,4 @@
+import Formats
 import TestSupport
 import Testing
 import TimelineModel
@@ -48,7 +49,7 @@ private func summary(_ list: RangeList) throws -> [String] {
   @Test func keepsOrderQuotesAndLineNumbers() throws {
     let read = try list("5,6,\"a \"\"b\"\",\r\nc;d\"\r\n,2,5\" disk\r\n1,2,a;b;c\r\n")
     #expect(try summary(read) == ["150..<180 a \"b\",\r\nc;d", "0..<60 5\" disk", "30..<60 a;b;c"])
-    #expect(read.rows.map(\.line) == [1, 3, 4])
+    #expect(read.rows.map(\.origin) == [.line(1), .line(3), .line(4)])
   }
 
   @Test(arguments: [
@@ -113,7 +114,7 @@ private func summary(_ list: RangeList) throws -> [String] {
     }
     let read = try RangeList(bytes: RangeList.csv(of: ranges, in: seed % 2 == 0 ? nil : index))
     #expect(try read.selections(in: index).map(\.selection.frames) == ranges.map(\.selection.frames))
-    #expect(read.rows.map { Array($0.name.utf8) } == ranges.map { Array($0.name.utf8) })
+    #expect(read.sketches.map { Array($0.name.utf8) } == ranges.map { Array($0.name.utf8) })
     #expect(read.notices == [])
   }
 }

@@ -1,3 +1,5 @@
+import Support
+
 /// How the picture of a cut is made.
 package enum CutMode: String, CaseIterable, Sendable {
   /// Copy whole GOPs and encode only the edges.

@@ -1,3 +1,5 @@
+import TimelineModel
+
 extension RangeList {
   struct Cell {
     let text: String
@@ -6,9 +8,11 @@ extension RangeList {
     /// The cell as a time, if it is one. A spreadsheet may write seconds as `1.5E+00`.
     var position: Position? {
       if let typed = Position(text) { return typed }
-      guard text.first?.isNumber == true, text.allSatisfy("0123456789.,eE+-".contains) else { return nil }
-      return Double(String(text.map { $0 == "," ? "." : $0 })).flatMap { $0.isFinite ? .time(Time(seconds: $0)) : nil }
+      return text.first?.isDigit == true ? Double(decimal: text).map { .time(Time(seconds: $0)) } : nil
     }
+
+    /// Whether it leaves a time open. LosslessCut writes the end of a marker as `undefined`.
+    var namesNoTime: Bool { text.allSatisfy(\.isWhitespace) || text.lowercased() == "undefined" }
 
     /// For a message: in quotes, short, and unable to steer a terminal.
     var shown: String {
@@ -27,7 +31,7 @@ extension RangeList {
 
     /// Whether it starts with two cells that make a range or a marker.
     var startsWithTimes: Bool {
-      let filled = cells.prefix(2).filter { !$0.text.isEmpty }
+      let filled = cells.prefix(2).filter { !$0.namesNoTime }
       return cells.count > 1 && !filled.isEmpty && filled.allSatisfy { $0.position != nil }
     }
   }

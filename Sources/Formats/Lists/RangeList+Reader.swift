@@ -1,10 +1,10 @@
+import TimelineModel
+
 extension RangeList {
   /// Turns a table's records into rows, and refuses or points out what could be read in two ways.
   struct Reader {
-    private static let mostNotices: Int = 10
-
     private(set) var rows: [Row] = []
-    private var allNotices: [String] = []
+    private(set) var notices: [String] = []
     private let separator: Unicode.Scalar
     private var columns: Columns = Columns()
     private var timeCells: [(cell: Cell, line: Int)] = []
@@ -13,10 +13,10 @@ extension RangeList {
     init(_ table: Table) throws(RangeListError) {
       separator = table.separator
       let firstHeader = table.records.firstIndex { Columns(header: $0) != nil } ?? 0
-      for (place, record) in table.records.enumerated() {
+      for (number, record) in table.records.enumerated() {
         if let header = Columns(header: record) {
           columns = header
-        } else if place < firstHeader, rows.isEmpty, !record.startsWithTimes || record[1].text.isEmpty {
+        } else if number < firstHeader, rows.isEmpty, !record.startsWithTimes || record[1].namesNoTime {
           continue  // A title above the header.
         } else if !columns.areFromHeader, timeCells.isEmpty, record.isHeading {
           try skip(heading: record)
@@ -27,14 +27,12 @@ extension RangeList {
       try checkThousands()
       guard rows.isEmpty else { return }
       throw RangeListError(
-        line: table.records.first { Columns(header: $0) == nil }?.line,
+        at: table.records.first { Columns(header: $0) == nil }.map { .line($0.line) },
         "no range found; each row needs a start and an end, like 1.5,4,name")
     }
 
-    var notices: [String] {
-      let more = allNotices.count - Self.mostNotices
-      return allNotices.prefix(Self.mostNotices) + (more > 0 ? ["and \(more) more like these"] : [])
-    }
+    /// Whether nothing in the list says that its numbers are seconds.
+    var hasOnlyBareNumbers: Bool { columns.unit == nil && timeCells.allSatisfy { $0.cell.text.allSatisfy(\.isDigit) } }
 
     private mutating func skip(heading record: Record) throws(RangeListError) {
       if let heading = Columns.misleadingHeading(in: record) {
@@ -43,21 +41,30 @@ extension RangeList {
           "the column \(heading.shown) cannot be used; give columns Start and End, in seconds or as clock times")
       }
       let first = record.cells.first { !$0.text.isEmpty } ?? record[0]
-      allNotices.append("line \(record.line): \(first.shown) is skipped; the columns are taken as Start, End, Name")
+      notices.append("line \(record.line): \(first.shown) is skipped; the columns are taken as Start, End, Name")
     }
 
     private mutating func read(_ record: Record) throws(RangeListError) {
       try checkForSplitCells(in: record)
-      let (start, end) = (try time(record, columns.start, "start"), try time(record, columns.end, "end"))
+      let start = try time(record, columns.start, "start")
+      let end = try time(record, columns.end, "end")
       let name = columns.name.map { FormulaGuard.removed(from: record[$0].text) } ?? ""
-      if let end { return rows.append(Row(start: start, end: end, name: name, line: record.line)) }
+      if let end {
+        return rows.append(Row(sketch: RangeSketch(start: start, end: end, name: name), origin: .line(record.line)))
+      }
       let label = columns.name.flatMap { name.isEmpty ? nil : record[$0] } ?? record[columns.start]
-      allNotices.append("line \(record.line): \(label.shown) has no end, so it is a marker and is skipped")
+      notices.append("line \(record.line): \(label.shown) has no end, so it is a marker and is skipped")
     }
 
     private mutating func time(_ record: Record, _ column: Int, _ role: String) throws(RangeListError) -> Position? {
       let cell = record[column]
-      guard !cell.text.allSatisfy(\.isWhitespace) else { return nil }
+      guard !cell.namesNoTime else { return nil }
+      if columns.unit == .frames {
+        guard let frame = Position(cell.text + "f") ?? cell.position, case .frame = frame else {
+          throw RangeListError(line: record.line, "the \(role) \(cell.shown) is not a frame number; write it like 1234")
+        }
+        return frame
+      }
       guard let position = cell.position else {
         let hasBothMarks = cell.text.contains(",") && cell.text.contains(".")
         throw RangeListError(
@@ -90,15 +97,15 @@ extension RangeList {
 
     /// `1,234` is a little over a second to some and twenty minutes to others. The list's other times can tell.
     private mutating func checkThousands() throws(RangeListError) {
-      let decimalMarks = Set(timeCells.filter { $0.cell.thousandsMark == nil }.flatMap(\.cell.text))
+      let decimalMarks = Set(timeCells.filter { AmbiguousNumber($0.cell.text) == nil }.flatMap(\.cell.text))
       for (cell, line) in timeCells {
-        guard let mark = cell.thousandsMark, !decimalMarks.contains(mark) else { continue }
+        guard let number = AmbiguousNumber(cell.text), !decimalMarks.contains(number.mark) else { continue }
+        let mark = number.mark
         let isUsual = (mark == ",") == (separator == ";")
         if decimalMarks.contains(mark == "," ? "." : ",") || (mark == "," && !isUsual) {
-          let (whole, decimal) = (cell.text.filter { $0 != mark }, String(cell.text.map { $0 == mark ? "." : $0 }))
           throw RangeListError(
             line: line,
-            "\(cell.shown) could be \(decimal) or \(whole) seconds; write all times with the same decimal point, "
+            "\(cell.shown) could be \(number.readings) seconds; write all times with the same decimal point, "
               + "and no mark between thousands")
         }
         if !isUsual { assume("point", line: line, "the point in \(cell.shown) is taken as a decimal point") }
@@ -107,7 +114,7 @@ extension RangeList {
 
     /// Each kind of assumption is pointed out once.
     private mutating func assume(_ kind: String, line: Int, _ text: String) {
-      if assumptionsMade.insert(kind).inserted { allNotices.append("line \(line): \(text)") }
+      if assumptionsMade.insert(kind).inserted { notices.append("line \(line): \(text)") }
     }
   }
 }
@@ -115,7 +122,7 @@ extension RangeList {
 extension RangeList.Record {
   /// Words where the times belong. Anything that starts like a number is a mistyped time instead.
   fileprivate var isHeading: Bool {
-    let filled = cells.prefix(2).filter { !$0.text.isEmpty }
+    let filled = cells.prefix(2).filter { !$0.namesNoTime }
     return !filled.isEmpty && filled.allSatisfy { $0.position == nil && $0.text.first?.isNumber == false }
   }
 }
@@ -123,13 +130,4 @@ extension RangeList.Record {
 extension RangeList.Cell {
   /// Whether a comma after it could have been its decimal mark.
   fileprivate var isWhole: Bool { !isQuoted && !text.isEmpty && !text.contains(".") }
-
-  /// The mark in a number that has the shape of `1,234` or `123.456`.
-  fileprivate var thousandsMark: Character? {
-    let whole = text.prefix(while: \.isNumber)
-    let rest = text.dropFirst(whole.count)
-    guard (1...3).contains(whole.count), whole.first != "0", rest.count == 4, rest.dropFirst().allSatisfy(\.isNumber)
-    else { return nil }
-    return rest.first.flatMap { ",.".contains($0) ? $0 : nil }
-  }
 }

@@ -1,12 +1,13 @@
-import Editor
 import Support
 import TimelineModel
 
 /// The text of the settings file: `name = value` lines, and comments that start with `#`.
 ///
 /// Changes are made line by line, so that the user's comments and order stay.
-struct Settings {
-  static let formatVersion: Int = 1
+package struct Settings {
+  private static let formatVersion: Int = 1
+  /// In points, and as large as a window can be.
+  private static let largestWindowSide: Int = 16_384
   private static let template: String = """
     # Settings of trimline. It keeps the volume, the background and the window's size up to date.
     version = \(formatVersion)
@@ -20,46 +21,46 @@ struct Settings {
     """
 
   /// One for each line that could not be read, starting with its number.
-  private(set) var problems: [String] = []
-  private(set) var volume: Double?
-  private(set) var background: Colour?
+  package private(set) var problems: [String] = []
+  package private(set) var volume: Double?
+  package private(set) var background: Colour?
   /// In points.
-  private(set) var windowSize: PixelSize?
-  private(set) var handleWidth: Double?
-  private(set) var thumbnailHeight: Double?
-  private(set) var handlePictures: [SelectionEdge: FilePath] = [:]
+  package private(set) var windowSize: PixelSize?
+  package private(set) var handleWidth: Double?
+  package private(set) var thumbnailHeight: Double?
+  package private(set) var handlePictures: [SelectionEdge: FilePath] = [:]
   private var lines: [String]
   private var lineOfName: [String: Int] = [:]
 
-  /// Takes UTF-8, UTF-16 with a byte order mark, or Latin-1, with any line ending. No bytes give the template.
-  init(bytes: [UInt8]) {
+  /// Takes any usual encoding and line ending. No bytes give the template.
+  package init(bytes: [UInt8]) {
     let text = bytes.isEmpty ? Self.template : String(textFile: bytes)
     lines = text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).map(String.init)
     if lines.count > 1, lines.last == "" { lines.removeLast() }
-    for (place, line) in lines.enumerated() {
-      if let problem = read(line, at: place) { problems.append("line \(place + 1): \(problem)") }
+    for (lineIndex, line) in lines.enumerated() {
+      if let problem = read(line, at: lineIndex) { problems.append("line \(lineIndex + 1): \(problem)") }
     }
   }
 
-  var text: String { lines.joined(separator: "\n") + "\n" }
+  package var text: String { lines.joined(separator: "\n") + "\n" }
 
-  mutating func set(_ name: String, to value: String) {
-    guard let place = lineOfName[name] else {
+  package mutating func set(_ name: String, to value: String) {
+    guard let lineIndex = lineOfName[name] else {
       lineOfName[name] = lines.count
       return lines.append("\(name) = \(value)")
     }
-    lines[place] = "\(name) = \(value)" + (Self.split(lines[place])?.comment ?? "")
+    lines[lineIndex] = "\(name) = \(value)" + (Self.split(lines[lineIndex])?.comment ?? "")
   }
 
-  private mutating func read(_ line: String, at place: Int) -> String? {
+  private mutating func read(_ line: String, at lineIndex: Int) -> String? {
     guard let first = line.first(where: { !$0.isWhitespace }), first != "#", first != ";" else { return nil }
     guard let (name, value, _) = Self.split(line) else { return "expected 'name = value'" }
-    if let earlier = lineOfName.updateValue(place, forKey: name) {
+    if let earlier = lineOfName.updateValue(lineIndex, forKey: name) {
       return "\(name.printable) is set on line \(earlier + 1) too"
     }
     func number(in range: ClosedRange<Double>, unit: String) -> Double? {
       let digits = Self.trimmed(value.lowercased().hasSuffix(unit) ? value.dropLast(unit.count) : value[...])
-      return Double(String(digits.map { $0 == "," ? "." : $0 })).flatMap { range.contains($0) ? $0 : nil }
+      return Double(decimal: digits).flatMap { range.contains($0) ? $0 : nil }
     }
     func expecting(_ result: Any?, _ form: String) -> String? {
       result == nil ? "\(name): '\(value.printable)' is not \(form)" : nil
@@ -74,7 +75,9 @@ struct Settings {
       background = Colour(value)
       return expecting(background, "a colour such as #203040")
     case "window":
-      windowSize = WindowOptions.Geometry(String(value.filter { !$0.isWhitespace }.map { $0 == "×" ? "x" : $0 }))?.size
+      windowSize = PixelRect(value.filter { !$0.isWhitespace }).flatMap {
+        max($0.size.width, $0.size.height) <= Self.largestWindowSide ? $0.size : nil
+      }
       return expecting(windowSize, "a size such as 1280x720")
     case "handle-width":
       handleWidth = number(in: 6...48, unit: "px")

@@ -1,3 +1,5 @@
+import Support
+
 /// Where everything is in an exported picture. The export and its preview both go by this.
 package struct PictureLayout: Equatable, Sendable {
   /// The part that is kept, in the source as it is shown.
@@ -6,19 +8,20 @@ package struct PictureLayout: Equatable, Sendable {
   package let rotation: Int
   /// Of the result.
   package let size: PixelSize
-  /// The watermark's place in the result. It has the mark's own size, unless that would not fit.
+  /// The watermark's area in the result. It has the mark's own size, unless that would not fit.
   package let mark: PixelRect?
 
   /// The same picture at another resolution. The mark shrinks along with it.
   package func resized(to newSize: PixelSize) -> PictureLayout {
-    let (across, down) = (Double(newSize.width) / Double(size.width), Double(newSize.height) / Double(size.height))
-    let place = mark.map { mark in
+    let across = Double(newSize.width) / Double(size.width)
+    let down = Double(newSize.height) / Double(size.height)
+    let area = mark.map { mark in
       let scaled = mark.size.scaled(by: min(across, down))
       let right = Int((Double(mark.x + mark.size.width) * across).rounded())
       let bottom = Int((Double(mark.y + mark.size.height) * down).rounded())
       return PixelRect(x: max(0, right - scaled.width), y: max(0, bottom - scaled.height), size: scaled)
     }
-    return PictureLayout(crop: crop, rotation: rotation, size: newSize, mark: place)
+    return PictureLayout(crop: crop, rotation: rotation, size: newSize, mark: area)
   }
 }
 
@@ -39,7 +42,8 @@ extension ExportOptions {
       return PictureLayout(crop: part, rotation: rotation, size: turned(source), mark: nil)
     }
     if let crop {
-      let (x, y) = (max(0, min(crop.x, source.width - 1)), max(0, min(crop.y, source.height - 1)))
+      let x = max(0, min(crop.x, source.width - 1))
+      let y = max(0, min(crop.y, source.height - 1))
       let room = PixelSize(
         width: min(crop.size.width, source.width - x), height: min(crop.size.height, source.height - y))
       part = PixelRect(x: x, y: y, size: room)
@@ -47,12 +51,12 @@ extension ExportOptions {
     part = PixelRect(x: part.x, y: part.y, size: PixelSize(width: part.size.width & ~1, height: part.size.height & ~1))
     let natural = turned(part.size)
     let size = natural.evenlyScaled(by: Double(max(2, (height ?? natural.height) & ~1)) / Double(natural.height))
-    return PictureLayout(crop: part, rotation: rotation, size: size, mark: mark.map { Self.place($0, in: size) })
+    return PictureLayout(crop: part, rotation: rotation, size: size, mark: mark.map { Self.area(ofMark: $0, in: size) })
   }
 
   private func turned(_ size: PixelSize) -> PixelSize { rotation % 180 == 0 ? size : size.transposed }
 
-  private static func place(_ mark: PixelSize, in picture: PixelSize) -> PixelRect {
+  private static func area(ofMark mark: PixelSize, in picture: PixelSize) -> PixelRect {
     let size =
       mark.width <= picture.width && mark.height <= picture.height ? mark : picture.fitting(aspect: mark.aspect)
     let margin = min(picture.width, picture.height) / 80 * 2

@@ -1,4 +1,5 @@
 import Editor
+import Formats
 import Support
 import TimelineModel
 
@@ -6,7 +7,7 @@ extension RangeList {
   private static let largestBytes: Int = 1 << 20
 
   /// Touches the disk, so it is not for the UI thread. Throws a `Failure` that names the file.
-  init(reading path: FilePath) throws {
+  package init(reading path: FilePath) throws {
     let bytes = try path.readSmallFile("a list of ranges", limit: Self.largestBytes)
     do {
       try self.init(bytes: bytes)
@@ -14,13 +15,11 @@ extension RangeList {
       throw Failure(path, error.description)
     }
   }
-
-  var sketches: [RangeSketch] { rows.map { RangeSketch(start: $0.start, end: $0.end, name: $0.name) } }
 }
 
 extension EditorEvent {
   /// Touches the disk, so it is not for the UI thread.
-  static func readingList(_ path: FilePath) -> EditorEvent {
+  package static func readingList(_ path: FilePath) -> EditorEvent {
     do {
       let list = try RangeList(reading: path)
       return .rangesRead(list.sketches, notices: list.notices.map { "\(path.name): \($0)" })

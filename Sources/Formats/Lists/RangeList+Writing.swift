@@ -1,24 +1,37 @@
+import TimelineModel
+
 extension RangeList {
   /// A list in UTF-8 that reads back as the same frames and names.
   ///
   /// Pass the clip's `index`: where frames lie within a millisecond of each other no time can name each of them, and
   /// such an edge is then written as a frame number.
   package static func csv(of ranges: [(selection: Selection, name: String)], in index: FrameIndex? = nil) -> [UInt8] {
-    let lines = ranges.map { selection, name in
+    let rows = ranges.map { selection, name in
       let starts = [secondsText(selection.start), "\(selection.frames.lowerBound)f"]
       let ends = [secondsText(selection.end), "\(selection.frames.upperBound)f"]
       let spellings = starts.flatMap { start in ends.map { (start: start, end: $0) } }
       let (start, end) =
         spellings.first { (try? index?.selection(from: Position($0), to: Position($1)))?.frames == selection.frames }
         ?? spellings[0]
-      return "\(start),\(end),\(cellText(name))\n"
+      return (start: start, end: end, name: name)
     }
+    return table(of: rows)
+  }
+
+  package static func csv(of saved: [SavedRanges.Entry]) -> [UInt8] {
+    table(of: saved.map { (secondsText(Time(seconds: $0.start)), secondsText(Time(seconds: $0.end)), $0.name) })
+  }
+
+  /// Times that are all whole get a decimal, so that the list cannot be taken for one of frame numbers.
+  private static func table(of rows: [(start: String, end: String, name: String)]) -> [UInt8] {
+    let decimal = rows.allSatisfy { ($0.start + $0.end).allSatisfy(\.isDigit) } ? ".0" : ""
+    let lines = rows.map { "\($0.start)\(decimal),\($0.end)\(decimal),\(cellText($0.name))\n" }
     return Array(("Start,End,Name\n" + lines.joined()).utf8)
   }
 
   /// To the microsecond, without trailing zeros.
   private static func secondsText(_ time: Time) -> String {
-    let microseconds = Int64((time.seconds * 1e6).rounded())
+    let microseconds = Int64((max(.zero, time).seconds * 1e6).rounded())
     var fraction = String(1_000_000 + microseconds % 1_000_000).dropFirst()
     while fraction.last == "0" { fraction.removeLast() }
     return "\(microseconds / 1_000_000)" + (fraction.isEmpty ? "" : ".\(fraction)")
@@ -48,7 +61,8 @@ extension RangeList {
     private static func changingFormulas(
       in name: String, _ change: (ArraySlice<Unicode.Scalar>) -> ArraySlice<Unicode.Scalar>
     ) -> String {
-      var (rest, result) = (Array(name.unicodeScalars)[...], String.UnicodeScalarView())
+      var rest = Array(name.unicodeScalars)[...]
+      var result = String.UnicodeScalarView()
       while !rest.isEmpty {
         let piece = rest.prefix { !breaksCell($0) }
         let first = piece.first { $0 != "'" && $0 != "\"" && !$0.isBlank }

@@ -1,10 +1,17 @@
 extension RangeList {
   /// Where a row has its start, end and name.
   struct Columns {
+    enum Unit {
+      case seconds
+      case frames
+    }
+
     private static let startWords: [String] = ["start", "in", "from", "begin"]
     private static let endWords: [String] = ["end", "out", "to", "stop"]
     private static let nameWords: [String] = ["name", "label", "title"]
-    private static let fillerWords: Set<String> = ["time", "segment", "point", "s", "sec", "secs", "seconds"]
+    private static let secondWords: Set<String> = ["s", "sec", "secs", "seconds"]
+    private static let frameWords: Set<String> = ["frame", "frames"]
+    private static let fillerWords: Set<String> = secondWords.union(["time", "segment", "point"])
     /// A heading with one of these does not hold a start or an end in seconds.
     private static let otherMeasures: Set<String> = [
       "duration", "length", "frame", "frames", "ms", "milliseconds", "min", "minutes",
@@ -15,18 +22,35 @@ extension RangeList {
     private(set) var name: Int? = 2
     private(set) var count: Int = 3
     private(set) var areFromHeader: Bool = false
+    /// What the header says that bare numbers count, if it says so.
+    private(set) var unit: Unit?
 
     /// Those of a list without a header.
     init() {}
 
     init?(header: Record) {
       guard !header.startsWithTimes else { return nil }
-      let headings = header.cells.map { Self.words(of: $0).filter { !Self.fillerWords.contains($0) }.joined() }
-      func column(_ names: [String]) -> Int? {
-        names.lazy.compactMap { name in headings.firstIndex { $0 == name || $0 == name + "time" } }.first
+      let words = header.cells.map(Self.words)
+      let headings = words.map { $0.filter { !Self.fillerWords.contains($0) }.joined() }
+      func column(_ names: [String], endings: [String] = ["", "time"]) -> Int? {
+        names.lazy.compactMap { name in headings.firstIndex { heading in endings.contains { heading == name + $0 } } }
+          .first
       }
-      guard let start = column(Self.startWords), let end = column(Self.endWords) else { return nil }
-      (self.start, self.end, count, areFromHeader) = (start, end, header.cells.count, true)
+      if let start = column(Self.startWords), let end = column(Self.endWords) {
+        self.start = start
+        self.end = end
+        unit = Self.secondWords.isDisjoint(with: words[start]) ? nil : .seconds
+      } else if let start = column(Self.startWords, endings: Array(Self.frameWords)),
+        let end = column(Self.endWords, endings: Array(Self.frameWords))
+      {
+        self.start = start
+        self.end = end
+        unit = .frames
+      } else {
+        return nil
+      }
+      count = header.cells.count
+      areFromHeader = true
       name = column(Self.nameWords) ?? (max(start, end) == 1 ? 2 : nil)
     }
 

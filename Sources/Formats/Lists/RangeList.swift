@@ -1,0 +1,103 @@
+import TimelineModel
+
+/// Why a list of ranges cannot be used. The text gives the line, the value and what to do about it.
+package struct RangeListError: Error, Equatable, CustomStringConvertible {
+  package let description: String
+
+  /// A fault of the whole file has no `origin`.
+  init(at origin: RangeList.Origin?, _ problem: String) { description = (origin.map { "\($0): " } ?? "") + problem }
+
+  init(line: Int, _ problem: String) { self.init(at: .line(line), problem) }
+}
+
+/// Ranges from a table of `Start,End,Name`, as LosslessCut and spreadsheets save it, or from a LosslessCut project.
+package struct RangeList: Equatable, Sendable {
+  /// Where the file names a range, counted from 1.
+  package enum Origin: Equatable, Sendable, CustomStringConvertible {
+    case line(Int)
+    case projectSegment(Int)
+
+    package var description: String {
+      switch self {
+      case .line(let number): "line \(number)"
+      case .projectSegment(let number): "segment \(number)"
+      }
+    }
+  }
+
+  package struct Row: Equatable, Sendable {
+    package let sketch: RangeSketch
+    package let origin: Origin
+  }
+
+  private static let mostNotices: Int = 10
+  /// A range of this many frames is about half a second. Lists with only shorter ones are hardly lists of frames.
+  private static let shortestLikelyFrameCount: Double = 12
+  private static let howToNameFrames: String = "head the columns 'Start frame,End frame,Name'"
+
+  /// At least one.
+  package let rows: [Row]
+  /// What was skipped or assumed.
+  package let notices: [String]
+  /// Whether every time is a whole number without a unit. LosslessCut writes frame numbers that way too.
+  private let hasOnlyBareNumbers: Bool
+
+  package init(bytes: [UInt8]) throws(RangeListError) {
+    let text = String(textFile: bytes)
+    guard !text.utf8.contains(0) else { throw RangeListError(at: nil, "is not a text file; save the list as CSV") }
+    if Project.isProject(text) {
+      try self.init(Project(text))
+    } else {
+      let reader = try Reader(Table(text))
+      self.init(rows: reader.rows, notices: reader.notices, hasOnlyBareNumbers: reader.hasOnlyBareNumbers)
+    }
+  }
+
+  init(rows: [Row], notices: [String], hasOnlyBareNumbers: Bool = false) {
+    var shown = Array(notices.prefix(Self.mostNotices))
+    if notices.count > shown.count { shown.append("and \(notices.count - shown.count) more like these") }
+    let lengths = rows.lazy.compactMap(\.sketch.span).map { ($0.upperBound - $0.lowerBound).seconds }
+    if hasOnlyBareNumbers, lengths.contains(where: { $0 >= Self.shortestLikelyFrameCount }) {
+      shown.append("the whole numbers are taken as seconds; if they are frame numbers, \(Self.howToNameFrames)")
+    }
+    self.rows = rows
+    self.notices = shown
+    self.hasOnlyBareNumbers = hasOnlyBareNumbers
+  }
+
+  package var sketches: [RangeSketch] { rows.map(\.sketch) }
+
+  /// The frames that each row names, in the list's order. They may overlap.
+  package func selections(in index: FrameIndex) throws(RangeListError) -> [(selection: Selection, name: String)] {
+    try rows.map { row throws(RangeListError) in
+      do throws(SelectionError) {
+        return (try index.selection(from: row.sketch.start, to: row.sketch.end), row.sketch.name)
+      } catch {
+        throw RangeListError(at: row.origin, explanation(of: error, for: row.sketch, in: index))
+      }
+    }
+  }
+
+  private func explanation(of error: SelectionError, for sketch: RangeSketch, in index: FrameIndex) -> String {
+    let start = Self.shown(sketch.start ?? .time(.zero))
+    switch error {
+    case .startPastEndOfClip:
+      let fitsAsFrames = rows.allSatisfy { ($0.sketch.span?.upperBound.seconds ?? 0) <= Double(index.frameCount + 1) }
+      let advice =
+        hasOnlyBareNumbers && fitsAsFrames
+        ? "if the list holds frame numbers, \(Self.howToNameFrames)"
+        : "remove it, or check that the list is for this video"
+      return "the start \(start) is past the video's end, \(index.duration.clockText); \(advice)"
+    case .endNotAfterStart:
+      let end = Self.shown(sketch.end ?? .time(index.duration))
+      return "\(start) to \(end) holds no frame; the end must come after the start"
+    }
+  }
+
+  private static func shown(_ position: Position) -> String {
+    switch position {
+    case .time(let time): time.clockText
+    case .frame(let frame): "\(frame)f"
+    }
+  }
+}

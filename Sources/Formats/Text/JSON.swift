@@ -1,0 +1,30 @@
+internal import FoundationEssentials
+import Support
+
+package func encodeJSON(_ value: some Encodable, isPretty: Bool = false) -> [UInt8] {
+  let encoder = JSONEncoder()
+  encoder.outputFormatting =
+    isPretty ? [.withoutEscapingSlashes, .prettyPrinted, .sortedKeys] : [.withoutEscapingSlashes]
+  // With this strategy no value of ours can fail to encode.
+  encoder.nonConformingFloatEncodingStrategy = .convertToString(
+    positiveInfinity: "inf", negativeInfinity: "-inf", nan: "nan")
+  return Array((try? encoder.encode(value)) ?? Data())
+}
+
+/// Throws a `UsageError` that says what is wrong in a user's terms. It calls the text `subject`.
+package func decodeJSON<Value: Decodable>(
+  _ bytes: some Collection<UInt8>, subject: String = "the line", allowsJSON5: Bool = false
+) throws(UsageError) -> Value {
+  let decoder = JSONDecoder()
+  decoder.allowsJSON5 = allowsJSON5
+  do {
+    return try decoder.decode(Value.self, from: Data(bytes))
+  } catch DecodingError.keyNotFound(let key, _) {
+    throw UsageError("\"\(key.stringValue)\" is missing")
+  } catch DecodingError.typeMismatch(_, let context) where !context.codingPath.isEmpty {
+    let member = context.codingPath.last { $0.intValue == nil } ?? context.codingPath[0]
+    throw UsageError("\"\(member.stringValue)\" has the wrong type")
+  } catch {
+    throw error as? UsageError ?? UsageError("\(subject) is not a JSON object of the expected form")
+  }
+}
