@@ -2,13 +2,6 @@ internal import CFFmpeg
 import Support
 import TimelineModel
 
-/// What trimline refuses to open. Each limit is far above real use, and bounds the memory that a file can claim.
-package enum MediaLimits {
-  package static let pictureSide: Int = 16_384
-  package static let tracks: Int = 256
-  package static let frames: Int = 10_000_000
-}
-
 /// FFmpeg's log speaks of its internals, so it is silenced; failures reach the user as `Failure`.
 let silenceFFmpeg: Void = av_log_set_level(AV_LOG_QUIET)
 

@@ -1,7 +1,7 @@
 import Media
 import Support
 
-/// Makes a small picture of each of some files, on a background thread that ends when this is released.
+/// Makes a small picture of each of some files, in the background, until this is released.
 package final class CoverMaker: Sendable {
   private struct Request {
     var files: [FilePath] = []
@@ -13,7 +13,8 @@ package final class CoverMaker: Sendable {
 
   /// Covers fit inside `size`. Files that do not open get none. `report` is called from the maker's thread.
   package init(size: PixelSize, report: @escaping @Sendable (FilePath, Bitmap) -> Void) {
-    startThread(named: "covers", inBackground: true) { [request] in
+    startThread(named: "covers") { [request] in
+      let background = BackgroundThread(named: "cover")
       let converter = PictureConverter()
       while true {
         _ = request.wait { request in request.isClosed || !request.done.isSuperset(of: request.files) ? true : nil }
@@ -21,10 +22,12 @@ package final class CoverMaker: Sendable {
           (request.files.first { request.done.insert($0).inserted }, request.isClosed)
         }
         if isClosed { return }
-        guard let next, let frame = try? Self.cover(of: MediaFile(next)),
-          let bitmap = try? converter.bitmap(of: frame, size: size.fitting(aspect: frame.traits.aspect))
-        else { continue }
-        report(next, bitmap)
+        guard let next else { continue }
+        let bitmap = try? background.run {
+          let frame = try Self.cover(of: MediaFile(next))
+          return try converter.bitmap(of: frame, size: size.fitting(aspect: frame.traits.aspect))
+        }
+        if let bitmap { report(next, bitmap) }
       }
     }
   }

@@ -17,8 +17,8 @@ struct RangeSet: Equatable, Sendable {
       all[all.count - 1] = KeptRange(last.selection, name: last.name.isEmpty ? range.name : last.name)
     }
     if all.isEmpty { all = [KeptRange(rules.index.everything)] }
-    for place in all.indices {
-      active = place
+    for number in all.indices {
+      active = number
       selection = rules.confined(to: room(in: rules.index)).fitting(selection, keeping: .start)
     }
     active = max(0, all.countLeading { $0.selection.start <= time } - 1)
@@ -41,25 +41,25 @@ struct RangeSet: Equatable, Sendable {
   }
 
   /// What lies between a range and the one before it; `all.count` gives the rest of the clip.
-  func gap(before place: Int, in index: FrameIndex) -> ClosedRange<Time> {
-    (place > 0 ? all[place - 1].selection.end : .zero)...(place < all.count
-      ? all[place].selection.start : index.duration)
+  func gap(before number: Int, in index: FrameIndex) -> ClosedRange<Time> {
+    (number > 0 ? all[number - 1].selection.end : .zero)...(number < all.count
+      ? all[number].selection.start : index.duration)
   }
 
   /// How many ranges are over at `time`.
   func count(before time: Time) -> Int { all.countLeading { $0.selection.end <= time } }
 
-  func place(containing time: Time) -> Int? {
-    let place = count(before: time)
-    return place < all.count && all[place].selection.start <= time ? place : nil
+  func number(containing time: Time) -> Int? {
+    let number = count(before: time)
+    return number < all.count && all[number].selection.start <= time ? number : nil
   }
 
-  /// Puts a new, active range into the gap before `place`. False if it does not fit there.
-  mutating func insert(_ selection: Selection, at place: Int, in index: FrameIndex) -> Bool {
-    let gap = gap(before: place, in: index)
+  /// Puts a new, active range into the gap before `number`. False if it does not fit there.
+  mutating func insert(_ selection: Selection, at number: Int, in index: FrameIndex) -> Bool {
+    let gap = gap(before: number, in: index)
     guard selection.length > .zero, gap.contains(selection.start), gap.contains(selection.end) else { return false }
-    all.insert(KeptRange(selection), at: place)
-    active = place
+    all.insert(KeptRange(selection), at: number)
+    active = number
     return true
   }
 

@@ -31,7 +31,7 @@ public struct StripViewport: Equatable, Sendable {
   }
 }
 
-/// One thumbnail's place in the filmstrip.
+/// One thumbnail of the filmstrip, and where it lies.
 public struct StripTile: Equatable, Sendable {
   public let x: Double
   public let width: Double

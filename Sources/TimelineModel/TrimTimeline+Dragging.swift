@@ -29,9 +29,8 @@ extension TrimTimeline {
   /// The span that the handles can cover during a handle drag.
   public var reach: ClosedRange<Time>? {
     guard case .handle = drag?.part else { return nil }
-    let (earliest, latest) = (
-      activeRules.reach(of: .start, in: selection).lowerBound, activeRules.reach(of: .end, in: selection).upperBound
-    )
+    let earliest = activeRules.reach(of: .start, in: selection).lowerBound
+    let latest = activeRules.reach(of: .end, in: selection).upperBound
     return min(earliest, selection.start)...max(latest, selection.end)
   }
 
@@ -109,7 +108,7 @@ extension TrimTimeline {
     return (beyond * configuration.edgeScrollGain).clamped(to: -fastest...fastest)
   }
 
-  /// The edge's own place is left out, or the smallest corrections would be impossible.
+  /// The edge's own time is left out, or the smallest corrections would be impossible.
   private func snapTarget(for edge: SelectionEdge, near time: Time, in drag: Drag) -> Time? {
     guard drag.snaps else { return nil }
     let limit = viewport.length(ofPixels: configuration.snapDistance)
@@ -118,7 +117,7 @@ extension TrimTimeline {
     let frame = index.frame(at: time)
     let keyframes = [index.keyframe(atOrBefore: frame), index.keyframe(after: frame) ?? index.frameCount].map(
       index.start(of:))
-    // Where keyframes crowd, snapping would leave no other place to stop.
+    // Where keyframes crowd, snapping would leave nowhere else to stop.
     let areSparse = keyframes[1] - keyframes[0] >= limit * 4
     let playhead = index.start(of: index.frame(at: drag.playhead) + (edge == .start ? 0 : 1))
     return ([playhead] + (areSparse ? keyframes : [])).filter { $0 != origin && distance($0) <= limit }

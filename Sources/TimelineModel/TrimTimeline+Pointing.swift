@@ -11,10 +11,10 @@ extension TrimTimeline {
   /// What a press takes. Before the drag begins, activate `range(atX:y:)`, as it may belong to another range.
   public func part(atX x: Double, y: Double) -> TimelinePart? { target(atX: x, y: y)?.part }
 
-  /// The place in `ranges` of the one that a press is meant for; nil in a gap.
+  /// The number of the range that a press is meant for; nil in a gap.
   public func range(atX x: Double, y: Double) -> Int? { target(atX: x, y: y)?.range }
 
-  /// The places of the keyframes in view; none where they would be nearer than `spacing` on average.
+  /// The x coordinates of the keyframes in view; none where they would be nearer than `spacing` on average.
   public func keyframeMarks(spacing: Double) -> [Double] {
     let first = index.keyframes.countLeading { index.start(of: $0) < viewport.start }
     let limit = index.keyframes.countLeading { index.start(of: $0) <= viewport.end }
@@ -35,11 +35,11 @@ extension TrimTimeline {
     }
     guard x >= 0, x <= viewport.width else { return nil }
     let time = viewport.time(atX: x)
-    let inside = kept.place(containing: time)
+    let inside = kept.number(containing: time)
     let next = kept.count(before: time)
-    for place in [inside ?? next, next - 1] where ranges.indices.contains(place) && place != activeRange {
-      let edge = edges.first { abs(viewport.x(of: ranges[place].selection.time(of: $0)) - x) <= margin }
-      if let edge { return (.handle(edge), place) }
+    for number in [inside ?? next, next - 1] where ranges.indices.contains(number) && number != activeRange {
+      let edge = edges.first { abs(viewport.x(of: ranges[number].selection.time(of: $0)) - x) <= margin }
+      if let edge { return (.handle(edge), number) }
     }
     let rail = configuration.railHeight + margin / 2
     return ((y <= rail || y >= height - rail) && inside != nil ? .selection : .playhead, inside)

@@ -6,7 +6,7 @@ extension TrimTimeline {
   /// The parts to keep: at least one, in order, and without overlaps.
   public var ranges: [KeptRange] { kept.all }
 
-  /// The place in `ranges` of `selection`.
+  /// The number of `selection` in `ranges`.
   public var activeRange: Int { kept.active }
 
   /// Replaces all ranges. They are sorted, joined where they overlap and fitted to the limits; none means all.
@@ -17,8 +17,8 @@ extension TrimTimeline {
 
   /// Makes another range the selection. That is no edit, and so is not undone.
   @discardableResult
-  public mutating func activateRange(_ place: Int) -> [TimelineChange] {
-    editing { $0.kept.active = place.clamped(to: 0...$0.ranges.count - 1) }
+  public mutating func activateRange(_ number: Int) -> [TimelineChange] {
+    editing { $0.kept.active = number.clamped(to: 0...$0.ranges.count - 1) }
   }
 
   /// Adds a range at the playhead or, if that is inside one, in the next gap. With no gap left, it splits there.
@@ -27,18 +27,18 @@ extension TrimTimeline {
     editing { timeline in
       let current = timeline.kept.count(before: timeline.time)
       let count = timeline.ranges.count
-      let isInGap = timeline.kept.place(containing: timeline.time) == nil
-      for place in Array((isInGap ? current : current + 1)..<count + 1) + (0...current).reversed() {
-        let gap = timeline.kept.gap(before: place, in: timeline.index)
+      let isInGap = timeline.kept.number(containing: timeline.time) == nil
+      for number in Array((isInGap ? current : current + 1)..<count + 1) + (0...current).reversed() {
+        let gap = timeline.kept.gap(before: number, in: timeline.index)
         let room = gap.upperBound - gap.lowerBound
         let length = min(timeline.viewport.span * Self.newRangeShare, room * 0.6)
         let start =
-          isInGap && place == current
+          isInGap && number == current
           ? max(gap.lowerBound, timeline.index.start(of: timeline.frame))
           : timeline.index.boundary(
-            near: place > current ? gap.lowerBound + length * 0.3 : gap.upperBound - length * 1.3, within: gap)
+            near: number > current ? gap.lowerBound + length * 0.3 : gap.upperBound - length * 1.3, within: gap)
         let end = timeline.index.boundary(near: start + length, within: start...gap.upperBound)
-        if timeline.insert(timeline.index.selection(start: start, end: end), at: place) {
+        if timeline.insert(timeline.index.selection(start: start, end: end), at: number) {
           return timeline.showEdge(.start)
         }
       }
@@ -68,7 +68,7 @@ extension TrimTimeline {
     return editing { $0.kept = RangeSet(gaps.map { KeptRange($0) }, rules: $0.rules, activeAt: $0.time) }
   }
 
-  /// Moves one edge of the selection to a typed place, as far as its neighbours and the limits allow.
+  /// Moves one edge of the selection to a typed time or frame, as far as its neighbours and the limits allow.
   @discardableResult
   public mutating func move(_ edge: SelectionEdge, to position: Position) throws(SelectionError) -> [TimelineChange] {
     let wanted =
@@ -89,8 +89,8 @@ extension TrimTimeline {
       let index = timeline.index
       let next = timeline.kept.count(before: timeline.time)
       let frame = index.selection(of: timeline.frame..<timeline.frame + 1)
-      if let place = timeline.kept.place(containing: timeline.time) {
-        timeline.kept.active = place
+      if let number = timeline.kept.number(containing: timeline.time) {
+        timeline.kept.active = number
       } else if timeline.ranges.count > 1, timeline.activeRange != (edge == .start ? next : next - 1) {
         let gap = timeline.kept.gap(before: next, in: index)
         guard timeline.insert(index.selection(start: gap.lowerBound, end: gap.upperBound), at: next) else { return }
@@ -99,22 +99,22 @@ extension TrimTimeline {
     }
   }
 
-  /// False if the gap before `place` is too small.
-  private mutating func insert(_ wanted: Selection, at place: Int) -> Bool {
-    let fitted = rules.confined(to: kept.gap(before: place, in: index)).fitting(wanted, keeping: .start)
-    return rules.allows(fitted) && kept.insert(fitted, at: place, in: index)
+  /// False if the gap before `number` is too small.
+  private mutating func insert(_ wanted: Selection, at number: Int) -> Bool {
+    let fitted = rules.confined(to: kept.gap(before: number, in: index)).fitting(wanted, keeping: .start)
+    return rules.allows(fitted) && kept.insert(fitted, at: number, in: index)
   }
 
   private mutating func split() {
-    guard let place = kept.place(containing: time) else { return }
-    let whole = ranges[place].selection
+    guard let number = kept.number(containing: time) else { return }
+    let whole = ranges[number].selection
     let cut = index.start(of: frame)
     guard whole.start < cut, whole.frames.dropFirst().contains(frame) else { return }
     let head = Selection(frames: whole.frames.lowerBound..<frame, start: whole.start, end: cut)
     let tail = Selection(frames: frame..<whole.frames.upperBound, start: cut, end: whole.end)
     guard rules.allows(head), rules.allows(tail) else { return }
-    kept.active = place
+    kept.active = number
     selection = head
-    _ = kept.insert(tail, at: place + 1, in: index)
+    _ = kept.insert(tail, at: number + 1, in: index)
   }
 }

@@ -48,9 +48,13 @@ private func plain(_ colour: String, tone hertz: Int, seconds: Double = 1) -> Cl
     let window = try RunningWindow([teal.path()], on: desktop, size: "320x200")
     let video = try window.area("video")
     try window.command("play")
-    try waitUntil("the window is teal") { isNear(desktop.colour(at: video.point(0.5, 0.2)), [0, 128, 128]) }
     let corner = video.point(0.5, 0.2)
     let region = PixelRect(x: corner.x - 16, y: corner.y - 9, size: PixelSize(width: 33, height: 19))
+    // The controls shade the top of the picture, and fade out after a while. One row can be teal before all are.
+    try waitUntil("the shade has gone") {
+      let colours = Set((0..<region.size.height).map { desktop.colour(at: (corner.x, region.y + $0)) })
+      return colours.count == 1 && colours.allSatisfy { isNear($0, [0, 128, 128]) }
+    }
     let studio = try Studio(.screen(region), on: desktop, recordsSound: true)
     let take = try studio.start()
     try studio.record(until: 1.5)

@@ -69,7 +69,8 @@ struct PictureEngineTests {
       })
   func atRestThePictureIsThatOfAStraightDecode(clip: Clip) throws {
     let bench = try Bench(clip.path())
-    let (straight, converter) = (try FrameDecoder(bench.file, index: bench.index), PictureConverter())
+    let straight = try FrameDecoder(bench.file, index: bench.index)
+    let converter = PictureConverter()
     var frames: [VideoFrame] = []
     while let frame = try straight.next() { frames.append(frame) }
     var random = SeededGenerator(seed: 5)
@@ -79,7 +80,8 @@ struct PictureEngineTests {
       for _ in 0..<10 {
         frame = (frame + Int.random(in: -9...9, using: &random)).clamped(to: 0...frames.count - 1)
         bench.want(frame) {
-          ($0.isDragging, $0.rate) = (round % 3 == 0, round % 3 == 1 ? Double(round % 2 * 4 - 2) : 0)
+          $0.isDragging = round % 3 == 0
+          $0.rate = round % 3 == 1 ? Double(round % 2 * 4 - 2) : 0
         }
         usleep(3000)
       }
@@ -99,7 +101,7 @@ struct PictureEngineTests {
     }
   }
 
-  @Test func theStoreKeepsToItsBudgetAndFollowsThePlayhead() throws {
+  @Test func theStoreKeepsToItsBudgetAndComesToRest() throws {
     let bench = try Bench(Self.longGOP.path(), cacheBytes: 600_000)
     for frame in [100, 800] {
       bench.want(frame)
@@ -117,7 +119,10 @@ struct PictureEngineTests {
   @Test func playingForwardsDecodesEveryFrameAndTurnsAtTheLoop() throws {
     let bench = try Bench(Self.longGOP.path())
     for frame in Array(200..<260) + Array(200..<210) {
-      bench.want(frame) { ($0.rate, $0.jump) = (1, .init(from: 200..<260, to: 200..<260)) }
+      bench.want(frame) {
+        $0.rate = 1
+        $0.jump = .init(from: 200..<260, to: 200..<260)
+      }
       #expect(try bench.waitFor(frame, .quick).bitmap.number == frame)
     }
   }
@@ -125,7 +130,11 @@ struct PictureEngineTests {
   @Test func thumbnailsShowTheirOwnFrames() throws {
     let bench = try Bench(Self.longGOP.path())
     let wanted = [500, 77, 899, 260]
-    bench.want(0) { ($0.thumbnails, $0.thumbnailHeight, $0.rate) = (wanted, 54, 1) }
+    bench.want(0) {
+      $0.thumbnails = wanted
+      $0.thumbnailHeight = 54
+      $0.rate = 1
+    }
     try waitUntil("all thumbnails have come") { bench.thumbnails.count == wanted.count }
     #expect(bench.thumbnails.allSatisfy { $1.number == $0 && $1.size == PixelSize(width: 96, height: 54) })
   }
@@ -136,10 +145,20 @@ struct PictureEngineTests {
     let folder = try ScratchFolder()
     try data.write(to: URL(filePath: folder.file("damaged.mp4")))
     let bench = try Bench(folder.file("damaged.mp4"))
-    let numbers = try (0..<120).reversed().map { frame in
+    let straight = try FrameDecoder(bench.file, index: bench.index)
+    var survivors: Set<Int> = []
+    while let frame = try straight.next() { survivors.insert(frame.number) }
+    let lost = (0..<120).filter { !survivors.contains($0) }
+    try #require(lost.count > 3 && lost.allSatisfy((24..<72).contains), "the damage cost \(lost)")
+
+    var numbers: [Int: Int] = [:]
+    for frame in (0..<120).reversed() {
       bench.want(frame)
-      return try bench.waitFor(frame, .full).bitmap.number
+      numbers[frame] = try bench.waitFor(frame, .full).bitmap.number
     }
-    #expect(numbers.first == 119 && numbers.last == 0 && numbers != Array((0..<120).reversed()))
+    // The GOPs without damage are exact, and a lost frame shows the last one before it that was not.
+    #expect((Array(0..<24) + Array(72..<120)).filter { numbers[$0] != $0 } == [])
+    for frame in lost { #expect(numbers[frame] == numbers[survivors.filter { $0 < frame }.max()!], "frame \(frame)") }
+    #expect(numbers[lost[0]] == lost[0] - 1)
   }
 }

@@ -43,6 +43,19 @@ struct CommandLineTests {
     #expect(try frameNumbers(in: folder.file("out.mp4")) == Array(0..<30))
   }
 
+  @Test func theNamesInOptionsCanHoldAnyBytes() throws {
+    let folder = try ScratchFolder()
+    let line = #"""
+      odd=$'\xff\n%d'; mkdir "$odd"; echo 0,1 > "$odd/$odd.csv"
+      trimline frame in.mp4 --output="$odd/$odd.png" &&
+        trimline cut in.mp4 --ranges="$odd/$odd.csv" --watermark="$odd/$odd.png" "-o$odd/$odd.mp4" &&
+        mv "$odd/$odd.mp4" out.mp4; rm -r "$odd"
+      """#
+    #expect(try shell(line, in: folder).errors == "")
+    // The watermark is the first frame, and covers all of each picture.
+    #expect(try frameNumbers(in: folder.file("out.mp4")) == Array(repeating: 0, count: 30))
+  }
+
   @Test(arguments: [
     ("cut missing.mp4 -o out.mp4", 1, "missing.mp4: no such file"),
     ("cut empty.mp4 -o out.mp4", 1, "empty.mp4: the file is empty"),
@@ -60,6 +73,9 @@ struct CommandLineTests {
     ("--geometry 0x0", 2, "is not a size"), ("--volume nan", 2, "from 0 to 100"),
     ("info --loop in.mp4", 2, "not an option of"),
     ("cut in.mp4 -output out.mp4", 2, "did you mean --output?"), ("cutt in.mp4 -o out.mp4", 2, "mean 'trimline cut'?"),
+    ("cut in.mp4 --size 1,500kB -o out.mp4", 2, "--size: '1,500' could be 1.500 or 1500"),
+    ("cut in.mp4 --keep 0..1,500ms -o out.mp4", 2, "--keep: '1,500' could be"),
+    ("frame in.mp4 --at 1,500 -o out.png", 2, "--at: '1,500' could be"),
     ("--at", 2, "needs a value"), ("--fit wide", 2, "one of fit, fill, stretch"),
   ])
   func mistakesAreExplainedAndChangeNothing(words: String, status: Int32, complaint: String) throws {

@@ -1,64 +1,6 @@
 import Foundation
-import Synchronization
 import TestSupport
 import Testing
-
-/// Serves one file on the loopback address. `/missing` is not found, and `/silent` never answers.
-private final class WebServer: Sendable {
-  let address: String
-  private let listener: Int32
-  private let sent = Mutex(0)
-
-  init(file: String, servesRanges: Bool = true) throws {
-    let listener = socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
-    var (place, length) = (sockaddr_in(), socklen_t(MemoryLayout<sockaddr_in>.size))
-    (place.sin_family, place.sin_addr.s_addr) = (sa_family_t(AF_INET), inet_addr("127.0.0.1"))
-    try withUnsafeMutableBytes(of: &place) {
-      let pointer = $0.bindMemory(to: sockaddr.self).baseAddress
-      guard bind(listener, pointer, length) == 0, listen(listener, 64) == 0,
-        getsockname(listener, pointer, &length) == 0
-      else {
-        throw TestFailure("cannot listen")
-      }
-    }
-    (self.listener, address) = (listener, "http://127.0.0.1:\(place.sin_port.bigEndian)")
-    let data = try Data(contentsOf: URL(filePath: file))
-    Thread.detachNewThread { [weak self] in
-      while case let client = accept(listener, nil, nil), client >= 0, let self {
-        Thread.detachNewThread { self.answer(client, with: data, servesRanges: servesRanges) }
-      }
-    }
-  }
-
-  deinit { shutdown(listener, Int32(SHUT_RDWR)) }
-
-  var bytesSent: Int { sent.withLock { $0 } }
-
-  private func answer(_ client: Int32, with data: Data, servesRanges: Bool) {
-    defer { close(client) }
-    var (buffer, small) = ([UInt8](repeating: 0, count: 4096), Int32(16_384))
-    setsockopt(client, SOL_SOCKET, SO_SNDBUF, &small, 4)
-    let length = recv(client, &buffer, buffer.count, 0)
-    let request = String(decoding: buffer.prefix(max(0, length)), as: UTF8.self)
-    if request.contains("/silent") {
-      _ = recv(client, &buffer, 1, 0)
-      return
-    }
-    let start = servesRanges ? request.firstMatch(of: /bytes=(\d+)/).flatMap { Int($0.1) } ?? 0 : 0
-    let status =
-      request.contains("/missing")
-      ? "404 Not Found"
-      : servesRanges ? "206 Partial Content\r\nContent-Range: bytes \(start)-\(data.count - 1)/\(data.count)" : "200 OK"
-    let response = Data("HTTP/1.1 \(status)\r\nContent-Length: \(data.count - start)\r\n\r\n".utf8) + data[start...]
-    for offset in stride(from: 0, to: response.count, by: 16_384) {
-      let count = response.dropFirst(offset).prefix(16_384).withUnsafeBytes {
-        send(client, $0.baseAddress, $0.count, Int32(MSG_NOSIGNAL))
-      }
-      guard count > 0 else { return }
-      sent.withLock { $0 += count }
-    }
-  }
-}
 
 struct WebTests {
   /// About 90 MB of two minutes: a filler pads the frames out.
@@ -87,6 +29,19 @@ struct WebTests {
   @Test func aServerWithoutRangesWorksToo() throws {
     let server = try WebServer(file: Clip.plain.path(), servesRanges: false)
     try RunningWindow(["--at", "3", server.address + "/plain.mp4"]).waitForFrame(90)
+  }
+
+  @Test(arguments: ["cut -o out.mp4", "frame --at 3 -o out.png", "info"])
+  func anInterruptEndsTheWaitForAStalledServer(words: String) throws {
+    let server = try WebServer(file: Clip.plain.path())
+    let folder = try ScratchFolder()
+    server.mood = .stalled
+    let arguments = words.split(separator: " ").map { $0.hasPrefix("out.") ? folder.file(String($0)) : String($0) }
+    let program = try Program([RunningWindow.programPath] + arguments + [server.address + "/plain.mp4"])
+    try waitUntil("the server has stalled") { server.troubles > 0 }
+    program.send(SIGINT)
+    let result = try program.finish(within: 5)
+    #expect(result.status == 130 && result.errors == "trimline: interrupted\n" && folder.names == [])
   }
 
   @Test(arguments: [("missing", "404 Not Found"), ("silent", "no answer within 8 seconds")])

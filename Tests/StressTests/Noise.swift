@@ -55,6 +55,8 @@ enum Samples {
   static let lists = [
     "Start,End,Name\n0.5,1,\"a, \"\"b\"\"\"\n1.5,,marker\n2,3.25,c\n", "Title\r\n\r\nstart;end\r\n0,5;1,5\r\n;;\r\n",
     "sep=|\n,1|x\n30f|60f", "0:00.5\t0:01\tname\n",
+    "{version: 2, cutSegments: [{start: 0.5, end: 1, name: 'a'}, {start: 2}]}",
+    "Start frame,End frame\n3,30\n9,undefined",
   ]
   static let settings = """
     version = 1

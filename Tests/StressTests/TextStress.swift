@@ -33,7 +33,8 @@ struct TextStress {
     let clip = try Clip("two-seconds.mp4", Clip.source(seconds: 2) + Clip.h264).path()
     var written = 0
     for round in 0..<rounds {
-      var (random, folder) = (Subject.generator(round: round), try ScratchFolder())
+      var random = Subject.generator(round: round)
+      let folder = try ScratchFolder()
       var options = (0..<random.number(1...3)).flatMap { _ in random.pick(Samples.exportOptions) }
       // A valid picture of this many lines is merely slow.
       options = options.map { random.renumbered($0) }.map { $0 == "16384" ? "2" : $0 }
@@ -49,23 +50,70 @@ struct TextStress {
       for name in outputs { try checkIsIntact(folder.file(name), doing) }
       written += outputs.count
     }
+    #expect(written > 0, "every cut was refused")
     subject.report("\(rounds) cuts with odd options and lists; \(written) files written, all intact")
   }
 
   private func readTime(_ random: inout SeededGenerator) -> Bool {
     let text =
       random.once(in: 4) ? random.scraps() : String(decoding: random.garbled(random.pick(Samples.times)), as: UTF8.self)
+    if let expected = Self.plainMeaning(of: text) { #expect(Position(text) == expected, "\(text)") }
     guard let position = Position(text) else { return false }
-    #expect((0..<120).contains(index.frame(at: position)), "\(text)")
+    #expect(text.lowercased().allSatisfy { $0.isWhitespace || "0123456789.,:hminsf".contains($0) }, "\(text)")
     if case .time(let time) = position, case .time(let again) = Position(time.clockText) ?? .frame(0) {
       #expect(abs((again - time).ticks) <= Time.tolerance.ticks, "\(text)")
     }
     return true
   }
 
+  /// The commonest spellings, read independently of the product.
+  private static func plainMeaning(of text: String) -> Position? {
+    if let frame = text.wholeMatch(of: /([0-9]{1,9})f/) { return .frame(Int(frame.1)!) }
+    guard let time = text.wholeMatch(of: /(?:([0-9]{1,4}):)?([0-5]?[0-9])(?:[.,]([0-9]{1,3}))?/) else { return nil }
+    let milliseconds = Int64((String(time.3 ?? "") + "000").prefix(3))!
+    let seconds = Int64(time.1 ?? "0")! * 60 + Int64(time.2)!
+    return .time(Time(ticks: (seconds * 1000 + milliseconds) * Time.tolerance.ticks))
+  }
+
+  /// However a spreadsheet spells and encodes a list, it names the same frames.
+  @Test func everyDialectOfAListGivesItsOwnFrames() throws {
+    for round in 0..<Subject.count(short: 300, full: 10_000) {
+      var random = Subject.generator(round: round)
+      let separator = random.pick([",", ";", "\t"])
+      let mark = separator == "," ? "." : random.pick([".", ","])
+      let columns = random.pick([[0, 1, 2], [2, 0, 1], [1, 2, 0]])
+      var rows = [["Start", "End", "Name"]]
+      var expected: [String] = []
+      for _ in 0..<random.number(1...5) {
+        let start = random.number(0...29)
+        let end = start + random.number(1...10)
+        let name = random.pick(["a", "niño", "5 €", "x\(separator)y", "\"b\"", ""])
+        let times = [start, end].map {
+          random.pick(["\($0 / 10)\(mark)\($0 % 10)", "0:0\($0 / 10)\(mark)\($0 % 10)00", "\($0 * 3)f"])
+        }
+        rows.append(times + ["\"" + name.replacing("\"", with: "\"\"") + "\""])
+        expected.append("\(start * 3..<end * 3) \(name)")
+      }
+      let lines =
+        random.pick([[], ["Best takes", ""]]) + rows.map { row in columns.map { row[$0] }.joined(separator: separator) }
+      let text = lines.joined(separator: random.pick(["\n", "\r\n", "\r"]))
+      let bytes = text.data(using: random.pick([.utf8, .utf16, .utf16BigEndian, .windowsCP1252]))!
+      let list = try RangeList(bytes: Array(bytes))
+      #expect(try list.selections(in: index).map { "\($0.selection.frames) \($0.name)" } == expected, "\(text)")
+      #expect(list.notices == [], "\(text)")
+    }
+  }
+
   private func readList(_ random: inout SeededGenerator) throws -> Bool {
     let bytes = random.garbledFile(random.pick(Samples.lists))
-    guard let ranges = try? RangeList(bytes: bytes).selections(in: index) else { return false }
+    let ranges: [(selection: Selection, name: String)]
+    do {
+      ranges = try RangeList(bytes: bytes).selections(in: index)
+    } catch {
+      let saysWhere = error.description.starts(with: /(line|segment) [0-9]+: |is |no range found/)
+      #expect(saysWhere && error.description == error.description.printable, "\(error) for \(bytes)")
+      return false
+    }
     let again = try RangeList(bytes: RangeList.csv(of: ranges, in: index)).selections(in: index)
     #expect(again.map(\.selection.frames) == ranges.map(\.selection.frames), "\(bytes)")
     #expect(again.map(\.name) == ranges.map(\.name), "\(bytes)")
@@ -76,8 +124,11 @@ struct TextStress {
     let bytes = random.garbledFile(Samples.settings)
     var settings = Settings(bytes: bytes)
     guard settings.problems.isEmpty else { return false }
+    #expect((0...1).contains(settings.volume ?? 0) && (6...48).contains(settings.handleWidth ?? 6), "\(bytes)")
     settings.set("volume", to: "25")
-    #expect(Settings(bytes: Array(settings.text.utf8)).volume == 0.25, "\(bytes)")
+    let again = Settings(bytes: Array(settings.text.utf8))
+    #expect(again.problems == [] && again.volume == 0.25, "\(bytes)")
+    #expect(again.background == settings.background && again.windowSize == settings.windowSize, "\(bytes)")
     return true
   }
 
@@ -90,8 +141,11 @@ struct TextStress {
       return [random.once(in: 8) ? random.garbled(name) : Array(name.utf8), random.garbled(random.pick(values))]
     }
     guard let arguments = try? Arguments(words) else { return false }
-    let results: [Any?] = [try? WindowOptions(arguments), try? arguments.exportOptions(), try? arguments.keptSpans()]
-    return results.allSatisfy { $0 != nil }
+    guard let options = try? WindowOptions(arguments).editor else { return false }
+    #expect((0...1).contains(options.sound.volume) && (0.25...4).contains(options.rate), "\(words)")
+    #expect(options.export.byteLimit ?? 1 > 0 && (2...16_384).contains(options.export.height ?? 2), "\(words)")
+    #expect([0, 90, 180, 270].contains(options.export.rotation), "\(words)")
+    return true
   }
 
   private func readRequest(_ random: inout SeededGenerator) -> Bool {

@@ -39,15 +39,15 @@ final class Microphone: Sendable {
     _ = state.wait(until: deadline) { $0.isOpen || $0.hasEnded ? true : nil }
   }
 
-  /// Whether the tape has reached `place`, or never will.
-  func hasPassed(_ place: Int, waitingUntil deadline: Duration) -> Bool {
-    state.wait(until: deadline) { $0.tape.end >= place || $0.hasEnded ? true : nil } ?? false
+  /// Whether the tape has reached `sample`, or never will.
+  func hasPassed(_ sample: Int, waitingUntil deadline: Duration) -> Bool {
+    state.wait(until: deadline) { $0.tape.end >= sample || $0.hasEnded ? true : nil } ?? false
   }
 
-  func read(_ places: Range<Int>) -> [Float] { state.withLock { $0.tape.read(places) } }
+  func read(_ samples: Range<Int>) -> [Float] { state.withLock { $0.tape.read(samples) } }
 
   /// What has been heard until now can still be read.
-  func close() { state.withLock { $0.closing = $0.closing ?? SoundTape.place(of: .now + Self.overhang) } }
+  func close() { state.withLock { $0.closing = $0.closing ?? SoundTape.sampleNumber(of: .now + Self.overhang) } }
 
   /// Returns the code of a failure.
   private static func record(from server: String?, into state: Monitor<State>) -> Int32? {
@@ -65,7 +65,7 @@ final class Microphone: Sendable {
       guard pa_simple_read(stream, &block, bytes, &code) >= 0 else { return code }
       // The age of the next sample to be read, in microseconds.
       let latency = pa_simple_get_latency(stream, nil)
-      let end = SoundTape.place(of: .now - .microseconds(latency < 60_000_000 ? latency : 0))
+      let end = SoundTape.sampleNumber(of: .now - .microseconds(latency < 60_000_000 ? latency : 0))
       state.update { $0.tape.append(block, at: end - blockLength) }
     }
     return nil

@@ -43,7 +43,8 @@ final class PictureInput {
       var options = ["framerate": "30"]
       if let region {
         options["video_size"] = "\(region.size.width)x\(region.size.height)"
-        (options["grab_x"], options["grab_y"]) = ("\(region.x)", "\(region.y)")
+        options["grab_x"] = "\(region.x)"
+        options["grab_y"] = "\(region.y)"
       }
       device = try Self.open("x11grab", address: display, options: options, name: name) { refusal in
         if let region, refusal.code == EINVAL { return "the region \(region) does not lie inside it" }

@@ -1,13 +1,13 @@
 import Support
 
-/// The last few seconds of a sound input, each sample at its place on the monotonic clock.
+/// The last few seconds of a sound input, with its samples numbered by the monotonic clock.
 ///
 /// A sound card's clock runs a little fast or slow, so now and then a sample is left out or repeated.
 struct SoundTape {
   static let sampleRate: Int = 48_000
   static let channels: Int = 2
   private static let keptLength: Int = 4 * sampleRate
-  /// One measurement of a block's place is too noisy to act on.
+  /// One measurement of a block's time is too noisy to act on.
   private static let measurements: Int = 9
   /// Smaller errors are left alone.
   private static let slack: Int = sampleRate * 3 / 1000
@@ -19,19 +19,19 @@ struct SoundTape {
   private var errors: [Int] = []
 
   /// A moment as a count of sample frames.
-  static func place(of moment: Duration) -> Int { Int((moment.seconds * Double(sampleRate)).rounded()) }
+  static func sampleNumber(of moment: Duration) -> Int { Int((moment.seconds * Double(sampleRate)).rounded()) }
 
-  /// The place after the newest sample.
+  /// The number of the next sample.
   var end: Int { start + samples.count / Self.channels }
 
-  /// `place` is where the block's first sample was measured to belong.
-  mutating func append(_ block: [Float], at place: Int) {
-    if samples.isEmpty || abs(place - end) > Self.keptLength {
+  /// `number` is where the block's first sample was measured to belong.
+  mutating func append(_ block: [Float], at number: Int) {
+    if samples.isEmpty || abs(number - end) > Self.keptLength {
       samples = []
-      start = place
+      start = number
       errors = []
     }
-    errors = errors.suffix(Self.measurements - 1) + [place - end]
+    errors = errors.suffix(Self.measurements - 1) + [number - end]
     let error = errors.count < Self.measurements ? 0 : errors.sorted()[Self.measurements / 2]
     if abs(error) > Self.jump {
       // The gap lies before the blocks that showed it, so those move.
@@ -52,12 +52,12 @@ struct SoundTape {
   }
 
   /// Silence where the tape has nothing.
-  func read(_ places: Range<Int>) -> [Float] {
-    var result = [Float](repeating: 0, count: places.count * Self.channels)
-    let held = places.clamped(to: start..<end)
+  func read(_ numbers: Range<Int>) -> [Float] {
+    var result = [Float](repeating: 0, count: numbers.count * Self.channels)
+    let held = numbers.clamped(to: start..<end)
     guard !held.isEmpty else { return result }
     let from = (held.lowerBound - start) * Self.channels
-    let to = (held.lowerBound - places.lowerBound) * Self.channels
+    let to = (held.lowerBound - numbers.lowerBound) * Self.channels
     result[to..<to + held.count * Self.channels] = samples[from..<from + held.count * Self.channels]
     return result
   }

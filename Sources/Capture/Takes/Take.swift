@@ -82,17 +82,23 @@ final class Take: Sendable {
 
   /// What is in the queue is still written.
   func stop(because failure: Failure? = nil) {
-    state.update { if !$0.isStopped { ($0.isStopped, $0.sourceFailure) = (true, failure) } }
+    state.update { state in
+      guard !state.isStopped else { return }
+      state.isStopped = true
+      state.sourceFailure = failure
+    }
   }
 
   func waitUntilEnded() { _ = state.wait { $0.hasEnded ? true : nil } }
 
   /// Returns the last event.
   private func record(in folder: FilePath?) -> CaptureEvent {
-    var (file, failure): (TakeFile?, Failure?) = (nil, nil)
+    var file: TakeFile?
+    var failure: Failure?
     var notices: [String] = []
     do {
-      if let first = state.wait(for: { $0.queue.isEmpty && !$0.isStopped ? nil : .some($0.queue.first) }) ?? nil {
+      _ = state.wait { $0.queue.isEmpty && !$0.isStopped ? nil : true }
+      if let first = state.withLock({ $0.queue.first }) {
         let created = try TakeFile(in: folder ?? videosFolder())
         file = created
         do {

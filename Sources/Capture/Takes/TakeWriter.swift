@@ -7,7 +7,7 @@ final class TakeWriter {
   /// An encoded picture that waits for the sound that goes with it.
   private struct Pending {
     let packets: [Packet]
-    /// Places on the microphone's tape.
+    /// Sample numbers on the microphone's tape.
     let sound: Range<Int>
     let microphone: Microphone?
     let deadline: Duration
@@ -59,11 +59,11 @@ final class TakeWriter {
   func add(_ frame: VideoFrame, in slot: TakeClock.Slot, hearing microphone: Microphone?) throws {
     try picture.encoder.send(frame, label: slot.number)
     let end = step.time(Int64(slot.number + 1))
-    let origin = SoundTape.place(of: slot.origin)
-    let places = [length, end].map { origin + SoundTape.place(of: .seconds($0.seconds)) }
+    let origin = SoundTape.sampleNumber(of: slot.origin)
+    let numbers = [length, end].map { origin + SoundTape.sampleNumber(of: .seconds($0.seconds)) }
     pending.append(
       Pending(
-        packets: try picturePackets(), sound: places[0]..<places[1], microphone: hasSound ? microphone : nil,
+        packets: try picturePackets(), sound: numbers[0]..<numbers[1], microphone: hasSound ? microphone : nil,
         deadline: .now + Self.soundPatience))
     length = end
     try writeWhatIsReady()
@@ -119,17 +119,17 @@ final class TakeWriter {
 
   private func write(_ item: Pending) throws {
     // After dropped pictures most of the sound comes before this one.
-    let own = SoundTape.place(of: .seconds(step.time(1).seconds))
+    let own = SoundTape.sampleNumber(of: .seconds(step.time(1).seconds))
     let middle = max(item.sound.lowerBound, item.sound.upperBound - own)
     try writeSound(item.sound.lowerBound..<middle, from: item.microphone)
     for packet in item.packets { try muxer.write(packet, countedIn: step, to: picture.track) }
     try writeSound(middle..<item.sound.upperBound, from: item.microphone)
   }
 
-  private func writeSound(_ places: Range<Int>, from microphone: Microphone?) throws {
+  private func writeSound(_ numbers: Range<Int>, from microphone: Microphone?) throws {
     guard let block = sound?.encoder.blockLength else { return }
-    for start in stride(from: places.lowerBound, to: places.upperBound, by: block) {
-      let piece = start..<min(places.upperBound, start + block)
+    for start in stride(from: numbers.lowerBound, to: numbers.upperBound, by: block) {
+      let piece = start..<min(numbers.upperBound, start + block)
       samples += microphone?.read(piece) ?? SoundTape().read(piece)
       guard samples.count >= block * SoundTape.channels else { continue }
       try encodeSound(Array(samples.prefix(block * SoundTape.channels)))

@@ -1,3 +1,4 @@
+import Support
 import TimelineModel
 
 extension RangeList {
@@ -16,8 +17,8 @@ extension RangeList {
 
     /// For a message: in quotes, short, and unable to steer a terminal.
     var shown: String {
-      let safe = text.unicodeScalars.prefix(40).map { $0.properties.generalCategory == .control ? "\u{FFFD}" : $0 }
-      return "'\(String(String.UnicodeScalarView(safe)))\(text.unicodeScalars.count > 40 ? "…" : "")'"
+      let start = String(text.unicodeScalars.prefix(40))
+      return "'\(start.printable)\(text.unicodeScalars.count > 40 ? "…" : "")'"
     }
   }
 

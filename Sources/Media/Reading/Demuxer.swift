@@ -37,6 +37,7 @@ final class Demuxer {
       throw Failure(source.path, "has no video of its own: it is \(String(optional: found.long_name) ?? String(name))")
     }
     format = String(name)
+    try MediaLimits.checkHeader(of: source, format: format)
     if probing == .pictureOnly, name == "mov" {
       input.hiddenBoxes = source.soundTablePositions
       input.restart()
@@ -52,6 +53,10 @@ final class Demuxer {
     let status = avformat_open_input(&opening, "", probed, nil)
     guard status >= 0, let opened = opening else {
       if let failure = input.failure { throw failure }
+      // This is how FFmpeg says that `max_streams` was passed.
+      if status == -ENOMEM {
+        throw Failure(source.path, "has far more than \(MediaLimits.tracks) tracks, or is damaged")
+      }
       let isUnfinished = name == "mov" && status == ff_error_invalid_data
       throw Failure(
         source.path,
@@ -60,10 +65,18 @@ final class Demuxer {
           : "is unfinished or damaged: \(errorText(status))")
     }
     context = opened
+    try checkTrackCount()
+    if !describesItsTracks { try MediaLimits.checkStatedSizes(of: streams.map(Track.init), in: source.path) }
+    if probing == .thorough || !describesItsTracks { avformat_find_stream_info(context, nil) }
+    if let failure = input.failure { throw failure }
+    // Some containers show their tracks only as they are read.
+    try checkTrackCount()
+  }
+
+  private func checkTrackCount() throws {
     guard trackCount <= MediaLimits.tracks else {
       throw Failure(source.path, "has \(trackCount) tracks; the limit is \(MediaLimits.tracks)")
     }
-    if probing == .thorough || !describesItsTracks { avformat_find_stream_info(context, nil) }
   }
 
   deinit {

@@ -4,11 +4,14 @@ import TimelineModel
 
 /// A file known to hold video, with its first frame. Opening reads little, however long the file is.
 package final class MediaFile: Sendable {
+  /// A video track, the demuxer that has read its first frame, that frame, and the decoder's delay.
+  private typealias Found = (track: Track, demuxer: Demuxer, frame: RawFrame, delay: Int)
+
   package let source: SourceFile
   /// FFmpeg's first name for the container, such as `mov` (MP4 too) or `matroska` (WebM too).
   package let format: String
   package let tracks: [Track]
-  /// The first video track that has a picture and is not cover art.
+  /// The first video track that has pictures, passing over covers, thumbnails and slides where there is a film.
   package let video: Track
   package let firstFrame: VideoFrame
   /// What the container claims, which can be absent or absurd. `VideoIndex` has the truth.
@@ -27,38 +30,26 @@ package final class MediaFile: Sendable {
 
   package init(_ source: SourceFile) throws {
     self.source = source
-    var demuxer = try Demuxer(source, probing: .pictureOnly)
-    format = demuxer.format
-    tracks = demuxer.streams.map(Track.init)
-    var refusal: Failure?
-    for (attempt, track) in tracks.filter({ $0.kind == .video }).enumerated() {
-      guard max(track.width, track.height) <= MediaLimits.pictureSide else {
-        throw Failure(
-          source.path, "the picture is \(track.width)x\(track.height); the limit is \(MediaLimits.pictureSide) a side")
-      }
-      if attempt > 0 { demuxer = try Demuxer(source, probing: .pictureOnly) }
-      do {
-        guard let (raw, delay) = try Self.decodeFirstFrame(demuxer, track: track.number) else { continue }
-        let stream = try demuxer.stream(track.number)
-        video = track
-        decoderDelay = delay
-        containerTraits = ContainerTraits(stream)
-        firstTimestamp = raw.pointer.pointee.pts == ff_no_timestamp ? nil : raw.pointer.pointee.pts
-        firstFrame = VideoFrame(raw, number: 0, container: containerTraits)
-        statedFrameRate =
-          ff_stream_frame_rate(demuxer.context, stream).positiveValue ?? stream.pointee.r_frame_rate.positiveValue
-        let whole = demuxer.context.pointee.duration
-        statedDuration =
-          stream.pointee.duration > 0
-          ? track.timeBase.time(stream.pointee.duration) : whole > 0 ? Time(seconds: Double(whole) / 1e6) : nil
-        return
-      } catch {
-        refusal = refusal ?? Failure(error)
-      }
-    }
-    let hasVideoTrack = tracks.contains { $0.kind == .video }
-    throw refusal
-      ?? Failure(source.path, hasVideoTrack ? "its video is empty or too damaged to decode" : "has no video")
+    let opened = try Demuxer(source, probing: .pictureOnly)
+    format = opened.format
+    tracks = opened.streams.map(Track.init)
+    let found = try Self.findVideo(among: tracks.filter { $0.kind == .video }, in: opened)
+    let stream = try found.demuxer.stream(found.track.number)
+    let stamp = found.frame.pointer.pointee.pts
+    video = found.track
+    decoderDelay = found.delay
+    containerTraits = ContainerTraits(stream)
+    firstTimestamp = stamp == ff_no_timestamp ? nil : stamp
+    firstFrame = VideoFrame(found.frame, number: 0, container: containerTraits)
+    statedFrameRate =
+      ff_stream_frame_rate(found.demuxer.context, stream).positiveValue ?? stream.pointee.r_frame_rate.positiveValue
+    let microseconds = found.demuxer.context.pointee.duration
+    statedDuration =
+      stream.pointee.duration > 0
+      ? video.timeBase.time(stream.pointee.duration)
+      : microseconds > 0 ? Time(seconds: Double(microseconds) / 1e6) : nil
+    // The container's own figures can be missing or false.
+    try MediaLimits.check(width: firstFrame.size.width, height: firstFrame.size.height, of: source.path)
   }
 
   private init(_ other: MediaFile, readingFrom source: SourceFile) {
@@ -77,6 +68,40 @@ package final class MediaFile: Sendable {
   /// The same file for one job: every reader made from the result throws `Failure.cancelled` once that is cancelled.
   package func interruptible(by cancellation: Cancellation) -> MediaFile {
     MediaFile(self, readingFrom: source.interruptible(by: cancellation))
+  }
+
+  private static func findVideo(among videos: [Track], in opened: Demuxer) throws -> Found {
+    let source = opened.source
+    var unused: Demuxer? = opened
+    var refusal: Failure?
+    func open(_ track: Track) throws -> Found? {
+      try MediaLimits.check(width: track.width, height: track.height, of: source.path)
+      let demuxer = try unused.take() ?? Demuxer(source, probing: .pictureOnly)
+      let listedFrames = avformat_index_get_entries_count(try demuxer.stream(track.number))
+      try MediaLimits.check(frameCount: Int(listedFrames), of: source.path)
+      do {
+        return try decodeFirstFrame(demuxer, track: track.number).map { (track, demuxer, $0.0, $0.delay) }
+      } catch {
+        // Another track may have a codec that this FFmpeg decodes.
+        refusal = refusal ?? Failure(error)
+        return nil
+      }
+    }
+
+    var stills: [Track] = []
+    for track in videos {
+      if videos.count > 1, try track.showsStills(in: source, among: videos) {
+        stills.append(track)
+      } else if let found = try open(track) {
+        return found
+      }
+    }
+    // A cover is no answer to a film that cannot be opened.
+    if refusal == nil {
+      for track in stills { if let found = try open(track) { return found } }
+    }
+    throw refusal
+      ?? Failure(source.path, videos.isEmpty ? "has no video" : "its video is empty or too damaged to decode")
   }
 
   private static func decodeFirstFrame(_ demuxer: Demuxer, track: Int) throws -> (RawFrame, delay: Int)? {

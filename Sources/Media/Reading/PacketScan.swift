@@ -25,7 +25,8 @@ struct PacketScan {
   let hasDiscontinuousClock: Bool
 
   init(_ file: MediaFile, cancellation: Cancellation, progress: (Double) -> Void) throws {
-    let demuxer = try Demuxer(file.source.interruptible(by: cancellation))
+    let file = file.interruptible(by: cancellation)
+    let demuxer = try Demuxer(file.source)
     let stream = try demuxer.stream(file.video.number)
     hasDiscontinuousClock = demuxer.hasDiscontinuousClock
     let bits = Int64(stream.pointee.pts_wrap_bits)
@@ -37,6 +38,7 @@ struct PacketScan {
       demuxer.input.isHollow = true
     }
 
+    var limit = FrameLimitGuard(file)
     var latestEnd = Time.zero
     var count = 0
     while let packet = try demuxer.read() {
@@ -53,9 +55,7 @@ struct PacketScan {
       guard track.number == file.video.number else { continue }
       // The piece of a sample that a cut-short MP4 ends with.
       if demuxer.format == "mov", packet.pointer.pointee.flags & AV_PKT_FLAG_CORRUPT != 0 { continue }
-      guard entries.count < MediaLimits.frames else {
-        throw Failure(file.path, "has more than \(MediaLimits.frames) frames, which is the limit")
-      }
+      try limit.admit(packet)
       let (isVisible, order) = inspector.inspect(packet)
       entries.append(
         Entry(

@@ -9,20 +9,25 @@ extension SourceFile {
   /// Whether any of the first top-level boxes is a movie fragment.
   var isFragmentedMP4: Bool { boxes(in: 0..<size).contains { $0.type == "moof" } }
 
-  /// Where the names of the boxes that list an MP4's sound samples are.
+  /// The offsets of the names of the boxes that list an MP4's sound samples.
   var soundTablePositions: [Int64] {
-    func child(_ type: String, of parent: Box?) -> Box? {
-      parent.flatMap { boxes(in: $0.body).first { $0.type == type } }
-    }
-    guard let movie = boxes(in: 0..<size).first(where: { $0.type == "moov" }) else { return [] }
-    return boxes(in: movie.body).filter { $0.type == "trak" }.flatMap { track -> [Int64] in
-      let media = child("mdia", of: track)
-      guard let handler = child("hdlr", of: media),
-        readableBytes(at: handler.body.lowerBound + 8, count: 4) == Array("soun".utf8),
-        let table = child("stbl", of: child("minf", of: media))
-      else { return [] }
-      return boxes(in: table.body).filter { $0.type != "stsd" }.map(\.typeOffset)
-    }
+    sampleTables(ofTracks: "soun").flatMap { boxes(in: $0.body).filter { $0.type != "stsd" }.map(\.typeOffset) }
+  }
+
+  /// The most samples that an MP4's header lists for one video track. A count that the file has no room for is damage.
+  var largestVideoSampleCount: Int {
+    let counts = sampleTables(ofTracks: "vide").compactMap { child("stsz", of: $0) ?? child("stz2", of: $0) }
+      .map { Self.number(readableBytes(at: $0.body.lowerBound + 8, count: 4)[...]) }
+    return Int(counts.filter { $0 <= size }.max() ?? 0)
+  }
+
+  /// From a header such as `YUV4MPEG2 W640 H360 F30:1`.
+  var y4mPictureSize: (width: Int, height: Int)? {
+    let line = readableBytes(at: 0, count: 256).prefix { $0 != UInt8(ascii: "\n") }
+    let words = String(decoding: line, as: UTF8.self).split(separator: " ")
+    func side(_ letter: Character) -> Int? { words.first { $0.first == letter }.flatMap { Int($0.dropFirst()) } }
+    guard let width = side("W"), let height = side("H"), width > 0, height > 0 else { return nil }
+    return (width, height)
   }
 
   /// Whether the Matroska segment states a length that the file does not reach. Live recordings state none.
@@ -36,6 +41,22 @@ extension SourceFile {
     let mask = Int64(1) << (7 * width) - 1
     let length = Self.number(head[(start + 4)..<(start + 4 + width)]) & mask
     return length != mask && Int64(start + 4 + width) + length > size
+  }
+
+  /// `handler` is MP4's name for a kind of track.
+  private func sampleTables(ofTracks handler: String) -> [Box] {
+    guard let movie = boxes(in: 0..<size).first(where: { $0.type == "moov" }) else { return [] }
+    return boxes(in: movie.body).filter { $0.type == "trak" }.compactMap { track in
+      let media = child("mdia", of: track)
+      guard let kind = child("hdlr", of: media),
+        readableBytes(at: kind.body.lowerBound + 8, count: 4) == Array(handler.utf8)
+      else { return nil }
+      return child("stbl", of: child("minf", of: media))
+    }
+  }
+
+  private func child(_ type: String, of parent: Box?) -> Box? {
+    parent.flatMap { boxes(in: $0.body).first { $0.type == type } }
   }
 
   /// The first few boxes in `range`, read one at a time as they are asked for.

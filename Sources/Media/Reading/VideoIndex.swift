@@ -34,18 +34,18 @@ package struct VideoIndex: Sendable {
 
   package var isEstimate: Bool { packets.isEmpty }
 
-  /// The place in `packets` of the packet that shows `frame`.
+  /// The number of the packet that shows `frame`.
   package func packet(ofFrame frame: Int) -> Int {
     packetOfFrame.isEmpty ? 0 : Int(packetOfFrame[frame.clamped(to: 0...packetOfFrame.count - 1)])
   }
 
-  /// The place in `packets` where decoding must start to reach `frame`.
+  /// The number of the packet where decoding must start to reach `frame`.
   package func startingPacket(forFrame frame: Int) -> Int {
-    var place = packet(ofFrame: frames.keyframe(atOrBefore: frame))
+    var number = packet(ofFrame: frames.keyframe(atOrBefore: frame))
     // Frame 0 need not be a real keyframe: an edit list can mask the frames that lead up to it.
-    while place > 0, !packets[place].isKeyframe { place -= 1 }
-    guard frames.keyframe(atOrBefore: frame) == 0 else { return place }
-    return packets.prefix(place).firstIndex(where: \.isKeyframe) ?? place
+    while number > 0, !packets[number].isKeyframe { number -= 1 }
+    guard frames.keyframe(atOrBefore: frame) == 0 else { return number }
+    return packets.prefix(number).firstIndex(where: \.isKeyframe) ?? number
   }
 }
 

@@ -36,7 +36,7 @@ struct CellState {
   var epoch: Duration = .zero
   var pausedAt: Duration?
   /// Counts starts and resumptions, each of which is a new run to the sound.
-  var stretch: Int = 0
+  var soundRun: Int = 0
   /// Counts the changes that the cell's thread must wake for.
   var revision: Int = 0
   var loaded: Result<(file: MediaFile, index: VideoIndex), Failure>?
@@ -54,14 +54,16 @@ package final class CellPlayer: Sendable {
   private static let niceness: Int32 = 5
 
   private let state: Monitor<CellState>
+  private let cancellation: Cancellation = Cancellation()
 
   /// No `spans` stand for the whole file. Pictures fit inside `size`. `report` is called from the cell's thread.
   package init(path: FilePath, spans: [Range<Time>], size: PixelSize, report: @escaping @Sendable (CellEvent) -> Void) {
     let state = Monitor(CellState(size: size))
     self.state = state
-    startThread(named: "cell") {
+    startThread(named: "cell") { [cancellation] in
       _ = nice(Self.niceness)
-      let loader = FileLoader(path) { event in state.update { Self.note(event, of: path, in: &$0) } }
+      let loader = FileLoader(path) { event in state.update { Self.note(event, of: path, until: cancellation, in: &$0) }
+      }
       defer { withExtendedLifetime(loader) {} }
       do {
         try CellThread(spans: spans, state: state, report: report).run()
@@ -88,7 +90,7 @@ package final class CellPlayer: Sendable {
       if run != state.run {
         state.epoch += now - (state.pausedAt ?? now)
         state.pausedAt = run?.isPaused == true ? now : nil
-        state.stretch += 1
+        state.soundRun += 1
       }
       state.size = size
       state.run = run
@@ -103,11 +105,14 @@ package final class CellPlayer: Sendable {
       state.picture = nil
       state.revision += 1
     }
+    cancellation.cancel()
   }
 
-  private static func note(_ event: LoadEvent, of path: FilePath, in state: inout CellState) {
+  private static func note(
+    _ event: LoadEvent, of path: FilePath, until cancellation: Cancellation, in state: inout CellState
+  ) {
     switch event {
-    case .opened(let file, let index): state.loaded = .success((file, index))
+    case .opened(let file, let index): state.loaded = .success((file.interruptible(by: cancellation), index))
     case .indexed(let index): state.loaded = state.loaded?.map { ($0.file, index) }
     case .folder: state.loaded = .failure(Failure(path, "is a folder, not a video file"))
     case .failed(let failure): state.loaded = .failure(failure)

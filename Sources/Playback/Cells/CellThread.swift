@@ -68,7 +68,7 @@ final class CellThread {
       let isAudible = wanted.gain > 0 && wanted.pausedAt == nil && !clip.file.soundTracks.isEmpty
       if isAudible, sound == nil { sound = makeSound(of: clip) }
       let track = clip.file.soundTracks.firstIndex(where: \.isDefault) ?? 0
-      let run = SoundRun(number: wanted.stretch, path: path, epoch: wanted.epoch, track: track)
+      let run = SoundRun(number: wanted.soundRun, path: path, epoch: wanted.epoch, track: track)
       sound?.want(isAudible ? run : nil, gain: wanted.gain)
 
       let progress = try frames.advance(to: wanted.elapsed)
@@ -86,8 +86,8 @@ final class CellThread {
   /// The picture follows what is heard. With no sound server the cell plays in silence.
   private func makeSound(of clip: Clip) -> SoundPlayer {
     SoundPlayer(file: clip.file, index: clip.index) { [state] event in
-      guard case .measured(let stretch, let epoch) = event else { return }
-      state.withLock { if $0.stretch == stretch { $0.epoch = epoch } }
+      guard case .measured(let soundRun, let epoch) = event else { return }
+      state.withLock { if $0.soundRun == soundRun { $0.epoch = epoch } }
     }
   }
 

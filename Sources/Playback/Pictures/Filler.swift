@@ -1,7 +1,9 @@
 import Media
 import Support
 
-/// The low-priority thread that makes small copies: for the filmstrip first, then outward from the user.
+/// Makes small copies: for the filmstrip first, then outward from the user.
+///
+/// It plans at normal priority, under the store's lock, and decodes on a background thread, which never takes that lock.
 final class Filler {
   private enum Task {
     case keyframe(Int)
@@ -13,6 +15,7 @@ final class Filler {
   private let index: VideoIndex
   private let store: Monitor<FrameStore>
   private let coder: SmallCopyCoder = SmallCopyCoder()
+  private let background: BackgroundThread = BackgroundThread(named: "fill")
   private var cursor: DecodeCursor?
   /// Keyframes that were decoded alone once already, with or without success.
   private var tried: Set<Int> = []
@@ -30,19 +33,20 @@ final class Filler {
         return
       case .keyframe(let number):
         tried.insert(number)
-        guard let frame = try openCursor().keyframe(atOrBefore: number) else { continue }
-        let copy = try coder.copy(of: frame)
+        let keyframe = try background.run { try self.openCursor().keyframe(atOrBefore: number) }
+        guard let keyframe else { continue }
+        let copy = try smallCopy(of: keyframe)
         store.update {
           $0.keep(copy)
           if index.isEstimate || file.path.isURL { $0.landings[number] = copy.number }
         }
       case .decode(let goal):
-        let (frame, lost) = try openCursor().step(toward: goal)
+        let (frame, lost) = try background.run { try self.openCursor().step(toward: goal) }
         if !lost.isEmpty { store.update { $0.markLost(lost) } }
         guard let frame, frame.number == goal.frame || store.withLock({ isWorthCopying(frame.number, $0) }) else {
           continue
         }
-        let copy = try coder.copy(of: frame)
+        let copy = try smallCopy(of: frame)
         store.update { $0.keep(copy) }
       }
     }
@@ -56,6 +60,11 @@ final class Filler {
     return store.wait { plan($0) } ?? .stop
   }
 
+  private func smallCopy(of frame: VideoFrame) throws -> SmallCopy {
+    try background.run { try self.coder.copy(of: frame) }
+  }
+
+  /// On the background thread, so that the decoder's own threads get its priority.
   private func openCursor() throws -> DecodeCursor {
     let open = try cursor ?? DecodeCursor(file: file, index: index, purpose: .smallCopies)
     cursor = open

@@ -108,11 +108,11 @@ struct FrameStore {
   }
 
   mutating func keep(_ copy: SmallCopy) {
+    // The shelf is taken out while it changes, because the closure reads the rest of the store.
     var shelf = CopyShelf(frameCount: 0, budget: 0)
     swap(&shelf, &copies)
     shelf.insert(copy) { frame in
-      let place = landmarks.countLeading { $0 < frame }
-      let isLandmark = place < landmarks.count && landmarks[place] == frame
+      let isLandmark = landmarks.dropFirst(landmarks.countLeading { $0 < frame }).first == frame
       return isLandmark || demand.thumbnails.contains(frame) ? 0 : distanceFromUser(frame)
     }
     copies = shelf

@@ -74,6 +74,7 @@ package final class PictureEngine: Sendable {
   package static let defaultCacheBytes: Int = 64 << 20
 
   private let store: Monitor<FrameStore>
+  private let cancellation: Cancellation = Cancellation()
 
   /// `cacheBytes` bounds the small copies. `report` is called from the engine's threads.
   package init(
@@ -83,18 +84,22 @@ package final class PictureEngine: Sendable {
     let store = Monitor(
       FrameStore(index: index.frames, firstFrame: file.firstFrame, demand: demand, cacheBytes: cacheBytes))
     self.store = store
+    let file = file.interruptible(by: cancellation)
     func start(_ name: String, _ work: @escaping @Sendable () throws -> Void) {
       startThread(named: name) {
-        do { try work() } catch { report(.failed(Failure(error))) }
+        do { try work() } catch { if Failure(error) != .cancelled { report(.failed(Failure(error))) } }
       }
     }
     start("present") { try Presenter(store: store, report: report).run() }
     start("seek") { try Seeker(file: file, index: index, store: store).run() }
     // The picture does not depend on the filler. If the file has really failed, the seeker will say so.
-    startThread(named: "fill", inBackground: true) { try? Filler(file: file, index: index, store: store).run() }
+    startThread(named: "fill-plan") { try? Filler(file: file, index: index, store: store).run() }
   }
 
-  deinit { store.update { $0.isClosed = true } }
+  deinit {
+    cancellation.cancel()
+    store.update { $0.isClosed = true }
+  }
 
   package func want(_ demand: PictureDemand) { store.update { $0.want(demand, at: .now) } }
 

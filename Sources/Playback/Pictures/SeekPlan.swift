@@ -54,10 +54,10 @@ extension FrameStore {
         return SeekTask(
           goal: Goal(frame: target, dense: isStepping ? near : target...near.upperBound), reason: .waiting)
       }
-      let stretch = min(target, ahead)...max(target, ahead)
+      let route = min(target, ahead)...max(target, ahead)
       // Steps need every frame, where a drag can do with every few.
       let nextSteps = isStepping ? prefetch(from: target, to: ahead.clamped(to: near), dense: near) : nil
-      return nextSteps ?? sparseAhead ?? prefetch(from: target, to: ahead, dense: stretch)
+      return nextSteps ?? sparseAhead ?? prefetch(from: target, to: ahead, dense: route)
     }
     if lacksFullFrame(target) {
       // A step is followed by more, and with a small copy on screen there is time to pick up the neighbours too.

@@ -9,7 +9,7 @@ package struct SoundRun: Sendable {
   package let path: PlayPath
   /// When the path's origin is due on the monotonic clock.
   package let epoch: Duration
-  /// A place in `MediaFile.soundTracks`.
+  /// An index into `MediaFile.soundTracks`.
   package let track: Int
 
   package init(number: Int, path: PlayPath, epoch: Duration, track: Int) {
@@ -39,15 +39,20 @@ package final class SoundPlayer: Sendable {
   }
 
   private let request: Monitor<Request> = Monitor(Request())
+  private let cancellation: Cancellation = Cancellation()
 
   /// `report` is called from the sound thread.
   package init(file: MediaFile, index: VideoIndex, report: @escaping @Sendable (SoundEvent) -> Void) {
+    let file = file.interruptible(by: cancellation)
     startThread(named: "sound") { [request] in
       SoundThread(file: file, index: index, request: request, report: report).run()
     }
   }
 
-  deinit { request.update { $0.isClosed = true } }
+  deinit {
+    request.update { $0.isClosed = true }
+    cancellation.cancel()
+  }
 
   /// Nil for silence. Sound plays only forwards.
   package func want(_ run: SoundRun?, gain: Double) {
@@ -82,9 +87,12 @@ private final class SoundThread {
   }
 
   func run() {
-    while let run = request.wait(for: { $0.isClosed ? .some(nil) : $0.run.map(Optional.some) }) ?? nil {
+    while request.wait(for: { $0.isClosed ? false : $0.run == nil ? nil : true }) == true {
+      guard let run = request.withLock({ $0.run }) else { continue }
       do {
         try play(run)
+      } catch Failure.cancelled {
+        return
       } catch {
         report(.failed(Failure(error)))
         _ = request.wait(until: .now + Self.retryDelay) { $0.isStill(run) ? nil : true }
@@ -115,7 +123,7 @@ private final class SoundThread {
       // A ramp, because a step in the level clicks.
       let slope = (wanted - gain) / Float(samples.count)
       if slope != 0 || gain != 1 {
-        for place in samples.indices { samples[place] *= gain + slope * Float(place) }
+        for sample in samples.indices { samples[sample] *= gain + slope * Float(sample) }
       }
       gain = wanted
       try output.write(samples)

@@ -11,8 +11,9 @@ package final class WaveformMaker: Sendable {
 
   /// `report` is called from the maker's thread as the waveform grows. What does not decode counts as silence.
   package init(file: MediaFile, index: VideoIndex, track: Track, report: @escaping @Sendable (Waveform) -> Void) {
-    startThread(named: "waveform", inBackground: true) { [cancellation] in
-      try? Self.read(track, of: file, index: index, cancellation: cancellation, report: report)
+    startThread(named: "waveform-report") { [cancellation] in
+      try? Self.read(
+        track, of: file.interruptible(by: cancellation), index: index, cancellation: cancellation, report: report)
     }
   }
 
@@ -23,23 +24,27 @@ package final class WaveformMaker: Sendable {
   ) throws {
     // The track's own rate spares the resampling. Two channels, since opposite phases would cancel in one.
     let rate = track.sampleRate.clamped(to: 8000...96_000)
-    let decoder = try? SoundDecoder(file, index: index, track: track, sampleRate: rate, channels: 2)
+    let background = BackgroundThread(named: "waveform")
+    let decoder = try? background.run {
+      try SoundDecoder(file, index: index, track: track, sampleRate: rate, channels: 2)
+    }
     var waveform = Waveform(duration: index.frames.duration)
-    var read = 0
-    var reported = Duration.now
-    while waveform.end < index.frames.duration {
-      try cancellation.check()
-      let count = Int((waveform.end + waveform.step).seconds * Double(rate)) - read
-      read += count
+    var samplesRead = 0
+    func readStep() {
+      let count = Int((waveform.end + waveform.step).seconds * Double(rate)) - samplesRead
+      samplesRead += count
       // A damaged duration can make a step enormous; its first second stands for it then.
       let samples = decoder?.isExhausted == false ? try? decoder?.read(count: min(count, rate)) : nil
       if count > rate, samples != nil { try? decoder?.seek(to: waveform.end + waveform.step) }
       waveform.append(peak: samples?.reduce(0) { max($0, abs($1)) } ?? 0)
-      if Duration.now - reported >= reportInterval {
-        report(waveform)
-        reported = .now
-      }
     }
-    report(waveform)
+    repeat {
+      try background.run {
+        let deadline = Duration.now + reportInterval
+        while waveform.end < index.frames.duration, .now < deadline, !cancellation.isCancelled { readStep() }
+      }
+      try cancellation.check()
+      report(waveform)
+    } while waveform.end < index.frames.duration
   }
 }

@@ -7,7 +7,7 @@ import TimelineModel
 struct KeptSpan: Equatable {
   var start: Position?
   var end: Position?
-  /// Where it was named, for messages; nil if there is only one such place.
+  /// Where it was named, for messages; nil if there is only one range.
   var origin: String?
 
   func selection(in index: FrameIndex, of path: FilePath) throws -> Selection {
@@ -29,6 +29,7 @@ extension Arguments {
       let (start, end) = try range(.start, .end, allowingEqual: false)
       return [KeptSpan(start: start, end: end)]
     }
+    try checkNumbers(in: .keep)
     return try texts(.keep).map(Self.span)
   }
 

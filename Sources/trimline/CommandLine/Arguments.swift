@@ -41,6 +41,7 @@ struct Arguments {
   }
 
   func has(_ option: Option) -> Bool { values[option] != nil }
+  func bytes(_ option: Option) -> [UInt8]? { values[option]?.last }
   func text(_ option: Option) -> String? { texts(option).last }
   func texts(_ option: Option) -> [String] { values[option, default: []].map { String(decoding: $0, as: UTF8.self) } }
 
@@ -59,13 +60,14 @@ struct Arguments {
   }
 
   func position(_ option: Option) throws(UsageError) -> Position? {
-    try value(option, expected: "a time; write it like \(Self.timeExamples)") { Position($0) }
+    try checkNumbers(in: option)
+    return try value(option, expected: "a time; write it like \(Self.timeExamples)") { Position($0) }
   }
 
   func number(_ option: Option, in range: ClosedRange<Double>) throws(UsageError) -> Double? {
     let ends = [range.lowerBound, range.upperBound].map { $0 == $0.rounded() ? "\(Int($0))" : "\($0)" }
     return try value(option, expected: "a number from \(ends[0]) to \(ends[1])") { text in
-      Double(String(text.map { $0 == "," ? "." : $0 })).flatMap { range.contains($0) ? $0 : nil }
+      Double(decimal: text).flatMap { range.contains($0) ? $0 : nil }
     }
   }
 
@@ -77,7 +79,14 @@ struct Arguments {
 
   /// `10MB` is 10^7 bytes and `10MiB` is 10 * 2^20. A bare number counts MB.
   func byteCount(_ option: Option) throws(UsageError) -> Int? {
-    try value(option, expected: "a size such as 200MB") { Int.bytes(in: $0) }
+    try checkNumbers(in: option)
+    return try value(option, expected: "a size such as 200MB") { Int.bytes(in: $0) }
+  }
+
+  /// Refuses `1,500` where both 1.5 and 1500 would be accepted.
+  func checkNumbers(in option: Option) throws(UsageError) {
+    guard let number = texts(option).lazy.compactMap({ AmbiguousNumber(inTyped: $0) }).first else { return }
+    throw UsageError("--\(option.rawValue): \(number)")
   }
 
   /// The one file that `cut`, `frame` and `info` take.

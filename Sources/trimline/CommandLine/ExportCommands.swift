@@ -50,9 +50,9 @@ private func summary(of result: ExportResult) -> String {
 }
 
 func runFrame(_ arguments: Arguments) throws {
-  let (path, destination, at) = (
-    try arguments.onlyFile(), try arguments.destination(), try arguments.position(.at) ?? .frame(0)
-  )
+  let path = try arguments.onlyFile()
+  let destination = try arguments.destination()
+  let at = try arguments.position(.at) ?? .frame(0)
   Interrupts.catchSignals()
   let source = try SourceFile(path, cancellation: Interrupts.cancellation)
   try destination.checkForStill(of: source)

@@ -4,7 +4,9 @@ import Support
 import TimelineModel
 
 func runInfo(_ arguments: Arguments) throws {
-  let (file, index) = try openAndIndex(SourceFile(arguments.onlyFile()))
+  let path = try arguments.onlyFile()
+  Interrupts.catchSignals()
+  let (file, index) = try openAndIndex(SourceFile(path, cancellation: Interrupts.cancellation))
   let report = FileReport(file: file, index: index)
   try Console.print(
     arguments.has(.json) ? String(decoding: encodeJSON(report, isPretty: true), as: UTF8.self) : report.text)
@@ -25,9 +27,11 @@ private struct FileReport: Encodable {
 
     init(_ track: Track) {
       func stated(_ number: Int) -> Int? { number > 0 ? number : nil }
-      (index, type, codec, language, title) = (
-        track.number, track.kind.rawValue, track.codec.name, track.language, track.title
-      )
+      index = track.number
+      type = track.kind.rawValue
+      codec = track.codec.name
+      language = track.language
+      title = track.title
       width = stated(track.width)
       height = stated(track.height)
       sampleRate = stated(track.sampleRate)

@@ -88,7 +88,7 @@ enum Option: String, CaseIterable {
     case .start: export("T", "where the selection starts (default: the beginning)")
     case .end: export("T", "where it ends, not included (default: the end)")
     case .keep: export("A..B", "a range to keep; repeat it for several")
-    case .ranges: export(Value("LIST.csv", .files), "the ranges to keep, from a list")
+    case .ranges: export(Value("LIST.csv", .files), "the ranges to keep, from a list or a LosslessCut project")
     case .at: Details(value: "T", modes: [.window, .frame], meaning: "the frame to show")
     case .output:
       Details(

@@ -55,7 +55,9 @@ struct WindowOptions {
       throw UsageError("--\(option.rawValue) cannot be combined with --board; trim a cell in the window instead")
     }
     editor.source =
-      try arguments.value(.source, expected: "camera[:DEVICE], screen[:WxH+X+Y] or lavfi:GRAPH") { CaptureSource($0) }
+      try arguments.value(.source, expected: "camera[:DEVICE], screen[:WxH+X+Y] or lavfi:GRAPH") { _ in
+        arguments.bytes(.source).flatMap(CaptureSource.init(bytes:))
+      }
       ?? base.source
     editor.recordsSound = !arguments.has(.noMicrophone)
     takeFolder = try arguments.path(.recordTo)
@@ -68,10 +70,10 @@ extension WindowOptions.Geometry {
   init?(_ text: String) {
     let parts = text.lowercased().split(separator: "+", omittingEmptySubsequences: false)
     let sides = parts[0].split(separator: "x", omittingEmptySubsequences: false).map { Int($0) ?? 0 }
-    let place = parts.dropFirst().compactMap { Int16($0).map(Int.init) }
-    guard sides.count == 2, sides.allSatisfy((1...Window.largestSide).contains), place.count == parts.count - 1,
-      [0, 2].contains(place.count)
+    let corner = parts.dropFirst().compactMap { Int16($0).map(Int.init) }
+    guard sides.count == 2, sides.allSatisfy((1...Window.largestSide).contains), corner.count == parts.count - 1,
+      [0, 2].contains(corner.count)
     else { return nil }
-    self.init(size: PixelSize(width: sides[0], height: sides[1]), x: place.first, y: place.last)
+    self.init(size: PixelSize(width: sides[0], height: sides[1]), x: corner.first, y: corner.last)
   }
 }

@@ -1,10 +1,7 @@
 import Formats
 import Foundation
 import Support
-import TestSupport
 import Testing
-
-@testable import trimline
 
 struct SettingsTests {
   static let usual = "version = 1\nvolume = 62.5\nbackground = #203040\nwindow = 900x700\n"
@@ -44,25 +41,5 @@ struct SettingsTests {
     settings.set("window", to: "1x2")
     #expect(settings.text == "# mine\nvolume = 20 # quiet\nwindow = 1x2\n")
     #expect(Settings(bytes: []).problems == [] && Settings(bytes: []).text.contains("version = 1"))
-  }
-
-  @Test func theThemeAppliesAndAFileWithABadLineIsNotOverwritten() throws {
-    let desktop = try Desktop()
-    let (path, text) = (
-      desktop.folder.file("trimline/settings.conf"),
-      "handle-width = 20\nthumbnail-height = 40\nstart-handle = start.png\noops\n"
-    )
-    try FileManager.default.createDirectory(atPath: desktop.folder.file("trimline"), withIntermediateDirectories: true)
-    try text.write(toFile: path, atomically: true, encoding: .utf8)
-    try FileManager.default.copyItem(
-      atPath: Clip("start.png", "-f lavfi -i color=0x00ff00:s=8x8,format=rgb24 -frames:v 1").path(),
-      toPath: desktop.folder.file("trimline/start.png"))
-    let window = try RunningWindow([Clip.plain.path()], on: desktop)
-    let handle = try window.area("startHandle")
-    #expect((handle.width, handle.height) == (20, 40))
-    try waitUntil("the handle is green") { desktop.colour(at: handle.point(0.25)) == [0, 255, 0] }
-    try desktop.xdotool("mousemove 300 100 key Down q")
-    #expect(try window.program.finish().errors.contains("settings.conf: line 4: expected"))
-    #expect(try String(contentsOfFile: path, encoding: .utf8) == text)
   }
 }

@@ -6,8 +6,6 @@ import TestSupport
 import Testing
 import TimelineModel
 
-@testable import trimline
-
 @Suite struct RangeListFileTests {
   @Test func readsAFileAndAPipe() throws {
     let folder = try ScratchFolder()

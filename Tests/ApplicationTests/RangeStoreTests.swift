@@ -1,0 +1,186 @@
+import Application
+import Editor
+import Formats
+import Foundation
+import Support
+import TestSupport
+import Testing
+import TimelineModel
+
+private func range(_ start: Double, _ end: Double, _ name: String = "") -> RangeSketch {
+  RangeSketch(start: .time(Time(seconds: start)), end: .time(Time(seconds: end)), name: name)
+}
+
+/// Each store stands for a window. The store reads only a file's bytes, so noise serves as video.
+struct RangeStoreTests {
+  private let folder: ScratchFolder
+  private let notices = Monitor<[String]>([])
+  private let files = FileManager.default
+
+  init() throws {
+    folder = try ScratchFolder()
+    try write(seed: 1, to: "a.mp4")
+  }
+
+  private var recordFolder: String { folder.file("trimline/ranges/") }
+  private var records: [String] { ((try? files.contentsOfDirectory(atPath: recordFolder)) ?? []).sorted() }
+  private var said: [String] { notices.withLock { $0 } }
+
+  private func write(seed: Int, count: Int = 100_000, to name: String) throws {
+    var random = SeededGenerator(seed: seed)
+    let words = (0..<count / 8).map { _ in random.next() }
+    try words.withUnsafeBytes { try Data($0).write(to: URL(filePath: folder.file(name))) }
+  }
+
+  private func move(_ name: String, to newName: String) throws {
+    try files.moveItem(atPath: folder.file(name), toPath: folder.file(newName))
+  }
+
+  private func window() -> RangeStore {
+    RangeStore(in: FilePath(folder.path)) { [notices] notice in notices.withLock { $0 += notice.details } }!
+  }
+
+  @discardableResult
+  private func open(_ name: String, in store: RangeStore? = nil) -> [RangeSketch] {
+    (store ?? window()).load(for: FilePath(folder.file(name)))
+  }
+
+  private func save(_ ranges: [RangeSketch], of name: String, in store: RangeStore) {
+    store.save(ranges, of: FilePath(folder.file(name)))
+    store.waitUntilSaved()
+  }
+
+  private func edit(_ name: String, to ranges: [RangeSketch]) {
+    let store = window()
+    open(name, in: store)
+    save(ranges, of: name, in: store)
+  }
+
+  @Test func rangesComeBackExactlyUntilTheyAreRemoved() {
+    let ranges = [RangeSketch(start: nil, end: .time(Time(ticks: 123_456_789_012)), name: "a\"\n")]
+    edit("a.mp4", to: ranges)
+    #expect(open("a.mp4") == ranges)
+    edit("a.mp4", to: [])
+    #expect(open("a.mp4") == [] && records == [] && said == [])
+  }
+
+  @Test func rangesFollowTheVideoAndNotItsName() throws {
+    edit("a.mp4", to: [range(1, 2)])
+    try move("a.mp4", to: "b.mp4")
+    try write(seed: 2, to: "a.mp4")
+    #expect(open("a.mp4") == [])
+    edit("a.mp4", to: [range(5, 6)])
+    #expect(open("b.mp4") == [range(1, 2)])
+
+    edit("b.mp4", to: [range(3, 4)])
+    try move("a.mp4", to: "c.mp4")
+    try move("b.mp4", to: "a.mp4")
+    try files.setAttributes([.modificationDate: Date(timeIntervalSince1970: 5)], ofItemAtPath: folder.file("a.mp4"))
+    #expect(open("a.mp4") == [range(3, 4)] && open("c.mp4") == [range(5, 6)])
+    #expect(records.count == 2 && said == [])
+  }
+
+  @Test func aCopyIsOnItsOwnUnlessTheOriginalHasGone() throws {
+    edit("a.mp4", to: [range(1, 2)])
+    try write(seed: 1, to: "copy.mp4")
+    #expect(open("copy.mp4") == [])
+
+    try move("a.mp4", to: "unplugged")
+    #expect(open("copy.mp4") == [range(1, 2)])
+    edit("copy.mp4", to: [])
+    #expect(open("copy.mp4") == [])
+    try move("unplugged", to: "a.mp4")
+    #expect(open("a.mp4") == [range(1, 2)])
+  }
+
+  @Test func aRecordingKeepsItsRangesWhileItGrowsAndIsFinished() throws {
+    edit("a.mp4", to: [range(1, 2)])
+    try write(seed: 1, count: 300_000, to: "a.mp4")
+    try FileHandle(forWritingTo: URL(filePath: folder.file("a.mp4"))).write(contentsOf: Data(count: 500))
+    #expect(open("a.mp4") == [range(1, 2)] && records.count == 1)
+    try write(seed: 2, count: 400_000, to: "a.mp4")
+    #expect(open("a.mp4") == [])
+  }
+
+  @Test func aSaveIsForTheVideoThatWasOpened() throws {
+    let store = window()
+    open("a.mp4", in: store)
+    try move("a.mp4", to: "b.mp4")
+    try write(seed: 2, to: "a.mp4")
+    save([range(1, 2)], of: "a.mp4", in: store)
+    #expect(open("a.mp4") == [] && open("b.mp4") == [range(1, 2)])
+  }
+
+  @Test func twoWindowsKeepEachOthersRanges() {
+    edit("a.mp4", to: [range(20, 30)])
+    let first = window()
+    let second = window()
+    open("a.mp4", in: first)
+    open("a.mp4", in: second)
+    save([range(10, 12)], of: "a.mp4", in: first)
+    save([range(2, 5)], of: "a.mp4", in: second)
+    save([range(2, 6)], of: "a.mp4", in: second)
+    save([range(10, 13)], of: "a.mp4", in: first)
+    #expect(open("a.mp4") == [range(2, 6), range(10, 13)])
+    #expect(said.count == 2 && said.allSatisfy { $0.contains("another window has saved ranges too") })
+  }
+
+  @Test func rangesThatAnotherWindowOverlapsArePutAsideAsAList() throws {
+    let late = window()
+    open("a.mp4", in: late)
+    edit("a.mp4", to: [range(2, 5, "theirs")])
+    save([range(4, 8)], of: "a.mp4", in: late)
+    #expect(open("a.mp4") == [range(4, 8)])
+    let list = recordFolder + (try #require(records.first { $0.hasSuffix(".csv") }))
+    #expect(try RangeList(reading: FilePath(list)).sketches == [range(2, 5, "theirs")])
+    #expect(said.count == 1 && said[0].hasSuffix(list))
+  }
+
+  @Test func everyDamagedRecordIsKept() throws {
+    edit("a.mp4", to: [range(1, 2)])
+    let record = recordFolder + records[0]
+    let texts = ["{\"vers", "", "{\"version\":2}"]
+    for text in texts {
+      try text.write(toFile: record, atomically: false, encoding: .utf8)
+      edit("a.mp4", to: [range(3, 4)])
+      #expect(open("a.mp4") == [range(3, 4)])
+    }
+    let kept = try records.filter { $0.hasSuffix(".damaged") }
+      .map { try String(contentsOfFile: recordFolder + $0, encoding: .utf8) }
+    #expect(kept.sorted() == texts.sorted() && said.count == 3 && said.allSatisfy { $0.contains("is damaged") })
+  }
+
+  @Test func aRecordOfALaterVersionIsLeftAlone() throws {
+    edit("a.mp4", to: [range(1, 2)])
+    let record = recordFolder + records[0]
+    try "{\"version\":3}".write(toFile: record, atomically: false, encoding: .utf8)
+    edit("a.mp4", to: [range(3, 4)])
+    #expect(try String(contentsOfFile: record, encoding: .utf8) == "{\"version\":3}")
+    #expect(said.count == 1 && said[0].contains("later trimline"))
+  }
+
+  @Test func aRecordOfVersionOneIsMigrated() throws {
+    // Version 1 named a record by the FNV-1a hash of the video's real path.
+    #expect(Fingerprint(of: "foobar".utf8).description == "85944171f73967e8")
+    let video = try #require(FilePath(folder.file("a.mp4")).resolved)
+    try files.createDirectory(atPath: recordFolder, withIntermediateDirectories: true)
+    try #"{"version":1,"file":"\#(video)","ranges":[{"start":1.5,"end":2,"name":"é"},{"start":3,"end":4,"name":""}]}"#
+      .write(toFile: recordFolder + "\(Fingerprint(of: video.bytes)).json", atomically: false, encoding: .utf8)
+    #expect(open("a.mp4") == [range(1.5, 2, "é"), range(3, 4)])
+    try move("a.mp4", to: "b.mp4")
+    try write(seed: 2, to: "a.mp4")
+    #expect(open("a.mp4") == [] && open("b.mp4") == [range(1.5, 2, "é"), range(3, 4)])
+    #expect(records.count == 1 && said == [])
+  }
+
+  @Test func whatAKilledRunLeftIsClearedAway() throws {
+    try files.createDirectory(atPath: recordFolder, withIntermediateDirectories: true)
+    for name in ["ranges/.trimline-partial", "ranges/85944171f73967e8.2147483647.json", ".trimline-partial"] {
+      try "{".write(toFile: folder.file("trimline/" + name), atomically: false, encoding: .utf8)
+    }
+    edit("a.mp4", to: [range(1, 2)])
+    try SettingsFile(in: FilePath(folder.path))?.save([])
+    #expect(records.count == 1 && open("a.mp4") == [range(1, 2)])
+    #expect(try files.contentsOfDirectory(atPath: folder.file("trimline")) == ["ranges"])
+  }
+}

@@ -1,0 +1,99 @@
+import Media
+import Support
+import TestSupport
+import Testing
+import TimelineModel
+
+@testable import Playback
+
+/// What the seeker is told to decode, in virtual time. The clip has 900 frames.
+struct SeekPlanTests {
+  private static let decoded: Result<[(full: VideoFrame, copy: SmallCopy)], Failure> = Result {
+    let file = try MediaFile(FilePath(PictureEngineTests.longGOP.path()))
+    let decoder = try FrameDecoder(file, index: VideoIndex(scanning: file))
+    let coder = SmallCopyCoder()
+    return try (0..<900).map { try decoder.frame($0) }.map { ($0, try coder.copy(of: $0)) }
+  }.mapError { Failure($0) }
+
+  private let frames: [(full: VideoFrame, copy: SmallCopy)]
+  private let start = Duration.seconds(100)
+  private let atRest = Duration.seconds(200)
+
+  init() throws { frames = try Self.decoded.get() }
+
+  private func store(at frame: Int, cacheBytes: Int = 64 << 20, _ change: (inout PictureDemand) -> Void = { _ in })
+    -> FrameStore
+  {
+    var demand = PictureDemand(frame: frame, size: PixelSize(width: 96, height: 54))
+    change(&demand)
+    let index = FrameIndex(frameCount: 900, framesPerSecond: 30, keyframes: [0, 250, 500, 750])!
+    return FrameStore(index: index, firstFrame: frames[0].full, demand: demand, cacheBytes: cacheBytes)
+  }
+
+  /// Supplies each frame that the plan asks for, until it rests. Returns them by the reason given.
+  private func follow(_ store: inout FrameStore, at now: Duration) throws -> [SeekTask.Reason: [Int]] {
+    var asked: [SeekTask.Reason: [Int]] = [:]
+    for _ in 0..<2000 {
+      guard let task = store.seekTask(at: now) else { return asked }
+      asked[task.reason, default: []].append(task.goal.frame)
+      if task.reason != .prefetch { store.keep(frames[task.goal.frame].full) }
+      if task.reason != .playing { store.keep(frames[task.goal.frame].copy) }
+    }
+    throw TestFailure("the plan never rests")
+  }
+
+  @Test func atRestItDecodesTheFrameThenTheNextOnesThenLooksBack() throws {
+    var store = store(at: 400)
+    #expect(store.seekTask(at: atRest)?.reason == .waiting)
+    let asked = try follow(&store, at: atRest)
+    #expect(asked[.waiting] == [400] && asked[.parking] == [401, 402])
+    // Every frame of the last second and a half, and every fourth of the last ten.
+    #expect(asked[.prefetch] == Array((355...399).reversed()) + stride(from: 351, through: 100, by: -4))
+  }
+
+  @Test func playingDecodesOnlyWhatComesNextAndTurnsAtAJump() throws {
+    var store = store(at: 257) {
+      $0.rate = 1
+      $0.jump = .init(from: 200..<260, to: 600..<700)
+    }
+    #expect(try follow(&store, at: atRest) == [.playing: [257, 258, 259, 600, 601, 602]])
+  }
+
+  @Test func playingBackwardsNeedsOnlyCopiesAndSkipsTheGap() throws {
+    var store = store(at: 610) {
+      $0.rate = -1
+      $0.jump = .init(from: 600..<700, to: 0..<20)
+    }
+    #expect(try follow(&store, at: atRest) == [.prefetch: Array((600...610).reversed()) + (0..<20).reversed()])
+  }
+
+  @Test func aDragMakesDoWithANearCopyUntilItStops() {
+    var store = store(at: 380)
+    store.keep(frames[398].copy)
+    var demand = store.demand
+    demand.frame = 400
+    demand.isDragging = true
+    store.want(demand, at: start)
+    let moving = store.seekTask(at: start + .milliseconds(10))
+    #expect(moving?.reason == .prefetch && moving?.goal.frame == 402)
+    let stopped = store.seekTask(at: start + FrameStore.restDelay)
+    #expect(stopped?.reason == .waiting && stopped?.goal.frame == 400)
+  }
+
+  @Test func aLostFrameIsNeverAskedForAgain() throws {
+    var store = store(at: 400)
+    store.markLost(Array(390...401))
+    let asked = try follow(&store, at: atRest)
+    #expect(asked[.waiting] == [389] && asked[.parking] == [402, 403])
+    #expect(!asked.values.joined().contains(where: (390...401).contains))
+  }
+
+  @Test func aFullShelfKeepsWhatIsNearTheUserAndThePlanStillRests() throws {
+    let budget = frames[..<100].map(\.copy.byteCount).reduce(0, +)
+    var store = store(at: 600, cacheBytes: budget)
+    for frame in frames { store.keep(frame.copy) }
+    #expect(store.copies.byteCount <= budget && (580...620).allSatisfy(store.copies.has))
+    #expect(!store.copies.has(300, within: 40) && !store.copies.has(820, within: 60))
+    #expect(try follow(&store, at: atRest)[.prefetch] == nil)
+  }
+}
