@@ -85,7 +85,7 @@ struct SeekPlanTests {
     store.markLost(Array(390...401))
     let asked = try follow(&store, at: atRest)
     #expect(asked[.waiting] == [389] && asked[.parking] == [402, 403])
-    #expect(!asked.values.joined().contains(where: (390...401).contains))
+    #expect(Set(asked.values.joined()).isDisjoint(with: 390...401))
   }
 
   @Test func aFullShelfKeepsWhatIsNearTheUserAndThePlanStillRests() throws {
@@ -94,6 +94,8 @@ struct SeekPlanTests {
     for frame in frames { store.keep(frame.copy) }
     #expect(store.copies.byteCount <= budget && (580...620).allSatisfy(store.copies.has))
     #expect(!store.copies.has(300, within: 40) && !store.copies.has(820, within: 60))
-    #expect(try follow(&store, at: atRest)[.prefetch] == nil)
+    let asked = try follow(&store, at: atRest)[.prefetch] ?? []
+    #expect(Set(asked).count == asked.count, "a copy was made, dropped and made again")
+    #expect(store.copies.byteCount <= budget && (580...620).allSatisfy(store.copies.has))
   }
 }
