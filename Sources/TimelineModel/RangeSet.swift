@@ -42,8 +42,9 @@ struct RangeSet: Equatable, Sendable {
 
   /// What lies between a range and the one before it; `all.count` gives the rest of the clip.
   func gap(before number: Int, in index: FrameIndex) -> ClosedRange<Time> {
-    (number > 0 ? all[number - 1].selection.end : .zero)...(number < all.count
-      ? all[number].selection.start : index.duration)
+    let start = number > 0 ? all[number - 1].selection.end : .zero
+    let end = number < all.count ? all[number].selection.start : index.duration
+    return start...end
   }
 
   /// How many ranges are over at `time`.

@@ -14,7 +14,7 @@ public struct RulerConfiguration: Equatable, Sendable {
   public var finestDepth: Double = 0.9
   /// Zooming starts this far below the press, so that a sideways drag keeps its scale.
   public var zoomSlack: Double = 16
-  /// The shortest stretch over which the zoom changes, as a share of the height.
+  /// The shortest distance over which the zoom changes, as a share of the height.
   public var shortestZoomTravel: Double = 0.15
   public var minimumMarkSpacing: Double = 56
 
@@ -38,8 +38,10 @@ public struct RewindRuler: Equatable, Sendable {
 
   private let duration: Time
   private let configuration: RulerConfiguration
+  /// These two are seconds a pixel.
   private let coarsest: Double
   private let finest: Double
+  /// The height at which zooming in starts.
   private let zoomTop: Double
   private var pointerX: Double
 
@@ -94,10 +96,10 @@ public struct RewindRuler: Equatable, Sendable {
     var rest = exponent
     for _ in 0..<24 {
       root = root.squareRoot()
-      rest = rest * 2
+      rest *= 2
       if rest >= 1 {
-        result = result * root
-        rest = rest - 1
+        result *= root
+        rest -= 1
       }
     }
     return result

@@ -64,7 +64,9 @@ struct TrimRules: Sendable {
     if allows(selection) { return selection }
     let start = selection.start
     let end = selection.end
-    if kept == .start ? start + minimum <= room.upperBound : end - minimum < room.lowerBound {
+    // An edge that is too near the end of the room for the minimum cannot stay; the other one goes to that end.
+    let growsFromStart = kept == .start ? start + minimum <= room.upperBound : end - minimum < room.lowerBound
+    if growsFromStart {
       let start = kept == .start ? start : room.lowerBound
       return index.selection(start: start, end: index.boundary(near: end, within: ends(startingAt: start)))
     }
@@ -94,7 +96,8 @@ struct TrimRules: Sendable {
 extension Selection {
   /// Takes one edge from `other`; all of `other` if the edges would cross.
   func replacing(_ edge: SelectionEdge, from other: Selection) -> Selection {
-    let (head, tail) = edge == .start ? (other, self) : (self, other)
+    let head = edge == .start ? other : self
+    let tail = edge == .start ? self : other
     guard head.begins(before: tail) else { return other }
     return Selection(frames: head.frames.lowerBound..<tail.frames.upperBound, start: head.start, end: tail.end)
   }

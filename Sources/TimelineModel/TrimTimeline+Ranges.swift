@@ -28,10 +28,13 @@ extension TrimTimeline {
       let current = timeline.kept.count(before: timeline.time)
       let count = timeline.ranges.count
       let isInGap = timeline.kept.number(containing: timeline.time) == nil
-      for number in Array((isInGap ? current : current + 1)..<count + 1) + (0...current).reversed() {
+      // Gaps have the number of the range after them. Those ahead of the playhead are tried first.
+      let gapsAhead = Array((isInGap ? current : current + 1)..<count + 1)
+      for number in gapsAhead + (0...current).reversed() {
         let gap = timeline.kept.gap(before: number, in: timeline.index)
         let room = gap.upperBound - gap.lowerBound
         let length = min(timeline.viewport.span * Self.newRangeShare, room * 0.6)
+        // Away from the playhead, it leaves a little room beside its neighbour, so that both handles can be taken.
         let start =
           isInGap && number == current
           ? max(gap.lowerBound, timeline.index.start(of: timeline.frame))

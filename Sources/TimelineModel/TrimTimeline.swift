@@ -125,6 +125,7 @@ public struct TrimTimeline: Sendable {
     if previous.all != ranges { history.record(previous, depth: configuration.undoDepth) }
   }
 
+  /// Makes a change, and returns what it came to.
   mutating func reporting(_ change: (inout TrimTimeline) -> Void) -> [TimelineChange] {
     let before = (selection: selection, ranges: ranges, time: time, frame: frame)
     change(&self)

@@ -129,11 +129,13 @@ private func plain(_ colour: String, tone hertz: Int, seconds: Double = 1) -> Cl
         + " -color_trc smpte2084 -colorspace bt2020nc -color_primaries bt2020")
     let footage = try export([cell(turned), cell(narrow), cell(hdr)])
     #expect(try MediaFile(FilePath(footage.path)).firstFrame.displaySize == PixelSize(width: 768, height: 432))
-    let (black, red, blue) = ([0, 0, 0], [255, 0, 0], [0, 0, 255])
-    let places =
+    let black = [0, 0, 0]
+    let red = [255, 0, 0]
+    let blue = [0, 0, 255]
+    let points =
       [(0.25, 0.1, blue), (0.25, 0.4, red), (0.12, 0.25, black)]
       + [(0.68, 0.25, red), (0.82, 0.25, blue), (0.58, 0.25, black), (0.75, 0.75, black)]
-    for (across, down, colour) in places {
+    for (across, down, colour) in points {
       #expect(isNear(footage.colour(0, across, down), colour), "\(across), \(down)")
     }
     // Left as it is, this signal would be a middle grey.
@@ -149,7 +151,8 @@ private func plain(_ colour: String, tone hertz: Int, seconds: Double = 1) -> Cl
     try FileManager.default.createSymbolicLink(atPath: folder.file("link.mp4"), withDestinationPath: second)
     let cells = [try cell(.plain), BoardCell(path: FilePath(second))]
     func refusal(_ cells: [BoardCell?], _ name: String, cancelsAt share: Double = 2) -> String {
-      let (cancellation, destination) = (Cancellation(), Destination(FilePath(folder.file(name)), ifTaken: .replace))
+      let cancellation = Cancellation()
+      let destination = Destination(FilePath(folder.file(name)), ifTaken: .replace)
       let failure = #expect(throws: Failure.self) {
         try exportBoard(cells, columns: 2, to: destination, cancellation: cancellation) {
           if $0 > share { cancellation.cancel() }

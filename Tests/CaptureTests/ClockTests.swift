@@ -8,7 +8,8 @@ import Testing
   let step = Duration.seconds(1.0 / 30)
 
   @Test(arguments: 0..<5) func jitterMovesNoPicture(seed: Int) {
-    var (clock, random) = (TakeClock(), SeededGenerator(seed: seed))
+    var clock = TakeClock()
+    var random = SeededGenerator(seed: seed)
     let slots = (0..<300).map { clock.slot(at: step * (Double($0) + .random(in: 0..<0.5, using: &random)), step: step) }
     #expect(slots.map { $0?.number } == Array(0..<300) && clock.dropped == 0)
   }
@@ -29,14 +30,16 @@ import Testing
     #expect(clock.dropped == 3)
   }
 
-  /// Each sample's value is its true place. The card is off by `drift`, and stalls for 0.2 s half way.
+  /// Each sample's value is its true number. The card is off by `drift`, and stalls for 0.2 s half way.
   @Test(arguments: [-0.001, 0, 0.001]) func soundStaysAtItsPlace(drift: Double) {
-    var (tape, random) = (SoundTape(), SeededGenerator(seed: 1))
+    var tape = SoundTape()
+    var random = SeededGenerator(seed: 1)
     for block in 0..<1600 {
-      let place = Int(Double(block * 480) * (1 + drift)) + (block < 800 ? 0 : 9600)
-      tape.append([Float](repeating: Float(place + 240), count: 960), at: place + .random(in: -90...90, using: &random))
+      let number = Int(Double(block * 480) * (1 + drift)) + (block < 800 ? 0 : 9600)
+      tape.append(
+        [Float](repeating: Float(number + 240), count: 960), at: number + .random(in: -90...90, using: &random))
       guard block % 100 == 20 else { continue }
-      let probe = place - 4560
+      let probe = number - 4560
       #expect(abs(Int(tape.read(probe..<probe + 1)[0]) - probe) <= 480)
     }
     #expect(

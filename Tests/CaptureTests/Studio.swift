@@ -92,7 +92,8 @@ extension Studio.Ending {
 
 /// A file as the ffmpeg program reads it.
 struct Footage {
-  static let (width, height) = (192, 108)
+  static let width = 192
+  static let height = 108
 
   let path: String
   let times: [Double]
@@ -132,10 +133,12 @@ func isNear(_ colour: [Int], _ expected: [Int]) -> Bool { zip(colour, expected).
 
 /// The amplitude of one frequency in samples at 48 kHz.
 func strength(of hertz: Double, in samples: ArraySlice<Float>) -> Double {
-  var (real, imaginary) = (0.0, 0.0)
-  for (place, sample) in samples.enumerated() {
-    let angle = 2 * Double.pi * hertz * Double(place) / 48_000
-    (real, imaginary) = (real + Double(sample) * cos(angle), imaginary + Double(sample) * sin(angle))
+  var real = 0.0
+  var imaginary = 0.0
+  for (number, sample) in samples.enumerated() {
+    let angle = 2 * Double.pi * hertz * Double(number) / 48_000
+    real = real + Double(sample) * cos(angle)
+    imaginary = imaginary + Double(sample) * sin(angle)
   }
   return 2 * hypot(real, imaginary) / Double(samples.count)
 }

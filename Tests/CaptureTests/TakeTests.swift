@@ -66,7 +66,8 @@ import TimelineModel
     let path = try studio.start()
     for goal in [1.1, 1.5, 1.9] {
       try studio.record(until: goal)
-      let (elapsed, copy) = (studio.elapsed, studio.folder.file("copy-\(goal).mkv"))
+      let elapsed = studio.elapsed
+      let copy = studio.folder.file("copy-\(goal).mkv")
       try Data(contentsOf: URL(filePath: path.text)).write(to: URL(filePath: copy))
       #expect(try VideoIndex(scanning: MediaFile(FilePath(copy))).frames.duration.seconds > elapsed - 0.4)
     }
@@ -80,7 +81,8 @@ import TimelineModel
     // From here on the take's descriptor leads to a device that is always full.
     let descriptors = try FileManager.default.contentsOfDirectory(atPath: "/proc/self/fd")
     let own = descriptors.first { FilePath("/proc/self/fd/" + $0).resolved == path.resolved }.flatMap { Int32($0) }
-    let (full, elapsed) = (open("/dev/full", O_WRONLY), studio.elapsed)
+    let full = open("/dev/full", O_WRONLY)
+    let elapsed = studio.elapsed
     defer { close(full) }
     dup2(full, try #require(own))
     let ending = try studio.ending()

@@ -4,7 +4,7 @@ import Testing
 
 struct TextFileTests {
   /// One or two accents are what a detector most often gets wrong.
-  @Test(arguments: ["Café", "niño", "naïve", "Intro…", "Zoë", "Søren", "¿Qué?", "25°", "it’s", "Œuvre", "ää", "ÉÉ €"])
+  @Test(arguments: ["Café", "niño", "naïve", "Intro…", "Zoë", "Søren", "¿Qué?", "25°", "it’s", "Œuvre", "äöüß", "ÉÉ €"])
   func shortWesternNamesKeepTheirLetters(name: String) {
     let text = "1.5,4,\(name)\r\n"
     for encoding in [String.Encoding.utf8, .windowsCP1252, .utf16, .utf16LittleEndian, .utf16BigEndian, .utf32] {

@@ -81,8 +81,11 @@ struct GestureRecognizerTests {
 
   @Test(arguments: 0..<100)
   func randomEventsNeverOverlapGesturesOrLeaveOneStuck(seed: Int) throws {
-    var (random, recognizer) = (SeededGenerator(seed: seed), makeRecognizer())
-    var (now, point, active) = (Duration.zero, at(400), Motion?.none)
+    var random = SeededGenerator(seed: seed)
+    var recognizer = makeRecognizer()
+    var now = Duration.zero
+    var point = at(400)
+    var active = Motion?.none
     let buttons: [PointerButton] = [.left, .left, .right, .middle]
     var events: [PointerEvent] = (0..<300).map { _ in
       if Int.random(in: 0..<4, using: &random) == 0 {

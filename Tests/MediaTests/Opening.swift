@@ -25,7 +25,7 @@ struct Opened {
 }
 
 extension Bitmap {
-  /// Red, green and blue at a place in shares of the size.
+  /// Red, green and blue at a point in shares of the size.
   func colour(_ x: Double, _ y: Double) -> [Int] {
     let pixel = Int(row(Int(y * Double(size.height)))[Int(x * Double(size.width))])
     return [pixel >> 16 & 255, pixel >> 8 & 255, pixel & 255]

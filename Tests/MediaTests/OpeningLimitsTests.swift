@@ -39,9 +39,10 @@ struct OpeningLimitsTests {
   }
 
   /// Only the first frames are there, so reading on would not find the excess.
-  @Test(arguments: [(10_000_001, "has more than 10000000 frames"), (12_000_000, "has about 12000000 frames")])
-  func aStreamOfTooManyFrames(frames: Int, cause: String) throws {
+  @Test(arguments: [10_000_001, 12_000_000])
+  func aStreamOfTooManyFrames(frames: Int) throws {
     let size = y4m("W2 H2", frames: 0).count + 12 * frames
-    #expect(try refusal(of: y4m("W2 H2", frames: 51_000), size: size).hasPrefix(cause))
+    #expect(
+      try refusal(of: y4m("W2 H2", frames: 51_000), size: size) == "has about \(frames) frames; the limit is 10000000")
   }
 }

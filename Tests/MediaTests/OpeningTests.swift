@@ -38,11 +38,12 @@ struct OpeningTests {
   func damageInTheMiddleIsSkipped(clip: Clip, seed: Int) throws {
     var random = SeededGenerator(seed: seed)
     let opened = try open(clip) { data in
-      for place in data.count * 4 / 10..<data.count * 45 / 100 {
-        data[place] = seed == 0 ? 0 : .random(in: 0...255, using: &random)
+      for offset in data.count * 4 / 10..<data.count * 45 / 100 {
+        data[offset] = seed == 0 ? 0 : .random(in: 0...255, using: &random)
       }
     }
-    let (decoder, last) = (try opened.decoder(), opened.index.frames.lastFrame)
+    let decoder = try opened.decoder()
+    let last = opened.index.frames.lastFrame
     for number in (0...last).shuffled(using: &random) { #expect(abs(try decoder.frame(number).number - number) < 48) }
     #expect(try decoder.frame(10).numberInPicture() == 10)
     #expect(try decoder.frame(last).numberInPicture() == 119)
@@ -67,8 +68,8 @@ struct OpeningTests {
 
   @Test func aFalseDurationIsIgnored() throws {
     let opened = try open(Self.streamable[1]) { data in
-      let place = data.firstRange(of: Data([0x44, 0x89, 0x88]))!.upperBound
-      data.replaceSubrange(place..<place + 8, with: withUnsafeBytes(of: 1e11.bitPattern.bigEndian, Array.init))
+      let offset = data.firstRange(of: Data([0x44, 0x89, 0x88]))!.upperBound
+      data.replaceSubrange(offset..<offset + 8, with: withUnsafeBytes(of: 1e11.bitPattern.bigEndian, Array.init))
     }
     #expect(VideoIndex(estimating: opened.file) == nil)
     #expect(abs(opened.index.frames.duration.seconds - 4) < 0.05)

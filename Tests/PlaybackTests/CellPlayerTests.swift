@@ -63,7 +63,7 @@ private final class WatchedCell {
 
   @Test func aPausedRunStandsStillWhileOthersPlay() throws {
     let cells = try (0..<9).map { _ in try WatchedCell(Clip.plain.path(), spans: [span(30..<45)]) }
-    for (place, cell) in cells.enumerated() { cell.want(CellRun(number: 1, isPaused: place == 0)) }
+    for (number, cell) in cells.enumerated() { cell.want(CellRun(number: 1, isPaused: number == 0)) }
     try waitUntil("eight runs end") { cells.dropFirst().allSatisfy { $0.events.last == .ended(run: 1) } }
     try cells[0].waitForFrame(30)
     #expect(cells.dropFirst().allSatisfy { $0.frame == 44 } && cells[0].events.count == 1)
@@ -80,7 +80,7 @@ private final class WatchedCell {
       if let usual { setenv("PULSE_SERVER", usual, 1) } else { unsetenv("PULSE_SERVER") }
       server.stop()
     }
-    // The level tells the place: it is high only in the second that is left out.
+    // The level tells the time: it is high only in the second that is left out.
     let steps = Clip(
       "steps.mkv",
       "-f lavfi -i color=s=64x36:d=3 -f lavfi -i aevalsrc=0.4+0.5*between(t\\,1\\,2):d=3:s=48000:c=stereo -c:a flac "
@@ -98,7 +98,8 @@ private final class WatchedCell {
   }
 
   @Test func whatCannotBeShownIsNamed() throws {
-    let (folder, plain) = (try ScratchFolder(), try Clip.plain.path())
+    let folder = try ScratchFolder()
+    let plain = try Clip.plain.path()
     for (path, spans) in [(folder.file("gone.mp4"), []), (folder.path, []), (plain, [span(300..<400)])] {
       let cell = WatchedCell(path, spans: spans)
       try waitUntil("\(path) fails") { !cell.events.isEmpty }
@@ -115,7 +116,8 @@ private final class WatchedCell {
     let composition = try #require(Composition(covering: spans, of: index.frames))
     let first = try FrameDecoder(file, index: index).frame(composition.frame(at: .zero, in: index.frames))
     let source = try CellFrames(file, index: index, composition: composition, first: first)
-    var (clock, shown) = (Time.zero, [(frame: first.number, lateness: 0.0)])
+    var clock = Time.zero
+    var shown = [(frame: first.number, lateness: 0.0)]
     for _ in 0..<5000 {
       let progress = try source.advance(to: clock)
       if case let number = source.current.number, number != shown.last?.frame {

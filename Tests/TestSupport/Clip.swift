@@ -19,20 +19,24 @@ public struct Clip: Sendable, CustomStringConvertible {
   private let steps: [String]
 
   /// Each step is ffmpeg's arguments, split at spaces, without the output. `{0}` is the result of step 0, and so on.
-  public init(_ name: String, _ steps: String...) { (description, self.steps) = (name, steps) }
+  public init(_ name: String, _ steps: String...) {
+    description = name
+    self.steps = steps
+  }
 
   /// The inputs of a first step. `filter` is applied to the finished picture.
   public static func source(size: String = "192x108", rate: String = "30", seconds: Double = 4, filter: String = "null")
     -> String
   {
     let bars = "nullsrc=s=12x2:r=\(rate),format=gray,geq=lum='255*gt(bitand(N,pow(2,11-X)),0)'"
-    let (width, height) = (size.prefix { $0 != "x" }, Int(size.drop { $0 != "x" }.dropFirst()) ?? 0)
+    let width = size.prefix { $0 != "x" }
+    let height = Int(size.drop { $0 != "x" }.dropFirst()) ?? 0
     return
       "-f lavfi -i testsrc2=s=\(size):r=\(rate):d=\(seconds)[picture];\(bars),scale=\(width):\(height / 5):flags=neighbor[bars];"
       + "[picture][bars]overlay=0:H*2/5:shortest=1,format=yuv420p,\(filter) -f lavfi -i anoisesrc=d=\(seconds):c=pink:seed=3:a=0.5:r=48000 "
   }
 
-  /// Reads the bars. `brightness` gives 0...255 at a place in shares of the picture's width and height.
+  /// Reads the bars. `brightness` gives 0...255 at a point in shares of the picture's width and height.
   public static func frameNumber(brightness: (Double, Double) -> Int) -> Int? {
     let levels = (0..<12).map { brightness((Double($0) + 0.5) / 12, 0.5) }
     return levels.allSatisfy { $0 < 64 || $0 > 192 } ? levels.reduce(0) { $0 * 2 + ($1 > 128 ? 1 : 0) } : nil

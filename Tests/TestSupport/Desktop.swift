@@ -9,7 +9,8 @@ public final class Desktop {
   private var pixels: UnsafePointer<UInt32>?
 
   public init(width: Int = 800, height: Int = 600, options: [String] = []) throws {
-    (folder, self.width) = (try ScratchFolder(), width)
+    folder = try ScratchFolder()
+    self.width = width
     server = try Program(
       ["Xvfb", "-displayfd", "1", "-screen", "0", "\(width)x\(height)x24", "-fbdir", folder.path]
         + ["-nolisten", "tcp", "-noreset", "-nocursor"] + options)
@@ -27,7 +28,7 @@ public final class Desktop {
     else {
       throw TestFailure("cannot map the screen")
     }
-    func word(_ place: Int) -> Int { Int(memory.load(fromByteOffset: place * 4, as: UInt32.self).bigEndian) }
+    func word(_ number: Int) -> Int { Int(memory.load(fromByteOffset: number * 4, as: UInt32.self).bigEndian) }
     pixels = UnsafePointer((memory + word(0) + word(19) * 12).assumingMemoryBound(to: UInt32.self))
   }
 
@@ -71,7 +72,10 @@ public struct Area: Decodable, Equatable {
   public let height: Int
 
   public init(_ x: Int, _ y: Int, _ width: Int, _ height: Int) {
-    (self.x, self.y, self.width, self.height) = (x, y, width, height)
+    self.x = x
+    self.y = y
+    self.width = width
+    self.height = height
   }
 
   public init(from decoder: any Decoder) throws {
@@ -79,7 +83,7 @@ public struct Area: Decodable, Equatable {
     self.init(numbers[0], numbers[1], numbers[2], numbers[3])
   }
 
-  /// The place at these shares of the width and the height.
+  /// The point at these shares of the width and the height.
   public func point(_ across: Double = 0.5, _ down: Double = 0.5) -> (x: Int, y: Int) {
     (x + Int(across * Double(width)), y + Int(down * Double(height)))
   }

@@ -47,12 +47,14 @@ public final class Program {
     posix_spawn_file_actions_addopen(&actions, 1, folder.file("output"), O_WRONLY | O_CREAT, 0o600)
     posix_spawn_file_actions_addopen(&actions, 2, folder.file("errors"), O_WRONLY | O_CREAT, 0o600)
     // The test runner's threads block signals, which a child would inherit.
-    var (attributes, noSignals) = (posix_spawnattr_t(), sigset_t())
+    var attributes = posix_spawnattr_t()
+    var noSignals = sigset_t()
     posix_spawnattr_init(&attributes)
     posix_spawnattr_setsigmask(&attributes, &noSignals)
     posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGMASK))
     let variables = ProcessInfo.processInfo.environment.merging(environment) { $1 }.filter { !$1.isEmpty }
-    let (arguments, settings) = (words.map { strdup($0) }, variables.map { strdup("\($0)=\($1)") })
+    let arguments = words.map { strdup($0) }
+    let settings = variables.map { strdup("\($0)=\($1)") }
     defer { for text in arguments + settings { free(text) } }
     var id: pid_t = 0
     guard posix_spawnp(&id, words[0], &actions, &attributes, arguments + [nil], settings + [nil]) == 0 else {

@@ -34,20 +34,20 @@ public final class RunningWindow {
 
     /// The board's cells are named `cell0`, `cell1` and so on.
     public struct Layout: Decodable {
-      private enum Place: Decodable {
+      private enum Part: Decodable {
         case one(Area)
         case several([Area])
 
         init(from decoder: any Decoder) throws {
-          self = try (try? Area(from: decoder)).map(Place.one) ?? .several([Area](from: decoder))
+          self = try (try? Area(from: decoder)).map(Part.one) ?? .several([Area](from: decoder))
         }
       }
 
       private var areas: [String: Area] = [:]
 
       public init(from decoder: any Decoder) throws {
-        for (name, place) in try [String: Place](from: decoder) {
-          switch place {
+        for (name, part) in try [String: Part](from: decoder) {
+          switch part {
           case .one(let area): areas[name] = area
           case .several(let cells): for (number, area) in cells.enumerated() { areas["cell\(number)"] = area }
           }

@@ -90,13 +90,17 @@ struct RangesTests {
     }
     let uneven = try #require(FrameIndex(starts: starts, duration: starts.last! + 0.04, keyframes: [30, 70]))
     var configuration = TimelineConfiguration()
-    (configuration.minimumLength, configuration.maximumLength) = (seed % 3 == 0 ? 0.5 : nil, seed % 4 == 0 ? 9 : nil)
+    configuration.minimumLength = seed % 3 == 0 ? 0.5 : nil
+    configuration.maximumLength = seed % 4 == 0 ? 9 : nil
     configuration.undoDepth = 1000
     var timeline = TrimTimeline(index: uneven, configuration: configuration)
-    let (first, x) = (timeline.ranges, { Double.random(in: -50...1050, using: &random) })
+    let first = timeline.ranges
+    let x = { Double.random(in: -50...1050, using: &random) }
     var most = 1
     for step in 0..<400 {
-      let (here, there, edge) = (x(), x(), step % 2 == 0 ? SelectionEdge.start : .end)
+      let here = x()
+      let there = x()
+      let edge = step % 2 == 0 ? SelectionEdge.start : .end
       timeline.seek(to: .time(timeline.viewport.time(atX: here)))
       switch Int(abs(there) * 100) % 9 {
       case 0, 1: timeline.addRange()

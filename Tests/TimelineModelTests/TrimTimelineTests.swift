@@ -6,7 +6,9 @@ import TimelineModel
 private func makeTimeline(minimum: Time? = nil, maximum: Time? = nil, frames: Range<Int>? = nil) -> TrimTimeline {
   let index = FrameIndex(frameCount: 500, framesPerSecond: 25, keyframes: [100, 200])!
   var configuration = TimelineConfiguration()
-  (configuration.minimumLength, configuration.maximumLength, configuration.tileWidth) = (minimum, maximum, 100)
+  configuration.minimumLength = minimum
+  configuration.maximumLength = maximum
+  configuration.tileWidth = 100
   return TrimTimeline(index: index, selection: frames.map(index.selection(of:)), configuration: configuration)
 }
 
@@ -67,10 +69,10 @@ struct TrimTimelineTests {
 
   @Test func withAMaximumScrollingSlidesTheStripUnderTheHandles() {
     var timeline = makeTimeline(maximum: 4, frames: 200..<300)
-    let place = timeline.viewport.x(of: timeline.selection.start)
+    let x = timeline.viewport.x(of: timeline.selection.start)
     for _ in 0..<100 { timeline.scroll(byPixels: 1) }
     #expect(timeline.selection.frames == 211..<311 || timeline.selection.frames == 212..<312)
-    #expect(abs(timeline.viewport.x(of: timeline.selection.start) - place) < 5)
+    #expect(abs(timeline.viewport.x(of: timeline.selection.start) - x) < 5)
     timeline.scroll(byPixels: 1e6)
     #expect(timeline.selection.frames == 400..<500)
     timeline.undo()
@@ -151,7 +153,8 @@ struct TrimTimelineTests {
     let parts: [TimelinePart] = [.handle(.start), .handle(.end), .selection, .playhead, .strip]
 
     for _ in 0..<600 {
-      let (x, before) = (Double.random(in: -200...1200, using: &random), timeline.selection)
+      let x = Double.random(in: -200...1200, using: &random)
+      let before = timeline.selection
       var changes: [TimelineChange] = []
       switch Int.random(in: 0..<14, using: &random) {
       case 0, 1: changes = timeline.beginDrag(of: parts.randomElement(using: &random)!, atX: x)
@@ -165,7 +168,8 @@ struct TrimTimelineTests {
       case 11: changes = timeline.advanceEdgeScroll(by: 0.1)
       default: changes = timeline.seek(to: .time(index.duration * (x / 1000)))
       }
-      let (selection, slack) = (timeline.selection, Time.tolerance * 2)
+      let selection = timeline.selection
+      let slack = Time.tolerance * 2
       try #require(!selection.frames.isEmpty && selection.frames.upperBound <= index.frameCount)
       try #require(selection.start >= index.start(of: selection.frames.lowerBound))
       try #require(selection.end <= index.start(of: selection.frames.upperBound) && selection.start <= selection.end)

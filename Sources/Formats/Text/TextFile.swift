@@ -13,7 +13,7 @@ extension String {
 /// The encodings that are taken at uchardet's word. A list has too few accents for it to tell the Latin code pages
 /// apart (it reads "niño" as "niņo"), so those are all read as the commonest one.
 private let trustedEncodings: Set<String> = [
-  "UTF-16", "UTF-32", "WINDOWS-1251", "KOI8-R", "IBM866", "MAC-CYRILLIC", "ISO-8859-7", "WINDOWS-1253", "WINDOWS-1255",
+  "UTF-16", "UTF-32", "WINDOWS-1251", "KOI8-R", "IBM866", "ISO-8859-7", "WINDOWS-1253", "WINDOWS-1255",
   "WINDOWS-1256", "TIS-620", "SHIFT_JIS", "EUC-JP", "GB18030", "BIG5", "EUC-KR", "UHC",
 ]
 

@@ -22,15 +22,24 @@ struct FrameLimitGuard {
     firstTime = firstTime ?? time
     guard count.isMultiple(of: Self.framesBetweenChecks), !hasCounted, packet.position > 0 else { return }
 
-    // Two independent forecasts of the whole file's frames.
+    // Two forecasts of the whole file's frames. Either can be wrong, but hardly both by the same amount.
     let bySize = Double(count) * Double(file.source.size) / Double(packet.position)
-    let byDuration = Double(count) * ((file.statedDuration ?? .zero) / ((time ?? .zero) - (firstTime ?? .zero)))
+    let byDuration = forecast(atRate: Double(count - 1) / ((time ?? .zero) - (firstTime ?? .zero)).seconds)
     let limit = Double(MediaLimits.frames)
-    // Either can be wrong, but hardly both by the same amount.
-    if byDuration > limit * 1.005, abs(bySize / byDuration - 1) < 0.1 {
-      throw Failure(file.path, "has about \(Int(byDuration / 1000) * 1000) frames; the limit is \(MediaLimits.frames)")
+    if byDuration.frames > limit * (1 + byDuration.error), abs(bySize / byDuration.frames - 1) < 0.1 {
+      throw Failure(file.path, "has about \(Int(byDuration.frames)) frames; the limit is \(MediaLimits.frames)")
     }
     if bySize > limit * 0.9 { try countFrames() }
+  }
+
+  /// The frames that fill the stated duration, and the share by which that may be too many.
+  private func forecast(atRate measured: Double) -> (frames: Double, error: Double) {
+    let seconds = file.statedDuration?.seconds ?? 0
+    // Timestamps are rounded, so a stated rate that they bear out is the more exact. Sound can outlast the picture.
+    guard let stated = file.statedFrameRate, abs(measured / stated - 1) < 0.001, file.tracks.count == 1 else {
+      return ((seconds * measured).rounded(), 0.005)
+    }
+    return ((seconds * stated).rounded(), 0)
   }
 
   /// Settles it by a pass that stores nothing.
@@ -38,10 +47,6 @@ struct FrameLimitGuard {
     hasCounted = true
     let demuxer = try Demuxer(file.source)
     demuxer.keepOnly([file.video.number])
-    // A Y4M's frames are all of one size, so FFmpeg has counted them by a division.
-    if demuxer.format == "yuv4mpegpipe" {
-      return try MediaLimits.check(frameCount: Int(demuxer.stream(file.video.number).pointee.duration), of: file.path)
-    }
     // One packet serves throughout, as making ten million would take longer than reading them.
     let owner = Packet()
     defer { withExtendedLifetime(owner) {} }
