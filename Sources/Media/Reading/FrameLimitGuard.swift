@@ -27,7 +27,8 @@ struct FrameLimitGuard {
     let byDuration = forecast(atRate: Double(count - 1) / ((time ?? .zero) - (firstTime ?? .zero)).seconds)
     let limit = Double(MediaLimits.frames)
     if byDuration.frames > limit * (1 + byDuration.error), abs(bySize / byDuration.frames - 1) < 0.1 {
-      throw Failure(file.path, "has about \(Int(byDuration.frames)) frames; the limit is \(MediaLimits.frames)")
+      let frames = Int(min(byDuration.frames, 1e15))
+      throw Failure(file.path, "has about \(frames) frames; the limit is \(MediaLimits.frames)")
     }
     if bySize > limit * 0.9 { try countFrames() }
   }
