@@ -8,6 +8,7 @@ struct CutJob {
   let file: MediaFile
   let index: VideoIndex
   let contents: FileContents
+  let sideSource: SideSource
   let container: Container
   let options: ExportOptions
   /// The output, for messages.
@@ -32,6 +33,7 @@ struct CutJob {
     if let contradiction = options.contradiction(writing: path) { throw Failure(path, contradiction) }
     mark = try options.watermark.map(loadWatermark)
     contents = try FileContents(file, index: index)
+    sideSource = SideSource(file, index: index, contents: contents, cancellation: cancellation)
     try checkPicture()
   }
 

@@ -8,10 +8,9 @@ final class CutWriter {
   let picture: PictureTrack
   let stamps: FrameStamps
   let notices: [String]
-  let chapters: [Chapter]
   private let job: CutJob
   private let muxer: Muxer
-  private let sides: Interleaver
+  let sides: Interleaver
   private let videoTrack: Int
   /// Where the first picture is on the file's clock, in containers that have no negative times.
   private let lead: Time
@@ -47,7 +46,7 @@ final class CutWriter {
     // Whole milliseconds, which every such container can state exactly.
     let soundLead = Time.tolerance * (sides.audibleLead / .tolerance).rounded(.up)
     lead = container.family == .avi ? decodeLead : max(decodeLead, soundLead)
-    chapters = composition.chapters(job.contents.chapters, lead: lead)
+    let chapters = job.chapters(in: composition, lead: lead)
     // MP4 has two forms of tags. One holds the keys of phones and cameras; the other, cover art.
     let keepsCustomTags = !others.hasCover && metadata.keys.contains { $0.hasPrefix("com.") }
     try muxer.start(

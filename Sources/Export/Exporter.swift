@@ -6,7 +6,7 @@ import Support
 final class Exporter {
   private struct Overflow: Error {}
 
-  /// Gets each finished film before it is checked. Tests damage it here.
+  /// Gets each finished file before it is checked. Tests damage it here.
   var willVerify: (_ descriptor: Int32, CutPlan) throws -> Void = { _, _ in }
   private var job: CutJob
   private let plan: CutPlan
@@ -114,6 +114,10 @@ final class Exporter {
 
   /// Gives up with `Overflow` once the file is larger than `ceiling`. Only a plan that copies throws `SpliceRefusal`.
   private func write(_ job: CutJob, plan: CutPlan, ceiling: Int?, progress: (Double) -> Void) throws -> Draft {
+    try job.convertingFailedCopies { try writeOnce(job, plan: plan, ceiling: ceiling, progress: progress) }
+  }
+
+  private func writeOnce(_ job: CutJob, plan: CutPlan, ceiling: Int?, progress: (Double) -> Void) throws -> Draft {
     let output = try PendingFile(destination, source: job.file.source)
     func advance(_ share: Double) throws {
       if let ceiling, try output.size() > ceiling { throw Overflow() }
@@ -126,7 +130,7 @@ final class Exporter {
         case .film: try writeFilm(job, plan: plan, to: output, progress: advance)
         case .animation:
           try GIFWriter(job, composition: plan.composition).write(to: output.descriptor, progress: advance)
-        case .sound: try writeSound(job, composition: plan.composition, to: output.descriptor, progress: advance)
+        case .sound: try writeSound(job, plan: plan, to: output, progress: advance)
         }
       return Draft(file: output, bytes: try output.size(), ranges: plan.composition.selections, written: written)
     } catch let refusal as SpliceRefusal {
@@ -138,6 +142,15 @@ final class Exporter {
     throw SpliceRefusal(reason: reason)
   }
 
+  private func writeSound(_ job: CutJob, plan: CutPlan, to output: PendingFile, progress: (Double) throws -> Void)
+    throws -> Written
+  {
+    let writer = try SoundWriter(job, composition: plan.composition, descriptor: output.descriptor)
+    try writer.write(progress: progress)
+    try willVerify(output.descriptor, plan)
+    return try writer.check(output.reopen())
+  }
+
   private func writeFilm(_ job: CutJob, plan: CutPlan, to output: PendingFile, progress: (Double) throws -> Void) throws
     -> Written
   {
@@ -147,6 +160,7 @@ final class Exporter {
     let verification = try Verification(output.reopen(), job: job)
     try verification.check(plan, stamps: writer.stamps)
     let losses = try verification.losses(job: job, writer: writer, plan: plan)
+    try SideTrackCheck(writer.sides, composition: plan.composition, cut: verification, job: job).run()
     return Written(
       copiedFrames: plan.copiedFrames, encodedFrames: plan.encodedFrames, size: writer.picture.setup.size,
       payload: writer.pictureBytes, notices: writer.picture.setup.notices + writer.notices + losses)

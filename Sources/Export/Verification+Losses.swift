@@ -26,7 +26,8 @@ extension Verification {
     if original.metadata["alpha_mode"] == "1", plan.encodedFrames > 0 {
       lost.append("transparency in the encoded frames")
     }
-    lost += SideTrackLosses(job: job, cut: file, contents: contents).phrases(writer: writer)
+    lost += SideTrackCheck(writer.sides, composition: plan.composition, cut: self, job: job)
+      .losses(job: job, formats: contents.formats, chapterCount: contents.chapters.count)
     if job.contents.timecode != nil, contents.timecode == nil { lost.append("the timecode") }
     let tags = Self.missingTags(job.contents.metadata, in: contents.metadata.keys + result.metadata.keys)
     if !tags.isEmpty {

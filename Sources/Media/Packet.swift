@@ -40,7 +40,7 @@ package final class Packet {
     set { pointer.pointee.dts = newValue ?? ff_no_timestamp }
   }
 
-  /// Its place in the file in bytes, or -1.
+  /// Its offset in the file, or -1.
   var position: Int64 { pointer.pointee.pos }
   /// Stored, but masked by an edit list.
   package var isMasked: Bool { pointer.pointee.flags & AV_PKT_FLAG_DISCARD != 0 }
@@ -51,7 +51,8 @@ package final class Packet {
     let buffer = allocated(av_buffer_allocz(bytes.count + padding))
     buffer.pointee.data.update(from: bytes, count: bytes.count)
     av_buffer_unref(&pointer.pointee.buf)
-    (pointer.pointee.buf, pointer.pointee.data) = (buffer, buffer.pointee.data)
+    pointer.pointee.buf = buffer
+    pointer.pointee.data = buffer.pointee.data
     pointer.pointee.size = Int32(clamping: bytes.count)
   }
 

@@ -40,7 +40,7 @@ struct Forecast {
         overhead += Double(track.format.configuration.count + track.format.metadata.byteCount)
       }
       (soundCount, notices) = (sides.soundCount, notices + sides.notices)
-      let chapters = composition.chapters(job.contents.chapters, lead: .zero)
+      let chapters = job.chapters(in: composition, lead: .zero)
       overhead += Double(chapters.reduce(job.contents.metadata.byteCount) { $0 + 2 * $1.metadata.byteCount + 60 })
       overhead += job.container.packaging.perTrack * Double(sides.tracks.count)
     }

@@ -1,12 +1,13 @@
-import EditModel
 import Media
 import TimelineModel
 
-/// A packet with its place in the cut. The first picture is at zero, so pre-roll is negative.
+/// A packet with its time in the result. The first picture is at zero, so pre-roll is negative.
 struct TimedPacket {
   let packet: Packet
   var time: Time
   var duration: Time
+  /// It holds more of the cue that the packet before began.
+  var continuesCue: Bool = false
 }
 
 /// How much a track adds to a file.
@@ -19,21 +20,45 @@ struct Weight {
   }
 }
 
+/// What a sound, subtitle or telemetry track of a cut is made from.
+struct TrackOrigin {
+  /// Of a mix, the first.
+  let track: Track
+  var isCopiedSound: Bool = false
+  /// How much sound the source has for it.
+  var soundLength: Time = .zero
+}
+
 /// Any track of a cut other than its picture. Owned by one thread.
 protocol SideTrack: AnyObject {
   var format: StreamFormat { get }
+  /// Nil for a track that has no times, and is not read back.
+  var origin: TrackOrigin? { get }
+  /// The next packet is known not to start before this. Asking for it any sooner would read ahead of the other tracks.
+  var idleUntil: Time? { get }
+  /// What it turned out to lose while it was written, as phrases that follow "not kept: ".
+  var losses: [String] { get }
   /// The next packet, in order of time; nil at the end.
   func next() throws -> TimedPacket?
   /// A quick guess for a composition of this length. It may use up packets, so the track is not written afterwards.
   func weight(over length: Time) throws -> Weight
 }
 
+extension SideTrack {
+  var idleUntil: Time? { nil }
+  var losses: [String] { [] }
+}
+
 /// Cover art, which is one packet, or an attachment, which is all header.
 final class FixedTrack: SideTrack {
   let format: StreamFormat
+  let origin: TrackOrigin? = nil
   private var content: [UInt8]?
 
-  init(_ format: StreamFormat, content: [UInt8]? = nil) { (self.format, self.content) = (format, content) }
+  init(_ format: StreamFormat, content: [UInt8]? = nil) {
+    self.format = format
+    self.content = content
+  }
 
   func next() -> TimedPacket? {
     defer { content = nil }

@@ -17,68 +17,81 @@ struct SideTracks {
   var container: Container { job.container }
 
   init(_ job: CutJob, composition: Composition, soundStart: Time) throws {
-    (self.job, self.composition, self.soundStart) = (job, composition, soundStart)
-    var toMix: [Sound] = []
+    self.job = job
+    self.composition = composition
+    self.soundStart = soundStart
+    var toMix: [KeptSound] = []
     for track in wantedTracks {
       try job.cancellation.check()
-      guard let format = job.contents.format(of: track) else {
-        leaveOut(track, "it cannot be read")
-        continue
-      }
-      format.metadata.removeStaleTags()
+      let format = try job.sideSource.format(of: track)
       switch track.kind {
-      case .audio where format.sampleRate <= 0: leaveOut(track, "it is empty or unreadable")
-      case .audio where job.options.sound == .mix: toMix.append((track, format))
-      case .audio where container.holdsOneSoundTrack && soundCount > 0:
-        leaveOut(track, "\(container.name) holds one track; --mix-audio joins them")
-      case .audio: try addSound((track, format))
+      case .audio where job.options.sound == .mix:
+        toMix.append(try KeptSound(track, in: composition, source: job.sideSource))
+      case .audio where soundCount == container.mostSoundTracks:
+        let most = soundCount == 1 ? "one track" : "\(soundCount) tracks"
+        leaveOut(track, "\(container.name) holds \(most); --mix-audio joins them")
+      case .audio: try addSound(KeptSound(track, in: composition, source: job.sideSource))
       case .video: leaveOut(track, "only one video track is cut")
       // The muxer makes these two anew, from the timecode tag and the chapters.
       case .data where track.codec == .timecode || (track.codec == .plainText && !job.contents.chapters.isEmpty): break
       case _ where job.squeeze != nil && !format.isTextSubtitle: leaveOut(track, "the size limit needs the room")
-      case .subtitle: try addSubtitles(track, format)
-      case .data: try addData(track, format)
+      case .subtitle: addSubtitles(track, format)
+      case .data: addData(track, format)
       case .cover: addCover(track, format)
-      case .attachment: container.muxer == "matroska" ? tracks.append(FixedTrack(format)) : leaveOut(track)
+      case .attachment: container.holdsAttachments ? tracks.append(FixedTrack(format)) : leaveOut(track)
       }
     }
     try addMix(of: toMix)
+    for track in tracks where track.origin != nil && track.format.kind != .data {
+      track.format.moveName(into: container)
+    }
     guard container.content != .sound || soundCount > 0 else {
       let cause =
-        job.file.soundTracks.isEmpty ? "has no sound" : "has no sound to write: " + notices.joined(separator: "; ")
+        notices.isEmpty ? "has no sound" : "has no sound to write: " + notices.joined(separator: "; ")
       throw Failure(job.file.path, cause)
     }
   }
 
-  /// What the user did not ask to be rid of. Where only one sound fits, the one that players choose comes first.
+  /// What the user did not ask to be rid of. Where not all sound fits, the track that players choose comes first.
   private var wantedTracks: [Track] {
-    let others = job.file.tracks.filter { $0.number != job.file.video.number }
-    guard container.content == .sound else { return others.filter { $0.kind != .audio || job.options.sound != .drop } }
-    let sounds = job.file.soundTracks
-    guard container.holdsOneSoundTrack else { return sounds + others.filter { $0.kind == .cover } }
-    return sounds.filter(\.isDefault) + sounds.filter { !$0.isDefault }
+    let all = job.sideSource.tracks.tracks.filter { $0.number != job.file.video.number }
+    var sounds = all.filter { $0.kind == .audio }
+    guard container.content == .sound || job.options.sound != .drop else { return all.filter { $0.kind != .audio } }
+    guard container.content == .sound || container.mostSoundTracks != nil else { return all }
+    if container.mostSoundTracks != nil { sounds = sounds.filter(\.isDefault) + sounds.filter { !$0.isDefault } }
+    guard container.content == .sound else { return sounds + all.filter { $0.kind != .audio } }
+    return container.holdsOneSoundTrack || sounds.isEmpty ? sounds : sounds + all.filter { $0.kind == .cover }
   }
 
-  private mutating func addSubtitles(_ track: Track, _ format: StreamFormat) throws {
-    if container.holds(format) {
-      return tracks.append(try CueTrack(reader(track), format: format, composition: composition))
-    }
+  private mutating func addSubtitles(_ track: Track, _ format: StreamFormat) {
+    if container.holdsSubtitles(format) { return addCues(track, format) }
     guard format.isTextSubtitle, let codec = container.subtitles.conversions.first,
       let converter = try? SubtitleConverter(format, to: EncoderRecipe(codec.name))
     else { return leaveOut(track) }
-    tracks.append(try CueTrack(reader(track), format: format, composition: composition, converter: converter))
-    notices.append("\(Self.name(of: track)) is converted to \(codec.title): \(container.name) cannot hold it")
+    notices.append("\(track.label) is converted to \(codec.title): \(container.name) cannot hold it")
+    addCues(track, format, converter: converter)
   }
 
-  private mutating func addData(_ track: Track, _ format: StreamFormat) throws {
+  private mutating func addData(_ track: Track, _ format: StreamFormat) {
     guard track.codec == .goProTelemetry else { return leaveOut(track, "data of this kind cannot be cut") }
     guard ["mp4", "mov"].contains(container.muxer) else { return leaveOut(track) }
-    tracks.append(try CueTrack(reader(track), format: format, composition: composition))
+    addCues(track, format)
+  }
+
+  private mutating func addCues(_ track: Track, _ format: StreamFormat, converter: SubtitleConverter? = nil) {
+    let source = job.sideSource.tracks
+    guard let cues = source.index.cues[track.number], cues.isComplete else {
+      return leaveOut(track, "it has more than \(CueList.mostCues) cues, which is the limit")
+    }
+    tracks.append(
+      CueTrack(
+        source.reader(for: track), cues: cues, format: format, converter: converter, composition: composition,
+        container: container))
   }
 
   private mutating func addCover(_ track: Track, _ format: StreamFormat) {
     guard let picture = job.contents.picture(of: track) else { return leaveOut(track, "it is empty") }
-    if container.muxer == "matroska" {
+    if container.holdsAttachments {
       format.becomeAttachment(picture)
       tracks.append(FixedTrack(format))
     } else if container.muxer == "mp4", [.mjpeg, .png, .bmp].contains(format.codec) {
@@ -89,28 +102,16 @@ struct SideTracks {
     }
   }
 
-  func reader(_ track: Track) throws -> TrackReader {
-    try TrackReader(job.file, index: job.index, track: track, cancellation: job.cancellation)
-  }
-
   mutating func leaveOut(_ track: Track, _ reason: String? = nil) {
-    notices.append("\(Self.name(of: track)) is left out: \(reason ?? "\(container.name) cannot hold it")")
-  }
-
-  static func name(of track: Track) -> String {
-    let details = [track.codecName, track.language, track.title].compactMap { $0 }.joined(separator: ", ")
-    return "\(track.kind.rawValue) track \(track.number) (\(details.printable))"
+    notices.append("\(track.label) is left out: \(reason ?? "\(container.name) cannot hold it")")
   }
 }
 
-extension Metadata {
-  /// Removes what describes the old file's bytes or length, and would be false of a cut.
-  mutating func removeStaleTags() {
-    let stale: Set<Substring> = [
-      "duration", "bps", "number_of_frames", "number_of_bytes", "major_brand", "minor_version", "compatible_brands",
-      "itunsmpb", "variant_bitrate",
-    ]
-    // Matroska tags can end in a language, as in BPS-eng.
-    remove { $0.hasPrefix("_statistics_") || stale.contains($0.prefix { $0 != "-" }) }
+extension Container {
+  fileprivate var holdsAttachments: Bool { muxer == "matroska" }
+
+  /// The muxers of streams take any subtitles, but say that they do not when they are asked.
+  fileprivate func holdsSubtitles(_ format: StreamFormat) -> Bool {
+    family == .transportStream || family == .programStream ? subtitles.isPlayed(format.codec) : holds(format)
   }
 }

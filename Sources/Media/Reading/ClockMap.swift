@@ -1,33 +1,44 @@
 import TimelineModel
 
-/// Turns the timestamps of any track into clip times, across the places where a file's clock wraps or jumps.
+/// Turns timestamps into clip times, across the points where a file's clock wraps or jumps.
 struct ClockMap: Sendable {
-  /// A stretch of the file over which the clock runs steadily.
+  /// A part of the file over which the picture's clock runs steadily.
   struct Run: Sendable {
-    /// Where it begins, in bytes.
-    let position: Int64
+    /// Where it begins in the file.
+    let offset: Int64
     /// Added to a timestamp to give the clip time.
-    let offset: Time
-    /// The clip times of its video.
+    let shift: Time
+    /// The clip times of its pictures.
     let times: ClosedRange<Time>
+
+    func distance(to stamp: Time) -> Time {
+      max(.zero, times.lowerBound - stamp - shift, stamp + shift - times.upperBound)
+    }
   }
+
+  /// How far from its run's pictures a packet can be timed, and still belong to the run that it is stored in.
+  private static let usualOverhang: Time = Time(seconds: 2)
 
   let runs: [Run]
 
   var isSteady: Bool { runs.count <= 1 }
 
-  func time(of stamp: Time, at position: Int64) -> Time {
-    guard !isSteady else { return stamp + (runs.first?.offset ?? .zero) }
-    // Sound is stored a little before or after its picture, so near a jump it may belong to the neighbouring run.
-    let here = max(0, runs.countLeading { $0.position <= position } - 1)
-    func misfit(_ run: Run) -> Int64 { abs((stamp + run.offset - (stamp + run.offset).clamped(to: run.times)).ticks) }
-    let best = [here, here - 1, here + 1].filter(runs.indices.contains).map { runs[$0] }.min { misfit($0) < misfit($1) }
-    return stamp + (best?.offset ?? .zero)
+  /// For a packet that is stored at `offset`. Sound has a `TrackClock`, which is surer near a jump.
+  func time(of stamp: Time, at offset: Int64) -> Time {
+    time(of: stamp, inRun: runs.countLeading { $0.offset <= offset } - 1, orNeighbourBeyond: Self.usualOverhang)
+  }
+
+  func time(of stamp: Time, inRun number: Int, orNeighbourBeyond overhang: Time) -> Time {
+    guard !isSteady else { return stamp + (runs.first?.shift ?? .zero) }
+    let number = number.clamped(to: 0...runs.count - 1)
+    let candidates = [number, number - 1, number + 1].lazy.filter(runs.indices.contains)
+    return stamp + runs[candidates.first { runs[$0].distance(to: stamp) <= overhang } ?? number].shift
   }
 }
 
 extension ClockMap {
+  /// A steady clock on which the clip begins at `origin`.
   init(origin: Time) {
-    self.init(runs: [Run(position: 0, offset: .zero - origin, times: .zero ... .zero)])
+    self.init(runs: [Run(offset: 0, shift: .zero - origin, times: .zero ... .zero)])
   }
 }

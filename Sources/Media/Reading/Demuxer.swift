@@ -10,6 +10,8 @@ final class Demuxer {
     case pictureOnly
     /// Also decodes a little of each track, so that all parameters are known. Needed for copying tracks.
     case thorough
+    /// Like `quick`, but takes a file that can hold only sound.
+    case sound
   }
 
   /// The containers that hold their own media. Playlists and scripts, which name other files, are not here.
@@ -33,7 +35,7 @@ final class Demuxer {
       throw input.failure ?? Failure(source.path, "is not a video file")
     }
     let name = String(cString: found.name).prefix { $0 != "," }
-    guard Self.formats.contains(name) else {
+    guard Self.formats.contains(name) || (probing == .sound && name == "wav") else {
       throw Failure(source.path, "has no video of its own: it is \(String(optional: found.long_name) ?? String(name))")
     }
     format = String(name)
@@ -86,7 +88,7 @@ final class Demuxer {
 
   var trackCount: Int { Int(context.pointee.nb_streams) }
   var describesItsTracks: Bool { format == "mov" || format == "matroska" }
-  /// Broadcast-style streams: their clocks may jump, so only byte positions are reliable.
+  /// Broadcast-style streams: their clocks may jump, so only offsets are reliable.
   var hasDiscontinuousClock: Bool { context.pointee.iformat.pointee.flags & AVFMT_TS_DISCONT != 0 && format != "ogg" }
   var seeksByByte: Bool { hasDiscontinuousClock || context.pointee.iformat.pointee.flags & AVFMT_NOTIMESTAMPS != 0 }
 
@@ -106,7 +108,7 @@ final class Demuxer {
     }
   }
 
-  /// The next packet, or nil at the end. Damaged stretches are passed over; a failing disk throws.
+  /// The next packet, or nil at the end. Damaged parts are passed over; a failing disk throws.
   func read() throws -> Packet? {
     let packet = Packet()
     for _ in 0..<1000 {
@@ -130,5 +132,5 @@ final class Demuxer {
     av_seek_frame(context, Int32(track), timestamp, AVSEEK_FLAG_BACKWARD) >= 0
   }
 
-  func seek(toByte position: Int64) -> Bool { av_seek_frame(context, -1, position, AVSEEK_FLAG_BYTE) >= 0 }
+  func seek(toByte offset: Int64) -> Bool { av_seek_frame(context, -1, offset, AVSEEK_FLAG_BYTE) >= 0 }
 }

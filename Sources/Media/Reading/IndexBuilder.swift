@@ -5,6 +5,8 @@ import TimelineModel
 struct IndexBuilder {
   /// Sound that outlasts the picture by less is only the codec's padding.
   private static let soundOverhang: Time = Time(seconds: 0.05)
+  /// No codec shows a frame after more than this many that are stored behind it.
+  private static let deepestReordering: Int = 16
 
   let file: MediaFile
   let scan: PacketScan
@@ -26,7 +28,7 @@ struct IndexBuilder {
     let clock = ClockMap(
       runs: runs.map {
         .init(
-          position: $0.position, offset: $0.offset - origin,
+          offset: $0.offset, shift: $0.shift - origin,
           times: ($0.times.lowerBound - origin)...($0.times.upperBound - origin))
       })
 
@@ -36,12 +38,12 @@ struct IndexBuilder {
         isAuxiliary: $0.isAuxiliary)
     }
     let packetOfFrame = shown.map { Int32(candidates[$0]) }
-    for (frame, place) in packetOfFrame.enumerated() { packets[Int(place)].frameNumber = Int32(frame) }
+    for (frame, number) in packetOfFrame.enumerated() { packets[Int(number)].frameNumber = Int32(frame) }
 
     var duration = times[last] - origin + (scan.lastDuration > .tolerance * 2 ? scan.lastDuration : step)
-    let soundEnd = scan.soundEnds.values.map { clock.time(of: $0.stamp, at: $0.position) }.max() ?? .zero
+    let sides = scan.sides.index(clock: clock)
     // The last picture stays up for as long as there is sound, so that all of it can be heard and kept.
-    if soundEnd > duration + Self.soundOverhang { duration = soundEnd }
+    if sides.soundEnd > duration + Self.soundOverhang { duration = sides.soundEnd }
     let keyframes = packets.filter(\.isKeyframe).compactMap(\.frame)
     guard let frames = FrameIndex(starts: shown.map { times[$0] - origin }, duration: duration, keyframes: keyframes)
     else {
@@ -50,7 +52,7 @@ struct IndexBuilder {
     return VideoIndex(
       frames: frames, packets: packets,
       notices: scan.isCutShort ? ["the file was cut short; \(duration.lengthText) of it can be read"] : [],
-      packetOfFrame: packetOfFrame, clock: clock, reorderDepth: Self.reorderDepth(packets))
+      packetOfFrame: packetOfFrame, clock: clock, reorderDepth: Self.reorderDepth(packets), sides: sides)
   }
 
   private func time(_ timestamp: Int64?) -> Time? { timestamp.map(file.video.timeBase.time) }
@@ -72,15 +74,15 @@ struct IndexBuilder {
   /// Display times for containers that store none: the decode times, dealt out in the bitstream's display order.
   private func inferredStamps(_ candidates: [Int]) -> [Time] {
     var slots: [Time] = []
-    for place in candidates {
-      slots.append(time(scan.entries[place].dts) ?? slots.last.map { $0 + statedStep } ?? .zero)
+    for number in candidates {
+      slots.append(time(scan.entries[number].dts) ?? slots.last.map { $0 + statedStep } ?? .zero)
     }
     let step = typicalStep(slots)
     for _ in 0..<file.decoderDelay { slots.append((slots.last ?? .zero) + step) }
 
     var group = 0
-    let keys: [(group: Int, rank: Int)] = candidates.enumerated().map { sequence, place in
-      switch scan.entries[place].order {
+    let keys: [(group: Int, rank: Int)] = candidates.enumerated().map { sequence, number in
+      switch scan.entries[number].order {
       case .reference:
         group += 1
         return (group, Int.max)
@@ -88,7 +90,7 @@ struct IndexBuilder {
         return (group, sequence)
       case .counted(let count):
         // x264 and others restart the count at zero; FFmpeg's parser may offset it by 2^16.
-        if scan.entries[place].isKeyframe, count % (1 << 16) == 0 { group += 1 }
+        if scan.entries[number].isKeyframe, count % (1 << 16) == 0 { group += 1 }
         return (group, Int(count))
       }
     }
@@ -102,33 +104,46 @@ struct IndexBuilder {
   /// Removes wraps and jumps of the clock, so that the pieces follow each other without a gap.
   private func steadied(_ stamps: [Time], of candidates: [Int], step: Time) -> ([Time], [ClockMap.Run]) {
     guard let first = stamps.first else { return ([], []) }
-    var (times, runs): ([Time], [ClockMap.Run]) = ([], [])
-    var (offset, position, runStart, latest) = (Time.zero, Int64(0), first, first)
-    for (stamp, place) in zip(stamps, candidates) {
-      let entry = scan.entries[place]
-      var time = stamp + offset
+    var times: [Time] = []
+    var runs: [ClockMap.Run] = []
+    // Of the run that is under way.
+    var shift = Time.zero
+    var offset: Int64 = 0
+    var runStart = first
+    var latest = first
+    for (stamp, number) in zip(stamps, candidates) {
+      let entry = scan.entries[number]
+      var time = stamp + shift
       if let period = scan.clockPeriod, abs((time - latest) / period) > 0.9 {
         // Around a wrap, reordered frames fall on both sides of it.
         time += period * ((latest - time) / period).rounded()
       }
-      // A keyframe is shown after everything stored before it.
-      let isJump =
-        (entry.isKeyframe && time + step < latest)
-        || (scan.hasDiscontinuousClock && abs((time - latest).ticks) > VideoIndex.longestPause.ticks)
-      if isJump { time = latest + step }
-      if time - stamp != offset, time > latest {
-        runs.append(.init(position: position, offset: offset, times: runStart...latest))
-        (offset, position, runStart) = (time - stamp, max(position, entry.position), time)
+      if !times.isEmpty, isJump(to: time, from: latest, entry: entry, step: step) { time = latest + step }
+      if time - stamp != shift, time > latest {
+        runs.append(ClockMap.Run(offset: offset, shift: shift, times: runStart...latest))
+        shift = time - stamp
+        offset = max(offset, entry.position)
+        runStart = time
       }
       latest = max(latest, time)
       times.append(time)
     }
-    return (times, runs + [.init(position: position, offset: offset, times: runStart...latest)])
+    return (times, runs + [ClockMap.Run(offset: offset, shift: shift, times: runStart...latest)])
+  }
+
+  /// Whether the clock must have jumped, for a frame to be timed so after one at `latest`.
+  private func isJump(to time: Time, from latest: Time, entry: PacketScan.Entry, step: Time) -> Bool {
+    // A keyframe is shown after everything stored before it.
+    guard scan.hasDiscontinuousClock else { return entry.isKeyframe && time + step < latest }
+    if time - latest > VideoIndex.longestPause { return true }
+    if entry.isKeyframe { return time <= latest }
+    return time + step * Double(Self.deepestReordering + 1) < latest
   }
 
   private static func reorderDepth(_ packets: [PacketRecord]) -> Int {
     let frames = packets.compactMap(\.frame)
-    return frames.indices.lazy.map { place in frames[max(0, place - 16)..<place].count { $0 > frames[place] } }.max()
-      ?? 0
+    return frames.indices.lazy.map { number in
+      frames[max(0, number - deepestReordering)..<number].count { $0 > frames[number] }
+    }.max() ?? 0
   }
 }

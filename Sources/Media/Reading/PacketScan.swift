@@ -18,8 +18,7 @@ struct PacketScan {
   private(set) var entries: [Entry] = []
   /// The stated length of the last frame stored.
   private(set) var lastDuration: Time = .zero
-  /// The end of each sound track's last packet, on the file's clock.
-  private(set) var soundEnds: [Int: (stamp: Time, position: Int64)] = [:]
+  let sides: SideScan
   private(set) var isCutShort: Bool = false
   let clockPeriod: Time?
   let hasDiscontinuousClock: Bool
@@ -31,12 +30,13 @@ struct PacketScan {
     hasDiscontinuousClock = demuxer.hasDiscontinuousClock
     let bits = Int64(stream.pointee.pts_wrap_bits)
     clockPeriod = (16..<48).contains(bits) ? file.video.timeBase.time(1 << bits) : nil
-    demuxer.keepOnly(Set(file.soundTracks.map(\.number) + [file.video.number]))
     let inspector = BitstreamInspector(file: file, demuxer: demuxer, stream: stream)
     if !inspector.needsPayload, Self.hasTrustworthySampleTable(demuxer, stream: stream) {
       demuxer.context.pointee.flags |= AVFMT_FLAG_NOPARSE
       demuxer.input.isHollow = true
     }
+    sides = SideScan(file.tracks, readsBytes: !demuxer.input.isHollow)
+    demuxer.keepOnly(sides.trackNumbers.union([file.video.number]))
 
     var limit = FrameLimitGuard(file)
     var latestEnd = Time.zero
@@ -47,11 +47,11 @@ struct PacketScan {
         try cancellation.check()
         if packet.position > 0 { progress(Double(packet.position) / Double(file.source.size)) }
       }
+      if packet.track != file.video.number { try sides.add(packet, from: demuxer) }
       guard file.tracks.indices.contains(packet.track) else { continue }
       let track = file.tracks[packet.track]
       let end = (packet.pts ?? packet.dts).map { track.timeBase.time($0) + track.timeBase.time(packet.duration) }
       latestEnd = max(latestEnd, end ?? .zero)
-      if track.kind == .audio, let end, !packet.isMasked { soundEnds[track.number] = (end, packet.position) }
       guard track.number == file.video.number else { continue }
       // The piece of a sample that a cut-short MP4 ends with.
       if demuxer.format == "mov", packet.pointer.pointee.flags & AV_PKT_FLAG_CORRUPT != 0 { continue }

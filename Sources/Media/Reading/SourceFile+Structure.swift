@@ -21,6 +21,18 @@ extension SourceFile {
     return Int(counts.filter { $0 <= size }.max() ?? 0)
   }
 
+  /// The name of each of an MP4's tracks, in their order.
+  var trackNames: [String?] {
+    guard let movie = boxes(in: 0..<size).first(where: { $0.type == "moov" }) else { return [] }
+    return boxes(in: movie.body, atMost: MediaLimits.tracks * 2).filter { $0.type == "trak" }.map { track in
+      guard let name = child("name", of: child("udta", of: track)), (1...4096).contains(name.body.count) else {
+        return nil
+      }
+      let bytes = readableBytes(at: name.body.lowerBound, count: name.body.count).prefix { $0 != 0 }
+      return bytes.isEmpty ? nil : String(decoding: bytes, as: UTF8.self)
+    }
+  }
+
   /// From a header such as `YUV4MPEG2 W640 H360 F30:1`.
   var y4mPictureSize: (width: Int, height: Int)? {
     let line = readableBytes(at: 0, count: 256).prefix { $0 != UInt8(ascii: "\n") }
@@ -60,7 +72,7 @@ extension SourceFile {
   }
 
   /// The first few boxes in `range`, read one at a time as they are asked for.
-  private func boxes(in range: Range<Int64>) -> some Sequence<Box> {
+  private func boxes(in range: Range<Int64>, atMost count: Int = 32) -> some Sequence<Box> {
     sequence(state: range.lowerBound) { offset -> Box? in
       let header = offset < range.upperBound ? self.readableBytes(at: offset, count: 16) : []
       guard header.count == 16 else { return nil }
@@ -73,7 +85,7 @@ extension SourceFile {
       return Box(
         type: String(decoding: header[4..<8], as: UTF8.self), typeOffset: offset + 4,
         body: offset + headerLength..<offset + length)
-    }.prefix(32)
+    }.prefix(count)
   }
 
   /// What cannot be read counts as absent. The demuxer will meet the same failure, and report it.

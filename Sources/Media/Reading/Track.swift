@@ -12,6 +12,8 @@ package struct Track: Sendable {
   }
 
   package let number: Int
+  /// The container's own number for it, such as the PID in a transport stream.
+  package let identifier: Int
   package let kind: Kind
   package let codec: Codec
   package let timeBase: TimeBase
@@ -29,6 +31,7 @@ package struct Track: Sendable {
   init(_ stream: UnsafeMutablePointer<AVStream>) {
     let parameters = stream.pointee.codecpar.pointee
     number = Int(stream.pointee.index)
+    identifier = Int(stream.pointee.id)
     kind = Kind(parameters.codec_type, disposition: stream.pointee.disposition)
     let tag = withUnsafeBytes(of: parameters.codec_tag.littleEndian) { $0.filter { (33..<127).contains($0) } }
     let isUnknown = parameters.codec_id == AV_CODEC_ID_NONE || parameters.codec_id == AV_CODEC_ID_BIN_DATA
@@ -42,8 +45,10 @@ package struct Track: Sendable {
     language = metadata("language").flatMap { $0 == "und" ? nil : $0 }
     title = metadata("title")
     isDefault = stream.pointee.disposition & AV_DISPOSITION_DEFAULT != 0
-    (width, height) = (Int(parameters.width), Int(parameters.height))
-    (sampleRate, channels) = (Int(parameters.sample_rate), Int(parameters.ch_layout.nb_channels))
+    width = Int(parameters.width)
+    height = Int(parameters.height)
+    sampleRate = Int(parameters.sample_rate)
+    channels = Int(parameters.ch_layout.nb_channels)
     configuration = Array(UnsafeBufferPointer(start: parameters.extradata, count: Int(parameters.extradata_size)))
   }
 

@@ -31,6 +31,7 @@ package struct VideoIndex: Sendable {
   let clock: ClockMap
   /// The most frames that are decoded before, but shown after, any one frame.
   package let reorderDepth: Int
+  var sides: SideIndex = SideIndex()
 
   package var isEstimate: Bool { packets.isEmpty }
 

@@ -10,7 +10,7 @@ extension SoundDecoder: SoundFeed {}
 
 /// Adds sounds up, each at its own level, and turns the sum down only while it would clip. Owned by one thread.
 ///
-/// It reads a few milliseconds ahead to see a peak coming, so place the feeds before the first `read`. Nothing is
+/// It reads a few milliseconds ahead to see a peak coming, so seek the feeds before the first `read`. Nothing is
 /// delayed.
 package final class SoundMixer: SoundFeed {
   /// 1 dB below full scale, since lossy codecs overshoot.
@@ -25,12 +25,14 @@ package final class SoundMixer: SoundFeed {
   private var ready: [Float] = []
   /// The next block's plain sum, and the gain at its start.
   private var ahead: (samples: [Float], gain: Float)?
-  /// How many sample frames have been taken from the feeds, but not yet handed on, before they were all exhausted.
+  /// Sample frames of real sound that have been taken from the feeds, but not yet handed on.
   private var unread: Int = 0
 
   /// Every feed has this rate and these channels.
   package init(_ feeds: [any SoundFeed], sampleRate: Int, channels: Int) {
-    (self.feeds, self.channels, blockLength) = (feeds, channels, max(1, sampleRate / Self.blocksPerSecond))
+    self.feeds = feeds
+    self.channels = channels
+    blockLength = max(1, sampleRate / Self.blocksPerSecond)
   }
 
   package var isExhausted: Bool { unread <= 0 && feeds.allSatisfy(\.isExhausted) }
@@ -43,7 +45,8 @@ package final class SoundMixer: SoundFeed {
   }
 
   private func mixBlock() throws {
-    let (block, next) = (try ahead ?? sum(), try sum())
+    let block = try ahead ?? sum()
+    let next = try sum()
     // Both ends of the ramp are safe for this block, so all of it is.
     let target = min(Self.safeGain(for: block.samples), next.gain, block.gain + 1 / Self.releaseBlocks)
     ahead = (next.samples, target)
@@ -61,8 +64,8 @@ package final class SoundMixer: SoundFeed {
     for feed in feeds {
       let samples = try feed.read(count: blockLength)
       // Files of floats can hold anything.
-      for place in 0..<min(total.count, samples.count) where abs(samples[place]) < 1e6 {
-        total[place] += samples[place]
+      for index in 0..<min(total.count, samples.count) where abs(samples[index]) < 1e6 {
+        total[index] += samples[index]
       }
     }
     return (total, Self.safeGain(for: total))

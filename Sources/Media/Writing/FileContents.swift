@@ -4,7 +4,13 @@ import TimelineModel
 package struct Chapter: Sendable {
   package var start: Time
   package var end: Time
-  package let metadata: Metadata
+  package var metadata: Metadata
+
+  package init(start: Time, end: Time, metadata: Metadata) {
+    self.start = start
+    self.end = end
+    self.metadata = metadata
+  }
 }
 
 /// All that a file holds beside its packets, probed well enough to copy its tracks. Owned by one thread.
@@ -14,7 +20,8 @@ package struct FileContents {
   package let chapters: [Chapter]
   /// The usual distance between two frames, as the file states it.
   package let frameStep: TimeBase
-  private let formats: [StreamFormat]
+  /// By track number. They are shared; `format(of:)` gives a copy to change.
+  package let formats: [StreamFormat]
   private let covers: [Int: [UInt8]]
   private let video: StreamFormat
 
@@ -22,15 +29,14 @@ package struct FileContents {
     let demuxer = try Demuxer(file.source, probing: .thorough)
     let context = demuxer.context.pointee
     let stream = try demuxer.stream(file.video.number)
-    (metadata, formats, video) = (
-      Metadata(context.metadata), demuxer.streams.map(StreamFormat.init), StreamFormat(stream)
-    )
+    metadata = Metadata(context.metadata)
+    formats = demuxer.namedFormats
+    video = formats[file.video.number]
     chapters = (0..<Int(context.nb_chapters)).compactMap { context.chapters[$0]?.pointee }.map { chapter in
-      let (start, end) = (
-        TimeBase(chapter.time_base).time(chapter.start), TimeBase(chapter.time_base).time(chapter.end)
-      )
+      let shift = index.clock.runs.first?.shift ?? .zero
+      let timeBase = TimeBase(chapter.time_base)
       return Chapter(
-        start: index.clock.time(of: start, at: 0), end: index.clock.time(of: end, at: 0),
+        start: timeBase.time(chapter.start) + shift, end: timeBase.time(chapter.end) + shift,
         metadata: Metadata(chapter.metadata))
     }
     covers = demuxer.streams.reduce(into: [:]) { covers, stream in
@@ -58,4 +64,31 @@ package struct FileContents {
 
   /// The picture file of a cover track.
   package func picture(of track: Track) -> [UInt8]? { covers[track.number] }
+}
+
+/// What a finished file without a picture says about its tracks and chapters.
+package struct SoundFileContents {
+  package let formats: [StreamFormat]
+  package let chapterCount: Int
+
+  package init(_ file: SourceFile) throws {
+    let demuxer = try Demuxer(file, probing: .sound)
+    formats = demuxer.namedFormats
+    chapterCount = Int(demuxer.context.pointee.nb_chapters)
+  }
+}
+
+extension Demuxer {
+  /// Every track's header, with the name of an MP4 track as its title. FFmpeg reads that as another tag, or not at all.
+  fileprivate var namedFormats: [StreamFormat] {
+    let formats = streams.map(StreamFormat.init)
+    guard format == "mov" else { return formats }
+    // Cover art is listed among the tracks, but is not one in the file.
+    for (format, name) in zip(formats.filter { $0.kind != .cover }, source.trackNames) {
+      guard let name else { continue }
+      format.metadata["name"] = nil
+      format.metadata["title"] = name
+    }
+    return formats
+  }
 }

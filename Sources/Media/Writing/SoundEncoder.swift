@@ -4,36 +4,53 @@ import TimelineModel
 
 /// Encodes interleaved floats. Timestamps count samples, and the encoder's delay is negative. Owned by one thread.
 package final class SoundEncoder {
+  /// For the codecs that can store either 16 or 24 bits.
+  private static let deepSampleFormats: [Codec: AVSampleFormat] = [
+    .flac: AV_SAMPLE_FMT_S32, .alac: AV_SAMPLE_FMT_S32P, .pcmBluRay: AV_SAMPLE_FMT_S32, .pcmDVD: AV_SAMPLE_FMT_S32,
+  ]
+
   /// The track that this encoder makes.
   package let format: StreamFormat
+  /// Of the samples that it takes.
+  package let layout: ChannelLayout
   private let encoder: Encoder
-  private var converter: OpaquePointer?
-  private var position: Int64 = 0
+  private let resampler: Resampler
+  private var samplesSent: Int64 = 0
 
-  package init(_ recipe: EncoderRecipe, sampleRate: Int, channels: Int, replacing original: StreamFormat) throws {
+  /// A lossless codec keeps 24 bits if `isDeep`, and else 16.
+  package init(
+    _ recipe: EncoderRecipe, sampleRate: Int, layout: ChannelLayout, isDeep: Bool, replacing original: StreamFormat
+  ) throws {
     encoder = try Encoder(recipe) { context, codec in
-      (context.pointee.sample_rate, context.pointee.sample_fmt) = (
-        Int32(clamping: sampleRate), ff_encoder_sample_format(codec)
-      )
-      if original.hasDeepSamples, let deep = ["flac": AV_SAMPLE_FMT_S32, "alac": AV_SAMPLE_FMT_S32P][recipe.name] {
-        (context.pointee.sample_fmt, context.pointee.bits_per_raw_sample) = (deep, 24)
+      context.pointee.sample_rate = Int32(clamping: sampleRate)
+      context.pointee.sample_fmt = ff_encoder_sample_format(codec)
+      if isDeep, let deep = Self.deepSampleFormats[Codec(codec.pointee.id)] {
+        context.pointee.sample_fmt = deep
+        context.pointee.bits_per_raw_sample = 24
       }
       context.pointee.time_base = TimeBase(perSecond: sampleRate).rational
       context.pointee.flags |= AV_CODEC_FLAG_GLOBAL_HEADER
-      av_channel_layout_default(&context.pointee.ch_layout, Int32(clamping: channels))
+      context.pointee.ch_layout = layout.raw
     }
     format = StreamFormat(encoder, replacing: original)
     format.timeBase = TimeBase(perSecond: sampleRate)
-    let context = encoder.context.pointee
-    var (input, output) = (context.ch_layout, context.ch_layout)
-    try encoder.check(
-      swr_alloc_set_opts2(
-        &converter, &output, context.sample_fmt, context.sample_rate, &input, AV_SAMPLE_FMT_FLT, context.sample_rate, 0,
-        nil))
-    try encoder.check(swr_init(converter))
+    // FLAC in Matroska keeps its layout in this tag, which the muxer writes anew.
+    format.metadata["waveformatextensible_channel_mask"] = nil
+    let resampler = Resampler(
+      from: Resampler.Form(samples: AV_SAMPLE_FMT_FLT, rate: sampleRate, layout: layout),
+      to: Resampler.Form(samples: encoder.context.pointee.sample_fmt, rate: sampleRate, layout: layout))
+    guard let resampler else { throw Failure("cannot convert sound of \(layout.count) channels") }
+    self.resampler = resampler
+    self.layout = layout
   }
 
-  deinit { swr_free(&converter) }
+  /// With the usual layout for so many channels.
+  package convenience init(_ recipe: EncoderRecipe, sampleRate: Int, channels: Int, replacing original: StreamFormat)
+    throws
+  {
+    try self.init(
+      recipe, sampleRate: sampleRate, layout: ChannelLayout(usualFor: channels), isDeep: false, replacing: original)
+  }
 
   /// The silence that its packets begin with.
   package var delay: Time { format.timeBase.time(Int64(encoder.context.pointee.initial_padding)) }
@@ -45,18 +62,16 @@ package final class SoundEncoder {
 
   /// Call only after `receive` returned nil.
   package func send(_ samples: [Float]) throws {
-    let (frame, context) = (RawFrame(), encoder.context)
-    let count = Int32(samples.count / format.channels)
-    (frame.pointer.pointee.nb_samples, frame.pointer.pointee.pts) = (count, position)
-    frame.pointer.pointee.format = context.pointee.sample_fmt.rawValue
-    frame.pointer.pointee.sample_rate = context.pointee.sample_rate
-    av_channel_layout_copy(&frame.pointer.pointee.ch_layout, &context.pointee.ch_layout)
+    let frame = RawFrame()
+    let count = samples.count / format.channels
+    frame.pointer.pointee.nb_samples = Int32(clamping: count)
+    frame.pointer.pointee.pts = samplesSent
+    frame.pointer.pointee.format = encoder.context.pointee.sample_fmt.rawValue
+    frame.pointer.pointee.sample_rate = encoder.context.pointee.sample_rate
+    av_channel_layout_copy(&frame.pointer.pointee.ch_layout, &encoder.context.pointee.ch_layout)
     try encoder.check(av_frame_get_buffer(frame.pointer, 0))
-    try samples.withUnsafeBytes { bytes in
-      var input = bytes.baseAddress?.assumingMemoryBound(to: UInt8.self)
-      try encoder.check(swr_convert(converter, frame.pointer.pointee.extended_data, count, &input, count))
-    }
-    position += Int64(count)
+    try encoder.check(resampler.fill(frame, with: samples))
+    samplesSent += Int64(count)
     try encoder.send(frame)
   }
 

@@ -29,7 +29,8 @@ package final class SubtitleConverter {
 
   /// The cue without its times. Nil if it is empty or damaged.
   package func convert(_ packet: Packet) -> Packet? {
-    var (cue, isComplete) = (AVSubtitle(), Int32(0))
+    var cue = AVSubtitle()
+    var isComplete: Int32 = 0
     guard avcodec_decode_subtitle2(decoder.context, &cue, &isComplete, packet.pointer) >= 0, isComplete != 0 else {
       return nil
     }

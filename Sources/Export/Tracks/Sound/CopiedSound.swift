@@ -7,20 +7,33 @@ final class CopiedSound {
   private static let audiblePreRoll: Time = Time(seconds: 0.1)
   /// Not every player stops at a track's stated end, so a last packet that lies mostly this far beyond it is dropped.
   private static let longestOverhang: Time = Time(seconds: 0.05)
+  /// Reading begins this long before the span, which is more than any codec needs to settle.
+  private static let leadIn: Time = Time(seconds: 0.4)
+  /// In seconds. MP3 borrows bits from earlier packets, and a TrueHD decoder can start only at some of them.
+  private static let settlingTimes: [Codec: Double] = [.opus: 0.08, .mp3: 0.06, .trueHD: 0.11]
 
   private let format: StreamFormat
+  private let sampleSize: Int?
   private let reader: TrackReader
+  private let setup: Int?
   private let origin: Time
-  /// In the cut's time.
+  /// In the result's time.
   private let span: Range<Time>
   private var queue: [TimedPacket] = []
   private var latest: Time?
 
-  /// `origin` is the clip time of the cut's zero.
-  init(_ reader: TrackReader, format: StreamFormat, origin: Time, span: Range<Time>, hidesPreRoll: Bool) throws {
-    (self.reader, self.format, self.origin, self.span) = (reader, format, origin, span)
+  /// `origin` is the source's time of the result's zero. With a `setup`, packets of any other are passed over.
+  init(_ reader: TrackReader, format: StreamFormat, setup: Int?, origin: Time, span: Range<Time>, hidesPreRoll: Bool)
+    throws
+  {
+    self.format = format
+    sampleSize = format.sampleSize
+    self.reader = reader
+    self.setup = setup
+    self.origin = origin
+    self.span = span
     let settling = Self.settlingTime(of: format)
-    try reader.seek(before: origin + span.lowerBound - Time(seconds: 0.4))
+    reader.seek(before: origin + span.lowerBound - Self.leadIn)
     while let item = try read() {
       dropPreRoll(ifSilentUntil: min(item.time, span.lowerBound))
       queue.append(item)
@@ -37,26 +50,24 @@ final class CopiedSound {
     }
   }
 
-  var firstPacket: TimedPacket? { queue.first }
-
   /// When the first packet starts; nil if the span has no sound.
-  var start: Time? {
+  private var start: Time? {
     queue.first.flatMap {
-      $0.time >= span.upperBound ? nil : format.sampleSize == nil ? $0.time : max($0.time, span.lowerBound)
+      $0.time >= span.upperBound ? nil : sampleSize == nil ? $0.time : max($0.time, span.lowerBound)
     }
   }
 
   /// Drops the pre-roll, for containers whose tracks all start together. False unless a packet starts just then.
   func startWithoutPreRoll() -> Bool {
     let slack = Time(seconds: 0.008)
-    if format.sampleSize == nil { queue.removeAll { $0.time < span.lowerBound - slack } }
+    if sampleSize == nil { queue.removeAll { $0.time < span.lowerBound - slack } }
     return start.map { $0 < span.lowerBound + slack } ?? false
   }
 
   /// In order of time; nil at the end.
   func next() throws -> TimedPacket? {
     guard var item = try queue.isEmpty ? read() : queue.removeFirst(), item.time < span.upperBound else { return nil }
-    if let size = format.sampleSize { return try slice(item, sampleSize: size) ?? next() }
+    if let sampleSize { return try slice(item, sampleSize: sampleSize) ?? next() }
     let overhang = item.time + item.duration - span.upperBound
     guard overhang > .zero else { return item }
     if overhang > Self.longestOverhang, overhang > item.duration * 0.5, item.time > span.lowerBound { return nil }
@@ -68,21 +79,26 @@ final class CopiedSound {
   /// Nil for codecs whose packets stand alone. The others need at least one packet.
   private static func settlingTime(of format: StreamFormat) -> Time? {
     if format.sampleSize != nil || [.flac, .alac].contains(format.codec) { return nil }
-    // MP3 borrows bits from earlier packets.
-    return Time(seconds: [.opus: 0.08, .mp3: 0.06][format.codec] ?? 0)
+    return Time(seconds: settlingTimes[format.codec] ?? 0)
   }
 
   /// Readers skip pre-roll by counting samples, so a gap in it would cost as much of the sound that follows.
   private func dropPreRoll(ifSilentUntil time: Time) {
     guard let last = queue.last else { return }
     // MP4 expresses a gap by stretching the packet before it. Stated lengths can also be rounded or missing.
-    let (length, slack) = format.packetLength.map { ($0, 0.005) } ?? (last.duration, 0.03)
+    let fixedLength = setup == nil ? nil : format.packetLength
+    let length = fixedLength ?? last.duration
+    let slack = fixedLength == nil ? 0.03 : 0.005
     if length > .zero, last.time + length + Time(seconds: slack) < time { queue = [] }
   }
 
   private func read() throws -> TimedPacket? {
-    while let item = try reader.next() {
+    while reader.silentUntil.map({ $0 - origin < span.upperBound }) ?? true, let item = try reader.next() {
       let time = item.time - origin
+      guard item.setup == setup ?? item.setup else {
+        if time >= span.upperBound { break }
+        continue
+      }
       // Where edits or spliced streams overlap, the earlier sound wins.
       guard time >= latest ?? time, !item.packet.bytes.isEmpty else { continue }
       if item.packet.isMasked, latest != nil, time > span.lowerBound { continue }
@@ -94,7 +110,8 @@ final class CopiedSound {
 
   /// Uncompressed sound is cut at the very sample. Nil if none of the packet is left.
   private func slice(_ item: TimedPacket, sampleSize: Int) -> TimedPacket? {
-    let (sample, count) = (TimeBase(perSecond: format.sampleRate), item.packet.bytes.count / sampleSize)
+    let sample = TimeBase(perSecond: format.sampleRate)
+    let count = item.packet.bytes.count / sampleSize
     let first = Int(clamping: sample.timestamp(span.lowerBound - item.time)).clamped(to: 0...count)
     let limit = Int(clamping: sample.timestamp(span.upperBound - item.time)).clamped(to: first...count)
     guard limit > first else { return nil }

@@ -1,0 +1,41 @@
+import EditModel
+import Media
+import TimelineModel
+
+/// As much of one cue as falls into one stretch.
+struct CuePiece {
+  let cue: CueList.Cue
+  let stretchNumber: Int
+  /// In the result. It is empty for a cue that is brought along only because later ones build on it.
+  let span: Range<Time>
+  /// How much of the cue had passed when the stretch began.
+  let elapsed: Time
+
+  var isClipped: Bool { elapsed > .zero || span.upperBound - span.lowerBound < cue.duration }
+}
+
+extension CueList {
+  /// How many display sets are brought along at most, so that a track that never starts afresh costs little.
+  private static let longestChain: Int = 128
+
+  /// In order of time.
+  func pieces(in stretch: Composition.Stretch, number stretchNumber: Int) -> [CuePiece] {
+    let first = stretch.sourceSpan.lowerBound
+    let touching = index.numbers(touching: stretch.sourceSpan).filter {
+      cues[$0].time >= first || cues[$0].end > first + .tolerance
+    }
+    var numbers = Array(touching.drop { cues[$0].isBlank && !cues[$0].standsAlone })
+    if let opening = numbers.first, !cues[opening].standsAlone {
+      let earliest = max(0, opening - Self.longestChain)
+      numbers.insert(contentsOf: ((earliest..<opening).last { cues[$0].standsAlone } ?? earliest)..<opening, at: 0)
+    }
+    return numbers.map { number in
+      let cue = cues[number]
+      let start = max(cue.time, first)
+      let end = max(start, min(cue.end, stretch.sourceSpan.upperBound))
+      return CuePiece(
+        cue: cue, stretchNumber: stretchNumber, span: start - stretch.origin..<end - stretch.origin,
+        elapsed: start - cue.time)
+    }
+  }
+}

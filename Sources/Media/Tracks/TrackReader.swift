@@ -1,0 +1,123 @@
+import Support
+import TimelineModel
+
+/// Reads the packets of a sound, subtitle or data track, with their clip times. Owned by one thread.
+package final class TrackReader {
+  package struct Item {
+    package let packet: Packet
+    /// Negative for what comes before the first picture.
+    package let time: Time
+    package let duration: Time
+    /// See `SoundOutline`.
+    package let setup: Int
+    let offset: Int64
+  }
+
+  private enum State {
+    /// It will go to this time when a packet is next asked for.
+    case seeking(Time)
+    case reading(Sweep, Sweep.Lane)
+    case ended
+  }
+
+  /// Sound that follows a gap may begin with packets that only prepare the decoder.
+  private static let leadIn: Time = Time(seconds: 0.4)
+  /// A longer gap in the sound is sought across instead of being read through.
+  private static let longestGapRead: Time = Time(seconds: 5)
+
+  package let track: Track
+  /// Nil for any track but sound, and until the file has been scanned.
+  package let outline: SoundOutline?
+  let source: TrackSource
+  private var state: State = .ended
+  /// The part of the sound that is being read, or is next.
+  private var part: SoundOutline.Part?
+  /// The time of the last packet since the last seek.
+  private var latest: Time?
+
+  init(_ track: Track, source: TrackSource) {
+    self.track = track
+    self.source = source
+    outline = source.index.sounds[track.number]
+    seek(before: .zero)
+  }
+
+  /// No packet comes before this time, as is known without reading. Nil if that is not known.
+  package var silentUntil: Time? {
+    guard case .seeking = state, let part else { return nil }
+    return part.span.lowerBound - Self.leadIn
+  }
+
+  /// Makes `next` go on from a packet of sound at or before `time`, or from the first after it. It may be well before.
+  package func seek(before time: Time) {
+    leaveSweep()
+    latest = nil
+    part = outline?.part(from: time)
+    state = outline != nil && part == nil ? .ended : .seeking(time)
+  }
+
+  /// The next packet of sound; nil at the end.
+  package func next() throws -> Item? {
+    if case .reading(_, let lane) = state, !lane.isOpen || lane.reader !== self { return try resume() }
+    if case .seeking(let time) = state {
+      let start = part?.span.lowerBound ?? time
+      let latestAccepted = max(time, start + .tolerance)
+      try enter(
+        TrackSource.Goal(time: max(time, start - Self.leadIn), offset: part?.lastOffset ?? .max) {
+          $0.time <= latestAccepted
+        })
+    }
+    guard case .reading(let sweep, _) = state, let item = try sweep.take(track) else { return nil }
+    latest = item.time
+    if let part, item.time >= part.lastStart, item.offset >= part.lastOffset { pass(part, at: item.time) }
+    return item
+  }
+
+  /// The packets of one cue; none if they cannot be found.
+  package func packets(of cue: CueList.Cue) throws -> [Packet] {
+    // A cue is sought by its offset, since several can have one time.
+    try enter(TrackSource.Goal(time: cue.time, offset: cue.offset) { $0.offset <= cue.offset })
+    defer { leaveSweep() }
+    guard case .reading(let sweep, _) = state else { return [] }
+    var packets: [Packet] = []
+    while packets.count < cue.packetCount, let item = try sweep.take(track) {
+      if !packets.isEmpty || (item.offset == cue.offset && item.packet.bytes.count == cue.size) {
+        packets.append(item.packet)
+      } else if item.offset > cue.offset, item.time > cue.time {
+        break
+      }
+    }
+    return packets
+  }
+
+  private func enter(_ goal: TrackSource.Goal) throws {
+    let sweep = try source.sweep(for: track, goal: goal)
+    guard let lane = sweep.lane(of: track) else { return }
+    lane.reader = self
+    state = .reading(sweep, lane)
+  }
+
+  private func leaveSweep() {
+    if case .reading(_, let lane) = state, lane.reader === self { lane.reader = nil }
+    state = .ended
+  }
+
+  /// Moves on from a part whose last packet has been read, without searching the file for sound that is not there.
+  private func pass(_ finished: SoundOutline.Part, at time: Time) {
+    part = outline?.part(from: max(finished.span.upperBound, finished.span.lowerBound + Time(ticks: 1)))
+    guard let part else { return leaveSweep() }
+    if part.span.lowerBound - max(time, finished.span.upperBound) > Self.longestGapRead {
+      seek(before: part.span.lowerBound - Self.leadIn)
+    }
+  }
+
+  /// Finds its way back after the sweep went elsewhere.
+  private func resume() throws -> Item? {
+    let last = latest ?? .zero
+    seek(before: last)
+    while let item = try next() {
+      if item.time > last { return item }
+    }
+    return nil
+  }
+}

@@ -1,0 +1,129 @@
+internal import CFFmpeg
+import Support
+import TimelineModel
+
+/// The tracks of one file beside its picture, and the few demuxers that all their readers share. Owned by one thread.
+///
+/// Readers that move in step are served by one pass over the file, however many they are.
+package final class TrackSource {
+  /// A point that a reader wants to go to.
+  struct Goal {
+    let time: Time
+    /// A packet of the track at or after that time is known to be stored here, so reading must not begin later.
+    let offset: Int64
+    /// Whether the first packet found is early enough.
+    let accepts: (TrackReader.Item) -> Bool
+  }
+
+  /// Each holds all of an MP4's tables.
+  private static let mostSweeps: Int = 3
+  /// Containers miss when they seek, so each further try begins this many seconds earlier.
+  private static let retreats: [Double] = [0, 1, 4, 16, 64]
+  /// Reading this far is quicker than seeking.
+  private static let shortestSeek: Time = Time(seconds: 2)
+
+  /// Those of the header, and then the late ones.
+  package let tracks: [Track]
+  package let index: SideIndex
+  let file: SourceFile
+  let clock: ClockMap
+  let cancellation: Cancellation?
+  private let picture: (file: MediaFile, index: VideoIndex)?
+  /// The tracks that have had a reader.
+  private var carried: [Int: Track] = [:]
+  /// The one used last comes last.
+  private var sweeps: [Sweep] = []
+
+  package init(_ file: MediaFile, index: VideoIndex, cancellation: Cancellation? = nil) {
+    tracks = file.tracks + index.sides.lateTracks
+    self.index = index.sides
+    self.file = file.source
+    clock = index.clock
+    self.cancellation = cancellation
+    picture = (file, index)
+  }
+
+  /// Scans a file that has no picture. Its clip times are its timestamps.
+  package init(scanningSound file: SourceFile, cancellation: Cancellation) throws {
+    let demuxer = try Demuxer(file, probing: .sound)
+    tracks = demuxer.streams.map(Track.init)
+    if demuxer.format == "mov" {
+      demuxer.context.pointee.flags |= AVFMT_FLAG_NOPARSE
+      demuxer.input.isHollow = true
+    }
+    let scan = SideScan(tracks, readsBytes: !demuxer.input.isHollow)
+    while let packet = try demuxer.read() {
+      try cancellation.check()
+      // What a hollow read finds beyond the end of a cut-short file.
+      if packet.pointer.pointee.flags & AV_PKT_FLAG_CORRUPT == 0 { try scan.add(packet, from: demuxer) }
+    }
+    clock = ClockMap(origin: .zero)
+    index = scan.index(clock: clock)
+    self.file = file
+    self.cancellation = cancellation
+    picture = nil
+  }
+
+  /// Reads nothing until a packet is asked for. Make all readers before that, so that one pass can serve them.
+  package func reader(for track: Track) -> TrackReader {
+    carried[track.number] = track
+    return TrackReader(track, source: self)
+  }
+
+  /// What the file's header says about a track.
+  package func format(of track: Track) throws -> StreamFormat {
+    if index.lateTracks.contains(where: { $0.number == track.number }) { return StreamFormat(late: track) }
+    return StreamFormat(try (sweeps.last ?? idleSweep()).demuxer.stream(track.number))
+  }
+
+  /// A sweep whose next packet of `track` is one that `goal` accepts, or the track's first.
+  func sweep(for track: Track, goal: Goal) throws -> Sweep {
+    let nearEnough = min(
+      goal.time - Self.shortestSeek, keyframe(before: goal.time, offset: goal.offset)?.time ?? goal.time)
+    for sweep in sweeps.reversed() where sweep.reached >= nearEnough && sweep.hasYetToPass(goal, of: track) {
+      if try sweep.peek(track).map(goal.accepts) == true { return use(sweep) }
+    }
+    let sweep = use(try idleSweep())
+    for seconds in Self.retreats where goal.time.seconds > seconds {
+      guard jump(sweep, to: goal.time - Time(seconds: seconds), offset: goal.offset, track: track) else { break }
+      if let item = try sweep.peek(track), item.packet.pts != nil, goal.accepts(item) { return sweep }
+    }
+    if sweep.hasMoved { sweep.demuxer = try openDemuxer() }
+    sweep.restart(carrying: carried, at: nil, offset: -1)
+    return sweep
+  }
+
+  private func use(_ sweep: Sweep) -> Sweep {
+    sweeps = sweeps.filter { $0 !== sweep } + [sweep]
+    return sweep
+  }
+
+  /// One that no reader is on, or a new one, or else the one that was used longest ago.
+  private func idleSweep() throws -> Sweep {
+    if let idle = sweeps.first(where: \.isIdle) { return idle }
+    guard sweeps.count < Self.mostSweeps else { return sweeps[0] }
+    return use(Sweep(try openDemuxer(), index: index, clock: clock, cancellation: cancellation))
+  }
+
+  private func openDemuxer() throws -> Demuxer { try Demuxer(file, probing: picture == nil ? .sound : .quick) }
+
+  private func jump(_ sweep: Sweep, to time: Time, offset: Int64, track: Track) -> Bool {
+    guard let video = picture?.file.video, let keyframe = keyframe(before: time, offset: offset) else {
+      sweep.restart(carrying: carried, at: time, offset: -1)
+      return sweep.demuxer.seek(to: time, of: track, clock: clock)
+    }
+    // Most containers index only their video keyframes, and need that track to be read while they seek.
+    sweep.demuxer.keepOnly(Set(carried.keys).union([video.number]))
+    defer { sweep.restart(carrying: carried, at: keyframe.time, offset: keyframe.record.position) }
+    return keyframe.record.position <= offset && sweep.demuxer.seek(to: keyframe.record, of: video)
+  }
+
+  /// The last one that is shown by `time` and stored by `offset`. Nil where a track is sought by its own times.
+  private func keyframe(before time: Time, offset: Int64) -> (record: PacketRecord, time: Time)? {
+    guard let (file, index) = picture, !index.isEstimate, file.format != "mov" else { return nil }
+    var number = index.startingPacket(forFrame: index.frames.frame(at: time))
+    while number > 0, index.packets[number].position > offset || !index.packets[number].isKeyframe { number -= 1 }
+    let record = index.packets[number]
+    return (record, index.frames.start(of: record.frame ?? 0))
+  }
+}
