@@ -106,6 +106,7 @@ extension Codec {
   package static let ass: Codec = Codec(name: "ass")
   package static let bluRaySubtitle: Codec = Codec(name: "hdmv_pgs_subtitle")
   package static let dvbSubtitle: Codec = Codec(name: "dvb_subtitle")
+  package static let dvdNavigation: Codec = Codec(name: "dvd_nav_packet")
   package static let dvdSubtitle: Codec = Codec(name: "dvd_subtitle")
   package static let goProTelemetry: Codec = Codec(name: "gpmd")
   /// As a data track of MP4, it holds the chapters.

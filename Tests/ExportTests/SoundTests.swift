@@ -68,7 +68,7 @@ struct SoundTests {
     let cutting = try Cutting(Self.twoTracks)
     let one = try cutting.share([0..<40], to: "one.wav")
     #expect(try tones(one.path.text).map { $0 > 0.3 } == [false, true])
-    #expect(one.notices.last?.hasSuffix("WAV holds one track; --mix-audio joins them") == true)
+    #expect(one.notices.last?.hasSuffix("WAV holds one track; mixing the sound would keep them all") == true)
     #expect(try tones(cutting.share([0..<40], to: "mix.opus") { $0.sound = .mix }.path.text).allSatisfy { $0 > 0.3 })
   }
 

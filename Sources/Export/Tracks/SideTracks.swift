@@ -29,11 +29,10 @@ struct SideTracks {
         toMix.append(try KeptSound(track, in: composition, source: job.sideSource))
       case .audio where soundCount == container.mostSoundTracks:
         let most = soundCount == 1 ? "one track" : "\(soundCount) tracks"
-        leaveOut(track, "\(container.name) holds \(most); --mix-audio joins them")
+        leaveOut(track, "\(container.name) holds \(most); mixing the sound would keep them all")
       case .audio: try addSound(KeptSound(track, in: composition, source: job.sideSource))
       case .video: leaveOut(track, "only one video track is cut")
-      // The muxer makes these two anew, from the timecode tag and the chapters.
-      case .data where track.codec == .timecode || (track.codec == .plainText && !job.contents.chapters.isEmpty): break
+      case .data where isStructure(track): break
       case _ where job.squeeze != nil && !format.isTextSubtitle: leaveOut(track, "the size limit needs the room")
       case .subtitle: addSubtitles(track, format)
       case .data: addData(track, format)
@@ -61,6 +60,11 @@ struct SideTracks {
     if container.mostSoundTracks != nil { sounds = sounds.filter(\.isDefault) + sounds.filter { !$0.isDefault } }
     guard container.content == .sound else { return sounds + all.filter { $0.kind != .audio } }
     return container.holdsOneSoundTrack || sounds.isEmpty ? sounds : sounds + all.filter { $0.kind == .cover }
+  }
+
+  /// Whether a data track is only how its container stores the timecode, the chapters or its own index.
+  private func isStructure(_ track: Track) -> Bool {
+    [.timecode, .dvdNavigation].contains(track.codec) || (track.codec == .plainText && !job.contents.chapters.isEmpty)
   }
 
   private mutating func addSubtitles(_ track: Track, _ format: StreamFormat) {

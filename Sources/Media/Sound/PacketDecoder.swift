@@ -43,7 +43,7 @@ final class PacketDecoder {
   }
 
   private func open() throws -> Decoder {
-    if let outline, outline.hasSeveralSetups { format.configuration = outline.configurations[setup] }
+    if let outline, outline.hasSeveralSetups { format.adopt(outline.configurations[setup]) }
     return try Decoder(codec: format.parameters.pointee.codec_id) { context in
       avcodec_parameters_to_context(context, format.parameters)
       context.pointee.pkt_timebase = AVRational(num: 1, den: Int32(Time.ticksPerSecond))

@@ -41,7 +41,7 @@ package struct SoundProbe {
     found.parameters.pointee.frame_size = frame.pointee.nb_samples
     av_channel_layout_copy(&found.parameters.pointee.ch_layout, &frame.pointee.ch_layout)
     if let outline = reader.outline, outline.hasSeveralSetups {
-      found.configuration = outline.configurations[setup]
+      found.adopt(outline.configurations[setup])
       found.parameters.pointee.bit_rate = context.bit_rate
     }
     format = found

@@ -60,6 +60,11 @@ extension StreamFormat {
     configuration.replaceSubrange(start + 14..<start + Self.flacHeaderLength, with: repeatElement(0, count: 20))
   }
 
+  /// Takes the configuration record of another setup. To FFmpeg an empty record is a damaged one, so that is not taken.
+  func adopt(_ configuration: [UInt8]) {
+    if !configuration.isEmpty { self.configuration = configuration }
+  }
+
   /// What is known of a track that the file's header does not list.
   convenience init(late track: Track) {
     self.init(copying: .blank())

@@ -33,7 +33,8 @@ struct DisplaySetFitter: CueFitter {
 
   mutating func add(_ piece: CuePiece, packets: [Packet]) -> [TimedPacket] {
     guard let set = DisplaySet(packets.flatMap(\.bytes), syntax: syntax) else { return [] }
-    clearing = piece.isClipped && !piece.cue.isBlank ? (set.clearing, piece.span.upperBound) : nil
+    // The next piece cancels this, if it comes in time.
+    clearing = piece.cue.isBlank ? nil : (set.clearing, piece.span.upperBound)
     return self.packets(of: set, at: piece.span.lowerBound)
   }
 

@@ -1,0 +1,108 @@
+import EditModel
+import Foundation
+import Media
+import Support
+import TestSupport
+import Testing
+
+@testable import Export
+
+/// Sound and subtitles are read back, and reading them costs no more than the job.
+struct SideTrackCheckTests {
+  /// `damage` gets the path of each finished file and the number of the attempt, counted from zero.
+  private func export(_ cutting: Cutting, to name: String, damage: @escaping (String, Int) throws -> Void) throws
+    -> ExportResult
+  {
+    let request = cutting.request(0..<72, to: name)
+    let job = try CutJob(cutting.file, index: cutting.index, request: request, cancellation: Cancellation())
+    let exporter = try Exporter(job, request: request)
+    var attempt = 0
+    exporter.willVerify = { descriptor, _ in
+      try damage("/proc/\(getpid())/fd/\(descriptor)", attempt)
+      attempt += 1
+    }
+    return try exporter.draft { _ in }.publish()
+  }
+
+  private func overwrite(_ path: String, at offsets: [Int], with bytes: [UInt8]) throws {
+    let file = try #require(FileHandle(forWritingAtPath: path))
+    for offset in offsets {
+      try file.seek(toOffset: UInt64(offset))
+      try file.write(contentsOf: bytes)
+    }
+  }
+
+  private func offsets(ofPackets kind: String, in path: String) throws -> [Int] {
+    try probe(path, "packet=pos", "-select_streams \(kind)").compactMap { Int($0.prefix { $0 != "," }) }
+  }
+
+  @Test(arguments: ["cut.mp4", "cut.m4a"])
+  func aCopyThatDoesNotDecodeIsConverted(name: String) throws {
+    let cutting = try Cutting(.plain)
+    let result = try export(cutting, to: name) { path, attempt in
+      guard attempt == 0 else { return }
+      try overwrite(path, at: offsets(ofPackets: "a", in: path).suffix(20), with: [UInt8](repeating: 0x5A, count: 16))
+    }
+    #expect(result.notices.count == 1 && result.notices[0].contains("does not decode"), "\(result.notices)")
+    #expect(try abs(samples(result.path.text).count - 19_200) < 300)
+  }
+
+  @Test func soundThatIsCutShortIsNeverPublished() throws {
+    let cutting = try Cutting(.plain)
+    let message = failure { try export(cutting, to: "cut.wav") { path, _ in #expect(truncate(path, 100_000) == 0) } }
+    #expect(message.contains("cut.wav: cannot be written: audio track 1 (AAC) failed its check"), "\(message)")
+    #expect(cutting.folder.names == [])
+  }
+
+  @Test(arguments: [(2, "cue 2 is at the wrong time"), (5, "cue 2 differs")])
+  func aDamagedCueFailsTheExport(byte: Int, fault: String) throws {
+    let folder = try ScratchFolder()
+    try "1\n00:00:00,500 --> 00:00:01,000\nfirst\n\n2\n00:00:01,500 --> 00:00:02,000\nsecond\n".write(
+      toFile: folder.file("a.srt"), atomically: false, encoding: .utf8)
+    try run(
+      words("ffmpeg -v error -i \(Clip.plain.path()) -i \(folder.file("a.srt")) -an -c copy \(folder.file("in.mkv"))"))
+    let cutting = try Cutting(path: folder.file("in.mkv"))
+    // A Matroska block is the track's number, a time in two bytes, flags, and the text.
+    let message = failure {
+      try export(cutting, to: "cut.mkv") { path, _ in
+        let block = try #require(try offsets(ofPackets: "s", in: path).last)
+        try overwrite(path, at: [block + byte], with: [0x70])
+      }
+    }
+    #expect(message.contains("subtitle track 1 (SUBRIP) failed its check (\(fault)"), "\(message)")
+    #expect(cutting.folder.names == [])
+  }
+
+  /// The bytes that this thread reads for the side tracks of `ranges`, in one file or in one each.
+  private func bytesRead(_ cutting: Cutting, ranges: [Range<Int>], separately: Bool) throws -> Int {
+    func total() throws -> Int {
+      let report = try #require(try FileHandle(forReadingAtPath: "/proc/thread-self/io")?.readToEnd())
+      return try #require(Int(String(decoding: report, as: UTF8.self).split(whereSeparator: \.isWhitespace)[1]))
+    }
+    let request = cutting.request(ranges, to: "cut.mkv")
+    let job = try CutJob(cutting.file, index: cutting.index, request: request, cancellation: Cancellation())
+    let before = try total()
+    for selections in separately ? request.ranges.map({ [$0] }) : [request.ranges] {
+      let tracks = try SideTracks(job, composition: Composition(selections), soundStart: .zero).tracks
+      let muxer = try Muxer(format: "matroska", descriptor: nil, path: job.path, cancellation: job.cancellation)
+      let sides = try Interleaver(tracks, muxer: muxer, container: job.container)
+      try muxer.start(metadata: Metadata(), chapters: [], options: [:])
+      try sides.write(through: nil, lead: sides.audibleLead)
+      #expect(sides.written.count { $0.ledger.soundLength.seconds > 0.3 } >= cutting.file.soundTracks.count - 1)
+    }
+    return try total() - before
+  }
+
+  @Test(arguments: ["mkv", "ts", "mp4"], [false, true])
+  func moreTracksAndRangesReadNoMoreOfTheSource(suffix: String, separately: Bool) throws {
+    let piece = try Clip("piece.mp4", Clip.source(seconds: 2, filter: "noise=alls=40:allf=t") + Clip.h264).path()
+    // Six tracks throughout, and one that ends after 2 s.
+    let maps = String(repeating: "-map 0:a ", count: 6)
+    let cutting = try Cutting(
+      Clip("many." + suffix, "-stream_loop 29 -i \(piece) -i \(piece) -map 0:v \(maps)-map 1:a -c copy"))
+    let size = Int(cutting.file.source.size)
+    #expect(try bytesRead(cutting, ranges: [0..<1790], separately: separately) < size * 3 / 2)
+    let ranges = (0..<12).map { $0 * 140 + 5..<$0 * 140 + 20 }
+    #expect(try bytesRead(cutting, ranges: ranges, separately: separately) < size * 3 / 2)
+  }
+}
