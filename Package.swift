@@ -33,8 +33,8 @@ let package = Package(
     .executableTarget(
       name: "trimline",
       dependencies: [
-        "TimelineModel", "GestureModel", "Support", "EditModel", "Formats", "Editor", "Media", "Playback", "Export",
-        "Drawing", "Capture", "Shell", "Application", "XWindow", "CLinux",
+        "TimelineModel", "Support", "EditModel", "Formats", "Editor", "Media", "Export", "Shell", "Application",
+        "XWindow", "CLinux",
       ]),
 
     .target(name: "CKernels"),
@@ -55,7 +55,8 @@ let package = Package(
     .testTarget(name: "FormatsTests", dependencies: ["Formats", "TestSupport"]),
     .testTarget(name: "ApplicationTests", dependencies: ["Application", "TestSupport"]),
     .testTarget(name: "MediaTests", dependencies: ["Media", "TestSupport"]),
-    .testTarget(name: "EditorTests", dependencies: ["Editor", "Drawing", "TestSupport"]),
+    .testTarget(
+      name: "EditorTests", dependencies: ["Editor", "Drawing", "TestSupport", "CCairo"], exclude: ["References"]),
     .testTarget(name: "PlaybackTests", dependencies: ["Playback", "TestSupport"]),
     .testTarget(name: "CaptureTests", dependencies: ["Capture", "Export", "TestSupport"]),
     .testTarget(name: "ProgramTests", dependencies: ["trimline", "TestSupport", "CXCB"]),

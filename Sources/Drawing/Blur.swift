@@ -19,22 +19,23 @@ extension Bitmap {
 
   /// Three box passes each way, which is close to a Gaussian.
   func blur(radius: Int) {
-    let (width, height) = (size.width, size.height)
+    let width = size.width
+    let height = size.height
     var field = (0..<width * height).map { Self.light(row($0 / width)[$0 % width]) }
     var line = [SIMD4<Float>](repeating: .zero, count: max(width, height))
     func pass(start: Int, count: Int, step: Int) {
-      for place in 0..<count { line[place] = field[start + place * step] / Float(2 * radius + 1) }
+      for index in 0..<count { line[index] = field[start + index * step] / Float(2 * radius + 1) }
       var sum = (-radius...radius).reduce(SIMD4<Float>.zero) { $0 + line[min(count - 1, max(0, $1))] }
-      for place in 0..<count {
-        field[start + place * step] = sum
-        sum += line[min(count - 1, place + radius + 1)] - line[max(0, place - radius)]
+      for index in 0..<count {
+        field[start + index * step] = sum
+        sum += line[min(count - 1, index + radius + 1)] - line[max(0, index - radius)]
       }
     }
     for _ in 0..<3 {
       for y in 0..<height { pass(start: y * width, count: width, step: 1) }
       for x in 0..<width { pass(start: x, count: height, step: width) }
     }
-    for (place, light) in field.enumerated() { row(place / width)[place % width] = Self.pixel(light) }
+    for (index, light) in field.enumerated() { row(index / width)[index % width] = Self.pixel(light) }
   }
 
   /// Colours are mixed as light, roughly the square of their code. Mixing the codes leaves dark seams between them.

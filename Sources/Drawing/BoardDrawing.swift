@@ -4,7 +4,9 @@ import Support
 
 /// The board: its cells, and the bar of buttons under them.
 extension Canvas {
-  func drawBoard(_ scene: BoardScene, layout: Layout, picture: (Int) -> Bitmap?) {
+  func drawBoard(_ scene: BoardScene, picture: (Int) -> Bitmap?) {
+    let layout = scene.layout
+    clear(layout.stage, to: theme.panel)
     let heading = layout.heading
     let title = TextStyle(size: theme.titleFont, isBold: true, maximumWidth: heading.width)
     let used = text(scene.title, title, theme.text, x: heading.x, y: heading.midY) + px(14)
@@ -12,9 +14,9 @@ extension Canvas {
     if used + measure(scene.hint, hint).width <= heading.width {
       text(scene.hint, hint, theme.mutedText, x: heading.x + used, y: heading.midY + px(0.5))
     }
-    for (place, rect) in layout.cells.enumerated() {
+    for (cell, rect) in layout.cells.enumerated() {
       drawCell(
-        scene.cells[place], in: rect, picture: picture(place), isPaused: scene.isPaused, isLocked: scene.isRecording)
+        scene.cells[cell], in: rect, picture: picture(cell), isPaused: scene.isPaused, isLocked: scene.isRecording)
     }
     for (control, rect) in layout.controls { draw(control, in: rect, scene: scene) }
   }
@@ -22,13 +24,13 @@ extension Canvas {
   private func drawCell(_ cell: CellScene, in rect: Rect, picture: Bitmap?, isPaused: Bool, isLocked: Bool) {
     let radius = px(theme.cornerRadius)
     if let picture, cell.problem == nil {
-      let size = PixelSize(width: Int(rect.width), height: Int(rect.height)).fitting(aspect: picture.size.aspect)
+      let size = rect.pixelSize.fitting(aspect: picture.size.aspect)
       // A picture that was made for this cell is drawn as it is, which is many times faster.
       let shown =
         abs(size.width - picture.size.width) <= 1 && abs(size.height - picture.size.height) <= 1 ? picture.size : size
-      let place = Rect(centre: rect.centre, width: Double(shown.width), height: Double(shown.height))
-      fill(rect.parts(around: place), .black)
-      clipped(to: rect) { draw(picture, in: place) }
+      let target = Rect(centre: rect.centre, width: Double(shown.width), height: Double(shown.height))
+      fill(rect.parts(around: target), .black)
+      clipped(to: rect) { draw(picture, in: target) }
       roundOff(rect, side: rect.x, radius: radius)
       roundOff(rect, side: rect.maxX - radius, radius: radius)
     } else {
@@ -89,35 +91,39 @@ extension Canvas {
     text(time, style, theme.text, x: tag.x + px(27), y: tag.midY)
   }
 
-  private func draw(_ control: Control, in rect: Rect, scene: BoardScene) {
-    let (isLit, body) = (scene.highlighted == control, TextStyle(size: theme.bodyFont))
-    let unlocked = theme.text.opacity(scene.isRecording ? 0.35 : 1)
-    switch control {
-    case .cell: return
-    case .cellButton(let cell, let button): return draw(button, of: scene.cells[cell], in: rect, isLit: isLit)
-    case .export: return drawExportButton(scene.export, in: rect, isJoined: false, isLit: isLit)
-    case .record:
-      arc(
-        at: rect.centre, radius: rect.width / 2 - px(1.5), from: 0, to: 1, theme.text.opacity(isLit ? 1 : 0.8),
-        width: px(2.5))
-      guard scene.isRecording else {
-        return disc(
-          at: rect.centre, radius: rect.width / 2 - px(6), theme.recording.opacity(scene.canRecord ? 1 : 0.35))
-      }
-      return fill(Rect(centre: rect.centre, width: px(18), height: px(18)), theme.recording, radius: px(3))
-    default: if isLit { fill(rect, theme.hover, radius: px(theme.cornerRadius)) }
+  private func draw(_ control: BoardControl, in rect: Rect, scene: BoardScene) {
+    let isLit = scene.highlighted == control
+    let body = TextStyle(size: theme.bodyFont)
+    // What a take locks is drawn faint.
+    let lockable = scene.isRecording ? 0.35 : 1
+    if isLit, [.pause, .grid, .source, .microphone, .leave, .help].contains(control) {
+      fill(rect, theme.hover, radius: px(theme.cornerRadius))
     }
     switch control {
-    case .play: draw(scene.isPaused ? .play : .pause, at: rect.centre, theme.text)
-    case .grid: text(scene.grid, body, unlocked, x: rect.midX, y: rect.midY, .centre)
+    case .cell: break
+    case .cellButton(let cell, let button): draw(button, of: scene.cells[cell], in: rect, isLit: isLit)
+    case .export: drawExportButton(scene.export, in: rect, isJoined: false, isLit: isLit)
+    case .record: drawRecordButton(in: rect, scene: scene, isLit: isLit)
+    case .pause: draw(scene.isPaused ? .play : .pause, at: rect.centre, theme.text)
+    case .grid: text(scene.grid, body, theme.text.opacity(lockable), x: rect.midX, y: rect.midY, .centre)
     case .microphone: draw(.microphone(isOn: scene.feed.recordsSound), at: rect.centre, theme.text)
-    case .board: draw(.grid, at: rect.centre, theme.accent.opacity(scene.isRecording ? 0.35 : 1), size: 0.9)
+    case .leave: draw(.grid, at: rect.centre, theme.accent.opacity(lockable), size: 0.9)
+    case .help: draw(.question, at: rect.centre, theme.text.opacity(0.9), size: 0.9)
     case .source:
-      draw(scene.feed.isScreen ? .screen : .camera, at: Point(x: rect.x + rect.height / 2, y: rect.midY), unlocked)
-      if rect.width > 2 * rect.height {
-        text(scene.sourceName, body, unlocked, x: rect.x + rect.height + px(2), y: rect.midY)
-      }
-    default: draw(.question, at: rect.centre, theme.text.opacity(0.9), size: 0.9)
+      let colour = theme.text.opacity(lockable)
+      draw(scene.feed.isScreen ? .screen : .camera, at: Point(x: rect.x + rect.height / 2, y: rect.midY), colour)
+      guard rect.width > 2 * rect.height else { break }
+      text(scene.feed.name, body, colour, x: rect.x + rect.height + px(2), y: rect.midY)
+    }
+  }
+
+  private func drawRecordButton(in rect: Rect, scene: BoardScene, isLit: Bool) {
+    let ring = theme.text.opacity(isLit ? 1 : 0.8)
+    arc(at: rect.centre, radius: rect.width / 2 - px(1.5), from: 0, to: 1, ring, width: px(2.5))
+    if scene.isRecording {
+      fill(Rect(centre: rect.centre, width: px(18), height: px(18)), theme.recording, radius: px(3))
+    } else {
+      disc(at: rect.centre, radius: rect.width / 2 - px(6), theme.recording.opacity(scene.canRecord ? 1 : 0.35))
     }
   }
 

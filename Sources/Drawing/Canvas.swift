@@ -14,7 +14,9 @@ final class Canvas {
 
   init(_ buffer: PixelBuffer, theme: Theme, fonts: Fonts?) {
     let surface = Self.surface(buffer, hasAlpha: true)
-    (cairo, self.theme, self.fonts) = (cairo_create(surface), theme, fonts)
+    cairo = cairo_create(surface)
+    self.theme = theme
+    self.fonts = fonts
     cairo_surface_destroy(surface)
   }
 
@@ -49,7 +51,8 @@ final class Canvas {
   /// `body` draws upright into the rectangle that it is given, which lands on `rect`, turned clockwise.
   func turned(by degrees: Int, into rect: Rect, _ body: (Rect) -> Void) {
     let steps = degrees / 90 % 4
-    let (cosine, sine) = [(1.0, 0.0), (0, 1), (-1, 0), (0, -1)][steps]
+    let cosine = [1.0, 0, -1, 0][steps]
+    let sine = [0.0, 1, 0, -1][steps]
     // Written out, since only an exact matrix keeps Cairo on its fast path.
     var matrix = cairo_matrix_t(
       xx: cosine, yx: sine, xy: -sine, yy: cosine, x0: steps == 1 || steps == 2 ? rect.maxX : rect.x,
@@ -94,9 +97,9 @@ final class Canvas {
   func fill(_ rect: Rect, gradient: [Colour], radius: Double, isVertical: Bool = false) {
     let pattern = cairo_pattern_create_linear(
       rect.x, rect.y, isVertical ? rect.x : rect.maxX, isVertical ? rect.maxY : rect.y)
-    for (place, stop) in gradient.enumerated() {
+    for (index, stop) in gradient.enumerated() {
       cairo_pattern_add_color_stop_rgba(
-        pattern, Double(place) / Double(gradient.count - 1), stop.red, stop.green, stop.blue, stop.alpha)
+        pattern, Double(index) / Double(gradient.count - 1), stop.red, stop.green, stop.blue, stop.alpha)
     }
     outline(rect, radius: radius)
     cairo_set_source(cairo, pattern)
@@ -177,7 +180,8 @@ final class Canvas {
   private func outline(_ rect: Rect, left: Double, right: Double) {
     guard left > 0 || right > 0 else { return cairo_rectangle(cairo, rect.x, rect.y, rect.width, rect.height) }
     let limit = min(rect.width / (left > 0 && right > 0 ? 2 : 1), rect.height / 2)
-    let (left, right) = (min(left, limit), min(right, limit))
+    let left = min(left, limit)
+    let right = min(right, limit)
     cairo_new_sub_path(cairo)
     cairo_arc(cairo, rect.maxX - right, rect.y + right, right, -.pi / 2, 0)
     cairo_arc(cairo, rect.maxX - right, rect.maxY - right, right, 0, .pi / 2)

@@ -5,28 +5,30 @@ import TimelineModel
 
 /// The title and the row of controls over the picture.
 extension Canvas {
-  func drawControls(_ scene: ControlsScene, layout: Layout, withHeading: Bool) {
-    let (stage, row) = (layout.stage, layout.controlRow)
+  func drawControls(_ scene: ControlsScene, layout: TrimLayout) {
+    let stage = layout.stage
+    let row = layout.controlRow
     let depth = min(px(96), (row.maxY * 0.3).rounded())
     shade(
       Rect(x: 0, y: 0, width: stage.width, height: min(px(84), (row.maxY * 0.3).rounded())), theme.scrim,
       darkestAtTop: true)
     shade(
       Rect(x: 0, y: row.maxY - depth, width: stage.width, height: depth), theme.scrim.opacity(1.2), darkestAtTop: false)
-    if withHeading { drawHeading(scene, layout: layout) }
+    if scene.showsHeading { drawHeading(scene, layout: layout) }
 
     if layout.showsDuration, let clock = layout.controls[.time(.playhead)] {
       text(
         "/ \(scene.duration)", TextStyle(size: theme.bodyFont), theme.text.opacity(0.7), x: clock.maxX, y: clock.midY)
     }
     for (control, rect) in layout.controls
-    where layout.controlRow.contains(rect.centre) || (withHeading && rect.y == layout.heading.y) {
+    where layout.controlRow.contains(rect.centre) || (scene.showsHeading && rect.y == layout.heading.y) {
       draw(control, in: rect, scene: scene, layout: layout)
     }
   }
 
-  private func drawHeading(_ scene: ControlsScene, layout: Layout) {
-    let (area, small) = (layout.heading, TextStyle(size: theme.smallFont, maximumWidth: layout.heading.width))
+  private func drawHeading(_ scene: ControlsScene, layout: TrimLayout) {
+    let area = layout.heading
+    let small = TextStyle(size: theme.smallFont, maximumWidth: layout.heading.width)
     let hasRoom = measure(scene.details, small).width < area.width * 0.55
     let used =
       hasRoom ? text(scene.details, small, theme.text.opacity(0.85), x: area.maxX, y: area.midY, .right) + px(20) : 0
@@ -35,7 +37,7 @@ extension Canvas {
       x: area.x, y: area.midY)
   }
 
-  private func draw(_ control: Control, in rect: Rect, scene: ControlsScene, layout: Layout) {
+  private func draw(_ control: TrimControl, in rect: Rect, scene: ControlsScene, layout: TrimLayout) {
     let isLit = scene.highlighted == control
     let soundColour = theme.text.opacity(scene.hasSound ? 1 : 0.45)
     if isLit, ![.progress, .volume, .export, .sheet(.export), .time(.playhead)].contains(control) {
@@ -66,18 +68,13 @@ extension Canvas {
       let radius = px(theme.cornerRadius + 1)
       fill(rect, theme.accent, left: 0, right: radius)
       if isLit { fill(rect, theme.hover.opacity(2), left: 0, right: radius) }
-      draw(.chevron, at: rect.centre, theme.panel)
+      draw(Sheet.Kind.export.icon, at: rect.centre, theme.panel)
     case .sheet(let kind):
-      draw(
-        [.help: .question, .colour: .droplet, .queue: .list, .menu: .scissors][kind] ?? .folder, at: rect.centre,
-        theme.text.opacity(0.9),
-        size: 0.9)
+      draw(kind.icon, at: rect.centre, theme.text.opacity(0.9), size: 0.9)
     case .export:
       drawExportButton(scene.export, in: rect, isJoined: true, isLit: isLit)
     case .board:
       draw(.grid, at: rect.centre, theme.text.opacity(0.9), size: 0.9)
-    case .cell, .cellButton, .record, .grid, .source, .microphone:
-      break
     }
   }
 
@@ -92,7 +89,8 @@ extension Canvas {
 
   /// A joined button has the options button at its right.
   func drawExportButton(_ export: ExportButton, in rect: Rect, isJoined: Bool, isLit: Bool) {
-    let (left, label) = (px(theme.cornerRadius + 1), TextStyle(size: theme.bodyFont, isBold: true))
+    let left = px(theme.cornerRadius + 1)
+    let label = TextStyle(size: theme.bodyFont, isBold: true)
     let right = isJoined ? 0 : left
     fill(rect, export.progress == nil ? theme.accent : theme.raised, left: left, right: right)
     guard let progress = export.progress else {

@@ -3,15 +3,6 @@ import Editor
 import GestureModel
 import Support
 
-struct TextStyle: Hashable {
-  /// In points.
-  let size: Double
-  var isBold: Bool = false
-  /// In pixels. Longer text is shortened in the middle or, with more `lines`, wrapped and centred.
-  var maximumWidth: Double?
-  var lines: Int = 1
-}
-
 /// Shaped text, kept from one drawing to the next.
 ///
 /// Loading fonts reads the disk, so this is made on another thread and then handed to the one that draws.
@@ -29,7 +20,8 @@ package final class Fonts: @unchecked Sendable {
   private var layouts: [Key: OpaquePointer] = [:]
 
   package init(theme: Theme) {
-    (self.theme, map) = (theme, pango_cairo_font_map_new())
+    self.theme = theme
+    map = pango_cairo_font_map_new()
     context = pango_font_map_create_context(map)
     let options = cairo_font_options_create()
     cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY)
@@ -58,7 +50,9 @@ package final class Fonts: @unchecked Sendable {
   func layout(_ text: String, _ style: TextStyle) -> OpaquePointer? {
     if let layout = layouts[Key(text: text, style: style)] { return layout }
     if layouts.count >= Self.capacity { forgetLayouts() }
-    let (layout, font, attributes) = (pango_layout_new(context), pango_font_description_new(), pango_attr_list_new())
+    let layout = pango_layout_new(context)
+    let font = pango_font_description_new()
+    let attributes = pango_attr_list_new()
     pango_font_description_set_family(font, theme.fontFamily)
     pango_font_description_set_absolute_size(font, style.size * theme.scale * Double(PANGO_SCALE))
     pango_font_description_set_weight(font, style.isBold ? PANGO_WEIGHT_SEMIBOLD : PANGO_WEIGHT_NORMAL)
@@ -89,17 +83,13 @@ package final class Fonts: @unchecked Sendable {
 }
 
 extension Canvas {
-  enum Alignment: Double {
-    case left = 0
-    case centre = 0.5
-    case right = 1
-  }
-
   func measure(_ text: String, _ style: TextStyle) -> Rect { fonts?.measure(text, style) ?? .zero }
 
   /// Draws text with its middle at height `y`, and returns its width.
   @discardableResult
-  func text(_ text: String, _ style: TextStyle, _ colour: Colour, x: Double, y: Double, _ alignment: Alignment = .left)
+  func text(
+    _ text: String, _ style: TextStyle, _ colour: Colour, x: Double, y: Double, _ alignment: TextAlignment = .left
+  )
     -> Double
   {
     guard let layout = fonts?.layout(text, style) else { return 0 }

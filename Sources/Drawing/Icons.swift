@@ -2,30 +2,6 @@ import Editor
 import GestureModel
 import Support
 
-enum Icon {
-  case play
-  case pause
-  /// With this many waves; nil is muted.
-  case speaker(waves: Int?)
-  case expand
-  case shrink
-  case close
-  case film
-  case warning
-  case tick
-  case folder
-  case list
-  case droplet
-  case question
-  case chevron
-  case scissors
-  case grid
-  case plus
-  case camera
-  case screen
-  case microphone(isOn: Bool)
-}
-
 extension Canvas {
   /// Icons are drawn on a grid of points around their centre, about 18 across at `size` 1.
   func draw(_ icon: Icon, at centre: Point, _ colour: Colour, size: Double = 1) {
@@ -53,7 +29,8 @@ extension Canvas {
       guard waves == nil else { return }
       for side in [-1.0, 1] { line(through: points((3.5, 2.7 * side), (9, -2.7 * side)), colour, width: pen) }
     case .expand, .shrink:
-      let (corner, tip) = if case .expand = icon { (7.0, 3.0) } else { (3.0, 7.0) }
+      let corner = icon == .expand ? 7.0 : 3.0
+      let tip = 10 - corner
       for (x, y) in [(1.0, 1.0), (1, -1), (-1, 1), (-1, -1)] {
         line(
           through: points((corner * x, tip * y), (corner * x, corner * y), (tip * x, corner * y)), colour, width: pen)

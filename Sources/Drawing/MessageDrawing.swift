@@ -5,29 +5,37 @@ import TimelineModel
 
 /// Words over the picture or in its place: tips, notices and placards.
 extension Canvas {
-  /// High up, clear of the middle of the picture.
-  func drawTip(_ tip: String, layout: Layout) {
+  func drawMessages(_ scene: MessageScene) {
+    if let caption = scene.caption { drawCaption(caption, in: scene) }
+    if let tip = scene.tip { drawTip(tip, in: scene) }
+    if let notice = scene.notice { faded(notice.opacity) { drawNotice(notice.notice, in: scene) } }
+    if let tooltip = scene.tooltip { drawTooltip(tooltip, in: scene) }
+  }
+
+  private func drawTip(_ tip: String, in scene: MessageScene) {
     let style = TextStyle(size: theme.titleFont, isBold: true)
-    let centre = Point(x: layout.stage.midX, y: min(px(64), layout.panel.y * 0.16))
+    let centre = Point(x: scene.stage.midX, y: scene.tipY)
     let pill = Rect(centre: centre, width: measure(tip, style).width + px(32), height: px(34))
     fill(pill, theme.panel.opacity(0.88), radius: pill.height / 2)
     text(tip, style, theme.text, x: pill.midX, y: pill.midY, .centre)
   }
 
-  func drawCaption(_ caption: String, layout: Layout) {
-    let style = TextStyle(size: theme.titleFont, isBold: true, maximumWidth: layout.stage.width - px(48))
+  private func drawCaption(_ caption: String, in scene: MessageScene) {
+    let style = TextStyle(size: theme.titleFont, isBold: true, maximumWidth: scene.stage.width - px(48))
     let pill = Rect(
-      centre: Point(x: layout.stage.midX, y: layout.heading.midY), width: measure(caption, style).width + px(32),
+      centre: Point(x: scene.stage.midX, y: scene.captionY), width: measure(caption, style).width + px(32),
       height: px(32))
     fill(pill, theme.accent, radius: pill.height / 2)
     text(caption, style, theme.panel, x: pill.midX, y: pill.midY, .centre)
   }
 
-  func drawTooltip(_ tooltip: Tooltip, layout: Layout) {
-    let (style, padding) = (TextStyle(size: theme.smallFont), px(9))
+  private func drawTooltip(_ tooltip: Tooltip, in scene: MessageScene) {
+    let style = TextStyle(size: theme.smallFont)
+    let padding = px(9)
     let keyWidth = tooltip.key.map { measure($0, style).width + padding } ?? 0
-    let (width, height) = (measure(tooltip.text, style).width + keyWidth + 2 * padding, px(26))
-    let x = max(px(6), min((tooltip.anchor.midX - width / 2).rounded(), layout.stage.maxX - width - px(6)))
+    let width = measure(tooltip.text, style).width + keyWidth + 2 * padding
+    let height = px(26)
+    let x = max(px(6), min((tooltip.anchor.midX - width / 2).rounded(), scene.stage.maxX - width - px(6)))
     let isAtTop = tooltip.anchor.y < height + px(12)
     let box = Rect(
       x: x, y: isAtTop ? tooltip.anchor.maxY + px(6) : tooltip.anchor.y - height - px(6), width: width, height: height)
@@ -36,32 +44,35 @@ extension Canvas {
     if let key = tooltip.key { text(key, style, theme.accent, x: box.maxX - padding, y: box.midY, .right) }
   }
 
-  func drawNotice(_ notice: Notice, layout: Layout) {
-    let (padding, inset) = (px(14), px(28))
-    let room = min(px(620), layout.stage.width - px(24)) - 2 * padding - inset
+  private func drawNotice(_ notice: Notice, in scene: MessageScene) {
+    let padding = px(14)
+    let inset = px(28)
+    let room = min(px(620), scene.stage.width - px(24)) - 2 * padding - inset
     var details = notice.details
     if details.count > 4 { details = details.prefix(3) + ["and \(details.count - 3) more, listed on standard error"] }
     let lines =
-      [(notice.text, TextStyle(size: theme.bodyFont, isBold: true, maximumWidth: room, lines: 2), theme.text)]
-      + details.map { ($0, TextStyle(size: theme.smallFont, maximumWidth: room, lines: 2), theme.mutedText) }
-    let extents = lines.map { measure($0.0, $0.1) }
+      [Paragraph(notice.text, TextStyle(size: theme.bodyFont, isBold: true, maximumWidth: room, lines: 2), theme.text)]
+      + details.map { Paragraph($0, TextStyle(size: theme.smallFont, maximumWidth: room, lines: 2), theme.mutedText) }
+    let extents = lines.map { measure($0.text, $0.style) }
     let width = (extents.map(\.width).max() ?? 0) + 2 * padding + inset
     let height = extents.reduce(px(18)) { $0 + $1.height + px(2) }
-    let bottom = layout.controlRow == .zero ? layout.stage.maxY - px(24) : layout.controlRow.y - px(4)
-    let box = Rect(x: (layout.stage.midX - width / 2).rounded(), y: bottom - height, width: width, height: height)
+    let box = Rect(
+      x: (scene.stage.midX - width / 2).rounded(), y: scene.noticeBottom - height, width: width, height: height)
     drawCard(box, radius: px(theme.sheetRadius - 2))
     draw(
       notice.isProblem ? .warning : .tick, at: Point(x: box.x + padding + px(8), y: box.midY),
       notice.isProblem ? theme.warning : theme.accent)
     var y = box.y + px(10)
     for (line, extent) in zip(lines, extents) {
-      text(line.0, line.1, line.2, x: box.x + padding + inset, y: y + extent.height / 2)
+      text(line.text, line.style, line.colour, x: box.x + padding + inset, y: y + extent.height / 2)
       y += extent.height + px(2)
     }
   }
 
   func drawPlacard(_ placard: Placard, in stage: Rect) {
-    let (x, y, room) = (stage.midX, (stage.midY - px(20)).rounded(), min(px(560), stage.width - px(48)))
+    let x = stage.midX
+    let y = (stage.midY - px(20)).rounded()
+    let room = min(px(560), stage.width - px(48))
     func heading(_ words: String) {
       text(
         words, TextStyle(size: theme.titleFont + 3, isBold: true, maximumWidth: room), theme.text, x: x, y: y, .centre)
@@ -89,20 +100,20 @@ extension Canvas {
     }
   }
 
-  func drawCard(_ rect: Rect, radius: Double) {
+  private func drawCard(_ rect: Rect, radius: Double) {
     fill(rect, theme.panel.opacity(0.96), radius: radius)
     stroke(rect, theme.hover, width: px(1), radius: radius)
   }
 
   func drawPointer(_ pointer: PointerScene) {
     let colour = pointer.pressed == nil ? theme.text : theme.accent
-    disc(at: pointer.place, radius: px(15), Colour.black.opacity(0.25))
+    disc(at: pointer.position, radius: px(15), Colour.black.opacity(0.25))
     disc(
-      at: pointer.place, radius: px(pointer.pressed == nil ? 13 : 11),
+      at: pointer.position, radius: px(pointer.pressed == nil ? 13 : 11),
       colour.opacity(pointer.pressed == nil ? 0.45 : 0.8))
-    arc(at: pointer.place, radius: px(13), from: 0, to: 1, colour, width: px(2))
+    arc(at: pointer.position, radius: px(13), from: 0, to: 1, colour, width: px(2))
     if pointer.hold > 0 {
-      arc(at: pointer.place, radius: px(21), from: -0.25, to: pointer.hold - 0.25, theme.accent, width: px(3))
+      arc(at: pointer.position, radius: px(21), from: -0.25, to: pointer.hold - 0.25, theme.accent, width: px(3))
     }
   }
 }

@@ -6,8 +6,9 @@ import TimelineModel
 
 /// The trim timeline.
 extension Canvas {
-  func drawPanel(_ scene: PanelScene, layout: Layout, pictures: Pictures) {
-    let (strip, radius) = (layout.strip, px(theme.cornerRadius))
+  func drawPanel(_ scene: PanelScene, layout: TrimLayout, pictures: Pictures) {
+    let strip = layout.strip
+    let radius = px(theme.cornerRadius)
     fill(layout.panel, theme.panel)
     drawLabels(scene, layout: layout)
 
@@ -60,8 +61,9 @@ extension Canvas {
     }
   }
 
-  private func drawLabels(_ scene: PanelScene, layout: Layout) {
-    let (strip, y) = (layout.strip, layout.lengthLabel.midY)
+  private func drawLabels(_ scene: PanelScene, layout: TrimLayout) {
+    let strip = layout.strip
+    let y = layout.lengthLabel.midY
     let name = TextStyle(size: theme.smallFont)
     text(
       scene.length, TextStyle(size: theme.bodyFont, isBold: true), theme.accent, x: strip.midX, y: y, .centre)
@@ -95,9 +97,12 @@ extension Canvas {
   }
 
   private func drawWaveform(_ waveform: Waveform, scene: PanelScene, under strip: Rect) {
-    let (pitch, half) = (max(2, px(3)), px(theme.waveformHeight / 2))
+    let pitch = max(2, px(3))
+    let half = px(theme.waveformHeight / 2)
     let middle = strip.maxY + px(10) + half
-    var (kept, dropped, ahead) = ([Rect](), [Rect](), scene.ranges[...])
+    var kept = [Rect]()
+    var dropped = [Rect]()
+    var ahead = scene.ranges[...]
     for x in stride(from: 0, to: strip.width, by: pitch) {
       guard let level = waveform.level(from: scene.viewport.time(atX: x), to: scene.viewport.time(atX: x + pitch))
       else { break }
@@ -114,15 +119,15 @@ extension Canvas {
     let spacing = ((tiles.last?.frame ?? 0) - (tiles.first?.frame ?? 0)) / max(1, tiles.count - 1)
     fill(strip, theme.raised)
     for tile in tiles {
-      let place = strip.spanning((strip.x + tile.x).rounded(), (strip.x + tile.x + tile.width).rounded())
+      let slot = strip.spanning((strip.x + tile.x).rounded(), (strip.x + tile.x + tile.width).rounded())
       guard let bitmap = thumbnails.bitmap(for: tile.frame, within: spacing * 2) else { continue }
       let width = Double(bitmap.size.width) * strip.height / Double(bitmap.size.height)
       // Rounding can leave a tile a pixel wider than its picture; a repeat fills that without scaling.
-      clipped(to: place) {
+      clipped(to: slot) {
         for x in stride(
-          from: place.x + min(0, ((place.width - width) / 2).rounded()), to: min(place.maxX, strip.maxX), by: width)
+          from: slot.x + min(0, ((slot.width - width) / 2).rounded()), to: min(slot.maxX, strip.maxX), by: width)
         {
-          draw(bitmap, in: place.spanning(x, x + width))
+          draw(bitmap, in: slot.spanning(x, x + width))
         }
       }
     }

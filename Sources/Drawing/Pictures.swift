@@ -40,8 +40,8 @@ package struct Thumbnails: Equatable, Sendable {
   package mutating func insert(_ bitmap: Bitmap, frame: Int, inUse: [Int]) {
     provisional.remove(frame)
     if bitmaps.updateValue(bitmap, forKey: frame) == nil { order.append(frame) }
-    guard order.count > Self.capacity, let place = order.firstIndex(where: { !inUse.contains($0) }) else { return }
-    bitmaps[order.remove(at: place)] = nil
+    guard order.count > Self.capacity, let index = order.firstIndex(where: { !inUse.contains($0) }) else { return }
+    bitmaps[order.remove(at: index)] = nil
   }
 
   /// The picture of `frame` or, until that is made, of the nearest frame within `tolerance`.

@@ -8,11 +8,11 @@ final class RewindPainter {
   /// The backdrop is blurred at this many pixels across and then enlarged, which costs little and looks the same.
   private static let blurWidth: Int = 160
 
-  private var backdrop: (bitmap: Bitmap, layout: Layout)?
+  private var backdrop: (bitmap: Bitmap, layout: TrimLayout)?
 
   func forget() { backdrop = nil }
 
-  func draw(_ scene: RewindScene, layout: Layout, pictures: Pictures, on canvas: Canvas) {
+  func draw(_ scene: RewindScene, layout: TrimLayout, pictures: Pictures, on canvas: Canvas) {
     let theme = canvas.theme
     if backdrop?.layout != layout, let picture = pictures.main {
       backdrop = (Self.makeBackdrop(from: picture, layout: layout), layout)
@@ -24,17 +24,18 @@ final class RewindPainter {
       }
     }
 
-    let (x, gap) = (layout.stage.midX, layout.rulerY - layout.preview.maxY)
+    let x = layout.stage.midX
+    let gap = layout.rulerY - layout.preview.maxY
     let isCompact = gap < canvas.px(80)
-    let offset = scene.offset.offsetText
+    let distance = scene.distance.signedLengthText
     let clock = TextStyle(size: isCompact ? theme.titleFont + 3 : theme.largeFont, isBold: true)
     let y = layout.preview.maxY + gap * (isCompact ? 0.42 : 0.37)
     let width = canvas.text(scene.frameTime.clockText, clock, theme.text, x: x, y: y, .centre)
     if isCompact {
       canvas.text(
-        offset, TextStyle(size: theme.smallFont), theme.accent, x: x + width / 2 + canvas.px(10), y: y + canvas.px(1))
+        distance, TextStyle(size: theme.smallFont), theme.accent, x: x + width / 2 + canvas.px(10), y: y + canvas.px(1))
     } else {
-      canvas.text(offset, TextStyle(size: theme.bodyFont), theme.accent, x: x, y: y + canvas.px(28), .centre)
+      canvas.text(distance, TextStyle(size: theme.bodyFont), theme.accent, x: x, y: y + canvas.px(28), .centre)
     }
     drawRuler(scene, layout: layout, on: canvas)
     if layout.panel.y - layout.rulerY > canvas.px(80) {
@@ -45,8 +46,10 @@ final class RewindPainter {
     }
   }
 
-  private func drawRuler(_ scene: RewindScene, layout: Layout, on canvas: Canvas) {
-    let (theme, ruler, stage) = (canvas.theme, scene.ruler, layout.stage)
+  private func drawRuler(_ scene: RewindScene, layout: TrimLayout, on canvas: Canvas) {
+    let theme = canvas.theme
+    let ruler = scene.ruler
+    let stage = layout.stage
     let centre = stage.midX.rounded()
     func x(_ time: Time) -> Double {
       (centre + ruler.offset(of: time)).clamped(to: -stage.width...2 * stage.width).rounded()
@@ -73,21 +76,23 @@ final class RewindPainter {
       radius: canvas.px(1))
   }
 
-  private static func makeBackdrop(from picture: Bitmap, layout: Layout) -> Bitmap {
-    let (stage, theme) = (layout.stage, layout.theme)
-    let full = Bitmap(size: PixelSize(width: Int(stage.width), height: Int(stage.height)))
+  private static func makeBackdrop(from picture: Bitmap, layout: TrimLayout) -> Bitmap {
+    let stage = layout.stage
+    let theme = layout.theme
+    let full = Bitmap(size: stage.pixelSize)
     let small = Bitmap(size: PixelSize(width: blurWidth, height: blurWidth).fitting(aspect: full.size.aspect))
-    let bounds = Rect(x: 0, y: 0, width: Double(small.size.width), height: Double(small.size.height))
+    let bounds = Rect(small.size)
     let factor = bounds.width / stage.width
 
     // The picture covers the whole stage, bars included.
     let cover = max(bounds.width / layout.video.width, bounds.height / layout.video.height)
-    let place = Rect(
+    let covering = Rect(
       centre: bounds.centre, width: (layout.video.width * cover).rounded(.up) + 2,
       height: (layout.video.height * cover).rounded(.up) + 2)
     let canvas = Canvas(PixelBuffer(small), theme: theme, fonts: nil)
     canvas.draw(
-      picture.shrunk(to: PixelSize(width: blurWidth, height: blurWidth).fitting(aspect: picture.size.aspect)), in: place
+      picture.shrunk(to: PixelSize(width: blurWidth, height: blurWidth).fitting(aspect: picture.size.aspect)),
+      in: covering
     )
     small.blur(radius: 5)
     canvas.fill(bounds, theme.rewindShade)

@@ -8,6 +8,8 @@ package enum Fit: String, CaseIterable, Sendable {
   case fit
   case fill
   case stretch
+
+  var next: Fit { Self.allCases.drop { $0 != self }.dropFirst().first ?? .fit }
 }
 
 /// What a held left button does. The right button does the other.
@@ -55,9 +57,19 @@ package struct Look: Equatable, Sendable {
 
 /// This window's own volume; the system's is never touched.
 package struct SoundLevel: Equatable, Sendable {
+  private static let step: Double = 0.05
+
   package var volume: Double = 1
   package var isMuted: Bool = false
 
   /// The factor for the samples. Cubic, so that the slider sounds even.
   package var gain: Double { isMuted ? 0 : volume * volume * volume }
+
+  var text: String { isMuted ? "Muted" : "Volume \(Int((volume * 100).rounded()))%" }
+
+  /// Any change unmutes.
+  func changed(bySteps steps: Int) -> SoundLevel {
+    let notch = (volume / Self.step).rounded() + Double(steps)
+    return SoundLevel(volume: (notch * Self.step).clamped(to: 0...1))
+  }
 }

@@ -3,7 +3,7 @@ import TimelineModel
 
 /// The demo: a captioned script of pointer movements that the editor receives like any others.
 package struct Tour: Sendable {
-  /// A place given by the layout at the time, so that the tour suits any window and any clip.
+  /// A point given by the layout at the time, so that the tour suits any window and any clip.
   private enum Spot: Sendable {
     case picture(Double, Double)
     case strip(Double)
@@ -72,15 +72,17 @@ package struct Tour: Sendable {
       case .release(let button): return finishStep(with: .pointer(.released(button, at: pointer)))
       case .wait(let seconds):
         guard elapsed >= seconds else { return nil }
-        (next, stepStart) = (next + 1, stepStart + .seconds(seconds))
+        finishStep(after: seconds)
       case .glide(let spot, let seconds):
-        let (from, to) = glide ?? (pointer, Self.point(of: spot, in: editor))
+        let from = glide?.from ?? pointer
+        let to = glide?.to ?? Self.point(of: spot, in: editor)
         let share = elapsed >= seconds ? 1 : max(0, elapsed / seconds)
-        let (previous, eased) = (pointer, share * share * (3 - 2 * share))
+        let previous = pointer
+        let eased = share * share * (3 - 2 * share)
         pointer = Point(
           x: (from.x + (to.x - from.x) * eased).rounded(), y: (from.y + (to.y - from.y) * eased).rounded())
         glide = share < 1 ? (from, to) : nil
-        if share == 1 { (next, stepStart) = (next + 1, stepStart + .seconds(seconds)) }
+        if share == 1 { finishStep(after: seconds) }
         if pointer != previous { return .pointer(.moved(to: pointer)) }
         if share < 1 { return nil }
       }
@@ -93,18 +95,25 @@ package struct Tour: Sendable {
     return event
   }
 
+  private mutating func finishStep(after seconds: Double) {
+    next += 1
+    stepStart += .seconds(seconds)
+  }
+
   private static func drag(_ from: Spot, _ to: Spot, seconds: Double) -> [Step] {
     [.glide(from, seconds: 0.6), .press(.left), .glide(to, seconds: seconds), .wait(0.3), .release(.left)]
   }
 
   private static func point(of spot: Spot, in editor: Editor) -> Point {
-    let (picture, strip) = (editor.layout.visibleVideo, editor.layout.strip)
+    let picture = editor.trim.layout.visibleVideo
+    let strip = editor.trim.layout.strip
     switch spot {
     case .picture(let across, let down):
       return Point(x: picture.x + picture.width * across, y: picture.y + picture.height * down)
     case .strip(let share): return Point(x: strip.x + strip.width * share, y: strip.midY)
-    case .handle(let edge): return Point(x: editor.handleRect(edge)?.midX ?? strip.midX, y: strip.midY)
-    case .lengthLabel(let shift): return Point(x: strip.midX + strip.width * shift, y: editor.layout.lengthLabel.midY)
+    case .handle(let edge): return Point(x: editor.trim.handleRect(edge)?.midX ?? strip.midX, y: strip.midY)
+    case .lengthLabel(let shift):
+      return Point(x: strip.midX + strip.width * shift, y: editor.trim.layout.lengthLabel.midY)
     }
   }
 }

@@ -24,7 +24,9 @@ final class Connection {
     var screens = xcb_setup_roots_iterator(xcb_get_setup(opened))
     for _ in 0..<number { xcb_screen_next(&screens) }
     guard let found = screens.data else { throw failure }
-    (handle, screen, screenNumber) = (opened, found, number)
+    handle = opened
+    screen = found
+    screenNumber = number
     let cookies = atomNames.map { xcb_intern_atom(opened, 0, UInt16($0.utf8.count), $0) }
     for (name, cookie) in zip(atomNames, cookies) {
       atoms[name] = take(xcb_intern_atom_reply(opened, cookie, nil))?.atom
@@ -37,7 +39,8 @@ final class Connection {
 
   /// Whether the server is on this machine, as opposed to the far end of `ssh -X`.
   var isLocal: Bool {
-    var (address, length) = (sockaddr(), socklen_t(MemoryLayout<sockaddr>.size))
+    var address = sockaddr()
+    var length = socklen_t(MemoryLayout<sockaddr>.size)
     return getsockname(xcb_get_file_descriptor(handle), &address, &length) == 0
       && address.sa_family == sa_family_t(AF_UNIX)
   }
@@ -75,9 +78,10 @@ final class Connection {
   /// Sends a client message about `window` to `destination`.
   func send(_ type: String, about window: xcb_window_t, to destination: xcb_window_t, data: [UInt32]) {
     var message = xcb_client_message_event_t()
-    (message.response_type, message.format, message.window, message.type) = (
-      UInt8(XCB_CLIENT_MESSAGE), 32, window, atom(type)
-    )
+    message.response_type = UInt8(XCB_CLIENT_MESSAGE)
+    message.format = 32
+    message.window = window
+    message.type = atom(type)
     let words = data + repeatElement(0, count: 5)
     message.data.data32 = (words[0], words[1], words[2], words[3], words[4])
     let mask =

@@ -1,8 +1,9 @@
 internal import CXCB
+import Shell
 import Support
 
 /// An X display that is ready for a window. Owned by the UI thread.
-package final class Display {
+package final class Display: WindowSystem {
   let connection: Connection
 
   package init() throws {
@@ -25,6 +26,8 @@ package final class Display {
     let dpi = line.flatMap { Double($0.dropFirst("Xft.dpi:".count).filter { !$0.isWhitespace }) }
     return dpi.flatMap { (48...768).contains($0) ? $0 / 96 : nil } ?? 1
   }
+
+  package func openWindow(_ request: WindowRequest) throws -> any Shell { try Window(on: self, request: request) }
 
   /// A visual with 8 bits a colour; under a compositor, one with alpha as well.
   func chooseVisual() throws -> (id: xcb_visualid_t, depth: UInt8) {

@@ -1,5 +1,6 @@
 internal import CXCB
 import Glibc
+import Shell
 
 /// The receiving side of the XDND protocol, for lists of files.
 struct DropTarget {
@@ -10,15 +11,17 @@ struct DropTarget {
   private var source: xcb_window_t = 0
   private var offersFiles: Bool = false
   /// Where the drag last was, on the root window.
-  private var place: (x: Int16, y: Int16) = (0, 0)
+  private var position: (x: Int16, y: Int16) = (0, 0)
 
   init(connection: Connection, window: xcb_window_t) {
-    (self.connection, self.window) = (connection, window)
+    self.connection = connection
+    self.window = window
     connection.setProperty("XdndAware", of: window, type: "ATOM", to: [Self.version])
   }
 
   mutating func handle(_ message: xcb_client_message_event_t) {
-    let (data, fileList) = (message.data.data32, connection.atom("text/uri-list"))
+    let data = message.data.data32
+    let fileList = connection.atom("text/uri-list")
     switch message.type {
     case connection.atom("XdndEnter"):
       source = data.0
@@ -29,7 +32,7 @@ struct DropTarget {
         : [data.2, data.3, data.4]
       offersFiles = types.contains(fileList)
     case connection.atom("XdndPosition"):
-      place = (Int16(truncatingIfNeeded: data.2 >> 16), Int16(truncatingIfNeeded: data.2))
+      position = (Int16(truncatingIfNeeded: data.2 >> 16), Int16(truncatingIfNeeded: data.2))
       connection.send(
         "XdndStatus", about: data.0, to: data.0, data: [window, offersFiles ? 1 : 0, 0, 0, action(offersFiles)])
     case connection.atom("XdndDrop"):
@@ -48,7 +51,7 @@ struct DropTarget {
     let lines = bytes.split { $0 == 10 || $0 == 13 || $0 == 0 }.filter { $0.first != UInt8(ascii: "#") }.map(Array.init)
     sendFinished(accepted: !lines.isEmpty)
     guard !lines.isEmpty else { return nil }
-    let request = xcb_translate_coordinates(connection.handle, connection.root, window, place.x, place.y)
+    let request = xcb_translate_coordinates(connection.handle, connection.root, window, position.x, position.y)
     let inside = xcb_translate_coordinates_reply(connection.handle, request, nil)
     defer { free(inside) }
     return .dropped(lines, x: Int(inside?.pointee.dst_x ?? -1), y: Int(inside?.pointee.dst_y ?? -1))

@@ -1,11 +1,20 @@
 internal import CXCB
+import Shell
+import Support
 
-/// Turns key codes into names through the user's layout, which is fetched at the first key and after each change.
+/// Turns key codes into keys through the user's layout, which is fetched at the first key and after each change.
 final class Keyboard {
   /// The main block of a US keyboard by key code, unshifted and shifted: the meaning of keys that type other scripts.
   private static let latinRows: [(firstCode: Int, plain: String, shifted: String)] = [
     (10, "1234567890-=", "!@#$%^&*()_+"), (24, "qwertyuiop[]", "QWERTYUIOP{}"), (38, "asdfghjkl;'", "ASDFGHJKL:\""),
     (52, "zxcvbnm,./", "ZXCVBNM<>?"),
+  ]
+
+  /// By the X name of the symbol, without the `KP_` of the keypad.
+  private static let namedKeys: [String: Key] = [
+    "Left": .left, "Right": .right, "Up": .up, "Down": .down, "Home": .home, "End": .end, "Prior": .pageUp,
+    "Next": .pageDown, "Insert": .insert, "Delete": .delete, "BackSpace": .backspace, "Tab": .tab,
+    "ISO_Left_Tab": .tab, "Return": .enter, "Enter": .enter, "Escape": .escape,
   ]
 
   /// The type of the events that announce a new layout.
@@ -34,7 +43,7 @@ final class Keyboard {
   }
 
   func translate(code: UInt8, state modifiers: UInt16) -> WindowEvent? {
-    let held = HeldKeys(state: modifiers)
+    let held = Modifiers(state: modifiers)
     var symbol: xkb_keysym_t = 0
     if let state = state ?? loadLayout() {
       // Control and Alt are left out, as they select no characters; the top bits hold the layout in use.
@@ -42,21 +51,22 @@ final class Keyboard {
       symbol = xkb_state_key_get_one_sym(state, UInt32(code))
     }
     let typed = Unicode.Scalar(xkb_keysym_to_utf32(symbol)).flatMap { $0.value >= 32 && $0.value != 127 ? $0 : nil }
-    if let typed, typed.isASCII { return .key(name: String(typed), text: String(typed), held) }
-    if typed != nil || symbol == 0, let latin = Self.latinCharacter(code: Int(code), isShifted: held.shift) {
-      return .key(name: latin, text: typed.map(String.init) ?? latin, held)
+    if let typed, typed.isASCII { return .key(.character(Character(typed)), text: String(typed), held) }
+    if typed != nil || symbol == 0, let latin = Self.latinCharacter(code: Int(code), isShifted: held.contains(.shift)) {
+      return .key(.character(latin), text: typed.map(String.init) ?? String(latin), held)
     }
     var buffer = [CChar](repeating: 0, count: 64)
     let length = Int(xkb_keysym_get_name(symbol, &buffer, buffer.count))
     guard symbol != 0, length > 0 else { return nil }
     let name = String(decoding: buffer.prefix(length).map { UInt8(bitPattern: $0) }, as: UTF8.self)
-    let plain = name == "KP_Enter" ? "Return" : name.hasPrefix("KP_") ? String(name.dropFirst(3)) : name
-    return .key(name: plain, text: typed.map(String.init) ?? "", held)
+    let plain = name.hasPrefix("KP_") ? String(name.dropFirst(3)) : name
+    let functionKey = plain.hasPrefix("F") ? Int(plain.dropFirst()).map(Key.function) : nil
+    return .key(Self.namedKeys[plain] ?? functionKey ?? .other, text: typed.map(String.init) ?? "", held)
   }
 
-  private static func latinCharacter(code: Int, isShifted: Bool) -> String? {
+  private static func latinCharacter(code: Int, isShifted: Bool) -> Character? {
     latinRows.last { $0.firstCode <= code }
-      .flatMap { (isShifted ? $0.shifted : $0.plain).dropFirst(code - $0.firstCode).first }.map(String.init)
+      .flatMap { (isShifted ? $0.shifted : $0.plain).dropFirst(code - $0.firstCode).first }
   }
 
   private func loadLayout() -> OpaquePointer? {
@@ -68,5 +78,12 @@ final class Keyboard {
     defer { xkb_keymap_unref(keymap) }
     state = xkb_state_new(keymap)
     return state
+  }
+}
+
+extension Modifiers {
+  /// From the `state` of an X event.
+  init(state: UInt16) {
+    self = [state & 1 != 0 ? .shift : [], state & 4 != 0 ? .control : [], state & 8 != 0 ? .alt : []]
   }
 }

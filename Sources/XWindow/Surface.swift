@@ -1,18 +1,10 @@
 internal import CXCB
 import Glibc
+import Shell
 import Support
 
 /// The window's two back buffers: shared memory where the server can see it, plain uploads elsewhere.
-package final class Surface {
-  /// A buffer that the server is not reading.
-  package struct Target {
-    package let buffer: PixelBuffer
-    /// Which of the two it is.
-    package let slot: Int
-    /// Whether it still holds what was last drawn into this slot.
-    package let isIntact: Bool
-  }
-
+final class Surface {
   private struct Slot {
     let pixels: UnsafeMutableRawPointer
     let capacity: Int
@@ -32,7 +24,10 @@ package final class Surface {
   private var slots: [Slot?] = [nil, nil]
 
   init(connection: Connection, window: xcb_window_t, depth: UInt8) {
-    (self.connection, self.window, self.depth, pen) = (connection, window, depth, xcb_generate_id(connection.handle))
+    self.connection = connection
+    self.window = window
+    self.depth = depth
+    pen = xcb_generate_id(connection.handle)
     xcb_create_gc(connection.handle, pen, window, XCB_GC_GRAPHICS_EXPOSURES.rawValue, [UInt32(0)])
     let support = connection.isLocal ? xcb_shm_extension(connection.handle)?.pointee : nil
     completionType = support.flatMap { $0.present == 0 ? nil : $0.first_event }
@@ -42,28 +37,31 @@ package final class Surface {
   deinit { for slot in slots.compactMap(\.self) { release(slot) } }
 
   /// Nil while the server is still reading both buffers; an event follows when it is done.
-  package func acquire(size: PixelSize) -> Target? {
-    guard let place = slots.firstIndex(where: { $0?.isBusy != true }) else { return nil }
-    let (old, bytes) = (slots[place], size.width * size.height * 4)
+  func acquire(size: PixelSize) -> BackBuffer? {
+    guard let number = slots.firstIndex(where: { $0?.isBusy != true }) else { return nil }
+    let old = slots[number]
+    let bytes = size.width * size.height * 4
     var slot = old.flatMap { (bytes...bytes * 3).contains($0.capacity) ? $0 : nil }
     if slot == nil, let old { release(old) }
     // Spare room, so that dragging the window's edge does not allocate at every step.
     slot = slot ?? allocate(bytes + bytes / 4, size: size)
     slot?.size = size
-    slots[place] = slot
+    slots[number] = slot
     return slot.map {
-      Target(
-        buffer: PixelBuffer(pixels: $0.pixels, size: size, stride: size.width * 4), slot: place,
+      BackBuffer(
+        pixels: PixelBuffer(pixels: $0.pixels, size: size, stride: size.width * 4), slot: number,
         isIntact: old?.size == size)
     }
   }
 
   /// Shows these rows of the target.
-  package func present(_ target: Target, rows wanted: Range<Int>) {
-    let (size, handle) = (target.buffer.size, connection.handle)
+  func present(_ target: BackBuffer, rows wanted: Range<Int>) {
+    let size = target.pixels.size
+    let handle = connection.handle
     let rows = wanted.clamped(to: 0..<size.height)
     guard let slot = slots[target.slot], !rows.isEmpty else { return }
-    let (width, format) = (UInt16(size.width), UInt8(XCB_IMAGE_FORMAT_Z_PIXMAP.rawValue))
+    let width = UInt16(size.width)
+    let format = UInt8(XCB_IMAGE_FORMAT_Z_PIXMAP.rawValue)
     if slot.segment != 0 {
       slots[target.slot]?.isBusy = true
       xcb_shm_put_image(
@@ -71,18 +69,18 @@ package final class Surface {
         Int16(rows.lowerBound), depth, format, 1, slot.segment, 0)
       return
     }
-    let step = max(1, (Int(xcb_get_maximum_request_length(handle)) * 4 - 64) / target.buffer.stride)
+    let step = max(1, (Int(xcb_get_maximum_request_length(handle)) * 4 - 64) / target.pixels.stride)
     for top in stride(from: rows.lowerBound, to: rows.upperBound, by: step) {
       let count = min(step, rows.upperBound - top)
-      let data = (slot.pixels + top * target.buffer.stride).assumingMemoryBound(to: UInt8.self)
+      let data = (slot.pixels + top * target.pixels.stride).assumingMemoryBound(to: UInt8.self)
       xcb_put_image(
         handle, format, window, pen, width, UInt16(count), 0, Int16(top), 0, depth,
-        UInt32(count * target.buffer.stride), data)
+        UInt32(count * target.pixels.stride), data)
     }
   }
 
   func completed(segment: xcb_shm_seg_t) {
-    for place in slots.indices where slots[place]?.segment == segment { slots[place]?.isBusy = false }
+    for number in slots.indices where slots[number]?.segment == segment { slots[number]?.isBusy = false }
   }
 
   private func allocate(_ bytes: Int, size: PixelSize) -> Slot {

@@ -1,31 +1,29 @@
 internal import CXCB
 import Glibc
+import Shell
 import Support
 
-/// A top-level X window. It knows nothing of what it shows. Owned by the UI thread.
-package final class Window {
-  package static let largestSide: Int = 16_384
-
-  package private(set) var size: PixelSize
-  package let surface: Surface
+/// The shell of an X display: one top-level window. Owned by the UI thread.
+final class Window: Shell {
+  private var size: PixelSize
+  private let surface: Surface
   let connection: Connection
   let id: xcb_window_t
   private let keyboard: Keyboard
   private var dropTarget: DropTarget
   private var cursorContext: OpaquePointer?
-  private var cursors: [String: xcb_cursor_t] = [:]
-  private var cursorName: String? = "left_ptr"
+  private var cursors: [Cursor: xcb_cursor_t] = [:]
+  private var cursor: Cursor = .arrow
   private var title: String = ""
+  /// As bits of an event's `state`.
   private var heldButtons: UInt16 = 0
 
-  /// `background` is what a growing window shows until it is redrawn, as 0xRRGGBB.
-  package init(
-    on display: Display, name: String, size: PixelSize, position: (x: Int, y: Int)?, minimumSize: PixelSize,
-    background: UInt32, isFullscreen: Bool
-  ) throws {
+  init(on display: Display, request: WindowRequest) throws {
     connection = display.connection
-    let (handle, visual) = (connection.handle, try display.chooseVisual())
-    (id, self.size) = (xcb_generate_id(handle), size)
+    let handle = connection.handle
+    let visual = try display.chooseVisual()
+    id = xcb_generate_id(handle)
+    size = request.size
     let colours = xcb_generate_id(handle)
     xcb_create_colormap(handle, 0, colours, connection.root, visual.id)
     let events = [
@@ -35,10 +33,11 @@ package final class Window {
     ].reduce(0) { $0 | $1.rawValue }
     // With this gravity a resize keeps the old picture instead of flashing the background.
     let settings: [(field: xcb_cw_t, value: UInt32)] = [
-      (XCB_CW_BACK_PIXEL, background | 0xFF00_0000), (XCB_CW_BORDER_PIXEL, 0),
+      (XCB_CW_BACK_PIXEL, request.background.hex | 0xFF00_0000), (XCB_CW_BORDER_PIXEL, 0),
       (XCB_CW_BIT_GRAVITY, XCB_GRAVITY_NORTH_WEST.rawValue), (XCB_CW_EVENT_MASK, events), (XCB_CW_COLORMAP, colours),
     ]
-    let (x, y) = (Int16(clamping: position?.x ?? 0), Int16(clamping: position?.y ?? 0))
+    let x = Int16(clamping: request.corner?.x ?? 0)
+    let y = Int16(clamping: request.corner?.y ?? 0)
     xcb_create_window(
       handle, visual.depth, id, connection.root, x, y, UInt16(clamping: size.width), UInt16(clamping: size.height), 0,
       UInt16(XCB_WINDOW_CLASS_INPUT_OUTPUT.rawValue), visual.id, settings.reduce(0) { $0 | $1.field.rawValue },
@@ -48,18 +47,17 @@ package final class Window {
     dropTarget = DropTarget(connection: connection, window: id)
 
     // ICCCM size hints: flags for a position that the user chose, the size and the minimum size, then their values.
-    var hints = [Int32](repeating: 0, count: 18)
-    hints[0...6] =
-      [
-        (position == nil ? 0 : 1) | 2 | 16, Int(x), Int(y), size.width, size.height, minimumSize.width,
-        minimumSize.height,
-      ]
-      .map(Int32.init(clamping:))[...]
+    let flags = (request.corner == nil ? 0 : 1) | 2 | 16
+    let values = [
+      flags, Int(x), Int(y), size.width, size.height, request.minimumSize.width, request.minimumSize.height,
+    ]
+    let hints = values.map(Int32.init(clamping:)) + repeatElement(0, count: 18 - values.count)
+    let name = request.name
     connection.setProperty("WM_NORMAL_HINTS", of: id, type: "WM_SIZE_HINTS", to: hints)
     connection.setProperty("WM_HINTS", of: id, type: "WM_HINTS", to: [UInt32(1), 1, 0, 0, 0, 0, 0, 0, 0])
     connection.setProperty("WM_CLASS", of: id, type: "STRING", to: Array("\(name)\0\(name)\0".utf8))
     connection.setProperty("WM_PROTOCOLS", of: id, type: "ATOM", to: [connection.atom("WM_DELETE_WINDOW")])
-    if isFullscreen {
+    if request.isFullscreen {
       connection.setProperty("_NET_WM_STATE", of: id, type: "ATOM", to: [connection.atom("_NET_WM_STATE_FULLSCREEN")])
     }
     setTitle(name)
@@ -69,12 +67,14 @@ package final class Window {
 
   deinit { if cursorContext != nil { xcb_cursor_context_free(cursorContext) } }
 
-  /// Readable when events may be waiting. Take them all and flush before polling it: some are queued without it.
-  package var descriptor: Int32 { xcb_get_file_descriptor(connection.handle) }
+  var descriptor: Int32 { xcb_get_file_descriptor(connection.handle) }
 
-  package func flush() { xcb_flush(connection.handle) }
+  func flush() { xcb_flush(connection.handle) }
 
-  package func setTitle(_ new: String) {
+  func acquireBuffer(size: PixelSize) -> BackBuffer? { surface.acquire(size: size) }
+  func present(_ buffer: BackBuffer, rows: Range<Int>) { surface.present(buffer, rows: rows) }
+
+  func setTitle(_ new: String) {
     guard new != title else { return }
     title = new
     connection.setProperty("_NET_WM_NAME", of: id, type: "UTF8_STRING", to: Array(new.utf8))
@@ -82,24 +82,21 @@ package final class Window {
     connection.setProperty("WM_NAME", of: id, type: "STRING", to: latin1)
   }
 
-  /// Asks the window manager; `fullscreenChanged` says when it has happened.
-  package func setFullscreen(_ isOn: Bool) {
+  func setFullscreen(_ isOn: Bool) {
     connection.send(
       "_NET_WM_STATE", about: id, to: connection.root,
       data: [isOn ? 1 : 0, connection.atom("_NET_WM_STATE_FULLSCREEN"), 0, 1])
   }
 
-  /// A name from the cursor theme, such as `hand2`; nil hides the cursor.
-  package func setCursor(_ name: String?) {
-    guard name != cursorName else { return }
-    cursorName = name
-    let cursor = cursors[name ?? ""] ?? name.map(loadCursor) ?? blankCursor()
-    cursors[name ?? ""] = cursor
-    xcb_change_window_attributes(connection.handle, id, XCB_CW_CURSOR.rawValue, [cursor])
+  func setCursor(_ new: Cursor) {
+    guard new != cursor else { return }
+    cursor = new
+    let loaded = cursors[new] ?? new.themeName.map(loadCursor) ?? blankCursor()
+    cursors[new] = loaded
+    xcb_change_window_attributes(connection.handle, id, XCB_CW_CURSOR.rawValue, [loaded])
   }
 
-  /// All events that have arrived; it never waits.
-  package func takeEvents() -> [WindowEvent] {
+  func takeEvents() -> [WindowEvent] {
     var events: [WindowEvent] = []
     while let raw = xcb_poll_for_event(connection.handle) {
       if let event = translate(raw) { events.append(event) }
@@ -120,7 +117,7 @@ package final class Window {
       let motion = event(as: xcb_motion_notify_event_t.self)
       // A button that is up without our having heard of it was released during someone else's grab.
       return heldButtons & ~motion.state != 0
-        ? losePointer() : .moved(x: Int(motion.event_x), y: Int(motion.event_y), HeldKeys(state: motion.state))
+        ? losePointer() : .moved(x: Int(motion.event_x), y: Int(motion.event_y), Modifiers(state: motion.state))
     case XCB_LEAVE_NOTIFY:
       let isGrab = event(as: xcb_leave_notify_event_t.self).mode == XCB_NOTIFY_MODE_GRAB.rawValue
       return heldButtons == 0 ? .pointerLeft : isGrab ? losePointer() : nil
@@ -137,7 +134,8 @@ package final class Window {
     case XCB_CONFIGURE_NOTIFY:
       let change = event(as: xcb_configure_notify_event_t.self)
       let new = PixelSize(
-        width: min(Self.largestSide, Int(change.width)), height: min(Self.largestSide, Int(change.height)))
+        width: min(WindowRequest.largestSide, Int(change.width)),
+        height: min(WindowRequest.largestSide, Int(change.height)))
       defer { size = new }
       return new == size ? nil : .resized(new)
     case XCB_PROPERTY_NOTIFY:
@@ -163,15 +161,19 @@ package final class Window {
   }
 
   private func translate(_ event: xcb_button_press_event_t, isPress: Bool) -> WindowEvent? {
-    let (button, x, y) = (Int(event.detail), Int(event.event_x), Int(event.event_y))
+    let button = Int(event.detail)
+    let x = Int(event.event_x)
+    let y = Int(event.event_y)
+    // X counts the wheel as buttons: up, down, left and right.
     if (4...7).contains(button), isPress {
       let step = button % 2 == 0 ? -1 : 1
-      return .scrolled(dx: button > 5 ? step : 0, dy: button > 5 ? 0 : step, x: x, y: y, HeldKeys(state: event.state))
+      return .scrolled(dx: button > 5 ? step : 0, dy: button > 5 ? 0 : step, x: x, y: y, Modifiers(state: event.state))
     }
     guard (1...3).contains(button) else { return nil }
     let bit = UInt16(1) << (7 + button)
     heldButtons = isPress ? heldButtons | bit : heldButtons & ~bit
-    return isPress ? .pressed(button: button, x: x, y: y) : .released(button: button, x: x, y: y)
+    let named: WindowEvent.Button = [.left, .middle, .right][button - 1]
+    return isPress ? .pressed(named, x: x, y: y) : .released(named, x: x, y: y)
   }
 
   private func losePointer() -> WindowEvent? {
@@ -186,7 +188,9 @@ package final class Window {
 
   private func blankCursor() -> xcb_cursor_t {
     let handle = connection.handle
-    let (pixmap, pen, cursor) = (xcb_generate_id(handle), xcb_generate_id(handle), xcb_generate_id(handle))
+    let pixmap = xcb_generate_id(handle)
+    let pen = xcb_generate_id(handle)
+    let cursor = xcb_generate_id(handle)
     xcb_create_pixmap(handle, 1, pixmap, id, 1, 1)
     xcb_create_gc(handle, pen, pixmap, 0, nil)
     xcb_poly_point(handle, 0, pixmap, pen, 1, [xcb_point_t()])
@@ -194,5 +198,22 @@ package final class Window {
     xcb_free_gc(handle, pen)
     xcb_free_pixmap(handle, pixmap)
     return cursor
+  }
+}
+
+extension Cursor {
+  /// Names that both the cursor themes and the X cursor font know.
+  fileprivate var themeName: String? {
+    switch self {
+    case .arrow: "left_ptr"
+    case .hand: "hand2"
+    case .sideways: "sb_h_double_arrow"
+    case .upDown: "sb_v_double_arrow"
+    case .grab: "hand1"
+    case .grabbing: "fleur"
+    case .text: "xterm"
+    case .cross: "crosshair"
+    case .hidden: nil
+    }
   }
 }

@@ -18,19 +18,20 @@ func measureDrawing() throws {
     }
     send(.commanded(.open([FilePath("clip.mp4")])))
     send(
-      .opened(
-        ClipInfo(
-          aspect: 16.0 / 9, size: PixelSize(width: 1920, height: 1080), output: FilePath("clip-trim.mp4"),
-          details: "1920×1080 · 30 fps · H.264"), index, isEstimate: false))
+      .trim(
+        .opened(
+          ClipInfo(
+            aspect: 16.0 / 9, size: PixelSize(width: 1920, height: 1080), output: FilePath("clip-trim.mp4"),
+            details: "1920×1080 · 30 fps · H.264"), index, isEstimate: false)))
     send(.commanded(.pause))
     send(.commanded(.seek(.frame(900))))
-    let (layout, isRewind) = (editor.layout, name == "rewind overlay")
+    let (layout, isRewind) = (editor.trim.layout, name == "rewind overlay")
     var pictures = Pictures()
     (pictures.main, pictures.preview) = (grey(layout.video), grey(layout.preview))
-    for tile in editor.clip?.timeline.tiles() ?? [] {
+    for tile in editor.trim.clip?.timeline.tiles() ?? [] {
       pictures.thumbnails.insert(grey(Rect(x: 0, y: 0, width: 114, height: 64)), frame: tile.frame, inUse: [])
     }
-    let (renderer, target, fonts) = (Renderer(), grey(layout.bounds), Fonts(theme: editor.theme))
+    let (renderer, target, fonts) = (Renderer(), grey(Rect(size)), Fonts(theme: editor.context.theme))
     let grip = isRewind ? Point(x: 500, y: 300) : Point(x: layout.strip.x - 5, y: layout.strip.midY)
     send(.pointer(.pressed(.left, at: grip)))
     send(.tick, after: 400)

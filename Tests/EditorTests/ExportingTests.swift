@@ -1,9 +1,10 @@
 import EditModel
-import Editor
 import GestureModel
 import Support
 import Testing
 import TimelineModel
+
+@testable import Editor
 
 struct ExportingTests {
   private func openSheet(_ configure: (inout EditorOptions) -> Void = { _ in }) -> Script {
@@ -12,16 +13,24 @@ struct ExportingTests {
     return script
   }
 
-  private func choose(_ label: String, in script: inout Script) throws {
-    let rows = try #require(script.editor.scene.sheet?.form?.rows)
-    let row = try #require(rows.firstIndex { $0.choices.contains(label) })
-    script.click(
-      try #require(script.editor.sheetLayout?.parts[.choice(row: row, rows[row].choices.firstIndex(of: label)!)]))
+  /// Clicks where the words are drawn.
+  private func choose(_ words: String, in script: inout Script) throws {
+    let label = try #require(script.sheetLabels.first { $0.paragraph.text == words })
+    script.click(Rect(centre: label.anchor, width: 2, height: 2))
   }
 
+  /// Clicks the field beside a title.
   private func focus(_ title: String, in script: inout Script) throws {
-    let row = try #require(script.editor.scene.sheet?.form?.rows.firstIndex { $0.title == title })
-    script.click(try #require(script.editor.sheetLayout?.parts[.item(row)]))
+    let label = try #require(script.sheetLabels.first { $0.paragraph.text == title })
+    script.click(Rect(x: label.anchor.x + 120, y: label.anchor.y, width: 2, height: 2))
+  }
+
+  /// The line around the crop lies just outside it.
+  private func cropFrame(in script: Script) throws -> Rect {
+    try #require(
+      script.editor.scene.pictureWidgets.compactMap {
+        if case .outline(let rect, _, _, _) = $0 { rect.inset(dx: 1, dy: 1) } else { nil }
+      }.first)
   }
 
   @Test func anExportAskedForOnAnEstimateLooksItsRangesUpInTheExactIndex() throws {
@@ -32,7 +41,8 @@ struct ExportingTests {
     script.send(.commanded(.select(typed)))
     script.key("e", with: .control)
     script.key("i")
-    #expect(script.orders.map { $0.ranges(in: exact).map(\.frames) } == [[50..<100], [25..<126]])
+    let edits = script.orders.compactMap { if case .clip(let edit) = $0.subject { edit } else { nil } }
+    #expect(edits.map { $0.composition(in: exact).selections.map(\.frames) } == [[50..<100], [25..<126]])
   }
 
   @Test func exportsQueueWhileTheUserGoesOn() {
@@ -43,9 +53,9 @@ struct ExportingTests {
     #expect(script.orders.map(\.path.text) == ["a-trim.mp4", "b-trim.mp4"] && script.editor.exports.waitingCount == 1)
     script.send(.exportEnded(.success(ExportReport(paths: [FilePath("/videos/a-trim.mp4")], notices: []))))
     script.wait(0.3)
-    #expect(script.editor.scene.stage.notice?.notice == Notice("Saved a-trim.mp4", details: ["in /videos"]))
+    #expect(script.editor.scene.messages.notice?.notice == Notice("Saved a-trim.mp4", details: ["in /videos"]))
     #expect(script.editor.exports.status == .running(progress: 0, to: FilePath("b-trim.mp4")))
-    script.key("Escape")
+    script.key(.escape)
     #expect(script.effects.last == .cancelExport)
     script.send(.exportEnded(.failure(.cancelled)))
     #expect(!script.editor.exports.isUnderWay)
@@ -58,14 +68,14 @@ struct ExportingTests {
     script.send(.exportEnded(.success(ExportReport(paths: [FilePath("y.mp4")], notices: []))))
     script.wait(600)
     #expect(
-      script.editor.scene.stage.notice?.notice
+      script.editor.scene.messages.notice?.notice
         == Notice("1 export failed", details: ["x.mp4: no space"], isProblem: true))
-    #expect(script.effects.contains(.announce(.exportFailed(Failure("x.mp4: no space")))))
+    #expect(script.shellEffects.contains(.announce(.exportFailed(Failure("x.mp4: no space")))))
   }
 
   @Test func onlyADeliberateClickOnTheCrossCancels() throws {
     var script = Script()
-    let button = try #require(script.editor.layout.controls[.export])
+    let button = try #require(script.editor.trim.layout.controls[.export])
     let cross = button.spanning(button.maxX - 20, button.maxX)
     script.click(cross)
     script.click(cross)
@@ -83,17 +93,18 @@ struct ExportingTests {
     script.key("q", "b", ">", " ")
     script.click(try #require(script.editor.sheetLayout?.parts[.secondary]))
     script.wait(25)
-    script.key("Escape")
-    #expect(script.editor.exportDraft?.path.name == FilePath("a-trim.gif") && !script.effects.contains(.quit))
+    script.key(.escape)
+    #expect(
+      script.editor.sheetDemand.draft?.path.name == FilePath("a-trim.gif") && !script.shellEffects.contains(.quit))
   }
 
   @Test func theSheetFillsInAnOrderButLeavesThePlainExportAlone() throws {
     var script = openSheet { $0.ranges = sketches(0..<30, 60..<90) }
-    script.key("Home", "x", "-")
+    script.key(.home, "x", "-")
     for label in ["WebM", "One file each", "720", "90°", "Mix tracks"] { try choose(label, in: &script) }
     try focus("Size limit", in: &script)
     script.type("8 MiB")
-    script.key("Return")
+    script.key(.enter)
     script.key("e", with: .control)
     var wanted = ExportOptions()
     (wanted.isSeparate, wanted.height, wanted.rotation, wanted.sound, wanted.byteLimit) = (true, 720, 90, .mix, 8 << 20)
@@ -108,16 +119,15 @@ struct ExportingTests {
         bytes: bytes, copiedFrames: 570, encodedFrames: 30, size: PixelSize(width: 1920, height: 1080), watermark: nil,
         notices: [])
     }
-    let first = try #require(script.editor.exportDraft)
-    script.send(.forecast(first, .success(forecast(12_340_000))))
+    let first = try #require(script.editor.sheetDemand.draft)
+    script.send(.sheet(.forecast(first, .success(forecast(12_340_000)))))
     try choose("MKV", in: &script)
-    script.send(.forecast(first, .success(forecast(5))))
-    #expect(script.editor.scene.sheet?.form?.headline == "About 12.3 MB · 1920×1080")
-    #expect(script.editor.scene.sheet?.form?.details == ["570 frames copied, 30 encoded"])
+    script.send(.sheet(.forecast(first, .success(forecast(5)))))
+    #expect(script.summary == ["About 12.3 MB · 1920×1080", "570 frames copied, 30 encoded"])
     try focus("Size limit", in: &script)
     script.type("lots")
-    script.key("Return")
-    #expect(script.editor.scene.sheet?.form?.headline == "Write a size such as 10MB" && script.orders.isEmpty)
+    script.key(.enter)
+    #expect(script.summary == ["Write a size such as 10MB"] && script.orders.isEmpty)
   }
 
   @Test(arguments: [
@@ -126,35 +136,82 @@ struct ExportingTests {
   func aFrameDraggedOnTheTurnedPictureCropsThatPartOfTheSource(turn: String, crop: String) throws {
     var script = openSheet()
     try choose(turn, in: &script)
-    let video = script.editor.layout.video
+    let video = script.editor.trim.layout.video
     script.drag(from: (video.midX, video.y + video.height / 4), to: (video.x - 9, video.y - 9))
-    #expect(script.editor.exportDraft?.options.crop?.description == crop)
-    let frame = try #require(script.editor.scene.stage.framing?.frame)
+    #expect(script.editor.sheetDemand.draft?.options.crop?.description == crop)
+    let frame = try cropFrame(in: script)
     #expect(frame.x == video.x && frame.y == video.y && abs(frame.maxX - video.midX) <= 1)
 
     script.drag(from: (frame.midX, frame.midY), to: (5000, 5000))
-    let moved = try #require(script.editor.scene.stage.framing?.frame)
+    let moved = try cropFrame(in: script)
     #expect(moved.maxX == video.maxX && moved.maxY == video.maxY)
-    #expect(script.editor.exportDraft?.options.crop?.size == PixelRect(crop)?.size)
+    #expect(script.editor.sheetDemand.draft?.options.crop?.size == PixelRect(crop)?.size)
     script.drag(from: (moved.x, moved.y), to: (0, 0))
-    #expect(script.editor.exportDraft?.options.crop == nil)
+    #expect(script.editor.sheetDemand.draft?.options.crop == nil)
+  }
+
+  @Test func escapeInACropDragPutsTheFrameBackAndKeepsTheSheet() {
+    var script = openSheet { $0.export.crop = PixelRect("960x540+0+0") }
+    let video = script.editor.trim.layout.video
+    script.press(video.x + 100, video.y + 100)
+    script.move(video.x + 300, video.y + 200)
+    #expect(script.editor.sheetDemand.draft?.options.crop != PixelRect("960x540+0+0"))
+    script.key(.escape)
+    #expect(script.editor.sheetDemand.draft?.options.crop == PixelRect("960x540+0+0"))
+  }
+
+  @Test func theSheetKeepsItsChoicesUntilAnotherFileOpens() throws {
+    var script = Script(files: ["a.mp4", "b.mp4"])
+    script.key("E", with: [.control, .shift])
+    try choose("MKV", in: &script)
+    script.key(.escape, "?", .escape)
+    script.key("E", with: [.control, .shift])
+    #expect(script.editor.sheetDemand.draft?.path.name == FilePath("a-trim.mkv"))
+    script.send(.commanded(.stepFile(1)))
+    #expect(script.editor.sheet == nil)
+    script.key("E", with: [.control, .shift])
+    #expect(script.editor.sheetDemand.draft?.path.name == FilePath("b-trim.mp4"))
+  }
+
+  @Test func namesThatAreNotTextKeepTheirBytes() throws {
+    func path(_ ending: String) -> FilePath { FilePath(bytes: Array("/v/caf".utf8) + [0xE9] + Array(ending.utf8)) }
+    var script = Script(files: [])
+    script.send(.commanded(.open([path(".mp4")])))
+    script.key("E", with: [.control, .shift])
+    try choose("MKV", in: &script)
+    script.send(.dropped([path(".png")]))
+    script.key(.enter)
+    #expect(script.orders.map(\.path) == [path("-trim.mkv")] && script.orders[0].options.watermark == path(".png"))
+  }
+
+  @Test func aSizeThatCanBeReadInTwoWaysIsNamed() throws {
+    var script = openSheet()
+    try focus("Size limit", in: &script)
+    script.type("1,500kB")
+    script.key(.enter)
+    #expect(script.summary == ["'1,500' could be 1.500 or 1500; write one of those"] && script.orders.isEmpty)
   }
 
   @Test func aDroppedWatermarkIsPreviewedInTheCornerOfTheCrop() throws {
     var script = openSheet { $0.export.crop = PixelRect("960x540+0+0") }
     script.send(.dropped([FilePath("/logo.png")]))
-    let draft = try #require(script.editor.exportDraft)
+    let draft = try #require(script.editor.sheetDemand.draft)
     let mark = PixelSize(width: 240, height: 54)
     script.send(
-      .forecast(
-        draft,
-        .success(
-          ExportForecast(
-            bytes: 1, copiedFrames: 0, encodedFrames: 1, size: draft.options.crop?.size, watermark: mark, notices: [])))
+      .sheet(
+        .forecast(
+          draft,
+          .success(
+            ExportForecast(
+              bytes: 1, copiedFrames: 0, encodedFrames: 1, size: draft.options.crop?.size, watermark: mark, notices: [])
+          )))
     )
-    let framing = try #require(script.editor.scene.stage.framing)
-    let place = try #require(framing.watermark)
-    #expect(draft.options.watermark == FilePath("/logo.png") && abs(place.width - framing.frame.width / 4) <= 1)
-    #expect((0...10).contains(framing.frame.maxX - place.maxX) && (0...10).contains(framing.frame.maxY - place.maxY))
+    let frame = try cropFrame(in: script)
+    let marks = script.editor.scene.pictureWidgets.compactMap {
+      if case .watermark(let rect) = $0 { rect } else { nil }
+    }
+    let drawn = try #require(marks.first)
+    #expect(draft.options.watermark == FilePath("/logo.png") && abs(drawn.width - frame.width / 4) <= 1)
+    #expect((0...10).contains(frame.maxX - drawn.maxX) && (0...10).contains(frame.maxY - drawn.maxY))
   }
 }

@@ -1,11 +1,12 @@
 import Drawing
-import Editor
 import GestureModel
 import Glibc
 import Support
 import TestSupport
 import Testing
 import TimelineModel
+
+@testable import Editor
 
 struct PointerTests {
   @Test(arguments: [true, false])
@@ -14,17 +15,17 @@ struct PointerTests {
     script.press(600, 300)
     script.wait(0.7)
     #expect(
-      !script.isPlaying && script.editor.scene.stage.rewind?.opacity == 1 && script.editor.scene.stage.controls == nil)
+      !script.isPlaying && script.trimScene.stage.rewind?.opacity == 1 && script.trimScene.stage.controls == nil)
     script.move(700, 300)
-    let previewed = Script.index.frame(at: try #require(script.editor.interaction.rewind).time)
+    let previewed = Script.index.frame(at: try #require(script.editor.trim.pointer.gestures.rewind).time)
     #expect(previewed < 270)
     script.release(700, 300)
     #expect((script.timeline.frame, script.isPlaying) == (previewed, wasPlaying))
     script.wait(0.3)
-    #expect(script.editor.scene.stage.rewind == nil)
+    #expect(script.trimScene.stage.rewind == nil)
   }
 
-  @Test(arguments: [EditorEvent.keyPressed(KeyChord("Escape"), text: ""), .pointer(.cancelled)])
+  @Test(arguments: [EditorEvent.keyPressed(KeyChord(.escape), text: ""), .pointer(.cancelled)])
   func escapeOrALostGrabCancelsARewind(event: EditorEvent) {
     var script = Script { $0.at = .frame(300) }
     script.press(600, 300)
@@ -34,7 +35,7 @@ struct PointerTests {
     script.move(800, 300)
     script.release(800, 300)
     script.wait(1)
-    #expect(script.timeline.frame == 300 && script.editor.interaction.isNone && script.editor.controlsAreVisible)
+    #expect(script.timeline.frame == 300 && !script.isHolding && script.editor.trim.controls.areVisible)
   }
 
   @Test(arguments: [(LongPress.rewind, PointerButton.right), (.shuttle, .left)])
@@ -42,9 +43,9 @@ struct PointerTests {
     var script = Script { ($0.at, $0.longPress, $0.rate) = (.frame(300), longPress, 0.5) }
     script.press(100, 300, button)
     script.wait(1.41)
-    #expect(script.editor.transport.rate == -2 && script.timeline.frame == 239)
+    #expect(script.editor.trim.player.transport.rate == -2 && script.timeline.frame == 239)
     script.release(100, 300, button)
-    #expect((script.isPlaying, script.editor.transport.rate) == (false, 0.5))
+    #expect((script.isPlaying, script.editor.trim.player.transport.rate) == (false, 0.5))
   }
 
   @Test func dragsSeekAndSetLevelsWithATip() {
@@ -55,39 +56,42 @@ struct PointerTests {
     ] {
       script.press(from.0, from.1)
       script.move(to.0, to.1)
-      #expect(script.editor.scene.stage.tip == tip)
+      #expect(script.editor.scene.messages.tip == tip)
       script.release(to.0, to.1)
     }
-    #expect((script.timeline.frame, script.editor.sound.volume, script.editor.look.brightness) == (150, 0.5, 0.75))
+    #expect(
+      (script.timeline.frame, script.editor.context.sound.volume, script.editor.context.look.brightness) == (
+        150, 0.5, 0.75
+      ))
   }
 
   @Test func controlsHideWhilePlayingButNotWhileInUse() {
     var script = Script()
     script.click(.play)
     script.wait(10)
-    #expect(script.editor.controlsAreVisible && script.editor.scene.stage.tooltip?.key == "Space")
+    #expect(script.editor.trim.controls.areVisible && script.editor.scene.messages.tooltip?.key == "Space")
     script.move(600, 300)
     script.wait(1.9)
-    #expect(script.editor.controlsAreVisible)
+    #expect(script.editor.trim.controls.areVisible)
     script.wait(0.4)
-    #expect(script.editor.scene.stage.controls == nil && script.editor.cursor == .hidden)
+    #expect(script.trimScene.stage.controls == nil && script.editor.cursor == .hidden)
     script.move(620, 300)
-    #expect(script.editor.controlsAreVisible)
+    #expect(script.editor.trim.controls.areVisible)
   }
 
   @Test func aClickTogglesTheControlsAndADoubleClickPlays() {
     var script = Script()
-    script.click(script.editor.layout.video)
+    script.click(script.editor.trim.layout.video)
     script.wait(0.3)
-    #expect(!script.editor.controlsAreVisible && !script.isPlaying)
-    for _ in 0..<2 { script.click(script.editor.layout.video) }
+    #expect(!script.editor.trim.controls.areVisible && !script.isPlaying)
+    for _ in 0..<2 { script.click(script.editor.trim.layout.video) }
     script.wait(0.5)
-    #expect(script.editor.controlsAreVisible && script.isPlaying)
+    #expect(script.editor.trim.controls.areVisible && script.isPlaying)
   }
 
   @Test func theLengthLabelMovesTheSelectionAndPlayingWaitsForTheDrag() {
     var script = Script { ($0.ranges, $0.isPaused) = ([RangeSketch(start: .frame(30), end: .frame(90))], false) }
-    let (label, strip) = (script.editor.layout.lengthLabel, script.editor.layout.strip)
+    let (label, strip) = (script.editor.trim.layout.lengthLabel, script.editor.trim.layout.strip)
     script.press(label.midX, label.midY)
     script.move(label.midX + strip.width / 4, label.midY)
     script.wait(1)
@@ -111,17 +115,17 @@ struct PointerTests {
     pictures.main = Bitmap(size: PixelSize(width: 16, height: 9))
     pictures.main?.pixels.initializeMemory(as: UInt8.self, repeating: 255, count: pictures.main!.stride * 9)
     var (canvas, drawn, renderer) = (Bitmap(size: PixelSize(width: 1, height: 1)), Frame?.none, Renderer())
-    let fonts = Fonts(theme: script.editor.theme)
+    let fonts = Fonts(theme: script.editor.context.theme)
     script.send(.resized(PixelSize(width: 400, height: 320)))
 
     for step in 0..<1500 {
-      let size = script.editor.layout.bounds
+      let size = script.bounds
       let (x, y) = (
         Double.random(in: -30...size.width + 30, using: &random).rounded(),
         Double.random(in: -30...size.height + 30, using: &random).rounded()
       )
       if (12..<15).contains(seed), script.editor.sheet == nil { script.key("E", with: [.control, .shift]) }
-      if step % 40 == 0 { script.send(.takeEnded(path: FilePath("take.mkv"), notices: [], failure: nil)) }
+      if step % 40 == 0 { script.send(.board(.takeEnded(path: FilePath("take.mkv"), notices: [], failure: nil))) }
       if step % 3 == 0 {
         (pictures.live, pictures.cells[step % 4]) = step % 2 == 0 ? (pictures.main, nil) : (nil, pictures.main)
       }
@@ -133,7 +137,8 @@ struct PointerTests {
       case 76..<90: script.send(.keyPressed(keys.randomElement(using: &random)!, text: step % 2 == 0 ? "" : "4"))
       case 90..<95:
         script.send(
-          .scrolled(dx: Double(step % 3 - 1), dy: Double(step % 2 * 2 - 1), at: Point(x: x, y: y), modifiers: []))
+          .scrolled(
+            Scroll(dx: Double(step % 3 - 1), dy: Double(step % 2 * 2 - 1), at: Point(x: x, y: y), modifiers: [])))
       case 95, 96: script.send(.pointer(.cancelled))
       case 97: script.send(.fullscreenChanged(step % 2 == 0))
       default:
@@ -143,7 +148,7 @@ struct PointerTests {
       }
       guard step < 150 else { continue }
       let frame = Frame(scene: script.editor.scene, pictures: pictures, fonts: fonts)
-      if canvas.size != frame.scene.layout.size { (canvas, drawn) = (Bitmap(size: frame.scene.layout.size), nil) }
+      if canvas.size != frame.scene.size { (canvas, drawn) = (Bitmap(size: frame.scene.size), nil) }
       let fresh = Bitmap(size: canvas.size)
       renderer.draw(frame, into: PixelBuffer(canvas), rows: frame.changedRows(since: drawn))
       renderer.draw(frame, into: PixelBuffer(fresh), rows: frame.changedRows(since: nil))
@@ -156,7 +161,7 @@ struct PointerTests {
     for button in buttons { script.release(-50, -50, button) }
     script.key("k")
     script.wait(20)
-    #expect(script.editor.interaction.isNone && script.editor.clip?.timeline.draggedPart == nil)
-    #expect(script.editor.transport.isPlaying || script.editor.deadline == nil)
+    #expect(!script.isHolding && script.editor.trim.clip?.timeline.draggedPart == nil)
+    #expect(script.editor.trim.player.transport.isPlaying || script.editor.deadline == nil)
   }
 }

@@ -1,8 +1,9 @@
-import Editor
 import GestureModel
 import Support
 import Testing
 import TimelineModel
+
+@testable import Editor
 
 func sketches(_ frames: Range<Int>...) -> [RangeSketch] {
   frames.map { RangeSketch(start: .frame($0.lowerBound), end: .frame($0.upperBound)) }
@@ -10,7 +11,7 @@ func sketches(_ frames: Range<Int>...) -> [RangeSketch] {
 
 struct RangeTests {
   private func x(ofFrame frame: Int, in script: Script) -> Double {
-    script.editor.layout.strip.x + script.timeline.viewport.x(of: Script.index.start(of: frame))
+    script.editor.trim.layout.strip.x + script.timeline.viewport.x(of: Script.index.start(of: frame))
   }
 
   @Test func keysCutAMiddlePartOutAndUndoIt() {
@@ -19,35 +20,37 @@ struct RangeTests {
       script.send(.commanded(.seek(.frame(frame))))
       script.key("x")
     }
-    script.key("Prior", "Delete")
+    script.key(.pageUp, .delete)
     #expect(script.frames == [0..<150, 300..<600])
     script.key("v")
     #expect(script.frames == [150..<300])
     for _ in 0..<4 { script.key("z", with: .control) }
     #expect(script.frames == [0..<600] && script.stored[FilePath("a.mp4")] == [])
     script.key("v")
-    #expect(script.editor.scene.stage.tip == "Nothing would be left")
+    #expect(script.editor.scene.messages.tip == "Nothing would be left")
   }
 
   @Test(arguments: [1.0, -1, 4]) func playbackShowsEveryKeptFrameAndNoOther(rate: Double) {
     var script = Script { ($0.ranges, $0.at) = (sketches(30..<40, 100..<105, 105..<110, 590..<600), .frame(35)) }
     script.send(.commanded(.play(rate: rate)))
     var seen: Set<Int> = []
-    script.wait(rate == 4 ? 20 : 3) { seen.insert($0.clip!.timeline.frame) }
+    script.wait(rate == 4 ? 20 : 3) { seen.insert($0.trim.clip!.timeline.frame) }
     #expect(seen == Set([30..<40, 100..<110, 590..<600].joined()))
   }
 
   @Test func theDecodersHearOfTheNextJump() {
     var script = Script { $0.ranges = sketches(30..<60, 300..<330) }
     script.key(" ")
-    #expect(script.editor.jumpAhead?.from == 30..<60 && script.editor.jumpAhead?.to == 300..<330)
+    #expect(
+      script.editor.trim.player.jumpAhead?.from == 30..<60 && script.editor.trim.player.jumpAhead?.to == 300..<330)
     script.wait(1.5)
-    #expect(script.editor.jumpAhead?.from == 300..<330 && script.editor.jumpAhead?.to == 30..<60)
+    #expect(
+      script.editor.trim.player.jumpAhead?.from == 300..<330 && script.editor.trim.player.jumpAhead?.to == 30..<60)
   }
 
   @Test func anotherRangesEdgeIsTakenDirectlyAndStoredWhenTheDragEnds() {
     var script = Script { $0.ranges = sketches(30..<60, 300..<330) }
-    let y = script.editor.layout.strip.midY
+    let y = script.editor.trim.layout.strip.midY
     script.press(x(ofFrame: 330, in: script), y)
     script.move(x(ofFrame: 400, in: script), y)
     #expect(script.frames == [30..<60, 300..<400] && script.stored.isEmpty)
@@ -59,7 +62,7 @@ struct RangeTests {
     held: Modifiers, end: Int
   ) {
     var script = Script()
-    let y = script.editor.layout.strip.midY
+    let y = script.editor.trim.layout.strip.midY
     script.drag(from: (x(ofFrame: 600, in: script), y), to: (x(ofFrame: 251, in: script), y), holding: held)
     #expect(script.frames == [0..<end])
   }
@@ -82,10 +85,10 @@ struct RangeTests {
     var script = Script()
     script.send(.dropped([FilePath("cuts.CSV")]))
     #expect(script.effects.last == .readRangeList(FilePath("cuts.CSV")))
-    script.send(.rangesRead(sketches(300..<400, 30..<60, 350..<450, 900..<950), notices: []))
+    script.send(.trim(.rangesRead(sketches(300..<400, 30..<60, 350..<450, 900..<950), notices: [])))
     #expect(script.frames == [30..<60, 300..<450])
-    #expect(script.effects.contains(.report("Left out 1 range with no frame of these 20.0 s")))
-    #expect(script.effects.contains(.report("The ranges were put in order, and joined where they overlap")))
+    #expect(script.shellEffects.contains(.report("Left out 1 range with no frame of these 20.0 s")))
+    #expect(script.shellEffects.contains(.report("The ranges were put in order, and joined where they overlap")))
     script.key("z", with: .control)
     #expect(script.frames == [0..<600])
   }
@@ -98,9 +101,9 @@ struct RangeTests {
 
   @Test func nothingIsEditedUnderTheHelpOrPastAnotherRange() {
     var script = Script { $0.ranges = sketches(0..<150, 300..<450) }
-    script.key("?", "Delete", "Escape")
+    script.key("?", .delete, .escape)
     script.click(.time(.edge(.start)))
-    script.key("1", "2", "Return")
+    script.key("1", "2", .enter)
     script.wait(0.3)
     #expect(script.frames == [0..<150, 300..<450] && script.notice == "Another range is in the way")
   }
@@ -109,24 +112,24 @@ struct RangeTests {
     var script = Script()
     script.click(.time(.edge(.start)))
     script.type("1,5")
-    script.key("Tab")
+    script.key(.tab)
     script.type("1q")
-    script.key("Return")
+    script.key(.enter)
     script.wait(0.3)
-    #expect(script.notice == "Write a time like 90.5, 1:30, 1m30s or 2715f" && !script.effects.contains(.quit))
-    script.key("BackSpace")
+    #expect(script.notice == "Write a time like 90.5, 1:30, 1m30s or 2715f" && !script.shellEffects.contains(.quit))
+    script.key(.backspace)
     script.type("00f")
-    script.key("Return")
-    #expect(script.frames == [45..<100] && script.editor.scene.panel?.timeEntry == nil)
+    script.key(.enter)
+    #expect(script.frames == [45..<100] && script.trimScene.panel?.timeEntry == nil)
     script.click(.time(.playhead))
     script.type("0:10")
-    script.key("Return", "g", "3", "Escape")
+    script.key(.enter, "g", "3", .escape)
     #expect(script.timeline.frame == 300)
   }
 
   @Test func theMenuActsWhereTheStripWasClicked() throws {
     var script = Script()
-    let point = (x(ofFrame: 200, in: script) + 1, script.editor.layout.strip.midY)
+    let point = (x(ofFrame: 200, in: script) + 1, script.editor.trim.layout.strip.midY)
     script.press(point.0, point.1, .right)
     script.release(point.0, point.1, .right)
     script.click(try #require(script.editor.sheetLayout?.parts[.item(0)]))

@@ -1,7 +1,8 @@
-import Editor
 import GestureModel
 import Support
 import TimelineModel
+
+@testable import Editor
 
 /// An editor in virtual time, whose files open and whose pictures arrive at once.
 ///
@@ -10,7 +11,8 @@ struct Script {
   static let index = FrameIndex(frameCount: 600, framesPerSecond: 30, keyframes: [250, 500])!
 
   var editor: Editor
-  var effects: [Effect] = []
+  var effects: [WorkerEffect] = []
+  var shellEffects: [ShellEffect] = []
   var stored: [FilePath: [RangeSketch]] = [:]
   private(set) var now = Duration.seconds(100)
   private var shown: Int?
@@ -23,18 +25,37 @@ struct Script {
     send(.commanded(.open(files.map(FilePath.init))), isEstimate: isEstimate)
   }
 
-  var timeline: TrimTimeline { editor.clip!.timeline }
+  var timeline: TrimTimeline { editor.trim.clip!.timeline }
   var frames: [Range<Int>] { timeline.ranges.map(\.selection.frames) }
   var orders: [ExportOrder] { effects.compactMap { if case .export(let order) = $0 { order } else { nil } } }
-  var notice: String? { editor.scene.stage.notice?.notice.text }
-  var isPlaying: Bool { editor.transport.isPlaying }
+  var notice: String? { editor.scene.messages.notice?.notice.text }
+  var isPlaying: Bool { editor.trim.player.transport.isPlaying }
+  var bounds: Rect { Rect(editor.context.size) }
+  var showsBoard: Bool { boardScene != nil }
+  var isHolding: Bool { editor.trim.isHolding || editor.board.isHolding || editor.heldSheetPart != nil }
+  var trimScene: TrimScene { TrimScene(editor.trim, in: editor.context) }
+  var boardScene: BoardScene? { if case .board(let scene) = editor.scene.screen { scene } else { nil } }
+
+  /// The open sheet's widgets, with those in groups taken out.
+  var sheetWidgets: [Widget] {
+    (editor.scene.sheet?.widgets ?? []).flatMap { if case .faded(_, let inner) = $0 { inner } else { [$0] } }
+  }
+
+  var sheetLabels: [Label] { sheetWidgets.compactMap { if case .label(let label) = $0 { label } else { nil } } }
+
+  /// The text under the export sheet's rows.
+  var summary: [String] {
+    sheetWidgets.flatMap { if case .paragraphs(let lines, _) = $0 { lines.map(\.text) } else { [String]() } }
+  }
 
   mutating func send(_ event: EditorEvent, isEstimate: Bool = false) {
-    for effect in editor.handle(event, at: now) {
+    let new = editor.handle(event, at: now)
+    shellEffects += new.forShell
+    for effect in new.forWorkers {
       effects.append(effect)
       if case .storeRanges(let ranges, let path) = effect { stored[path] = ranges }
       if case .examineCell(let cell, let path) = effect {
-        send(.board(.learned(cell, path, .ranges(stored[path] ?? []))))
+        send(.board(.changed(.learned(cell, path, .ranges(stored[path] ?? [])))))
       }
       guard case .load(let path?) = effect else { continue }
       shown = nil
@@ -43,12 +64,12 @@ struct Script {
         details: "1280×720", soundTracks: ["AAC", "Opus"])
       send(
         path.text.hasPrefix("bad")
-          ? .openFailed(Failure(path, "is bad"))
-          : .opened(info, Self.index, isEstimate: isEstimate, stored: stored[path] ?? []))
+          ? .trim(.openFailed(Failure(path, "is bad")))
+          : .trim(.opened(info, Self.index, isEstimate: isEstimate, stored: stored[path] ?? [])))
     }
-    if let frame = editor.clip?.timeline.frame, frame != shown {
+    if let frame = editor.trim.clip?.timeline.frame, frame != shown {
       shown = frame
-      send(.pictureShown(frame: frame, aspect: 16.0 / 9))
+      send(.trim(.pictureShown(frame: frame, aspect: 16.0 / 9)))
     }
   }
 
@@ -68,11 +89,14 @@ struct Script {
     send(.tick)
   }
 
-  mutating func key(_ keys: String..., with modifiers: Modifiers = []) {
-    for key in keys { send(.keyPressed(KeyChord(key, modifiers), text: key.count == 1 ? key : "")) }
+  mutating func key(_ keys: Key..., with modifiers: Modifiers = []) {
+    for key in keys {
+      let text = if case .character(let character) = key { String(character) } else { "" }
+      send(.keyPressed(KeyChord(key, modifiers), text: text))
+    }
   }
 
-  mutating func type(_ text: String) { for character in text { key(String(character)) } }
+  mutating func type(_ text: String) { for character in text { key(.character(character)) } }
 
   mutating func drag(from start: (Double, Double), to end: (Double, Double), holding held: Modifiers = []) {
     press(start.0, start.1)
@@ -94,5 +118,7 @@ struct Script {
     release(rect.midX, rect.midY)
   }
 
-  mutating func click(_ control: Control) { click(editor.layout.controls[control]!) }
+  mutating func click(_ control: TrimControl) { click(editor.trim.layout.controls[control]!) }
+  mutating func click(onBoard control: BoardControl) { click(editor.board.layout.controls[control]!) }
+  mutating func click(inSheet part: SheetPart) { click(editor.sheetLayout!.parts[part]!) }
 }

@@ -6,6 +6,7 @@ import TestSupport
 import Testing
 import TimelineModel
 
+@testable import Application
 @testable import trimline
 
 struct TextStress {
@@ -141,7 +142,7 @@ struct TextStress {
       return [random.once(in: 8) ? random.garbled(name) : Array(name.utf8), random.garbled(random.pick(values))]
     }
     guard let arguments = try? Arguments(words) else { return false }
-    guard let options = try? WindowOptions(arguments).editor else { return false }
+    guard let options = try? ApplicationOptions(arguments).editor else { return false }
     #expect((0...1).contains(options.sound.volume) && (0.25...4).contains(options.rate), "\(words)")
     #expect(options.export.byteLimit ?? 1 > 0 && (2...16_384).contains(options.export.height ?? 2), "\(words)")
     #expect([0, 90, 180, 270].contains(options.export.rotation), "\(words)")

@@ -22,7 +22,7 @@ extension EditorEvent {
   package static func readingList(_ path: FilePath) -> EditorEvent {
     do {
       let list = try RangeList(reading: path)
-      return .rangesRead(list.sketches, notices: list.notices.map { "\(path.name): \($0)" })
+      return .trim(.rangesRead(list.sketches, notices: list.notices.map { "\(path.name): \($0)" }))
     } catch {
       return .noticed(Notice("The list was not loaded", details: ["\(error)"], isProblem: true))
     }

@@ -110,7 +110,11 @@ package struct Board: Equatable, Sendable {
 
   private func canChange(_ cell: Int) -> Bool { !isLocked && cells.indices.contains(cell) }
 
-  private mutating func select(_ cell: Int?) { (selected, run, isPlaybackPaused) = (cell, run + 1, false) }
+  private mutating func select(_ cell: Int?) {
+    selected = cell
+    run = run + 1
+    isPlaybackPaused = false
+  }
 
   private mutating func toggleRecording() -> Action? {
     if isLocked {

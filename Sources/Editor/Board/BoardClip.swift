@@ -12,20 +12,26 @@ package struct BoardClip: Equatable, Sendable {
 
   package let path: FilePath
   package internal(set) var isMuted: Bool = false
-  /// None for the whole file. Nil until the stored ones have been looked up.
+  /// The part that this cell plays; none for the whole file. Nil until the stored ranges have been looked up.
   private(set) var ranges: [RangeSketch]?
   private(set) var length: Time?
   private(set) var hasSound: Bool = true
   private(set) var failure: Failure?
 
-  package init(_ path: FilePath, ranges: [RangeSketch]?) { (self.path, self.ranges) = (path, ranges) }
+  package init(_ path: FilePath, ranges: [RangeSketch]?) {
+    self.path = path
+    self.ranges = ranges
+  }
 
   package var spans: [Range<Time>]? { ranges?.compactMap(\.span) }
 
   mutating func learn(_ fact: Fact) {
     switch fact {
     case .ranges(let new): ranges = new
-    case .opened(let duration, let sound): (length, hasSound, failure) = (duration, sound, nil)
+    case .opened(let duration, let sound):
+      length = duration
+      hasSound = sound
+      failure = nil
     case .failed(let reason): failure = reason
     }
   }
@@ -53,22 +59,5 @@ extension Grid {
       size.height <= Self.largest.rows
     else { return nil }
     self.init(columns: size.width, rows: size.height)
-  }
-}
-
-/// What the board records from.
-package struct Feed: Equatable, Sendable {
-  package enum Trouble: Equatable, Sendable {
-    case noCamera
-    case failed(Failure)
-  }
-
-  package internal(set) var source: CaptureSource
-  package internal(set) var recordsSound: Bool
-  /// Why there is no live picture. It is forgotten when the source closes.
-  var trouble: Trouble?
-
-  package var isScreen: Bool {
-    if case .screen = source { true } else { false }
   }
 }

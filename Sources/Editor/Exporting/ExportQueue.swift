@@ -1,8 +1,19 @@
+import GestureModel
 import Support
 import TimelineModel
 
+package struct ExportReport: Equatable, Sendable {
+  package let paths: [FilePath]
+  package let notices: [String]
+
+  package init(paths: [FilePath], notices: [String]) {
+    self.paths = paths
+    self.notices = notices
+  }
+}
+
 /// The exports that are under way, and how the last one ended.
-package struct ExportQueue: Equatable, Sendable {
+package struct ExportQueue: Sendable {
   package enum Status: Equatable, Sendable {
     case running(progress: Double, to: FilePath)
     case done(FilePath)
@@ -13,33 +24,95 @@ package struct ExportQueue: Equatable, Sendable {
 
   package private(set) var status: Status?
   /// The first is running.
-  private(set) var orders: [ExportOrder] = []
+  private var orders: [ExportOrder] = []
   /// Since the queue was last empty. Cancellations do not count.
-  private(set) var failures: [Failure] = []
+  private var failures: [Failure] = []
+  private var busySince: Duration = .zero
 
   package var isUnderWay: Bool { !orders.isEmpty }
   package var waitingCount: Int { max(0, orders.count - 1) }
-  var isFull: Bool { orders.count >= Self.capacity }
 
-  var progress: Double? {
-    if case .running(let progress, _) = status { progress } else { nil }
+  var button: ExportButton {
+    guard case .running(let progress, _) = status else { return ExportButton() }
+    return ExportButton(progress: progress, waiting: waitingCount, busySince: busySince)
   }
 
-  mutating func add(_ order: ExportOrder) {
-    if orders.isEmpty { failures = [] }
-    orders.append(order)
-    if orders.count == 1 { advance(to: 0) }
+  func admitting(_ order: ExportOrder) -> Result<ExportOrder, Failure> {
+    // A held key must not fill the queue with copies.
+    if orders.contains(order) { return .failure(Failure("already exporting this")) }
+    return orders.count < Self.capacity ? .success(order) : .failure(Failure("too many exports are waiting"))
+  }
+
+  /// A refusal is only shown.
+  mutating func add(_ admitted: Result<ExportOrder, Failure>, in context: inout Context) {
+    switch admitted {
+    case .failure(let refusal): context.flash(refusal.description.sentenceCased)
+    case .success(let order):
+      orders.append(order)
+      context.run(.export(order))
+      guard orders.count == 1 else { return context.flash("Export queued") }
+      context.messages.removeNotice()
+      busySince = context.now
+      failures = []
+      advance(to: 0)
+    }
+  }
+
+  func cancelRunning(in context: inout Context) {
+    if isUnderWay { context.run(.cancelExport) }
   }
 
   mutating func advance(to progress: Double) {
     if let order = orders.first { status = .running(progress: progress.clamped(to: 0...1), to: order.path) }
   }
 
-  mutating func finish(as ending: Status) {
-    if case .failed(let failure) = ending, failure != .cancelled {
+  mutating func finish(with result: Result<ExportReport, Failure>, in context: inout Context) {
+    let hadFailures = !failures.isEmpty
+    status = Self.announce(result, in: &context)
+    if case .failed(let failure) = status, failure != .cancelled {
       failures = failures.suffix(Self.capacity) + [failure]
     }
-    (orders, status) = (Array(orders.dropFirst()), ending)
+    orders = Array(orders.dropFirst())
     advance(to: 0)
+    guard hadFailures, !isUnderWay else { return }
+    context.show(
+      Notice("\(counted(failures.count, "export")) failed", details: failures.map(\.description), isProblem: true))
+    // Whoever queued several may have looked away, so this stays until Esc or the next notice.
+    context.messages.endNotice(at: context.now + .seconds(86_400))
+  }
+
+  private static func announce(_ result: Result<ExportReport, Failure>, in context: inout Context) -> Status {
+    switch result {
+    case .success(let report):
+      guard let first = report.paths.first else { return .failed(Failure("nothing was written")) }
+      let more = report.paths.count > 1 ? " and \(report.paths.count - 1) more" : ""
+      context.show(Notice("Saved \(first.name)\(more)", details: ["in \(first.folder)"] + report.notices))
+      context.report(lines: report.notices)
+      for path in report.paths { context.run(.announce(.exported(path))) }
+      return .done(first)
+    case .failure(.cancelled):
+      context.show(Notice("Export cancelled"))
+      return .failed(.cancelled)
+    case .failure(let failure):
+      context.run(.announce(.exportFailed(failure)))
+      context.report(Notice("Export failed", details: [failure.description], isProblem: true), as: failure.description)
+      return .failed(failure)
+    }
+  }
+}
+
+/// The Export button, which shows the progress of a running export and a cross that cancels it.
+package struct ExportButton: Equatable, Sendable {
+  /// Nil while no export runs.
+  package var progress: Double?
+  package var waiting: Int = 0
+  var busySince: Duration = .zero
+
+  var isUnderWay: Bool { progress != nil }
+
+  /// Only the cross cancels, and not as the second half of the double click that started the export.
+  func isAimedAtCancel(drawnIn rect: Rect?, in context: Context) -> Bool {
+    guard isUnderWay, let x = context.pointer.position?.x, let rect else { return false }
+    return x >= rect.maxX - context.theme.px(28) && context.now - busySince > PointerState.doubleClickTime
   }
 }

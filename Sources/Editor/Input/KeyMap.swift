@@ -1,46 +1,12 @@
+import Support
 import TimelineModel
-
-package struct Modifiers: OptionSet, Hashable, Sendable {
-  package static let shift: Modifiers = Modifiers(rawValue: 1)
-  package static let control: Modifiers = Modifiers(rawValue: 2)
-  package static let alt: Modifiers = Modifiers(rawValue: 4)
-
-  package let rawValue: UInt8
-
-  package init(rawValue: UInt8) { self.rawValue = rawValue }
-}
-
-/// A key with the modifiers held.
-package struct KeyChord: Hashable, Sendable {
-  /// The character that the key types, or the X11 name of one that types none, such as `Left`.
-  package let key: String
-  package let modifiers: Modifiers
-
-  /// Letters count in lower case. For other characters Shift is dropped: layouts differ in which ones need it.
-  package init(_ key: String, _ modifiers: Modifiers = []) {
-    let isSymbol = key.count == 1 && key.first?.isLetter == false
-    self.key = key.count == 1 ? key.lowercased() : key
-    self.modifiers = isSymbol ? modifiers.subtracting(.shift) : modifiers
-  }
-
-  /// As printed on a keyboard.
-  package var label: String {
-    let names = [
-      "Left": "←", "Right": "→", "Up": "↑", "Down": "↓", "Escape": "Esc", " ": "Space", "-": "−", "Prior": "PgUp",
-      "Next": "PgDn", "Return": "Enter",
-    ]
-    let prefixes: [(Modifiers, String)] = [(.control, "Ctrl+"), (.alt, "Alt+"), (.shift, "Shift+")]
-    return prefixes.filter { modifiers.contains($0.0) }.map(\.1).joined()
-      + (names[key] ?? (key.count == 1 ? key.uppercased() : key))
-  }
-}
 
 /// One line of the key table: related keys, and what they do.
 package struct KeyBinding: Sendable {
   package let meaning: String
   package let keys: [(chord: KeyChord, command: Command)]
 
-  init(_ meaning: String, _ keys: KeyValuePairs<String, Command>, with modifiers: Modifiers = []) {
+  init(_ meaning: String, _ keys: KeyValuePairs<Key, Command>, with modifiers: Modifiers = []) {
     self.meaning = meaning
     self.keys = keys.map { (KeyChord($0.key, modifiers), $0.value) }
   }
@@ -54,11 +20,11 @@ package enum KeyMap {
       "Shuttle back, stop, forward",
       ["j": .shuttle(direction: -1), "k": .shuttle(direction: 0), "l": .shuttle(direction: 1)]),
     KeyBinding(
-      "One frame", ["Left": .stepFrames(-1), "Right": .stepFrames(1), ",": .stepFrames(-1), ".": .stepFrames(1)]),
-    KeyBinding("One second", ["Left": .stepSeconds(-1), "Right": .stepSeconds(1)], with: .shift),
-    KeyBinding("Keyframe", ["Left": .stepKeyframe(direction: -1), "Right": .stepKeyframe(direction: 1)], with: .alt),
+      "One frame", [.left: .stepFrames(-1), .right: .stepFrames(1), ",": .stepFrames(-1), ".": .stepFrames(1)]),
+    KeyBinding("One second", [.left: .stepSeconds(-1), .right: .stepSeconds(1)], with: .shift),
+    KeyBinding("Keyframe", [.left: .stepKeyframe(direction: -1), .right: .stepKeyframe(direction: 1)], with: .alt),
     KeyBinding("Slower, faster", ["[": .changeSpeed(steps: -1), "]": .changeSpeed(steps: 1)]),
-    KeyBinding("Volume, mute", ["Up": .changeVolume(steps: 1), "Down": .changeVolume(steps: -1), "m": .toggleMute]),
+    KeyBinding("Volume, mute", [.up: .changeVolume(steps: 1), .down: .changeVolume(steps: -1), "m": .toggleMute]),
     KeyBinding("Next sound track; microphone", ["a": .nextSoundTrack]),
     KeyBinding("Previous, next file", ["<": .stepFile(-1), ">": .stepFile(1)]),
     KeyBinding("Show the queue", ["p": .toggleSheet(.queue)]),
@@ -67,12 +33,12 @@ package enum KeyMap {
     KeyBinding("Fullscreen", ["f": .toggleFullscreen]),
     KeyBinding("Fit, fill, stretch", ["z": .cycleFit]),
     KeyBinding("First, last frame kept", ["i": .mark(.start), "o": .mark(.end)]),
-    KeyBinding("Go to the selection's edges", ["Home": .goToEdge(.start), "End": .goToEdge(.end)]),
-    KeyBinding("Add, remove a range", ["n": .addRange, "Delete": .removeRange]),
+    KeyBinding("Go to the selection's edges", [.home: .goToEdge(.start), .end: .goToEdge(.end)]),
+    KeyBinding("Add, remove a range", ["n": .addRange, .delete: .removeRange]),
     KeyBinding("Split at the playhead", ["x": .splitRange]),
     KeyBinding("Invert: cut these parts out", ["v": .invertRanges]),
-    KeyBinding("Previous, next range", ["Prior": .stepRange(-1), "Next": .stepRange(1)]),
-    KeyBinding("Save the ranges as a list", ["s": .saveRanges], with: .control),
+    KeyBinding("Previous, next range", [.pageUp: .stepRange(-1), .pageDown: .stepRange(1)]),
+    KeyBinding("Save the ranges as a list", ["s": .saveRangeList], with: .control),
     KeyBinding("Type a time to go to", ["g": .typeTime(.playhead)]),
     KeyBinding("Undo", ["z": .undo], with: .control),
     KeyBinding("Redo", ["z": .redo], with: [.control, .shift]),
@@ -82,9 +48,9 @@ package enum KeyMap {
     KeyBinding("Export with options", ["e": .toggleSheet(.export)], with: [.control, .shift]),
     KeyBinding("Save this frame as PNG", ["s": .saveStill]),
     KeyBinding("Board; record", ["b": .toggleBoard, "r": .record]),
-    KeyBinding("Trim the board's selected cell", ["Return": .trimCell]),
+    KeyBinding("Trim the board's selected cell", [.enter: .trimCell]),
     KeyBinding("Camera or screen; grid size", ["t": .switchSource, "#": .cycleGrid]),
-    KeyBinding("Cancel what is under way", ["Escape": .cancel]),
+    KeyBinding("Cancel what is under way", [.escape: .cancel]),
     KeyBinding("This help", ["?": .toggleSheet(.help)]),
     KeyBinding("Quit", ["q": .quit]),
   ]
@@ -92,19 +58,19 @@ package enum KeyMap {
   /// Habits from other programs, and the unshifted `+` of many layouts.
   private static let aliases: [KeyChord: Command] = [
     KeyChord("="): .zoomTimeline(steps: 1), KeyChord("y", .control): .redo, KeyChord("q", .control): .quit,
-    KeyChord("F11"): .toggleFullscreen, KeyChord("F1"): .toggleSheet(.help),
+    KeyChord(.function(11)): .toggleFullscreen, KeyChord(.function(1)): .toggleSheet(.help),
   ]
 
   static func command(for chord: KeyChord) -> Command? {
     let keys = bindings.flatMap(\.keys)
     // The table prints letters as capitals, so a letter with Shift means the same.
-    let plain = chord.key.count == 1 && chord.modifiers == .shift ? KeyChord(chord.key) : chord
+    let plain = chord.character != nil && chord.modifiers == .shift ? KeyChord(chord.key) : chord
     return keys.first { $0.chord == plain }?.command ?? aliases[plain] ?? cellCommand(for: plain)
   }
 
   /// The digits click the board's cells.
   private static func cellCommand(for chord: KeyChord) -> Command? {
-    chord.modifiers.isEmpty ? Int(chord.key).map { .selectCell($0 - 1) } : nil
+    chord.modifiers.isEmpty ? chord.character?.wholeNumberValue.map { .selectCell($0 - 1) } : nil
   }
 
   static func label(for command: Command) -> String? {

@@ -1,3 +1,5 @@
+import Support
+
 /// One line of text that is being typed.
 package struct TextField: Equatable, Sendable {
   private static let longest: Int = 1024
@@ -8,7 +10,9 @@ package struct TextField: Equatable, Sendable {
   package var isSelected: Bool
 
   init(_ text: String, isSelected: Bool = false) {
-    (characters, caret, self.isSelected) = (Array(text), text.count, isSelected && !text.isEmpty)
+    characters = Array(text)
+    caret = text.count
+    self.isSelected = isSelected && !text.isEmpty
   }
 
   package var text: String { String(characters) }
@@ -22,12 +26,12 @@ package struct TextField: Equatable, Sendable {
     }
     guard chord.modifiers.isDisjoint(with: [.control, .alt]) else { return false }
     switch chord.key {
-    case "Left": caret = isSelected ? 0 : max(0, caret - 1)
-    case "Right": caret = min(characters.count, caret + 1)
-    case "Home": caret = 0
-    case "End": caret = characters.count
-    case "BackSpace": replace(max(0, caret - 1)..<caret, with: "")
-    case "Delete": replace(caret..<min(characters.count, caret + 1), with: "")
+    case .left: caret = isSelected ? 0 : max(0, caret - 1)
+    case .right: caret = min(characters.count, caret + 1)
+    case .home: caret = 0
+    case .end: caret = characters.count
+    case .backspace: replace(max(0, caret - 1)..<caret, with: "")
+    case .delete: replace(caret..<min(characters.count, caret + 1), with: "")
     case _ where !text.isEmpty: if characters.count < Self.longest { replace(caret..<caret, with: text) }
     default: return false
     }

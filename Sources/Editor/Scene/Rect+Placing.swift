@@ -1,4 +1,5 @@
 import GestureModel
+import Support
 
 extension Rect {
   package var centre: Point { Point(x: midX, y: midY) }
@@ -6,6 +7,19 @@ extension Rect {
   /// On whole pixels.
   package init(centre: Point, width: Double, height: Double) {
     self.init(x: (centre.x - width / 2).rounded(), y: (centre.y - height / 2).rounded(), width: width, height: height)
+  }
+
+  /// With its corner at the origin.
+  package init(_ size: PixelSize) { self.init(x: 0, y: 0, width: Double(size.width), height: Double(size.height)) }
+
+  package var pixelSize: PixelSize { PixelSize(width: Int(width), height: Int(height)) }
+
+  /// What is left of this one without `inner`.
+  package func parts(around inner: Rect) -> [Rect] {
+    [
+      Rect(x: x, y: y, width: width, height: inner.y - y), inner.spanning(x, inner.x), inner.spanning(inner.maxX, maxX),
+      Rect(x: x, y: inner.maxY, width: width, height: maxY - inner.maxY),
+    ]
   }
 
   /// The same height, between two other sides.

@@ -4,75 +4,49 @@ import TimelineModel
 
 /// Everything that is drawn, apart from the pictures. Equal parts look the same, so only changed ones are redrawn.
 package struct Scene: Equatable, Sendable {
-  package let layout: Layout
-  package let stage: StageScene
-  package let panel: PanelScene?
+  package let size: PixelSize
+  package let theme: Theme
+  package let screen: ScreenScene
+  /// What the open sheet draws on the picture, such as the crop frame.
+  package let pictureWidgets: [Widget]
+  package let messages: MessageScene
   package let sheet: SheetScene?
   package let pointer: PointerScene?
 }
 
-package struct StageScene: Equatable, Sendable {
-  package let look: Look
-  package let board: BoardScene?
-  package let placard: Placard?
-  package let hovered: Control?
-  package let tooltip: Tooltip?
-  package let controls: ControlsScene?
-  package let rewind: RewindScene?
-  package let framing: FramingScene?
+package enum ScreenScene: Equatable, Sendable {
+  case trim(TrimScene)
+  case board(BoardScene)
+}
+
+/// The words over a screen, and where they go.
+package struct MessageScene: Equatable, Sendable {
+  /// They stay inside this.
+  package let stage: Rect
+  package let tipY: Double
+  package let captionY: Double
+  package let noticeBottom: Double
   package let tip: String?
   package let caption: String?
   package let notice: NoticeScene?
-}
+  package let tooltip: Tooltip?
 
-/// What stands in for the picture when there is none.
-package enum Placard: Equatable, Sendable {
-  case empty
-  case loading(name: String, progress: Double?)
-  case failed(String)
-}
-
-package struct ControlsScene: Equatable, Sendable {
-  package let opacity: Double
-  package let title: String
-  package let details: String
-  package let isPlaying: Bool
-  package let time: String
-  package let duration: String
-  package let progress: Double
-  /// The ranges' parts of the progress bar, unless they are all of it.
-  package let selected: [ClosedRange<Double>]
-  package let timeEntry: TimeEntry?
-  package let sound: SoundLevel
-  package let hasSound: Bool
-  package let soundTrack: Int
-  package let speed: String
-  package let isFullscreen: Bool
-  package let export: ExportButton
-  package let highlighted: Control?
-}
-
-package struct ExportButton: Equatable, Sendable {
-  /// Nil while no export runs.
-  package let progress: Double?
-  package let waiting: Int
-
-  init(_ queue: ExportQueue) { (progress, waiting) = (queue.progress, queue.waitingCount) }
-}
-
-package struct Tooltip: Equatable, Sendable {
-  package let text: String
-  package let key: String?
-  package let anchor: Rect
-}
-
-package struct RewindScene: Equatable, Sendable {
-  package let opacity: Double
-  package let ruler: RewindRuler
-  package let frameTime: Time
-  /// From the frame where the rewind began.
-  package let offset: Time
-  package let duration: Time
+  /// `panel` and `controlRow` are zero on a screen that has none. `tip` takes the place of a flashed word.
+  init(
+    in context: Context, stage: Rect, heading: Rect, controlRow: Rect, panel: Rect = .zero, tooltip: Tooltip?,
+    tip: String? = nil, noticeVisibility: Double = 1
+  ) {
+    let theme = context.theme
+    self.stage = stage
+    // High up, clear of the middle of the picture.
+    tipY = min(theme.px(64), (panel == .zero ? stage.maxY : panel.y) * 0.16)
+    captionY = heading.midY
+    noticeBottom = controlRow == .zero ? stage.maxY - theme.px(24) : controlRow.y - theme.px(4)
+    self.tip = tip ?? context.messages.flashText
+    caption = context.messages.caption
+    notice = context.messages.noticeScene(at: context.now, visibility: noticeVisibility)
+    self.tooltip = tooltip
+  }
 }
 
 package struct NoticeScene: Equatable, Sendable {
@@ -80,60 +54,17 @@ package struct NoticeScene: Equatable, Sendable {
   package let notice: Notice
 }
 
-/// The trim timeline. Positions are window pixels.
-package struct PanelScene: Equatable, Sendable {
-  package let opacity: Double
-  package let start: String
-  package let length: String
-  package let end: String
-  package let tiles: [StripTile]
-  package let viewport: StripViewport
-  /// Those in view, from left to right.
-  package let ranges: [RangeScene]
-  package let keyframes: [Double]
-  package let timeEntry: TimeEntry?
-  package let hovered: TimeLabel?
-  package let startHandle: Rect?
-  package let endHandle: Rect?
-  package let playhead: Double?
-  /// While a handle is held, the playhead is only a faint line to snap to.
-  package let isPlayheadResting: Bool
-  package let reach: ClosedRange<Double>?
-  package let dragged: TimelinePart?
-  /// The visible share of the clip, when it is not all of it.
-  package let visible: ClosedRange<Double>?
-}
-
-package struct RangeScene: Equatable, Sendable {
-  package let extent: ClosedRange<Double>
-  package let name: String
-  package let isActive: Bool
-}
-
-/// What the export sheet does to the picture, in window pixels.
-package struct FramingScene: Equatable, Sendable {
-  package let frame: Rect
-  package let isCropped: Bool
-  package let isHeld: Bool
-  package let watermark: Rect?
-}
-
 /// The pointer as drawn for demos.
 package struct PointerScene: Equatable, Sendable {
-  package let place: Point
+  package let position: Point
   package let pressed: PointerButton?
   /// How far a long press has come, in 0...1.
   package let hold: Double
-}
 
-package enum Cursor: Sendable {
-  case arrow
-  case hand
-  case sideways
-  case upDown
-  case grab
-  case grabbing
-  case hidden
-  case text
-  case cross
+  init?(in context: Context, hold: Double) {
+    guard context.drawsPointer, let position = context.pointer.position else { return nil }
+    self.position = position
+    pressed = context.pointer.press?.button
+    self.hold = hold
+  }
 }

@@ -1,4 +1,5 @@
 import Application
+import EditModel
 import Export
 import Formats
 import Media
@@ -83,17 +84,4 @@ extension Arguments {
     guard let path = try path(.output) else { throw UsageError("'\(mode.invocation)' needs -o OUT") }
     return Destination(path, ifTaken: has(.force) ? .replace : .refuse)
   }
-}
-
-extension SelectionError {
-  func explanation(for index: FrameIndex) -> String {
-    switch self {
-    case .startPastEndOfClip: "the start is past the end; \(index.extentText)"
-    case .endNotAfterStart: "the range holds no frame: its end is not after its start"
-    }
-  }
-}
-
-extension FrameIndex {
-  fileprivate var extentText: String { "the video lasts \(duration.clockText) and has \(counted(frameCount, "frame"))" }
 }

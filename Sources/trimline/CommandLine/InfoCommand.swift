@@ -1,3 +1,4 @@
+import EditModel
 import Formats
 import Media
 import Support
@@ -99,19 +100,5 @@ private struct FileReport: Encodable {
         ("picture", picture.compactMap(\.self).joined(separator: ", ")),
       ] + tracks.map { ("track \($0.index)", $0.text + ($0.index == videoTrack ? " (shown)" : "")) }
     return rows.map { $0.0 + String(repeating: " ", count: max(1, 11 - $0.0.count)) + $0.1 }.joined(separator: "\n")
-  }
-}
-
-/// Two decimals at most: `30`, `29.97`.
-func rateText(_ rate: Double) -> String {
-  let rounded = (min(rate, 1e6) * 100).rounded() / 100
-  return rounded == rounded.rounded() ? "\(Int(rounded))" : "\(rounded)"
-}
-
-extension FrameIndex {
-  /// The last frame is left out, as it may be held for as long as the sound lasts.
-  var meanFrameRate: Double {
-    let span = start(of: lastFrame)
-    return span > .zero ? Double(lastFrame) / span.seconds : 1 / duration.seconds
   }
 }

@@ -1,31 +1,15 @@
+import Application
 import EditModel
 import Editor
-import Playback
+import Shell
 import Support
 import TimelineModel
-import XWindow
 
 /// What the command line says about the window.
-struct WindowOptions {
-  struct Geometry: Equatable {
-    let size: PixelSize
-    let x: Int?
-    let y: Int?
-  }
-
-  var editor: EditorOptions
-  let geometry: Geometry?
-  /// The size that the window last had, in points.
-  var storedSize: PixelSize?
-  let scale: Double?
-  let isFullscreen: Bool
-  let takeFolder: FilePath?
-  var storesRanges: Bool = false
-  let cacheBytes: Int
-  let controlPath: FilePath?
-
+extension ApplicationOptions {
   /// Options are laid over `base`.
   init(_ arguments: Arguments, base: EditorOptions = EditorOptions()) throws(UsageError) {
+    self.init()
     editor = base
     editor.files = arguments.operands
     editor.ranges = try arguments.keptSpans().map { RangeSketch(start: $0.start, end: $0.end) }
@@ -45,7 +29,9 @@ struct WindowOptions {
     editor.look.fit = try arguments.choice(.fit) ?? base.look.fit
     editor.look.background =
       try arguments.value(.background, expected: "a colour such as #203040") { Colour($0) } ?? base.look.background
-    geometry = try arguments.value(.geometry, expected: "a size such as 1280x720 or 1280x720+0+0", Geometry.init)
+    let geometry = try arguments.value(.geometry, expected: "a size such as 1280x720 or 1280x720+0+0", Geometry.init)
+    size = geometry?.size
+    corner = geometry?.corner
     scale = try arguments.number(.scale, in: 0.5...8)
     isFullscreen = arguments.has(.fullscreen)
     editor.output = try arguments.path(.output)
@@ -62,18 +48,22 @@ struct WindowOptions {
     editor.recordsSound = !arguments.has(.noMicrophone)
     takeFolder = try arguments.path(.recordTo)
     editor.export = try arguments.exportOptions()
-    cacheBytes = try arguments.byteCount(.cache) ?? PictureEngine.defaultCacheBytes
+    cacheBytes = try arguments.byteCount(.cache) ?? cacheBytes
   }
 }
 
-extension WindowOptions.Geometry {
+private struct Geometry {
+  let size: PixelSize
+  let corner: (x: Int, y: Int)?
+
   init?(_ text: String) {
     let parts = text.lowercased().split(separator: "+", omittingEmptySubsequences: false)
     let sides = parts[0].split(separator: "x", omittingEmptySubsequences: false).map { Int($0) ?? 0 }
     let corner = parts.dropFirst().compactMap { Int16($0).map(Int.init) }
-    guard sides.count == 2, sides.allSatisfy((1...Window.largestSide).contains), corner.count == parts.count - 1,
+    guard sides.count == 2, sides.allSatisfy((1...WindowRequest.largestSide).contains), corner.count == parts.count - 1,
       [0, 2].contains(corner.count)
     else { return nil }
-    self.init(size: PixelSize(width: sides[0], height: sides[1]), x: corner.first, y: corner.last)
+    size = PixelSize(width: sides[0], height: sides[1])
+    self.corner = corner.isEmpty ? nil : (corner[0], corner[1])
   }
 }

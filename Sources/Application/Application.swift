@@ -1,0 +1,151 @@
+import Editor
+import Glibc
+import Shell
+import Support
+import TimelineModel
+
+/// The UI thread's loop. It sleeps until the shell, a worker, a socket client or the editor's deadline wakes it.
+package final class Application {
+  package enum Ending: Sendable {
+    case quit
+    /// The file could not be opened, or the display went away.
+    case failed
+    case interrupted
+  }
+
+  private static let name: String = "trimline"
+
+  let session: Session
+  private let shell: any Shell
+  private let terminal: Terminal
+  private let painter: Painter
+  private let control: ControlServer?
+  private let firstSize: PixelSize
+  private var guide: TourGuide?
+  private var isQuitting: Bool = false
+  /// What woke the loop: the shell's events, and the state of each descriptor.
+  private var events: [WindowEvent] = []
+  private var ready: [pollfd] = []
+
+  package init(options given: ApplicationOptions, on desktop: some WindowSystem, terminal: Terminal) throws {
+    var options = given
+    options.editor.theme.scale = options.scale ?? desktop.scale
+    let sizes = options.windowSizes(on: desktop.size, scale: options.editor.theme.scale)
+    self.terminal = terminal
+    firstSize = sizes.first
+    guide = options.givesTour ? TourGuide() : nil
+    control = try options.controlPath.map(ControlServer.init)
+    // The file starts to open now, while the window is being made.
+    session = Session(options: options, size: sizes.first)
+    shell = try desktop.openWindow(
+      WindowRequest(
+        name: Self.name, size: sizes.first, minimumSize: sizes.minimum, corner: options.corner,
+        background: options.editor.theme.panel, isFullscreen: options.isFullscreen))
+    painter = Painter(shell: shell)
+    if !options.settingsWarnings.isEmpty {
+      session.handle(
+        .noticed(Notice("Some settings were left out", details: options.settingsWarnings, isProblem: true)))
+    }
+  }
+
+  /// What the user has changed in the window. Options on the command line hold for one run only.
+  package var changedSettings: [(name: String, value: String)] {
+    let now = session.editor.context
+    let points = now.size.scaled(by: 1 / now.theme.scale)
+    var changes: [(name: String, value: String)] = []
+    if now.sound.volume != now.options.sound.volume {
+      changes.append(("volume", "\(Int((now.sound.volume * 100).rounded()))"))
+    }
+    if now.look.background != now.options.look.background {
+      changes.append(("background", now.look.background.hexText))
+    }
+    if now.size != firstSize, !now.isFullscreen, ApplicationOptions.isWorthKeeping(points) {
+      changes.append(("window", "\(points.width)x\(points.height)"))
+    }
+    return changes
+  }
+
+  package func run() -> Ending {
+    while true {
+      if let ending = turn() { return ending }
+    }
+  }
+
+  /// Handles what has happened, draws, and sleeps until something else happens or `limit` comes.
+  ///
+  /// Nil while the window stays open. Before it returns an ending, all writing has stopped.
+  func turn(sleepingUntil limit: Duration? = nil) -> Ending? {
+    events += shell.takeEvents()
+    if events.contains(.disconnected) { return outliveDisplay() }
+    if terminal.interruption.isCancelled { return finish(.interrupted) }
+    if guide?.lead(session, despite: events) == false { guide = nil }
+    events.forEach(feed)
+    control?.serve(ready: ready, session: session)
+    session.exchange()
+    performShellEffects()
+    if isQuitting {
+      if case .failed = session.editor.trim.playlist.status { return finish(.failed) }
+      return finish(.quit)
+    }
+    shell.setTitle(session.editor.title.map { "\($0) — \(Self.name)" } ?? Self.name)
+    shell.setCursor(session.editor.cursor)
+    let drawingTime = painter.show(session)
+    control?.sendTimes(of: session.editor)
+
+    shell.flush()
+    events = shell.takeEvents()
+    let descriptors = [shell.descriptor, session.inbox.descriptor, terminal.interruptionDescriptor]
+    ready = descriptors.map(pollfd.init(reading:)) + (control?.descriptors ?? [])
+    let deadlines = [session.editor.deadline, drawingTime, control?.deadline, guide?.deadline, limit]
+    wait(for: &ready, until: events.isEmpty ? deadlines.compactMap(\.self).min() : .zero)
+    return nil
+  }
+
+  private func feed(_ event: WindowEvent) {
+    if event == .exposed { painter.invalidate() }
+    // During the tour the pointer is the tour's.
+    if guide != nil, event.isPointerMotion { return }
+    if let translated = EditorEvent(event) { session.handle(translated) }
+  }
+
+  private func performShellEffects() {
+    for effect in session.takeShellEffects() {
+      switch effect {
+      case .setFullscreen(let isOn): shell.setFullscreen(isOn)
+      case .report(let message): terminal.warn(message)
+      case .announce(let announcement): control?.announce(announcement)
+      case .quit: isQuitting = true
+      }
+    }
+  }
+
+  /// Exports that are under way still finish.
+  private func outliveDisplay() -> Ending {
+    terminal.warn("the display has gone away" + (session.isWriting ? "; finishing the export" : ""))
+    session.handle(.commanded(.pause))
+    waitForWriters()
+    if case .done(let path) = session.editor.exports.status { terminal.warn("saved \(path)") }
+    return .failed
+  }
+
+  private func finish(_ ending: Ending) -> Ending {
+    session.cancelWriting(sparingQuickSaves: true)
+    waitForWriters()
+    return ending
+  }
+
+  private func waitForWriters() {
+    let takeCell = session.editor.board.board.take?.cell
+    session.finishTakesAndRanges()
+    session.exchange()
+    performShellEffects()
+    if let file = takeCell.flatMap(session.editor.board.board.file(of:)) { terminal.warn("saved \(file)") }
+    while session.isWriting {
+      if terminal.interruption.isCancelled { session.cancelWriting(sparingQuickSaves: false) }
+      var descriptors = [pollfd(reading: session.inbox.descriptor)]
+      wait(for: &descriptors, until: .now + .milliseconds(100))
+      session.exchange()
+      performShellEffects()
+    }
+  }
+}

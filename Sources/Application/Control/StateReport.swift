@@ -1,0 +1,185 @@
+import Editor
+import GestureModel
+import Support
+import TimelineModel
+
+/// The answer to `state`. The members' names are the JSON's; times are seconds, and areas are window pixels.
+struct StateReport: Encodable {
+  struct Span: Encodable {
+    let start: Double
+    let end: Double
+    var name: String?
+  }
+
+  struct Queue: Encodable {
+    let files: [String]
+    let current: Int?
+  }
+
+  struct Rewind: Encodable {
+    let origin: Double
+    let time: Double
+    let frame: Int
+    let secondsPerPixel: Double
+  }
+
+  struct Export: Encodable {
+    let status: String
+    var progress: Double?
+    var path: String?
+    var error: String?
+    /// How many more wait for their turn.
+    var queued: Int?
+  }
+
+  struct Cell: Encodable {
+    let status: String
+    let file: String?
+    let muted: Bool?
+  }
+
+  struct Take: Encodable {
+    let elapsed: Double
+    let paused: Bool
+  }
+
+  /// `[x, y, width, height]`, or a list of such.
+  enum Area: Encodable {
+    case one(Rect)
+    case several([Rect])
+
+    func encode(to encoder: any Encoder) throws {
+      switch self {
+      case .one(let rect): try [rect.x, rect.y, rect.width, rect.height].map { Int($0) }.encode(to: encoder)
+      case .several(let rects): try rects.map(Area.one).encode(to: encoder)
+      }
+    }
+  }
+
+  private(set) var status: String = "ready"
+  private(set) var error: String?
+  let file: String?
+  let duration: Double?
+  let time: Double?
+  let frame: Int?
+  /// The share of the file scanned, until its index is exact.
+  private(set) var indexing: Double?
+  let playing: Bool
+  let rate: Double
+  let volume: Double
+  let muted: Bool
+  let brightness: Double
+  let background: String
+  let fullscreen: Bool
+  let controlsVisible: Bool
+  let selection: Span?
+  let ranges: [Span]?
+  let queue: Queue
+  private(set) var gesture: String = "none"
+  let sheet: String?
+  private(set) var rewind: Rewind?
+  let export: Export?
+  private(set) var cells: [Cell]?
+  private(set) var take: Take?
+  private(set) var layout: [String: Area] = [:]
+
+  init(_ editor: Editor) {
+    let context = editor.context
+    let trim = editor.trim
+    let timeline = trim.clip?.timeline
+    file = trim.queue.currentFile?.text
+    duration = timeline?.index.duration.seconds
+    time = timeline?.time.seconds
+    frame = timeline?.frame
+    playing = trim.player.transport.isPlaying
+    rate = trim.player.transport.rate
+    volume = context.sound.volume
+    muted = context.sound.isMuted
+    brightness = context.look.brightness
+    background = context.look.background.hexText
+    fullscreen = context.isFullscreen
+    controlsVisible = trim.controls.areVisible
+    selection = timeline.map { Span(start: $0.selection.start.seconds, end: $0.selection.end.seconds) }
+    ranges = timeline?.ranges.map {
+      Span(start: $0.selection.start.seconds, end: $0.selection.end.seconds, name: $0.name.isEmpty ? nil : $0.name)
+    }
+    queue = Queue(files: trim.queue.entries.map(\.path.text), current: trim.queue.current)
+    sheet = editor.sheet?.kind.rawValue
+    export = editor.exports.status.map { state in
+      switch state {
+      case .running(let progress, let path):
+        Export(status: "running", progress: progress, path: path.text, queued: editor.exports.waitingCount)
+      case .done(let path): Export(status: "done", progress: 1, path: path.text)
+      case .failed(let failure): Export(status: "failed", error: failure.description)
+      }
+    }
+    switch editor.screen {
+    case .trim(let screen): describe(screen)
+    case .board(let screen): describe(screen)
+    }
+    if editor.heldSheetPart == .picture { gesture = "crop" }
+    guard let sheetLayout = editor.sheetLayout else { return }
+    add(["sheet": sheetLayout.frame])
+    for case (.named(let name), let rect) in sheetLayout.parts { add([name: rect]) }
+  }
+
+  private mutating func describe(_ trim: TrimEditor) {
+    indexing = trim.clip?.indexing
+    switch trim.playlist.status {
+    case .empty: status = "empty"
+    case .ready: status = "ready"
+    case .loading(let progress):
+      status = "loading"
+      indexing = progress
+    case .failed(let message):
+      status = "failed"
+      error = message
+    }
+    gesture = Self.gestureName(of: trim)
+    if let ruler = trim.pointer.gestures.rewind, let index = trim.clip?.timeline.index {
+      rewind = Rewind(
+        origin: ruler.origin.seconds, time: ruler.time.seconds, frame: index.frame(at: ruler.time),
+        secondsPerPixel: ruler.secondsPerPixel)
+    }
+    let controls = trim.layout.controls
+    add([
+      "video": trim.layout.video, "strip": trim.layout.strip, "startHandle": trim.handleRect(.start),
+      "endHandle": trim.handleRect(.end), "preview": rewind == nil ? nil : trim.layout.preview,
+      "play": controls[.play], "progress": controls[.progress], "export": controls[.export],
+      "startLabel": controls[.time(.edge(.start))], "endLabel": controls[.time(.edge(.end))],
+    ])
+  }
+
+  private mutating func describe(_ screen: BoardEditor) {
+    let board = screen.board
+    let controls = screen.layout.controls
+    add(["play": controls[.pause], "export": controls[.export], "record": controls[.record]])
+    layout["cells"] = .several(screen.layout.cells)
+    cells = board.cells.enumerated().map { cell, clip in
+      Cell(status: board.status(of: cell).rawValue, file: board.file(of: cell)?.text, muted: clip?.isMuted)
+    }
+    take = board.take.map { Take(elapsed: $0.elapsed.seconds, paused: $0.phase == .paused) }
+  }
+
+  /// What is not on screen is left out.
+  private mutating func add(_ areas: [String: Rect?]) {
+    for case (let name, let rect?) in areas where rect != .zero { layout[name] = .one(rect) }
+  }
+
+  private static func gestureName(of trim: TrimEditor) -> String {
+    switch trim.pointer.hold {
+    case .timeline: return trim.clip?.timeline.draggedPart == .playhead ? "seek" : "trim"
+    case .progressBar: return "seek"
+    case .volumeSlider: return "volume"
+    case .control, nil: break
+    }
+    return switch trim.pointer.gestures.activity {
+    case .rewind: "rewind"
+    case .seek: "seek"
+    case .shuttle: "shuttle"
+    case .volume: "volume"
+    case .brightness: "brightness"
+    case nil: "none"
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import Drawing
+import Editor
+import Shell
+import Support
+
+/// Keeps the window's pixels equal to the session's frame, drawing and uploading only the rows that changed.
+final class Painter {
+  /// How long the rest of the window waits for the picture of a new frame, so that both change in one drawing.
+  private static let picturePatience: Duration = .milliseconds(14)
+  /// The board's cells each have a beat of their own, and drawing for every one would starve a recording.
+  private static let boardInterval: Duration = .milliseconds(15)
+
+  private let shell: any Shell
+  private let renderer: Renderer = Renderer()
+  /// What each back buffer holds, by slot, and what the window shows.
+  private var buffered: [Int: Frame] = [:]
+  private var presented: Frame?
+  private var awaitingPictureSince: Duration?
+  private var nextBoardDrawing: Duration = .zero
+
+  init(shell: any Shell) { self.shell = shell }
+
+  /// The window's contents have been lost.
+  func invalidate() { presented = nil }
+
+  /// Returns when to call again, if it has put the drawing off.
+  func show(_ session: Session) -> Duration? {
+    awaitingPictureSince = session.isAwaitingPicture ? awaitingPictureSince ?? .now : nil
+    if let since = awaitingPictureSince, .now < since + Self.picturePatience { return since + Self.picturePatience }
+    awaitingPictureSince = nil
+    if case .board = session.editor.screen {
+      guard .now >= nextBoardDrawing else { return nextBoardDrawing }
+      nextBoardDrawing = .now + Self.boardInterval
+    }
+    draw(session.frame)
+    return nil
+  }
+
+  /// Does nothing while all buffers are busy. The event that frees one brings the loop back here.
+  private func draw(_ frame: Frame) {
+    let rows = frame.changedRows(since: presented)
+    guard !rows.isEmpty, let buffer = shell.acquireBuffer(size: frame.scene.size) else { return }
+    let held = buffer.isIntact ? buffered[buffer.slot] : nil
+    renderer.draw(frame, into: buffer.pixels, rows: frame.changedRows(since: held))
+    shell.present(buffer, rows: rows)
+    buffered[buffer.slot] = frame
+    presented = frame
+  }
+}

@@ -1,0 +1,171 @@
+import Drawing
+import EditModel
+import Editor
+import Media
+import Playback
+import Support
+import TimelineModel
+
+/// Loads the file of the trim screen, and keeps its pictures and sound in step with the editor. Owned by the UI thread.
+final class ClipWorkers {
+  /// Numbers tell the results of an earlier file or index from the current ones.
+  enum Message: Sendable {
+    case load(LoadEvent, stored: [RangeSketch], file: Int)
+    case list(EditorEvent, file: Int)
+    case waveform(Waveform, track: Int, file: Int)
+    case picture(PictureEvent, engine: Int)
+    case sound(SoundEvent)
+  }
+
+  /// Nil until the file has opened.
+  private(set) var source: IndexedFile?
+  private var open: OpenFile?
+  private let inbox: Inbox<Session.Message>
+  private let store: RangeStore?
+  private let cacheBytes: Int
+  private let isAudible: Bool
+  private var loader: FileLoader?
+  /// Whether the next `update` must start the picture and the sound on `source`.
+  private var needsStart: Bool = false
+  private var fileNumber: Int = 0
+  private var engineNumber: Int = 0
+  private var hasSoundFailed: Bool = false
+  /// The frame whose picture came last, and whether that was the best there can be.
+  private var shown: (frame: Int, isFinal: Bool)?
+
+  init(inbox: Inbox<Session.Message>, store: RangeStore?, cacheBytes: Int, isAudible: Bool) {
+    self.store = store
+    self.inbox = inbox
+    self.cacheBytes = cacheBytes
+    self.isAudible = isAudible
+  }
+
+  /// Whether the picture has yet to catch up with the playhead.
+  var isAwaitingPicture: Bool { open.map { $0.demand.frame != shown?.frame } ?? false }
+
+  /// Whether the pictures are as good as they will get.
+  func haveSettled(_ pictures: Pictures) -> Bool {
+    guard let open, !isAwaitingPicture, !open.index.isEstimate || open.file.path.isURL else { return false }
+    if open.waveform != nil, pictures.waveform?.end ?? .zero < open.index.frames.duration { return false }
+    // Playing backwards shows only small copies, and a file on a server may never get all its thumbnails.
+    return (shown?.isFinal == true || open.demand.rate < 0) && (open.demand.thumbnails.isEmpty || open.file.path.isURL)
+  }
+
+  /// Nil only closes the current file.
+  func load(_ path: FilePath?, pictures: inout Pictures) {
+    source = nil
+    open = nil
+    shown = nil
+    pictures.main = nil
+    pictures.preview = nil
+    pictures.waveform = nil
+    pictures.thumbnails = Thumbnails()
+    fileNumber += 1
+    engineNumber += 1
+    loader = path.map { path in
+      FileLoader(path) { [inbox, store, fileNumber] event in
+        let stored =
+          if case .opened(let file, _) = event { store?.load(for: file.source) ?? [] } else { [RangeSketch]() }
+        inbox.post(.clip(.load(event, stored: stored, file: fileNumber)))
+        if case .folder(_, let cause?) = event { inbox.post(.problem(.folderTooLarge(cause))) }
+      }
+    }
+  }
+
+  func requireIndex() { loader?.requireIndex() }
+
+  func readRangeList(_ path: FilePath) {
+    startThread(named: "list") { [inbox, fileNumber] in inbox.post(.clip(.list(.readingList(path), file: fileNumber))) }
+  }
+
+  func update(_ pictures: inout Pictures, for editor: Editor) {
+    let trim = editor.trim
+    if trim.pointer.gestures.shownRuler == nil { pictures.preview = nil }
+    guard let demand = PictureDemand(trim, thumbnails: pictures.thumbnails) else { return }
+    if needsStart, let source { start(source.file, index: source.index, demand: demand) }
+    if demand.isPreview, pictures.preview == nil { pictures.preview = pictures.main }
+    if demand.size != open?.demand.size { shown = nil }
+    open?.want(demand, sound: SoundRun(trim), gain: editor.context.sound.gain)
+    if pictures.main != nil, let track = trim.clip?.soundTrack { readWaveform(of: track) }
+  }
+
+  /// Keeps the pictures that a message brings. Nil if it is stale, or the editor need not hear of it.
+  func event(for message: Message, pictures: inout Pictures, editor: Editor) -> EditorEvent? {
+    switch message {
+    case .load(let event, let stored, let file):
+      guard file == fileNumber else { return nil }
+      if case .indexed = event, open?.index.isEstimate == true { pictures.thumbnails.markAllProvisional() }
+      return .trim(adopt(event, stored: stored, output: editor.context.options.output))
+    case .list(let event, let file): return file == fileNumber ? event : nil
+    case .waveform(let waveform, let track, let file):
+      if file == fileNumber, track == open?.waveform?.track { pictures.waveform = waveform }
+      return nil
+    case .picture(let event, let engine):
+      return engine == engineNumber ? adopt(event, into: &pictures, for: editor.trim).map(EditorEvent.trim) : nil
+    case .sound(.measured(let run, let epoch)):
+      hasSoundFailed = false
+      return .trim(.soundMeasured(run: run, epoch: epoch))
+    case .sound(.failed(let failure)):
+      // Said once, however often the sound is tried again.
+      if !hasSoundFailed {
+        inbox.post(.problem(Notice("Playing without sound", details: [failure.description], isProblem: true)))
+      }
+      hasSoundFailed = true
+      return nil
+    }
+  }
+
+  private func adopt(_ event: LoadEvent, stored: [RangeSketch], output: FilePath?) -> TrimEvent {
+    switch event {
+    case .opened(let file, let index):
+      source = IndexedFile(file: file, index: index)
+      needsStart = true
+      let info = ClipInfo(file, index: index, output: output)
+      return .opened(info, index.frames, isEstimate: index.isEstimate, stored: stored)
+    case .indexed(let index):
+      if source?.index.isEstimate == true { needsStart = true }
+      source = source.map { IndexedFile(file: $0.file, index: index) }
+      return .indexed(index.frames, notices: index.notices)
+    case .progressed(let progress): return .indexing(progress: progress)
+    case .folder(let files, _): return .foundFolder(files)
+    case .failed(let failure): return .openFailed(failure)
+    }
+  }
+
+  private func adopt(_ event: PictureEvent, into pictures: inout Pictures, for trim: TrimEditor) -> TrimEvent? {
+    switch event {
+    case .picture(let picture):
+      if picture.isPreview { pictures.preview = picture.bitmap } else { pictures.main = picture.bitmap }
+      guard picture.fidelity > .nearby else { return nil }
+      shown = (picture.frame, picture.fidelity >= .quick)
+      return picture.isPreview ? nil : .pictureShown(frame: picture.frame, aspect: picture.aspect)
+    case .thumbnail(let frame, let bitmap):
+      pictures.thumbnails.insert(bitmap, frame: frame, inUse: trim.thumbnailFrames)
+      return nil
+    case .failed(let failure): return .openFailed(failure)
+    }
+  }
+
+  private func start(_ file: MediaFile, index: VideoIndex, demand: PictureDemand) {
+    needsStart = false
+    engineNumber += 1
+    let engine = PictureEngine(file: file, index: index, demand: demand, cacheBytes: cacheBytes) {
+      [inbox, engineNumber] in inbox.post(.clip(.picture($0, engine: engineNumber)))
+    }
+    let sound =
+      isAudible && !file.soundTracks.isEmpty
+      ? SoundPlayer(file: file, index: index) { [inbox] in inbox.post(.clip(.sound($0))) } : nil
+    open = OpenFile(file: file, index: index, engine: engine, sound: sound, demand: demand)
+  }
+
+  /// Not where it would mean downloading the whole file.
+  private func readWaveform(of track: Int) {
+    guard let open, open.waveform?.track != track, open.file.soundTracks.indices.contains(track),
+      !open.index.isEstimate, !open.file.path.isURL
+    else { return }
+    let maker = WaveformMaker(file: open.file, index: open.index, track: open.file.soundTracks[track]) {
+      [inbox, fileNumber] in inbox.post(.clip(.waveform($0, track: track, file: fileNumber)))
+    }
+    self.open?.waveform = (track, maker)
+  }
+}

@@ -1,0 +1,169 @@
+import EditModel
+import Editor
+import Export
+import Formats
+import Media
+import Support
+import TimelineModel
+
+/// Writes the window's files in the background. A taken name is numbered, never overwritten. Owned by the UI thread.
+final class FileWriter {
+  enum Message: Sendable {
+    case exportProgressed(Double)
+    case exportEnded(Result<ExportReport, Failure>)
+    case saveEnded(Notice?)
+  }
+
+  private typealias Export = @Sendable (Cancellation, _ progress: (Double) -> Void) throws -> [ExportResult]
+
+  private static let mostRunningSaves: Int = 3
+  private static let mostWaitingSaves: Int = 32
+
+  private let inbox: Inbox<Session.Message>
+  /// The first is running; one at a time, as each uses every core. The editor bounds their number.
+  private var exports: [(work: Export, cancellation: Cancellation)] = []
+  /// Saves are stills and lists.
+  private var waitingSaves: [@Sendable () -> Void] = []
+  private var runningSaves: Int = 0
+  private let quickSaves: Cancellation = Cancellation()
+  /// Those that read from a web server.
+  private let slowSaves: Cancellation = Cancellation()
+
+  init(inbox: Inbox<Session.Message>) { self.inbox = inbox }
+
+  var isBusy: Bool { runningSaves > 0 || !exports.isEmpty }
+
+  /// Starts the next job when one has ended.
+  func event(for message: Message) -> EditorEvent? {
+    switch message {
+    case .exportProgressed(let progress): return .exportProgressed(progress)
+    case .exportEnded(let result):
+      exports.removeFirst()
+      startFirstExport()
+      return .exportEnded(result)
+    case .saveEnded(let notice):
+      runningSaves -= 1
+      startWaitingSave()
+      return notice.map(EditorEvent.noticed)
+    }
+  }
+
+  func cancelRunningExport() { exports.first?.cancellation.cancel() }
+
+  /// For the end of the program: later saves are cancelled too.
+  func cancelAll(sparingQuickSaves: Bool) {
+    for export in exports { export.cancellation.cancel() }
+    slowSaves.cancel()
+    if !sparingQuickSaves { quickSaves.cancel() }
+  }
+
+  // MARK: Exports
+
+  /// `source` is the open file, which a board does not need.
+  func export(_ order: ExportOrder, of source: IndexedFile?) {
+    switch order.subject {
+    case .board(let clips, let columns):
+      let cells = clips.map { $0.map { BoardCell(path: $0.path, spans: $0.spans ?? [], isMuted: $0.isMuted) } }
+      enqueue { cancellation, progress in
+        var result = try exportBoard(
+          cells, columns: columns, to: Destination(order.path, ifTaken: .number), cancellation: cancellation,
+          progress: progress)
+        if order.options != ExportOptions() {
+          result.notices.insert("the export options do not apply to a board", at: 0)
+        }
+        return [result]
+      }
+    case .clip(let edit):
+      enqueue { cancellation, progress in
+        guard let source else { throw Failure.cancelled }
+        // The window may have gone on to another file, and dropped its own scan of this one.
+        let index = try source.exactIndex(cancellation: cancellation)
+        let request = order.request(for: edit.composition(in: index.frames))
+        return try exportCut(
+          of: source.file, index: index, request: request, cancellation: cancellation, progress: progress)
+      }
+    }
+  }
+
+  private func enqueue(_ work: @escaping Export) {
+    exports.append((work, Cancellation()))
+    if exports.count == 1 { startFirstExport() }
+  }
+
+  private func startFirstExport() {
+    guard let first = exports.first else { return }
+    // In the background, so that the picture keeps up with the pointer meanwhile.
+    startThread(named: "export", inBackground: true) { [inbox] in
+      var reported = 0.0
+      let result = Result {
+        try first.cancellation.check()
+        let results = try first.work(first.cancellation) { progress in
+          guard abs(progress - reported) >= 0.01 else { return }
+          reported = progress
+          inbox.post(.writer(.exportProgressed(progress)))
+        }
+        var seen: Set<String> = []
+        return ExportReport(
+          paths: results.map(\.path.absolute), notices: results.flatMap(\.notices).filter { seen.insert($0).inserted })
+      }
+      inbox.post(.writer(.exportEnded(result.mapError { Failure($0) })))
+    }
+  }
+
+  // MARK: Saves
+
+  func saveStill(_ frame: Int, of source: IndexedFile, in folder: FilePath) {
+    let name = source.file.path.local.name.addingToStem("-frame-\(frame)", extension: "png")
+    let cancellation = source.file.path.isURL ? slowSaves : quickSaves
+    save("The frame", to: folder.appending(name)) { destination in
+      try cancellation.check()
+      return try exportStill(
+        of: source.file.interruptible(by: cancellation), index: source.index, frame: frame, to: destination,
+        cancellation: cancellation)
+    }
+  }
+
+  func saveList(_ composition: Composition, of source: IndexedFile, in folder: FilePath) {
+    let name = source.file.path.local.name.addingToStem("-ranges", extension: "csv")
+    save("The list", to: folder.appending(name)) { destination in
+      let ranges = composition.segments.map { ($0.selection, $0.name) }
+      let list = RangeList.csv(of: ranges, in: source.index.isEstimate ? nil : source.index.frames)
+      return try exportBytes(list, to: destination, protecting: source.file.source)
+    }
+  }
+
+  private func save(_ what: String, to path: FilePath, write: @escaping @Sendable (Destination) throws -> FilePath) {
+    let refusal = "\(what) was not saved"
+    guard waitingSaves.count < Self.mostWaitingSaves else {
+      let cause = "\(path): \(Self.mostWaitingSaves) other files are still waiting to be saved"
+      return inbox.post(.problem(Notice(refusal, details: [cause], isProblem: true)))
+    }
+    waitingSaves.append { [inbox] in
+      do {
+        let written = try write(Destination(path, ifTaken: .number))
+        inbox.post(.writer(.saveEnded(Notice("Saved \(written.name)", details: ["in \(written.absolute.folder)"]))))
+      } catch {
+        let cause = Failure(error) == .cancelled ? Failure(path, "cancelled") : Failure(error)
+        inbox.post(.problem(Notice(refusal, details: [cause.description], isProblem: true)))
+        inbox.post(.writer(.saveEnded(nil)))
+      }
+    }
+    startWaitingSave()
+  }
+
+  private func startWaitingSave() {
+    guard runningSaves < Self.mostRunningSaves, !waitingSaves.isEmpty else { return }
+    runningSaves += 1
+    startThread(named: "save", inBackground: true, waitingSaves.removeFirst())
+  }
+}
+
+extension ExportOrder {
+  func request(for composition: Composition) -> ExportRequest {
+    ExportRequest(ranges: composition.selections, destination: Destination(path, ifTaken: .number), options: options)
+  }
+}
+
+extension FilePath {
+  fileprivate var absolute: FilePath { isAbsolute ? self : folder.resolved?.appending(name) ?? self }
+}

@@ -1,0 +1,94 @@
+import Drawing
+import EditModel
+import Editor
+import Export
+import GestureModel
+import Media
+import Playback
+import Support
+import TimelineModel
+
+/// A file with the best index that there is for it so far.
+struct IndexedFile: Sendable {
+  let file: MediaFile
+  let index: VideoIndex
+
+  /// Scans the file if the index is only an estimate, so it is not for the UI thread.
+  func exactIndex(cancellation: Cancellation) throws -> VideoIndex {
+    guard index.isEstimate else { return index }
+    return try VideoIndex(scanning: file.interruptible(by: cancellation), cancellation: cancellation) { _ in }
+  }
+}
+
+/// The workers of the file on screen. Dropping the value ends them.
+struct OpenFile {
+  let file: MediaFile
+  let index: VideoIndex
+  let engine: PictureEngine
+  let sound: SoundPlayer?
+  private(set) var demand: PictureDemand
+  var waveform: (track: Int, maker: WaveformMaker)?
+
+  mutating func want(_ new: PictureDemand, sound run: SoundRun?, gain: Double) {
+    if new != demand { engine.want(new) }
+    demand = new
+    sound?.want(run, gain: gain)
+  }
+}
+
+extension TrimEditor {
+  /// The thumbnails in view, then those that a scroll would bring in.
+  var thumbnailFrames: [Int] {
+    guard let timeline = clip?.timeline else { return [] }
+    let visible = timeline.tiles().map(\.frame)
+    return visible + timeline.tiles(margin: layout.strip.width / 3).map(\.frame).filter { !visible.contains($0) }
+  }
+}
+
+extension PictureDemand {
+  init?(_ trim: TrimEditor, thumbnails known: Thumbnails) {
+    guard let timeline = trim.clip?.timeline else { return nil }
+    let rewind = trim.pointer.gestures.rewind
+    let selection = timeline.selection
+    self.init(
+      frame: rewind.map { timeline.index.frame(at: $0.time) } ?? timeline.frame,
+      size: rewind == nil ? trim.layout.pictureSize : trim.layout.preview.pixelSize)
+    isPreview = rewind != nil
+    isDragging = trim.pointer.holdsPlayhead
+    if trim.player.transport.isPlaying, !isDragging {
+      rate = trim.player.transport.rate
+      jump = trim.player.jumpAhead.map { Jump(from: $0.from, to: $0.to) }
+    }
+    anchors = [selection.frames.lowerBound, selection.lastFrame]
+    thumbnails = trim.thumbnailFrames.filter { !known.has($0) }
+    let tileShare =
+      timeline.configuration.tileWidth / timeline.viewport.width * (timeline.viewport.span / timeline.index.duration)
+    thumbnailSpacing = Int(min(500, tileShare * Double(timeline.index.frameCount) * 0.9))
+    thumbnailHeight = Int(trim.layout.strip.height)
+  }
+}
+
+extension SoundRun {
+  init?(_ trim: TrimEditor) {
+    guard let run = trim.player.transport.run, run.path.rate > 0, let track = trim.clip?.soundTrack else { return nil }
+    self.init(number: run.number, path: run.path, epoch: run.epoch, track: track)
+  }
+}
+
+extension ClipInfo {
+  init(_ file: MediaFile, index: VideoIndex, output: FilePath?) {
+    let size = file.firstFrame.displaySize
+    let traits = file.firstFrame.traits
+    let facts = [
+      "\(size.width)×\(size.height)", "\(rateText(index.frames.meanFrameRate)) fps", file.video.codecName,
+      traits.dynamicRange == .standard ? nil : "HDR",
+    ]
+    let tracks = file.soundTracks.map {
+      [$0.title, $0.language, $0.codecName].compactMap(\.self).joined(separator: ", ").printable
+    }
+    self.init(
+      aspect: traits.aspect, size: size, output: output ?? defaultCutPath(for: file),
+      details: facts.compactMap(\.self).joined(separator: " · "), soundTracks: tracks,
+      defaultSoundTrack: file.soundTracks.firstIndex(where: \.isDefault) ?? 0)
+  }
+}

@@ -1,0 +1,73 @@
+import Editor
+import GestureModel
+import Support
+
+/// Sheets, and the widgets that they are made of. Nothing here knows one sheet from another.
+extension Canvas {
+  func drawSheet(_ scene: SheetScene, window: Rect, pictures: Pictures) {
+    if scene.dimsWindow { fill(window, theme.scrim) }
+    fill(scene.frame, theme.panel, radius: px(theme.sheetRadius))
+    stroke(scene.frame, theme.hover, width: px(1), radius: px(theme.sheetRadius))
+    clipped(to: scene.frame) { draw(scene.widgets, pictures: pictures) }
+  }
+
+  func draw(_ widgets: [Widget], pictures: Pictures) {
+    for widget in widgets {
+      switch widget {
+      case .label(let label):
+        let words = label.paragraph
+        text(words.text, words.style, words.colour, x: label.anchor.x, y: label.anchor.y, label.alignment)
+      case .caret(let label):
+        let x = label.anchor.x + measure(label.paragraph.text, label.paragraph.style).width + px(2)
+        fill(Rect(centre: Point(x: x, y: label.anchor.y), width: px(1), height: px(15)), theme.accent)
+      case .paragraphs(let paragraphs, let area): draw(paragraphs, in: area)
+      case .icon(let icon, let centre, let colour, let size): draw(icon, at: centre, colour, size: size)
+      case .button(let title, let rect, let isPrimary, let isLit):
+        drawButton(title, in: rect, isPrimary: isPrimary, isLit: isLit)
+      case .field(let field, let rect): drawField(field, in: rect)
+      case .box(let rect, let colour, let radius): fill(rect, colour, radius: radius)
+      case .outline(let rect, let colour, let width, let radius): stroke(rect, colour, width: width, radius: radius)
+      case .disc(let centre, let colour, let radius): disc(at: centre, radius: radius, colour)
+      case .gradient(let rect, let colours, let radius, let isVertical):
+        fill(rect, gradient: colours, radius: radius, isVertical: isVertical)
+      case .chequerboard(let rect, let radius): drawChequerboard(in: rect, radius: radius)
+      case .cover(let path, let rect, let standIn): drawCover(pictures.covers[path], in: rect, standIn: standIn)
+      case .watermark(let rect): if let watermark = pictures.watermark { draw(watermark, in: rect, hasAlpha: true) }
+      case .faded(let opacity, let inner): faded(opacity) { draw(inner, pictures: pictures) }
+      }
+    }
+  }
+
+  private func draw(_ paragraphs: [Paragraph], in area: Rect) {
+    clipped(to: area.inset(dx: 0, dy: px(2))) {
+      let heights = paragraphs.map { measure($0.text, $0.style).height + px(2) }
+      var y = max(area.y + px(4), area.midY - heights.reduce(0, +) / 2)
+      for (paragraph, height) in zip(paragraphs, heights) {
+        text(paragraph.text, paragraph.style, paragraph.colour, x: area.midX, y: y + height / 2, .centre)
+        y += height
+      }
+    }
+  }
+
+  private func drawChequerboard(in rect: Rect, radius: Double) {
+    let side = max(1, px(5.4))
+    clipped(to: rect, radius: radius) {
+      fill(rect, theme.mutedText)
+      for (row, y) in stride(from: rect.y, to: rect.maxY, by: side).enumerated() {
+        for x in stride(from: rect.x + Double(row % 2) * side, to: rect.maxX, by: 2 * side) {
+          fill(Rect(x: x, y: y, width: side, height: side), theme.text)
+        }
+      }
+    }
+  }
+
+  private func drawCover(_ cover: Bitmap?, in well: Rect, standIn: Icon) {
+    let radius = px(theme.cornerRadius)
+    fill(well, theme.raised, radius: radius)
+    guard let cover else { return draw(standIn, at: well.centre, theme.mutedText, size: 2) }
+    let size = well.pixelSize.fitting(aspect: cover.size.aspect)
+    clipped(to: well, radius: radius) {
+      draw(cover, in: Rect(centre: well.centre, width: Double(size.width), height: Double(size.height)))
+    }
+  }
+}

@@ -1,0 +1,29 @@
+import Support
+import TimelineModel
+
+// What the window, the socket and the commands all say of a video in the same words.
+
+extension SelectionError {
+  package func explanation(for index: FrameIndex) -> String {
+    switch self {
+    case .startPastEndOfClip: "the start is past the end; \(index.extentText)"
+    case .endNotAfterStart: "the range holds no frame: its end is not after its start"
+    }
+  }
+}
+
+extension FrameIndex {
+  package var extentText: String { "the video lasts \(duration.clockText) and has \(counted(frameCount, "frame"))" }
+
+  /// The last frame is left out, as it may be held for as long as the sound lasts.
+  package var meanFrameRate: Double {
+    let span = start(of: lastFrame)
+    return span > .zero ? Double(lastFrame) / span.seconds : 1 / duration.seconds
+  }
+}
+
+/// Two decimals at most: `30`, `29.97`.
+package func rateText(_ rate: Double) -> String {
+  let rounded = (min(rate, 1e6) * 100).rounded() / 100
+  return rounded == rounded.rounded() ? "\(Int(rounded))" : "\(rounded)"
+}

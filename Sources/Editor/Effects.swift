@@ -1,0 +1,50 @@
+import EditModel
+import Support
+import TimelineModel
+
+/// What the editor's owner must do after an event. Pictures and sound are not here: they follow from the state.
+package struct Effects: Equatable, Sendable {
+  package internal(set) var forWorkers: [WorkerEffect] = []
+  package internal(set) var forShell: [ShellEffect] = []
+}
+
+/// Work for other threads. Results come back as events.
+package enum WorkerEffect: Equatable, Sendable {
+  /// Closes the open file; with a path, opens that one.
+  case load(FilePath?)
+  /// Something is waiting for the exact index.
+  case requireIndex
+  /// Of the open file, or the board. It waits for those before it.
+  case export(ExportOrder)
+  /// Only the one that is running.
+  case cancelExport
+  case saveStill(frame: Int, in: FilePath)
+  case saveRangeList(Composition, in: FilePath)
+  case readRangeList(FilePath)
+  /// To come back when the file is next opened. An empty list forgets them.
+  case storeRanges([RangeSketch], of: FilePath)
+  /// Finds the stored ranges of what a cell was filled with or, if that is a folder, its videos.
+  case examineCell(Int, FilePath)
+  case take(Board.Action)
+  case listFolder(FilePath, showing: FileKind)
+}
+
+/// What concerns the world around the editor: the window, the terminal and the control socket.
+package enum ShellEffect: Equatable, Sendable {
+  case setFullscreen(Bool)
+  /// A message for standard error.
+  case report(String)
+  case announce(Announcement)
+  case quit
+}
+
+/// What observers on the control socket are told.
+package enum Announcement: Equatable, Sendable {
+  case selectionChanged(start: Time, end: Time)
+  case rangesChanged
+  case dragEnded
+  case ended(FilePath)
+  case exported(FilePath)
+  case exportFailed(Failure)
+  case recorded(FilePath)
+}

@@ -1,0 +1,69 @@
+import Support
+import TimelineModel
+
+/// Something asked of the editor, by a key, a button or the control socket. The screen in front decides what it means.
+package enum Command: Equatable, Sendable {
+  case togglePlay
+  case play(rate: Double?)
+  case pause
+  /// 1 is forwards, -1 backwards, and 0 stops.
+  case shuttle(direction: Int)
+  case changeSpeed(steps: Int)
+  case cycleSpeed
+  case seek(Position)
+  case stepFrames(Int)
+  case stepSeconds(Int)
+  case stepKeyframe(direction: Int)
+  case goToEdge(SelectionEdge)
+
+  case mark(SelectionEdge)
+  case select(Selection)
+  case addRange
+  case removeRange
+  case splitRange
+  case invertRanges
+  case stepRange(Int)
+  case chooseRangeList
+  case loadRangeList(FilePath)
+  case saveRangeList
+  case typeTime(TimeLabel)
+  case undo
+  case redo
+  case zoomTimeline(steps: Int)
+  case fitTimeline
+  /// Nil means the usual path.
+  case export(to: FilePath?)
+  case cancelExport
+  case saveStill
+
+  case changeVolume(steps: Int)
+  case toggleMute
+  case nextSoundTrack
+  case cycleFit
+  case toggleControls
+  case revealControls
+  case toggleFullscreen
+
+  case open([FilePath])
+  /// Nil appends.
+  case enqueue([FilePath], after: Int?)
+  case dequeue(Int)
+  case goToFile(Int)
+  case stepFile(Int)
+
+  case toggleBoard
+  case clickCell(Int)
+  /// As a click, but two of them are no double click.
+  case selectCell(Int)
+  /// Nil is the first free cell.
+  case fillCell(Int?, with: FilePath)
+  case cellButton(Int, CellButton)
+  case trimCell
+  case record
+  case switchSource
+  case cycleGrid
+
+  case toggleSheet(Sheet.Kind)
+  case cancel
+  case quit
+}

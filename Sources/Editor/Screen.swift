@@ -1,0 +1,134 @@
+import GestureModel
+import Support
+
+/// What fills the window.
+package enum Screen: Sendable {
+  case trim(TrimEditor)
+  case board(BoardEditor)
+}
+
+/// What `Editor` asks of the screen in front. A screen owns its state, input, layout and scene.
+protocol ScreenContent: Sendable {
+  var title: String? { get }
+  var summary: ScreenSummary { get }
+  /// Whether a button is down on something.
+  var isHolding: Bool { get }
+  /// As `isHolding`, or a press is yet to show which gesture it is.
+  var isTracking: Bool { get }
+
+  /// Lays the screen out for the window as it is now.
+  mutating func arrange(in context: inout Context)
+  /// Before each event: lets the time since the last one pass.
+  mutating func advance(by elapsed: Duration, in context: inout Context)
+  /// After each event: brings up to date what depends on the time or the pointer.
+  mutating func settle(in context: inout Context)
+
+  /// False for a command that it leaves to `Editor`.
+  mutating func perform(_ command: Command, in context: inout Context) -> Bool
+  /// True if a field took the key.
+  mutating func type(_ chord: KeyChord, text: String, in context: inout Context) -> Bool
+  /// False if the press is on the field that is being typed in, and so does nothing.
+  mutating func finishTyping(forPressAt point: Point, in context: inout Context) -> Bool
+  mutating func press(_ button: PointerButton, at point: Point, in context: inout Context)
+  mutating func move(from previous: Point?, to point: Point, in context: inout Context)
+  mutating func release(_ button: PointerButton, at point: Point, in context: inout Context)
+  mutating func cancelHold(in context: inout Context)
+  mutating func scroll(_ scroll: Scroll, in context: inout Context)
+  mutating func drop(_ videos: [FilePath], at point: Point?, in context: inout Context)
+
+  func deadline(in context: Context) -> Duration?
+  func scene(in context: Context) -> ScreenScene
+  func messageScene(in context: Context) -> MessageScene
+  /// How far a long press has come, in 0...1.
+  func holdProgress(in context: Context) -> Double
+  func cursor(in context: Context) -> Cursor
+  func exportOrder(to path: FilePath?, in context: Context) -> Result<ExportOrder, Failure>
+}
+
+/// For a screen with no fields, gestures or motion of its own.
+extension ScreenContent {
+  var isTracking: Bool { isHolding }
+  mutating func advance(by elapsed: Duration, in context: inout Context) {}
+  mutating func type(_ chord: KeyChord, text: String, in context: inout Context) -> Bool { false }
+  mutating func finishTyping(forPressAt point: Point, in context: inout Context) -> Bool { true }
+  mutating func move(from previous: Point?, to point: Point, in context: inout Context) {}
+  mutating func scroll(_ scroll: Scroll, in context: inout Context) {}
+  func holdProgress(in context: Context) -> Double { 0 }
+}
+
+/// What a sheet may know of the screen under it.
+struct ScreenSummary: Sendable {
+  var queue: PlayQueue = PlayQueue()
+  var clip: Clip?
+  var video: Rect = .zero
+  var panel: Rect = .zero
+  var menuButton: Rect?
+  /// The browser starts in this file's folder.
+  var nearbyFile: FilePath?
+}
+
+/// Knows which screen is in front, and carries files from one to the other.
+///
+/// Both are kept: the queue outlasts a visit to the board, and a take may still be closing behind the trim screen.
+struct ScreenSwitcher: Sendable {
+  private enum Kind {
+    case trim
+    case board
+  }
+
+  var trim: TrimEditor
+  var board: BoardEditor
+  private var inFront: Kind
+
+  init(in context: Context) {
+    trim = TrimEditor(in: context)
+    board = BoardEditor(in: context)
+    inFront = context.options.board == nil ? .trim : .board
+  }
+
+  var screen: Screen {
+    switch inFront {
+    case .trim: .trim(trim)
+    case .board: .board(board)
+    }
+  }
+
+  var front: any ScreenContent {
+    get {
+      switch inFront {
+      case .trim: trim
+      case .board: board
+      }
+    }
+    set {
+      trim = newValue as? TrimEditor ?? trim
+      board = newValue as? BoardEditor ?? board
+    }
+  }
+
+  mutating func toggle(in context: inout Context) {
+    switch inFront {
+    case .trim:
+      inFront = .board
+      board.show(offering: trim.hide(in: &context), in: &context)
+    case .board:
+      inFront = .trim
+      board.hide(in: &context)
+      trim.show(in: &context)
+    }
+  }
+
+  mutating func trim(_ clip: BoardClip, ofCell cell: Int, in context: inout Context) {
+    guard trim.bookmark(clip.path, with: clip.ranges, forCell: cell) else { return context.flash("The queue is full") }
+    toggle(in: &context)
+    context.show(Notice("B goes back to the board, with your selection"))
+  }
+}
+
+/// The trim screen's queue, for the board to take files from.
+struct QueueOffer {
+  /// Nil for a file that does not open.
+  let clips: [BoardClip?]
+  let current: Int
+  let currentFile: FilePath
+}

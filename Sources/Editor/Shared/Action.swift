@@ -1,0 +1,24 @@
+import Support
+import TimelineModel
+
+/// What a screen or a sheet asks `Editor` to do, because it reaches beyond the one that asks.
+enum Action: Sendable {
+  case perform(Command)
+  case run(WorkerEffect)
+  /// At once, whatever is running.
+  case quit
+  /// Takes the place of any open sheet.
+  case openSheet(Sheet)
+  /// Opens the usual sheet of this kind, or the one that is remembered.
+  case showSheet(Sheet.Kind)
+  case closeSheet
+  /// As if the user had dropped these files on the window.
+  case drop([FilePath])
+  case setBackground(Colour)
+  case export(ExportOrder)
+  /// The open file has gone, so what was being chosen for it goes too.
+  case clipClosed
+  case trimCell(Int, BoardClip)
+  /// `cell` is the one that the file was opened from, if any.
+  case rangesSaved([RangeSketch], of: FilePath, cell: Int?)
+}

@@ -1,0 +1,123 @@
+import GestureModel
+import Support
+import TimelineModel
+
+/// Chooses the colour of the bars around the picture.
+package struct ColourSheet: SheetContent {
+  static let kind: Sheet.Kind = .colour
+  static let title: String = "Background colour"
+  static let icon: Icon = .droplet
+
+  private static let field: SheetPart = .named("colourField")
+  private static let hue: SheetPart = .named("hue")
+  private static let opacity: SheetPart = .named("opacity")
+  private static let hex: SheetPart = .secondary
+
+  private var picker: ColourPicker
+
+  init(in context: SheetContext) { picker = ColourPicker(context.look.background) }
+
+  var asSheet: Sheet { .colour(self) }
+  var traits: SheetTraits { [] }
+
+  mutating func activate(_ part: SheetPart, in context: SheetContext) -> [Action] {
+    if part == Self.hex { picker.typed = "" }
+    return []
+  }
+
+  mutating func drag(_ part: SheetPart, to point: Point, in context: SheetContext) -> [Action] {
+    guard let rect = layout(in: context).parts[part] else { return [] }
+    let across = ((point.x - rect.x) / max(1, rect.width - 1)).clamped(to: 0...1)
+    let down = ((point.y - rect.y) / max(1, rect.height - 1)).clamped(to: 0...1)
+    switch part {
+    case Self.hue: picker.hue = across
+    case Self.opacity: picker.opacity = across
+    case Self.field:
+      picker.saturation = across
+      picker.value = 1 - down
+    default: return []
+    }
+    picker.typed = nil
+    return [.setBackground(picker.colour)]
+  }
+
+  /// Hex digits type a colour, except that C closes the sheet again until typing has begun.
+  mutating func handle(_ chord: KeyChord, text: String, in context: SheetContext) -> [Action]? {
+    guard !chord.modifiers.contains(.control) else { return nil }
+    switch chord.key {
+    case "#": return activate(Self.hex, in: context)
+    case .enter: return [.closeSheet]
+    case .backspace: picker.type(nil)
+    case .character(let digit) where digit.isHexDigit && (digit != "c" || picker.typed != nil): picker.type(digit)
+    default: return nil
+    }
+    return [.setBackground(picker.colour)]
+  }
+
+  func layout(in context: SheetContext) -> SheetLayout {
+    let theme = context.theme
+    var layout = SheetLayout(width: 260, height: 296, .docked(top: 48), in: context)
+    let body = layout.body
+    var bottom = body.maxY
+    for (part, height) in [(Self.hex, 30.0), (Self.opacity, 16), (Self.hue, 16)] {
+      layout.parts[part] = Rect(x: body.x, y: bottom - theme.px(height), width: body.width, height: theme.px(height))
+      bottom -= theme.px(height + 12)
+    }
+    layout.parts[Self.field] = Rect(x: body.x, y: body.y, width: body.width, height: max(1, bottom - body.y))
+    return layout
+  }
+
+  func widgets(_ painter: SheetPainter, in context: SheetContext) -> [Widget] {
+    let parts = painter.layout.parts
+    guard let field = parts[Self.field], let hue = parts[Self.hue], let opacity = parts[Self.opacity],
+      let hex = parts[Self.hex]
+    else { return [] }
+    let theme = context.theme
+    let radius = theme.px(theme.cornerRadius)
+    let pure = Colour(hue: picker.hue, saturation: 1, value: 1)
+    let solid = Colour(hue: picker.hue, saturation: picker.saturation, value: picker.value)
+    let rainbow = (0...6).map { Colour(hue: Double($0) / 6, saturation: 1, value: 1) }
+    func knob(at centre: Point, _ colour: Colour) -> [Widget] {
+      [
+        .disc(centre, Colour.black.opacity(0.45), radius: theme.px(9)), .disc(centre, .white, radius: theme.px(8)),
+        .disc(centre, colour, radius: theme.px(5.5)),
+      ]
+    }
+    func point(on bar: Rect, share: Double) -> Point {
+      Point(x: bar.x + bar.height / 2 + (bar.width - bar.height) * share, y: bar.midY)
+    }
+    var widgets = painter.heading("Background")
+    widgets += [
+      .gradient(field, [.white, pure], radius: radius),
+      .gradient(field, [Colour.black.opacity(0), .black], radius: radius, isVertical: true),
+      .gradient(hue, rainbow, radius: hue.height / 2),
+      .chequerboard(opacity, radius: opacity.height / 2),
+      .gradient(opacity, [solid.opacity(0), solid], radius: opacity.height / 2),
+    ]
+    let chosen = Point(x: field.x + field.width * picker.saturation, y: field.maxY - field.height * picker.value)
+    widgets += knob(at: chosen, solid)
+    widgets += knob(at: point(on: hue, share: picker.hue), pure)
+    widgets += knob(at: point(on: opacity, share: picker.opacity), solid)
+    return widgets + hexRow(in: hex, theme: theme)
+  }
+
+  private func hexRow(in row: Rect, theme: Theme) -> [Widget] {
+    let radius = theme.px(theme.cornerRadius)
+    let swatch = row.spanning(row.x, row.x + row.height)
+    let box = row.spanning(swatch.maxX + theme.px(10), row.maxX)
+    let style = TextStyle(size: theme.bodyFont)
+    let text = picker.typed.map { "#" + $0 } ?? picker.colour.hexText
+    let digits = Label(text, style, theme.text, x: box.x + theme.px(10), y: box.midY)
+    let percent = "\(Int((picker.opacity * 100).rounded()))%"
+    let widgets: [Widget] = [
+      .chequerboard(swatch, radius: radius),
+      .box(swatch, picker.colour, radius: radius),
+      .outline(swatch, theme.hover, width: theme.px(1), radius: radius),
+      .box(box, theme.raised, radius: radius),
+      .label(digits),
+      .label(Label(percent, style, theme.mutedText, x: box.maxX - theme.px(10), y: box.midY, .right)),
+    ]
+    guard picker.typed != nil else { return widgets }
+    return widgets + [.outline(box, theme.accent, width: theme.px(1), radius: radius), .caret(after: digits)]
+  }
+}

@@ -1,0 +1,167 @@
+import EditModel
+import GestureModel
+import Support
+import TimelineModel
+
+/// The frame around the kept part of the picture. It translates between the source's pixels and the window's.
+struct CropFrame {
+  enum Grip: Equatable, Sendable {
+    case new
+    case whole
+    /// For each axis: -1 holds the left or top side, 1 the other, and 0 neither.
+    case sides(x: Int, y: Int)
+
+    var cursor: Cursor {
+      switch self {
+      case .whole: .grabbing
+      case .sides(_, 0): .sideways
+      case .sides(0, _): .upDown
+      case .new, .sides: .cross
+      }
+    }
+  }
+
+  /// How things stood at the press.
+  struct Drag: Sendable {
+    let grip: Grip
+    let cropBefore: PixelRect?
+    let frame: Rect
+    let start: Point
+  }
+
+  /// In the source's pixels.
+  private static let smallestSide: Int = 16
+
+  /// Nil for the whole picture.
+  let crop: PixelRect?
+  let source: PixelSize
+  /// Clockwise degrees by which the picture is shown turned.
+  let rotation: Int
+  let video: Rect
+  let theme: Theme
+
+  /// The kept part in the window.
+  var rect: Rect {
+    let all = Rect(source)
+    let kept = crop.map(Rect.init).flatMap { $0.maxX <= all.maxX && $0.maxY <= all.maxY ? $0 : nil } ?? all
+    return video.part(kept.share(of: all).turned(by: rotation))
+  }
+
+  /// The drag that a press there would begin. Nil away from the picture.
+  func drag(from point: Point) -> Drag? {
+    let reach = theme.px(10)
+    guard video.inset(dx: -reach, dy: -reach).contains(point) else { return nil }
+    func side(_ position: Double, _ low: Double, _ high: Double) -> Int {
+      guard min(abs(position - low), abs(position - high)) <= reach else { return 0 }
+      return abs(position - low) < abs(position - high) ? -1 : 1
+    }
+    let frame = rect
+    let x = side(point.x, frame.x, frame.maxX)
+    let y = side(point.y, frame.y, frame.maxY)
+    var grip = Grip.new
+    if frame.inset(dx: -reach, dy: -reach).contains(point) {
+      grip = x != 0 || y != 0 ? .sides(x: x, y: y) : crop == nil ? .new : .whole
+    }
+    return Drag(grip: grip, cropBefore: crop, frame: frame, start: point)
+  }
+
+  /// Nil if the whole picture is kept.
+  func crop(after drag: Drag, to point: Point) -> PixelRect? {
+    let old = drag.frame
+    let dx = point.x - drag.start.x
+    let dy = point.y - drag.start.y
+    let dragged: Rect
+    switch drag.grip {
+    case .new:
+      guard abs(dx) > theme.px(4), abs(dy) > theme.px(4) else { return crop }
+      dragged = Rect(between: drag.start, and: point)
+    case .whole: dragged = Rect(x: old.x + dx, y: old.y + dy, width: old.width, height: old.height)
+    case .sides(let x, let y):
+      dragged = Rect(
+        between: Point(x: old.x + (x < 0 ? dx : 0), y: old.y + (y < 0 ? dy : 0)),
+        and: Point(x: old.maxX + (x > 0 ? dx : 0), y: old.maxY + (y > 0 ? dy : 0)))
+    }
+    let share = dragged.share(of: video).turned(by: 360 - rotation)
+    let fixedSize = drag.grip == .whole ? drag.cropBefore?.size : nil
+    let across = Self.pixels(from: share.x, to: share.maxX, of: source.width, keeping: fixedSize?.width)
+    let down = Self.pixels(from: share.y, to: share.maxY, of: source.height, keeping: fixedSize?.height)
+    let size = PixelSize(width: across.count, height: down.count)
+    let isAll = size.width >= source.width - 1 && size.height >= source.height - 1
+    return isAll ? nil : PixelRect(x: across.lowerBound, y: down.lowerBound, size: size)
+  }
+
+  /// Where the export will put a watermark of this size, in the window.
+  func watermarkRect(of options: ExportOptions, size: PixelSize?) -> Rect? {
+    let result = options.layout(source: source, mark: size)
+    return result.mark.map { rect.part(Rect($0).share(of: Rect(result.size))) }
+  }
+
+  func widgets(isHeld: Bool, watermark: Rect?) -> [Widget] {
+    let frame = rect
+    let colour = isHeld ? theme.accent : theme.text
+    var widgets = video.parts(around: frame).map { Widget.box($0, theme.mask) }
+    if let watermark { widgets.append(.watermark(watermark)) }
+    let border = frame.inset(dx: -theme.px(1), dy: -theme.px(1))
+    widgets.append(.outline(border, colour.opacity(crop == nil ? 0.35 : 0.9), width: theme.px(1)))
+    for third in [1.0 / 3, 2.0 / 3] where isHeld {
+      let x = (frame.x + frame.width * third).rounded()
+      let y = (frame.y + frame.height * third).rounded()
+      widgets.append(.box(frame.spanning(x, x + 1), theme.track))
+      widgets.append(.box(Rect(x: frame.x, y: y, width: frame.width, height: 1), theme.track))
+    }
+    return widgets + corners(of: frame).map { .box($0, colour) }
+  }
+
+  /// Two bars at each corner.
+  private func corners(of frame: Rect) -> [Rect] {
+    let pen = theme.px(3)
+    let arm = pen + min(theme.px(18), (min(frame.width, frame.height) / 3).rounded())
+    let outer = frame.inset(dx: -pen, dy: -pen)
+    return [(arm, pen), (pen, arm)].flatMap { width, height in
+      [outer.x, outer.maxX - width].flatMap { x in
+        [outer.y, outer.maxY - height].map { y in Rect(x: x, y: y, width: width, height: height) }
+      }
+    }
+  }
+
+  /// Even numbers inside the picture, which every format can hold. `low` and `high` are shares of `total`.
+  private static func pixels(from low: Double, to high: Double, of total: Int, keeping length: Int?) -> Range<Int> {
+    func even(_ share: Double) -> Int {
+      min(total & ~1, Int((share.clamped(to: 0...1) * Double(total) / 2).rounded()) * 2)
+    }
+    let count = min(total, length ?? max(smallestSide, even(high) - even(low)))
+    let first = min(even(low), (total - count) & ~1)
+    return first..<first + count
+  }
+}
+
+extension Rect {
+  fileprivate init(_ rect: PixelRect) {
+    self.init(x: Double(rect.x), y: Double(rect.y), width: Double(rect.size.width), height: Double(rect.size.height))
+  }
+
+  fileprivate init(between one: Point, and other: Point) {
+    self.init(x: min(one.x, other.x), y: min(one.y, other.y), width: abs(one.x - other.x), height: abs(one.y - other.y))
+  }
+
+  /// Measured so that `whole` is the unit square.
+  fileprivate func share(of whole: Rect) -> Rect {
+    Rect(
+      x: (x - whole.x) / whole.width, y: (y - whole.y) / whole.height, width: width / whole.width,
+      height: height / whole.height)
+  }
+
+  /// The reverse of `share(of:)`, on whole pixels.
+  fileprivate func part(_ share: Rect) -> Rect {
+    Rect(
+      between: Point(x: (x + share.x * width).rounded(), y: (y + share.y * height).rounded()),
+      and: Point(x: (x + share.maxX * width).rounded(), y: (y + share.maxY * height).rounded()))
+  }
+
+  /// A part of the unit square after that is turned clockwise.
+  fileprivate func turned(by degrees: Int) -> Rect {
+    (0..<degrees / 90).reduce(self) { rect, _ in
+      Rect(x: 1 - rect.maxY, y: rect.x, width: rect.height, height: rect.width)
+    }
+  }
+}

@@ -1,0 +1,120 @@
+import GestureModel
+import Support
+
+/// Holds the open sheet, and does what is the same for all of them: following the pointer, and the frame around them.
+struct SheetHost: Sendable {
+  private(set) var heldPart: SheetPart?
+  private var content: (any SheetContent)?
+  private var remembered: [Sheet.Kind: any SheetContent] = [:]
+
+  var current: Sheet? { content?.asSheet }
+  var dismissal: [Action] { content?.dismissal ?? [] }
+
+  var summary: SheetSummary? {
+    content.map {
+      SheetSummary(kind: type(of: $0).kind, concernsClip: $0.traits.contains(.concernsClip), sidebar: $0.sidebar)
+    }
+  }
+
+  // MARK: Opening and closing
+
+  mutating func open(_ sheet: Sheet, in context: SheetContext) -> [Action] {
+    close()
+    content = sheet.content
+    return content?.appear(in: context) ?? []
+  }
+
+  mutating func show(_ kind: Sheet.Kind, in context: SheetContext) -> [Action] {
+    guard let sheet = remembered[kind] ?? kind.content.init(in: context) else { return [] }
+    return open(sheet.asSheet, in: context)
+  }
+
+  mutating func close() {
+    cancelHold()
+    guard let closed = content.take(), closed.traits.contains(.isRemembered) else { return }
+    remembered[type(of: closed).kind] = closed
+  }
+
+  mutating func forgetClip() {
+    if content?.traits.contains(.concernsClip) == true { close() }
+    remembered = [:]
+  }
+
+  // MARK: Input
+
+  func lets(_ command: Command) -> Bool { content?.lets(command) ?? true }
+
+  /// Beside a sidebar the timeline stays in use.
+  func takesPointer(at point: Point, in context: SheetContext) -> Bool {
+    guard let content else { return false }
+    guard content.sidebar != nil, context.screen.panel.contains(point) else { return true }
+    return content.layout(in: context).frame.contains(point)
+  }
+
+  mutating func press(at point: Point, in context: SheetContext) -> [Action] {
+    guard let layout = layout(in: context) else { return [] }
+    if layout.frame.contains(point) {
+      heldPart = layout.part(at: point)
+      return drag(to: point, in: context)
+    }
+    if content?.grabPicture(at: point, in: context) == true { heldPart = .picture }
+    return content?.sidebar == nil && heldPart == nil ? dismissal : []
+  }
+
+  mutating func drag(to point: Point, in context: SheetContext) -> [Action] {
+    guard let heldPart else { return [] }
+    return content?.drag(heldPart, to: point, in: context) ?? []
+  }
+
+  mutating func release(at point: Point, in context: SheetContext) -> [Action] {
+    guard let part = heldPart.take() else { return [] }
+    content?.endDrag(isKept: true)
+    guard layout(in: context)?.part(at: point) == part else { return [] }
+    return part == .close ? dismissal : content?.activate(part, in: context) ?? []
+  }
+
+  mutating func cancelHold() {
+    if heldPart.take() != nil { content?.endDrag(isKept: false) }
+  }
+
+  mutating func scroll(rows: Int, in context: SheetContext) { content?.scroll(rows: rows, in: context) }
+  mutating func handle(_ event: SheetEvent, in context: SheetContext) { content?.handle(event, in: context) }
+
+  mutating func handle(_ chord: KeyChord, text: String, in context: SheetContext) -> [Action]? {
+    content?.handle(chord, text: text, in: context)
+  }
+
+  mutating func accept(dropped paths: [FilePath], in context: SheetContext) -> [Action]? {
+    content?.accept(dropped: paths, in: context)
+  }
+
+  // MARK: What follows from the state
+
+  func layout(in context: SheetContext) -> SheetLayout? { content?.layout(in: context) }
+  func demand(in context: SheetContext) -> SheetDemand { content?.demand(in: context) ?? SheetDemand() }
+  func pictureWidgets(in context: SheetContext) -> [Widget] { content?.pictureWidgets(in: context) ?? [] }
+
+  /// Nil where the screen decides.
+  func cursor(at point: Point?, in context: SheetContext) -> Cursor? {
+    guard let content, let point, heldPart != nil || takesPointer(at: point, in: context) else { return nil }
+    if let heldPart, heldPart != .picture { return .hand }
+    return content.cursor(at: point, in: context)
+      ?? (content.layout(in: context).part(at: point) == nil ? .arrow : .hand)
+  }
+
+  func scene(pointer: Point?, in context: SheetContext) -> SheetScene? {
+    guard let content else { return nil }
+    let layout = content.layout(in: context)
+    let painter = SheetPainter(layout: layout, highlighted: heldPart ?? pointer.flatMap(layout.part(at:)))
+    return SheetScene(
+      frame: layout.frame, dimsWindow: content.traits.contains(.dimsWindow),
+      widgets: content.widgets(painter, in: context) + painter.cross(.close) + painter.scrollBar)
+  }
+}
+
+/// What is drawn of the open sheet.
+package struct SheetScene: Equatable, Sendable {
+  package let frame: Rect
+  package let dimsWindow: Bool
+  package let widgets: [Widget]
+}

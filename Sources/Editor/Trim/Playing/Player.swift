@@ -1,0 +1,187 @@
+import EditModel
+import Support
+import TimelineModel
+
+/// The open clip and its playback. Every edit and every move of the playhead goes through here.
+package struct Player: Sendable {
+  /// Playback has run out at this frame.
+  struct Ending {
+    let frame: Int
+    let isForwards: Bool
+  }
+
+  /// The head start that the sound gets, so that its first samples are not skipped.
+  private static let soundLead: Duration = .milliseconds(50)
+
+  package internal(set) var clip: Clip?
+  package internal(set) var transport: Transport
+
+  init(rate: Double) { transport = Transport(rate: rate) }
+
+  mutating func close() {
+    clip = nil
+    transport.cue()
+  }
+
+  // MARK: Editing
+
+  /// The one way to change the ranges, so that playback, the keeper and observers always hear of it.
+  mutating func edit(in context: inout Context, _ change: (inout TrimTimeline) -> [TimelineChange]) {
+    guard var timeline = clip?.timeline else { return }
+    let before = timeline.ranges
+    let changes = change(&timeline)
+    clip?.timeline = timeline
+    if timeline.ranges != before {
+      clip?.isEdited = true
+      clip?.revision += 1
+      transport.cue()
+    }
+    for change in changes {
+      switch change {
+      case .selectionChanged(let start, let end): context.run(.announce(.selectionChanged(start: start, end: end)))
+      case .rangesChanged: context.run(.announce(.rangesChanged))
+      case .dragEnded: context.run(.announce(.dragEnded))
+      case .timeChanged:
+        clip?.hasPlayheadMoved = true
+        transport.cue()
+      }
+    }
+  }
+
+  /// As `edit`, and then scrolls the playhead into view. `refusal` is shown if the ranges stay as they were.
+  mutating func editInView(
+    orSay refusal: String? = nil, in context: inout Context, _ change: (inout TrimTimeline) -> [TimelineChange]
+  ) {
+    guard let before = clip?.revision else { return }
+    edit(in: &context, change)
+    if let refusal, clip?.revision == before { context.flash(refusal) }
+    revealPlayhead()
+  }
+
+  mutating func advanceEdgeScroll(by elapsed: Duration, in context: inout Context) {
+    guard clip?.timeline.isEdgeScrolling == true else { return }
+    edit(in: &context) { $0.advanceEdgeScroll(by: Time(seconds: min(elapsed.seconds, 0.05))) }
+  }
+
+  mutating func zoomAboutPlayhead(by factor: Double) {
+    guard let timeline = clip?.timeline else { return }
+    let x = timeline.viewport.x(of: timeline.time).clamped(to: 0...timeline.viewport.width)
+    clip?.timeline.zoom(by: factor, aboutX: x)
+  }
+
+  // MARK: The playhead
+
+  mutating func seek(to position: Position, in context: inout Context) {
+    editInView(in: &context) { $0.seek(to: position) }
+  }
+
+  mutating func seekToFirstRange(in context: inout Context) {
+    guard let first = clip?.timeline.ranges.first else { return }
+    seek(to: RangeSketch(first).start ?? .frame(0), in: &context)
+  }
+
+  mutating func step(frames count: Int, in context: inout Context) {
+    guard let frame = clip?.timeline.frame else { return }
+    pause()
+    seek(to: .frame(frame + count), in: &context)
+  }
+
+  mutating func skip(seconds: Double, in context: inout Context) {
+    guard let time = clip?.timeline.time else { return }
+    seek(to: .time(time + Time(seconds: seconds)), in: &context)
+  }
+
+  mutating func stepToKeyframe(direction: Int, in context: inout Context) {
+    guard let clip else { return }
+    guard clip.isIndexed else {
+      context.run(.requireIndex)
+      return context.flash("Keyframes are known once the file is indexed")
+    }
+    let index = clip.timeline.index
+    let frame = clip.timeline.frame
+    let target = direction > 0 ? index.keyframe(after: frame) : index.keyframe(atOrBefore: frame - 1)
+    step(frames: (target ?? frame) - frame, in: &context)
+  }
+
+  /// Not where turning the strip's page would take the selection out of its frame.
+  private mutating func revealPlayhead() {
+    if clip?.timeline.scrollingCarriesSelection == false { clip?.timeline.revealPlayhead() }
+  }
+
+  // MARK: Playing
+
+  /// With `restartsAtEnd`, Play on the last frame means "again".
+  mutating func play(rate: Double?, restartsAtEnd: Bool, in context: inout Context) {
+    transport.set(playing: true, rate: rate)
+    guard restartsAtEnd, let timeline = clip?.timeline, transport.run == nil, transport.rate > 0 else { return }
+    if timeline.frame == timeline.index.lastFrame, timeline.index.duration - timeline.time < Time(seconds: 0.1) {
+      seekToFirstRange(in: &context)
+    }
+  }
+
+  /// A backward speed ends with the playback, so that Space always goes forwards.
+  mutating func pause() { transport.set(playing: false, rate: transport.rate < 0 ? 1 : nil) }
+
+  mutating func changeSpeed(steps: Int, wrapping: Bool, in context: inout Context) {
+    transport.changeSpeed(steps: steps, wrapping: wrapping)
+    context.flash("Speed \(transport.speedText)")
+  }
+
+  mutating func nextSoundTrack(in context: inout Context) {
+    guard let tracks = clip?.info.soundTracks, let current = clip?.soundTrack else { return }
+    guard !tracks.isEmpty else { return context.flash("No sound") }
+    let next = (current + 1) % tracks.count
+    clip?.soundTrack = next
+    context.flash("Sound \(next + 1) of \(tracks.count): \(tracks[next])")
+  }
+
+  /// Starts the clock once the picture has caught up with the playhead.
+  mutating func startIfCued(loops: Bool, at now: Duration) {
+    guard transport.isPlaying, transport.run == nil, let clip, clip.shownFrame == clip.timeline.frame else { return }
+    let path = PlayPath(
+      through: clip.composition, from: clip.timeline.time, duration: clip.timeline.index.duration,
+      rate: transport.rate, loops: loops)
+    let hasSound = transport.rate > 0 && !clip.info.soundTracks.isEmpty
+    transport.start(path, at: now + (hasSound ? Self.soundLead : .zero))
+  }
+
+  /// Moves the playhead to where the clock says. Nil unless playback has run out.
+  mutating func advance(to now: Duration) -> Ending? {
+    guard let run = transport.run, let timeline = clip?.timeline else { return nil }
+    let elapsed = Time(seconds: (now - run.epoch).seconds)
+    guard elapsed > run.elapsed else { return nil }
+    transport.run?.elapsed = elapsed
+    guard let point = run.path.point(after: elapsed) else {
+      let isForwards = run.path.rate > 0
+      let time = isForwards ? run.path.end - .tolerance * 2 : run.path.end
+      return Ending(frame: timeline.index.frame(at: time), isForwards: isForwards)
+    }
+    var position = Position.time(point.time)
+    // Within the tolerance of a range's end, a time would name the frame after it.
+    let range = timeline.ranges.last { ($0.selection.start...$0.selection.end).contains(point.time) }
+    if let last = range?.selection.lastFrame, timeline.index.frame(at: point.time) > last { position = .frame(last) }
+    let wasInView = (timeline.viewport.start...timeline.viewport.end).contains(timeline.time)
+    clip?.timeline.seek(to: position)
+    clip?.hasPlayheadMoved = true
+    if wasInView { revealPlayhead() }
+    return nil
+  }
+
+  /// When the playhead next reaches another frame, or the strip scrolls on.
+  func deadline(after now: Duration) -> Duration? {
+    guard let timeline = clip?.timeline else { return nil }
+    let scrolling = timeline.isEdgeScrolling ? now + .animationStep : nil
+    return [scrolling, transport.run?.deadline(in: timeline, after: now)].earliest(after: now)
+  }
+
+  /// While playing towards a join: the frames that play without a break, and those that come after it.
+  package var jumpAhead: (from: Range<Int>, to: Range<Int>)? {
+    guard let run = transport.run, let index = clip?.timeline.index, let point = run.path.point(after: run.elapsed)
+    else { return nil }
+    func frames(_ span: Range<Time>) -> Range<Int>? {
+      try? index.selection(from: .time(span.lowerBound), to: .time(span.upperBound)).frames
+    }
+    guard let from = frames(point.span), let to = point.next.flatMap(frames) else { return nil }
+    return (from, to)
+  }
+}

@@ -1,0 +1,89 @@
+import EditModel
+import GestureModel
+import Support
+import TimelineModel
+
+/// What is drawn of the timeline's panel. Horizontal positions are window pixels.
+package struct PanelScene: Equatable, Sendable {
+  package let opacity: Double
+  package let start: String
+  package let length: String
+  package let end: String
+  package let tiles: [StripTile]
+  package let viewport: StripViewport
+  /// Those in view, from left to right.
+  package let ranges: [RangeScene]
+  package let keyframes: [Double]
+  package let timeEntry: TimeEntry?
+  package let hovered: TimeLabel?
+  package let startHandle: Rect?
+  package let endHandle: Rect?
+  package let playhead: Double?
+  /// While a handle is held, the playhead is only a faint line to snap to.
+  package let isPlayheadResting: Bool
+  /// How far the held handle may go.
+  package let reach: ClosedRange<Double>?
+  package let dragged: TimelinePart?
+  /// The visible share of the clip, when it is not all of it.
+  package let visible: ClosedRange<Double>?
+
+  init?(_ trim: TrimEditor, in context: Context) {
+    opacity = context.isFullscreen ? trim.controls.opacity(at: context.now) : 1
+    guard opacity > 0, let clip = trim.clip else { return nil }
+    let timeline = clip.timeline
+    let view = timeline.viewport
+    let strip = trim.layout.strip
+    // Far-off times are pulled in to just outside the window, where drawing still copes with them.
+    func x(_ time: Time) -> Double {
+      (strip.x + view.x(of: time)).clamped(to: -strip.x...strip.maxX + 2 * strip.x).rounded()
+    }
+    start = timeline.selection.start.clockText
+    length = Self.lengthText(of: clip, isWide: trim.layout.namesEdges)
+    end = timeline.selection.end.clockText
+    tiles = timeline.tiles()
+    viewport = view
+    ranges = timeline.ranges.enumerated().compactMap { number, range in
+      guard range.selection.end >= view.start, range.selection.start <= view.end else { return nil }
+      return RangeScene(
+        extent: x(range.selection.start)...x(range.selection.end), name: range.name.printable,
+        isActive: number == timeline.activeRange)
+    }
+    let marks = clip.isIndexed ? timeline.keyframeMarks(spacing: context.theme.px(5)) : []
+    keyframes = marks.map { (strip.x + $0).rounded() }
+    timeEntry = trim.timeEntry
+    hovered = if case .time(let label) = trim.pointer.hover.control { label } else { nil }
+    startHandle = trim.handleRect(.start)
+    endHandle = trim.handleRect(.end)
+    let playheadX = x(timeline.restingPlayhead ?? timeline.time)
+    playhead = (strip.x...strip.maxX).contains(playheadX) ? playheadX : nil
+    isPlayheadResting = timeline.restingPlayhead != nil
+    reach = timeline.reach.map { x($0.lowerBound)...x($0.upperBound) }
+    dragged = timeline.draggedPart
+    visible = view.isZoomed ? (view.start / timeline.index.duration)...(view.end / timeline.index.duration) : nil
+  }
+
+  private static func lengthText(of clip: Clip, isWide: Bool) -> String {
+    let timeline = clip.timeline
+    let length = timeline.selection.length.lengthText
+    guard timeline.ranges.count > 1 else {
+      return "\(length) · \(clip.isIndexed ? "" : "≈")\(counted(timeline.selection.frames.count, "frame"))"
+    }
+    let own = "\(timeline.activeRange + 1) of \(timeline.ranges.count): \(length)"
+    return isWide ? "Range \(own) · \(clip.composition.length.lengthText) in all" : own
+  }
+}
+
+package struct RangeScene: Equatable, Sendable {
+  package let extent: ClosedRange<Double>
+  package let name: String
+  package let isActive: Bool
+}
+
+extension TrimEditor {
+  /// Where a handle is in the window. Nil when it is scrolled out of view.
+  package func handleRect(_ edge: SelectionEdge) -> Rect? {
+    guard let extent = clip?.timeline.extent(ofHandle: edge) else { return nil }
+    let left = (layout.strip.x + extent.lowerBound).rounded()
+    return layout.strip.spanning(left, left + layout.theme.px(layout.theme.handleWidth))
+  }
+}

@@ -1,0 +1,220 @@
+import GestureModel
+import Support
+import TimelineModel
+
+/// Where everything on the trim screen is, in whole window pixels.
+package struct TrimLayout: Equatable, Sendable {
+  /// The export sheet is open: the picture makes room for it, and is shown as it will be turned.
+  package struct Sidebar: Equatable, Sendable {
+    package let rotation: Int
+  }
+
+  package let theme: Theme
+  package let sidebar: Sidebar?
+  /// The picture with its bars.
+  package private(set) var stage: Rect
+  /// The picture itself. When it fills the stage, it overhangs.
+  package private(set) var video: Rect = .zero
+  /// The timeline's panel. In fullscreen it lies over the stage.
+  package private(set) var panel: Rect = .zero
+  package private(set) var strip: Rect = .zero
+  package private(set) var lengthLabel: Rect = .zero
+  /// Whether there is room for the words "Start" and "End".
+  package private(set) var namesEdges: Bool = false
+  /// The room for the title and the details.
+  package private(set) var heading: Rect = .zero
+  package private(set) var controlRow: Rect = .zero
+  package private(set) var timeLabel: Rect = .zero
+  package private(set) var showsDuration: Bool = true
+  package private(set) var controls: [TrimControl: Rect] = [:]
+  /// The card of the rewind overlay, and the height of the ruler under it.
+  package private(set) var preview: Rect = .zero
+  package private(set) var rulerY: Double = 0
+
+  init(clip: Clip?, isLoading: Bool, in context: Context) {
+    theme = context.theme
+    sidebar = context.sheet?.sidebar
+    stage = Rect(context.size)
+    guard let clip else {
+      let open = Rect(
+        x: (stage.midX - theme.px(125)).rounded(), y: (stage.midY + theme.px(62)).rounded(), width: theme.px(120),
+        height: theme.px(34))
+      guard !isLoading else { return }
+      controls = [.sheet(.browser): open, .board: open.spanning(open.maxX + theme.px(10), open.maxX + theme.px(130))]
+      return
+    }
+    let panelHeight = min(stage.height - 1, theme.px(theme.panelHeight))
+    panel = Rect(x: 0, y: stage.height - panelHeight, width: stage.width, height: panelHeight)
+    if !context.isFullscreen { stage.height = panel.y }
+    let margin = max(theme.px(theme.margin), theme.px(theme.handleWidth + 8))
+    strip = Rect(
+      x: margin, y: panel.y + theme.px(theme.labelRowHeight), width: max(1, stage.width - 2 * margin),
+      height: theme.px(theme.stripHeight))
+    lengthLabel = Rect(
+      x: (panel.midX - theme.px(80)).rounded(), y: panel.y + theme.px(8), width: theme.px(160), height: theme.px(28))
+    let fit = context.look.fit
+    video = fit == .stretch ? stage : Self.centred(aspect: clip.info.aspect, in: stage, covering: fit == .fill)
+    arrangeRewind(aspect: clip.info.aspect)
+    // Digits are tabular, so the text's length gives its width closely enough.
+    let clockWidth = theme.px(theme.bodyFont * 0.58 * Double(clip.timeline.index.duration.clockText.count))
+    arrangeEdgeLabels(clockWidth: clockWidth)
+    if let sidebar {
+      arrangeBesideSheet(aspect: sidebar.rotation % 180 == 0 ? clip.info.aspect : 1 / clip.info.aspect)
+      return
+    }
+    arrangeHeading(buttons: [.sheet(.help), .sheet(.colour), .board, .sheet(.queue), .sheet(.browser)])
+    arrangeControls(clip: clip, clockWidth: clockWidth)
+  }
+
+  /// The size to decode the picture at, before any turn.
+  package var pictureSize: PixelSize {
+    (sidebar?.rotation ?? 0) % 180 == 0 ? video.pixelSize : video.pixelSize.transposed
+  }
+
+  /// The part of the picture that is on screen.
+  package var visibleVideo: Rect {
+    Rect(
+      x: max(0, video.x), y: max(0, video.y), width: min(video.width, stage.width),
+      height: min(video.height, stage.height))
+  }
+
+  /// The line that a slider's knob travels along.
+  package func track(of slider: TrimControl) -> Rect { (controls[slider] ?? .zero).inset(dx: theme.px(6), dy: 0) }
+
+  func control(at point: Point) -> TrimControl? { controls.innermost(at: point) }
+
+  /// The part of the timeline that a left press would take.
+  func part(of timeline: TrimTimeline, at point: Point) -> TimelinePart? {
+    guard panel.contains(point) else { return nil }
+    if let part = timeline.part(atX: point.x - strip.x, y: point.y - strip.y) { return part }
+    return lengthLabel.contains(point) ? .selection : nil
+  }
+
+  func isOverControls(_ point: Point) -> Bool {
+    controlRow.contains(point) || control(at: point) != nil || (panel.contains(point) && stage.contains(point))
+  }
+
+  func share(of slider: TrimControl, at point: Point) -> Double {
+    ((point.x - track(of: slider).x) / max(1, track(of: slider).width)).clamped(to: 0...1)
+  }
+
+  var gestureConfiguration: GestureConfiguration {
+    var configuration = GestureConfiguration()
+    configuration.area = visibleVideo
+    configuration.dragDistance *= theme.scale
+    configuration.doubleClickDistance *= theme.scale
+    configuration.holdMargin *= theme.scale
+    return configuration
+  }
+
+  var rulerConfiguration: RulerConfiguration {
+    var configuration = RulerConfiguration()
+    configuration.width = stage.width
+    configuration.height = visibleVideo.height
+    configuration.pixelsPerFrame *= max(1, theme.scale)
+    configuration.zoomSlack *= theme.scale
+    configuration.minimumMarkSpacing = theme.px(48)
+    return configuration
+  }
+
+  /// The limits of `base`, with this layout's sizes.
+  func timelineConfiguration(from base: TimelineConfiguration) -> TimelineConfiguration {
+    var configuration = base
+    configuration.stripWidth = strip.width
+    configuration.stripHeight = strip.height
+    configuration.tileWidth = tileWidth
+    configuration.handleWidth = theme.px(theme.handleWidth)
+    configuration.railHeight = theme.px(theme.railHeight)
+    configuration.grabMargin = theme.px(5)
+    configuration.snapDistance = theme.px(4)
+    configuration.edgeScrollMaximumSpeed = TimelineConfiguration().edgeScrollMaximumSpeed * theme.scale
+    return configuration
+  }
+
+  /// Follows the picture's shape, short of slivers and banners.
+  private var tileWidth: Double {
+    (strip.height * (preview.width / max(1, preview.height)).clamped(to: 0.5...2.4)).rounded()
+  }
+
+  private static func centred(aspect: Double, in area: Rect, covering: Bool = false) -> Rect {
+    let isWidthBound = (aspect > area.width / max(1, area.height)) != covering
+    // A cover of an extreme shape would be enormous, and nearly all of it off screen.
+    let width = max(1, isWidthBound ? area.width : min(area.width * 4, (area.height * aspect).rounded()))
+    let height = max(1, isWidthBound ? min(area.height * 4, (area.width / aspect).rounded()) : area.height)
+    return Rect(
+      x: (area.midX - width / 2).rounded(.down), y: (area.midY - height / 2).rounded(.down), width: width,
+      height: height)
+  }
+
+  /// The start and end times. A narrow window loses their names first, and then the times themselves.
+  private mutating func arrangeEdgeLabels(clockWidth: Double) {
+    let room = (strip.width - lengthLabel.width) / 2 - clockWidth
+    let padding = theme.px(6)
+    guard room >= padding else { return }
+    namesEdges = room >= theme.px(100)
+    let label = Rect(x: 0, y: lengthLabel.y + theme.px(2), width: clockWidth + 2 * padding, height: theme.px(24))
+    let left = strip.x - padding + (namesEdges ? theme.px(36) : 0)
+    controls[.time(.edge(.start))] = label.spanning(left, left + label.width)
+    controls[.time(.edge(.end))] = label.spanning(strip.maxX + padding - label.width, strip.maxX + padding)
+  }
+
+  private mutating func arrangeBesideSheet(aspect: Double) {
+    let free = stage.width - theme.px(theme.sidebarWidth + 10)
+    let area = Rect(x: 0, y: 0, width: free >= theme.px(160) ? free : stage.width, height: panel.y)
+    video = Self.centred(aspect: aspect, in: area.inset(dx: theme.px(14), dy: theme.px(14)))
+  }
+
+  /// A very low window has no room for the buttons.
+  private mutating func arrangeHeading(buttons: [TrimControl]) {
+    var row = Heading(over: strip, theme: theme)
+    if row.title.maxY <= panel.y - theme.px(theme.controlRowHeight) {
+      for button in buttons { controls[button] = row.takeButton() }
+    }
+    heading = row.title
+  }
+
+  /// From right to left. A narrow window first loses the buttons that have a key as well.
+  private mutating func arrangeControls(clip: Clip, clockWidth: Double) {
+    let height = theme.px(theme.controlRowHeight)
+    let points = stage.width / theme.scale
+    controlRow = Rect(x: 0, y: panel.y - height, width: stage.width, height: height)
+    let button = theme.px(theme.buttonSize)
+    let y = (controlRow.midY - theme.px(theme.buttonSize) / 2).rounded()
+    var right = strip.maxX
+    func add(_ control: TrimControl, width: Double, gap: Double = 4) {
+      controls[control] = Rect(x: right - theme.px(width), y: y, width: theme.px(width), height: button)
+      right -= theme.px(width + gap)
+    }
+    add(.sheet(.export), width: 24, gap: 1)
+    add(.export, width: 76, gap: 10)
+    if points >= 480 { add(.sheet(.menu), width: theme.buttonSize) }
+    if points >= 640 { add(.fullscreen, width: theme.buttonSize) }
+    if points >= 780, clip.info.soundTracks.count > 1 { add(.soundTrack, width: 36) }
+    if points >= 560 { add(.speed, width: 48) }
+    if points >= 760 { add(.volume, width: 72, gap: 0) }
+    if points >= 420 { add(.mute, width: theme.buttonSize, gap: 6) }
+
+    let play = Rect(x: strip.x - theme.px(7), y: y, width: button, height: button)
+    controls[.play] = play
+    showsDuration = points >= 680
+    let width = showsDuration ? 2 * clockWidth + theme.px(15) : clockWidth + theme.px(4)
+    timeLabel = Rect(x: play.maxX + theme.px(10), y: y, width: width, height: button)
+    controls[.time(.playhead)] = timeLabel.spanning(timeLabel.x, timeLabel.x + clockWidth).inset(
+      dx: -theme.px(5), dy: theme.px(3))
+    let left = timeLabel.maxX + theme.px(8)
+    if right - left >= theme.px(24) { controls[.progress] = Rect(x: left, y: y, width: right - left, height: button) }
+  }
+
+  /// The preview, the time and the ruler form one column in the middle of the stage.
+  private mutating func arrangeRewind(aspect: Double) {
+    let isCompact = panel.y < theme.px(400)
+    let gap = theme.px(isCompact ? 52 : 103)
+    let foot = theme.px(36)
+    let height = min(max(panel.y * 0.345, theme.px(120)) * (aspect < 1 ? 1.3 : 1), panel.y - gap - foot - theme.px(24))
+    let box = Rect(
+      x: (stage.width * 0.2).rounded(), y: 0, width: (stage.width * 0.6).rounded(), height: max(1, height.rounded()))
+    preview = Self.centred(aspect: aspect, in: box)
+    preview.y = max(0, ((panel.y - preview.height - gap - foot) / 2).rounded())
+    rulerY = preview.maxY + gap
+  }
+}

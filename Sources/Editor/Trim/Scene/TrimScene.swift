@@ -1,0 +1,102 @@
+import EditModel
+import GestureModel
+import Support
+import TimelineModel
+
+/// What is drawn of the trim screen.
+package struct TrimScene: Equatable, Sendable {
+  package let layout: TrimLayout
+  package let stage: StageScene
+  package let panel: PanelScene?
+
+  init(_ trim: TrimEditor, in context: Context) {
+    layout = trim.layout
+    stage = StageScene(
+      look: context.look, placard: trim.playlist.placard(at: context.now), hovered: trim.pointer.hover.control,
+      controls: ControlsScene(trim, in: context), rewind: RewindScene(trim, at: context.now))
+    panel = PanelScene(trim, in: context)
+  }
+}
+
+/// The picture's part of the screen.
+package struct StageScene: Equatable, Sendable {
+  package let look: Look
+  package let placard: Placard?
+  package let hovered: TrimControl?
+  package let controls: ControlsScene?
+  package let rewind: RewindScene?
+}
+
+/// What stands in for the picture when there is none.
+package enum Placard: Equatable, Sendable {
+  case empty
+  case loading(name: String, progress: Double?)
+  case failed(String)
+}
+
+/// The heading and the row of controls over the picture.
+package struct ControlsScene: Equatable, Sendable {
+  package let opacity: Double
+  /// The demo's captions stand in its place.
+  package let showsHeading: Bool
+  package let title: String
+  package let details: String
+  package let isPlaying: Bool
+  package let time: String
+  package let duration: String
+  package let progress: Double
+  /// The ranges' parts of the progress bar, unless they are all of it.
+  package let selected: [ClosedRange<Double>]
+  package let timeEntry: TimeEntry?
+  package let sound: SoundLevel
+  package let hasSound: Bool
+  package let soundTrack: Int
+  package let speed: String
+  package let isFullscreen: Bool
+  package let export: ExportButton
+  package let highlighted: TrimControl?
+
+  fileprivate init?(_ trim: TrimEditor, in context: Context) {
+    opacity = trim.controls.opacity(at: context.now) * (1 - trim.pointer.gestures.rewindOpacity(at: context.now))
+    guard opacity > 0, trim.layout.sidebar == nil, let clip = trim.clip else { return nil }
+    var facts: [String] = []
+    if let share = clip.indexing, share > 0 { facts.append("Indexing \(Int(share * 100))%") }
+    if trim.queue.entries.count > 1 { facts.append("\((trim.queue.current ?? 0) + 1) of \(trim.queue.entries.count)") }
+    let whole = clip.timeline.index.duration
+    showsHeading = context.messages.caption == nil
+    title = context.options.title?.printable ?? trim.title ?? ""
+    details = (facts + [clip.info.details]).joined(separator: " · ")
+    isPlaying = trim.player.transport.isPlaying
+    time = clip.timeline.time.clockText
+    duration = whole.clockText
+    progress = clip.timeline.time / whole
+    selected =
+      clip.keepsEverything ? [] : clip.timeline.ranges.map { ($0.selection.start / whole)...($0.selection.end / whole) }
+    timeEntry = trim.timeEntry
+    sound = context.sound
+    hasSound = !clip.info.soundTracks.isEmpty
+    soundTrack = clip.soundTrack
+    speed = trim.player.transport.speedText
+    isFullscreen = context.isFullscreen
+    export = context.exportButton
+    highlighted = trim.pointer.highlighted
+  }
+}
+
+package struct RewindScene: Equatable, Sendable {
+  package let opacity: Double
+  package let ruler: RewindRuler
+  package let frameTime: Time
+  /// From the frame where the rewind began.
+  package let distance: Time
+  package let duration: Time
+
+  fileprivate init?(_ trim: TrimEditor, at now: Duration) {
+    guard let ruler = trim.pointer.gestures.shownRuler, let index = trim.clip?.timeline.index else { return nil }
+    opacity = trim.pointer.gestures.rewindOpacity(at: now)
+    self.ruler = ruler
+    frameTime = index.start(of: index.frame(at: ruler.time))
+    distance = frameTime - index.start(of: index.frame(at: ruler.origin))
+    duration = index.duration
+  }
+}

@@ -1,0 +1,89 @@
+import EditModel
+import Support
+import TimelineModel
+
+/// What each command means on the trim screen.
+extension TrimEditor {
+  private static let zoomStep: Double = 1.6
+
+  mutating func perform(_ command: Command, in context: inout Context) -> Bool {
+    switch command {
+    case .togglePlay: return perform(player.transport.isPlaying ? .pause : .play(rate: nil), in: &context)
+    case .play(let rate): play(rate: rate, in: &context)
+    case .pause:
+      player.pause()
+      controls.reveal(in: context)
+    case .shuttle(0):
+      player.transport.set(playing: false, rate: 1)
+      controls.reveal(in: context)
+    case .shuttle(let direction):
+      guard clip != nil else { break }
+      play(rate: player.transport.shuttleRate(direction: Double(direction)), in: &context)
+      context.flash(player.transport.speedText)
+    case .changeSpeed(let steps): player.changeSpeed(steps: steps, wrapping: false, in: &context)
+    case .cycleSpeed: player.changeSpeed(steps: 1, wrapping: true, in: &context)
+    case .seek(let position): player.seek(to: position, in: &context)
+    case .stepFrames(let count): player.step(frames: count, in: &context)
+    case .stepSeconds(let count): player.skip(seconds: Double(count), in: &context)
+    case .stepKeyframe(let direction): player.stepToKeyframe(direction: direction, in: &context)
+    case .goToEdge(let edge): player.editInView(in: &context) { $0.seek(toEdge: edge) }
+
+    case .mark(let edge): player.edit(in: &context) { $0.mark(edge) }
+    case .select(let selection): player.edit(in: &context) { $0.select(selection) }
+    case .addRange: player.editInView(orSay: "No room for another range", in: &context) { $0.addRange() }
+    case .removeRange: player.editInView(in: &context) { $0.removeRange() }
+    case .splitRange: player.editInView(orSay: "Nothing to split here", in: &context) { $0.splitRange() }
+    case .invertRanges:
+      let keepsAll = clip.map { $0.composition.length == $0.timeline.index.duration } ?? false
+      let refusal = keepsAll ? "Nothing would be left" : "That would break the length limits"
+      player.editInView(orSay: refusal, in: &context) { $0.invertRanges() }
+    case .stepRange(let step):
+      player.editInView(in: &context) { $0.activateRange($0.activeRange + step) + $0.seek(toEdge: .start) }
+    case .undo: player.edit(in: &context) { $0.undo() }
+    case .redo: player.edit(in: &context) { $0.redo() }
+    case .typeTime(let label): beginTyping(label, in: &context)
+    case .zoomTimeline(let steps): player.zoomAboutPlayhead(by: steps > 0 ? Self.zoomStep : 1 / Self.zoomStep)
+    case .fitTimeline: player.clip?.timeline.zoomToFit()
+
+    case .chooseRangeList: context.request(.openSheet(.browser(BrowserSheet(for: .rangeList))))
+    case .loadRangeList(let path): readRangeList(path, in: &context)
+    case .saveRangeList: if let clip { context.run(.saveRangeList(clip.composition, in: clip.info.output.folder)) }
+    case .saveStill: saveStill(in: &context)
+
+    case .nextSoundTrack: player.nextSoundTrack(in: &context)
+    case .cycleFit:
+      context.look.fit = context.look.fit.next
+      context.flash(context.look.fit.rawValue.sentenceCased)
+      arrange(in: &context)
+    case .toggleControls: controls.toggle(in: context)
+    case .revealControls: controls.reveal(in: context)
+
+    case .open(let paths): open(paths, in: &context)
+    case .enqueue(let paths, let entry): enqueue(paths, after: entry, in: &context)
+    case .goToFile(let entry): if queue.entries.indices.contains(entry) { load(entry, in: &context) }
+    case .stepFile(let direction):
+      guard let next = queue.neighbour(direction, wrapping: context.options.loops) else { break }
+      load(next, direction: direction, in: &context)
+
+    case .record: context.flash("Recording is on the board: press B")
+    case .clickCell, .selectCell, .fillCell, .cellButton, .trimCell, .switchSource, .cycleGrid: break
+    case .export, .cancelExport, .changeVolume, .toggleMute, .toggleFullscreen, .dequeue, .toggleBoard, .toggleSheet,
+      .cancel, .quit:
+      return false
+    }
+    return true
+  }
+
+  private mutating func play(rate: Double?, in context: inout Context) {
+    if pointer.gestures.rewind != nil { cancelHold(in: &context) }
+    guard queue.current != nil else { return }
+    player.play(rate: rate, restartsAtEnd: queue.entries.count == 1, in: &context)
+  }
+
+  private func saveStill(in context: inout Context) {
+    guard let clip else { return }
+    if clip.isIndexed { return context.run(.saveStill(frame: clip.timeline.frame, in: clip.info.output.folder)) }
+    context.run(.requireIndex)
+    context.show(Notice("Frames can be saved once the file is indexed"))
+  }
+}

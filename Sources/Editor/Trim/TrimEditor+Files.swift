@@ -1,0 +1,182 @@
+import GestureModel
+import Support
+import TimelineModel
+
+/// Opening and closing files, which concerns every part of the trim screen at once.
+extension TrimEditor {
+  mutating func handle(_ event: TrimEvent, in context: inout Context) {
+    switch event {
+    case .opened(let info, let index, let isEstimate, let stored):
+      adopt(info, index: index, isEstimate: isEstimate, stored: stored, in: &context)
+    case .indexing(let progress):
+      playlist.noteIndexing(progress)
+      if clip?.isIndexed == false { player.clip?.indexing = progress }
+    case .indexed(let index, let notices):
+      guard let file = clip?.source else { return }
+      player.refine(index, in: &context)
+      arrange(in: &context)
+      for notice in notices { context.report(Notice("\(file.name): \(notice)", isProblem: true)) }
+    case .foundFolder(let files):
+      guard let current = queue.current else { return }
+      playlist.remove(current)
+      insert(files, after: current - 1, in: &context)
+      load(queue.nearestEntry(to: current), in: &context)
+    case .openFailed(let failure): skipFile(because: failure, in: &context)
+    case .rangesRead(let sketches, let notices):
+      guard clip != nil else { return }
+      cancelHold(in: &context)
+      player.adoptList(sketches, notices: notices, in: &context)
+    case .pictureShown(let frame, let aspect):
+      player.clip?.shownFrame = frame
+      guard let known = clip?.info.aspect, abs(known / aspect - 1) > 0.002 else { return }
+      player.clip?.info.aspect = aspect
+      arrange(in: &context)
+    case .soundMeasured(let run, let epoch): player.transport.correct(run: run, epoch: epoch)
+    }
+  }
+
+  // MARK: The queue
+
+  mutating func drop(_ videos: [FilePath], at point: Point?, in context: inout Context) { open(videos, in: &context) }
+
+  /// They replace the queue.
+  mutating func open(_ paths: [FilePath], in context: inout Context) {
+    guard !paths.isEmpty else { return }
+    closeClip(in: &context)
+    keeper.forgetAll()
+    playlist.queue = PlayQueue()
+    insert(paths, after: nil, in: &context)
+    player.transport.set(playing: !context.options.isPaused, rate: abs(player.transport.rate))
+    load(0, in: &context)
+  }
+
+  mutating func enqueue(_ paths: [FilePath], after entry: Int?, in context: inout Context) {
+    guard queue.current != nil else { return open(paths, in: &context) }
+    // Whether the ranges loop depends on whether there are other files.
+    if queue.entries.count == 1 { player.transport.cue() }
+    insert(paths, after: entry, in: &context)
+  }
+
+  private mutating func insert(_ paths: [FilePath], after entry: Int?, in context: inout Context) {
+    let leftOut = playlist.queue.insert(paths, after: entry)
+    guard leftOut > 0 else { return }
+    let text = "Left out \(counted(leftOut, "file")): the queue holds at most \(PlayQueue.capacity)"
+    context.report(Notice(text, isProblem: true))
+  }
+
+  /// This works behind the board too, where no file is open.
+  mutating func dequeue(_ entry: Int, in context: inout Context) {
+    guard queue.entries.indices.contains(entry) else { return }
+    let path = queue.entries[entry].path
+    let wasOpen = queue.current == entry
+    playlist.remove(entry)
+    if queue.entries.count == 1 { player.transport.cue() }
+    if wasOpen { load(queue.nearestEntry(to: entry), in: &context) }
+    if queue.entry(of: path) == nil { keeper.forget(path) }
+  }
+
+  /// Nil only closes the open file. `direction` is where to look for another file if this one turns out bad.
+  mutating func load(_ entry: Int?, direction: Int = 1, in context: inout Context) {
+    closeClip(in: &context)
+    playlist.beginLoading(entry, direction: direction, at: context.now)
+    if entry == nil { player.pause() }
+    arrange(in: &context)
+    context.run(.load(queue.currentFile))
+  }
+
+  // MARK: Going to the board and back
+
+  /// Closes the file and remembers where it was. Nil if the board has been offered this file already.
+  mutating func hide(in context: inout Context) -> QueueOffer? {
+    let current = queue.current
+    let isNewFile = playlist.setBookmark(time: clip?.timeline.time)
+    load(nil, in: &context)
+    guard isNewFile, let current else { return nil }
+    let clips = queue.entries.map { $0.hasFailed ? nil : BoardClip($0.path, ranges: keeper.ranges(of: $0.path)) }
+    return QueueOffer(clips: clips, current: current, currentFile: queue.entries[current].path)
+  }
+
+  mutating func show(in context: inout Context) {
+    load(playlist.bookmark.entry, in: &context)
+    playlist.resumeAtBookmark()
+  }
+
+  /// Makes `show` open a cell's file with the cell's ranges. False if the queue has no room for it.
+  mutating func bookmark(_ path: FilePath, with ranges: [RangeSketch]?, forCell cell: Int) -> Bool {
+    guard playlist.setBookmark(on: path, forCell: cell) else { return false }
+    if let ranges { keeper.adopt(ranges, of: path) }
+    return true
+  }
+
+  // MARK: Ranges
+
+  mutating func saveRangesIfDue(in context: inout Context) {
+    guard let clip, let ranges = keeper.takeDueSave(of: clip) else { return }
+    context.run(.storeRanges(ranges, of: clip.source))
+    context.request(.rangesSaved(ranges, of: clip.source, cell: playlist.boardCell))
+  }
+
+  mutating func readRangeList(_ path: FilePath, in context: inout Context) {
+    if playlist.isLoading {
+      playlist.waitingList = path
+    } else if clip == nil {
+      context.show(.listNeedsVideo)
+    } else {
+      context.run(.readRangeList(path))
+    }
+  }
+
+  // MARK: One file's life
+
+  private mutating func adopt(
+    _ info: ClipInfo, index: FrameIndex, isEstimate: Bool, stored: [RangeSketch], in context: inout Context
+  ) {
+    guard let source = queue.currentFile else { return }
+    let options = context.options
+    let isFirstFile = !playlist.hasOpenedAnything
+    let found = keeper.open(source, given: isFirstFile ? options.ranges : [], stored: stored)
+    if let notice = found.notice { context.show(notice) }
+    let opening = Opening(
+      ranges: found.ranges, playhead: playlist.resumeTime.map(Position.time) ?? (isFirstFile ? options.at : nil),
+      minimumLength: options.minimumLength, maximumLength: options.maximumLength)
+    playlist.finishLoading()
+    player.clip = Clip(source: source, info: info, index: index, isEstimate: isEstimate, opening: opening)
+    // The layout needs the clip's shape, and the timeline then needs the layout's sizes.
+    arrange(in: &context)
+    player.startTimeline(with: index, in: &context)
+    player.clip?.isEdited = found.origin == .user
+    if let list = playlist.waitingList.take() { readRangeList(list, in: &context) }
+    controls.reveal(in: context)
+  }
+
+  private mutating func skipFile(because failure: Failure, in context: inout Context) {
+    guard queue.current != nil else { return }
+    let direction = playlist.direction
+    let ahead = queue.neighbour(direction, wrapping: context.options.loops)
+    playlist.queue.markCurrent(asFailed: true)
+    if ahead == nil { player.pause() }
+    if let other = ahead ?? queue.neighbour(-direction, wrapping: false) {
+      context.report(Notice("Skipped a file", details: [failure.description], isProblem: true), as: failure.description)
+      return load(other, direction: ahead == nil ? -direction : direction, in: &context)
+    }
+    closeClip(in: &context)
+    playlist.fail(failure)
+    context.run(.report(failure.description))
+    context.run(.load(nil))
+    arrange(in: &context)
+  }
+
+  private mutating func closeClip(in context: inout Context) {
+    cancelHold(in: &context)
+    saveRangesIfDue(in: &context)
+    if let clip { keeper.close(clip) }
+    player.close()
+    pointer.gestures.forgetRewind()
+    timeEntry = nil
+    context.request(.clipClosed)
+  }
+}
+
+extension Notice {
+  static let listNeedsVideo: Notice = Notice("Open the video first, then drop its list of ranges", isProblem: true)
+}

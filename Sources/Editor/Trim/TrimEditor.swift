@@ -1,0 +1,173 @@
+import GestureModel
+import Support
+import TimelineModel
+
+/// The screen that plays one file and trims it. It joins parts that each have one job, and they do the work.
+package struct TrimEditor: ScreenContent {
+  package internal(set) var playlist: Playlist = Playlist()
+  package internal(set) var player: Player
+  package internal(set) var pointer: TrimPointer = TrimPointer()
+  package internal(set) var controls: ControlsVisibility = ControlsVisibility()
+  package private(set) var layout: TrimLayout
+  var keeper: RangeKeeper = RangeKeeper()
+  var timeEntry: TimeEntry?
+
+  init(in context: Context) {
+    player = Player(rate: context.options.rate)
+    layout = TrimLayout(clip: nil, isLoading: false, in: context)
+  }
+
+  package var clip: Clip? { player.clip }
+  package var queue: PlayQueue { playlist.queue }
+
+  var title: String? { queue.currentFile?.local.name.description }
+  var isHolding: Bool { pointer.isHolding }
+  var isTracking: Bool { pointer.isTracking }
+
+  var summary: ScreenSummary {
+    ScreenSummary(
+      queue: queue, clip: clip, video: layout.video, panel: layout.panel, menuButton: layout.controls[.sheet(.menu)],
+      nearbyFile: queue.currentFile)
+  }
+
+  // MARK: Time and layout
+
+  mutating func arrange(in context: inout Context) {
+    layout = TrimLayout(clip: clip, isLoading: playlist.isLoading, in: context)
+    pointer.gestures.configure(for: layout)
+    guard let limits = clip?.timeline.configuration else { return }
+    let configuration = layout.timelineConfiguration(from: limits)
+    player.edit(in: &context) { $0.configure(configuration) }
+  }
+
+  mutating func advance(by elapsed: Duration, in context: inout Context) {
+    if !controlsMayHide(in: context) { controls.noteUse(at: context.now) }
+    if let ending = player.advance(to: context.now) { finishPlaying(at: ending, in: &context) }
+    player.advanceEdgeScroll(by: elapsed, in: &context)
+  }
+
+  mutating func settle(in context: inout Context) {
+    pointer.gestures.settle(player: &player, layout: layout, in: &context)
+    if !pointer.holdsPlayhead { player.startIfCued(loops: loopsRanges(in: context), at: context.now) }
+    saveRangesIfDue(in: &context)
+    if layout.sidebar != context.sheet?.sidebar { arrange(in: &context) }
+    pointer.updateHover(layout: layout, areControlsShown: controls.areVisible || clip == nil, in: context)
+    if controlsMayHide(in: context) { controls.hideIfDue(in: context) }
+  }
+
+  func deadline(in context: Context) -> Duration? {
+    let now = context.now
+    let waits = [
+      controls.deadline(mayHide: controlsMayHide(in: context), in: context), pointer.hover.deadline,
+      playlist.placardTime,
+    ]
+    return [waits.earliest(after: now), player.deadline(after: now), pointer.gestures.deadline(in: context)]
+      .compactMap(\.self).min()
+  }
+
+  // MARK: Input
+
+  mutating func type(_ chord: KeyChord, text: String, in context: inout Context) -> Bool {
+    guard let outcome = timeEntry?.handle(chord, text: text, player: &player, in: &context) else { return false }
+    switch outcome {
+    case .goesOn: break
+    case .ended, .endedByCommand: timeEntry = nil
+    case .movesOn(let label):
+      timeEntry = nil
+      beginTyping(label, in: &context)
+    }
+    return outcome != .endedByCommand
+  }
+
+  mutating func finishTyping(forPressAt point: Point, in context: inout Context) -> Bool {
+    guard let label = timeEntry?.label else { return true }
+    if layout.control(at: point) == .time(label) { return false }
+    timeEntry?.commit(to: &player, in: &context)
+    timeEntry = nil
+    return true
+  }
+
+  mutating func beginTyping(_ label: TimeLabel, in context: inout Context) {
+    guard let timeline = clip?.timeline, layout.controls[.time(label)] != nil else { return }
+    player.pause()
+    controls.reveal(in: context)
+    timeEntry = TimeEntry(label, in: timeline)
+  }
+
+  mutating func press(_ button: PointerButton, at point: Point, in context: inout Context) {
+    pointer.press(
+      button, at: point, player: &player, layout: layout, areControlsShown: controls.areVisible, in: &context)
+  }
+
+  mutating func move(from previous: Point?, to point: Point, in context: inout Context) {
+    if point != previous, !pointer.gestures.isTracking { controls.revealIfDeliberate(moveTo: point, in: context) }
+    pointer.move(to: point, player: &player, layout: layout, in: &context)
+  }
+
+  mutating func release(_ button: PointerButton, at point: Point, in context: inout Context) {
+    pointer.release(button, at: point, player: &player, layout: layout, in: &context)
+  }
+
+  mutating func cancelHold(in context: inout Context) {
+    context.pointer.press = nil
+    pointer.cancel(player: &player, layout: layout, in: &context)
+  }
+
+  mutating func scroll(_ scroll: Scroll, in context: inout Context) {
+    guard clip != nil else { return }
+    controls.reveal(in: context)
+    pointer.scroll(scroll, player: &player, layout: layout, in: &context)
+  }
+
+  // MARK: What follows from the state
+
+  func scene(in context: Context) -> ScreenScene { .trim(TrimScene(self, in: context)) }
+  func holdProgress(in context: Context) -> Double { pointer.gestures.holdProgress(in: context) }
+
+  func messageScene(in context: Context) -> MessageScene {
+    let tooltip = pointer.tooltip(player: player, layout: layout, isTyping: timeEntry != nil, in: context)
+    return MessageScene(
+      in: context, stage: layout.stage, heading: layout.heading, controlRow: layout.controlRow, panel: layout.panel,
+      tooltip: tooltip, tip: pointer.gestures.tip(player: player, in: context),
+      noticeVisibility: 1 - pointer.gestures.rewindOpacity(at: context.now))
+  }
+
+  func cursor(in context: Context) -> Cursor {
+    pointer.cursor(player: player, layout: layout, areControlsShown: controls.areVisible, in: context)
+  }
+
+  func exportOrder(to path: FilePath?, in context: Context) -> Result<ExportOrder, Failure> {
+    guard let clip else { return .failure(Failure("no video is ready")) }
+    return .success(
+      ExportOrder(subject: .clip(ClipEdit(clip)), path: path ?? clip.info.output, options: context.options.export))
+  }
+
+  /// The controls stay while they are in use, and while the video is paused.
+  private func controlsMayHide(in context: Context) -> Bool {
+    let isPointedAt = context.pointer.position.map(layout.isOverControls) ?? false
+    let areInUse = isHolding || isPointedAt || timeEntry != nil || context.sheet != nil
+    return player.transport.isPlaying && clip != nil && !areInUse && !context.exportButton.isUnderWay
+  }
+
+  /// In a queue only ranges that the user has edited loop, so that the other files get their turn.
+  private func loopsRanges(in context: Context) -> Bool {
+    guard let clip else { return false }
+    if queue.entries.count > 1 { return !clip.keepsEverything && clip.isEdited }
+    return !clip.keepsEverything || context.options.loops
+  }
+
+  private mutating func finishPlaying(at ending: Player.Ending, in context: inout Context) {
+    if pointer.gestures.isShuttling || !ending.isForwards {
+      player.seek(to: .frame(ending.frame), in: &context)
+      if pointer.gestures.isShuttling { player.transport.set(playing: false) } else { player.pause() }
+      return
+    }
+    if let file = queue.currentFile { context.run(.announce(.ended(file))) }
+    // Moving on would take the file from under what the user is doing with it.
+    let isInUse = context.sheet?.concernsClip == true || timeEntry != nil || playlist.boardCell != nil
+    if !isInUse, let next = queue.neighbour(1, wrapping: context.options.loops) { return load(next, in: &context) }
+    // A looping queue can be down to one file that opens.
+    if context.options.loops { player.transport.cue() } else { player.pause() }
+    player.seekToFirstRange(in: &context)
+  }
+}

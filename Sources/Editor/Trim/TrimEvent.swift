@@ -1,0 +1,43 @@
+import Support
+import TimelineModel
+
+/// What the workers report of the trim screen's file.
+package enum TrimEvent: Sendable {
+  /// `stored` are the ranges that the file had when it was last edited.
+  case opened(ClipInfo, FrameIndex, isEstimate: Bool, stored: [RangeSketch] = [])
+  case indexing(progress: Double)
+  case indexed(FrameIndex, notices: [String])
+  /// What was being opened is a folder of these files.
+  case foundFolder([FilePath])
+  case openFailed(Failure)
+  case rangesRead([RangeSketch], notices: [String])
+  /// The best that there is for `frame` is on screen. The shape of the picture can change mid-stream.
+  case pictureShown(frame: Int, aspect: Double)
+  /// The sound says when the run with this number really began.
+  case soundMeasured(run: Int, epoch: Duration)
+}
+
+/// What the editor needs to know about an open file.
+package struct ClipInfo: Equatable, Sendable {
+  package var aspect: Double
+  /// Upright, with square pixels.
+  package let size: PixelSize
+  /// Where an export goes unless the user says otherwise.
+  package let output: FilePath
+  /// Such as "1920×1080 · 30 fps · H.264".
+  package let details: String
+  package let soundTracks: [String]
+  package let defaultSoundTrack: Int
+
+  package init(
+    aspect: Double, size: PixelSize, output: FilePath, details: String, soundTracks: [String] = [],
+    defaultSoundTrack: Int = 0
+  ) {
+    self.aspect = aspect
+    self.size = size
+    self.output = output
+    self.details = details
+    self.soundTracks = soundTracks
+    self.defaultSoundTrack = defaultSoundTrack
+  }
+}

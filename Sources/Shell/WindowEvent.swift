@@ -1,0 +1,32 @@
+import Support
+
+/// What happened to the window. Coordinates are pixels from its top left corner.
+package enum WindowEvent: Equatable, Sendable {
+  package enum Button: Sendable {
+    case left
+    case middle
+    case right
+  }
+
+  case pressed(Button, x: Int, y: Int)
+  case released(Button, x: Int, y: Int)
+  case moved(x: Int, y: Int, Modifiers)
+  /// In notches, towards the right and downwards.
+  case scrolled(dx: Int, dy: Int, x: Int, y: Int, Modifiers)
+  case pointerLeft
+  /// The grab or the focus went elsewhere, so a held button's release may never come.
+  case pointerLost
+  /// `text` is what the key types on the user's layout.
+  case key(Key, text: String, Modifiers)
+  case resized(PixelSize)
+  /// The window's contents have been lost.
+  case exposed
+  /// A back buffer can be had again.
+  case bufferFreed
+  case fullscreenChanged(Bool)
+  /// The lines of a dropped `text/uri-list`.
+  case dropped([[UInt8]], x: Int, y: Int)
+  case closeRequested
+  /// The window system has gone away.
+  case disconnected
+}

@@ -1,0 +1,50 @@
+import Application
+import Editor
+import Formats
+import Support
+import TimelineModel
+import XWindow
+
+func runWindow(_ arguments: Arguments) throws -> ExitStatus {
+  let settings = SettingsFile()
+  let stored = settings?.load()
+  var options = try ApplicationOptions(arguments, base: stored?.options ?? EditorOptions())
+  options.storedSize = stored?.windowSize
+  options.settingsWarnings = stored?.warnings ?? []
+  options.stateFolder = .baseFolder("XDG_STATE_HOME", fallback: ".local/state")
+  if let path = try arguments.path(.ranges) {
+    let list = try RangeList(reading: path)
+    options.editor.ranges = list.sketches
+    for notice in list.notices { Console.warn("\(path): \(notice)") }
+  }
+  options.settingsWarnings.forEach(Console.warn)
+  let application = try Application(onXDisplayWith: options)
+  let ending = application.run()
+  do { try settings?.save(application.changedSettings) } catch { Console.warn("\(error)") }
+  return ExitStatus(ending)
+}
+
+extension Application {
+  convenience init(onXDisplayWith options: ApplicationOptions) throws {
+    configureMemoryForPictures()
+    let display = try Display()
+    Interrupts.catchSignals()
+    try self.init(options: options, on: display, terminal: .ofProcess)
+  }
+}
+
+extension Terminal {
+  static var ofProcess: Terminal {
+    Terminal(interruption: Interrupts.cancellation, descriptor: Interrupts.descriptor, warn: Console.warn)
+  }
+}
+
+extension ExitStatus {
+  init(_ ending: Application.Ending) {
+    switch ending {
+    case .quit: self = .success
+    case .failed: self = .failure
+    case .interrupted: self = .interrupted
+    }
+  }
+}

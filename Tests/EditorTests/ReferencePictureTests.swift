@@ -1,0 +1,100 @@
+import Drawing
+import Foundation
+import GestureModel
+import Support
+import Testing
+import TimelineModel
+
+@testable import Editor
+
+/// Holds what `Drawing` makes of each screen and sheet against the PNG files in `References`.
+///
+/// After a deliberate change, run `UPDATE_REFERENCES=1 swift test --filter ReferencePictureTests` and look at them.
+struct ReferencePictureTests {
+  private static let folder = URL(filePath: #filePath).deletingLastPathComponent().appending(path: "References").path
+
+  @Test(arguments: ["empty", "trim", "rewind", "board"] + Sheet.Kind.allCases.map(\.rawValue))
+  func theWindowLooksLikeItsReference(name: String) throws {
+    let drawn = Self.draw(Self.script(showing: name))
+    let reference = "\(Self.folder)/\(name).png"
+    if ProcessInfo.processInfo.environment["UPDATE_REFERENCES"] != nil { try drawn.writePNG(to: reference) }
+    guard let difference = drawn.firstDifference(from: try Bitmap.readingPNG(at: reference)) else { return }
+    let kept = NSTemporaryDirectory() + "trimline-drawn-\(name).png"
+    try drawn.writePNG(to: kept)
+    Issue.record("\(kept) differs from \(reference): \(difference)")
+  }
+
+  @Test func theComparisonNoticesSmallRealChanges() {
+    let original = Self.script(showing: "trim")
+    let changes: [String: (inout Script) -> Void] = [
+      "an icon": { $0.key(" ") },
+      "the playhead, by a few pixels": { $0.send(.commanded(.seek(.frame(156)))) },
+      "a faint colour": {
+        $0.key("c")
+        $0.type("080808")
+        $0.key(.enter)
+      },
+      "a word": {
+        $0.send(.dropped([FilePath("moon.mp4")]))
+        Self.trim(&$0)
+      },
+    ]
+    let reference = Self.draw(original)
+    for (name, change) in changes {
+      var changed = original
+      change(&changed)
+      #expect(Self.draw(changed).firstDifference(from: reference) != nil, "\(name)")
+    }
+  }
+
+  private static func trim(_ script: inout Script) {
+    script.send(.trim(.rangesRead(sketches(60..<240, 360..<480), notices: [])))
+    script.send(.commanded(.seek(.frame(150))))
+    script.wait(10)
+  }
+
+  private static func script(showing name: String) -> Script {
+    var script = Script(files: name == "empty" ? [] : ["lake.mp4"])
+    script.send(.resized(PixelSize(width: 560, height: 420)))
+    trim(&script)
+    switch name {
+    case "rewind":
+      script.press(280, 120)
+      script.wait(1)
+      script.move(300, 120)
+    case "board":
+      script.key("b", "2")
+      script.send(.board(.feedTroubled(.noCamera)))
+      script.send(.noticed(Notice("Saved take.mkv", details: ["in /videos"])))
+    default: if let kind = Sheet.Kind(rawValue: name) { script.send(.commanded(.toggleSheet(kind))) }
+    }
+    let entries = ["trips", "lake.mp4", "moon.mp4"].map { FolderEntry(path: FilePath($0), isFolder: $0 == "trips") }
+    script.send(.sheet(.folderListed(FilePath("/videos"), .success(entries))))
+    script.wait(0.3)
+    return script
+  }
+
+  private static func draw(_ script: Script) -> Bitmap {
+    let scene = script.editor.scene
+    var pictures = Pictures()
+    pictures.main = stripes(script.editor.trim.layout.pictureSize)
+    pictures.preview = stripes(script.editor.trim.layout.preview.pixelSize)
+    pictures.cells[0] = stripes(script.editor.board.layout.cellSize)
+    pictures.covers[FilePath("lake.mp4")] = stripes(PixelSize(width: 192, height: 108))
+    for tile in script.editor.trim.clip?.timeline.tiles() ?? [] {
+      pictures.thumbnails.insert(stripes(PixelSize(width: 114, height: 64)), frame: tile.frame, inUse: [])
+    }
+    let bitmap = Bitmap(size: scene.size)
+    let frame = Frame(scene: scene, pictures: pictures, fonts: Fonts(theme: scene.theme))
+    Renderer().draw(frame, into: PixelBuffer(bitmap), rows: 0..<scene.size.height)
+    return bitmap
+  }
+
+  /// Flat colours, which keep the files small.
+  private static func stripes(_ size: PixelSize) -> Bitmap {
+    let colours: [UInt32] = [0xFF2A_6F97, 0xFF61_A5C2, 0xFF58_8157]
+    let bitmap = Bitmap(size: size)
+    for y in 0..<size.height { bitmap.row(y).update(repeating: colours[y * 3 / size.height], count: size.width) }
+    return bitmap
+  }
+}
