@@ -91,6 +91,7 @@ extension TrimEditor {
     let current = queue.current
     let isNewFile = playlist.setBookmark(time: clip?.timeline.time)
     load(nil, in: &context)
+    controls.reveal(in: context)
     guard isNewFile, let current else { return nil }
     let clips = queue.entries.map { $0.hasFailed ? nil : BoardClip($0.path, ranges: keeper.ranges(of: $0.path)) }
     return QueueOffer(clips: clips, current: current, currentFile: queue.entries[current].path)
