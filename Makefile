@@ -35,6 +35,7 @@ BUILD_NEEDS := pkg-config=program:pkg-config \
   fonts-inter=font:Inter
 TEST_NEEDS := ffmpeg=program:ffmpeg xvfb=program:Xvfb xdotool=program:xdotool x11-utils=program:xprop \
   x11-xkb-utils=program:setxkbmap openbox=program:openbox pulseaudio=program:pulseaudio pulseaudio-utils=program:parec
+TEST_NEEDS += libopenh264-dev=module:openh264 libde265-examples=program:libde265-dec265 aom-tools=program:aomdec
 TEST_NEEDS += git=program:git desktop-file-utils=program:desktop-file-validate mandoc=program:mandoc \
   zsh=program:zsh fish=program:fish
 DEB_NEEDS := dpkg-dev=program:dpkg-shlibdeps libavdevice-dev=module:libavdevice

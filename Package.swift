@@ -45,6 +45,7 @@ let package = Package(
     .systemLibrary(name: "CPulse"),
     .systemLibrary(name: "CText"),
 
+    .systemLibrary(name: "COpenH264", path: "Tests/COpenH264"),
     .target(name: "TestSupport", path: "Tests/TestSupport"),
     .executableTarget(
       name: "Benchmark", dependencies: ["TestSupport", "Editor", "Drawing", "Capture", "Playback"],
@@ -62,6 +63,6 @@ let package = Package(
     .testTarget(name: "ProgramTests", dependencies: ["trimline", "TestSupport", "CXCB"]),
     .testTarget(
       name: "StressTests", dependencies: ["trimline", "TestSupport"], exclude: ["leaks.supp"]),
-    .testTarget(name: "ExportTests", dependencies: ["Export", "TestSupport"]),
+    .testTarget(name: "ExportTests", dependencies: ["Export", "COpenH264", "TestSupport"]),
   ]
 )

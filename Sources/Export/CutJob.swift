@@ -14,38 +14,64 @@ struct CutJob {
   /// The output, for messages.
   var path: FilePath
   let cancellation: Cancellation
+  let pictures: PictureSource
+  /// Tests take encoders away here.
+  var isInstalled: (EncoderRecipe) -> Bool = \.isInstalled
   /// Set while the file is being compressed to fit a limit.
   private(set) var squeeze: Squeeze?
+  /// Like the output's first frame. A source can change its size midway, so that need not be like its own first.
+  private(set) var model: VideoFrame
   private let mark: Bitmap?
 
   /// Refuses options that this source or this format rules out, and ignores those that mean nothing to the format.
-  init(_ file: MediaFile, index: VideoIndex, request: ExportRequest, cancellation: Cancellation) throws {
-    (self.file, self.index, self.cancellation) = (file, index, cancellation)
-    (path, container) = (request.destination.path, try Container.named(by: request.destination.path))
+  init(_ source: MediaFile, index: VideoIndex, request: ExportRequest, cancellation: Cancellation) throws {
+    file = source.interruptible(by: cancellation)
+    self.index = index
+    self.cancellation = cancellation
+    path = request.destination.path
+    container = try Container.named(by: path)
     guard !request.ranges.isEmpty else { throw Failure(file.path, "there is no range to export") }
-    guard !index.isEstimate, request.ranges.allSatisfy({ $0.frames.upperBound <= index.frames.frameCount }) else {
+    let frameCount = index.frames.frameCount
+    guard !index.isEstimate, request.ranges.allSatisfy({ $0.frames.upperBound <= frameCount }) else {
       throw Failure(file.path, "the selection is not of this file's frames")
     }
     guard request.ranges.reduce(0, { $0 + $1.frames.count }) <= MediaLimits.frames else {
       throw Failure(path, "the ranges add up to more than \(MediaLimits.frames) frames")
     }
     options = request.options.meaningful(in: container)
-    if let contradiction = options.contradiction(writing: path) { throw Failure(path, contradiction) }
+    if let conflict = options.conflict(writing: path) { throw Failure(path, conflict.text(.words)) }
     mark = try options.watermark.map(loadWatermark)
     contents = try FileContents(file, index: index)
     sideSource = SideSource(file, index: index, contents: contents, cancellation: cancellation)
-    try checkPicture()
+    pictures = PictureSource(file, index: index, cancellation: cancellation)
+    model = file.firstFrame
   }
 
-  /// The source's picture as it is shown.
-  var sourceSize: PixelSize { file.firstFrame.displaySize }
+  /// The job for one of the export's files.
+  func writing(_ request: ExportRequest) throws -> CutJob {
+    var job = self
+    job.path = request.destination.path
+    if container.content != .sound, let first = request.ranges.first {
+      job.model = try pictures.frame(like: first.frames.lowerBound)
+    }
+    try job.checkPicture()
+    return job
+  }
+
+  /// The source's picture as it is shown. While that keeps its shape, a crop is measured on the source's first frame,
+  /// as the window shows it.
+  var sourceSize: PixelSize {
+    options.crop != nil && Letterboxer.haveOneShape(model, file.firstFrame)
+      ? file.firstFrame.displaySize : model.displaySize
+  }
+
   /// What a copied picture's matrix must say.
-  var orientation: Orientation { file.firstFrame.traits.orientation.turned(by: options.rotation) }
+  var orientation: Orientation { model.traits.orientation.turned(by: options.rotation) }
   /// Whether the picture would lie on its side, or be mirrored, if it were copied.
   var losesRotation: Bool { !container.holdsRotation && orientation != .upright }
   /// Whether no frame can be taken as it is.
   var redraws: Bool { squeeze != nil || options.redraws(sourceSize) }
-  var isHDR: Bool { file.firstFrame.traits.dynamicRange != .standard }
+  var isHDR: Bool { model.traits.dynamicRange != .standard }
 
   /// Of a redrawn picture.
   var layout: PictureLayout {
@@ -73,6 +99,18 @@ struct CutJob {
     Reframer(
       (layout.crop, layout.rotation, layout.size, layout.mark), source: sourceSize, mark: mark, samples: samples,
       toneMaps: toneMaps)
+  }
+
+  /// The source's video track as an output would state it. A copy, for the caller to change.
+  func videoFormat(for composition: Composition) -> StreamFormat {
+    let format = contents.videoFormat()
+    format.timeBase = videoTimeBase(for: composition)
+    return format
+  }
+
+  /// Whether the picture can stay in its codec. What came in this container has players for it, however rare.
+  func mayKeepCodec(of format: StreamFormat) -> Bool {
+    container.isContainer(of: file) ? container.stores(format) : container.holds(format)
   }
 
   func videoTimeBase(for composition: Composition) -> TimeBase {

@@ -27,7 +27,7 @@ final class CutWriter {
         composition, of: job.index.frames, timeBase: timeBase, reorderDepth: picture.reorderDepth,
         allowsEqual: container.allowsEqualTimes && picture.reorderDepth == 0)
     }
-    let needsDecodeLead = container.family == .avi || container.family == .transportStream
+    let needsDecodeLead = !container.hasNegativeDecodeTimes
     let decodeLead =
       needsDecodeLead ? picture.format.timeBase.time(makeStamps(picture.format.timeBase).decodeDelay) : .zero
     let others = try SideTracks(
@@ -69,8 +69,7 @@ final class CutWriter {
   private func write(_ packet: Packet, position: Int?) throws {
     let offset = stamps.timeBase.timestamp(lead)
     let decodeStamp = stamps[framesWritten] - stamps.decodeDelay
-    // Pre-roll goes first: some players take the first packet's time for the start of the file.
-    try sides.write(through: max(.zero, stamps.timeBase.time(decodeStamp)), lead: lead)
+    try writeSideTracks(before: stamps.timeBase.time(decodeStamp))
     // An invisible frame takes the time of the next frame, which it serves.
     let shown = position ?? framesWritten
     // MP4 takes the length of the track from the packet stored last, whichever frame that is.
@@ -81,6 +80,21 @@ final class CutWriter {
     guard let position else { return }
     if job.container.family == .ogg { try repeatFrame(at: position) }
     framesWritten += 1
+  }
+
+  /// Writes what goes before the picture that is decoded at `time`.
+  private func writeSideTracks(before time: Time) throws {
+    switch job.container.family {
+    case .mxf:
+      // It stores each frame with the sound that is heard while a frame of that number is shown, the picture first.
+      if framesWritten > 0 { try sides.write(through: stamps.time(of: framesWritten) - .tolerance, lead: lead) }
+    case .flash:
+      // All its tracks are in one order of decoding.
+      try sides.write(through: time, lead: lead)
+    default:
+      // Pre-roll goes first: some players take the first packet's time for the start of the file.
+      try sides.write(through: max(.zero, time), lead: lead)
+    }
   }
 
   /// Theora holds a picture by following it with empty packets.

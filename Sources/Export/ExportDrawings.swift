@@ -10,11 +10,13 @@ package enum FilmFormat: String, CaseIterable, Sendable {
   /// GIF counts hundredths of a second, and every frame adds to its size.
   package var framesPerSecond: Int { self == .gif ? 10 : 30 }
 
-  var recipe: EncoderRecipe {
-    switch self {
-    case .mp4: EncoderRecipe("libx264", ["preset": "veryfast", "crf": "18"])
-    case .webm: EncoderRecipe("libvpx-vp9", ["deadline": "realtime", "cpu-used": "6", "crf": "24", "b": "0"])
-    case .gif: EncoderRecipe("gif")
+  /// Best first.
+  var recipes: [EncoderRecipe] {
+    let vp9 = EncoderRecipe("libvpx-vp9", ["deadline": "realtime", "cpu-used": "6", "crf": "24", "b": "0"])
+    return switch self {
+    case .mp4: [EncoderRecipe("libx264", ["preset": "veryfast", "crf": "18"]), .openH264(quantizer: 20), vp9]
+    case .webm: [vp9]
+    case .gif: [EncoderRecipe("gif")]
     }
   }
 }
@@ -24,14 +26,17 @@ package enum FilmFormat: String, CaseIterable, Sendable {
 /// For a GIF `draw` runs twice, the first time to choose the palette.
 package func exportDrawings(
   as format: FilmFormat, size: PixelSize, to destination: Destination, protecting source: SourceFile,
-  cancellation: Cancellation, draw: ((Bitmap) throws -> Void) throws -> Void
+  cancellation: Cancellation, warn: (String) -> Void = { _ in }, draw: ((Bitmap) throws -> Void) throws -> Void
 ) throws -> FilePath {
   try destination.checkPlace(source: source)
   let palette = try naming(destination.path) { format == .gif ? try Palette(size: size) : nil }
   if let palette { try draw(palette.study) }
-  let encoder = try naming(destination.path) {
-    try BitmapEncoder(format.recipe, size: size, framesPerSecond: format.framesPerSecond, palette: palette)
+  let (encoder, notice) = try naming(destination.path) {
+    try EncoderRecipe.openFirst(of: format.recipes) {
+      try BitmapEncoder($0, size: size, framesPerSecond: format.framesPerSecond, palette: palette)
+    }
   }
+  notice.map(warn)
   let output = try PendingFile(destination, source: source)
   let muxer = try Muxer(
     format: format.rawValue, descriptor: output.descriptor, path: destination.path, cancellation: cancellation)

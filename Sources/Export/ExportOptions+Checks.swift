@@ -1,34 +1,99 @@
 import EditModel
 import Support
 
-extension ExportOptions {
-  /// Why these options contradict each other or the format that `path` names, whatever the source is.
-  package func contradiction(writing path: FilePath?) -> String? {
-    let redrawing = [("--crop", crop != nil), ("--height", height != nil), ("--watermark", watermark != nil)]
-    let change = redrawing.first(where: \.1)?.0
-    switch path.flatMap({ try? Container.named(by: $0) })?.content {
-    case .sound:
-      if let option = change ?? (rotation != 0 ? "--rotate" : nil) {
-        return "\(option) changes the picture, but this format holds only sound"
-      }
-      return sound == .drop ? "--no-audio leaves nothing to write, as this format holds only sound" : nil
-    case .animation:
-      if sound == .mix { return "--mix-audio changes the sound, but a GIF has none" }
-      return mode == .keyframe ? "a GIF needs encoding, which --mode keyframe rules out" : nil
-    case .film, nil:
-      guard mode == .keyframe, let option = change ?? (byteLimit != nil ? "--size" : nil) else { return nil }
-      return "\(option) needs encoding, which --mode keyframe rules out"
+/// Options that contradict each other or the format, whatever the source is.
+package struct OptionConflict: Equatable, Sendable {
+  /// The command line names an option by its flag, and the window in words.
+  package enum Naming: Sendable {
+    case flags
+    case words
+  }
+
+  fileprivate enum Option: Sendable {
+    case crop
+    case height
+    case watermark
+    case rotation
+    case sizeLimit
+    case noSound
+    case mix
+    case keyframeMode
+
+    func name(_ naming: Naming) -> String {
+      let names: (flag: String, words: String) =
+        switch self {
+        case .crop: ("--crop", "cropping")
+        case .height: ("--height", "another height")
+        case .watermark: ("--watermark", "a watermark")
+        case .rotation: ("--rotate", "turning")
+        case .sizeLimit: ("--size", "a size limit")
+        case .noSound: ("--no-audio", "dropping the sound")
+        case .mix: ("--mix-audio", "mixing")
+        case .keyframeMode: ("--mode keyframe", "cutting at keyframes")
+        }
+      return naming == .flags ? names.flag : names.words
     }
   }
+
+  fileprivate enum Kind: Equatable, Sendable {
+    case pictureOfSoundFile(Option)
+    case nothingLeft
+    case soundOfGIF
+    case copyOfGIF
+    case needsEncoding(Option)
+  }
+
+  fileprivate let kind: Kind
+
+  package func text(_ naming: Naming) -> String {
+    let keyframeMode = Option.keyframeMode.name(naming)
+    return switch kind {
+    case .pictureOfSoundFile(let option): "\(option.name(naming)) changes the picture, but this format holds only sound"
+    case .nothingLeft: "\(Option.noSound.name(naming)) leaves nothing to write, as this format holds only sound"
+    case .soundOfGIF: "\(Option.mix.name(naming)) changes the sound, but a GIF has none"
+    case .copyOfGIF: "a GIF needs encoding, which \(keyframeMode) rules out"
+    case .needsEncoding(let option): "\(option.name(naming)) needs encoding, which \(keyframeMode) rules out"
+    }
+  }
+}
+
+extension ExportOptions {
+  /// `path` names the format. Without one, the options are held against each other alone.
+  package func conflict(writing path: FilePath?) -> OptionConflict? {
+    conflictKind(in: path.flatMap { try? Container.named(by: $0) }?.content ?? .film).map(OptionConflict.init)
+  }
+
+  /// The conflict as the command line says it.
+  package func contradiction(writing path: FilePath?) -> String? { conflict(writing: path)?.text(.flags) }
 
   /// Without what is about a picture or a sound that the container does not have.
   func meaningful(in container: Container) -> ExportOptions {
     var options = self
     switch container.content {
-    case .sound: (options.crop, options.height, options.watermark, options.rotation) = (nil, nil, nil, 0)
+    case .sound:
+      options.crop = nil
+      options.height = nil
+      options.watermark = nil
+      options.rotation = 0
     case .animation: options.sound = .drop
     case .film: break
     }
     return options
+  }
+
+  private func conflictKind(in content: Container.Content) -> OptionConflict.Kind? {
+    let redrawing: OptionConflict.Option? =
+      crop != nil ? .crop : height != nil ? .height : watermark.map { _ in .watermark }
+    switch content {
+    case .sound:
+      if let option = redrawing ?? (rotation != 0 ? .rotation : nil) { return .pictureOfSoundFile(option) }
+      return sound == .drop ? .nothingLeft : nil
+    case .animation:
+      if sound == .mix { return .soundOfGIF }
+      return mode == .keyframe ? .copyOfGIF : nil
+    case .film:
+      guard mode == .keyframe, let option = redrawing ?? (byteLimit != nil ? .sizeLimit : nil) else { return nil }
+      return .needsEncoding(option)
+    }
   }
 }

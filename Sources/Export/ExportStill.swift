@@ -7,7 +7,8 @@ package func exportStill(
 ) throws -> FilePath {
   try destination.checkForStill(of: file.source)
   let format = try destination.stillFormat()
-  let picture = try FrameDecoder(file, index: index).frame(frame, cancellation: cancellation)
+  let picture = try FrameDecoder(file.interruptible(by: cancellation), index: index).frame(
+    frame, cancellation: cancellation)
   let bytes = try naming(destination.path) {
     try format.encode(PictureConverter(quality: .best).bitmap(of: picture, size: picture.displaySize), of: picture)
   }
@@ -21,6 +22,8 @@ package func exportStill(
 func naming<Result>(_ path: FilePath, _ body: () throws -> Result) throws -> Result {
   do {
     return try body()
+  } catch Failure.cancelled {
+    throw Failure.cancelled
   } catch {
     throw Failure(path, "\(error)")
   }

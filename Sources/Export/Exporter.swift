@@ -15,8 +15,8 @@ final class Exporter {
 
   /// `request` is for one file.
   init(_ job: CutJob, request: ExportRequest) throws {
-    (self.job, destination) = (job, request.destination)
-    self.job.path = destination.path
+    self.job = try job.writing(request)
+    destination = request.destination
     plan = try self.job.plan(request.ranges)
   }
 
@@ -80,7 +80,8 @@ final class Exporter {
     }.map {
       job.index.frames.selection(of: $0..<$0 + length)
     }
-    let sample = CutPlan(encoding: Composition(samples))
+    var sample = CutPlan(encoding: Composition(samples))
+    sample.survey = .abandoned
     let picture = try PictureTrack(job.squeezed(squeeze), plan: sample)
     bar.beginPass(filling: Double(sample.composition.frameCount) / Double(composition.frameCount) / 2)
     // Each place starts with a whole picture, which the real film needs only once in a while.
@@ -133,6 +134,11 @@ final class Exporter {
         case .sound: try writeSound(job, plan: plan, to: output, progress: advance)
         }
       return Draft(file: output, bytes: try output.size(), ranges: plan.composition.selections, written: written)
+    } catch is NALSplicer.UnlistedSet where plan.survey != .abandoned {
+      var again = plan
+      again.survey = plan.survey == .firstPacketOfEachRun ? .everyPacket : .abandoned
+      bar.beginPass(filling: 1)
+      return try write(job, plan: again, ceiling: ceiling, progress: progress)
     } catch let refusal as SpliceRefusal {
       reason = refusal.reason
     } catch let rejection as Muxer.Rejection {
@@ -158,11 +164,11 @@ final class Exporter {
     try writer.write(progress: progress)
     try willVerify(output.descriptor, plan)
     let verification = try Verification(output.reopen(), job: job)
-    try verification.check(plan, stamps: writer.stamps)
+    try verification.check(plan, stamps: writer.stamps, listsAllSets: writer.picture.listsAllSets)
     let losses = try verification.losses(job: job, writer: writer, plan: plan)
     try SideTrackCheck(writer.sides, composition: plan.composition, cut: verification, job: job).run()
     return Written(
       copiedFrames: plan.copiedFrames, encodedFrames: plan.encodedFrames, size: writer.picture.setup.size,
-      payload: writer.pictureBytes, notices: writer.picture.setup.notices + writer.notices + losses)
+      payload: writer.pictureBytes, notices: writer.picture.notices + writer.notices + losses)
   }
 }

@@ -11,10 +11,14 @@ final class Decoder {
 
   let context: UnsafeMutablePointer<AVCodecContext>
 
-  /// `configure` runs just before the decoder opens.
-  init(codec id: AVCodecID, configure: (UnsafeMutablePointer<AVCodecContext>) -> Void = { _ in }) throws {
+  /// `preferred` names a decoder to use if it is installed. `configure` runs just before the decoder opens.
+  init(
+    codec id: AVCodecID, preferred: String? = nil, configure: (UnsafeMutablePointer<AVCodecContext>) -> Void = { _ in }
+  ) throws {
     let name = String(cString: avcodec_get_name(id))
-    guard let codec = avcodec_find_decoder(id) else { throw Failure("this FFmpeg has no decoder for \(name)") }
+    guard let codec = preferred.flatMap({ avcodec_find_decoder_by_name($0) }) ?? avcodec_find_decoder(id) else {
+      throw Failure("this FFmpeg has no decoder for \(name)")
+    }
     context = allocated(avcodec_alloc_context3(codec))
     configure(context)
     let status = avcodec_open2(context, codec, nil)
@@ -22,11 +26,16 @@ final class Decoder {
   }
 
   convenience init(
-    _ demuxer: Demuxer, track: Int, configure: (UnsafeMutablePointer<AVCodecContext>) -> Void = { _ in }
+    _ demuxer: Demuxer, track: Int, decodesAlpha: Bool = false,
+    configure: (UnsafeMutablePointer<AVCodecContext>) -> Void = { _ in }
   ) throws {
     let stream = try demuxer.stream(track)
+    let id = stream.pointee.codecpar.pointee.codec_id
+    // WebM keeps alpha in a second stream beside the first, which only libvpx looks at.
+    let needsLibvpx = decodesAlpha && Metadata(stream.pointee.metadata)["alpha_mode"] == "1"
+    let preferred = needsLibvpx ? [Codec.vp8: "libvpx", .vp9: "libvpx-vp9"][Codec(id)] : nil
     do {
-      try self.init(codec: stream.pointee.codecpar.pointee.codec_id) { context in
+      try self.init(codec: id, preferred: preferred) { context in
         avcodec_parameters_to_context(context, stream.pointee.codecpar)
         context.pointee.pkt_timebase = stream.pointee.time_base
         context.pointee.max_pixels = Int64(MediaLimits.pictureSide * MediaLimits.pictureSide)

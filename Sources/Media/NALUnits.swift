@@ -6,13 +6,19 @@ package struct NALUnits: Sequence, IteratorProtocol {
     /// Each unit follows its length in this many bytes, as in MP4 and Matroska.
     case lengthPrefixed(Int)
 
-    /// The framing that a track's configuration record (avcC or hvcC) announces.
-    package init(configuration: [UInt8], isHEVC: Bool) {
-      let place = isHEVC ? 21 : 4
-      let isRecord =
-        configuration.count > place && !configuration.starts(with: [0, 0, 1])
-        && !configuration.starts(with: [0, 0, 0, 1])
-      self = isRecord ? .lengthPrefixed(Int(configuration[place] & 3) + 1) : .startCodes
+    /// The data that holds these units. Lengths that do not fit their field are cut short.
+    package func join<Unit: Collection<UInt8>>(_ units: [Unit]) -> [UInt8] {
+      var bytes: [UInt8] = []
+      bytes.reserveCapacity(units.reduce(0) { $0 + 4 + $1.count })
+      for unit in units {
+        switch self {
+        case .startCodes: bytes += [0, 0, 0, 1]
+        case .lengthPrefixed(let width):
+          bytes += (0..<width).reversed().map { UInt8(truncatingIfNeeded: unit.count >> (8 * $0)) }
+        }
+        bytes += unit
+      }
+      return bytes
     }
   }
 
@@ -47,10 +53,10 @@ package struct NALUnits: Sequence, IteratorProtocol {
   }
 
   private func startCode(from start: Int) -> Int? {
-    var place = start
-    while place + 2 < bytes.count {
-      if bytes[place + 2] == 1, bytes[place + 1] == 0, bytes[place] == 0 { return place }
-      place += bytes[place + 2] > 1 ? 3 : 1
+    var cursor = start
+    while cursor + 2 < bytes.count {
+      if bytes[cursor + 2] == 1, bytes[cursor + 1] == 0, bytes[cursor] == 0 { return cursor }
+      cursor += bytes[cursor + 2] > 1 ? 3 : 1
     }
     return nil
   }

@@ -22,7 +22,7 @@ struct ExactnessTests {
         "-f data -i concat:{0}|{1} -c copy -f data -map 0"),
     ]
   /// No copy can resume inside these.
-  static let unspliceable = ["open-gop.mp4", "intra-refresh.mkv", "av1.mkv", "mpeg4.avi", "h264.avi", "theora.ogv"]
+  static let unspliceable = ["open-gop.mp4", "intra-refresh.mkv", "mpeg4.avi", "h264.avi", "theora.ogv"]
 
   @Test(arguments: kinds)
   func seededRangesAreExact(clip: Clip) throws {
@@ -91,7 +91,7 @@ struct ExactnessTests {
   @Test(arguments: ["plain.mp4", "open-gop-hevc.mp4", "mpeg2.ts"])
   func aSeekIntoTheCopiedPartFindsItsHeaders(name: String) throws {
     let cutting = try Cutting(.awkward(name))
-    let tail = try Decoded(cutting.cut(10..<120, to: "cut.mp4").path.text, withSound: false, seekingTo: 2.49)
+    let tail = try Decoded(cutting.cut(10..<120, to: "cut.mov").path.text, withSound: false, seekingTo: 2.49)
     #expect(tail.errors == [])
     #expect(try tail.checksums == Array(cutting.decodeSource().checksums[85...]))
   }

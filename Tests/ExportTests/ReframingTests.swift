@@ -136,7 +136,7 @@ struct ReframingTests {
       (cutting, "a.mp4", { $0.crop = PixelRect("100x100+0+9") }, "reaches outside the picture, which is 192x108"),
       (cutting, "a.mp4", { $0.height = 16_000 }, "the limit is 16384 a side"),
       (cutting, "a.mp4", { $0.watermark = FilePath("/no/mark.png") }, "/no/mark.png: no such file"),
-      (cutting, "a.mp4", { ($0.height, $0.mode) = (54, .keyframe) }, "--height needs encoding"),
+      (cutting, "a.mp4", { ($0.height, $0.mode) = (54, .keyframe) }, "another height needs encoding"),
       (cutting, "a.gif", { $0.mode = .keyframe }, "a GIF needs encoding"),
       (cutting, "a.wav", { $0.sound = .drop }, "leaves nothing to write"), (silent, "a.m4a", { _ in }, "has no sound"),
     ]

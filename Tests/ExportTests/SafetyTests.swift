@@ -79,11 +79,11 @@ struct SafetyTests {
   }
 
   @Test func theDefaultNameHasAnExtensionThatCanBeWritten() throws {
-    for (name, expected) in [("a.b.MOV", "a.b-trim.MOV"), ("clip", "clip-trim.mp4"), ("clip.f4v", "clip-trim.mp4")] {
+    for (name, expected) in [("a.b.MOV", "a.b-trim.MOV"), ("clip", "clip-trim.mp4"), ("clip.insv", "clip-trim.mp4")] {
       let cutting = try Cutting(copying: .plain, as: name)
       #expect(defaultCutPath(for: cutting.file).text == cutting.folder.file(expected))
     }
-    #expect(try defaultCutPath(for: Cutting(.awkward("flash.flv")).file).name.text == "flash-trim.mkv")
+    #expect(try defaultCutPath(for: Cutting(.awkward("raw.h264")).file).name.text == "raw-trim.mkv")
   }
 
   @Test(arguments: [0.0, 0.5, 0.91])

@@ -19,7 +19,9 @@ public struct Clip: Sendable, CustomStringConvertible {
   private let steps: [String]
 
   /// Each step is ffmpeg's arguments, split at spaces, without the output. `{0}` is the result of step 0, and so on.
-  public init(_ name: String, _ steps: String...) {
+  public init(_ name: String, _ steps: String...) { self.init(name, steps: steps) }
+
+  public init(_ name: String, steps: [String]) {
     description = name
     self.steps = steps
   }

@@ -131,13 +131,16 @@ final class Take: Sendable {
       report(.noticed(text))
     }
     if let refusal { notice("no sound input (\(refusal)), so the take has only the picture") }
+    writer.notice.map(notice)
 
+    var hasToldOfLostSound = false
     var tenths = -1
     var hasToldOfDrops = false
     while let (picture, slot) = try next(meanwhile: writer) {
       let (microphone, dropped) = state.withLock { ($0.microphone, $0.dropped) }
       try writer.add(picture.frame, in: slot, hearing: microphone)
-      if writer.hasSound, notices.isEmpty, let reason = microphone?.failure {
+      if writer.hasSound, !hasToldOfLostSound, let reason = microphone?.failure {
+        hasToldOfLostSound = true
         notice("the sound input was lost (\(reason)), so the take is silent from \(writer.length.lengthText) on")
       }
       if dropped > 0, !hasToldOfDrops {

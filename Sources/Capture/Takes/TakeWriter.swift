@@ -21,6 +21,8 @@ final class TakeWriter {
     EncoderRecipe("libopus", ["b": "160000", "compression_level": "5"]), EncoderRecipe("pcm_s16le"),
   ]
 
+  /// Set if the usual encoder is not installed.
+  let notice: String?
   private(set) var length: Time = .zero
   private let path: FilePath
   private let step: TimeBase
@@ -39,12 +41,13 @@ final class TakeWriter {
     step = first.step
     let setup = VideoEncoder.Setup(
       original: .blank(frameStep: step), frameStep: step, separatesHeaders: true)
-    let encoder = try Self.firstThatOpens(Self.pictureRecipes(step: step), for: path) {
+    let (encoder, notice) = try Self.firstThatOpens(Self.pictureRecipes(step: step), for: path) {
       try VideoEncoder($0, like: first.frame, setup: setup)
     }
+    self.notice = notice
     picture = (encoder, muxer.add(encoder.format))
     if hasSound {
-      let encoder = try Self.firstThatOpens(Self.soundRecipes, for: path) {
+      let (encoder, _) = try Self.firstThatOpens(Self.soundRecipes, for: path) {
         try SoundEncoder($0, sampleRate: SoundTape.sampleRate, channels: SoundTape.channels, replacing: .blank())
       }
       sound = (encoder, muxer.add(encoder.format))
@@ -91,21 +94,23 @@ final class TakeWriter {
 
   /// Nothing is held back or reordered, and a keyframe every second keeps seeks and the edges of a cut short.
   private static func pictureRecipes(step: TimeBase) -> [EncoderRecipe] {
-    let distance = "\(max(1, step.timestamp(Time(seconds: 1))))"
-    return [
-      EncoderRecipe("libx264", ["preset": "ultrafast", "tune": "zerolatency", "crf": "20", "g": distance]),
-      EncoderRecipe("mpeg4", ["flags": "+qscale", "global_quality": "354", "g": distance]),
+    let recipes = [
+      EncoderRecipe("libx264", ["preset": "ultrafast", "tune": "zerolatency", "crf": "20"]), .openH264(quantizer: 22),
+      EncoderRecipe(
+        "libvpx", ["deadline": "realtime", "cpu-used": "-8", "lag-in-frames": "0", "crf": "8", "b": "12M"]),
+      EncoderRecipe("mpeg4", ["flags": "+qscale", "global_quality": "354"]),
     ]
+    return recipes.map { $0.withKeyframes(every: Int(clamping: max(1, step.timestamp(Time(seconds: 1))))) }
   }
 
   private static func firstThatOpens<Encoder>(
     _ recipes: [EncoderRecipe], for path: FilePath, open: (EncoderRecipe) throws -> Encoder
-  ) throws -> Encoder {
-    var reasons: [String] = []
-    for recipe in recipes {
-      do { return try open(recipe) } catch { reasons.append("\(error)") }
+  ) throws -> (encoder: Encoder, notice: String?) {
+    do {
+      return try EncoderRecipe.openFirst(of: recipes, with: open)
+    } catch {
+      throw Failure(path, "\(error)")
     }
-    throw Failure(path, reasons.joined(separator: "; "))
   }
 
   private func picturePackets() throws -> [Packet] {

@@ -8,6 +8,7 @@ final class BoardWriter {
   private static let sampleRate: Int = 48_000
   private static let channels: Int = 2
 
+  let notices: [String]
   private let tiles: [BoardTile]
   private let plan: BoardPlan
   private let path: FilePath
@@ -30,11 +31,12 @@ final class BoardWriter {
   ) throws {
     (self.tiles, self.plan, self.path, self.cancellation) = (tiles, plan, path, cancellation)
     muxer = try Muxer(format: container.muxer, descriptor: descriptor, path: path, cancellation: cancellation)
-    var recipe = (container.muxer == "webm" ? FilmFormat.webm : .mp4).recipe
-    recipe.options["g"] = "\(Int(plan.rate.rounded()) * 2)"
-    let encoder = try naming(path) {
-      try BitmapEncoder(recipe, size: plan.size, framesPerSecond: Int(plan.rate.rounded()))
+    let rate = Int(plan.rate.rounded())
+    let recipes = (container.muxer == "webm" ? FilmFormat.webm : .mp4).recipes.map { $0.withKeyframes(every: 2 * rate) }
+    let (encoder, notice) = try naming(path) {
+      try EncoderRecipe.openFirst(of: recipes) { try BitmapEncoder($0, size: plan.size, framesPerSecond: rate) }
     }
+    notices = notice.map { [$0] } ?? []
     encoder.format.setFrameLength(ticks: plan.ticksPerFrame, perSecond: BoardPlan.ticksPerSecond)
     picture = (encoder, muxer.add(encoder.format))
 

@@ -43,9 +43,11 @@ package func exportBoard(
   }
   let plan = BoardPlan(tiles, cellCount: cells.count, columns: columns)
   let output = try PendingFile(destination, source: first.file.source)
+  var notices: [String] = []
   do {
     let writer = try BoardWriter(
       tiles, plan: plan, container: container, descriptor: output.descriptor, path: path, cancellation: cancellation)
+    notices = tiles.flatMap(\.notices) + writer.notices
     bar.beginPass(filling: 1)
     try writer.write { bar.advance(to: $0).map(progress) }
   } catch let rejection as Muxer.Rejection {
@@ -61,5 +63,5 @@ package func exportBoard(
   let published = try output.publish()
   progress(1)
   return ExportResult(
-    path: published, ranges: [], copiedFrames: 0, encodedFrames: plan.frameCount, notices: tiles.flatMap(\.notices))
+    path: published, ranges: [], copiedFrames: 0, encodedFrames: plan.frameCount, notices: notices)
 }

@@ -115,6 +115,9 @@ struct Container: Sendable {
   /// Whether it knows when a frame is shown, and not only when it is decoded.
   var storesDisplayTimes: Bool { ![.avi, .ogg, .asf, .dv].contains(family) }
 
+  /// Whether a frame may be decoded before time zero. Elsewhere the whole file is moved later to make room.
+  var hasNegativeDecodeTimes: Bool { [.quickTime, .matroska, .ogg, .mxf, .dv].contains(family) }
+
   /// Whether sound can start before the picture without being played, by an edit list or a codec delay.
   func hidesPreRoll(of codec: Codec) -> Bool {
     family == .quickTime || family == .ogg || (family == .matroska && codec == .opus)

@@ -26,8 +26,15 @@ extension CutJob {
   }
 
   private func splicePlan(_ composition: Composition, onlyCopies: Bool) throws -> (CutPlan, metUnsafeKeyframes: Bool) {
-    let (format, codec) = (contents.videoFormat(), file.video.codecName)
-    guard container.holds(format) else { throw SpliceRefusal(reason: "\(container.name) cannot hold \(codec)") }
+    let format = videoFormat(for: composition)
+    let codec = file.video.codecName
+    // A user who asks for nothing but a copy gets it, even if fewer players will take it.
+    let isTolerated = onlyCopies && container.family == .quickTime && container.stores(format)
+    guard mayKeepCodec(of: format) || isTolerated else {
+      throw SpliceRefusal(
+        reason: container.family == .quickTime && container.stores(format)
+          ? "few players take \(codec) in \(container.name)" : "\(container.name) cannot hold \(codec)")
+    }
     if losesRotation, !onlyCopies || options.rotation != 0 {
       throw SpliceRefusal(reason: "\(container.name) cannot store its rotation")
     }
@@ -35,24 +42,25 @@ extension CutJob {
       throw SpliceRefusal(reason: "Ogg cannot store the times of its frames")
     }
 
-    let (reader, splicer) = (try VideoReader(file, index: index), makeSplicer(for: format, container: container))
-    let (opening, fileOpening) = (index.packet(ofFrame: composition.frame(atPosition: 0)), index.packet(ofFrame: 0))
+    let splicer = makeSplicer(for: format, container: container)
+    let opening = index.packet(ofFrame: composition.frame(atPosition: 0))
+    let fileOpening = index.packet(ofFrame: 0)
     var hasUnsafeKeyframes = false
-    let plan = try CutPlan(splicing: composition, index: index) { place, isInFirstStretch in
+    var plan = try CutPlan(splicing: composition, index: index) { packet, isInFirstStretch in
       try cancellation.check()
-      try reader.seek(toPacket: place)
-      let entry = try reader.next().map { splicer.entry(at: $0.packet) } ?? .unsafe
+      let entry = try pictures.reader(atPacket: packet).next().map { splicer.entry(at: $0.packet) } ?? .unsafe
       // With nothing before it in the output, a keyframe does as well as it does after a seek.
-      if entry == .unsafe, isInFirstStretch, place == opening, onlyCopies || place == fileOpening { return .open }
+      if entry == .unsafe, isInFirstStretch, packet == opening, onlyCopies || packet == fileOpening { return .open }
       hasUnsafeKeyframes = hasUnsafeKeyframes || entry == .unsafe
       return entry
     }
     if plan.copiedFrames == 0, hasUnsafeKeyframes {
       throw SpliceRefusal(reason: "its keyframes are open, so a copy cannot resume at any of them")
     }
+    if !mayKeepCodec(of: format) { plan.notice = "few players take \(codec) in \(container.name)" }
     guard plan.isSpliced else { return (plan, hasUnsafeKeyframes) }
-    guard spliceableCodecs.contains(format.codec) else { throw SpliceRefusal(reason: "\(codec) cannot be spliced") }
-    if container.countsFrames, index.reorderDepth > 0 {
+    guard format.codec.isSpliceable else { throw SpliceRefusal(reason: "\(codec) cannot be spliced") }
+    if !container.storesDisplayTimes, index.reorderDepth > 0 {
       throw SpliceRefusal(reason: "\(container.name) cannot store the display times that a splice needs")
     }
     return (plan, hasUnsafeKeyframes)

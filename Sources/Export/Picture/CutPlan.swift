@@ -16,7 +16,7 @@ struct CutPlan {
 
   /// Packets that decode without anything before them, and show consecutive frames.
   struct Run: Equatable {
-    /// Places in `VideoIndex.packets`. The first is a keyframe.
+    /// Numbers in `VideoIndex.packets`. The first is a keyframe.
     let packets: Range<Int>
     /// The leading frames among them that are not written.
     let dropped: Range<Int>
@@ -37,10 +37,20 @@ struct CutPlan {
     }
   }
 
+  /// How much of the source is looked at, before writing, for the parameter sets that the header must list.
+  enum Survey {
+    /// Enough for nearly every file.
+    case firstPacketOfEachRun
+    case everyPacket
+    /// The sets are left to the stream.
+    case abandoned
+  }
+
   let composition: Composition
   let parts: [Part]
   /// Why more is encoded than the user would expect.
   var notice: String?
+  var survey: Survey = .firstPacketOfEachRun
 
   var runs: [Run] { parts.compactMap { if case .copy(let run, _) = $0 { run } else { nil } } }
   var copiedFrames: Int { runs.reduce(0) { $0 + $1.frames.count } }
@@ -57,13 +67,13 @@ extension CutPlan {
       notice: reason.map { "\(what) encoded: \($0)" })
   }
 
-  /// Copies all that can be copied. `entry` judges the keyframe at a place in the index's packets.
+  /// Copies all that can be copied. `entry` judges the keyframe with a number in the index's packets.
   ///
   /// A packet never depends on later ones, so a copy need not end at a keyframe: it runs into the last GOP for as
   /// long as it leaves no hole in display order.
   init(
     splicing composition: Composition, index: VideoIndex,
-    entry: (_ place: Int, _ isInFirstStretch: Bool) throws -> Entry
+    entry: (_ packet: Int, _ isInFirstStretch: Bool) throws -> Entry
   ) rethrows {
     let keyframes = index.frames.keyframes
     var (parts, planned): ([Part], Int) = ([], 0)
@@ -71,10 +81,10 @@ extension CutPlan {
       var next = stretch.frames.lowerBound
       let limit = stretch.frames.upperBound
       for keyframe in keyframes[keyframes.countLeading { $0 < next }..<keyframes.countLeading { $0 < limit }] {
-        let place = index.packet(ofFrame: keyframe)
-        guard keyframe >= next, index.packets[place].isKeyframe,
+        let packet = index.packet(ofFrame: keyframe)
+        guard keyframe >= next, index.packets[packet].isKeyframe,
           let run = Run(
-            from: place, entry: try entry(place, stretch.position == 0), within: next..<limit, packets: index.packets)
+            from: packet, entry: try entry(packet, stretch.position == 0), within: next..<limit, packets: index.packets)
         else { continue }
         let position = stretch.position + run.frames.lowerBound - stretch.frames.lowerBound
         if planned < position { parts.append(.encode(planned..<position)) }
@@ -89,9 +99,9 @@ extension CutPlan {
   /// The fewest whole GOPs that show all of the ranges. Those that only now overlap become one.
   static func widenedToKeyframes(_ ranges: [Selection], index: VideoIndex) -> [Selection] {
     var widened: [Range<Int>] = []
-    for (place, range) in ranges.enumerated() {
+    for (number, range) in ranges.enumerated() {
       var frames = wholeGOPs(around: range.frames, index: index)
-      if let last = widened.last, ranges[place - 1].end <= range.start, frames.lowerBound < last.upperBound {
+      if let last = widened.last, ranges[number - 1].end <= range.start, frames.lowerBound < last.upperBound {
         frames = widened.removeLast().lowerBound..<max(last.upperBound, frames.upperBound)
       }
       widened.append(frames)
@@ -103,9 +113,9 @@ extension CutPlan {
     let first = index.frames.keyframe(atOrBefore: frames.lowerBound)
     var limit = frames.upperBound
     let lastNeeded = frames.suffix(64).map(index.packet(ofFrame:)).max() ?? 0
-    for place in index.packet(ofFrame: first)..<index.packets.count {
-      if place > lastNeeded, index.packets[place].isKeyframe { break }
-      limit = max(limit, (index.packets[place].frame ?? 0) + 1)
+    for packet in index.packet(ofFrame: first)..<index.packets.count {
+      if packet > lastNeeded, index.packets[packet].isKeyframe { break }
+      limit = max(limit, (index.packets[packet].frame ?? 0) + 1)
     }
     return first..<limit
   }
@@ -123,18 +133,18 @@ extension CutPlan.Run {
     guard first >= bounds.lowerBound else { return nil }
 
     var (count, highest) = (0, first)
-    var end: (place: Int, frame: Int)?
-    for place in start..<packets.count where !dropped.contains(place) {
-      if packets[place].isAuxiliary {
-        if end?.place == place { end?.place += 1 }
+    var end: (packet: Int, frame: Int)?
+    for packet in start..<packets.count where !dropped.contains(packet) {
+      if packets[packet].isAuxiliary {
+        if end?.packet == packet { end?.packet += 1 }
         continue
       }
       // A packet that an edit list masks would come to light.
-      guard let frame = packets[place].frame, (first..<bounds.upperBound).contains(frame) else { break }
+      guard let frame = packets[packet].frame, (first..<bounds.upperBound).contains(frame) else { break }
       (count, highest) = (count + 1, max(highest, frame))
-      if highest - first + 1 == count { end = (place + 1, highest + 1) }
+      if highest - first + 1 == count { end = (packet + 1, highest + 1) }
     }
     guard let end else { return nil }
-    self.init(packets: start..<end.place, dropped: dropped, frames: first..<end.frame)
+    self.init(packets: start..<end.packet, dropped: dropped, frames: first..<end.frame)
   }
 }

@@ -1,11 +1,23 @@
+import EditModel
 import Media
 import Support
 
 /// The one way in which all encoded frames of a cut are made.
 struct Encoding {
+  /// An encoding that has been seen to work.
+  struct Choice {
+    let encoding: Encoding
+    /// Open, and not yet used.
+    let encoder: VideoEncoder
+    /// The first frame, as that encoder gets it.
+    let frame: VideoFrame
+    /// Set if a better encoder is not installed.
+    var notice: String?
+  }
+
   /// Those that have ten bits and can name their transfer function.
-  private static let hdrCodecs: Set<Codec> = [.h264, .hevc, .vp9, .av1, .prores, .ffv1]
-  private static let interlacedCodecs: Set<Codec> = [.h264, .mpeg2, .mpeg4]
+  private static let hdrCodecs: Set<Codec> = [.h264, .hevc, .vp9, .av1, .prores, .ffv1, .dnxhd]
+  private static let interlacedCodecs: Set<Codec> = [.h264, .mpeg2, .mpeg4, .dv]
 
   let reorderDepth: Int
   /// Nil if frames are encoded as they are.
@@ -15,50 +27,32 @@ struct Encoding {
   private let isEdge: Bool
   private let path: FilePath
 
-  /// Returns an open encoder too, and `frame` as it gets it.
-  static func choose(_ job: CutJob, plan: CutPlan, original: StreamFormat, frame: VideoFrame) throws -> (
-    encoding: Encoding, encoder: VideoEncoder, frame: VideoFrame
-  ) {
-    let (container, isEdge) = (job.container, plan.isSpliced)
-    var refusal: any Error = Failure(job.path, "this FFmpeg has no encoder for \(container.name)")
-    for codec in codecs(for: job, own: original.codec, isEdge: isEdge)
-    where true {
-      let toneMaps = frame.traits.dynamicRange != .standard && !hdrCodecs.contains(codec)
-      let deinterlaces = frame.traits.isInterlaced && codec != original.codec && !interlacedCodecs.contains(codec)
-      let reframer =
-        !isEdge && (job.redraws || job.losesRotation || toneMaps || deinterlaces)
-        ? job.reframer(
-          samples: codec == original.codec && job.squeeze == nil ? .likeSource : .common, toneMaps: toneMaps) : nil
-      let picture = try naming(job.path) { try reframer?.redraw(frame) ?? frame }
-      let model = reframer == nil ? original : original.redrawn(as: picture)
-      let reorders = [.h264, .hevc].contains(codec) && !container.countsFrames
-      let depth = !reorders ? 0 : isEdge ? min(2, job.index.reorderDepth) : 2
-      let setup = VideoEncoder.Setup(
-        original: model, frameStep: codec == .theora ? original.timeBase : job.contents.frameStep,
-        separatesHeaders: !container.usesStartCodes || codec == .h264 || codec == .hevc)
-      let recipes = VideoRecipes(
-        original: model, frame: picture, isEdge: isEdge, squeeze: job.squeeze, reorderDepth: depth)
-      for recipe in recipes.recipes(for: codec) {
-        let encoding = Encoding(
-          reorderDepth: depth, reframer: reframer, recipe: recipe, setup: setup, isEdge: isEdge, path: job.path)
+  static func choose(_ job: CutJob, plan: CutPlan, original: StreamFormat, frame: VideoFrame) throws -> Choice {
+    var missing: [EncoderRecipe] = []
+    var firstRefusal: (any Error)?
+    for codec in codecs(for: job, own: original, isEdge: plan.isSpliced) {
+      let candidates = try candidates(for: codec, job: job, isEdge: plan.isSpliced, original: original, frame: frame)
+      for encoding in candidates.encodings {
+        guard job.isInstalled(encoding.recipe) else {
+          missing.append(encoding.recipe)
+          continue
+        }
         do {
-          let encoder = try encoding.open(like: picture)
-          if isEdge || container.holds(encoder.format) { return (encoding, encoder, picture) }
+          let encoder = try encoding.open(like: candidates.frame)
+          encoder.format.keepTag(of: original)
+          guard plan.isSpliced || job.container.stores(encoder.format) else { continue }
+          let notice = missing.first.map {
+            encoding.recipe.notice(replacing: $0)
+          }
+          return Choice(encoding: encoding, encoder: encoder, frame: candidates.frame, notice: notice)
         } catch {
-          refusal = error
+          firstRefusal = firstRefusal ?? error
         }
       }
     }
-    throw refusal
-  }
-
-  /// For edges, the source's codec. For a whole range, that too if possible, and else the container's favourite. A
-  /// file with a limit is for sending on, so it gets the favourite at once; but few players take HDR in H.264.
-  private static func codecs(for job: CutJob, own: Codec, isEdge: Bool) -> [Codec] {
-    if isEdge { return [own] }
-    let (container, format) = (job.container, job.contents.videoFormat())
-    guard job.squeeze != nil else { return (container.holds(format) ? [own] : []) + container.video.conversions }
-    return (job.isHDR && container.video.conversions.first == .h264 ? [.hevc] : []) + container.video.conversions
+    if let firstRefusal { throw firstRefusal }
+    let lack = "this FFmpeg has no \(missing.first?.title ?? "encoder for \(job.container.name)")"
+    throw plan.isSpliced ? SpliceRefusal(reason: lack) : Failure(job.path, lack)
   }
 
   func open(like frame: VideoFrame) throws -> VideoEncoder {
@@ -72,5 +66,53 @@ struct Encoding {
       throw SpliceRefusal(reason: "\(recipe.name) cannot encode \(frame.pixelFormat) pictures of this size")
     }
     return encoder
+  }
+
+  /// For edges, the source's codec. For a whole range, that too if possible, and else the container's favourite. A
+  /// file with a limit is for sending on, so it gets the favourite at once; but few players take HDR in H.264.
+  private static func codecs(for job: CutJob, own: StreamFormat, isEdge: Bool) -> [Codec] {
+    if isEdge { return [own.codec] }
+    let usual = job.container.video.conversions
+    let preferred: Codec? =
+      job.squeeze == nil
+      ? (job.mayKeepCodec(of: own) ? own.codec : nil) : (job.isHDR && job.container.video.isPlayed(.hevc) ? .hevc : nil)
+    return (preferred.map { [$0] } ?? []) + usual.filter { $0 != preferred }
+  }
+
+  /// The ways to encode one codec, best first, and `frame` as they would get it.
+  private static func candidates(for codec: Codec, job: CutJob, isEdge: Bool, original: StreamFormat, frame: VideoFrame)
+    throws -> (encodings: [Encoding], frame: VideoFrame)
+  {
+    let container = job.container
+    let isLikeSource = codec == original.codec && job.squeeze == nil
+    let toneMaps = frame.traits.dynamicRange != .standard && !hdrCodecs.contains(codec)
+    let deinterlaces = frame.traits.isInterlaced && codec != original.codec && !interlacedCodecs.contains(codec)
+    let isRedrawn = !isEdge && (job.redraws || job.losesRotation || toneMaps || deinterlaces)
+    let reframer = isRedrawn ? job.reframer(samples: isLikeSource ? .likeSource : .common, toneMaps: toneMaps) : nil
+    let picture = try naming(job.path) { try reframer?.redraw(frame) ?? frame }
+    let model = isRedrawn ? original.redrawn(as: picture) : original
+
+    let hasNALUnits = NALSyntax(codec) != nil
+    let reorders = hasNALUnits && container.storesDisplayTimes && !container.countsFrames
+    let depth = !reorders ? 0 : isEdge ? min(2, job.index.reorderDepth) : 2
+    let setup = VideoEncoder.Setup(
+      original: model, frameStep: codec == .theora ? original.timeBase : job.contents.frameStep,
+      separatesHeaders: hasNALUnits || container.family == .asf || !container.usesStartCodes,
+      samples: !isLikeSource ? .playable : isRedrawn && !toneMaps ? .ofOriginal : .ofFrames)
+    let recipes = VideoRecipes(
+      original: model, frame: picture, isEdge: isEdge, squeeze: job.squeeze, reorderDepth: depth)
+    let encodings = recipes.recipes(for: codec).map {
+      Encoding(reorderDepth: depth, reframer: reframer, recipe: $0, setup: setup, isEdge: isEdge, path: job.path)
+    }
+    return (encodings, picture)
+  }
+}
+
+extension StreamFormat {
+  /// Some players choose their decoder by the tag alone, as with XVID. Other codecs' tags name a profile, which is
+  /// the encoder's to say, as do those of AVC-Intra.
+  fileprivate func keepTag(of original: StreamFormat) {
+    guard codec == original.codec, [.h264, .hevc, .mpeg4].contains(codec), !original.tag.hasPrefix("ai") else { return }
+    tag = original.tag
   }
 }

@@ -21,20 +21,20 @@ struct GIFWriter {
 
   init(_ job: CutJob, composition: Composition) {
     var frames: [(number: Int, stamp: Int64)] = []
-    let (starts, slot) = (
+    let (starts, shortest) = (
       composition.frameStarts(index: { _ in job.index.frames }),
       Self.timeBase.time(Self.shortestDelay) - .tolerance * 0.5
     )
     var due = Time.zero
     for (position, start) in starts.enumerated() {
       // A frame that comes too soon is shown late if it stays long, as the last of a burst in a screen recording does.
-      guard start >= due || (position + 1 < starts.count ? starts[position + 1] : composition.length) >= due + slot
+      guard start >= due || (position + 1 < starts.count ? starts[position + 1] : composition.length) >= due + shortest
       else {
         continue
       }
       let earliest = frames.last.map { $0.stamp + Self.shortestDelay } ?? 0
       frames.append((composition.frame(atPosition: position), max(earliest, Self.timeBase.timestamp(start))))
-      due = max(start, due) + slot
+      due = max(start, due) + shortest
     }
     (self.job, self.frames, isRedrawn) = (job, frames, job.redraws || job.options.rotation != 0)
     end = max((frames.last?.stamp ?? 0) + Self.shortestDelay, Self.timeBase.timestamp(composition.length))
@@ -42,27 +42,31 @@ struct GIFWriter {
     let dropped = composition.frameCount - frames.count
     notices =
       job.markNotices + (job.isHDR ? [PictureSetup.toneMappingNotice(holder: "GIF")] : [])
+      + (job.model.hasAlpha && job.file.format != "gif" ? ["not kept: transparency"] : [])
       + (dropped > 0
         ? ["\(dropped) of \(composition.frameCount) frames are left out: GIF shows at most 50 a second"] : [])
   }
 
   /// `progress` gets the share done.
   func write(to descriptor: Int32, progress: (Double) throws -> Void) throws -> Written {
-    let decoder = try FrameDecoder(job.file, index: job.index)
+    let letterboxer = Letterboxer(like: job.model)
     let reframer = isRedrawn ? job.reframer(samples: .full, toneMaps: true) : nil
     let converter = PictureConverter(quality: .best)
-    func picture(_ place: Int) throws -> Bitmap {
+    func picture(_ slot: Int) throws -> Bitmap {
       try job.cancellation.check()
-      let frame = try decoder.frame(frames[place].number, cancellation: job.cancellation)
-      return try naming(job.path) { try converter.bitmap(of: reframer?.redraw(frame) ?? frame, size: size) }
+      let decoded = try job.pictures.frame(frames[slot].number)
+      return try naming(job.path) {
+        let frame = try letterboxer.fit(decoded)
+        return try converter.bitmap(of: reframer?.redraw(frame) ?? frame, size: size)
+      }
     }
 
     let studyShare = 0.3
     let palette = try naming(job.path) { try Palette(size: size) }
-    for place in stride(from: 0, to: frames.count, by: (frames.count - 1) / Self.mostStudiedFrames + 1) {
-      let bitmap = try picture(place)
+    for slot in stride(from: 0, to: frames.count, by: (frames.count - 1) / Self.mostStudiedFrames + 1) {
+      let bitmap = try picture(slot)
       try naming(job.path) { try palette.study(bitmap) }
-      try progress(studyShare * Double(place) / Double(frames.count))
+      try progress(studyShare * Double(slot) / Double(frames.count))
     }
 
     let encoder = try naming(job.path) {
@@ -73,8 +77,8 @@ struct GIFWriter {
     let lastDelay = min(end - (frames.last?.stamp ?? 0), Int64(UInt16.max))
     try muxer.start(metadata: Metadata(), chapters: [], options: ["final_delay": "\(lastDelay)"])
     var (count, payload) = (0, 0)
-    for place in 0...frames.count {
-      let bitmap = place < frames.count ? try picture(place) : nil
+    for slot in 0...frames.count {
+      let bitmap = slot < frames.count ? try picture(slot) : nil
       for packet in try naming(job.path, { try encoder.encode(bitmap) }).prefix(frames.count - count) {
         (packet.pts, packet.dts) = (frames[count].stamp, frames[count].stamp)
         packet.duration = count + 1 < frames.count ? frames[count + 1].stamp - frames[count].stamp : lastDelay
@@ -85,6 +89,7 @@ struct GIFWriter {
     }
     guard count == frames.count else { throw Failure(job.path, "the GIF encoder lost \(frames.count - count) frames") }
     try muxer.finish()
-    return Written(encodedFrames: count, size: size, payload: payload, notices: notices)
+    let bars = letterboxer.hasAddedBars ? [PictureSetup.barsNotice] : []
+    return Written(encodedFrames: count, size: size, payload: payload, notices: notices + bars)
   }
 }

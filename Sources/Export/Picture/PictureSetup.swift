@@ -17,23 +17,25 @@ struct PictureSetup {
 
   /// `frame` is like the plan's first.
   init(_ job: CutJob, plan: CutPlan, frame: VideoFrame) throws {
-    let original = job.contents.videoFormat()
+    let original = job.videoFormat(for: plan.composition)
     original.describe(frame)
-    original.timeBase = job.videoTimeBase(for: plan.composition)
     if job.options.rotation != 0 { original.setOrientation(job.orientation) }
     // Its per-frame data cannot be made for encoded frames.
     if plan.encodedFrames > 0 { original.removeDolbyVision() }
 
-    let chosen = plan.encodedFrames > 0 ? try Encoding.choose(job, plan: plan, original: original, frame: frame) : nil
-    (encoding, unusedEncoder, firstFrame) = (chosen?.encoding, chosen?.encoder, chosen?.frame ?? frame)
-    format = plan.copiedFrames > 0 ? original : StreamFormat(copying: chosen?.encoder.format ?? original)
+    let choice = plan.encodedFrames > 0 ? try Encoding.choose(job, plan: plan, original: original, frame: frame) : nil
+    encoding = choice?.encoding
+    unusedEncoder = choice?.encoder
+    firstFrame = choice?.frame ?? frame
+    format = plan.copiedFrames > 0 ? original : StreamFormat(copying: choice?.encoder.format ?? original)
     let reframer = encoding?.reframer
     size = reframer == nil ? job.plainSize : job.layout.size
     orientation = firstFrame.traits.orientation.turned(by: reframer == nil ? job.options.rotation : 0)
-    notices =
-      (plan.notice.map { [$0] } ?? []) + job.markNotices
-      + (reframer?.toneMaps == true ? [Self.toneMappingNotice(holder: job.container.name)] : [])
+    let toneMapping = reframer?.toneMaps == true ? Self.toneMappingNotice(holder: job.container.name) : nil
+    notices = [plan.notice, choice?.notice].compactMap(\.self) + job.markNotices + [toneMapping].compactMap(\.self)
   }
+
+  static let barsNotice: String = "the picture changes its shape, and the later frames are fitted between bars"
 
   static func toneMappingNotice(holder: String) -> String { "HDR is tone-mapped: \(holder) cannot hold it" }
 }

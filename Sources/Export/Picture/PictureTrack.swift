@@ -3,11 +3,6 @@ import Media
 import Support
 import TimelineModel
 
-/// Why a plan that copies frames cannot be carried out. The range is then encoded.
-struct SpliceRefusal: Error {
-  let reason: String
-}
-
 /// Makes the video packets of a plan, in decode order. Owned by one thread.
 final class PictureTrack {
   /// `position` is nil for a packet that shows no frame.
@@ -22,23 +17,36 @@ final class PictureTrack {
   private(set) var shareDone: Double = 0
   private let job: CutJob
   private let plan: CutPlan
-  private let decoder: FrameDecoder
   private let splicer: any Splicer
+  /// Nil where the track can change its size along with the source.
+  private let letterboxer: Letterboxer?
   /// The latest frame made ready for the encoder.
   private var prepared: (position: Int, frame: VideoFrame)
 
+  init(_ job: CutJob, plan: CutPlan) throws {
+    self.job = job
+    self.plan = plan
+    let first = try job.pictures.frame(plan.composition.frame(atPosition: 0))
+    setup = try PictureSetup(job, plan: plan, frame: first)
+    prepared = (0, setup.firstFrame)
+    let hasOneSize = setup.encoding?.reframer != nil || !setup.format.codec.isSpliceable
+    letterboxer = hasOneSize ? Letterboxer(like: first) : nil
+    splicer = makeSplicer(for: setup.format, container: job.container)
+    reorderDepth = max(plan.copiedFrames > 0 ? job.index.reorderDepth : 0, setup.encoding?.reorderDepth ?? 0)
+    if let splicer = splicer as? NALSplicer { try surveyParameterSets(with: splicer) }
+    try splicer.prepare(setup.format)
+  }
+
   var format: StreamFormat { setup.format }
 
-  init(_ job: CutJob, plan: CutPlan) throws {
-    (self.job, self.plan) = (job, plan)
-    decoder = try FrameDecoder(job.file, index: job.index)
-    setup = try PictureSetup(
-      job, plan: plan, frame: decoder.frame(plan.composition.frame(atPosition: 0), cancellation: job.cancellation))
-    prepared = (0, setup.firstFrame)
-    let isCopying = plan.copiedFrames > 0
-    splicer = makeSplicer(for: setup.format, container: job.container)
-    splicer.prepare(setup.format, encoder: isCopying ? setup.unusedEncoder?.format.configuration : nil)
-    reorderDepth = max(isCopying ? job.index.reorderDepth : 0, setup.encoding?.reorderDepth ?? 0)
+  /// Whether a track of H.264 or HEVC is meant to decode from the parameter sets in its header alone.
+  var listsAllSets: Bool { (splicer as? NALSplicer)?.listsAllSets ?? false }
+
+  /// Complete once the track is written.
+  var notices: [String] {
+    let isRetagged = format.tag == "hev1" && job.container.family == .quickTime && !listsAllSets
+    return setup.notices + (letterboxer?.hasAddedBars == true ? [PictureSetup.barsNotice] : [])
+      + (isRetagged ? ["Apple's players will not take it: its headers change too often to be listed in advance"] : [])
   }
 
   func write(to emit: Emit) throws {
@@ -57,21 +65,45 @@ final class PictureTrack {
     }
   }
 
+  // MARK: The header
+
+  /// Shows the splicer the sets that the header must list. The source's come first, and so keep their ids.
+  private func surveyParameterSets(with splicer: NALSplicer) throws {
+    if plan.survey == .abandoned { splicer.giveUpListing() }
+    let isThorough = plan.survey == .everyPacket
+    for run in plan.runs {
+      try read(run, packets: isThorough ? run.packets : run.packets.prefix(1)) { item in
+        splicer.survey(copied: item, startsRun: item.number == run.packets.lowerBound)
+      }
+    }
+    if let encoder = setup.unusedEncoder { splicer.survey(encoderConfiguration: encoder.format.configuration) }
+    guard isThorough, let encoding = setup.encoding else { return }
+    for case .encode(let positions) in plan.parts {
+      var encoder: VideoEncoder?
+      for position in positions where position == positions.lowerBound || mayChangeFormat(at: position) {
+        let frame = try frame(at: position)
+        guard encoder?.isMade(for: frame) != true else { continue }
+        encoder = try encoding.open(like: frame)
+        splicer.survey(encoderConfiguration: encoder?.format.configuration ?? [])
+      }
+    }
+  }
+
+  private func mayChangeFormat(at position: Int) -> Bool {
+    let frame = plan.composition.frame(atPosition: position)
+    return job.index.frames.keyframe(atOrBefore: frame) == frame
+      || plan.composition.stretch(atPosition: position)?.position == position
+  }
+
+  // MARK: Copying
+
   private func copy(_ run: CutPlan.Run, to emit: (Packet, _ frame: Int?) throws -> Void) throws {
-    let reader = try VideoReader(job.file, index: job.index)
-    try reader.seek(toPacket: run.packets.lowerBound)
     // Held back one step, in case its second field follows.
     var held: VideoReader.Item?
-    for place in run.packets {
-      try job.cancellation.check()
-      guard let item = try reader.next(), item.place == place else {
-        throw SpliceRefusal(reason: "damage keeps some of its frames from being copied")
-      }
-      guard !run.dropped.contains(place), !item.packet.bytes.isEmpty else { continue }
-      splicer.adapt(copied: item.packet, isFirstOf: place == run.packets.lowerBound ? run : nil)
+    try read(run, packets: run.packets) { item in
+      try splicer.adapt(copied: item, isFirstOf: item.number == run.packets.lowerBound ? run : nil)
       if item.frame == nil, format.codec == .h264, let firstField = held?.packet {
-        firstField.replaceBytes(with: Array(firstField.bytes) + item.packet.bytes)
-        continue
+        return firstField.replaceBytes(with: Array(firstField.bytes) + item.packet.bytes)
       }
       if let held { try emit(held.packet, held.frame) }
       held = item
@@ -79,6 +111,20 @@ final class PictureTrack {
     // An invisible frame at the end serves only frames that were cut away.
     if let held, held.frame != nil { try emit(held.packet, held.frame) }
   }
+
+  /// Passes on those of `packets` that the run keeps.
+  private func read(_ run: CutPlan.Run, packets: Range<Int>, to take: (VideoReader.Item) throws -> Void) throws {
+    let reader = try job.pictures.reader(atPacket: packets.lowerBound)
+    for number in packets {
+      try job.cancellation.check()
+      guard let item = try reader.next(), item.number == number else {
+        throw SpliceRefusal(reason: "damage keeps some of its frames from being copied")
+      }
+      if !run.dropped.contains(number), !item.packet.bytes.isEmpty { try take(item) }
+    }
+  }
+
+  // MARK: Encoding
 
   private func encode(_ positions: Range<Int>, to emit: Emit) throws {
     guard let encoding = setup.encoding else { return }
@@ -94,7 +140,8 @@ final class PictureTrack {
   /// Stops early at a frame that needs a fresh encoder. Returns the first position not encoded.
   private func encode(_ positions: Range<Int>, with encoder: VideoEncoder, to emit: Emit) throws -> Int {
     let configuration = encoder.format.configuration
-    var (next, limit) = (positions.lowerBound, positions.upperBound)
+    var next = positions.lowerBound
+    var limit = positions.upperBound
     func drain() throws {
       while let packet = try naming(job.path, encoder.receive) {
         try job.cancellation.check()
@@ -102,14 +149,13 @@ final class PictureTrack {
         // Theora answers an unchanged picture with an empty packet, which readers do not count as a frame.
         if packet.bytes.isEmpty, position > positions.lowerBound { limit = min(limit, position) }
         guard position < limit else { continue }
-        splicer.adapt(encoded: packet, configuration: configuration)
+        try splicer.adapt(encoded: packet, configuration: configuration)
         try emit(packet, position)
       }
     }
     while next < limit {
       let picture = try frame(at: next)
-      // Codecs that can change their size mid-stream do so; for the others the picture is scaled.
-      if !encoder.isMade(for: picture), spliceableCodecs.contains(format.codec) { break }
+      if letterboxer == nil, !encoder.isMade(for: picture) { break }
       try naming(job.path) { try encoder.send(picture, label: next - positions.lowerBound) }
       try drain()
       next += 1
@@ -122,8 +168,12 @@ final class PictureTrack {
   private func frame(at position: Int) throws -> VideoFrame {
     try job.cancellation.check()
     if prepared.position == position { return prepared.frame }
-    let frame = try decoder.frame(plan.composition.frame(atPosition: position), cancellation: job.cancellation)
-    prepared = (position, try naming(job.path) { try setup.encoding?.reframer?.redraw(frame) ?? frame })
-    return prepared.frame
+    let decoded = try job.pictures.frame(plan.composition.frame(atPosition: position))
+    let frame = try naming(job.path) {
+      let fitted = try letterboxer?.fit(decoded) ?? decoded
+      return try setup.encoding?.reframer?.redraw(fitted) ?? fitted
+    }
+    prepared = (position, frame)
+    return frame
   }
 }

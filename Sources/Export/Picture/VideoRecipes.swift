@@ -7,9 +7,8 @@ import Media
 struct VideoRecipes {
   /// Keyframes are costly in a small file.
   static let squeezedKeyframeDistance: Int = 250
-
-  /// Frames from one keyframe to the next. Short for edges, since checking a join decodes back to the last one.
-  private var keyframeDistance: String { isEdge ? "48" : level == nil ? "120" : "\(Self.squeezedKeyframeDistance)" }
+  /// FFmpeg's unit of `global_quality`, for each step of the quantizer.
+  private static let lambda: Int = 118
 
   let original: StreamFormat
   let frame: VideoFrame
@@ -19,103 +18,66 @@ struct VideoRecipes {
   /// How many frames may be decoded before, but shown after, another: 0, 1 or 2.
   let reorderDepth: Int
 
+  /// Frames from one keyframe to the next. Short for edges, since checking a join decodes back to the last one.
+  var keyframeDistance: String { isEdge ? "48" : squeeze == nil ? "120" : "\(Self.squeezedKeyframeDistance)" }
+
+  /// Whether the result is to keep the source's profile.
+  func isLikeSource(_ codec: Codec) -> Bool { squeeze == nil && original.codec == codec }
+
   /// The ways to encode `codec`, best first. Empty for a codec that trimline does not write.
   func recipes(for codec: Codec) -> [EncoderRecipe] {
-    if let squeeze {
-      var recipe = squeezing(codec, level: squeeze.level)
-      if !squeeze.keepsCaptions { recipe?.options["a53cc"] = "0" }
-      return recipe.map { [$0] } ?? []
+    guard let squeeze else { return faithful(codec) }
+    return squeezing(codec, level: squeeze.level).map { recipe in
+      var recipe = recipe
+      if !squeeze.keepsCaptions { recipe.options["a53cc"] = "0" }
+      return recipe
     }
-    return switch codec {
-    case .h264: [x264]
-    case .hevc: [x265]
+  }
+
+  private func faithful(_ codec: Codec) -> [EncoderRecipe] {
+    switch codec {
+    case .h264: h264
+    case .hevc: hevc
     // Faster settings skip blocks that barely change, which costs up to 10 dB on slow, smooth pictures.
     case .vp9: [vpx("libvpx-vp9", quantizer: isEdge ? 8 : 14, ["b": "0", "row-mt": "1", "cpu-used": "4"])]
-    // VP8 has no mode without a target rate, so it gets one that it never reaches.
-    case .vp8: [vpx("libvpx", quantizer: isEdge ? 4 : 8, ["b": "200M", "cpu-used": "-6"])]
-    case .av1:
-      [
-        EncoderRecipe(
-          "libaom-av1",
-          [
-            "usage": "realtime", "cpu-used": "7", "crf": "14", "b": "0", "row-mt": "1", "g": keyframeDistance,
-            "lag-in-frames": "0",
-          ]),
-        EncoderRecipe("libsvtav1", ["preset": "10", "crf": "16", "g": keyframeDistance]),
-      ]
+    case .vp8: [vp8(quantizer: isEdge ? 4 : 8)]
+    case .av1: av1(quantizer: isEdge ? 8 : 14)
     case .mpeg2: [mpeg2]
-    case .mpeg4: [mpeg(codec, isInterlaced: frame.traits.isInterlaced)]
-    case .h263: [h263]
-    case .ffv1: [EncoderRecipe(codec.name, ["level": "3", "g": "1"])]
-    case .theora:
-      [EncoderRecipe("libtheora", ["flags": "+qscale", "global_quality": "\(10 * Self.lambda)", "g": "64"])]
-    case .prores: [EncoderRecipe("prores_aw", frame.traits.isInterlaced ? ["flags": "+ildct"] : [:])]
+    case .mpeg4: [mpeg4]
+    case .mpeg1, .msMPEG4v2, .msMPEG4v3, .wmv7, .wmv8: [mpeg(codec, isInterlaced: false)]
+    case .h263, .sorensonSpark: [h263(codec)]
+    case .theora: [theora(quality: 10)]
+    case .prores: [prores]
+    case .dnxhd: [dnxhr]
+    // Video cameras store limited range, which JPEG does not officially have.
+    case .mjpeg: [EncoderRecipe("mjpeg", ["flags": "+qscale", "global_quality": "\(2 * Self.lambda)", "strict": "-1"])]
+    case .ffv1: [EncoderRecipe("ffv1", ["level": "3", "g": "1"])]
+    case .dv, .cineForm, .huffYUV, .ffvHuff, .utVideo, .png, .quickTimeAnimation, .v210, .rawVideo:
+      [EncoderRecipe(codec.name)]
     default: []
     }
   }
 
   /// Slower settings than elsewhere, as every saved byte shows in the picture.
-  private func squeezing(_ codec: Codec, level: Double) -> EncoderRecipe? {
+  private func squeezing(_ codec: Codec, level: Double) -> [EncoderRecipe] {
     // From 0 for the finest to 1 for the coarsest.
     let share = (level - 1) / 50
-    let quantizer = "\(Int((63 * share).rounded()))"
+    let quantizer = Int((63 * share).rounded())
     switch codec {
-    case .h264: return x264
-    case .hevc: return x265
+    case .h264: return h264
+    case .hevc: return hevc
     case .vp9:
-      return EncoderRecipe(
-        "libvpx-vp9",
-        ["deadline": "good", "cpu-used": "5", "row-mt": "1", "b": "0", "crf": quantizer, "g": keyframeDistance])
-    case .vp8: return vpx("libvpx", quantizer: Int((63 * share).rounded()), ["b": "200M", "cpu-used": "-6"])
-    case .theora:
-      let quality = Int(10 * (1 - share) * Double(Self.lambda))
-      return EncoderRecipe("libtheora", ["flags": "+qscale", "global_quality": "\(quality)", "g": "64"])
-    case .mpeg4, .mpeg2:
+      let options = ["deadline": "good", "cpu-used": "5", "row-mt": "1", "b": "0", "crf": "\(quantizer)"]
+      return [EncoderRecipe("libvpx-vp9", options.merging(["g": keyframeDistance]) { $1 })]
+    case .vp8: return [vp8(quantizer: quantizer)]
+    case .av1: return av1(quantizer: max(1, quantizer))
+    case .theora: return [theora(quality: 10 * (1 - share))]
+    case .mpeg4, .mpeg2, .wmv8, .sorensonSpark:
       var recipe = mpeg(codec, isInterlaced: false)
       recipe.options["global_quality"] = "\(Int((1 + 30 * share * share) * Double(Self.lambda)))"
-      return recipe
-    default: return nil
+      return [recipe]
+    default: return []
     }
-  }
-
-  /// FFmpeg's unit of `global_quality`, for each step of the quantizer.
-  private static let lambda: Int = 118
-
-  private var level: Double? { squeeze?.level }
-  private var bFrames: String { reorderDepth == 0 ? "0" : "3" }
-
-  private var x264: EncoderRecipe {
-    // An edge announces the reordering of the frames that follow, as a decoder that meets it late drops a frame.
-    var settings = ["bframes": bFrames, "b-pyramid": reorderDepth > 1 ? "normal" : "none", "stitchable": "1"]
-    (settings["mastering-display"], settings["cll"]) = (original.masteringDisplay, original.lightLevels)
-    var options = ["g": keyframeDistance, "preset": isEdge ? "ultrafast" : level == nil ? "veryfast" : "faster"]
-    if frame.traits.isInterlaced { options["flags"] = "+ildct+ilme" }
-    if isEdge {
-      settings["sps-id"] = "\(ParameterSets(configuration: original.configuration, isHEVC: false).unusedID)"
-      // x264 counts its quantizer from further down for each added bit.
-      (settings["qp"], settings["pbratio"]) = ("\(16 + 6 * max(0, frame.bitDepth - 8))", "1")
-      // x264 states the lowest profile that has the tools in use, so one tool of the source's profile is switched on.
-      let profile = original.profile & 255
-      if profile >= 100 { settings["8x8dct"] = "1" }
-      if profile == 77, reorderDepth == 0 { settings["cabac"] = "1" }
-      if original.level > 0 { options["level"] = "\(original.level)" }
-    } else {
-      options["crf"] = "\(level ?? 14)"
-    }
-    options["x264-params"] = Self.list(settings)
-    return EncoderRecipe("libx264", options)
-  }
-
-  private var x265: EncoderRecipe {
-    var settings = [
-      "log-level": "none", "info": "0", "open-gop": "0", "keyint": keyframeDistance, "bframes": bFrames,
-      "b-pyramid": reorderDepth > 1 ? "1" : "0",
-    ]
-    settings.merge(isEdge ? ["qp": "16", "pbratio": "1"] : ["crf": "\(level ?? 14)"]) { $1 }
-    // The preset switches off what makes the size follow the level smoothly.
-    if level != nil { (settings["aq-mode"], settings["aq-strength"]) = ("2", "1") }
-    (settings["master-display"], settings["max-cll"]) = (original.masteringDisplay, original.lightLevels)
-    return EncoderRecipe("libx265", ["preset": "ultrafast", "x265-params": Self.list(settings)])
   }
 
   /// Without look-ahead, so that no invisible frames are made.
@@ -127,31 +89,75 @@ struct VideoRecipes {
     return EncoderRecipe(name, shared.merging(own) { $1 })
   }
 
+  /// VP8 has no mode without a target rate, so it gets one that it never reaches.
+  private func vp8(quantizer: Int) -> EncoderRecipe {
+    vpx("libvpx", quantizer: quantizer, ["b": "200M", "cpu-used": "-6"])
+  }
+
+  private func av1(quantizer: Int) -> [EncoderRecipe] {
+    let aom = ["usage": "realtime", "cpu-used": "7", "b": "0", "row-mt": "1", "lag-in-frames": "0"]
+    let shared = ["crf": "\(quantizer)", "g": keyframeDistance]
+    return [
+      EncoderRecipe("libaom-av1", aom.merging(shared) { $1 }),
+      EncoderRecipe("libsvtav1", shared.merging(["preset": "10"]) { $1 }),
+      EncoderRecipe("librav1e", ["speed": "10", "qp": "\(quantizer * 4)", "g": keyframeDistance]),
+    ]
+  }
+
+  /// `quality` is in 0...10.
+  private func theora(quality: Double) -> EncoderRecipe {
+    EncoderRecipe(
+      "libtheora", ["flags": "+qscale", "global_quality": "\(Int(quality * Double(Self.lambda)))", "g": "64"])
+  }
+
+  private var prores: EncoderRecipe {
+    var options = frame.traits.isInterlaced ? ["flags": "+ildct"] : [:]
+    if (0...5).contains(original.profile) { options["profile"] = "\(original.profile)" }
+    return EncoderRecipe("prores_aw", options)
+  }
+
+  /// The older DNxHD exists only at a few sizes and rates, so it becomes the DNxHR profile with the same samples.
+  private var dnxhr: EncoderRecipe {
+    let nearest = frame.bitDepth == 8 ? 3 : frame.pixelFormat.contains("422") ? 4 : 5
+    return EncoderRecipe("dnxhd", ["profile": "\((1...5).contains(original.profile) ? original.profile : nearest)"])
+  }
+
   private var mpeg2: EncoderRecipe {
     let isInterlaced = isEdge && MPEG2Splicer.isInterlaced(sequenceHeader: original.configuration)
     var recipe = mpeg(.mpeg2, isInterlaced: isInterlaced || frame.traits.isInterlaced)
     if isEdge, original.profile >= 0, original.level > 0 {
-      (recipe.options["profile"], recipe.options["level"]) = ("\(original.profile)", "\(original.level)")
+      recipe.options["profile"] = "\(original.profile)"
+      recipe.options["level"] = "\(original.level)"
     }
     return recipe
   }
 
-  /// H.263 clips large coefficients at a fine quantizer, so each block is left to find the one that suits it.
-  private var h263: EncoderRecipe {
+  private var mpeg4: EncoderRecipe {
+    var recipe = mpeg(.mpeg4, isInterlaced: frame.traits.isInterlaced)
+    if isLikeSource(.mpeg4), original.profile >= 0 { recipe.options["profile"] = "\(original.profile)" }
+    return recipe
+  }
+
+  /// These clip large coefficients at a fine quantizer, so each block is left to find the one that suits it.
+  private func h263(_ codec: Codec) -> EncoderRecipe {
     EncoderRecipe(
-      "h263",
+      Self.encoderName(of: codec),
       ["flags": "+qscale", "global_quality": "\(2 * Self.lambda)", "mbd": "rd", "mpv_flags": "+qp_rd", "g": "15"])
   }
 
   private func mpeg(_ codec: Codec, isInterlaced: Bool) -> EncoderRecipe {
-    let flags = isInterlaced ? "+qscale+ildct+ilme" : "+qscale"
+    let isFinest = isEdge && (codec == .mpeg1 || codec == .mpeg2)
+    // Without the last, a frame rate that the standard does not list is refused. The container has the true times.
     return EncoderRecipe(
-      codec.name,
-      ["flags": flags, "global_quality": "\((isEdge ? 1 : 2) * Self.lambda)", "qmin": "1", "g": "15", "bf": "0"])
+      Self.encoderName(of: codec),
+      [
+        "flags": isInterlaced ? "+qscale+ildct+ilme" : "+qscale",
+        "global_quality": "\((isFinest ? 1 : 2) * Self.lambda)",
+        "qmin": "1", "g": "15", "bf": "0", "strict": "experimental",
+      ])
   }
 
-  /// Every value is a constant or a number, so none can hold a separator.
-  private static func list(_ settings: [String: String]) -> String {
-    settings.map { "\($0)=\($1)" }.sorted().joined(separator: ":")
+  private static func encoderName(of codec: Codec) -> String {
+    [.sorensonSpark: "flv", .msMPEG4v3: "msmpeg4"][codec] ?? codec.name
   }
 }

@@ -31,7 +31,7 @@ struct Complexity {
       bytes += Double(total) * Double(stretch.frames.count) / Double(whole.count)
       count += Double(stretch.frames.count)
     }
-    (sourceBytes, sourceArea) = (max(1, bytes / count), job.file.firstFrame.size.area)
+    (sourceBytes, sourceArea) = (max(1, bytes / count), job.model.size.area)
     let ratio = sourceBytes / (Self.usualBytes * pow(sourceArea, Self.areaExponent))
     factor = ratio < 1 ? pow(ratio, 0.8) : min(2.5, pow(ratio, 0.4))
   }
@@ -41,13 +41,15 @@ struct Complexity {
 
   /// With the settings of `VideoRecipes` where no limit applies.
   func bytes(at size: PixelSize, frames: Int, codec: Codec, isEdge: Bool) -> Double {
-    if [.prores, .ffv1].contains(codec) { return sourceBytes * size.area / sourceArea * Double(frames) }
+    if codec.isIntraOnly || codec == .ffv1 || codec == .quickTimeAnimation {
+      return sourceBytes * size.area / sourceArea * Double(frames)
+    }
     // Relative to the usual level, as measured on footage of cameras, films and screens.
     let cost: Double =
       switch codec {
       case .h264: isEdge ? 4 : 2
       case .hevc: isEdge ? 2.4 : 1.4
-      case .av1: 1.5
+      case .av1: isEdge ? 3 : 1.5
       case .vp9: isEdge ? 3.6 : 1.5
       case .mpeg2, .h263: isEdge ? 3 : 2
       default: 4

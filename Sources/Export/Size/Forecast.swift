@@ -61,10 +61,10 @@ struct Forecast {
     var plan = given
     let setup: PictureSetup
     do {
-      setup = try PictureSetup(job, plan: plan, frame: job.file.firstFrame)
+      setup = try PictureSetup(job, plan: plan, frame: job.model)
     } catch let refusal as SpliceRefusal {
       plan = CutPlan(encoding: plan.composition, because: refusal.reason)
-      setup = try PictureSetup(job, plan: plan, frame: job.file.firstFrame)
+      setup = try PictureSetup(job, plan: plan, frame: job.model)
     }
     (copiedFrames, encodedFrames, size, notices) = (plan.copiedFrames, plan.encodedFrames, setup.size, setup.notices)
     let copied = plan.runs.reduce(0) { total, run in
@@ -72,7 +72,7 @@ struct Forecast {
     }
     guard plan.encodedFrames > 0 else { return (Double(copied), 0) }
     let complexity = Complexity(job, composition: plan.composition)
-    let pixels = setup.encoding?.reframer == nil ? job.file.firstFrame.size : setup.size
+    let pixels = setup.encoding?.reframer == nil ? job.model.size : setup.size
     let encoded = plan.parts.reduce(0.0) { total, part in
       guard case .encode(let positions) = part else { return total }
       return total

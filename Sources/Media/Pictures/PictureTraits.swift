@@ -58,7 +58,7 @@ package struct PictureTraits: Equatable, Sendable {
 
   package let orientation: Orientation
   /// Width over height, as shown.
-  package let aspect: Double
+  package internal(set) var aspect: Double
   package let dynamicRange: DynamicRange
   /// The earlier field of an interlaced picture.
   var field: Field?
@@ -106,25 +106,5 @@ extension PictureTraits {
       case AVCOL_SPC_FCC: SWS_CS_FCC
       default: untagged
       }
-  }
-}
-
-extension AVPixelFormat {
-  /// The plain twin of a "J" format. Given a J format, swscale converts the range whether asked to or not.
-  var withoutRange: AVPixelFormat {
-    switch self {
-    case AV_PIX_FMT_YUVJ420P: AV_PIX_FMT_YUV420P
-    case AV_PIX_FMT_YUVJ422P: AV_PIX_FMT_YUV422P
-    case AV_PIX_FMT_YUVJ444P: AV_PIX_FMT_YUV444P
-    case AV_PIX_FMT_YUVJ440P: AV_PIX_FMT_YUV440P
-    case AV_PIX_FMT_YUVJ411P: AV_PIX_FMT_YUV411P
-    default: self
-    }
-  }
-
-  /// Whether it stores luma and chroma, as opposed to RGB, a palette or grey alone.
-  var isYUV: Bool {
-    guard let description = av_pix_fmt_desc_get(self)?.pointee else { return false }
-    return description.nb_components >= 3 && description.flags & UInt64(AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL) == 0
   }
 }

@@ -2,7 +2,7 @@ internal import CFFmpeg
 import Support
 import TimelineModel
 
-/// Decodes numbered frames from any place in a file. Owned by one thread.
+/// Decodes numbered frames from any point in a file. Owned by one thread.
 ///
 /// Each packet goes into the decoder labelled with its frame number instead of its timestamp, so frames are known
 /// exactly however repeated, missing or erratic the file's timestamps are.
@@ -13,6 +13,10 @@ package final class FrameDecoder {
     case smallCopies
     /// Exact too, but with few threads, and so few pictures in memory, as many decoders run at once.
     case oneOfMany
+    /// Exact, and with the alpha that the screen does not show.
+    case export
+    /// Like `export`, but H.264 and HEVC get no parameter sets but those in the track's header.
+    case headerCheck
   }
 
   package enum Step {
@@ -31,6 +35,7 @@ package final class FrameDecoder {
   private let reader: VideoReader
   private let decoder: Decoder
   private let skipping: FrameSkipping
+  private let purpose: Purpose
   /// Set from a seek until its first frame is out.
   private var landing: (target: Int, keyframe: Int, retries: Int)?
   /// For keyframes that turned out to start a gradual refresh: the first frame that they can give.
@@ -42,10 +47,13 @@ package final class FrameDecoder {
   private var overshoot: VideoFrame?
 
   package init(_ file: MediaFile, index: VideoIndex, purpose: Purpose = .exact) throws {
-    (self.file, self.index) = (file, index)
+    self.file = file
+    self.index = index
+    self.purpose = purpose
     reader = try VideoReader(file, index: index)
     skipping = FrameSkipping(file)
-    decoder = try Decoder(reader.demuxer, track: file.video.number) { context in
+    let decodesAlpha = purpose == .export || purpose == .headerCheck
+    decoder = try Decoder(reader.demuxer, track: file.video.number, decodesAlpha: decodesAlpha) { context in
       context.pointee.thread_count = min(av_cpu_count() + 1, Int32(Self.mostThreads))
       if purpose == .oneOfMany { context.pointee.thread_count = file.firstFrame.byteCount > 4 << 20 ? 2 : 1 }
       // Left to find the depth by itself, the H.264 decoder drops the frame that reveals it.
@@ -83,7 +91,11 @@ package final class FrameDecoder {
         awaitsKeyframe = false
         if item.frame.map(isWanted) == false, skipping.isDisposable(item.packet) { return .working }
         fed = (fed.keyframe, fed.packets + 1, max(fed.highestFrame, item.frame ?? 0))
-        (item.packet.pts, item.packet.dts) = (Int64(item.frame ?? -1), nil)
+        item.packet.pts = Int64(item.frame ?? -1)
+        item.packet.dts = nil
+        if purpose == .headerCheck, let syntax = NALSyntax(file.video.codec) {
+          item.packet.removeParameterSets(syntax: syntax, framing: syntax.framing(of: item.configuration))
+        }
       }
       decoder.send(item?.packet)
       return .working
@@ -121,6 +133,8 @@ package final class FrameDecoder {
 
   /// The keyframe at or before `frame`, without decoding the frames that follow it.
   package func keyframe(atOrBefore frame: Int) throws -> VideoFrame? {
+    previous = nil
+    overshoot = nil
     try seek(target: frame, from: frame, retries: .max)
     if index.isEstimate || index.packets[index.startingPacket(forFrame: frame)].frame != nil,
       file.firstFrame.traits.field == nil

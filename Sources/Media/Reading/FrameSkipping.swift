@@ -13,7 +13,7 @@ struct FrameSkipping {
     // Where a frame can be two packets, the second would be left without its first.
     codec = file.video.codec == .h264 && file.firstFrame.traits.isInterlaced ? nil : file.video.codec
     let bytes = file.video.configuration
-    framing = NALUnits.Framing(configuration: bytes, isHEVC: codec == .hevc)
+    framing = NALSyntax(file.video.codec)?.framing(of: bytes) ?? .startCodes
     let sequenceHeader = bytes.indices.dropLast(2).first { bytes[$0] == 0x42 && bytes[$0 + 1] == 0x01 }
     topLayer = sequenceHeader.map { (bytes[$0 + 2] >> 1 & 7) + 1 }
   }
@@ -21,7 +21,7 @@ struct FrameSkipping {
   func isDisposable(_ packet: Packet) -> Bool {
     guard !packet.isKeyframe, [.h264, .hevc, .mpeg2].contains(codec) else { return false }
     // The first picture header decides. Parameter sets before it outlive the frame, so they must go in.
-    for unit in NALUnits(packet.bytes, framing: codec == .mpeg2 ? .startCodes : framing) where unit.count > 1 {
+    for unit in NALUnits(packet.bytes, framing: framing) where unit.count > 1 {
       switch codec {
       case .h264:
         if ![6, 9, 12].contains(unit[0] & 31) { return unit[0] & 0x7F == 1 }

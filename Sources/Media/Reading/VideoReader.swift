@@ -1,14 +1,16 @@
 import Support
 import TimelineModel
 
-/// Reads the video track's packets from any place, and says which frame each one shows. Owned by one thread.
+/// Reads the video track's packets from any point, and says which frame each one shows. Owned by one thread.
 package final class VideoReader {
   package struct Item {
     package let packet: Packet
-    /// Its place in `VideoIndex.packets`; zero while the index is an estimate.
-    package let place: Int
+    /// Its number in `VideoIndex.packets`; zero while the index is an estimate.
+    package let number: Int
     /// Nil for a packet that is decoded but not shown.
     package let frame: Int?
+    /// The codec's configuration record that applies to it. MP4 and FLV can change it midway.
+    package let configuration: [UInt8]
   }
 
   private let file: MediaFile
@@ -16,24 +18,42 @@ package final class VideoReader {
   private(set) var demuxer: Demuxer
   /// The packet that a seek stopped at.
   private var pending: Packet?
-  private var place: Int = 0
+  private var nextNumber: Int = 0
+  /// As of the packet read last, and as of the keyframe handed on last.
+  private var configuration: [UInt8]
+  private var announcedConfiguration: [UInt8]
 
   package init(_ file: MediaFile, index: VideoIndex) throws {
-    (self.file, self.index) = (file, index)
+    self.file = file
+    self.index = index
+    configuration = file.video.configuration
+    announcedConfiguration = configuration
     demuxer = try Demuxer(file.source, probing: .pictureOnly)
     demuxer.keepOnly([file.video.number])
   }
 
   /// The next packet in decode order, or nil at the end.
   package func next() throws -> Item? {
-    while index.isEstimate || place < index.packets.count, let packet = try pending ?? read() {
+    guard let item = try nextPacket() else { return nil }
+    // A container announces a change only once, perhaps on a packet that a seek passed over.
+    if item.packet.isKeyframe, configuration != announcedConfiguration {
+      item.packet.announce(configuration: configuration)
+      announcedConfiguration = configuration
+    }
+    return item
+  }
+
+  private func nextPacket() throws -> Item? {
+    while index.isEstimate || nextNumber < index.packets.count, let packet = try pending ?? read() {
       pending = nil
-      if index.isEstimate { return Item(packet: packet, place: 0, frame: estimatedFrame(of: packet)) }
+      if index.isEstimate {
+        return Item(packet: packet, number: 0, frame: estimatedFrame(of: packet), configuration: configuration)
+      }
       // Damage can parse differently after a seek than it did in the scan; the next known packet puts that right.
-      let window = place..<min(index.packets.count, place + 64)
+      let window = nextNumber..<min(index.packets.count, nextNumber + 64)
       guard let found = window.first(where: { matches(packet, index.packets[$0]) }) else { continue }
-      place = found + 1
-      return Item(packet: packet, place: found, frame: index.packets[found].frame)
+      nextNumber = found + 1
+      return Item(packet: packet, number: found, frame: index.packets[found].frame, configuration: configuration)
     }
     return nil
   }
@@ -50,11 +70,11 @@ package final class VideoReader {
   /// Makes `next` return this packet of an exact index.
   package func seek(toPacket target: Int) throws {
     guard index.packets.indices.contains(target) else {
-      place = index.packets.count
+      nextNumber = index.packets.count
       return
     }
-    if target == place { return }
-    // Packets that share their place in the file with others are found by counting from one that does not.
+    if target == nextNumber { return }
+    // Packets that share their offset in the file with others are found by counting from one that does not.
     var anchor = target
     while anchor > 0, !isRecognizable(anchor) { anchor -= 1 }
     var isFound = false
@@ -63,22 +83,30 @@ package final class VideoReader {
       isFound = try demuxer.seek(to: index.packets[landing], of: file.video) && find(anchor)
     }
     if !isFound { try restart() }
-    while place < target {
-      guard let item = try next() else { return }
-      if item.place >= target { (pending, place) = (item.packet, item.place) }
+    while nextNumber < target {
+      guard let item = try nextPacket() else { return }
+      guard item.number >= target else { continue }
+      pending = item.packet
+      nextNumber = item.number
     }
   }
 
-  private func read() throws -> Packet? { try demuxer.read(track: file.video.number) }
+  private func read() throws -> Packet? {
+    let packet = try demuxer.read(track: file.video.number)
+    if let changed = packet?.takeNewConfiguration() { configuration = changed }
+    return packet
+  }
 
   private func restart() throws {
     demuxer = try Demuxer(file.source, probing: .pictureOnly)
     demuxer.keepOnly([file.video.number])
-    (pending, place) = (nil, 0)
+    pending = nil
+    nextNumber = 0
+    configuration = file.video.configuration
   }
 
-  private func isRecognizable(_ place: Int) -> Bool {
-    index.packets[place].position >= 0 && index.packets[place].position != index.packets[place - 1].position
+  private func isRecognizable(_ number: Int) -> Bool {
+    index.packets[number].position >= 0 && index.packets[number].position != index.packets[number - 1].position
   }
 
   private func matches(_ packet: Packet, _ record: PacketRecord) -> Bool {
@@ -86,8 +114,8 @@ package final class VideoReader {
       && (packet.position == record.position || min(packet.position, record.position) < 0)
   }
 
-  private func keyframe(_ count: Int, before place: Int) -> Int? {
-    index.packets[...place].indices.reversed().lazy.filter { self.index.packets[$0].isKeyframe }.dropFirst(count).first
+  private func keyframe(_ count: Int, before number: Int) -> Int? {
+    index.packets[...number].indices.reversed().lazy.filter { self.index.packets[$0].isKeyframe }.dropFirst(count).first
   }
 
   /// Reads on until packet `target` turns up, or has plainly been passed.
@@ -98,7 +126,8 @@ package final class VideoReader {
       if packet.position == record.position, matches(packet, record),
         file.format != "mov" || packet.pts == record.seekTimestamp
       {
-        (pending, place) = (packet, target)
+        pending = packet
+        nextNumber = target
         return true
       }
     }

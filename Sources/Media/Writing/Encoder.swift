@@ -6,7 +6,52 @@ package struct EncoderRecipe: Sendable {
   package let name: String
   package var options: [String: String]
 
-  package init(_ name: String, _ options: [String: String] = [:]) { (self.name, self.options) = (name, options) }
+  package init(_ name: String, _ options: [String: String] = [:]) {
+    self.name = name
+    self.options = options
+  }
+
+  package var isInstalled: Bool { avcodec_find_encoder_by_name(name) != nil }
+
+  /// As people call the encoder.
+  package var title: String { Self.titles[name] ?? name }
+
+  /// Tells the user that this is used in place of a better encoder that is not installed.
+  package func notice(replacing missing: EncoderRecipe) -> String {
+    "this FFmpeg has no \(missing.title), so \(title) encodes instead"
+  }
+
+  /// Opens the first of the recipes that works. `notice` is set if the best of them is not installed.
+  package static func openFirst<Opened>(of recipes: [EncoderRecipe], with open: (EncoderRecipe) throws -> Opened) throws
+    -> (encoder: Opened, notice: String?)
+  {
+    var reasons: [String] = []
+    for recipe in recipes {
+      do {
+        return (try open(recipe), recipes[0].isInstalled ? nil : recipe.notice(replacing: recipes[0]))
+      } catch {
+        reasons.append("\(error)")
+      }
+    }
+    throw Failure(reasons.joined(separator: "; "))
+  }
+
+  /// OpenH264 always steers by a bit rate, so it gets one that it never reaches, and a single quantizer to choose from.
+  package static func openH264(quantizer: Int) -> EncoderRecipe {
+    EncoderRecipe(
+      "libopenh264", ["b": "200M", "qmin": "\(quantizer)", "qmax": "\(quantizer)", "allow_skip_frames": "0"])
+  }
+
+  /// The same with at most this many frames from one keyframe to the next.
+  package func withKeyframes(every distance: Int) -> EncoderRecipe {
+    EncoderRecipe(name, options.merging(["g": "\(distance)"]) { $1 })
+  }
+
+  private static let titles: [String: String] = [
+    "libx264": "x264", "libx264rgb": "x264", "libx265": "x265", "libopenh264": "OpenH264", "libkvazaar": "Kvazaar",
+    "libvpx": "libvpx (VP8)", "libvpx-vp9": "libvpx (VP9)", "libaom-av1": "libaom (AV1)", "libsvtav1": "SVT-AV1",
+    "librav1e": "rav1e (AV1)", "libtheora": "libtheora",
+  ]
 }
 
 /// An open FFmpeg encoder. Owned by one thread.

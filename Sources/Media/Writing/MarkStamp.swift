@@ -2,7 +2,7 @@ internal import CFFmpeg
 import Glibc
 import Support
 
-/// A watermark in the samples of one kind of planar YUV picture, ready to be blended into each.
+/// A watermark in the samples of one kind of planar picture, ready to be blended into each.
 struct MarkStamp {
   /// The samples of one plane that the mark touches.
   private struct Patch {
@@ -14,22 +14,25 @@ struct MarkStamp {
   }
 
   private var patches: [Patch] = []
-  private let isDeep: Bool
+  /// The highest value of a sample.
+  private let top: Int
 
-  /// `mark` is sRGB with premultiplied alpha, and is scaled to `place`.
-  init(_ mark: Bitmap, at place: PixelRect, format: AVPixelFormat, traits: PictureTraits) throws {
+  /// `mark` is sRGB with premultiplied alpha, and is scaled to `area`.
+  init(_ mark: Bitmap, at area: PixelRect, format: AVPixelFormat, traits: PictureTraits) throws {
     let layout = allocated(av_pix_fmt_desc_get(format)).pointee
-    let (size, depth) = (place.size, Int(layout.comp.0.depth))
+    let (size, depth) = (area.size, Int(layout.comp.0.depth))
     let scaled = size == mark.size ? mark : Bitmap(size: size)
     if scaled !== mark {
       try Scaler().convert(
         Planes(mark, size: mark.size), to: Planes(scaled, size: size), traits: .drawn, flags: ff_scale_accurately)
     }
-    let shifts = (0..<3).map { $0 == 0 ? (x: 0, y: 0) : (x: Int(layout.log2_chroma_w), y: Int(layout.log2_chroma_h)) }
-    isDeep = depth > 8
+    let shifts = (0..<Int(layout.nb_components)).map {
+      $0 == 1 || $0 == 2 ? (x: Int(layout.log2_chroma_w), y: Int(layout.log2_chroma_h)) : (x: 0, y: 0)
+    }
+    top = 1 << depth - 1
     patches = shifts.map { shift in
-      let columns = (place.x >> shift.x)..<((place.x + size.width - 1) >> shift.x + 1)
-      let rows = (place.y >> shift.y)..<((place.y + size.height - 1) >> shift.y + 1)
+      let columns = (area.x >> shift.x)..<((area.x + size.width - 1) >> shift.x + 1)
+      let rows = (area.y >> shift.y)..<((area.y + size.height - 1) >> shift.y + 1)
       let zeros = [Float](repeating: 0, count: columns.count * rows.count)
       return Patch(columns: columns, rows: rows, alpha: zeros, value: zeros)
     }
@@ -39,11 +42,15 @@ struct MarkStamp {
         let cover = Float(pixel >> 24)
         let colour = SIMD3(Float(pixel >> 16 & 255), Float(pixel >> 8 & 255), Float(pixel & 255)) / cover
         let signal = Self.signal(of: pointwiseMin(colour, .one), in: traits.dynamicRange)
-        let samples = Self.samples(of: signal, traits: traits, depth: depth)
+        // The planes of RGB are green, blue and red. The fourth is alpha.
+        let colours =
+          format.isRGB
+          ? SIMD3(signal.y, signal.z, signal.x) * Float(top) : Self.samples(of: signal, traits: traits, depth: depth)
+        let samples = SIMD4(colours, Float(top))
         for (plane, shift) in shifts.enumerated() {
           let (columns, rows) = (patches[plane].columns, patches[plane].rows)
           let slot =
-            ((place.y + y) >> shift.y - rows.lowerBound) * columns.count + (place.x + x) >> shift.x - columns.lowerBound
+            ((area.y + y) >> shift.y - rows.lowerBound) * columns.count + (area.x + x) >> shift.x - columns.lowerBound
           let share = cover / 255 / Float(1 << (shift.x + shift.y))
           patches[plane].alpha[slot] += share
           patches[plane].value[slot] += share * samples[plane]
@@ -53,6 +60,7 @@ struct MarkStamp {
   }
 
   func apply(to planes: Planes) {
+    let isDeep = top > 255
     for (plane, patch) in patches.enumerated() {
       guard let base = planes.data[plane].map(UnsafeMutableRawPointer.init) else { continue }
       var slot = 0
@@ -64,7 +72,7 @@ struct MarkStamp {
           guard patch.alpha[slot] > 0 else { continue }
           let under = isDeep ? Float(words[x]) : Float(bytes[x])
           let level = Int(under * (1 - patch.alpha[slot]) + patch.value[slot] + 0.5)
-          if isDeep { words[x] = UInt16(clamping: min(level, 1023)) } else { bytes[x] = UInt8(clamping: level) }
+          if isDeep { words[x] = UInt16(clamping: min(level, top)) } else { bytes[x] = UInt8(clamping: level) }
         }
       }
     }

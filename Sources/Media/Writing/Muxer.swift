@@ -94,6 +94,9 @@ package final class Muxer {
       )
       chapter.metadata.write(to: &added.pointee.metadata)
     }
+    // Only when it keeps to the standard does the MOV muxer pick a tag by the profile, as DNxHR and DV need.
+    if needsTagByProfile { context.pointee.strict_std_compliance = FF_COMPLIANCE_NORMAL }
+    defer { context.pointee.strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL }
     try check(withOptions(options) { avformat_write_header(context, &$0) })
   }
 
@@ -101,7 +104,7 @@ package final class Muxer {
 
   /// What the caller must add to a track's times for them to be read back as it means them.
   package func timeOffset(of track: Int) -> Time {
-    let isMatroska = ["matroska", "webm"].contains(String(cString: context.pointee.oformat.pointee.name))
+    let isMatroska = ["matroska", "webm"].contains(name)
     return isMatroska && ff_matroska_adds_codec_delay == 0 ? streams[track].format.preSkip : .zero
   }
 
@@ -116,6 +119,15 @@ package final class Muxer {
   package func finish() throws {
     needsTrailer = false
     try check(av_write_trailer(context))
+  }
+
+  private var name: String { String(cString: context.pointee.oformat.pointee.name) }
+
+  private var needsTagByProfile: Bool {
+    name == "mov"
+      && streams.contains { stream, format in
+        [.dnxhd, .dv, .mpeg2, .rawVideo].contains(format.codec) && stream.pointee.codecpar.pointee.codec_tag == 0
+      }
   }
 
   private func check(_ status: Int32) throws {

@@ -8,11 +8,14 @@ final class PictureFitter {
   let format: AVPixelFormat
   private let scaler: Scaler = Scaler()
 
-  init(_ frame: VideoFrame, encoder: String) {
-    format = Self.format(for: frame.format.withoutRange, encoder: encoder)
+  /// The result has the `wanted` format if the encoder takes it, and else the nearest.
+  init(_ frame: VideoFrame, encoder: EncoderRecipe, wanted: AVPixelFormat, keepsRGB: Bool) {
+    let codec = avcodec_find_encoder_by_name(encoder.name)
+    format = Self.format(for: wanted.withoutRange, codec: codec, keepsRGB: keepsRGB)
     // H.264 and HEVC crop in whole chroma samples.
+    let cropsInChroma = codec.flatMap { NALSyntax(Codec($0.pointee.id)) } != nil
     let isSubsampled = av_pix_fmt_desc_get(format)?.pointee.log2_chroma_w != 0
-    size = encoder.hasPrefix("libx26") && isSubsampled ? frame.size.roundedUpToEven : frame.size
+    size = cropsInChroma && isSubsampled ? frame.size.roundedUpToEven : frame.size
   }
 
   /// A frame that the caller may relabel.
@@ -32,25 +35,19 @@ final class PictureFitter {
     return picture
   }
 
-  private static func format(for wanted: AVPixelFormat, encoder: String) -> AVPixelFormat {
-    guard let list = avcodec_find_encoder_by_name(encoder).flatMap(ff_encoder_pixel_formats) else { return wanted }
+  private static func format(for wanted: AVPixelFormat, codec: UnsafePointer<AVCodec>?, keepsRGB: Bool)
+    -> AVPixelFormat
+  {
+    guard let list = codec.flatMap(ff_encoder_pixel_formats) else { return wanted }
     let offered = Array((0...).lazy.map { list[$0] }.prefix { $0 != AV_PIX_FMT_NONE })
-    if offered.contains(wanted) { return wanted }
-    let planar = offered.filter { format in
-      guard let layout = av_pix_fmt_desc_get(format)?.pointee, format.isYUV, format == format.withoutRange else {
-        return false
-      }
-      return av_pix_fmt_count_planes(format) == Int32(layout.nb_components)
-    }
+    if offered.contains(wanted), keepsRGB || !wanted.isRGB { return wanted }
+    let yuv = offered.filter { $0.isYUV && $0.isPlanar && $0 == $0.withoutRange }
+    let rgb = offered.filter { $0.isRGB && !$0.hasPalette }
+    let staysRGB = (wanted.isRGB && keepsRGB && !rgb.isEmpty) || yuv.isEmpty
     // Few players take 4:4:4, which would be the nearest to RGB.
-    let nearest = wanted.isRGB ? AV_PIX_FMT_YUV420P : wanted
-    return avcodec_find_best_pix_fmt_of_list(planar + [AV_PIX_FMT_NONE], nearest, 0, nil)
-  }
-}
-
-extension AVPixelFormat {
-  /// Direct or through a palette.
-  var isRGB: Bool {
-    av_pix_fmt_desc_get(self).map { $0.pointee.flags & UInt64(AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL) != 0 } ?? false
+    let nearest = wanted.isRGB && !staysRGB ? .planar(.yuv420, bitDepth: 8, hasAlpha: wanted.hasAlpha) : wanted
+    // FFmpeg would give up bits or colours to keep alpha, which only some of an encoder's formats have.
+    let candidates = (staysRGB ? rgb : yuv).filter { wanted.hasAlpha || !$0.hasAlpha }
+    return avcodec_find_best_pix_fmt_of_list(candidates + [AV_PIX_FMT_NONE], nearest, wanted.hasAlpha ? 1 : 0, nil)
   }
 }

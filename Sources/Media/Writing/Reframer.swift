@@ -62,11 +62,16 @@ package final class Reframer {
   }
 
   private func workingFormat(for frame: VideoFrame, isTransposed: Bool) -> AVPixelFormat {
-    let isDeep = frame.traits.dynamicRange != .standard || (samples == .likeSource && frame.bitDepth > 8)
-    let own = samples == .likeSource && frame.format.isYUV ? av_pix_fmt_desc_get(frame.format)?.pointee : nil
-    if samples == .full || own?.log2_chroma_w == 0 { return isDeep ? AV_PIX_FMT_YUV444P10LE : AV_PIX_FMT_YUV444P }
-    if own?.log2_chroma_h == 0, !isTransposed { return isDeep ? AV_PIX_FMT_YUV422P10LE : AV_PIX_FMT_YUV422P }
-    return isDeep ? AV_PIX_FMT_YUV420P10LE : AV_PIX_FMT_YUV420P
+    let isHDR = frame.traits.dynamicRange != .standard
+    let depth = max(isHDR ? 10 : 8, samples == .likeSource ? frame.bitDepth : 8)
+    let colours: AVPixelFormat.Colours =
+      switch samples {
+      case .common: .yuv420
+      case .full: .yuv444
+      // 4:2:2 cannot be turned on its side.
+      case .likeSource: frame.format.colours == .yuv422 && isTransposed ? .yuv444 : frame.format.colours
+      }
+    return .planar(colours, bitDepth: depth, hasAlpha: frame.hasAlpha)
   }
 
   /// A view of the kept part, as it is stored.
@@ -84,15 +89,7 @@ package final class Reframer {
     // Where luma and chroma share a plane, only whole groups of pixels can be skipped.
     let isPacked = frame.format.isYUV && av_pix_fmt_count_planes(frame.format) == 1
     let left = isPacked ? columns.lowerBound & ~3 : columns.lowerBound
-    let part = RawFrame()
-    var status = av_frame_ref(part.pointer, frame.raw.pointer)
-    (part.pointer.pointee.crop_left, part.pointer.pointee.crop_right) = (left, frame.size.width - left - columns.count)
-    (part.pointer.pointee.crop_top, part.pointer.pointee.crop_bottom) = (
-      rows.lowerBound, frame.size.height - rows.upperBound
-    )
-    if status >= 0 { status = av_frame_apply_cropping(part.pointer, Int32(AV_FRAME_CROP_UNALIGNED)) }
-    guard status >= 0 else { throw Failure("cannot crop the picture: \(errorText(status))") }
-    return part
+    return try frame.raw.view(columns: left..<left + columns.count, rows: rows)
   }
 
   private func toneMapped(_ frame: VideoFrame) throws -> RawFrame {
@@ -109,6 +106,7 @@ package final class Reframer {
     av_frame_remove_side_data(picture, AV_FRAME_DATA_DISPLAYMATRIX)
     ff_frame_clear_interlacing(picture)
     picture.pointee.sample_aspect_ratio = AVRational(num: 1, den: 1)
+    guard !AVPixelFormat(picture.pointee.format).isRGB else { return }
     picture.pointee.color_range = traits.isFullRange ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG
     // Players guess an unstated matrix from the size, which is now another.
     guard [AVCOL_SPC_UNSPECIFIED, AVCOL_SPC_RGB, AVCOL_SPC_RESERVED].contains(picture.pointee.colorspace) else {

@@ -36,10 +36,13 @@ extension StreamFormat {
     return names.filter { sideData[$0.0.rawValue] != nil }.map(\.1)
   }
 
-  /// Takes over the size of `frame`, and the HDR10 values that only the bitstream states.
+  /// Takes over the size, the shape and the samples of `frame`, and the HDR10 values that only the bitstream states.
   package func describe(_ frame: VideoFrame) {
     let picture = frame.raw.pointer
-    (parameters.pointee.width, parameters.pointee.height) = (picture.pointee.width, picture.pointee.height)
+    parameters.pointee.width = picture.pointee.width
+    parameters.pointee.height = picture.pointee.height
+    parameters.pointee.format = picture.pointee.format
+    parameters.pointee.sample_aspect_ratio = frame.pixelAspect(stated: parameters.pointee.sample_aspect_ratio)
     for (inFrame, inStream) in [
       (AV_FRAME_DATA_MASTERING_DISPLAY_METADATA, AV_PKT_DATA_MASTERING_DISPLAY_METADATA),
       (AV_FRAME_DATA_CONTENT_LIGHT_LEVEL, AV_PKT_DATA_CONTENT_LIGHT_LEVEL),

@@ -5,8 +5,11 @@ extension Verification {
   /// Names what the source has and the cut does not. The cut is asked, since what survives depends on FFmpeg's version.
   func losses(job: CutJob, writer: CutWriter, plan: CutPlan) throws -> [String] {
     let contents = try FileContents(file, index: index)
-    let (before, after) = (writer.picture.setup.firstFrame, file.firstFrame)
-    let (original, result) = (job.contents.videoFormat(), contents.videoFormat())
+    let before = writer.picture.setup.firstFrame
+    // Only a decoder that is asked for it gives WebM's alpha.
+    let after = before.hasAlpha ? try FrameDecoder(file, index: index, purpose: .export).frame(0) : file.firstFrame
+    let original = job.contents.videoFormat()
+    let result = contents.videoFormat()
     original.describe(before)
     result.describe(after)
 
@@ -23,9 +26,7 @@ extension Verification {
     if before.hasCaptions, !after.hasCaptions { lost.append("the closed captions") }
     if before.isFullRange, !after.isFullRange { lost.append("the full-range flag") }
     if before.traits.isInterlaced, !after.traits.isInterlaced { lost.append("the interlacing flag") }
-    if original.metadata["alpha_mode"] == "1", plan.encodedFrames > 0 {
-      lost.append("transparency in the encoded frames")
-    }
+    if before.hasAlpha || job.model.hasAlpha, !after.hasAlpha { lost.append("transparency") }
     lost += SideTrackCheck(writer.sides, composition: plan.composition, cut: self, job: job)
       .losses(job: job, formats: contents.formats, chapterCount: contents.chapters.count)
     if job.contents.timecode != nil, contents.timecode == nil { lost.append("the timecode") }
@@ -36,16 +37,23 @@ extension Verification {
 
     var notices = lost.map { "not kept: \($0)" }
     if result.codec != original.codec { notices.append("the video is converted to \(file.video.codecName)") }
-    let model = isRedrawn ? job.file.firstFrame : before
+    let model = isRedrawn ? job.model : before
     if Self.samples(of: model) != Self.samples(of: after), !isToneMapped {
       notices.append("the pixel format changed from \(model.pixelFormat) to \(after.pixelFormat)")
+    } else if result.codec == original.codec, plan.copiedFrames == 0, job.squeeze == nil,
+      let old = original.profileName, let new = result.profileName, old != new, new != "Constrained " + old
+    {
+      notices.append("the profile changed from \(old) to \(new)")
     }
-    if isRedrawn, job.file.firstFrame.traits.isInterlaced { notices.append("the picture is deinterlaced") }
+    if isRedrawn, job.model.traits.isInterlaced { notices.append("the picture is deinterlaced") }
     return notices
   }
 
-  /// The pixel format without the "j" that only restates the range.
-  private static func samples(of frame: VideoFrame) -> String { frame.pixelFormat.filter { $0 != "j" } }
+  /// The pixel format without the "j" that only restates the range, and without alpha, which has its own notice.
+  private static func samples(of frame: VideoFrame) -> String {
+    let name = frame.pixelFormat
+    return name.hasPrefix("yuv") ? name.filter { $0 != "j" && $0 != "a" } : name
+  }
 
   private static func missingTags(_ original: Metadata, in kept: [String]) -> [String] {
     var original = original

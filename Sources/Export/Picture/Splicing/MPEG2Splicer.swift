@@ -1,6 +1,6 @@
 import Media
 
-/// Closes the open GOP that a copy of MPEG-2 starts with.
+/// Closes the open GOP that a copy of MPEG-1 or MPEG-2 starts with.
 final class MPEG2Splicer: Splicer {
   private enum StartCode: UInt8 {
     case picture = 0x00
@@ -9,11 +9,8 @@ final class MPEG2Splicer: Splicer {
     case group = 0xB8
   }
 
-  private let sequenceHeader: [UInt8]
   /// How far the pictures of the current GOP move up in display order, since its leading frames were dropped.
   private var shift: Int = 0
-
-  init(configuration: [UInt8]) { sequenceHeader = configuration }
 
   /// Whether a sequence allows interlaced pictures. Decoders start afresh, losing a frame, where that changes.
   static func isInterlaced(sequenceHeader bytes: [UInt8]) -> Bool {
@@ -22,13 +19,13 @@ final class MPEG2Splicer: Splicer {
 
   func entry(at keyframe: Packet) -> CutPlan.Entry { .open }
 
-  func prepare(_ format: StreamFormat, encoder: [UInt8]?) {}
+  func prepare(_ format: StreamFormat) {}
 
   func adapt(encoded packet: Packet, configuration: [UInt8]) {}
 
-  func adapt(copied packet: Packet, isFirstOf run: CutPlan.Run?) {
+  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.Run?) {
     guard run != nil || shift > 0 else { return }
-    var bytes = Array(packet.bytes)
+    var bytes = Array(item.packet.bytes)
     let headers = Self.headers(in: bytes)
     if let run { shift = run.dropped.count }
     for (code, body) in headers {
@@ -38,18 +35,19 @@ final class MPEG2Splicer: Splicer {
       } else if code == .picture {
         // temporal_reference, in the first ten bits.
         let order = ((Int(bytes[body]) << 2 | Int(bytes[body + 1] >> 6)) - shift) & 1023
-        (bytes[body], bytes[body + 1]) = (UInt8(order >> 2), bytes[body + 1] & 63 | UInt8(order & 3) << 6)
+        bytes[body] = UInt8(order >> 2)
+        bytes[body + 1] = bytes[body + 1] & 63 | UInt8(order & 3) << 6
       }
     }
     let needsHeader = run != nil && !headers.contains { $0.code == .sequence }
-    packet.replaceBytes(with: needsHeader ? sequenceHeader + bytes : bytes)
+    item.packet.replaceBytes(with: needsHeader ? item.configuration + bytes : bytes)
   }
 
   /// Each header's kind, and where its first four bytes are.
   private static func headers(in bytes: [UInt8]) -> [(code: StartCode, body: Int)] {
-    bytes.indices.dropLast(7).compactMap { place in
-      guard bytes[place + 2] == 1, bytes[place + 1] == 0, bytes[place] == 0 else { return nil }
-      return StartCode(rawValue: bytes[place + 3]).map { ($0, place + 4) }
+    bytes.indices.dropLast(7).compactMap { offset in
+      guard bytes[offset + 2] == 1, bytes[offset + 1] == 0, bytes[offset] == 0 else { return nil }
+      return StartCode(rawValue: bytes[offset + 3]).map { ($0, offset + 4) }
     }
   }
 }

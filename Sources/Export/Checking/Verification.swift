@@ -23,31 +23,34 @@ struct Verification {
     self.job = job
   }
 
-  /// Throws `SpliceRefusal` unless the frames, their times and every join are right.
-  func check(_ plan: CutPlan, stamps: FrameStamps) throws {
+  /// Throws `SpliceRefusal` unless the frames, their times and every join are right. `listsAllSets` is the promise
+  /// that H.264 or HEVC decodes from the parameter sets in its header alone.
+  func check(_ plan: CutPlan, stamps: FrameStamps, listsAllSets: Bool) throws {
     guard index.frames.frameCount == stamps.count, index.packets.count(where: { !$0.isAuxiliary }) == stamps.count
     else {
       throw Self.refusal("it has \(index.frames.frameCount) frames instead of \(stamps.count)")
     }
     try checkTimes(stamps)
-    let (decoder, source) = (try FrameDecoder(file, index: index), try FrameDecoder(job.file, index: job.index))
-    for part in plan.parts {
-      let join = part.positions.lowerBound
-      for position in max(0, join - 1)..<min(part.positions.upperBound, join + Self.framesAfterJoin) {
-        let picture = try? decoder.frame(position, cancellation: job.cancellation)
-        try job.cancellation.check()
-        guard let picture, picture.number == position else { throw Self.refusal("frame \(position) does not decode") }
-        guard position >= join else { continue }
-        if case .copy = part {
-          guard
-            try picture.hasSameSamples(
-              as: source.frame(plan.composition.frame(atPosition: position), cancellation: job.cancellation))
-          else {
-            throw Self.refusal("frame \(position) differs from the source")
-          }
-        } else if picture.isDamaged {
-          throw Self.refusal("frame \(position) decodes with errors")
-        }
+    try checkKeyframes(plan, listsAllSets: listsAllSets)
+    let decoder = try FrameDecoder(file, index: index, purpose: listsAllSets ? .headerCheck : .export)
+    for part in plan.parts { try checkJoin(before: part, of: plan, decoder: decoder) }
+  }
+
+  private func checkJoin(before part: CutPlan.Part, of plan: CutPlan, decoder: FrameDecoder) throws {
+    let join = part.positions.lowerBound
+    for position in max(0, join - 1)..<min(part.positions.upperBound, join + Self.framesAfterJoin) {
+      let picture = try? decoder.frame(position, cancellation: job.cancellation)
+      try job.cancellation.check()
+      guard let picture, picture.number == position else { throw Self.refusal("frame \(position) does not decode") }
+      guard position >= join else { continue }
+      switch part {
+      case .copy:
+        let original = try job.pictures.frame(plan.composition.frame(atPosition: position))
+        // A container that has no room for VP9's alpha still has the same colours.
+        let isSame = picture.hasSameSamples(as: original, ignoringAlpha: !picture.hasAlpha)
+        guard isSame else { throw Self.refusal("frame \(position) differs from the source") }
+      case .encode:
+        guard !picture.isDamaged else { throw Self.refusal("frame \(position) decodes with errors") }
       }
     }
   }
@@ -66,7 +69,7 @@ struct Verification {
     }
   }
 
-  private static func refusal(_ fault: String) -> SpliceRefusal {
+  static func refusal(_ fault: String) -> SpliceRefusal {
     SpliceRefusal(reason: "the result failed its check (\(fault))")
   }
 }

@@ -1,0 +1,41 @@
+import Media
+import Support
+
+/// The readers of a source's picture. Opening one can mean parsing a table of every frame in the file, so all ranges
+/// and all outputs of an export share them. Owned by one thread.
+final class PictureSource {
+  private let file: MediaFile
+  private let index: VideoIndex
+  private let cancellation: Cancellation
+  private var openReader: VideoReader?
+  private var openDecoder: FrameDecoder?
+
+  init(_ file: MediaFile, index: VideoIndex, cancellation: Cancellation) {
+    self.cancellation = cancellation
+    self.file = file
+    self.index = index
+  }
+
+  /// The reader, about to return this packet.
+  func reader(atPacket number: Int) throws -> VideoReader {
+    let reader = try openReader ?? VideoReader(file, index: index)
+    openReader = reader
+    try reader.seek(toPacket: number)
+    return reader
+  }
+
+  /// Asking in ascending order never decodes anything twice.
+  func frame(_ number: Int) throws -> VideoFrame { try decoder().frame(number, cancellation: cancellation) }
+
+  /// A frame with the size, the shape and the colours of this one, which change only at keyframes.
+  func frame(like number: Int) throws -> VideoFrame {
+    guard index.frames.keyframe(atOrBefore: number) > 0 else { return file.firstFrame }
+    return try decoder().keyframe(atOrBefore: number) ?? frame(number)
+  }
+
+  private func decoder() throws -> FrameDecoder {
+    let decoder = try openDecoder ?? FrameDecoder(file, index: index, purpose: .export)
+    openDecoder = decoder
+    return decoder
+  }
+}

@@ -1,0 +1,199 @@
+import Media
+
+/// Splices H.264 and HEVC, so that a reader finds the right parameter sets wherever it starts and wherever it looks.
+///
+/// Some readers trust only the track's header, so that lists every set under an id of its own. Firefox keeps only
+/// the header's first sets, or the last that it saw in the stream, so every keyframe also repeats its own.
+final class NALSplicer: Splicer {
+  /// A packet brought a set that the header does not list, because the survey did not see it.
+  struct UnlistedSet: Error {}
+
+  private enum HEVCType {
+    static let brokenLinkWithoutLeading: UInt8 = 18
+    static let cleanRandomAccess: UInt8 = 21
+    static let randomAccess: ClosedRange<UInt8> = 16...21
+  }
+
+  /// The packets of one run or one encoder.
+  private struct Stream {
+    let configuration: [UInt8]
+    let record: ConfigurationRecord
+    var sets: SetsInForce
+    /// Nil until it is needed, and again whenever `sets` changes.
+    var translation: ParameterSetCatalog.Translation?
+
+    init(configuration: [UInt8], syntax: NALSyntax) {
+      self.configuration = configuration
+      record = ConfigurationRecord(configuration, syntax: syntax)
+      sets = SetsInForce(record.sets)
+    }
+
+    /// Returns whether the packet has any sets.
+    mutating func takeSets(from packet: Packet, framing: NALUnits.Framing) -> Bool {
+      let brought = NALUnits(packet.bytes, framing: framing).compactMap { ParameterSet($0, syntax: record.syntax) }
+      guard !brought.isEmpty else { return false }
+      let before = sets
+      sets.add(brought)
+      if sets != before { translation = nil }
+      return true
+    }
+  }
+
+  private let syntax: NALSyntax
+  private let container: Container
+  private let header: ConfigurationRecord
+  private let framing: NALUnits.Framing
+  /// Nil where the sets travel in the stream alone, under the ids that they came with.
+  private var catalog: ParameterSetCatalog?
+  /// Those of the first stream, for a header that cannot list all.
+  private var firstSets: [ParameterSet]?
+  private var repeatsSets: Bool = true
+  private var stream: Stream
+
+  init(_ format: StreamFormat, syntax: NALSyntax, container: Container) {
+    self.syntax = syntax
+    self.container = container
+    stream = Stream(configuration: format.configuration, syntax: syntax)
+    header = stream.record
+    // Given start codes, muxers build the record and convert the packets, but newer ones then drop HEVC's sets.
+    let leavesRecordToMuxer = header.framing == .startCodes && (syntax == .h264 || container.family == .nut)
+    framing = container.usesStartCodes || leavesRecordToMuxer ? .startCodes : .lengthPrefixed(4)
+    catalog = container.usesStartCodes ? nil : ParameterSetCatalog()
+  }
+
+  /// Whether the track decodes from the sets in its header alone.
+  var listsAllSets: Bool { catalog != nil }
+
+  func entry(at keyframe: Packet) -> CutPlan.Entry {
+    let types = NALUnits(keyframe.bytes, framing: header.framing).map { syntax.type(of: $0) }
+    if syntax == .hevc { return types.contains(where: HEVCType.randomAccess.contains) ? .open : .unsafe }
+    // H.264 flags recovery points as keyframes too, but only an IDR picture resets the decoder.
+    return types.contains(5) ? .closed : .unsafe
+  }
+
+  // MARK: Before the header is written
+
+  func survey(copied item: VideoReader.Item, startsRun: Bool) {
+    follow(item.configuration, isFreshStart: startsRun)
+    _ = stream.takeSets(from: item.packet, framing: stream.record.framing)
+    listSets()
+  }
+
+  func survey(encoderConfiguration: [UInt8]) {
+    follow(encoderConfiguration, isFreshStart: true)
+    listSets()
+  }
+
+  /// Leaves the sets to the stream, for a source that changes them more often than there are ids.
+  func giveUpListing() { catalog = nil }
+
+  func prepare(_ format: StreamFormat) throws {
+    if let listed = catalog?.sets, framing != .startCodes, header.bytes(listing: listed, isComplete: true) == nil {
+      giveUpListing()
+    }
+    // Apple's players take only hvc1, which promises that the header has every set.
+    if syntax == .hevc { format.tag = catalog == nil || format.tag == "hev1" ? "hev1" : "hvc1" }
+    let sets = catalog?.sets ?? firstSets ?? header.sets
+    repeatsSets = catalog == nil || !sets.hasOneOfEachKind || container.family == .nut
+    if framing == .startCodes {
+      format.configuration = framing.join(sets.map(\.unit) + header.otherUnits)
+    } else {
+      guard let record = header.bytes(listing: sets, isComplete: format.tag == "hvc1") else {
+        throw SpliceRefusal(reason: "its headers are damaged")
+      }
+      format.configuration = record
+    }
+    stream = Stream(configuration: [], syntax: syntax)
+  }
+
+  private func listSets() {
+    firstSets = firstSets ?? stream.sets.ordered
+    guard catalog != nil, stream.translation == nil else { return }
+    stream.translation = catalog?.translate(stream.sets, mayGrow: true)
+    if stream.translation == nil { giveUpListing() }
+  }
+
+  private func follow(_ configuration: [UInt8], isFreshStart: Bool) {
+    guard isFreshStart || configuration != stream.configuration else { return }
+    stream = Stream(configuration: configuration, syntax: syntax)
+  }
+
+  // MARK: Packets
+
+  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.Run?) throws {
+    let packet = item.packet
+    _ = packet.takeNewConfiguration()
+    follow(item.configuration, isFreshStart: run != nil)
+    let input = stream.record.framing
+    let bringsSets = stream.takeSets(from: packet, framing: input)
+    let translation = try currentTranslation()
+    guard packet.isKeyframe || bringsSets || input != framing || !translation.pictureSetIDs.isEmpty else { return }
+    var units = NALUnits(packet.bytes, framing: input).map(Array.init)
+    if run != nil, syntax == .hevc { units = units.map(startingSequence) }
+    // A stream without a header of its own must carry the record's messages.
+    let messages = packet.isKeyframe && container.usesStartCodes && input != .startCodes ? stream.record.otherUnits : []
+    rewrite(packet, units: units, adding: messages, bringsSets: bringsSets, translation: translation)
+  }
+
+  func adapt(encoded packet: Packet, configuration: [UInt8]) throws {
+    _ = packet.takeNewConfiguration()
+    follow(configuration, isFreshStart: packet.isKeyframe)
+    let bringsSets = stream.takeSets(from: packet, framing: .startCodes)
+    // FFmpeg reads x264's note of its version, and would apply it to the copied frames of an older x264 too.
+    let units = NALUnits(packet.bytes, framing: .startCodes).map(Array.init).filter {
+      syntax == .hevc || !$0.starts(with: [6, 5])
+    }
+    let messages = packet.isKeyframe && !bringsSets ? stream.record.otherUnits : []
+    rewrite(packet, units: units, adding: messages, bringsSets: bringsSets, translation: try currentTranslation())
+  }
+
+  private func currentTranslation() throws -> ParameterSetCatalog.Translation {
+    if let known = stream.translation { return known }
+    let translation =
+      catalog == nil
+      ? ParameterSetCatalog.Translation(sets: stream.sets.ordered) : catalog?.translate(stream.sets, mayGrow: false)
+    guard let translation else { throw UnlistedSet() }
+    stream.translation = translation
+    return translation
+  }
+
+  private func rewrite(
+    _ packet: Packet, units original: [[UInt8]], adding messages: [[UInt8]], bringsSets: Bool,
+    translation: ParameterSetCatalog.Translation
+  ) {
+    var units = original.filter { syntax.setKind(of: $0) == nil }.map { renumbered($0, by: translation) }
+    let needsSets = bringsSets || (packet.isKeyframe && repeatsSets)
+    let startsWithDelimiter = units.first.map { syntax.isDelimiter($0) } ?? false
+    let sets = needsSets ? sets(of: translation, neededBy: units) : []
+    units.insert(contentsOf: sets.map(\.unit) + messages, at: startsWithDelimiter ? 1 : 0)
+    packet.replaceBytes(with: framing.join(units))
+  }
+
+  /// Leaves out those of other sequences, since some readers take only the first set of each kind.
+  private func sets(of translation: ParameterSetCatalog.Translation, neededBy units: [[UInt8]]) -> [ParameterSet] {
+    guard let id = units.lazy.compactMap({ Slice($0, syntax: self.syntax) }).first?.pictureSetID,
+      let chain = SetsInForce(translation.sets).chain(fromPictureSet: id)
+    else { return translation.sets }
+    let siblings = translation.sets.filter { $0.parent == chain[0].parent && $0 != chain[0] }
+    return chain.reversed() + siblings
+  }
+
+  private func renumbered(_ unit: [UInt8], by translation: ParameterSetCatalog.Translation) -> [UInt8] {
+    guard !translation.pictureSetIDs.isEmpty, let slice = Slice(unit, syntax: syntax),
+      let id = translation.pictureSetIDs[slice.pictureSetID]
+    else { return unit }
+    return slice.unit(withPictureSet: id)
+  }
+
+  /// Makes a slice of an HEVC keyframe forget the pictures before it, but not discard those still waiting to be shown.
+  private func startingSequence(_ unit: [UInt8]) -> [UInt8] {
+    guard unit.count > 2, HEVCType.randomAccess.contains(syntax.type(of: unit)) else { return unit }
+    var unit = unit
+    if syntax.type(of: unit) == HEVCType.cleanRandomAccess {
+      unit[0] = unit[0] & 0x81 | HEVCType.brokenLinkWithoutLeading << 1
+    }
+    // no_output_of_prior_pics_flag
+    unit[2] &= ~0x40
+    return unit
+  }
+}

@@ -1,0 +1,64 @@
+import Media
+
+/// What a codec needs so that copied and encoded packets can follow each other in one track. Owned by one thread.
+protocol Splicer: AnyObject {
+  /// Judges a keyframe of the source as a point to start copying at, after other frames.
+  func entry(at keyframe: Packet) -> CutPlan.Entry
+  /// Adapts the track's header, before any packet is adapted.
+  func prepare(_ format: StreamFormat) throws
+  /// Gets every packet of `run` in order, but for the dropped ones.
+  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.Run?) throws
+  /// `configuration` is that of the encoder that made the packet.
+  func adapt(encoded packet: Packet, configuration: [UInt8]) throws
+}
+
+/// Why a plan that copies frames cannot be carried out. The range is then encoded.
+struct SpliceRefusal: Error {
+  let reason: String
+}
+
+extension Codec {
+  /// Whether its keyframes bring their own headers, so that one track can hold the work of several encoders.
+  var isSpliceable: Bool { Self.spliceable.contains(self) }
+
+  private static let spliceable: Set<Codec> = [
+    .h264, .hevc, .av1, .vp8, .vp9, .mpeg1, .mpeg2, .h263, .sorensonSpark, .msMPEG4v2, .msMPEG4v3, .wmv7, .wmv8,
+  ]
+}
+
+/// The splicer for packets like those of `format`.
+func makeSplicer(for format: StreamFormat, container: Container) -> any Splicer {
+  if let syntax = NALSyntax(format.codec) { return NALSplicer(format, syntax: syntax, container: container) }
+  return switch format.codec {
+  case .av1: AV1Splicer()
+  case .mpeg1, .mpeg2: MPEG2Splicer()
+  case .wmv8: WMVSplicer()
+  default: PlainSplicer()
+  }
+}
+
+/// For codecs whose packets need no change.
+final class PlainSplicer: Splicer {
+  func entry(at keyframe: Packet) -> CutPlan.Entry { .open }
+  func prepare(_ format: StreamFormat) {}
+  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.Run?) {}
+  func adapt(encoded packet: Packet, configuration: [UInt8]) {}
+}
+
+/// WMV 8 names its coding tools in the track's header alone, so edges fit only if they use the source's.
+final class WMVSplicer: Splicer {
+  private var tools: [UInt8] = []
+
+  func entry(at keyframe: Packet) -> CutPlan.Entry { .open }
+  func prepare(_ format: StreamFormat) { tools = Self.tools(in: format.configuration) }
+  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.Run?) {}
+
+  func adapt(encoded packet: Packet, configuration: [UInt8]) throws {
+    guard Self.tools(in: configuration) == tools else {
+      throw SpliceRefusal(reason: "it uses coding tools that FFmpeg's WMV encoder lacks")
+    }
+  }
+
+  /// They follow two bytes that state the frame rate and the bit rate.
+  private static func tools(in configuration: [UInt8]) -> [UInt8] { Array(configuration.dropFirst(2).prefix(2)) }
+}
