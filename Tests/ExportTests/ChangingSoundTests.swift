@@ -94,6 +94,20 @@ struct ChangingSoundTests {
       try pitches(samples(cutting.share([170..<195, 50..<75], to: "both.wav").path.text)) == [1000, 1000, 400, 400])
   }
 
+  @Test func oneDamagedTimestampLosesNoSound() throws {
+    let clip = Clip(
+      "tone.ts", "-f lavfi -i testsrc2=s=96x54:r=25:d=3 -f lavfi -i sine=400:d=3:r=48000 -c:a mp2 " + Clip.h264)
+    let cutting = try Cutting(copying: clip, as: "damaged.ts") { bytes in
+      let headers = bytes.ranges(of: Data([0, 0, 1, 0xC0]))
+      // The second byte of the timestamp counts steps of 47 s.
+      bytes[headers[headers.count / 2].lowerBound + 10] += 1
+    }
+    #expect(abs(cutting.index.frames.duration.seconds - 3) < 0.06)
+    for name in ["cut.mkv", "cut.wav"] {
+      #expect(try pitches(samples(cutting.share([0..<75], to: name).path.text)) == Array(repeating: 400, count: 6))
+    }
+  }
+
   @Test(arguments: [-0.04, -0.2, -1, -2, -50, 500])
   func soundFollowsThePictureAcrossAStepOfTheClock(step: Double) throws {
     let cutting = try Self.spliced("-c:a aac", "-c:a aac", step: step)

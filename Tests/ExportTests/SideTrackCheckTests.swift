@@ -4,6 +4,7 @@ import Media
 import Support
 import TestSupport
 import Testing
+import TimelineModel
 
 @testable import Export
 
@@ -47,6 +48,16 @@ struct SideTrackCheckTests {
     #expect(try abs(samples(result.path.text).count - 19_200) < 300)
   }
 
+  @Test func soundThatIsDamagedInTheSourceBecomesSilenceWithANotice() throws {
+    let damaged = try offsets(ofPackets: "a", in: Clip.plain.path()).suffix(48)
+    let cutting = try Cutting(copying: .plain, as: "damaged.mp4") { bytes in
+      for offset in damaged { bytes.replaceSubrange(offset..<offset + 16, with: repeatElement(0x5A, count: 16)) }
+    }
+    let result = try cutting.export(cutting.request(0..<120, to: "cut.mp4"))
+    #expect(result.notices.last?.hasSuffix("which is damaged and becomes silence") == true, "\(result.notices)")
+    #expect(try abs(samples(result.path.text).count - 32_000) < 300)
+  }
+
   @Test func soundThatIsCutShortIsNeverPublished() throws {
     let cutting = try Cutting(.plain)
     let message = failure { try export(cutting, to: "cut.wav") { path, _ in #expect(truncate(path, 100_000) == 0) } }
@@ -71,6 +82,21 @@ struct SideTrackCheckTests {
     }
     #expect(message.contains("subtitle track 1 (SUBRIP) failed its check (\(fault)"), "\(message)")
     #expect(cutting.folder.names == [])
+  }
+
+  @Test(arguments: ["mkv", "mp4"])
+  func readersThatTakeEachOthersDemuxersMissNothing(suffix: String) throws {
+    let maps = String(repeating: "-map 1 ", count: 5)
+    let cutting = try Cutting(
+      Clip("five." + suffix, Clip.source(size: "96x54", seconds: 20) + "-map 0 \(maps)-c:a mp2 " + Clip.h264))
+    let source = TrackSource(cutting.file, index: cutting.index)
+    let readers = cutting.file.soundTracks.map(source.reader(for:))
+    // Too far apart to share, and more than there are demuxers.
+    for (number, reader) in readers.enumerated() { reader.seek(before: Time(seconds: 18 - 4 * Double(number))) }
+    let rounds = try (0..<20).map { _ in try readers.map { try #require(try $0.next()).time.seconds } }
+    for (earlier, later) in zip(rounds, rounds.dropFirst()) {
+      #expect(zip(earlier, later).allSatisfy { abs($1 - $0 - 0.024) < 0.002 })
+    }
   }
 
   /// The bytes that this thread reads for the side tracks of `ranges`, in one file or in one each.

@@ -71,6 +71,27 @@ struct SoundFidelityTests {
     #expect(notice.map { notices.joined().contains($0) } ?? notices.isEmpty, "\(result.notices)")
   }
 
+  @Test(arguments: [
+    ("vob", "-c:v mpeg2video -c:a pcm_dvd -sample_fmt s32", "pcm_dvd"), ("m2ts", "-c:a pcm_bluray", "pcm_bluray"),
+    ("mxf", "-c:v mpeg2video -c:a pcm_s24le", "pcm_s24le"), ("wmv", "-c:v wmv2 -c:a wmav2 -ar 44100", "wmav2"),
+    ("flv", "-c:a libmp3lame -ar 22050", "mp3"), ("mkv", "-c:a tta", "flac"),
+  ])
+  func soundStaysInSyncInItsOwnContainer(suffix: String, codecs: String, expected: String) throws {
+    let picture = codecs.contains("-c:v") ? "-g 12 -q:v 3" : Clip.h264
+    let cutting = try Cutting(Clip("own." + suffix, Clip.source(rate: "25", seconds: 3) + "\(picture) -ac 2 \(codecs)"))
+    let source = try cutting.decodeSource()
+    for ranges in [[17..<66], [40..<66, 7..<30]] {
+      let result = try cutting.share(ranges)
+      let cut = try Decoded(result.path.text)
+      #expect(try probe(result.path.text, "stream=codec_name", "-select_streams a").last == expected)
+      #expect(abs(cut.soundEnd - 1.96) < 0.06 && !result.notices.joined().contains("check"), "\(result.notices)")
+      let dues = [Double(ranges[0].lowerBound) / 25 + 0.1, Double(ranges[ranges.count - 1].upperBound) / 25 - 0.26]
+      for (time, due) in zip([0.1, 1.7], dues) {
+        #expect(abs(source.soundOffset(of: cut, at: time, due: due) ?? 1) < 0.01)
+      }
+    }
+  }
+
   @Test(arguments: ["mkv", "mp4"])
   func copiedFLACStatesNoOtherLengthOrChecksum(suffix: String) throws {
     let cutting = try clip("source.mkv", layout: "stereo", count: 2, "flac")

@@ -130,6 +130,15 @@ struct SubtitleTests {
     #expect(!result.notices.contains { $0.contains("subtitle") }, "\(result.notices)")
   }
 
+  @Test func aTrackThatTurnsUpLateInAStreamIsKept() throws {
+    let cutting = try source("vob", with: "a.sup", bluRay, "-c:s dvdsub -bsf:s setts=ts=TS+8/TB", seconds: 40)
+    try #require(!cutting.file.tracks.contains { $0.kind == .subtitle })
+    for suffix in ["vob", "mkv"] {
+      let cut = try cutting.share([130..<180], to: "cut." + suffix)
+      #expect(try shown(cut.path.text, seconds: 5) == [true, false, false, true, false], "\(cut.notices)")
+    }
+  }
+
   @Test func subtitlesFollowAClockThatStepsBack() throws {
     let once = try source("m2ts", with: "a.sup", bluRay, "-c:s copy")
     let part = try contents(of: once.file.path.text)

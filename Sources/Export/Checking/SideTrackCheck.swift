@@ -42,6 +42,10 @@ struct SideTrackCheck {
     // A program stream lists its tracks as they turn up, but numbers those of one codec in the order of writing.
     var unmatched =
       container.family == .programStream ? cut.tracks.sorted { $0.identifier < $1.identifier } : cut.tracks
+    // Beside TrueHD, FFmpeg lists an AC-3 track whether or not the stream has one.
+    if container.family == .transportStream {
+      unmatched.removeAll { cut.index.sounds[$0.number]?.parts.isEmpty == true }
+    }
     matches = sides.written.compactMap { track, ledger in
       guard let origin = track.origin else { return nil }
       // A stream has no header that could list a track without packets.
@@ -112,10 +116,10 @@ struct SideTrackCheck {
     // The index closes up a long pause in a stream, so times after it cannot be compared.
     guard cut.index.hasSteadyClock else { return }
     if min(length + joinSlack, end) + slack < ledger.soundLength * 0.98 { throw tooShort(length, ledger.soundLength) }
-    let errors = [max(.zero, first.span.lowerBound) - written.lowerBound, end - written.upperBound]
-    if errors.contains(where: { abs($0.ticks) > slack.ticks }) {
-      throw match.fault(
-        "its sound ends at \(end.lengthText) instead of \(written.upperBound.lengthText), or starts late")
+    let start = max(.zero, first.span.lowerBound)
+    for (verb, found, due) in [("starts", start, written.lowerBound), ("ends", end, written.upperBound)]
+    where abs((found - due).ticks) > slack.ticks {
+      throw match.fault("it \(verb) at \(found.lengthText) instead of \(due.lengthText)")
     }
   }
 

@@ -52,6 +52,9 @@ package struct Track: Sendable {
     configuration = Array(UnsafeBufferPointer(start: parameters.extradata, count: Int(parameters.extradata_size)))
   }
 
+  /// DVD's PCM is read in packs, each with the time of a sample somewhere inside it.
+  var hasWaveringTimes: Bool { codec == .pcmDVD }
+
   /// The codec as people write it.
   package var codecName: String { codec.title }
 }

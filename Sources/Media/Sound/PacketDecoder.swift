@@ -9,6 +9,7 @@ final class PacketDecoder {
   private let outline: SoundOutline?
   private var decoder: Decoder?
   private var setup: Int
+  private var hasStarted: Bool = false
 
   /// Throws if the track cannot be decoded at all.
   init(_ format: StreamFormat, outline: SoundOutline?) throws {
@@ -21,7 +22,11 @@ final class PacketDecoder {
   /// Describes the last frame.
   var context: AVCodecContext? { decoder?.context.pointee }
 
-  func flush() { decoder?.flush() }
+  func flush() {
+    // This decoder keeps a part of a block even when it is flushed.
+    if format.codec == .pcmDVD { decoder = try? open() } else { decoder?.flush() }
+    hasStarted = false
+  }
 
   /// Frames are stamped with their clip time, in ticks. Nil asks for the frames that are still held back.
   func decode(_ item: TrackReader.Item?) -> [RawFrame] {
@@ -29,6 +34,8 @@ final class PacketDecoder {
       setup = item.setup
       decoder = try? open()
     }
+    if let item, !hasStarted, outline?.canStartDecoding(at: item.offset) == false { return [] }
+    hasStarted = true
     // To FFmpeg an empty packet means the end of the stream.
     guard item?.packet.bytes.isEmpty != true else { return [] }
     item?.packet.pts = item?.time.ticks

@@ -9,15 +9,17 @@ import TimelineModel
 package final class SoundDecoder {
   /// Codecs that overlap or borrow from earlier packets need this much to settle.
   private static let preRoll: Time = Time(seconds: 0.2)
-  /// Timestamps are often rounded to milliseconds; only a larger disagreement is a real gap or overlap. In seconds.
-  private static let slack: Double = 0.008
 
   package let sampleRate: Int
   package let layout: ChannelLayout
   /// Of all that has been decoded so far.
   package private(set) var layoutsMet: Set<ChannelLayout> = []
+  /// How much of the sound that was asked for did not decode, and became silence.
+  package private(set) var damagedLength: Time = .zero
   private let reader: TrackReader
   private let decoder: PacketDecoder
+  /// Timestamps are often rounded or waver; only a larger disagreement is a real gap or overlap. In seconds.
+  private let slack: Double
   private var resampler: Resampler?
   private var frames: ArraySlice<RawFrame> = []
   /// Decoded samples, and the number of the first one's sample frame, counted from time zero.
@@ -33,6 +35,7 @@ package final class SoundDecoder {
     self.sampleRate = sampleRate
     self.layout = layout
     self.reader = reader
+    slack = reader.track.hasWaveringTimes ? 0.03 : 0.008
     let format = try reader.source.format(of: reader.track)
     do {
       decoder = try PacketDecoder(format, outline: reader.outline)
@@ -100,7 +103,11 @@ package final class SoundDecoder {
     if let item, item.duration > .zero, sampleFrame(at: item.time + item.duration + Self.preRoll) < cursor {
       return true
     }
+    let errorsBefore = decoder.errorCount
     frames = decoder.decode(item)[...]
+    if let item, decoder.errorCount > errorsBefore, sampleFrame(at: item.time + item.duration) > cursor {
+      damagedLength += item.duration
+    }
     return true
   }
 
@@ -117,7 +124,7 @@ package final class SoundDecoder {
     guard let resampler else { return }
     if decoded.pts != ff_no_timestamp {
       let stated = sampleFrame(at: Time(ticks: decoded.pts)) - resampler.delay
-      if !isAnchored || abs(Double(stated - bufferStart)) > Self.slack * Double(sampleRate) { bufferStart = stated }
+      if !isAnchored || abs(Double(stated - bufferStart)) > slack * Double(sampleRate) { bufferStart = stated }
       isAnchored = true
     }
     buffer = resampler.floats(from: frame)

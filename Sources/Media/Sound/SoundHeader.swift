@@ -25,6 +25,18 @@ struct SoundHeader {
     return parsers[codec].map { parse in { $0.count >= longest ? parse($0) : nil } }
   }
 
+  /// DVD's PCM is made of blocks, which hold whole samples of all channels. This is what a packet has beyond whole
+  /// blocks, in bytes, when the packets before it left `carried` over.
+  static func dvdPCMRemainder(of bytes: Bytes, carried: Int) -> Int {
+    let headerLength = 3
+    guard bytes.count >= headerLength else { return carried }
+    let sampleBits = 16 + 4 * bits(bytes, 8..<10)
+    let channels = 1 + bits(bytes, 13..<16)
+    // Deeper samples come in groups of four.
+    let samples = sampleBits == 16 ? channels : channels.nonzeroBitCount == 1 ? max(4, channels) : 4 * channels
+    return (carried + bytes.count - headerLength) % (samples * sampleBits / 8)
+  }
+
   private static func adts(_ bytes: Bytes) -> SoundHeader? {
     guard bits(bytes, 0..<12) == 0xFFF else { return nil }
     return SoundHeader(

@@ -11,7 +11,7 @@ package struct SideIndex: Sendable {
   /// False if the clock jumps or pauses somewhere, so that clip times are not simply shifted timestamps.
   package var hasSteadyClock: Bool = true
   /// When the last sound ends.
-  var soundEnd: Time { sounds.values.flatMap(\.parts).map(\.span.upperBound).max() ?? .zero }
+  var soundEnd: Time { sounds.values.map(\.end).max() ?? .zero }
 }
 
 /// Takes the packets beside the picture as a scan meets them. Owned by one thread.

@@ -10,6 +10,7 @@ package struct SoundOutline: Sendable {
     package let setup: Int
     package let longestPacket: Time
     let lastStart: Time
+    let firstOffset: Int64
     let lastOffset: Int64
   }
 
@@ -21,11 +22,14 @@ package struct SoundOutline: Sendable {
 
   /// In the order of their starts.
   package let parts: [Part]
+  /// When the packet that is stored last ends.
+  let end: Time
   /// The codec's configuration record for each setup.
   let configurations: [[UInt8]]
   private let clock: TrackClock
   private let changes: [SetupChange]
   private let index: SpanIndex
+  private let midBlockOffsets: [Int64]
 
   init(_ scan: SoundScan, clock pictureClock: ClockMap) {
     scan.settleDoubts()
@@ -39,11 +43,13 @@ package struct SoundOutline: Sendable {
       return Part(
         span: start..<max(start, clock.time(of: part.end, at: part.lastOffset)), setup: part.setup,
         longestPacket: part.longestPacket, lastStart: clock.time(of: part.lastStart, at: part.lastOffset),
-        lastOffset: part.lastOffset)
+        firstOffset: part.firstOffset, lastOffset: part.lastOffset)
     }.sorted { $0.span.lowerBound < $1.span.lowerBound }
+    end = scan.parts.last.map { clock.time(of: $0.end, at: $0.lastOffset) } ?? .zero
     configurations = scan.configurations
     self.clock = clock
     self.changes = changes
+    midBlockOffsets = scan.midBlockOffsets
     index = SpanIndex(parts.map(\.span))
   }
 
@@ -57,6 +63,11 @@ package struct SoundOutline: Sendable {
     if let sounding = parts(touching: time..<time).max(by: { $0.lastStart < $1.lastStart }) { return sounding }
     let passed = index.count(startingBefore: time)
     return passed < parts.count ? parts[passed] : nil
+  }
+
+  func canStartDecoding(at offset: Int64) -> Bool {
+    let passed = midBlockOffsets.countLeading { $0 <= offset }
+    return passed == 0 || midBlockOffsets[passed - 1] != offset
   }
 
   func time(of timing: PacketTimer.Timing) -> Time { clock.time(of: timing.stamp, at: timing.offset) }

@@ -27,10 +27,14 @@ final class SoundScan {
   private static let longestUnstatedPacket: Time = Time(seconds: 1)
 
   private(set) var parts: [Part] = []
+  /// The offsets of the packets that begin inside a block of samples, so that decoding cannot start with them.
+  private(set) var midBlockOffsets: [Int64] = []
   private var timer: PacketTimer
   /// Timestamps are rounded, and some recorders' waver; only a larger disagreement is a break.
   private let slack: Time
   private let hasEvenPackets: Bool
+  private let hasBlocks: Bool
+  private var blockRemainder: Int = 0
   private var setups: [Setup]
   private var setup: Int = 0
   /// Packets whose header is new, until it is known whether that lasts.
@@ -40,8 +44,9 @@ final class SoundScan {
 
   init(_ track: Track, readsBytes: Bool) {
     timer = PacketTimer(track, readsBytes: readsBytes)
-    slack = Time(seconds: track.codec.isPCM ? 0.005 : 0.02)
+    slack = Time(seconds: track.hasWaveringTimes ? 0.03 : track.codec.isPCM ? 0.005 : 0.02)
     hasEvenPackets = [.aac, .mp2, .mp3, .ac3, .eac3].contains(track.codec)
+    hasBlocks = readsBytes && track.codec == .pcmDVD
     setups = [Setup(signature: nil, configuration: track.configuration)]
   }
 
@@ -54,6 +59,10 @@ final class SoundScan {
       change(to: Setup(signature: setups[setup].signature, configuration: configuration))
     }
     guard !packet.isMasked else { return }
+    if hasBlocks {
+      if blockRemainder != 0 { midBlockOffsets.append(timing.offset) }
+      blockRemainder = SoundHeader.dvdPCMRemainder(of: packet.bytes, carried: blockRemainder)
+    }
     if setups[setup].signature == nil { setups[setup].signature = timing.signature }
     let awaited = doubtful.first?.signature
     if timing.signature != nil, timing.signature != awaited { settleDoubts() }

@@ -22,6 +22,7 @@ package final class TrackReader {
 
   /// Sound that follows a gap may begin with packets that only prepare the decoder.
   private static let leadIn: Time = Time(seconds: 0.4)
+  private static let longestOverlap: Time = Time(seconds: 1)
   /// A longer gap in the sound is sought across instead of being read through.
   private static let longestGapRead: Time = Time(seconds: 5)
 
@@ -67,7 +68,11 @@ package final class TrackReader {
           $0.time <= latestAccepted
         })
     }
-    guard case .reading(let sweep, _) = state, let item = try sweep.take(track) else { return nil }
+    guard case .reading(let sweep, _) = state, var item = try sweep.take(track) else { return nil }
+    while isMistimed(item, in: sweep) {
+      guard let following = try sweep.take(track) else { return nil }
+      item = following
+    }
     latest = item.time
     if let part, item.time >= part.lastStart, item.offset >= part.lastOffset { pass(part, at: item.time) }
     return item
@@ -95,6 +100,15 @@ package final class TrackReader {
     guard let lane = sweep.lane(of: track) else { return }
     lane.reader = self
     state = .reading(sweep, lane)
+  }
+
+  /// A packet that is stored before a part but timed well inside or after it would silence all up to its time.
+  private func isMistimed(_ item: Item, in sweep: Sweep) -> Bool {
+    guard let part, item.offset < part.firstOffset, item.time > part.span.lowerBound + Self.longestOverlap else {
+      return false
+    }
+    // An edit list can play what is stored in any order.
+    return sweep.demuxer.format != "mov"
   }
 
   private func leaveSweep() {

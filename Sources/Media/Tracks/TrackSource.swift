@@ -122,7 +122,11 @@ package final class TrackSource {
   private func keyframe(before time: Time, offset: Int64) -> (record: PacketRecord, time: Time)? {
     guard let (file, index) = picture, !index.isEstimate, file.format != "mov" else { return nil }
     var number = index.startingPacket(forFrame: index.frames.frame(at: time))
-    while number > 0, index.packets[number].position > offset || !index.packets[number].isKeyframe { number -= 1 }
+    // In a program stream, a frame that shares its pack with the one before has no offset to seek to.
+    let usableOffsets = (file.format == "mpeg" ? 0 : Int64.min)...max(0, offset)
+    while number > 0, !index.packets[number].isKeyframe || !usableOffsets.contains(index.packets[number].position) {
+      number -= 1
+    }
     let record = index.packets[number]
     return (record, index.frames.start(of: record.frame ?? 0))
   }

@@ -4,9 +4,10 @@ import TimelineModel
 
 /// Encodes interleaved floats. Timestamps count samples, and the encoder's delay is negative. Owned by one thread.
 package final class SoundEncoder {
-  /// For the codecs that can store either 16 or 24 bits.
+  /// For the codecs that can store either 16 or 24 bits. DVD's PCM is not here: FFmpeg would split its blocks of 24 bits
+  /// between packs, and players would give noise after a seek.
   private static let deepSampleFormats: [Codec: AVSampleFormat] = [
-    .flac: AV_SAMPLE_FMT_S32, .alac: AV_SAMPLE_FMT_S32P, .pcmBluRay: AV_SAMPLE_FMT_S32, .pcmDVD: AV_SAMPLE_FMT_S32,
+    .flac: AV_SAMPLE_FMT_S32, .alac: AV_SAMPLE_FMT_S32P, .pcmBluRay: AV_SAMPLE_FMT_S32,
   ]
 
   /// The track that this encoder makes.
@@ -28,6 +29,8 @@ package final class SoundEncoder {
         context.pointee.sample_fmt = deep
         context.pointee.bits_per_raw_sample = 24
       }
+      // A pack states the time of the first packet that starts in it, so they are as short as a disc's: 1/600 s.
+      if Codec(codec.pointee.id) == .pcmDVD { context.pointee.frame_size = Int32(clamping: sampleRate / 600) }
       context.pointee.time_base = TimeBase(perSecond: sampleRate).rational
       context.pointee.flags |= AV_CODEC_FLAG_GLOBAL_HEADER
       context.pointee.ch_layout = layout.raw

@@ -98,7 +98,8 @@ final class CueTrack: SideTrack {
     var packets = try reader.packets(of: cue)
     if let converter { packets = packets.compactMap(converter.convert) }
     if packets.isEmpty { missingCount += 1 }
-    return packets
+    // WebM's readers refuse a cue of nothing but line ends.
+    return format.codec == .webVTT ? packets.filter { $0.bytes.contains { $0 > UInt8(ascii: " ") } } : packets
   }
 
   /// MP4 drops a track that has no samples, so it gets one that shows nothing.

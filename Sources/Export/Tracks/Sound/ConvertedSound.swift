@@ -5,17 +5,22 @@ import TimelineModel
 
 /// The sound of a composition, decoded and encoded again. Several tracks are mixed into one.
 final class ConvertedSound: SideTrack {
+  /// The first packet of a recorded stream is often incomplete.
+  private static let negligibleDamage: Time = Time(seconds: 0.05)
+
   let origin: TrackOrigin?
   /// What differs from the source beside the codec, as a phrase that follows the codec's name. It may be empty.
   let changes: String
   private let feed: any SoundFeed
+  private let tracks: [Track]
   private let decoders: [SoundDecoder]
   private let encoder: SoundEncoder
   /// The layout that would keep all the channels that the source's headers tell of.
   private let wantedLayout: ChannelLayout
   private let bitRate: Int
   private let start: Time
-  private let fillsWithSilence: Bool
+  /// The sound may end this many sample frames before the picture does, if the source has no more.
+  private let optionalTail: Int
   private let path: FilePath
   /// Sample frames still to encode; nil once the encoder has been told of the end.
   private var remaining: Int?
@@ -43,7 +48,9 @@ final class ConvertedSound: SideTrack {
     self.encoder = encoder
     self.bitRate = bitRate
     self.start = start
-    fillsWithSilence = job.container.needsSoundThroughout
+    tracks = sounds.map(\.track)
+    let end = job.container.needsSoundThroughout ? composition.length : sounds.map(\.end).max() ?? .zero
+    optionalTail = Int(clamping: format.timeBase.timestamp(composition.length - end))
     path = job.path
     remaining = max(0, Int(clamping: format.timeBase.timestamp(composition.length - start)))
   }
@@ -51,8 +58,16 @@ final class ConvertedSound: SideTrack {
   var format: StreamFormat { encoder.format }
 
   var losses: [String] {
-    guard let origin, !decoders.flatMap(\.layoutsMet).allSatisfy({ $0.count <= wantedLayout.count }) else { return [] }
-    return ["the channels that \(origin.track.label) gains on the way, which are mixed into the others"]
+    var lost: [String] = []
+    for (track, decoder) in zip(tracks, decoders) {
+      if decoder.layoutsMet.contains(where: { $0.count > wantedLayout.count }) {
+        lost.append("the channels that \(track.label) gains on the way, which are mixed into the others")
+      }
+      if decoder.damagedLength > Self.negligibleDamage {
+        lost.append("\(decoder.damagedLength.lengthText) of \(track.label), which is damaged and becomes silence")
+      }
+    }
+    return lost
   }
 
   func next() throws -> TimedPacket? {
@@ -62,7 +77,7 @@ final class ConvertedSound: SideTrack {
         return TimedPacket(packet: packet, time: time, duration: format.timeBase.time(packet.duration))
       }
       guard let left = remaining else { return nil }
-      let count = feed.isExhausted && !fillsWithSilence ? 0 : min(left, encoder.blockLength)
+      let count = left <= optionalTail && feed.isExhausted ? 0 : min(left, encoder.blockLength)
       let samples = try feed.read(count: count)
       try naming(path) { try count > 0 ? encoder.send(samples) : encoder.finish() }
       remaining = count > 0 ? left - count : nil

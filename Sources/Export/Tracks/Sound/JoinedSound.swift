@@ -9,6 +9,8 @@ import TimelineModel
 final class JoinedSound: SideTrack {
   /// Half of it is the most that sample counting can be off.
   private static let longestPacket: Time = Time(seconds: 0.035)
+  /// Longer than FLAC's usual packets.
+  private static let longestAtEdge: Time = Time(seconds: 0.15)
   /// The codecs that take a foreign packet without a noise. MP3 and Vorbis need the very packet before.
   private static let joinableCodecs: Set<Codec> = [.aac, .aacLATM, .ac3, .eac3, .mp2, .dts, .opus]
   /// How many packets `weight` looks at.
@@ -52,6 +54,11 @@ final class JoinedSound: SideTrack {
     let length = format.packetLength ?? sound.longestPacket
     let areShort = length > .zero && length <= longestPacket
     return format.sampleSize != nil || (areShort && !countsSamples && joinableCodecs.contains(format.codec))
+  }
+
+  /// Whether a copy would start or end noticeably off, in a container that cannot hide a part of a packet.
+  static func hasLongPackets(_ sound: KeptSound, format: StreamFormat) -> Bool {
+    format.sampleSize == nil && !joinableCodecs.contains(format.codec) && sound.longestPacket > longestAtEdge
   }
 
   /// See `CopiedSound`. Call it before `next`.

@@ -47,6 +47,8 @@ struct KeptSound {
     setup = heard.count == 1 ? heard[0].part.setup : nil
   }
 
+  /// In the result's time.
+  var end: Time { gaps.last.flatMap { endsEarly ? $0.lowerBound : nil } ?? composition.length }
   var startsLate: Bool { gaps.first?.lowerBound == .zero }
   var endsEarly: Bool { gaps.last?.upperBound == composition.length }
   /// Whether it falls silent and comes back.

@@ -63,6 +63,10 @@ extension SideTracks {
     if composition.hasJoins, !JoinedSound.canJoin(sound, format: format, countsSamples: container.countsSamples) {
       return "its packets cannot be joined in sync"
     }
+    let isWhole = composition.length >= job.index.frames.duration
+    if !isWhole, container.family != .quickTime, JoinedSound.hasLongPackets(sound, format: format) {
+      return "its packets are too long to end with the picture"
+    }
     // These have a header in each packet, so a packet cannot simply be cut at the sample.
     if format.codec == .pcmDVD || format.codec == .pcmBluRay { return "its packets cannot be cut at the sample" }
     let hasOnlySamples = container.countsSamples || (container.family == .quickTime && format.sampleSize != nil)
