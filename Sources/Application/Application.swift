@@ -14,6 +14,8 @@ package final class Application {
   }
 
   private static let name: String = "trimline"
+  /// How long a quit waits for a still that needs a web server.
+  private static let serverPatience: Duration = .milliseconds(500)
 
   let session: Session
   private let shell: any Shell
@@ -121,7 +123,7 @@ package final class Application {
 
   /// Exports that are under way still finish.
   private func outliveDisplay() -> Ending {
-    terminal.warn("the display has gone away" + (session.isWriting ? "; finishing the export" : ""))
+    terminal.warn("the display has gone away" + (session.writer.isBusy ? "; finishing the export" : ""))
     session.handle(.commanded(.pause))
     waitForWriters()
     if case .done(let path) = session.editor.exports.status { terminal.warn("saved \(path)") }
@@ -129,19 +131,20 @@ package final class Application {
   }
 
   private func finish(_ ending: Ending) -> Ending {
-    session.cancelWriting(sparingQuickSaves: true)
-    waitForWriters()
+    session.writer.cancelExports()
+    waitForWriters(givingUpOnServersAt: .now + Self.serverPatience)
     return ending
   }
 
-  private func waitForWriters() {
+  private func waitForWriters(givingUpOnServersAt limit: Duration? = nil) {
     let takeCell = session.editor.board.board.take?.cell
     session.finishTakesAndRanges()
     session.exchange()
     performShellEffects()
     if let file = takeCell.flatMap(session.editor.board.board.file(of:)) { terminal.warn("saved \(file)") }
-    while session.isWriting {
-      if terminal.interruption.isCancelled { session.cancelWriting(sparingQuickSaves: false) }
+    while session.writer.isBusy {
+      if terminal.interruption.isCancelled { session.writer.cancelEverything() }
+      if let limit, .now >= limit { session.writer.cancelSlowSaves() }
       var descriptors = [pollfd(reading: session.inbox.descriptor)]
       wait(for: &descriptors, until: .now + .milliseconds(100))
       session.exchange()

@@ -22,12 +22,12 @@ final class Session {
   }
 
   let inbox: Inbox<Message> = Inbox()
+  let writer: FileWriter
   private(set) var editor: Editor
   private var shellEffects: [ShellEffect] = []
   private let clip: ClipWorkers
   private let board: BoardWorkers
   private let browser: BrowserWorkers
-  private let writer: FileWriter
   private let forecaster: Forecaster
   private let store: RangeStore?
   private var pictures: Pictures = Pictures()
@@ -49,7 +49,6 @@ final class Session {
   }
 
   var frame: Frame { Frame(scene: editor.scene, pictures: pictures, fonts: fonts) }
-  var isWriting: Bool { writer.isBusy }
   var isAwaitingPicture: Bool { clip.isAwaitingPicture }
   /// Whether everything on screen is as good as it will get.
   var isSettled: Bool { fonts != nil && clip.haveSettled(pictures) }
@@ -78,9 +77,6 @@ final class Session {
 
   /// Unlike the Q key, it asks nobody.
   func quit() { shellEffects.append(.quit) }
-
-  /// Quick saves are stills and lists that wait for no server.
-  func cancelWriting(sparingQuickSaves: Bool) { writer.cancelAll(sparingQuickSaves: sparingQuickSaves) }
 
   /// Blocks, so it is for the last moment before the program ends.
   func finishTakesAndRanges() {
@@ -142,7 +138,8 @@ final class Session {
 
   /// Not if a seek comes first, or there are words to show meanwhile.
   private var isFirstFrameImminent: Bool {
-    guard pictures.main == nil, case .trim(let scene) = editor.scene.screen else { return false }
-    return editor.trim.clip.map { $0.timeline.frame == 0 } ?? (scene.stage.placard == nil)
+    guard pictures.main == nil, case .trim(let trim) = editor.screen else { return false }
+    if let clip = trim.clip { return clip.timeline.frame == 0 }
+    return if case .trim(let scene) = editor.scene.screen { scene.stage.placard == nil } else { false }
   }
 }

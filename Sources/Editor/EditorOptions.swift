@@ -21,7 +21,7 @@ package enum LongPress: String, CaseIterable, Sendable {
 /// How the window starts.
 package struct EditorOptions: Sendable {
   package var files: [FilePath] = []
-  /// These two apply to the first file that opens.
+  /// The ranges and the playhead of the first file that opens.
   package var ranges: [RangeSketch] = []
   package var at: Position?
   package var minimumLength: Position?

@@ -101,6 +101,7 @@ struct ScreenSwitcher: Sendable {
       }
     }
     set {
+      // The changed screen goes back into the property of its type.
       trim = newValue as? TrimEditor ?? trim
       board = newValue as? BoardEditor ?? board
     }

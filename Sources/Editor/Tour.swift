@@ -5,6 +5,7 @@ import TimelineModel
 package struct Tour: Sendable {
   /// A point given by the layout at the time, so that the tour suits any window and any clip.
   private enum Spot: Sendable {
+    /// The numbers are shares of a width or a height.
     case picture(Double, Double)
     case strip(Double)
     case handle(SelectionEdge)
@@ -19,34 +20,44 @@ package struct Tour: Sendable {
     case release(PointerButton)
   }
 
-  private static let steps: [Step] =
-    [.say("Hold the picture to rewind"), .glide(.strip(0.72), seconds: 0), .press(.left), .release(.left)]
-    + [.glide(.picture(0.3, 0.6), seconds: 0), .glide(.picture(0.16, 0.42), seconds: 0.6), .press(.left), .wait(1)]
-    + [.say("Drag right to go back"), .glide(.picture(0.48, 0.42), seconds: 1.4), .wait(0.4)]
-    + [
-      .say("Move down for single frames"), .glide(.picture(0.48, 0.92), seconds: 1.1),
-      .glide(.picture(0.4, 0.92), seconds: 1),
-    ]
-    + [.wait(0.3), .release(.left), .wait(0.5), .say("Drag the handles to trim")]
-    + drag(.handle(.start), .strip(0.2), seconds: 0.9) + drag(.handle(.end), .strip(0.7), seconds: 0.9)
+  private static let steps: [Step] = [rewinding, trimming, seekingAndShuttling, levels, clicking, ending].flatMap(
+    \.self)
+
+  private static let rewinding: [Step] = [
+    .say("Hold the picture to rewind"), .glide(.strip(0.72), seconds: 0), .press(.left), .release(.left),
+    .glide(.picture(0.3, 0.6), seconds: 0), .glide(.picture(0.16, 0.42), seconds: 0.6), .press(.left), .wait(1),
+    .say("Drag right to go back"), .glide(.picture(0.48, 0.42), seconds: 1.4), .wait(0.4),
+    .say("Move down for single frames"), .glide(.picture(0.48, 0.92), seconds: 1.1),
+    .glide(.picture(0.4, 0.92), seconds: 1), .wait(0.3), .release(.left), .wait(0.5),
+  ]
+
+  private static let trimming: [Step] =
+    [.say("Drag the handles to trim")] + drag(.handle(.start), .strip(0.2), seconds: 0.9)
+    + drag(.handle(.end), .strip(0.7), seconds: 0.9)
     + [.say("Drag the length to move the selection")] + drag(.lengthLabel(0), .lengthLabel(0.08), seconds: 0.6)
-    + [.say("Drag sideways to seek")] + drag(.picture(0.35, 0.6), .picture(0.62, 0.6), seconds: 0.9)
-    + [.say("Hold the right button for double speed")]
-    + [.glide(.picture(0.8, 0.6), seconds: 0.4), .press(.right), .wait(1.3), .release(.right)]
-    + [
-      .say("On the left, it plays backwards"), .glide(.picture(0.2, 0.6), seconds: 0.5), .press(.right), .wait(1.3),
-      .release(.right),
+
+  private static let seekingAndShuttling: [Step] =
+    [.say("Drag sideways to seek")] + drag(.picture(0.35, 0.6), .picture(0.62, 0.6), seconds: 0.9) + [
+      .say("Hold the right button for double speed"), .glide(.picture(0.8, 0.6), seconds: 0.4),
+      .press(.right), .wait(1.3), .release(.right),
+      .say("On the left, it plays backwards"), .glide(.picture(0.2, 0.6), seconds: 0.5),
+      .press(.right), .wait(1.3), .release(.right),
     ]
-    + [.say("Drag up and down for brightness and volume")]
-    + [
-      .press(.left), .glide(.picture(0.2, 0.8), seconds: 0.3), .wait(0.4), .glide(.picture(0.2, 0.6), seconds: 0.3),
-      .release(.left),
-    ]
-    + [.glide(.picture(0.8, 0.45), seconds: 0.5), .press(.left), .glide(.picture(0.8, 0.75), seconds: 0.5)]
-    + [.glide(.picture(0.8, 0.45), seconds: 0.5), .release(.left)]
-    + [.say("Click to hide the controls"), .wait(0.5)] + click + [.wait(1.2)]
-    + [.say("Double-click to play or pause")] + click + click + [.wait(0.9)] + click + click
-    + [.say("Ctrl+E exports exactly these frames"), .wait(1.8), .say(nil)]
+
+  private static let levels: [Step] = [
+    .say("Drag up and down for brightness and volume"),
+    .press(.left), .glide(.picture(0.2, 0.8), seconds: 0.3), .wait(0.4), .glide(.picture(0.2, 0.6), seconds: 0.3),
+    .release(.left), .glide(.picture(0.8, 0.45), seconds: 0.5),
+    .press(.left), .glide(.picture(0.8, 0.75), seconds: 0.5), .glide(.picture(0.8, 0.45), seconds: 0.5),
+    .release(.left),
+  ]
+
+  private static let clicking: [Step] = [
+    [.say("Click to hide the controls"), .wait(0.5)], click, [.wait(1.2)],
+    [.say("Double-click to play or pause")], click, click, [.wait(0.9)], click, click,
+  ].flatMap(\.self)
+
+  private static let ending: [Step] = [.say("Ctrl+E exports exactly these frames"), .wait(1.8), .say(nil)]
 
   private static let click: [Step] = [.press(.left), .wait(0.1), .release(.left), .wait(0.06)]
 

@@ -117,7 +117,7 @@ import TimelineModel
     let rig = try Rig(clip)
     try rig.runUntilFirstFrame()
     for _ in 0..<37 { rig.key("s", with: .control) }
-    try rig.run(until: "all are written") { !rig.application.session.isWriting }
+    try rig.run(until: "all are written") { !rig.application.session.writer.isBusy }
     #expect(folder.names.count { $0.hasSuffix(".csv") } == 35)
     #expect(rig.warnings.count { $0.hasSuffix("32 other files are still waiting to be saved") } == 2)
   }

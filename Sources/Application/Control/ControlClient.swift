@@ -83,6 +83,7 @@ final class ControlClient {
     if count > 0 { output = ArraySlice(Array(output.dropFirst(count))) }
   }
 
+  /// Whether this observer should be told the time now. If so, it counts as told.
   func isDueToHear(time: Time?) -> Bool {
     guard let observing else { return false }
     hasUnheardTime = time != nil && time != lastHeard?.time

@@ -50,11 +50,17 @@ final class FileWriter {
 
   func cancelRunningExport() { exports.first?.cancellation.cancel() }
 
-  /// For the end of the program: later saves are cancelled too.
-  func cancelAll(sparingQuickSaves: Bool) {
+  func cancelExports() {
     for export in exports { export.cancellation.cancel() }
-    slowSaves.cancel()
-    if !sparingQuickSaves { quickSaves.cancel() }
+  }
+
+  /// For the end of the program: it holds for later saves too.
+  func cancelSlowSaves() { slowSaves.cancel() }
+
+  func cancelEverything() {
+    cancelExports()
+    cancelSlowSaves()
+    quickSaves.cancel()
   }
 
   // MARK: Exports

@@ -61,6 +61,7 @@ extension PictureDemand {
     }
     anchors = [selection.frames.lowerBound, selection.lastFrame]
     thumbnails = trim.thumbnailFrames.filter { !known.has($0) }
+    // The share of the whole clip that one thumbnail stands for.
     let tileShare =
       timeline.configuration.tileWidth / timeline.viewport.width * (timeline.viewport.span / timeline.index.duration)
     thumbnailSpacing = Int(min(500, tileShare * Double(timeline.index.frameCount) * 0.9))

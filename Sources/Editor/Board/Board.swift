@@ -62,13 +62,13 @@ package struct Board: Equatable, Sendable {
   package var isLocked: Bool { take.map { $0.phase != .finishing } ?? false }
   package var isPaused: Bool { isLocked ? take?.phase == .paused : isPlaybackPaused }
 
-  /// The source is open only while this holds.
+  /// The camera or screen is open only while this is true.
   package var showsSource: Bool { isLocked || selected.map { status(of: $0) == .preview } ?? false }
 
   /// During a take, its file stands in for the cell's own.
   package func file(of cell: Int) -> FilePath? { (take?.cell == cell ? take?.path : nil) ?? slots[cell]?.path }
 
-  /// Cells that a small grid hides count too.
+  /// The preferred cell if it holds the file, or else the first that does. Cells that a small grid hides count too.
   func cell(holding path: FilePath, preferring preferred: Int? = nil) -> Int? {
     let holders = slots.indices.filter { slots[$0]?.path == path }
     return holders.first { $0 == preferred } ?? holders.first

@@ -131,7 +131,7 @@ package struct TrimLayout: Equatable, Sendable {
     return configuration
   }
 
-  /// Follows the picture's shape, short of slivers and banners.
+  /// A thumbnail has the picture's shape, unless that is extremely narrow or wide.
   private var tileWidth: Double {
     (strip.height * (preview.width / max(1, preview.height)).clamped(to: 0.5...2.4)).rounded()
   }

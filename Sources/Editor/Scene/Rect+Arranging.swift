@@ -29,7 +29,7 @@ extension Rect {
 }
 
 extension Dictionary where Value == Rect {
-  /// Of parts that lie on each other, the smallest.
+  /// The key of the rectangle at a point. Where several lie on each other, the narrowest wins.
   func innermost(at point: Point) -> Key? {
     filter { $0.value.contains(point) }.min { $0.value.width < $1.value.width }?.key
   }
