@@ -1,6 +1,7 @@
 import Drawing
 import Editor
 import Support
+import Synchronization
 import TimelineModel
 
 /// The editor with its workers: it performs the workers' effects and feeds their results back as events.
@@ -14,7 +15,7 @@ final class Session {
     case browser(BrowserWorkers.Message)
     case writer(FileWriter.Message)
     case forecast(Forecaster.Message)
-    case artwork(Fonts, handles: [SelectionEdge: Bitmap])
+    case artwork(FontsInTransit, handles: [SelectionEdge: Bitmap])
     /// For standard error.
     case warning(String)
     /// For the window. Its details go to standard error too.
@@ -111,7 +112,7 @@ final class Session {
     case .writer(let message): return writer.event(for: message)
     case .forecast(let message): return forecaster.event(for: message, watermark: &pictures.watermark)
     case .artwork(let loaded, let handles):
-      fonts = loaded
+      fonts = loaded.take()
       pictures.handles = handles
       return nil
     case .warning(let line):
@@ -132,7 +133,7 @@ final class Session {
         do { return try Bitmap.handle(from: path, theme: theme) } catch { inbox.post(.warning("\(error)")) }
         return nil
       }
-      inbox.post(.artwork(Fonts(theme: theme), handles: handles))
+      inbox.post(.artwork(FontsInTransit(Fonts(theme: theme)), handles: handles))
     }
   }
 
@@ -141,5 +142,20 @@ final class Session {
     guard pictures.main == nil, case .trim(let trim) = editor.screen else { return false }
     if let clip = trim.clip { return clip.timeline.frame == 0 }
     return if case .trim(let scene) = editor.scene.screen { scene.stage.placard == nil } else { false }
+  }
+}
+
+/// Carries the fonts from the thread that loaded them to the UI thread. Only one thread at a time may use them.
+final class FontsInTransit: Sendable {
+  private let fonts: Mutex<Fonts?>
+
+  init(_ fonts: sending Fonts) { self.fonts = Mutex(fonts) }
+
+  func take() -> Fonts? {
+    fonts.withLock { held in
+      let taken = held
+      held = nil
+      return taken
+    }
   }
 }

@@ -6,7 +6,7 @@ import Support
 /// Shaped text, kept from one drawing to the next.
 ///
 /// Loading fonts reads the disk, so this is made on another thread and then handed to the one that draws.
-package final class Fonts: @unchecked Sendable {
+package final class Fonts {
   private struct Key: Hashable {
     let text: String
     let style: TextStyle

@@ -3,7 +3,7 @@ import GestureModel
 import Support
 
 /// All that decides what the window's pixels are.
-package struct Frame: Equatable, Sendable {
+package struct Frame: Equatable {
   package let scene: Scene
   package let pictures: Pictures
   package let fonts: Fonts?
