@@ -10,9 +10,11 @@ import Testing
 struct OtherReadersTests {
   static let source = Clip.source(seconds: 3)
   static let hevc = Clip.hevc.replacingOccurrences(of: "ultrafast", with: "veryfast")
+  /// OpenH264 and libde265 lose reordered frames even in files that were never cut, so theirs have none.
   static let kinds = [
-    Clip("no-b-frames.mp4", source + Clip.h264 + " -bf 0 -an"), Clip("hvc1.mp4", source + hevc + " -tag:v hvc1 -an"),
-    Clip("broadcast-hevc.ts", source + hevc + ":open-gop=0 -an"),
+    Clip("no-b-frames.mp4", source + Clip.h264 + " -bf 0 -an"),
+    Clip("hvc1.mp4", source + hevc + ":bframes=0 -tag:v hvc1 -an"),
+    Clip("broadcast-hevc.ts", source + hevc + ":bframes=0:open-gop=0 -an"),
     Clip("look-ahead-av1.mp4", source + "-c:v libaom-av1 -cpu-used 8 -g 24 -keyint_min 24 -crf 30 -an"),
   ]
   static let ranges = [10..<55, 60..<88]
@@ -26,7 +28,7 @@ struct OtherReadersTests {
       "-f data -i concat:{0}|{1} -c copy -f data -map 0")
   }
 
-  @Test(arguments: kinds + [changing(Clip.h264 + " -bf 0", second: " -coder 0 -crf 30 -refs 3")])
+  @Test(arguments: kinds + [changing(Clip.h264 + " -profile:v baseline", second: " -crf 30 -refs 3")])
   func otherDecodersSeekToEveryKeyframe(clip: Clip) throws {
     let cutting = try Cutting(clip)
     let result = try cutting.export(cutting.request(Self.ranges, to: "cut.mp4"))
@@ -36,16 +38,15 @@ struct OtherReadersTests {
     for keyframe in player.keyframes {
       for trust in ForeignPlayer.Trust.allCases {
         let shown = try player.frames(from: keyframe, trusting: trust)
-        // An open keyframe's leading frames are stored after it, and are not shown after a seek.
-        #expect(shown == Self.kept.suffix(shown.count), "from \(keyframe), trusting the \(trust)")
-        #expect(shown.count >= Self.kept.count - keyframe - 4, "from \(keyframe), trusting the \(trust)")
+        #expect(shown == Array(Self.kept[keyframe...]), "from \(keyframe), trusting the \(trust)")
       }
     }
   }
 
   @Test(
     arguments: [
-      Clip.plain, kinds[1], changing(hevc, second: ":sao=0:cbqpoffs=3"), changing(Clip.h264, second: " -crf 30"),
+      Clip.plain, Clip("reordered.mp4", source + hevc + " -tag:v hvc1 -an"),
+      changing(hevc, second: ":sao=0:cbqpoffs=3"), changing(Clip.h264, second: " -crf 30"),
     ],
     ["mp4", "mkv"])
   func aCutSurvivesRemuxingAndNeedsOnlyItsHeader(clip: Clip, suffix: String) throws {
@@ -67,7 +68,7 @@ struct OtherReadersTests {
   @Test(
     arguments: [
       (header: [0x68], nth: 1, fault: "the track's header lacks what frame 0 needs"),
-      (header: [0x67, 0x64], nth: 4, fault: "a seek to frame 38 would find the wrong headers"),
+      (header: [0x67, 0x64], nth: 4, fault: "a seek to frame 62 would find the wrong headers"),
     ] as [(header: [UInt8], nth: Int, fault: String)])
   func aCutThatOnlyFFmpegCouldPlayIsNotHandedOver(header: [UInt8], nth: Int, fault: String) throws {
     let cutting = try Cutting(Self.kinds[0])

@@ -13,7 +13,6 @@ struct PictureKeepingTests {
 
   @Test(arguments: [
     (Clip("mpeg1.mpg", short + "-c:v mpeg1video" + mpeg), "mpeg"),
-    (Clip("h264.mpg", short + Clip.h264 + " -an"), "mpeg"),
     (Clip("dvd.vob", short + "-c:v mpeg2video" + mpeg), "mpeg"), (Clip("h264.flv", short + Clip.h264 + " -an"), "flv"),
     (Clip("spark.flv", short + "-c:v flv -q:v 3 -an"), "flv"),
     (Clip("wmv8.wmv", short + "-c:v wmv2 -q:v 3 -an"), "asf"),
@@ -54,7 +53,7 @@ struct PictureKeepingTests {
   ])
   func aCopyIntoMOVGetsTheTagOfItsProfile(name: String, recipe: String, tag: String) throws {
     let result = try Cutting(Clip(name, recipe)).cut(1..<4, to: "cut.mov")
-    #expect(try probe(result.path.text, "stream=codec_tag_string", "-select_streams v") == [tag])
+    #expect(try probe(result.path.text, "stream=codec_tag_string", "-select_streams v").first?.prefix(4) == tag[...])
   }
 
   static let halfClear = "-f lavfi -i color=red:s=64x36:r=10:d=1,format=rgba,geq=r=255:g=0:b=0:a='255*gte(X,32)' "

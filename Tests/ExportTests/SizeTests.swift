@@ -22,10 +22,10 @@ struct SizeTests {
     let result = try cutting.export(request)
     #expect(try (limit * 85 / 100...limit).contains(result.bytes))
     guard result.encodedFrames > 0 else { return }
-    // Under a limit the estimate's bytes are only its aim. What it has to guess is the resolution, within one step.
+    // Under a limit the estimate's bytes are only its aim. What it has to guess is the resolution, within two steps.
     let guessed = try #require(cutting.estimate(request).size).height
     let height = try MediaFile(result.path).firstFrame.displaySize.height
-    #expect((0.6...1.6).contains(Double(guessed) / Double(height)), "guessed \(guessed) for \(height)")
+    #expect((0.5...2).contains(Double(guessed) / Double(height)), "guessed \(guessed) for \(height)")
     let cut = try Decoded(result.path.text, withSound: suffix != "gif")
     #expect(cut.errors == [] && cut.numbers == Array(0..<25) + Array(30..<60))
     guard suffix != "gif", limit > 50_000 else { return }

@@ -26,7 +26,8 @@ extension Verification {
     if before.hasCaptions, !after.hasCaptions { lost.append("the closed captions") }
     if before.isFullRange, !after.isFullRange { lost.append("the full-range flag") }
     if before.traits.isInterlaced, !after.traits.isInterlaced { lost.append("the interlacing flag") }
-    if before.hasAlpha || job.model.hasAlpha, !after.hasAlpha { lost.append("transparency") }
+    // FFmpeg decodes every GIF with alpha, though few use it.
+    if before.hasAlpha || job.model.hasAlpha, !after.hasAlpha, job.file.format != "gif" { lost.append("transparency") }
     lost += SideTrackCheck(writer.sides, composition: plan.composition, cut: self, job: job)
       .losses(job: job, formats: contents.formats, chapterCount: contents.chapters.count)
     if job.contents.timecode != nil, contents.timecode == nil { lost.append("the timecode") }

@@ -42,13 +42,14 @@ struct GIFWriter {
     let dropped = composition.frameCount - frames.count
     notices =
       job.markNotices + (job.isHDR ? [PictureSetup.toneMappingNotice(holder: "GIF")] : [])
-      + (job.model.hasAlpha && job.file.format != "gif" ? ["not kept: transparency"] : [])
       + (dropped > 0
         ? ["\(dropped) of \(composition.frameCount) frames are left out: GIF shows at most 50 a second"] : [])
   }
 
   /// `progress` gets the share done.
   func write(to descriptor: Int32, progress: (Double) throws -> Void) throws -> Written {
+    // FFmpeg decodes every GIF with alpha, though few use it.
+    let losesAlpha = try job.file.format != "gif" && job.pictures.frame(frames[0].number).hasAlpha
     let letterboxer = Letterboxer(like: job.model)
     let reframer = isRedrawn ? job.reframer(samples: .full, toneMaps: true) : nil
     let converter = PictureConverter(quality: .best)
@@ -90,6 +91,6 @@ struct GIFWriter {
     guard count == frames.count else { throw Failure(job.path, "the GIF encoder lost \(frames.count - count) frames") }
     try muxer.finish()
     let bars = letterboxer.hasAddedBars ? [PictureSetup.barsNotice] : []
-    return Written(encodedFrames: count, size: size, payload: payload, notices: notices + bars)
+    return Written(encodedFrames: count, size: size, payload: payload, notices: notices + bars + (losesAlpha ? ["not kept: transparency"] : []))
   }
 }
