@@ -30,12 +30,12 @@ struct CutJob {
     self.cancellation = cancellation
     path = request.destination.path
     container = try Container.named(by: path)
-    guard !request.ranges.isEmpty else { throw Failure(file.path, "there is no range to export") }
+    guard !request.composition.segments.isEmpty else { throw Failure(file.path, "there is no range to export") }
     let frameCount = index.frames.frameCount
-    guard !index.isEstimate, request.ranges.allSatisfy({ $0.frames.upperBound <= frameCount }) else {
+    guard !index.isEstimate, request.composition.stretches.allSatisfy({ $0.frames.upperBound <= frameCount }) else {
       throw Failure(file.path, "the selection is not of this file's frames")
     }
-    guard request.ranges.reduce(0, { $0 + $1.frames.count }) <= MediaLimits.frames else {
+    guard request.composition.frameCount <= MediaLimits.frames else {
       throw Failure(path, "the ranges add up to more than \(MediaLimits.frames) frames")
     }
     options = request.options.meaningful(in: container)
@@ -51,7 +51,7 @@ struct CutJob {
   func writing(_ request: ExportRequest) throws -> CutJob {
     var job = self
     job.path = request.destination.path
-    if container.content != .sound, let first = request.ranges.first {
+    if container.content != .sound, let first = request.composition.stretches.first {
       job.model = try pictures.frame(like: first.frames.lowerBound)
     }
     try job.checkPicture()
@@ -83,7 +83,7 @@ struct CutJob {
   var plainSize: PixelSize { options.layout(source: sourceSize).size }
 
   var markNotices: [String] {
-    guard let mark, let place = options.layout(source: sourceSize, mark: mark.size).mark, place.size != mark.size else {
+    guard let mark, let area = options.layout(source: sourceSize, mark: mark.size).mark, area.size != mark.size else {
       return []
     }
     return ["the watermark is shrunk from \(mark.size.text) to fit the picture"]
@@ -120,7 +120,7 @@ struct CutJob {
     // MP4 holds a frame's length in 31 bits, which a very fine time base fills within seconds.
     let own = file.video.timeBase
     let isUsable = file.format == "mov" && own.time(200_000) >= Time(seconds: 1)
-    // A coarse time base has no place for a join inside a frame.
+    // A coarse time base has no time for a join inside a frame.
     let holdsJoins = composition.stretches.allSatisfy { stretch in
       [stretch.start, stretch.origin].allSatisfy { abs((own.time(own.timestamp($0)) - $0) / .tolerance) < 0.5 }
     }

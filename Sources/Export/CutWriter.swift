@@ -19,7 +19,8 @@ final class CutWriter {
 
   /// Writes the header.
   init(_ job: CutJob, plan: CutPlan, descriptor: Int32) throws {
-    let (container, composition) = (job.container, plan.composition)
+    let container = job.container
+    let composition = plan.composition
     let picture = try PictureTrack(job, plan: plan)
     func makeStamps(_ timeBase: TimeBase) -> FrameStamps {
       // Reordered frames can be told apart only by their times.
@@ -52,7 +53,9 @@ final class CutWriter {
     try muxer.start(
       metadata: metadata, chapters: chapters, options: container.muxerOptions(keepsCustomTags: keepsCustomTags))
     stamps = makeStamps(muxer.timeBase(of: videoTrack))
-    (self.job, self.picture, notices) = (job, picture, others.notices)
+    self.job = job
+    self.picture = picture
+    notices = others.notices
   }
 
   /// Writes the packets and the index. `progress` gets the share done.
@@ -74,7 +77,8 @@ final class CutWriter {
     let shown = position ?? framesWritten
     // MP4 takes the length of the track from the packet stored last, whichever frame that is.
     let isLastSample = job.container.family == .quickTime && framesWritten == stamps.count - 1
-    (packet.pts, packet.dts) = (stamps[shown] + offset, decodeStamp + offset)
+    packet.pts = stamps[shown] + offset
+    packet.dts = decodeStamp + offset
     packet.duration = job.container.family == .ogg ? 1 : stamps.duration(of: isLastSample ? framesWritten : shown)
     try muxer.write(packet, to: videoTrack)
     guard let position else { return }
@@ -101,7 +105,9 @@ final class CutWriter {
   private func repeatFrame(at position: Int) throws {
     for stamp in (stamps[position]..<stamps[position + 1]).dropFirst() {
       let packet = Packet(bytes: [], isKeyframe: false)
-      (packet.pts, packet.dts, packet.duration) = (stamp, stamp, 1)
+      packet.pts = stamp
+      packet.dts = stamp
+      packet.duration = 1
       try muxer.write(packet, to: videoTrack)
     }
   }

@@ -13,14 +13,15 @@ package func exportCut(
   let files = request.files
   for one in files { try one.destination.checkForCut(of: file.source) }
   let job = try CutJob(file, index: index, request: request, cancellation: cancellation)
-  var (results, waiting): ([ExportResult], [Draft]) = ([], [])
-  for (place, one) in files.enumerated() {
+  var results: [ExportResult] = []
+  var waiting: [Draft] = []
+  for (number, one) in files.enumerated() {
     do {
-      waiting.append(try Exporter(job, request: one).draft { progress((Double(place) + $0) / Double(files.count)) })
+      waiting.append(try Exporter(job, request: one).draft { progress((Double(number) + $0) / Double(files.count)) })
     } catch let refusal as SizeRefusal {
-      throw try refusal.failure(job: job, others: files.dropFirst(place + 1))
+      throw try refusal.failure(job: job, others: files.dropFirst(number + 1))
     }
-    guard waiting.count == mostWaiting || place == files.count - 1 else { continue }
+    guard waiting.count == mostWaiting || number == files.count - 1 else { continue }
     try cancellation.check()
     for draft in waiting { try draft.file.checkReady() }
     results += try waiting.map { try $0.publish() }
@@ -34,12 +35,13 @@ package func exportCut(
 package func estimateCut(of file: MediaFile, index: VideoIndex, request: ExportRequest, cancellation: Cancellation)
   throws -> ExportEstimate
 {
-  let (job, files) = (try CutJob(file, index: index, request: request, cancellation: cancellation), request.files)
-  let forecasts = try files.enumerated().map { place, one in
+  let job = try CutJob(file, index: index, request: request, cancellation: cancellation)
+  let files = request.files
+  let forecasts = try files.enumerated().map { number, one in
     do {
       return try Exporter(job, request: one).forecast()
     } catch let refusal as SizeRefusal {
-      throw try refusal.failure(job: job, others: files.dropFirst(place + 1))
+      throw try refusal.failure(job: job, others: files.dropFirst(number + 1))
     }
   }
   var seen: Set<String> = []

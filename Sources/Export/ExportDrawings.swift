@@ -43,11 +43,11 @@ package func exportDrawings(
   let track = muxer.add(encoder.format)
   try muxer.start(metadata: Metadata(), chapters: [], options: format == .mp4 ? ["movflags": "faststart"] : [:])
   func write(_ bitmap: Bitmap?) throws {
-    let (frames, ticks) = (encoder.format.timeBase, muxer.timeBase(of: track))
+    let frames = encoder.format.timeBase
+    let ticks = muxer.timeBase(of: track)
     for packet in try encoder.encode(bitmap) {
-      (packet.pts, packet.dts) = (
-        packet.pts.map { ticks.timestamp(frames.time($0)) }, packet.dts.map { ticks.timestamp(frames.time($0)) }
-      )
+      packet.pts = packet.pts.map { ticks.timestamp(frames.time($0)) }
+      packet.dts = packet.dts.map { ticks.timestamp(frames.time($0)) }
       packet.duration = ticks.timestamp(frames.time(1))
       try muxer.write(packet, to: track)
     }

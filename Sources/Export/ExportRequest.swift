@@ -15,29 +15,33 @@ package struct Destination: Equatable, Sendable {
   package let path: FilePath
   package let collision: Collision
 
-  package init(_ path: FilePath, ifTaken collision: Collision) { (self.path, self.collision) = (path, collision) }
+  package init(_ path: FilePath, ifTaken collision: Collision) {
+    self.path = path
+    self.collision = collision
+  }
 }
 
 /// One export to make.
 package struct ExportRequest: Sendable {
-  /// Joined in this order. They may overlap.
-  package var ranges: [Selection]
+  package var composition: Composition
   package var destination: Destination
   package var options: ExportOptions
 
-  package init(ranges: [Selection], destination: Destination, options: ExportOptions = ExportOptions()) {
-    (self.ranges, self.destination, self.options) = (ranges, destination, options)
+  package init(_ composition: Composition, to destination: Destination, options: ExportOptions = ExportOptions()) {
+    self.composition = composition
+    self.destination = destination
+    self.options = options
   }
 
-  /// One request for each file to write: `OUT-1.EXT`, `OUT-2.EXT` and so on, if the ranges are kept separate.
+  /// One request for each file to write: `OUT-1.EXT`, `OUT-2.EXT` and so on, if the segments are kept separate.
   var files: [ExportRequest] {
     guard options.isSeparate else { return [self] }
-    return ranges.enumerated().map { place, range in
-      let number = "\(place + 1)"
-      let padding = String(repeating: "0", count: "\(ranges.count)".count - number.count)
-      let path = destination.path.addingToStem("-" + padding + number)
+    let digits = "\(composition.segments.count)".count
+    return zip(1..., composition.segments).map { number, segment in
+      let padding = String(repeating: "0", count: digits - "\(number)".count)
+      let path = destination.path.addingToStem("-\(padding)\(number)")
       return ExportRequest(
-        ranges: [range], destination: Destination(path, ifTaken: destination.collision), options: options)
+        Composition([segment]), to: Destination(path, ifTaken: destination.collision), options: options)
     }
   }
 }

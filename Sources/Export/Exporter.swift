@@ -17,7 +17,7 @@ final class Exporter {
   init(_ job: CutJob, request: ExportRequest) throws {
     self.job = try job.writing(request)
     destination = request.destination
-    plan = try self.job.plan(request.ranges)
+    plan = try self.job.plan(request.composition)
   }
 
   /// Throws `SizeRefusal` for a limit that cannot be met.
@@ -73,10 +73,12 @@ final class Exporter {
 
   /// What the picture of a long film would take, judged by a few seconds of it. Nil for anything else.
   private func sample(_ squeeze: Squeeze, progress: (Double) -> Void) throws -> Int? {
-    let (composition, places, length) = (plan.composition, 4, 60)
-    guard job.container.content == .film, composition.frameCount > 4 * places * length else { return nil }
-    let samples = (0..<places).map {
-      composition.frame(atPosition: composition.frameCount * (2 * $0 + 1) / (2 * places) - length / 2)
+    let composition = plan.composition
+    let sampleCount = 4
+    let length = 60
+    guard job.container.content == .film, composition.frameCount > 4 * sampleCount * length else { return nil }
+    let samples = (0..<sampleCount).map {
+      composition.frame(atPosition: composition.frameCount * (2 * $0 + 1) / (2 * sampleCount) - length / 2)
     }.map {
       job.index.frames.selection(of: $0..<$0 + length)
     }
@@ -84,9 +86,10 @@ final class Exporter {
     sample.survey = .abandoned
     let picture = try PictureTrack(job.squeezed(squeeze), plan: sample)
     bar.beginPass(filling: Double(sample.composition.frameCount) / Double(composition.frameCount) / 2)
-    // Each place starts with a whole picture, which the real film needs only once in a while.
+    // Each sample starts with a whole picture, which the real film needs only once in a while.
     let openings = Set(sample.composition.stretches.map(\.position))
-    var (whole, between) = (0.0, 0.0)
+    var whole = 0.0
+    var between = 0.0
     try picture.write { packet, position in
       if openings.contains(position ?? -1) {
         whole += Double(packet.bytes.count)

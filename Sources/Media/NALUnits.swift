@@ -27,7 +27,8 @@ package struct NALUnits: Sequence, IteratorProtocol {
   private var offset: Int = 0
 
   package init(_ bytes: UnsafeBufferPointer<UInt8>, framing: Framing) {
-    (self.bytes, self.framing) = (bytes, framing)
+    self.bytes = bytes
+    self.framing = framing
   }
 
   /// The next unit, never empty. A length that overruns the data ends the sequence.

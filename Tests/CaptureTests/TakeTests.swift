@@ -1,3 +1,4 @@
+import EditModel
 import Export
 import Foundation
 import Media
@@ -54,7 +55,7 @@ import TimelineModel
     let index = try VideoIndex(scanning: file)
     #expect(index.notices.isEmpty && file.soundTracks.count == 1)
     let cut = Destination(FilePath(studio.folder.file("cut.mkv")), ifTaken: .refuse)
-    let request = ExportRequest(ranges: [index.frames.selection(of: 10..<65)], destination: cut)
+    let request = ExportRequest(Composition([index.frames.selection(of: 10..<65)]), to: cut)
     let results = try exportCut(of: file, index: index, request: request, cancellation: Cancellation()) { _ in }
     #expect(results.map(\.copiedFrames).allSatisfy { $0 >= 30 } && results.flatMap(\.notices).isEmpty)
     #expect(try Footage(cut.path).numbers == Array(Footage(path).numbers[10..<65]))

@@ -45,8 +45,8 @@ struct Cutting {
     -> ExportRequest
   {
     ExportRequest(
-      ranges: [index.frames.selection(of: frames)],
-      destination: Destination(FilePath(folder.file(name)), ifTaken: collision))
+      Composition([index.frames.selection(of: frames)]),
+      to: Destination(FilePath(folder.file(name)), ifTaken: collision))
   }
 
   /// With no name, into the container that trimline would choose.
@@ -67,7 +67,7 @@ struct Cutting {
     -> ExportRequest
   {
     var request = request(0..<1, to: name ?? defaultCutPath(for: file).name.text)
-    request.ranges = ranges.map(index.frames.selection(of:))
+    request.composition = Composition(ranges.map(index.frames.selection(of:)))
     change(&request.options)
     return request
   }

@@ -1,3 +1,4 @@
+import EditModel
 import Export
 import Foundation
 import Support
@@ -158,8 +159,10 @@ struct ExactnessTests {
   func typedEdgesInsideHeldFramesKeepTheRestOfTheirTime(suffix: String) throws {
     let cutting = try Cutting(.awkward("variable-rate.mp4"))
     var request = cutting.request(0..<1, to: "cut." + suffix)
-    request.ranges[0] = try cutting.index.frames.selection(
-      from: .time(Time(seconds: 1.3)), to: .time(Time(seconds: 3.2)))
+    request.composition = Composition([
+      try cutting.index.frames.selection(
+        from: .time(Time(seconds: 1.3)), to: .time(Time(seconds: 3.2)))
+    ])
     let result = try cutting.export(request)
     let cut = try cutting.expectExact(result, source: cutting.decodeSource())
     #expect(cut.numbers == [36, 45, 54, 63, 72, 81, 90])
@@ -170,7 +173,9 @@ struct ExactnessTests {
   @Test func onePictureIsHeldForAsLongAsItsSound() throws {
     let cutting = try Cutting(Clip("one-picture.mp4", Clip.source(filter: "trim=end_frame=1") + Clip.h264))
     var request = cutting.request(0..<1, to: "cut.mp4")
-    request.ranges[0] = try cutting.index.frames.selection(from: .time(Time(seconds: 1)), to: .time(Time(seconds: 3)))
+    request.composition = Composition([
+      try cutting.index.frames.selection(from: .time(Time(seconds: 1)), to: .time(Time(seconds: 3)))
+    ])
     let result = try cutting.export(request)
     try cutting.expectExact(result, source: cutting.decodeSource())
     #expect(try probe(result.path.text, "stream=duration") == ["2.000000", "2.000000"])

@@ -52,7 +52,8 @@ struct ForeignPlayer {
     let stream = ([header + units[0]] + units.dropFirst()).map { Data($0.map { Data([0, 0, 0, 1]) + $0 }.joined()) }
     // Without a worker thread, libde265's program overwrites the last picture before any change of sequence.
     return codec == "h264"
-      ? try decodeH264(stream) : try decode(Data(stream.joined())) { ["libde265-dec265", "-q", "-t", "1", "-o", $1, $0] }
+      ? try decodeH264(stream)
+      : try decode(Data(stream.joined())) { ["libde265-dec265", "-q", "-t", "1", "-o", $1, $0] }
   }
 
   private func type(of unit: Data) -> UInt8 { unit.first.map { codec == "hevc" ? $0 >> 1 : $0 & 31 } ?? 0 }

@@ -108,7 +108,7 @@ struct SideTrackCheckTests {
     let request = cutting.request(ranges, to: "cut.mkv")
     let job = try CutJob(cutting.file, index: cutting.index, request: request, cancellation: Cancellation())
     let before = try total()
-    for selections in separately ? request.ranges.map({ [$0] }) : [request.ranges] {
+    for selections in separately ? request.composition.selections.map({ [$0] }) : [request.composition.selections] {
       let tracks = try SideTracks(job, composition: Composition(selections), soundStart: .zero).tracks
       let muxer = try Muxer(format: "matroska", descriptor: nil, path: job.path, cancellation: job.cancellation)
       let sides = try Interleaver(tracks, muxer: muxer, container: job.container)

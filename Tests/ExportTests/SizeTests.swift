@@ -145,7 +145,7 @@ struct SizeTests {
     let cutting = try Cutting(Self.grainy)
     let request = cutting.request([0..<60]) { $0.sound = .drop }
     let job = try CutJob(cutting.file, index: cutting.index, request: request, cancellation: Cancellation())
-    let plan = try job.plan(request.ranges)
+    let plan = try job.plan(request.composition)
     let budget = try SizeBudget(job, composition: plan.composition, plain: Forecast(job, plan: plan), limit: 100_000)
     var random = SeededGenerator(seed: 5)
     var passes = 0

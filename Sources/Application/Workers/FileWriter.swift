@@ -166,7 +166,7 @@ final class FileWriter {
 
 extension ExportOrder {
   func request(for composition: Composition) -> ExportRequest {
-    ExportRequest(ranges: composition.selections, destination: Destination(path, ifTaken: .number), options: options)
+    ExportRequest(composition, to: Destination(path, ifTaken: .number), options: options)
   }
 }
 

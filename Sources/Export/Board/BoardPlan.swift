@@ -29,7 +29,8 @@ struct BoardPlan {
     size = PixelSize(width: cellSize.width * columns, height: cellSize.height * rows)
     rate = Self.usualRate(for: tiles.compactMap(\.frameRate).max() ?? 30)
     let length = tiles.map(\.composition.length).max() ?? .zero
-    (frameCount, self.columns) = (max(1, Int((length.seconds * rate - 0.25).rounded(.up))), columns)
+    frameCount = max(1, Int((length.seconds * rate - 0.25).rounded(.up)))
+    self.columns = columns
   }
 
   var ticksPerFrame: Int64 { Int64((Double(Self.ticksPerSecond) / rate).rounded()) }
@@ -37,8 +38,8 @@ struct BoardPlan {
   /// When the cells are looked at for a frame: a little after its start, so that rounded timestamps pick no neighbour.
   func moment(of frame: Int) -> Time { Time(seconds: (Double(frame) + 0.25) / rate) }
 
-  func cell(at place: Int) -> PixelRect {
-    PixelRect(x: place % columns * cellSize.width, y: place / columns * cellSize.height, size: cellSize)
+  func cell(at slot: Int) -> PixelRect {
+    PixelRect(x: slot % columns * cellSize.width, y: slot / columns * cellSize.height, size: cellSize)
   }
 
   /// The nearest if one is near, and else the next higher.

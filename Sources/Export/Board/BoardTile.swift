@@ -7,7 +7,7 @@ import TimelineModel
 final class BoardTile {
   static let black: UInt32 = 0xFF00_0000
 
-  let place: Int
+  let slot: Int
   let composition: Composition
   private(set) var notices: [String]
   private let file: MediaFile
@@ -18,8 +18,11 @@ final class BoardTile {
   private var pool: BitmapPool = BitmapPool()
   private var drawn: (number: Int, size: PixelSize)?
 
-  init(_ cell: BoardCell, place: Int, file: MediaFile, index: VideoIndex) throws {
-    (self.place, self.file, self.index, isMuted) = (place, file, index, cell.isMuted)
+  init(_ cell: BoardCell, slot: Int, file: MediaFile, index: VideoIndex) throws {
+    self.slot = slot
+    self.file = file
+    self.index = index
+    isMuted = cell.isMuted
     guard let composition = Composition(covering: cell.spans, of: index.frames) else {
       throw Failure(file.path, "the selection lies outside the video")
     }
@@ -69,7 +72,8 @@ final class BoardTile {
       }
     }
     // At even places, so that no colour sample is shared with the bars.
-    let (left, top) = ((area.size.width - size.width) / 4 * 2, (area.size.height - size.height) / 4 * 2)
+    let left = (area.size.width - size.width) / 4 * 2
+    let top = (area.size.height - size.height) / 4 * 2
     for y in 0..<size.height {
       (canvas.row(area.y + top + y) + area.x + left).update(from: bitmap.row(y), count: size.width)
     }

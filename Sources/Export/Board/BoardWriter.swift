@@ -29,7 +29,10 @@ final class BoardWriter {
     _ tiles: [BoardTile], plan: BoardPlan, container: Container, descriptor: Int32, path: FilePath,
     cancellation: Cancellation
   ) throws {
-    (self.tiles, self.plan, self.path, self.cancellation) = (tiles, plan, path, cancellation)
+    self.tiles = tiles
+    self.plan = plan
+    self.path = path
+    self.cancellation = cancellation
     muxer = try Muxer(format: container.muxer, descriptor: descriptor, path: path, cancellation: cancellation)
     let rate = Int(plan.rate.rounded())
     let recipes = (container.muxer == "webm" ? FilmFormat.webm : .mp4).recipes.map { $0.withKeyframes(every: 2 * rate) }
@@ -62,7 +65,7 @@ final class BoardWriter {
       try cancellation.check()
       for tile in tiles {
         try tile.draw(
-          after: plan.moment(of: frame), in: plan.cell(at: tile.place), of: canvas, cancellation: cancellation)
+          after: plan.moment(of: frame), in: plan.cell(at: tile.slot), of: canvas, cancellation: cancellation)
       }
       try writePicture(canvas)
       progress(Double(frame + 1) / Double(plan.frameCount))
@@ -79,7 +82,9 @@ final class BoardWriter {
     for packet in try naming(path, { try picture.encoder.encode(canvas) }) {
       try writeSound(until: packet.dts ?? 0)
       let ticks = plan.ticksPerFrame
-      (packet.pts, packet.dts, packet.duration) = (packet.pts.map { $0 * ticks }, packet.dts.map { $0 * ticks }, ticks)
+      packet.pts = packet.pts.map { $0 * ticks }
+      packet.dts = packet.dts.map { $0 * ticks }
+      packet.duration = ticks
       try muxer.write(packet, countedIn: picture.encoder.format.timeBase, to: picture.track)
     }
   }

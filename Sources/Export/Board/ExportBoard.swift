@@ -10,7 +10,9 @@ package struct BoardCell: Equatable, Sendable {
   package var isMuted: Bool
 
   package init(path: FilePath, spans: [Range<Time>] = [], isMuted: Bool = false) {
-    (self.path, self.spans, self.isMuted) = (path, spans, isMuted)
+    self.path = path
+    self.spans = spans
+    self.isMuted = isMuted
   }
 }
 
@@ -22,10 +24,11 @@ package func exportBoard(
   _ cells: [BoardCell?], columns: Int, to destination: Destination, cancellation: Cancellation,
   progress: (Double) -> Void
 ) throws -> ExportResult {
-  let (path, indexingShare) = (destination.path, 0.05)
+  let path = destination.path
+  let indexingShare = 0.05
   let container = try BoardWriter.container(for: path)
-  let filled = try cells.enumerated().compactMap { place, cell in
-    try cell.map { (place: place, cell: $0, file: try MediaFile(SourceFile($0.path, cancellation: cancellation))) }
+  let filled = try cells.enumerated().compactMap { slot, cell in
+    try cell.map { (slot: slot, cell: $0, file: try MediaFile(SourceFile($0.path, cancellation: cancellation))) }
   }
   guard let first = filled.first, columns > 0 else { throw Failure(path, "the board is empty") }
   func checkPlace() throws {
@@ -39,7 +42,7 @@ package func exportBoard(
     let index = try VideoIndex(scanning: one.file, cancellation: cancellation) {
       bar.advance(to: (Double(number) + $0) / Double(filled.count)).map(progress)
     }
-    return try BoardTile(one.cell, place: one.place, file: one.file, index: index)
+    return try BoardTile(one.cell, slot: one.slot, file: one.file, index: index)
   }
   let plan = BoardPlan(tiles, cellCount: cells.count, columns: columns)
   let output = try PendingFile(destination, source: first.file.source)

@@ -112,8 +112,12 @@ struct Container: Sendable {
   var countsFrames: Bool { [.avi, .ogg, .mxf, .dv].contains(family) }
   /// Whether a packet of sound has no time but the samples before it.
   var countsSamples: Bool { countsFrames || family == .wave }
+
   /// Whether it knows when a frame is shown, and not only when it is decoded.
-  var storesDisplayTimes: Bool { ![.avi, .ogg, .asf, .dv].contains(family) }
+  func storesDisplayTimes(of codec: Codec) -> Bool {
+    // FFmpeg's MXF muxer reads the order from the pictures themselves, and only from MPEG-2's.
+    family == .mxf ? codec == .mpeg2 : ![.avi, .ogg, .asf, .dv].contains(family)
+  }
 
   /// Whether a frame may be decoded before time zero. Elsewhere the whole file is moved later to make room.
   var hasNegativeDecodeTimes: Bool { [.quickTime, .matroska, .ogg, .mxf, .dv].contains(family) }

@@ -14,7 +14,8 @@ final class PendingFile {
   private var temporary: FilePath?
 
   init(_ destination: Destination, source: SourceFile, prefersUnnamed: Bool = true) throws {
-    (self.destination, self.source) = (destination, source)
+    self.destination = destination
+    self.source = source
     var opened: Int32 = -1
     if prefersUnnamed, access("/proc/self/fd", X_OK) == 0 {
       opened = destination.path.folder.withCString { open($0, Self.unnamed | O_RDWR | O_CLOEXEC, 0o666) }

@@ -5,14 +5,15 @@ import TimelineModel
 
 extension CutJob {
   /// The plan that comes nearest to the mode. Its notice says what the user should know about the difference.
-  func plan(_ ranges: [Selection]) throws -> CutPlan {
+  func plan(_ composition: Composition) throws -> CutPlan {
     if container.content != .film || options.mode == .encode || redraws {
-      return CutPlan(encoding: Composition(ranges))
+      return CutPlan(encoding: composition)
     }
     let onlyCopies = options.mode == .keyframe
     do {
       var (plan, metUnsafeKeyframes) = try splicePlan(
-        Composition(onlyCopies ? CutPlan.widenedToKeyframes(ranges, index: index) : ranges), onlyCopies: onlyCopies)
+        onlyCopies ? Composition(CutPlan.widenedToKeyframes(composition.selections, index: index)) : composition,
+        onlyCopies: onlyCopies)
       guard plan.encodedFrames > 0, onlyCopies || metUnsafeKeyframes else { return plan }
       let reason =
         metUnsafeKeyframes
@@ -21,7 +22,7 @@ extension CutJob {
       return plan
     } catch let refusal as SpliceRefusal {
       guard !onlyCopies else { throw Failure(path, "the video cannot be copied: \(refusal.reason)") }
-      return CutPlan(encoding: Composition(ranges), because: refusal.reason)
+      return CutPlan(encoding: composition, because: refusal.reason)
     }
   }
 
@@ -60,7 +61,7 @@ extension CutJob {
     if !mayKeepCodec(of: format) { plan.notice = "few players take \(codec) in \(container.name)" }
     guard plan.isSpliced else { return (plan, hasUnsafeKeyframes) }
     guard format.codec.isSpliceable else { throw SpliceRefusal(reason: "\(codec) cannot be spliced") }
-    if !container.storesDisplayTimes, index.reorderDepth > 0 {
+    if !container.storesDisplayTimes(of: format.codec), index.reorderDepth > 0 {
       throw SpliceRefusal(reason: "\(container.name) cannot store the display times that a splice needs")
     }
     return (plan, hasUnsafeKeyframes)

@@ -76,7 +76,8 @@ extension CutPlan {
     entry: (_ packet: Int, _ isInFirstStretch: Bool) throws -> Entry
   ) rethrows {
     let keyframes = index.frames.keyframes
-    var (parts, planned): ([Part], Int) = ([], 0)
+    var parts: [Part] = []
+    var planned: Int = 0
     for stretch in composition.stretches {
       var next = stretch.frames.lowerBound
       let limit = stretch.frames.upperBound
@@ -89,7 +90,8 @@ extension CutPlan {
         let position = stretch.position + run.frames.lowerBound - stretch.frames.lowerBound
         if planned < position { parts.append(.encode(planned..<position)) }
         parts.append(.copy(run, position: position))
-        (next, planned) = (run.frames.upperBound, position + run.frames.count)
+        next = run.frames.upperBound
+        planned = position + run.frames.count
       }
     }
     if planned < composition.frameCount { parts.append(.encode(planned..<composition.frameCount)) }
@@ -132,7 +134,8 @@ extension CutPlan.Run {
     let first = entry == .open ? keyframe : leading.compactMap(\.frame).min() ?? keyframe
     guard first >= bounds.lowerBound else { return nil }
 
-    var (count, highest) = (0, first)
+    var count = 0
+    var highest = first
     var end: (packet: Int, frame: Int)?
     for packet in start..<packets.count where !dropped.contains(packet) {
       if packets[packet].isAuxiliary {
@@ -141,7 +144,8 @@ extension CutPlan.Run {
       }
       // A packet that an edit list masks would come to light.
       guard let frame = packets[packet].frame, (first..<bounds.upperBound).contains(frame) else { break }
-      (count, highest) = (count + 1, max(highest, frame))
+      count = count + 1
+      highest = max(highest, frame)
       if highest - first + 1 == count { end = (packet + 1, highest + 1) }
     }
     guard let end else { return nil }

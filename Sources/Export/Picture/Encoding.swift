@@ -93,7 +93,7 @@ struct Encoding {
     let model = isRedrawn ? original.redrawn(as: picture) : original
 
     let hasNALUnits = NALSyntax(codec) != nil
-    let reorders = hasNALUnits && container.storesDisplayTimes && !container.countsFrames
+    let reorders = hasNALUnits && container.storesDisplayTimes(of: codec)
     let depth = !reorders ? 0 : isEdge ? min(2, job.index.reorderDepth) : 2
     let setup = VideoEncoder.Setup(
       original: model, frameStep: codec == .theora ? original.timeBase : job.contents.frameStep,

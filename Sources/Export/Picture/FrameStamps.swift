@@ -18,7 +18,8 @@ struct FrameStamps {
     }
     decodeDelay = stamps.indices.lazy.map { stamps[$0] - stamps[max(0, $0 - reorderDepth)] }.max() ?? 0
     stamps.append(max(stamps[stamps.count - 1] + 1, timeBase.timestamp(composition.length)))
-    (self.stamps, self.timeBase) = (stamps, timeBase)
+    self.stamps = stamps
+    self.timeBase = timeBase
   }
 
   var count: Int { stamps.count - 1 }

@@ -21,10 +21,8 @@ struct GIFWriter {
 
   init(_ job: CutJob, composition: Composition) {
     var frames: [(number: Int, stamp: Int64)] = []
-    let (starts, shortest) = (
-      composition.frameStarts(index: { _ in job.index.frames }),
-      Self.timeBase.time(Self.shortestDelay) - .tolerance * 0.5
-    )
+    let starts = composition.frameStarts(index: { _ in job.index.frames })
+    let shortest = Self.timeBase.time(Self.shortestDelay) - .tolerance * 0.5
     var due = Time.zero
     for (position, start) in starts.enumerated() {
       // A frame that comes too soon is shown late if it stays long, as the last of a burst in a screen recording does.
@@ -36,7 +34,9 @@ struct GIFWriter {
       frames.append((composition.frame(atPosition: position), max(earliest, Self.timeBase.timestamp(start))))
       due = max(start, due) + shortest
     }
-    (self.job, self.frames, isRedrawn) = (job, frames, job.redraws || job.options.rotation != 0)
+    self.job = job
+    self.frames = frames
+    isRedrawn = job.redraws || job.options.rotation != 0
     end = max((frames.last?.stamp ?? 0) + Self.shortestDelay, Self.timeBase.timestamp(composition.length))
     size = isRedrawn ? job.layout.size : job.sourceSize
     let dropped = composition.frameCount - frames.count
@@ -77,13 +77,16 @@ struct GIFWriter {
     let track = muxer.add(encoder.format)
     let lastDelay = min(end - (frames.last?.stamp ?? 0), Int64(UInt16.max))
     try muxer.start(metadata: Metadata(), chapters: [], options: ["final_delay": "\(lastDelay)"])
-    var (count, payload) = (0, 0)
+    var count = 0
+    var payload = 0
     for slot in 0...frames.count {
       let bitmap = slot < frames.count ? try picture(slot) : nil
       for packet in try naming(job.path, { try encoder.encode(bitmap) }).prefix(frames.count - count) {
-        (packet.pts, packet.dts) = (frames[count].stamp, frames[count].stamp)
+        packet.pts = frames[count].stamp
+        packet.dts = frames[count].stamp
         packet.duration = count + 1 < frames.count ? frames[count + 1].stamp - frames[count].stamp : lastDelay
-        (count, payload) = (count + 1, payload + packet.bytes.count)
+        count = count + 1
+        payload = payload + packet.bytes.count
         try muxer.write(packet, to: track)
       }
       try progress(studyShare + (1 - studyShare) * Double(count) / Double(frames.count))
@@ -91,6 +94,8 @@ struct GIFWriter {
     guard count == frames.count else { throw Failure(job.path, "the GIF encoder lost \(frames.count - count) frames") }
     try muxer.finish()
     let bars = letterboxer.hasAddedBars ? [PictureSetup.barsNotice] : []
-    return Written(encodedFrames: count, size: size, payload: payload, notices: notices + bars + (losesAlpha ? ["not kept: transparency"] : []))
+    return Written(
+      encodedFrames: count, size: size, payload: payload,
+      notices: notices + bars + (losesAlpha ? ["not kept: transparency"] : []))
   }
 }

@@ -46,9 +46,9 @@ extension VideoRecipes {
       options["crf"] = "\(squeeze?.level ?? 14)"
       // A device that made such a file may play no other.
       if profile == H264Profile.baseline, !frame.traits.isInterlaced {
- options["profile"] = "baseline"
- settings["bframes"] = "0"
- }
+        options["profile"] = "baseline"
+        settings["bframes"] = "0"
+      }
       if profile == H264Profile.main { options["profile"] = "main" }
     }
     options["x264-params"] = Self.list(settings)

@@ -22,8 +22,10 @@ struct Complexity {
 
   init(_ job: CutJob, composition: Composition) {
     // A few frames say little without the rest of their GOP.
-    let (frames, packets) = (job.index.frames, job.index.packets)
-    var (bytes, count) = (0.0, 0.0)
+    let frames = job.index.frames
+    let packets = job.index.packets
+    var bytes = 0.0
+    var count = 0.0
     for stretch in composition.stretches {
       let limit = frames.keyframe(after: stretch.frames.upperBound - 1) ?? frames.frameCount
       let whole = frames.keyframe(atOrBefore: stretch.frames.lowerBound)..<limit
@@ -31,7 +33,8 @@ struct Complexity {
       bytes += Double(total) * Double(stretch.frames.count) / Double(whole.count)
       count += Double(stretch.frames.count)
     }
-    (sourceBytes, sourceArea) = (max(1, bytes / count), job.model.size.area)
+    sourceBytes = max(1, bytes / count)
+    sourceArea = job.model.size.area
     let ratio = sourceBytes / (Self.usualBytes * pow(sourceArea, Self.areaExponent))
     factor = ratio < 1 ? pow(ratio, 0.8) : min(2.5, pow(ratio, 0.4))
   }

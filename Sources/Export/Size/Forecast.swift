@@ -22,12 +22,15 @@ struct Forecast {
 
   init(_ job: CutJob, plan: CutPlan) throws {
     let composition = plan.composition
-    var (copied, encoded) = (0.0, 0.0)
+    var copied = 0.0
+    var encoded = 0.0
     switch job.container.content {
     case .film: (copied, encoded) = try addPicture(job, plan: plan)
     case .animation:
       let writer = GIFWriter(job, composition: composition)
-      (encodedFrames, size, notices) = (writer.frames.count, writer.size, writer.notices)
+      encodedFrames = writer.frames.count
+      size = writer.size
+      notices = writer.notices
       encoded = Complexity(job, composition: composition).gifBytes(at: writer.size, frames: encodedFrames)
     case .sound: break
     }
@@ -39,7 +42,8 @@ struct Forecast {
         if track.format.isSound { sound = sound + weight } else { others = others + weight }
         overhead += Double(track.format.configuration.count + track.format.metadata.byteCount)
       }
-      (soundCount, notices) = (sides.soundCount, notices + sides.notices)
+      soundCount = sides.soundCount
+      notices = notices + sides.notices
       let chapters = job.chapters(in: composition, lead: .zero)
       overhead += Double(chapters.reduce(job.contents.metadata.byteCount) { $0 + 2 * $1.metadata.byteCount + 60 })
       overhead += job.container.packaging.perTrack * Double(sides.tracks.count)
@@ -66,7 +70,10 @@ struct Forecast {
       plan = CutPlan(encoding: plan.composition, because: refusal.reason)
       setup = try PictureSetup(job, plan: plan, frame: job.model)
     }
-    (copiedFrames, encodedFrames, size, notices) = (plan.copiedFrames, plan.encodedFrames, setup.size, setup.notices)
+    copiedFrames = plan.copiedFrames
+    encodedFrames = plan.encodedFrames
+    size = setup.size
+    notices = setup.notices
     let copied = plan.runs.reduce(0) { total, run in
       run.packets.reduce(total) { $0 + (run.dropped.contains($1) ? 0 : Int(job.index.packets[$1].size)) }
     }

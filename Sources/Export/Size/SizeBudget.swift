@@ -50,13 +50,18 @@ struct SizeBudget {
     let short = min(full.width, full.height)
     sizes =
       [full] + Self.shortSides.filter { $0 * 10 < short * 9 }.map { full.evenlyScaled(by: Double($0) / Double(short)) }
-    (self.limit, content, path, keepsSize) = (limit, job.container.content, job.path, job.options.height != nil)
-    (complexity, plainSound) = (Complexity(job, composition: composition), plain.sound.bytes)
+    self.limit = limit
+    content = job.container.content
+    path = job.path
+    keepsSize = job.options.height != nil
+    complexity = Complexity(job, composition: composition)
+    plainSound = plain.sound.bytes
     // An encoder adds a packet or two at each end.
     soundPerRate = (composition.length.seconds + 0.15) * Double(plain.soundCount) / 8
     let coarsest = Squeeze(size: sizes[sizes.count - 1], level: 51, soundRate: Int(Self.soundRates.lowerBound))
     let least = try Forecast(job.squeezed(coarsest), plan: CutPlan(encoding: composition))
-    (frames, overhead) = (Double(least.encodedFrames), least.overhead)
+    frames = Double(least.encodedFrames)
+    overhead = least.overhead
     let picture =
       frames * (Self.floorBytes.frame + (content == .animation ? coarsest.size.area * Self.floorBytes.gifPixel : 0))
     let sound = min(plainSound, Self.soundRates.lowerBound * soundPerRate)

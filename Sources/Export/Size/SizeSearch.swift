@@ -26,7 +26,10 @@ struct SizeSearch {
   /// The largest file so far that is within the limit.
   private var bestBytes: Int = 0
 
-  init(_ budget: SizeBudget) { (self.budget, current) = (budget, budget.firstGuess) }
+  init(_ budget: SizeBudget) {
+    self.budget = budget
+    current = budget.firstGuess
+  }
 
   /// The settings to try on a small part; nil when that would teach no more.
   func nextSample() -> Squeeze? { tries.samples < Self.mostSamples ? current : nil }
@@ -38,9 +41,12 @@ struct SizeSearch {
     guard let tried = current else { return }
     let next = step(from: tried, payload: Double(max(1, payload)), wanted: budget.payload)
     let isClose = next.size == tried.size && abs(next.level - tried.level) < 2
-    (current, tries.samples) = (next, isClose ? Self.mostSamples : tries.samples + 1)
+    current = next
+    tries.samples = isClose ? Self.mostSamples : tries.samples + 1
     // A sample is biased, so it must not fence the real passes in.
-    (tooLarge, tooSmall, triedSizes) = (nil, nil, [])
+    tooLarge = nil
+    tooSmall = nil
+    triedSizes = []
     if nextSample() == nil { latest = nil }
   }
 
@@ -106,7 +112,10 @@ struct SizeSearch {
   }
 
   private mutating func move(to size: PixelSize, level: Double) -> Squeeze {
-    (latest, tooLarge, tooSmall, slope) = (nil, nil, nil, SizeBudget.usualSlope)
+    latest = nil
+    tooLarge = nil
+    tooSmall = nil
+    slope = SizeBudget.usualSlope
     return budget.squeeze(level: level, size: size)
   }
 }

@@ -13,7 +13,8 @@ final class FilterChain {
   /// The first stage is a buffer source and the last a sink. `side` is a source for the second stage's other input.
   init(_ stages: [Stage], side: Stage? = nil) throws {
     guard let library = FilterLibrary.shared else { throw Failure("libavfilter is not installed") }
-    (self.library, graph) = (library, library.allocateGraph())
+    self.library = library
+    graph = library.allocateGraph()
     av_opt_set_int(graph, "threads", 1, 0)
     for stage in stages { filters.append(try create(stage)) }
     for (from, to) in zip(filters, filters.dropFirst()) { try check(library.link(from, 0, to, 0)) }

@@ -93,11 +93,16 @@ package final class InputDevice {
     let copy = try RawFrame(size: size ?? source.size, format: AV_PIX_FMT_YUV420P)
     size = Planes(copy.pointer).size
     var traits = frame.traits
-    if frame.format.isRGB { (traits.matrix, traits.isFullRange) = (SWS_CS_ITU709, false) }
+    if frame.format.isRGB {
+      traits.matrix = SWS_CS_ITU709
+      traits.isFullRange = false
+    }
     try scaler.convert(source, to: Planes(copy.pointer), traits: traits, flags: ff_scale_bilinear)
 
-    let (from, to) = (frame.raw.pointer.pointee, copy.pointer)
-    (to.pointee.color_primaries, to.pointee.color_trc) = (from.color_primaries, from.color_trc)
+    let from = frame.raw.pointer.pointee
+    let to = copy.pointer
+    to.pointee.color_primaries = from.color_primaries
+    to.pointee.color_trc = from.color_trc
     to.pointee.color_range = traits.isFullRange ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG
     to.pointee.colorspace =
       switch traits.matrix {

@@ -8,7 +8,8 @@ extension StreamFormat {
     let stream = allocated(avformat_new_stream(context, nil))
     stream.pointee.disposition = AV_DISPOSITION_DEFAULT
     if let step = frameStep?.rational {
-      (stream.pointee.time_base, stream.pointee.avg_frame_rate) = (step, av_inv_q(step))
+      stream.pointee.time_base = step
+      stream.pointee.avg_frame_rate = av_inv_q(step)
     }
     return StreamFormat(stream)
   }
@@ -23,9 +24,11 @@ extension StreamFormat {
 extension Muxer {
   /// Writes a packet whose timestamps are in `timeBase`, as its encoder made them.
   package func write(_ packet: Packet, countedIn timeBase: TimeBase, to track: Int) throws {
-    let (own, offset) = (self.timeBase(of: track), timeOffset(of: track))
+    let own = self.timeBase(of: track)
+    let offset = timeOffset(of: track)
     func converted(_ stamp: Int64) -> Int64 { own.timestamp(timeBase.time(stamp) + offset) }
-    (packet.pts, packet.dts) = (packet.pts.map(converted), packet.dts.map(converted))
+    packet.pts = packet.pts.map(converted)
+    packet.dts = packet.dts.map(converted)
     packet.duration = own.timestamp(timeBase.time(packet.duration))
     try write(packet, to: track)
   }

@@ -40,7 +40,8 @@ final class BitstreamInspector {
     if codec == AV_CODEC_ID_VP8 { return (packet.bytes[0] & 0x10 != 0, .reference) }
     if codec == AV_CODEC_ID_VP9 { return (Self.showsVP9Frame(packet.bytes), .reference) }
     guard let parser else { return (true, .reference) }
-    var (output, outputSize): (UnsafeMutablePointer<UInt8>?, Int32) = (nil, 0)
+    var output: UnsafeMutablePointer<UInt8>? = nil
+    var outputSize: Int32 = 0
     av_parser_parse2(
       parser, context, &output, &outputSize, packet.pointer.pointee.data, packet.pointer.pointee.size,
       ff_no_timestamp, ff_no_timestamp, -1)

@@ -15,10 +15,13 @@ package final class BitmapEncoder {
     self.size = size
     quantiser = try palette?.makeQuantiser(size: size)
     encoder = try Encoder(recipe) { context, _ in
-      (context.pointee.width, context.pointee.height) = (Int32(size.width), Int32(size.height))
+      context.pointee.width = Int32(size.width)
+      context.pointee.height = Int32(size.height)
       context.pointee.pix_fmt = palette == nil ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_PAL8
-      (context.pointee.time_base, context.pointee.thread_count) = (AVRational(num: 1, den: Int32(framesPerSecond)), 0)
-      (context.pointee.colorspace, context.pointee.color_primaries) = (AVCOL_SPC_BT709, AVCOL_PRI_BT709)
+      context.pointee.time_base = AVRational(num: 1, den: Int32(framesPerSecond))
+      context.pointee.thread_count = 0
+      context.pointee.colorspace = AVCOL_SPC_BT709
+      context.pointee.color_primaries = AVCOL_PRI_BT709
       context.pointee.flags |= AV_CODEC_FLAG_GLOBAL_HEADER
     }
     format = StreamFormat(encoder)

@@ -66,7 +66,8 @@ final class Encoder {
     guard let codec = avcodec_find_encoder_by_name(recipe.name) else {
       throw Failure("this FFmpeg has no \(recipe.name) encoder")
     }
-    (name, context) = (recipe.name, allocated(avcodec_alloc_context3(codec)))
+    name = recipe.name
+    context = allocated(avcodec_alloc_context3(codec))
     configure(context, codec)
     let status = withOptions(recipe.options) { avcodec_open2(context, codec, &$0) }
     guard status >= 0 else { throw Failure("the \(name) encoder refuses this format: \(errorText(status))") }

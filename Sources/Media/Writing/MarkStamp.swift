@@ -20,7 +20,8 @@ struct MarkStamp {
   /// `mark` is sRGB with premultiplied alpha, and is scaled to `area`.
   init(_ mark: Bitmap, at area: PixelRect, format: AVPixelFormat, traits: PictureTraits) throws {
     let layout = allocated(av_pix_fmt_desc_get(format)).pointee
-    let (size, depth) = (area.size, Int(layout.comp.0.depth))
+    let size = area.size
+    let depth = Int(layout.comp.0.depth)
     let scaled = size == mark.size ? mark : Bitmap(size: size)
     if scaled !== mark {
       try Scaler().convert(
@@ -48,7 +49,8 @@ struct MarkStamp {
           ? SIMD3(signal.y, signal.z, signal.x) * Float(top) : Self.samples(of: signal, traits: traits, depth: depth)
         let samples = SIMD4(colours, Float(top))
         for (plane, shift) in shifts.enumerated() {
-          let (columns, rows) = (patches[plane].columns, patches[plane].rows)
+          let columns = patches[plane].columns
+          let rows = patches[plane].rows
           let slot =
             ((area.y + y) >> shift.y - rows.lowerBound) * columns.count + (area.x + x) >> shift.x - columns.lowerBound
           let share = cover / 255 / Float(1 << (shift.x + shift.y))
@@ -66,7 +68,8 @@ struct MarkStamp {
       var slot = 0
       for y in patch.rows {
         let row = base + y * Int(planes.strides[plane])
-        let (bytes, words) = (row.assumingMemoryBound(to: UInt8.self), row.assumingMemoryBound(to: UInt16.self))
+        let bytes = row.assumingMemoryBound(to: UInt8.self)
+        let words = row.assumingMemoryBound(to: UInt16.self)
         for x in patch.columns {
           defer { slot += 1 }
           guard patch.alpha[slot] > 0 else { continue }
@@ -108,7 +111,8 @@ struct MarkStamp {
       }
     let luma = (SIMD3(red, 1 - red - blue, blue) * signal).sum()
     let values = SIMD3(luma, (signal.z - luma) / (2 - 2 * blue), (signal.x - luma) / (2 - 2 * red))
-    let (unit, top) = (Float(1 << (depth - 8)), Float(1 << depth - 1))
+    let unit = Float(1 << (depth - 8))
+    let top = Float(1 << depth - 1)
     let (scale, black): (SIMD3<Float>, Float) =
       traits.isFullRange ? (SIMD3(repeating: top), 0) : (SIMD3(219, 224, 224) * unit, 16)
     return values * scale + SIMD3(black, 128, 128) * unit

@@ -22,7 +22,8 @@ package final class Muxer {
     var created: UnsafeMutablePointer<AVFormatContext>?
     avformat_alloc_output_context2(&created, nil, format, "")
     guard let created else { throw Failure(path, "this FFmpeg cannot write \(format)") }
-    (context, self.path) = (created, path)
+    context = created
+    self.path = path
     output = OutputStream(descriptor: descriptor, isWriting: true, cancellation: cancellation)
     readBack = OutputStream(descriptor: descriptor, isWriting: false, cancellation: cancellation)
     context.pointee.pb = output.context
@@ -70,10 +71,10 @@ package final class Muxer {
     {
       stream.pointee.codecpar.pointee.codec_tag = 0
     }
-    (stream.pointee.time_base, stream.pointee.avg_frame_rate) = (format.timeBase.rational, format.frameRate)
-    (stream.pointee.sample_aspect_ratio, stream.pointee.disposition) = (
-      parameters.sample_aspect_ratio, format.disposition
-    )
+    stream.pointee.time_base = format.timeBase.rational
+    stream.pointee.avg_frame_rate = format.frameRate
+    stream.pointee.sample_aspect_ratio = parameters.sample_aspect_ratio
+    stream.pointee.disposition = format.disposition
     format.metadata.write(to: &stream.pointee.metadata)
     for (type, bytes) in format.sideData {
       ff_stream_add_side_data(stream, AVPacketSideDataType(type), bytes, bytes.count)
@@ -88,10 +89,10 @@ package final class Muxer {
     let millisecond = TimeBase(perSecond: 1000)
     for (number, chapter) in chapters.enumerated() {
       let added = allocated(ff_add_chapter(context))
-      (added.pointee.id, added.pointee.time_base) = (Int64(number + 1), millisecond.rational)
-      (added.pointee.start, added.pointee.end) = (
-        millisecond.timestamp(chapter.start), millisecond.timestamp(chapter.end)
-      )
+      added.pointee.id = Int64(number + 1)
+      added.pointee.time_base = millisecond.rational
+      added.pointee.start = millisecond.timestamp(chapter.start)
+      added.pointee.end = millisecond.timestamp(chapter.end)
       chapter.metadata.write(to: &added.pointee.metadata)
     }
     // Only when it keeps to the standard does the MOV muxer pick a tag by the profile, as DNxHR and DV need.

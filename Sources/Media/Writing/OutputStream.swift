@@ -16,7 +16,8 @@ final class OutputStream {
   private var size: Int64 = 0
 
   init(descriptor: Int32?, isWriting: Bool, cancellation: Cancellation) {
-    (self.descriptor, self.cancellation) = (descriptor, cancellation)
+    self.descriptor = descriptor
+    self.cancellation = cancellation
     let buffer = allocated(av_malloc(Self.bufferSize)).assumingMemoryBound(to: UInt8.self)
     context = avio_alloc_context(
       buffer, Int32(Self.bufferSize), isWriting ? 1 : 0, Unmanaged.passUnretained(self).toOpaque(),

@@ -29,7 +29,11 @@ package final class Reframer {
 
   /// `source` is the size in which the layout's crop is measured. `toneMaps` turns HDR into SDR.
   package init(_ layout: Layout, source: PixelSize, mark: Bitmap?, samples: Samples, toneMaps: Bool) {
-    (self.layout, self.source, self.mark, self.samples, self.toneMaps) = (layout, source, mark, samples, toneMaps)
+    self.layout = layout
+    self.source = source
+    self.mark = mark
+    self.samples = samples
+    self.toneMaps = toneMaps
   }
 
   package func redraw(_ given: VideoFrame) throws -> VideoFrame {
@@ -53,8 +57,8 @@ package final class Reframer {
         orientation: .upright, aspect: traits.aspect, dynamicRange: .standard, field: nil, isFullRange: false,
         matrix: SWS_CS_ITU709)
     }
-    if let mark, let place = layout.mark {
-      stamp = try stamp ?? MarkStamp(mark, at: place, format: Planes(picture.pointer).format, traits: traits)
+    if let mark, let area = layout.mark {
+      stamp = try stamp ?? MarkStamp(mark, at: area, format: Planes(picture.pointer).format, traits: traits)
       stamp?.apply(to: Planes(picture.pointer))
     }
     Self.label(picture.pointer, with: traits)
@@ -76,7 +80,8 @@ package final class Reframer {
 
   /// A view of the kept part, as it is stored.
   private func cropped(_ frame: VideoFrame) throws -> RawFrame {
-    let (orientation, crop) = (frame.traits.orientation, layout.crop)
+    let orientation = frame.traits.orientation
+    let crop = layout.crop
     let upright = orientation.isTransposed ? frame.size.transposed : frame.size
     func span(_ start: Int, _ length: Int, of shown: Int, in stored: Int, isFlipped: Bool) -> Range<Int> {
       let first = isFlipped ? shown - start - length : start
@@ -98,7 +103,8 @@ package final class Reframer {
       try colourer.convert(
         Planes(bitmap, size: layout.size), to: Planes(picture.pointer), traits: .drawn, flags: ff_scale_accurately)
     }
-    (picture.pointer.pointee.color_primaries, picture.pointer.pointee.color_trc) = (AVCOL_PRI_BT709, AVCOL_TRC_BT709)
+    picture.pointer.pointee.color_primaries = AVCOL_PRI_BT709
+    picture.pointer.pointee.color_trc = AVCOL_TRC_BT709
     return picture
   }
 

@@ -11,17 +11,19 @@ package enum StillFormat: Sendable {
     let picture = try RawFrame(size: bitmap.size, format: format)
     // JPEG is full-range BT.601, whatever the video was.
     var traits = frame.traits
-    (traits.matrix, traits.isFullRange) = (SWS_CS_ITU601, true)
+    traits.matrix = SWS_CS_ITU601
+    traits.isFullRange = true
     try Scaler().convert(
       Planes(bitmap, size: bitmap.size), to: Planes(picture.pointer), traits: traits, flags: ff_scale_accurately)
 
     let recipe = self == .png ? EncoderRecipe("png", ["pred": "mixed"]) : EncoderRecipe("mjpeg", ["flags": "+qscale"])
     let encoder = try Encoder(recipe) { context, _ in
-      (context.pointee.width, context.pointee.height) = (Int32(bitmap.size.width), Int32(bitmap.size.height))
-      (context.pointee.pix_fmt, context.pointee.color_range) = (format, AVCOL_RANGE_JPEG)
-      (context.pointee.time_base, context.pointee.sample_aspect_ratio) = (
-        AVRational(num: 1, den: 25), AVRational(num: 1, den: 1)
-      )
+      context.pointee.width = Int32(bitmap.size.width)
+      context.pointee.height = Int32(bitmap.size.height)
+      context.pointee.pix_fmt = format
+      context.pointee.color_range = AVCOL_RANGE_JPEG
+      context.pointee.time_base = AVRational(num: 1, den: 25)
+      context.pointee.sample_aspect_ratio = AVRational(num: 1, den: 1)
     }
     picture.pointer.pointee.quality = 2 * FF_QP2LAMBDA
     try encoder.send(picture)

@@ -18,7 +18,8 @@ package final class StreamFormat {
     if stream.pointee.sample_aspect_ratio.positiveValue != nil {
       parameters.pointee.sample_aspect_ratio = stream.pointee.sample_aspect_ratio
     }
-    (metadata, disposition) = (Metadata(stream.pointee.metadata), stream.pointee.disposition)
+    metadata = Metadata(stream.pointee.metadata)
+    disposition = stream.pointee.disposition
     frameRate = stream.pointee.avg_frame_rate
     for type in 0..<AV_PKT_DATA_NB.rawValue where type != AV_PKT_DATA_CPB_PROPERTIES.rawValue {
       var size = 0
@@ -29,8 +30,11 @@ package final class StreamFormat {
 
   package init(copying other: StreamFormat) {
     avcodec_parameters_copy(parameters, other.parameters)
-    (timeBase, metadata, disposition) = (other.timeBase, other.metadata, other.disposition)
-    (frameRate, sideData) = (other.frameRate, other.sideData)
+    timeBase = other.timeBase
+    metadata = other.metadata
+    disposition = other.disposition
+    frameRate = other.frameRate
+    sideData = other.sideData
   }
 
   /// A new track, made by `encoder`.
@@ -98,6 +102,8 @@ package final class StreamFormat {
     let kind = codec == .mjpeg ? "jpeg" : codec.name
     metadata["filename"] = metadata["filename"] ?? "cover.\(kind == "jpeg" ? "jpg" : kind)"
     metadata["mimetype"] = metadata["mimetype"] ?? "image/\(kind)"
-    (parameters.pointee.codec_type, disposition, configuration) = (AVMEDIA_TYPE_ATTACHMENT, 0, picture)
+    parameters.pointee.codec_type = AVMEDIA_TYPE_ATTACHMENT
+    disposition = 0
+    configuration = picture
   }
 }

@@ -11,7 +11,8 @@ extension Orientation {
 
   /// As a display matrix: 16.16 fixed point, but for its last column.
   var matrix: [Int32] {
-    let (x, y): (Int32, Int32) = (flipsX ? -1 << 16 : 1 << 16, flipsY ? -1 << 16 : 1 << 16)
+    let x: Int32 = flipsX ? -1 << 16 : 1 << 16
+    let y: Int32 = flipsY ? -1 << 16 : 1 << 16
     return (isTransposed ? [0, y, 0, x, 0, 0] : [x, 0, 0, 0, y, 0]) + [0, 0, 1 << 30]
   }
 }
@@ -33,14 +34,23 @@ extension RawFrame {
       let height = -(-size.height >> (isChroma ? layout.log2_chroma_h : 0))
       let stride = Int(source.strides[plane])
       var (across, down) = orientation.isTransposed ? (stride, sampleSize) : (sampleSize, stride)
-      if orientation.flipsX { (corner, across) = (corner + (width - 1) * across, -across) }
-      if orientation.flipsY { (corner, down) = (corner + (height - 1) * down, -down) }
+      if orientation.flipsX {
+        corner = corner + (width - 1) * across
+        across = -across
+      }
+      if orientation.flipsY {
+        corner = corner + (height - 1) * down
+        down = -down
+      }
       for y in 0..<height {
-        var (from, to) = (corner + y * down, rows + y * Int(target.strides[plane]))
+        var from = corner + y * down
+        var to = rows + y * Int(target.strides[plane])
         let end = to + width * sampleSize
         while to < end {
-          (to[0], to[sampleSize - 1]) = (from[0], from[sampleSize - 1])
-          (from, to) = (from + across, to + sampleSize)
+          to[0] = from[0]
+          to[sampleSize - 1] = from[sampleSize - 1]
+          from = from + across
+          to = to + sampleSize
         }
       }
     }

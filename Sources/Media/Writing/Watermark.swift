@@ -3,7 +3,8 @@ import Support
 
 /// Reads a PNG, JPEG or WebP picture at its own size, with premultiplied alpha. Blocks.
 package func loadWatermark(_ path: FilePath) throws -> Bitmap {
-  let (mostBytes, mostPixels) = (64 << 20, 8192 * 4320)
+  let mostBytes = 64 << 20
+  let mostPixels = 8192 * 4320
   _ = silenceFFmpeg
   let source = try SourceFile(path, kind: "picture")
   guard source.size <= mostBytes else {
@@ -32,14 +33,16 @@ private func premultipliedBitmap(of frame: RawFrame, isFullRange: Bool) throws -
   let planes = Planes(frame.pointer)
   let bitmap = Bitmap(size: planes.size)
   var traits = PictureTraits.drawn
-  (traits.matrix, traits.isFullRange) = (SWS_CS_ITU601, isFullRange)
+  traits.matrix = SWS_CS_ITU601
+  traits.isFullRange = isFullRange
   try withExtendedLifetime(frame) {
     try Scaler().convert(planes, to: Planes(bitmap, size: bitmap.size), traits: traits, flags: ff_scale_accurately)
   }
   for y in 0..<bitmap.size.height {
     let row = bitmap.row(y)
     for x in 0..<bitmap.size.width where row[x] >> 24 != 255 {
-      let (pixel, alpha) = (row[x], row[x] >> 24)
+      let pixel = row[x]
+      let alpha = row[x] >> 24
       func channel(_ shift: UInt32) -> UInt32 { (((pixel >> shift & 255) * alpha + 127) / 255) << shift }
       row[x] = alpha << 24 | channel(16) | channel(8) | channel(0)
     }

@@ -28,7 +28,7 @@ func runDemo(_ arguments: Arguments) throws -> ExitStatus {
   let written = try exportDrawings(
     as: format, size: size, to: Destination(path, ifTaken: arguments.has(.force) ? .replace : .refuse),
     protecting: file.source,
-    cancellation: Interrupts.cancellation
+    cancellation: Interrupts.cancellation, warn: Console.warn
   ) { emit in
     try Console.showingProgress("Drawing") {
       try drawTour(

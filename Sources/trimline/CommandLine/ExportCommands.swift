@@ -20,7 +20,7 @@ func runCut(_ arguments: Arguments) throws {
   let ranges =
     try list.map { try selections(of: $0.ranges, named: $0.path, in: index.frames) }
     ?? (spans.isEmpty ? [KeptSpan()] : spans).map { try $0.selection(in: index.frames, of: path) }
-  let request = ExportRequest(ranges: ranges, destination: destination, options: options)
+  let request = ExportRequest(Composition(ranges), to: destination, options: options)
   let results = try Console.showingProgress("Exporting") {
     try exportCut(of: file, index: index, request: request, cancellation: Interrupts.cancellation, progress: $0)
   }
