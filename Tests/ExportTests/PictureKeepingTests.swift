@@ -32,6 +32,12 @@ struct PictureKeepingTests {
     #expect(stride(from: 4, to: bytes.count, by: 192).allSatisfy { bytes[$0] == 0x47 })
   }
 
+  @Test func reorderedH264InMXFComesOutInOrder() throws {
+    let cutting = try Cutting(Clip("h264.mxf", Self.short + Clip.h264 + " -an"))
+    let result = try cutting.cut(7..<50)
+    #expect(try Decoded(result.path.text, withSound: false).numbers == Array(7..<50))
+  }
+
   @Test(arguments: [
     ("baseline.mp4", Clip.h264 + " -profile:v baseline"), ("main.mp4", Clip.h264 + " -profile:v main"),
     ("deep.mkv", Clip.h264 + " -pix_fmt yuv422p10le"), ("rgb.mkv", "-c:v libx264rgb -preset veryfast"),
@@ -52,7 +58,8 @@ struct PictureKeepingTests {
     ("pal.dv", Clip.source(size: "720x576", rate: "25", seconds: 0.2) + "-an", "dvcp"),
   ])
   func aCopyIntoMOVGetsTheTagOfItsProfile(name: String, recipe: String, tag: String) throws {
-    let result = try Cutting(Clip(name, recipe)).cut(1..<4, to: "cut.mov")
+    let cutting = try Cutting(Clip(name, recipe))
+    let result = try cutting.cut(1..<4, to: "cut.mov")
     #expect(try probe(result.path.text, "stream=codec_tag_string", "-select_streams v").first?.prefix(4) == tag[...])
   }
 

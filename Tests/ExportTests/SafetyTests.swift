@@ -1,3 +1,4 @@
+import EditModel
 import Foundation
 import Media
 import Support
@@ -108,7 +109,7 @@ struct SafetyTests {
     let job = try cutting.job(cutting.request(0..<1, to: "out.mp4"))
     let full = open("/dev/full", O_WRONLY)
     defer { close(full) }
-    let plan = try job.plan([cutting.index.frames.everything])
+    let plan = try job.plan(Composition([cutting.index.frames.everything]))
     #expect(
       failure { try CutWriter(job, plan: plan, descriptor: full).write { _ in } }
         == cutting.folder.file("out.mp4") + ": cannot write: no space left on device")

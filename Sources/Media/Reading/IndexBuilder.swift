@@ -14,7 +14,7 @@ struct IndexBuilder {
   func build() throws -> VideoIndex {
     let firstKeyframe = scan.entries.firstIndex(where: \.isKeyframe) ?? scan.entries.count
     let candidates = (firstKeyframe..<scan.entries.count).filter { scan.entries[$0].isShown }
-    let hasDisplayTimes = candidates.allSatisfy { scan.entries[$0].pts != nil }
+    let hasDisplayTimes = candidates.allSatisfy { scan.entries[$0].pts != nil } && !statesDecodeOrder(candidates)
     let stamps = hasDisplayTimes ? candidates.map { time(scan.entries[$0].pts) ?? .zero } : inferredStamps(candidates)
     let step = typicalStep(stamps)
     let (times, runs) = steadied(stamps, of: candidates, step: step)
@@ -59,6 +59,17 @@ struct IndexBuilder {
 
   private func seekTimestamp(_ entry: PacketScan.Entry) -> Int64 {
     (file.format == "avi" ? entry.dts ?? entry.pts : entry.pts ?? entry.dts) ?? 0
+  }
+
+  /// Whether the times only count the packets although the bitstream reorders them, as with H.264 in FFmpeg's MXF.
+  private func statesDecodeOrder(_ candidates: [Int]) -> Bool {
+    let sample = candidates.prefix(1000).map { scan.entries[$0] }
+    let pairs = zip(sample, sample.dropFirst())
+    return pairs.allSatisfy { $0.pts ?? 0 < $1.pts ?? 0 }
+      && pairs.contains { earlier, later in
+        guard case .counted(let first) = earlier.order, case .counted(let second) = later.order else { return false }
+        return second < first && second % (1 << 16) != 0 && !later.isKeyframe
+      }
   }
 
   private var statedStep: Time {
