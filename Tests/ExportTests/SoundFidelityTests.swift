@@ -85,11 +85,19 @@ struct SoundFidelityTests {
       let cut = try Decoded(result.path.text)
       #expect(try probe(result.path.text, "stream=codec_name", "-select_streams a").last == expected)
       #expect(abs(cut.soundEnd - 1.96) < 0.06 && !result.notices.joined().contains("check"), "\(result.notices)")
+      #expect(cut.soundStart < 0.002)
       let dues = [Double(ranges[0].lowerBound) / 25 + 0.1, Double(ranges[ranges.count - 1].upperBound) / 25 - 0.26]
       for (time, due) in zip([0.1, 1.7], dues) {
         #expect(abs(source.soundOffset(of: cut, at: time, due: due) ?? 1) < 0.01)
       }
     }
+  }
+
+  @Test func eachNTSCFrameOfMXFHasItsOwnSound() throws {
+    let codecs = "-c:v mpeg2video -g 12 -bf 2 -q:v 3 -c:a pcm_s16le"
+    let cutting = try Cutting(Clip("ntsc.mxf", Clip.source(rate: "30000/1001", seconds: 3) + codecs))
+    let kinds = try probe(cutting.share([17..<66]).path.text, "packet=codec_type").map { $0.prefix(5) }
+    #expect(kinds == Array(repeatElement(["video", "audio"], count: 49).joined()))
   }
 
   @Test(arguments: ["mkv", "mp4"])

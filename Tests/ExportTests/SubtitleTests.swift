@@ -10,7 +10,9 @@ import TimelineModel
 /// Subtitles and chapters at the edges of ranges. The picture has ten frames a second, and there is no sound.
 struct SubtitleTests {
   /// `name` is that of a file with `bytes`, which goes into the source beside the picture.
-  private func source(_ suffix: String, with name: String, _ bytes: [UInt8], _ options: String, seconds: Int = 10)
+  private func source(
+    _ suffix: String, with name: String, _ bytes: [UInt8], _ options: String, seconds: Int = 10, delay: Int = 0
+  )
     throws
     -> Cutting
   {
@@ -23,7 +25,7 @@ struct SubtitleTests {
     let picture = try Clip("blank.mkv", "-f lavfi -i color=s=64x48:r=10:d=\(seconds) \(codec)").path()
     try run(
       words(
-        "ffmpeg -v error -copyts -i \(picture) \(timing) -i \(folder.file(name)) -c:v copy \(options) \(folder.file("in." + suffix))"
+        "ffmpeg -v error -copyts -i \(picture) \(timing) -itsoffset \(delay) -i \(folder.file(name)) -c:v copy \(options) \(folder.file("in." + suffix))"
       ))
     return try Cutting(path: folder.file("in." + suffix), folder: folder)
   }
@@ -131,7 +133,7 @@ struct SubtitleTests {
   }
 
   @Test func aTrackThatTurnsUpLateInAStreamIsKept() throws {
-    let cutting = try source("vob", with: "a.sup", bluRay, "-c:s dvdsub -bsf:s setts=ts=TS+8/TB", seconds: 40)
+    let cutting = try source("vob", with: "a.sup", bluRay, "-c:s dvdsub", seconds: 40, delay: 8)
     try #require(!cutting.file.tracks.contains { $0.kind == .subtitle })
     for suffix in ["vob", "mkv"] {
       let cut = try cutting.share([130..<180], to: "cut." + suffix)

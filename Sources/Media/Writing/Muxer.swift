@@ -114,7 +114,9 @@ package final class Muxer {
     packet.pointer.pointee.stream_index = Int32(track)
     packet.pointer.pointee.flags &= ~AV_PKT_FLAG_DISCARD
     needsTrailer = true
-    try check(av_write_frame(context, packet.pointer))
+    // MXF wants each frame followed by exactly its own sound, and only its muxer knows where that is divided.
+    let writeFrame = name == "mxf" ? av_interleaved_write_frame : av_write_frame
+    try check(writeFrame(context, packet.pointer))
   }
 
   package func finish() throws {

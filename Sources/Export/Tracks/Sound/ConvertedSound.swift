@@ -39,7 +39,9 @@ final class ConvertedSound: SideTrack {
     }
     guard decoders.count == sounds.count else { return nil }
     // AVI plays the silence that an encoder begins with, so that stands in for the first sound.
-    let start = job.container.family == .avi ? start + encoder.delay : start
+    var start = job.container.family == .avi ? start + encoder.delay : start
+    // A WMA decoder drops twice what the encoder puts in front.
+    if format.isWMA { start -= encoder.delay }
     let feeds = decoders.map { JoinedFeed($0, composition: composition, start: start) }
     feed = feeds.count == 1 ? feeds[0] : SoundMixer(feeds, sampleRate: format.sampleRate, channels: format.channels)
     origin = TrackOrigin(track: first.track, soundLength: sounds.map(\.length).max() ?? .zero)
@@ -49,10 +51,11 @@ final class ConvertedSound: SideTrack {
     self.bitRate = bitRate
     self.start = start
     tracks = sounds.map(\.track)
-    let end = job.container.needsSoundThroughout ? composition.length : sounds.map(\.end).max() ?? .zero
-    optionalTail = Int(clamping: format.timeBase.timestamp(composition.length - end))
+    let requiredEnd = job.requiredSoundEnd(in: composition)
+    let end = requiredEnd ?? composition.length
+    optionalTail = Int(clamping: format.timeBase.timestamp(end - (requiredEnd ?? sounds.map(\.end).max() ?? .zero)))
     path = job.path
-    remaining = max(0, Int(clamping: format.timeBase.timestamp(composition.length - start)))
+    remaining = max(0, Int(clamping: format.timeBase.timestamp(end - start)))
   }
 
   var format: StreamFormat { encoder.format }

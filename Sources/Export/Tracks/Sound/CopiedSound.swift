@@ -9,8 +9,11 @@ final class CopiedSound {
   private static let longestOverhang: Time = Time(seconds: 0.05)
   /// Reading begins this long before the span, which is more than any codec needs to settle.
   private static let leadIn: Time = Time(seconds: 0.4)
-  /// In seconds. MP3 borrows bits from earlier packets, and a TrueHD decoder can start only at some of them.
-  private static let settlingTimes: [Codec: Double] = [.opus: 0.08, .mp3: 0.06, .trueHD: 0.11]
+  /// In seconds. MP3 borrows bits from earlier packets, a TrueHD decoder can start only at some of them, and a WMA
+  /// decoder drops its first two.
+  private static let settlingTimes: [Codec: Double] = [
+    .opus: 0.08, .mp3: 0.06, .trueHD: 0.11, .wma1: 0.093, .wma2: 0.093,
+  ]
 
   private let format: StreamFormat
   private let sampleSize: Int?
@@ -43,7 +46,7 @@ final class CopiedSound {
       }
     }
     dropPreRoll(ifSilentUntil: span.lowerBound)
-    while !hidesPreRoll, queue.count > 1, queue[1].time <= span.lowerBound,
+    while !hidesPreRoll, !format.isWMA, queue.count > 1, queue[1].time <= span.lowerBound,
       span.lowerBound - queue[0].time > Self.audiblePreRoll
     {
       queue.removeFirst()
@@ -70,7 +73,9 @@ final class CopiedSound {
     if let sampleSize { return try slice(item, sampleSize: sampleSize) ?? next() }
     let overhang = item.time + item.duration - span.upperBound
     guard overhang > .zero else { return item }
-    if overhang > Self.longestOverhang, overhang > item.duration * 0.5, item.time > span.lowerBound { return nil }
+    // After its last packet, a WMA decoder gives another packet's worth.
+    let heard = format.isWMA ? overhang + item.duration : overhang
+    if heard > Self.longestOverhang, heard > item.duration * 0.5, item.time > span.lowerBound { return nil }
     item.duration -= overhang
     if format.codec == .opus { item.packet.discardLastSamples(Int(TimeBase(perSecond: 48_000).timestamp(overhang))) }
     return item
@@ -102,8 +107,10 @@ final class CopiedSound {
       // Where edits or spliced streams overlap, the earlier sound wins.
       guard time >= latest ?? time, !item.packet.bytes.isEmpty else { continue }
       if item.packet.isMasked, latest != nil, time > span.lowerBound { continue }
+      // A packet of unstated length is taken to be as long as the one before.
+      let step = min(time - (latest ?? time), Self.leadIn)
       latest = time
-      return TimedPacket(packet: item.packet, time: time, duration: item.duration)
+      return TimedPacket(packet: item.packet, time: time, duration: item.duration > .zero ? item.duration : step)
     }
     return nil
   }
@@ -122,4 +129,8 @@ final class CopiedSound {
       packet: item.packet, time: max(span.lowerBound, item.time + sample.time(Int64(first))),
       duration: sample.time(Int64(limit - first)))
   }
+}
+
+extension StreamFormat {
+  var isWMA: Bool { codec == .wma1 || codec == .wma2 }
 }

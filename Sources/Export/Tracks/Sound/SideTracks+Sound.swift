@@ -71,9 +71,17 @@ extension SideTracks {
     if format.codec == .pcmDVD || format.codec == .pcmBluRay { return "its packets cannot be cut at the sample" }
     let hasOnlySamples = container.countsSamples || (container.family == .quickTime && format.sampleSize != nil)
     let mustStartAtOnce = container.countsSamples && container.family != .ogg
-    if (hasOnlySamples && sound.hasPause) || (mustStartAtOnce && sound.startsLate)
-      || (container.needsSoundThroughout && sound.endsEarly)
-    {
+    if let end = job.requiredSoundEnd(in: composition) {
+      let sample = TimeBase(perSecond: format.sampleRate)
+      // A copy rounds each edge on its own, and one sample too many would make a further frame.
+      let edges = composition.stretches.flatMap { [$0.sourceSpan.lowerBound, $0.sourceSpan.upperBound] }
+      if sound.endsEarly || end != composition.length
+        || edges.contains(where: { sample.time(sample.timestamp($0)) != $0 })
+      {
+        return "\(container.name) needs it to end with the last frame"
+      }
+    }
+    if (hasOnlySamples && sound.hasPause) || (mustStartAtOnce && sound.startsLate) {
       return "\(container.name) needs its gaps filled with silence"
     }
     return nil
@@ -86,7 +94,13 @@ extension SideTracks {
   }
 }
 
-extension Container {
-  /// Whether each frame is stored together with its share of the sound.
-  var needsSoundThroughout: Bool { family == .dv || family == .mxf }
+extension CutJob {
+  /// DV and MXF store each frame together with its share of the sound, which must then end exactly with their last
+  /// frame. Nil for other containers.
+  func requiredSoundEnd(in composition: Composition) -> Time? {
+    guard container.family == .dv || container.family == .mxf else { return nil }
+    let slot = videoTimeBase(for: composition)
+    let stamps = FrameStamps(composition, of: index.frames, timeBase: slot, reorderDepth: 0, allowsEqual: false)
+    return slot.time(stamps[stamps.count])
+  }
 }
