@@ -25,17 +25,20 @@ struct JoiningTests {
     let ranges = (0..<20).map { 5 + $0 * 23..<5 + $0 * 23 + 13 }
     let result = try cutting.share(ranges)
     #expect(result.notices.isEmpty == copiesSound && result.copiedFrames > 30, "\(result.notices)")
-    let (source, cut) = (try cutting.decodeSource(), try Decoded(result.path.text))
+    let source = try cutting.decodeSource()
+    let cut = try Decoded(result.path.text)
     #expect(cut.errors == [] && cut.numbers == ranges.flatMap { $0 })
     #expect(cut.times.enumerated().allSatisfy { abs($1 - Double($0) / 30) < 0.002 })
     let counted = try countedSound(result.path.text)
     #expect(abs(counted.soundEnd - 260.0 / 30) < 0.05)
-    for (place, range) in ranges.enumerated() {
-      let (time, due) = (Double(place * 13) / 30 + 0.2, Double(range.lowerBound) / 30 + 0.2)
-      #expect(abs(source.soundOffset(of: cut, at: time, due: due) ?? 1) < 0.0055, "range \(place)")
+    for (number, range) in ranges.enumerated() {
+      let time = Double(number * 13) / 30 + 0.2
+      let due = Double(range.lowerBound) / 30 + 0.2
+      #expect(abs(source.soundOffset(of: cut, at: time, due: due) ?? 1) < 0.0055, "range \(number)")
       // Half a packet, which is longest in AC-3.
       #expect(
-        abs(source.soundOffset(of: counted, at: time, due: due) ?? 1) < (copiesSound ? 0.0175 : 0.002), "range \(place)"
+        abs(source.soundOffset(of: counted, at: time, due: due) ?? 1) < (copiesSound ? 0.0175 : 0.002),
+        "range \(number)"
       )
     }
   }
@@ -48,24 +51,28 @@ struct JoiningTests {
     ].filter { Clip.isAvailable($0.0) })
   func rangesInAnyOrderAreExact(name: String, suffix: String) throws {
     let cutting = try Cutting(.awkward(name))
-    let (frames, count) = (cutting.index.frames, cutting.index.frames.frameCount)
+    let frames = cutting.index.frames
+    let count = frames.frameCount
     let key = frames.keyframes[min(1, frames.keyframes.count - 1)]
     // A copy meets a copy, an edge meets an edge, and one range overlaps another.
     let ranges = [count / 2..<count, key..<count * 3 / 4, 3..<4, 1..<count / 2, 0..<2]
     let result = try cutting.share(ranges, to: "cut." + suffix)
-    let (source, cut) = (try cutting.decodeSource(), try Decoded(result.path.text))
+    let source = try cutting.decodeSource()
+    let cut = try Decoded(result.path.text)
     let kept = ranges.flatMap { $0 }
     #expect(cut.errors == [] && cut.numbers == kept.map { source.numbers[$0] })
     #expect(zip(cut.checksums, kept).count { $0 == source.checksums[$1] } >= result.copiedFrames)
     #expect((result.copiedFrames > 0) == !["avi", "ogv"].contains(suffix))
     #expect(!result.notices.contains { $0.contains("failed its check") || $0.contains("refused") }, "\(result.notices)")
-    var (offset, position) = (0.0, 0)
+    var start = 0.0
+    var position = 0
     for range in result.ranges {
-      #expect(abs(cut.times[position] - offset) < 0.0025)
+      #expect(abs(cut.times[position] - start) < 0.0025)
       if range.length.seconds > 0.5 {
-        #expect(abs(source.soundOffset(of: cut, at: offset + 0.2, due: range.start.seconds + 0.2) ?? 1) < 0.01)
+        #expect(abs(source.soundOffset(of: cut, at: start + 0.2, due: range.start.seconds + 0.2) ?? 1) < 0.01)
       }
-      (offset, position) = (offset + range.length.seconds, position + range.frames.count)
+      start += range.length.seconds
+      position += range.frames.count
     }
   }
 
@@ -94,7 +101,8 @@ struct JoiningTests {
   ) throws {
     let cutting = try Cutting(Clip("short-sound.mov", Clip.source() + Clip.h264 + " -af atrim=end=2 -c:a pcm_s16le"))
     let result = try cutting.export(cutting.request([first, 0..<30], to: "out." + suffix))
-    let (cut, time) = (try Decoded(sound: samples(result.path.text)), Double(first.count) / 30 + 0.2)
+    let cut = try Decoded(sound: samples(result.path.text))
+    let time = Double(first.count) / 30 + 0.2
     #expect(try abs(cutting.decodeSource().soundOffset(of: cut, at: time, due: 0.2) ?? 1) < 0.002)
   }
 
@@ -111,7 +119,8 @@ struct JoiningTests {
   }
 
   @Test func separateFilesAppearTogetherOrNotAtAll() throws {
-    let (cutting, cancellation) = (try Cutting(.plain), Cancellation())
+    let cutting = try Cutting(.plain)
+    let cancellation = Cancellation()
     let request = cutting.request([50..<90, 3..<20], to: "part.mp4") { $0.isSeparate = true }
     #expect(throws: Failure.cancelled) {
       try exportCut(of: cutting.file, index: cutting.index, request: request, cancellation: cancellation) {

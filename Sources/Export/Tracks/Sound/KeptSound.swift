@@ -54,11 +54,13 @@ struct KeptSound {
   /// Whether it falls silent and comes back.
   var hasPause: Bool { !pauses.isEmpty }
 
+  /// Whether sound follows a silence that reaches a join or lies across one.
   var hasPauseAtJoin: Bool {
-    pauses.contains { pause in
-      let before = composition.stretch(at: pause.lowerBound - Self.slack)
-      return before?.start != composition.stretch(at: pause.upperBound)?.start
-    } || (startsLate && composition.stretch(at: gaps[0].upperBound)?.position != 0)
+    gaps.contains { gap in
+      guard gap.upperBound < composition.length else { return false }
+      let before = composition.stretch(at: gap.lowerBound - Self.slack)
+      return before?.position != composition.stretch(at: gap.upperBound)?.position
+    }
   }
 
   private var pauses: [Range<Time>] { gaps.filter { $0.lowerBound > .zero && $0.upperBound < composition.length } }
