@@ -145,3 +145,6 @@ static inline AVChapter *ff_add_chapter(AVFormatContext *context) {
 static const int ff_matroska_adds_codec_delay = LIBAVFORMAT_VERSION_MAJOR >= 60;
 // Before FFmpeg 6.1 a display matrix was neither written to Matroska nor read from it.
 static const int ff_matroska_holds_rotation = LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 16, 100);
+
+// Its parameter was an int and became the enum, which are different types to Swift.
+static inline AVCodecParserContext *ff_parser_init(enum AVCodecID codec) { return av_parser_init(codec); }

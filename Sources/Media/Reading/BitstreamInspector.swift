@@ -22,7 +22,7 @@ final class BitstreamInspector {
     reorders = file.decoderDelay > 0
     let mayHoldFields = codec == AV_CODEC_ID_H264 && file.firstFrame.traits.field != nil
     let mayLackTimes = !demuxer.describesItsTracks && reorders
-    parser = mayHoldFields || mayLackTimes ? av_parser_init(Int32(codec.rawValue)) : nil
+    parser = mayHoldFields || mayLackTimes ? ff_parser_init(codec) : nil
     parser?.pointee.flags |= PARSER_FLAG_COMPLETE_FRAMES
     context = allocated(avcodec_alloc_context3(nil))
     avcodec_parameters_to_context(context, stream.pointee.codecpar)
