@@ -33,8 +33,8 @@ let package = Package(
     .executableTarget(
       name: "trimline",
       dependencies: [
-        "TimelineModel", "Support", "EditModel", "Formats", "Editor", "Media", "Export", "Shell", "Application",
-        "XWindow", "CLinux",
+        "TimelineModel", "Support", "EditModel", "Formats", "Editor", "Media", "Playback", "Export", "Shell",
+        "Application", "XWindow", "CLinux",
       ]),
 
     .target(name: "CKernels"),
@@ -55,7 +55,7 @@ let package = Package(
     .testTarget(name: "EditModelTests", dependencies: ["EditModel", "TestSupport"]),
     .testTarget(name: "FormatsTests", dependencies: ["Formats", "TestSupport"]),
     .testTarget(name: "ApplicationTests", dependencies: ["Application", "TestSupport"]),
-    .testTarget(name: "MediaTests", dependencies: ["Media", "TestSupport"]),
+    .testTarget(name: "MediaTests", dependencies: ["Media", "TestSupport", "CFFmpeg"]),
     .testTarget(
       name: "EditorTests", dependencies: ["Editor", "Drawing", "TestSupport", "CCairo"], exclude: ["References"]),
     .testTarget(name: "PlaybackTests", dependencies: ["Playback", "TestSupport"]),

@@ -2,7 +2,7 @@ internal import CFFmpeg
 
 /// A way of coding pictures, sound, subtitles or data. There are hundreds, so only those that the code treats in a
 /// way of their own are named here.
-package struct Codec: Hashable, Sendable {
+package struct Codec: Hashable, Sendable, Codable {
   /// FFmpeg's name, such as `h264`; for a codec that it does not know, the container's tag.
   package let name: String
 

@@ -10,6 +10,8 @@ final class Decoder {
   }
 
   let context: UnsafeMutablePointer<AVCodecContext>
+  /// Whether a packet has failed to decode.
+  private(set) var hasFailed: Bool = false
 
   /// `preferred` names a decoder to use if it is installed. `configure` runs just before the decoder opens.
   init(
@@ -26,14 +28,14 @@ final class Decoder {
   }
 
   convenience init(
-    _ demuxer: Demuxer, track: Int, decodesAlpha: Bool = false,
+    _ demuxer: Demuxer, track: Int, decodesAlpha: Bool = false, preferred: String? = nil,
     configure: (UnsafeMutablePointer<AVCodecContext>) -> Void = { _ in }
   ) throws {
     let stream = try demuxer.stream(track)
     let id = stream.pointee.codecpar.pointee.codec_id
     // WebM keeps alpha in a second stream beside the first, which only libvpx looks at.
     let needsLibvpx = decodesAlpha && Metadata(stream.pointee.metadata)["alpha_mode"] == "1"
-    let preferred = needsLibvpx ? [Codec.vp8: "libvpx", .vp9: "libvpx-vp9"][Codec(id)] : nil
+    let preferred = needsLibvpx ? [Codec.vp8: "libvpx", .vp9: "libvpx-vp9"][Codec(id)] : preferred
     do {
       try self.init(codec: id, preferred: preferred) { context in
         avcodec_parameters_to_context(context, stream.pointee.codecpar)
@@ -55,7 +57,8 @@ final class Decoder {
   func send(_ packet: Packet?) {
     // To FFmpeg an empty packet means the end of the stream.
     if packet?.bytes.isEmpty == true { return }
-    avcodec_send_packet(context, packet?.pointer)
+    let status = avcodec_send_packet(context, packet?.pointer)
+    if status < 0, status != ff_error_end { hasFailed = true }
   }
 
   func receive() -> Output {
@@ -66,7 +69,7 @@ final class Decoder {
       case 0...: return .frame(frame)
       case ff_error_again: return .needsInput
       case ff_error_end: return .ended
-      default: continue
+      default: hasFailed = true
       }
     }
     return .ended

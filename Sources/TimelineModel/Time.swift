@@ -36,3 +36,10 @@ public struct Time: Hashable, Comparable, AdditiveArithmetic, Sendable {
     right == .zero ? 0 : Double(left.ticks) / Double(right.ticks)
   }
 }
+
+/// As its ticks.
+extension Time: Codable {
+  public init(from decoder: any Decoder) throws { self.init(ticks: try Int64(from: decoder)) }
+
+  public func encode(to encoder: any Encoder) throws { try ticks.encode(to: encoder) }
+}

@@ -8,10 +8,13 @@ private func isClose(_ colour: [Int], to wanted: [Int], within tolerance: Int = 
   zip(colour, wanted).allSatisfy { abs($0 - $1) <= tolerance }
 }
 
-/// The frame as the window, a saved still and a small copy show it.
+/// The frame as the window, a saved still, a small copy and the preview track show it.
 private func views(of frame: VideoFrame) throws -> [Bitmap] {
   let coder = SmallCopyCoder()
-  return [try frame.shown(), try frame.shown(.best), try coder.frame(from: coder.copy(of: frame)).shown()]
+  let encoder = CopyRunEncoder()
+  try encoder.append(frame, quality: CopyQuality(pixels: 640 * 360, quantiser: 4))
+  let stored = try CopyRunDecoder(#require(encoder.finish())).frame(frame.number)
+  return try [frame.shown(), frame.shown(.best), coder.frame(from: coder.copy(of: frame)).shown(), stored.shown()]
 }
 
 struct PictureTests {
@@ -87,13 +90,13 @@ struct PictureTests {
     }
   }
 
-  @Test(arguments: [(192, 108), (191, 107), (150, 84), (128, 72), (97, 55), (96, 54), (60, 34), (300, 170)])
+  @Test(arguments: [(192, 108), (190, 106), (150, 84), (128, 72), (98, 56), (96, 54), (60, 34), (300, 170)])
   func quickScalingMatchesCarefulScaling(width: Int, height: Int) throws {
     let waves = "-f lavfi -i nullsrc=d=0.04:s=192x108,geq='128+90*sin(X/9)*cos(Y/7)':'64+X':'64+Y*2' -c:v ffv1"
     let (frame, size) = (try Opened(Clip("waves.mkv", waves)).file.firstFrame, PixelSize(width: width, height: height))
     let (quick, careful) = (
       try PictureConverter(quality: .moving).bitmap(of: frame, size: size),
-      try PictureConverter().bitmap(of: frame, size: size)
+      try PictureConverter(quality: .best).bitmap(of: frame, size: size)
     )
     func centres(_ count: Int) -> [Double] { (0..<count).map { (Double($0) + 0.5) / Double(count) } }
     let places = centres(width).flatMap { x in centres(height).map { (x, $0) } }

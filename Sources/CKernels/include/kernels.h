@@ -1,12 +1,46 @@
+// The inner loops that a moving picture passes through, written for AVX2 and NEON.
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/// Shrinks an 8-bit plane bilinearly, to no less than half its width and height: five times as fast as swscale.
+/// One component of a picture. Samples of more than 8 bits take two bytes, the low one first.
+typedef struct {
+  uint8_t *data;
+  /// Bytes from one row to the next.
+  int stride;
+  int width;
+  int height;
+  /// From 8 to 14.
+  int bits;
+} Plane;
+
+/// Whether this processor runs the vector code: AVX2 with FMA, or NEON.
+bool has_vector_kernels(void);
+
+/// Fills `target` from `source`. Shrinking averages the area that each sample covers, and enlarging is bilinear.
 ///
-/// Rows of `target` need room for a multiple of 8 pixels. Returns false, having done nothing, for other sizes and on
-/// processors without SSSE3.
-bool shrink_plane(
-    const uint8_t *source, int source_stride, int source_width, int source_height, uint8_t *target, int target_stride,
-    int target_width, int target_height);
+/// The vector code and the scalar code give the same samples. Returns false if memory has run out.
+bool scale_plane(Plane source, Plane target, bool uses_vectors);
+
+enum { light_terms = 10, code_terms = 5 };
+
+/// A tone map as arithmetic, because vectors are slow at looking things up. Polynomials begin with the highest power.
+typedef struct {
+  /// Ten-bit samples to signals from 0 to 1: the luma of black, and the factors of the colour matrix.
+  float black, luma, red_v, green_u, green_v, blue_u;
+  /// The square root of the light, by the signal stretched to -1...1.
+  float root_of_light[light_terms];
+  /// Light up to `knee` passes unchanged. The rest rolls off, so that `peak` becomes 1.
+  float knee, peak;
+  /// Rows for red, green and blue: the screen's primaries from the picture's.
+  float primaries[9];
+  /// The 8-bit sRGB code by the square root of the light. Below `toe` it is `toe_slope` times the light instead.
+  float code[code_terms];
+  float toe, toe_slope;
+} ToneCurve;
+
+/// Maps ten-bit 4:2:0 planes to opaque pixels, blue first. `pixels` needs the width of `y`, which must be even.
+///
+/// Returns false, having done nothing, without vector kernels and for a picture narrower than one vector.
+bool tone_map(const ToneCurve *curve, Plane y, Plane u, Plane v, uint8_t *pixels, int stride, int height);

@@ -48,7 +48,7 @@ package final class PictureConverter {
       source = try resize(
         source, to: isFast ? bitmap.size.roundedUpToEven : bitmap.size,
         format: isFast ? AV_PIX_FMT_YUV420P10LE : AV_PIX_FMT_YUV444P10LE, traits: traits)
-      toneMap.apply(to: source, chromaShift: isFast ? 1 : 0, isFullRange: traits.isFullRange, into: bitmap)
+      toneMap.apply(to: source, isFullRange: traits.isFullRange, into: bitmap, using: isFast ? .fastest : .scalar)
     } else if quality != .best, source.format.isYUV {
       // Scaling in YUV and then converting is the faster way, and only at even sizes. A bitmap has room to spare.
       source = try resize(source, to: bitmap.size.roundedUpToEven, format: AV_PIX_FMT_YUV420P, traits: traits)
@@ -69,22 +69,34 @@ package final class PictureConverter {
   {
     guard source.size != size || source.format != format else { return source }
     let target = Planes(try RawFrame.reusing(&resized, size: size, format: format).pointer)
-    if quality == .moving, source.shrinkQuickly(into: target) { return target }
-    let enlarging = quality == .moving ? ff_scale_quickly : ff_scale_bicubic
-    let flags = quality == .best || size.width > source.size.width ? enlarging : ff_scale_bilinear
-    try resizer.convert(source, to: target, traits: traits, flags: flags)
+    let isEnlarging = size.width > source.size.width
+    if quality == .best || (quality == .fast && isEnlarging) {
+      try resizer.convert(source, to: target, traits: traits, flags: ff_scale_bicubic)
+    } else {
+      let flags = isEnlarging ? ff_scale_quickly : ff_scale_bilinear
+      try resizer.scaleQuickly(source, to: target, traits: traits, otherwise: flags)
+    }
     return target
   }
 
   private static func turn(_ source: Bitmap, into target: Bitmap, _ orientation: Orientation) {
-    let (width, height) = (target.size.width, target.size.height)
+    let width = target.size.width
+    let height = target.size.height
     let rowStep = source.stride / 4
-    var (stepX, stepY) = orientation.isTransposed ? (rowStep, 1) : (1, rowStep)
+    var stepX = orientation.isTransposed ? rowStep : 1
+    var stepY = orientation.isTransposed ? 1 : rowStep
     var corner = source.row(0)
-    if orientation.flipsX { (corner, stepX) = (corner + (width - 1) * stepX, -stepX) }
-    if orientation.flipsY { (corner, stepY) = (corner + (height - 1) * stepY, -stepY) }
+    if orientation.flipsX {
+      corner += (width - 1) * stepX
+      stepX = -stepX
+    }
+    if orientation.flipsY {
+      corner += (height - 1) * stepY
+      stepY = -stepY
+    }
     for y in 0..<height {
-      let (from, to) = (corner + y * stepY, target.row(y))
+      let from = corner + y * stepY
+      let to = target.row(y)
       for x in 0..<width { to[x] = from[x &* stepX] }
     }
   }

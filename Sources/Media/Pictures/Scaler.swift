@@ -1,48 +1,5 @@
 internal import CFFmpeg
-internal import CKernels
 import Support
-
-/// A view of pixels in memory. It owns nothing.
-struct Planes {
-  var data: [UnsafeMutablePointer<UInt8>?]
-  var strides: [Int32]
-  var size: PixelSize
-  let format: AVPixelFormat
-
-  init(_ pointer: UnsafeMutablePointer<AVFrame>) {
-    let frame = pointer.pointee
-    data = [frame.data.0, frame.data.1, frame.data.2, frame.data.3]
-    strides = [frame.linesize.0, frame.linesize.1, frame.linesize.2, frame.linesize.3]
-    size = PixelSize(width: Int(frame.width), height: Int(frame.height))
-    format = AVPixelFormat(frame.format).withoutRange
-  }
-
-  init(_ bitmap: Bitmap, size: PixelSize) {
-    data = [bitmap.pixels.assumingMemoryBound(to: UInt8.self), nil, nil, nil]
-    strides = [Int32(bitmap.stride), 0, 0, 0]
-    (self.size, format) = (size, AV_PIX_FMT_BGRA)
-  }
-
-  /// What is shown of a frame: of an interlaced one, only the earlier field, which has no combing.
-  init(shownPartOf frame: VideoFrame) {
-    self.init(frame.raw.pointer)
-    guard let field = frame.traits.field, format.isYUV, size.height >= 8 else { return }
-    if field == .bottom { data = zip(data, strides).map { $0?.advanced(by: Int($1)) } }
-    strides = strides.map { $0 * 2 }
-    size = PixelSize(width: size.width, height: size.height / 4 * 2)
-  }
-
-  /// False unless both are 8-bit 4:2:0, and `target` is at least half as large each way but no larger.
-  func shrinkQuickly(into target: Planes) -> Bool {
-    format == AV_PIX_FMT_YUV420P && target.format == format
-      && (0..<3).allSatisfy { plane in
-        func side(_ length: Int) -> Int32 { Int32(plane == 0 ? length : (length + 1) / 2) }
-        return shrink_plane(
-          data[plane], strides[plane], side(size.width), side(size.height), target.data[plane], target.strides[plane],
-          side(target.size.width), side(target.size.height))
-      }
-  }
-}
 
 /// Scales and converts pixels, setting swscale up again only when something changes. Owned by one thread.
 final class Scaler {
@@ -60,6 +17,12 @@ final class Scaler {
 
   deinit { sws_freeContext(context) }
 
+  /// Like `convert`, but by the vector kernel wherever that takes the formats.
+  func scaleQuickly(_ source: Planes, to target: Planes, traits: PictureTraits, otherwise flags: Int32) throws {
+    if KernelCode.fastest == .vector, source.scale(into: target, using: .vector) { return }
+    try convert(source, to: target, traits: traits, flags: flags)
+  }
+
   /// `traits` describe the YUV side. Between two YUV formats the matrix and the range stay as they are.
   func convert(_ source: Planes, to target: Planes, traits: PictureTraits, flags: Int32) throws {
     let wanted = Setup(
@@ -71,7 +34,8 @@ final class Scaler {
         Int32(source.size.width), Int32(source.size.height), source.format,
         Int32(target.size.width), Int32(target.size.height), target.format, flags, nil, nil, nil)
       if context != nil, source.format.isYUV != target.format.isYUV {
-        let (table, range) = (sws_getCoefficients(traits.matrix), traits.isFullRange ? Int32(1) : 0)
+        let table = sws_getCoefficients(traits.matrix)
+        let range: Int32 = traits.isFullRange ? 1 : 0
         sws_setColorspaceDetails(
           context, table, source.format.isYUV ? range : 1, table, target.format.isYUV ? range : 1, 0, 1 << 16, 1 << 16)
       }
@@ -90,7 +54,8 @@ extension RawFrame {
   /// An uninitialised picture.
   convenience init(size: PixelSize, format: AVPixelFormat) throws {
     self.init()
-    (pointer.pointee.width, pointer.pointee.height) = (Int32(size.width), Int32(size.height))
+    pointer.pointee.width = Int32(size.width)
+    pointer.pointee.height = Int32(size.height)
     pointer.pointee.format = format.rawValue
     guard av_frame_get_buffer(pointer, 64) >= 0 else {
       throw Failure("not enough memory for a \(size.width)x\(size.height) picture")

@@ -5,14 +5,19 @@ import Support
 package final class VideoFrame: @unchecked Sendable {
   package let number: Int
   package let traits: PictureTraits
+  /// It was decoded in a hurry, and differs a little from what a straight decode gives.
+  package let isRough: Bool
   let raw: RawFrame
 
-  init(_ raw: RawFrame, number: Int, traits: PictureTraits) {
-    (self.raw, self.number, self.traits) = (raw, number, traits)
+  init(_ raw: RawFrame, number: Int, traits: PictureTraits, isRough: Bool = false) {
+    self.raw = raw
+    self.number = number
+    self.traits = traits
+    self.isRough = isRough
   }
 
-  convenience init(_ raw: RawFrame, number: Int, container: ContainerTraits) {
-    self.init(raw, number: number, traits: PictureTraits(raw.pointer, container: container))
+  convenience init(_ raw: RawFrame, number: Int, container: ContainerTraits, isRough: Bool = false) {
+    self.init(raw, number: number, traits: PictureTraits(raw.pointer, container: container), isRough: isRough)
   }
 
   /// As coded: before rotation and pixel aspect.

@@ -1,9 +1,9 @@
 import TimelineModel
 
 /// Turns timestamps into clip times, across the points where a file's clock wraps or jumps.
-struct ClockMap: Sendable {
+struct ClockMap: Sendable, Codable {
   /// A part of the file over which the picture's clock runs steadily.
-  struct Run: Sendable {
+  struct Run: Sendable, Codable {
     /// Where it begins in the file.
     let offset: Int64
     /// Added to a timestamp to give the clip time.

@@ -19,6 +19,15 @@ package final class FrameDecoder {
     case headerCheck
   }
 
+  /// Which frames skip deblocking, the cheapest work to go without. They come out marked as rough.
+  package enum Haste: Sendable {
+    case none
+    /// Those that no other frame depends on.
+    case disposableFrames
+    /// All frames then stay rough until the next seek.
+    case everyFrame
+  }
+
   package enum Step {
     case frame(VideoFrame)
     /// A packet went in and no frame is out yet.
@@ -26,14 +35,17 @@ package final class FrameDecoder {
     case ended
   }
 
-  private static let mostThreads: Int = 8
+  /// The position of a decoder that must seek before it can give any frame.
+  private static let nowhere: Int = Int.max / 2
 
+  package var haste: Haste = .none
   /// The lowest frame number that can still come out without a seek.
   package private(set) var position: Int = 0
   private let file: MediaFile
   private let index: VideoIndex
   private let reader: VideoReader
-  private let decoder: Decoder
+  private let card: GraphicsCard?
+  private var decoder: PictureDecoder
   private let skipping: FrameSkipping
   private let purpose: Purpose
   /// Set from a seek until its first frame is out.
@@ -45,27 +57,37 @@ package final class FrameDecoder {
   private var awaitsKeyframe: Bool = true
   private var previous: VideoFrame?
   private var overshoot: VideoFrame?
+  /// Set once the decoder has been told that no packet follows this frame's.
+  private var lastFrame: Int?
+  private var mayEndEarly: Bool
 
-  package init(_ file: MediaFile, index: VideoIndex, purpose: Purpose = .exact) throws {
+  /// With a `card`, it decodes on that for as long as it works, and in software before and after.
+  package init(_ file: MediaFile, index: VideoIndex, purpose: Purpose = .exact, card: GraphicsCard? = nil) throws {
     self.file = file
     self.index = index
     self.purpose = purpose
+    self.card = card
     reader = try VideoReader(file, index: index)
     skipping = FrameSkipping(file)
-    let decodesAlpha = purpose == .export || purpose == .headerCheck
-    decoder = try Decoder(reader.demuxer, track: file.video.number, decodesAlpha: decodesAlpha) { context in
-      context.pointee.thread_count = min(av_cpu_count() + 1, Int32(Self.mostThreads))
-      if purpose == .oneOfMany { context.pointee.thread_count = file.firstFrame.byteCount > 4 << 20 ? 2 : 1 }
-      // Left to find the depth by itself, the H.264 decoder drops the frame that reveals it.
-      context.pointee.has_b_frames = max(context.pointee.has_b_frames, Int32(index.reorderDepth))
-      if purpose == .smallCopies { context.pointee.skip_loop_filter = AVDISCARD_ALL }
-    }
+    decoder = try PictureDecoder(
+      reader.demuxer, file: file, reorderDepth: index.reorderDepth, purpose: purpose, card: card)
+    // Elsewhere a frame can need the packet after its own: a second field, or MPEG-4's packed frames.
+    mayEndEarly = !file.firstFrame.traits.isInterlaced && file.video.codec != .mpeg4 && !index.isEstimate
   }
 
   /// Whether `frame` is behind the decoder, or beyond a keyframe that it could jump to.
   package func needsSeek(to frame: Int) -> Bool {
+    if frame < position || frame > lastFrame ?? .max { return true }
     // A seek empties the decoder's pipeline, so a keyframe only just ahead is not worth one.
-    frame < position || entry(for: frame) > position + 4
+    return entry(for: frame) > (shouldChangeDecoder ? position - 1 : position + 4)
+  }
+
+  /// Ends all haste. Returns true if that takes a seek, because rough frames are under way.
+  package func calmDown() -> Bool {
+    haste = .none
+    guard decoder.holdsRoughFrames else { return false }
+    position = Self.nowhere
+    return true
   }
 
   /// Makes `frame` one of the frames to come, seeking only if that helps.
@@ -76,28 +98,38 @@ package final class FrameDecoder {
   /// Does one packet's worth of work, so that the caller can change its mind often.
   ///
   /// Frames for which `isWanted` is false may be left out, if no other frame depends on them.
-  package func step(wanting isWanted: (Int) -> Bool = { _ in true }) throws -> Step {
+  ///
+  /// `last` names a frame that is wanted soonest, at the price of a seek before any later one. It then comes out
+  /// without the several frames that the decoder's threads and its reordering would first ask for.
+  package func step(wanting isWanted: (Int) -> Bool = { _ in true }, endingAt last: Int? = nil) throws -> Step {
     switch decoder.receive() {
-    case .frame(let raw):
-      return try accept(raw)
+    case .frame(let raw, let isRough):
+      return try accept(raw, isRough: isRough)
+    case .cardFailed:
+      card?.giveUp()
+      try startAgain()
+      return .working
     case .ended:
+      if lastFrame != nil, position != Self.nowhere { return try giveUpEndingEarly() }
       if try backOff(having: .max) || recoverLastFrames() { return .working }
-      position = Int.max / 2
+      position = Self.nowhere
       return .ended
     case .needsInput:
-      let item = try reader.next()
-      if let item {
-        guard item.packet.isKeyframe || !awaitsKeyframe else { return .working }
-        awaitsKeyframe = false
-        if item.frame.map(isWanted) == false, skipping.isDisposable(item.packet) { return .working }
-        fed = (fed.keyframe, fed.packets + 1, max(fed.highestFrame, item.frame ?? 0))
-        item.packet.pts = Int64(item.frame ?? -1)
-        item.packet.dts = nil
-        if purpose == .headerCheck, let syntax = NALSyntax(file.video.codec) {
-          item.packet.removeParameterSets(syntax: syntax, framing: syntax.framing(of: item.configuration))
-        }
+      guard lastFrame == nil, let item = try reader.next() else {
+        decoder.drain()
+        return .working
       }
-      decoder.send(item?.packet)
+      guard item.packet.isKeyframe || !awaitsKeyframe else { return .working }
+      awaitsKeyframe = false
+      if item.frame.map(isWanted) == false, skipping.isDisposable(item.packet) { return .working }
+      fed = (fed.keyframe, fed.packets + 1, max(fed.highestFrame, item.frame ?? 0))
+      item.packet.pts = Int64(item.frame ?? -1)
+      item.packet.dts = nil
+      if purpose == .headerCheck, let syntax = NALSyntax(file.video.codec) {
+        item.packet.removeParameterSets(syntax: syntax, framing: syntax.framing(of: item.configuration))
+      }
+      decoder.send(item.packet, haste: haste, isDisposable: skipping.isDisposable(item.packet))
+      if mayEndEarly, item.frame == last { lastFrame = last }
       return .working
     }
   }
@@ -117,7 +149,10 @@ package final class FrameDecoder {
   /// its own number. Asking in ascending order never decodes anything twice.
   package func frame(_ number: Int, cancellation: Cancellation = Cancellation()) throws -> VideoFrame {
     let isInGap = (previous?.number ?? overshoot?.number ?? .max) <= number && number < position
-    if !isInGap, needsSeek(to: number) { (previous, overshoot) = (nil, nil) }
+    if !isInGap, needsSeek(to: number) {
+      previous = nil
+      overshoot = nil
+    }
     if !isInGap { try head(for: number) }
     while (previous?.number ?? -1) < number, let frame = try overshoot ?? next(wanting: { $0 >= number }) {
       try cancellation.check()
@@ -140,13 +175,16 @@ package final class FrameDecoder {
       file.firstFrame.traits.field == nil
     {
       _ = try step()
-      decoder.send(nil)
-      defer { position = Int.max / 2 }
+      decoder.drain()
+      defer { position = Self.nowhere }
       if let keyframe = try next() { return keyframe }
       try seek(target: frame, from: frame, retries: 0)
     }
     return try next()
   }
+
+  /// Whether the card has become usable, or has failed.
+  private var shouldChangeDecoder: Bool { decoder.isOnCard != (card?.isUsable ?? false) }
 
   /// The keyframe to decode `frame` from.
   private func entry(for frame: Int) -> Int {
@@ -157,9 +195,31 @@ package final class FrameDecoder {
 
   private func seek(target: Int, from frame: Int, retries: Int) throws {
     try reader.seek(toward: frame)
+    if shouldChangeDecoder {
+      decoder = try PictureDecoder(
+        reader.demuxer, file: file, reorderDepth: index.reorderDepth, purpose: purpose, card: card)
+    }
     decoder.flush()
     position = index.frames.keyframe(atOrBefore: frame)
-    (landing, awaitsKeyframe, fed) = ((target, position, retries), true, (position, 0, 0))
+    landing = (target, position, retries)
+    awaitsKeyframe = true
+    fed = (position, 0, 0)
+    lastFrame = nil
+  }
+
+  /// Decodes from a keyframe once more, and goes on with the frame that was to come next.
+  private func startAgain() throws {
+    let resume = position
+    let target = landing?.target ?? min(position, index.frames.lastFrame)
+    try seek(target: target, from: entry(for: min(target, resume)), retries: landing?.retries ?? .max)
+    position = resume
+  }
+
+  /// The last frame did not come out. Whether it is really lost shows only when the packets after it go in too.
+  private func giveUpEndingEarly() throws -> Step {
+    mayEndEarly = false
+    try startAgain()
+    return .working
   }
 
   /// Starts a keyframe earlier after a seek that missed: a gradual refresh shows nothing for a while after its "keyframe".
@@ -173,7 +233,7 @@ package final class FrameDecoder {
   /// FFmpeg 5's threaded HEVC decoder drops the frames that it holds if the file ends within a few packets of the
   /// open-GOP keyframe that it started at. From the keyframe before, they all come out.
   private func recoverLastFrames() throws -> Bool {
-    guard landing == nil, fed.keyframe > 0, fed.packets <= Self.mostThreads, fed.highestFrame >= position,
+    guard landing == nil, fed.keyframe > 0, fed.packets <= PictureDecoder.mostThreads, fed.highestFrame >= position,
       firstUsable[fed.keyframe] == nil
     else { return false }
     let resume = position
@@ -183,15 +243,17 @@ package final class FrameDecoder {
     return true
   }
 
-  private func accept(_ raw: RawFrame) throws -> Step {
+  private func accept(_ raw: RawFrame, isRough: Bool) throws -> Step {
     let number = Int(clamping: raw.pointer.pointee.pts)
     // Below the position are masked frames, and an open GOP's leading frames, which lack their references.
     guard number >= position || (index.isEstimate && landing != nil && number >= 0), number < index.frames.frameCount
     else {
       return .working
     }
+    if number > lastFrame ?? .max { return try giveUpEndingEarly() }
     if let landing, number > landing.target, try backOff(having: number) { return .working }
-    (landing, position) = (nil, max(position, number + 1))
-    return .frame(VideoFrame(raw, number: number, container: file.containerTraits))
+    landing = nil
+    position = number == lastFrame ? Self.nowhere : max(position, number + 1)
+    return .frame(VideoFrame(raw, number: number, container: file.containerTraits, isRough: isRough))
   }
 }

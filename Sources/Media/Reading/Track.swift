@@ -1,8 +1,8 @@
 internal import CFFmpeg
 
 /// What a file says about one of its tracks.
-package struct Track: Sendable {
-  package enum Kind: String, Sendable {
+package struct Track: Sendable, Codable {
+  package enum Kind: String, Sendable, Codable {
     case video
     case audio
     case subtitle

@@ -1,8 +1,8 @@
 import TimelineModel
 
 /// When each cue of a subtitle or telemetry track is shown, and where it is stored. It holds none of their bytes.
-package struct CueList: Sendable {
-  package struct Cue: Sendable {
+package struct CueList: Sendable, Codable {
+  package struct Cue: Sendable, Codable {
     package internal(set) var time: Time
     /// Zero if the file does not say.
     package internal(set) var duration: Time

@@ -2,7 +2,7 @@ import Support
 import TimelineModel
 
 /// What the scan of a file found of the tracks beside the picture.
-package struct SideIndex: Sendable {
+package struct SideIndex: Sendable, Codable {
   /// The tracks that begin too late in a stream for its opening to show them.
   package var lateTracks: [Track] = []
   /// By track number. Both are empty until the file has been scanned.

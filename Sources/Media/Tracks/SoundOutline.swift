@@ -3,9 +3,9 @@ import TimelineModel
 /// When a track has sound and in which setup, so that nobody has to search the file for that.
 ///
 /// A setup is one combination of sample rate, channels and profile. They are numbered from zero.
-package struct SoundOutline: Sendable {
+package struct SoundOutline: Sendable, Codable {
   /// Sound without a break or a change of setup, in clip time.
-  package struct Part: Sendable {
+  package struct Part: Sendable, Codable {
     package let span: Range<Time>
     package let setup: Int
     package let longestPacket: Time
@@ -14,7 +14,7 @@ package struct SoundOutline: Sendable {
     let lastOffset: Int64
   }
 
-  private struct SetupChange {
+  private struct SetupChange: Codable {
     let offset: Int64
     let stamp: Time
     let setup: Int

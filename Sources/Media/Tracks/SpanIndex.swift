@@ -1,7 +1,7 @@
 import TimelineModel
 
 /// Finds the spans that touch a given one, without looking at all of them. Spans may overlap, and may be empty.
-package struct SpanIndex: Sendable {
+package struct SpanIndex: Sendable, Codable {
   private let spans: [Range<Time>]
   /// For each span, the number of the nearest one before it that ends later; -1 if there is none.
   private let earlierAndLonger: [Int]

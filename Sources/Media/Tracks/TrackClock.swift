@@ -4,8 +4,8 @@ import TimelineModel
 ///
 /// Sound is stored a little before or after its picture. So where the file's clock jumps, the track changes to the new
 /// run at its own jump, and not at the picture's. Timestamps cannot tell the runs apart, as they may be used twice.
-struct TrackClock: Sendable {
-  private struct Repair {
+struct TrackClock: Sendable, Codable {
+  private struct Repair: Codable {
     let offsets: ClosedRange<Int64>
     let correction: Time
   }
