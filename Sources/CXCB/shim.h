@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sys/shm.h>
+#include <xcb/present.h>
 #include <xcb/shm.h>
 #include <xcb/xcb.h>
 #include <xcb/xcb_cursor.h>
@@ -10,4 +11,8 @@
 // Swift treats the global that names the extension as unsafe to touch.
 static inline const xcb_query_extension_reply_t *xcb_shm_extension(xcb_connection_t *connection) {
   return xcb_get_extension_data(connection, &xcb_shm_id);
+}
+
+static inline const xcb_query_extension_reply_t *xcb_present_extension(xcb_connection_t *connection) {
+  return xcb_get_extension_data(connection, &xcb_present_id);
 }

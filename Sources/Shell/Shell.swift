@@ -22,7 +22,7 @@ package protocol Shell: AnyObject {
   /// Nil while all buffers are being read; `bufferFreed` follows.
   func acquireBuffer(size: PixelSize) -> BackBuffer?
   /// Shows these rows of the buffer.
-  func present(_ buffer: BackBuffer, rows: Range<Int>)
+  func present(_ buffer: BackBuffer, rows: Range<Int>, timing: PresentTiming)
 
   func setTitle(_ title: String)
   func setCursor(_ cursor: Cursor)
@@ -54,6 +54,13 @@ package struct WindowRequest: Sendable {
     self.background = background
     self.isFullscreen = isFullscreen
   }
+}
+
+/// When a drawing should reach the screen. Drawings always get there in their order.
+package enum PresentTiming: Sendable {
+  case atOnce
+  /// At the display's next refresh, so that it does not tear, where the window system offers that.
+  case atRefresh
 }
 
 /// Pixels to draw into, which the window system is not reading.

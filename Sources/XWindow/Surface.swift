@@ -12,15 +12,19 @@ final class Surface {
     let segment: xcb_shm_seg_t
     var size: PixelSize
     var isBusy: Bool = false
+    /// The number under which it waits for a refresh.
+    var refreshSerial: UInt32?
   }
 
   /// The type of the event that says that the server has finished with a segment.
-  let completionType: UInt8?
+  private let completionType: UInt8?
   private let connection: Connection
   private let window: xcb_window_t
   private let depth: UInt8
   private let pen: xcb_gcontext_t
   private var canShare: Bool
+  /// Set up on first use, as the first drawing does not need it.
+  private lazy var refresh: RefreshQueue? = RefreshQueue(connection: connection, window: window, depth: depth)
   private var slots: [Slot?] = [nil, nil]
 
   init(connection: Connection, window: xcb_window_t, depth: UInt8) {
@@ -55,7 +59,7 @@ final class Surface {
   }
 
   /// Shows these rows of the target.
-  func present(_ target: BackBuffer, rows wanted: Range<Int>) {
+  func present(_ target: BackBuffer, rows wanted: Range<Int>, timing: PresentTiming) {
     let size = target.pixels.size
     let handle = connection.handle
     let rows = wanted.clamped(to: 0..<size.height)
@@ -64,6 +68,11 @@ final class Surface {
     let format = UInt8(XCB_IMAGE_FORMAT_Z_PIXMAP.rawValue)
     if slot.segment != 0 {
       slots[target.slot]?.isBusy = true
+      // Sent at once, a drawing would be covered again by an earlier one that is still waiting.
+      if timing == .atRefresh || isAwaitingRefresh, let serial = refresh?.show(slot.segment, size: size) {
+        slots[target.slot]?.refreshSerial = serial
+        return
+      }
       xcb_shm_put_image(
         handle, window, pen, width, UInt16(size.height), 0, UInt16(rows.lowerBound), width, UInt16(rows.count), 0,
         Int16(rows.lowerBound), depth, format, 1, slot.segment, 0)
@@ -79,9 +88,22 @@ final class Surface {
     }
   }
 
-  func completed(segment: xcb_shm_seg_t) {
-    for number in slots.indices where slots[number]?.segment == segment { slots[number]?.isBusy = false }
+  /// Takes note if the event says that the server has finished with a buffer.
+  func freesBuffer(_ event: UnsafeMutablePointer<xcb_generic_event_t>) -> Bool {
+    var freed: Int?
+    if event.pointee.response_type & 0x7F == completionType {
+      let segment = UnsafeRawPointer(event).load(as: xcb_shm_completion_event_t.self).shmseg
+      freed = slots.firstIndex { $0?.segment == segment }
+    } else if isAwaitingRefresh, let serial = refresh?.finishedSerial(in: event) {
+      freed = slots.firstIndex { $0?.refreshSerial == serial }
+    }
+    guard let freed else { return false }
+    slots[freed]?.isBusy = false
+    slots[freed]?.refreshSerial = nil
+    return true
   }
+
+  private var isAwaitingRefresh: Bool { slots.contains { $0?.refreshSerial != nil } }
 
   private func allocate(_ bytes: Int, size: PixelSize) -> Slot {
     if canShare, let shared = share(bytes, size: size) { return shared }
@@ -97,8 +119,9 @@ final class Surface {
     shmctl(key, IPC_RMID, nil)
     guard let address, Int(bitPattern: address) != -1 else { return nil }
     let segment = xcb_generate_id(connection.handle)
+    // The server only reads it, but makes pixmaps only of memory that it may write.
     let refusal = xcb_request_check(
-      connection.handle, xcb_shm_attach_checked(connection.handle, segment, UInt32(key), 1))
+      connection.handle, xcb_shm_attach_checked(connection.handle, segment, UInt32(key), 0))
     guard connection.take(refusal) == nil else {
       shmdt(address)
       return nil

@@ -72,7 +72,10 @@ final class Window: Shell {
   func flush() { xcb_flush(connection.handle) }
 
   func acquireBuffer(size: PixelSize) -> BackBuffer? { surface.acquire(size: size) }
-  func present(_ buffer: BackBuffer, rows: Range<Int>) { surface.present(buffer, rows: rows) }
+
+  func present(_ buffer: BackBuffer, rows: Range<Int>, timing: PresentTiming) {
+    surface.present(buffer, rows: rows, timing: timing)
+  }
 
   func setTitle(_ new: String) {
     guard new != title else { return }
@@ -154,9 +157,7 @@ final class Window: Shell {
       return .disconnected
     default:
       if type == keyboard.eventType || type == XCB_MAPPING_NOTIFY { keyboard.forgetLayout() }
-      guard type == surface.completionType else { return nil }
-      surface.completed(segment: event(as: xcb_shm_completion_event_t.self).shmseg)
-      return .bufferFreed
+      return surface.freesBuffer(raw) ? .bufferFreed : nil
     }
   }
 

@@ -36,7 +36,7 @@ final class MemoryShell: WindowSystem, Shell {
     return BackBuffer(pixels: PixelBuffer(back), slot: 0, isIntact: isIntact)
   }
 
-  func present(_ buffer: BackBuffer, rows: Range<Int>) {
+  func present(_ buffer: BackBuffer, rows: Range<Int>, timing: PresentTiming) {
     for y in rows { shown.row(y).update(from: back.row(y), count: back.size.width) }
   }
 }

@@ -32,17 +32,20 @@ final class Painter {
       guard .now >= nextBoardDrawing else { return nextBoardDrawing }
       nextBoardDrawing = .now + Self.boardInterval
     }
-    draw(session.frame)
+    // A picture that follows the hand must not wait for a refresh; one that follows the clock must not tear.
+    let trim = session.editor.trim
+    let isPlaying = trim.player.transport.isPlaying && trim.player.transport.rate > 0 && !trim.pointer.holdsPlayhead
+    draw(session.frame, timing: isPlaying ? .atRefresh : .atOnce)
     return nil
   }
 
   /// Does nothing while all buffers are busy. The event that frees one brings the loop back here.
-  private func draw(_ frame: Frame) {
+  private func draw(_ frame: Frame, timing: PresentTiming) {
     let rows = frame.changedRows(since: presented)
     guard !rows.isEmpty, let buffer = shell.acquireBuffer(size: frame.scene.size) else { return }
     let held = buffer.isIntact ? buffered[buffer.slot] : nil
     renderer.draw(frame, into: buffer.pixels, rows: frame.changedRows(since: held))
-    shell.present(buffer, rows: rows)
+    shell.present(buffer, rows: rows, timing: timing)
     buffered[buffer.slot] = frame
     presented = frame
   }
