@@ -1,3 +1,4 @@
+import EditModel
 import Editor
 import Playback
 import Support
@@ -20,13 +21,17 @@ package struct ApplicationOptions {
   package var takeFolder: FilePath?
   /// The folder under which ranges are remembered. Nil remembers none.
   package var stateFolder: FilePath?
-  package var cacheBytes: Int = PictureEngine.defaultCacheBytes
+  /// The folder under which previews are kept. Nil keeps none.
+  package var cacheFolder: FilePath?
+  package var playback: PlaybackOptions = PlaybackOptions()
   package var controlPath: FilePath?
   /// Lines of the settings file that were left out.
   package var settingsWarnings: [String] = []
   package var givesTour: Bool = false
 
   package init() {}
+
+  var previewCache: PreviewCache? { cacheFolder.map { PreviewCache(under: $0, budget: playback.diskBytes) } }
 
   /// A smaller size can come about without a window manager. It is neither stored nor used.
   static func isWorthKeeping(_ points: PixelSize) -> Bool {

@@ -41,7 +41,8 @@ final class Session {
     self.clock = clock ?? { .now }
     editor = Editor(options: options.editor, size: size)
     store = RangeStore(in: options.stateFolder) { [inbox] in inbox.post(.problem($0)) }
-    clip = ClipWorkers(inbox: inbox, store: store, cacheBytes: options.cacheBytes, isAudible: clock == nil)
+    clip = ClipWorkers(
+      inbox: inbox, store: store, options: options.playback, cache: options.previewCache, isAudible: clock == nil)
     board = BoardWorkers(inbox: inbox, store: store, takeFolder: options.takeFolder)
     browser = BrowserWorkers(inbox: inbox)
     writer = FileWriter(inbox: inbox)

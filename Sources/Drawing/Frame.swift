@@ -49,7 +49,7 @@ package struct Frame: Equatable {
       || earlier.pictures.preview != pictures.preview || earlier.pictures.watermark != pictures.watermark
     let hasPanelChanged =
       old.panel != trim.panel || earlier.pictures.thumbnails != pictures.thumbnails
-      || earlier.pictures.waveform != pictures.waveform
+      || earlier.pictures.waveform != pictures.waveform || earlier.pictures.prepared != pictures.prepared
     let top = hasStageChanged ? 0 : Int(trim.layout.panel.y)
     let bottom = hasPanelChanged ? scene.size.height : hasStageChanged ? Int(trim.layout.stage.maxY) : top
     return top..<max(top, bottom)

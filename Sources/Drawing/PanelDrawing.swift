@@ -28,6 +28,7 @@ extension Canvas {
     fill(
       scene.keyframes.map { Rect(x: $0 - px(1), y: strip.maxY + px(4), width: px(2), height: px(4)) },
       theme.mutedText.opacity(0.7))
+    drawPrepared(pictures.prepared, viewport: scene.viewport, under: strip)
     if let waveform = pictures.waveform { drawWaveform(waveform, scene: scene, under: strip) }
 
     if let reach = scene.reach {
@@ -94,6 +95,16 @@ extension Canvas {
       height: px(18))
     fill(tag, theme.panel.opacity(0.85), radius: px(4))
     text(range.name, style, theme.text, x: tag.midX, y: tag.midY, .centre)
+  }
+
+  /// Spans of less than a pixel, such as the single frames of the thumbnails, would only be specks.
+  private func drawPrepared(_ spans: [Range<Time>], viewport: StripViewport, under strip: Rect) {
+    let line = Rect(x: strip.x, y: strip.maxY + px(2), width: strip.width, height: max(1, px(1)))
+    func x(_ time: Time) -> Double { strip.x + viewport.x(of: time).clamped(to: 0...strip.width) }
+    let parts = spans.filter { x($0.upperBound) - x($0.lowerBound) >= 1 }
+    fill(
+      parts.map { line.spanning(x($0.lowerBound).rounded(), x($0.upperBound).rounded()) },
+      theme.mutedText.opacity(0.45))
   }
 
   private func drawWaveform(_ waveform: Waveform, scene: PanelScene, under strip: Rect) {

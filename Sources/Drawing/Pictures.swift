@@ -6,6 +6,8 @@ import TimelineModel
 package struct Pictures: Equatable, Sendable {
   package var main: Bitmap?
   package var preview: Bitmap?
+  /// The frame that the pointer is over in the strip.
+  package var skim: Bitmap?
   package var thumbnails: Thumbnails = Thumbnails()
   /// The theme's own pictures of the handles.
   package var handles: [SelectionEdge: Bitmap] = [:]
@@ -16,6 +18,8 @@ package struct Pictures: Equatable, Sendable {
   package var cells: [Int: Bitmap] = [:]
   package var watermark: Bitmap?
   package var waveform: Waveform?
+  /// The spans whose every frame can be shown at once, in order.
+  package var prepared: [Range<Time>] = []
 
   package init() {}
 }

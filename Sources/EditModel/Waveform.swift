@@ -8,7 +8,8 @@ package struct Waveform: Equatable, Sendable {
 
   /// The time that each peak stands for.
   package let step: Time
-  private var peaks: [UInt8] = []
+  /// A level for each step, where 255 is full scale.
+  package private(set) var peaks: [UInt8] = []
   /// The largest of each `group` peaks, so that a whole film is drawn as quickly as a second of it.
   private var groups: [UInt8] = []
   /// What fills the height. Quiet tracks are enlarged, but not so far that hiss looks like sound.
@@ -22,7 +23,11 @@ package struct Waveform: Equatable, Sendable {
   /// Adds the next step. `peak` is its largest sample, where 1 is full scale.
   package mutating func append(peak: Float) {
     // The square root keeps speech visible beside a door that slams.
-    let level = UInt8(peak.isNaN ? 0 : (peak.clamped(to: 0...1).squareRoot() * 255).rounded())
+    append(level: UInt8(peak.isNaN ? 0 : (peak.clamped(to: 0...1).squareRoot() * 255).rounded()))
+  }
+
+  /// Adds one of another waveform's `peaks`.
+  package mutating func append(level: UInt8) {
     if peaks.count.isMultiple(of: Self.group) { groups.append(0) }
     peaks.append(level)
     loudest = max(loudest, level)

@@ -1,3 +1,4 @@
+import EditModel
 import Support
 import TimelineModel
 
@@ -18,6 +19,10 @@ package struct Settings {
     # start-handle = start.png
     # end-handle = end.png
 
+    # Room for previews on disk, or off; and where pictures are decoded: auto, off, vaapi or nvdec.
+    # disk-cache = 2GB
+    # hardware = auto
+
     """
 
   /// One for each line that could not be read, starting with its number.
@@ -29,6 +34,8 @@ package struct Settings {
   package private(set) var handleWidth: Double?
   package private(set) var thumbnailHeight: Double?
   package private(set) var handlePictures: [SelectionEdge: FilePath] = [:]
+  package private(set) var diskCacheBytes: Int?
+  package private(set) var hardware: PlaybackOptions.Hardware?
   private var lines: [String]
   private var lineOfName: [String: Int] = [:]
 
@@ -85,6 +92,12 @@ package struct Settings {
     case "thumbnail-height":
       thumbnailHeight = number(in: 32...160, unit: "px")
       return expecting(thumbnailHeight, "a number from 32 to 160")
+    case "disk-cache":
+      diskCacheBytes = PlaybackOptions.diskBytes(in: value)
+      return expecting(diskCacheBytes, "a size such as 2GB, or off")
+    case "hardware":
+      hardware = PlaybackOptions.Hardware(rawValue: value.lowercased())
+      return expecting(hardware, "auto, off, vaapi or nvdec")
     case "start-handle", "end-handle":
       handlePictures[name == "start-handle" ? .start : .end] = value.isEmpty ? nil : FilePath(value)
       return nil

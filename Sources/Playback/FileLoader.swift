@@ -5,7 +5,7 @@ import Support
 /// What opening a file reports, from its own thread.
 package enum LoadEvent: Sendable {
   /// The file can be shown and trimmed. The index may be an estimate.
-  case opened(MediaFile, VideoIndex)
+  case opened(MediaFile, VideoIndex, previews: PreviewFolder?)
   case progressed(Double)
   /// The exact index. Always follows `opened`.
   case indexed(VideoIndex)
@@ -18,16 +18,19 @@ package enum LoadEvent: Sendable {
 package final class FileLoader: Sendable {
   /// Smaller files are indexed in a moment, which spares the work of starting on an estimate first.
   private static let quickBytes: Int64 = 100 << 20
+  private static let indexName: String = "index"
 
   private let cancellation: Cancellation = Cancellation()
   private let mayDownload: Monitor<Bool> = Monitor(false)
 
-  package init(_ path: FilePath, report: @escaping @Sendable (LoadEvent) -> Void) {
+  /// With a `cache`, a file is scanned only the first time that it is opened.
+  package init(_ path: FilePath, cache: PreviewCache? = nil, report: @escaping @Sendable (LoadEvent) -> Void) {
     startThread(named: "load") { [cancellation, mayDownload] in
       do {
         if !path.isURL, path.isFolder { return try Self.list(path, report: report) }
         let file = try MediaFile(SourceFile(path, cancellation: cancellation))
-        try Self.index(file, cancellation: cancellation, mayDownload: mayDownload, report: report)
+        let previews = cache?.folder(for: file.source)
+        try Self.index(file, previews: previews, cancellation: cancellation, mayDownload: mayDownload, report: report)
       } catch {
         if !cancellation.isCancelled { report(.failed(Failure(error))) }
       }
@@ -49,16 +52,21 @@ package final class FileLoader: Sendable {
   }
 
   private static func index(
-    _ file: MediaFile, cancellation: Cancellation, mayDownload: Monitor<Bool>, report: (LoadEvent) -> Void
+    _ file: MediaFile, previews: PreviewFolder?, cancellation: Cancellation, mayDownload: Monitor<Bool>,
+    report: (LoadEvent) -> Void
   ) throws {
     var isOpen = false
     var mayEstimate = true
     var reported = Duration.now
     // An export may go on reading the file after this loader has been released.
     let lasting = file.interruptible(by: Cancellation())
+    if let index = previews?.read(indexName).flatMap({ try? VideoIndex(unpacking: $0) }) {
+      report(.opened(lasting, index, previews: previews))
+      return report(.indexed(index))
+    }
     func openOnEstimate() {
       if mayEstimate, let estimate = VideoIndex(estimating: file) {
-        report(.opened(lasting, estimate))
+        report(.opened(lasting, estimate, previews: previews))
         isOpen = true
       }
       mayEstimate = false
@@ -75,7 +83,9 @@ package final class FileLoader: Sendable {
       openOnEstimate()
       report(.progressed(progress))
     }
-    if !isOpen { report(.opened(lasting, index)) }
+    if !isOpen { report(.opened(lasting, index, previews: previews)) }
     report(.indexed(index))
+    guard let previews else { return }
+    startThread(named: "keep-index") { if let bytes = try? index.packed() { previews.write(bytes, to: indexName) } }
   }
 }

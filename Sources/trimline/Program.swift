@@ -20,6 +20,8 @@ func runProgram(_ words: [[UInt8]]) -> ExitStatus {
       try Console.print("trimline \(version)")
     } else if let manual: Manual = try arguments.choice(.generate) {
       try Console.print(manual.text)
+    } else if arguments.has(.clearCache) {
+      try clearCache(arguments)
     } else {
       try arguments.checkForMistypedCommand()
       switch mode {

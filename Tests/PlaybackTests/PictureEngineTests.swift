@@ -6,59 +6,6 @@ import TestSupport
 import Testing
 import TimelineModel
 
-/// An engine, and everything that it has reported.
-private final class Bench {
-  static let size = PixelSize(width: 240, height: 135)
-
-  let file: MediaFile
-  let index: VideoIndex
-  let engine: PictureEngine
-  private let events = Monitor<[PictureEvent]>([])
-
-  init(_ path: String, cacheBytes: Int = PictureEngine.defaultCacheBytes) throws {
-    file = try MediaFile(FilePath(path))
-    index = try VideoIndex(scanning: file)
-    engine = PictureEngine(
-      file: file, index: index, demand: PictureDemand(frame: 0, size: Self.size), cacheBytes: cacheBytes
-    ) { [events] event in
-      events.update { $0.append(event) }
-    }
-  }
-
-  var pictures: [Picture] {
-    events.withLock { $0.compactMap { if case .picture(let picture) = $0 { picture } else { nil } } }
-  }
-
-  var thumbnails: [(Int, Bitmap)] {
-    events.withLock {
-      $0.compactMap { if case .thumbnail(let frame, let bitmap) = $0 { (frame, bitmap) } else { nil } }
-    }
-  }
-
-  func want(_ frame: Int, _ change: (inout PictureDemand) -> Void = { _ in }) {
-    var demand = PictureDemand(frame: frame, size: Self.size)
-    change(&demand)
-    engine.want(demand)
-  }
-
-  func waitFor(_ frame: Int, _ fidelity: Picture.Fidelity) throws -> Picture {
-    try waitUntil("frame \(frame) is shown \(fidelity)") {
-      pictures.last.map { $0.frame == frame && $0.fidelity >= fidelity } ?? false
-    }
-    return pictures.last!
-  }
-}
-
-extension Bitmap {
-  fileprivate var rows: [[UInt32]] {
-    (0..<size.height).map { Array(UnsafeBufferPointer(start: row($0), count: size.width)) }
-  }
-
-  fileprivate var number: Int? {
-    Clip.frameNumber { Int(row(Int($1 * Double(size.height)))[Int($0 * Double(size.width))] >> 8 & 255) }
-  }
-}
-
 struct PictureEngineTests {
   static let longGOP = Clip("long-gop.mp4", Clip.source(seconds: 30) + Clip.h264 + " -g 250")
 
@@ -137,6 +84,20 @@ struct PictureEngineTests {
     }
     try waitUntil("all thumbnails have come") { bench.thumbnails.count == wanted.count }
     #expect(bench.thumbnails.allSatisfy { $1.number == $0 && $1.size == PixelSize(width: 96, height: 54) })
+  }
+
+  @Test(arguments: [0.0, 1]) func skimmingShowsTheExactFrameAndLeavesTheMainPictureAlone(rate: Double) throws {
+    // Too little memory for the filler to get there first.
+    let bench = try Bench(Self.longGOP.path(), cacheBytes: 100_000)
+    for frame in [701, 333, 334] {
+      bench.want(0) {
+        $0.rate = rate
+        $0.skim = .init(frame: frame, size: PixelSize(width: 96, height: 54))
+      }
+      try waitUntil("frame \(frame) is skimmed") { bench.skims.last?.frame == frame }
+    }
+    #expect(bench.skims.allSatisfy { $0.bitmap.number == $0.frame && $0.bitmap.size.width == 96 })
+    #expect(bench.pictures.allSatisfy { $0.bitmap.number == 0 })
   }
 
   @Test func aFrameLostToDamageIsStoodInFor() throws {

@@ -80,6 +80,30 @@ struct SeekPlanTests {
     #expect(stopped?.reason == .waiting && stopped?.goal.frame == 400)
   }
 
+  @Test func playingHurriesOnlyWhileItIsLateAndMostWhereThatCannotBeSeen() {
+    var store = store(at: 100) { $0.rate = 1 }
+    #expect(store.isLate(98) && store.isLate(101) && !store.isLate(103) && store.haste(at: start) == .none)
+    store.strainedUntil = atRest
+    #expect(store.haste(at: start) == .everyFrame && store.haste(at: atRest) == .none)
+    store.demand.size = PixelSize(width: 128, height: 72)
+    #expect(store.haste(at: start) == .disposableFrames)
+  }
+
+  @Test func aRoughFrameIsDecodedAgainOncePlayingStops() throws {
+    let file = try MediaFile(FilePath(PictureEngineTests.longGOP.path()))
+    let decoder = try FrameDecoder(file, index: VideoIndex(scanning: file))
+    decoder.haste = .everyFrame
+    let rough = try decoder.frame(5)
+    var store = store(at: 5) { $0.rate = 1 }
+    store.keep(rough)
+    #expect(store.seekTask(at: atRest)?.goal.frame == 6)
+    var paused = store.demand
+    paused.rate = 0
+    store.want(paused, at: start)
+    store.keep(rough)
+    #expect(store.seekTask(at: atRest)?.goal.frame == 5 && store.full[5] == nil)
+  }
+
   @Test func aLostFrameIsNeverAskedForAgain() throws {
     var store = store(at: 400)
     store.markLost(Array(390...401))
@@ -93,7 +117,7 @@ struct SeekPlanTests {
     var store = store(at: 600, cacheBytes: budget)
     for frame in frames { store.keep(frame.copy) }
     #expect(store.copies.byteCount <= budget && (580...620).allSatisfy(store.copies.has))
-    #expect(!store.copies.has(300, within: 40) && !store.copies.has(820, within: 60))
+    #expect(!store.hasCopy(300, within: 40) && !store.hasCopy(820, within: 60))
     let asked = try follow(&store, at: atRest)[.prefetch] ?? []
     #expect(Set(asked).count == asked.count, "a copy was made, dropped and made again")
     #expect(store.copies.byteCount <= budget && (580...620).allSatisfy(store.copies.has))

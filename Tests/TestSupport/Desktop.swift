@@ -18,7 +18,7 @@ public final class Desktop {
     environment = [
       "DISPLAY": ":" + server.result.output.trimmingCharacters(in: .newlines), "XDG_CONFIG_HOME": folder.path,
       "XDG_STATE_HOME": folder.path, "XDG_RUNTIME_DIR": folder.path, "http_proxy": "",
-      "PULSE_SERVER": "unix:" + folder.file("sound"),
+      "XDG_CACHE_HOME": folder.file(".cache"), "PULSE_SERVER": "unix:" + folder.file("sound"),
     ]
     // The screen is an XWD file: a header and a colour map, whose sizes it states, and then the pixels.
     let descriptor = open(folder.file("Xvfb_screen0"), O_RDONLY)

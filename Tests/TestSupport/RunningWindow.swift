@@ -62,6 +62,7 @@ public final class RunningWindow {
     public let file: String?
     public let frame: Int?
     public let indexing: Double?
+    public let prepared: Double?
     public let playing: Bool
     public let fullscreen: Bool
     public let background: String

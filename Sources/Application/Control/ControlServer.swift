@@ -93,7 +93,7 @@ final class ControlServer {
       case .quit: session.quit()
       case .state:
         if session.editor.trim.player.transport.isPlaying { session.handle(.tick) }
-        return Answer(state: StateReport(session.editor))
+        return Answer(state: StateReport(session.editor, pictures: session.frame.pictures))
       }
       return Answer()
     } catch {

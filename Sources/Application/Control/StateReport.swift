@@ -1,3 +1,4 @@
+import Drawing
 import Editor
 import GestureModel
 import Support
@@ -64,6 +65,8 @@ struct StateReport: Encodable {
   let frame: Int?
   /// The share of the file scanned, until its index is exact.
   private(set) var indexing: Double?
+  /// The share of the file's time that its preview track holds.
+  let prepared: Double?
   let playing: Bool
   let rate: Double
   let volume: Double
@@ -83,7 +86,7 @@ struct StateReport: Encodable {
   private(set) var take: Take?
   private(set) var layout: [String: Area] = [:]
 
-  init(_ editor: Editor) {
+  init(_ editor: Editor, pictures: Pictures) {
     let context = editor.context
     let trim = editor.trim
     let timeline = trim.clip?.timeline
@@ -91,6 +94,8 @@ struct StateReport: Encodable {
     duration = timeline?.index.duration.seconds
     time = timeline?.time.seconds
     frame = timeline?.frame
+    let preparedLength = pictures.prepared.reduce(Time.zero) { $0 + $1.upperBound - $1.lowerBound }
+    prepared = timeline.map { preparedLength / $0.index.duration }
     playing = trim.player.transport.isPlaying
     rate = trim.player.transport.rate
     volume = context.sound.volume

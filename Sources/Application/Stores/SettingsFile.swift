@@ -1,3 +1,4 @@
+import EditModel
 import Editor
 import Formats
 import Support
@@ -16,8 +17,10 @@ package struct SettingsFile {
   }
 
   /// The settings as options, with a warning for each line that is left out.
-  package func load() -> (options: EditorOptions, windowSize: PixelSize?, warnings: [String]) {
+  package func load() -> (options: EditorOptions, playback: PlaybackOptions, windowSize: PixelSize?, warnings: [String])
+  {
     var options = EditorOptions()
+    var playback = PlaybackOptions()
     do {
       let settings = try read()
       options.sound.volume = settings.volume ?? options.sound.volume
@@ -25,13 +28,15 @@ package struct SettingsFile {
       options.theme.handleWidth = settings.handleWidth ?? options.theme.handleWidth
       options.theme.stripHeight = settings.thumbnailHeight ?? options.theme.stripHeight
       options.theme.handlePictures = settings.handlePictures.mapValues(path.folder.resolving)
+      playback.diskBytes = settings.diskCacheBytes ?? playback.diskBytes
+      playback.hardware = settings.hardware ?? playback.hardware
       var problems = Array(settings.problems.prefix(Self.mostWarnings))
       if settings.problems.count > problems.count {
         problems.append("and \(settings.problems.count - problems.count) more like these")
       }
-      return (options, settings.windowSize, problems.map { "\(path): \($0)" })
+      return (options, playback, settings.windowSize, problems.map { "\(path): \($0)" })
     } catch {
-      return (options, nil, ["\(error)"])
+      return (options, playback, nil, ["\(error)"])
     }
   }
 

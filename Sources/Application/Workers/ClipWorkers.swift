@@ -22,9 +22,11 @@ final class ClipWorkers {
   private var open: OpenFile?
   private let inbox: Inbox<Session.Message>
   private let store: RangeStore?
-  private let cacheBytes: Int
+  private let options: PlaybackOptions
+  private let cache: PreviewCache?
   private let isAudible: Bool
   private var loader: FileLoader?
+  private var previews: PreviewFolder?
   /// Whether the next `update` must start the picture and the sound on `source`.
   private var needsStart: Bool = false
   private var fileNumber: Int = 0
@@ -33,10 +35,13 @@ final class ClipWorkers {
   /// The frame whose picture came last, and whether that was the best there can be.
   private var shown: (frame: Int, isFinal: Bool)?
 
-  init(inbox: Inbox<Session.Message>, store: RangeStore?, cacheBytes: Int, isAudible: Bool) {
+  init(
+    inbox: Inbox<Session.Message>, store: RangeStore?, options: PlaybackOptions, cache: PreviewCache?, isAudible: Bool
+  ) {
     self.store = store
     self.inbox = inbox
-    self.cacheBytes = cacheBytes
+    self.options = options
+    self.cache = cache
     self.isAudible = isAudible
   }
 
@@ -55,17 +60,20 @@ final class ClipWorkers {
   func load(_ path: FilePath?, pictures: inout Pictures) {
     source = nil
     open = nil
+    previews = nil
     shown = nil
     pictures.main = nil
     pictures.preview = nil
     pictures.waveform = nil
+    pictures.skim = nil
+    pictures.prepared = []
     pictures.thumbnails = Thumbnails()
     fileNumber += 1
     engineNumber += 1
     loader = path.map { path in
-      FileLoader(path) { [inbox, store, fileNumber] event in
+      FileLoader(path, cache: cache) { [inbox, store, fileNumber] event in
         let stored =
-          if case .opened(let file, _) = event { store?.load(for: file.source) ?? [] } else { [RangeSketch]() }
+          if case .opened(let file, _, _) = event { store?.load(for: file.source) ?? [] } else { [RangeSketch]() }
         inbox.post(.clip(.load(event, stored: stored, file: fileNumber)))
         if case .folder(_, let cause?) = event { inbox.post(.problem(.folderTooLarge(cause))) }
       }
@@ -84,6 +92,7 @@ final class ClipWorkers {
     guard let demand = PictureDemand(trim, thumbnails: pictures.thumbnails) else { return }
     if needsStart, let source { start(source.file, index: source.index, demand: demand) }
     if demand.isPreview, pictures.preview == nil { pictures.preview = pictures.main }
+    if demand.skim == nil { pictures.skim = nil }
     if demand.size != open?.demand.size { shown = nil }
     open?.want(demand, sound: SoundRun(trim), gain: editor.context.sound.gain)
     if pictures.main != nil, let track = trim.clip?.soundTrack { readWaveform(of: track) }
@@ -117,7 +126,8 @@ final class ClipWorkers {
 
   private func adopt(_ event: LoadEvent, stored: [RangeSketch], output: FilePath?) -> TrimEvent {
     switch event {
-    case .opened(let file, let index):
+    case .opened(let file, let index, let previews):
+      self.previews = previews
       source = IndexedFile(file: file, index: index)
       needsStart = true
       let info = ClipInfo(file, index: index, output: output)
@@ -142,6 +152,13 @@ final class ClipWorkers {
     case .thumbnail(let frame, let bitmap):
       pictures.thumbnails.insert(bitmap, frame: frame, inUse: trim.thumbnailFrames)
       return nil
+    case .skim(_, let bitmap):
+      if open?.demand.skim != nil { pictures.skim = bitmap }
+      return nil
+    case .prepared(let frames):
+      guard let index = open?.index.frames else { return nil }
+      pictures.prepared = frames.map { index.start(of: $0.lowerBound)..<index.start(of: $0.upperBound) }
+      return nil
     case .failed(let failure): return .openFailed(failure)
     }
   }
@@ -149,7 +166,7 @@ final class ClipWorkers {
   private func start(_ file: MediaFile, index: VideoIndex, demand: PictureDemand) {
     needsStart = false
     engineNumber += 1
-    let engine = PictureEngine(file: file, index: index, demand: demand, cacheBytes: cacheBytes) {
+    let engine = PictureEngine(file: file, index: index, demand: demand, options: options, previews: previews) {
       [inbox, engineNumber] in inbox.post(.clip(.picture($0, engine: engineNumber)))
     }
     let sound =
@@ -163,8 +180,10 @@ final class ClipWorkers {
     guard let open, open.waveform?.track != track, open.file.soundTracks.indices.contains(track),
       !open.index.isEstimate, !open.file.path.isURL
     else { return }
-    let maker = WaveformMaker(file: open.file, index: open.index, track: open.file.soundTracks[track]) {
-      [inbox, fileNumber] in inbox.post(.clip(.waveform($0, track: track, file: fileNumber)))
+    let maker = WaveformMaker(
+      file: open.file, index: open.index, track: open.file.soundTracks[track], previews: previews
+    ) { [inbox, fileNumber] in
+      inbox.post(.clip(.waveform($0, track: track, file: fileNumber)))
     }
     self.open?.waveform = (track, maker)
   }

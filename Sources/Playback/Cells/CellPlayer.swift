@@ -112,7 +112,7 @@ package final class CellPlayer: Sendable {
     _ event: LoadEvent, of path: FilePath, until cancellation: Cancellation, in state: inout CellState
   ) {
     switch event {
-    case .opened(let file, let index): state.loaded = .success((file.interruptible(by: cancellation), index))
+    case .opened(let file, let index, _): state.loaded = .success((file.interruptible(by: cancellation), index))
     case .indexed(let index): state.loaded = state.loaded?.map { ($0.file, index) }
     case .folder: state.loaded = .failure(Failure(path, "is a folder, not a video file"))
     case .failed(let failure): state.loaded = .failure(failure)

@@ -23,10 +23,14 @@ struct CopyShelf {
 
   func has(_ frame: Int) -> Bool { isHeld.indices.contains(frame) && isHeld[frame] }
 
-  func has(_ frame: Int, within tolerance: Int) -> Bool { (frame - tolerance...frame + tolerance).contains(where: has) }
-
   /// The copy nearest to `frame`, if one is closer than `limit`.
   func nearest(to frame: Int, closerThan limit: Int) -> SmallCopy? {
+    // With a preview track the shelf is nearly empty, and the nearest copy can be hours away.
+    if copies.count < min(limit, isHeld.count) / 16 {
+      return copies.keys.min { abs($0 - frame) < abs($1 - frame) }.flatMap {
+        abs($0 - frame) < limit ? copies[$0] : nil
+      }
+    }
     for distance in 0..<max(0, min(limit, isHeld.count)) {
       if has(frame - distance) { return copies[frame - distance] }
       if has(frame + distance) { return copies[frame + distance] }

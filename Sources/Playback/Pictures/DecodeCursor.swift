@@ -5,6 +5,8 @@ struct Goal: Equatable {
   let frame: Int
   /// Frames in here are all decoded. Outside it, those that nothing depends on are skipped.
   let dense: ClosedRange<Int>
+  /// Nothing after `frame` is decoded, which gets it out sooner. Going on from there then takes a seek.
+  var isLast: Bool = false
 }
 
 /// A decoder that can be steered packet by packet, and that notices frames which never come out.
@@ -16,15 +18,20 @@ final class DecodeCursor {
   /// The frame that a seek was for, until something comes out.
   private var landing: Int?
 
-  init(file: MediaFile, index: VideoIndex, purpose: FrameDecoder.Purpose) throws {
-    decoder = try FrameDecoder(file, index: index, purpose: purpose)
-    frameCount = index.frames.frameCount
+  init(_ source: PictureSource, purpose: FrameDecoder.Purpose) throws {
+    decoder = try FrameDecoder(source.file, index: source.index, purpose: purpose, card: source.card)
+    frameCount = source.index.frames.frameCount
   }
 
   var position: Int { decoder.position }
 
   /// How many frames come before `frame`; nil if it takes a seek to get there.
   func distance(to frame: Int) -> Int? { decoder.needsSeek(to: frame) ? nil : frame - decoder.position }
+
+  func hurry(_ haste: FrameDecoder.Haste) { decoder.haste = haste }
+
+  /// From now on only exact frames come out.
+  func calmDown() { if decoder.calmDown() { landing = nil } }
 
   /// One packet's worth of work. `lost` are wanted frames that the decoder has passed without producing.
   func step(toward goal: Goal) throws -> (frame: VideoFrame?, lost: [Int]) {
@@ -35,11 +42,12 @@ final class DecodeCursor {
       landing = goal.frame
     }
     let expected = decoder.position
-    let step = try decoder.step { frame in
-      let isWanted = goal.dense.contains(frame) || frame == goal.frame
-      if !isWanted { skipped.insert(frame) }
-      return isWanted
+    func isWanted(_ frame: Int) -> Bool {
+      if goal.dense.contains(frame) || frame == goal.frame { return true }
+      skipped.insert(frame)
+      return false
     }
+    let step = try decoder.step(wanting: isWanted, endingAt: goal.isLast ? goal.frame : nil)
     var frame: VideoFrame?
     switch step {
     case .working: return (nil, [])
@@ -53,6 +61,12 @@ final class DecodeCursor {
     skipped = skipped.filter { $0 > reached }
     landing = nil
     return (frame, lost)
+  }
+
+  /// A step that feeds a packet and the one that takes its frame, so that the caller plans only once for both.
+  func advance(toward goal: Goal) throws -> (frame: VideoFrame?, lost: [Int]) {
+    let first = try step(toward: goal)
+    return first.frame == nil && first.lost.isEmpty ? try step(toward: goal) : first
   }
 
   func keyframe(atOrBefore frame: Int) throws -> VideoFrame? {

@@ -1,124 +1,190 @@
 import Media
 import Support
 
-/// Makes small copies: for the filmstrip first, then outward from the user.
+/// Makes small copies: for the filmstrip first, then outward from the user. They go into the preview track for as long
+/// as there is one that takes them, and otherwise into memory.
 ///
 /// It plans at normal priority, under the store's lock, and decodes on a background thread, which never takes that lock.
 final class Filler {
   private enum Task {
     case keyframe(Int)
     case decode(Goal)
+    /// Copies a frame that playing has decoded anyway.
+    case record(VideoFrame)
+    /// Writes the run that is under way.
+    case flush
     case stop
   }
 
-  private let file: MediaFile
-  private let index: VideoIndex
+  private static let powerInterval: Duration = .seconds(10)
+  /// After this many damaged runs the disk is not trusted with new ones.
+  private static let mostDrops: Int = 100
+
+  private let source: PictureSource
   private let store: Monitor<FrameStore>
   private let coder: SmallCopyCoder = SmallCopyCoder()
   private let background: BackgroundThread = BackgroundThread(named: "fill")
+  private var builder: TrackBuilder?
   private var cursor: DecodeCursor?
   /// Keyframes that were decoded alone once already, with or without success.
   private var tried: Set<Int> = []
+  private var nextPowerCheck: Duration = .zero
 
-  init(file: MediaFile, index: VideoIndex, store: Monitor<FrameStore>) {
-    self.file = file
-    self.index = index
+  init(source: PictureSource, store: Monitor<FrameStore>) {
+    self.source = source
     self.store = store
   }
 
+  private var index: VideoIndex { source.index }
+
   func run() throws {
+    // An estimate's frame numbers do not last.
+    if !index.isEstimate, let folder = source.previews,
+      let track = PreviewTrack(in: folder, frameCount: index.frames.frameCount)
+    {
+      builder = TrackBuilder(track, file: source.file, store: store, background: background)
+    }
+    store.update { $0.hasLookedForTrack = true }
+    // The budget may have been lowered since the last run.
+    _ = try background.run { self.source.previews?.cache.makeRoom(for: 0) }
     while true {
       switch nextTask() {
       case .stop:
-        return
+        return build { try $0.flush() }
+      case .flush:
+        build { try $0.flush() }
+      case .record(let frame):
+        build { try $0.add(frame) }
       case .keyframe(let number):
         tried.insert(number)
         let keyframe = try background.run { try self.openCursor().keyframe(atOrBefore: number) }
         guard let keyframe else { continue }
-        let copy = try smallCopy(of: keyframe)
-        store.update {
-          $0.keep(copy)
-          if index.isEstimate || file.path.isURL { $0.landings[number] = copy.number }
-        }
+        try keepCopy(of: keyframe)
+        if index.isEstimate || source.file.path.isURL { store.update { $0.landings[number] = keyframe.number } }
       case .decode(let goal):
-        let (frame, lost) = try background.run { try self.openCursor().step(toward: goal) }
+        let (frame, lost) = try background.run { try self.openCursor().advance(toward: goal) }
         if !lost.isEmpty { store.update { $0.markLost(lost) } }
-        guard let frame, frame.number == goal.frame || store.withLock({ isWorthCopying(frame.number, $0) }) else {
-          continue
+        if let frame, frame.number == goal.frame || store.withLock({ isWorthCopying(frame.number, $0) }) {
+          try keepCopy(of: frame)
         }
-        let copy = try smallCopy(of: frame)
-        store.update { $0.keep(copy) }
       }
     }
   }
 
+  private func keepCopy(of frame: VideoFrame) throws {
+    build { try $0.add(frame) }
+    guard builder == nil else { return }
+    let copy = try background.run { try self.coder.copy(of: frame) }
+    store.update { $0.keep(copy) }
+  }
+
+  /// A track that fails is still read, but copies are made in memory from then on.
+  private func build(_ work: (TrackBuilder) throws -> Void) {
+    guard let builder else { return }
+    if (try? work(builder)) == nil || store.withLock({ $0.stored.dropCount > Self.mostDrops }) {
+      self.builder = nil
+      tried = []
+    }
+  }
+
   private func nextTask() -> Task {
+    checkPower()
     let patience: Duration = store.withLock { $0.copies.isFillingUp } ? .zero : .seconds(2)
     if let task = store.wait(until: .now + patience, for: { plan($0) }) { return task }
     cursor = nil
     releaseFreedMemory()
-    return store.wait { plan($0) } ?? .stop
+    while true {
+      let deadline = builder?.isOnBattery == true ? nextPowerCheck : nil
+      if let task = store.wait(until: deadline, for: { plan($0) }) { return task }
+      checkPower()
+    }
   }
 
-  private func smallCopy(of frame: VideoFrame) throws -> SmallCopy {
-    try background.run { try self.coder.copy(of: frame) }
+  private func checkPower() {
+    guard let builder, .now >= nextPowerCheck else { return }
+    builder.isOnBattery = source.power.isOnBattery
+    nextPowerCheck = .now + Self.powerInterval
   }
 
   /// On the background thread, so that the decoder's own threads get its priority.
   private func openCursor() throws -> DecodeCursor {
-    let open = try cursor ?? DecodeCursor(file: file, index: index, purpose: .smallCopies)
+    let open = try cursor ?? DecodeCursor(source, purpose: .smallCopies)
     cursor = open
     return open
   }
 
   private func isWorthCopying(_ frame: Int, _ store: FrameStore) -> Bool {
-    store.lacksCopy(frame) && store.demand.rate == 0 && store.distanceFromUser(frame) <= store.copies.reach
+    guard store.demand.rate == 0 else { return false }
+    if let builder { return builder.lacks(frame, store) }
+    return store.lacksCopy(frame) && store.distanceFromUser(frame) <= store.copies.reach
   }
 
   private func plan(_ store: FrameStore) -> Task? {
     if store.isClosed { return .stop }
-    guard store.hasPresented, file.source.hasRandomAccess else { return nil }
-    let frames = index.frames
+    guard store.hasPresented, source.file.source.hasRandomAccess else { return nil }
     let thumbnails = store.demand.thumbnails.map(store.standIn).filter { store.lacksCopy($0) && store.full[$0] == nil }
+    let pending = builder?.pending ?? 0..<0
+    if thumbnails.contains(where: pending.contains) { return .flush }
     // One keyframe is little work, and an empty filmstrip looks broken.
-    if let keyframe = thumbnails.lazy.map(frames.keyframe(atOrBefore:)).first(where: {
-      store.lacksCopy($0) && !tried.contains($0)
+    if let keyframe = thumbnails.lazy.map(index.frames.keyframe(atOrBefore:)).first(where: {
+      store.lacksCopy($0) && !tried.contains($0) && !pending.contains($0)
     }) {
       return .keyframe(keyframe)
     }
-    if store.isSeekerBusy { return nil }
-    let isPlaying = store.demand.rate != 0
-    let everything = 0...frames.lastFrame
-    // A file on a server is fetched only where the user looks.
-    if file.path.isURL { return nil }
-    // Playing is not slowed for a tile that can borrow the picture of the keyframe next door.
-    let urgent = thumbnails.filter { !isPlaying || !store.copies.has($0, within: store.demand.thumbnailSpacing) }
-    if let first = urgent.first, !index.isEstimate {
-      let frame = urgent.filter { cursor?.distance(to: $0) != nil }.min() ?? first
-      return .decode(Goal(frame: frame, dense: isPlaying ? frame...frame : everything))
-    }
-    // Until the scan ends, the disk and the processor are better spent on it.
-    if isPlaying || index.isEstimate { return nil }
-    // Leaving a GOP half done would mean decoding its first half again.
-    if let position = cursor?.position, position <= frames.lastFrame, frames.keyframe(atOrBefore: position) != position,
-      let frame = (position..<min(position + 600, frames.keyframe(after: position) ?? frames.frameCount)).first(where: {
-        isWorthCopying($0, store)
-      })
-    {
-      return .decode(Goal(frame: frame, dense: everything))
-    }
-    if let landmark = store.landmarks.first(where: { store.lacksCopy($0) && !tried.contains($0) }) {
-      return .keyframe(landmark)
-    }
-    return nearestMissing(store).map { .decode(Goal(frame: $0, dense: everything)) }
+    // A file on a server is fetched only where the user looks. Until a scan ends, the disk is better spent on that.
+    if store.isSeekerBusy || source.file.path.isURL || index.isEstimate { return nil }
+    if store.demand.rate != 0 { return taskInPlay(thumbnails: thumbnails, store) }
+    return taskAtRest(thumbnails: thumbnails, store) ?? (pending.isEmpty ? nil : .flush)
   }
 
-  /// The first frame that wants a copy, in the GOP of the one that is nearest to the user.
+  private func taskInPlay(thumbnails: [Int], _ store: FrameStore) -> Task? {
+    // Playing is not slowed for a tile that can borrow the picture of the keyframe next door.
+    if let frame = nearest(of: thumbnails.filter { !store.hasCopy($0, within: store.demand.thumbnailSpacing) }) {
+      return .decode(Goal(frame: frame, dense: frame...frame))
+    }
+    guard let builder, store.demand.rate > 0, .now >= store.strainedUntil else { return nil }
+    // The frame that goes on with the run comes first, even if it has been shown already.
+    let next = ([builder.pending.upperBound] + store.upcoming).first {
+      store.full[$0] != nil && builder.lacks($0, store)
+    }
+    return next.flatMap { store.full[$0] }.map(Task.record)
+  }
+
+  private func taskAtRest(thumbnails: [Int], _ store: FrameStore) -> Task? {
+    let frame = nearest(of: thumbnails) ?? restOfGOP(store)
+    if frame == nil, builder?.isOnBattery != true,
+      let landmark = store.landmarks.first(where: { store.lacksCopy($0) && !tried.contains($0) })
+    {
+      return .keyframe(landmark)
+    }
+    let next = frame ?? (builder == nil ? nearestMissing(store) : builder?.nextFrame(store))
+    return next.map { .decode(Goal(frame: $0, dense: 0...index.frames.lastFrame)) }
+  }
+
+  /// The one that the decoder is on its way to, or else the first.
+  private func nearest(of frames: [Int]) -> Int? {
+    frames.filter { cursor?.distance(to: $0) != nil }.min() ?? frames.first
+  }
+
+  /// Leaving a GOP half done would mean decoding its first half again.
+  private func restOfGOP(_ store: FrameStore) -> Int? {
+    let frames = index.frames
+    guard let position = cursor?.position, position <= frames.lastFrame,
+      frames.keyframe(atOrBefore: position) != position,
+      builder?.isOnBattery != true || store.distanceFromUser(position) <= TrackBuilder.batteryReach
+    else { return nil }
+    let end = min(position + 600, frames.keyframe(after: position) ?? frames.frameCount)
+    return (position..<end).first { isWorthCopying($0, store) }
+  }
+
+  /// For copies in memory: the first frame that wants one, in the GOP of the one that is nearest to the user.
   private func nearestMissing(_ store: FrameStore) -> Int? {
-    guard store.copies.count < index.frames.frameCount else { return nil }
+    let missing = Swift.RangeSet(0..<index.frames.frameCount).subtracting(store.stored.frames)
+    guard store.copies.count < index.frames.frameCount, !missing.isEmpty else { return nil }
     let nearest = ([store.demand.frame] + store.demand.anchors).compactMap { centre in
-      (0...min(store.copies.reach, index.frames.frameCount)).lazy.flatMap { [centre + $0, centre - $0] }
-        .first { isWorthCopying($0, store) }
+      let start = abs((missing.nearest(to: centre) ?? centre) - centre)
+      return stride(from: start, through: min(store.copies.reach, index.frames.frameCount), by: 1).lazy
+        .flatMap { [centre + $0, centre - $0] }.first { isWorthCopying($0, store) }
     }
     return nearest.min { store.distanceFromUser($0) < store.distanceFromUser($1) }.map { frame in
       (index.frames.keyframe(atOrBefore: frame)...frame).first { isWorthCopying($0, store) } ?? frame

@@ -12,11 +12,18 @@ struct FrameStore {
 
   let index: FrameIndex
   let fullCapacity: Int
+  /// As coded.
+  let frameSize: PixelSize
   /// Keyframes spread over the whole file, so that a drag anywhere has something near to show.
   let landmarks: [Int]
   var demand: PictureDemand
   private(set) var full: [Int: VideoFrame]
   private(set) var copies: CopyShelf
+  /// Nil where there is no preview track. `stored` says what it holds.
+  var track: PreviewTrack?
+  var stored: RunTable = RunTable(frameCount: 0)
+  /// Until then, copies that seem to be missing may well be on disk.
+  var hasLookedForTrack: Bool = false
   /// Frames that are in the index but do not decode.
   private var isLost: [Bool]
   /// The way that the user last moved: 1 or -1. A user who has not moved yet is most likely to look back.
@@ -30,6 +37,8 @@ struct FrameStore {
   var landings: [Int: Int] = [:]
   /// While set, the filler leaves the processor to the seeker.
   var isSeekerBusy: Bool = true
+  /// Until when playing counts as short of time.
+  var strainedUntil: Duration = .zero
   /// Until then nothing is decoded that the first picture does not need.
   var hasPresented: Bool = false
   var isClosed: Bool = false
@@ -38,6 +47,7 @@ struct FrameStore {
     self.index = index
     self.demand = demand
     full = [0: firstFrame]
+    frameSize = firstFrame.size
     fullCapacity = (Self.fullFrameBytes / max(1, firstFrame.byteCount)).clamped(to: 5...24)
     copies = CopyShelf(frameCount: index.frameCount, budget: cacheBytes)
     isLost = Array(repeating: false, count: index.frameCount)
@@ -49,17 +59,27 @@ struct FrameStore {
 
   /// The frame to show: the wanted one or, where that is lost, its nearest surviving neighbour.
   var target: Int { standIn(for: demand.frame) }
+  var skimTarget: Int? { demand.skim.map { standIn(for: $0.frame) } }
 
   func standIn(for wanted: Int) -> Int {
     let frame = wanted.clamped(to: 0...index.lastFrame)
     return isLost[...frame].lastIndex(of: false) ?? 0
   }
 
-  func lacksCopy(_ frame: Int, within tolerance: Int = 0) -> Bool {
-    isLost.indices.contains(frame) && !isLost[frame] && !copies.has(frame, within: tolerance)
+  /// Whether the file has such a frame, and it decodes for all that is known.
+  func exists(_ frame: Int) -> Bool { isLost.indices.contains(frame) && !isLost[frame] }
+
+  /// In memory or on disk.
+  func hasCopy(_ frame: Int, within tolerance: Int = 0) -> Bool {
+    for near in frame - tolerance...frame + tolerance where copies.has(near) || stored.has(near) { return true }
+    return false
   }
 
-  func lacksFullFrame(_ frame: Int) -> Bool { isLost.indices.contains(frame) && !isLost[frame] && full[frame] == nil }
+  func lacksCopy(_ frame: Int, within tolerance: Int = 0) -> Bool {
+    exists(frame) && !hasCopy(frame, within: tolerance)
+  }
+
+  func lacksFullFrame(_ frame: Int) -> Bool { exists(frame) && full[frame] == nil }
 
   /// The frames that playing forwards shows next, starting with the current one.
   var upcoming: [Int] {
@@ -78,9 +98,13 @@ struct FrameStore {
     return frames
   }
 
+  /// Whether a frame that has just been decoded for playing is due already, or next.
+  func isLate(_ frame: Int) -> Bool { frame - target <= 1 && demand.jump?.from.contains(frame) != false }
+
   /// How far a frame is from where the user is or is likely to go.
   func distanceFromUser(_ frame: Int) -> Int {
-    demand.anchors.reduce(abs(frame - demand.frame)) { min($0, 3 * abs(frame - $1) + 30) }
+    if frame == skimTarget { return 0 }
+    return demand.anchors.reduce(abs(frame - demand.frame)) { min($0, 3 * abs(frame - $1) + 30) }
   }
 
   mutating func want(_ new: PictureDemand, at now: Duration) {
@@ -91,10 +115,13 @@ struct FrameStore {
       lastMove = now
       isStepping = abs(new.frame - demand.frame) == 1
     }
+    // Rough frames are good enough only for playing.
+    if demand.rate > 0, new.rate <= 0 { full = full.filter { !$0.value.isRough } }
     demand = new
   }
 
   mutating func keep(_ frame: VideoFrame) {
+    guard demand.rate > 0 || !frame.isRough else { return }
     full[frame.number] = frame
     isLost[frame.number] = false
     guard full.count > fullCapacity else { return }

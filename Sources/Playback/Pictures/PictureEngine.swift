@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
@@ -14,6 +15,17 @@ package struct PictureDemand: Equatable, Sendable {
     }
   }
 
+  /// A second, small picture, of the frame that the pointer is over.
+  package struct Skim: Equatable, Sendable {
+    let frame: Int
+    let size: PixelSize
+
+    package init(frame: Int, size: PixelSize) {
+      self.frame = frame
+      self.size = size
+    }
+  }
+
   package var frame: Int
   package var size: PixelSize
   /// The rewind preview rather than the main picture.
@@ -23,6 +35,7 @@ package struct PictureDemand: Equatable, Sendable {
   package var rate: Double = 0
   /// While playing: the frames that play without a break, and those that follow them, if there is a jump ahead.
   package var jump: Jump?
+  package var skim: Skim?
   /// Other frames that the user is likely to visit: the edges of the selection.
   package var anchors: [Int] = []
   /// The thumbnails that the window lacks, the most urgent first.
@@ -60,40 +73,54 @@ package struct Picture: Sendable {
 package enum PictureEvent: Sendable {
   case picture(Picture)
   case thumbnail(frame: Int, Bitmap)
+  /// For the demand's `skim`: the nearest frame on hand, until that is the wanted one.
+  case skim(frame: Int, Bitmap)
+  /// The frames that the preview track holds now, in order.
+  case prepared([Range<Int>])
   case failed(Failure)
+}
+
+/// What the picture threads read, and what they may use for it.
+struct PictureSource: Sendable {
+  let file: MediaFile
+  let index: VideoIndex
+  let previews: PreviewFolder?
+  let card: GraphicsCard?
+  let power: PowerSupply
 }
 
 /// Supplies the pictures of one file, from three threads that share a `FrameStore`:
 ///
 /// - the seeker decodes what is wanted now, and what will be wanted next;
-/// - the filler makes small copies of everything else when the processor is idle;
+/// - the filler makes small copies of everything else when the processor is idle, on disk if it can;
 /// - the presenter turns the best that the store has into bitmaps, and so never waits for a decoder.
 ///
 /// The threads end when the engine is released.
 package final class PictureEngine: Sendable {
-  package static let defaultCacheBytes: Int = 64 << 20
-
   private let store: Monitor<FrameStore>
   private let cancellation: Cancellation = Cancellation()
 
-  /// `cacheBytes` bounds the small copies. `report` is called from the engine's threads.
+  /// Without `previews`, small copies are kept only in memory. `report` is called from the engine's threads.
   package init(
-    file: MediaFile, index: VideoIndex, demand: PictureDemand, cacheBytes: Int = defaultCacheBytes,
+    file: MediaFile, index: VideoIndex, demand: PictureDemand, options: PlaybackOptions = PlaybackOptions(),
+    previews: PreviewFolder? = nil, power: PowerSupply = PowerSupply(),
     report: @escaping @Sendable (PictureEvent) -> Void
   ) {
     let store = Monitor(
-      FrameStore(index: index.frames, firstFrame: file.firstFrame, demand: demand, cacheBytes: cacheBytes))
+      FrameStore(index: index.frames, firstFrame: file.firstFrame, demand: demand, cacheBytes: options.memoryBytes))
     self.store = store
-    let file = file.interruptible(by: cancellation)
+    let source = PictureSource(
+      file: file.interruptible(by: cancellation), index: index, previews: previews,
+      card: options.hardware.backend.map(GraphicsCard.init), power: power)
     func start(_ name: String, _ work: @escaping @Sendable () throws -> Void) {
       startThread(named: name) {
         do { try work() } catch { if Failure(error) != .cancelled { report(.failed(Failure(error))) } }
       }
     }
-    start("present") { try Presenter(store: store, report: report).run() }
-    start("seek") { try Seeker(file: file, index: index, store: store).run() }
+    start("present") { try Presenter(store: store, card: source.card, report: report).run() }
+    start("seek") { try Seeker(source: source, store: store).run() }
     // The picture does not depend on the filler. If the file has really failed, the seeker will say so.
-    startThread(named: "fill-plan") { try? Filler(file: file, index: index, store: store).run() }
+    startThread(named: "fill-plan") { try? Filler(source: source, store: store).run() }
   }
 
   deinit {
@@ -103,6 +130,16 @@ package final class PictureEngine: Sendable {
 
   package func want(_ demand: PictureDemand) { store.update { $0.want(demand, at: .now) } }
 
-  /// The bytes of small copies held, and how many frames have one.
+  /// The bytes of small copies in memory, and how many frames have one.
   package var cacheUse: (bytes: Int, frames: Int) { store.withLock { ($0.copies.byteCount, $0.copies.count) } }
+}
+
+extension PlaybackOptions.Hardware {
+  fileprivate var backend: GraphicsCard.Backend? {
+    switch self {
+    case .auto, .off: nil
+    case .vaapi: .vaapi
+    case .nvdec: .nvdec
+    }
+  }
 }

@@ -3,21 +3,11 @@ import Support
 
 /// The thread that turns the best frame in the store into the bitmap that the window wants.
 final class Presenter {
-  private enum Source {
-    case full(VideoFrame)
-    case small(SmallCopy)
-
-    var number: Int {
-      switch self {
-      case .full(let frame): frame.number
-      case .small(let copy): copy.number
-      }
-    }
-  }
-
   private enum Task {
-    case picture(Source, PictureDemand, Picture.Fidelity)
-    case thumbnail(Source, frame: Int, height: Int)
+    case picture(HeldFrame, PictureDemand, Picture.Fidelity)
+    case thumbnail(HeldFrame, frame: Int, height: Int)
+    case skim(HeldFrame, PixelSize)
+    case prepared(Swift.RangeSet<Int>)
     case stop
   }
 
@@ -28,30 +18,42 @@ final class Presenter {
     let time: Duration
   }
 
+  private static let preparedInterval: Duration = .milliseconds(250)
+
   private let store: Monitor<FrameStore>
   private let report: (PictureEvent) -> Void
-  private let coder: SmallCopyCoder = SmallCopyCoder()
+  private let opener: FrameOpener
   private let converter: PictureConverter = PictureConverter()
   private let thumbnailConverter: PictureConverter = PictureConverter()
+  private let card: GraphicsCard?
+  private var skimmed: (number: Int, size: PixelSize)?
+  /// What the window was last told that the preview track holds, and when it may be told again.
+  private var prepared: Swift.RangeSet<Int> = Swift.RangeSet()
+  private var nextPrepared: Duration = .zero
   private var pool: BitmapPool = BitmapPool()
   private var shown: Shown?
   /// Thumbnails that were sent, and that the demand has not caught up with yet.
   private var sent: Set<Int> = []
 
-  init(store: Monitor<FrameStore>, report: @escaping (PictureEvent) -> Void) {
+  init(store: Monitor<FrameStore>, card: GraphicsCard?, report: @escaping (PictureEvent) -> Void) {
     self.store = store
+    self.card = card
+    opener = FrameOpener(store: store)
     self.report = report
   }
 
   func run() throws {
     while true {
-      switch store.wait(for: { $0.isClosed ? Task.stop : pictureTask($0) ?? thumbnailTask($0) }) {
+      switch nextTask() {
       case .picture(let source, let demand, let fidelity):
-        let frame = try open(source)
+        guard let frame = try opener.open(source) else { continue }
         let bitmap = pool.take(size: demand.size)
         converter.quality = fidelity == .full ? .fast : .moving
         try converter.draw(frame, into: bitmap)
-        if shown == nil { store.update { $0.hasPresented = true } }
+        if shown == nil {
+          store.update { $0.hasPresented = true }
+          card?.start()
+        }
         shown = Shown(demand: demand, number: source.number, fidelity: fidelity, time: .now)
         report(
           .picture(
@@ -59,20 +61,33 @@ final class Presenter {
               bitmap: bitmap, frame: demand.frame, fidelity: fidelity, isPreview: demand.isPreview,
               aspect: frame.traits.aspect)))
       case .thumbnail(let source, let number, let height):
-        let frame = try open(source)
+        guard let frame = try opener.open(source) else { continue }
         let size = PixelSize(width: Int((Double(height) * min(8, frame.traits.aspect)).rounded(.up)), height: height)
         sent.insert(number)
         report(.thumbnail(frame: number, try thumbnailConverter.bitmap(of: frame, size: size)))
-      case .stop, nil:
+      case .skim(let source, let size):
+        guard let frame = try opener.open(source) else { continue }
+        skimmed = (frame.number, size)
+        report(.skim(frame: frame.number, try thumbnailConverter.bitmap(of: frame, size: size)))
+      case .prepared(let frames):
+        prepared = frames
+        nextPrepared = .now + Self.preparedInterval
+        report(.prepared(Array(frames.ranges)))
+      case .stop:
         return
       }
     }
   }
 
-  private func open(_ source: Source) throws -> VideoFrame {
-    switch source {
-    case .full(let frame): frame
-    case .small(let copy): try coder.frame(from: copy)
+  private func nextTask() -> Task {
+    while true {
+      let isDue = Duration.now >= nextPrepared
+      let task = store.wait(until: isDue ? nil : nextPrepared) { store -> Task? in
+        if store.isClosed { return .stop }
+        if let task = pictureTask(store) ?? skimTask(store) ?? thumbnailTask(store) { return task }
+        return isDue && store.stored.frames != prepared ? .prepared(store.stored.frames) : nil
+      }
+      if let task { return task }
     }
   }
 
@@ -89,7 +104,7 @@ final class Presenter {
     if demand.rate > 0, let current, current.fidelity >= .quick, (1...2).contains(target - current.number) {
       return nil
     }
-    if let copy = store.copies[target] { return .picture(.small(copy), demand, .small) }
+    if let copy = store.copy(of: target) { return .picture(copy, demand, .small) }
 
     // A file must not open on the wrong frame.
     guard let shown else { return nil }
@@ -98,13 +113,10 @@ final class Presenter {
     let limit = current.map { abs($0.number - target) } ?? .max
     // A picture that trails a little looks smoother than one that overshoots and comes back.
     let trail = (1...FrameStore.closeEnough + 1).map { target - $0 * store.direction }
-    if demand.rate == 0, let copy = trail.lazy.compactMap({ store.copies[$0] }).first {
-      return copy.number == current?.number ? nil : .picture(.small(copy), demand, .nearby)
+    if demand.rate == 0, let copy = trail.lazy.compactMap({ store.copy(of: $0) }).first {
+      return copy.number == current?.number ? nil : .picture(copy, demand, .nearby)
     }
-    let nearest = [
-      store.full.values.min { abs($0.number - target) < abs($1.number - target) }.map(Source.full),
-      store.copies.nearest(to: target, closerThan: limit).map(Source.small),
-    ].compactMap(\.self).filter { source in
+    let nearest = store.candidates(near: target, closerThan: limit).filter { source in
       // In play the picture never runs ahead, nor shows what is skipped.
       let isInOrder = Double(target - source.number) * demand.rate >= 0
       return abs(source.number - target) < limit && isInOrder && demand.jump?.from.contains(source.number) != false
@@ -112,13 +124,23 @@ final class Presenter {
     return nearest.min { abs($0.number - target) < abs($1.number - target) }.map { .picture($0, demand, .nearby) }
   }
 
+  private func skimTask(_ store: FrameStore) -> Task? {
+    guard let size = store.demand.skim?.size, let target = store.skimTarget else {
+      skimmed = nil
+      return nil
+    }
+    let limit = skimmed.flatMap { $0.size == size ? abs($0.number - target) : nil } ?? .max
+    let nearer = store.candidates(near: target, closerThan: limit).filter { abs($0.number - target) < limit }
+    return nearer.min { abs($0.number - target) < abs($1.number - target) }.map { .skim($0, size) }
+  }
+
   private func thumbnailTask(_ store: FrameStore) -> Task? {
     sent.formIntersection(store.demand.thumbnails)
     for wanted in store.demand.thumbnails where !sent.contains(wanted) {
       let frame = store.standIn(for: wanted)
-      let copy =
-        store.copies[frame] ?? store.landings[store.index.keyframe(atOrBefore: frame)].flatMap { store.copies[$0] }
-      if let source = copy.map(Source.small) ?? store.full[frame].map(Source.full) {
+      let landing = store.landings[store.index.keyframe(atOrBefore: frame)]
+      let copy = store.copy(of: frame) ?? landing.flatMap { store.copy(of: $0) }
+      if let source = copy ?? store.full[frame].map(HeldFrame.full) {
         return .thumbnail(source, frame: wanted, height: store.demand.thumbnailHeight)
       }
     }

@@ -12,6 +12,8 @@ struct SeekTask {
     case landing
     /// Small copies that are likely to be wanted soon.
     case prefetch
+    /// The small copy of the frame that the pointer is over.
+    case skimming
     /// Brings a decoder to just after the playhead, ready to step or play on.
     case parking
   }
@@ -26,6 +28,8 @@ extension FrameStore {
   private static let nearAhead: Int = 15
   /// How far copies are made in the direction of travel.
   private static let travel: Int = 300
+  private static let largePixels: Int = 2560 * 1440
+  private static let shortGOP: Int = 64
   /// During motion, a picture this close to the wanted one will do until there is time for better.
   static let closeEnough: Int = 3
 
@@ -35,7 +39,7 @@ extension FrameStore {
     if demand.rate > 0 {
       return upcoming.first(where: lacksFullFrame).map {
         SeekTask(goal: Goal(frame: $0, dense: $0...Int.max), reason: .playing)
-      }
+      } ?? skimTask
     }
     if demand.rate < 0 {
       let dense = target - min(Self.travel, copies.reach)...target
@@ -43,7 +47,7 @@ extension FrameStore {
       return prefetch(from: target, to: jump?.from.lowerBound ?? dense.lowerBound, dense: dense)
         ?? jump.map(\.to.upperBound).flatMap {
           prefetch(from: $0 - 1, to: $0 - dense.count, dense: $0 - dense.count...$0)
-        }
+        } ?? skimTask
     }
 
     let near = target - min(Self.nearBehind, copies.reach)...target + min(Self.nearAhead, copies.reach)
@@ -60,14 +64,37 @@ extension FrameStore {
       return nextSteps ?? sparseAhead ?? prefetch(from: target, to: ahead, dense: route)
     }
     if lacksFullFrame(target) {
+      if isWorthEndingEarly(at: target) {
+        return SeekTask(goal: Goal(frame: target, dense: target...near.upperBound, isLast: true), reason: .waiting)
+      }
       // A step is followed by more, and with a small copy on screen there is time to pick up the neighbours too.
-      let first = isStepping ? near.lowerBound : copies.has(target) ? target - fullCapacity : target
+      let first = isStepping ? near.lowerBound : hasCopy(target) ? target - fullCapacity : target
       return SeekTask(goal: Goal(frame: target, dense: first...near.upperBound), reason: .waiting)
     }
+    if let skimTask { return skimTask }
     if let next = upcoming.first(where: lacksFullFrame) {
       return SeekTask(goal: Goal(frame: next, dense: near), reason: .parking)
     }
     return prefetch(from: target, to: near.lowerBound, dense: near) ?? sparseAhead
+  }
+
+  private var skimTask: SeekTask? {
+    guard let frame = skimTarget, lacksCopy(frame), full[frame] == nil else { return nil }
+    return SeekTask(goal: Goal(frame: frame, dense: frame...frame), reason: .skimming)
+  }
+
+  /// How much to hurry the frames that are being played. The cheapest loss comes first: deblocking, which cannot be
+  /// seen in a picture shrunk to half. Frames that are late even so are dropped, and then whole GOPs.
+  func haste(at now: Duration) -> FrameDecoder.Haste {
+    guard now < strainedUntil else { return .none }
+    return frameSize.width * frameSize.height >= 4 * demand.size.width * demand.size.height
+      ? .everyFrame : .disposableFrames
+  }
+
+  /// With large frames in short GOPs, the few that a decoder takes in beyond the wanted one are a good part of a jump.
+  private func isWorthEndingEarly(at frame: Int) -> Bool {
+    !isStepping && frameSize.width * frameSize.height > Self.largePixels
+      && frame - index.keyframe(atOrBefore: frame) < Self.shortGOP
   }
 
   /// The first frame from `start` to `end` that has no copy within `tolerance`.

@@ -6,8 +6,12 @@ import Support
 /// It has two decoders. One stays at the playhead, ready to play on, while the other runs errands: it looks back, or
 /// waits where playback will jump to.
 final class Seeker {
-  private let file: MediaFile
-  private let index: VideoIndex
+  /// How long playing stays in a hurry after a frame was only just in time.
+  private static let strainLength: Duration = .seconds(1)
+  /// A decoder cannot be stopped in the middle of a frame, so after a jump among large ones it waits for the next.
+  private static let pauseAfterJump: Duration = .milliseconds(100)
+
+  private let source: PictureSource
   private let store: Monitor<FrameStore>
   private let coder: SmallCopyCoder = SmallCopyCoder()
   private var main: DecodeCursor?
@@ -15,33 +19,44 @@ final class Seeker {
   /// A playhead that damage keeps the decoders from stopping near.
   private var parkedAt: Int?
 
-  init(file: MediaFile, index: VideoIndex, store: Monitor<FrameStore>) {
-    self.file = file
-    self.index = index
+  init(source: PictureSource, store: Monitor<FrameStore>) {
+    self.source = source
     self.store = store
   }
 
   func run() throws {
     defer { store.update { $0.isSeekerBusy = false } }
-    _ = store.wait { $0.hasPresented || $0.isClosed || $0.lacksFullFrame($0.target) ? true : nil }
+    _ = store.wait {
+      ($0.hasPresented && $0.hasLookedForTrack) || $0.isClosed || $0.lacksFullFrame($0.target) ? true : nil
+    }
     while let task = nextTask() {
-      let (frame, lost) = try cursor(for: task).step(toward: task.goal)
+      let (isPlaying, haste) = store.withLock { ($0.demand.rate > 0, $0.haste(at: .now)) }
+      if !isPlaying { for cursor in cursors { cursor.calmDown() } }
+      let cursor = try cursor(for: task)
+      cursor.hurry(isPlaying && task.reason == .playing ? haste : .none)
+      let (frame, lost) = try cursor.step(toward: task.goal)
       if !lost.isEmpty { store.update { $0.markLost(lost) } }
       guard let frame else { continue }
       let isWorthCopying = store.update { store in
+        if task.reason == .playing, store.isLate(frame.number) { store.strainedUntil = .now + Self.strainLength }
         let isNear = abs(frame.number - store.target) < store.fullCapacity
-        if task.reason == .playing || isNear || frame.number == task.goal.frame { store.keep(frame) }
+        let isGoal = frame.number == task.goal.frame
+        if task.reason == .playing || isNear || (isGoal && task.reason != .skimming) { store.keep(frame) }
         if task.reason == .parking, frame.number > store.target + store.fullCapacity { parkedAt = store.target }
         guard task.reason != .playing, task.reason != .landing else { return false }
         // Of the frames that are only passed on the way, a drag needs no more than every few.
-        let tolerance =
-          task.goal.dense.contains(frame.number) || frame.number == task.goal.frame ? 0 : FrameStore.closeEnough
+        let tolerance = task.goal.dense.contains(frame.number) || isGoal ? 0 : FrameStore.closeEnough
         return store.lacksCopy(frame.number, within: tolerance)
           && store.distanceFromUser(frame.number) <= store.copies.reach
       }
-      guard isWorthCopying else { continue }
-      let copy = try coder.copy(of: frame)
-      store.update { $0.keep(copy) }
+      if task.goal.isLast, frame.number == task.goal.frame {
+        _ = store.wait(until: .now + Self.pauseAfterJump) {
+          $0.isClosed || $0.target != frame.number || $0.demand.rate != 0 ? true : nil
+        }
+      } else if isWorthCopying {
+        let copy = try coder.copy(of: frame)
+        store.update { $0.keep(copy) }
+      }
     }
   }
 
@@ -49,15 +64,18 @@ final class Seeker {
   private func nextTask() -> SeekTask? {
     while true {
       let now = Duration.now
-      let (task, demand, movingUntil, isClosed) = store.withLock {
-        ($0.seekTask(at: now) ?? landingTask($0) ?? parkingTask($0, at: now), $0.demand, $0.movingUntil, $0.isClosed)
+      let (task, demand, movingUntil, drops, isClosed) = store.withLock { store in
+        let task = store.seekTask(at: now) ?? landingTask(store) ?? parkingTask(store, at: now)
+        return (task, store.demand, store.movingUntil, store.stored.dropCount, store.isClosed)
       }
       if isClosed { return nil }
       let isBusy = task.map { $0.reason != .playing } ?? (movingUntil > now)
       if store.withLock({ $0.isSeekerBusy != isBusy }) { store.update { $0.isSeekerBusy = isBusy } }
       if let task { return task }
       if !isBusy, demand.rate == 0, store.withLock({ $0.copies.isFillingUp }) { spare = nil }
-      _ = store.wait(until: isBusy ? movingUntil : nil) { $0.isClosed || $0.demand != demand ? true : nil }
+      _ = store.wait(until: isBusy ? movingUntil : nil) {
+        $0.isClosed || $0.demand != demand || $0.stored.dropCount != drops ? true : nil
+      }
     }
   }
 
@@ -66,7 +84,7 @@ final class Seeker {
   private func landingTask(_ store: FrameStore) -> SeekTask? {
     guard store.demand.rate > 0, let jump = store.demand.jump, jump.from.count > store.fullCapacity,
       let first = jump.to.first(where: store.lacksFullFrame), abs(store.target - first) > store.fullCapacity,
-      first - index.frames.keyframe(atOrBefore: first) > 4, !cursors.contains(where: { $0.distance(to: first) == 0 }),
+      first - store.index.keyframe(atOrBefore: first) > 4, !cursors.contains(where: { $0.distance(to: first) == 0 }),
       !store.upcoming.contains(jump.to.lowerBound)
     else { return nil }
     // With the frame before it skipped, the decoder could not stop just short of it.
@@ -84,11 +102,11 @@ final class Seeker {
 
   /// The decoder that is nearest on its way to the goal or, if neither is, the one whose job this is.
   private func cursor(for task: SeekTask) throws -> DecodeCursor {
-    let isErrand = task.reason == .prefetch || task.reason == .landing
+    let isErrand = [.prefetch, .landing, .skimming].contains(task.reason)
     let distances = [main, spare].map { $0?.distance(to: task.goal.frame) ?? .max }
     if distances[1] < distances[0], !isErrand { swap(&main, &spare) }
-    let usesSpare = isErrand && distances[1] <= distances[0]
-    let cursor = try (usesSpare ? spare : main) ?? DecodeCursor(file: file, index: index, purpose: .exact)
+    let usesSpare = task.reason == .skimming || (isErrand && distances[1] <= distances[0])
+    let cursor = try (usesSpare ? spare : main) ?? DecodeCursor(source, purpose: .exact)
     if usesSpare { spare = cursor } else { main = cursor }
     return cursor
   }

@@ -10,18 +10,27 @@ package final class WaveformMaker: Sendable {
   private let cancellation: Cancellation = Cancellation()
 
   /// `report` is called from the maker's thread as the waveform grows. What does not decode counts as silence.
-  package init(file: MediaFile, index: VideoIndex, track: Track, report: @escaping @Sendable (Waveform) -> Void) {
+  package init(
+    file: MediaFile, index: VideoIndex, track: Track, previews: PreviewFolder? = nil,
+    report: @escaping @Sendable (Waveform) -> Void
+  ) {
     startThread(named: "waveform-report") { [cancellation] in
-      try? Self.read(
+      let name = "waveform-\(track.number)"
+      var waveform = Waveform(duration: index.frames.duration)
+      for level in previews?.read(name) ?? [] { waveform.append(level: level) }
+      if waveform.end >= index.frames.duration { return report(waveform) }
+      let whole = try? Self.read(
         track, of: file.interruptible(by: cancellation), index: index, cancellation: cancellation, report: report)
+      if let whole { previews?.write(whole.peaks, to: name) }
     }
   }
 
   deinit { cancellation.cancel() }
 
+  /// Returns the whole waveform, unless a failure, which may pass, has left silence in it.
   private static func read(
     _ track: Track, of file: MediaFile, index: VideoIndex, cancellation: Cancellation, report: (Waveform) -> Void
-  ) throws {
+  ) throws -> Waveform? {
     // The track's own rate spares the resampling. Two channels, since opposite phases would cancel in one.
     let rate = track.sampleRate.clamped(to: 8000...96_000)
     let background = BackgroundThread(named: "waveform")
@@ -30,12 +39,18 @@ package final class WaveformMaker: Sendable {
     }
     var waveform = Waveform(duration: index.frames.duration)
     var samplesRead = 0
+    var hasFailed = decoder == nil
     func readStep() {
       let count = Int((waveform.end + waveform.step).seconds * Double(rate)) - samplesRead
       samplesRead += count
       // A damaged duration can make a step enormous; its first second stands for it then.
-      let samples = decoder?.isExhausted == false ? try? decoder?.read(count: min(count, rate)) : nil
-      if count > rate, samples != nil { try? decoder?.seek(to: waveform.end + waveform.step) }
+      var samples: [Float]?
+      do {
+        if decoder?.isExhausted == false { samples = try decoder?.read(count: min(count, rate)) }
+        if count > rate, samples != nil { try decoder?.seek(to: waveform.end + waveform.step) }
+      } catch {
+        hasFailed = true
+      }
       waveform.append(peak: samples?.reduce(0) { max($0, abs($1)) } ?? 0)
     }
     repeat {
@@ -46,5 +61,6 @@ package final class WaveformMaker: Sendable {
       try cancellation.check()
       report(waveform)
     } while waveform.end < index.frames.duration
+    return hasFailed ? nil : waveform
   }
 }

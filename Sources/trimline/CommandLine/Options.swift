@@ -41,7 +41,10 @@ enum Option: String, CaseIterable {
   case board, source
   case recordTo = "record-to"
   case noMicrophone = "no-microphone"
-  case cache, control, generate, help, version
+  case cache
+  case diskCache = "disk-cache"
+  case clearCache = "clear-cache"
+  case hardware, control, generate, help, version
 
   /// What a shell offers for a value.
   enum Offer {
@@ -133,6 +136,12 @@ enum Option: String, CaseIterable {
     case .recordTo: window(Value("FOLDER", .folders), "where takes go (default: the Videos folder)")
     case .noMicrophone: window(nil, "record takes without sound")
     case .cache: window("SIZE", "memory for small copies of frames (default: 64MiB)")
+    case .diskCache: window(Value("SIZE", .words(["off"])), "room for previews on disk (default: 2GB), or off")
+    case .clearCache: window(nil, "remove all previews from the disk, and quit")
+    case .hardware:
+      window(
+        Value("HOW", oneOf: PlaybackOptions.Hardware.self),
+        "decode on a graphics card: auto (default), off, vaapi or nvdec")
     case .control:
       Details(
         value: Value("PATH", .files), modes: [.window, .demo], meaning: "listen for commands on this Unix socket")

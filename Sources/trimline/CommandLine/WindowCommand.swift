@@ -1,6 +1,8 @@
 import Application
+import EditModel
 import Editor
 import Formats
+import Playback
 import Support
 import TimelineModel
 import XWindow
@@ -8,10 +10,12 @@ import XWindow
 func runWindow(_ arguments: Arguments) throws -> ExitStatus {
   let settings = SettingsFile()
   let stored = settings?.load()
-  var options = try ApplicationOptions(arguments, base: stored?.options ?? EditorOptions())
+  var options = try ApplicationOptions(
+    arguments, base: stored?.options ?? EditorOptions(), playback: stored?.playback ?? PlaybackOptions())
   options.storedSize = stored?.windowSize
   options.settingsWarnings = stored?.warnings ?? []
   options.stateFolder = .baseFolder("XDG_STATE_HOME", fallback: ".local/state")
+  options.cacheFolder = .userCache
   if let path = try arguments.path(.ranges) {
     let list = try RangeList(reading: path)
     options.editor.ranges = list.sketches
@@ -22,6 +26,18 @@ func runWindow(_ arguments: Arguments) throws -> ExitStatus {
   let ending = application.run()
   do { try settings?.save(application.changedSettings) } catch { Console.warn("\(error)") }
   return ExitStatus(ending)
+}
+
+func clearCache(_ arguments: Arguments) throws {
+  guard arguments.operands.isEmpty else { throw UsageError("--clear-cache takes no file: it removes all previews") }
+  guard let base = FilePath.userCache else { throw Failure("there is no cache: HOME and XDG_CACHE_HOME are not set") }
+  let cache = PreviewCache(under: base, budget: 0)
+  let freed = try cache.clear()
+  try Console.print(freed == 0 ? "\(cache.path) holds no previews" : "Removed \(freed.sizeText) from \(cache.path)")
+}
+
+extension FilePath {
+  fileprivate static var userCache: FilePath? { baseFolder("XDG_CACHE_HOME", fallback: ".cache") }
 }
 
 extension Application {

@@ -7,8 +7,10 @@ import TimelineModel
 
 /// What the command line says about the window.
 extension ApplicationOptions {
-  /// Options are laid over `base`.
-  init(_ arguments: Arguments, base: EditorOptions = EditorOptions()) throws(UsageError) {
+  /// Options are laid over `base` and `playback`.
+  init(_ arguments: Arguments, base: EditorOptions = EditorOptions(), playback: PlaybackOptions = PlaybackOptions())
+    throws(UsageError)
+  {
     self.init()
     editor = base
     editor.files = arguments.operands
@@ -48,7 +50,12 @@ extension ApplicationOptions {
     editor.recordsSound = !arguments.has(.noMicrophone)
     takeFolder = try arguments.path(.recordTo)
     editor.export = try arguments.exportOptions()
-    cacheBytes = try arguments.byteCount(.cache) ?? cacheBytes
+    try arguments.checkNumbers(in: .diskCache)
+    self.playback.memoryBytes = try arguments.byteCount(.cache) ?? playback.memoryBytes
+    self.playback.diskBytes =
+      try arguments.value(.diskCache, expected: "a size such as 5GB, or off") { PlaybackOptions.diskBytes(in: $0) }
+      ?? playback.diskBytes
+    self.playback.hardware = try arguments.choice(.hardware) ?? playback.hardware
   }
 }
 

@@ -36,6 +36,7 @@ enum ManPage {
     .interrupted: "an interrupt; no partial file is left",
   ]
   private static let files: KeyValuePairs<String, String> = [
+    "$XDG_CACHE_HOME/trimline/previews": "previews, which only save time; by default under ~/.cache",
     "$XDG_CONFIG_HOME/trimline/settings.conf": "the settings; by default under ~/.config",
     "$XDG_STATE_HOME/trimline/": "the ranges that each video last had; by default under ~/.local/state",
   ]

@@ -1,0 +1,62 @@
+import Media
+import Support
+
+/// A frame that can be shown without decoding the source.
+enum HeldFrame {
+  case full(VideoFrame)
+  case small(SmallCopy)
+  case stored(Int, in: StoredRun, of: PreviewTrack)
+
+  var number: Int {
+    switch self {
+    case .full(let frame): frame.number
+    case .small(let copy): copy.number
+    case .stored(let number, _, _): number
+    }
+  }
+}
+
+extension FrameStore {
+  /// The small copy of a frame, from memory or else from the disk.
+  func copy(of frame: Int) -> HeldFrame? {
+    if let copy = copies[frame] { return .small(copy) }
+    guard let run = stored[frame], let track else { return nil }
+    return .stored(frame, in: run, of: track)
+  }
+
+  /// The nearest to `frame` of each kind, the best kind first. The search of memory ends at a distance of `limit`.
+  func candidates(near frame: Int, closerThan limit: Int) -> [HeldFrame] {
+    [
+      full.values.min { abs($0.number - frame) < abs($1.number - frame) }.map(HeldFrame.full),
+      copies.nearest(to: frame, closerThan: limit).map(HeldFrame.small),
+      stored.nearest(to: frame).flatMap(copy(of:)),
+    ].compactMap(\.self)
+  }
+}
+
+/// Turns held frames into pictures. It may read the disk, so never under the store's lock. Owned by one thread.
+final class FrameOpener {
+  private let store: Monitor<FrameStore>
+  private let coder: SmallCopyCoder = SmallCopyCoder()
+  /// The run that was read last. Steps and backward play stay in it for a while.
+  private var current: (run: StoredRun, decoder: CopyRunDecoder)?
+
+  init(store: Monitor<FrameStore>) { self.store = store }
+
+  /// Nil if the copy on disk is damaged. The store then no longer has it.
+  func open(_ held: HeldFrame) throws -> VideoFrame? {
+    switch held {
+    case .full(let frame): return frame
+    case .small(let copy): return try coder.frame(from: copy)
+    case .stored(let number, let run, let track):
+      if current?.run != run {
+        let earlier = current?.decoder
+        current = track.read(run).flatMap { try? CopyRunDecoder($0, replacing: earlier) }.map { (run, $0) }
+      }
+      if let frame = try? current?.decoder.frame(number) { return frame }
+      current = nil
+      store.update { $0.stored.drop(run) }
+      return nil
+    }
+  }
+}

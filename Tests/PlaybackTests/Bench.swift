@@ -1,0 +1,87 @@
+import EditModel
+import Foundation
+import Media
+import Playback
+import Support
+import TestSupport
+import TimelineModel
+
+/// An engine, and everything that it has reported.
+final class Bench {
+  static let size = PixelSize(width: 240, height: 135)
+
+  let file: MediaFile
+  let index: VideoIndex
+  let engine: PictureEngine
+  private let events = Monitor<[PictureEvent]>([])
+
+  init(
+    _ path: String, cacheBytes: Int = PlaybackOptions().memoryBytes, cache: PreviewCache? = nil,
+    power: PowerSupply = PowerSupply(folder: FilePath("/nowhere")), at frame: Int = 0
+  ) throws {
+    var options = PlaybackOptions()
+    options.memoryBytes = cacheBytes
+    file = try MediaFile(FilePath(path))
+    index = try VideoIndex(scanning: file)
+    engine = PictureEngine(
+      file: file, index: index, demand: PictureDemand(frame: frame, size: Self.size), options: options,
+      previews: cache?.folder(for: file.source), power: power
+    ) { [events] event in
+      events.update { $0.append(event) }
+    }
+  }
+
+  var pictures: [Picture] {
+    events.withLock { $0.compactMap { if case .picture(let picture) = $0 { picture } else { nil } } }
+  }
+
+  var thumbnails: [(Int, Bitmap)] {
+    events.withLock {
+      $0.compactMap { if case .thumbnail(let frame, let bitmap) = $0 { (frame, bitmap) } else { nil } }
+    }
+  }
+
+  var skims: [(frame: Int, bitmap: Bitmap)] {
+    events.withLock { $0.compactMap { if case .skim(let frame, let bitmap) = $0 { (frame, bitmap) } else { nil } } }
+  }
+
+  /// Each report of what the preview track holds.
+  var prepared: [[Range<Int>]] {
+    events.withLock { $0.compactMap { if case .prepared(let frames) = $0 { frames } else { nil } } }
+  }
+
+  func waitUntilPrepared() throws {
+    try waitUntil("all is prepared, not \(prepared.last ?? [])", seconds: 60) {
+      prepared.last == [0..<index.frames.frameCount]
+    }
+  }
+
+  /// What is shown in backward play, which draws only on small copies.
+  func smallPicture(of frame: Int) throws -> Picture {
+    want(frame) { $0.rate = -1 }
+    return try waitFor(frame, .small)
+  }
+
+  func want(_ frame: Int, _ change: (inout PictureDemand) -> Void = { _ in }) {
+    var demand = PictureDemand(frame: frame, size: Self.size)
+    change(&demand)
+    engine.want(demand)
+  }
+
+  func waitFor(_ frame: Int, _ fidelity: Picture.Fidelity) throws -> Picture {
+    try waitUntil("frame \(frame) is shown \(fidelity)") {
+      pictures.last.map { $0.frame == frame && $0.fidelity >= fidelity } ?? false
+    }
+    return pictures.last!
+  }
+}
+
+extension Bitmap {
+  var rows: [[UInt32]] {
+    (0..<size.height).map { Array(UnsafeBufferPointer(start: row($0), count: size.width)) }
+  }
+
+  var number: Int? {
+    Clip.frameNumber { Int(row(Int($1 * Double(size.height)))[Int($0 * Double(size.width))] >> 8 & 255) }
+  }
+}
