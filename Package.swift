@@ -16,7 +16,7 @@ let package = Package(
     .target(name: "EditModel", dependencies: ["TimelineModel", "Support"]),
     .target(name: "Formats", dependencies: ["EditModel", "TimelineModel", "Support", "CText"]),
     .target(name: "Media", dependencies: ["TimelineModel", "Support", "CFFmpeg", "CKernels"]),
-    .target(name: "Export", dependencies: ["Media", "EditModel", "TimelineModel", "Support"]),
+    .target(name: "Export", dependencies: ["Media", "EditModel", "TimelineModel", "Support", "CLinux"]),
     .target(name: "Editor", dependencies: ["EditModel", "TimelineModel", "GestureModel", "Support"]),
     .target(name: "Playback", dependencies: ["Media", "EditModel", "TimelineModel", "Support", "CPulse"]),
     .target(name: "Capture", dependencies: ["Media", "EditModel", "TimelineModel", "Support", "CPulse", "CLinux"]),

@@ -138,6 +138,7 @@ package final class Application {
 
   private func waitForWriters(givingUpOnServersAt limit: Duration? = nil) {
     let takeCell = session.editor.board.board.take?.cell
+    session.preparer.close()
     session.finishTakesAndRanges()
     session.exchange()
     performShellEffects()
@@ -150,5 +151,6 @@ package final class Application {
       session.exchange()
       performShellEffects()
     }
+    session.preparer.waitUntilIdle()
   }
 }

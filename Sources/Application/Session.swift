@@ -1,5 +1,6 @@
 import Drawing
 import Editor
+import Export
 import Support
 import Synchronization
 import TimelineModel
@@ -30,6 +31,7 @@ final class Session {
   private let board: BoardWorkers
   private let browser: BrowserWorkers
   private let forecaster: Forecaster
+  let preparer: EdgePreparer = EdgePreparer()
   private let store: RangeStore?
   private var pictures: Pictures = Pictures()
   private var fonts: Fonts?
@@ -72,8 +74,11 @@ final class Session {
     board.update(&pictures, for: editor)
     browser.update(&pictures.covers, showing: demand.covers, theme: editor.context.theme)
     forecaster.want(demand.draft, of: clip.source)
+    preparer.want(writer.isBusy ? nil : demand.draft ?? editor.likelyExport, of: clip.source)
     loadArtworkIfDue()
   }
+
+  var preparedEdges: PreparedEdges? { preparer.edges(of: clip.source) }
 
   func takeShellEffects() -> [ShellEffect] { Swift.exchange(&shellEffects, with: []) }
 
@@ -90,7 +95,7 @@ final class Session {
     switch effect {
     case .load(let path): clip.load(path, pictures: &pictures)
     case .requireIndex: clip.requireIndex()
-    case .export(let order): writer.export(order, of: clip.source)
+    case .export(let order): writer.export(order, of: clip.source, prepared: preparedEdges)
     case .cancelExport: writer.cancelRunningExport()
     case .saveStill(let frame, let folder):
       if let source = clip.source { writer.saveStill(frame, of: source, in: folder) }

@@ -2,9 +2,15 @@
 #pragma once
 
 #include <linux/videodev2.h>
+#include <linux/memfd.h>
 #include <malloc.h>
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+// Opens a file that lives in memory alone. glibc declares memfd_create only for GNU's dialect of C.
+static inline int linux_memory_file(const char *name) { return (int)syscall(SYS_memfd_create, name, MFD_CLOEXEC); }
 
 // Whether an open device streams pictures. Most cameras have a second node that gives only metadata.
 static inline int is_video_capture_device(int descriptor) {

@@ -43,6 +43,8 @@ package struct Editor: Sendable {
   package var heldSheetPart: SheetPart? { sheets.heldPart }
   /// What the open sheet needs from the workers.
   package var sheetDemand: SheetDemand { sheets.demand(in: sheetContext) }
+  /// What Export would write now.
+  package var likelyExport: ExportOrder? { try? screens.front.exportOrder(to: nil, in: context).get() }
   package var title: String? { context.options.title?.printable ?? screens.front.title }
 
   /// When `.tick` is next due. Nil while nothing moves, so that an idle window never wakes.

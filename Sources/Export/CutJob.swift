@@ -15,6 +15,8 @@ struct CutJob {
   var path: FilePath
   let cancellation: Cancellation
   let pictures: PictureSource
+  let workshop: EdgeWorkshop
+  let prepared: PreparedEdges?
   /// Tests take encoders away here.
   var isInstalled: (EncoderRecipe) -> Bool = \.isInstalled
   /// Set while the file is being compressed to fit a limit.
@@ -24,7 +26,10 @@ struct CutJob {
   private let mark: Bitmap?
 
   /// Refuses options that this source or this format rules out, and ignores those that mean nothing to the format.
-  init(_ source: MediaFile, index: VideoIndex, request: ExportRequest, cancellation: Cancellation) throws {
+  init(
+    _ source: MediaFile, index: VideoIndex, request: ExportRequest, prepared: PreparedEdges? = nil,
+    cancellation: Cancellation
+  ) throws {
     file = source.interruptible(by: cancellation)
     self.index = index
     self.cancellation = cancellation
@@ -44,6 +49,8 @@ struct CutJob {
     contents = try FileContents(file, index: index)
     sideSource = SideSource(file, index: index, contents: contents, cancellation: cancellation)
     pictures = PictureSource(file, index: index, cancellation: cancellation)
+    workshop = EdgeWorkshop(file, index: index, cancellation: cancellation)
+    self.prepared = prepared
     model = file.firstFrame
   }
 
@@ -88,6 +95,9 @@ struct CutJob {
     }
     return ["the watermark is shrunk from \(mark.size.text) to fit the picture"]
   }
+
+  /// Whether an edge of this length is small enough to be held in memory. At the most it takes about 150 MB.
+  func keepsEdge(ofFrames count: Int) -> Bool { Double(count) * model.size.area <= 300 * 1920 * 1080 }
 
   func squeezed(_ squeeze: Squeeze) -> CutJob {
     var job = self

@@ -5,6 +5,9 @@ import TimelineModel
 
 /// Writes one plan, with all its tracks, through one muxer. Owned by one thread.
 final class CutWriter {
+  /// The index needs more room than was left for it.
+  struct IndexOverflow: Error {}
+
   let picture: PictureTrack
   let stamps: FrameStamps
   let notices: [String]
@@ -15,6 +18,8 @@ final class CutWriter {
   /// Where the first picture is on the file's clock, in containers that have no negative times.
   private let lead: Time
   private(set) var pictureBytes: Int = 0
+  /// The bytes left for an MP4's index. Nil where the muxer makes room for it at the end.
+  private let indexRoom: Int?
   private var framesWritten: Int = 0
 
   /// Writes the header.
@@ -50,8 +55,9 @@ final class CutWriter {
     let chapters = job.chapters(in: composition, lead: lead)
     // MP4 has two forms of tags. One holds the keys of phones and cameras; the other, cover art.
     let keepsCustomTags = !others.hasCover && metadata.keys.contains { $0.hasPrefix("com.") }
-    try muxer.start(
-      metadata: metadata, chapters: chapters, options: container.muxerOptions(keepsCustomTags: keepsCustomTags))
+    indexRoom = others.hasCover ? nil : job.indexRoom(for: plan, sideTracks: others.tracks.count)
+    let options = container.muxerOptions(keepsCustomTags: keepsCustomTags, indexRoom: indexRoom)
+    try muxer.start(metadata: metadata, chapters: chapters, options: options)
     stamps = makeStamps(muxer.timeBase(of: videoTrack))
     self.job = job
     self.picture = picture
@@ -66,7 +72,11 @@ final class CutWriter {
       try progress(picture.shareDone)
     }
     try sides.write(through: nil, lead: lead)
-    try muxer.finish()
+    do {
+      try muxer.finish()
+    } catch is Muxer.Rejection where indexRoom != nil {
+      throw IndexOverflow()
+    }
   }
 
   private func write(_ packet: Packet, position: Int?) throws {
@@ -110,5 +120,18 @@ final class CutWriter {
       packet.duration = 1
       try muxer.write(packet, to: videoTrack)
     }
+  }
+}
+
+extension CutJob {
+  /// Generous room for an MP4's index. Nil unless what may stay unused is a trifle beside the file.
+  fileprivate func indexRoom(for plan: CutPlan, sideTracks: Int) -> Int? {
+    guard container.family == .quickTime, plan.mayReserveIndex, options.byteLimit == nil else { return nil }
+    let bytesPerSample = 32
+    let sidePacketsPerSecond = 50.0
+    let samples =
+      plan.composition.frameCount + sideTracks * Int(plan.composition.length.seconds * sidePacketsPerSecond)
+    let room = (16 << 10) + samples * bytesPerSample
+    return room * 100 < plan.copiedBytes(in: index) ? room : nil
   }
 }

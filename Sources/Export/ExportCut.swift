@@ -6,13 +6,14 @@ import Support
 /// `progress` gets the share done, on the calling thread. A failure or a cancellation leaves nothing behind, unless
 /// it comes after hundreds of separate files.
 package func exportCut(
-  of file: MediaFile, index: VideoIndex, request: ExportRequest, cancellation: Cancellation, progress: (Double) -> Void
+  of file: MediaFile, index: VideoIndex, request: ExportRequest, prepared: PreparedEdges? = nil,
+  cancellation: Cancellation, progress: (Double) -> Void
 ) throws -> [ExportResult] {
   // Each waiting file holds a descriptor.
   let mostWaiting = 200
   let files = request.files
   for one in files { try one.destination.checkForCut(of: file.source) }
-  let job = try CutJob(file, index: index, request: request, cancellation: cancellation)
+  let job = try CutJob(file, index: index, request: request, prepared: prepared, cancellation: cancellation)
   var results: [ExportResult] = []
   var waiting: [Draft] = []
   for (number, one) in files.enumerated() {

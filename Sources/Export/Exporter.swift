@@ -142,6 +142,11 @@ final class Exporter {
       again.survey = plan.survey == .firstPacketOfEachRun ? .everyPacket : .abandoned
       bar.beginPass(filling: 1)
       return try write(job, plan: again, ceiling: ceiling, progress: progress)
+    } catch is CutWriter.IndexOverflow {
+      var again = plan
+      again.mayReserveIndex = false
+      bar.beginPass(filling: 1)
+      return try write(job, plan: again, ceiling: ceiling, progress: progress)
     } catch let refusal as SpliceRefusal {
       reason = refusal.reason
     } catch let rejection as Muxer.Rejection {

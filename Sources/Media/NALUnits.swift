@@ -31,6 +31,16 @@ package struct NALUnits: Sequence, IteratorProtocol {
     self.framing = framing
   }
 
+  /// Copies of the units. Some phones put several, with start codes between them, behind one length.
+  package static func separated(_ bytes: UnsafeBufferPointer<UInt8>, framing: Framing) -> [[UInt8]] {
+    let units = NALUnits(bytes, framing: framing)
+    guard framing != .startCodes else { return units.map(Array.init) }
+    return units.flatMap { unit -> [[UInt8]] in
+      guard NALUnits(unit, framing: .startCodes).startCode(from: 0) != nil else { return [Array(unit)] }
+      return ([0, 0, 1] + unit).withUnsafeBufferPointer { NALUnits($0, framing: .startCodes).map(Array.init) }
+    }
+  }
+
   /// The next unit, never empty. A length that overruns the data ends the sequence.
   package mutating func next() -> UnsafeBufferPointer<UInt8>? {
     while let range = nextRange() {

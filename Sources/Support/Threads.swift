@@ -1,10 +1,22 @@
 import Glibc
 
+/// How readily a thread, and every thread that it starts, gives way to others. The values are niceness.
+package enum ThreadPriority: Int32, Sendable {
+  case normal = 0
+  /// For work that the user is waiting for, but which must not hold the picture up.
+  case low = 10
+  /// Runs only when the processor has nothing better to do.
+  case idle = 19
+}
+
+package func startThread(named name: String, inBackground: Bool, _ body: @escaping @Sendable () -> Void) {
+  startThread(named: name, priority: inBackground ? .idle : .normal, body)
+}
+
 /// Starts a detached thread. Blocking C calls get these rather than tasks, which must not block.
-///
-/// A background thread, and every thread that it starts, runs only when the processor has nothing better to do.
-package func startThread(named name: String, inBackground: Bool = false, _ body: @escaping @Sendable () -> Void) {
-  let start = Unmanaged.passRetained(ThreadStart(name: name, inBackground: inBackground, body: body))
+package func startThread(named name: String, priority: ThreadPriority = .normal, _ body: @escaping @Sendable () -> Void)
+{
+  let start = Unmanaged.passRetained(ThreadStart(name: name, priority: priority, body: body))
   var thread = pthread_t()
   let status = pthread_create(
     &thread, nil,
@@ -18,12 +30,12 @@ package func startThread(named name: String, inBackground: Bool = false, _ body:
 
 private final class ThreadStart: Sendable {
   let name: String
-  let inBackground: Bool
+  let priority: ThreadPriority
   let body: @Sendable () -> Void
 
-  init(name: String, inBackground: Bool, body: @escaping @Sendable () -> Void) {
+  init(name: String, priority: ThreadPriority, body: @escaping @Sendable () -> Void) {
     self.name = name
-    self.inBackground = inBackground
+    self.priority = priority
     self.body = body
   }
 
@@ -35,7 +47,7 @@ private final class ThreadStart: Sendable {
       close(nameFile)
     }
     // On Linux this changes the calling thread alone.
-    if inBackground { _ = nice(19) }
+    if priority != .normal { _ = nice(priority.rawValue) }
     body()
   }
 }

@@ -66,7 +66,7 @@ final class FileWriter {
   // MARK: Exports
 
   /// `source` is the open file, which a board does not need.
-  func export(_ order: ExportOrder, of source: IndexedFile?) {
+  func export(_ order: ExportOrder, of source: IndexedFile?, prepared: PreparedEdges?) {
     switch order.subject {
     case .board(let clips, let columns):
       let cells = clips.map { $0.map { BoardCell(path: $0.path, spans: $0.spans ?? [], isMuted: $0.isMuted) } }
@@ -86,7 +86,8 @@ final class FileWriter {
         let index = try source.exactIndex(cancellation: cancellation)
         let request = order.request(for: edit.composition(in: index.frames))
         return try exportCut(
-          of: source.file, index: index, request: request, cancellation: cancellation, progress: progress)
+          of: source.file, index: index, request: request, prepared: prepared, cancellation: cancellation,
+          progress: progress)
       }
     }
   }
@@ -98,8 +99,8 @@ final class FileWriter {
 
   private func startFirstExport() {
     guard let first = exports.first else { return }
-    // In the background, so that the picture keeps up with the pointer meanwhile.
-    startThread(named: "export", inBackground: true) { [inbox] in
+    // At low priority, so that the picture keeps up with the pointer meanwhile.
+    startThread(named: "export", priority: .low) { [inbox] in
       var reported = 0.0
       let result = Result {
         try first.cancellation.check()
@@ -160,7 +161,7 @@ final class FileWriter {
   private func startWaitingSave() {
     guard runningSaves < Self.mostRunningSaves, !waitingSaves.isEmpty else { return }
     runningSaves += 1
-    startThread(named: "save", inBackground: true, waitingSaves.removeFirst())
+    startThread(named: "save", priority: .low, waitingSaves.removeFirst())
   }
 }
 

@@ -6,10 +6,9 @@ import TimelineModel
 extension Verification {
   /// Throws `SpliceRefusal` unless each such reader gets the right headers, at the first two and the last keyframe
   /// of every part.
-  func checkKeyframes(_ plan: CutPlan, listsAllSets: Bool) throws {
+  func checkKeyframes(_ plan: CutPlan, reader: VideoReader, listsAllSets: Bool) throws {
     let syntax = NALSyntax(file.video.codec)
     guard syntax != nil || file.video.codec == .av1 else { return }
-    let reader = try VideoReader(file, index: index)
     let keyframes = index.frames.keyframes
     var verdicts: [(frame: Int, bringsHeaders: Bool)] = []
     for part in plan.parts {

@@ -6,7 +6,7 @@ import TimelineModel
 /// Reads a finished cut back, as any file is read, and holds it against its plan.
 struct Verification {
   /// How many frames are looked at after each join. A wrong reference or header shows within them.
-  private static let framesAfterJoin: Int = 8
+  static let framesAfterJoin: Int = 8
 
   let file: MediaFile
   let index: VideoIndex
@@ -31,14 +31,43 @@ struct Verification {
       throw Self.refusal("it has \(index.frames.frameCount) frames instead of \(stamps.count)")
     }
     try checkTimes(stamps)
-    try checkKeyframes(plan, listsAllSets: listsAllSets)
+    let reader = try VideoReader(file, index: index)
+    try checkKeyframes(plan, reader: reader, listsAllSets: listsAllSets)
     let decoder = try FrameDecoder(file, index: index, purpose: listsAllSets ? .headerCheck : .export)
-    for part in plan.parts { try checkJoin(before: part, of: plan, decoder: decoder) }
+    for part in plan.parts {
+      let positions = max(0, part.positions.lowerBound - 1)..<part.positions.prefix(Self.framesAfterJoin).upperBound
+      let digest =
+        try job.prepared == nil ? nil : digest(of: positions, in: plan, reader: reader, listsAllSets: listsAllSets)
+      if let digest, job.prepared?.hasChecked(join: digest) == true { continue }
+      try checkJoin(before: part, at: positions, of: plan, decoder: decoder)
+      if let digest { job.prepared?.markChecked(join: digest) }
+    }
   }
 
-  private func checkJoin(before part: CutPlan.Part, of plan: CutPlan, decoder: FrameDecoder) throws {
+  /// Of all that decoding these positions reads from the file, and of the source's frames that they should show. The
+  /// same bytes decode in the same way, so a join with a digest that has passed before need not be decoded again.
+  private func digest(of positions: Range<Int>, in plan: CutPlan, reader: VideoReader, listsAllSets: Bool) throws -> Int
+  {
+    var hasher = Hasher()
+    hasher.combine(listsAllSets)
+    hasher.combine(file.video.configuration)
+    hasher.combine(positions.map(plan.composition.frame(atPosition:)))
+    let first = index.startingPacket(forFrame: positions.lowerBound)
+    try reader.seek(toPacket: first)
+    for _ in first...max(first, positions.map(index.packet(ofFrame:)).max() ?? first) {
+      guard let item = try reader.next() else { throw Self.refusal("frame \(positions.lowerBound) cannot be read") }
+      hasher.combine(item.frame.map { $0 - positions.lowerBound })
+      hasher.combine(item.packet.bytes.count)
+      hasher.combine(bytes: UnsafeRawBufferPointer(item.packet.bytes))
+    }
+    return hasher.finalize()
+  }
+
+  private func checkJoin(before part: CutPlan.Part, at positions: Range<Int>, of plan: CutPlan, decoder: FrameDecoder)
+    throws
+  {
     let join = part.positions.lowerBound
-    for position in max(0, join - 1)..<min(part.positions.upperBound, join + Self.framesAfterJoin) {
+    for position in positions {
       let picture = try? decoder.frame(position, cancellation: job.cancellation)
       try job.cancellation.check()
       guard let picture, picture.number == position else { throw Self.refusal("frame \(position) does not decode") }

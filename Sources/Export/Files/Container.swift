@@ -110,6 +110,8 @@ struct Container: Sendable {
   var usesStartCodes: Bool { [.transportStream, .programStream, .avi, .asf, .mxf].contains(family) }
   /// Whether a frame's time is only its number in a sequence of evenly spaced slots.
   var countsFrames: Bool { [.avi, .ogg, .mxf, .dv].contains(family) }
+  /// Whether every frame lasts equally long.
+  var hasFixedRate: Bool { family == .mxf || family == .dv }
   /// Whether a packet of sound has no time but the samples before it.
   var countsSamples: Bool { countsFrames || family == .wave }
 
@@ -127,10 +129,17 @@ struct Container: Sendable {
     family == .quickTime || family == .ogg || (family == .matroska && codec == .opus)
   }
 
-  /// MP4 has two forms of tags. One holds the keys of phones and cameras; the other, cover art.
-  func muxerOptions(keepsCustomTags: Bool) -> [String: String] {
-    guard keepsCustomTags, family == .quickTime, content == .film else { return muxerOptions }
-    return muxerOptions.merging(["movflags": "+use_metadata_tags"], uniquingKeysWith: +)
+  /// MP4 has two forms of tags. One holds the keys of phones and cameras; the other, cover art. With `indexRoom`
+  /// bytes left for its index, the file need not be moved to put that at the front.
+  func muxerOptions(keepsCustomTags: Bool, indexRoom: Int? = nil) -> [String: String] {
+    guard family == .quickTime, content == .film else { return muxerOptions }
+    var options = muxerOptions
+    if let indexRoom {
+      options["movflags"] = nil
+      options["moov_size"] = "\(indexRoom)"
+    }
+    if keepsCustomTags { options["movflags", default: ""] += "+use_metadata_tags" }
+    return options
   }
 }
 

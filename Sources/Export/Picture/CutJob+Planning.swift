@@ -5,7 +5,10 @@ import TimelineModel
 
 extension CutJob {
   /// The plan that comes nearest to the mode. Its notice says what the user should know about the difference.
-  func plan(_ composition: Composition) throws -> CutPlan {
+  func plan(_ asked: Composition) throws -> CutPlan {
+    // Elsewhere a typed time inside a frame shortens that frame.
+    let composition =
+      container.hasFixedRate ? Composition(asked.selections.map { index.frames.selection(of: $0.frames) }) : asked
     if container.content != .film || options.mode == .encode || redraws {
       return CutPlan(encoding: composition)
     }

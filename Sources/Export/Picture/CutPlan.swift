@@ -51,11 +51,19 @@ struct CutPlan {
   /// Why more is encoded than the user would expect.
   var notice: String?
   var survey: Survey = .firstPacketOfEachRun
+  /// Whether room may be left for an MP4's index, which spares moving the whole file to make it.
+  var mayReserveIndex: Bool = true
 
   var runs: [Run] { parts.compactMap { if case .copy(let run, _) = $0 { run } else { nil } } }
   var copiedFrames: Int { runs.reduce(0) { $0 + $1.frames.count } }
   var encodedFrames: Int { composition.frameCount - copiedFrames }
   var isSpliced: Bool { copiedFrames > 0 && encodedFrames > 0 }
+
+  func copiedBytes(in index: VideoIndex) -> Int {
+    runs.reduce(0) { total, run in
+      run.packets.reduce(total) { $0 + (run.dropped.contains($1) ? 0 : Int(index.packets[$1].size)) }
+    }
+  }
 }
 
 extension CutPlan {

@@ -55,17 +55,16 @@ struct Encoding {
     throw plan.isSpliced ? SpliceRefusal(reason: lack) : Failure(job.path, lack)
   }
 
+  /// Nil for a whole range.
+  var edgeSettings: EdgeSettings? {
+    guard isEdge else { return nil }
+    return EdgeSettings(
+      recipe: recipe, tags: PictureTags(setup.original), frameStep: setup.frameStep,
+      separatesHeaders: setup.separatesHeaders)
+  }
+
   func open(like frame: VideoFrame) throws -> VideoEncoder {
-    let encoder: VideoEncoder
-    do {
-      encoder = try VideoEncoder(recipe, like: frame, setup: setup)
-    } catch {
-      throw isEdge ? SpliceRefusal(reason: "\(error)") : Failure(path, "\(error)")
-    }
-    guard encoder.isFaithful || !isEdge else {
-      throw SpliceRefusal(reason: "\(recipe.name) cannot encode \(frame.pixelFormat) pictures of this size")
-    }
-    return encoder
+    try edgeSettings?.openEncoder(like: frame) ?? naming(path) { try VideoEncoder(recipe, like: frame, setup: setup) }
   }
 
   /// For edges, the source's codec. For a whole range, that too if possible, and else the container's favourite. A

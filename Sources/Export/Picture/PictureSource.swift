@@ -28,10 +28,7 @@ final class PictureSource {
   func frame(_ number: Int) throws -> VideoFrame { try decoder().frame(number, cancellation: cancellation) }
 
   /// A frame with the size, the shape and the colours of this one, which change only at keyframes.
-  func frame(like number: Int) throws -> VideoFrame {
-    guard index.frames.keyframe(atOrBefore: number) > 0 else { return file.firstFrame }
-    return try decoder().keyframe(atOrBefore: number) ?? frame(number)
-  }
+  func frame(like number: Int) throws -> VideoFrame { try frame(index.frames.keyframe(atOrBefore: number)) }
 
   private func decoder() throws -> FrameDecoder {
     let decoder = try openDecoder ?? FrameDecoder(file, index: index, purpose: .export)

@@ -15,20 +15,23 @@ final class PictureTrack {
   let reorderDepth: Int
   /// Of the work.
   private(set) var shareDone: Double = 0
+  private(set) var encodedBytes: Int = 0
   private let job: CutJob
   private let plan: CutPlan
   private let splicer: any Splicer
   /// Nil where the track can change its size along with the source.
   private let letterboxer: Letterboxer?
   /// The latest frame made ready for the encoder.
-  private var prepared: (position: Int, frame: VideoFrame)
+  private var latest: (position: Int, frame: VideoFrame)?
 
   init(_ job: CutJob, plan: CutPlan) throws {
     self.job = job
     self.plan = plan
-    let first = try job.pictures.frame(plan.composition.frame(atPosition: 0))
+    // Edges are not redrawn, so any frame like the first will do, and a prepared edge needs none decoded.
+    let isExact = plan.copiedFrames == 0
+    let first = isExact ? try job.pictures.frame(plan.composition.frame(atPosition: 0)) : job.model
     setup = try PictureSetup(job, plan: plan, frame: first)
-    prepared = (0, setup.firstFrame)
+    latest = isExact ? (0, setup.firstFrame) : nil
     let hasOneSize = setup.encoding?.reframer != nil || !setup.format.codec.isSpliceable
     letterboxer = hasOneSize ? Letterboxer(like: first) : nil
     splicer = makeSplicer(for: setup.format, container: job.container)
@@ -55,12 +58,19 @@ final class PictureTrack {
       if position != nil { shareDone += cost / total }
       try emit(packet, position)
     }
-    for part in plan.parts {
+    let orders = plan.parts.map(edgeOrder(for:))
+    let ready = orders.map { $0.flatMap { job.prepared?.edge(for: $0) } }
+    job.workshop.begin(zip(orders, ready).compactMap { $1 == nil ? $0 : nil }, for: job.path)
+    for (number, part) in plan.parts.enumerated() {
       switch part {
       case .copy(let run, let first):
         try copy(run) { packet, frame in try pass(packet, frame.map { first + $0 - run.frames.lowerBound }, cost: 1) }
       case .encode(let positions):
-        try encode(positions) { try pass($0, $1, cost: Self.encodingCost) }
+        try encode(positions, order: orders[number], ready: ready[number]) { packet, count, configuration in
+          encodedBytes += packet.bytes.count
+          try splicer.adapt(encoded: packet, configuration: configuration)
+          try pass(packet, positions.lowerBound + count, cost: Self.encodingCost)
+        }
       }
     }
   }
@@ -126,54 +136,50 @@ final class PictureTrack {
 
   // MARK: Encoding
 
-  private func encode(_ positions: Range<Int>, to emit: Emit) throws {
-    guard let encoding = setup.encoding else { return }
-    var next = positions.lowerBound
-    while next < positions.upperBound {
-      let first = try frame(at: next)
-      let encoder = try setup.unusedEncoder.flatMap { $0.isMade(for: first) ? $0 : nil } ?? encoding.open(like: first)
-      setup.unusedEncoder = nil
-      next = try encode(next..<positions.upperBound, with: encoder, to: emit)
-    }
+  /// Nil unless the part is an edge that is small enough to be held in memory.
+  private func edgeOrder(for part: CutPlan.Part) -> EdgeOrder? {
+    guard case .encode(let positions) = part, let settings = setup.encoding?.edgeSettings,
+      job.keepsEdge(ofFrames: positions.count)
+    else { return nil }
+    return EdgeOrder(frames: positions.map(plan.composition.frame(atPosition:)), settings: settings)
   }
 
-  /// Stops early at a frame that needs a fresh encoder. Returns the first position not encoded.
-  private func encode(_ positions: Range<Int>, with encoder: VideoEncoder, to emit: Emit) throws -> Int {
-    let configuration = encoder.format.configuration
-    var next = positions.lowerBound
-    var limit = positions.upperBound
-    func drain() throws {
-      while let packet = try naming(job.path, encoder.receive) {
-        try job.cancellation.check()
-        let position = positions.lowerBound + Int(clamping: packet.pts ?? 0).clamped(to: 0...positions.count - 1)
-        // Theora answers an unchanged picture with an empty packet, which readers do not count as a frame.
-        if packet.bytes.isEmpty, position > positions.lowerBound { limit = min(limit, position) }
-        guard position < limit else { continue }
-        try splicer.adapt(encoded: packet, configuration: configuration)
-        try emit(packet, position)
-      }
+  /// Takes the packets from where they are ready, and else makes them here.
+  private func encode(_ positions: Range<Int>, order: EdgeOrder?, ready: Edge?, to emit: PartEncoder.Emit) throws {
+    if let ready { return try ready.replay(to: emit) }
+    guard let order else { return try encodeHere(positions, to: emit) }
+    if let edge = try job.workshop.takeNext() {
+      job.prepared?.keep(edge, for: order)
+      return try edge.replay(to: emit)
     }
-    while next < limit {
-      let picture = try frame(at: next)
-      if letterboxer == nil, !encoder.isMade(for: picture) { break }
-      try naming(job.path) { try encoder.send(picture, label: next - positions.lowerBound) }
-      try drain()
-      next += 1
+    var edge = Edge()
+    try encodeHere(positions) { packet, number, configuration in
+      if job.prepared != nil { edge.append(packet, number: number, configuration: configuration) }
+      try emit(packet, number, configuration)
     }
-    try naming(job.path, encoder.finish)
-    try drain()
-    return min(next, limit)
+    job.prepared?.keep(edge, for: order)
+  }
+
+  private func encodeHere(_ positions: Range<Int>, to emit: PartEncoder.Emit) throws {
+    guard let encoding = setup.encoding else { return }
+    let encoder = PartEncoder(
+      frameCount: positions.count, followsChanges: letterboxer == nil, path: job.path, cancellation: job.cancellation,
+      frame: { try self.frame(at: positions.lowerBound + $0) },
+      openEncoder: { first in
+        try self.setup.unusedEncoder.take().flatMap { $0.isMade(for: first) ? $0 : nil } ?? encoding.open(like: first)
+      })
+    try encoder.encode(to: emit)
   }
 
   private func frame(at position: Int) throws -> VideoFrame {
     try job.cancellation.check()
-    if prepared.position == position { return prepared.frame }
+    if let latest, latest.position == position { return latest.frame }
     let decoded = try job.pictures.frame(plan.composition.frame(atPosition: position))
     let frame = try naming(job.path) {
       let fitted = try letterboxer?.fit(decoded) ?? decoded
       return try setup.encoding?.reframer?.redraw(fitted) ?? fitted
     }
-    prepared = (position, frame)
+    latest = (position, frame)
     return frame
   }
 }

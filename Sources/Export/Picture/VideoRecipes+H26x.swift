@@ -73,6 +73,9 @@ extension VideoRecipes {
     if isEdge {
       settings["qp"] = "16"
       settings["pbratio"] = "1"
+      // Without look-ahead x265 needs half the memory, and at a fixed quantizer it loses nothing.
+      settings["bframes"] = "0"
+      settings["rc-lookahead"] = "0"
       settings["min-cu-size"] = smallestBlockOfEdges.map { "\($0)" }
     } else {
       settings["crf"] = "\(squeeze?.level ?? 14)"

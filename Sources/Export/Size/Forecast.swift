@@ -74,9 +74,7 @@ struct Forecast {
     encodedFrames = plan.encodedFrames
     size = setup.size
     notices = setup.notices
-    let copied = plan.runs.reduce(0) { total, run in
-      run.packets.reduce(total) { $0 + (run.dropped.contains($1) ? 0 : Int(job.index.packets[$1].size)) }
-    }
+    let copied = plan.copiedBytes(in: job.index)
     guard plan.encodedFrames > 0 else { return (Double(copied), 0) }
     let complexity = Complexity(job, composition: plan.composition)
     let pixels = setup.encoding?.reframer == nil ? job.model.size : setup.size

@@ -2,7 +2,7 @@ internal import CFFmpeg
 import Support
 
 /// One of FFmpeg's encoders by name, with its options.
-package struct EncoderRecipe: Sendable {
+package struct EncoderRecipe: Equatable, Sendable {
   package let name: String
   package var options: [String: String]
 

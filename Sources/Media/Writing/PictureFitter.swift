@@ -11,7 +11,9 @@ final class PictureFitter {
   /// The result has the `wanted` format if the encoder takes it, and else the nearest.
   init(_ frame: VideoFrame, encoder: EncoderRecipe, wanted: AVPixelFormat, keepsRGB: Bool) {
     let codec = avcodec_find_encoder_by_name(encoder.name)
-    format = Self.format(for: wanted.withoutRange, codec: codec, keepsRGB: keepsRGB)
+    // At 480 lines, DV has no 4:2:0.
+    let isNTSC = codec?.pointee.id == AV_CODEC_ID_DVVIDEO && frame.size.height == 480 && wanted.colours == .yuv420
+    format = isNTSC ? AV_PIX_FMT_YUV411P : Self.format(for: wanted.withoutRange, codec: codec, keepsRGB: keepsRGB)
     // H.264 and HEVC crop in whole chroma samples.
     let cropsInChroma = codec.flatMap { NALSyntax(Codec($0.pointee.id)) } != nil
     let isSubsampled = av_pix_fmt_desc_get(format)?.pointee.log2_chroma_w != 0

@@ -30,7 +30,11 @@ final class NALSplicer: Splicer {
 
     /// Returns whether the packet has any sets.
     mutating func takeSets(from packet: Packet, framing: NALUnits.Framing) -> Bool {
-      let brought = NALUnits(packet.bytes, framing: framing).compactMap { ParameterSet($0, syntax: record.syntax) }
+      let syntax = record.syntax
+      let brought =
+        packet.isKeyframe
+        ? NALUnits.separated(packet.bytes, framing: framing).compactMap { ParameterSet($0, syntax: syntax) }
+        : NALUnits(packet.bytes, framing: framing).compactMap { ParameterSet($0, syntax: syntax) }
       guard !brought.isEmpty else { return false }
       let before = sets
       sets.add(brought)
@@ -65,7 +69,7 @@ final class NALSplicer: Splicer {
   var listsAllSets: Bool { catalog != nil }
 
   func entry(at keyframe: Packet) -> CutPlan.Entry {
-    let types = NALUnits(keyframe.bytes, framing: header.framing).map { syntax.type(of: $0) }
+    let types = NALUnits.separated(keyframe.bytes, framing: header.framing).map { syntax.type(of: $0) }
     if syntax == .hevc { return types.contains(where: HEVCType.randomAccess.contains) ? .open : .unsafe }
     // H.264 flags recovery points as keyframes too, but only an IDR picture resets the decoder.
     return types.contains(5) ? .closed : .unsafe
@@ -128,7 +132,7 @@ final class NALSplicer: Splicer {
     let bringsSets = stream.takeSets(from: packet, framing: input)
     let translation = try currentTranslation()
     guard packet.isKeyframe || bringsSets || input != framing || !translation.pictureSetIDs.isEmpty else { return }
-    var units = NALUnits(packet.bytes, framing: input).map(Array.init)
+    var units = NALUnits.separated(packet.bytes, framing: input)
     if run != nil, syntax == .hevc { units = units.map(startingSequence) }
     // A stream without a header of its own must carry the record's messages.
     let messages = packet.isKeyframe && container.usesStartCodes && input != .startCodes ? stream.record.otherUnits : []

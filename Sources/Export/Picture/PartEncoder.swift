@@ -1,0 +1,51 @@
+import Media
+import Support
+import TimelineModel
+
+/// Encodes consecutive frames of a cut. Owned by one thread.
+struct PartEncoder {
+  /// `number` counts the part's frames from zero. `configuration` is that of the encoder that made the packet.
+  typealias Emit = (_ packet: Packet, _ number: Int, _ configuration: [UInt8]) throws -> Void
+
+  let frameCount: Int
+  /// Whether a frame of another size gets a new encoder, rather than being scaled.
+  let followsChanges: Bool
+  /// The output, for messages.
+  let path: FilePath
+  let cancellation: Cancellation
+  let frame: (_ number: Int) throws -> VideoFrame
+  let openEncoder: (_ like: VideoFrame) throws -> VideoEncoder
+
+  /// Emits in decode order.
+  func encode(to emit: Emit) throws {
+    var next = 0
+    while next < frameCount { next = try encode(from: next, with: openEncoder(frame(next)), to: emit) }
+  }
+
+  /// Stops early at a frame that needs a fresh encoder. Returns the first number not encoded.
+  private func encode(from first: Int, with encoder: VideoEncoder, to emit: Emit) throws -> Int {
+    let configuration = encoder.format.configuration
+    var next = first
+    var limit = frameCount
+    func drain() throws {
+      while let packet = try naming(path, encoder.receive) {
+        try cancellation.check()
+        let number = first + Int(clamping: packet.pts ?? 0).clamped(to: 0...frameCount - first - 1)
+        // Theora answers an unchanged picture with an empty packet, which readers do not count as a frame.
+        if packet.bytes.isEmpty, number > first { limit = min(limit, number) }
+        if number < limit { try emit(packet, number, configuration) }
+      }
+    }
+    while next < limit {
+      try cancellation.check()
+      let picture = try frame(next)
+      if followsChanges, !encoder.isMade(for: picture) { break }
+      try naming(path) { try encoder.send(picture, label: next - first) }
+      try drain()
+      next += 1
+    }
+    try naming(path, encoder.finish)
+    try drain()
+    return min(next, limit)
+  }
+}

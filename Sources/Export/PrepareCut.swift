@@ -1,0 +1,78 @@
+internal import CLinux
+import EditModel
+import Glibc
+import Media
+import Support
+import TimelineModel
+
+/// Encodes and checks the edges that exporting `request` would need, so that the export itself only copies. Blocks.
+///
+/// Each edge is written with the copied frames around it as a small cut of its own, in memory. Nothing is done for an
+/// export that is not spliced, and the work stops once the edges fill their budget.
+package func prepareCut(
+  of file: MediaFile, index: VideoIndex, request: ExportRequest, into prepared: PreparedEdges,
+  cancellation: Cancellation
+) throws {
+  guard request.options.byteLimit == nil else { return }
+  var silent = request
+  silent.options.sound = .drop
+  let shared = try CutJob(file, index: index, request: silent, prepared: prepared, cancellation: cancellation)
+  var bytes = 0
+  for output in silent.files {
+    let job = try shared.writing(output)
+    let plan = try job.plan(output.composition)
+    guard plan.isSpliced else { continue }
+    for number in plan.parts.indices {
+      guard case .encode(let positions) = plan.parts[number], job.keepsEdge(ofFrames: positions.count) else { continue }
+      let selections = plan.composition.selections(at: plan.surroundings(ofPart: number, in: index), in: index.frames)
+      let rehearsal = try job.plan(Composition(selections))
+      guard rehearsal.isSpliced, rehearsal.copiedBytes(in: index) < prepared.byteBudget else { continue }
+      bytes += try job.rehearse(rehearsal)
+      guard bytes < prepared.byteBudget * 2 / 3 else { return }
+    }
+  }
+}
+
+extension CutJob {
+  /// Writes and checks a plan without keeping the file. Returns the bytes of its edges.
+  fileprivate func rehearse(_ plan: CutPlan) throws -> Int {
+    let descriptor = linux_memory_file("trimline-edge")
+    guard descriptor >= 0 else { throw Failure(path, "cannot prepare", errno: errno) }
+    defer { close(descriptor) }
+    let writer = try CutWriter(self, plan: plan, descriptor: descriptor)
+    try writer.write { _ in }
+    let written = try SourceFile(owning: fcntl(descriptor, F_DUPFD_CLOEXEC, 0), named: path)
+    try Verification(written, job: self).check(plan, stamps: writer.stamps, listsAllSets: writer.picture.listsAllSets)
+    return writer.picture.encodedBytes
+  }
+}
+
+extension CutPlan {
+  /// An encoded part, with as much of the copies on both sides as the check of its joins looks at.
+  fileprivate func surroundings(ofPart number: Int, in index: VideoIndex) -> Range<Int> {
+    var first = parts[number].positions.lowerBound
+    var limit = parts[number].positions.upperBound
+    if number > 0, case .copy(let run, let position) = parts[number - 1] {
+      // A copy changes the keyframe that it starts at, so the one that the check starts at must not be that.
+      let last = index.frames.keyframe(atOrBefore: run.frames.upperBound - 1)
+      first = position + max(0, index.frames.keyframe(atOrBefore: last - 1) - run.frames.lowerBound)
+    }
+    if number + 1 < parts.count, case .copy(let run, let position) = parts[number + 1] {
+      let next = index.frames.keyframe(after: run.frames.lowerBound + 2 * Verification.framesAfterJoin)
+      limit = position + min(next ?? .max, run.frames.upperBound) - run.frames.lowerBound
+    }
+    return first..<limit
+  }
+}
+
+extension Composition {
+  /// The whole frames at these positions.
+  fileprivate func selections(at positions: Range<Int>, in index: FrameIndex) -> [Selection] {
+    let passed = stretches.countLeading { $0.positions.upperBound <= positions.lowerBound }
+    return stretches[passed...].prefix { $0.position < positions.upperBound }.map { stretch in
+      let inside = stretch.positions.clamped(to: positions)
+      let shift = stretch.frames.lowerBound - stretch.position
+      return index.selection(of: inside.lowerBound + shift..<inside.upperBound + shift)
+    }
+  }
+}
