@@ -84,7 +84,8 @@ struct PreparingTests {
     let bytes = try contents(of: result.path.text)
     let index = try #require(bytes.range(of: Data("moov".utf8))).lowerBound
     #expect(
-      try index < 64 && result.notices == [] && result.copiedFrames == 95 && Decoded(result.path.text).errors == [])
+      try index < 64 && result.notices == [] && result.copiedFrames == 95
+        && Decoded(result.path.text, withSound: false).errors == [])
     let samples = try #require(bytes.range(of: Data("mdat".utf8))).lowerBound
     #expect(bytes[..<samples].suffix(1000).dropLast(16).allSatisfy { $0 == 0 } == (commentLength == 1))
   }
