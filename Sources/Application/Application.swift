@@ -64,6 +64,9 @@ package final class Application {
     if now.size != firstSize, !now.isFullscreen, ApplicationOptions.isWorthKeeping(points) {
       changes.append(("window", "\(points.width)x\(points.height)"))
     }
+    if now.waveformHeight != now.options.waveformHeight ?? now.theme.waveformHeight {
+      changes.append(("waveform-height", "\(Int(now.waveformHeight))"))
+    }
     return changes
   }
 

@@ -33,6 +33,7 @@ final class Session {
   private let forecaster: Forecaster
   let preparer: EdgePreparer = EdgePreparer()
   private let store: RangeStore?
+  private let playheads: PlayheadStore?
   private var pictures: Pictures = Pictures()
   private var fonts: Fonts?
   private var hasAskedForArtwork: Bool = false
@@ -43,8 +44,10 @@ final class Session {
     self.clock = clock ?? { .now }
     editor = Editor(options: options.editor, size: size)
     store = RangeStore(in: options.stateFolder) { [inbox] in inbox.post(.problem($0)) }
+    playheads = options.stateFolder.map { [inbox] in PlayheadStore(in: $0) { inbox.post(.warning($0)) } }
     clip = ClipWorkers(
-      inbox: inbox, store: store, options: options.playback, cache: options.previewCache, isAudible: clock == nil)
+      inbox: inbox, store: store, playheads: playheads, options: options.playback, cache: options.previewCache,
+      isAudible: clock == nil)
     board = BoardWorkers(inbox: inbox, store: store, takeFolder: options.takeFolder)
     browser = BrowserWorkers(inbox: inbox)
     writer = FileWriter(inbox: inbox)
@@ -88,7 +91,9 @@ final class Session {
   /// Blocks, so it is for the last moment before the program ends.
   func finishTakesAndRanges() {
     board.finish()
+    if let effect = editor.trim.playheadStoring { perform(effect) }
     store?.waitUntilSaved()
+    playheads?.waitUntilSaved()
   }
 
   private func perform(_ effect: WorkerEffect) {
@@ -103,6 +108,7 @@ final class Session {
       if let source = clip.source { writer.saveList(composition, of: source, in: folder) }
     case .readRangeList(let path): clip.readRangeList(path)
     case .storeRanges(let ranges, let path): store?.save(ranges, of: path)
+    case .storePlayhead(let time, let path): playheads?.save(time, of: path)
     case .examineCell(let cell, let path): board.examine(path, inCell: cell)
     case .take(let action): board.perform(action, for: editor.board)
     case .listFolder(let folder, let kind): browser.list(kind, in: folder)

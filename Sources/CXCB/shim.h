@@ -5,6 +5,7 @@
 #include <xcb/shm.h>
 #include <xcb/xcb.h>
 #include <xcb/xcb_cursor.h>
+#include <xcb/xinput.h>
 #include <xcb/xkb.h>
 #include <xkbcommon/xkbcommon-x11.h>
 
@@ -15,4 +16,8 @@ static inline const xcb_query_extension_reply_t *xcb_shm_extension(xcb_connectio
 
 static inline const xcb_query_extension_reply_t *xcb_present_extension(xcb_connection_t *connection) {
   return xcb_get_extension_data(connection, &xcb_present_id);
+}
+
+static inline const xcb_query_extension_reply_t *xcb_input_extension(xcb_connection_t *connection) {
+  return xcb_get_extension_data(connection, &xcb_input_id);
 }

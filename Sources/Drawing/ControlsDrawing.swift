@@ -5,20 +5,13 @@ import TimelineModel
 
 /// The title and the row of controls over the picture.
 extension Canvas {
-  func drawControls(_ scene: ControlsScene, layout: TrimLayout) {
-    let stage = layout.stage
-    let row = layout.controlRow
-    let depth = min(px(96), (row.maxY * 0.3).rounded())
-    shade(
-      Rect(x: 0, y: 0, width: stage.width, height: min(px(84), (row.maxY * 0.3).rounded())), theme.scrim,
-      darkestAtTop: true)
-    shade(
-      Rect(x: 0, y: row.maxY - depth, width: stage.width, height: depth), theme.scrim.opacity(1.2), darkestAtTop: false)
+  func drawControls(_ scene: ControlsScene, layout: TrimLayout, over picture: Bitmap?) {
+    drawShades(layout: layout, over: picture)
     if scene.showsHeading { drawHeading(scene, layout: layout) }
 
     if layout.showsDuration, let clock = layout.controls[.time(.playhead)] {
       text(
-        "/ \(scene.duration)", TextStyle(size: theme.bodyFont), theme.text.opacity(0.7), x: clock.maxX, y: clock.midY)
+        "/ \(scene.duration)", TextStyle(size: theme.bodyFont), theme.text.opacity(0.88), x: clock.maxX, y: clock.midY)
     }
     for (control, rect) in layout.controls
     where layout.controlRow.contains(rect.centre) || (scene.showsHeading && rect.y == layout.heading.y) {
@@ -31,7 +24,7 @@ extension Canvas {
     let small = TextStyle(size: theme.smallFont, maximumWidth: layout.heading.width)
     let hasRoom = measure(scene.details, small).width < area.width * 0.55
     let used =
-      hasRoom ? text(scene.details, small, theme.text.opacity(0.85), x: area.maxX, y: area.midY, .right) + px(20) : 0
+      hasRoom ? text(scene.details, small, theme.text.opacity(0.9), x: area.maxX, y: area.midY, .right) + px(20) : 0
     text(
       scene.title, TextStyle(size: theme.titleFont, isBold: true, maximumWidth: area.width - used), theme.text,
       x: area.x, y: area.midY)

@@ -46,7 +46,7 @@ package struct Frame: Equatable {
     let hasStageChanged =
       old.stage != trim.stage || earlier.scene.messages != scene.messages
       || earlier.scene.pictureWidgets != scene.pictureWidgets || earlier.pictures.main != pictures.main
-      || earlier.pictures.preview != pictures.preview || earlier.pictures.watermark != pictures.watermark
+      || earlier.pictures.skim != pictures.skim || earlier.pictures.watermark != pictures.watermark
     let hasPanelChanged =
       old.panel != trim.panel || earlier.pictures.thumbnails != pictures.thumbnails
       || earlier.pictures.waveform != pictures.waveform || earlier.pictures.prepared != pictures.prepared

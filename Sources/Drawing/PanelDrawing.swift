@@ -11,6 +11,11 @@ extension Canvas {
     let radius = px(theme.cornerRadius)
     fill(layout.panel, theme.panel)
     drawLabels(scene, layout: layout)
+    drawRuler(scene.ruler, over: strip)
+    if scene.isEdgeLit {
+      let grip = Rect(centre: layout.panelEdge.centre, width: px(44), height: px(3))
+      fill(grip, theme.mutedText, radius: px(1.5))
+    }
 
     clipped(to: strip) {
       drawTiles(scene.tiles, in: strip, thumbnails: pictures.thumbnails)
@@ -29,7 +34,7 @@ extension Canvas {
       scene.keyframes.map { Rect(x: $0 - px(1), y: strip.maxY + px(4), width: px(2), height: px(4)) },
       theme.mutedText.opacity(0.7))
     drawPrepared(pictures.prepared, viewport: scene.viewport, under: strip)
-    if let waveform = pictures.waveform { drawWaveform(waveform, scene: scene, under: strip) }
+    if let waveform = pictures.waveform { drawWaveform(waveform, scene: scene, in: layout.waveform) }
 
     if let reach = scene.reach {
       let outline = strip.spanning(max(strip.x, reach.lowerBound), min(strip.maxX, reach.upperBound))
@@ -46,11 +51,16 @@ extension Canvas {
         drawHandle(edge, in: rect, isHeld: scene.dragged == .handle(edge) || scene.dragged == .selection)
       }
     }
-    if let x = scene.playhead, scene.isPlayheadResting {
-      fill(strip.spanning(x, x + max(1, px(1))), theme.text.opacity(0.6))
-    } else if let x = scene.playhead {
+    for x in scene.shortCuts { drawShortCut(atX: x, on: strip) }
+    if let marked = scene.marked { drawMarked(marked, layout: layout) }
+    if let x = scene.hairline {
+      let line = strip.spanning(x, x + max(1, px(1)))
+      fill(line.inset(dx: -line.width, dy: 0), Colour.black.opacity(0.45))
+      fill(line, theme.accent)
+    }
+    if let x = scene.playhead {
       let needle = Rect(centre: Point(x: x, y: strip.midY), width: px(3), height: strip.height + 2 * px(4))
-      fill(needle.inset(dx: -px(1), dy: -px(1)), Colour.black.opacity(0.5), radius: px(2.5))
+      fill(needle.inset(dx: -px(1), dy: -px(1)), theme.keyline, radius: px(2.5))
       fill(needle, scene.dragged == .playhead ? theme.accent : .white, radius: px(1.5))
     }
     if let visible = scene.visible {
@@ -81,10 +91,13 @@ extension Canvas {
     let area = strip.spanning(range.extent.lowerBound, max(range.extent.upperBound, range.extent.lowerBound + 1))
     if range.isActive {
       let rail = px(theme.railHeight)
+      let inner = area.inset(dx: 0, dy: rail)
+      stroke(inner, theme.keyline, width: min(px(2), area.width / 2))
       fill(
         [area.y, area.maxY - rail].map { Rect(x: area.x, y: $0, width: area.width, height: rail) },
         isHeld ? theme.accent : .white)
     } else {
+      stroke(area, theme.keyline, width: min(px(3), area.width / 2))
       stroke(area, theme.mutedText, width: min(px(2), area.width / 2))
     }
     let room = min(area.maxX, strip.maxX) - max(area.x, strip.x) - px(22)
@@ -107,18 +120,48 @@ extension Canvas {
       theme.mutedText.opacity(0.45))
   }
 
-  private func drawWaveform(_ waveform: Waveform, scene: PanelScene, under strip: Rect) {
+  private func drawRuler(_ marks: [RulerMark], over strip: Rect) {
+    let style = TextStyle(size: theme.smallFont - 2)
+    for mark in marks {
+      let x = (strip.x + mark.offset).rounded()
+      let height = px(mark.label == nil ? 3 : 9)
+      fill(Rect(x: x, y: strip.y - px(1) - height, width: max(1, px(1)), height: height), theme.mutedText.opacity(0.7))
+      guard let label = mark.label, x + px(4) + measure(label, style).width <= strip.maxX else { continue }
+      text(label, style, theme.mutedText, x: x + px(4), y: strip.y - px(6))
+    }
+  }
+
+  /// A notch above the strip and one below, which no handle can hide.
+  private func drawShortCut(atX x: Double, on strip: Rect) {
+    for (y, outwards) in [(strip.y, -1.0), (strip.maxY, 1.0)] {
+      let base = y + outwards * px(6)
+      polygon([Point(x: x - px(4), y: base), Point(x: x + px(4), y: base), Point(x: x, y: y)], theme.warning)
+    }
+  }
+
+  private func drawMarked(_ extent: ClosedRange<Double>, layout: TrimLayout) {
+    let strip = layout.strip
+    let left = max(strip.x, extent.lowerBound)
+    let right = max(left + px(2), min(strip.maxX, extent.upperBound))
+    let area = Rect(x: left, y: strip.y, width: right - left, height: layout.waveform.maxY - strip.y)
+    fill(strip.spanning(left, right), theme.mask)
+    fill(area, theme.warning.opacity(0.25))
+    fill([area.spanning(left, left + px(2)), area.spanning(right - px(2), right)], theme.warning)
+    if area.width >= px(32) { draw(.scissors, at: Point(x: area.midX, y: strip.midY), theme.text) }
+  }
+
+  private func drawWaveform(_ waveform: Waveform, scene: PanelScene, in area: Rect) {
     let pitch = max(2, px(3))
-    let half = px(theme.waveformHeight / 2)
-    let middle = strip.maxY + px(10) + half
+    let half = (area.height / 2).rounded(.down)
+    let middle = area.y + half
     var kept = [Rect]()
     var dropped = [Rect]()
     var ahead = scene.ranges[...]
-    for x in stride(from: 0, to: strip.width, by: pitch) {
+    for x in stride(from: 0, to: area.width, by: pitch) {
       guard let level = waveform.level(from: scene.viewport.time(atX: x), to: scene.viewport.time(atX: x + pitch))
       else { break }
       let reach = max(1, (level * half).rounded())
-      let bar = Rect(x: strip.x + x, y: middle - reach, width: pitch - max(1, px(1)), height: 2 * reach)
+      let bar = Rect(x: area.x + x, y: middle - reach, width: pitch - max(1, px(1)), height: 2 * reach)
       ahead = ahead.drop { $0.extent.upperBound < bar.midX }
       if ahead.first?.extent.contains(bar.midX) == true { kept.append(bar) } else { dropped.append(bar) }
     }

@@ -13,8 +13,12 @@ extension Canvas {
       return turned(by: sidebar.rotation, into: layout.video) { draw(bitmap, in: $0) }
     }
     for bar in stage.parts(around: video) { clear(bar, to: look.background) }
-    draw(bitmap, in: layout.video)
-    if look.brightness < 1 { fill(video, Colour.black.opacity(1 - look.brightness)) }
-    if look.brightness > 1 { faded(look.brightness - 1) { draw(bitmap, in: layout.video, adding: true) } }
+    draw(bitmap, in: layout.video, brightness: look.brightness)
+  }
+
+  func draw(_ bitmap: Bitmap, in rect: Rect, brightness: Double) {
+    draw(bitmap, in: rect)
+    if brightness < 1 { fill(rect, Colour.black.opacity(1 - brightness)) }
+    if brightness > 1 { faded(brightness - 1) { draw(bitmap, in: rect, adding: true) } }
   }
 }

@@ -4,8 +4,8 @@ import TimelineModel
 
 /// The pictures that a scene is drawn with.
 package struct Pictures: Equatable, Sendable {
+  /// The frame on the stage, which during a rewind is the card.
   package var main: Bitmap?
-  package var preview: Bitmap?
   /// The frame that the pointer is over in the strip.
   package var skim: Bitmap?
   package var thumbnails: Thumbnails = Thumbnails()

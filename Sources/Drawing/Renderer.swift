@@ -39,9 +39,12 @@ package final class Renderer {
 
   private func draw(_ stage: StageScene, layout: TrimLayout, of frame: Frame, on canvas: Canvas) {
     let pictures = frame.pictures
+    if stage.rewind == nil { rewind.forget() }
     if layout.video == .zero {
       canvas.clear(layout.stage, to: canvas.theme.panel)
-    } else if stage.rewind?.opacity != 1 || pictures.main == nil {
+    } else if let scene = stage.rewind, layout.sidebar == nil {
+      rewind.draw(scene, picture: pictures.main, layout: layout, look: stage.look, on: canvas)
+    } else {
       canvas.drawPicture(pictures.main, layout: layout, look: stage.look)
     }
     canvas.draw(frame.scene.pictureWidgets, pictures: pictures)
@@ -54,13 +57,9 @@ package final class Renderer {
       }
     }
     if let controls = stage.controls {
-      canvas.faded(controls.opacity) { canvas.drawControls(controls, layout: layout) }
-    }
-    if let scene = stage.rewind {
-      canvas.faded(scene.opacity) { rewind.draw(scene, layout: layout, pictures: pictures, on: canvas) }
-    } else {
-      rewind.forget()
+      canvas.faded(controls.opacity) { canvas.drawControls(controls, layout: layout, over: pictures.main) }
     }
     canvas.drawMessages(frame.scene.messages)
+    if let skim = stage.skim { canvas.drawSkim(skim, pictures: pictures) }
   }
 }

@@ -3,46 +3,76 @@ import GestureModel
 import Support
 import TimelineModel
 
-/// Draws the rewind overlay. The blurred backdrop and the preview's shadow are made once for each rewind.
+/// Draws the stage during a rewind: the picture as a card, over a backdrop made from it, and the ruler.
 final class RewindPainter {
-  /// The backdrop is blurred at this many pixels across and then enlarged, which costs little and looks the same.
-  private static let blurWidth: Int = 160
+  private static let hints: [String] = [
+    "Drag right to go back, left to go forward  ·  Move down for finer steps  ·  Esc cancels",
+    "Drag right to go back  ·  Move down for finer steps", "Drag right to go back", "Right is back",
+  ]
 
-  private var backdrop: (bitmap: Bitmap, layout: TrimLayout)?
+  /// Kept for as long as the same picture is shown.
+  private var backdrop: (bitmap: Bitmap, picture: Bitmap, stage: Rect)?
 
   func forget() { backdrop = nil }
 
-  func draw(_ scene: RewindScene, layout: TrimLayout, pictures: Pictures, on canvas: Canvas) {
+  func draw(_ scene: RewindScene, picture: Bitmap?, layout: TrimLayout, look: Look, on canvas: Canvas) {
     let theme = canvas.theme
-    if backdrop?.layout != layout, let picture = pictures.main {
-      backdrop = (Self.makeBackdrop(from: picture, layout: layout), layout)
+    let stage = layout.stage
+    let radius = (canvas.px(theme.sheetRadius) * scene.progress).rounded()
+    if let picture {
+      let behind = backdrop(of: picture, stage: stage)
+      for part in stage.parts(around: scene.card.inset(dx: radius, dy: radius)) where part.height > 0 {
+        canvas.clipped(to: part) { canvas.draw(behind, in: stage) }
+      }
+    } else {
+      canvas.clear(stage, to: theme.panel)
     }
-    if let backdrop { canvas.draw(backdrop.bitmap, in: layout.stage) }
-    if let preview = pictures.preview {
-      canvas.clipped(to: layout.preview, radius: canvas.px(theme.sheetRadius - 2)) {
-        canvas.draw(preview, in: layout.preview)
+    for bar in stage.parts(around: layout.visibleVideo) where scene.progress < 1 {
+      canvas.blend(bar, towards: look.background, share: 1 - scene.progress)
+    }
+    canvas.drawShadow(of: scene.card, radius: radius, spread: canvas.px(36), darkness: 0.7 * scene.progress)
+
+    if scene.opacity > 0 {
+      canvas.faded(scene.opacity) {
+        drawWords(scene, layout: layout, on: canvas)
+        drawRuler(scene, layout: layout, on: canvas)
       }
     }
+    guard let picture else { return }
+    canvas.rounded(scene.card, radius: radius) { canvas.draw(picture, in: scene.card, brightness: look.brightness) }
+    // Dark footage would have no edge without it.
+    canvas.stroke(scene.card, theme.hover.opacity(scene.progress), width: max(1, canvas.px(1)), radius: radius)
+  }
 
+  private func backdrop(of picture: Bitmap, stage: Rect) -> Bitmap {
+    if let backdrop, backdrop.picture == picture, backdrop.stage == stage { return backdrop.bitmap }
+    let bitmap = Backdrop.bitmap(of: picture, aspect: stage.width / max(1, stage.height))
+    backdrop = (bitmap, picture, stage)
+    return bitmap
+  }
+
+  private func drawWords(_ scene: RewindScene, layout: TrimLayout, on canvas: Canvas) {
+    let theme = canvas.theme
     let x = layout.stage.midX
-    let gap = layout.rulerY - layout.preview.maxY
-    let isCompact = gap < canvas.px(80)
+    let y = layout.rewind.clockY + scene.drop
+    let small = TextStyle(size: theme.smallFont)
     let distance = scene.distance.signedLengthText
-    let clock = TextStyle(size: isCompact ? theme.titleFont + 3 : theme.largeFont, isBold: true)
-    let y = layout.preview.maxY + gap * (isCompact ? 0.42 : 0.37)
-    let width = canvas.text(scene.frameTime.clockText, clock, theme.text, x: x, y: y, .centre)
-    if isCompact {
+    func hint(fitting room: Double) -> String { Self.hints.first { canvas.measure($0, small).width <= room } ?? "" }
+
+    if let hintY = layout.rewind.hintY {
+      let clock = TextStyle(size: theme.largeFont, isBold: true)
+      canvas.text(scene.frameTime.clockText, clock, theme.text, x: x, y: y, .centre)
       canvas.text(
-        distance, TextStyle(size: theme.smallFont), theme.accent, x: x + width / 2 + canvas.px(10), y: y + canvas.px(1))
+        distance, TextStyle(size: theme.bodyFont, isBold: true), theme.accent, x: x, y: y + canvas.px(27), .centre)
+      canvas.text(
+        hint(fitting: layout.stage.width - canvas.px(32)), small, theme.text, x: x, y: hintY + scene.drop, .centre)
     } else {
-      canvas.text(distance, TextStyle(size: theme.bodyFont), theme.accent, x: x, y: y + canvas.px(28), .centre)
-    }
-    drawRuler(scene, layout: layout, on: canvas)
-    if layout.panel.y - layout.rulerY > canvas.px(80) {
-      let hint = "Move down for finer steps  ·  Esc cancels"
+      let clock = TextStyle(size: theme.titleFont + 3, isBold: true)
+      let reach = canvas.text(scene.frameTime.clockText, clock, theme.text, x: x, y: y, .centre) / 2 + canvas.px(14)
+      let sideY = y + canvas.px(1)
       canvas.text(
-        hint, TextStyle(size: theme.smallFont), theme.text.opacity(0.85), x: x, y: layout.panel.y - canvas.px(28),
-        .centre)
+        distance, TextStyle(size: theme.smallFont, isBold: true), theme.accent, x: x - reach, y: sideY, .right)
+      canvas.text(hint(fitting: x - reach - canvas.px(8)), small, theme.text, x: x + reach, y: sideY)
     }
   }
 
@@ -54,9 +84,12 @@ final class RewindPainter {
     func x(_ time: Time) -> Double {
       (centre + ruler.offset(of: time)).clamped(to: -stage.width...2 * stage.width).rounded()
     }
-    let band = Rect(centre: Point(x: centre, y: layout.rulerY), width: stage.width, height: canvas.px(6))
+    let band = Rect(
+      centre: Point(x: centre, y: layout.rewind.rulerY + scene.drop), width: stage.width, height: canvas.px(6))
+    let origin = x(ruler.origin)
     canvas.fill(band.spanning(centre, x(scene.duration)), theme.track.opacity(1.2), left: 0, right: band.height / 2)
     canvas.fill(band.spanning(x(.zero), centre), .white, left: band.height / 2, right: 0)
+    canvas.fill(band.spanning(min(centre, origin), max(centre, origin)), theme.accent)
     for mark in ruler.marks {
       if mark.time > .zero, mark.time < scene.duration {
         canvas.fill(
@@ -68,48 +101,12 @@ final class RewindPainter {
       let style = TextStyle(size: theme.smallFont)
       let room = stage.width / 2 - abs(mark.offset) - canvas.measure(label, style).width / 2
       let colour = theme.text.opacity((room / canvas.px(16)).clamped(to: 0...1))
-      canvas.text(label, style, colour, x: x(mark.time), y: band.midY + canvas.px(28), .centre)
+      canvas.text(label, style, colour, x: x(mark.time), y: layout.rewind.labelY + scene.drop, .centre)
     }
-    canvas.disc(at: Point(x: x(ruler.origin), y: band.midY + canvas.px(12)), radius: canvas.px(3), .white)
-    canvas.fill(
-      Rect(centre: Point(x: centre, y: band.midY), width: canvas.px(2), height: canvas.px(22)), theme.accent,
-      radius: canvas.px(1))
-  }
-
-  private static func makeBackdrop(from picture: Bitmap, layout: TrimLayout) -> Bitmap {
-    let stage = layout.stage
-    let theme = layout.theme
-    let full = Bitmap(size: stage.pixelSize)
-    let small = Bitmap(size: PixelSize(width: blurWidth, height: blurWidth).fitting(aspect: full.size.aspect))
-    let bounds = Rect(small.size)
-    let factor = bounds.width / stage.width
-
-    // The picture covers the whole stage, bars included.
-    let cover = max(bounds.width / layout.video.width, bounds.height / layout.video.height)
-    let covering = Rect(
-      centre: bounds.centre, width: (layout.video.width * cover).rounded(.up) + 2,
-      height: (layout.video.height * cover).rounded(.up) + 2)
-    let canvas = Canvas(PixelBuffer(small), theme: theme, fonts: nil)
-    canvas.draw(
-      picture.shrunk(to: PixelSize(width: blurWidth, height: blurWidth).fitting(aspect: picture.size.aspect)),
-      in: covering
-    )
-    small.blur(radius: 5)
-    canvas.fill(bounds, theme.rewindShade)
-
-    let shadow = Bitmap(size: small.size)
-    let shadowCanvas = Canvas(PixelBuffer(shadow), theme: theme, fonts: nil)
-    let preview = layout.preview
-    shadowCanvas.clear(bounds, to: Colour.black.opacity(0))
-    shadowCanvas.fill(
-      Rect(
-        x: preview.x * factor, y: (preview.y + theme.px(12)) * factor, width: preview.width * factor,
-        height: preview.height * factor),
-      Colour.black.opacity(0.7))
-    shadow.blur(radius: Int((theme.px(16) * factor).rounded().clamped(to: 1...8)))
-    canvas.draw(shadow, in: bounds, hasAlpha: true)
-
-    Canvas(PixelBuffer(full), theme: theme, fonts: nil).draw(small, in: stage)
-    return full
+    canvas.disc(at: Point(x: origin, y: band.midY), radius: canvas.px(5), theme.accent)
+    canvas.disc(at: Point(x: origin, y: band.midY), radius: canvas.px(2), theme.panel)
+    let needle = Rect(centre: Point(x: centre, y: band.midY), width: canvas.px(4), height: canvas.px(22))
+    canvas.fill(needle.inset(dx: -canvas.px(1), dy: -canvas.px(1)), theme.scrim, radius: canvas.px(3))
+    canvas.fill(needle, theme.accent, radius: canvas.px(2))
   }
 }

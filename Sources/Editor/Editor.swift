@@ -86,7 +86,8 @@ package struct Editor: Sendable {
       context.pointer.heldKeys = held
       route(event)
     case .pointerLeft: context.pointer.position = nil
-    case .scrolled(let scroll):
+    case .scrolled(var scroll):
+      scroll.countSteps(carrying: &context.pointer.scrollRemainder)
       if sheets.takesPointer(at: scroll.point, in: sheetContext) {
         sheets.scroll(rows: scroll.rows, in: sheetContext)
       } else if !isHolding {

@@ -25,23 +25,3 @@ package enum EditorEvent: Sendable {
   /// The demo says what it is showing; nil ends it.
   case captioned(String?)
 }
-
-/// A turn of the wheel.
-package struct Scroll: Sendable {
-  /// Notches towards the right.
-  let dx: Double
-  /// Notches downwards.
-  let dy: Double
-  let point: Point
-  let modifiers: Modifiers
-
-  package init(dx: Double, dy: Double, at point: Point, modifiers: Modifiers) {
-    self.dx = dx
-    self.dy = dy
-    self.point = point
-    self.modifiers = modifiers
-  }
-
-  /// How far it moves a list.
-  var rows: Int { dy > 0 ? 1 : dy < 0 ? -1 : 0 }
-}

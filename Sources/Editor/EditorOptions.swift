@@ -41,6 +41,10 @@ package struct EditorOptions: Sendable {
   package var export: ExportOptions = ExportOptions()
   package var look: Look = Look()
   package var sound: SoundLevel = SoundLevel()
+  /// Whether dragging, stepping and playing backwards are heard.
+  package var hasScrubSound: Bool = true
+  /// In points. Nil is the theme's.
+  package var waveformHeight: Double?
   package var theme: Theme = Theme()
 
   package init() {}

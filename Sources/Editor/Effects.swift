@@ -23,6 +23,8 @@ package enum WorkerEffect: Equatable, Sendable {
   case readRangeList(FilePath)
   /// To come back when the file is next opened. An empty list forgets them.
   case storeRanges([RangeSketch], of: FilePath)
+  /// Where the file next opens. Nil is its start.
+  case storePlayhead(Time?, of: FilePath)
   /// Finds the stored ranges of what a cell was filled with or, if that is a folder, its videos.
   case examineCell(Int, FilePath)
   case take(Board.Action)

@@ -23,6 +23,9 @@ package struct Settings {
     # disk-cache = 2GB
     # hardware = auto
 
+    # Whether dragging, stepping and playing backwards are heard.
+    # scrub-sound = on
+
     """
 
   /// One for each line that could not be read, starting with its number.
@@ -36,6 +39,8 @@ package struct Settings {
   package private(set) var handlePictures: [SelectionEdge: FilePath] = [:]
   package private(set) var diskCacheBytes: Int?
   package private(set) var hardware: PlaybackOptions.Hardware?
+  package private(set) var waveformHeight: Double?
+  package private(set) var hasScrubSound: Bool?
   private var lines: [String]
   private var lineOfName: [String: Int] = [:]
 
@@ -98,6 +103,15 @@ package struct Settings {
     case "hardware":
       hardware = PlaybackOptions.Hardware(rawValue: value.lowercased())
       return expecting(hardware, "auto, off, vaapi or nvdec")
+    case "waveform-height":
+      waveformHeight = number(in: 24...400, unit: "px")
+      return expecting(waveformHeight, "a number from 24 to 400")
+    case "scrub-sound":
+      let answers = [
+        "on": true, "yes": true, "true": true, "1": true, "off": false, "no": false, "false": false, "0": false,
+      ]
+      hasScrubSound = answers[value.lowercased()]
+      return expecting(hasScrubSound, "on or off")
     case "start-handle", "end-handle":
       handlePictures[name == "start-handle" ? .start : .end] = value.isEmpty ? nil : FilePath(value)
       return nil

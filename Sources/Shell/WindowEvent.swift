@@ -11,8 +11,10 @@ package enum WindowEvent: Equatable, Sendable {
   case pressed(Button, x: Int, y: Int)
   case released(Button, x: Int, y: Int)
   case moved(x: Int, y: Int, Modifiers)
-  /// In notches, towards the right and downwards.
-  case scrolled(dx: Int, dy: Int, x: Int, y: Int, Modifiers)
+  /// In notches, towards the right and downwards. A touchpad sends fractions.
+  case scrolled(dx: Double, dy: Double, x: Int, y: Int, Modifiers)
+  /// Two fingers have spread by this factor since the last such event.
+  case pinched(Double, x: Int, y: Int)
   case pointerLeft
   /// The grab or the focus went elsewhere, so a held button's release may never come.
   case pointerLost

@@ -21,14 +21,6 @@ public struct RulerConfiguration: Equatable, Sendable {
   public init() {}
 }
 
-/// An interval mark on the ruler.
-public struct RulerMark: Equatable, Sendable {
-  public let time: Time
-  /// Pixels from the ruler's centre.
-  public let offset: Double
-  public let label: String?
-}
-
 /// The ruler of the rewind overlay: the current time stays in the centre, and the ruler slides with the pointer.
 public struct RewindRuler: Equatable, Sendable {
   /// Where the rewind began.
@@ -72,21 +64,10 @@ public struct RewindRuler: Equatable, Sendable {
 
   /// The marks in view, at a round interval. Every second one is labelled.
   public var marks: [RulerMark] {
-    let milliseconds: [Int64] = [5, 10, 25, 50, 100, 250, 500]
-    let seconds: [Int64] = [1, 2, 5, 10, 15, 30, 60, 150, 300, 600, 900, 1800, 3600, 7200, 21_600]
-    let closest = Time(seconds: max(1, configuration.minimumMarkSpacing) * secondsPerPixel)
-    let intervals = (milliseconds + seconds.map { $0 * 1000 }).map { $0 * Time.tolerance.ticks }
-    let interval = intervals.first { $0 >= closest.ticks } ?? closest.ticks
-    let labelMilliseconds = 2 * interval / Time.tolerance.ticks
-    let decimals = labelMilliseconds % 1000 == 0 ? 0 : labelMilliseconds % 100 == 0 ? 1 : 2
     let half = Time(seconds: (configuration.width / 2 + configuration.minimumMarkSpacing) * secondsPerPixel)
-    let first = max(.zero, time - half).ticks / interval
-    let last = min(duration, time + half).ticks / interval
-    return stride(from: first, through: last, by: 1).map { step in
-      let time = Time(ticks: step * interval)
-      return RulerMark(
-        time: time, offset: offset(of: time), label: step % 2 == 0 ? time.shortText(decimals: decimals) : nil)
-    }
+    let closest = Time(seconds: max(1, configuration.minimumMarkSpacing) * secondsPerPixel)
+    return RulerMark.marks(
+      from: max(.zero, time - half), through: min(duration, time + half), noCloserThan: closest, offset: offset(of:))
   }
 
   /// `base` to an `exponent` in 0..<1, by square roots: the standard library has no `pow`.

@@ -61,6 +61,24 @@ extension TrimTimeline {
     editing { $0.split() }
   }
 
+  /// Drops these frames from every range. The range after them, or else the last one, becomes active.
+  ///
+  /// Nothing changes if no frame would be left.
+  @discardableResult
+  public mutating func cutOut(_ frames: Range<Int>) -> [TimelineChange] {
+    guard frames.overlaps(0..<index.frameCount) else { return [] }
+    let cut = index.selection(of: frames)
+    var remaining: [KeptRange] = []
+    for range in ranges {
+      let pieces = range.selection.parts(around: cut)
+      guard pieces == [range.selection] || pieces.allSatisfy(rules.allows) else { return [] }
+      remaining += pieces.enumerated().map { KeptRange($0.element, name: $0.offset == 0 ? range.name : "") }
+    }
+    guard let last = remaining.last, remaining != ranges else { return [] }
+    let next = remaining.first { $0.selection.start >= cut.end } ?? last
+    return editing { $0.kept = RangeSet(remaining, rules: $0.rules, activeAt: next.selection.start) }
+  }
+
   /// Keeps what was left out, and leaves out what was kept.
   @discardableResult
   public mutating func invertRanges() -> [TimelineChange] {
@@ -119,5 +137,20 @@ extension TrimTimeline {
     kept.active = number
     selection = head
     _ = kept.insert(tail, at: number + 1, in: index)
+  }
+}
+
+extension Selection {
+  /// What is left before and after `cut`.
+  fileprivate func parts(around cut: Selection) -> [Selection] {
+    guard frames.overlaps(cut.frames) else { return [self] }
+    var parts: [Selection] = []
+    if frames.lowerBound < cut.frames.lowerBound {
+      parts.append(Selection(frames: frames.lowerBound..<cut.frames.lowerBound, start: start, end: cut.start))
+    }
+    if cut.frames.upperBound < frames.upperBound {
+      parts.append(Selection(frames: cut.frames.upperBound..<frames.upperBound, start: cut.end, end: end))
+    }
+    return parts
   }
 }

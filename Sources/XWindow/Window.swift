@@ -10,6 +10,7 @@ final class Window: Shell {
   let connection: Connection
   let id: xcb_window_t
   private let keyboard: Keyboard
+  private let smoothInput: SmoothInput
   private var dropTarget: DropTarget
   private var cursorContext: OpaquePointer?
   private var cursors: [Cursor: xcb_cursor_t] = [:]
@@ -44,6 +45,7 @@ final class Window: Shell {
       settings.map(\.value))
     surface = Surface(connection: connection, window: id, depth: visual.depth)
     keyboard = Keyboard(connection: connection)
+    smoothInput = SmoothInput(connection: connection, window: id)
     dropTarget = DropTarget(connection: connection, window: id)
 
     // ICCCM size hints: flags for a position that the user chose, the size and the minimum size, then their values.
@@ -118,10 +120,12 @@ final class Window: Shell {
       return translate(event(as: xcb_button_press_event_t.self), isPress: type == XCB_BUTTON_PRESS)
     case XCB_MOTION_NOTIFY:
       let motion = event(as: xcb_motion_notify_event_t.self)
-      // A button that is up without our having heard of it was released during someone else's grab.
-      return heldButtons & ~motion.state != 0
-        ? losePointer() : .moved(x: Int(motion.event_x), y: Int(motion.event_y), Modifiers(state: motion.state))
+      smoothInput.startIfNeeded()
+      return translateMotion(x: Int(motion.event_x), y: Int(motion.event_y), state: motion.state)
+    case XCB_GE_GENERIC where smoothInput.owns(raw):
+      return smoothInput.decode(raw).flatMap(translate)
     case XCB_LEAVE_NOTIFY:
+      smoothInput.decoder.forgetCounters()
       let isGrab = event(as: xcb_leave_notify_event_t.self).mode == XCB_NOTIFY_MODE_GRAB.rawValue
       return heldButtons == 0 ? .pointerLeft : isGrab ? losePointer() : nil
     case XCB_FOCUS_OUT:
@@ -161,16 +165,32 @@ final class Window: Shell {
     }
   }
 
+  private func translateMotion(x: Int, y: Int, state: UInt16) -> WindowEvent? {
+    // A button that is up without our having heard of it was released during someone else's grab.
+    heldButtons & ~state != 0 ? losePointer() : .moved(x: x, y: y, Modifiers(state: state))
+  }
+
+  private func translate(_ input: SmoothDecoder.Input) -> WindowEvent? {
+    switch input {
+    case .motion(let x, let y, let state, 0, 0): translateMotion(x: x, y: y, state: state)
+    case .motion(let x, let y, let state, let dx, let dy):
+      .scrolled(dx: dx, dy: dy, x: x, y: y, Modifiers(state: state))
+    case .pinch(let factor, let x, let y): .pinched(factor, x: x, y: y)
+    }
+  }
+
   private func translate(_ event: xcb_button_press_event_t, isPress: Bool) -> WindowEvent? {
     let button = Int(event.detail)
     let x = Int(event.event_x)
     let y = Int(event.event_y)
     // X counts the wheel as buttons: up, down, left and right.
     if (4...7).contains(button), isPress {
-      let step = button % 2 == 0 ? -1 : 1
+      if smoothInput.decoder.hasCounted(wheelButtonAt: event.time) { return nil }
+      let step = button % 2 == 0 ? -1.0 : 1
       return .scrolled(dx: button > 5 ? step : 0, dy: button > 5 ? 0 : step, x: x, y: y, Modifiers(state: event.state))
     }
     guard (1...3).contains(button) else { return nil }
+    smoothInput.decoder.forgetCounters()
     let bit = UInt16(1) << (7 + button)
     heldButtons = isPress ? heldButtons | bit : heldButtons & ~bit
     let named: WindowEvent.Button = [.left, .middle, .right][button - 1]

@@ -42,7 +42,7 @@ struct PointerTests {
   func holdingShuttlesAndReleaseRestores(longPress: LongPress, button: PointerButton) {
     var script = Script { ($0.at, $0.longPress, $0.rate) = (.frame(300), longPress, 0.5) }
     script.press(100, 300, button)
-    script.wait(1.41)
+    script.wait(1.46)
     #expect(script.editor.trim.player.transport.rate == -2 && script.timeline.frame == 239)
     script.release(100, 300, button)
     #expect((script.isPlaying, script.editor.trim.player.transport.rate) == (false, 0.5))

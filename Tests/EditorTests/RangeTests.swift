@@ -10,17 +10,13 @@ func sketches(_ frames: Range<Int>...) -> [RangeSketch] {
 }
 
 struct RangeTests {
-  private func x(ofFrame frame: Int, in script: Script) -> Double {
-    script.editor.trim.layout.strip.x + script.timeline.viewport.x(of: Script.index.start(of: frame))
-  }
-
   @Test func keysCutAMiddlePartOutAndUndoIt() {
     var script = Script()
     for frame in [150, 300] {
       script.send(.commanded(.seek(.frame(frame))))
       script.key("x")
     }
-    script.key(.pageUp, .delete)
+    script.key(.delete)
     #expect(script.frames == [0..<150, 300..<600])
     script.key("v")
     #expect(script.frames == [150..<300])
@@ -51,19 +47,19 @@ struct RangeTests {
   @Test func anotherRangesEdgeIsTakenDirectlyAndStoredWhenTheDragEnds() {
     var script = Script { $0.ranges = sketches(30..<60, 300..<330) }
     let y = script.editor.trim.layout.strip.midY
-    script.press(x(ofFrame: 330, in: script), y)
-    script.move(x(ofFrame: 400, in: script), y)
+    script.press(script.x(ofFrame: 330), y)
+    script.move(script.x(ofFrame: 400), y)
     #expect(script.frames == [30..<60, 300..<400] && script.stored.isEmpty)
     script.release(0, y)
     #expect(script.stored[FilePath("a.mp4")]?.compactMap { $0.range(in: Script.index) } == script.timeline.ranges)
   }
 
-  @Test(arguments: [(Modifiers(), 250), (.alt, 251)]) func handlesSnapToKeyframesUnlessAltIsHeld(
+  @Test(arguments: [(Modifiers(), 250), (.shift, 251), (.alt, 251)]) func handlesSnapUnlessShiftOrAltIsHeld(
     held: Modifiers, end: Int
   ) {
     var script = Script()
     let y = script.editor.trim.layout.strip.midY
-    script.drag(from: (x(ofFrame: 600, in: script), y), to: (x(ofFrame: 251, in: script), y), holding: held)
+    script.drag(from: (script.x(ofFrame: 600), y), to: (script.x(ofFrame: 251), y), holding: held)
     #expect(script.frames == [0..<end])
   }
 
@@ -129,7 +125,7 @@ struct RangeTests {
 
   @Test func theMenuActsWhereTheStripWasClicked() throws {
     var script = Script()
-    let point = (x(ofFrame: 200, in: script) + 1, script.editor.trim.layout.strip.midY)
+    let point = (script.x(ofFrame: 200) + 1, script.editor.trim.layout.strip.midY)
     script.press(point.0, point.1, .right)
     script.release(point.0, point.1, .right)
     script.click(try #require(script.editor.sheetLayout?.parts[.item(0)]))

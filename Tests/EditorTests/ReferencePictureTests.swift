@@ -78,7 +78,6 @@ struct ReferencePictureTests {
     let scene = script.editor.scene
     var pictures = Pictures()
     pictures.main = stripes(script.editor.trim.layout.pictureSize)
-    pictures.preview = stripes(script.editor.trim.layout.preview.pixelSize)
     pictures.cells[0] = stripes(script.editor.board.layout.cellSize)
     pictures.covers[FilePath("lake.mp4")] = stripes(PixelSize(width: 192, height: 108))
     for tile in script.editor.trim.clip?.timeline.tiles() ?? [] {

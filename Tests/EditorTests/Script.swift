@@ -14,6 +14,7 @@ struct Script {
   var effects: [WorkerEffect] = []
   var shellEffects: [ShellEffect] = []
   var stored: [FilePath: [RangeSketch]] = [:]
+  var playheads: [FilePath: Time] = [:]
   private(set) var now = Duration.seconds(100)
   private var shown: Int?
 
@@ -29,6 +30,7 @@ struct Script {
   var frames: [Range<Int>] { timeline.ranges.map(\.selection.frames) }
   var orders: [ExportOrder] { effects.compactMap { if case .export(let order) = $0 { order } else { nil } } }
   var notice: String? { editor.scene.messages.notice?.notice.text }
+  var tip: String? { editor.scene.messages.tip }
   var isPlaying: Bool { editor.trim.player.transport.isPlaying }
   var bounds: Rect { Rect(editor.context.size) }
   var showsBoard: Bool { boardScene != nil }
@@ -48,17 +50,24 @@ struct Script {
     sheetWidgets.flatMap { if case .paragraphs(let lines, _) = $0 { lines.map(\.text) } else { [String]() } }
   }
 
+  /// Where a frame starts on the strip, across the window.
+  func x(ofFrame frame: Int) -> Double {
+    editor.trim.layout.strip.x + timeline.viewport.x(of: Self.index.start(of: frame))
+  }
+
   mutating func send(_ event: EditorEvent, isEstimate: Bool = false) {
     let new = editor.handle(event, at: now)
     shellEffects += new.forShell
     for effect in new.forWorkers {
       effects.append(effect)
       if case .storeRanges(let ranges, let path) = effect { stored[path] = ranges }
+      if case .storePlayhead(let time, let path) = effect { playheads[path] = time }
       if case .examineCell(let cell, let path) = effect {
         send(.board(.changed(.learned(cell, path, .ranges(stored[path] ?? [])))))
       }
       guard case .load(let path?) = effect else { continue }
       shown = nil
+      if let time = playheads[path] { send(.trim(.foundPlayhead(time))) }
       let info = ClipInfo(
         aspect: 16.0 / 9, size: PixelSize(width: 1920, height: 1080), output: path.addingToStem("-trim"),
         details: "1280×720", soundTracks: ["AAC", "Opus"])

@@ -16,7 +16,7 @@ struct SheetTests {
       uniqueKeysWithValues: stride(from: 0, to: texts.count, by: 2).map { (texts[$0], texts[$0 + 1]) })
     #expect(meanings["Space"] == "Play or pause" && meanings["Alt+←  Alt+→"] == "Keyframe")
     #expect(meanings["Ctrl+Shift+E"] == "Export with options" && meanings["PgUp  PgDn"] == "Previous, next range")
-    #expect(meanings["Hold right button"] == "Rewind; move down for finer steps" && meanings["Q"] == "Quit")
+    #expect(meanings["Hold right button"] == "Rewind: right is back, down is finer" && meanings["Q"] == "Quit")
     let frame = try #require(script.editor.scene.sheet?.frame)
     #expect(labels.allSatisfy { frame.inset(dx: 8, dy: 8).contains($0.anchor) })
     #expect(Set(labels.map(\.anchor)).count == labels.count)

@@ -9,6 +9,7 @@ public final class RunningWindow {
     }
 
     public struct Rewind: Decodable {
+      public let time: Double
       public let frame: Int
       public let secondsPerPixel: Double
     }

@@ -149,7 +149,8 @@ struct StateReport: Encodable {
     let controls = trim.layout.controls
     add([
       "video": trim.layout.video, "strip": trim.layout.strip, "startHandle": trim.handleRect(.start),
-      "endHandle": trim.handleRect(.end), "preview": rewind == nil ? nil : trim.layout.preview,
+      "endHandle": trim.handleRect(.end), "preview": rewind == nil ? nil : trim.layout.rewind.card,
+      "skim": trim.skim?.picture, "waveform": trim.layout.waveform,
       "play": controls[.play], "progress": controls[.progress], "export": controls[.export],
       "startLabel": controls[.time(.edge(.start))], "endLabel": controls[.time(.edge(.end))],
     ])
@@ -176,7 +177,8 @@ struct StateReport: Encodable {
     case .timeline: return trim.clip?.timeline.draggedPart == .playhead ? "seek" : "trim"
     case .progressBar: return "seek"
     case .volumeSlider: return "volume"
-    case .control, nil: break
+    case .cut: return "trim"
+    case .control, .panelEdge, nil: break
     }
     return switch trim.pointer.gestures.activity {
     case .rewind: "rewind"

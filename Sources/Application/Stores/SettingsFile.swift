@@ -30,6 +30,8 @@ package struct SettingsFile {
       options.theme.handlePictures = settings.handlePictures.mapValues(path.folder.resolving)
       playback.diskBytes = settings.diskCacheBytes ?? playback.diskBytes
       playback.hardware = settings.hardware ?? playback.hardware
+      options.waveformHeight = settings.waveformHeight
+      options.hasScrubSound = settings.hasScrubSound ?? options.hasScrubSound
       var problems = Array(settings.problems.prefix(Self.mostWarnings))
       if settings.problems.count > problems.count {
         problems.append("and \(settings.problems.count - problems.count) more like these")

@@ -25,7 +25,7 @@ struct TourGuide {
 
   private mutating func isTakeover(_ event: WindowEvent) -> Bool {
     switch event {
-    case .pressed, .scrolled, .key, .dropped:
+    case .pressed, .scrolled, .pinched, .key, .dropped:
       return true
     case .moved(let x, let y, _):
       let first = firstPointer ?? (x, y)

@@ -12,7 +12,8 @@ extension EditorEvent {
     case .released(let button, let x, let y): self = .pointer(.released(PointerButton(button), at: point(x, y)))
     case .moved(let x, let y, let held): self = .pointer(.moved(to: point(x, y)), held: held)
     case .scrolled(let dx, let dy, let x, let y, let held):
-      self = .scrolled(Scroll(dx: Double(dx), dy: Double(dy), at: point(x, y), modifiers: held))
+      self = .scrolled(Scroll(dx: dx, dy: dy, at: point(x, y), modifiers: held))
+    case .pinched(let factor, let x, let y): self = .scrolled(Scroll(pinch: factor, at: point(x, y)))
     case .pointerLeft: self = .pointerLeft
     case .pointerLost: self = .pointer(.cancelled)
     case .key(let key, let text, let held): self = .keyPressed(KeyChord(key, held), text: text)

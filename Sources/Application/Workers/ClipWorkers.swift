@@ -11,6 +11,7 @@ final class ClipWorkers {
   /// Numbers tell the results of an earlier file or index from the current ones.
   enum Message: Sendable {
     case load(LoadEvent, stored: [RangeSketch], file: Int)
+    case playhead(Time, file: Int)
     case list(EditorEvent, file: Int)
     case waveform(Waveform, track: Int, file: Int)
     case picture(PictureEvent, engine: Int)
@@ -24,6 +25,7 @@ final class ClipWorkers {
   private let store: RangeStore?
   private let options: PlaybackOptions
   private let cache: PreviewCache?
+  private let playheads: PlayheadStore?
   private let isAudible: Bool
   private var loader: FileLoader?
   private var previews: PreviewFolder?
@@ -36,9 +38,11 @@ final class ClipWorkers {
   private var shown: (frame: Int, isFinal: Bool)?
 
   init(
-    inbox: Inbox<Session.Message>, store: RangeStore?, options: PlaybackOptions, cache: PreviewCache?, isAudible: Bool
+    inbox: Inbox<Session.Message>, store: RangeStore?, playheads: PlayheadStore?, options: PlaybackOptions,
+    cache: PreviewCache?, isAudible: Bool
   ) {
     self.store = store
+    self.playheads = playheads
     self.inbox = inbox
     self.options = options
     self.cache = cache
@@ -63,7 +67,6 @@ final class ClipWorkers {
     previews = nil
     shown = nil
     pictures.main = nil
-    pictures.preview = nil
     pictures.waveform = nil
     pictures.skim = nil
     pictures.prepared = []
@@ -71,7 +74,10 @@ final class ClipWorkers {
     fileNumber += 1
     engineNumber += 1
     loader = path.map { path in
-      FileLoader(path, cache: cache) { [inbox, store, fileNumber] event in
+      FileLoader(path, cache: cache) { [inbox, store, playheads, fileNumber] event in
+        if case .opened(let file, _, _) = event, let time = playheads?.load(for: file.source) {
+          inbox.post(.clip(.playhead(time, file: fileNumber)))
+        }
         let stored =
           if case .opened(let file, _, _) = event { store?.load(for: file.source) ?? [] } else { [RangeSketch]() }
         inbox.post(.clip(.load(event, stored: stored, file: fileNumber)))
@@ -88,13 +94,11 @@ final class ClipWorkers {
 
   func update(_ pictures: inout Pictures, for editor: Editor) {
     let trim = editor.trim
-    if trim.pointer.gestures.shownRuler == nil { pictures.preview = nil }
     guard let demand = PictureDemand(trim, thumbnails: pictures.thumbnails) else { return }
     if needsStart, let source { start(source.file, index: source.index, demand: demand) }
-    if demand.isPreview, pictures.preview == nil { pictures.preview = pictures.main }
     if demand.skim == nil { pictures.skim = nil }
     if demand.size != open?.demand.size { shown = nil }
-    open?.want(demand, sound: SoundRun(trim), gain: editor.context.sound.gain)
+    open?.want(demand, sound: SoundDemand(trim, in: editor.context))
     if pictures.main != nil, let track = trim.clip?.soundTrack { readWaveform(of: track) }
   }
 
@@ -105,6 +109,7 @@ final class ClipWorkers {
       guard file == fileNumber else { return nil }
       if case .indexed = event, open?.index.isEstimate == true { pictures.thumbnails.markAllProvisional() }
       return .trim(adopt(event, stored: stored, output: editor.context.options.output))
+    case .playhead(let time, let file): return file == fileNumber ? .trim(.foundPlayhead(time)) : nil
     case .list(let event, let file): return file == fileNumber ? event : nil
     case .waveform(let waveform, let track, let file):
       if file == fileNumber, track == open?.waveform?.track { pictures.waveform = waveform }
@@ -145,7 +150,7 @@ final class ClipWorkers {
   private func adopt(_ event: PictureEvent, into pictures: inout Pictures, for trim: TrimEditor) -> TrimEvent? {
     switch event {
     case .picture(let picture):
-      if picture.isPreview { pictures.preview = picture.bitmap } else { pictures.main = picture.bitmap }
+      pictures.main = picture.bitmap
       guard picture.fidelity > .nearby else { return nil }
       shown = (picture.frame, picture.fidelity >= .quick)
       return picture.isPreview ? nil : .pictureShown(frame: picture.frame, aspect: picture.aspect)

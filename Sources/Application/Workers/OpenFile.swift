@@ -29,10 +29,10 @@ struct OpenFile {
   private(set) var demand: PictureDemand
   var waveform: (track: Int, maker: WaveformMaker)?
 
-  mutating func want(_ new: PictureDemand, sound run: SoundRun?, gain: Double) {
+  mutating func want(_ new: PictureDemand, sound wanted: SoundDemand) {
     if new != demand { engine.want(new) }
     demand = new
-    sound?.want(run, gain: gain)
+    sound?.want(wanted)
   }
 }
 
@@ -52,8 +52,9 @@ extension PictureDemand {
     let selection = timeline.selection
     self.init(
       frame: rewind.map { timeline.index.frame(at: $0.time) } ?? timeline.frame,
-      size: rewind == nil ? trim.layout.pictureSize : trim.layout.preview.pixelSize)
-    isPreview = rewind != nil
+      size: trim.showsRewindCard ? trim.layout.rewind.card.pixelSize : trim.layout.pictureSize)
+    isPreview = trim.showsRewindCard
+    skim = trim.skim.map { Skim(frame: $0.frame, size: $0.picture.pixelSize) }
     isDragging = trim.pointer.holdsPlayhead
     if trim.player.transport.isPlaying, !isDragging {
       rate = trim.player.transport.rate
@@ -69,10 +70,17 @@ extension PictureDemand {
   }
 }
 
-extension SoundRun {
-  init?(_ trim: TrimEditor) {
-    guard let run = trim.player.transport.run, run.path.rate > 0, let track = trim.clip?.soundTrack else { return nil }
-    self.init(number: run.number, path: run.path, epoch: run.epoch, track: track)
+extension SoundDemand {
+  init(_ trim: TrimEditor, in context: Context) {
+    self.init(gain: context.sound.gain)
+    guard let clip = trim.clip else { return }
+    if let playing = trim.player.transport.run, playing.path.rate > 0 || context.options.hasScrubSound {
+      run = SoundRun(number: playing.number, path: playing.path, epoch: playing.epoch, track: clip.soundTrack)
+    }
+    // On a web server each snatch would be a request, which the picture would have to wait behind.
+    if let asked = trim.player.snatch, !clip.source.isURL {
+      snatch = SoundSnatch(span: asked.span, moment: asked.moment, track: clip.soundTrack)
+    }
   }
 }
 

@@ -15,6 +15,8 @@ package enum Command: Equatable, Sendable {
   case stepSeconds(Int)
   case stepKeyframe(direction: Int)
   case goToEdge(SelectionEdge)
+  /// Plays across the selection's nearer edge, as it will be exported.
+  case audition
 
   case mark(SelectionEdge)
   case select(Selection)

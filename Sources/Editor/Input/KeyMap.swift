@@ -34,6 +34,7 @@ package enum KeyMap {
     KeyBinding("Fit, fill, stretch", ["z": .cycleFit]),
     KeyBinding("First, last frame kept", ["i": .mark(.start), "o": .mark(.end)]),
     KeyBinding("Go to the selection's edges", [.home: .goToEdge(.start), .end: .goToEdge(.end)]),
+    KeyBinding("Hear the edge or join", ["h": .audition]),
     KeyBinding("Add, remove a range", ["n": .addRange, .delete: .removeRange]),
     KeyBinding("Split at the playhead", ["x": .splitRange]),
     KeyBinding("Invert: cut these parts out", ["v": .invertRanges]),

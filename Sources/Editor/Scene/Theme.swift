@@ -16,7 +16,8 @@ package struct Theme: Equatable, Sendable {
   package let scrim: Colour = Colour.black.opacity(0.62)
   package let track: Colour = Colour.white.opacity(0.3)
   package let hover: Colour = Colour.white.opacity(0.14)
-  package let rewindShade: Colour = Colour.black.opacity(0.48)
+  /// The dark line that parts a light shape from a light picture.
+  package let keyline: Colour = Colour(hex: 0x14_1518).opacity(0.9)
 
   package let fontFamily: String = "Inter,Sans"
   package let smallFont: Double = 12
@@ -32,6 +33,7 @@ package struct Theme: Equatable, Sendable {
   package let margin: Double = 28
   package let labelRowHeight: Double = 42
   package let panelFoot: Double = 44
+  /// The least, which `panelFoot` has room for. The user can make it taller.
   package let waveformHeight: Double = 24
   package let sidebarWidth: Double = 372
   package let controlRowHeight: Double = 56
@@ -40,7 +42,10 @@ package struct Theme: Equatable, Sendable {
   package let sheetRadius: Double = 12
 
   package let fadeTime: Duration = .milliseconds(200)
+  /// For the picture to become the rewind's card, or the card the picture.
+  package let morphTime: Duration = .milliseconds(280)
   package let controlsLinger: Duration = .seconds(2)
+  package let skimDelay: Duration = .milliseconds(120)
   package let tipDelay: Duration = .milliseconds(450)
 
   package init() {}

@@ -9,6 +9,8 @@ package struct Context: Sendable {
   package internal(set) var isFullscreen: Bool = false
   package internal(set) var look: Look
   package internal(set) var sound: SoundLevel
+  /// In points, as the user wants it. A low window shows less.
+  package internal(set) var waveformHeight: Double
   /// The time of the event being handled.
   var now: Duration = .zero
   var pointer: PointerState = PointerState()
@@ -24,6 +26,7 @@ package struct Context: Sendable {
     self.size = size
     look = options.look
     sound = options.sound
+    waveformHeight = options.waveformHeight ?? options.theme.waveformHeight
   }
 
   package var theme: Theme { options.theme }
@@ -68,4 +71,6 @@ struct PointerState: Sendable {
   var position: Point?
   var heldKeys: Modifiers = []
   var press: Press?
+  /// The part of a notch that a touchpad has scrolled since the last whole one.
+  var scrollRemainder: Double = 0
 }

@@ -16,11 +16,13 @@ struct Fade: Sendable {
   /// When to draw its next step. Nil while it is at rest.
   func deadline(after now: Duration) -> Duration? { span.contains(now) ? now + .animationStep : nil }
 
-  mutating func set(_ on: Bool, at now: Duration, theme: Theme) {
+  mutating func set(_ on: Bool, at now: Duration, theme: Theme) { set(on, at: now, taking: theme.fadeTime) }
+
+  mutating func set(_ on: Bool, at now: Duration, taking length: Duration) {
     guard on != isOn else { return }
     startValue = value(at: now)
     isOn = on
-    span = now..<now + theme.fadeTime
+    span = now..<now + length
   }
 }
 

@@ -27,12 +27,13 @@ extension TrimEditor {
     case .stepSeconds(let count): player.skip(seconds: Double(count), in: &context)
     case .stepKeyframe(let direction): player.stepToKeyframe(direction: direction, in: &context)
     case .goToEdge(let edge): player.editInView(in: &context) { $0.seek(toEdge: edge) }
+    case .audition: player.audition(in: &context)
 
     case .mark(let edge): player.edit(in: &context) { $0.mark(edge) }
     case .select(let selection): player.edit(in: &context) { $0.select(selection) }
     case .addRange: player.editInView(orSay: "No room for another range", in: &context) { $0.addRange() }
     case .removeRange: player.editInView(in: &context) { $0.removeRange() }
-    case .splitRange: player.editInView(orSay: "Nothing to split here", in: &context) { $0.splitRange() }
+    case .splitRange: player.split(in: &context)
     case .invertRanges:
       let keepsAll = clip.map { $0.composition.length == $0.timeline.index.duration } ?? false
       let refusal = keepsAll ? "Nothing would be left" : "That would break the length limits"

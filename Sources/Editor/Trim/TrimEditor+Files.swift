@@ -8,6 +8,7 @@ extension TrimEditor {
     switch event {
     case .opened(let info, let index, let isEstimate, let stored):
       adopt(info, index: index, isEstimate: isEstimate, stored: stored, in: &context)
+    case .foundPlayhead(let time): playlist.storedPlayhead = time
     case .indexing(let progress):
       playlist.noteIndexing(progress)
       if clip?.isIndexed == false { player.clip?.indexing = progress }
@@ -137,8 +138,11 @@ extension TrimEditor {
     let isFirstFile = !playlist.hasOpenedAnything
     let found = keeper.open(source, given: isFirstFile ? options.ranges : [], stored: stored)
     if let notice = found.notice { context.show(notice) }
+    let given = playlist.resumeTime.map(Position.time) ?? (isFirstFile ? options.at : nil)
+    let left = given == nil && found.origin != .commandLine ? playlist.storedPlayhead : nil
+    if left != nil { context.flash("Back where you left off") }
     let opening = Opening(
-      ranges: found.ranges, playhead: playlist.resumeTime.map(Position.time) ?? (isFirstFile ? options.at : nil),
+      ranges: found.ranges, playhead: given ?? left.map(Position.time),
       minimumLength: options.minimumLength, maximumLength: options.maximumLength)
     playlist.finishLoading()
     player.clip = Clip(source: source, info: info, index: index, isEstimate: isEstimate, opening: opening)
@@ -167,10 +171,21 @@ extension TrimEditor {
     arrange(in: &context)
   }
 
+  /// What remembers the playhead when the file is closed. A file that was only opened keeps what it had, and one that
+  /// was played to its end starts again.
+  package var playheadStoring: WorkerEffect? {
+    guard let clip, clip.hasPlayheadMoved else { return nil }
+    let timeline = clip.timeline
+    let isAtAnEnd =
+      timeline.time == timeline.ranges.first?.selection.start || timeline.frame == timeline.index.lastFrame
+    return .storePlayhead(isAtAnEnd ? nil : timeline.time, of: clip.source)
+  }
+
   private mutating func closeClip(in context: inout Context) {
     cancelHold(in: &context)
     saveRangesIfDue(in: &context)
     if let clip { keeper.close(clip) }
+    if let effect = playheadStoring { context.run(effect) }
     player.close()
     pointer.gestures.forgetRewind()
     timeEntry = nil

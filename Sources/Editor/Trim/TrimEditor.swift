@@ -48,9 +48,12 @@ package struct TrimEditor: ScreenContent {
 
   mutating func settle(in context: inout Context) {
     pointer.gestures.settle(player: &player, layout: layout, in: &context)
-    if !pointer.holdsPlayhead { player.startIfCued(loops: loopsRanges(in: context), at: context.now) }
+    if !pointer.holdsPlayhead { player.startIfCued(loops: loopsRanges(in: context), in: context) }
+    player.scrubber.follow((clip?.timeline).flatMap(pointer.heldSpot(in:)), in: context)
     saveRangesIfDue(in: &context)
-    if layout.sidebar != context.sheet?.sidebar { arrange(in: &context) }
+    if layout.sidebar != context.sheet?.sidebar || layout.wantedWaveformHeight != context.waveformHeight {
+      arrange(in: &context)
+    }
     pointer.updateHover(layout: layout, areControlsShown: controls.areVisible || clip == nil, in: context)
     if controlsMayHide(in: context) { controls.hideIfDue(in: context) }
   }
@@ -59,7 +62,7 @@ package struct TrimEditor: ScreenContent {
     let now = context.now
     let waits = [
       controls.deadline(mayHide: controlsMayHide(in: context), in: context), pointer.hover.deadline,
-      playlist.placardTime,
+      playlist.placardTime, pointer.skimmer.deadline, pointer.panelHover.deadline,
     ]
     return [waits.earliest(after: now), player.deadline(after: now), pointer.gestures.deadline(in: context)]
       .compactMap(\.self).min()
@@ -128,8 +131,8 @@ package struct TrimEditor: ScreenContent {
     let tooltip = pointer.tooltip(player: player, layout: layout, isTyping: timeEntry != nil, in: context)
     return MessageScene(
       in: context, stage: layout.stage, heading: layout.heading, controlRow: layout.controlRow, panel: layout.panel,
-      tooltip: tooltip, tip: pointer.gestures.tip(player: player, in: context),
-      noticeVisibility: 1 - pointer.gestures.rewindOpacity(at: context.now))
+      tooltip: tooltip, tip: pointer.tip(player: player, in: context),
+      noticeVisibility: pointer.gestures.visibilityBesideRewind(at: context.now))
   }
 
   func cursor(in context: Context) -> Cursor {
@@ -157,6 +160,7 @@ package struct TrimEditor: ScreenContent {
   }
 
   private mutating func finishPlaying(at ending: Player.Ending, in context: inout Context) {
+    if player.finishAudition(in: &context) { return }
     if pointer.gestures.isShuttling || !ending.isForwards {
       player.seek(to: .frame(ending.frame), in: &context)
       if pointer.gestures.isShuttling { player.transport.set(playing: false) } else { player.pause() }
@@ -165,7 +169,10 @@ package struct TrimEditor: ScreenContent {
     if let file = queue.currentFile { context.run(.announce(.ended(file))) }
     // Moving on would take the file from under what the user is doing with it.
     let isInUse = context.sheet?.concernsClip == true || timeEntry != nil || playlist.boardCell != nil
-    if !isInUse, let next = queue.neighbour(1, wrapping: context.options.loops) { return load(next, in: &context) }
+    if !isInUse, let next = queue.neighbour(1, wrapping: context.options.loops) {
+      player.seekToFirstRange(in: &context)
+      return load(next, in: &context)
+    }
     // A looping queue can be down to one file that opens.
     if context.options.loops { player.transport.cue() } else { player.pause() }
     player.seekToFirstRange(in: &context)

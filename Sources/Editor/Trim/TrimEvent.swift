@@ -5,6 +5,8 @@ import TimelineModel
 package enum TrimEvent: Sendable {
   /// `stored` are the ranges that the file had when it was last edited.
   case opened(ClipInfo, FrameIndex, isEstimate: Bool, stored: [RangeSketch] = [])
+  /// Where the file that is about to open was last left.
+  case foundPlayhead(Time)
   case indexing(progress: Double)
   case indexed(FrameIndex, notices: [String])
   /// What was being opened is a folder of these files.

@@ -69,7 +69,7 @@ final class CellThread {
       if isAudible, sound == nil { sound = makeSound(of: clip) }
       let track = clip.file.soundTracks.firstIndex(where: \.isDefault) ?? 0
       let run = SoundRun(number: wanted.soundRun, path: path, epoch: wanted.epoch, track: track)
-      sound?.want(isAudible ? run : nil, gain: wanted.gain)
+      sound?.want(SoundDemand(run: isAudible ? run : nil, gain: wanted.gain))
 
       let progress = try frames.advance(to: wanted.elapsed)
       try show(frames.current, inside: wanted.size, quality: progress == .over ? .fast : .moving)

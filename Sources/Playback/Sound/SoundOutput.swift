@@ -5,15 +5,14 @@ import Support
 final class SoundOutput {
   static let sampleRate: Int = 48_000
   static let channels: Int = 2
-  /// Short enough for the volume to follow the hand, long enough to ride out a busy processor.
-  private static let bufferSeconds: Double = 0.09
 
   private let stream: OpaquePointer
 
-  init() throws {
+  /// The usual buffer is short enough for the volume to follow the hand, and long enough to ride out a busy processor.
+  init(bufferSeconds: Double = 0.09) throws {
     var format = pa_sample_spec(
       format: PA_SAMPLE_FLOAT32LE, rate: UInt32(Self.sampleRate), channels: UInt8(Self.channels))
-    let length = UInt32(Self.bufferSeconds * Double(Self.sampleRate)) * UInt32(Self.channels * 4)
+    let length = UInt32(bufferSeconds * Double(Self.sampleRate)) * UInt32(Self.channels * 4)
     var buffering = pa_buffer_attr(maxlength: .max, tlength: length, prebuf: .max, minreq: .max, fragsize: .max)
     var code: Int32 = 0
     guard let stream = pa_simple_new(nil, "trimline", PA_STREAM_PLAYBACK, nil, "Video", &format, nil, &buffering, &code)

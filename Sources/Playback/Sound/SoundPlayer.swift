@@ -20,6 +20,32 @@ package struct SoundRun: Sendable {
   }
 }
 
+/// A moment of sound for a drag or a step.
+package struct SoundSnatch: Equatable, Sendable {
+  let span: Range<Time>
+  /// When it was asked for, on the monotonic clock.
+  let moment: Duration
+  let track: Int
+
+  package init(span: Range<Time>, moment: Duration, track: Int) {
+    self.span = span
+    self.moment = moment
+    self.track = track
+  }
+}
+
+/// What the window wants to hear. A run comes before a snatch, and each snatch is heard at most once.
+package struct SoundDemand: Sendable {
+  package var run: SoundRun?
+  package var snatch: SoundSnatch?
+  let gain: Float
+
+  package init(run: SoundRun? = nil, gain: Double) {
+    self.run = run
+    self.gain = Float(gain)
+  }
+}
+
 package enum SoundEvent: Sendable {
   /// When the run began, going by what is being heard now. The picture follows this, and so cannot drift.
   case measured(run: Int, epoch: Duration)
@@ -32,6 +58,9 @@ package enum SoundEvent: Sendable {
 package final class SoundPlayer: Sendable {
   fileprivate struct Request {
     var run: SoundRun?
+    /// The newest one that has yet to be heard.
+    var snatch: SoundSnatch?
+    var lastSnatchMoment: Duration?
     var gain: Float = 1
     var isClosed: Bool = false
 
@@ -54,14 +83,15 @@ package final class SoundPlayer: Sendable {
     cancellation.cancel()
   }
 
-  /// Nil for silence. Sound plays only forwards.
-  package func want(_ run: SoundRun?, gain: Double) {
+  package func want(_ demand: SoundDemand) {
     let isNew = request.withLock { request in
-      defer {
-        request.run = run
-        request.gain = Float(gain)
-      }
-      return run.map { !request.isStill($0) } ?? false
+      let isNewRun = demand.run.map { !request.isStill($0) } ?? false
+      request.run = demand.run
+      request.gain = demand.gain
+      guard let snatch = demand.snatch, snatch.moment != request.lastSnatchMoment else { return isNewRun }
+      request.lastSnatchMoment = snatch.moment
+      request.snatch = demand.gain > 0 ? snatch : nil
+      return true
     }
     if isNew { request.update { _ in } }
   }
@@ -70,6 +100,14 @@ package final class SoundPlayer: Sendable {
 private final class SoundThread {
   private static let retryDelay: Duration = .seconds(1)
   private static let mostLateness: Duration = .milliseconds(250)
+  /// An older snatch no longer belongs to what the hand does.
+  private static let snatchLife: Duration = .milliseconds(500)
+  /// The stream stays open this long after a snatch, so that the next one starts at once.
+  private static let snatchLinger: Duration = .seconds(1)
+  private static let snatchBufferSeconds: Double = 0.04
+  private static let snatchFadeFrames: Float = Float(SoundOutput.sampleRate) * 0.004
+  /// Five milliseconds of silence, which keeps the stream running between snatches.
+  private static let pause: [Float] = Array(repeating: 0, count: SoundOutput.sampleRate / 200 * SoundOutput.channels)
 
   private let file: MediaFile
   private let index: VideoIndex
@@ -87,8 +125,14 @@ private final class SoundThread {
   }
 
   func run() {
-    while request.wait(for: { $0.isClosed ? false : $0.run == nil ? nil : true }) == true {
-      guard let run = request.withLock({ $0.run }) else { continue }
+    while request.wait(for: { $0.isClosed ? false : $0.run == nil && $0.snatch == nil ? nil : true }) == true {
+      guard let run = request.withLock({ $0.run }) else {
+        // Nobody asked for playback, so a missing server is worth no notice.
+        if (try? playSnatches()) == nil {
+          _ = request.wait(until: .now + Self.retryDelay) { $0.isClosed || $0.run != nil ? true : nil }
+        }
+        continue
+      }
       do {
         try play(run)
       } catch Failure.cancelled {
@@ -98,6 +142,38 @@ private final class SoundThread {
         _ = request.wait(until: .now + Self.retryDelay) { $0.isStill(run) ? nil : true }
       }
     }
+  }
+
+  /// One after the other, and always the newest, so that the sound never trails the hand.
+  private func playSnatches() throws {
+    var output: SoundOutput?
+    var closingTime = Duration.zero
+    while let wanted = request.withLock({
+      $0.isClosed || $0.run != nil ? nil : (snatch: $0.snatch.take(), gain: $0.gain)
+    }) {
+      if let snatch = wanted.snatch, .now - snatch.moment < Self.snatchLife {
+        output = try output ?? SoundOutput(bufferSeconds: Self.snatchBufferSeconds)
+        try output?.write(samples(of: snatch, gain: wanted.gain))
+        closingTime = .now + Self.snatchLinger
+      } else if .now < closingTime {
+        try output?.write(Self.pause)
+      } else {
+        return
+      }
+    }
+  }
+
+  /// Faded in and out, because a sound that is cut off clicks.
+  private func samples(of snatch: SoundSnatch, gain: Float) throws -> [Float] {
+    let decoder = try decoder(for: snatch.track)
+    let count = Int((snatch.span.upperBound - snatch.span.lowerBound).seconds * Double(SoundOutput.sampleRate))
+    try decoder.seek(to: snatch.span.lowerBound)
+    var samples = try decoder.read(count: count)
+    for sample in samples.indices {
+      let frame = sample / SoundOutput.channels
+      samples[sample] *= gain * min(1, Float(min(frame, count - 1 - frame)) / Self.snatchFadeFrames)
+    }
+    return samples
   }
 
   private func play(_ run: SoundRun) throws {

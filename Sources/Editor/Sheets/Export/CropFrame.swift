@@ -102,14 +102,21 @@ struct CropFrame {
     var widgets = video.parts(around: frame).map { Widget.box($0, theme.mask) }
     if let watermark { widgets.append(.watermark(watermark)) }
     let border = frame.inset(dx: -theme.px(1), dy: -theme.px(1))
+    let line = max(1, theme.px(1))
     widgets.append(.outline(border, colour.opacity(crop == nil ? 0.35 : 0.9), width: theme.px(1)))
+    // Each light line has a dark one beside it, so that one of them shows on any picture.
+    if crop != nil { widgets.append(.outline(frame, theme.scrim, width: line)) }
     for third in [1.0 / 3, 2.0 / 3] where isHeld {
       let x = (frame.x + frame.width * third).rounded()
       let y = (frame.y + frame.height * third).rounded()
-      widgets.append(.box(frame.spanning(x, x + 1), theme.track))
-      widgets.append(.box(Rect(x: frame.x, y: y, width: frame.width, height: 1), theme.track))
+      for (shift, shade) in [(0, theme.track), (1.0, Colour.black.opacity(0.3))] {
+        widgets.append(.box(frame.spanning(x + shift, x + shift + 1), shade))
+        widgets.append(.box(Rect(x: frame.x, y: y + shift, width: frame.width, height: 1), shade))
+      }
     }
-    return widgets + corners(of: frame).map { .box($0, colour) }
+    let bars = corners(of: frame)
+    widgets += bars.map { .box($0.inset(dx: -2 * line, dy: -2 * line), theme.keyline) }
+    return widgets + bars.map { .box($0, colour) }
   }
 
   /// Two bars at each corner.

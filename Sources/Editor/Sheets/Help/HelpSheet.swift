@@ -22,13 +22,16 @@ package struct HelpSheet: ListSheet {
     let gestures: KeyValuePairs<String, String> = [
       "Click": "Show or hide the controls",
       "Double click": "Play or pause",
-      "Hold \(rewindButton) button": "Rewind; move down for finer steps",
+      "Hold \(rewindButton) button": "Rewind: right is back, down is finer",
       "Hold \(shuttleButton) button": "2× backwards or forwards, by side",
       "Drag sideways": "Seek",
       "Drag up or down": "Brightness (left), volume (right)",
       "Wheel on the strip": "Zoom; with Shift, scroll",
       "Right click on the strip": "Ranges",
-      "Alt while trimming": "No snapping",
+      "Drag under the strip": "Cut that part out",
+      "X, X, Delete": "Cut out what lies between",
+      "Shift while trimming": "No snapping",
+      "Drag the panel's top": "A taller waveform",
     ]
     lines =
       gestures.map { Line(input: $0.key, meaning: $0.value) }

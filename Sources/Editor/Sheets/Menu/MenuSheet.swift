@@ -11,6 +11,7 @@ package struct MenuSheet: ListSheet {
     ("Add a range", .addRange),
     ("Remove this range", .removeRange),
     ("Invert: cut these parts out", .invertRanges),
+    ("Hear the edge or join", .audition),
     ("Undo", .undo),
     ("Load a list…", .chooseRangeList),
     ("Save as a list", .saveRangeList),

@@ -28,6 +28,8 @@ package struct Playlist: Sendable {
   private(set) var direction: Int = 1
   /// Where the playhead goes in the file that is loading.
   private(set) var resumeTime: Time?
+  /// Where that file was left when it was last open.
+  var storedPlayhead: Time?
   private(set) var hasOpenedAnything: Bool = false
   private(set) var bookmark: Bookmark = Bookmark()
   private var loadingSince: Duration = .zero
@@ -59,6 +61,7 @@ package struct Playlist: Sendable {
     self.direction = direction
     loadingSince = now
     resumeTime = nil
+    storedPlayhead = nil
     waitingList = nil
     if let file = queue.currentFile, file != trimmedCell?.path { trimmedCell = nil }
   }

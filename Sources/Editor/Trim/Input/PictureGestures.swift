@@ -18,8 +18,10 @@ package struct PictureGestures: Sendable {
   private static let levelTravel: Double = 0.8
 
   package private(set) var activity: Activity?
-  /// The rewind overlay as it last was. It stays until the overlay has faded out.
+  /// The rewind overlay as it last was. It stays until the card has grown back into the picture.
   package private(set) var shownRuler: RewindRuler?
+  /// Whether the picture has finished shrinking into the card.
+  private(set) var isRewindOpen: Bool = false
   private var rewindFade: Fade = Fade(isOn: false)
   private var recognizer: GestureRecognizer = GestureRecognizer()
 
@@ -49,7 +51,11 @@ package struct PictureGestures: Sendable {
     }
   }
 
-  func rewindOpacity(at now: Duration) -> Double { rewindFade.value(at: now) }
+  /// How far the picture has shrunk into the card, in 0...1.
+  func rewindProgress(at now: Duration) -> Double { rewindFade.value(at: now) }
+
+  /// Of what makes way for the overlay. It has gone by the time that the overlay's own words appear.
+  func visibilityBesideRewind(at now: Duration) -> Double { max(0, 1 - 2 * rewindProgress(at: now)) }
 
   func tip(player: Player, in context: Context) -> String? {
     switch activity {
@@ -75,7 +81,10 @@ package struct PictureGestures: Sendable {
 
   mutating func configure(for layout: TrimLayout) { recognizer.configuration = layout.gestureConfiguration }
 
-  mutating func forgetRewind() { shownRuler = nil }
+  mutating func forgetRewind() {
+    shownRuler = nil
+    rewindFade = Fade(isOn: false)
+  }
 
   mutating func handle(_ event: PointerEvent, player: inout Player, layout: TrimLayout, in context: inout Context) {
     for gesture in recognizer.handle(event, at: context.now) {
@@ -95,8 +104,9 @@ package struct PictureGestures: Sendable {
     if let deadline = recognizer.deadline, deadline <= context.now {
       handle(.tick, player: &player, layout: layout, in: &context)
     }
-    rewindFade.set(rewind != nil, at: context.now, theme: context.theme)
-    if rewind != nil || rewindOpacity(at: context.now) == 0 { shownRuler = rewind }
+    rewindFade.set(rewind != nil, at: context.now, taking: context.theme.morphTime)
+    isRewindOpen = rewindProgress(at: context.now) == 1
+    if rewind != nil || rewindProgress(at: context.now) == 0 { shownRuler = rewind }
   }
 
   /// A button is down, and may still become a click, a hold or a drag.

@@ -11,11 +11,25 @@ package struct TrimPointer: Sendable {
     case timeline(PointerButton)
     case progressBar(from: Time)
     case volumeSlider(from: SoundLevel)
+    case cut(CutDrag)
+    /// `from` is the waveform's height in points. `floor` is the pointer's height at which it would be zero.
+    case panelEdge(from: Double, floor: Double)
   }
+
+  /// The parts of the panel that are dragged, apart from the timeline's own.
+  enum PanelZone: Sendable {
+    case edge
+    case cutLane
+  }
+
+  /// In points.
+  private static let tallestWaveform: Double = 400
 
   package private(set) var hold: Hold?
   package internal(set) var gestures: PictureGestures = PictureGestures()
   private(set) var hover: Hover<TrimControl> = Hover()
+  private(set) var panelHover: Hover<PanelZone> = Hover()
+  private(set) var skimmer: Skimmer = Skimmer()
 
   var isHolding: Bool { hold != nil || gestures.activity != nil }
   var isTracking: Bool { isHolding || gestures.isTracking }
@@ -24,9 +38,20 @@ package struct TrimPointer: Sendable {
   package var holdsPlayhead: Bool {
     switch hold {
     case .timeline(let button): button == .left
-    case .progressBar: true
-    case .control, .volumeSlider, nil: gestures.holdsPlayhead
+    case .progressBar, .cut: true
+    case .control, .volumeSlider, .panelEdge, nil: gestures.holdsPlayhead
     }
+  }
+
+  /// What the pointer holds of the clip, to be heard.
+  func heldSpot(in timeline: TrimTimeline) -> Scrubber.Spot? {
+    guard holdsPlayhead else { return nil }
+    if let ruler = gestures.rewind { return ruler.time == ruler.origin ? nil : .start(ruler.time) }
+    if timeline.draggedPart == .handle(.end) { return .end(timeline.selection.end) }
+    if case .cut(let drag) = hold, drag.isGoingBack, let frames = drag.frames(in: timeline.index) {
+      return .end(timeline.index.start(of: frames.lowerBound))
+    }
+    return .start(timeline.time)
   }
 
   var highlighted: TrimControl? {
@@ -34,13 +59,17 @@ package struct TrimPointer: Sendable {
     case .control(let control): control
     case .progressBar: .progress
     case .volumeSlider: .volume
-    case .timeline, nil: hover.control
+    case .timeline, .cut, .panelEdge, nil: hover.control
     }
   }
 
   mutating func updateHover(layout: TrimLayout, areControlsShown: Bool, in context: Context) {
     let isFree = !isHolding && context.sheet == nil && areControlsShown
     hover.update(to: isFree ? context.pointer.position.flatMap(layout.control(at:)) : nil, in: context)
+    let isPanelShown = areControlsShown || !context.isFullscreen
+    let isPanelFree = !isTracking && context.sheet == nil && isPanelShown
+    panelHover.update(to: isPanelFree ? context.pointer.position.flatMap(layout.zone(at:)) : nil, in: context)
+    skimmer.update(isHolding: isTracking, isStripShown: isPanelShown, layout: layout, in: context)
   }
 
   // MARK: Input
@@ -53,7 +82,12 @@ package struct TrimPointer: Sendable {
       grab(control, player: &player, sound: context.sound)
       move(to: point, player: &player, layout: layout, in: &context)
     } else if layout.panel.contains(point), areControlsShown || !context.isFullscreen {
-      pressTimeline(button, at: point, player: &player, layout: layout, in: &context)
+      if button == .left, let zone = layout.zone(at: point) {
+        grab(zone, at: point, player: &player, layout: layout, in: context)
+        move(to: point, player: &player, layout: layout, in: &context)
+      } else {
+        pressTimeline(button, at: point, player: &player, layout: layout, in: &context)
+      }
     } else if player.clip != nil, !(areControlsShown && layout.controlRow.contains(point)) {
       gestures.handle(.pressed(button, at: point), player: &player, layout: layout, in: &context)
     }
@@ -62,12 +96,18 @@ package struct TrimPointer: Sendable {
   mutating func move(to point: Point, player: inout Player, layout: TrimLayout, in context: inout Context) {
     switch hold {
     case .timeline:
-      let snaps = !context.pointer.heldKeys.contains(.alt) && player.clip?.isIndexed == true
+      let snaps = context.pointer.heldKeys.isDisjoint(with: [.shift, .alt]) && player.clip?.isIndexed == true
       player.edit(in: &context) { $0.drag(toX: point.x - layout.strip.x, snapping: snaps) }
     case .progressBar:
       let duration = player.clip?.timeline.index.duration ?? .zero
       player.seek(to: .time(duration * layout.share(of: .progress, at: point)), in: &context)
     case .volumeSlider: context.sound = SoundLevel(volume: layout.share(of: .volume, at: point))
+    case .cut(var drag):
+      drag.move(toX: point.x - layout.strip.x, slack: layout.theme.px(4), player: &player, in: &context)
+      hold = .cut(drag)
+    case .panelEdge(_, let floor):
+      let height = ((floor - point.y) / layout.theme.scale).rounded()
+      context.waveformHeight = height.clamped(to: layout.theme.waveformHeight...Self.tallestWaveform)
     case .control, nil: gestures.handle(.moved(to: point), player: &player, layout: layout, in: &context)
     }
   }
@@ -83,7 +123,8 @@ package struct TrimPointer: Sendable {
       }
       context.request(.perform(command))
     case .progressBar where button == .left: context.run(.announce(.dragEnded))
-    case .volumeSlider where button == .left: break
+    case .cut(let drag) where button == .left: drag.finish(player: &player, in: &context)
+    case .volumeSlider where button == .left, .panelEdge where button == .left: break
     default: return gestures.handle(.released(button, at: point), player: &player, layout: layout, in: &context)
     }
     hold = nil
@@ -95,24 +136,9 @@ package struct TrimPointer: Sendable {
     case .timeline: player.edit(in: &context) { $0.cancelDrag() }
     case .progressBar(let time): player.seek(to: .time(time), in: &context)
     case .volumeSlider(let level): context.sound = level
+    case .cut(let drag): player.seek(to: .time(drag.playhead), in: &context)
+    case .panelEdge(let height, _): context.waveformHeight = height
     case .control, nil: break
-    }
-  }
-
-  func scroll(_ scroll: Scroll, player: inout Player, layout: TrimLayout, in context: inout Context) {
-    let isSideways = scroll.dx != 0 || scroll.modifiers.contains(.shift)
-    let notches = scroll.dx != 0 ? scroll.dx : scroll.dy
-    let control = layout.control(at: scroll.point)
-    if layout.panel.contains(scroll.point) {
-      if isSideways { return player.edit(in: &context) { $0.scroll(byPixels: notches * layout.theme.px(48)) } }
-      let x = (scroll.point.x - layout.strip.x).clamped(to: 0...layout.strip.width)
-      player.clip?.timeline.zoom(by: scroll.dy < 0 ? 1.25 : 0.8, aboutX: x)
-    } else if control == .speed {
-      context.request(.perform(.changeSpeed(steps: notches < 0 ? 1 : -1)))
-    } else if isSideways || control == .progress {
-      player.skip(seconds: notches / 2, in: &context)
-    } else {
-      context.request(.perform(.changeVolume(steps: scroll.dy < 0 ? 1 : -1)))
     }
   }
 
@@ -123,6 +149,17 @@ package struct TrimPointer: Sendable {
       player.transport.cue()
     case .volume: hold = .volumeSlider(from: sound)
     default: hold = .control(control)
+    }
+  }
+
+  private mutating func grab(
+    _ zone: PanelZone, at point: Point, player: inout Player, layout: TrimLayout, in context: Context
+  ) {
+    switch zone {
+    case .edge: hold = .panelEdge(from: context.waveformHeight, floor: point.y + layout.waveform.height)
+    case .cutLane:
+      hold = player.clip.map { .cut(CutDrag(atX: point.x - layout.strip.x, in: $0.timeline)) }
+      player.transport.cue()
     }
   }
 
@@ -150,9 +187,27 @@ package struct TrimPointer: Sendable {
 
   // MARK: What the pointer shows
 
+  /// The zone that is held or pointed at.
+  var activeZone: PanelZone? {
+    switch hold {
+    case .cut: .cutLane
+    case .panelEdge: .edge
+    case .control, .timeline, .progressBar, .volumeSlider, nil: panelHover.control
+    }
+  }
+
+  func tip(player: Player, in context: Context) -> String? {
+    guard case .cut(let drag) = hold, let index = player.clip?.timeline.index, let frames = drag.frames(in: index)
+    else {
+      return gestures.tip(player: player, in: context)
+    }
+    return "Release to cut out \(index.selection(of: frames).length.lengthText)"
+  }
+
   func cursor(player: Player, layout: TrimLayout, areControlsShown: Bool, in context: Context) -> Cursor {
     let timeline = player.clip?.timeline
     if case .timeline = hold { return [.selection, .strip].contains(timeline?.draggedPart) ? .grabbing : .sideways }
+    if let zone = activeZone { return zone == .edge ? .upDown : .text }
     if hold != nil { return .hand }
     if let cursor = gestures.cursor { return cursor }
     guard let point = context.pointer.position else { return .arrow }
@@ -169,6 +224,10 @@ package struct TrimPointer: Sendable {
   }
 
   func tooltip(player: Player, layout: TrimLayout, isTyping: Bool, in context: Context) -> Tooltip? {
+    if panelHover.showsTooltip(at: context.now), let point = context.pointer.position {
+      let words = panelHover.control == .edge ? "Drag up for a taller waveform" : "Drag to cut a part out"
+      return Tooltip(words, commands: [], anchor: layout.panel.spanning(point.x, point.x))
+    }
     guard let control = hover.control, var anchor = layout.controls[control] else { return nil }
     // Tooltips are drawn on the stage, so those of the panel stand just above it.
     if layout.panel.contains(anchor.centre) { anchor.y = layout.panel.y }
@@ -178,5 +237,11 @@ package struct TrimPointer: Sendable {
     }
     guard hover.showsTooltip(at: context.now), !isTyping else { return nil }
     return control.tooltip(at: anchor, isPlaying: player.transport.isPlaying, layout: layout, in: context)
+  }
+}
+
+extension TrimLayout {
+  fileprivate func zone(at point: Point) -> TrimPointer.PanelZone? {
+    panelEdge.contains(point) ? .edge : cutLane.contains(point) ? .cutLane : nil
   }
 }

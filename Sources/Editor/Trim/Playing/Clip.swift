@@ -17,6 +17,8 @@ package struct Clip: Sendable {
   /// Counts the changes of the ranges since the file opened.
   var revision: Int = 0
   var hasPlayheadMoved: Bool = false
+  /// The time of the last split, until another edit follows it.
+  var openSplit: Time?
 
   init(source: FilePath, info: ClipInfo, index: FrameIndex, isEstimate: Bool, opening: Opening) {
     self.source = source

@@ -15,11 +15,16 @@ package struct Player: Sendable {
 
   package internal(set) var clip: Clip?
   package internal(set) var transport: Transport
+  var scrubber: Scrubber = Scrubber()
 
   init(rate: Double) { transport = Transport(rate: rate) }
 
+  /// The latest that was asked for. Playback has its own sound.
+  package var snatch: Snatch? { transport.run == nil ? scrubber.snatch : nil }
+
   mutating func close() {
     clip = nil
+    scrubber = Scrubber()
     transport.cue()
   }
 
@@ -34,6 +39,7 @@ package struct Player: Sendable {
     if timeline.ranges != before {
       clip?.isEdited = true
       clip?.revision += 1
+      clip?.openSplit = nil
       transport.cue()
     }
     for change in changes {
@@ -83,12 +89,17 @@ package struct Player: Sendable {
   mutating func step(frames count: Int, in context: inout Context) {
     guard let frame = clip?.timeline.frame else { return }
     pause()
-    seek(to: .frame(frame + count), in: &context)
+    seekAloud(to: .frame(frame + count), in: &context)
   }
 
   mutating func skip(seconds: Double, in context: inout Context) {
     guard let time = clip?.timeline.time else { return }
-    seek(to: .time(time + Time(seconds: seconds)), in: &context)
+    seekAloud(to: .time(time + Time(seconds: seconds)), in: &context)
+  }
+
+  private mutating func seekAloud(to position: Position, in context: inout Context) {
+    seek(to: position, in: &context)
+    if !transport.isPlaying, let time = clip?.timeline.time { scrubber.sound(.start(time), in: context) }
   }
 
   mutating func stepToKeyframe(direction: Int, in context: inout Context) {
@@ -136,13 +147,15 @@ package struct Player: Sendable {
   }
 
   /// Starts the clock once the picture has caught up with the playhead.
-  mutating func startIfCued(loops: Bool, at now: Duration) {
+  mutating func startIfCued(loops: Bool, in context: Context) {
     guard transport.isPlaying, transport.run == nil, let clip, clip.shownFrame == clip.timeline.frame else { return }
-    let path = PlayPath(
-      through: clip.composition, from: clip.timeline.time, duration: clip.timeline.index.duration,
-      rate: transport.rate, loops: loops)
-    let hasSound = transport.rate > 0 && !clip.info.soundTracks.isEmpty
-    transport.start(path, at: now + (hasSound ? Self.soundLead : .zero))
+    let path =
+      transport.audition.map { PlayPath(through: $0.excerpt) }
+      ?? PlayPath(
+        through: clip.composition, from: clip.timeline.time, duration: clip.timeline.index.duration,
+        rate: transport.rate, loops: loops)
+    let hasSound = (transport.rate > 0 || context.options.hasScrubSound) && !clip.info.soundTracks.isEmpty
+    transport.start(path, at: context.now + (hasSound ? Self.soundLead : .zero))
   }
 
   /// Moves the playhead to where the clock says. Nil unless playback has run out.

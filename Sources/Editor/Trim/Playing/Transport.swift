@@ -35,6 +35,8 @@ package struct Transport: Equatable, Sendable {
   package private(set) var rate: Double
   /// Nil while paused, and while playback waits for its first picture.
   package internal(set) var run: Run?
+  /// What plays in place of the ranges. Whatever would start a new run ends it.
+  private(set) var audition: Audition?
   private var runCount: Int = 0
 
   init(rate: Double) { self.rate = rate }
@@ -51,7 +53,7 @@ package struct Transport: Equatable, Sendable {
   }
 
   mutating func set(playing: Bool, rate newRate: Double? = nil) {
-    if playing != isPlaying || newRate ?? rate != rate { run = nil }
+    if playing != isPlaying || newRate ?? rate != rate { cue() }
     isPlaying = playing
     rate = newRate ?? rate
   }
@@ -64,7 +66,15 @@ package struct Transport: Equatable, Sendable {
   }
 
   /// Stops the clock until the picture has caught up with the playhead.
-  mutating func cue() { run = nil }
+  mutating func cue() {
+    run = nil
+    audition = nil
+  }
+
+  mutating func begin(_ audition: Audition) {
+    set(playing: true)
+    self.audition = audition
+  }
 
   mutating func start(_ path: PlayPath, at epoch: Duration) {
     runCount += 1

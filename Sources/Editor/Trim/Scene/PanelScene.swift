@@ -13,14 +13,21 @@ package struct PanelScene: Equatable, Sendable {
   package let viewport: StripViewport
   /// Those in view, from left to right.
   package let ranges: [RangeScene]
+  /// The middles of the cuts that are too short to be seen as gaps.
+  package let shortCuts: [Double]
+  /// The part that a drag is about to cut out.
+  package let marked: ClosedRange<Double>?
+  /// Empty unless the strip is zoomed.
+  package let ruler: [RulerMark]
   package let keyframes: [Double]
   package let timeEntry: TimeEntry?
   package let hovered: TimeLabel?
   package let startHandle: Rect?
   package let endHandle: Rect?
   package let playhead: Double?
-  /// While a handle is held, the playhead is only a faint line to snap to.
-  package let isPlayheadResting: Bool
+  /// A faint line: the playhead that a handle snaps to, where a rewind began, or the frame that is skimmed.
+  package let hairline: Double?
+  package let isEdgeLit: Bool
   /// How far the held handle may go.
   package let reach: ClosedRange<Double>?
   package let dragged: TimelinePart?
@@ -32,6 +39,7 @@ package struct PanelScene: Equatable, Sendable {
     guard opacity > 0, let clip = trim.clip else { return nil }
     let timeline = clip.timeline
     let view = timeline.viewport
+    let duration = timeline.index.duration
     let strip = trim.layout.strip
     // Far-off times are pulled in to just outside the window, where drawing still copes with them.
     func x(_ time: Time) -> Double {
@@ -48,18 +56,32 @@ package struct PanelScene: Equatable, Sendable {
         extent: x(range.selection.start)...x(range.selection.end), name: range.name.printable,
         isActive: number == timeline.activeRange)
     }
+    // A handle stands in the gap beside its range, and hides one that is no wider.
+    let narrowest = context.theme.px(context.theme.handleWidth + 4)
+    let gaps = zip([.zero] + timeline.ranges.map(\.selection.end), timeline.ranges.map(\.selection.start) + [duration])
+    shortCuts = gaps.compactMap { start, end in
+      guard start < end, end >= view.start, start <= view.end, view.x(of: end) - view.x(of: start) < narrowest else {
+        return nil
+      }
+      return x(start + (end - start) * 0.5)
+    }
+    let cutFrames =
+      if case .cut(let drag) = trim.pointer.hold { drag.frames(in: timeline.index) } else { Range<Int>?.none }
+    marked = cutFrames.map(timeline.index.selection(of:)).map { x($0.start)...x($0.end) }
+    ruler = view.isZoomed ? view.marks(spacing: context.theme.px(44)) : []
     let marks = clip.isIndexed ? timeline.keyframeMarks(spacing: context.theme.px(5)) : []
     keyframes = marks.map { (strip.x + $0).rounded() }
     timeEntry = trim.timeEntry
     hovered = if case .time(let label) = trim.pointer.hover.control { label } else { nil }
     startHandle = trim.handleRect(.start)
     endHandle = trim.handleRect(.end)
-    let playheadX = x(timeline.restingPlayhead ?? timeline.time)
-    playhead = (strip.x...strip.maxX).contains(playheadX) ? playheadX : nil
-    isPlayheadResting = timeline.restingPlayhead != nil
+    func visibleX(_ time: Time) -> Double? { (strip.x...strip.maxX).contains(x(time)) ? x(time) : nil }
+    playhead = timeline.restingPlayhead == nil && marked == nil ? trim.viewedTime.flatMap(visibleX) : nil
+    hairline = (timeline.restingPlayhead ?? trim.pointer.gestures.rewind?.origin).flatMap(visibleX) ?? trim.skim?.x
+    isEdgeLit = trim.pointer.activeZone == .edge
     reach = timeline.reach.map { x($0.lowerBound)...x($0.upperBound) }
     dragged = timeline.draggedPart
-    visible = view.isZoomed ? (view.start / timeline.index.duration)...(view.end / timeline.index.duration) : nil
+    visible = view.isZoomed ? (view.start / duration)...(view.end / duration) : nil
   }
 
   private static func lengthText(of clip: Clip, isWide: Bool) -> String {

@@ -18,6 +18,9 @@ package struct TrimLayout: Equatable, Sendable {
   /// The timeline's panel. In fullscreen it lies over the stage.
   package private(set) var panel: Rect = .zero
   package private(set) var strip: Rect = .zero
+  package private(set) var waveform: Rect = .zero
+  /// The panel's top edge, which is dragged to make the waveform taller. Zero for a clip without sound.
+  package private(set) var panelEdge: Rect = .zero
   package private(set) var lengthLabel: Rect = .zero
   /// Whether there is room for the words "Start" and "End".
   package private(set) var namesEdges: Bool = false
@@ -27,13 +30,15 @@ package struct TrimLayout: Equatable, Sendable {
   package private(set) var timeLabel: Rect = .zero
   package private(set) var showsDuration: Bool = true
   package private(set) var controls: [TrimControl: Rect] = [:]
-  /// The card of the rewind overlay, and the height of the ruler under it.
-  package private(set) var preview: Rect = .zero
-  package private(set) var rulerY: Double = 0
+  package private(set) var rewind: RewindLayout = RewindLayout()
+  /// The `Context.waveformHeight` that it was made for.
+  let wantedWaveformHeight: Double
+  private var aspect: Double = 1
 
   init(clip: Clip?, isLoading: Bool, in context: Context) {
     theme = context.theme
     sidebar = context.sheet?.sidebar
+    wantedWaveformHeight = context.waveformHeight
     stage = Rect(context.size)
     guard let clip else {
       let open = Rect(
@@ -43,18 +48,28 @@ package struct TrimLayout: Equatable, Sendable {
       controls = [.sheet(.browser): open, .board: open.spanning(open.maxX + theme.px(10), open.maxX + theme.px(130))]
       return
     }
-    let panelHeight = min(stage.height - 1, theme.px(theme.panelHeight))
+    aspect = clip.info.aspect
+    let hasSound = !clip.info.soundTracks.isEmpty
+    // The waveform may grow until the panel has half of the window.
+    let spare = hasSound ? max(0, (stage.height / 2).rounded() - theme.px(theme.panelHeight)) : 0
+    let growth = theme.px(wantedWaveformHeight - theme.waveformHeight).clamped(to: 0...spare)
+    let panelHeight = min(stage.height - 1, theme.px(theme.panelHeight) + growth)
     panel = Rect(x: 0, y: stage.height - panelHeight, width: stage.width, height: panelHeight)
     if !context.isFullscreen { stage.height = panel.y }
     let margin = max(theme.px(theme.margin), theme.px(theme.handleWidth + 8))
     strip = Rect(
       x: margin, y: panel.y + theme.px(theme.labelRowHeight), width: max(1, stage.width - 2 * margin),
       height: theme.px(theme.stripHeight))
+    waveform = Rect(
+      x: strip.x, y: strip.maxY + theme.px(10), width: strip.width, height: theme.px(theme.waveformHeight) + growth)
+    if spare > 0 { panelEdge = Rect(x: 0, y: panel.y, width: panel.width, height: theme.px(7)) }
     lengthLabel = Rect(
       x: (panel.midX - theme.px(80)).rounded(), y: panel.y + theme.px(8), width: theme.px(160), height: theme.px(28))
     let fit = context.look.fit
-    video = fit == .stretch ? stage : Self.centred(aspect: clip.info.aspect, in: stage, covering: fit == .fill)
-    arrangeRewind(aspect: clip.info.aspect)
+    video = fit == .stretch ? stage : stage.centring(aspect: aspect, covering: fit == .fill)
+    rewind = RewindLayout(
+      in: Rect(x: 0, y: 0, width: stage.width, height: panel.y), pictureWidth: visibleVideo.width, aspect: aspect,
+      theme: theme)
     // Digits are tabular, so the text's length gives its width closely enough.
     let clockWidth = theme.px(theme.bodyFont * 0.58 * Double(clip.timeline.index.duration.clockText.count))
     arrangeEdgeLabels(clockWidth: clockWidth)
@@ -88,6 +103,26 @@ package struct TrimLayout: Equatable, Sendable {
     guard panel.contains(point) else { return nil }
     if let part = timeline.part(atX: point.x - strip.x, y: point.y - strip.y) { return part }
     return lengthLabel.contains(point) ? .selection : nil
+  }
+
+  /// Where a drag cuts a part out: everything under the strip.
+  var cutLane: Rect {
+    let top = strip.maxY + theme.px(6)
+    return Rect(x: 0, y: top, width: panel.width, height: max(0, panel.maxY - top))
+  }
+
+  /// The skimmed frame, over the pointer and just above the panel. Nil in a window that is too low for it.
+  func skimPicture(atX x: Double) -> Rect? {
+    let margin = theme.px(8)
+    let bottom = panel.y - margin - theme.px(SkimScene.captionHeight)
+    let height = min(theme.px(aspect < 1 ? 160 : 112), panel.y * 0.4, bottom - margin).rounded()
+    let width = min(theme.px(224), stage.width - 2 * margin)
+    guard min(width, height) >= theme.px(24) else { return nil }
+    var picture = Rect(x: 0, y: 0, width: width, height: height).centring(aspect: aspect)
+    let half = max(picture.width, min(width, theme.px(SkimScene.captionWidth))) / 2
+    picture.x = (min(max(x, margin + half), stage.maxX - margin - half) - picture.width / 2).rounded()
+    picture.y = bottom - picture.height
+    return picture
   }
 
   func isOverControls(_ point: Point) -> Bool {
@@ -132,19 +167,7 @@ package struct TrimLayout: Equatable, Sendable {
   }
 
   /// A thumbnail has the picture's shape, unless that is extremely narrow or wide.
-  private var tileWidth: Double {
-    (strip.height * (preview.width / max(1, preview.height)).clamped(to: 0.5...2.4)).rounded()
-  }
-
-  private static func centred(aspect: Double, in area: Rect, covering: Bool = false) -> Rect {
-    let isWidthBound = (aspect > area.width / max(1, area.height)) != covering
-    // A cover of an extreme shape would be enormous, and nearly all of it off screen.
-    let width = max(1, isWidthBound ? area.width : min(area.width * 4, (area.height * aspect).rounded()))
-    let height = max(1, isWidthBound ? min(area.height * 4, (area.width / aspect).rounded()) : area.height)
-    return Rect(
-      x: (area.midX - width / 2).rounded(.down), y: (area.midY - height / 2).rounded(.down), width: width,
-      height: height)
-  }
+  private var tileWidth: Double { (strip.height * aspect.clamped(to: 0.5...2.4)).rounded() }
 
   /// The start and end times. A narrow window loses their names first, and then the times themselves.
   private mutating func arrangeEdgeLabels(clockWidth: Double) {
@@ -161,7 +184,7 @@ package struct TrimLayout: Equatable, Sendable {
   private mutating func arrangeBesideSheet(aspect: Double) {
     let free = stage.width - theme.px(theme.sidebarWidth + 10)
     let area = Rect(x: 0, y: 0, width: free >= theme.px(160) ? free : stage.width, height: panel.y)
-    video = Self.centred(aspect: aspect, in: area.inset(dx: theme.px(14), dy: theme.px(14)))
+    video = area.inset(dx: theme.px(14), dy: theme.px(14)).centring(aspect: aspect)
   }
 
   /// A very low window has no room for the buttons.
@@ -203,18 +226,5 @@ package struct TrimLayout: Equatable, Sendable {
       dx: -theme.px(5), dy: theme.px(3))
     let left = timeLabel.maxX + theme.px(8)
     if right - left >= theme.px(24) { controls[.progress] = Rect(x: left, y: y, width: right - left, height: button) }
-  }
-
-  /// The preview, the time and the ruler form one column in the middle of the stage.
-  private mutating func arrangeRewind(aspect: Double) {
-    let isCompact = panel.y < theme.px(400)
-    let gap = theme.px(isCompact ? 52 : 103)
-    let foot = theme.px(36)
-    let height = min(max(panel.y * 0.345, theme.px(120)) * (aspect < 1 ? 1.3 : 1), panel.y - gap - foot - theme.px(24))
-    let box = Rect(
-      x: (stage.width * 0.2).rounded(), y: 0, width: (stage.width * 0.6).rounded(), height: max(1, height.rounded()))
-    preview = Self.centred(aspect: aspect, in: box)
-    preview.y = max(0, ((panel.y - preview.height - gap - foot) / 2).rounded())
-    rulerY = preview.maxY + gap
   }
 }

@@ -13,7 +13,8 @@ package struct TrimScene: Equatable, Sendable {
     layout = trim.layout
     stage = StageScene(
       look: context.look, placard: trim.playlist.placard(at: context.now), hovered: trim.pointer.hover.control,
-      controls: ControlsScene(trim, in: context), rewind: RewindScene(trim, at: context.now))
+      controls: ControlsScene(trim, in: context), rewind: RewindScene(trim, at: context.now),
+      skim: trim.skim)
     panel = PanelScene(trim, in: context)
   }
 }
@@ -25,6 +26,7 @@ package struct StageScene: Equatable, Sendable {
   package let hovered: TrimControl?
   package let controls: ControlsScene?
   package let rewind: RewindScene?
+  package let skim: SkimScene?
 }
 
 /// What stands in for the picture when there is none.
@@ -57,7 +59,7 @@ package struct ControlsScene: Equatable, Sendable {
   package let highlighted: TrimControl?
 
   fileprivate init?(_ trim: TrimEditor, in context: Context) {
-    opacity = trim.controls.opacity(at: context.now) * (1 - trim.pointer.gestures.rewindOpacity(at: context.now))
+    opacity = trim.controls.opacity(at: context.now) * trim.pointer.gestures.visibilityBesideRewind(at: context.now)
     guard opacity > 0, trim.layout.sidebar == nil, let clip = trim.clip else { return nil }
     var facts: [String] = []
     if let share = clip.indexing, share > 0 { facts.append("Indexing \(Int(share * 100))%") }
@@ -80,23 +82,5 @@ package struct ControlsScene: Equatable, Sendable {
     isFullscreen = context.isFullscreen
     export = context.exportButton
     highlighted = trim.pointer.highlighted
-  }
-}
-
-package struct RewindScene: Equatable, Sendable {
-  package let opacity: Double
-  package let ruler: RewindRuler
-  package let frameTime: Time
-  /// From the frame where the rewind began.
-  package let distance: Time
-  package let duration: Time
-
-  fileprivate init?(_ trim: TrimEditor, at now: Duration) {
-    guard let ruler = trim.pointer.gestures.shownRuler, let index = trim.clip?.timeline.index else { return nil }
-    opacity = trim.pointer.gestures.rewindOpacity(at: now)
-    self.ruler = ruler
-    frameTime = index.start(of: index.frame(at: ruler.time))
-    distance = frameTime - index.start(of: index.frame(at: ruler.origin))
-    duration = index.duration
   }
 }

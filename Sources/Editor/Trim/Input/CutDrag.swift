@@ -1,0 +1,53 @@
+import Support
+import TimelineModel
+
+/// A drag under the strip, which marks a part and cuts it out on release. Positions are pixels along the strip.
+package struct CutDrag: Equatable, Sendable {
+  /// Where the playhead was at the press.
+  let playhead: Time
+  private let startX: Double
+  /// Times rather than frames, because the exact index can arrive during the drag.
+  private let anchor: Time
+  /// Nil until the pointer has moved far enough for it not to be a click.
+  private var pointed: Time?
+
+  init(atX x: Double, in timeline: TrimTimeline) {
+    playhead = timeline.time
+    startX = x
+    anchor = Self.time(atX: x, in: timeline)
+  }
+
+  /// The marked frames. Nil while there are none.
+  func frames(in index: FrameIndex) -> Range<Int>? {
+    guard let pointed else { return nil }
+    let first = Self.frame(startingNear: min(anchor, pointed), in: index)
+    let limit = Self.frame(startingNear: max(anchor, pointed), in: index)
+    return first < limit ? first..<limit : nil
+  }
+
+  /// Whether the pointer holds the marked part's start, which is where what is kept ends.
+  var isGoingBack: Bool { pointed.map { $0 < anchor } ?? false }
+
+  /// The picture shows the kept frame that is next to the moving edge.
+  mutating func move(toX x: Double, slack: Double, player: inout Player, in context: inout Context) {
+    guard let timeline = player.clip?.timeline else { return }
+    if pointed != nil || abs(x - startX) > slack { pointed = Self.time(atX: x, in: timeline) }
+    let shown = frames(in: timeline.index).map { Position.frame(isGoingBack ? $0.lowerBound - 1 : $0.upperBound) }
+    player.edit(in: &context) { [anchor] in $0.seek(to: shown ?? .time(anchor)) }
+  }
+
+  func finish(player: inout Player, in context: inout Context) {
+    if let index = player.clip?.timeline.index, let frames = frames(in: index) { player.cutOut(frames, in: &context) }
+    context.run(.announce(.dragEnded))
+  }
+
+  private static func time(atX x: Double, in timeline: TrimTimeline) -> Time {
+    timeline.viewport.time(atX: x.clamped(to: 0...timeline.viewport.width))
+  }
+
+  /// The frame count stands for the clip's end.
+  private static func frame(startingNear time: Time, in index: FrameIndex) -> Int {
+    let frame = index.frame(at: time)
+    return time - index.start(of: frame) > index.start(of: frame + 1) - time ? frame + 1 : frame
+  }
+}

@@ -1,0 +1,30 @@
+import GestureModel
+import Support
+import TimelineModel
+
+/// What the wheel and the touchpad do on the trim screen.
+extension TrimPointer {
+  /// How much one notch of the wheel zooms in.
+  private static let zoomPerNotch: Double = 0.25
+
+  func scroll(_ scroll: Scroll, player: inout Player, layout: TrimLayout, in context: inout Context) {
+    let isSideways = scroll.isSideways || scroll.modifiers.contains(.shift)
+    let isOnPanel = layout.panel.contains(scroll.point)
+    let control = layout.control(at: scroll.point)
+    let x = (scroll.point.x - layout.strip.x).clamped(to: 0...layout.strip.width)
+    if let factor = scroll.pinch {
+      if isOnPanel { player.clip?.timeline.zoom(by: factor, aboutX: x) } else { player.zoomAboutPlayhead(by: factor) }
+    } else if isOnPanel, isSideways {
+      player.edit(in: &context) { $0.scroll(byPixels: scroll.notches * layout.theme.px(48)) }
+    } else if isOnPanel {
+      let factor = 1 + Self.zoomPerNotch * abs(scroll.notches)
+      player.clip?.timeline.zoom(by: scroll.notches < 0 ? factor : 1 / factor, aboutX: x)
+    } else if control == .speed {
+      if scroll.steps != 0 { context.request(.perform(.changeSpeed(steps: -scroll.steps.signum()))) }
+    } else if isSideways || control == .progress {
+      player.skip(seconds: scroll.notches / 2, in: &context)
+    } else if scroll.steps != 0 {
+      context.request(.perform(.changeVolume(steps: -scroll.steps)))
+    }
+  }
+}
