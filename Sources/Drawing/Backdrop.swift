@@ -1,3 +1,5 @@
+import Editor
+import GestureModel
 import Support
 
 /// A picture made ready to lie behind the rewind's text: tiny, blurred and dark. It is enlarged as it is drawn, which
@@ -101,5 +103,17 @@ struct Backdrop {
         0xFF00_0000 | code(light.red) << 16 | code(light.green) << 8 | code(light.blue)
     }
     return bitmap
+  }
+}
+
+extension Bitmap {
+  /// With each pixel moved a share of the way to `colour`, alpha included.
+  func blended(towards colour: Colour, share: Double, theme: Theme) -> Bitmap {
+    guard share > 0 else { return self }
+    let result = Bitmap(size: size)
+    let canvas = Canvas(PixelBuffer(result), theme: theme, fonts: nil)
+    canvas.clear(Rect(size), to: colour.opacity(share))
+    canvas.faded(1 - share) { canvas.draw(self, in: Rect(size), adding: true) }
+    return result
   }
 }

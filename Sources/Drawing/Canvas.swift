@@ -83,17 +83,6 @@ final class Canvas {
     cairo_set_operator(cairo, CAIRO_OPERATOR_OVER)
   }
 
-  /// Moves the pixels a share of the way to `colour`, alpha included.
-  func blend(_ rect: Rect, towards colour: Colour, share: Double) {
-    guard rect.width > 0, rect.height > 0 else { return }
-    guard colour.alpha < 1 else { return fill(rect, colour.opacity(share)) }
-    clipped(to: rect) {
-      cairo_set_operator(cairo, CAIRO_OPERATOR_SOURCE)
-      use(colour)
-      cairo_paint_with_alpha(cairo, share)
-    }
-  }
-
   func fill(_ rect: Rect, _ colour: Colour, radius: Double = 0) { fill(rect, colour, left: radius, right: radius) }
 
   /// With one radius for the left corners and one for the right.

@@ -74,12 +74,15 @@ extension Canvas {
 
   private func drawLabels(_ scene: PanelScene, layout: TrimLayout) {
     let strip = layout.strip
-    let y = layout.lengthLabel.midY
+    // They make room for the ruler.
+    let lift = scene.ruler.isEmpty ? 0 : px(5)
+    let y = layout.lengthLabel.midY - lift
     let name = TextStyle(size: theme.smallFont)
     text(
       scene.length, TextStyle(size: theme.bodyFont, isBold: true), theme.accent, x: strip.midX, y: y, .centre)
     for (edge, words) in [(SelectionEdge.start, scene.start), (.end, scene.end)] {
-      guard let rect = layout.controls[.time(.edge(edge))] else { continue }
+      guard var rect = layout.controls[.time(.edge(edge))] else { continue }
+      rect.y -= lift
       drawTime(words, in: rect, label: .edge(edge), entry: scene.timeEntry, isLit: scene.hovered == .edge(edge))
       if layout.namesEdges {
         text(edge == .start ? "Start" : "End", name, theme.mutedText, x: rect.x - px(2), y: y, .right)
@@ -127,7 +130,7 @@ extension Canvas {
       let height = px(mark.label == nil ? 3 : 9)
       fill(Rect(x: x, y: strip.y - px(1) - height, width: max(1, px(1)), height: height), theme.mutedText.opacity(0.7))
       guard let label = mark.label, x + px(4) + measure(label, style).width <= strip.maxX else { continue }
-      text(label, style, theme.mutedText, x: x + px(4), y: strip.y - px(6))
+      text(label, style, theme.mutedText, x: x + px(4), y: strip.y - px(7))
     }
   }
 

@@ -20,15 +20,17 @@ final class RewindPainter {
     let stage = layout.stage
     let radius = (canvas.px(theme.sheetRadius) * scene.progress).rounded()
     if let picture {
-      let behind = backdrop(of: picture, stage: stage)
-      for part in stage.parts(around: scene.card.inset(dx: radius, dy: radius)) where part.height > 0 {
-        canvas.clipped(to: part) { canvas.draw(behind, in: stage) }
+      let around = stage.parts(around: scene.card.inset(dx: radius, dy: radius)).filter { $0.height > 0 }
+      // Where the picture has bars, the backdrop comes out of their colour.
+      let barShare = layout.visibleVideo == stage ? 0 : 1 - scene.progress
+      let behind = backdrop(of: picture, stage: stage).blended(towards: look.background, share: barShare, theme: theme)
+      let hasAlpha = barShare > 0 && look.background.alpha < 1
+      for part in around {
+        if hasAlpha { canvas.clear(part, to: Colour.black.opacity(0)) }
+        canvas.clipped(to: part) { canvas.draw(behind, in: stage, hasAlpha: hasAlpha) }
       }
     } else {
       canvas.clear(stage, to: theme.panel)
-    }
-    for bar in stage.parts(around: layout.visibleVideo) where scene.progress < 1 {
-      canvas.blend(bar, towards: look.background, share: 1 - scene.progress)
     }
     canvas.drawShadow(of: scene.card, radius: radius, spread: canvas.px(36), darkness: 0.7 * scene.progress)
 

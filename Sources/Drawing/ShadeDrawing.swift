@@ -17,12 +17,12 @@ extension Canvas {
 
     let titleBar = 2 * layout.heading.midY
     let topSolid = between(min(room, layout.heading.midY + px(6)), titleBar)
-    let topRamp = between(min(room, px(84)), titleBar) - topSolid
+    let topRamp = between(min(room, px(116)), titleBar) - topSolid
     fill(band(y: 0, height: topSolid), colour)
     shade(band(y: topSolid, height: topRamp), colour, darkestAtTop: true)
 
     let solid = between(min(room, row.height / 2 + px(6)), row.height)
-    let ramp = between(min(room, px(96)), row.height) - solid
+    let ramp = between(min(room, px(124)), row.height) - solid
     fill(band(y: row.maxY - solid, height: solid), colour)
     shade(band(y: row.maxY - solid - ramp, height: ramp), colour, darkestAtTop: false)
   }

@@ -87,6 +87,15 @@ struct LegibilityTests {
     #expect(abs(colours.count { $0 == 0xFF0000 } - colours.count / 3) <= 3)
   }
 
+  @Test func theBarsLeaveNoEdgeBehindTheShrinkingPicture() {
+    var script = script(aspect: 0.5625)
+    script.press(320, 200)
+    script.wait(0.52)
+    let drawn = draw(script, 0xFFFFFF, 0xFFFFFF)
+    let levels = (0..<640).map { Int(drawn.row(465)[$0] & 255) }
+    #expect(levels[0] > 20 && zip(levels, levels.dropFirst()).allSatisfy { abs($0 - $1) <= 2 })
+  }
+
   @Test(arguments: [(1.7778, 1120, 780), (1.7778, 1920, 1080), (0.5625, 1120, 780), (1.7778, 480, 360)])
   func theCardIsHalfThePictureOrAsTallAsThereIsRoom(aspect: Double, width: Int, height: Int) {
     let layout = script(aspect: aspect, width: width, height: height).editor.trim.layout

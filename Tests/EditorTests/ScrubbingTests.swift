@@ -115,12 +115,14 @@ struct ScrubbingTests {
 
   @Test func aFileReopensWhereItWasLeftUnlessItWasPlayedOut() {
     var script = Script(files: ["a.mp4", "b.mp4"])
+    script.send(.commanded(.seek(.frame(500))))
+    script.key("x")
     script.send(.commanded(.seek(.frame(550))))
     script.key(">")
     #expect(script.timeline.frame == 0)
     script.key("<", ">", "<")
-    #expect(script.timeline.frame == 550)
-    script.key(" ")
+    #expect(script.timeline.frame == 550 && script.timeline.activeRange == 1)
+    script.key(.delete, .delete, " ")
     script.wait(2)
     script.key("k", "<")
     #expect(script.editor.trim.queue.current == 0 && script.timeline.frame == 0)

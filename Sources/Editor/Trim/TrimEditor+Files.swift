@@ -142,7 +142,7 @@ extension TrimEditor {
     let left = given == nil && found.origin != .commandLine ? playlist.storedPlayhead : nil
     if left != nil { context.flash("Back where you left off") }
     let opening = Opening(
-      ranges: found.ranges, playhead: given ?? left.map(Position.time),
+      ranges: found.ranges, playhead: given ?? left.map(Position.time), isReturn: left != nil,
       minimumLength: options.minimumLength, maximumLength: options.maximumLength)
     playlist.finishLoading()
     player.clip = Clip(source: source, info: info, index: index, isEstimate: isEstimate, opening: opening)

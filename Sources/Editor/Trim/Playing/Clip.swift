@@ -41,6 +41,8 @@ package struct Clip: Sendable {
 struct Opening: Equatable, Sendable {
   let ranges: [RangeSketch]
   let playhead: Position?
+  /// Whether the playhead is where the user left it. The range there then gets the handles.
+  let isReturn: Bool
   let minimumLength: Position?
   let maximumLength: Position?
 
@@ -57,6 +59,9 @@ struct Opening: Equatable, Sendable {
     var timeline = TrimTimeline(
       index: index, ranges: ranges.compactMap { $0.range(in: index) }, configuration: configuration)
     if let playhead { timeline.seek(to: playhead) }
+    if isReturn, let range = timeline.ranges.lastIndex(where: { $0.selection.start <= timeline.time }) {
+      timeline.activateRange(range)
+    }
     return timeline
   }
 }
