@@ -1,56 +1,23 @@
-// Each row of the target is made in two steps: source rows are blended into one, and that row is resampled.
-#include <stdlib.h>
-
+// Each row of the target is made in two steps: source rows are blended into one of 14-bit samples, which is resampled.
+#include "filter.h"
 #include "kernels.h"
 #include "vectors.h"
 
-// Weights add up to 2^14, and a blended row has samples of 14 bits.
-enum { precision = 14 };
-
-// Which source samples make each target sample, along one side. Weights come in groups of four.
+// Two source rows and their weights.
 typedef struct {
-  int count;
-  int groups;
-  int32_t *starts;
-  // By group, then by target sample, then by tap.
-  int16_t *weights;
-} Filter;
+  const uint8_t *rows[2];
+  int16_t weights[2];
+} RowPair;
 
-static int16_t *weight_of(const Filter *filter, int sample, int tap) {
-  return filter->weights + ((size_t)(tap / 4) * filter->count + sample) * 4 + tap % 4;
-}
-
-// Lengths are in units of which a source sample has 2 * `to`, so that all edges are whole numbers.
-static Filter make_filter(int from, int to) {
-  int64_t unit = 2 * (int64_t)to;
-  int64_t reach = from > to ? from : to;
-  int taps = (from + to - 1) / to + 1;
-  Filter filter = {.count = to, .groups = (taps + 3) / 4};
-  filter.starts = malloc(to * sizeof(int32_t));
-  filter.weights = calloc((size_t)filter.groups * to * 4, sizeof(int16_t));
-  if (!filter.starts || !filter.weights) return filter;
-  for (int sample = 0; sample < to; sample++) {
-    int64_t centre = (2 * (int64_t)sample + 1) * from;
-    int64_t low = centre > reach ? centre - reach : 0;
-    int64_t high = centre + reach < from * unit ? centre + reach : from * unit;
-    int start = filter.starts[sample] = (int)(low / unit);
-    int given = 0;
-    for (int tap = 0; given < 1 << precision; tap++) {
-      int64_t edge = (start + tap + 1) * unit;
-      int covered = edge < high ? (int)(((edge - low) << precision) / (high - low)) : 1 << precision;
-      *weight_of(&filter, sample, tap) = (int16_t)(covered - given);
-      given = covered;
+// Adds to the blend from sample `first` on, or begins it. Bits that a sample should not have are dropped.
+static void blend_scalar(RowPair pair, int bits, bool begins, int16_t *blend, int first, int width) {
+  for (int x = first; x < width; x++) {
+    int sum = begins ? 0 : blend[x];
+    for (int n = 0; n < 2; n++) {
+      int sample = bits > 8 ? ((const uint16_t *)pair.rows[n])[x] & ((1 << bits) - 1) : pair.rows[n][x];
+      sum += ((sample << (15 - bits)) * pair.weights[n] + (1 << 14)) >> 15;
     }
-  }
-  return filter;
-}
-
-// Adds one source row to the blend, or begins the blend with it. Bits that a sample should not have are dropped.
-static void blend_scalar(const Plane *source, const uint8_t *row, int16_t weight, bool is_first, int16_t *blend) {
-  for (int x = 0; x < source->width; x++) {
-    int sample = source->bits > 8 ? ((const uint16_t *)row)[x] & ((1 << source->bits) - 1) : row[x];
-    int share = ((sample << (15 - source->bits)) * weight + (1 << 14)) >> 15;
-    blend[x] = (int16_t)(is_first ? share : blend[x] + share);
+    blend[x] = (int16_t)sum;
   }
 }
 
@@ -58,7 +25,7 @@ static void resample_scalar(const int16_t *blend, const Filter *filter, int bits
   int shift = 2 * precision - bits;
   for (int x = 0; x < filter->count; x++) {
     int sum = 1 << (shift - 1);
-    for (int tap = 0; tap < filter->groups * 4; tap++) sum += blend[filter->starts[x] + tap] * *weight_of(filter, x, tap);
+    for (int tap = 0; tap < filter->taps; tap++) sum += blend[filter->starts[x] + tap] * *weight_of(filter, x, tap);
     if (bits > 8) {
       ((uint16_t *)row)[x] = (uint16_t)(sum >> shift);
     } else {
@@ -68,73 +35,140 @@ static void resample_scalar(const int16_t *blend, const Filter *filter, int bits
 }
 
 #if HAS_VECTORS
-VECTOR static void blend_vector(const Plane *source, const uint8_t *row, int16_t weight, bool is_first, int16_t *blend) {
-  const int bits = source->bits;
-  const int16_t mask = (int16_t)((1 << bits) - 1);
-  const int whole = source->width / short_lanes * short_lanes;
-  for (int x = 0; x < whole; x += short_lanes) {
-    Shorts samples;
-    Shorts sum = {0};
-    if (bits > 8) {
-      memcpy(&samples, row + 2 * x, sizeof samples);
-      samples = (samples & mask) << (int16_t)(15 - bits);
-    } else {
-      samples = load_bytes(row + x) << 7;
+// One vector's worth of a filter, for `pair_products`: taps 0 and 1, and then taps 2 and 3.
+typedef struct {
+  uint8_t picks[2][4 * float_lanes];
+  int16_t weights[2][2 * float_lanes];
+  int32_t starts[float_lanes / 4];
+} Block;
+
+// NULL unless any four neighbours draw on only eight source samples, as they do down to about 0.6 of the size.
+// Picking from one load is then three times as fast as a load for each.
+static Block *make_blocks(const Filter *filter) {
+  if (filter->count < float_lanes || filter->taps > 4) return NULL;
+  Block *blocks = calloc((filter->count + float_lanes - 1) / float_lanes, sizeof(Block));
+  for (int next = 0; blocks && next < filter->count; next += float_lanes) {
+    Block *block = blocks + next / float_lanes;
+    for (int lane = 0; lane < float_lanes; lane++) {
+      int x = vector_start(next, float_lanes, filter->count) + lane;
+      if (lane % 4 == 0) block->starts[lane / 4] = filter->starts[x];
+      for (int tap = 0; tap < filter->taps; tap++) {
+        int sample = filter->starts[x] + tap - block->starts[lane / 4];
+        int16_t weight = *weight_of(filter, x, tap);
+        if (weight == 0) continue;
+        if (sample >= 8) {
+          free(blocks);
+          return NULL;
+        }
+        int slot = 2 * lane + tap % 2;
+        block->weights[tap / 2][slot] = weight;
+        block->picks[tap / 2][2 * slot] = (uint8_t)(2 * sample);
+        block->picks[tap / 2][2 * slot + 1] = (uint8_t)(2 * sample + 1);
+      }
     }
-    if (!is_first) memcpy(&sum, blend + x, sizeof sum);
-    sum += weighted(samples, weight);
+  }
+  return blocks;
+}
+
+VECTOR_INLINE Shorts load_as_15_bits(const uint8_t *row, int x, int bits) {
+  if (bits == 8) return load_bytes(row + x) << 7;
+  Shorts samples;
+  memcpy(&samples, row + 2 * x, sizeof samples);
+  return (samples & (int16_t)((1 << bits) - 1)) << (int16_t)(15 - bits);
+}
+
+// Returns how many samples it has done, which leaves less than a vector.
+VECTOR static int blend_vector(RowPair pair, int bits, bool begins, int16_t *blend, int width) {
+  int x = 0;
+  for (; x + short_lanes <= width; x += short_lanes) {
+    Shorts sum = {0};
+    if (!begins) memcpy(&sum, blend + x, sizeof sum);
+    sum += weighted(load_as_15_bits(pair.rows[0], x, bits), pair.weights[0]);
+    sum += weighted(load_as_15_bits(pair.rows[1], x, bits), pair.weights[1]);
     memcpy(blend + x, &sum, sizeof sum);
   }
-  Plane rest = {.width = source->width - whole, .bits = bits};
-  blend_scalar(&rest, row + (bits > 8 ? 2 * whole : whole), weight, is_first, blend + whole);
+  return x;
 }
 
-VECTOR static void resample_vector(const int16_t *blend, const Filter *shared, int bits, uint8_t *row) {
-  // A copy, which the stores to `row` cannot be thought to change.
-  const Filter filter = *shared;
-  const int shift = 2 * precision - bits;
-  if (filter.count < float_lanes) return resample_scalar(blend, shared, bits, row);
+VECTOR_INLINE void store_sums(Ints sums, int bits, uint8_t *row, int x) {
+  int shift = 2 * precision - bits;
+  if (bits > 8) {
+    store_shorts((uint16_t *)row + x, (sums + (1 << (shift - 1))) >> shift);
+  } else {
+    store_bytes(row + x, (sums + (1 << (shift - 1))) >> shift);
+  }
+}
+
+VECTOR static void resample_blocks(const int16_t *blend, Filter filter, const Block *block, int bits, uint8_t *row) {
+  for (int next = 0; next < filter.count; next += float_lanes, block++) {
+    Ints sums = pair_products(blend, block->starts, block->picks[0], block->weights[0]);
+    if (filter.taps > 2) sums += pair_products(blend, block->starts, block->picks[1], block->weights[1]);
+    store_sums(sums, bits, row, vector_start(next, float_lanes, filter.count));
+  }
+}
+
+VECTOR static void resample_vector(const int16_t *blend, Filter filter, int bits, uint8_t *row) {
   for (int next = 0; next < filter.count; next += float_lanes) {
     int x = vector_start(next, float_lanes, filter.count);
-    Ints sums = dot_products(blend, filter.starts + x, filter.weights + 4 * x) + (1 << (shift - 1));
-    for (int group = 1; group < filter.groups; group++) {
-      sums += dot_products(blend + 4 * group, filter.starts + x, weight_of(&filter, x, 4 * group));
+    Ints sums = dot_products(blend, filter.starts + x, filter.weights + 4 * x);
+    for (int tap = 4; tap < filter.taps; tap += 4) {
+      sums += dot_products(blend + tap, filter.starts + x, weight_of(&filter, x, tap));
     }
-    if (bits > 8) {
-      store_shorts((uint16_t *)row + x, sums >> shift);
-    } else {
-      store_bytes(row + x, sums >> shift);
-    }
+    store_sums(sums, bits, row, x);
   }
 }
-#else
-#define blend_vector blend_scalar
-#define resample_vector resample_scalar
 #endif
 
+static void blend_rows(Plane source, const Filter *down, int y, bool uses_vectors, int16_t *blend) {
+  const uint8_t *top = source.data + (intptr_t)down->starts[y] * source.stride;
+  for (int tap = 0; tap < down->taps; tap += 2) {
+    RowPair pair;
+    for (int n = 0; n < 2; n++) {
+      pair.weights[n] = *weight_of(down, y, tap + n);
+      // A row without weight can lie outside the picture.
+      pair.rows[n] = pair.weights[n] == 0 ? top : top + (intptr_t)(tap + n) * source.stride;
+    }
+    if (tap > 0 && pair.weights[0] == 0 && pair.weights[1] == 0) continue;
+    int done = 0;
+#if HAS_VECTORS
+    if (uses_vectors) done = blend_vector(pair, source.bits, tap == 0, blend, source.width);
+#endif
+    blend_scalar(pair, source.bits, tap == 0, blend, done, source.width);
+  }
+}
+
+static void scale_rows(Plane source, Plane target, Filter across, Filter down, bool uses_vectors, int16_t *blend) {
+#if HAS_VECTORS
+  if (uses_vectors && target.width >= float_lanes) {
+    Block *blocks = make_blocks(&across);
+    for (int y = 0; y < target.height; y++) {
+      uint8_t *row = target.data + (intptr_t)y * target.stride;
+      blend_rows(source, &down, y, true, blend);
+      if (blocks) {
+        resample_blocks(blend, across, blocks, target.bits, row);
+      } else {
+        resample_vector(blend, across, target.bits, row);
+      }
+    }
+    free(blocks);
+    return;
+  }
+#endif
+  for (int y = 0; y < target.height; y++) {
+    blend_rows(source, &down, y, false, blend);
+    resample_scalar(blend, &across, target.bits, target.data + (intptr_t)y * target.stride);
+  }
+}
+
 bool scale_plane(Plane source, Plane target, bool uses_vectors) {
-  uses_vectors = uses_vectors && has_vector_kernels();
   Filter across = make_filter(source.width, target.width);
   Filter down = make_filter(source.height, target.height);
-  // Taps past the end of the row are read, with a weight of zero.
-  int16_t *blend = calloc(source.width + 4 * across.groups, sizeof(int16_t));
+  // Samples past the end of the row are read, with a weight of zero.
+  int16_t *blend = calloc(source.width + 4 * across.groups + 8, sizeof(int16_t));
   bool has_memory = blend && across.starts && across.weights && down.starts && down.weights;
-  for (int y = 0; has_memory && y < target.height; y++) {
-    bool is_first = true;
-    for (int tap = 0; tap < down.groups * 4; tap++) {
-      int16_t weight = *weight_of(&down, y, tap);
-      if (weight == 0) continue;
-      const uint8_t *row = source.data + (intptr_t)(down.starts[y] + tap) * source.stride;
-      (uses_vectors ? blend_vector : blend_scalar)(&source, row, weight, is_first, blend);
-      is_first = false;
-    }
-    uint8_t *row = target.data + (intptr_t)y * target.stride;
-    (uses_vectors ? resample_vector : resample_scalar)(blend, &across, target.bits, row);
-  }
+  if (has_memory) scale_rows(source, target, across, down, uses_vectors && has_vector_kernels(), blend);
   free(blend);
-  free(across.starts);
-  free(across.weights);
-  free(down.starts);
-  free(down.weights);
+  free_filter(&across);
+  free_filter(&down);
   return has_memory;
 }

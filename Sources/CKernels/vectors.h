@@ -58,6 +58,14 @@ VECTOR_INLINE Ints dot_products(const int16_t *row, const int32_t *starts, const
   return (Ints)_mm256_permute4x64_epi64(_mm256_hadd_epi32(low, high), 0xD8);
 }
 
+// For each lane: two samples, times its two weights, added up. Four lanes share a start, and `picks` has the bytes
+// of their samples, counted from there and less than sixteen.
+VECTOR_INLINE Ints pair_products(const int16_t *row, const int32_t *starts, const uint8_t *picks, const int16_t *weights) {
+  __m256i samples = _mm256_loadu2_m128i((const __m128i *)(row + starts[1]), (const __m128i *)(row + starts[0]));
+  __m256i pairs = _mm256_shuffle_epi8(samples, _mm256_loadu_si256((const __m256i *)picks));
+  return (Ints)_mm256_madd_epi16(pairs, _mm256_loadu_si256((const __m256i *)weights));
+}
+
 VECTOR_INLINE __m128i narrowed(Ints values) {
   return _mm_packus_epi32(_mm256_castsi256_si128((__m256i)values), _mm256_extracti128_si256((__m256i)values, 1));
 }
@@ -102,6 +110,12 @@ VECTOR_INLINE Ints dot_products(const int16_t *row, const int32_t *starts, const
     products[lane] = vmull_s16(vld1_s16(row + starts[lane]), vld1_s16(weights + 4 * lane));
   }
   return vpaddq_s32(vpaddq_s32(products[0], products[1]), vpaddq_s32(products[2], products[3]));
+}
+
+VECTOR_INLINE Ints pair_products(const int16_t *row, const int32_t *starts, const uint8_t *picks, const int16_t *weights) {
+  Shorts pairs = vreinterpretq_s16_u8(vqtbl1q_u8(vld1q_u8((const uint8_t *)(row + starts[0])), vld1q_u8(picks)));
+  Shorts factors = vld1q_s16(weights);
+  return vpaddq_s32(vmull_s16(vget_low_s16(pairs), vget_low_s16(factors)), vmull_high_s16(pairs, factors));
 }
 
 VECTOR_INLINE void store_shorts(uint16_t *samples, Ints values) { vst1_u16(samples, vqmovun_s32(values)); }

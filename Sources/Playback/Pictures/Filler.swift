@@ -125,6 +125,7 @@ final class Filler {
     let thumbnails = store.demand.thumbnails.map(store.standIn).filter { store.lacksCopy($0) && store.full[$0] == nil }
     let pending = builder?.pending ?? 0..<0
     if thumbnails.contains(where: pending.contains) { return .flush }
+    if store.isUserWaiting { return nil }
     // One keyframe is little work, and an empty filmstrip looks broken.
     if let keyframe = thumbnails.lazy.map(index.frames.keyframe(atOrBefore:)).first(where: {
       store.lacksCopy($0) && !tried.contains($0) && !pending.contains($0)

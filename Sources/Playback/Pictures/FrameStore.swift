@@ -98,6 +98,11 @@ struct FrameStore {
     return frames
   }
 
+  /// Whether the playhead rests on a frame of which there is no picture yet.
+  var isUserWaiting: Bool {
+    demand.rate == 0 && !demand.isDragging && .now >= movingUntil && lacksFullFrame(target) && !hasCopy(target)
+  }
+
   /// Whether a frame that has just been decoded for playing is due already, or next.
   func isLate(_ frame: Int) -> Bool { frame - target <= 1 && demand.jump?.from.contains(frame) != false }
 

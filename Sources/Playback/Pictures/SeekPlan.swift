@@ -28,8 +28,8 @@ extension FrameStore {
   private static let nearAhead: Int = 15
   /// How far copies are made in the direction of travel.
   private static let travel: Int = 300
-  private static let largePixels: Int = 2560 * 1440
-  private static let shortGOP: Int = 64
+  private static let largePixels: Int = 1280 * 720
+  private static let shortGOP: Int = 32
   /// During motion, a picture this close to the wanted one will do until there is time for better.
   static let closeEnough: Int = 3
 
@@ -91,10 +91,12 @@ extension FrameStore {
       ? .everyFrame : .disposableFrames
   }
 
-  /// With large frames in short GOPs, the few that a decoder takes in beyond the wanted one are a good part of a jump.
+  /// The few frames that a decoder takes in beyond the wanted one delay a jump. Leaving them out means decoding the
+  /// GOP once more to play on, but looking back does that anyway. With a copy on screen there is no such hurry, unless
+  /// the GOP is short.
   private func isWorthEndingEarly(at frame: Int) -> Bool {
-    !isStepping && frameSize.width * frameSize.height > Self.largePixels
-      && frame - index.keyframe(atOrBefore: frame) < Self.shortGOP
+    guard !isStepping, frameSize.width * frameSize.height >= Self.largePixels else { return false }
+    return !hasCopy(frame) || frame - index.keyframe(atOrBefore: frame) < Self.shortGOP
   }
 
   /// The first frame from `start` to `end` that has no copy within `tolerance`.
