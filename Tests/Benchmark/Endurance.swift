@@ -24,9 +24,9 @@ func measureLongFiles() throws {
   }
 }
 
-/// Ten minutes of drags and jumps through a long file, whose small copies overflow the cache.
+/// Ten minutes of drags and jumps through a long file, while its preview track grows.
 func measureSoak() throws {
-  let player = try Player(.trimline, Clip("ten-minutes.mp4", "-stream_loop 9 -i \(Clip.footage.path()) -c copy").path())
+  let player = try Player(.trimline, Clip.tenMinutes().path())
   var random = SeededGenerator(seed: 2)
   let readings = try (0..<10).map { _ in
     let end = now + 60

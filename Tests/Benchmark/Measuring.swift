@@ -47,4 +47,7 @@ extension Clip {
   /// A minute of grainy 1080p30 at 8 Mbit/s, with a keyframe every 250 frames.
   static let footage = Clip(
     "footage.mp4", source(size: "1920x1080", seconds: 60, filter: "noise=c0s=7:c0f=t") + camera + " -b:v 8M")
+
+  /// `footage` ten times over, so its frames show their number modulo 1800.
+  static func tenMinutes() throws -> Clip { Clip("ten-minutes.mp4", "-stream_loop 9 -i \(try footage.path()) -c copy") }
 }

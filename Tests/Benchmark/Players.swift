@@ -29,7 +29,9 @@ final class Player {
     let start = now
     program = try Program(words + [path], environment: desktop.environment)
     launchTime = try milliseconds(since: start) { desktop.colour(at: (1200, 100)).max() ?? 0 > 40 }
-    (self.kind, self.desktop, socket) = (kind, desktop, try LineSocket(path: control))
+    self.kind = kind
+    self.desktop = desktop
+    socket = try LineSocket(path: control)
   }
 
   var shown: Int? { desktop.frameNumber(in: Area(0, 0, 1280, 720)) }
@@ -41,10 +43,10 @@ final class Player {
 
   /// Milliseconds until that frame is on screen.
   @discardableResult
-  func show(frame: Int) throws -> Double {
+  func show(frame: Int, repeatingAfter period: Int = .max) throws -> Double {
     let start = now
     try seek(frame: frame)
-    return try milliseconds(since: start) { shown == frame }
+    return try milliseconds(since: start) { shown == frame % period }
   }
 
   func play(rate: Int) throws {

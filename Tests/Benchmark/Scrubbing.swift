@@ -1,7 +1,6 @@
 import Foundation
 import TestSupport
 
-/// Each event on a newly started player, three times for each program, in turns.
 func compareScrubbing() throws {
   let path = try Clip.footage.path()
   let events: KeyValuePairs<String, (Player) throws -> Double> = [
@@ -32,9 +31,15 @@ func compareScrubbing() throws {
       return player.program.megabytes("VmHWM")
     },
   ]
+  try compare(on: path, events)
+}
+
+/// Each event on a newly started player, three times for each program, in turns.
+func compare(on path: String, _ events: KeyValuePairs<String, (Player) throws -> Double>) throws {
   for (name, measure) in events {
     let rounds = try (0..<3).map { _ in try Player.Kind.allCases.map { try measure(Player($0, path)) } }
-    let (ours, theirs) = (rounds.map { $0[0] }.median, rounds.map { $0[1] }.median)
+    let ours = rounds.map { $0[0] }.median
+    let theirs = rounds.map { $0[1] }.median
     report(name, "trimline \(ours.text), mpv \(theirs.text), ratio \(String(format: "%.2f", ours / theirs))")
   }
 }
@@ -68,7 +73,7 @@ private func dragLag(_ player: Player) throws -> Double {
 
 func compareExport() throws {
   let (folder, source) = (
-    try ScratchFolder(), try Clip("ten-minutes.mp4", "-stream_loop 9 -i \(Clip.footage.path()) -c copy").path()
+    try ScratchFolder(), try Clip.tenMinutes().path()
   )
   func seconds(_ words: [String]) throws -> Double {
     try (0..<3).map { _ in

@@ -4,7 +4,8 @@ import TestSupport
 // Measures the release build on a private X server. Names on the command line pick the parts to run.
 
 let parts: KeyValuePairs<String, () throws -> Void> = [
-  "scrub": compareScrubbing, "export": compareExport, "draw": measureDrawing, "long": measureLongFiles,
+  "scrub": compareScrubbing, "previews": comparePreviews, "phone": comparePhoneFootage,
+  "export": compareExport, "draw": measureDrawing, "long": measureLongFiles,
   "overload": measureOverload, "sync": measureSync, "record": measureRecording, "soak": measureSoak,
 ]
 let chosen = CommandLine.arguments.dropFirst()

@@ -1,0 +1,79 @@
+import Foundation
+import TestSupport
+
+/// Jumps anywhere in ten minutes: before the preview track is made, after, and on opening the file again.
+func comparePreviews() throws {
+  let path = try Clip.tenMinutes().path()
+  let desktop = try Desktop(width: 1280, height: 870)
+  func measure(_ name: String, _ player: Player, seed: UInt64) throws {
+    var random = SeededGenerator(seed: seed)
+    let times = try (0..<12).map { _ in try player.timeJump(to: .random(in: 0..<18_000, using: &random)) }
+    report("\(name), ms", "right frame \(times.map(\.right).mean.text), full quality \(times.map(\.full).mean.text)")
+  }
+  do {
+    let start = now
+    let player = try Player(.trimline, path, on: desktop)
+    try waitUntil("the file is prepared", seconds: 900) {
+      pause(0.5)
+      return try player.ask(#""state""#).contains(try Regex(#""prepared":1[,}]"#))
+    }
+    report("preparing ten minutes, s", "\((now - start).text); processor time \(player.program.processorSeconds.text)")
+    try measure("jump when prepared", player, seed: 1)
+    let cache = desktop.folder.file(".cache")
+    let bytes = (FileManager.default.subpaths(atPath: cache) ?? []).map { megabytes(of: cache + "/" + $0) }.reduce(0, +)
+    report(
+      "MB",
+      "cache \(bytes.text) of a file of \(megabytes(of: path).text); peak memory \(player.program.megabytes("VmHWM").text)"
+    )
+  }
+  let cases: [(name: String, kind: Player.Kind, desktop: Desktop?)] = [
+    ("jump 1 s after opening again", .trimline, desktop), ("jump 1 s after a first opening", .trimline, nil),
+    ("jump in mpv", .mpv, nil),
+  ]
+  for (name, kind, desktop) in cases {
+    let player = try Player(kind, path, on: desktop)
+    pause(1)
+    try measure(name, player, seed: 2)
+  }
+}
+
+/// 4K 10-bit HLG HEVC at 35 Mbit/s with a keyframe every second, as phones record.
+func comparePhoneFootage() throws {
+  let picture = Clip.source(size: "1920x1080", seconds: 4, filter: "noise=c0s=7:c0f=t,scale=3840:2160")
+  let encoding = ":keyint=30:min-keyint=30:open-gop=0 -b:v 35M -pix_fmt yuv420p10le -an"
+  let tags = " -colorspace bt2020nc -color_primaries bt2020 -color_trc arib-std-b67"
+  let path = try Clip("phone.mp4", picture + Clip.hevc + encoding + tags, "-stream_loop 4 -i {0} -c copy").path()
+  try compare(
+    on: path,
+    [
+      "between pictures in play, ms": { player in
+        pause(1)
+        try player.play(rate: 1)
+        pause(1)
+        return 3500 / player.countFrames(for: 3.5)
+      },
+      "jump 1 s after opening, ms": { player in
+        var random = SeededGenerator(seed: 3)
+        pause(1)
+        return try (0..<12).map { _ in try player.show(frame: .random(in: 0..<600, using: &random), repeatingAfter: 120)
+        }.mean
+      },
+    ])
+}
+
+private func megabytes(of path: String) -> Double {
+  var status = stat()
+  return stat(path, &status) == 0 && status.st_mode & S_IFMT == S_IFREG ? Double(status.st_size) / 1e6 : 0
+}
+
+extension Player {
+  /// Milliseconds until the frame is on screen, and until its picture changes once more, if it does within 1.5 s.
+  fileprivate func timeJump(to frame: Int) throws -> (right: Double, full: Double) {
+    func grain() -> [[Int]] { (600..<640).map { desktop.colour(at: ($0, 200)) } }
+    let start = now
+    let right = try show(frame: frame, repeatingAfter: 1800)
+    let first = grain()
+    let later = try milliseconds(since: start) { grain() != first || now - start > 1.5 }
+    return (right, grain() == first ? right : later)
+  }
+}
