@@ -5,7 +5,7 @@ import TestSupport
 func comparePreviews() throws {
   let path = try Clip.tenMinutes().path()
   let desktop = try Desktop(width: 1280, height: 870)
-  func measure(_ name: String, _ player: Player, seed: UInt64) throws {
+  func measure(_ name: String, _ player: Player, seed: Int) throws {
     var random = SeededGenerator(seed: seed)
     let times = try (0..<12).map { _ in try player.timeJump(to: .random(in: 0..<18_000, using: &random)) }
     report("\(name), ms", "right frame \(times.map(\.right).mean.text), full quality \(times.map(\.full).mean.text)")

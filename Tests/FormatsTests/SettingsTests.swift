@@ -42,4 +42,11 @@ struct SettingsTests {
     #expect(settings.text == "# mine\nvolume = 20 # quiet\nwindow = 1x2\n")
     #expect(Settings(bytes: []).problems == [] && Settings(bytes: []).text.contains("version = 1"))
   }
+
+  @Test func theDiskCacheAndTheHardwareAreRead() {
+    let good = Settings(bytes: Array("disk-cache = 1,5 GB\nhardware = VAAPI\n".utf8))
+    #expect(good.diskCacheBytes == 1_500_000_000 && good.hardware == .vaapi && good.problems.isEmpty)
+    let bad = Settings(bytes: Array("disk-cache = lots\n".utf8))
+    #expect(bad.problems == ["line 1: disk-cache: 'lots' is not a size such as 2GB, or off"])
+  }
 }

@@ -10,7 +10,7 @@ struct PictureEngineTests {
   static let longGOP = Clip("long-gop.mp4", Clip.source(seconds: 30) + Clip.h264 + " -g 250")
 
   @Test(
-    arguments: [longGOP]
+    arguments: [longGOP, Clip("large.mp4", Clip.source(size: "1280x720", seconds: 1.2) + Clip.h264 + " -an")]
       + Clip.awkward.map(\.clip).filter {
         ["open-gop-hevc.mp4", "mpeg2.ts", "repeated-times.webm", "intra-refresh.mkv"].contains($0.description)
       })

@@ -104,6 +104,20 @@ struct SeekPlanTests {
     #expect(store.seekTask(at: atRest)?.goal.frame == 5 && store.full[5] == nil)
   }
 
+  @Test func aJumpAmongLargeFramesEndsAtItsFrameUnlessACopyShowsItOrTheUserSteps() throws {
+    let clip = Clip("large.mp4", "-f lavfi -i color=d=0.04:s=1280x720 " + Clip.h264)
+    let large = try MediaFile(FilePath(clip.path())).firstFrame
+    let small = self.store(at: 400)
+    var demand = small.demand
+    var store = FrameStore(index: small.index, firstFrame: large, demand: demand, cacheBytes: 64 << 20)
+    #expect(store.seekTask(at: atRest)?.goal.isLast == true && store.isUserWaiting)
+    store.keep(frames[400].copy)
+    #expect(store.seekTask(at: atRest)?.goal.isLast == false && !store.isUserWaiting)
+    demand.frame = 401
+    store.want(demand, at: start)
+    #expect(store.seekTask(at: atRest)?.goal.isLast == false)
+  }
+
   @Test func aLostFrameIsNeverAskedForAgain() throws {
     var store = store(at: 400)
     store.markLost(Array(390...401))

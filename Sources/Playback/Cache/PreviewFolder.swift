@@ -21,9 +21,7 @@ package final class PreviewFolder: Sendable {
 
   deinit {
     let held = descriptor.withLock { $0 }
-    guard held >= 0 else { return }
-    futimens(held, nil)
-    close(held)
+    if held >= 0 { close(held) }
   }
 
   func checksum(of bytes: ArraySlice<UInt8>) -> UInt32 { Media.checksum(of: bytes, after: seed) }
