@@ -32,12 +32,14 @@ BUILD_NEEDS := pkg-config=program:pkg-config \
   libcairo2-dev=module:cairo libpango1.0-dev=module:pangocairo libpulse-dev=module:libpulse-simple \
   libxcb1-dev=module:xcb libxcb-shm0-dev=module:xcb-shm libxcb-xkb-dev=module:xcb-xkb \
   libxcb-cursor-dev=module:xcb-cursor libxkbcommon-x11-dev=module:xkbcommon-x11 libuchardet-dev=module:uchardet \
-  libxcb-present-dev=module:xcb-present libxcb-xinput-dev=module:xcb-xinput fonts-inter=font:Inter
+  libxcb-present-dev=module:xcb-present libxcb-xinput-dev=module:xcb-xinput libxcb-sync-dev=module:xcb-sync \
+  fonts-inter=font:Inter
 TEST_NEEDS := ffmpeg=program:ffmpeg xvfb=program:Xvfb xdotool=program:xdotool x11-utils=program:xprop \
   x11-xkb-utils=program:setxkbmap openbox=program:openbox pulseaudio=program:pulseaudio pulseaudio-utils=program:parec
 TEST_NEEDS += libopenh264-dev=module:openh264 libde265-examples=program:libde265-dec265 aom-tools=program:aomdec
 TEST_NEEDS += git=program:git desktop-file-utils=program:desktop-file-validate mandoc=program:mandoc \
   zsh=program:zsh fish=program:fish
+TEST_NEEDS += dbus-daemon=program:dbus-daemon dbus-bin=program:dbus-send playerctl=program:playerctl xclip=program:xclip
 DEB_NEEDS := dpkg-dev=program:dpkg-shlibdeps libavdevice-dev=module:libavdevice
 
 # The file's name reaches the recipe through the environment, so that neither make nor the shell reads anything into it.

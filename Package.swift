@@ -23,12 +23,13 @@ let package = Package(
     .target(
       name: "Drawing", dependencies: ["Editor", "EditModel", "TimelineModel", "GestureModel", "Support", "CCairo"]),
     .target(name: "Shell", dependencies: ["Support"]),
+    .target(name: "SessionBus", dependencies: ["Support", "CLinux"]),
     .target(name: "XWindow", dependencies: ["Shell", "Support", "CXCB"]),
     .target(
       name: "Application",
       dependencies: [
         "TimelineModel", "GestureModel", "Support", "EditModel", "Formats", "Editor", "Media", "Playback", "Export",
-        "Drawing", "Capture", "Shell", "CLinux",
+        "Drawing", "Capture", "Shell", "SessionBus", "CLinux",
       ]),
     .executableTarget(
       name: "trimline",
@@ -57,10 +58,11 @@ let package = Package(
     .testTarget(name: "ApplicationTests", dependencies: ["Application", "TestSupport"]),
     .testTarget(name: "MediaTests", dependencies: ["Media", "TestSupport", "CFFmpeg"]),
     .testTarget(
-      name: "EditorTests", dependencies: ["Editor", "Drawing", "TestSupport", "CCairo"], exclude: ["References"]),
+      name: "EditorTests", dependencies: ["Editor", "Drawing", "Export", "TestSupport", "CCairo"],
+      exclude: ["References"]),
     .testTarget(name: "PlaybackTests", dependencies: ["Playback", "TestSupport"]),
     .testTarget(name: "CaptureTests", dependencies: ["Capture", "Export", "TestSupport"]),
-    .testTarget(name: "ProgramTests", dependencies: ["trimline", "TestSupport", "CXCB"]),
+    .testTarget(name: "ProgramTests", dependencies: ["trimline", "SessionBus", "TestSupport", "CXCB"]),
     .testTarget(
       name: "StressTests", dependencies: ["trimline", "TestSupport"], exclude: ["leaks.supp"]),
     .testTarget(name: "ExportTests", dependencies: ["Export", "COpenH264", "TestSupport"]),

@@ -1,4 +1,6 @@
+import Drawing
 import Editor
+import GestureModel
 import Glibc
 import Shell
 import Support
@@ -22,7 +24,11 @@ package final class Application {
   private let terminal: Terminal
   private let painter: Painter
   private let control: ControlServer?
-  private let firstSize: PixelSize
+  private let presence: PlayerPresence
+  /// The size that the user has not chosen: the first, or what that became at another scale.
+  private var firstSize: PixelSize
+  /// Not if the command line has set it.
+  private let followsScale: Bool
   private var guide: TourGuide?
   private var isQuitting: Bool = false
   /// What woke the loop: the shell's events, and the state of each descriptor.
@@ -32,6 +38,9 @@ package final class Application {
   package init(options given: ApplicationOptions, on desktop: some WindowSystem, terminal: Terminal) throws {
     var options = given
     options.editor.theme.scale = options.scale ?? desktop.scale
+    options.hidesScreen = desktop.hidesScreen
+    followsScale = options.scale == nil
+    presence = PlayerPresence(name: Self.name, busAddress: options.busAddress)
     let sizes = options.windowSizes(on: desktop.size, scale: options.editor.theme.scale)
     self.terminal = terminal
     firstSize = sizes.first
@@ -42,7 +51,8 @@ package final class Application {
     shell = try desktop.openWindow(
       WindowRequest(
         name: Self.name, size: sizes.first, minimumSize: sizes.minimum, corner: options.corner,
-        background: options.editor.theme.panel, isFullscreen: options.isFullscreen))
+        background: options.editor.theme.panel, isFullscreen: options.isFullscreen,
+        icons: [48, 128].map(Bitmap.applicationIcon)))
     painter = Painter(shell: shell)
     if !options.settingsWarnings.isEmpty {
       session.handle(
@@ -95,6 +105,7 @@ package final class Application {
     shell.setTitle(session.editor.title.map { "\($0) — \(Self.name)" } ?? Self.name)
     shell.setCursor(session.editor.cursor)
     let drawingTime = painter.show(session)
+    presence.update(from: session, shell: shell)
     control?.sendTimes(of: session.editor)
 
     shell.flush()
@@ -107,10 +118,26 @@ package final class Application {
   }
 
   private func feed(_ event: WindowEvent) {
-    if event == .exposed { painter.invalidate() }
+    switch event {
+    case .exposed: painter.invalidate()
+    case .scaleChanged(let scale) where followsScale: adopt(scale: scale)
+    case .dropped(let lines, let x, let y):
+      session.drop(lines.compactMap { Location(line: $0, home: nil) }, at: Point(x: Double(x), y: Double(y)))
+    default: break
+    }
     // During the tour the pointer is the tour's.
     if guide != nil, event.isPointerMotion { return }
     if let translated = EditorEvent(event) { session.handle(translated) }
+  }
+
+  /// The window keeps its size in points.
+  private func adopt(scale: Double) {
+    let context = session.editor.context
+    let factor = scale / context.theme.scale
+    firstSize = firstSize.scaled(by: factor)
+    session.handle(.scaleChanged(scale))
+    guard !context.isFullscreen else { return }
+    shell.resize(to: context.size.scaled(by: factor), minimum: ApplicationOptions.minimumSize.scaled(by: scale))
   }
 
   private func performShellEffects() {
@@ -119,6 +146,11 @@ package final class Application {
       case .setFullscreen(let isOn): shell.setFullscreen(isOn)
       case .report(let message): terminal.warn(message)
       case .announce(let announcement): control?.announce(announcement)
+      case .copyText(let text): shell.setClipboard(.text(text))
+      case .copyFiles(let paths): shell.setClipboard(.files(paths))
+      case .copyPicture(let bytes): shell.setClipboard(.png(bytes))
+      case .paste: shell.requestClipboard()
+      case .dragFiles(let paths): shell.beginDrag(.files(paths))
       case .quit: isQuitting = true
       }
     }
@@ -136,6 +168,7 @@ package final class Application {
   private func finish(_ ending: Ending) -> Ending {
     session.writer.cancelExports()
     waitForWriters(givingUpOnServersAt: .now + Self.serverPatience)
+    shell.leaveClipboard()
     return ending
   }
 

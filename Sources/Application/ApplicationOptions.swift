@@ -1,13 +1,14 @@
 import EditModel
 import Editor
 import Playback
+import SessionBus
 import Support
 
 /// All that decides how the application starts.
 package struct ApplicationOptions {
   /// In points.
   private static let defaultSize: PixelSize = PixelSize(width: 1120, height: 780)
-  private static let minimumSize: PixelSize = PixelSize(width: 360, height: 302)
+  static let minimumSize: PixelSize = PixelSize(width: 360, height: 302)
 
   package var editor: EditorOptions = EditorOptions()
   /// In pixels, for this run only.
@@ -28,10 +29,26 @@ package struct ApplicationOptions {
   /// Lines of the settings file that were left out.
   package var settingsWarnings: [String] = []
   package var givesTour: Bool = false
+  /// Of the session bus. Nil does without.
+  package var busAddress: String?
+  /// The program that opens a file or a folder as the user likes it.
+  package var opener: String = "xdg-open"
+  /// Where GVfs mounts shares and phones.
+  package var mountFolder: FilePath?
+  var hidesScreen: Bool = false
 
   package init() {}
 
   var previewCache: PreviewCache? { cacheFolder.map { PreviewCache(under: $0, budget: playback.diskBytes) } }
+
+  /// Ties the window to the user's session. Without this it stands alone, as it does in tests.
+  package mutating func joinSession() {
+    busAddress = sessionBusAddress()
+    mountFolder = FilePath.environmentFolder("XDG_RUNTIME_DIR")?.appending("gvfs")
+    stateFolder = .baseFolder("XDG_STATE_HOME", fallback: ".local/state")
+    editor.home = .environmentFolder("HOME")
+    editor.workingFolder = FilePath(".").resolved
+  }
 
   /// A smaller size can come about without a window manager. It is neither stored nor used.
   static func isWorthKeeping(_ points: PixelSize) -> Bool {

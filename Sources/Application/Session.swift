@@ -1,6 +1,8 @@
 import Drawing
+import EditModel
 import Editor
 import Export
+import GestureModel
 import Support
 import Synchronization
 import TimelineModel
@@ -16,7 +18,12 @@ final class Session {
     case browser(BrowserWorkers.Message)
     case writer(FileWriter.Message)
     case forecast(Forecaster.Message)
-    case artwork(FontsInTransit, handles: [SelectionEdge: Bitmap])
+    case desktop(DesktopWorkers.Message)
+    case artwork(FontsInTransit, handles: [SelectionEdge: Bitmap], scale: Double)
+    /// For the editor, as it is.
+    case event(EditorEvent)
+    /// Another program wants these files opened.
+    case locate([Location])
     /// For standard error.
     case warning(String)
     /// For the window. Its details go to standard error too.
@@ -32,38 +39,62 @@ final class Session {
   private let browser: BrowserWorkers
   private let forecaster: Forecaster
   let preparer: EdgePreparer = EdgePreparer()
+  private let desktop: DesktopWorkers
   private let store: RangeStore?
   private let playheads: PlayheadStore?
   private var pictures: Pictures = Pictures()
   private var fonts: Fonts?
-  private var hasAskedForArtwork: Bool = false
+  /// The scale at which the fonts and the handles were last asked for.
+  private var artworkScale: Double?
   private let clock: () -> Duration
 
   /// A session with its own `clock` runs in virtual time, and so is silent.
   init(options: ApplicationOptions, size: PixelSize, clock: (() -> Duration)? = nil) {
     self.clock = clock ?? { .now }
-    editor = Editor(options: options.editor, size: size)
+    var editorOptions = options.editor
+    editorOptions.formats = OutputFormat.all
+    editor = Editor(options: editorOptions, size: size)
     store = RangeStore(in: options.stateFolder) { [inbox] in inbox.post(.problem($0)) }
     playheads = options.stateFolder.map { [inbox] in PlayheadStore(in: $0) { inbox.post(.warning($0)) } }
     clip = ClipWorkers(
       inbox: inbox, store: store, playheads: playheads, options: options.playback, cache: options.previewCache,
       isAudible: clock == nil)
-    board = BoardWorkers(inbox: inbox, store: store, takeFolder: options.takeFolder)
-    browser = BrowserWorkers(inbox: inbox)
-    writer = FileWriter(inbox: inbox)
+    board = BoardWorkers(inbox: inbox, store: store, takeFolder: options.takeFolder, hidesScreen: options.hidesScreen)
+    browser = BrowserWorkers(inbox: inbox, stateFolder: options.stateFolder)
+    desktop = DesktopWorkers(inbox: inbox, options: options)
+    writer = FileWriter(inbox: inbox, store: store)
     forecaster = Forecaster(inbox: inbox)
     handle(.commanded(.open(options.editor.files)))
   }
 
   var frame: Frame { Frame(scene: editor.scene, pictures: pictures, fonts: fonts) }
   var isAwaitingPicture: Bool { clip.isAwaitingPicture }
+  /// Whether the first frame is out of the way, so that what it does not need may begin.
+  var hasStarted: Bool { fonts != nil }
   /// Whether everything on screen is as good as it will get.
   var isSettled: Bool { fonts != nil && clip.haveSettled(pictures) }
 
   func handle(_ event: EditorEvent) {
     let effects = editor.handle(event, at: clock())
     shellEffects += effects.forShell
+    for effect in effects.forShell {
+      switch effect {
+      case .copyText, .copyFiles: desktop.cancelCopy()
+      default: break
+      }
+    }
     effects.forWorkers.forEach(perform)
+    if case .pointer(let pointer, _) = event { pointInField(after: pointer) }
+  }
+
+  /// Drops the files on the window, now if they need no looking for.
+  func drop(_ locations: [Location], at point: Point?) {
+    let paths = locations.compactMap(\.directPath)
+    if paths.count == locations.count {
+      handle(.dropped(paths, at: point))
+    } else {
+      desktop.locate(locations, at: point)
+    }
   }
 
   /// Takes the workers' results in, and tells them what is wanted now.
@@ -78,6 +109,8 @@ final class Session {
     browser.update(&pictures.covers, showing: demand.covers, theme: editor.context.theme)
     forecaster.want(demand.draft, of: clip.source)
     preparer.want(writer.isBusy ? nil : demand.draft ?? editor.likelyExport, of: clip.source)
+    desktop.check(destination: demand.destination, for: clip.source)
+    if hasStarted, let source = editor.trim.clip?.source { browser.note(opened: source) }
     loadArtworkIfDue()
   }
 
@@ -92,6 +125,7 @@ final class Session {
   func finishTakesAndRanges() {
     board.finish()
     if let effect = editor.trim.playheadStoring { perform(effect) }
+    browser.finish()
     store?.waitUntilSaved()
     playheads?.waitUntilSaved()
   }
@@ -102,17 +136,36 @@ final class Session {
     case .requireIndex: clip.requireIndex()
     case .export(let order): writer.export(order, of: clip.source, prepared: preparedEdges)
     case .cancelExport: writer.cancelRunningExport()
-    case .saveStill(let frame, let folder):
-      if let source = clip.source { writer.saveStill(frame, of: source, in: folder) }
+    case .restartExport: writer.restartCancelledExport()
+    case .saveStill(let frame, let folder, let crop):
+      if let source = clip.source { writer.saveStill(frame, of: source, crop: crop, in: folder) }
+    case .copyFrame(let frame, let crop):
+      if let source = clip.source { desktop.copyFrame(frame, of: source, crop: crop) }
+    case .openOutside(let path): desktop.open(path)
+    case .showInFolder(let path): desktop.showInFolder(path)
     case .saveRangeList(let composition, let folder):
       if let source = clip.source { writer.saveList(composition, of: source, in: folder) }
     case .readRangeList(let path): clip.readRangeList(path)
     case .storeRanges(let ranges, let path): store?.save(ranges, of: path)
     case .storePlayhead(let time, let path): playheads?.save(time, of: path)
+    case .storeExportChoices(let choices, let path): store?.save(choices: choices, of: path)
     case .examineCell(let cell, let path): board.examine(path, inCell: cell)
     case .take(let action): board.perform(action, for: editor.board)
     case .listFolder(let folder, let kind): browser.list(kind, in: folder)
+    case .listRecentFiles: browser.listRecentFiles()
+    case .findNeighbour(let file, let direction): browser.findNeighbour(of: file, direction: direction)
+    case .locate(let locations, let point): drop(locations, at: point)
     }
+  }
+
+  /// Tells the editor which character the pointer holds in a field, which takes the fonts to find out.
+  private func pointInField(after event: PointerEvent) {
+    func report(_ point: Point, isDrag: Bool) {
+      guard let box = editor.heldField, let fonts else { return }
+      handle(.fieldPointed(character: fonts.character(atX: point.x, of: box.scene, in: box.rect), isDrag: isDrag))
+    }
+    if case .pressed(.left, let point) = event { report(point, isDrag: false) }
+    if case .moved(let point) = event { report(point, isDrag: true) }
   }
 
   /// Keeps the pictures that a message brings. Nil if the editor need not hear of it.
@@ -123,7 +176,13 @@ final class Session {
     case .browser(let message): return browser.event(for: message, covers: &pictures.covers)
     case .writer(let message): return writer.event(for: message)
     case .forecast(let message): return forecaster.event(for: message, watermark: &pictures.watermark)
-    case .artwork(let loaded, let handles):
+    case .desktop(let message): return desktop.event(for: message, shellEffects: &shellEffects)
+    case .event(let event): return event
+    case .locate(let locations):
+      drop(locations, at: nil)
+      return nil
+    case .artwork(let loaded, let handles, let scale):
+      guard scale == artworkScale else { return nil }
       fonts = loaded.take()
       pictures.handles = handles
       return nil
@@ -138,14 +197,14 @@ final class Session {
 
   /// Loads the fonts and the theme's pictures in the background, once that cannot delay the first frame.
   private func loadArtworkIfDue() {
-    guard !hasAskedForArtwork, !isFirstFrameImminent else { return }
-    hasAskedForArtwork = true
+    guard artworkScale != editor.context.theme.scale, !isFirstFrameImminent else { return }
+    artworkScale = editor.context.theme.scale
     startThread(named: "artwork") { [inbox, theme = editor.context.theme] in
       let handles = theme.handlePictures.compactMapValues { path in
         do { return try Bitmap.handle(from: path, theme: theme) } catch { inbox.post(.warning("\(error)")) }
         return nil
       }
-      inbox.post(.artwork(FontsInTransit(Fonts(theme: theme)), handles: handles))
+      inbox.post(.artwork(FontsInTransit(Fonts(theme: theme)), handles: handles, scale: theme.scale))
     }
   }
 

@@ -3,10 +3,12 @@
 #include <sys/shm.h>
 #include <xcb/present.h>
 #include <xcb/shm.h>
+#include <xcb/sync.h>
 #include <xcb/xcb.h>
 #include <xcb/xcb_cursor.h>
 #include <xcb/xinput.h>
 #include <xcb/xkb.h>
+#include <xkbcommon/xkbcommon-compose.h>
 #include <xkbcommon/xkbcommon-x11.h>
 
 // Swift treats the global that names the extension as unsafe to touch.

@@ -26,6 +26,8 @@ package struct CaptureDevices: Sendable {
   package var cameraFolder: FilePath = FilePath("/dev")
   /// The X display of the screen source.
   package var display: String? = getenv("DISPLAY").map { String(cString: $0) }
+  /// Under XWayland the display's root window is black, whatever is on the screen.
+  package var hidesScreen: Bool = false
   /// Nil for the user's own.
   package var soundServer: String?
 

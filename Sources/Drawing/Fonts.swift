@@ -14,7 +14,7 @@ package final class Fonts {
 
   private static let capacity: Int = 400
 
-  private let theme: Theme
+  let theme: Theme
   private let map: UnsafeMutablePointer<PangoFontMap>?
   private let context: OpaquePointer?
   private var layouts: [Key: OpaquePointer] = [:]

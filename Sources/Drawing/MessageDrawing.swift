@@ -6,6 +6,7 @@ import TimelineModel
 /// Words over the picture or in its place: tips, notices and placards.
 extension Canvas {
   func drawMessages(_ scene: MessageScene) {
+    draw(scene.card, pictures: Pictures())
     if let caption = scene.caption { drawCaption(caption, in: scene) }
     if let tip = scene.tip { drawTip(tip, in: scene) }
     if let notice = scene.notice { faded(notice.opacity) { drawNotice(notice.notice, in: scene) } }
@@ -57,7 +58,8 @@ extension Canvas {
     let width = (extents.map(\.width).max() ?? 0) + 2 * padding + inset
     let height = extents.reduce(px(18)) { $0 + $1.height + px(2) }
     let box = Rect(
-      x: (scene.stage.midX - width / 2).rounded(), y: scene.noticeBottom - height, width: width, height: height)
+      x: (scene.stage.midX - width / 2).rounded(), y: max(px(4), scene.noticeBottom - height), width: width,
+      height: height)
     drawCard(box, radius: px(theme.sheetRadius - 2))
     draw(
       notice.isProblem ? .warning : .tick, at: Point(x: box.x + padding + px(8), y: box.midY),
@@ -86,6 +88,8 @@ extension Canvas {
       draw(.film, at: Point(x: x, y: y - px(58)), theme.accent, size: 3.4)
       heading("Drop a video here")
       explanation("Drag its handles to trim it, or hold the picture to rewind.")
+      let hint = "Press ? for help, or run “trimline demo” for a tour"
+      text(hint, TextStyle(size: theme.smallFont, maximumWidth: room), theme.mutedText, x: x, y: y + px(146), .centre)
     case .loading(let name, let progress):
       draw(.film, at: Point(x: x, y: y - px(58)), theme.mutedText, size: 3.4)
       heading("Opening \(name)")

@@ -20,6 +20,13 @@ extension Canvas {
       case .caret(let label):
         let x = label.anchor.x + measure(label.paragraph.text, label.paragraph.style).width + px(2)
         fill(Rect(centre: Point(x: x, y: label.anchor.y), width: px(1), height: px(15)), theme.accent)
+      case .badge(let label):
+        let width = measure(label.paragraph.text, label.paragraph.style).width
+        let centre = Point(x: label.anchor.x + width * (0.5 - label.alignment.rawValue), y: label.anchor.y)
+        fill(
+          Rect(centre: centre, width: width + px(16), height: px(22)), theme.panel.opacity(0.9),
+          radius: px(theme.cornerRadius))
+        draw([.label(label)], pictures: pictures)
       case .paragraphs(let paragraphs, let area): draw(paragraphs, in: area)
       case .icon(let icon, let centre, let colour, let size): draw(icon, at: centre, colour, size: size)
       case .button(let title, let rect, let isPrimary, let isLit):

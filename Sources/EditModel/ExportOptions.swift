@@ -13,7 +13,7 @@ package enum CutMode: String, CaseIterable, Sendable {
 ///
 /// The picture is cropped, turned, scaled and marked, in that order.
 package struct ExportOptions: Equatable, Sendable {
-  package enum Sound: CaseIterable, Sendable {
+  package enum Sound: String, CaseIterable, Sendable {
     case keep
     /// All tracks become one.
     case mix

@@ -10,10 +10,11 @@ import TimelineModel
 ///
 /// Owned by the UI thread. What to draw, decode and sound is derived from it after each event.
 package struct Editor: Sendable {
-  package private(set) var context: Context
-  package private(set) var exports: ExportQueue = ExportQueue()
-  private var screens: ScreenSwitcher
-  private var sheets: SheetHost = SheetHost()
+  package internal(set) var context: Context
+  package internal(set) var exports: ExportQueue = ExportQueue()
+  var screens: ScreenSwitcher
+  var sheets: SheetHost = SheetHost()
+  var typing: TypingState = TypingState()
 
   package init(options: EditorOptions, size: PixelSize) {
     context = Context(options: options, size: size)
@@ -27,8 +28,13 @@ package struct Editor: Sendable {
     applyActions()
     route(event)
     applyActions()
+    context.request(sheets.settle(in: sheetContext))
+    applyActions()
     repeat { screens.front.settle(in: &context) } while applyActions()
     context.messages.settle(at: now, theme: context.theme)
+    let cardLayout = cardLayout
+    exports.card?.settle(layout: cardLayout, in: context)
+    context.showsCard = exports.card?.isShown == true
     return context.takeEffects()
   }
 
@@ -41,6 +47,13 @@ package struct Editor: Sendable {
   package var sheet: Sheet? { sheets.current }
   package var sheetLayout: SheetLayout? { sheets.layout(in: sheetContext) }
   package var heldSheetPart: SheetPart? { sheets.heldPart }
+  /// Where the notice of the last export is. It makes way for sheets, and for gestures on the screen.
+  package var cardLayout: ExportCard.Layout? {
+    guard let card = exports.card, card.isVisible(at: context.now), sheet == nil, !screens.front.isHolding else {
+      return nil
+    }
+    return card.layout(in: screens.front.messageScene(in: context), theme: context.theme)
+  }
   /// What the open sheet needs from the workers.
   package var sheetDemand: SheetDemand { sheets.demand(in: sheetContext) }
   /// What Export would write now.
@@ -49,20 +62,27 @@ package struct Editor: Sendable {
 
   /// When `.tick` is next due. Nil while nothing moves, so that an idle window never wakes.
   package var deadline: Duration? {
-    [screens.front.deadline(in: context), context.messages.deadline(after: context.now)].compactMap(\.self).min()
+    let now = context.now
+    return [
+      screens.front.deadline(in: context), context.messages.deadline(after: now), exports.card?.deadline(after: now),
+    ]
+    .compactMap(\.self).min()
   }
 
   package var scene: Scene {
     let front = screens.front
     let sheetContext = sheetContext
+    var messages = front.messageScene(in: context)
+    if let cardLayout { exports.card?.add(to: &messages, layout: cardLayout, in: context) }
     return Scene(
       size: context.size, theme: context.theme, screen: front.scene(in: context),
-      pictureWidgets: sheets.pictureWidgets(in: sheetContext), messages: front.messageScene(in: context),
+      pictureWidgets: front.pictureWidgets(in: context) + sheets.pictureWidgets(in: sheetContext), messages: messages,
       sheet: sheets.scene(pointer: context.pointer.position, in: sheetContext),
       pointer: PointerScene(in: context, hold: front.holdProgress(in: context)))
   }
 
   package var cursor: Cursor {
+    if let overCard = cardLayout.flatMap({ exports.card?.cursor(layout: $0, in: context) }) { return overCard }
     let overSheet = screens.front.isHolding ? nil : sheets.cursor(at: context.pointer.position, in: sheetContext)
     return overSheet ?? screens.front.cursor(in: context)
   }
@@ -72,11 +92,11 @@ package struct Editor: Sendable {
     screens.front.exportOrder(to: path, in: context).flatMap(exports.admitting)
   }
 
-  private var sheetContext: SheetContext { SheetContext(context, screen: screens.front.summary) }
+  var sheetContext: SheetContext { SheetContext(context, screen: screens.front.summary) }
   /// Whether a button is down on something.
-  private var isHolding: Bool { sheets.heldPart != nil || screens.front.isHolding }
+  var isHolding: Bool { sheets.heldPart != nil || exports.card?.isHeld == true || screens.front.isHolding }
   /// As `isHolding`, or a press is yet to show which gesture it is.
-  private var isTracking: Bool { sheets.heldPart != nil || screens.front.isTracking }
+  private var isTracking: Bool { isHolding || screens.front.isTracking }
 
   // MARK: Events
 
@@ -93,11 +113,17 @@ package struct Editor: Sendable {
       } else if !isHolding {
         screens.front.scroll(scroll, in: &context)
       }
-    case .keyPressed(let chord, let text): route(chord, text: text)
+    case .keyPressed(let chord, let text, let isRepeat): route(chord, text: text, isRepeat: isRepeat)
+    case .fieldPointed(let character, let isDrag): pointInField(at: character, isDrag: isDrag)
+    case .pasted(let bytes): paste(bytes)
     case .dropped(let paths, let point): drop(paths, at: point)
     case .commanded(let command): perform(command)
     case .resized(let size):
       context.size = size
+      screens.front.arrange(in: &context)
+    case .scaleChanged(let scale):
+      cancelHold()
+      context.options.theme.scale = scale
       screens.front.arrange(in: &context)
     case .fullscreenChanged(let isOn):
       context.isFullscreen = isOn
@@ -122,10 +148,12 @@ package struct Editor: Sendable {
       // The same button again means that its release was lost. Any other is ignored until the first is up.
       if context.pointer.press?.button == button { cancelHold() }
       guard !isTracking else { return }
-      context.pointer.press = PointerState.Press(button: button, time: context.now)
+      context.pointer.press = PointerState.Press(button: button, time: context.now, origin: point)
       guard screens.front.finishTyping(forPressAt: point, in: &context) else { return }
       if sheets.takesPointer(at: point, in: sheetContext) {
         if button == .left { context.request(sheets.press(at: point, in: sheetContext)) }
+      } else if let cardLayout, cardLayout.frame.contains(point) {
+        if button == .left { exports.card?.press(at: point, layout: cardLayout) }
       } else {
         screens.front.press(button, at: point, in: &context)
       }
@@ -133,26 +161,20 @@ package struct Editor: Sendable {
       let previous = exchange(&context.pointer.position, with: point)
       screens.front.move(from: previous, to: point, in: &context)
       if sheets.heldPart != nil { context.request(sheets.drag(to: point, in: sheetContext)) }
+      exports.card?.move(to: point, in: &context)
     case .released(let button, let point):
       if context.pointer.press?.button == button { context.pointer.press = nil }
       if button == .left, sheets.heldPart != nil {
         context.request(sheets.release(at: point, in: sheetContext))
+      } else if button == .left, exports.card?.isHeld == true {
+        let cardLayout = cardLayout
+        exports.card?.release(at: point, layout: cardLayout, in: &context)
       } else {
         screens.front.release(button, at: point, in: &context)
       }
     case .cancelled: cancelHold()
     case .tick: break
     }
-  }
-
-  private mutating func route(_ chord: KeyChord, text: String) {
-    if !isHolding {
-      if screens.front.type(chord, text: text, in: &context) { return }
-      if let actions = sheets.handle(chord, text: text, in: sheetContext) { return context.request(actions) }
-    }
-    guard let command = KeyMap.command(for: chord), sheets.lets(command) else { return }
-    // While the pointer holds something, other keys would fight it.
-    if !isHolding || command == .cancel || command == .quit { perform(command) }
   }
 
   private mutating func drop(_ paths: [FilePath], at point: Point?) {
@@ -174,6 +196,7 @@ package struct Editor: Sendable {
     while true {
       context.sheet = sheets.summary
       context.exportButton = exports.button
+      context.showsCard = exports.card?.isShown == true
       guard let action = context.takeAction() else { return hasApplied }
       apply(action)
       hasApplied = true
@@ -190,7 +213,7 @@ package struct Editor: Sendable {
     case .closeSheet: sheets.close()
     case .drop(let paths): drop(paths, at: nil)
     case .setBackground(let colour): context.look.background = colour
-    case .export(let order): exports.add(exports.admitting(order), in: &context)
+    case .setExportChoices(let choices): screens.trim.setExportChoices(choices, in: &context)
     case .clipClosed: sheets.forgetClip()
     case .trimCell(let cell, let clip):
       sheets.close()
@@ -201,15 +224,22 @@ package struct Editor: Sendable {
   }
 
   /// The commands that mean the same on every screen end here.
-  private mutating func perform(_ command: Command) {
+  mutating func perform(_ command: Command) {
     if command == .cancel { return cancel() }
     if screens.front.perform(command, in: &context) { return }
     switch command {
     case .export(let path): exports.add(exportOrder(to: path), in: &context)
     case .cancelExport: exports.cancelRunning(in: &context)
+    case .restartExport: exports.restart(in: &context)
+    case .playExport, .showExport, .copyExport: exports.handOver(command, in: &context)
+    case .paste: context.run(.paste)
+    case .previewLive:
+      sheets.close()
+      screens.previewLive(in: &context)
     case .changeVolume(let steps):
       context.sound = context.sound.changed(bySteps: steps)
       context.flash(context.sound.text)
+    case .setVolume(let volume): context.sound = SoundLevel(volume: volume)
     case .toggleMute:
       context.sound.isMuted.toggle()
       context.flash(context.sound.text)
@@ -228,20 +258,25 @@ package struct Editor: Sendable {
     }
   }
 
-  /// Esc ends one thing at a time, the most immediate first.
+  /// Esc ends one thing at a time, the most immediate first. An export is the most work to lose, so it comes last.
   private mutating func cancel() {
     if isTracking { return cancelHold() }
     if sheet != nil { return context.request(sheets.dismissal) }
     if screens.front.perform(.cancel, in: &context) { return }
-    if exports.isUnderWay { return exports.cancelRunning(in: &context) }
+    if context.isFullscreen { return context.run(.setFullscreen(false)) }
     if context.showsNotice { return context.dismissNotice() }
-    if context.isFullscreen { context.run(.setFullscreen(false)) }
+    if exports.card?.isShown == true {
+      exports.card?.dismiss(in: context)
+    } else {
+      exports.cancelRunning(in: &context)
+    }
   }
 
   /// Backs out of whatever the pointer is doing, and puts things as they were.
   private mutating func cancelHold() {
     context.pointer.press = nil
     sheets.cancelHold()
+    exports.card?.cancelHold()
     screens.front.cancelHold(in: &context)
   }
 }

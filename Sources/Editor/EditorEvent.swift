@@ -7,10 +7,16 @@ package enum EditorEvent: Sendable {
   case pointer(PointerEvent, held: Modifiers = [])
   case pointerLeft
   case scrolled(Scroll)
-  /// `text` is what the key types on the user's layout.
-  case keyPressed(KeyChord, text: String)
+  /// `text` is what the key types on the user's layout. A held key sends repeats.
+  case keyPressed(KeyChord, text: String, isRepeat: Bool = false)
+  /// The pointer holds `Editor.heldField` before this character. Only the fonts can tell where that is.
+  case fieldPointed(character: Int, isDrag: Bool)
+  /// What the clipboard holds: text, or a list of URIs.
+  case pasted([UInt8])
   case commanded(Command)
   case resized(PixelSize)
+  /// Pixels to a point.
+  case scaleChanged(Double)
   case fullscreenChanged(Bool)
   case dropped([FilePath], at: Point? = nil)
   /// `Editor.deadline` has come.

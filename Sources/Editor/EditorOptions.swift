@@ -39,6 +39,11 @@ package struct EditorOptions: Sendable {
   package var source: CaptureSource = .camera(nil)
   package var recordsSound: Bool = true
   package var export: ExportOptions = ExportOptions()
+  /// The containers that can be written.
+  package var formats: [OutputFormat] = []
+  /// What `~` stands for, and where relative paths start.
+  package var home: FilePath?
+  package var workingFolder: FilePath?
   package var look: Look = Look()
   package var sound: SoundLevel = SoundLevel()
   /// Whether dragging, stepping and playing backwards are heard.
@@ -48,6 +53,12 @@ package struct EditorOptions: Sendable {
   package var theme: Theme = Theme()
 
   package init() {}
+
+  /// A folder as the user would type it.
+  func spelling(ofFolder folder: FilePath) -> FilePath {
+    let whole = folder == FilePath(".") ? workingFolder : workingFolder?.resolving(folder)
+    return (whole ?? folder).abbreviating(home: home)
+  }
 }
 
 /// How the picture is shown. None of it reaches an export.

@@ -1,4 +1,5 @@
 import EditModel
+import GestureModel
 import Support
 import TimelineModel
 
@@ -18,17 +19,31 @@ package enum WorkerEffect: Equatable, Sendable {
   case export(ExportOrder)
   /// Only the one that is running.
   case cancelExport
-  case saveStill(frame: Int, in: FilePath)
+  /// Queues the one that was cancelled last, whichever file is open now.
+  case restartExport
+  case saveStill(frame: Int, in: FilePath, crop: PixelRect? = nil)
+  /// For the clipboard.
+  case copyFrame(Int, crop: PixelRect?)
+  /// In the user's own player.
+  case openOutside(FilePath)
+  case showInFolder(FilePath)
   case saveRangeList(Composition, in: FilePath)
   case readRangeList(FilePath)
   /// To come back when the file is next opened. An empty list forgets them.
   case storeRanges([RangeSketch], of: FilePath)
   /// Where the file next opens. Nil is its start.
   case storePlayhead(Time?, of: FilePath)
+  /// They are kept beside its ranges.
+  case storeExportChoices(ExportChoices, of: FilePath)
   /// Finds the stored ranges of what a cell was filled with or, if that is a folder, its videos.
   case examineCell(Int, FilePath)
   case take(Board.Action)
   case listFolder(FilePath, showing: FileKind)
+  case listRecentFiles
+  /// The next (1) or previous (-1) video in this one's folder.
+  case findNeighbour(of: FilePath, direction: Int)
+  /// Finds the files' paths, and drops them on the window.
+  case locate([Location], at: Point?)
 }
 
 /// What concerns the world around the editor: the window, the terminal and the control socket.
@@ -37,6 +52,14 @@ package enum ShellEffect: Equatable, Sendable {
   /// A message for standard error.
   case report(String)
   case announce(Announcement)
+  case copyText(String)
+  case copyFiles([FilePath])
+  /// The bytes of a PNG file.
+  case copyPicture([UInt8])
+  /// Asks for the clipboard's content.
+  case paste
+  /// The held button now carries these files to another program.
+  case dragFiles([FilePath])
   case quit
 }
 

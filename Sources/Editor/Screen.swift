@@ -16,6 +16,10 @@ protocol ScreenContent: Sendable {
   /// As `isHolding`, or a press is yet to show which gesture it is.
   var isTracking: Bool { get }
 
+  /// The field that has the caret.
+  var focusedField: TextField? { get set }
+  var focusedBox: (scene: FieldScene, rect: Rect)? { get }
+
   /// Lays the screen out for the window as it is now.
   mutating func arrange(in context: inout Context)
   /// Before each event: lets the time since the last one pass.
@@ -38,6 +42,7 @@ protocol ScreenContent: Sendable {
 
   func deadline(in context: Context) -> Duration?
   func scene(in context: Context) -> ScreenScene
+  func pictureWidgets(in context: Context) -> [Widget]
   func messageScene(in context: Context) -> MessageScene
   /// How far a long press has come, in 0...1.
   func holdProgress(in context: Context) -> Double
@@ -48,6 +53,12 @@ protocol ScreenContent: Sendable {
 /// For a screen with no fields, gestures or motion of its own.
 extension ScreenContent {
   var isTracking: Bool { isHolding }
+  var focusedField: TextField? {
+    get { nil }
+    set {}
+  }
+  var focusedBox: (scene: FieldScene, rect: Rect)? { nil }
+  func pictureWidgets(in context: Context) -> [Widget] { [] }
   mutating func advance(by elapsed: Duration, in context: inout Context) {}
   mutating func type(_ chord: KeyChord, text: String, in context: inout Context) -> Bool { false }
   mutating func finishTyping(forPressAt point: Point, in context: inout Context) -> Bool { true }
@@ -65,6 +76,7 @@ struct ScreenSummary: Sendable {
   var menuButton: Rect?
   /// The browser starts in this file's folder.
   var nearbyFile: FilePath?
+  var isBoard: Bool = false
 }
 
 /// Knows which screen is in front, and carries files from one to the other.
@@ -117,6 +129,14 @@ struct ScreenSwitcher: Sendable {
       board.hide(in: &context)
       trim.show(in: &context)
     }
+  }
+
+  mutating func previewLive(in context: inout Context) {
+    if inFront == .trim {
+      _ = trim.hide(in: &context)
+      inFront = .board
+    }
+    board.previewLive(in: &context)
   }
 
   mutating func trim(_ clip: BoardClip, ofCell cell: Int, in context: inout Context) {

@@ -3,19 +3,32 @@ import Support
 
 /// Writes one frame as PNG or JPEG: upright, with square pixels, tone-mapped. Blocks, and returns the path written.
 package func exportStill(
-  of file: MediaFile, index: VideoIndex, frame: Int, to destination: Destination, cancellation: Cancellation
+  of file: MediaFile, index: VideoIndex, frame: Int, crop: PixelRect? = nil, to destination: Destination,
+  cancellation: Cancellation
 ) throws -> FilePath {
   try destination.checkForStill(of: file.source)
-  let format = try destination.stillFormat()
-  let picture = try FrameDecoder(file.interruptible(by: cancellation), index: index).frame(
-    frame, cancellation: cancellation)
-  let bytes = try naming(destination.path) {
-    try format.encode(PictureConverter(quality: .best).bitmap(of: picture, size: picture.displaySize), of: picture)
-  }
+  let bytes = try encodeStill(
+    of: file, index: index, frame: frame, crop: crop, as: destination.stillFormat(), name: destination.path,
+    cancellation: cancellation)
   let output = try PendingFile(destination, source: file.source)
   try output.write(bytes)
   try cancellation.check()
   return try output.publish()
+}
+
+/// The bytes that `exportStill` writes. `name` is for failures.
+package func encodeStill(
+  of file: MediaFile, index: VideoIndex, frame: Int, crop: PixelRect?, as format: StillFormat, name: FilePath,
+  cancellation: Cancellation
+) throws -> [UInt8] {
+  let picture = try FrameDecoder(file.interruptible(by: cancellation), index: index).frame(
+    frame, cancellation: cancellation)
+  return try naming(name) {
+    // A crop is measured on the first picture, whose size a later one need not have.
+    let size = crop == nil ? picture.displaySize : file.firstFrame.displaySize
+    let whole = try PictureConverter(quality: .best).bitmap(of: picture, size: size)
+    return try format.encode(crop.map(whole.cropped) ?? whole, of: picture)
+  }
 }
 
 /// Puts a file's name on the failures of encoders and converters, which know none.

@@ -1,9 +1,11 @@
+import EditModel
 import Support
 import TimelineModel
 
 /// The stored form of one video's ranges: a JSON object.
 ///
-/// Version 1 has only `file` and `ranges`. Version 2 adds what is needed to find the video again under another name.
+/// Version 1 has only `file` and `ranges`. Version 2 adds what is needed to find the video again under another name,
+/// and the choices of the export sheet if any were made.
 package struct SavedRanges: Codable, Equatable, Sendable {
   /// Times are seconds.
   package struct Entry: Codable, Hashable, Sendable {
@@ -38,14 +40,16 @@ package struct SavedRanges: Codable, Equatable, Sendable {
   package let ranges: [Entry]
   /// The file system's number for the video, which a new name does not change.
   package let inode: UInt64?
+  private let export: SavedChoices?
   private let version: Int
   private let file: String
   /// Only for a name that is not UTF-8.
   private let fileBytes: [UInt8]?
 
-  package init(_ ranges: [Entry], of video: FilePath, inode: UInt64?) {
+  package init(_ ranges: [Entry], choices: ExportChoices = ExportChoices(), of video: FilePath, inode: UInt64?) {
     self.ranges = ranges
     self.inode = inode
+    export = choices == ExportChoices() ? nil : SavedChoices(choices)
     version = Self.currentVersion
     file = video.text
     fileBytes = FilePath(video.text) == video ? nil : video.bytes
@@ -55,8 +59,12 @@ package struct SavedRanges: Codable, Equatable, Sendable {
     guard let stated: Version = try? decodeJSON(bytes) else { throw .damaged }
     guard stated.version <= Self.currentVersion else { throw .laterVersion }
     guard let record: SavedRanges = try? decodeJSON(bytes) else { throw .damaged }
+    // A crop that was quietly left out would show what it was meant to hide.
+    guard record.export == nil || record.export?.choices != nil else { throw .damaged }
     self = record
   }
+
+  package var choices: ExportChoices { export?.choices ?? ExportChoices() }
 
   /// Where the video was when its ranges were saved.
   package var video: FilePath { fileBytes.map(FilePath.init(bytes:)) ?? FilePath(file) }

@@ -1,5 +1,12 @@
 import Media
 import Support
+import TimelineModel
+
+/// What the browser shows of a file.
+package struct Cover: Sendable {
+  package let bitmap: Bitmap
+  package let length: Time?
+}
 
 /// Makes a small picture of each of some files, in the background, until this is released.
 package final class CoverMaker: Sendable {
@@ -9,10 +16,15 @@ package final class CoverMaker: Sendable {
     var isClosed: Bool = false
   }
 
+  /// How far it decodes in search of a picture where the keyframes have none, and how often it looks.
+  private static let searchedFrames: StrideThrough<Int> = stride(from: 15, through: 300, by: 15)
+  /// A file that states no length is scanned, up to this size.
+  private static let mostScannedBytes: Int64 = 64 << 20
+
   private let request: Monitor<Request> = Monitor(Request())
 
   /// Covers fit inside `size`. Files that do not open get none. `report` is called from the maker's thread.
-  package init(size: PixelSize, report: @escaping @Sendable (FilePath, Bitmap) -> Void) {
+  package init(size: PixelSize, report: @escaping @Sendable (FilePath, Cover) -> Void) {
     startThread(named: "covers") { [request] in
       let background = BackgroundThread(named: "cover")
       let converter = PictureConverter()
@@ -23,21 +35,30 @@ package final class CoverMaker: Sendable {
         }
         if isClosed { return }
         guard let next else { continue }
-        let bitmap = try? background.run {
-          let frame = try Self.cover(of: MediaFile(next))
-          return try converter.bitmap(of: frame, size: size.fitting(aspect: frame.traits.aspect))
-        }
-        if let bitmap { report(next, bitmap) }
+        let cover = try? background.run { try Self.cover(of: MediaFile(next), size: size, converter: converter) }
+        if let cover { report(next, cover) }
       }
     }
   }
 
   deinit { request.update { $0.isClosed = true } }
 
-  /// A keyframe from a little way in, as many films open on black.
-  private static func cover(of file: MediaFile) throws -> VideoFrame {
-    guard let index = VideoIndex(estimating: file) else { return file.firstFrame }
-    return try FrameDecoder(file, index: index).keyframe(atOrBefore: index.frames.frameCount / 3) ?? file.firstFrame
+  /// Many films open on black, so it is the first of several later pictures that shows something.
+  private static func cover(of file: MediaFile, size: PixelSize, converter: PictureConverter) throws -> Cover {
+    func bitmap(of frame: VideoFrame) throws -> Bitmap {
+      try converter.bitmap(of: frame, size: size.fitting(aspect: frame.traits.aspect))
+    }
+    var index = VideoIndex(estimating: file)
+    if index == nil, file.source.size <= mostScannedBytes {
+      index = try? VideoIndex(scanning: file, cancellation: Cancellation()) { _ in }
+    }
+    guard let index else { return Cover(bitmap: try bitmap(of: file.firstFrame), length: nil) }
+    let decoder = try FrameDecoder(file, index: index)
+    let count = index.frames.frameCount
+    let keyframes = [count / 3, count * 2 / 3].map { frame in { try decoder.keyframe(atOrBefore: frame) } }
+    let others = searchedFrames.filter { $0 < count }.map { frame in { try decoder.frame(frame) as VideoFrame? } }
+    let shown = (keyframes + others).lazy.compactMap { try? $0().map(bitmap) }.first(where: \.showsSomething)
+    return Cover(bitmap: try shown ?? bitmap(of: file.firstFrame), length: index.frames.duration)
   }
 
   /// Replaces the list of files that are waiting for a cover.
@@ -47,5 +68,15 @@ package final class CoverMaker: Sendable {
       request.files = files
       request.done.formIntersection(files)
     }
+  }
+}
+
+extension Bitmap {
+  /// Whether more than a few of its pixels are clear of black.
+  fileprivate var showsSomething: Bool {
+    let lit = (0..<size.height).map { y in
+      UnsafeBufferPointer(start: row(y), count: size.width).count { $0 & 0xC0_C0C0 != 0 }
+    }
+    return lit.reduce(0, +) * 25 > size.width * size.height
   }
 }

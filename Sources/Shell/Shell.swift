@@ -6,6 +6,8 @@ package protocol WindowSystem {
   var size: PixelSize { get }
   /// Pixels to a point.
   var scale: Double { get }
+  /// Whether other programs' windows are out of its sight, as they are under XWayland.
+  var hidesScreen: Bool { get }
   func openWindow(_ request: WindowRequest) throws -> any Shell
 }
 
@@ -28,6 +30,25 @@ package protocol Shell: AnyObject {
   func setCursor(_ cursor: Cursor)
   /// Only asks; `fullscreenChanged` says when it has happened.
   func setFullscreen(_ isOn: Bool)
+  func resize(to size: PixelSize, minimum: PixelSize)
+  /// Counts as activity of the user, which puts off the blanking of the screen.
+  func keepAwake()
+
+  func setClipboard(_ transfer: Transfer)
+  /// `pasted` follows, unless the clipboard's owner never answers.
+  func requestClipboard()
+  /// The held left button carries it until it is released, or Esc is pressed.
+  func beginDrag(_ transfer: Transfer)
+  /// Hands the clipboard's content to the desktop, if that keeps such things. It waits, so it is for the last moment.
+  func leaveClipboard()
+}
+
+/// What goes to another program, by the clipboard or by a drag.
+package enum Transfer: Equatable, Sendable {
+  case text(String)
+  /// By their absolute paths.
+  case files([FilePath])
+  case png([UInt8])
 }
 
 /// How a window should open. Sizes are pixels.
@@ -42,10 +63,12 @@ package struct WindowRequest: Sendable {
   /// What a growing window shows until it is redrawn.
   package let background: Colour
   package let isFullscreen: Bool
+  /// In several sizes, with premultiplied alpha.
+  package let icons: [Bitmap]
 
   package init(
     name: String, size: PixelSize, minimumSize: PixelSize, corner: (x: Int, y: Int)?, background: Colour,
-    isFullscreen: Bool
+    isFullscreen: Bool, icons: [Bitmap]
   ) {
     self.name = name
     self.size = size
@@ -53,6 +76,7 @@ package struct WindowRequest: Sendable {
     self.corner = corner
     self.background = background
     self.isFullscreen = isFullscreen
+    self.icons = icons
   }
 }
 

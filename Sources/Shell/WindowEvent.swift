@@ -8,8 +8,8 @@ package enum WindowEvent: Equatable, Sendable {
     case right
   }
 
-  case pressed(Button, x: Int, y: Int)
-  case released(Button, x: Int, y: Int)
+  case pressed(Button, x: Int, y: Int, Modifiers = [])
+  case released(Button, x: Int, y: Int, Modifiers = [])
   case moved(x: Int, y: Int, Modifiers)
   /// In notches, towards the right and downwards. A touchpad sends fractions.
   case scrolled(dx: Double, dy: Double, x: Int, y: Int, Modifiers)
@@ -18,8 +18,10 @@ package enum WindowEvent: Equatable, Sendable {
   case pointerLeft
   /// The grab or the focus went elsewhere, so a held button's release may never come.
   case pointerLost
-  /// `text` is what the key types on the user's layout.
-  case key(Key, text: String, Modifiers)
+  /// `text` is what the key types on the user's layout. A held key sends repeats.
+  case key(Key, text: String, Modifiers, isRepeat: Bool = false)
+  /// The answer to `requestClipboard`: text or a list of URIs. It is empty if there is neither.
+  case pasted([UInt8])
   case resized(PixelSize)
   /// The window's contents have been lost.
   case exposed
@@ -28,6 +30,8 @@ package enum WindowEvent: Equatable, Sendable {
   case fullscreenChanged(Bool)
   /// The lines of a dropped `text/uri-list`.
   case dropped([[UInt8]], x: Int, y: Int)
+  /// The desktop has another number of pixels to a point.
+  case scaleChanged(Double)
   case closeRequested
   /// The window system has gone away.
   case disconnected

@@ -19,6 +19,16 @@ package final class Bitmap: Sendable, Equatable {
     (pixels + y * stride).assumingMemoryBound(to: UInt32.self)
   }
 
+  /// A copy of as much of `part` as lies inside it.
+  package func cropped(to part: PixelRect) -> Bitmap {
+    let x = min(part.x, size.width - 1)
+    let y = min(part.y, size.height - 1)
+    let copy = Bitmap(
+      size: PixelSize(width: min(part.size.width, size.width - x), height: min(part.size.height, size.height - y)))
+    for line in 0..<copy.size.height { copy.row(line).update(from: row(y + line) + x, count: copy.size.width) }
+    return copy
+  }
+
   /// Bitmaps do not change once shared, so the same object means the same picture.
   package static func == (left: Bitmap, right: Bitmap) -> Bool { left === right }
 }

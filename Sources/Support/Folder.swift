@@ -4,6 +4,8 @@ import Glibc
 package struct FolderEntry: Equatable, Sendable {
   package let path: FilePath
   package let isFolder: Bool
+  /// The day on which it was last changed, for the user. Empty unless someone has looked it up.
+  package var date: String = ""
 
   package init(path: FilePath, isFolder: Bool) {
     self.path = path
@@ -66,10 +68,12 @@ package struct FolderListing: Equatable, Sendable {
 extension FilePath {
   /// The XDG base folder that `variable` names, or else `fallback` in the home folder. Nil when there is neither.
   package static func baseFolder(_ variable: String, fallback: String) -> FilePath? {
-    func folder(_ variable: String) -> FilePath? {
-      getenv(variable).map { FilePath(cString: $0) }.flatMap { $0.isAbsolute ? $0 : nil }
-    }
-    return folder(variable) ?? folder("HOME")?.appending(fallback)
+    environmentFolder(variable) ?? environmentFolder("HOME")?.appending(fallback)
+  }
+
+  /// Nil unless the variable holds an absolute path.
+  package static func environmentFolder(_ variable: String) -> FilePath? {
+    getenv(variable).map { FilePath(cString: $0) }.flatMap { $0.isAbsolute ? $0 : nil }
   }
 
   package var exists: Bool { withCString { access($0, F_OK) } == 0 }
@@ -77,6 +81,22 @@ extension FilePath {
   package var isFolder: Bool {
     var status = stat()
     return withCString { stat($0, &status) } == 0 && status.st_mode & S_IFMT == S_IFDIR
+  }
+
+  /// In bytes.
+  package var fileSize: Int? {
+    var status = stat()
+    return withCString { stat($0, &status) } == 0 ? Int(status.st_size) : nil
+  }
+
+  /// The local day of its last change, such as "2025-03-09".
+  package var dateText: String? {
+    var status = stat()
+    var day = tm()
+    guard withCString({ stat($0, &status) }) == 0, localtime_r(&status.st_mtim.tv_sec, &day) != nil else { return nil }
+    var text = [CChar](repeating: 0, count: 32)
+    let length = strftime(&text, text.count, "%Y-%m-%d", &day)
+    return String(decoding: text.prefix(length).map(UInt8.init(bitPattern:)), as: UTF8.self)
   }
 
   /// With links and dots resolved, if it exists.

@@ -17,10 +17,20 @@ package enum Key: Hashable, Sendable, ExpressibleByExtendedGraphemeClusterLitera
   case enter
   case escape
   case function(Int)
+  case media(MediaKey)
   /// One that no shortcut can use. It may still type text.
   case other
 
   package init(extendedGraphemeClusterLiteral character: Character) { self = .character(character) }
+}
+
+/// The player keys of a keyboard or a headset.
+package enum MediaKey: String, Sendable {
+  case play
+  case pause
+  case stop
+  case previous
+  case next
 }
 
 /// The modifier keys that are held.

@@ -52,6 +52,26 @@ final class Connection {
     return atoms[name] ?? 0
   }
 
+  /// Whether any client has ever named it. Asking does not make it.
+  func knowsAtom(_ name: String) -> Bool {
+    take(xcb_intern_atom_reply(handle, xcb_intern_atom(handle, 1, UInt16(name.utf8.count), name), nil))?.atom ?? 0 != 0
+  }
+
+  func hasExtension(_ name: String) -> Bool {
+    take(xcb_query_extension_reply(handle, xcb_query_extension(handle, UInt16(name.utf8.count), name), nil))?.present
+      == 1
+  }
+
+  /// Zero for none.
+  func owner(ofSelection name: String) -> xcb_window_t {
+    take(xcb_get_selection_owner_reply(handle, xcb_get_selection_owner(handle, atom(name)), nil))?.owner ?? 0
+  }
+
+  /// For another client's window. It replaces what was watched there before.
+  func watch(_ window: xcb_window_t, for events: xcb_event_mask_t) {
+    xcb_change_window_attributes(handle, window, XCB_CW_EVENT_MASK.rawValue, [events.rawValue])
+  }
+
   /// Copies a reply and frees it.
   func take<Reply>(_ reply: UnsafeMutablePointer<Reply>?) -> Reply? {
     defer { free(reply) }
@@ -90,5 +110,21 @@ final class Connection {
     withUnsafeBytes(of: message) {
       _ = xcb_send_event(handle, 0, destination, mask, $0.bindMemory(to: CChar.self).baseAddress)
     }
+  }
+}
+
+/// An event as the server sent it. It is valid only while it is being handled.
+struct RawEvent {
+  let pointer: UnsafeMutablePointer<xcb_generic_event_t>
+
+  var type: Int32 { Int32(pointer.pointee.response_type & 0x7F) }
+
+  func read<Event>(as: Event.Type) -> Event { UnsafeRawPointer(pointer).load(as: Event.self) }
+
+  /// Whether it tells of the structure or the properties of another window than this one.
+  func concernsOther(than window: xcb_window_t) -> Bool {
+    let kinds = [XCB_CONFIGURE_NOTIFY, XCB_UNMAP_NOTIFY, XCB_DESTROY_NOTIFY, XCB_PROPERTY_NOTIFY]
+    // They all name their window in the same bytes.
+    return kinds.contains(type) && read(as: xcb_destroy_notify_event_t.self).event != window
   }
 }

@@ -11,7 +11,10 @@ final class Window: Shell {
   let id: xcb_window_t
   private let keyboard: Keyboard
   private let smoothInput: SmoothInput
-  private var dropTarget: DropTarget
+  private let transfers: Transfers
+  private let protocols: ManagerProtocols
+  private let desktopSettings: DesktopSettings
+  private var drawnSize: PixelSize?
   private var cursorContext: OpaquePointer?
   private var cursors: [Cursor: xcb_cursor_t] = [:]
   private var cursor: Cursor = .arrow
@@ -30,7 +33,8 @@ final class Window: Shell {
     let events = [
       XCB_EVENT_MASK_KEY_PRESS, XCB_EVENT_MASK_BUTTON_PRESS, XCB_EVENT_MASK_BUTTON_RELEASE, XCB_EVENT_MASK_LEAVE_WINDOW,
       XCB_EVENT_MASK_POINTER_MOTION, XCB_EVENT_MASK_EXPOSURE, XCB_EVENT_MASK_STRUCTURE_NOTIFY,
-      XCB_EVENT_MASK_FOCUS_CHANGE, XCB_EVENT_MASK_PROPERTY_CHANGE,
+      XCB_EVENT_MASK_FOCUS_CHANGE, XCB_EVENT_MASK_PROPERTY_CHANGE, XCB_EVENT_MASK_KEY_RELEASE,
+      XCB_EVENT_MASK_KEYMAP_STATE,
     ].reduce(0) { $0 | $1.rawValue }
     // With this gravity a resize keeps the old picture instead of flashing the background.
     let settings: [(field: xcb_cw_t, value: UInt32)] = [
@@ -46,19 +50,14 @@ final class Window: Shell {
     surface = Surface(connection: connection, window: id, depth: visual.depth)
     keyboard = Keyboard(connection: connection)
     smoothInput = SmoothInput(connection: connection, window: id)
-    dropTarget = DropTarget(connection: connection, window: id)
+    transfers = Transfers(connection: connection, window: id)
+    protocols = ManagerProtocols(connection: connection, window: id, icons: request.icons)
+    desktopSettings = display.settings
 
-    // ICCCM size hints: flags for a position that the user chose, the size and the minimum size, then their values.
-    let flags = (request.corner == nil ? 0 : 1) | 2 | 16
-    let values = [
-      flags, Int(x), Int(y), size.width, size.height, request.minimumSize.width, request.minimumSize.height,
-    ]
-    let hints = values.map(Int32.init(clamping:)) + repeatElement(0, count: 18 - values.count)
     let name = request.name
-    connection.setProperty("WM_NORMAL_HINTS", of: id, type: "WM_SIZE_HINTS", to: hints)
+    setSizeHints(size: size, minimum: request.minimumSize, corner: request.corner)
     connection.setProperty("WM_HINTS", of: id, type: "WM_HINTS", to: [UInt32(1), 1, 0, 0, 0, 0, 0, 0, 0])
     connection.setProperty("WM_CLASS", of: id, type: "STRING", to: Array("\(name)\0\(name)\0".utf8))
-    connection.setProperty("WM_PROTOCOLS", of: id, type: "ATOM", to: [connection.atom("WM_DELETE_WINDOW")])
     if request.isFullscreen {
       connection.setProperty("_NET_WM_STATE", of: id, type: "ATOM", to: [connection.atom("_NET_WM_STATE_FULLSCREEN")])
     }
@@ -71,12 +70,32 @@ final class Window: Shell {
 
   var descriptor: Int32 { xcb_get_file_descriptor(connection.handle) }
 
-  func flush() { xcb_flush(connection.handle) }
+  func flush() {
+    if drawnSize == size { protocols.noteDrawn() }
+    xcb_flush(connection.handle)
+  }
 
   func acquireBuffer(size: PixelSize) -> BackBuffer? { surface.acquire(size: size) }
 
   func present(_ buffer: BackBuffer, rows: Range<Int>, timing: PresentTiming) {
     surface.present(buffer, rows: rows, timing: timing)
+    drawnSize = buffer.pixels.size
+  }
+
+  func setClipboard(_ transfer: Transfer) { transfers.setClipboard(transfer) }
+  func requestClipboard() { transfers.requestClipboard() }
+  func leaveClipboard() { transfers.leaveClipboard() }
+  func keepAwake() { xcb_force_screen_saver(connection.handle, UInt8(XCB_SCREEN_SAVER_RESET.rawValue)) }
+
+  func beginDrag(_ transfer: Transfer) {
+    // After a flick the button may be up already.
+    if heldButtons != 0 { transfers.beginDrag(transfer) }
+  }
+
+  func resize(to new: PixelSize, minimum: PixelSize) {
+    setSizeHints(size: new, minimum: minimum, corner: nil)
+    let fields = UInt16(XCB_CONFIG_WINDOW_WIDTH.rawValue | XCB_CONFIG_WINDOW_HEIGHT.rawValue)
+    xcb_configure_window(connection.handle, id, fields, [new.width, new.height].map(UInt32.init(clamping:)))
   }
 
   func setTitle(_ new: String) {
@@ -104,7 +123,10 @@ final class Window: Shell {
   func takeEvents() -> [WindowEvent] {
     var events: [WindowEvent] = []
     while let raw = xcb_poll_for_event(connection.handle) {
-      if let event = translate(raw) { events.append(event) }
+      let event = RawEvent(pointer: raw)
+      let own = event.concernsOther(than: id) ? nil : translate(raw)
+      events += [transfers.handle(event), desktopSettings.handle(event), own].compactMap(\.self)
+      own.map(transfers.follow)
       free(raw)
       // Some events are answered here and now, and their sender waits for that.
       flush()
@@ -135,7 +157,13 @@ final class Window: Shell {
       return losePointer()
     case XCB_KEY_PRESS:
       let press = event(as: xcb_key_press_event_t.self)
-      return keyboard.translate(code: press.detail, state: press.state)
+      return keyboard.press(code: press.detail, state: press.state)
+    case XCB_KEY_RELEASE:
+      keyboard.release(code: event(as: xcb_key_release_event_t.self).detail)
+      return nil
+    case XCB_KEYMAP_NOTIFY:
+      keyboard.catchUp(with: event(as: xcb_keymap_notify_event_t.self))
+      return nil
     case XCB_EXPOSE:
       return .exposed
     case XCB_CONFIGURE_NOTIFY:
@@ -143,6 +171,7 @@ final class Window: Shell {
       let new = PixelSize(
         width: min(WindowRequest.largestSide, Int(change.width)),
         height: min(WindowRequest.largestSide, Int(change.height)))
+      protocols.noteConfigured()
       defer { size = new }
       return new == size ? nil : .resized(new)
     case XCB_PROPERTY_NOTIFY:
@@ -150,13 +179,7 @@ final class Window: Shell {
       let states = connection.property(connection.atom("_NET_WM_STATE"), of: id, as: xcb_atom_t.self)
       return .fullscreenChanged(states.contains(connection.atom("_NET_WM_STATE_FULLSCREEN")))
     case XCB_CLIENT_MESSAGE:
-      let message = event(as: xcb_client_message_event_t.self)
-      if message.type != connection.atom("WM_PROTOCOLS") { dropTarget.handle(message) }
-      let isClose =
-        message.type == connection.atom("WM_PROTOCOLS") && message.data.data32.0 == connection.atom("WM_DELETE_WINDOW")
-      return isClose ? .closeRequested : nil
-    case XCB_SELECTION_NOTIFY:
-      return dropTarget.finish(event(as: xcb_selection_notify_event_t.self))
+      return protocols.handle(event(as: xcb_client_message_event_t.self))
     case XCB_DESTROY_NOTIFY:
       return .disconnected
     default:
@@ -194,7 +217,16 @@ final class Window: Shell {
     let bit = UInt16(1) << (7 + button)
     heldButtons = isPress ? heldButtons | bit : heldButtons & ~bit
     let named: WindowEvent.Button = [.left, .middle, .right][button - 1]
-    return isPress ? .pressed(named, x: x, y: y) : .released(named, x: x, y: y)
+    let held = Modifiers(state: event.state)
+    return isPress ? .pressed(named, x: x, y: y, held) : .released(named, x: x, y: y, held)
+  }
+
+  /// ICCCM size hints: flags for a position that the user chose, the size and the minimum size, then their values.
+  private func setSizeHints(size: PixelSize, minimum: PixelSize, corner: (x: Int, y: Int)?) {
+    let flags = (corner == nil ? 0 : 1) | 2 | 16
+    let values = [flags, corner?.x ?? 0, corner?.y ?? 0, size.width, size.height, minimum.width, minimum.height]
+    let hints = values.map(Int32.init(clamping:)) + repeatElement(0, count: 18 - values.count)
+    connection.setProperty("WM_NORMAL_HINTS", of: id, type: "WM_SIZE_HINTS", to: hints)
   }
 
   private func losePointer() -> WindowEvent? {

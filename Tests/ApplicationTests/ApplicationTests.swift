@@ -68,10 +68,12 @@ import TimelineModel
   }
 
   @Test func onlyTheLatestFolderListingReachesTheBrowser() {
-    let workers = BrowserWorkers(inbox: Inbox())
+    let workers = BrowserWorkers(inbox: Inbox(), stateFolder: nil)
     var covers: [FilePath: Bitmap] = [:]
     for _ in 0..<2 { workers.list(.video, in: FilePath(folder.path)) }
-    let heard = [1, 2].map { workers.event(for: .listed(FilePath("/"), .success([]), number: $0), covers: &covers) }
+    let heard = [1, 2].map {
+      workers.event(for: .listed(.folderListed(FilePath("/"), .success([])), number: $0), covers: &covers)
+    }
     #expect(heard.map { $0 != nil } == [false, true])
   }
 

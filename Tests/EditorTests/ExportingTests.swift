@@ -51,11 +51,12 @@ struct ExportingTests {
     script.key(">")
     script.key("e", with: .control)
     #expect(script.orders.map(\.path.text) == ["a-trim.mp4", "b-trim.mp4"] && script.editor.exports.waitingCount == 1)
-    script.send(.exportEnded(.success(ExportReport(paths: [FilePath("/videos/a-trim.mp4")], notices: []))))
+    script.send(
+      .exportEnded(.success(ExportReport(paths: [FilePath("/videos/a-trim.mp4")], bytes: 12_340_000, notices: []))))
     script.wait(0.3)
-    #expect(script.editor.scene.messages.notice?.notice == Notice("Saved a-trim.mp4", details: ["in /videos"]))
+    #expect(script.cardLabels == ["Saved a-trim.mp4", "12.3 MB in /videos"])
     #expect(script.editor.exports.status == .running(progress: 0, to: FilePath("b-trim.mp4")))
-    script.key(.escape)
+    script.key(.escape, .escape)
     #expect(script.effects.last == .cancelExport)
     script.send(.exportEnded(.failure(.cancelled)))
     #expect(!script.editor.exports.isUnderWay)
@@ -65,7 +66,7 @@ struct ExportingTests {
     var script = Script()
     for name in ["x.mp4", "y.mp4"] { script.send(.commanded(.export(to: FilePath(name)))) }
     script.send(.exportEnded(.failure(Failure("x.mp4: no space"))))
-    script.send(.exportEnded(.success(ExportReport(paths: [FilePath("y.mp4")], notices: []))))
+    script.send(.exportEnded(.success(ExportReport(paths: [FilePath("y.mp4")], bytes: 1, notices: []))))
     script.wait(600)
     #expect(
       script.editor.scene.messages.notice?.notice
@@ -91,25 +92,26 @@ struct ExportingTests {
     script.key("E", with: [.control, .shift])
     try choose("GIF", in: &script)
     script.key("q", "b", ">", " ")
-    script.click(try #require(script.editor.sheetLayout?.parts[.secondary]))
+    script.click(try #require(script.editor.sheetLayout?.parts[FormView.button(of: .watermark)]))
     script.wait(25)
     script.key(.escape)
     #expect(
       script.editor.sheetDemand.draft?.path.name == FilePath("a-trim.gif") && !script.shellEffects.contains(.quit))
   }
 
-  @Test func theSheetFillsInAnOrderButLeavesThePlainExportAlone() throws {
+  @Test func theSheetFillsInAnOrderThatThePlainExportRepeats() throws {
     var script = openSheet { $0.ranges = sketches(0..<30, 60..<90) }
     script.key(.home, "x", "-")
     for label in ["WebM", "One file each", "720", "90°", "Mix tracks"] { try choose(label, in: &script) }
     try focus("Size limit", in: &script)
     script.type("8 MiB")
     script.key(.enter)
+    script.send(.exportEnded(.failure(.cancelled)))
     script.key("e", with: .control)
     var wanted = ExportOptions()
     (wanted.isSeparate, wanted.height, wanted.rotation, wanted.sound, wanted.byteLimit) = (true, 720, 90, .mix, 8 << 20)
-    #expect(script.orders.map(\.options) == [wanted, ExportOptions()])
-    #expect(script.orders.map(\.path.text) == ["/videos/x-a-trim.webm", "/videos/a-trim.mp4"])
+    #expect(script.orders.map(\.options) == [wanted, wanted])
+    #expect(script.orders.map(\.path.text) == ["/videos/x-a-trim.webm", "/videos/x-a-trim.webm"])
   }
 
   @Test func theSheetShowsTheForecastOfItsCurrentDraftOnly() throws {
@@ -160,7 +162,7 @@ struct ExportingTests {
     #expect(script.editor.sheetDemand.draft?.options.crop == PixelRect("960x540+0+0"))
   }
 
-  @Test func theSheetKeepsItsChoicesUntilAnotherFileOpens() throws {
+  @Test func theSheetKeepsItsChoicesForTheirOwnFile() throws {
     var script = Script(files: ["a.mp4", "b.mp4"])
     script.key("E", with: [.control, .shift])
     try choose("MKV", in: &script)

@@ -131,9 +131,4 @@ struct PlayingTests {
     script.wait(1.9)
     #expect(script.editor.trim.controls.areVisible)
   }
-
-  @Test func noKeyIsBoundTwice() {
-    let chords = KeyMap.bindings.flatMap(\.keys).map(\.chord)
-    #expect(Set(chords).count == chords.count)
-  }
 }

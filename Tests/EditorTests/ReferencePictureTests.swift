@@ -13,7 +13,7 @@ import TimelineModel
 struct ReferencePictureTests {
   private static let folder = URL(filePath: #filePath).deletingLastPathComponent().appending(path: "References").path
 
-  @Test(arguments: ["empty", "trim", "rewind", "board"] + Sheet.Kind.allCases.map(\.rawValue))
+  @Test(arguments: ["empty", "trim", "rewind", "board", "exported"] + Sheet.Kind.allCases.map(\.rawValue))
   func theWindowLooksLikeItsReference(name: String) throws {
     let drawn = Self.draw(Self.script(showing: name))
     let reference = "\(Self.folder)/\(name).png"
@@ -62,6 +62,13 @@ struct ReferencePictureTests {
       script.press(280, 120)
       script.wait(1)
       script.move(300, 120)
+    case "exported":
+      script.key("e", with: [.control, .shift])
+      let video = script.editor.trim.layout.video
+      script.drag(from: (video.x + 20, video.y + 20), to: (video.midX, video.maxY - 20))
+      script.key(.enter)
+      script.send(
+        .exportEnded(.success(ExportReport(paths: [FilePath("/videos/lake-trim.mp4")], bytes: 2_400_000, notices: []))))
     case "board":
       script.key("b", "2")
       script.send(.board(.feedTroubled(.noCamera)))

@@ -1,3 +1,5 @@
+import EditModel
+import Export
 import GestureModel
 import Support
 import TimelineModel
@@ -6,7 +8,8 @@ import TimelineModel
 
 /// An editor in virtual time, whose files open and whose pictures arrive at once.
 ///
-/// Files last 20 s at 30 fps, and those named `bad…` fail. The picture is 1280x720 at the window's top left.
+/// Files last 20 s at 30 fps, and those named `bad…` fail. Folders named `/missing…` are.
+/// The picture is 1280x720 at the window's top left.
 struct Script {
   static let index = FrameIndex(frameCount: 600, framesPerSecond: 30, keyframes: [250, 500])!
 
@@ -15,12 +18,15 @@ struct Script {
   var shellEffects: [ShellEffect] = []
   var stored: [FilePath: [RangeSketch]] = [:]
   var playheads: [FilePath: Time] = [:]
+  var storedChoices: [FilePath: ExportChoices] = [:]
   private(set) var now = Duration.seconds(100)
   private var shown: Int?
 
   init(files: [String] = ["a.mp4"], isEstimate: Bool = false, _ configure: (inout EditorOptions) -> Void = { _ in }) {
     var options = EditorOptions()
     options.isPaused = true
+    options.formats = OutputFormat.all
+    options.home = FilePath("/home/me")
     configure(&options)
     editor = Editor(options: options, size: PixelSize(width: 1280, height: 870))
     send(.commanded(.open(files.map(FilePath.init))), isEstimate: isEstimate)
@@ -40,10 +46,19 @@ struct Script {
 
   /// The open sheet's widgets, with those in groups taken out.
   var sheetWidgets: [Widget] {
-    (editor.scene.sheet?.widgets ?? []).flatMap { if case .faded(_, let inner) = $0 { inner } else { [$0] } }
+    (editor.scene.sheet?.widgets ?? []).flatMap(\.leaves)
   }
 
   var sheetLabels: [Label] { sheetWidgets.compactMap { if case .label(let label) = $0 { label } else { nil } } }
+
+  var cardLabels: [String] {
+    editor.scene.messages.card.flatMap(\.leaves).compactMap {
+      if case .label(let label) = $0 { label.paragraph.text } else { nil }
+    }
+  }
+
+  /// The sheet's field that has the caret.
+  var field: TextField? { editor.sheets.focusedField }
 
   /// The text under the export sheet's rows.
   var summary: [String] {
@@ -62,19 +77,25 @@ struct Script {
       effects.append(effect)
       if case .storeRanges(let ranges, let path) = effect { stored[path] = ranges }
       if case .storePlayhead(let time, let path) = effect { playheads[path] = time }
+      if case .storeExportChoices(let choices, let path) = effect { storedChoices[path] = choices }
       if case .examineCell(let cell, let path) = effect {
         send(.board(.changed(.learned(cell, path, .ranges(stored[path] ?? [])))))
       }
       guard case .load(let path?) = effect else { continue }
       shown = nil
       if let time = playheads[path] { send(.trim(.foundPlayhead(time))) }
-      let info = ClipInfo(
+      var info = ClipInfo(
         aspect: 16.0 / 9, size: PixelSize(width: 1920, height: 1080), output: path.addingToStem("-trim"),
         details: "1280×720", soundTracks: ["AAC", "Opus"])
+      info.export = storedChoices[path] ?? info.export
       send(
         path.text.hasPrefix("bad")
           ? .trim(.openFailed(Failure(path, "is bad")))
           : .trim(.opened(info, Self.index, isEstimate: isEstimate, stored: stored[path] ?? [])))
+    }
+    if let path = editor.sheetDemand.destination {
+      let isMissing = path.text.hasPrefix("/missing")
+      send(.sheet(.destinationChecked(path, isMissing ? .failure(Failure(path, "no such folder")) : .success(false))))
     }
     if let frame = editor.trim.clip?.timeline.frame, frame != shown {
       shown = frame
@@ -105,6 +126,12 @@ struct Script {
     }
   }
 
+  /// One press, and the repeats of a key that stays down.
+  mutating func hold(_ key: Key, with modifiers: Modifiers = [], repeats: Int = 20) {
+    let text = if case .character(let character) = key { String(character) } else { "" }
+    for press in 0...repeats { send(.keyPressed(KeyChord(key, modifiers), text: text, isRepeat: press > 0)) }
+  }
+
   mutating func type(_ text: String) { for character in text { key(.character(character)) } }
 
   mutating func drag(from start: (Double, Double), to end: (Double, Double), holding held: Modifiers = []) {
@@ -130,4 +157,11 @@ struct Script {
   mutating func click(_ control: TrimControl) { click(editor.trim.layout.controls[control]!) }
   mutating func click(onBoard control: BoardControl) { click(editor.board.layout.controls[control]!) }
   mutating func click(inSheet part: SheetPart) { click(editor.sheetLayout!.parts[part]!) }
+}
+
+extension Widget {
+  /// Itself, or what is visible of its group.
+  var leaves: [Widget] {
+    if case .faded(let opacity, let inner) = self { opacity > 0 ? inner.flatMap(\.leaves) : [] } else { [self] }
+  }
 }

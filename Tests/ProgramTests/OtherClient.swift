@@ -2,11 +2,11 @@ import CXCB
 import Glibc
 import TestSupport
 
-/// Another program on the same display: a drag source, a pager or a compositor.
+/// Another program on the same display: an end of a drag, a settings daemon or a compositor.
 final class OtherClient {
   private let connection: OpaquePointer
   private let root: xcb_window_t
-  private let window: xcb_window_t
+  let window: xcb_window_t
 
   init(_ desktop: Desktop) {
     connection = xcb_connect(desktop.environment["DISPLAY"], nil)
@@ -26,6 +26,69 @@ final class OtherClient {
   func setResources(_ text: String) {
     xcb_change_property(connection, 0, root, atom("RESOURCE_MANAGER"), atom("STRING"), 8, UInt32(text.utf8.count), text)
     _ = atom("a round trip")
+  }
+
+  /// As the owner of XSETTINGS, with a text before the numbers.
+  func setSettings(_ numbers: KeyValuePairs<String, UInt32>) {
+    func bytes(_ number: UInt32) -> [UInt8] { withUnsafeBytes(of: number.littleEndian, Array.init) }
+    func setting(_ name: String, kind: UInt8) -> [UInt8] {
+      [kind, 0, UInt8(name.count), 0] + name.utf8 + repeatElement(0, count: -name.count & 3) + bytes(0)
+    }
+    var all = bytes(0) + bytes(1) + bytes(UInt32(numbers.count + 1))
+    all += setting("Net/ThemeName", kind: 1) + bytes(5) + Array("Plain\0\0\0".utf8)
+    for (name, number) in numbers { all += setting(name, kind: 0) + bytes(number) }
+    let property = atom("_XSETTINGS_SETTINGS")
+    xcb_change_property(connection, 0, window, property, property, 8, UInt32(all.count), all)
+    own(selection: "_XSETTINGS_S0")
+  }
+
+  func property<Item>(_ name: String, of target: UInt32, as: Item.Type) -> [Item] {
+    let reply = xcb_get_property_reply(
+      connection, xcb_get_property(connection, 0, target, atom(name), 0, 0, 1 << 20), nil)!
+    defer { free(reply) }
+    let count = Int(xcb_get_property_value_length(reply)) / MemoryLayout<Item>.size
+    return Array(
+      UnsafeBufferPointer(start: xcb_get_property_value(reply).assumingMemoryBound(to: Item.self), count: count))
+  }
+
+  /// From now on it gets what is sent to the window manager.
+  func watchRoot() {
+    xcb_change_window_attributes(
+      connection, root, XCB_CW_EVENT_MASK.rawValue, [XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY.rawValue])
+    _ = atom("a round trip")
+  }
+
+  func value(ofCounter counter: UInt32) -> UInt32? {
+    free(xcb_sync_initialize_reply(connection, xcb_sync_initialize(connection, 3, 1), nil))
+    let reply = xcb_sync_query_counter_reply(connection, xcb_sync_query_counter(connection, counter), nil)
+    defer { free(reply) }
+    return reply?.pointee.counter_value.lo
+  }
+
+  /// Shows its window there, as one that takes drops.
+  func awaitDrops(in area: Area) {
+    xcb_configure_window(connection, window, 15, [area.x, area.y, area.width, area.height].map(UInt32.init))
+    xcb_change_property(connection, 0, window, atom("XdndAware"), atom("ATOM"), 32, 1, [UInt32(5)])
+    xcb_map_window(connection, window)
+    _ = atom("a round trip")
+  }
+
+  /// Accepts a drag until it ends. Returns the list of URIs that was dropped, or nil if the drag has left.
+  func receiveDrop() throws -> String? {
+    while true {
+      let message = try next(XCB_CLIENT_MESSAGE, as: xcb_client_message_event_t.self)
+      let data = message.data.data32
+      switch message.type {
+      case atom("XdndPosition"): send("XdndStatus", to: data.0, (window, 1, 0, 0, atom("XdndActionCopy")))
+      case atom("XdndLeave"): return nil
+      case atom("XdndDrop"):
+        xcb_convert_selection(connection, window, atom("XdndSelection"), atom("text/uri-list"), atom("dropped"), data.2)
+        xcb_flush(connection)
+        _ = try next(XCB_SELECTION_NOTIFY, as: xcb_selection_notify_event_t.self)
+        return String(decoding: property("dropped", of: window, as: UInt8.self), as: UTF8.self)
+      default: break
+      }
+    }
   }
 
   /// A pixel of the window's own, with its alpha.
@@ -53,13 +116,13 @@ final class OtherClient {
     return finished.type == atom("XdndFinished") && finished.data.data32.1 & 1 == 1
   }
 
-  private func atom(_ name: String) -> xcb_atom_t {
+  func atom(_ name: String) -> xcb_atom_t {
     let reply = xcb_intern_atom_reply(connection, xcb_intern_atom(connection, 0, UInt16(name.utf8.count), name), nil)!
     defer { free(reply) }
     return reply.pointee.atom
   }
 
-  private func send(_ type: String, to target: UInt32, _ data: (UInt32, UInt32, UInt32, UInt32, UInt32)) {
+  func send(_ type: String, to target: UInt32, _ data: (UInt32, UInt32, UInt32, UInt32, UInt32)) {
     let message = xcb_client_message_event_t(
       response_type: UInt8(XCB_CLIENT_MESSAGE), format: 32, sequence: 0, window: target, type: atom(type),
       data: .init(data32: data))
@@ -73,7 +136,7 @@ final class OtherClient {
     xcb_flush(connection)
   }
 
-  private func next<Event>(_ type: Int32, as: Event.Type) throws -> Event {
+  func next<Event>(_ type: Int32, as: Event.Type) throws -> Event {
     var found: Event?
     try waitUntil("an X event of type \(type) comes") {
       guard let raw = xcb_poll_for_event(connection) else { return false }

@@ -4,7 +4,7 @@ import Foundation
 public final class Desktop {
   public let folder: ScratchFolder
   public let server: Program
-  public private(set) var environment: [String: String] = [:]
+  public var environment: [String: String] = [:]
   private let width: Int
   private var pixels: UnsafePointer<UInt32>?
 
@@ -18,6 +18,7 @@ public final class Desktop {
     environment = [
       "DISPLAY": ":" + server.result.output.trimmingCharacters(in: .newlines), "XDG_CONFIG_HOME": folder.path,
       "XDG_STATE_HOME": folder.path, "XDG_RUNTIME_DIR": folder.path, "http_proxy": "",
+      "DBUS_SESSION_BUS_ADDRESS": "",
       "XDG_CACHE_HOME": folder.file(".cache"), "PULSE_SERVER": "unix:" + folder.file("sound"),
     ]
     // The screen is an XWD file: a header and a colour map, whose sizes it states, and then the pixels.

@@ -123,6 +123,8 @@ struct StateReport: Encodable {
     case .board(let screen): describe(screen)
     }
     if editor.heldSheetPart == .picture { gesture = "crop" }
+    add(["notice": editor.cardLayout?.frame])
+    for (part, rect) in editor.cardLayout?.parts ?? [:] { add([part.rawValue: rect]) }
     guard let sheetLayout = editor.sheetLayout else { return }
     add(["sheet": sheetLayout.frame])
     for case (.named(let name), let rect) in sheetLayout.parts { add([name: rect]) }
@@ -153,6 +155,7 @@ struct StateReport: Encodable {
       "skim": trim.skim?.picture, "waveform": trim.layout.waveform,
       "play": controls[.play], "progress": controls[.progress], "export": controls[.export],
       "startLabel": controls[.time(.edge(.start))], "endLabel": controls[.time(.edge(.end))],
+      "record": trim.clip == nil ? controls[.board] : nil,
     ])
   }
 

@@ -1,3 +1,4 @@
+import EditModel
 import Editor
 import Formats
 import Glibc
@@ -30,13 +31,14 @@ struct RangeRecords {
   let folder: LockedFolder
   let report: (Notice) -> Void
 
-  /// The ranges of `source`, also if they were saved under an earlier name, length or version. Those move to `key`.
-  func find(_ key: Key, of source: SourceFile) throws -> [SavedRanges.Entry] {
-    if let own = try read(key.name) { return own.ranges }
-    guard let earlier = try findEarlier(key, of: source) else { return [] }
+  /// The record of `source`, also if it was saved under an earlier name, length or version. It moves to `key`.
+  func find(_ key: Key, of source: SourceFile) throws -> SavedRanges? {
+    if let own = try read(key.name) { return own }
+    guard let earlier = try findEarlier(key, of: source) else { return nil }
     // If the folder cannot be written, the ranges are found the same way next time.
-    if (try? write(earlier.record.ranges, for: key)) != nil, earlier.isSameFile { folder.remove(earlier.name) }
-    return earlier.record.ranges
+    let isMoved = (try? write(earlier.record.ranges, choices: earlier.record.choices, for: key)) != nil
+    if isMoved, earlier.isSameFile { folder.remove(earlier.name) }
+    return earlier.record
   }
 
   /// Nil if there is none. A damaged record is put aside; one of a later version throws, and is left as it is.
@@ -57,12 +59,14 @@ struct RangeRecords {
     }
   }
 
-  func write(_ ranges: [SavedRanges.Entry], for key: Key) throws {
+  func write(_ ranges: [SavedRanges.Entry], choices: ExportChoices, for key: Key) throws {
     // An empty record is only needed to keep a copy's ranges from being taken for this video's.
-    if ranges.isEmpty, try !names().contains(where: { $0.hasSuffix(key.contentPart) && $0 != key.name.text }) {
+    if ranges.isEmpty, choices == ExportChoices(),
+      try !names().contains(where: { $0.hasSuffix(key.contentPart) && $0 != key.name.text })
+    {
       return folder.remove(key.name)
     }
-    let bytes = SavedRanges(ranges, of: key.path, inode: key.identity.inode).bytes
+    let bytes = SavedRanges(ranges, choices: choices, of: key.path, inode: key.identity.inode).bytes
     guard bytes.count <= Self.largestBytes else { throw Failure(key.path, "has too many ranges to remember") }
     try folder.write(bytes, to: key.name, mode: 0o600)
   }

@@ -1,10 +1,13 @@
+import EditModel
 import Editor
 import Formats
 import Media
 import Support
 import TimelineModel
 
-/// Remembers each video's ranges under `XDG_STATE_HOME`, together with any other window. Any thread may use it.
+/// Remembers each video's ranges and export choices under `XDG_STATE_HOME`, together with any other window.
+///
+/// Any thread may use it.
 package final class RangeStore: Sendable {
   /// What this window knows of a video that it has opened.
   private struct Video {
@@ -14,10 +17,18 @@ package final class RangeStore: Sendable {
     var hasSaved: Bool = false
   }
 
+  /// What waits to be written of one video.
+  private struct Edit {
+    var ranges: [RangeSketch]?
+    var choices: ExportChoices?
+  }
+
   private struct State {
+    /// As they were when each video was last loaded.
+    var choices: [FilePath: ExportChoices] = [:]
     var videos: [FilePath: Video] = [:]
     /// Only the newest edit of each video waits.
-    var unsaved: [FilePath: [RangeSketch]] = [:]
+    var unsaved: [FilePath: Edit] = [:]
     var isWriting: Bool = false
     var lastNotice: Notice?
   }
@@ -44,13 +55,15 @@ package final class RangeStore: Sendable {
     guard let identity = try? source.identity() else { return [] }
     let key = RangeRecords.Key(
       path: source.path.isURL ? source.path : source.path.resolved ?? source.path, identity: identity)
-    var ranges: [SavedRanges.Entry] = []
+    var record: SavedRanges?
     do {
-      if folder.exists { ranges = try withRecords { try $0.find(key, of: source) } }
+      if folder.exists { record = try withRecords { try $0.find(key, of: source) } }
     } catch {
       tell(error)
     }
+    let ranges = record?.ranges ?? []
     state.withLock { state in
+      state.choices[source.path] = record?.choices
       // A window that comes back to a video goes on from its own edit, without another window's ranges.
       if let video = state.videos[source.path], video.key.name == key.name, video.hasSaved { return }
       state.videos[source.path] = Video(key: key, known: ranges)
@@ -61,39 +74,67 @@ package final class RangeStore: Sendable {
   /// For a file that is not open yet. One that does not open has no ranges.
   package func load(for path: FilePath) -> [RangeSketch] { (try? SourceFile(path)).map { load(for: $0) } ?? [] }
 
-  /// Returns at once. It concerns the source that was last loaded from `path`.
-  package func save(_ ranges: [RangeSketch], of path: FilePath) {
+  /// Those that came with the last `load` of `path`. It does not touch the disk.
+  package func loadedChoices(of path: FilePath) -> ExportChoices {
+    state.withLock { $0.choices[path] } ?? ExportChoices()
+  }
+
+  /// Both return at once. They concern the source that was last loaded from `path`.
+  package func save(_ ranges: [RangeSketch], of path: FilePath) { save(of: path) { $0.ranges = ranges } }
+  package func save(choices: ExportChoices, of path: FilePath) { save(of: path) { $0.choices = choices } }
+
+  private func save(of path: FilePath, _ change: (inout Edit) -> Void) {
     let wasWriting = state.withLock { state in
-      state.unsaved[path] = ranges
+      change(&state.unsaved[path, default: Edit()])
       return exchange(&state.isWriting, with: true)
     }
     guard !wasWriting else { return }
     startThread(named: "ranges") { [self] in
-      while let (path, ranges) = takeUnsaved() {
-        do { try write(ranges.compactMap(SavedRanges.Entry.init), of: path) } catch { tell(error) }
+      while let (path, edit) = takeUnsaved() {
+        do {
+          if let choices = edit.choices { try write(choices, of: path) }
+          if let ranges = edit.ranges { try write(ranges.compactMap(SavedRanges.Entry.init), of: path) }
+        } catch {
+          tell(error)
+        }
       }
     }
   }
 
   package func waitUntilSaved() { _ = state.wait(until: .now + Self.patience) { $0.isWriting ? nil : true } }
 
-  private func takeUnsaved() -> (FilePath, [RangeSketch])? {
+  private func takeUnsaved() -> (FilePath, Edit)? {
     state.update { state in
       state.isWriting = !state.unsaved.isEmpty
       return state.unsaved.popFirst()
     }
   }
 
-  /// Another window's ranges stay in the record, unless they overlap these.
-  private func write(_ ranges: [SavedRanges.Entry], of path: FilePath) throws {
+  private func prepareToWrite(_ path: FilePath) throws -> Video {
     guard let video = state.withLock({ $0.videos[path] }) else {
       throw Failure(path, "could not be read to identify it")
     }
     try folder.makeFolders(mode: 0o700)
+    return video
+  }
+
+  private func write(_ given: ExportChoices, of path: FilePath) throws {
+    let key = try prepareToWrite(path).key
+    // The next run may start in another folder.
+    var choices = given
+    choices.folder = given.folder.map { $0.resolved ?? $0 }
+    choices.options.watermark = given.options.watermark.map { $0.resolved ?? $0 }
+    try withRecords { try $0.write($0.read(key.name)?.ranges ?? [], choices: choices, for: key) }
+  }
+
+  /// Another window's ranges stay in the record, unless they overlap these.
+  private func write(_ ranges: [SavedRanges.Entry], of path: FilePath) throws {
+    let video = try prepareToWrite(path)
     try withRecords { records in
       if !video.hasSaved { try records.removeTemporariesOfVersion1() }
       let own = Set(video.known + ranges)
-      let stored = try records.read(video.key.name)?.ranges ?? []
+      let record = try records.read(video.key.name)
+      let stored = record?.ranges ?? []
       let others = stored.filter { !own.contains($0) }
       let kept = others.filter { other in !ranges.contains { $0.start < other.end && other.start < $0.end } }
       if kept.count < others.count {
@@ -104,7 +145,8 @@ package final class RangeStore: Sendable {
         let detail = "\(path): another window has saved ranges too; both come back when it is opened again"
         tell(Notice("Another window has edited this video", details: [detail]))
       }
-      try records.write(kept.isEmpty ? ranges : (ranges + kept).sorted { $0.start < $1.start }, for: video.key)
+      let all = kept.isEmpty ? ranges : (ranges + kept).sorted { $0.start < $1.start }
+      try records.write(all, choices: record?.choices ?? ExportChoices(), for: video.key)
     }
     state.withLock { state in
       if state.videos[path]?.key == video.key {

@@ -25,16 +25,18 @@ final class BoardWorkers {
   private let inbox: Inbox<Session.Message>
   private let store: RangeStore?
   private let takeFolder: FilePath?
+  private var devices: CaptureDevices = CaptureDevices()
   private var live: (source: CaptureSource, number: Int, capture: LiveCapture)?
   private var players: [Int: Player] = [:]
   /// The number of the newest source or player.
   private var count: Int = 0
   private var isFinished: Bool = false
 
-  init(inbox: Inbox<Session.Message>, store: RangeStore?, takeFolder: FilePath?) {
+  init(inbox: Inbox<Session.Message>, store: RangeStore?, takeFolder: FilePath?, hidesScreen: Bool) {
     self.inbox = inbox
     self.store = store
     self.takeFolder = takeFolder
+    devices.hidesScreen = hidesScreen
   }
 
   /// Blocks until a take is complete on disk, so it is for the last moment before the program ends.
@@ -135,7 +137,7 @@ final class BoardWorkers {
     if live == nil, screen.board.showsSource {
       count += 1
       let capture = LiveCapture(
-        source: feed.source, recordsSound: feed.recordsSound, previewSize: screen.layout.cellSize
+        source: feed.source, recordsSound: feed.recordsSound, previewSize: screen.layout.cellSize, devices: devices
       ) {
         [inbox, count] in inbox.post(.board(.capture($0, number: count)))
       }

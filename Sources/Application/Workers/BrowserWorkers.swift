@@ -3,40 +3,77 @@ import Editor
 import Playback
 import Support
 
-/// The disk work behind the file browser: listings and covers. Owned by the UI thread.
+/// The disk work behind the file browser: listings, covers and the recent files. Owned by the UI thread.
 final class BrowserWorkers {
   enum Message: Sendable {
     /// The number tells an earlier listing from the latest.
-    case listed(FilePath, Result<[FolderEntry], Failure>, number: Int)
-    case cover(FilePath, Bitmap)
+    case listed(SheetEvent, number: Int)
+    case cover(FilePath, Cover)
   }
 
   /// Covers kept beyond those in view, for scrolling back.
   private static let mostCovers: Int = 150
 
   private let inbox: Inbox<Session.Message>
+  private let recent: RecentStore?
+  private var lastNoted: FilePath?
   private var maker: CoverMaker?
   private var listingNumber: Int = 0
 
-  init(inbox: Inbox<Session.Message>) { self.inbox = inbox }
+  init(inbox: Inbox<Session.Message>, stateFolder: FilePath?) {
+    self.inbox = inbox
+    recent = stateFolder.map(RecentStore.init)
+  }
+
+  /// Blocks, so it is for the last moment before the program ends.
+  func finish() { recent?.waitUntilSaved() }
+
+  func note(opened path: FilePath) {
+    if exchange(&lastNoted, with: path) != path { recent?.add(path) }
+  }
+
+  func listRecentFiles() {
+    listingNumber += 1
+    startThread(named: "list") { [inbox, recent, listingNumber] in
+      let entries = (recent?.load() ?? []).map { FolderEntry(path: $0, isFolder: false).dated }
+      inbox.post(.browser(.listed(.recentFilesListed(entries), number: listingNumber)))
+    }
+  }
+
+  func findNeighbour(of file: FilePath, direction: Int) {
+    startThread(named: "list") { [inbox] in
+      do {
+        // The file itself counts, whatever its extension.
+        let videos = try FolderListing(of: file.folder, withFolders: false) {
+          FileKind.video.includes($0) || $0 == file.name
+        }
+        let paths = videos.entries.map(\.path)
+        let next = paths.firstIndex { $0.name == file.name }.map { $0 + direction } ?? 0
+        let neighbour = paths.indices.contains(next) ? paths[next] : nil
+        inbox.post(.event(.trim(.foundNeighbour(neighbour, of: file, direction: direction))))
+      } catch {
+        inbox.post(.problem(Notice("The folder cannot be read", details: ["\(error)"], isProblem: true)))
+      }
+    }
+  }
 
   func list(_ kind: FileKind, in folder: FilePath) {
     listingNumber += 1
     startThread(named: "list") { [inbox, listingNumber] in
       let resolved = folder.resolved ?? folder
       let listing = Result { try FolderListing(of: resolved, withFolders: true, files: kind.includes) }
-      inbox.post(.browser(.listed(resolved, listing.map(\.entries).mapError { Failure($0) }, number: listingNumber)))
+      let entries = listing.map { $0.entries.map(\.dated) }.mapError { Failure($0) }
+      inbox.post(.browser(.listed(.folderListed(resolved, entries), number: listingNumber)))
       if let cause = try? listing.get().notice { inbox.post(.problem(.folderTooLarge(cause))) }
     }
   }
 
   func event(for message: Message, covers: inout [FilePath: Bitmap]) -> EditorEvent? {
     switch message {
-    case .listed(let folder, let listing, let number):
-      return number == listingNumber ? .sheet(.folderListed(folder, listing)) : nil
-    case .cover(let path, let bitmap):
-      covers[path] = bitmap
-      return nil
+    case .listed(let event, let number): return number == listingNumber ? .sheet(event) : nil
+    case .cover(let path, let cover):
+      covers[path] = cover.bitmap
+      return cover.length.map { .sheet(.measured(path, length: $0)) }
     }
   }
 
@@ -51,6 +88,14 @@ final class BrowserWorkers {
     let size = PixelSize(width: Int(theme.px(192)), height: Int(theme.px(108)))
     maker = maker ?? CoverMaker(size: size) { [inbox] in inbox.post(.browser(.cover($0, $1))) }
     maker?.want(visible.filter { covers[$0] == nil })
+  }
+}
+
+extension FolderEntry {
+  fileprivate var dated: FolderEntry {
+    var entry = self
+    entry.date = path.dateText ?? ""
+    return entry
   }
 }
 

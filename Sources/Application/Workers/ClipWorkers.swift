@@ -135,7 +135,8 @@ final class ClipWorkers {
       self.previews = previews
       source = IndexedFile(file: file, index: index)
       needsStart = true
-      let info = ClipInfo(file, index: index, output: output)
+      var info = ClipInfo(file, index: index, output: output)
+      info.export = store?.loadedChoices(of: file.path) ?? info.export
       return .opened(info, index.frames, isEstimate: index.isEstimate, stored: stored)
     case .indexed(let index):
       if source?.index.isEstimate == true { needsStart = true }

@@ -20,8 +20,11 @@ final class FileWriter {
   private static let mostWaitingSaves: Int = 32
 
   private let inbox: Inbox<Session.Message>
+  private let store: RangeStore?
   /// The first is running; one at a time, as each uses every core. The editor bounds their number.
   private var exports: [(work: Export, cancellation: Cancellation)] = []
+  /// It holds its own source, so that it can start again after the window has gone on.
+  private var lastCancelled: Export?
   /// Saves are stills and lists.
   private var waitingSaves: [@Sendable () -> Void] = []
   private var runningSaves: Int = 0
@@ -29,7 +32,10 @@ final class FileWriter {
   /// Those that read from a web server.
   private let slowSaves: Cancellation = Cancellation()
 
-  init(inbox: Inbox<Session.Message>) { self.inbox = inbox }
+  init(inbox: Inbox<Session.Message>, store: RangeStore?) {
+    self.inbox = inbox
+    self.store = store
+  }
 
   var isBusy: Bool { runningSaves > 0 || !exports.isEmpty }
 
@@ -38,7 +44,8 @@ final class FileWriter {
     switch message {
     case .exportProgressed(let progress): return .exportProgressed(progress)
     case .exportEnded(let result):
-      exports.removeFirst()
+      let ended = exports.removeFirst()
+      if result == .failure(.cancelled) { lastCancelled = ended.work }
       startFirstExport()
       return .exportEnded(result)
     case .saveEnded(let notice):
@@ -49,6 +56,8 @@ final class FileWriter {
   }
 
   func cancelRunningExport() { exports.first?.cancellation.cancel() }
+
+  func restartCancelledExport() { lastCancelled.take().map(enqueue) }
 
   func cancelExports() {
     for export in exports { export.cancellation.cancel() }
@@ -69,8 +78,8 @@ final class FileWriter {
   func export(_ order: ExportOrder, of source: IndexedFile?, prepared: PreparedEdges?) {
     switch order.subject {
     case .board(let clips, let columns):
-      let cells = clips.map { $0.map { BoardCell(path: $0.path, spans: $0.spans ?? [], isMuted: $0.isMuted) } }
-      enqueue { cancellation, progress in
+      enqueue { [store] cancellation, progress in
+        let cells = clips.map { $0.map { BoardCell($0, store: store, cancellation: cancellation) } }
         var result = try exportBoard(
           cells, columns: columns, to: Destination(order.path, ifTaken: .number), cancellation: cancellation,
           progress: progress)
@@ -111,7 +120,8 @@ final class FileWriter {
         }
         var seen: Set<String> = []
         return ExportReport(
-          paths: results.map(\.path.absolute), notices: results.flatMap(\.notices).filter { seen.insert($0).inserted })
+          paths: results.map(\.path.absolute), bytes: results.compactMap(\.path.fileSize).reduce(0, +),
+          notices: results.flatMap(\.notices).filter { seen.insert($0).inserted })
       }
       inbox.post(.writer(.exportEnded(result.mapError { Failure($0) })))
     }
@@ -119,13 +129,13 @@ final class FileWriter {
 
   // MARK: Saves
 
-  func saveStill(_ frame: Int, of source: IndexedFile, in folder: FilePath) {
+  func saveStill(_ frame: Int, of source: IndexedFile, crop: PixelRect?, in folder: FilePath) {
     let name = source.file.path.local.name.addingToStem("-frame-\(frame)", extension: "png")
     let cancellation = source.file.path.isURL ? slowSaves : quickSaves
     save("The frame", to: folder.appending(name)) { destination in
       try cancellation.check()
       return try exportStill(
-        of: source.file.interruptible(by: cancellation), index: source.index, frame: frame, to: destination,
+        of: source.file.interruptible(by: cancellation), index: source.index, frame: frame, crop: crop, to: destination,
         cancellation: cancellation)
     }
   }
@@ -162,6 +172,16 @@ final class FileWriter {
     guard runningSaves < Self.mostRunningSaves, !waitingSaves.isEmpty else { return }
     runningSaves += 1
     startThread(named: "save", priority: .low, waitingSaves.removeFirst())
+  }
+}
+
+extension BoardCell {
+  /// What was cropped away from its file stays out of the split screen too. It waits for the disk.
+  fileprivate init(_ clip: BoardClip, store: RangeStore?, cancellation: Cancellation) {
+    self.init(path: clip.path, spans: clip.spans ?? [], isMuted: clip.isMuted)
+    guard let store, let source = try? SourceFile(clip.path, cancellation: cancellation) else { return }
+    _ = store.load(for: source)
+    crop = store.loadedChoices(of: clip.path).options.crop
   }
 }
 

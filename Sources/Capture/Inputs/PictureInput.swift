@@ -40,6 +40,9 @@ final class PictureInput {
         throw Failure("the screen cannot be recorded: DISPLAY is not set")
       }
       name = FilePath("screen \(display)")
+      guard !devices.hidesScreen else {
+        throw Failure("trimline cannot see the screen under Wayland; record with the desktop's recorder, and open that")
+      }
       var options = ["framerate": "30"]
       if let region {
         options["video_size"] = "\(region.size.width)x\(region.size.height)"

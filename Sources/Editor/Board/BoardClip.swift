@@ -40,6 +40,7 @@ package struct BoardClip: Equatable, Sendable {
 /// The board's columns and rows.
 package struct Grid: Equatable, Sendable {
   package static let usual: Grid = Grid(columns: 2, rows: 2)
+  static let single: Grid = Grid(columns: 1, rows: 1)
   static let largest: Grid = Grid(columns: 3, rows: 3)
   private static let cycle: [Grid] = [(2, 2), (3, 2), (3, 3), (2, 1), (3, 1), (1, 2)].map {
     Grid(columns: $0, rows: $1)

@@ -28,7 +28,7 @@ package struct BoardEditor: ScreenContent {
 
   var title: String? { nil }
   var isHolding: Bool { held != nil }
-  var summary: ScreenSummary { ScreenSummary(nearbyFile: board.cells.compactMap(\.self).last?.path) }
+  var summary: ScreenSummary { ScreenSummary(nearbyFile: board.cells.compactMap(\.self).last?.path, isBoard: true) }
 
   mutating func arrange(in context: inout Context) {
     layout = BoardLayout(board, feed: feed, size: context.size, theme: context.theme)
@@ -69,6 +69,15 @@ package struct BoardEditor: ScreenContent {
   mutating func hide(in context: inout Context) {
     held = nil
     send(.deselected, in: &context)
+    // The lone cell of a preview that came to nothing would leave no room for the next visit.
+    if board.cells == [nil] { send(.resized(context.options.board ?? .usual), in: &context) }
+  }
+
+  /// A blank board becomes one large cell. Otherwise the first free cell shows the live picture.
+  mutating func previewLive(in context: inout Context) {
+    if board.cells.allSatisfy({ $0 == nil }) { send(.resized(.single), in: &context) }
+    arrange(in: &context)
+    if let free = board.cells.firstIndex(of: nil), board.selected != free { send(.clicked(free), in: &context) }
   }
 
   /// One cell that holds the file follows its edit. Others keep their own part, so that two parts can be compared.
@@ -101,16 +110,19 @@ package struct BoardEditor: ScreenContent {
     case .switchSource: switchSource(in: &context)
     case .cycleGrid: send(.resized(board.grid.next), in: &context)
     case .open(let paths), .enqueue(let paths, _): fill(with: paths, from: board.selected, in: &context)
-    case .fillCell(let cell, let path): fill(with: [path], from: cell, in: &context)
+    case .fillCells(let cell, let paths): fill(with: paths, from: cell, in: &context)
     case .loadRangeList: context.show(.listNeedsVideo)
     case .toggleBoard where board.isLocked: context.flash("Stop the take first")
     case .toggleSheet(.browser) where context.sheet?.kind != .browser:
       if !board.isLocked { browse(for: board.selected, in: &context) }
     case .toggleSheet(.export): context.flash("The board has no export options")
     case .toggleSheet(.queue), .toggleSheet(.colour): break
+    // An Esc that is meant to leave fullscreen must not end the take.
+    case .cancel where context.isFullscreen: return false
     case .cancel where board.isLocked:
-      // An Esc that is meant for a notice must not end the take.
-      if context.showsNotice { context.dismissNotice() } else { record(in: &context) }
+      // Nor must one that is meant for a notice.
+      if context.showsNotice || context.showsCard { return false }
+      record(in: &context)
     case .cancel where board.selected != nil: send(.deselected, in: &context)
     default: return false
     }

@@ -14,6 +14,17 @@ package struct ExportOrder: Equatable, Sendable {
   package let options: ExportOptions
 }
 
+extension ExportOrder {
+  /// The one way from a clip to an order, so that the sheet, the button, the key and the socket all write the same.
+  init(_ clip: Clip, choices: ExportChoices, to given: FilePath? = nil, formats: [OutputFormat]) {
+    subject = .clip(ClipEdit(clip))
+    path = given ?? choices.path(usual: clip.info.output)
+    var fitting = choices.options(for: formats.named(by: path)?.content ?? .film)
+    if clip.timeline.ranges.count == 1 { fitting.isSeparate = false }
+    options = fitting
+  }
+}
+
 /// A clip's composition at one moment. Only the exact index can say which frames it holds.
 package struct ClipEdit: Equatable, Sendable {
   private let source: FilePath

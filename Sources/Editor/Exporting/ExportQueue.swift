@@ -4,10 +4,13 @@ import TimelineModel
 
 package struct ExportReport: Equatable, Sendable {
   package let paths: [FilePath]
+  /// Of all the files together.
+  package let bytes: Int
   package let notices: [String]
 
-  package init(paths: [FilePath], notices: [String]) {
+  package init(paths: [FilePath], bytes: Int, notices: [String]) {
     self.paths = paths
+    self.bytes = bytes
     self.notices = notices
   }
 }
@@ -23,6 +26,10 @@ package struct ExportQueue: Sendable {
   private static let capacity: Int = 32
 
   package private(set) var status: Status?
+  /// The notice of the export that ended last, unless that failed.
+  var card: ExportCard?
+  private var lastWritten: [FilePath] = []
+  private var lastCancelled: ExportOrder?
   /// The first is running.
   private var orders: [ExportOrder] = []
   /// Since the queue was last empty. Cancellations do not count.
@@ -38,7 +45,7 @@ package struct ExportQueue: Sendable {
   }
 
   func admitting(_ order: ExportOrder) -> Result<ExportOrder, Failure> {
-    // A held key must not fill the queue with copies.
+    // A double click must not fill the queue with copies.
     if orders.contains(order) { return .failure(Failure("already exporting this")) }
     return orders.count < Self.capacity ? .success(order) : .failure(Failure("too many exports are waiting"))
   }
@@ -47,15 +54,38 @@ package struct ExportQueue: Sendable {
   mutating func add(_ admitted: Result<ExportOrder, Failure>, in context: inout Context) {
     switch admitted {
     case .failure(let refusal): context.flash(refusal.description.sentenceCased)
-    case .success(let order):
-      orders.append(order)
-      context.run(.export(order))
-      guard orders.count == 1 else { return context.flash("Export queued") }
-      context.messages.removeNotice()
-      busySince = context.now
-      failures = []
-      advance(to: 0)
+    case .success(let order): start(order, by: .export(order), in: &context)
     }
+  }
+
+  mutating func restart(in context: inout Context) {
+    guard let order = lastCancelled else { return context.flash("No export has been cancelled") }
+    guard case .success = admitting(order) else { return add(admitting(order), in: &context) }
+    lastCancelled = nil
+    start(order, by: .restartExport, in: &context)
+  }
+
+  /// Plays, shows or copies what was written last.
+  func handOver(_ command: Command, in context: inout Context) {
+    guard let first = lastWritten.first else { return context.flash("Nothing has been exported yet") }
+    switch command {
+    case .playExport: context.run(.openOutside(first))
+    case .showExport: context.run(.showInFolder(first))
+    default:
+      context.run(.copyFiles(lastWritten))
+      context.flash(lastWritten.count == 1 ? "File copied" : "Files copied")
+    }
+  }
+
+  private mutating func start(_ order: ExportOrder, by effect: WorkerEffect, in context: inout Context) {
+    orders.append(order)
+    context.run(effect)
+    card?.dismiss(in: context)
+    guard orders.count == 1 else { return context.flash("Export queued") }
+    context.messages.removeNotice()
+    busySince = context.now
+    failures = []
+    advance(to: 0)
   }
 
   func cancelRunning(in context: inout Context) {
@@ -68,7 +98,7 @@ package struct ExportQueue: Sendable {
 
   mutating func finish(with result: Result<ExportReport, Failure>, in context: inout Context) {
     let hadFailures = !failures.isEmpty
-    status = Self.announce(result, in: &context)
+    status = announce(result, in: &context)
     if case .failed(let failure) = status, failure != .cancelled {
       failures = failures.suffix(Self.capacity) + [failure]
     }
@@ -81,17 +111,18 @@ package struct ExportQueue: Sendable {
     context.messages.endNotice(at: context.now + .seconds(86_400))
   }
 
-  private static func announce(_ result: Result<ExportReport, Failure>, in context: inout Context) -> Status {
+  private mutating func announce(_ result: Result<ExportReport, Failure>, in context: inout Context) -> Status {
     switch result {
     case .success(let report):
       guard let first = report.paths.first else { return .failed(Failure("nothing was written")) }
-      let more = report.paths.count > 1 ? " and \(report.paths.count - 1) more" : ""
-      context.show(Notice("Saved \(first.name)\(more)", details: ["in \(first.folder)"] + report.notices))
+      lastWritten = report.paths
+      card = ExportCard(saved: report, in: context)
       context.report(lines: report.notices)
       for path in report.paths { context.run(.announce(.exported(path))) }
       return .done(first)
     case .failure(.cancelled):
-      context.show(Notice("Export cancelled"))
+      lastCancelled = orders.first
+      card = lastCancelled.map { ExportCard(cancelled: $0, in: context) }
       return .failed(.cancelled)
     case .failure(let failure):
       context.run(.announce(.exportFailed(failure)))

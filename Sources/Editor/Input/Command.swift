@@ -36,9 +36,18 @@ package enum Command: Equatable, Sendable {
   /// Nil means the usual path.
   case export(to: FilePath?)
   case cancelExport
+  case restartExport
+  /// These three concern the last export that was written.
+  case playExport
+  case showExport
+  case copyExport
   case saveStill
+  case copyFrame
+  case paste
 
   case changeVolume(steps: Int)
+  /// In 0...1.
+  case setVolume(Double)
   case toggleMute
   case nextSoundTrack
   case cycleFit
@@ -52,13 +61,17 @@ package enum Command: Equatable, Sendable {
   case dequeue(Int)
   case goToFile(Int)
   case stepFile(Int)
+  /// As `stepFile`, but from a lone file it goes on through that file's folder.
+  case stepFileOrNeighbour(Int)
 
   case toggleBoard
+  /// Goes to the board, and starts the live picture there.
+  case previewLive
   case clickCell(Int)
   /// As a click, but two of them are no double click.
   case selectCell(Int)
   /// Nil is the first free cell.
-  case fillCell(Int?, with: FilePath)
+  case fillCells(from: Int?, with: [FilePath])
   case cellButton(Int, CellButton)
   case trimCell
   case record
@@ -68,4 +81,12 @@ package enum Command: Equatable, Sendable {
   case toggleSheet(Sheet.Kind)
   case cancel
   case quit
+
+  /// Whether a held key does it again and again. Only steps, volume and zoom do.
+  var repeats: Bool {
+    switch self {
+    case .stepFrames, .stepSeconds, .stepKeyframe, .changeVolume, .zoomTimeline: true
+    default: false
+    }
+  }
 }

@@ -20,6 +20,14 @@ package struct KeyChord: Hashable, Sendable {
     if case .character(let character) = key { character } else { nil }
   }
 
+  /// The keys that walk through a list or a text.
+  var isMovement: Bool { [.left, .right, .up, .down, .pageUp, .pageDown].contains(key) }
+
+  /// The keys that add to a field or take from it.
+  var isTyping: Bool {
+    [.backspace, .delete, .other].contains(key) || (character != nil && modifiers.isDisjoint(with: [.control, .alt]))
+  }
+
   /// As printed on a keyboard.
   package var label: String {
     let prefixes: KeyValuePairs<Modifiers, String> = [.control: "Ctrl+", .alt: "Alt+", .shift: "Shift+"]
@@ -46,6 +54,7 @@ package struct KeyChord: Hashable, Sendable {
     case .enter: "Enter"
     case .escape: "Esc"
     case .function(let number): "F\(number)"
+    case .media(let key): key.rawValue.sentenceCased
     case .other: ""
     }
   }

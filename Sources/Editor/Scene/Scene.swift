@@ -7,7 +7,7 @@ package struct Scene: Equatable, Sendable {
   package let size: PixelSize
   package let theme: Theme
   package let screen: ScreenScene
-  /// What the open sheet draws on the picture, such as the crop frame.
+  /// What is drawn on the picture, such as the crop frame.
   package let pictureWidgets: [Widget]
   package let messages: MessageScene
   package let sheet: SheetScene?
@@ -25,11 +25,13 @@ package struct MessageScene: Equatable, Sendable {
   package let stage: Rect
   package let tipY: Double
   package let captionY: Double
-  package let noticeBottom: Double
+  package internal(set) var noticeBottom: Double
   package let tip: String?
   package let caption: String?
   package let notice: NoticeScene?
-  package let tooltip: Tooltip?
+  package internal(set) var tooltip: Tooltip?
+  /// The notice of the last export.
+  package internal(set) var card: [Widget] = []
 
   /// `panel` and `controlRow` are zero on a screen that has none. `tip` takes the place of a flashed word.
   init(

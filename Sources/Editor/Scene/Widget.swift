@@ -8,6 +8,8 @@ package enum Widget: Equatable, Sendable {
   case label(Label)
   /// A text caret just behind a left-aligned label.
   case caret(after: Label)
+  /// A label on a dark plate that fits it.
+  case badge(Label)
   /// Centred under each other, and clipped to the rectangle.
   case paragraphs([Paragraph], in: Rect)
   /// At size 1 an icon is about 18 points across.

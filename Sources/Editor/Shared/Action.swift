@@ -1,3 +1,4 @@
+import EditModel
 import Support
 import TimelineModel
 
@@ -9,13 +10,14 @@ enum Action: Sendable {
   case quit
   /// Takes the place of any open sheet.
   case openSheet(Sheet)
-  /// Opens the usual sheet of this kind, or the one that is remembered.
+  /// Opens the usual sheet of this kind.
   case showSheet(Sheet.Kind)
   case closeSheet
   /// As if the user had dropped these files on the window.
   case drop([FilePath])
   case setBackground(Colour)
-  case export(ExportOrder)
+  /// For the open file.
+  case setExportChoices(ExportChoices)
   /// The open file has gone, so what was being chosen for it goes too.
   case clipClosed
   case trimCell(Int, BoardClip)

@@ -4,7 +4,7 @@ import Support
 /// What the screens share: the window, the time, the pointer and the user's levels. It is also their one way out,
 /// through `run` for effects and `request` for actions.
 package struct Context: Sendable {
-  package let options: EditorOptions
+  package internal(set) var options: EditorOptions
   package internal(set) var size: PixelSize
   package internal(set) var isFullscreen: Bool = false
   package internal(set) var look: Look
@@ -15,9 +15,10 @@ package struct Context: Sendable {
   var now: Duration = .zero
   var pointer: PointerState = PointerState()
   var messages: Messages = Messages()
-  /// `Editor` keeps these two up to date, and the screens only read them.
+  /// `Editor` keeps these three up to date, and the screens only read them.
   var sheet: SheetSummary?
   var exportButton: ExportButton = ExportButton()
+  var showsCard: Bool = false
   private var effects: Effects = Effects()
   private var actions: [Action] = []
 
@@ -62,6 +63,7 @@ struct PointerState: Sendable {
   struct Press: Sendable {
     let button: PointerButton
     let time: Duration
+    let origin: Point
   }
 
   /// From one release to the next. The first click has acted already, so a generous time costs nothing.

@@ -1,5 +1,6 @@
 import GestureModel
 import Support
+import TimelineModel
 
 /// One sheet's state, input, layout and scene. It reads a `SheetContext` and answers with actions.
 ///
@@ -23,12 +24,19 @@ protocol SheetContent: Sendable {
   /// What Esc, the close button and a click outside do.
   var dismissal: [Action] { get }
 
-  /// It has just been opened, or opened again.
+  /// The field that has the caret. `Editor` pastes into it and lets the pointer select in it.
+  var focusedField: TextField? { get set }
+
+  /// It has just been opened.
   mutating func appear(in context: SheetContext) -> [Action]
+  /// After each event: what follows from its state, however that came about.
+  mutating func settle(in context: SheetContext) -> [Action]
   /// A part has been clicked.
   mutating func activate(_ part: SheetPart, in context: SheetContext) -> [Action]
   /// Nil for a key that it leaves to the window.
   mutating func handle(_ chord: KeyChord, text: String, in context: SheetContext) -> [Action]?
+  /// Whether a key that it has taken acts again while it is held.
+  func repeats(_ chord: KeyChord) -> Bool
   /// Whether a key that it leaves may act on the window.
   func lets(_ command: Command) -> Bool
   /// A press outside the frame. True if it takes hold of the picture instead of dismissing the sheet.
@@ -52,7 +60,13 @@ extension SheetContent {
   var traits: SheetTraits { .dimsWindow }
   var sidebar: TrimLayout.Sidebar? { nil }
   var dismissal: [Action] { [.closeSheet] }
+  var focusedField: TextField? {
+    get { nil }
+    set {}
+  }
 
+  func repeats(_ chord: KeyChord) -> Bool { chord.isMovement || (focusedField != nil && chord.isTyping) }
+  mutating func settle(in context: SheetContext) -> [Action] { [] }
   mutating func appear(in context: SheetContext) -> [Action] { [] }
   mutating func activate(_ part: SheetPart, in context: SheetContext) -> [Action] { [] }
   mutating func handle(_ chord: KeyChord, text: String, in context: SheetContext) -> [Action]? { nil }
@@ -79,8 +93,6 @@ struct SheetTraits: OptionSet, Sendable {
   static let dimsWindow: SheetTraits = SheetTraits(rawValue: 1)
   /// It acts on the open file. The queue waits for it, and it closes with that file.
   static let concernsClip: SheetTraits = SheetTraits(rawValue: 2)
-  /// It comes back as it was left, for as long as the same file is open.
-  static let isRemembered: SheetTraits = SheetTraits(rawValue: 4)
 
   let rawValue: UInt8
 }
@@ -91,12 +103,15 @@ struct SheetContext {
   let look: Look
   let window: Rect
   let screen: ScreenSummary
+  /// With the pointer's last press, move or release.
+  let heldKeys: Modifiers
 
   init(_ context: Context, screen: ScreenSummary) {
     options = context.options
     look = context.look
     window = Rect(context.size)
     self.screen = screen
+    heldKeys = context.pointer.heldKeys
   }
 
   var theme: Theme { options.theme }
@@ -115,10 +130,16 @@ package struct SheetDemand: Sendable {
   package var covers: [FilePath]?
   /// The export to estimate.
   package var draft: ExportOrder?
+  /// The path to check for writing.
+  package var destination: FilePath?
 }
 
 /// What workers report to the open sheet.
 package enum SheetEvent: Sendable {
   case folderListed(FilePath, Result<[FolderEntry], Failure>)
+  case recentFilesListed([FolderEntry])
+  case measured(FilePath, length: Time)
+  /// The success says whether the name is taken.
+  case destinationChecked(FilePath, Result<Bool, Failure>)
   case forecast(ExportOrder, Result<ExportForecast, Failure>)
 }

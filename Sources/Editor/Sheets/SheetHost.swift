@@ -5,10 +5,14 @@ import Support
 struct SheetHost: Sendable {
   private(set) var heldPart: SheetPart?
   private var content: (any SheetContent)?
-  private var remembered: [Sheet.Kind: any SheetContent] = [:]
 
   var current: Sheet? { content?.asSheet }
   var dismissal: [Action] { content?.dismissal ?? [] }
+
+  var focusedField: TextField? {
+    get { content?.focusedField }
+    set { content?.focusedField = newValue }
+  }
 
   var summary: SheetSummary? {
     content.map {
@@ -25,24 +29,24 @@ struct SheetHost: Sendable {
   }
 
   mutating func show(_ kind: Sheet.Kind, in context: SheetContext) -> [Action] {
-    guard let sheet = remembered[kind] ?? kind.content.init(in: context) else { return [] }
+    guard let sheet = kind.content.init(in: context) else { return [] }
     return open(sheet.asSheet, in: context)
   }
 
   mutating func close() {
     cancelHold()
-    guard let closed = content.take(), closed.traits.contains(.isRemembered) else { return }
-    remembered[type(of: closed).kind] = closed
+    content = nil
   }
 
   mutating func forgetClip() {
     if content?.traits.contains(.concernsClip) == true { close() }
-    remembered = [:]
   }
 
   // MARK: Input
 
   func lets(_ command: Command) -> Bool { content?.lets(command) ?? true }
+  func repeats(_ chord: KeyChord) -> Bool { content?.repeats(chord) ?? false }
+  mutating func settle(in context: SheetContext) -> [Action] { content?.settle(in: context) ?? [] }
 
   /// Beside a sidebar the timeline stays in use.
   func takesPointer(at point: Point, in context: SheetContext) -> Bool {
@@ -97,9 +101,10 @@ struct SheetHost: Sendable {
   /// Nil where the screen decides.
   func cursor(at point: Point?, in context: SheetContext) -> Cursor? {
     guard let content, let point, heldPart != nil || takesPointer(at: point, in: context) else { return nil }
-    if let heldPart, heldPart != .picture { return .hand }
-    return content.cursor(at: point, in: context)
-      ?? (content.layout(in: context).part(at: point) == nil ? .arrow : .hand)
+    if let own = content.cursor(at: point, in: context), heldPart == nil || heldPart == .picture || own == .text {
+      return own
+    }
+    return heldPart == nil && (content.layout(in: context).part(at: point) == nil) ? .arrow : .hand
   }
 
   func scene(pointer: Point?, in context: SheetContext) -> SheetScene? {

@@ -85,7 +85,7 @@ package struct SheetLayout: Equatable, Sendable {
   }
 
   /// Fills the body with the items that fit. `height` is one item's, in pixels.
-  mutating func addItems(count: Int, columns: Int = 1, height: Double, list: ListState, downFirst: Bool = false) {
+  mutating func addItems(count: Int, columns: Int = 1, height: Double, list: ListState) {
     let allRows = (count + columns - 1) / columns
     itemCount = count
     self.columns = columns
@@ -94,10 +94,9 @@ package struct SheetLayout: Equatable, Sendable {
     items = top * columns..<min(count, (top + rows) * columns)
     if allRows > rows { scrolled = Double(top) / Double(allRows)...Double(top + rows) / Double(allRows) }
     let width = (body.width / Double(columns)).rounded(.down)
-    let shownRows = max(1, min(rows, allRows))
     for (slot, item) in items.enumerated() {
-      let row = downFirst ? slot % shownRows : slot / columns
-      let column = downFirst ? slot / shownRows : slot % columns
+      let row = slot / columns
+      let column = slot % columns
       parts[.item(item)] = Rect(
         x: body.x + Double(column) * width, y: body.y + Double(row) * height, width: width, height: height)
     }

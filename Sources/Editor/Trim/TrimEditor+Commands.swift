@@ -48,8 +48,8 @@ extension TrimEditor {
 
     case .chooseRangeList: context.request(.openSheet(.browser(BrowserSheet(for: .rangeList))))
     case .loadRangeList(let path): readRangeList(path, in: &context)
-    case .saveRangeList: if let clip { context.run(.saveRangeList(clip.composition, in: clip.info.output.folder)) }
-    case .saveStill: saveStill(in: &context)
+    case .saveRangeList: if let clip { context.run(.saveRangeList(clip.composition, in: clip.exportFolder)) }
+    case .saveStill, .copyFrame: takeStill(forClipboard: command == .copyFrame, in: &context)
 
     case .nextSoundTrack: player.nextSoundTrack(in: &context)
     case .cycleFit:
@@ -65,11 +65,17 @@ extension TrimEditor {
     case .stepFile(let direction):
       guard let next = queue.neighbour(direction, wrapping: context.options.loops) else { break }
       load(next, direction: direction, in: &context)
+    case .stepFileOrNeighbour(let direction):
+      guard queue.entries.count == 1, let file = queue.currentFile, !file.isURL else {
+        return perform(.stepFile(direction), in: &context)
+      }
+      context.run(.findNeighbour(of: file, direction: direction))
 
     case .record: context.flash("Recording is on the board: press B")
-    case .clickCell, .selectCell, .fillCell, .cellButton, .trimCell, .switchSource, .cycleGrid: break
-    case .export, .cancelExport, .changeVolume, .toggleMute, .toggleFullscreen, .dequeue, .toggleBoard, .toggleSheet,
-      .cancel, .quit:
+    case .clickCell, .selectCell, .fillCells, .cellButton, .trimCell, .switchSource, .cycleGrid: break
+    case .export, .cancelExport, .changeVolume, .setVolume, .toggleMute, .toggleFullscreen, .dequeue, .toggleBoard,
+      .toggleSheet,
+      .restartExport, .playExport, .showExport, .copyExport, .paste, .previewLive, .cancel, .quit:
       return false
     }
     return true
@@ -79,12 +85,5 @@ extension TrimEditor {
     if pointer.gestures.rewind != nil { cancelHold(in: &context) }
     guard queue.current != nil else { return }
     player.play(rate: rate, restartsAtEnd: queue.entries.count == 1, in: &context)
-  }
-
-  private func saveStill(in context: inout Context) {
-    guard let clip else { return }
-    if clip.isIndexed { return context.run(.saveStill(frame: clip.timeline.frame, in: clip.info.output.folder)) }
-    context.run(.requireIndex)
-    context.show(Notice("Frames can be saved once the file is indexed"))
   }
 }

@@ -22,6 +22,12 @@ extension TrimEditor {
       playlist.remove(current)
       insert(files, after: current - 1, in: &context)
       load(queue.nearestEntry(to: current), in: &context)
+    case .foundNeighbour(let neighbour, let file, let direction):
+      guard queue.entries.count == 1, queue.currentFile == file else { return }
+      guard let neighbour else { return context.flash("The \(direction > 0 ? "last" : "first") video of its folder") }
+      // It takes the lone file's entry, so that playing still stops at the end of each.
+      playlist.queue.insert([neighbour], after: nil)
+      dequeue(0, in: &context)
     case .openFailed(let failure): skipFile(because: failure, in: &context)
     case .rangesRead(let sketches, let notices):
       guard clip != nil else { return }
@@ -45,6 +51,7 @@ extension TrimEditor {
     guard !paths.isEmpty else { return }
     closeClip(in: &context)
     keeper.forgetAll()
+    editedChoices = [:]
     playlist.queue = PlayQueue()
     insert(paths, after: nil, in: &context)
     player.transport.set(playing: !context.options.isPaused, rate: abs(player.transport.rate))
@@ -73,7 +80,10 @@ extension TrimEditor {
     playlist.remove(entry)
     if queue.entries.count == 1 { player.transport.cue() }
     if wasOpen { load(queue.nearestEntry(to: entry), in: &context) }
-    if queue.entry(of: path) == nil { keeper.forget(path) }
+    if queue.entry(of: path) == nil {
+      keeper.forget(path)
+      editedChoices[path] = nil
+    }
   }
 
   /// Nil only closes the open file. `direction` is where to look for another file if this one turns out bad.
@@ -146,6 +156,8 @@ extension TrimEditor {
       minimumLength: options.minimumLength, maximumLength: options.maximumLength)
     playlist.finishLoading()
     player.clip = Clip(source: source, info: info, index: index, isEstimate: isEstimate, opening: opening)
+    let choices = exportChoices(of: source, stored: info.export, options: options)
+    player.clip?.info.export = choices
     // The layout needs the clip's shape, and the timeline then needs the layout's sizes.
     arrange(in: &context)
     player.startTimeline(with: index, in: &context)

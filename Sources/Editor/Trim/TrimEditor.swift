@@ -1,3 +1,4 @@
+import EditModel
 import GestureModel
 import Support
 import TimelineModel
@@ -10,6 +11,8 @@ package struct TrimEditor: ScreenContent {
   package internal(set) var controls: ControlsVisibility = ControlsVisibility()
   package private(set) var layout: TrimLayout
   var keeper: RangeKeeper = RangeKeeper()
+  /// Those that were edited in this window, which win over the command line's and the stored ones.
+  var editedChoices: [FilePath: ExportChoices] = [:]
   var timeEntry: TimeEntry?
 
   init(in context: Context) {
@@ -23,6 +26,15 @@ package struct TrimEditor: ScreenContent {
   var title: String? { queue.currentFile?.local.name.description }
   var isHolding: Bool { pointer.isHolding }
   var isTracking: Bool { pointer.isTracking }
+
+  var focusedField: TextField? {
+    get { timeEntry?.field }
+    set { if let newValue { timeEntry?.field = newValue } }
+  }
+
+  var focusedBox: (scene: FieldScene, rect: Rect)? {
+    timeEntry.flatMap { entry in layout.controls[.time(entry.label)].map { (entry.scene, $0) } }
+  }
 
   var summary: ScreenSummary {
     ScreenSummary(
@@ -137,12 +149,6 @@ package struct TrimEditor: ScreenContent {
 
   func cursor(in context: Context) -> Cursor {
     pointer.cursor(player: player, layout: layout, areControlsShown: controls.areVisible, in: context)
-  }
-
-  func exportOrder(to path: FilePath?, in context: Context) -> Result<ExportOrder, Failure> {
-    guard let clip else { return .failure(Failure("no video is ready")) }
-    return .success(
-      ExportOrder(subject: .clip(ClipEdit(clip)), path: path ?? clip.info.output, options: context.options.export))
   }
 
   /// The controls stay while they are in use, and while the video is paused.

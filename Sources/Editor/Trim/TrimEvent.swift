@@ -1,3 +1,4 @@
+import EditModel
 import Support
 import TimelineModel
 
@@ -11,6 +12,8 @@ package enum TrimEvent: Sendable {
   case indexed(FrameIndex, notices: [String])
   /// What was being opened is a folder of these files.
   case foundFolder([FilePath])
+  /// Nil at the end of the folder.
+  case foundNeighbour(FilePath?, of: FilePath, direction: Int)
   case openFailed(Failure)
   case rangesRead([RangeSketch], notices: [String])
   /// The best that there is for `frame` is on screen. The shape of the picture can change mid-stream.
@@ -30,6 +33,8 @@ package struct ClipInfo: Equatable, Sendable {
   package let details: String
   package let soundTracks: [String]
   package let defaultSoundTrack: Int
+  /// The workers give what was stored, and the editor keeps it up to date.
+  package var export: ExportChoices = ExportChoices()
 
   package init(
     aspect: Double, size: PixelSize, output: FilePath, details: String, soundTracks: [String] = [],

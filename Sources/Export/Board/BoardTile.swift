@@ -13,6 +13,8 @@ final class BoardTile {
   private let file: MediaFile
   private let index: VideoIndex
   private let isMuted: Bool
+  private let crop: PixelRect?
+  private let scaler: BitmapScaler = BitmapScaler()
   private let decoder: FrameDecoder
   private let converter: PictureConverter = PictureConverter()
   private var pool: BitmapPool = BitmapPool()
@@ -23,6 +25,7 @@ final class BoardTile {
     self.file = file
     self.index = index
     isMuted = cell.isMuted
+    crop = cell.crop
     guard let composition = Composition(covering: cell.spans, of: index.frames) else {
       throw Failure(file.path, "the selection lies outside the video")
     }
@@ -31,7 +34,7 @@ final class BoardTile {
     notices = index.notices.map { "\(file.path.name): \($0)" }
   }
 
-  var pictureSize: PixelSize { file.firstFrame.displaySize }
+  var pictureSize: PixelSize { crop?.size ?? file.firstFrame.displaySize }
 
   /// Where the rate varies, that of the quicker stretches. Nil for a single frame.
   var frameRate: Double? {
@@ -61,11 +64,15 @@ final class BoardTile {
     let number = composition.frame(at: elapsed, in: index.frames)
     guard number != drawn?.number else { return }
     let frame = try decoder.frame(number, cancellation: cancellation)
-    var size = area.size.fitting(aspect: frame.traits.aspect)
+    var size = area.size.fitting(aspect: crop?.size.aspect ?? frame.traits.aspect)
     // Making the cell even must not leave a hairline beside the picture.
     if area.size.width - size.width <= 2, area.size.height - size.height <= 2 { size = area.size }
     let bitmap = pool.take(size: size)
-    try naming(file.path) { try converter.draw(frame, into: bitmap) }
+    try naming(file.path) {
+      guard let crop else { return try converter.draw(frame, into: bitmap) }
+      let whole = try converter.bitmap(of: frame, size: file.firstFrame.displaySize)
+      try scaler.draw(whole.cropped(to: crop), of: frame, into: bitmap)
+    }
     if size != drawn?.size {
       for y in 0..<area.size.height {
         (canvas.row(area.y + y) + area.x).update(repeating: Self.black, count: area.size.width)

@@ -8,6 +8,8 @@ package struct BoardCell: Equatable, Sendable {
   /// Empty for the whole file.
   package var spans: [Range<Time>]
   package var isMuted: Bool
+  /// The part of its picture that is kept.
+  package var crop: PixelRect?
 
   package init(path: FilePath, spans: [Range<Time>] = [], isMuted: Bool = false) {
     self.path = path

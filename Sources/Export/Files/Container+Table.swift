@@ -7,6 +7,9 @@ extension Container {
     mobile, ogg, gif, m4a, oggOpus, wave,
   ]
 
+  /// What the export sheet offers beside the source's own container.
+  static let common: [Container] = [mp4, matroska, mov, webm, gif, m4a, oggOpus, wave]
+
   private static let indexAtFront: [String: String] = ["movflags": "+faststart"]
   /// Players need packets to arrive ahead of their time; the delay is in microseconds.
   private static let earlyPackets: [String: String] = ["max_delay": "700000"]

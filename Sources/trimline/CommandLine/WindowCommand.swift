@@ -14,7 +14,7 @@ func runWindow(_ arguments: Arguments) throws -> ExitStatus {
     arguments, base: stored?.options ?? EditorOptions(), playback: stored?.playback ?? PlaybackOptions())
   options.storedSize = stored?.windowSize
   options.settingsWarnings = stored?.warnings ?? []
-  options.stateFolder = .baseFolder("XDG_STATE_HOME", fallback: ".local/state")
+  options.joinSession()
   options.cacheFolder = .userCache
   if let path = try arguments.path(.ranges) {
     let list = try RangeList(reading: path)

@@ -1,22 +1,25 @@
 import EditModel
 import GestureModel
 import Support
+import TimelineModel
 
-/// Shows one folder's files and subfolders, to choose a file from.
+/// Shows a folder or the recent files, to choose from. Its field filters them, or takes a path or an address.
 package struct BrowserSheet: ListSheet {
-  /// What becomes of the chosen file.
+  /// What becomes of the chosen files.
   enum Purpose: Equatable, Sendable {
     case open
     case enqueue
     /// Nil for the first free one.
     case cell(Int?)
     case watermark
+    case exportFolder
     case rangeList
 
     var fileKind: FileKind {
       switch self {
       case .open, .enqueue, .cell: .video
       case .watermark: .picture
+      case .exportFolder: .folder
       case .rangeList: .rangeList
       }
     }
@@ -28,74 +31,191 @@ package struct BrowserSheet: ListSheet {
 
   var list: ListState = ListState()
   private let purpose: Purpose
-  /// Nil until the first listing arrives.
-  private var folder: FilePath?
-  private var entries: [FolderEntry] = []
-  /// Shown in place of the entries.
-  private var remark: String?
+  private var field: TextField = TextField("")
+  private var listing: BrowserListing = BrowserListing()
+  /// The folder that was asked for last, and whether its listing is still to come.
+  private var asked: FilePath?
+  private var isListing: Bool = true
+  /// In the order in which they were marked, which is the order of the queue.
+  private var marked: [FilePath] = []
+  private var lengths: [FilePath: Time] = [:]
 
   init(for purpose: Purpose) { self.purpose = purpose }
   init(in context: SheetContext) { purpose = .open }
 
   var asSheet: Sheet { .browser(self) }
-  var traits: SheetTraits { purpose.fileKind == .video ? .dimsWindow : [.dimsWindow, .concernsClip] }
-  var dismissal: [Action] { purpose == .watermark ? [.showSheet(.export)] : [.closeSheet] }
+  var traits: SheetTraits { takesVideos ? .dimsWindow : [.dimsWindow, .concernsClip] }
+  var dismissal: [Action] { [.watermark, .exportFolder].contains(purpose) ? [.showSheet(.export)] : [.closeSheet] }
 
-  // MARK: Input
+  var focusedField: TextField? {
+    get { field }
+    set { field = newValue ?? field }
+  }
 
+  private var takesVideos: Bool { purpose.fileKind == .video }
+  private var entries: [FolderEntry] { listing.shown }
+
+  // MARK: Listing
+
+  /// With no file to start from, the recent ones are the best guess.
   mutating func appear(in context: SheetContext) -> [Action] {
-    let nearby = context.screen.nearbyFile.flatMap { $0.isURL ? nil : $0.folder }
-    return go(to: nearby ?? FilePath("."))
+    if purpose == .exportFolder, let clip = context.screen.clip { return go(to: clip.exportFolder) }
+    if let nearby = context.screen.nearbyFile, !nearby.isURL { return go(to: nearby.folder) }
+    return takesVideos ? [.run(.listRecentFiles)] : go(to: FilePath("."))
+  }
+
+  /// A typed path lists its folder, and its last part is the filter.
+  mutating func settle(in context: SheetContext) -> [Action] {
+    let path = typedLocation(in: context)?.directPath.flatMap { $0.isURL ? nil : $0 }
+    if listing.setFilter(path?.name.text ?? field.text) { list = ListState() }
+    if let path { return path.folder == asked ? [] : list(path.folder) }
+    // A first look at the recent files has found none.
+    return listing.source == nil && !isListing ? list(FilePath(".")) : []
   }
 
   mutating func handle(_ event: SheetEvent, in context: SheetContext) {
-    guard case .folderListed(let listed, let listing) = event else { return }
-    let cameFrom = folder ?? context.screen.queue.currentFile
-    folder = listed
-    list = ListState()
-    switch listing {
-    case .success(let found):
-      entries = found
-      remark = found.isEmpty ? "No \(purpose.fileKind.plural) or folders here" : nil
-    case .failure(let failure):
-      entries = []
-      remark = failure.description
+    let cameFrom = listing.folder ?? context.screen.queue.currentFile
+    switch event {
+    case .measured(let path, let length):
+      lengths[path] = length
+      return
+    case .folderListed(let folder, let found): listing.replace(with: found, from: .folder(folder))
+    case .recentFilesListed(let found):
+      if listing.source != nil || !found.isEmpty { listing.replace(with: .success(found), from: .recent) }
+    case .forecast, .destinationChecked: return
     }
-    moveCursor(to: entries.firstIndex { $0.path.name == cameFrom?.name } ?? 0, in: context)
+    isListing = false
+    list = ListState()
+    let listed = Set(entries.map(\.path))
+    if lengths.count > FolderListing.capacity { lengths = lengths.filter { listed.contains($0.key) } }
+    if field.text.isEmpty { moveCursor(to: entries.firstIndex { $0.path.name == cameFrom?.name } ?? 0, in: context) }
   }
+
+  private mutating func list(_ folder: FilePath) -> [Action] {
+    asked = folder
+    isListing = true
+    return [.run(.listFolder(folder, showing: purpose.fileKind))]
+  }
+
+  private mutating func go(to folder: FilePath) -> [Action] {
+    field = TextField("")
+    return list(folder)
+  }
+
+  private func typedLocation(in context: SheetContext) -> Location? {
+    Location(line: (field.text == "~" ? "~/" : field.text).utf8, home: context.options.home)
+  }
+
+  // MARK: Input
 
   mutating func activate(_ part: SheetPart, in context: SheetContext) -> [Action] {
-    if part == .secondary, let folder { return go(to: folder.folder) }
-    guard case .item(let item) = part, entries.indices.contains(item) else { return [] }
-    return entries[item].isFolder ? go(to: entries[item].path) : choose(entries[item].path, in: context)
-  }
-
-  mutating func handle(_ chord: KeyChord, text: String, in context: SheetContext) -> [Action]? {
-    guard !chord.modifiers.contains(.control) else { return nil }
-    if chord.key == .backspace || chord == KeyChord(.up, .alt) { return activate(.secondary, in: context) }
-    guard !text.isEmpty, !entries.isEmpty else { return handleListKey(chord, in: context) }
-    // Typing a letter goes to the next name that starts with it.
-    let order = entries.indices.map { ($0 + list.cursor + 1) % entries.count }
-    if let next = order.first(where: { entries[$0].path.name.text.lowercased().hasPrefix(text.lowercased()) }) {
-      moveCursor(to: next, in: context)
+    switch part {
+    case .primary: return choose(purpose == .exportFolder ? [listing.folder].compactMap(\.self) : marked, in: context)
+    case .secondary: return listing.folder.map { go(to: $0.folder) } ?? []
+    case BrowserView.recent:
+      if listing.source == .recent { return go(to: asked ?? FilePath(".")) }
+      field = TextField("")
+      return [.run(.listRecentFiles)]
+    case .choice(let item, _): toggleMark(of: item, in: context)
+    case .item(let item) where entries.indices.contains(item):
+      if entries[item].isFolder { return go(to: entries[item].path) }
+      if takesVideos, context.heldKeys.contains(.shift) {
+        mark(through: item, in: context)
+      } else if takesVideos, context.heldKeys.contains(.control) || !marked.isEmpty {
+        toggleMark(of: item, in: context)
+      } else {
+        return choose([entries[item].path], in: context)
+      }
+    default: break
     }
     return []
   }
 
-  mutating func accept(dropped paths: [FilePath], in context: SheetContext) -> [Action]? {
-    guard purpose == .watermark else { return nil }
-    return paths.first(where: FileKind.picture.includes).map { choose($0, in: context) }
+  /// While the field is empty, the keys that would edit it belong to the list.
+  mutating func handle(_ chord: KeyChord, text: String, in context: SheetContext) -> [Action]? {
+    if chord == KeyChord(.enter) { return confirm(in: context) }
+    if chord == KeyChord(.enter, .control), purpose == .exportFolder { return activate(.primary, in: context) }
+    if chord == KeyChord(.up, .alt) { return activate(.secondary, in: context) }
+    if chord == KeyChord("r", .control), takesVideos { return activate(BrowserView.recent, in: context) }
+    if chord == KeyChord(.tab) { return complete(in: context) }
+    if field.text.isEmpty {
+      switch chord {
+      case KeyChord(.backspace): return activate(.secondary, in: context)
+      case KeyChord(" "): return activate(.choice(row: list.cursor, 0), in: context)
+      case KeyChord("a", .control):
+        if takesVideos { marked = entries.filter { !$0.isFolder }.map(\.path) }
+        return []
+      default: break
+      }
+    }
+    if !field.text.isEmpty || !text.isEmpty, field.handle(chord, text: text) { return [] }
+    let start = list.cursor
+    guard let actions = handleListKey(chord, in: context) else { return nil }
+    if takesVideos, chord.modifiers.contains(.shift) { mark(through: exchange(&list.cursor, with: start), in: context) }
+    return actions
   }
 
-  private func go(to folder: FilePath) -> [Action] { [.run(.listFolder(folder, showing: purpose.fileKind))] }
+  /// A held Backspace stops at the start of the field, instead of going on to the root.
+  func repeats(_ chord: KeyChord) -> Bool {
+    (chord.isMovement && !chord.modifiers.contains(.alt)) || (chord.isTyping && !field.text.isEmpty)
+  }
 
-  private func choose(_ path: FilePath, in context: SheetContext) -> [Action] {
+  mutating func accept(dropped paths: [FilePath], in context: SheetContext) -> [Action]? {
+    guard purpose == .watermark else { return nil }
+    return paths.first(where: FileKind.picture.includes).map { choose([$0], in: context) }
+  }
+
+  private mutating func confirm(in context: SheetContext) -> [Action] {
+    switch typedLocation(in: context) {
+    case .direct(let path) where path.name.bytes.isEmpty && !path.isURL && list.cursor == 0: return go(to: path.folder)
+    // It may be a file that the list leaves out, such as one with an odd extension.
+    case .direct(let path) where path.isURL || isListing || entries.isEmpty: return choose([path], in: context)
+    case .mounted(let scheme, let authority, let path):
+      return [.run(.locate([.mounted(scheme: scheme, authority: authority, path: path)], at: nil))]
+    case nil where !marked.isEmpty: return choose(marked, in: context)
+    default:
+      guard entries.indices.contains(list.cursor) else { return [] }
+      let entry = entries[list.cursor]
+      return entry.isFolder ? go(to: entry.path) : choose([entry.path], in: context)
+    }
+  }
+
+  /// Writes the path of the entry under the cursor into the field.
+  private mutating func complete(in context: SheetContext) -> [Action] {
+    guard entries.indices.contains(list.cursor) else { return [] }
+    let entry = entries[list.cursor]
+    field = TextField(entry.path.abbreviating(home: context.options.home).text + (entry.isFolder ? "/" : ""))
+    return []
+  }
+
+  private mutating func toggleMark(of item: Int, in context: SheetContext) {
+    guard takesVideos, entries.indices.contains(item), !entries[item].isFolder else { return }
+    let path = entries[item].path
+    if marked.contains(path) { marked.removeAll { $0 == path } } else { marked.append(path) }
+    moveCursor(to: item, in: context)
+  }
+
+  /// From the cursor.
+  private mutating func mark(through item: Int, in context: SheetContext) {
+    guard entries.indices.contains(item), entries.indices.contains(list.cursor) else { return }
+    let known = Set(marked)
+    let span = entries[min(item, list.cursor)...max(item, list.cursor)]
+    marked += span.filter { !$0.isFolder && !known.contains($0.path) }.map(\.path)
+    moveCursor(to: item, in: context)
+  }
+
+  private func choose(_ paths: [FilePath], in context: SheetContext) -> [Action] {
+    guard let first = paths.first else { return [] }
     switch purpose {
-    case .open: [.closeSheet, .perform(.open([path]))]
-    case .enqueue: [.perform(.enqueue([path], after: context.screen.queue.current)), .showSheet(.queue)]
-    case .cell(let cell): [.closeSheet, .perform(.fillCell(cell, with: path))]
-    case .watermark: [.showSheet(.export), .drop([path])]
-    case .rangeList: [.closeSheet, .perform(.loadRangeList(path))]
+    case .open: return [.closeSheet, .perform(.open(paths))]
+    case .enqueue: return [.perform(.enqueue(paths, after: context.screen.queue.current)), .showSheet(.queue)]
+    case .cell(let cell): return [.closeSheet, .perform(.fillCells(from: cell, with: paths))]
+    case .watermark: return [.showSheet(.export), .drop([first])]
+    case .rangeList: return [.closeSheet, .perform(.loadRangeList(first))]
+    case .exportFolder:
+      guard var choices = context.screen.clip?.info.export else { return [] }
+      choices.folder = first
+      return [.setExportChoices(choices), .showSheet(.export)]
     }
   }
 
@@ -106,40 +226,24 @@ package struct BrowserSheet: ListSheet {
     return SheetDemand(covers: entries[layout(in: context).items].filter { !$0.isFolder }.map(\.path))
   }
 
-  func layout(in context: SheetContext) -> SheetLayout {
-    let theme = context.theme
-    var layout = SheetLayout(width: 900, height: 620, in: context)
-    layout.addHeadingButton(.secondary, width: 48)
-    let columns = max(1, Int(layout.body.width / theme.px(156)))
-    let coverWidth = layout.body.width / Double(columns) - theme.px(12)
-    let height = (coverWidth * 9 / 16 + theme.px(38)).rounded()
-    layout.addItems(count: entries.count, columns: columns, height: height, list: list)
-    return layout
+  func layout(in context: SheetContext) -> SheetLayout { view(in: context).layout(in: context) }
+  func widgets(_ painter: SheetPainter, in context: SheetContext) -> [Widget] { view(in: context).widgets(painter) }
+
+  func cursor(at point: Point, in context: SheetContext) -> Cursor? {
+    layout(in: context).part(at: point) == BrowserView.field ? .text : nil
   }
 
-  func widgets(_ painter: SheetPainter, in context: SheetContext) -> [Widget] {
-    let heading = (purpose == .enqueue ? "Add from " : "") + (folder?.description ?? "…")
-    let body = remark.map(painter.remark) ?? painter.items { tile($0, in: $1, painter: painter) }
-    return painter.heading(heading) + painter.button(.secondary, "Up") + body
-  }
-
-  private func tile(_ item: Int, in rect: Rect, painter: SheetPainter) -> [Widget] {
-    let theme = painter.theme
-    let entry = entries[item]
-    let outerRadius = theme.px(theme.cornerRadius) + theme.px(3)
-    let well = Rect(
-      x: rect.x + theme.px(6), y: rect.y + theme.px(6), width: rect.width - theme.px(12),
-      height: rect.height - theme.px(38))
-    var widgets: [Widget] = []
-    if painter.highlighted == .item(item) { widgets.append(.box(rect, theme.hover.opacity(0.6), radius: outerRadius)) }
-    let standIn: Icon = entry.isFolder ? .folder : FileKind.rangeList.includes(entry.path) ? .list : .film
-    widgets.append(.cover(entry.path, well, standIn: standIn))
-    if item == list.cursor {
-      let ring = well.inset(dx: -theme.px(3), dy: -theme.px(3))
-      widgets.append(.outline(ring, theme.accent, width: theme.px(2), radius: outerRadius))
-    }
-    let style = TextStyle(size: theme.smallFont, maximumWidth: well.width)
-    let name = Label(entry.path.name.description, style, theme.text, x: well.midX, y: well.maxY + theme.px(17), .centre)
-    return widgets + [.label(name)]
+  private func view(in context: SheetContext) -> BrowserView {
+    let isRecent = listing.source == .recent
+    let name = isRecent ? "Recent files" : listing.folder?.abbreviating(home: context.options.home).description ?? "…"
+    let typed = typedLocation(in: context)
+    let isAddress = typed != nil && typed?.directPath?.isURL != false
+    let verb = purpose == .enqueue ? "Add" : "Open"
+    return BrowserView(
+      heading: (purpose == .enqueue && !isRecent ? "Add from " : "") + name, field: field, entries: entries,
+      remark: isAddress ? "Enter opens this address" : listing.remark(about: purpose.fileKind), list: list,
+      marked: takesVideos ? Set(marked) : nil, lengths: takesVideos ? lengths : [:],
+      primary: purpose == .exportFolder ? "Use this folder" : marked.isEmpty ? nil : "\(verb) \(marked.count)",
+      recent: takesVideos ? (isRecent ? "Folders" : "Recent") : nil, canGoUp: !isRecent)
   }
 }

@@ -96,6 +96,12 @@ struct CropFrame {
     return result.mark.map { rect.part(Rect($0).share(of: Rect(result.size))) }
   }
 
+  /// For the picture outside the sheet, where the frame cannot be dragged.
+  var shade: [Widget] {
+    let border = rect.inset(dx: -theme.px(1), dy: -theme.px(1))
+    return video.parts(around: rect).map { .box($0, theme.mask) } + [.outline(border, theme.accent, width: theme.px(1))]
+  }
+
   func widgets(isHeld: Bool, watermark: Rect?) -> [Widget] {
     let frame = rect
     let colour = isHeld ? theme.accent : theme.text

@@ -24,118 +24,192 @@ package struct ExportForecast: Equatable, Sendable {
   }
 }
 
-/// The choices in the export sheet.
+/// The rows of the export sheet, and the choices that they come to.
 struct ExportForm: Sendable {
   enum Setting: CaseIterable {
-    case name, video, soundAlone, files, mode, limit, height, rotation, crop, watermark, sound
+    case name, folder, video, soundAlone, files, mode, limit, height, rotation, crop, watermark, sound
   }
 
-  private static let videoFormats: [String] = ["MP4", "MKV", "MOV", "WebM", "GIF"]
-  private static let soundFormats: [String] = ["M4A", "Opus", "WAV"]
-  private static let heights: [Int?] = [nil, 1080, 720, 480, 360]
+  /// One button of a row.
+  private struct Option {
+    let label: String
+    let isOn: Bool
+    let choose: (inout ExportForm) -> Void
+  }
 
+  private static let heights: [Int] = [1080, 720, 480, 360]
+
+  /// A field that cannot be read leaves its choice as it was.
+  private(set) var choices: ExportChoices
   /// The settings that are typed.
-  var fields: [Setting: TextField]
+  private(set) var fields: [Setting: TextField] = [:]
   /// The exact bytes of the paths that the fields were filled with. They hold until the text is edited.
   private var givenPaths: [Setting: FilePath] = [:]
-  private var chosen: ExportOptions
-  private let folder: FilePath
+  private let info: ClipInfo
+  private let editor: EditorOptions
 
-  init(output: FilePath, options: ExportOptions) {
-    folder = output.folder
-    chosen = options
-    fields = [
-      .limit: TextField(options.byteLimit?.exactSizeText ?? ""), .crop: TextField(options.crop?.description ?? ""),
-      .watermark: TextField(""),
-    ]
-    fill(.name, with: output.name)
-    if let watermark = options.watermark { fill(.watermark, with: watermark) }
+  init(_ choices: ExportChoices, for info: ClipInfo, in editor: EditorOptions) {
+    self.choices = choices
+    self.info = info
+    self.editor = editor
+    fields[.limit] = TextField(choices.options.byteLimit?.exactSizeText ?? "")
+    fields[.crop] = TextField(choices.options.crop?.description ?? "")
+    show(path.name, in: .name)
+    show(editor.spelling(ofFolder: path.folder), in: .folder)
+    show(choices.options.watermark?.abbreviating(home: editor.home) ?? FilePath(""), in: .watermark)
   }
 
-  var path: FilePath { folder.resolving(path(in: .name)) }
+  var path: FilePath { choices.path(usual: info.output) }
+  var options: ExportOptions { choices.options(for: content) }
 
   var crop: PixelRect? {
-    get { PixelRect(text(.crop)) }
-    set { fields[.crop] = TextField(newValue?.description ?? "") }
-  }
-
-  /// What does not apply to the format is left out, rather than refused.
-  var options: ExportOptions {
-    var options = chosen
-    options.byteLimit = Int.bytes(in: text(.limit))
-    options.crop = crop
-    options.watermark = text(.watermark).isEmpty ? nil : path(in: .watermark)
-    if isSoundAlone {
-      options.mode = .exact
-      options.height = nil
-      options.rotation = 0
-      options.crop = nil
-      options.watermark = nil
-      if options.sound == .drop { options.sound = .keep }
-    }
-    if !applies(.sound) { options.sound = .keep }
-    return options
+    get { choices.options.crop }
+    set { edit(.crop, to: TextField(newValue?.description ?? "")) }
   }
 
   /// The first typed setting that cannot be read, and what to type instead.
   var mistake: (setting: Setting, advice: String)? {
-    if text(.name).isEmpty { return (.name, "Give the file a name") }
-    if let doubt = AmbiguousNumber(inTyped: text(.limit)) { return (.limit, doubt.description) }
-    if !text(.limit).isEmpty, (Int.bytes(in: text(.limit)) ?? 0) == 0 { return (.limit, "Write a size such as 10MB") }
-    if applies(.crop), !text(.crop).isEmpty, crop == nil { return (.crop, "Write a part such as 640x360+100+50") }
-    return nil
+    [Setting.name, .folder, .limit, .crop].lazy.filter(applies).compactMap { setting in
+      advice(on: setting).map { (setting, $0) }
+    }.first
   }
 
+  /// Whether it makes sense for this source and this format.
   func applies(_ setting: Setting) -> Bool {
     switch setting {
-    case .mode, .height, .rotation, .crop, .watermark: !isSoundAlone
-    case .sound: path.fileExtension != "gif"
-    case .name, .video, .soundAlone, .files, .limit: true
+    case .name, .folder, .video, .files, .limit: true
+    case .soundAlone: !info.soundTracks.isEmpty
+    case .mode: content == .film
+    case .height: content != .sound && buttons(of: setting).count > 1
+    case .rotation, .crop, .watermark: content != .sound
+    case .sound: content != .animation && !info.soundTracks.isEmpty && buttons(of: setting).count > 1
     }
   }
 
   /// The buttons of a setting that is not typed, and which of them is on.
-  func choices(of setting: Setting) -> (labels: [String], chosen: Int?) {
-    func formats(_ names: [String]) -> ([String], Int?) {
-      (names, names.firstIndex { $0.lowercased() == path.fileExtension })
-    }
-    return switch setting {
-    case .video: formats(Self.videoFormats)
-    case .soundAlone: formats(Self.soundFormats)
-    case .files: (["Joined", "One file each"], chosen.isSeparate ? 1 : 0)
-    case .mode: (["Exact", "Keyframes", "Encode all"], CutMode.allCases.firstIndex(of: chosen.mode))
-    case .height: (Self.heights.map { $0.map(String.init) ?? "Same" }, Self.heights.firstIndex(of: chosen.height))
-    case .rotation: (["0°", "90°", "180°", "270°"], chosen.rotation / 90)
-    case .sound: (["Keep", "Mix tracks", "None"], ExportOptions.Sound.allCases.firstIndex(of: chosen.sound))
-    case .name, .limit, .crop, .watermark: ([], nil)
-    }
+  func labels(of setting: Setting) -> (all: [String], chosen: Int?) {
+    let buttons = buttons(of: setting)
+    return (buttons.map(\.label), buttons.firstIndex(where: \.isOn))
   }
 
-  mutating func choose(_ choice: Int, of setting: Setting) {
-    let labels = choices(of: setting).labels
-    guard labels.indices.contains(choice) else { return }
-    switch setting {
-    case .video, .soundAlone:
-      fill(.name, with: path(in: .name).addingToStem("", extension: labels[choice].lowercased()))
-    case .files: chosen.isSeparate = choice == 1
-    case .mode: chosen.mode = CutMode.allCases[choice]
-    case .height: chosen.height = Self.heights[choice]
-    case .rotation: chosen.rotation = choice * 90
-    case .sound: chosen.sound = ExportOptions.Sound.allCases[choice]
-    case .name, .limit, .crop, .watermark: break
-    }
+  mutating func choose(_ button: Int, of setting: Setting) {
+    let buttons = buttons(of: setting)
+    if buttons.indices.contains(button) { buttons[button].choose(&self) }
+  }
+
+  mutating func edit(_ setting: Setting, to field: TextField) {
+    if fields.updateValue(field, forKey: setting)?.text != field.text { read(setting) }
   }
 
   mutating func fill(_ setting: Setting, with path: FilePath) {
+    show(path.abbreviating(home: editor.home), in: setting)
+    read(setting)
+  }
+
+  // MARK: Fields
+
+  private var content: OutputFormat.Content { editor.formats.named(by: path)?.content ?? .film }
+
+  private func text(_ setting: Setting) -> String { fields[setting]?.text ?? "" }
+
+  private mutating func show(_ path: FilePath, in setting: Setting) {
     fields[setting] = TextField(path.text)
     givenPaths[setting] = path
   }
 
-  private func path(in setting: Setting) -> FilePath {
-    givenPaths[setting].flatMap { $0.text == text(setting) ? $0 : nil } ?? FilePath(text(setting))
+  private func typedPath(_ setting: Setting) -> FilePath {
+    let typed = givenPaths[setting].flatMap { $0.text == text(setting) ? $0 : nil } ?? FilePath(text(setting))
+    return typed.expandingTilde(to: editor.home)
   }
 
-  private var isSoundAlone: Bool { choices(of: .soundAlone).chosen != nil }
+  private func advice(on setting: Setting) -> String? {
+    let typed = text(setting)
+    switch setting {
+    case .name:
+      let name = typedPath(.name).name
+      if name.text.allSatisfy({ $0.isWhitespace || $0 == "." }) { return "Give the file a name" }
+      // The dot in "take 1.2" begins no extension.
+      let ending = name.fileExtension
+      let hasExtension = ending.count <= 4 && ending.first?.isLetter == true && !ending.contains(" ")
+      return hasExtension && editor.formats.named(by: name) == nil
+        ? "“.\(ending.printable)” is no format; choose one" : nil
+    case .folder: return typed.isEmpty ? "Name a folder, such as ~/Videos" : nil
+    case .limit:
+      if let doubt = AmbiguousNumber(inTyped: typed) { return doubt.description }
+      return !typed.isEmpty && (Int.bytes(in: typed) ?? 0) == 0 ? "Write a size such as 10MB" : nil
+    case .crop: return !typed.isEmpty && PixelRect(typed) == nil ? "Write a part such as 640x360+100+50" : nil
+    default: return nil
+    }
+  }
 
-  private func text(_ setting: Setting) -> String { fields[setting]?.text ?? "" }
+  private mutating func read(_ setting: Setting) {
+    guard advice(on: setting) == nil else { return }
+    switch setting {
+    case .name, .folder: readOutput()
+    case .limit: choices.options.byteLimit = Int.bytes(in: text(.limit))
+    case .crop: choices.options.crop = PixelRect(text(.crop))
+    case .watermark: choices.options.watermark = text(.watermark).isEmpty ? nil : typedPath(.watermark)
+    default: break
+    }
+  }
+
+  /// A name with no extension keeps the format, and one with slashes leads on from the folder.
+  private mutating func readOutput() {
+    guard advice(on: .name) == nil, advice(on: .folder) == nil else { return }
+    let usual = info.output
+    let usualFolder = editor.spelling(ofFolder: usual.folder).expandingTilde(to: editor.home)
+    let name = typedPath(.name)
+    var folder = typedPath(.folder) == usualFolder ? usualFolder : usualFolder.resolving(typedPath(.folder))
+    if name.name != name { folder = folder.resolving(name.folder) }
+    let namesFormat = editor.formats.named(by: name) != nil
+    let stem = namesFormat ? name.stem : name.name
+    choices.folder = folder.appending("") == usualFolder.appending("") ? nil : folder
+    choices.stem = stem == usual.stem ? nil : stem
+    if namesFormat { choices.fileExtension = name.fileExtension == usual.fileExtension ? nil : name.fileExtension }
+  }
+
+  // MARK: Buttons
+
+  private func buttons(of setting: Setting) -> [Option] {
+    let chosen = choices.options
+    func buttons<Value: Equatable>(_ option: WritableKeyPath<ExportOptions, Value>, _ all: [(String, Value)])
+      -> [Option]
+    {
+      all.map { label, value in
+        Option(label: label, isOn: options[keyPath: option] == value) { $0.choices.options[keyPath: option] = value }
+      }
+    }
+    switch setting {
+    case .video, .soundAlone: return formatButtons(forSound: setting == .soundAlone)
+    case .files: return buttons(\.isSeparate, [("Joined", false), ("One file each", true)])
+    case .mode: return buttons(\.mode, [("Exact", .exact), ("Keyframes", .keyframe), ("Encode all", .encode)])
+    case .rotation: return buttons(\.rotation, [0, 90, 180, 270].map { ("\($0)°", $0) })
+    case .height:
+      var unscaled = chosen
+      unscaled.height = nil
+      let own = unscaled.layout(source: info.size).size.height
+      let offered = Set(Self.heights.filter { $0 < own } + [chosen.height].compactMap(\.self)).sorted(by: >)
+      return buttons(\.height, [("Same", nil)] + offered.map { ("\($0)", $0) })
+    case .sound:
+      let canMix = info.soundTracks.count > 1 || chosen.sound == .mix
+      return buttons(
+        \.sound,
+        [("Keep", .keep)] + (canMix ? [("Mix tracks", .mix)] : []) + (content == .sound ? [] : [("None", .drop)]))
+    case .name, .folder, .limit, .crop, .watermark: return []
+    }
+  }
+
+  /// The common formats, and the source's own.
+  private func formatButtons(forSound: Bool) -> [Option] {
+    let own = editor.formats.named(by: info.output)
+    let current = editor.formats.named(by: path)
+    let offered = editor.formats.filter { ($0.isCommon || $0 == own) && ($0.content == .sound) == forSound }
+    return offered.map { format in
+      Option(label: format.label, isOn: format == current) { form in
+        form.choices.fileExtension = format == own ? nil : format.extensions.first
+        form.show(form.path.name, in: .name)
+        form.show(editor.spelling(ofFolder: form.path.folder), in: .folder)
+      }
+    }
+  }
 }

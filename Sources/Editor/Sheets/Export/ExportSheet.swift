@@ -13,66 +13,96 @@ package struct ExportSheet: ListSheet {
   private var form: ExportForm
   /// For the latest draft that has one. It stays while the next is worked out, so that nothing flickers.
   private var forecast: (draft: ExportOrder, result: Result<ExportForecast, Failure>)?
+  /// For the latest path that has been checked. The success says whether the name is taken.
+  private var destination: (path: FilePath, result: Result<Bool, Failure>)?
+  /// The export that was asked for. It starts once its path has been checked, unless it is edited meanwhile.
+  private var confirmed: FilePath?
   private var cropDrag: CropFrame.Drag?
+  private var isFolded: Bool = false
+  /// The settings that have a row.
+  private var settings: [ExportForm.Setting] = []
 
   init?(in context: SheetContext) {
-    guard let clip = context.screen.clip else { return nil }
-    form = ExportForm(output: clip.info.output, options: context.options.export)
+    guard let info = context.screen.clip?.info else { return nil }
+    form = ExportForm(info.export, for: info, in: context.options)
+    chooseRows(in: context)
   }
 
   var asSheet: Sheet { .export(self) }
-  var traits: SheetTraits { [.concernsClip, .isRemembered] }
-  var sidebar: TrimLayout.Sidebar? { TrimLayout.Sidebar(rotation: form.options.rotation) }
+  var traits: SheetTraits { .concernsClip }
+  var sidebar: TrimLayout.Sidebar? { TrimLayout.Sidebar(rotation: form.options.rotation, isFolded: isFolded) }
+
+  var focusedField: TextField? {
+    get { focus.flatMap { form.fields[$0] } }
+    set { if let focus, let newValue { form.edit(focus, to: newValue) } }
+  }
+
+  private var focus: ExportForm.Setting? {
+    !isFolded && settings.indices.contains(list.cursor) ? settings[list.cursor] : nil
+  }
 
   // MARK: Input
 
   mutating func appear(in context: SheetContext) -> [Action] {
-    list = ListState()
-    return [.perform(.revealControls)] + (context.screen.clip?.isIndexed == false ? [.run(.requireIndex)] : [])
+    [.perform(.revealControls)] + (context.screen.clip?.isIndexed == false ? [.run(.requireIndex)] : [])
+  }
+
+  /// Every change holds at once, however the sheet is closed afterwards.
+  mutating func settle(in context: SheetContext) -> [Action] {
+    chooseRows(in: context)
+    let isChanged = cropDrag == nil && form.choices != context.screen.clip?.info.export
+    let saving: [Action] = isChanged ? [.setExportChoices(form.choices)] : []
+    if confirmed != form.path { confirmed = nil }
+    guard confirmed != nil, let destination, destination.path == confirmed else { return saving }
+    confirmed = nil
+    guard case .success = destination.result, let order = order(in: context) else { return saving }
+    if forecast?.draft == order, case .failure = forecast?.result { return saving }
+    return saving + [.closeSheet, .perform(.export(to: nil))]
   }
 
   /// The ranges can be edited beside it, but nothing may take the file from under it.
   func lets(_ command: Command) -> Bool {
     switch command {
     case .toggleSheet(let kind): kind == .export
-    case .quit, .toggleBoard, .stepFile: false
+    case .quit, .toggleBoard, .stepFile, .stepFileOrNeighbour: false
     default: true
     }
   }
 
   mutating func activate(_ part: SheetPart, in context: SheetContext) -> [Action] {
-    let rows = rows(in: context)
     switch part {
+    case .primary where isFolded: isFolded = false
     case .primary:
-      guard let order = order(in: context) else { break }
-      if forecast?.draft == order, case .failure = forecast?.result { break }
-      return [.closeSheet, .export(order)]
-    case .secondary: return [.openSheet(.browser(BrowserSheet(for: .watermark)))]
-    case .item(let row): moveCursor(to: row, in: context)
-    case .remove(let row) where rows.indices.contains(row): form.fields[rows[row].setting] = TextField("")
-    case .choice(let row, let choice) where rows.indices.contains(row) && rows[row].applies:
+      confirmed = form.path
+      // The folder may have been made since it was found missing.
+      if case .failure = destination?.result { destination = nil }
+    case .secondary:
+      if let info = context.screen.clip?.info { form = ExportForm(ExportChoices(), for: info, in: context.options) }
+    case FormView.button(of: .watermark): return [.openSheet(.browser(BrowserSheet(for: .watermark)))]
+    case FormView.button(of: .folder): return [.openSheet(.browser(BrowserSheet(for: .exportFolder)))]
+    case FormView.button(of: .crop): isFolded = true
+    case .remove(let row) where settings.indices.contains(row): form.edit(settings[row], to: TextField(""))
+    case .choice(let row, let choice) where settings.indices.contains(row):
       moveCursor(to: row, in: context)
-      form.choose(choice, of: rows[row].setting)
+      form.choose(choice, of: settings[row])
     default: break
     }
     return []
   }
 
   mutating func handle(_ chord: KeyChord, text: String, in context: SheetContext) -> [Action]? {
-    let rows = rows(in: context)
-    let cursor = min(list.cursor, rows.count - 1)
-    guard rows.indices.contains(cursor) else { return nil }
-    let row = rows[cursor]
-    if row.applies, form.fields[row.setting]?.handle(chord, text: text) == true { return [] }
-    if chord.key == .enter || chord == KeyChord("e", .control) { return activate(.primary, in: context) }
+    if isFolded { return chord.key == .enter || chord.key == .escape ? activate(.primary, in: context) : nil }
+    if focusedField?.handle(chord, text: text) == true { return [] }
+    if chord == KeyChord(.enter) || chord == KeyChord("e", .control) { return activate(.primary, in: context) }
+    guard let focus else { return nil }
     switch chord.key {
     case .up, .down, .tab:
       let isBackwards = chord.key == .up || chord == KeyChord(.tab, .shift)
-      moveCursor(to: (cursor + rows.count + (isBackwards ? -1 : 1)) % rows.count, in: context)
+      moveCursor(to: (list.cursor + settings.count + (isBackwards ? -1 : 1)) % settings.count, in: context)
       return []
     case .left, .right:
-      let choice = row.chosen.map { $0 + (chord.key == .left ? -1 : 1) } ?? 0
-      return activate(.choice(row: cursor, choice), in: context)
+      let choice = form.labels(of: focus).chosen.map { $0 + (chord.key == .left ? -1 : 1) } ?? 0
+      return activate(.choice(row: list.cursor, choice), in: context)
     default: return nil
     }
   }
@@ -85,6 +115,7 @@ package struct ExportSheet: ListSheet {
   }
 
   mutating func handle(_ event: SheetEvent, in context: SheetContext) {
+    if case .destinationChecked(let path, let result) = event, path == form.path { destination = (path, result) }
     guard case .forecast(let draft, let result) = event, draft == demand(in: context).draft else { return }
     forecast = (draft, result)
   }
@@ -96,6 +127,7 @@ package struct ExportSheet: ListSheet {
   }
 
   mutating func drag(_ part: SheetPart, to point: Point, in context: SheetContext) -> [Action] {
+    if case .item(let row) = part { moveCursor(to: row, in: context) }
     if let cropDrag, let frame = cropFrame(in: context) { form.crop = frame.crop(after: cropDrag, to: point) }
     return []
   }
@@ -105,21 +137,38 @@ package struct ExportSheet: ListSheet {
   }
 
   private mutating func focus(on setting: ExportForm.Setting, in context: SheetContext) {
-    if let row = rows(in: context).firstIndex(where: { $0.setting == setting }) { moveCursor(to: row, in: context) }
+    if !isFolded, let row = settings.firstIndex(of: setting) { moveCursor(to: row, in: context) }
+  }
+
+  /// Only the settings that this file and this format have a use for. The focus stays with its setting.
+  private mutating func chooseRows(in context: SheetContext) {
+    let focused = focus
+    let hasSeveralRanges = (context.screen.clip?.timeline.ranges.count ?? 0) > 1
+    settings = ExportForm.Setting.allCases.filter { form.applies($0) && ($0 != .files || hasSeveralRanges) }
+    list.cursor = focused.flatMap(settings.firstIndex(of:)) ?? min(list.cursor, settings.count - 1)
   }
 
   // MARK: What follows from the state
 
   func demand(in context: SheetContext) -> SheetDemand {
-    SheetDemand(draft: context.screen.clip?.isIndexed == true ? order(in: context) : nil)
+    SheetDemand(
+      draft: context.screen.clip?.isIndexed == true ? order(in: context) : nil,
+      destination: destination?.path == form.path ? nil : form.path)
   }
 
-  func layout(in context: SheetContext) -> SheetLayout { view(in: context).layout(in: context) }
-  func widgets(_ painter: SheetPainter, in context: SheetContext) -> [Widget] { view(in: context).widgets(painter) }
+  func layout(in context: SheetContext) -> SheetLayout {
+    isFolded ? foldedView.layout(in: context) : view(in: context).layout(in: context)
+  }
+
+  func widgets(_ painter: SheetPainter, in context: SheetContext) -> [Widget] {
+    isFolded ? foldedView.widgets(painter) : view(in: context).widgets(painter)
+  }
 
   func cursor(at point: Point, in context: SheetContext) -> Cursor? {
     if let cropDrag { return cropDrag.grip.cursor }
-    return layout(in: context).frame.contains(point) ? nil : cropFrame(in: context)?.drag(from: point)?.grip.cursor
+    let layout = layout(in: context)
+    if case .item(let row) = layout.part(at: point), form.fields[settings[row]] != nil { return .text }
+    return layout.frame.contains(point) ? nil : cropFrame(in: context)?.drag(from: point)?.grip.cursor
   }
 
   func pictureWidgets(in context: SheetContext) -> [Widget] {
@@ -131,30 +180,24 @@ package struct ExportSheet: ListSheet {
     return frame.widgets(isHeld: cropDrag != nil, watermark: watermark)
   }
 
-  private func view(in context: SheetContext) -> FormView {
-    let summary = FormSummary(form, forecast: forecast?.result, isIndexed: context.screen.clip?.isIndexed == true)
-    return FormView(rows: rows(in: context), summary: summary, list: list)
+  private var foldedView: FoldedFormView {
+    FoldedFormView(
+      words: form.crop.map { "Cropped to \($0.size.width)×\($0.size.height)" } ?? "Drag on the picture to crop it")
   }
 
-  /// Only the settings that this file has a use for.
-  private func rows(in context: SheetContext) -> [FormRow] {
-    guard let clip = context.screen.clip else { return [] }
-    let settings = ExportForm.Setting.allCases.filter { setting in
-      switch setting {
-      case .files: clip.timeline.ranges.count > 1
-      case .sound, .soundAlone: !clip.info.soundTracks.isEmpty
-      default: true
-      }
-    }
-    return settings.map { FormRow($0, of: form) }
+  private func view(in context: SheetContext) -> FormView {
+    let summary = FormSummary(
+      form, forecast: forecast?.result, destination: destination?.result,
+      isIndexed: context.screen.clip?.isIndexed == true)
+    return FormView(
+      rows: settings.map { FormRow($0, of: form) }, summary: summary, list: list,
+      canReset: form.choices != ExportChoices())
   }
 
   /// Nil while a field cannot be read.
   private func order(in context: SheetContext) -> ExportOrder? {
     guard form.mistake == nil, let clip = context.screen.clip else { return nil }
-    var options = form.options
-    if clip.timeline.ranges.count == 1 { options.isSeparate = false }
-    return ExportOrder(subject: .clip(ClipEdit(clip)), path: form.path, options: options)
+    return ExportOrder(clip, choices: form.choices, formats: context.options.formats)
   }
 
   /// Nil when the export has no picture.

@@ -6,24 +6,23 @@ struct FormRow {
   let field: TextField?
   let choices: [String]
   let chosen: Int?
-  let applies: Bool
   let isWrong: Bool
 
   init(_ setting: ExportForm.Setting, of form: ExportForm) {
-    let buttons = form.choices(of: setting)
+    let buttons = form.labels(of: setting)
     self.setting = setting
     field = form.fields[setting]
-    choices = buttons.labels
+    choices = buttons.all
     chosen = buttons.chosen
-    applies = form.applies(setting)
     isWrong = form.mistake?.setting == setting
   }
 
   var title: String {
     switch setting {
-    case .name: "File name"
+    case .name: "Name"
+    case .folder: "Folder"
     case .video: "Video"
-    case .soundAlone: "Sound alone"
+    case .soundAlone: "Sound only"
     case .files: "Ranges"
     case .mode: "Cut"
     case .limit: "Size limit"
@@ -40,8 +39,17 @@ struct FormRow {
     [.limit: "None, or such as 10MB", .crop: "Drag on the picture", .watermark: "Drop a PNG"][setting] ?? ""
   }
 
-  var canClear: Bool { setting != .name && field?.text.isEmpty == false }
-  var canBrowse: Bool { setting == .watermark && !canClear }
+  var canClear: Bool { ![.name, .folder].contains(setting) && field?.text.isEmpty == false }
+
+  /// For a button at the end of its field.
+  var icon: Icon? {
+    switch setting {
+    case .folder: .folder
+    case .watermark: canClear ? nil : .folder
+    case .crop: .expand
+    default: nil
+    }
+  }
 }
 
 /// The lines under the settings: what the export comes to, or why there can be none.
@@ -50,11 +58,24 @@ struct FormSummary {
   private(set) var details: [String] = []
   private(set) var isProblem: Bool = false
 
-  init(_ form: ExportForm, forecast: Result<ExportForecast, Failure>?, isIndexed: Bool) {
+  init(
+    _ form: ExportForm, forecast: Result<ExportForecast, Failure>?, destination: Result<Bool, Failure>?, isIndexed: Bool
+  ) {
     if let mistake = form.mistake {
       headline = mistake.advice
       isProblem = true
       return
+    }
+    if case .failure(let failure) = destination {
+      headline = "It cannot be saved there"
+      let path = "\(form.path): "
+      let words = failure.description
+      details = [words.hasPrefix(path) ? String(words.dropFirst(path.count)).sentenceCased : words]
+      isProblem = true
+      return
+    }
+    defer {
+      if destination == .success(true), !isProblem { details.insert("The name is taken, so it gets a number", at: 0) }
     }
     switch forecast {
     case nil: headline = isIndexed ? "Estimating…" : "Indexing…"
@@ -64,9 +85,16 @@ struct FormSummary {
       isProblem = true
     case .success(let forecast):
       let shape = forecast.size.map { "\($0.width)×\($0.height)" } ?? "sound alone"
-      let frames = "\(counted(forecast.copiedFrames, "frame")) copied, \(forecast.encodedFrames) encoded"
       headline = "About \(forecast.bytes.sizeText) · \(shape)"
-      details = (forecast.size == nil ? [] : [frames]) + forecast.notices.prefix(1).map(\.sentenceCased)
+      // The count of frames says already that some are encoded.
+      let facts = forecast.notices.map(\.asPlainFact).filter { !$0.hasSuffix(" encoded") }
+      details = (forecast.size == nil ? [] : [Self.work(of: forecast)]) + facts.prefix(1)
     }
+  }
+
+  private static func work(of forecast: ExportForecast) -> String {
+    if forecast.encodedFrames == 0 { return "Every frame is copied as it is" }
+    if forecast.copiedFrames == 0 { return "Every frame is encoded anew" }
+    return "\(counted(forecast.copiedFrames, "frame")) copied, \(forecast.encodedFrames) encoded"
   }
 }

@@ -10,28 +10,42 @@ struct FormView {
   let rows: [FormRow]
   let summary: FormSummary
   let list: ListState
+  let canReset: Bool
+
+  /// The button at the end of a row's field.
+  static func button(of setting: ExportForm.Setting) -> SheetPart { .named("\(setting)Button") }
 
   func layout(in context: SheetContext) -> SheetLayout {
     let theme = context.theme
     let height = SheetLayout.chromeHeight + Self.rowHeight * Double(rows.count) + Self.summaryHeight + Self.buttonHeight
-    var layout = SheetLayout(width: theme.sidebarWidth, height: height, .docked(top: 10), in: context)
+    let width = TrimLayout.Sidebar.width(in: context.window, theme: theme)
+    var layout = SheetLayout(width: width, height: height, .docked(top: 10), in: context)
+    if canReset { layout.addHeadingButton(.secondary, width: 60) }
     let body = layout.body
     let buttonTop = body.maxY - theme.px(Self.buttonHeight)
     layout.parts[.primary] = Rect(x: body.x, y: buttonTop, width: body.width, height: body.maxY - buttonTop)
-    let summaryHeight = theme.px(body.height >= theme.px(240) ? Self.summaryHeight : Self.summaryHeight / 2)
+    let isLow = body.height < theme.px(340)
+    let summaryHeight = theme.px(isLow ? 64 : Self.summaryHeight)
     layout.body.height = max(1, buttonTop - summaryHeight - body.y)
-    layout.addItems(count: rows.count, height: theme.px(Self.rowHeight), list: list)
+    layout.addItems(count: rows.count, height: theme.px(isLow ? 30 : Self.rowHeight), list: list)
     for item in layout.items {
       let row = rows[item]
       let line = layout.parts[.item(item)] ?? .zero
-      let well = line.spanning(line.x + theme.px(84), line.maxX).inset(dx: 0, dy: theme.px(3))
-      func x(_ choice: Int) -> Double { (well.x + well.width * Double(choice) / Double(row.choices.count)).rounded() }
+      let well = line.spanning(line.x + theme.px(width < 340 ? 70 : 84), line.maxX).inset(dx: 0, dy: theme.px(3))
+      // Each button is as wide as its label needs.
+      let weights = row.choices.map { Double($0.count + 2) }
+      func x(_ choice: Int) -> Double {
+        (well.x + well.width * weights[..<choice].reduce(0, +) / weights.reduce(0, +)).rounded()
+      }
       layout.parts[.item(item)] = well
       for choice in row.choices.indices {
         layout.parts[.choice(row: item, choice)] = well.spanning(x(choice), x(choice + 1))
       }
-      if row.canClear { layout.parts[.remove(item)] = well.spanning(well.maxX - well.height, well.maxX) }
-      if row.canBrowse { layout.parts[.secondary] = well.spanning(well.maxX - theme.px(72), well.maxX) }
+      let buttons = (row.icon == nil ? [] : [Self.button(of: row.setting)]) + (row.canClear ? [.remove(item)] : [])
+      for (slot, button) in buttons.enumerated() {
+        let right = well.maxX - Double(slot) * well.height
+        layout.parts[button] = well.spanning(right - well.height, right)
+      }
     }
     return layout
   }
@@ -43,9 +57,9 @@ struct FormView {
       let title = Label(
         rows[item].title, TextStyle(size: theme.smallFont), colour, x: painter.layout.body.x, y: well.midY)
       let value = field(item, in: well, painter: painter) ?? choices(item, in: well, painter: painter)
-      return [.faded(rows[item].applies ? 1 : 0.35, [.label(title)] + value)]
+      return [.label(title)] + value
     }
-    return painter.heading("Export") + settings + footer(painter)
+    return painter.heading("Export") + painter.button(.secondary, "Reset") + settings + footer(painter)
   }
 
   /// Nil for a row of buttons.
@@ -53,13 +67,15 @@ struct FormView {
     let row = rows[item]
     guard let field = row.field else { return nil }
     let theme = painter.theme
-    let button = painter.layout.parts[row.canBrowse ? .secondary : .remove(item)]
+    let part = Self.button(of: row.setting)
+    let reserved = [part, .remove(item)].compactMap { painter.layout.parts[$0]?.width }.reduce(0, +)
     let scene = FieldScene(
-      field: field, hasFocus: item == list.cursor, isWrong: row.isWrong, hint: row.hint, reserved: button?.width ?? 0)
-    guard row.canBrowse, let button else { return [.field(scene, well)] + painter.cross(.remove(item)) }
-    let colour = painter.highlighted == .secondary ? theme.accent : theme.text
-    let label = Label("Choose…", TextStyle(size: theme.smallFont), colour, x: button.midX, y: button.midY, .centre)
-    return [.field(scene, well), .label(label)]
+      field: field, hasFocus: item == list.cursor, isWrong: row.isWrong, hint: row.hint, reserved: reserved)
+    let widgets = [.field(scene, well)] + painter.cross(.remove(item))
+    guard let icon = row.icon, let button = painter.layout.parts[part] else { return widgets }
+    return widgets + [
+      .icon(icon, at: button.centre, painter.highlighted == part ? theme.accent : theme.text, size: 0.75)
+    ]
   }
 
   private func choices(_ item: Int, in well: Rect, painter: SheetPainter) -> [Widget] {
@@ -73,7 +89,7 @@ struct FormView {
       if isOn || painter.highlighted == part {
         widgets.append(.box(rect, theme.hover.opacity(isOn ? 1.2 : 0.5), radius: radius - theme.px(1)))
       }
-      let style = TextStyle(size: theme.smallFont, isBold: isOn, maximumWidth: rect.width)
+      let style = TextStyle(size: theme.smallFont, isBold: isOn, maximumWidth: well.width)
       let colour = isOn ? theme.accent : theme.text.opacity(0.8)
       widgets.append(.label(Label(title, style, colour, x: rect.midX, y: rect.midY, .centre)))
     }
@@ -97,5 +113,29 @@ struct FormView {
       .paragraphs([headline] + details, in: area),
       .faded(isProblem ? 0.3 : 1, [.button("Export", button, isPrimary: true, isLit: isLit)]),
     ]
+  }
+}
+
+/// What is left of the export sheet while it makes way for cropping: a bar over the timeline.
+struct FoldedFormView {
+  let words: String
+
+  func layout(in context: SheetContext) -> SheetLayout {
+    let theme = context.theme
+    let room = SheetLayout.room(in: context)
+    let width = min(room.width, theme.px(620))
+    let frame = Rect(
+      x: (room.midX - width / 2).rounded(), y: context.screen.panel.y - theme.px(2), width: width, height: theme.px(42))
+    var layout = SheetLayout(frame: frame, padding: theme.px(7), theme: theme)
+    layout.parts[.primary] = layout.body.spanning(layout.body.maxX - theme.px(72), layout.body.maxX)
+    return layout
+  }
+
+  func widgets(_ painter: SheetPainter) -> [Widget] {
+    let theme = painter.theme
+    let body = painter.layout.body
+    let style = TextStyle(size: theme.bodyFont, maximumWidth: body.width - theme.px(90))
+    return [.label(Label(words, style, theme.text, x: body.x + theme.px(8), y: body.midY))]
+      + painter.button(.primary, "Done")
   }
 }

@@ -1,48 +1,78 @@
 import GestureModel
 import Support
 
-/// Lists the gestures and every key.
+/// Lists the gestures and every key of the screen under it, by task.
 package struct HelpSheet: ListSheet {
-  private struct Line {
-    let input: String
-    let meaning: String
+  private enum Line {
+    case heading(String)
+    case entry(input: String, meaning: String)
+    case blank
   }
 
   static let kind: Sheet.Kind = .help
   static let title: String = "Gestures and keys"
   static let icon: Icon = .question
-  private static let lineHeight: Double = 23
+  /// In points.
+  private static let lineHeight: Double = 22
+  private static let columnWidth: Double = 350
 
   var list: ListState = ListState()
-  private let lines: [Line]
+  /// One for each topic.
+  private let groups: [[Line]]
+  private let heading: String
 
   init(in context: SheetContext) {
-    let rewindButton = context.options.longPress == .rewind ? "left" : "right"
-    let shuttleButton = context.options.longPress == .rewind ? "right" : "left"
-    let gestures: KeyValuePairs<String, String> = [
-      "Click": "Show or hide the controls",
-      "Double click": "Play or pause",
-      "Hold \(rewindButton) button": "Rewind: right is back, down is finer",
-      "Hold \(shuttleButton) button": "2× backwards or forwards, by side",
-      "Drag sideways": "Seek",
-      "Drag up or down": "Brightness (left), volume (right)",
-      "Wheel on the strip": "Zoom; with Shift, scroll",
-      "Right click on the strip": "Ranges",
-      "Drag under the strip": "Cut that part out",
-      "X, X, Delete": "Cut out what lies between",
-      "Shift while trimming": "No snapping",
-      "Drag the panel's top": "A taller waveform",
-    ]
-    lines =
-      gestures.map { Line(input: $0.key, meaning: $0.value) }
-      + KeyMap.bindings.map { Line(input: $0.keys.map(\.chord.label).joined(separator: "  "), meaning: $0.meaning) }
+    heading = context.screen.isBoard ? "The board's gestures and keys" : Self.title
+    groups = (context.screen.isBoard ? KeyTopic.ofBoard : KeyTopic.ofTrimScreen).map { topic in
+      [.heading(topic.rawValue)]
+        + Self.gestures(for: topic, longPress: context.options.longPress).map { .entry(input: $0, meaning: $1) }
+        + KeyMap.bindings(for: topic).map { .entry(input: $0.label, meaning: $0.meaning) }
+    }
+  }
+
+  private static func gestures(for topic: KeyTopic, longPress: LongPress) -> KeyValuePairs<String, String> {
+    let rewindButton = longPress == .rewind ? "left" : "right"
+    let shuttleButton = longPress == .rewind ? "right" : "left"
+    return switch topic {
+    case .trimming:
+      [
+        "Drag a handle": "Move that edge",
+        "Drag under the strip": "Cut that part out",
+        "X, X, Delete": "Cut out what lies between",
+        "Shift while trimming": "No snapping",
+        "Right click the strip": "The ranges menu",
+      ]
+    case .moving:
+      [
+        "Hold \(rewindButton) button": "Rewind: right is back, down finer",
+        "Hold \(shuttleButton) button": "2× back or forward, by side",
+        "Drag sideways": "Seek",
+        "Wheel on the strip": "Zoom; with Shift, scroll",
+      ]
+    case .watching:
+      [
+        "Click": "Show or hide the controls",
+        "Double click": "Play or pause",
+        "Drag up or down": "Brightness (left), volume (right)",
+        "Drag the panel's top": "A taller waveform",
+      ]
+    case .files: ["Space  Ctrl+A": "In the browser: choose several"]
+    case .recording: ["Click an empty cell": "Start the live picture"]
+    case .cells: ["Click, double click": "Play a video; trim it"]
+    case .exporting, .window: [:]
+    }
   }
 
   var asSheet: Sheet { .help(self) }
 
   mutating func handle(_ chord: KeyChord, text: String, in context: SheetContext) -> [Action]? {
-    guard chord.key == .up || chord.key == .down, !chord.modifiers.contains(.control) else { return nil }
-    scroll(rows: chord.key == .up ? -1 : 1, in: context)
+    let layout = layout(in: context)
+    let steps: [Key: Int] = [
+      .up: -1, .down: 1, .pageUp: -layout.rows, .pageDown: layout.rows, .home: -layout.itemCount,
+      .end: layout.itemCount,
+    ]
+    guard let step = steps[chord.key], !chord.modifiers.contains(.control) else { return nil }
+    scroll(rows: step, in: context)
     return []
   }
 
@@ -50,26 +80,50 @@ package struct HelpSheet: ListSheet {
   func cursor(at point: Point, in context: SheetContext) -> Cursor? { .arrow }
 
   func layout(in context: SheetContext) -> SheetLayout {
-    let columns = SheetLayout.room(in: context).width >= context.theme.px(760) ? 2 : 1
-    let rows = (lines.count + columns - 1) / columns
+    let columns = columns(in: context)
+    let rows = columns.map(\.count).max() ?? 0
     var layout = SheetLayout(
-      width: Double(columns) * 420, height: SheetLayout.chromeHeight + Self.lineHeight * Double(rows), in: context)
+      width: max(440, Double(columns.count) * Self.columnWidth + 32),
+      height: SheetLayout.chromeHeight + Self.lineHeight * Double(rows), in: context)
     layout.addItems(
-      count: lines.count, columns: columns, height: context.theme.px(Self.lineHeight), list: list, downFirst: true)
+      count: rows * columns.count, columns: columns.count, height: context.theme.px(Self.lineHeight), list: list)
     return layout
   }
 
   func widgets(_ painter: SheetPainter, in context: SheetContext) -> [Widget] {
-    let theme = context.theme
-    return painter.heading(Self.title)
+    let columns = columns(in: context)
+    return painter.heading(heading)
       + painter.items { item, rect in
-        let split = (rect.width * 0.4).rounded()
-        let input = TextStyle(size: theme.smallFont, isBold: true, maximumWidth: split - theme.px(6))
-        let meaning = TextStyle(size: theme.bodyFont, maximumWidth: rect.width - split - theme.px(6))
-        return [
-          .label(Label(lines[item].input, input, theme.accent, x: rect.x, y: rect.midY)),
-          .label(Label(lines[item].meaning, meaning, theme.text, x: rect.x + split, y: rect.midY)),
-        ]
+        let line = columns[item % columns.count].dropFirst(item / columns.count).first
+        return widgets(
+          of: line ?? .blank, in: rect.spanning(rect.x, rect.maxX - context.theme.px(10)), theme: context.theme)
       }
+  }
+
+  /// As many as fit, each with an equal number of whole groups.
+  private func columns(in context: SheetContext) -> [[Line]] {
+    let fitting = Int((SheetLayout.room(in: context).width - context.theme.px(32)) / context.theme.px(Self.columnWidth))
+    let groupsInEach = (groups.count - 1) / min(3, max(1, fitting)) + 1
+    return stride(from: 0, to: groups.count, by: groupsInEach).map { first in
+      Array(groups[first...].prefix(groupsInEach).joined(separator: [.blank]))
+    }
+  }
+
+  private func widgets(of line: Line, in rect: Rect, theme: Theme) -> [Widget] {
+    switch line {
+    case .blank: return []
+    case .heading(let words):
+      let style = TextStyle(size: theme.bodyFont, isBold: true, maximumWidth: rect.width)
+      let rule = Rect(x: rect.x, y: rect.maxY - theme.px(2), width: rect.width, height: theme.px(1))
+      return [.label(Label(words, style, theme.text, x: rect.x, y: rect.midY - theme.px(2))), .box(rule, theme.hover)]
+    case .entry(let input, let meaning):
+      let split = (rect.width * 0.42).rounded()
+      let inputStyle = TextStyle(size: theme.smallFont, isBold: true, maximumWidth: split - theme.px(4))
+      let meaningStyle = TextStyle(size: theme.smallFont, maximumWidth: rect.width - split)
+      return [
+        .label(Label(input, inputStyle, theme.accent, x: rect.x, y: rect.midY)),
+        .label(Label(meaning, meaningStyle, theme.text.opacity(0.85), x: rect.x + split, y: rect.midY)),
+      ]
+    }
   }
 }

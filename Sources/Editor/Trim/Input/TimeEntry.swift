@@ -19,7 +19,7 @@ package struct TimeEntry: Equatable, Sendable {
   }
 
   package let label: TimeLabel
-  private var field: TextField
+  var field: TextField
   private var isWrong: Bool = false
 
   init(_ label: TimeLabel, in timeline: TrimTimeline) {

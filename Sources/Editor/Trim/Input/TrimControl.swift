@@ -25,7 +25,7 @@ package enum TrimControl: Hashable, Sendable {
     case .export:
       context.exportButton.isAimedAtCancel(drawnIn: layout.controls[self], in: context)
         ? .cancelExport : .export(to: nil)
-    case .board: .toggleBoard
+    case .board: layout.video == .zero ? .previewLive : .toggleBoard
     case .sheet(let kind): .toggleSheet(kind)
     case .time(let label): .typeTime(label)
     case .progress, .volume: nil
@@ -45,7 +45,7 @@ package enum TrimControl: Hashable, Sendable {
     case .soundTrack: tooltip("Sound track")
     case .fullscreen: tooltip("Fullscreen")
     case .export: command == .cancelExport ? tooltip("Cancel the export", [.cancel]) : tooltip("Export the selection")
-    case .board: tooltip("Board: compare and record")
+    case .board: tooltip(command == .previewLive ? "Record the camera or the screen" : "Board: compare and record")
     case .sheet(let kind): tooltip(kind.title)
     case .time: tooltip("Type a time")
     case .progress: nil

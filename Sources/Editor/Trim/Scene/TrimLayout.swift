@@ -7,6 +7,13 @@ package struct TrimLayout: Equatable, Sendable {
   /// The export sheet is open: the picture makes room for it, and is shown as it will be turned.
   package struct Sidebar: Equatable, Sendable {
     package let rotation: Int
+    /// The sheet has made way for cropping, and lies over the panel.
+    let isFolded: Bool
+
+    /// In points. A narrow window gets a narrower sheet.
+    static func width(in window: Rect, theme: Theme) -> Double {
+      (window.width / theme.scale - 340).clamped(to: 300...theme.sidebarWidth)
+    }
   }
 
   package let theme: Theme
@@ -182,8 +189,9 @@ package struct TrimLayout: Equatable, Sendable {
   }
 
   private mutating func arrangeBesideSheet(aspect: Double) {
-    let free = stage.width - theme.px(theme.sidebarWidth + 10)
-    let area = Rect(x: 0, y: 0, width: free >= theme.px(160) ? free : stage.width, height: panel.y)
+    let free = stage.width - theme.px(Sidebar.width(in: stage, theme: theme) + 10)
+    let isBeside = free >= theme.px(120) && sidebar?.isFolded == false
+    let area = Rect(x: 0, y: 0, width: isBeside ? free : stage.width, height: panel.y)
     video = area.inset(dx: theme.px(14), dy: theme.px(14)).centring(aspect: aspect)
   }
 

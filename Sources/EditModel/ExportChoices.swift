@@ -1,0 +1,56 @@
+import Support
+
+/// What is set for one source in the export sheet. It holds for every export of that source.
+package struct ExportChoices: Equatable, Sendable {
+  package var options: ExportOptions = ExportOptions()
+  /// Each of these three is nil while it is the usual one, so that it follows a source that is moved or renamed.
+  package var folder: FilePath?
+  package var stem: FilePath?
+  package var fileExtension: String?
+
+  package init() {}
+
+  package func path(usual: FilePath) -> FilePath {
+    guard folder != nil || stem != nil || fileExtension != nil else { return usual }
+    let name = FilePath(bytes: (stem ?? usual.stem).bytes + ".\(fileExtension ?? usual.fileExtension)".utf8)
+    return (folder ?? usual.folder).appending(name)
+  }
+
+  /// What does not apply to the format is left out, rather than refused. It comes back with another format.
+  package func options(for content: OutputFormat.Content) -> ExportOptions {
+    var fitting = options
+    switch content {
+    case .film: break
+    case .animation:
+      fitting.mode = .exact
+      fitting.sound = .keep
+    case .sound:
+      fitting.mode = .exact
+      fitting.height = nil
+      fitting.rotation = 0
+      fitting.crop = nil
+      fitting.watermark = nil
+      if fitting.sound == .drop { fitting.sound = .keep }
+    }
+    return fitting
+  }
+
+  /// Each option that the command line names wins. The others stay, so that `--height` does not undo a crop.
+  package func overridden(by given: ExportOptions, namesOutput: Bool) -> ExportChoices {
+    let plain = ExportOptions()
+    var result = namesOutput ? ExportChoices() : self
+    result.options = given
+    func keep<Value: Equatable>(_ option: WritableKeyPath<ExportOptions, Value>) {
+      if given[keyPath: option] == plain[keyPath: option] { result.options[keyPath: option] = options[keyPath: option] }
+    }
+    keep(\.mode)
+    keep(\.isSeparate)
+    keep(\.byteLimit)
+    keep(\.crop)
+    keep(\.rotation)
+    keep(\.height)
+    keep(\.watermark)
+    keep(\.sound)
+    return result
+  }
+}

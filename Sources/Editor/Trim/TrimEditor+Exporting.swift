@@ -1,0 +1,78 @@
+import EditModel
+import GestureModel
+import Support
+
+/// What is set for the open file's exports: keeping it, applying it, and showing it.
+extension TrimEditor {
+  /// The choices that a file opens with.
+  func exportChoices(of path: FilePath, stored: ExportChoices, options: EditorOptions) -> ExportChoices {
+    editedChoices[path] ?? stored.overridden(by: options.export, namesOutput: options.output != nil)
+  }
+
+  mutating func setExportChoices(_ choices: ExportChoices, in context: inout Context) {
+    guard let source = clip?.source else { return }
+    player.clip?.info.export = choices
+    editedChoices[source] = choices
+    context.run(.storeExportChoices(choices, of: source))
+  }
+
+  func exportOrder(to path: FilePath?, in context: Context) -> Result<ExportOrder, Failure> {
+    guard let clip else { return .failure(Failure("no video is ready")) }
+    return .success(ExportOrder(clip, choices: clip.info.export, to: path, formats: context.options.formats))
+  }
+
+  /// Saves the frame, or copies it. What is cropped away stays out of it too.
+  func takeStill(forClipboard: Bool, in context: inout Context) {
+    guard let clip else { return }
+    guard clip.isIndexed else {
+      context.run(.requireIndex)
+      return context.show(Notice("Frames can be \(forClipboard ? "copied" : "saved") once the file is indexed"))
+    }
+    let frame = clip.timeline.frame
+    let crop = clip.info.export.options.crop
+    context.run(
+      forClipboard ? .copyFrame(frame, crop: crop) : .saveStill(frame: frame, in: clip.exportFolder, crop: crop))
+  }
+
+  /// The shade over what is cropped away, and a line that names every choice. The export sheet shows its own.
+  func pictureWidgets(in context: Context) -> [Widget] {
+    guard let clip, layout.sidebar == nil, clip.info.export != ExportChoices() else { return [] }
+    let theme = context.theme
+    var widgets: [Widget] = []
+    if let crop = clip.info.export.options.crop {
+      widgets = CropFrame(crop: crop, source: clip.info.size, rotation: 0, video: layout.video, theme: theme).shade
+    }
+    let words = "Export: " + clip.info.export.phrases(in: context.options).joined(separator: " · ")
+    let style = TextStyle(size: theme.smallFont, isBold: true, maximumWidth: layout.strip.width - theme.px(16))
+    let label = Label(words, style, theme.accent, x: layout.strip.x + theme.px(8), y: theme.px(58))
+    // In a low window the notice of an export would lie across it.
+    let isCovered = context.showsCard && layout.controlRow.y < theme.px(190)
+    widgets.append(.faded(isCovered ? 0 : controls.opacity(at: context.now), [.badge(label)]))
+    return [.faded(pointer.gestures.visibilityBesideRewind(at: context.now), widgets)]
+  }
+}
+
+extension Clip {
+  /// Where its exports, stills and lists go.
+  var exportFolder: FilePath { info.export.path(usual: info.output).folder }
+}
+
+extension ExportChoices {
+  /// A few words for each choice that is not the usual one.
+  fileprivate func phrases(in editor: EditorOptions) -> [String] {
+    let phrases: [String?] = [
+      options.crop.map { "cropped to \($0.size.width)×\($0.size.height)" },
+      options.rotation == 0 ? nil : "turned \(options.rotation)°",
+      options.height.map { "\($0) high" },
+      options.byteLimit.map { "at most \($0.sizeText)" },
+      options.watermark.map { _ in "watermark" },
+      [.mix: "sound mixed", .drop: "no sound"][options.sound],
+      [.keyframe: "cut at keyframes", .encode: "all encoded"][options.mode],
+      options.isSeparate ? "one file each" : nil,
+      stem.map { "as “\($0)”" },
+      fileExtension?.uppercased().printable,
+      folder.map { "in \(editor.spelling(ofFolder: $0))" },
+    ]
+    return phrases.compactMap(\.self)
+  }
+}

@@ -1,0 +1,69 @@
+import EditModel
+import Support
+
+/// The stored form of `ExportChoices`. The members are named and spelled as the command line's options are.
+struct SavedChoices: Codable, Equatable, Sendable {
+  private let mode: String?
+  private let separate: Bool?
+  /// In bytes.
+  private let size: Int?
+  private let crop: String?
+  private let rotate: Int?
+  private let height: Int?
+  private let watermark: SavedPath?
+  private let sound: String?
+  private let folder: SavedPath?
+  private let name: SavedPath?
+  private let format: String?
+
+  init(_ choices: ExportChoices) {
+    let options = choices.options
+    mode = options.mode.rawValue
+    separate = options.isSeparate
+    size = options.byteLimit
+    crop = options.crop?.description
+    rotate = options.rotation
+    height = options.height
+    watermark = options.watermark.map(SavedPath.init)
+    sound = options.sound.rawValue
+    folder = choices.folder.map(SavedPath.init)
+    name = choices.stem.map(SavedPath.init)
+    format = choices.fileExtension
+  }
+
+  /// Nil if a value is not one that the sheet could have made.
+  var choices: ExportChoices? {
+    guard let mode = CutMode(rawValue: mode ?? "exact"), let sound = ExportOptions.Sound(rawValue: sound ?? "keep"),
+      [0, 90, 180, 270].contains(rotate ?? 0), (1...32_767).contains(height ?? 1),
+      (1..<1_000_000_000_000_000).contains(size ?? 1), crop.map({ PixelRect($0) != nil }) ?? true
+    else { return nil }
+    var choices = ExportChoices()
+    choices.options.mode = mode
+    choices.options.isSeparate = separate ?? false
+    choices.options.byteLimit = size
+    choices.options.crop = crop.flatMap { PixelRect($0) }
+    choices.options.rotation = rotate ?? 0
+    choices.options.height = height
+    choices.options.watermark = watermark?.path
+    choices.options.sound = sound
+    choices.folder = folder?.path
+    choices.stem = name?.path
+    choices.fileExtension = format
+    return choices
+  }
+}
+
+/// A string or, for a name that is not UTF-8, a list of its bytes.
+struct SavedPath: Codable, Equatable, Sendable {
+  let path: FilePath
+
+  init(_ path: FilePath) { self.path = path }
+
+  init(from decoder: any Decoder) throws {
+    path = try (try? String(from: decoder)).map { FilePath($0) } ?? FilePath(bytes: [UInt8](from: decoder))
+  }
+
+  func encode(to encoder: any Encoder) throws {
+    if FilePath(path.text) == path { try path.text.encode(to: encoder) } else { try path.bytes.encode(to: encoder) }
+  }
+}
