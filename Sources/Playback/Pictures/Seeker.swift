@@ -43,7 +43,7 @@ final class Seeker {
         let isGoal = frame.number == task.goal.frame
         if task.reason == .playing || isNear || (isGoal && task.reason != .skimming) { store.keep(frame) }
         if task.reason == .parking, frame.number > store.target + store.fullCapacity { parkedAt = store.target }
-        guard task.reason != .playing, task.reason != .landing, !task.goal.isLast else { return false }
+        guard task.reason != .playing, task.reason != .landing else { return false }
         // Of the frames that are only passed on the way, a drag needs no more than every few.
         let tolerance = task.goal.dense.contains(frame.number) || isGoal ? 0 : FrameStore.closeEnough
         return store.lacksCopy(frame.number, within: tolerance)
