@@ -60,7 +60,11 @@ struct ForeignPlayer {
 
   private func isSet(_ unit: Data) -> Bool { (codec == "hevc" ? 32...34 : 7...8).contains(type(of: unit)) }
 
-  private func headerSets() throws -> [Data] {
+  func sets(ofPacket number: Int) -> [Data] {
+    Self.units(in: file[samples[number].bytes], lengthBytes: 4).filter(isSet)
+  }
+
+  func headerSets() throws -> [Data] {
     let isHEVC = codec == "hevc"
     let record = try #require(file.range(of: Data((isHEVC ? "hvcC" : "avcC").utf8))).upperBound
     var offset = record + (isHEVC ? 23 : 5)

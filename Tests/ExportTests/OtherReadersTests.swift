@@ -64,6 +64,16 @@ struct OtherReadersTests {
     #expect(try probe(result.path.text, "stream=codec_tag_string") == ["hvc1"])
   }
 
+  /// Firefox replaces its decoder wherever they differ, and can fail if a seek comes just then.
+  @Test(arguments: ["", " -x264-params cqm=jvt -flags +ildct"])
+  func everyKeyframeOfH264RepeatsTheSetsOfTheHeader(options: String) throws {
+    let cutting = try Cutting(Clip("sets.mp4", Self.source + Clip.h264 + options + " -refs 6 -an"))
+    let player = try ForeignPlayer(cutting.export(cutting.request(Self.ranges, to: "cut.mp4")).path.text)
+    let listed = try player.headerSets()
+    #expect(listed.count == 4 && player.keyframes.count >= 4)
+    #expect(player.keyframes.allSatisfy { player.sets(ofPacket: $0) == listed })
+  }
+
   /// Turns the nth unit that begins with `header` into one of an unspecified type, which decoders pass over.
   @Test(
     arguments: [

@@ -113,6 +113,13 @@ struct PictureKeepingTests {
     #expect(!lit[..<30].contains(true) && !lit[66...].contains(true) && lit[34..<62].count { $0 } > 14)
   }
 
+  @Test(arguments: ["cut.mpg", "cut.wmv"]) func aCodecWithOneSizeKeepsEveryFrameOfAChangingSource(name: String) throws {
+    let cutting = try Cutting(Self.turning)
+    let result = try cutting.cut(25..<35, to: name)
+    let cut = try Decoded(result.path.text, withSound: false)
+    #expect(cut.errors == [] && cut.numbers.count == 10 && result.notices.contains { $0.hasSuffix("between bars") })
+  }
+
   @Test func aRangeAfterAChangeOfPixelAspectHasTheNewOne() throws {
     let parts = ["1", "4/3"].map { Clip.source(seconds: 1, filter: "setsar=" + $0) + "-c:v mpeg2video" + Self.mpeg }
     let cutting = try Cutting(Clip("widening.ts", steps: parts + ["-f data -i concat:{0}|{1} -c copy -f data -map 0"]))

@@ -32,7 +32,7 @@ final class PictureTrack {
     let first = isExact ? try job.pictures.frame(plan.composition.frame(atPosition: 0)) : job.model
     setup = try PictureSetup(job, plan: plan, frame: first)
     latest = isExact ? (0, setup.firstFrame) : nil
-    let hasOneSize = setup.encoding?.reframer != nil || !setup.format.codec.isSpliceable
+    let hasOneSize = setup.encoding?.reframer != nil || !(plan.isSpliced || setup.format.codec.canChangeSize)
     letterboxer = hasOneSize ? Letterboxer(like: first) : nil
     splicer = makeSplicer(for: setup.format, container: job.container)
     reorderDepth = max(plan.copiedFrames > 0 ? job.index.reorderDepth : 0, setup.encoding?.reorderDepth ?? 0)

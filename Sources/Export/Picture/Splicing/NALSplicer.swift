@@ -3,7 +3,7 @@ import Media
 /// Splices H.264 and HEVC, so that a reader finds the right parameter sets wherever it starts and wherever it looks.
 ///
 /// Some readers trust only the track's header, so that lists every set under an id of its own. Firefox keeps only
-/// the header's first sets, or the last that it saw in the stream, so every keyframe also repeats its own.
+/// the header's first sets, or the last that it saw in the stream, so every keyframe also repeats them.
 final class NALSplicer: Splicer {
   /// A packet brought a set that the header does not list, because the survey did not see it.
   struct UnlistedSet: Error {}
@@ -52,6 +52,10 @@ final class NALSplicer: Splicer {
   /// Those of the first stream, for a header that cannot list all.
   private var firstSets: [ParameterSet]?
   private var repeatsSets: Bool = true
+  /// What every keyframe repeats, where one decoder can play the whole track. Nil makes each repeat only its own.
+  ///
+  /// Firefox replaces its decoder when a keyframe's sets are not those of the header, and a seek at that moment fails.
+  private var commonSets: [ParameterSet]?
   private var stream: Stream
 
   init(_ format: StreamFormat, syntax: NALSyntax, container: Container) {
@@ -99,6 +103,8 @@ final class NALSplicer: Splicer {
     if syntax == .hevc { format.tag = catalog == nil || format.tag == "hev1" ? "hev1" : "hvc1" }
     let sets = catalog?.sets ?? firstSets ?? header.sets
     repeatsSets = catalog == nil || !sets.hasOneOfEachKind || container.family == .nut
+    let sequences = Set(sets.filter { $0.name.kind == .sequence }.map(\.h264Sequence))
+    if catalog != nil, sequences.count == 1, !sequences.contains(nil) { commonSets = sets }
     if framing == .startCodes {
       format.configuration = framing.join(sets.map(\.unit) + header.otherUnits)
     } else {
@@ -168,7 +174,7 @@ final class NALSplicer: Splicer {
     var units = original.filter { syntax.setKind(of: $0) == nil }.map { renumbered($0, by: translation) }
     let needsSets = bringsSets || (packet.isKeyframe && repeatsSets)
     let startsWithDelimiter = units.first.map { syntax.isDelimiter($0) } ?? false
-    let sets = needsSets ? sets(of: translation, neededBy: units) : []
+    let sets = needsSets ? commonSets ?? sets(of: translation, neededBy: units) : []
     units.insert(contentsOf: sets.map(\.unit) + messages, at: startsWithDelimiter ? 1 : 0)
     packet.replaceBytes(with: framing.join(units))
   }

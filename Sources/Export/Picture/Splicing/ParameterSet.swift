@@ -64,6 +64,12 @@ struct ParameterSet: Equatable {
     return try? HEVCSequence(unit: unit, afterID: Self.identifiers(of: unit, kind: .sequence, syntax: syntax).bits)
   }
 
+  /// Nil for all but a sequence set of H.264 that can be read.
+  var h264Sequence: H264Sequence? {
+    guard syntax == .h264, name.kind == .sequence else { return nil }
+    return try? H264Sequence(unit: unit, afterID: Self.identifiers(of: unit, kind: .sequence, syntax: syntax).bits)
+  }
+
   private static func idCount(of kind: NALSyntax.SetKind, syntax: NALSyntax) -> Int {
     switch syntax {
     case .h264: kind == .picture ? 256 : 32

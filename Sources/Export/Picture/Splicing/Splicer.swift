@@ -21,6 +21,9 @@ extension Codec {
   /// Whether its keyframes bring their own headers, so that one track can hold the work of several encoders.
   var isSpliceable: Bool { Self.spliceable.contains(self) }
 
+  /// Whether decoders follow a change of the picture's size without losing a frame.
+  var canChangeSize: Bool { [.h264, .hevc, .av1, .vp8, .vp9].contains(self) }
+
   private static let spliceable: Set<Codec> = [
     .h264, .hevc, .av1, .vp8, .vp9, .mpeg1, .mpeg2, .h263, .sorensonSpark, .msMPEG4v2, .msMPEG4v3, .wmv7, .wmv8,
   ]
