@@ -2,6 +2,7 @@
 
 #include <sys/shm.h>
 #include <xcb/present.h>
+#include <xcb/randr.h>
 #include <xcb/shm.h>
 #include <xcb/sync.h>
 #include <xcb/xcb.h>

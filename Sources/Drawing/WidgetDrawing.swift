@@ -17,9 +17,6 @@ extension Canvas {
       case .label(let label):
         let words = label.paragraph
         text(words.text, words.style, words.colour, x: label.anchor.x, y: label.anchor.y, label.alignment)
-      case .caret(let label):
-        let x = label.anchor.x + measure(label.paragraph.text, label.paragraph.style).width + px(2)
-        fill(Rect(centre: Point(x: x, y: label.anchor.y), width: px(1), height: px(15)), theme.accent)
       case .badge(let label):
         let width = measure(label.paragraph.text, label.paragraph.style).width
         let centre = Point(x: label.anchor.x + width * (0.5 - label.alignment.rawValue), y: label.anchor.y)

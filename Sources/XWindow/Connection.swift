@@ -52,9 +52,11 @@ final class Connection {
     return atoms[name] ?? 0
   }
 
-  /// Whether any client has ever named it. Asking does not make it.
-  func knowsAtom(_ name: String) -> Bool {
-    take(xcb_intern_atom_reply(handle, xcb_intern_atom(handle, 1, UInt16(name.utf8.count), name), nil))?.atom ?? 0 != 0
+  func name(of atom: xcb_atom_t) -> String {
+    guard let reply = xcb_get_atom_name_reply(handle, xcb_get_atom_name(handle, atom), nil) else { return "" }
+    defer { free(reply) }
+    let bytes = UnsafeRawBufferPointer(start: xcb_get_atom_name_name(reply), count: Int(reply.pointee.name_len))
+    return String(decoding: bytes, as: UTF8.self)
   }
 
   func hasExtension(_ name: String) -> Bool {

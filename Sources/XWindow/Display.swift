@@ -1,4 +1,5 @@
 internal import CXCB
+import Glibc
 import Shell
 import Support
 
@@ -24,8 +25,25 @@ package final class Display: WindowSystem {
 
   package var scale: Double { settings.scale }
 
-  /// XWayland before 23.1 has no extension of its own, but is known by the atom that it ties windows to surfaces with.
-  package var hidesScreen: Bool { connection.hasExtension("XWAYLAND") || connection.knowsAtom("WL_SURFACE_ID") }
+  /// XWayland before 23.1 has no extension of its own, but names its monitors after itself.
+  package var hidesScreen: Bool {
+    connection.hasExtension("XWAYLAND") || monitorNames.contains { $0.hasPrefix("XWAYLAND") }
+  }
+
+  private var monitorNames: [String] {
+    let handle = connection.handle
+    guard connection.hasExtension("RANDR"),
+      let reply = xcb_randr_get_monitors_reply(handle, xcb_randr_get_monitors(handle, connection.root, 0), nil)
+    else { return [] }
+    defer { free(reply) }
+    var names: [String] = []
+    var monitors = xcb_randr_get_monitors_monitors_iterator(reply)
+    while monitors.rem > 0, let monitor = monitors.data {
+      names.append(connection.name(of: monitor.pointee.name))
+      xcb_randr_monitor_info_next(&monitors)
+    }
+    return names
+  }
 
   package func openWindow(_ request: WindowRequest) throws -> any Shell { try Window(on: self, request: request) }
 

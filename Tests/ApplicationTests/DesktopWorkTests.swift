@@ -193,14 +193,6 @@ struct DesktopWorkTests {
     #expect(cover.row(10)[10] & 255 > 200)
   }
 
-  @Test func theScreenIsNotRecordedWhereItCannotBeSeen() throws {
-    let shell = MemoryShell()
-    shell.hidesScreen = true
-    let rig = try Rig(on: shell) { $0.editor.source = .screen(nil) }
-    rig.send(.previewLive)
-    try rig.run(until: "it says so") { rig.warnings.contains { $0.contains("cannot see the screen") } }
-  }
-
   @Test func onlyPlayingKeepsTheScreenAwake() throws {
     let rig = try open(clip)
     #expect(rig.shell.nudges == 0)

@@ -5,7 +5,7 @@ import Support
 final class MemoryShell: WindowSystem, Shell {
   let size = PixelSize(width: 1920, height: 1080)
   let scale = 1.0
-  var hidesScreen = false
+  let hidesScreen = false
   /// `poll` passes over a negative descriptor. Events are only added between two turns of the loop.
   let descriptor: Int32 = -1
 

@@ -12,16 +12,15 @@ final class Rig {
     var lines: [String] = []
   }
 
-  let shell: MemoryShell
+  let shell = MemoryShell()
   let interruption = Cancellation()
   let application: Application
   private(set) var ending: Application.Ending?
   private let log = Log()
 
   init(
-    _ files: String..., on shell: MemoryShell = MemoryShell(), configure: (inout ApplicationOptions) -> Void = { _ in }
+    _ files: String..., configure: (inout ApplicationOptions) -> Void = { _ in }
   ) throws {
-    self.shell = shell
     var options = ApplicationOptions()
     options.opener = "true"
     options.editor.files = files.map(FilePath.init)

@@ -132,6 +132,15 @@ struct OpeningTests {
     #expect(script.field?.text == "caf two " && script.editor.scene.messages.tip == "That is too long to paste")
   }
 
+  @Test func aColourCanBePastedAndEdited() {
+    var script = Script()
+    script.key("c")
+    script.key("v", with: .control)
+    script.send(.pasted(Array("#204060".utf8)))
+    script.key(.home, .right, .delete, "a")
+    #expect(script.editor.context.look.background.hexText == "#A04060")
+  }
+
   @Test func aTimeCanBePasted() {
     var script = Script()
     script.key("g")

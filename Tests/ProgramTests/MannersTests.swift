@@ -130,7 +130,7 @@ struct MannersTests {
   }
 
   @Test func screenRecordingSaysThatItCannotSeeUnderXWayland() throws {
-    _ = OtherClient(desktop).atom("WL_SURFACE_ID")
+    OtherClient(desktop).addMonitor(named: "XWAYLAND0")
     let window = try RunningWindow(["--source", "screen"], on: desktop)
     try window.click("record")
     try waitUntil("it says so") { window.program.result.errors.contains("cannot see the screen") }

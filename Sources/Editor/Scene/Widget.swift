@@ -6,8 +6,6 @@ import Support
 /// Rectangles, points, radii and widths are window pixels.
 package enum Widget: Equatable, Sendable {
   case label(Label)
-  /// A text caret just behind a left-aligned label.
-  case caret(after: Label)
   /// A label on a dark plate that fits it.
   case badge(Label)
   /// Centred under each other, and clipped to the rectangle.

@@ -7,8 +7,6 @@ package struct ColourPicker: Equatable, Sendable {
   package var saturation: Double = 0
   package var value: Double = 0
   package var opacity: Double = 1
-  /// The hex digits typed so far, while the user is typing.
-  package var typed: String?
 
   init(_ colour: Colour) { set(colour) }
 
@@ -26,14 +24,6 @@ package struct ColourPicker: Equatable, Sendable {
     let sector =
       value == red ? (green - blue) / range : value == green ? 2 + (blue - red) / range : 4 + (red - green) / range
     hue = (sector + 6).truncatingRemainder(dividingBy: 6) / 6
-  }
-
-  /// Takes a hex digit, or nil to rub one out. The colour follows as soon as the digits make one.
-  mutating func type(_ digit: Character?) {
-    let digits =
-      digit.map { (typed ?? "") + $0.uppercased() } ?? String((typed ?? String(colour.hexText.dropFirst())).dropLast())
-    typed = String(digits.prefix(8))
-    if [3, 6, 8].contains(digits.count), let colour = Colour(digits) { set(colour) }
   }
 }
 

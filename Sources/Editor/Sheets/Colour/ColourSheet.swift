@@ -13,7 +13,11 @@ package struct ColourSheet: SheetContent {
   private static let opacity: SheetPart = .named("opacity")
   private static let hex: SheetPart = .secondary
 
+  /// Nil until the user types.
+  var focusedField: TextField?
   private var picker: ColourPicker
+  /// The text that the colour was last taken from.
+  private var readText: String?
 
   init(in context: SheetContext) { picker = ColourPicker(context.look.background) }
 
@@ -21,8 +25,22 @@ package struct ColourSheet: SheetContent {
   var traits: SheetTraits { [] }
 
   mutating func activate(_ part: SheetPart, in context: SheetContext) -> [Action] {
-    if part == Self.hex { picker.typed = "" }
+    if part == Self.hex, focusedField == nil { beginTyping() }
     return []
+  }
+
+  /// The colour follows as soon as the text makes one.
+  mutating func settle(in context: SheetContext) -> [Action] {
+    guard let text = focusedField?.text, exchange(&readText, with: text) != text,
+      let colour = Colour(text.filter { !$0.isWhitespace })
+    else { return [] }
+    picker.set(colour)
+    return [.setBackground(picker.colour)]
+  }
+
+  private mutating func beginTyping() {
+    readText = picker.colour.hexText
+    focusedField = TextField(picker.colour.hexText, isSelected: true)
   }
 
   mutating func drag(_ part: SheetPart, to point: Point, in context: SheetContext) -> [Action] {
@@ -37,21 +55,22 @@ package struct ColourSheet: SheetContent {
       picker.value = 1 - down
     default: return []
     }
-    picker.typed = nil
+    focusedField = nil
     return [.setBackground(picker.colour)]
   }
 
   /// Hex digits type a colour, except that C closes the sheet again until typing has begun.
   mutating func handle(_ chord: KeyChord, text: String, in context: SheetContext) -> [Action]? {
-    guard !chord.modifiers.contains(.control) else { return nil }
-    switch chord.key {
-    case "#": return activate(Self.hex, in: context)
-    case .enter: return [.closeSheet]
-    case .backspace: picker.type(nil)
-    case .character(let digit) where digit.isHexDigit && (digit != "c" || picker.typed != nil): picker.type(digit)
-    default: return nil
+    if chord.key == .enter { return [.closeSheet] }
+    if focusedField == nil {
+      let isDigit = chord.isTyping && chord.character.map { $0 == "#" || ($0.isHexDigit && $0 != "c") } == true
+      guard isDigit || chord.key == .backspace || chord == KeyChord("v", .control) else { return nil }
+      beginTyping()
+      if chord.key == .backspace { focusedField = TextField(picker.colour.hexText) }
     }
-    return [.setBackground(picker.colour)]
+    // Other letters stay shortcuts.
+    if !text.isEmpty, chord.isTyping, !text.allSatisfy({ $0.isHexDigit || $0 == "#" }) { return nil }
+    return focusedField?.handle(chord, text: text) == true ? [] : nil
   }
 
   func layout(in context: SheetContext) -> SheetLayout {
@@ -106,18 +125,16 @@ package struct ColourSheet: SheetContent {
     let swatch = row.spanning(row.x, row.x + row.height)
     let box = row.spanning(swatch.maxX + theme.px(10), row.maxX)
     let style = TextStyle(size: theme.bodyFont)
-    let text = picker.typed.map { "#" + $0 } ?? picker.colour.hexText
-    let digits = Label(text, style, theme.text, x: box.x + theme.px(10), y: box.midY)
     let percent = "\(Int((picker.opacity * 100).rounded()))%"
-    let widgets: [Widget] = [
+    let field = FieldScene(
+      field: focusedField ?? TextField(picker.colour.hexText), hasFocus: focusedField != nil, isWrong: false,
+      reserved: theme.px(48))
+    return [
       .chequerboard(swatch, radius: radius),
       .box(swatch, picker.colour, radius: radius),
       .outline(swatch, theme.hover, width: theme.px(1), radius: radius),
-      .box(box, theme.raised, radius: radius),
-      .label(digits),
+      .field(field, box),
       .label(Label(percent, style, theme.mutedText, x: box.maxX - theme.px(10), y: box.midY, .right)),
     ]
-    guard picker.typed != nil else { return widgets }
-    return widgets + [.outline(box, theme.accent, width: theme.px(1), radius: radius), .caret(after: digits)]
   }
 }
