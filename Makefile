@@ -40,6 +40,7 @@ TEST_NEEDS += libopenh264-dev=module:openh264 libde265-examples=program:libde265
 TEST_NEEDS += git=program:git desktop-file-utils=program:desktop-file-validate mandoc=program:mandoc \
   zsh=program:zsh fish=program:fish
 TEST_NEEDS += dbus-daemon=program:dbus-daemon dbus-bin=program:dbus-send playerctl=program:playerctl xclip=program:xclip
+TEST_NEEDS += x11-xserver-utils=program:xrandr
 DEB_NEEDS := dpkg-dev=program:dpkg-shlibdeps libavdevice-dev=module:libavdevice
 
 # The file's name reaches the recipe through the environment, so that neither make nor the shell reads anything into it.

@@ -6,7 +6,7 @@ import TimelineModel
 /// Words over the picture or in its place: tips, notices and placards.
 extension Canvas {
   func drawMessages(_ scene: MessageScene) {
-    draw(scene.card, pictures: Pictures())
+    draw(scene.badge + scene.card, pictures: Pictures())
     if let caption = scene.caption { drawCaption(caption, in: scene) }
     if let tip = scene.tip { drawTip(tip, in: scene) }
     if let notice = scene.notice { faded(notice.opacity) { drawNotice(notice.notice, in: scene) } }

@@ -35,7 +35,7 @@ struct TrapTests {
   @Test func aCropStaysInSightAndWithItsOwnFile() {
     var script = cropped(files: ["/v/a.mp4", "/v/b.mp4"])
     func badges() -> [String] {
-      script.editor.scene.pictureWidgets.flatMap(\.leaves).compactMap {
+      script.editor.scene.messages.badge.flatMap(\.leaves).compactMap {
         if case .badge(let label) = $0 { label.paragraph.text } else { nil }
       }
     }
@@ -45,7 +45,7 @@ struct TrapTests {
     #expect(script.editor.scene.pictureWidgets.flatMap(\.leaves).contains(.outline(kept, Theme().accent, width: 1)))
     script.key(">")
     script.key("e", with: .control)
-    #expect(script.editor.scene.pictureWidgets.isEmpty)
+    #expect(script.editor.scene.pictureWidgets.isEmpty && badges().isEmpty)
     script.key("<")
     script.key("e", with: .control)
     #expect(script.orders.map(\.options.crop) == [nil, crop])

@@ -130,7 +130,7 @@ struct MannersTests {
   }
 
   @Test func screenRecordingSaysThatItCannotSeeUnderXWayland() throws {
-    OtherClient(desktop).addMonitor(named: "XWAYLAND0")
+    try run(["xrandr", "--setmonitor", "XWAYLAND0", "80/8x60/6+0+0", "none"], environment: desktop.environment)
     let window = try RunningWindow(["--source", "screen"], on: desktop)
     try window.click("record")
     try waitUntil("it says so") { window.program.result.errors.contains("cannot see the screen") }

@@ -51,15 +51,6 @@ final class OtherClient {
       UnsafeBufferPointer(start: xcb_get_property_value(reply).assumingMemoryBound(to: Item.self), count: count))
   }
 
-  func addMonitor(named name: String) {
-    var monitor = xcb_randr_monitor_info_t()
-    monitor.name = atom(name)
-    monitor.width = 100
-    monitor.height = 100
-    xcb_randr_set_monitor(connection, root, &monitor)
-    _ = atom("a round trip")
-  }
-
   /// From now on it gets what is sent to the window manager.
   func watchRoot() {
     xcb_change_window_attributes(

@@ -41,7 +41,7 @@ final class PictureInput {
       }
       name = FilePath("screen \(display)")
       guard !devices.hidesScreen else {
-        throw Failure("trimline cannot see the screen under Wayland; record with the desktop's recorder, and open that")
+        throw Failure("cannot see the screen under Wayland; record with the desktop's recorder, and open that")
       }
       var options = ["framerate": "30"]
       if let region {

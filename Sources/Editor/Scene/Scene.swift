@@ -30,6 +30,8 @@ package struct MessageScene: Equatable, Sendable {
   package let caption: String?
   package let notice: NoticeScene?
   package internal(set) var tooltip: Tooltip?
+  /// What is set for the open file's exports.
+  package internal(set) var badge: [Widget] = []
   /// The notice of the last export.
   package internal(set) var card: [Widget] = []
 

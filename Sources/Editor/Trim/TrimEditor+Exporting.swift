@@ -34,21 +34,26 @@ extension TrimEditor {
       forClipboard ? .copyFrame(frame, crop: crop) : .saveStill(frame: frame, in: clip.exportFolder, crop: crop))
   }
 
-  /// The shade over what is cropped away, and a line that names every choice. The export sheet shows its own.
+  /// The shade over what is cropped away. The export sheet shows its own.
   func pictureWidgets(in context: Context) -> [Widget] {
-    guard let clip, layout.sidebar == nil, clip.info.export != ExportChoices() else { return [] }
+    guard let info = clip?.info, let crop = info.export.options.crop, layout.sidebar == nil else { return [] }
+    let frame = CropFrame(crop: crop, source: info.size, rotation: 0, video: layout.video, theme: context.theme)
+    return [.faded(pointer.gestures.visibilityBesideRewind(at: context.now), frame.shade)]
+  }
+
+  /// A line under the title that names every choice. It comes and goes with the controls.
+  func badge(in context: Context) -> [Widget] {
     let theme = context.theme
-    var widgets: [Widget] = []
-    if let crop = clip.info.export.options.crop {
-      widgets = CropFrame(crop: crop, source: clip.info.size, rotation: 0, video: layout.video, theme: theme).shade
-    }
-    let words = "Export: " + clip.info.export.phrases(in: context.options).joined(separator: " · ")
-    let style = TextStyle(size: theme.smallFont, isBold: true, maximumWidth: layout.strip.width - theme.px(16))
-    let label = Label(words, style, theme.accent, x: layout.strip.x + theme.px(8), y: theme.px(58))
     // In a low window the notice of an export would lie across it.
     let isCovered = context.showsCard && layout.controlRow.y < theme.px(190)
-    widgets.append(.faded(isCovered ? 0 : controls.opacity(at: context.now), [.badge(label)]))
-    return [.faded(pointer.gestures.visibilityBesideRewind(at: context.now), widgets)]
+    guard let choices = clip?.info.export, choices != ExportChoices(), layout.sidebar == nil, !isCovered else {
+      return []
+    }
+    let words = "Export: " + choices.phrases(in: context.options).joined(separator: " · ")
+    let style = TextStyle(size: theme.smallFont, isBold: true, maximumWidth: layout.strip.width - theme.px(16))
+    let label = Label(words, style, theme.accent, x: layout.strip.x + theme.px(8), y: theme.px(58))
+    let opacity = controls.opacity(at: context.now) * pointer.gestures.visibilityBesideRewind(at: context.now)
+    return [.faded(opacity, [.badge(label)])]
   }
 }
 

@@ -141,10 +141,12 @@ package struct TrimEditor: ScreenContent {
 
   func messageScene(in context: Context) -> MessageScene {
     let tooltip = pointer.tooltip(player: player, layout: layout, isTyping: timeEntry != nil, in: context)
-    return MessageScene(
+    var scene = MessageScene(
       in: context, stage: layout.stage, heading: layout.heading, controlRow: layout.controlRow, panel: layout.panel,
       tooltip: tooltip, tip: pointer.tip(player: player, in: context),
       noticeVisibility: pointer.gestures.visibilityBesideRewind(at: context.now))
+    scene.badge = badge(in: context)
+    return scene
   }
 
   func cursor(in context: Context) -> Cursor {

@@ -34,6 +34,8 @@ package struct ColourSheet: SheetContent {
     guard let text = focusedField?.text, exchange(&readText, with: text) != text,
       let colour = Colour(text.filter { !$0.isWhitespace })
     else { return [] }
+    // Four digits are on the way to six, and taking the fourth for an opacity would make the bars flicker.
+    guard text.count(where: \.isHexDigit) != 4 else { return [] }
     picker.set(colour)
     return [.setBackground(picker.colour)]
   }
