@@ -14,7 +14,7 @@ final class BackgroundThread {
   private let state: Monitor<State> = Monitor(State())
 
   init(named name: String) {
-    startThread(named: name, inBackground: true) { [state] in
+    startThread(named: name, priority: .idle) { [state] in
       while state.wait(for: { $0.isClosed ? false : $0.work == nil ? nil : true }) == true {
         state.withLock { $0.work.take() }?()
         state.update { $0.isDone = true }

@@ -9,10 +9,6 @@ package enum ThreadPriority: Int32, Sendable {
   case idle = 19
 }
 
-package func startThread(named name: String, inBackground: Bool, _ body: @escaping @Sendable () -> Void) {
-  startThread(named: name, priority: inBackground ? .idle : .normal, body)
-}
-
 /// Starts a detached thread. Blocking C calls get these rather than tasks, which must not block.
 package func startThread(named name: String, priority: ThreadPriority = .normal, _ body: @escaping @Sendable () -> Void)
 {

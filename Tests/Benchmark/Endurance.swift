@@ -11,8 +11,10 @@ func measureLongFiles() throws {
   for ending in ["mp4", "mkv", "ts"] {
     let paths = try [1, 120].map { try lightFootage(minutes: $0, ending: ending) }
     let rounds = try (0..<7).map { _ in try paths.map { try Player(.trimline, $0).launchTime } }
-    let (short, long) = (rounds.map { $0[0] }.median, rounds.map { $0[1] }.median)
-    let (start, player) = (now, try Player(.trimline, paths[1]))
+    let short = rounds.map { $0[0] }.median
+    let long = rounds.map { $0[1] }.median
+    let start = now
+    let player = try Player(.trimline, paths[1])
     guard try player.ask(#""select","start":3600,"end":3660"#).contains(#""ok":true"#) else {
       throw TestFailure("cannot trim at once")
     }
@@ -31,7 +33,8 @@ func measureSoak() throws {
   let readings = try (0..<10).map { _ in
     let end = now + 60
     while now < end {
-      let (start, step) = (Int.random(in: 0..<18_000, using: &random), Int.random(in: -6...6, using: &random))
+      let start = Int.random(in: 0..<18_000, using: &random)
+      let step = Int.random(in: -6...6, using: &random)
       for tick in 0..<120 {
         try player.seek(frame: start + tick * step)
         pause(1.0 / 60)
@@ -63,12 +66,18 @@ func measureOverload() throws {
   let recorder = try Program(
     ["parec", "-d", "test.monitor", "--format=float32le", "--channels=1", "--rate=48000"],
     environment: desktop.environment)
-  var (answers, pictures, last, end) = ([Double](), 0.0, player.shown, now + 10)
+  var answers = [Double]()
+  var pictures = 0.0
+  var last = player.shown
+  var end = now + 10
   while now < end {
     let start = now
     try player.ask(#""state""#)
     answers.append((now - start) * 1000)
-    if let shown = player.shown, shown != last { (pictures, last) = (pictures + 1, shown) }
+    if let shown = player.shown, shown != last {
+      pictures = pictures + 1
+      last = shown
+    }
     pause(0.005)
   }
   let samples = recorder.result.data.withUnsafeBytes { Array($0.bindMemory(to: Float.self)) }

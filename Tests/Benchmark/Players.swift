@@ -63,7 +63,8 @@ final class Player {
 
   /// How many different frames appear in the next seconds.
   func countFrames(for seconds: Double) -> Double {
-    var (seen, end) = (Set<Int>(), now + seconds)
+    var seen = Set<Int>()
+    var end = now + seconds
     while now < end {
       if let shown { seen.insert(shown) }
       pause(0.002)

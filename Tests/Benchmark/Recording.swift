@@ -31,8 +31,11 @@ private func record(_ name: String, _ source: CaptureSource, on desktop: Desktop
   -> FilePath
 {
   var devices = CaptureDevices()
-  (devices.display, devices.soundServer) = (desktop.environment["DISPLAY"], desktop.environment["PULSE_SERVER"])
-  let (size, events, cellPictures) = (PixelSize(width: 416, height: 234), Monitor<[CaptureEvent]>([]), Monitor(0))
+  devices.display = desktop.environment["DISPLAY"]
+  devices.soundServer = desktop.environment["PULSE_SERVER"]
+  let size = PixelSize(width: 416, height: 234)
+  let events = Monitor<[CaptureEvent]>([])
+  let cellPictures = Monitor(0)
   let capture = LiveCapture(source: source, recordsSound: true, previewSize: size, devices: devices) { event in
     events.withLock { $0.append(event) }
   }

@@ -60,7 +60,8 @@ private func jumps(_ player: Player, after seconds: Double) throws -> Double {
 /// as the time that the pointer takes for that distance.
 private func dragLag(_ player: Player) throws -> Double {
   try arrive(player, at: 1100)
-  var (due, shown) = (now, 1100)
+  var due = now
+  var shown = 1100
   return try (0..<360).map { tick in
     let wanted = 740 + 2 * abs(180 - tick)
     try player.seek(frame: wanted)
@@ -72,9 +73,8 @@ private func dragLag(_ player: Player) throws -> Double {
 }
 
 func compareExport() throws {
-  let (folder, source) = (
-    try ScratchFolder(), try Clip.tenMinutes().path()
-  )
+  let folder = try ScratchFolder()
+  let source = try Clip.tenMinutes().path()
   func seconds(_ words: [String]) throws -> Double {
     try (0..<3).map { _ in
       try? FileManager.default.removeItem(atPath: folder.file("out.mp4"))

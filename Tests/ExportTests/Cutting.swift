@@ -15,7 +15,8 @@ struct Cutting {
 
   init(path: String, folder: ScratchFolder? = nil) throws {
     file = try MediaFile(FilePath(path))
-    (index, self.folder) = (try VideoIndex(scanning: file), try folder ?? ScratchFolder())
+    index = try VideoIndex(scanning: file)
+    self.folder = try folder ?? ScratchFolder()
   }
 
   init(_ clip: Clip) throws { try self.init(path: clip.path()) }
@@ -77,7 +78,8 @@ struct Cutting {
     -> ExportResult
   {
     let request = request(ranges, to: name, change)
-    let (estimate, result) = (try estimate(request), try export(request))
+    let estimate = try estimate(request)
+    let result = try export(request)
     #expect(estimate.copiedFrames == result.copiedFrames && estimate.encodedFrames == result.encodedFrames)
     #expect(estimate.notices.allSatisfy(result.notices.contains), "\(estimate.notices) \(result.notices)")
     #expect(estimate.size == (try? MediaFile(result.path))?.firstFrame.displaySize)
@@ -98,9 +100,11 @@ struct Cutting {
   /// Expects the very frames at their times, untouched as far as the result says so, and the sound in sync.
   @discardableResult
   func expectExact(_ result: ExportResult, source: Decoded, checksSound: Bool = true) throws -> Decoded {
-    let (selection, frames) = (result.ranges[0], result.ranges[0].frames)
+    let selection = result.ranges[0]
+    let frames = result.ranges[0].frames
     let comment: Comment = "frames \(frames) as \(result.path.name): \(result.notices)"
-    let (start, length) = (selection.start.seconds, selection.length.seconds)
+    let start = selection.start.seconds
+    let length = selection.length.seconds
     let hasSound = hasSound && checksSound && length > 0.4
     let cut = try Decoded(result.path.text, withSound: hasSound)
     #expect(cut.errors == [], comment)

@@ -16,7 +16,14 @@ struct Decoded {
   let soundStart: Double
 
   /// Sound alone, from time zero.
-  init(sound: [Float]) { (self.sound, soundStart, numbers, checksums, times, errors) = (sound, 0, [], [], [], []) }
+  init(sound: [Float]) {
+    self.sound = sound
+    soundStart = 0
+    numbers = []
+    checksums = []
+    times = []
+    errors = []
+  }
 
   /// Without `followsTimestamps`, the samples follow each other whatever their packets' times are.
   init(_ path: String, withSound: Bool = true, followsTimestamps: Bool = true, seekingTo start: Double? = nil) throws {
@@ -40,7 +47,8 @@ struct Decoded {
     numbers = stride(from: 0, to: levels.count, by: 60).map { start in
       Clip.frameNumber { x, _ in Int(levels[start + 24 + Int(x * 12)]) }
     }
-    (checksums, times) = (frames.map { $0.word(after: " checksum:") }, stamps.map { $0 - origin })
+    checksums = frames.map { $0.word(after: " checksum:") }
+    times = stamps.map { $0 - origin }
     // The raw output complains of repeated timestamps, which says nothing about the input.
     errors = lines.filter { !$0.hasPrefix("[Parsed") && !$0.hasPrefix("[rawvideo") && $0.contains("[error]") }
     let samples = FileManager.default.contents(atPath: folder.file("sound")) ?? Data()
@@ -53,7 +61,8 @@ struct Decoded {
 
   /// How many seconds after `due` this file has the sound that `cut` has at `time`. Nil if it is not within 40 ms.
   func soundOffset(of cut: Decoded, at time: Double, due: Double) -> Double? {
-    let (length, reach) = (320, 320)
+    let length = 320
+    let reach = 320
     let from = Int((time - cut.soundStart) * Double(Self.sampleRate))
     let centre = Int((due - soundStart) * Double(Self.sampleRate))
     guard from >= 0, from + length < cut.sound.count, centre >= reach, centre + reach + length < sound.count else {
@@ -65,8 +74,12 @@ struct Decoded {
     let energy = piece.reduce(0) { $0 + $1 * $1 }
     var best: (shift: Int, match: Float) = (0, 0)
     for shift in 0...2 * reach {
-      var (sum, place): (Float, Int) = (0, 0)
-      while place < length { (sum, place) = (sum + piece[place] * around[shift + place], place + 1) }
+      var sum: Float = 0
+      var place: Int = 0
+      while place < length {
+        sum = sum + piece[place] * around[shift + place]
+        place = place + 1
+      }
       if sum > best.match { best = (shift, sum) }
     }
     return best.match > energy * 0.35 ? Double(best.shift - reach) / Double(Self.sampleRate) : nil

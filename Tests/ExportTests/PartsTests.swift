@@ -11,9 +11,11 @@ struct PartsTests {
     var options = ExportOptions()
     let source = PixelSize(width: 1921, height: 1080)
     #expect(options.layout(source: source).size == source)
-    (options.rotation, options.height) = (90, 1921)
+    options.rotation = 90
+    options.height = 1921
     #expect(!options.redraws(source) && options.layout(source: source).size == source.transposed)
-    (options.crop, options.height) = (PixelRect("801x400+3+5"), 401)
+    options.crop = PixelRect("801x400+3+5")
+    options.height = 401
     let layout = options.layout(source: source, mark: PixelSize(width: 50, height: 20))
     #expect(layout.crop == PixelRect("800x400+3+5") && layout.size == PixelSize(width: 200, height: 400))
     #expect(layout.mark == PixelRect("50x20+146+376"))
@@ -29,7 +31,8 @@ struct PartsTests {
     }
     for _ in 0..<2000 {
       var options = ExportOptions()
-      (options.crop, options.rotation) = (PixelRect(x: number(), y: number(), size: size()), number() % 4 * 90)
+      options.crop = PixelRect(x: number(), y: number(), size: size())
+      options.rotation = number() % 4 * 90
       options.height = number() % 2 == 0 ? nil : number()
       let source = size()
       let layout = options.layout(source: source, mark: size())

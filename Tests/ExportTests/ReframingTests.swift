@@ -35,7 +35,10 @@ struct ReframingTests {
     arguments: [false, true], [(0, "null"), (90, "transpose=clock"), (180, "hflip,vflip"), (270, "transpose=cclock")])
   func theCropIsOfThePictureAsItIsShown(isTurned: Bool, turn: (degrees: Int, filter: String)) throws {
     let cutting = try isTurned ? Cutting(turning: .plain) : Cutting(.plain)
-    let result = try cutting.share([0..<3]) { ($0.crop, $0.rotation) = (PixelRect("80x60+21+7"), turn.degrees) }
+    let result = try cutting.share([0..<3]) {
+      $0.crop = PixelRect("80x60+21+7")
+      $0.rotation = turn.degrees
+    }
     let wanted = try pixels(cutting.file.path.text, "format=gray,crop=80:60:21:7," + turn.filter, as: "gray")
     #expect(try distance(pixels(result.path.text, as: "gray"), wanted) < 2)
     #expect(result.notices == [])
@@ -55,7 +58,12 @@ struct ReframingTests {
     #expect(result.notices == ["the whole range is encoded: MPEG-TS cannot store its rotation"])
     #expect(try distance(pixels(result.path.text), pixels(cutting.file.path.text, "transpose=clock")) < 4)
     #expect(
-      failure { try cutting.export(to: "b.ts") { ($0.rotation, $0.mode) = (90, .keyframe) } }.hasSuffix("rotation"))
+      failure {
+        try cutting.export(to: "b.ts") {
+          $0.rotation = 90
+          $0.mode = .keyframe
+        }
+      }.hasSuffix("rotation"))
   }
 
   @Test func aHeightGivesSquarePixelsAndKeepsUntaggedColours() throws {
@@ -94,7 +102,10 @@ struct ReframingTests {
   func hdrStaysHDRAndAWhiteMarkDoesNotGlare(suffix: String) throws {
     let mark = try mark("white")
     let cutting = try Cutting(Self.hdr)
-    let result = try cutting.share([0..<3], to: "cut." + suffix) { ($0.watermark, $0.height) = (mark, 72) }
+    let result = try cutting.share([0..<3], to: "cut." + suffix) {
+      $0.watermark = mark
+      $0.height = 72
+    }
     #expect(try probe(result.path.text, "stream=pix_fmt,color_transfer") == ["yuv420p10le,smpte2084"])
     #expect(try pixels(result.path.text, as: "yuv420p").prefix(128 * 72).allSatisfy { abs($0 - 573 / 4) <= 2 })
   }
@@ -131,12 +142,19 @@ struct ReframingTests {
   }
 
   @Test func theEstimateRefusesWhatTheExportRefuses() throws {
-    let (cutting, silent) = (try Cutting(.plain), try Cutting(Self.hdr))
+    let cutting = try Cutting(.plain)
+    let silent = try Cutting(Self.hdr)
     let mistakes: [(Cutting, String, (inout ExportOptions) -> Void, String)] = [
       (cutting, "a.mp4", { $0.crop = PixelRect("100x100+0+9") }, "reaches outside the picture, which is 192x108"),
       (cutting, "a.mp4", { $0.height = 16_000 }, "the limit is 16384 a side"),
       (cutting, "a.mp4", { $0.watermark = FilePath("/no/mark.png") }, "/no/mark.png: no such file"),
-      (cutting, "a.mp4", { ($0.height, $0.mode) = (54, .keyframe) }, "another height needs encoding"),
+      (
+        cutting, "a.mp4",
+        {
+          $0.height = 54
+          $0.mode = .keyframe
+        }, "another height needs encoding"
+      ),
       (cutting, "a.gif", { $0.mode = .keyframe }, "a GIF needs encoding"),
       (cutting, "a.wav", { $0.sound = .drop }, "leaves nothing to write"), (silent, "a.m4a", { _ in }, "has no sound"),
     ]

@@ -89,7 +89,8 @@ struct SafetyTests {
 
   @Test(arguments: [0.0, 0.5, 0.91])
   func cancellingLeavesNothing(share: Double) throws {
-    let (cutting, cancellation) = (try Cutting(.plain), Cancellation())
+    let cutting = try Cutting(.plain)
+    let cancellation = Cancellation()
     var callsAfterCancelling = 0
     #expect(throws: Failure.cancelled) {
       try exportCut(

@@ -52,7 +52,12 @@ struct SizeTests {
   @Test func theResolutionFallsOnlyWhenTheLimitIsTight() throws {
     let cutting = try Cutting(Clip("sharp.mp4", Clip.source(size: "960x540", seconds: 1) + Clip.h264 + " -an"))
     func height(_ limit: Int, asked: Int? = nil) throws -> Int {
-      try MediaFile(cutting.export { ($0.byteLimit, $0.height) = (limit, asked) }.path).firstFrame.size.height
+      try MediaFile(
+        cutting.export {
+          $0.byteLimit = limit
+          $0.height = asked
+        }.path
+      ).firstFrame.size.height
     }
     #expect(try height(150_000) == 540 && height(20_000) <= 270 && height(20_000, asked: 400) == 400)
   }
@@ -106,7 +111,10 @@ struct SizeTests {
   @Test func aLongFilmIsSampledFirst() throws {
     let cutting = try Cutting(.plain)
     let result = try cutting.export(
-      cutting.request(Array(repeating: 0..<120, count: 9)) { ($0.byteLimit, $0.sound) = (300_000, .drop) })
+      cutting.request(Array(repeating: 0..<120, count: 9)) {
+        $0.byteLimit = 300_000
+        $0.sound = .drop
+      })
     #expect(try result.encodedFrames == 1080 && (255_000...300_000).contains(result.bytes))
   }
 
@@ -127,7 +135,8 @@ struct SizeTests {
   @Test func separateFilesAreRefusedByTheLongest() throws {
     let cutting = try Cutting(.plain)
     let request = cutting.request([0..<10, 10..<120, 5..<30], to: "a.mp4") {
-      ($0.isSeparate, $0.byteLimit) = (true, 900)
+      $0.isSeparate = true
+      $0.byteLimit = 900
     }
     #expect(failure { try cutting.export(request) }.contains("a-2.mp4: cannot be made to fit 0.9kB"))
     #expect(cutting.folder.names == [])
@@ -150,11 +159,11 @@ struct SizeTests {
     var random = SeededGenerator(seed: 5)
     var passes = 0
     for _ in 0..<500 {
-      let (cost, slope) = (
-        exp(Double.random(in: -1...3, using: &random)), Double.random(in: 0.06...0.2, using: &random)
-      )
+      let cost = exp(Double.random(in: -1...3, using: &random))
+      let slope = Double.random(in: 0.06...0.2, using: &random)
       let step = Bool.random(using: &random) ? 0.01 : 0.2 / slope
-      var (search, kept) = (SizeSearch(budget), 0)
+      var search = SizeSearch(budget)
+      var kept = 0
       while let squeeze = search.nextPass() {
         let level = (squeeze.level / step).rounded() * step
         let bytes = Int(cost * 20 * pow(squeeze.size.area, 0.75) * exp((23 - level) * slope)) + 2000

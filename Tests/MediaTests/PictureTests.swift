@@ -93,11 +93,10 @@ struct PictureTests {
   @Test(arguments: [(192, 108), (190, 106), (150, 84), (128, 72), (98, 56), (96, 54), (60, 34), (300, 170)])
   func quickScalingMatchesCarefulScaling(width: Int, height: Int) throws {
     let waves = "-f lavfi -i nullsrc=d=0.04:s=192x108,geq='128+90*sin(X/9)*cos(Y/7)':'64+X':'64+Y*2' -c:v ffv1"
-    let (frame, size) = (try Opened(Clip("waves.mkv", waves)).file.firstFrame, PixelSize(width: width, height: height))
-    let (quick, careful) = (
-      try PictureConverter(quality: .moving).bitmap(of: frame, size: size),
-      try PictureConverter(quality: .best).bitmap(of: frame, size: size)
-    )
+    let frame = try Opened(Clip("waves.mkv", waves)).file.firstFrame
+    let size = PixelSize(width: width, height: height)
+    let quick = try PictureConverter(quality: .moving).bitmap(of: frame, size: size)
+    let careful = try PictureConverter(quality: .best).bitmap(of: frame, size: size)
     func centres(_ count: Int) -> [Double] { (0..<count).map { (Double($0) + 0.5) / Double(count) } }
     let places = centres(width).flatMap { x in centres(height).map { (x, $0) } }
     #expect(
@@ -109,7 +108,8 @@ struct PictureTests {
       "resized.ts", Clip.source(seconds: 1) + Clip.h264 + " -an",
       Clip.source(size: "144x160", seconds: 1) + Clip.h264 + " -an",
       "-f data -i concat:{0}|{1} -map 0 -c copy -f data")
-    let (decoder, converter) = (try Opened(clip).decoder(), PictureConverter())
+    let decoder = try Opened(clip).decoder()
+    let converter = PictureConverter()
     for (number, width) in [(40, 144), (5, 192), (30, 144), (29, 192)] {
       let frame = try decoder.frame(number)
       let bitmap = try converter.bitmap(of: frame, size: PixelSize(width: 201, height: 99))

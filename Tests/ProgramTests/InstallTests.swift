@@ -67,7 +67,8 @@ struct InstallTests {
         $0.components(separatedBy: "```")[0]
       }
     }
-    let (copy, user) = (try Checkout.copy("Package.swift", "Sources", "Tests"), try ScratchFolder())
+    let copy = try Checkout.copy("Package.swift", "Sources", "Tests")
+    let user = try ScratchFolder()
     let repository = user.file("trimline")
     try run(["find", copy.path, "-name", "*.h", "-exec", "sed", "-i", "1i #include <missing.h>", "{}", "+"])
     try run(["sed", "-i", "s/pkgConfig: \"/&missing-/", copy.file("Package.swift")])
@@ -80,7 +81,8 @@ struct InstallTests {
     let address = try #require(manifest.firstMatch(of: /url: "(.*?)"/)).1
     try user.write(manifest.replacing(address, with: "file://" + repository).utf8, to: "app/Package.swift")
     let lines = try #require(swiftBlocks(in: "docs/libraries.md").first).split(separator: "\n")
-    let (imports, body) = (lines.prefix { $0.hasPrefix("import") }, lines.drop { $0.hasPrefix("import") })
+    let imports = lines.prefix { $0.hasPrefix("import") }
+    let body = lines.drop { $0.hasPrefix("import") }
     let source = Array(imports) + ["func example() throws {"] + body + ["}", "try example()"]
     try user.write(source.joined(separator: "\n").utf8, to: "app/Sources/Example/main.swift")
     let result = try Program(["swift", "run", "--package-path", user.file("app"), "--cache-path", user.file("cache")])

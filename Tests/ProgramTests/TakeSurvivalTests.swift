@@ -19,7 +19,8 @@ struct TakeSurvivalTests {
     try window.click("cell0")
     try desktop.xdotool("key r")
     let state = try window.wait(until: "it has recorded a while") { $0.take?.elapsed ?? 0 > 2 }
-    let (take, elapsed) = (try #require(state.cells?[0].file), try #require(state.take?.elapsed))
+    let take = try #require(state.cells?[0].file)
+    let elapsed = try #require(state.take?.elapsed)
     switch mishap {
     case .kill:
       window.program.send(SIGKILL)

@@ -10,7 +10,8 @@ struct WebTests {
 
   @Test(arguments: ["padded.mp4", "padded.mkv"])
   func anAddressOpensWithoutBeingDownloadedWhole(name: String) throws {
-    let (server, folder) = (try WebServer(file: Self.padded(name).path()), try ScratchFolder())
+    let server = try WebServer(file: Self.padded(name).path())
+    let folder = try ScratchFolder()
     let window = try RunningWindow(["--at", "100", "-o", folder.file("out.mp4"), "\(server.address)/\(name)?key=1"])
     try window.waitForFrame(3000)
     var before = -1

@@ -5,15 +5,19 @@ import Testing
 struct DamageStress {
   @Test(arguments: Subject.all) func damagedCopiesOpenOrAreRefusedByName(subject: Subject) throws {
     let rounds = Subject.count(short: 12, full: 500)
-    let (desktop, home) = (try Desktop(), try ScratchFolder())
+    let desktop = try Desktop()
+    let home = try ScratchFolder()
     let server = try desktop.startSoundServer()
     defer { server.stop() }
     let window = try StressedWindow(subject, ["--geometry", "480x360+0+0"], in: home.path, on: desktop)
-    var (opened, exported) = (0, 0)
+    var opened = 0
+    var exported = 0
     for round in 0..<rounds {
-      var (random, folder) = (Subject.generator(round: round), try ScratchFolder())
+      var random = Subject.generator(round: round)
+      var folder = try ScratchFolder()
       let clip = random.pick(Clip.awkward).clip
-      let (name, bytes) = ("\(round)-\(clip)", try damaged(clip, &random))
+      let name = "\(round)-\(clip)"
+      let bytes = try damaged(clip, &random)
       let path = try folder.write(bytes, to: name)
       do {
         try window.watching("showing \(name)") {

@@ -20,9 +20,13 @@ struct ExportStress {
     let rounds = Subject.count(short: 5, full: 60)
     var failed = 0
     for round in 0..<rounds {
-      var (random, folder) = (Subject.generator(round: round), try ScratchFolder())
-      let (mishap, way) = (Mishap.allCases[round % Mishap.allCases.count], Self.ways[round % Self.ways.count])
-      let (source, output, replaces) = (folder.file("in.mp4"), folder.file(way[1]), random.once(in: 2))
+      var random = Subject.generator(round: round)
+      var folder = try ScratchFolder()
+      let mishap = Mishap.allCases[round % Mishap.allCases.count]
+      let way = Self.ways[round % Self.ways.count]
+      let source = folder.file("in.mp4")
+      let output = folder.file(way[1])
+      let replaces = random.once(in: 2)
       try FileManager.default.copyItem(atPath: Self.clip.path(), toPath: source)
       if replaces { try Self.old.write(to: URL(filePath: output)) }
       let words = ["cut", "in.mp4", "--start", "10f", "--end", "950f", "--force"] + way

@@ -15,7 +15,8 @@ struct FlatnessStress {
       let maps = String(decoding: try run(["cat", "/proc/\(program.id)/maps"]).data, as: UTF8.self).split(
         separator: "\n")
       let segments = maps.count { line in ["/SYSV", "/memfd:", "/dev/shm/"].contains { line.contains($0) } }
-      (megabytes, counts) = (Int(program.megabytes("VmRSS")), [try entries("task"), try entries("fd"), segments])
+      megabytes = Int(program.megabytes("VmRSS"))
+      counts = [try entries("task"), try entries("fd"), segments]
     }
 
     var text: String { "\(megabytes) MB, \(counts[0]) threads, \(counts[1]) descriptors, \(counts[2]) segments" }
@@ -23,7 +24,8 @@ struct FlatnessStress {
 
   /// The plain build, since sanitizers hold on to freed memory.
   @Test func openingFilesInTurnLeavesEverythingFlat() throws {
-    let (desktop, folder) = (try Desktop(), try ScratchFolder())
+    let desktop = try Desktop()
+    let folder = try ScratchFolder()
     let server = try desktop.startSoundServer()
     defer { server.stop() }
     let clips = try Clip.awkward.map { try $0.clip.path() } + [try folder.write("no video".utf8, to: "text.mp4")]

@@ -31,7 +31,8 @@ struct Subject: CustomStringConvertible {
   func start(_ arguments: [String], in folder: String, on desktop: Desktop? = nil) throws
     -> Program
   {
-    let (lists, status) = (Checkout.path + "/Tests/StressTests", "exitcode=\(Self.reportStatus)")
+    let lists = Checkout.path + "/Tests/StressTests"
+    let status = "exitcode=\(Self.reportStatus)"
     let environment = [
       "HOME": folder, "XDG_CONFIG_HOME": folder + "/.config", "XDG_STATE_HOME": folder + "/.state",
       "XDG_CACHE_HOME": Bundle.main.bundlePath + "/test-cache", "XDG_DATA_HOME": folder + "/.data",

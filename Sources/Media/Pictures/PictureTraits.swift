@@ -39,7 +39,9 @@ struct ContainerTraits: Sendable {
     orientation = Orientation(matrix: data, size: size)
     pixelAspect = stream.pointee.sample_aspect_ratio.positiveValue
     let parameters = stream.pointee.codecpar.pointee
-    (matrix, transfer, range) = (parameters.color_space, parameters.color_trc, parameters.color_range)
+    matrix = parameters.color_space
+    transfer = parameters.color_trc
+    range = parameters.color_range
   }
 }
 

@@ -2,12 +2,13 @@ internal import CFFmpeg
 import Support
 
 /// A decoded picture. It never changes, so any thread may read it.
-package final class VideoFrame: @unchecked Sendable {
+package final class VideoFrame: Sendable {
   package let number: Int
   package let traits: PictureTraits
   /// It was decoded in a hurry, and differs a little from what a straight decode gives.
   package let isRough: Bool
-  let raw: RawFrame
+  /// Nobody writes to it once it is in here; whoever needs other labels takes a reference of their own.
+  nonisolated(unsafe) let raw: RawFrame
 
   init(_ raw: RawFrame, number: Int, traits: PictureTraits, isRough: Bool = false) {
     self.raw = raw
