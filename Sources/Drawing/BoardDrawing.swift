@@ -18,7 +18,7 @@ extension Canvas {
       drawCell(
         scene.cells[cell], in: rect, picture: picture(cell), isPaused: scene.isPaused, isLocked: scene.isRecording)
     }
-    for (control, rect) in layout.controls { draw(control, in: rect, scene: scene) }
+    for (control, rect) in layout.controls.inDrawingOrder { draw(control, in: rect, scene: scene) }
   }
 
   private func drawCell(_ cell: CellScene, in rect: Rect, picture: Bitmap?, isPaused: Bool, isLocked: Bool) {

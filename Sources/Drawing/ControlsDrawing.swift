@@ -13,7 +13,7 @@ extension Canvas {
       text(
         "/ \(scene.duration)", TextStyle(size: theme.bodyFont), theme.text.opacity(0.88), x: clock.maxX, y: clock.midY)
     }
-    for (control, rect) in layout.controls
+    for (control, rect) in layout.controls.inDrawingOrder
     where layout.controlRow.contains(rect.centre) || (scene.showsHeading && rect.y == layout.heading.y) {
       draw(control, in: rect, scene: scene, layout: layout)
     }
@@ -111,5 +111,12 @@ extension Canvas {
     text(
       title, TextStyle(size: theme.bodyFont, isBold: true), isPrimary ? theme.panel : theme.text, x: rect.midX,
       y: rect.midY, .centre)
+  }
+}
+
+extension Dictionary where Value == Rect {
+  /// Controls overlap in a tiny window, where a dictionary's own order would change which one is on top.
+  var inDrawingOrder: [Element] {
+    sorted { ($0.value.x, $0.value.y, $0.value.width) < ($1.value.x, $1.value.y, $1.value.width) }
   }
 }

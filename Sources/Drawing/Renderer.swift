@@ -50,7 +50,7 @@ package final class Renderer {
     canvas.draw(frame.scene.pictureWidgets, pictures: pictures)
     if let placard = stage.placard {
       canvas.drawPlacard(placard, in: layout.stage)
-      for (control, rect) in layout.controls {
+      for (control, rect) in layout.controls.inDrawingOrder {
         canvas.drawButton(
           control == .board ? "Record…" : "Open…", in: rect, isPrimary: control != .board,
           isLit: stage.hovered == control)
