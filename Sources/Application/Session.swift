@@ -148,6 +148,7 @@ final class Session {
     case .readRangeList(let path): clip.readRangeList(path)
     case .storeRanges(let ranges, let path): store?.save(ranges, of: path)
     case .storePlayhead(let time, let path): playheads?.save(time, of: path)
+    case .forgetEdit(let path): store?.forgetEdit(of: path)
     case .storeExportChoices(let choices, let path): store?.save(choices: choices, of: path)
     case .examineCell(let cell, let path): board.examine(path, inCell: cell)
     case .take(let action): board.perform(action, for: editor.board)

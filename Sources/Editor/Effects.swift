@@ -31,6 +31,8 @@ package enum WorkerEffect: Equatable, Sendable {
   case readRangeList(FilePath)
   /// To come back when the file is next opened. An empty list forgets them.
   case storeRanges([RangeSketch], of: FilePath)
+  /// The editor has dropped its own edit of the file, and will take the stored ranges when it is next opened.
+  case forgetEdit(of: FilePath)
   /// Where the file next opens. Nil is its start.
   case storePlayhead(Time?, of: FilePath)
   /// They are kept beside its ranges.

@@ -61,10 +61,12 @@ extension BusLibrary {
     var values: [BusValue] = []
     var type: CChar = 0
     var contents: Text = nil
-    while peek(message, &type, &contents) > 0 {
+    // A value that cannot be read is not passed over, so it would be met again and again.
+    var isReadable = true
+    while isReadable, peek(message, &type, &contents) > 0 {
       func take<Plain: BitwiseCopyable>(_ blank: Plain) -> Plain {
         var plain = blank
-        withUnsafeMutableBytes(of: &plain) { _ = read(message, type, $0.baseAddress) }
+        withUnsafeMutableBytes(of: &plain) { isReadable = read(message, type, $0.baseAddress) > 0 }
         return plain
       }
       func takeText() -> String { take(Text.none).map { String(cString: $0) } ?? "" }
@@ -79,7 +81,7 @@ extension BusLibrary {
       default: return values
       }
     }
-    return values
+    return isReadable ? values : values.dropLast()
   }
 
   private static func code(_ signature: String) -> CChar { signature.utf8CString[0] }

@@ -56,6 +56,28 @@ struct RangeStoreTests {
     save(ranges, of: name, in: store)
   }
 
+  @Test func anotherWindowsRangeCanBeRemovedOnceItHasBeenShown() {
+    let first = window()
+    open("a.mp4", in: first)
+    save([range(1, 2)], of: "a.mp4", in: first)
+    edit("a.mp4", to: [range(1, 2), range(5, 6)])
+    first.forgetEdit(of: FilePath(folder.file("a.mp4")))
+    #expect(open("a.mp4", in: first) == [range(1, 2), range(5, 6)])
+    save([range(1, 2)], of: "a.mp4", in: first)
+    #expect(open("a.mp4") == [range(1, 2)] && said == [])
+  }
+
+  @Test func aSaveThatFailedIsTriedAgain() throws {
+    let store = window()
+    open("a.mp4", in: store)
+    try folder.write([], to: "trimline")
+    save([range(1, 2)], of: "a.mp4", in: store)
+    try #require(said.count == 1)
+    try files.removeItem(atPath: folder.file("trimline"))
+    store.waitUntilSaved()
+    #expect(open("a.mp4") == [range(1, 2)])
+  }
+
   @Test func rangesComeBackExactlyUntilTheyAreRemoved() {
     let ranges = [RangeSketch(start: nil, end: .time(Time(ticks: 123_456_789_012)), name: "a\"\n")]
     edit("a.mp4", to: ranges)

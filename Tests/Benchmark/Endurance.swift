@@ -69,7 +69,7 @@ func measureOverload() throws {
   var answers = [Double]()
   var pictures = 0.0
   var last = player.shown
-  var end = now + 10
+  let end = now + 10
   while now < end {
     let start = now
     try player.ask(#""state""#)

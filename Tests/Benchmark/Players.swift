@@ -64,7 +64,7 @@ final class Player {
   /// How many different frames appear in the next seconds.
   func countFrames(for seconds: Double) -> Double {
     var seen = Set<Int>()
-    var end = now + seconds
+    let end = now + seconds
     while now < end {
       if let shown { seen.insert(shown) }
       pause(0.002)

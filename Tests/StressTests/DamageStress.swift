@@ -14,7 +14,7 @@ struct DamageStress {
     var exported = 0
     for round in 0..<rounds {
       var random = Subject.generator(round: round)
-      var folder = try ScratchFolder()
+      let folder = try ScratchFolder()
       let clip = random.pick(Clip.awkward).clip
       let name = "\(round)-\(clip)"
       let bytes = try damaged(clip, &random)

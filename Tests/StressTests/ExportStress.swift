@@ -21,7 +21,7 @@ struct ExportStress {
     var failed = 0
     for round in 0..<rounds {
       var random = Subject.generator(round: round)
-      var folder = try ScratchFolder()
+      let folder = try ScratchFolder()
       let mishap = Mishap.allCases[round % Mishap.allCases.count]
       let way = Self.ways[round % Self.ways.count]
       let source = folder.file("in.mp4")

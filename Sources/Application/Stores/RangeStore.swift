@@ -29,6 +29,10 @@ package final class RangeStore: Sendable {
     var videos: [FilePath: Video] = [:]
     /// Only the newest edit of each video waits.
     var unsaved: [FilePath: Edit] = [:]
+    /// Tried again with the next edit, and before the window loads or closes.
+    var failed: [FilePath: Edit] = [:]
+    /// Videos whose next opening shows the whole record again.
+    var forgotten: Set<FilePath> = []
     var isWriting: Bool = false
     var lastNotice: Notice?
   }
@@ -65,7 +69,8 @@ package final class RangeStore: Sendable {
     state.withLock { state in
       state.choices[source.path] = record?.choices
       // A window that comes back to a video goes on from its own edit, without another window's ranges.
-      if let video = state.videos[source.path], video.key.name == key.name, video.hasSaved { return }
+      let keepsEdit = state.forgotten.remove(source.path) == nil
+      if keepsEdit, let video = state.videos[source.path], video.key.name == key.name, video.hasSaved { return }
       state.videos[source.path] = Video(key: key, known: ranges)
     }
     return ranges.map(\.sketch)
@@ -79,13 +84,17 @@ package final class RangeStore: Sendable {
     state.withLock { $0.choices[path] } ?? ExportChoices()
   }
 
+  /// The window no longer holds its own edit of this video, so it will next show all that is stored.
+  package func forgetEdit(of path: FilePath) { state.withLock { _ = $0.forgotten.insert(path) } }
+
   /// Both return at once. They concern the source that was last loaded from `path`.
   package func save(_ ranges: [RangeSketch], of path: FilePath) { save(of: path) { $0.ranges = ranges } }
   package func save(choices: ExportChoices, of path: FilePath) { save(of: path) { $0.choices = choices } }
 
   private func save(of path: FilePath, _ change: (inout Edit) -> Void) {
     let wasWriting = state.withLock { state in
-      change(&state.unsaved[path, default: Edit()])
+      let failed = state.failed.removeValue(forKey: path)
+      change(&state.unsaved[path, default: failed ?? Edit()])
       return exchange(&state.isWriting, with: true)
     }
     guard !wasWriting else { return }
@@ -95,13 +104,17 @@ package final class RangeStore: Sendable {
           if let choices = edit.choices { try write(choices, of: path) }
           if let ranges = edit.ranges { try write(ranges.compactMap(SavedRanges.Entry.init), of: path) }
         } catch {
+          state.withLock { if $0.unsaved[path] == nil { $0.failed[path] = edit } }
           tell(error)
         }
       }
     }
   }
 
-  package func waitUntilSaved() { _ = state.wait(until: .now + Self.patience) { $0.isWriting ? nil : true } }
+  package func waitUntilSaved() {
+    for path in state.withLock({ Array($0.failed.keys) }) { save(of: path) { _ in } }
+    _ = state.wait(until: .now + Self.patience) { $0.isWriting ? nil : true }
+  }
 
   private func takeUnsaved() -> (FilePath, Edit)? {
     state.update { state in

@@ -50,7 +50,7 @@ extension TrimEditor {
   mutating func open(_ paths: [FilePath], in context: inout Context) {
     guard !paths.isEmpty else { return }
     closeClip(in: &context)
-    keeper.forgetAll()
+    keeper.forgetAll(in: &context)
     editedChoices = [:]
     playlist.queue = PlayQueue()
     insert(paths, after: nil, in: &context)
@@ -81,7 +81,7 @@ extension TrimEditor {
     if queue.entries.count == 1 { player.transport.cue() }
     if wasOpen { load(queue.nearestEntry(to: entry), in: &context) }
     if queue.entry(of: path) == nil {
-      keeper.forget(path)
+      keeper.forget(path, in: &context)
       editedChoices[path] = nil
     }
   }

@@ -21,6 +21,8 @@ struct ClipboardReader {
   private let connection: Connection
   private let window: xcb_window_t
   private var step: Step = .idle
+  /// An answer of another type belongs to an earlier request.
+  private var askedType: xcb_atom_t = 0
   private var time: xcb_timestamp_t = 0
 
   init(connection: Connection, window: xcb_window_t) {
@@ -40,7 +42,7 @@ struct ClipboardReader {
     switch (step, event.type) {
     case (.askingForTypes, XCB_SELECTION_NOTIFY), (.askingForContent, XCB_SELECTION_NOTIFY):
       let notice = event.read(as: xcb_selection_notify_event_t.self)
-      return notice.selection == clipboard ? receive(notice) : nil
+      return notice.selection == clipboard && notice.target == askedType ? receive(notice) : nil
     case (.collecting(let bytes), XCB_PROPERTY_NOTIFY):
       let change = event.read(as: xcb_property_notify_event_t.self)
       guard change.window == window, change.atom == clipboard, change.state == XCB_PROPERTY_NEW_VALUE.rawValue else {
@@ -76,7 +78,8 @@ struct ClipboardReader {
 
   private mutating func ask(for type: String, as next: Step) {
     step = next
-    xcb_convert_selection(connection.handle, window, clipboard, connection.atom(type), clipboard, time)
+    askedType = connection.atom(type)
+    xcb_convert_selection(connection.handle, window, clipboard, askedType, clipboard, time)
   }
 
   /// Deleting it is what asks for the next piece.

@@ -47,7 +47,12 @@ struct DropTarget {
   /// Takes the list that the source has handed over.
   func finish(_ event: xcb_selection_notify_event_t) -> WindowEvent? {
     guard event.selection == connection.atom("XdndSelection") else { return nil }
-    let bytes = event.property == 0 ? [] : connection.property(event.property, of: window, as: UInt8.self)
+    // A list so long that it would come in pieces is refused, which the source shows.
+    let question = xcb_get_property(connection.handle, 0, window, event.property, 0, 0, 0)
+    let type = connection.take(xcb_get_property_reply(connection.handle, question, nil))?.type
+    let bytes =
+      event.property == 0 || type == connection.atom("INCR")
+      ? [] : connection.property(event.property, of: window, as: UInt8.self)
     let lines = bytes.split { $0 == 10 || $0 == 13 || $0 == 0 }.filter { $0.first != UInt8(ascii: "#") }.map(Array.init)
     sendFinished(accepted: !lines.isEmpty)
     guard !lines.isEmpty else { return nil }

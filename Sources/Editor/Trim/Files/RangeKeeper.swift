@@ -61,8 +61,13 @@ struct RangeKeeper: Sendable {
     records[path] = Record(ranges: ranges, origin: .user)
   }
 
-  mutating func forget(_ path: FilePath) { records[path] = nil }
-  mutating func forgetAll() { records = [:] }
+  mutating func forget(_ path: FilePath, in context: inout Context) {
+    if records.removeValue(forKey: path)?.origin == .user { context.run(.forgetEdit(of: path)) }
+  }
+
+  mutating func forgetAll(in context: inout Context) {
+    for path in records.keys { forget(path, in: &context) }
+  }
 
   private static func sketches(of clip: Clip) -> [RangeSketch] {
     let segments = clip.composition.segments
