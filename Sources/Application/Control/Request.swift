@@ -68,6 +68,7 @@ struct Request: Decodable {
         throw UsageError(refusal.description)
       }
       return .command(.export(to: path.map(FilePath.init)))
+    case "seek" where editor.trim.playlist.isLoading: return .command(.seek(try required(time, "time").position))
     case "seek", "select":
       guard let timeline = editor.trim.clip?.timeline else { throw UsageError("no video is ready") }
       return .command(try clipCommand(for: timeline))

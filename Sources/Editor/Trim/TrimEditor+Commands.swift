@@ -22,6 +22,7 @@ extension TrimEditor {
       context.flash(player.transport.speedText)
     case .changeSpeed(let steps): player.changeSpeed(steps: steps, wrapping: false, in: &context)
     case .cycleSpeed: player.changeSpeed(steps: 1, wrapping: true, in: &context)
+    case .seek(let position) where playlist.isLoading: playlist.waitingSeek = position
     case .seek(let position): player.seek(to: position, in: &context)
     case .stepFrames(let count): player.step(frames: count, in: &context)
     case .stepSeconds(let count): player.skip(seconds: Double(count), in: &context)

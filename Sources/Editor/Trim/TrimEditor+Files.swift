@@ -148,7 +148,8 @@ extension TrimEditor {
     let isFirstFile = !playlist.hasOpenedAnything
     let found = keeper.open(source, given: isFirstFile ? options.ranges : [], stored: stored)
     if let notice = found.notice { context.show(notice) }
-    let given = playlist.resumeTime.map(Position.time) ?? (isFirstFile ? options.at : nil)
+    let given =
+      playlist.waitingSeek.take() ?? playlist.resumeTime.map(Position.time) ?? (isFirstFile ? options.at : nil)
     let left = given == nil && found.origin != .commandLine ? playlist.storedPlayhead : nil
     if left != nil { context.flash("Back where you left off") }
     let opening = Opening(

@@ -28,6 +28,8 @@ package struct Playlist: Sendable {
   private(set) var direction: Int = 1
   /// Where the playhead goes in the file that is loading.
   private(set) var resumeTime: Time?
+  /// The newest seek that came while it was loading.
+  var waitingSeek: Position?
   /// Where that file was left when it was last open.
   var storedPlayhead: Time?
   private(set) var hasOpenedAnything: Bool = false
@@ -35,7 +37,7 @@ package struct Playlist: Sendable {
   private var loadingSince: Duration = .zero
   private var trimmedCell: (cell: Int, path: FilePath)?
 
-  var isLoading: Bool {
+  package var isLoading: Bool {
     if case .loading = status { true } else { false }
   }
 
@@ -57,6 +59,7 @@ package struct Playlist: Sendable {
 
   mutating func beginLoading(_ entry: Int?, direction: Int, at now: Duration) {
     queue.current = entry
+    waitingSeek = nil
     status = entry == nil ? .empty : .loading(progress: nil)
     self.direction = direction
     loadingSince = now
