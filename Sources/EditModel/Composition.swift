@@ -5,26 +5,54 @@ import TimelineModel
 /// Playing, estimating, exporting and saving all read this. The result has a clock of its own that starts at zero, and
 /// its frames are counted from zero as positions.
 package struct Composition: Equatable, Sendable {
-  /// A part of one source that plays without a join: one segment, or several that touch.
+  /// A part of one source that plays without a join and at one speed: one segment, or several that touch.
   package struct Stretch: Equatable, Sendable {
     package let source: SourceID
+    /// Of the source. A retimed stretch skips or repeats some.
     package let frames: Range<Int>
     package let sourceSpan: Range<Time>
     /// The position of its first frame.
     package let position: Int
     /// When it begins in the result.
     package let start: Time
+    /// Nil at the source's own speed.
+    package let retiming: Retiming?
 
-    package var positions: Range<Int> { position..<position + frames.count }
-    package var resultSpan: Range<Time> { start..<(sourceSpan.upperBound - origin) }
-    /// The source's time of the result's zero, for as long as this stretch plays.
+    package var positions: Range<Int> { position..<position + (retiming?.frameCount ?? frames.count) }
+    package var resultSpan: Range<Time> { start..<start + (retiming?.length ?? sourceLength) }
+    /// The source's time of the result's zero, for as long as this stretch plays. Only at the source's own speed.
     package var origin: Time { sourceSpan.lowerBound - start }
+    /// Seconds of the source for each second of the result.
+    package var speed: Double { retiming.map { sourceLength / $0.length } ?? 1 }
+
+    private var sourceLength: Time { sourceSpan.upperBound - sourceSpan.lowerBound }
+
+    /// The source's frame at one of `positions`.
+    package func frame(atPosition wanted: Int) -> Int {
+      retiming?.frame(wanted - position) ?? frames.lowerBound + wanted - position
+    }
+
+    /// When the frame at one of `positions` appears in the result. `index` is the source's.
+    package func start(ofPosition wanted: Int, in index: FrameIndex) -> Time {
+      if let retiming { return start + retiming.start(of: wanted - position) }
+      return max(start, index.start(of: frame(atPosition: wanted)) - origin)
+    }
+
+    package func resultTime(of sourceTime: Time) -> Time {
+      retiming == nil ? sourceTime - origin : start + (sourceTime - sourceSpan.lowerBound) * (1 / speed)
+    }
+
+    package func sourceTime(at resultTime: Time) -> Time {
+      retiming == nil ? resultTime + origin : sourceSpan.lowerBound + (resultTime - start) * speed
+    }
   }
 
   package let segments: [Segment]
   package let stretches: [Stretch]
+  /// Changes of speed are not here, but in the segments.
+  package let effects: PlacedEffects
 
-  package init(_ segments: [Segment]) {
+  package init(_ segments: [Segment], effects: PlacedEffects = PlacedEffects()) {
     var stretches: [Stretch] = []
     for segment in segments {
       var firstFrame = segment.selection.frames.lowerBound
@@ -38,10 +66,11 @@ package struct Composition: Equatable, Sendable {
         Stretch(
           source: segment.source, frames: firstFrame..<segment.selection.frames.upperBound,
           sourceSpan: sourceStart..<segment.span.upperBound, position: stretches.last?.positions.upperBound ?? 0,
-          start: stretches.last?.resultSpan.upperBound ?? .zero))
+          start: stretches.last?.resultSpan.upperBound ?? .zero, retiming: segment.retiming))
     }
     self.segments = segments
     self.stretches = stretches
+    self.effects = effects
   }
 
   package init(_ selections: [Selection], of source: SourceID = .first) {
@@ -56,6 +85,14 @@ package struct Composition: Equatable, Sendable {
   package var frameCount: Int { stretches.last?.positions.upperBound ?? 0 }
   package var length: Time { stretches.last?.resultSpan.upperBound ?? .zero }
   package var hasJoins: Bool { stretches.count > 1 }
+
+  /// The segments of each range.
+  package var ranges: [[Segment]] {
+    segments.reduce(into: []) { ranges, segment in
+      if !segment.continuesRange || ranges.isEmpty { ranges.append([]) }
+      ranges[ranges.count - 1].append(segment)
+    }
+  }
 
   /// Each source once, in the order in which they first play.
   package var sources: [SourceID] {
@@ -75,14 +112,14 @@ package struct Composition: Equatable, Sendable {
 
   /// The number, in its own source, of the frame at a position.
   package func frame(atPosition position: Int) -> Int {
-    stretch(atPosition: position).map { $0.frames.lowerBound + position - $0.position } ?? 0
+    stretch(atPosition: position)?.frame(atPosition: position) ?? 0
   }
 
   /// When each frame of the result appears.
   package func frameStarts(index: (SourceID) -> FrameIndex) -> [Time] {
     stretches.flatMap { stretch in
       let frames = index(stretch.source)
-      return stretch.frames.map { max(stretch.start, frames.start(of: $0) - stretch.origin) }
+      return stretch.positions.map { stretch.start(ofPosition: $0, in: frames) }
     }
   }
 
@@ -90,6 +127,7 @@ package struct Composition: Equatable, Sendable {
     // A typed time can split a frame, which then belongs to both.
     let sharedFrames = stretch.frames.upperBound - segment.selection.frames.lowerBound
     return stretch.source == segment.source && !stretch.sourceSpan.isEmpty
+      && stretch.retiming == nil && segment.retiming == nil
       && stretch.sourceSpan.upperBound == segment.span.lowerBound && (0...1).contains(sharedFrames)
   }
 }

@@ -17,13 +17,21 @@ package struct Segment: Hashable, Sendable {
   package let source: SourceID
   package let selection: Selection
   package let name: String
+  /// Nil at the source's own speed.
+  package let retiming: Retiming?
+  /// Whether it belongs to the same range as the segment before it, which a boundary or a change of speed divides.
+  package let continuesRange: Bool
 
-  package init(source: SourceID, selection: Selection, name: String = "") {
+  package init(
+    source: SourceID, selection: Selection, name: String = "", retiming: Retiming? = nil, continuesRange: Bool = false
+  ) {
     self.source = source
     self.selection = selection
     self.name = name
+    self.retiming = retiming
+    self.continuesRange = continuesRange
   }
 
   /// On the source's clock.
-  package var span: Range<Time> { selection.start..<max(selection.start, selection.end) }
+  package var span: Range<Time> { selection.span }
 }

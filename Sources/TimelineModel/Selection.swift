@@ -11,6 +11,19 @@ public struct Selection: Hashable, Sendable {
   public var lastFrame: Int { frames.upperBound - 1 }
 
   public func time(of edge: SelectionEdge) -> Time { edge == .start ? start : end }
+
+  package var span: Range<Time> { start..<max(start, end) }
+
+  /// The same frames on a clock that starts elsewhere.
+  package func moved(byFrames count: Int, time: Time) -> Selection {
+    Selection(frames: frames.lowerBound + count..<frames.upperBound + count, start: start + time, end: end + time)
+  }
+
+  /// The part inside `limit`, which must share a frame with it. `span` is the time that those frames fill.
+  package func clamped(toFrames limit: Range<Int>, span: Range<Time>) -> Selection {
+    let inside = self.span.clamped(to: span)
+    return Selection(frames: frames.clamped(to: limit), start: inside.lowerBound, end: inside.upperBound)
+  }
 }
 
 /// Why two positions do not make a selection.

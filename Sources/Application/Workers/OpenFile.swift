@@ -8,18 +8,6 @@ import Playback
 import Support
 import TimelineModel
 
-/// A file with the best index that there is for it so far.
-struct IndexedFile: Sendable {
-  let file: MediaFile
-  let index: VideoIndex
-
-  /// Scans the file if the index is only an estimate, so it is not for the UI thread.
-  func exactIndex(cancellation: Cancellation) throws -> VideoIndex {
-    guard index.isEstimate else { return index }
-    return try VideoIndex(scanning: file.interruptible(by: cancellation), cancellation: cancellation) { _ in }
-  }
-}
-
 /// The workers of the file on screen. Dropping the value ends them.
 struct OpenFile {
   let file: MediaFile

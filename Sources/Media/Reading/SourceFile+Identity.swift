@@ -6,6 +6,9 @@ package struct SourceIdentity: Hashable, Sendable {
   package struct Content: Hashable, Sendable {
     package let size: Int64
     package let fingerprint: Fingerprint
+
+    /// As a saved edit has it.
+    package var text: String { "\(size)-\(fingerprint)" }
   }
 
   package let content: Content

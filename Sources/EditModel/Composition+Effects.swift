@@ -1,0 +1,110 @@
+import Support
+import TimelineModel
+
+/// An edit's effects on the clocks of its sources. They reach outside the ranges too, because what is hidden or
+/// silenced there must not get into the result as a reference frame or as pre-roll.
+package struct PlacedEffects: Hashable, Sendable {
+  package struct Cover: Hashable, Sendable {
+    package let source: SourceID
+    /// Every frame that is on screen during any part of the effect's span.
+    package let frames: Range<Int>
+    package let box: HiddenBox
+  }
+
+  package struct Silence: Hashable, Sendable {
+    package let source: SourceID
+    package let span: Range<Time>
+  }
+
+  package var covers: [Cover] = []
+  package var silences: [Silence] = []
+  package var fadeIn: Time = .zero
+  package var fadeOut: Time = .zero
+  /// In LUFS.
+  package var loudness: Double?
+
+  package init() {}
+
+  package init(_ effects: EditEffects, in join: Join) {
+    for effect in effects.spans {
+      guard let selection = join.index.selection(during: effect.span) else { continue }
+      for piece in join.pieces(of: selection) {
+        switch effect.kind {
+        case .hide(let box): covers.append(Cover(source: piece.source, frames: piece.selection.frames, box: box))
+        case .silence: silences.append(Silence(source: piece.source, span: piece.selection.span))
+        case .speed: break
+        }
+      }
+    }
+    fadeIn = effects.fadeIn
+    fadeOut = effects.fadeOut
+    loudness = effects.loudness
+  }
+
+  package func boxes(onFrame frame: Int, of source: SourceID) -> [HiddenBox] {
+    covers.filter { $0.source == source && $0.frames.contains(frame) }.map(\.box)
+  }
+}
+
+extension Composition {
+  /// `ranges` are on the joined clock, in playing order. They are divided at boundaries and at changes of speed.
+  package init(_ ranges: [KeptRange], effects: EditEffects = EditEffects(), in join: Join) {
+    let speeds = SpeedMap(effects.spans, in: join.index)
+    let segments = ranges.flatMap { range in
+      speeds.runs(in: range.selection)
+        .flatMap { run in join.pieces(of: run.selection).map { (piece: $0, speed: run.speed) } }
+        .enumerated().map { number, part in
+          let index = join[part.piece.source].index
+          return Segment(
+            source: part.piece.source, selection: part.piece.selection, name: range.name,
+            retiming: part.speed == 1 ? nil : Retiming(part.piece.selection, of: index, speed: part.speed),
+            continuesRange: number > 0)
+        }
+    }
+    self.init(segments, effects: PlacedEffects(effects, in: join))
+  }
+
+  /// What the fades leave of light and sound at a time of the result: 0 is black and silent, 1 is untouched.
+  package func level(at time: Time) -> Double {
+    let rising = effects.fadeIn > .zero ? time / effects.fadeIn : 1
+    let falling = effects.fadeOut > .zero ? (length - time) / effects.fadeOut : 1
+    return min(rising, falling).clamped(to: 0...1)
+  }
+
+  /// The level of the frame that is on screen for `span` of the result. The first and the last frame are black, and
+  /// a frame that only touches a fade is untouched.
+  package func level(during span: Range<Time>) -> Double {
+    let rising = span.lowerBound + .tolerance < effects.fadeIn ? level(at: span.lowerBound) : 1
+    let falling = span.upperBound - .tolerance > length - effects.fadeOut ? level(at: span.upperBound) : 1
+    return min(rising, falling)
+  }
+
+  /// The level at a time of a stretch's source. Outside the stretch nothing fades.
+  package func level(atSourceTime time: Time, of stretch: Stretch) -> Double {
+    let span = stretch.sourceSpan
+    return (span.lowerBound...span.upperBound).contains(time) ? level(at: stretch.resultTime(of: time)) : 1
+  }
+
+  /// Where the result is silenced, in no order. They may overlap.
+  package var silencedSpans: [Range<Time>] {
+    effects.silences.flatMap { silence in
+      stretches.filter { $0.source == silence.source && $0.sourceSpan.overlaps(silence.span) }.map { stretch in
+        let inside = silence.span.clamped(to: stretch.sourceSpan)
+        return stretch.resultTime(of: inside.lowerBound)..<stretch.resultTime(of: inside.upperBound)
+      }
+    }
+  }
+
+  package var hasFades: Bool { effects.fadeIn > .zero || effects.fadeOut > .zero }
+  package var isRetimed: Bool { stretches.contains { $0.retiming != nil } }
+  package var hasPictureEffects: Bool { hasFades || isRetimed || !effects.covers.isEmpty }
+  package var hasSoundEffects: Bool { hasFades || isRetimed || !effects.silences.isEmpty || effects.loudness != nil }
+}
+
+extension FrameIndex {
+  /// The frames that are on screen during a span. Nil if it lies outside the clip.
+  package func selection(during span: Range<Time>) -> Selection? {
+    guard span.overlaps(.zero..<duration) else { return nil }
+    return selection(start: span.lowerBound, end: span.upperBound)
+  }
+}
