@@ -133,6 +133,7 @@ final class Session {
   private func perform(_ effect: WorkerEffect) {
     switch effect {
     case .load(let path): clip.load(path, pictures: &pictures)
+    case .join(let paths): clip.join(paths)
     case .requireIndex: clip.requireIndex()
     case .export(let order): writer.export(order, of: clip.source, prepared: preparedEdges)
     case .cancelExport: writer.cancelRunningExport()

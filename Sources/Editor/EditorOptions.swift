@@ -21,8 +21,14 @@ package enum LongPress: String, CaseIterable, Sendable {
 /// How the window starts.
 package struct EditorOptions: Sendable {
   package var files: [FilePath] = []
-  /// The ranges and the playhead of the first file that opens.
+  /// Whether the files form one timeline instead of a queue.
+  package var joins: Bool = false
+  /// The ranges, the effects and the playhead of the first clip that opens. `keptSpans` follow `ranges`.
   package var ranges: [RangeSketch] = []
+  package var keptSpans: [SpanSketch] = []
+  package var effectSketches: [EffectSketch] = []
+  /// Fades and loudness.
+  package var effects: EditEffects = EditEffects()
   package var at: Position?
   package var minimumLength: Position?
   package var maximumLength: Position?

@@ -13,6 +13,8 @@ package struct Effects: Equatable, Sendable {
 package enum WorkerEffect: Equatable, Sendable {
   /// Closes the open file; with a path, opens that one.
   case load(FilePath?)
+  /// Gives the timeline these files, in this order. Those that are open stay open.
+  case join([FilePath])
   /// Something is waiting for the exact index.
   case requireIndex
   /// Of the open file, or the board. It waits for those before it.

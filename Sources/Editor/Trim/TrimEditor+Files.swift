@@ -17,6 +17,7 @@ extension TrimEditor {
       player.refine(index, in: &context)
       arrange(in: &context)
       for notice in notices { context.report(Notice("\(file.name): \(notice)", isProblem: true)) }
+    case .joined: break
     case .foundFolder(let files):
       guard let current = queue.current else { return }
       playlist.remove(current)

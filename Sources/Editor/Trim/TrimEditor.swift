@@ -10,6 +10,8 @@ package struct TrimEditor: ScreenContent {
   package internal(set) var pointer: TrimPointer = TrimPointer()
   package internal(set) var controls: ControlsVisibility = ControlsVisibility()
   package private(set) var layout: TrimLayout
+  /// The frames whose thumbnails the open sheet shows.
+  package private(set) var sheetFrames: [Int] = []
   var keeper: RangeKeeper = RangeKeeper()
   /// Those that were edited in this window, which win over the command line's and the stored ones.
   var editedChoices: [FilePath: ExportChoices] = [:]

@@ -10,6 +10,8 @@ package enum TrimEvent: Sendable {
   case foundPlayhead(Time)
   case indexing(progress: Double)
   case indexed(FrameIndex, notices: [String])
+  /// One for each path of the latest `WorkerEffect.join`.
+  case joined([JoinedFile])
   /// What was being opened is a folder of these files.
   case foundFolder([FilePath])
   /// Nil at the end of the folder.

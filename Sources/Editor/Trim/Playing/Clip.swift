@@ -7,6 +7,9 @@ package struct Clip: Sendable {
   package let source: FilePath
   package internal(set) var info: ClipInfo
   package internal(set) var timeline: TrimTimeline
+  /// Where the files lie on the timeline's clock.
+  package internal(set) var join: Join
+  package internal(set) var files: [ClipFile]
   package internal(set) var soundTrack: Int
   /// How far the scan is, while the timeline still rests on an estimate.
   package internal(set) var indexing: Double?
@@ -24,6 +27,8 @@ package struct Clip: Sendable {
     self.source = source
     self.info = info
     timeline = TrimTimeline(index: index)
+    join = Join(index)
+    files = [ClipFile(path: source, info: info, fingerprint: nil)]
     soundTrack = info.defaultSoundTrack
     indexing = isEstimate ? 0 : nil
     self.opening = opening

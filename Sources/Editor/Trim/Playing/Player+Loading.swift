@@ -26,6 +26,7 @@ extension Player {
   mutating func refine(_ index: FrameIndex, in context: inout Context) {
     guard let estimated = clip, !estimated.isIndexed else { return }
     clip?.indexing = nil
+    clip?.join = Join(index)
     clip?.shownFrame = nil
     transport.cue()
     guard estimated.isEdited || estimated.timeline.draggedPart != nil else {
