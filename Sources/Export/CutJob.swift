@@ -5,16 +5,14 @@ import TimelineModel
 
 /// What every step of one export works from. Owned by one thread.
 struct CutJob {
-  let file: MediaFile
-  let index: VideoIndex
-  let contents: FileContents
-  let sideSource: SideSource
+  let sources: CutSources
+  /// The source whose format the output has.
+  private(set) var main: CutSource
   let container: Container
   let options: ExportOptions
   /// The output, for messages.
   var path: FilePath
   let cancellation: Cancellation
-  let pictures: PictureSource
   let workshop: EdgeWorkshop
   let prepared: PreparedEdges?
   /// Tests take encoders away here.
@@ -27,18 +25,21 @@ struct CutJob {
 
   /// Refuses options that this source or this format rules out, and ignores those that mean nothing to the format.
   init(
-    _ source: MediaFile, index: VideoIndex, request: ExportRequest, prepared: PreparedEdges? = nil,
-    cancellation: Cancellation
+    _ files: [IndexedFile], request: ExportRequest, prepared: PreparedEdges? = nil, cancellation: Cancellation
   ) throws {
-    file = source.interruptible(by: cancellation)
-    self.index = index
+    sources = CutSources(files, cancellation: cancellation)
     self.cancellation = cancellation
     path = request.destination.path
     container = try Container.named(by: path)
-    guard !request.composition.segments.isEmpty else { throw Failure(file.path, "there is no range to export") }
-    let frameCount = index.frames.frameCount
-    guard !index.isEstimate, request.composition.stretches.allSatisfy({ $0.frames.upperBound <= frameCount }) else {
-      throw Failure(file.path, "the selection is not of this file's frames")
+    guard !request.composition.segments.isEmpty else {
+      throw Failure(files.first?.file.path ?? path, "there is no range to export")
+    }
+    for stretch in request.composition.stretches {
+      guard files.indices.contains(stretch.source.number) else { throw Failure(path, "a range has no source") }
+      let source = files[stretch.source.number]
+      guard !source.index.isEstimate, stretch.frames.upperBound <= source.index.frames.frameCount else {
+        throw Failure(source.file.path, "the selection is not of this file's frames")
+      }
     }
     guard request.composition.frameCount <= MediaLimits.frames else {
       throw Failure(path, "the ranges add up to more than \(MediaLimits.frames) frames")
@@ -46,20 +47,39 @@ struct CutJob {
     options = request.options.meaningful(in: container)
     if let conflict = options.conflict(writing: path) { throw Failure(path, conflict.text(.words)) }
     mark = try options.watermark.map(loadWatermark)
-    contents = try FileContents(file, index: index)
-    sideSource = SideSource(file, index: index, contents: contents, cancellation: cancellation)
-    pictures = PictureSource(file, index: index, cancellation: cancellation)
-    workshop = EdgeWorkshop(file, index: index, cancellation: cancellation)
+    let id = sources.mainSource(of: request.composition)
+    main = try sources.source(id, main: id)
+    workshop = EdgeWorkshop(main.file, index: main.index, cancellation: cancellation)
     self.prepared = prepared
-    model = file.firstFrame
+    model = main.file.firstFrame
   }
+
+  init(
+    _ file: MediaFile, index: VideoIndex, request: ExportRequest, prepared: PreparedEdges? = nil,
+    cancellation: Cancellation
+  ) throws {
+    try self.init(
+      [IndexedFile(file: file, index: index)], request: request, prepared: prepared, cancellation: cancellation)
+  }
+
+  var file: MediaFile { main.file }
+  var index: VideoIndex { main.index }
+  var contents: FileContents { main.contents }
+  var sideSource: SideSource { main.sideSource }
+  var pictures: PictureSource { main.pictures }
+
+  /// Ask again for each stretch, instead of keeping many.
+  func source(_ id: SourceID) throws -> CutSource { try sources.source(id, main: main.id) }
 
   /// The job for one of the export's files.
   func writing(_ request: ExportRequest) throws -> CutJob {
     var job = self
     job.path = request.destination.path
-    if container.content != .sound, let first = request.composition.stretches.first {
-      job.model = try pictures.frame(like: first.frames.lowerBound)
+    let id = sources.mainSource(of: request.composition)
+    job.main = try sources.source(id, main: id)
+    job.model = job.file.firstFrame
+    if container.content != .sound, let first = request.composition.stretches.first(where: { $0.source == id }) {
+      job.model = try job.pictures.frame(like: first.frames.lowerBound)
     }
     try job.checkPicture()
     return job

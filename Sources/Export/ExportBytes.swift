@@ -5,8 +5,15 @@ import Support
 package func exportBytes(_ bytes: [UInt8], to destination: Destination, protecting source: SourceFile) throws
   -> FilePath
 {
-  try destination.checkPlace(source: source)
-  let output = try PendingFile(destination, source: source)
+  try exportBytes(bytes, to: destination, protecting: [source])
+}
+
+/// The same for a file that belongs to several videos, such as a saved edit.
+package func exportBytes(_ bytes: [UInt8], to destination: Destination, protecting sources: [SourceFile]) throws
+  -> FilePath
+{
+  try destination.checkPlace(sources: sources)
+  let output = try PendingFile(destination, sources: sources)
   try output.write(bytes)
   return try output.publish()
 }

@@ -1,19 +1,21 @@
 import Media
 import Support
 
-/// Writes the selected frames with their sound and all else that belongs to them. Blocks; `index` must be exact.
+/// Writes the selected frames with their sound and all else that belongs to them. Blocks.
+///
+/// `SourceID.number` counts in `sources`, whose indexes must be exact.
 ///
 /// `progress` gets the share done, on the calling thread. A failure or a cancellation leaves nothing behind, unless
 /// it comes after hundreds of separate files.
 package func exportCut(
-  of file: MediaFile, index: VideoIndex, request: ExportRequest, prepared: PreparedEdges? = nil,
+  of sources: [IndexedFile], request: ExportRequest, prepared: PreparedEdges? = nil,
   cancellation: Cancellation, progress: (Double) -> Void
 ) throws -> [ExportResult] {
   // Each waiting file holds a descriptor.
   let mostWaiting = 200
   let files = request.files
-  for one in files { try one.destination.checkForCut(of: file.source) }
-  let job = try CutJob(file, index: index, request: request, prepared: prepared, cancellation: cancellation)
+  for one in files { try one.destination.checkForCut(of: sources.map(\.file.source)) }
+  let job = try CutJob(sources, request: request, prepared: prepared, cancellation: cancellation)
   var results: [ExportResult] = []
   var waiting: [Draft] = []
   for (number, one) in files.enumerated() {
@@ -33,10 +35,10 @@ package func exportCut(
 }
 
 /// Tells what `exportCut` would write, without encoding it and without looking at the destination. Blocks briefly.
-package func estimateCut(of file: MediaFile, index: VideoIndex, request: ExportRequest, cancellation: Cancellation)
+package func estimateCut(of sources: [IndexedFile], request: ExportRequest, cancellation: Cancellation)
   throws -> ExportEstimate
 {
-  let job = try CutJob(file, index: index, request: request, cancellation: cancellation)
+  let job = try CutJob(sources, request: request, cancellation: cancellation)
   let files = request.files
   let forecasts = try files.enumerated().map { number, one in
     do {

@@ -33,15 +33,17 @@ package struct ExportRequest: Sendable {
     self.options = options
   }
 
-  /// One request for each file to write: `OUT-1.EXT`, `OUT-2.EXT` and so on, if the segments are kept separate.
+  /// One request for each file to write: `OUT-1.EXT`, `OUT-2.EXT` and so on, if the ranges are kept separate.
   var files: [ExportRequest] {
     guard options.isSeparate else { return [self] }
-    let digits = "\(composition.segments.count)".count
-    return zip(1..., composition.segments).map { number, segment in
+    let ranges = composition.ranges
+    let digits = "\(ranges.count)".count
+    return zip(1..., ranges).map { number, segments in
       let padding = String(repeating: "0", count: digits - "\(number)".count)
       let path = destination.path.addingToStem("-\(padding)\(number)")
       return ExportRequest(
-        Composition([segment]), to: Destination(path, ifTaken: destination.collision), options: options)
+        Composition(segments, effects: composition.effects), to: Destination(path, ifTaken: destination.collision),
+        options: options)
     }
   }
 }

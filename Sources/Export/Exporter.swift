@@ -122,7 +122,7 @@ final class Exporter {
   }
 
   private func writeOnce(_ job: CutJob, plan: CutPlan, ceiling: Int?, progress: (Double) -> Void) throws -> Draft {
-    let output = try PendingFile(destination, source: job.file.source)
+    let output = try PendingFile(destination, sources: job.sources.files.map(\.file.source))
     func advance(_ share: Double) throws {
       if let ceiling, try output.size() > ceiling { throw Overflow() }
       bar.advance(to: share).map(progress)

@@ -10,18 +10,19 @@ import TimelineModel
 /// Each edge is written with the copied frames around it as a small cut of its own, in memory. Nothing is done for an
 /// export that is not spliced, and the work stops once the edges fill their budget.
 package func prepareCut(
-  of file: MediaFile, index: VideoIndex, request: ExportRequest, into prepared: PreparedEdges,
+  of sources: [IndexedFile], request: ExportRequest, into prepared: PreparedEdges,
   cancellation: Cancellation
 ) throws {
   guard request.options.byteLimit == nil else { return }
   var silent = request
   silent.options.sound = .drop
-  let shared = try CutJob(file, index: index, request: silent, prepared: prepared, cancellation: cancellation)
+  let shared = try CutJob(sources, request: silent, prepared: prepared, cancellation: cancellation)
   var bytes = 0
   for output in silent.files {
     let job = try shared.writing(output)
     let plan = try job.plan(output.composition)
     guard plan.isSpliced else { continue }
+    let index = job.index
     for number in plan.parts.indices {
       guard case .encode(let positions) = plan.parts[number], job.keepsEdge(ofFrames: positions.count) else { continue }
       let selections = plan.composition.selections(at: plan.surroundings(ofPart: number, in: index), in: index.frames)

@@ -4,10 +4,12 @@ import Support
 
 extension Destination {
   /// Refuses at once what `exportCut` would refuse, so that nobody waits for an index first.
-  package func checkForCut(of source: SourceFile) throws {
-    try checkPlace(source: source)
+  package func checkForCut(of sources: [SourceFile]) throws {
+    try checkPlace(sources: sources)
     _ = try Container.named(by: path)
   }
+
+  package func checkForCut(of source: SourceFile) throws { try checkForCut(of: [source]) }
 
   /// Refuses at once what `exportStill` would refuse.
   package func checkForStill(of source: SourceFile) throws {
@@ -25,7 +27,9 @@ extension Destination {
 
   var takenFailure: Failure { Failure(path, "already exists; --force replaces it") }
 
-  func checkPlace(source: SourceFile) throws {
+  func checkPlace(source: SourceFile) throws { try checkPlace(sources: [source]) }
+
+  func checkPlace(sources: [SourceFile]) throws {
     var status = stat()
     let folder = path.folder
     guard folder.withCString({ stat($0, &status) }) == 0 else {
@@ -41,7 +45,9 @@ extension Destination {
       throw Failure(path, "cannot write", errno: errno)
     }
     if collision == .number { return }
-    if source.isSameFile(as: path) { throw Failure(path, "is the source, which is never overwritten") }
+    if sources.contains(where: { $0.isSameFile(as: path) }) {
+      throw Failure(path, "is the source, which is never overwritten")
+    }
     let kind = status.st_mode & S_IFMT
     if kind == S_IFDIR { throw Failure(path, "is a folder") }
     if collision == .refuse { throw takenFailure }

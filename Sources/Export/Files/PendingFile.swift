@@ -9,13 +9,17 @@ final class PendingFile {
 
   let descriptor: Int32
   private let destination: Destination
-  private let source: SourceFile
+  private let sources: [SourceFile]
   /// Its hidden name, on file systems that have no unnamed files.
   private var temporary: FilePath?
 
-  init(_ destination: Destination, source: SourceFile, prefersUnnamed: Bool = true) throws {
+  convenience init(_ destination: Destination, source: SourceFile, prefersUnnamed: Bool = true) throws {
+    try self.init(destination, sources: [source], prefersUnnamed: prefersUnnamed)
+  }
+
+  init(_ destination: Destination, sources: [SourceFile], prefersUnnamed: Bool = true) throws {
     self.destination = destination
-    self.source = source
+    self.sources = sources
     var opened: Int32 = -1
     if prefersUnnamed, access("/proc/self/fd", X_OK) == 0 {
       opened = destination.path.folder.withCString { open($0, Self.unnamed | O_RDWR | O_CLOEXEC, 0o666) }
@@ -54,7 +58,7 @@ final class PendingFile {
   func checkReady() throws {
     // Network file systems report a full disk only when a descriptor is closed.
     guard close(dup(descriptor)) == 0 else { throw failure(errno) }
-    try destination.checkPlace(source: source)
+    try destination.checkPlace(sources: sources)
   }
 
   /// Gives the file its name, and returns that.
@@ -90,7 +94,7 @@ final class PendingFile {
     // The old file must not go before the new one would survive a power cut.
     guard fdatasync(descriptor) == 0 || errno == EINVAL else { throw failure(errno) }
     // The name may have come to mean something else while the export ran.
-    try destination.checkPlace(source: source)
+    try destination.checkPlace(sources: sources)
     if temporary == nil {
       let name = Self.hiddenName(beside: destination.path)
       if let code = claim(name) { throw failure(code) }

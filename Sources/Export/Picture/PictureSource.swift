@@ -30,6 +30,12 @@ final class PictureSource {
   /// A frame with the size, the shape and the colours of this one, which change only at keyframes.
   func frame(like number: Int) throws -> VideoFrame { try frame(index.frames.keyframe(atOrBefore: number)) }
 
+  /// Frees the reader and the decoder until they are needed again.
+  func close() {
+    openReader = nil
+    openDecoder = nil
+  }
+
   private func decoder() throws -> FrameDecoder {
     let decoder = try openDecoder ?? FrameDecoder(file, index: index, purpose: .export)
     openDecoder = decoder
