@@ -83,6 +83,22 @@ extension FilePath {
     return withCString { stat($0, &status) } == 0 && status.st_mode & S_IFMT == S_IFDIR
   }
 
+  /// Neither a folder, a pipe nor a device, nor a link to one.
+  package var isRegularFile: Bool {
+    var status = stat()
+    return withCString { stat($0, &status) } == 0 && status.st_mode & S_IFMT == S_IFREG
+  }
+
+  /// Names in this folder, by the time of their last change.
+  package func newestFirst(_ names: [FilePath]) -> [FilePath] {
+    let dated = names.map { name in
+      var status = stat()
+      _ = appending(name).withCString { stat($0, &status) }
+      return (name: name, time: (status.st_mtim.tv_sec, status.st_mtim.tv_nsec))
+    }
+    return dated.sorted { $0.time > $1.time }.map(\.name)
+  }
+
   /// In bytes.
   package var fileSize: Int? {
     var status = stat()

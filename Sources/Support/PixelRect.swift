@@ -21,5 +21,9 @@ package struct PixelRect: Hashable, Sendable, CustomStringConvertible {
       x: Int(corner.first ?? 0), y: Int(corner.last ?? 0), size: PixelSize(width: Int(sides[0]), height: Int(sides[1])))
   }
 
+  package func lies(in picture: PixelSize) -> Bool {
+    x >= 0 && y >= 0 && x + size.width <= picture.width && y + size.height <= picture.height
+  }
+
   package var description: String { "\(size.width)x\(size.height)+\(x)+\(y)" }
 }

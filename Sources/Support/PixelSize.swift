@@ -9,6 +9,8 @@ package struct PixelSize: Hashable, Sendable {
   }
 
   package var aspect: Double { Double(width) / Double(height) }
+  /// `640x360`.
+  package var text: String { "\(width)x\(height)" }
   package var transposed: PixelSize { PixelSize(width: height, height: width) }
 
   package func scaled(by factor: Double) -> PixelSize {

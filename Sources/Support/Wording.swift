@@ -11,3 +11,8 @@ extension String {
       UnicodeScalarView(unicodeScalars.map { unprintable.contains($0.properties.generalCategory) ? "\u{FFFD}" : $0 }))
   }
 }
+
+extension Double {
+  /// Without a decimal point if it is whole: `16`, `0.25`.
+  package var shortText: String { Int(exactly: self).map { "\($0)" } ?? "\(self)" }
+}

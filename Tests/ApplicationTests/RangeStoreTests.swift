@@ -1,4 +1,5 @@
 import Application
+import EditModel
 import Editor
 import Formats
 import Foundation
@@ -9,6 +10,11 @@ import TimelineModel
 
 private func range(_ start: Double, _ end: Double, _ name: String = "") -> RangeSketch {
   RangeSketch(start: .time(Time(seconds: start)), end: .time(Time(seconds: end)), name: name)
+}
+
+private func box(at start: Double) -> SpanEffect {
+  let box = HiddenBox(PixelRect("8x8+2+4")!, in: PixelSize(width: 64, height: 36))
+  return SpanEffect(.hide(box), during: Time(seconds: start)..<Time(seconds: start + 1))
 }
 
 /// Each store stands for a window. The store reads only a file's bytes, so noise serves as video.
@@ -54,6 +60,16 @@ struct RangeStoreTests {
     let store = window()
     open(name, in: store)
     save(ranges, of: name, in: store)
+  }
+
+  private var video: FilePath { FilePath(folder.file("a.mp4")) }
+
+  @discardableResult
+  private func marks(in store: RangeStore? = nil) -> Marks { (store ?? window()).loadMarks(for: video) }
+
+  private func save(_ marks: Marks, in store: RangeStore) {
+    store.save(marks, of: video)
+    store.waitUntilSaved()
   }
 
   @Test func anotherWindowsRangeCanBeRemovedOnceItHasBeenShown() {
@@ -175,9 +191,9 @@ struct RangeStoreTests {
   @Test func aRecordOfALaterVersionIsLeftAlone() throws {
     edit("a.mp4", to: [range(1, 2)])
     let record = recordFolder + records[0]
-    try "{\"version\":3}".write(toFile: record, atomically: false, encoding: .utf8)
+    try "{\"version\":4}".write(toFile: record, atomically: false, encoding: .utf8)
     edit("a.mp4", to: [range(3, 4)])
-    #expect(try String(contentsOfFile: record, encoding: .utf8) == "{\"version\":3}")
+    #expect(try String(contentsOfFile: record, encoding: .utf8) == "{\"version\":4}")
     #expect(said.count == 1 && said[0].contains("later trimline"))
   }
 
@@ -185,14 +201,93 @@ struct RangeStoreTests {
     // Version 1 named a record by the FNV-1a hash of the video's real path.
     #expect(Fingerprint(of: "foobar".utf8).description == "85944171f73967e8")
     let video = try #require(FilePath(folder.file("a.mp4")).resolved)
-    try files.createDirectory(atPath: recordFolder, withIntermediateDirectories: true)
-    try #"{"version":1,"file":"\#(video)","ranges":[{"start":1.5,"end":2,"name":"é"},{"start":3,"end":4,"name":""}]}"#
-      .write(toFile: recordFolder + "\(Fingerprint(of: video.bytes)).json", atomically: false, encoding: .utf8)
-    #expect(open("a.mp4") == [range(1.5, 2, "é"), range(3, 4)])
+    // As the store of commit 659baf5 wrote it. That version found a record by its name, and never read `file`.
+    let written = #"""
+      {
+        "file" : "/videos/a.mp4",
+        "ranges" : [
+          {
+            "end" : 1.5,
+            "name" : "Café \"one\"/1",
+            "start" : 0
+          },
+          {
+            "end" : 4,
+            "name" : "",
+            "start" : 2.033333333333333
+          }
+        ],
+        "version" : 1
+      }
+
+      """#
+    try folder.write(written.utf8, to: "trimline/ranges/\(Fingerprint(of: video.bytes)).json")
+    let ranges = [RangeSketch(start: nil, end: .time(Time(seconds: 1.5)), name: "Café \"one\"/1"), range(61.0 / 30, 4)]
+    #expect(open("a.mp4") == ranges)
     try move("a.mp4", to: "b.mp4")
     try write(seed: 2, to: "a.mp4")
-    #expect(open("a.mp4") == [] && open("b.mp4") == [range(1.5, 2, "é"), range(3, 4)])
+    #expect(open("a.mp4") == [] && open("b.mp4") == ranges)
     #expect(records.count == 1 && said == [])
+  }
+
+  @Test func aRecordOfVersionTwoStillLoads() throws {
+    edit("a.mp4", to: [range(1, 2)])
+    try #"{"export":{"height":720},"file":"a.mp4","inode":7,"ranges":[{"end":4,"name":"b","start":3}],"version":2}"#
+      .write(toFile: recordFolder + records[0], atomically: false, encoding: .utf8)
+    let store = window()
+    #expect(marks(in: store) == Marks(ranges: [range(3, 4, "b")]))
+    #expect(store.loadedChoices(of: video).options.height == 720 && said == [])
+  }
+
+  @Test func orderRepeatsAndEffectsComeBack() {
+    var saved = Marks(ranges: [range(5, 6), range(1, 2, "a"), range(5, 6), range(1.5, 7)])
+    saved.effects.spans = [box(at: 1), SpanEffect(.speed(4), during: box(at: 2).span)]
+    saved.effects.fadeIn = Time(ticks: 12345)
+    saved.effects.loudness = -23
+    let store = window()
+    marks(in: store)
+    save(saved, in: store)
+    store.save(choices: ExportChoices(), of: video)
+    store.waitUntilSaved()
+    #expect(marks() == saved)
+    saved.ranges = []
+    save(saved, in: store)
+    #expect(marks() == saved)
+    save(Marks(), in: store)
+    #expect(records == [] && said == [])
+  }
+
+  @Test func twoWindowsKeepEachOthersOrderAndBoxes() {
+    let (a, b, c, d) = (range(1, 2), range(3, 4), range(5, 6), range(7, 8))
+    edit("a.mp4", to: [a, b, c])
+    let first = window()
+    let second = window()
+    var mine = marks(in: first)
+    var theirs = marks(in: second)
+    theirs.ranges = [c, a, b, c]
+    theirs.effects.spans = [box(at: 1)]
+    theirs.effects.fadeOut = Time(seconds: 1)
+    save(theirs, in: second)
+    mine.effects.spans = [box(at: 2)]
+    save(mine, in: first)
+    mine.ranges = [a, d, b, c]
+    save(mine, in: first)
+    #expect(marks().ranges == [c, a, d, b, c])
+    #expect(marks().effects.spans == [box(at: 1), box(at: 2)] && marks().effects.fadeOut == Time(seconds: 1))
+    mine.effects.spans = []
+    save(mine, in: first)
+    #expect(marks().effects.spans == [box(at: 1)])
+  }
+
+  @Test func aRecordWhoseBoxCannotBeReadIsDamaged() throws {
+    let store = window()
+    var saved = marks(in: store)
+    saved.effects.spans = [box(at: 1)]
+    save(saved, in: store)
+    let record = recordFolder + records[0]
+    try String(contentsOfFile: record, encoding: .utf8).replacing("8x8", with: "8x")
+      .write(toFile: record, atomically: false, encoding: .utf8)
+    #expect(marks() == Marks() && said.count == 1 && said[0].contains("is damaged"))
   }
 
   @Test func whatAKilledRunLeftIsClearedAway() throws {

@@ -4,11 +4,15 @@ import Support
 import TimelineModel
 
 extension RangeList {
-  private static let largestBytes: Int = 1 << 20
+  package static let largestBytes: Int = 1 << 20
 
   /// Touches the disk, so it is not for the UI thread. Throws a `Failure` that names the file.
   package init(reading path: FilePath) throws {
-    let bytes = try path.readSmallFile("a list of ranges", limit: Self.largestBytes)
+    try self.init(bytes: path.readSmallFile("a list of ranges", limit: Self.largestBytes), of: path)
+  }
+
+  /// Throws a `Failure` that names `path`.
+  package init(bytes: [UInt8], of path: FilePath) throws {
     do {
       try self.init(bytes: bytes)
     } catch {

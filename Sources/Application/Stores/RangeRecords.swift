@@ -36,9 +36,10 @@ struct RangeRecords {
     if let own = try read(key.name) { return own }
     guard let earlier = try findEarlier(key, of: source) else { return nil }
     // If the folder cannot be written, the ranges are found the same way next time.
-    let isMoved = (try? write(earlier.record.ranges, choices: earlier.record.choices, for: key)) != nil
+    let record = earlier.record
+    let isMoved = (try? write(record.ranges, effects: record.effects, choices: record.choices, for: key)) != nil
     if isMoved, earlier.isSameFile { folder.remove(earlier.name) }
-    return earlier.record
+    return record
   }
 
   /// Nil if there is none. A damaged record is put aside; one of a later version throws, and is left as it is.
@@ -59,14 +60,14 @@ struct RangeRecords {
     }
   }
 
-  func write(_ ranges: [SavedRanges.Entry], choices: ExportChoices, for key: Key) throws {
+  func write(_ ranges: [SavedRanges.Entry], effects: EditEffects, choices: ExportChoices, for key: Key) throws {
     // An empty record is only needed to keep a copy's ranges from being taken for this video's.
-    if ranges.isEmpty, choices == ExportChoices(),
+    if ranges.isEmpty, effects.isEmpty, choices == ExportChoices(),
       try !names().contains(where: { $0.hasSuffix(key.contentPart) && $0 != key.name.text })
     {
       return folder.remove(key.name)
     }
-    let bytes = SavedRanges(ranges, choices: choices, of: key.path, inode: key.identity.inode).bytes
+    let bytes = SavedRanges(ranges, effects: effects, choices: choices, of: key.path, inode: key.identity.inode).bytes
     guard bytes.count <= Self.largestBytes else { throw Failure(key.path, "has too many ranges to remember") }
     try folder.write(bytes, to: key.name, mode: 0o600)
   }
@@ -94,10 +95,10 @@ struct RangeRecords {
     let pathPart = key.pathPart + "-"
     let contentPart = key.contentPart
     let grown = names.filter { $0.hasPrefix(pathPart) && Self.hasGrown(source, since: $0) }.map { FilePath($0) }
-    for name in newestFirst(grown) + [key.nameInVersion1] {
+    for name in folder.path.newestFirst(grown) + [key.nameInVersion1] {
       if let record = try read(name) { return (name, record, true) }
     }
-    let alike = newestFirst(names.filter { $0.hasSuffix(contentPart) }.map { FilePath($0) })
+    let alike = folder.path.newestFirst(names.filter { $0.hasSuffix(contentPart) }.map { FilePath($0) })
     // A video that is still where it was has been copied, and a copy starts without ranges.
     let moved = alike.compactMap { name in (try? read(name)).map { (name: name, record: $0) } }
       .filter { !Self.isStillThere($0.record.video, content: key.identity.content) }
@@ -124,14 +125,5 @@ struct RangeRecords {
     var names: [String] = []
     try folder.path.forEachName { names.append($0.text) }
     return names
-  }
-
-  private func newestFirst(_ names: [FilePath]) -> [FilePath] {
-    let dated = names.map { name in
-      var status = stat()
-      _ = folder.path.appending(name).withCString { stat($0, &status) }
-      return (name: name, time: (status.st_mtim.tv_sec, status.st_mtim.tv_nsec))
-    }
-    return dated.sorted { $0.time > $1.time }.map(\.name)
   }
 }

@@ -5,7 +5,7 @@ import Media
 import Support
 import TimelineModel
 
-/// Remembers each video's ranges and export choices under `XDG_STATE_HOME`, together with any other window.
+/// Remembers each video's ranges, effects and export choices under `XDG_STATE_HOME`, together with any other window.
 ///
 /// Any thread may use it.
 package final class RangeStore: Sendable {
@@ -14,12 +14,14 @@ package final class RangeStore: Sendable {
     let key: RangeRecords.Key
     /// What it last loaded or saved. Any other range in the record is another window's.
     var known: [SavedRanges.Entry]
+    var knownEffects: EditEffects
     var hasSaved: Bool = false
   }
 
   /// What waits to be written of one video.
-  private struct Edit {
+  private struct Change {
     var ranges: [RangeSketch]?
+    var effects: EditEffects?
     var choices: ExportChoices?
   }
 
@@ -28,9 +30,9 @@ package final class RangeStore: Sendable {
     var choices: [FilePath: ExportChoices] = [:]
     var videos: [FilePath: Video] = [:]
     /// Only the newest edit of each video waits.
-    var unsaved: [FilePath: Edit] = [:]
+    var unsaved: [FilePath: Change] = [:]
     /// Tried again with the next edit, and before the window loads or closes.
-    var failed: [FilePath: Edit] = [:]
+    var failed: [FilePath: Change] = [:]
     /// Videos whose next opening shows the whole record again.
     var forgotten: Set<FilePath> = []
     var isWriting: Bool = false
@@ -53,10 +55,10 @@ package final class RangeStore: Sendable {
     self.report = report
   }
 
-  /// The ranges of an opened source. Later saves under its path are for this source. It waits for the disk.
-  package func load(for source: SourceFile) -> [RangeSketch] {
+  /// The marks of an opened source. Later saves under its path are for this source. It waits for the disk.
+  package func loadMarks(for source: SourceFile) -> Marks {
     waitUntilSaved()
-    guard let identity = try? source.identity() else { return [] }
+    guard let identity = try? source.identity() else { return Marks() }
     let key = RangeRecords.Key(
       path: source.path.isURL ? source.path : source.path.resolved ?? source.path, identity: identity)
     var record: SavedRanges?
@@ -65,19 +67,22 @@ package final class RangeStore: Sendable {
     } catch {
       tell(error)
     }
-    let ranges = record?.ranges ?? []
+    let marks = record?.marks ?? Marks()
     state.withLock { state in
       state.choices[source.path] = record?.choices
       // A window that comes back to a video goes on from its own edit, without another window's ranges.
       let keepsEdit = state.forgotten.remove(source.path) == nil
       if keepsEdit, let video = state.videos[source.path], video.key.name == key.name, video.hasSaved { return }
-      state.videos[source.path] = Video(key: key, known: ranges)
+      state.videos[source.path] = Video(key: key, known: record?.ranges ?? [], knownEffects: marks.effects)
     }
-    return ranges.map(\.sketch)
+    return marks
   }
 
+  package func load(for source: SourceFile) -> [RangeSketch] { loadMarks(for: source).ranges }
+
   /// For a file that is not open yet. One that does not open has no ranges.
-  package func load(for path: FilePath) -> [RangeSketch] { (try? SourceFile(path)).map { load(for: $0) } ?? [] }
+  package func loadMarks(for path: FilePath) -> Marks { (try? SourceFile(path)).map { loadMarks(for: $0) } ?? Marks() }
+  package func load(for path: FilePath) -> [RangeSketch] { loadMarks(for: path).ranges }
 
   /// Those that came with the last `load` of `path`. It does not touch the disk.
   package func loadedChoices(of path: FilePath) -> ExportChoices {
@@ -87,14 +92,20 @@ package final class RangeStore: Sendable {
   /// The window no longer holds its own edit of this video, so it will next show all that is stored.
   package func forgetEdit(of path: FilePath) { state.withLock { _ = $0.forgotten.insert(path) } }
 
-  /// Both return at once. They concern the source that was last loaded from `path`.
+  /// These return at once. They concern the source that was last loaded from `path`.
+  package func save(_ marks: Marks, of path: FilePath) {
+    save(of: path) {
+      $0.ranges = marks.ranges
+      $0.effects = marks.effects
+    }
+  }
   package func save(_ ranges: [RangeSketch], of path: FilePath) { save(of: path) { $0.ranges = ranges } }
   package func save(choices: ExportChoices, of path: FilePath) { save(of: path) { $0.choices = choices } }
 
-  private func save(of path: FilePath, _ change: (inout Edit) -> Void) {
+  private func save(of path: FilePath, _ change: (inout Change) -> Void) {
     let wasWriting = state.withLock { state in
       let failed = state.failed.removeValue(forKey: path)
-      change(&state.unsaved[path, default: failed ?? Edit()])
+      change(&state.unsaved[path, default: failed ?? Change()])
       return exchange(&state.isWriting, with: true)
     }
     guard !wasWriting else { return }
@@ -102,7 +113,9 @@ package final class RangeStore: Sendable {
       while let (path, edit) = takeUnsaved() {
         do {
           if let choices = edit.choices { try write(choices, of: path) }
-          if let ranges = edit.ranges { try write(ranges.compactMap(SavedRanges.Entry.init), of: path) }
+          if let ranges = edit.ranges {
+            try write(ranges.compactMap(SavedRanges.Entry.init), effects: edit.effects, of: path)
+          }
         } catch {
           state.withLock { if $0.unsaved[path] == nil { $0.failed[path] = edit } }
           tell(error)
@@ -116,7 +129,7 @@ package final class RangeStore: Sendable {
     _ = state.wait(until: .now + Self.patience) { $0.isWriting ? nil : true }
   }
 
-  private func takeUnsaved() -> (FilePath, Edit)? {
+  private func takeUnsaved() -> (FilePath, Change)? {
     state.update { state in
       state.isWriting = !state.unsaved.isEmpty
       return state.unsaved.popFirst()
@@ -137,33 +150,36 @@ package final class RangeStore: Sendable {
     var choices = given
     choices.folder = given.folder.map { $0.resolved ?? $0 }
     choices.options.watermark = given.options.watermark.map { $0.resolved ?? $0 }
-    try withRecords { try $0.write($0.read(key.name)?.ranges ?? [], choices: choices, for: key) }
+    try withRecords { records in
+      let record = try records.read(key.name)
+      try records.write(record?.ranges ?? [], effects: record?.effects ?? EditEffects(), choices: choices, for: key)
+    }
   }
 
-  /// Another window's ranges stay in the record, unless they overlap these.
-  private func write(_ ranges: [SavedRanges.Entry], of path: FilePath) throws {
+  /// Another window's effects stay in the record, and so do its ranges unless they overlap these.
+  private func write(_ ranges: [SavedRanges.Entry], effects given: EditEffects?, of path: FilePath) throws {
     let video = try prepareToWrite(path)
+    let effects = given ?? video.knownEffects
     try withRecords { records in
       if !video.hasSaved { try records.removeTemporariesOfVersion1() }
-      let own = Set(video.known + ranges)
       let record = try records.read(video.key.name)
       let stored = record?.ranges ?? []
-      let others = stored.filter { !own.contains($0) }
-      let kept = others.filter { other in !ranges.contains { $0.start < other.end && other.start < $0.end } }
-      if kept.count < others.count {
+      let merged = ranges.merging(stored, known: video.known)
+      let allEffects = record.map { effects.merging($0.effects, known: video.knownEffects) } ?? effects
+      if merged.replacedCount > 0 {
         let list = try records.putAside(stored, of: video.key)
         let detail = "\(path): another window's ranges overlap these; they were put aside as \(list)"
         tell(Notice("Another window's ranges were replaced", details: [detail], isProblem: true))
-      } else if !kept.isEmpty {
-        let detail = "\(path): another window has saved ranges too; both come back when it is opened again"
+      } else if merged.all != ranges || allEffects != effects {
+        let what = merged.all != ranges ? "ranges" : "effects"
+        let detail = "\(path): another window has saved \(what) too; both come back when it is opened again"
         tell(Notice("Another window has edited this video", details: [detail]))
       }
-      let all = kept.isEmpty ? ranges : (ranges + kept).sorted { $0.start < $1.start }
-      try records.write(all, choices: record?.choices ?? ExportChoices(), for: video.key)
+      try records.write(merged.all, effects: allEffects, choices: record?.choices ?? ExportChoices(), for: video.key)
     }
     state.withLock { state in
       if state.videos[path]?.key == video.key {
-        state.videos[path] = Video(key: video.key, known: ranges, hasSaved: true)
+        state.videos[path] = Video(key: video.key, known: ranges, knownEffects: effects, hasSaved: true)
       }
     }
   }

@@ -28,3 +28,17 @@ package func decodeJSON<Value: Decodable>(
     throw error as? UsageError ?? UsageError("\(subject) is not a JSON object of the expected form")
   }
 }
+
+extension JSONValue {
+  /// Reads a file as editors save it, with comments and trailing commas too.
+  init(file bytes: [UInt8]) throws(UsageError) {
+    let decoder = JSONDecoder()
+    decoder.allowsJSON5 = true
+    do {
+      self = try decoder.decode(Self.self, from: Data(String(textFile: bytes).utf8))
+    } catch {
+      throw error as? UsageError
+        ?? UsageError("it is not valid JSON; it may be cut off, or lack a comma, a quote or a bracket")
+    }
+  }
+}

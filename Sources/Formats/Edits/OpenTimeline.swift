@@ -1,0 +1,175 @@
+import EditModel
+import Support
+import TimelineModel
+
+/// An edit as OpenTimelineIO, for other editing programs: one video track, and one audio track if there is sound.
+package struct OpenTimeline {
+  package struct Source {
+    /// From the root.
+    package let path: FilePath
+    package let index: FrameIndex
+    let clock: TimecodeClock
+    let hasSound: Bool
+
+    package init(_ path: FilePath, index: FrameIndex, clock: TimecodeClock, hasSound: Bool) {
+      self.path = path
+      self.index = index
+      self.clock = clock
+      self.hasSound = hasSound
+    }
+
+    /// Whether counting at its rate would miss a frame's time by more than half a frame.
+    fileprivate var isUneven: Bool {
+      (0..<index.frameCount).contains { abs(index.start(of: $0).seconds * clock.rate - Double($0)) > 0.5 }
+    }
+  }
+
+  private let name: String
+  private let composition: Composition
+  /// By their numbers.
+  private let sources: [Source]
+
+  package init(named name: String, _ composition: Composition, sources: [Source]) {
+    self.name = name
+    self.composition = composition
+    self.sources = sources
+  }
+
+  package var bytes: [UInt8] {
+    let clips = composition.segments.map { TimelineClip($0, of: sources[$0.source.number]) }
+    let covers = Dictionary(grouping: composition.effects.covers, by: \.source)
+    let silences = Dictionary(grouping: composition.effects.silences, by: \.source)
+    var tracks = [track("Video", clips.map { $0.picture(covers: covers[$0.segment.source] ?? []) })]
+    if clips.contains(where: \.source.hasSound) {
+      tracks.append(track("Audio", clips.flatMap { $0.sound(silences: silences[$0.segment.source] ?? []) }))
+    }
+    let rate = clips.max { $0.segment.selection.length < $1.segment.selection.length }?.source.clock.rate ?? 30
+    let stack = JSONValue.item("Stack.1", named: "tracks").adding(.object(["children": .list(tracks)]))
+    return JSONValue.named("Timeline.1", name)
+      .adding(.object(["global_start_time": .time(0, at: rate), "tracks": stack])).fileBytes
+  }
+
+  /// What the file cannot carry.
+  package var notices: [String] {
+    let effects = composition.effects
+    let hides = effects.covers.contains { cover in
+      composition.segments.contains { $0.source == cover.source && $0.selection.frames.overlaps(cover.frames) }
+    }
+    let uneven = composition.sources.map { sources[$0.number] }.filter(\.isUneven)
+    let notices = [
+      hides
+        ? "OpenTimelineIO cannot carry hidden boxes: what they cover will be VISIBLE. A red marker shows where each was"
+        : nil,
+      composition.hasFades ? "the fades are left out, as OpenTimelineIO cannot carry them" : nil,
+      effects.loudness.map { "the loudness of \($0.shortText) LUFS is left out, as OpenTimelineIO cannot carry it" },
+      composition.isRetimed ? "changes of speed are written as time warps, which some programs ignore" : nil,
+      uneven.first.map {
+        let more = uneven.count > 1 ? " (and \(counted(uneven.count - 1, "other file")))" : ""
+        return "\($0.path.name)\(more): its frames are unevenly spaced, so edges are rounded to "
+          + "\(rateText($0.clock.rate)) a second"
+      },
+    ]
+    return notices.compactMap(\.self)
+  }
+
+  private func track(_ kind: String, _ children: [JSONValue]) -> JSONValue {
+    JSONValue.item("Track.1", named: kind).adding(.object(["kind": .text(kind), "children": .list(children)]))
+  }
+}
+
+/// A segment in whole frames of its source's rate.
+private struct TimelineClip {
+  let segment: Segment
+  let source: OpenTimeline.Source
+  /// Counted from the source's first.
+  private let frames: Range<Int>
+  private let speed: Double
+  /// On the timeline. A time warp does not change an item's length there, so it is the length after the warp.
+  private let length: Int
+
+  init(_ segment: Segment, of source: OpenTimeline.Source) {
+    self.segment = segment
+    self.source = source
+    frames = source.clock.frames(during: segment.span)
+    speed = segment.retiming?.speed ?? 1
+    length = max(1, Int((Double(frames.count) / speed).rounded()))
+  }
+
+  func picture(covers: [PlacedEffects.Cover]) -> JSONValue {
+    let markers = covers.filter { $0.frames.overlaps(segment.selection.frames) }.map { cover in
+      let span = source.index.start(of: cover.frames.lowerBound)..<source.index.start(of: cover.frames.upperBound)
+      let inside = source.clock.frames(during: span).clamped(to: frames)
+      let words = "Hide \(cover.box.area) of \(cover.box.picture.text)"
+      return JSONValue.named("Marker.2", words).adding(
+        .object([
+          "color": .text("RED"), "comment": .text(words),
+          "marked_range": range(from: inside.lowerBound, length: inside.count),
+        ]))
+    }
+    return clip(0..<length, markers: markers)
+  }
+
+  /// The clip, with a gap for each silence.
+  func sound(silences: [PlacedEffects.Silence]) -> [JSONValue] {
+    guard source.hasSound else { return [gap(length)] }
+    let quiet = silences.filter { $0.span.overlaps(segment.span) }.map { source.clock.frames(during: $0.span) }
+    var items: [JSONValue] = []
+    var done = 0
+    for silence in quiet.sorted(by: { $0.lowerBound < $1.lowerBound }) {
+      let start = max(done, position(of: silence.lowerBound, rounded: .down))
+      let end = position(of: silence.upperBound, rounded: .up)
+      guard start < end else { continue }
+      items += (done < start ? [clip(done..<start)] : []) + [gap(end - start)]
+      done = end
+    }
+    return items + (done < length ? [clip(done..<length)] : [])
+  }
+
+  private func position(of frame: Int, rounded rule: FloatingPointRoundingRule) -> Int {
+    Int((Double(frame - frames.lowerBound) / speed).rounded(rule)).clamped(to: 0...length)
+  }
+
+  private func clip(_ positions: Range<Int>, markers: [JSONValue] = []) -> JSONValue {
+    let whole = source.clock.frames(during: .zero..<source.index.duration)
+    let reference = JSONValue.named("ExternalReference.1", source.path.name.text).adding(
+      .object(["target_url": .text(source.path.uri), "available_range": range(from: 0, length: whole.count)]))
+    let warp = JSONValue.named("LinearTimeWarp.1", "")
+      .adding(.object(["effect_name": .text("LinearTimeWarp"), "time_scalar": .number(speed)]))
+    let start = frames.lowerBound + Int((Double(positions.lowerBound) * speed).rounded())
+    return JSONValue.item(
+      "Clip.1", named: segment.name.isEmpty ? source.path.name.text : segment.name,
+      range: range(from: start, length: positions.count), effects: speed == 1 ? [] : [warp], markers: markers
+    ).adding(.object(["media_reference": reference]))
+  }
+
+  private func gap(_ length: Int) -> JSONValue {
+    .item("Gap.1", named: "", range: .range(from: 0, length: length, at: source.clock.rate))
+  }
+
+  private func range(from frame: Int, length: Int) -> JSONValue {
+    .range(from: source.clock.firstFrame + frame, length: length, at: source.clock.rate)
+  }
+}
+
+/// The objects of OpenTimelineIO's schemas.
+extension JSONValue {
+  fileprivate static func named(_ schema: String, _ name: String) -> JSONValue {
+    .object(["OTIO_SCHEMA": .text(schema), "name": .text(name), "metadata": .object([:])])
+  }
+
+  fileprivate static func item(
+    _ schema: String, named name: String, range: JSONValue = .null, effects: [JSONValue] = [], markers: [JSONValue] = []
+  ) -> JSONValue {
+    named(schema, name).adding(.object(["source_range": range, "effects": .list(effects), "markers": .list(markers)]))
+  }
+
+  fileprivate static func time(_ frame: Int, at rate: Double) -> JSONValue {
+    .object(["OTIO_SCHEMA": .text("RationalTime.1"), "rate": .number(rate), "value": .number(Double(frame))])
+  }
+
+  fileprivate static func range(from frame: Int, length: Int, at rate: Double) -> JSONValue {
+    .object([
+      "OTIO_SCHEMA": .text("TimeRange.1"), "start_time": time(frame, at: rate), "duration": time(length, at: rate),
+    ])
+  }
+}
