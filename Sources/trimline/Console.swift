@@ -9,6 +9,25 @@ enum Console {
     }
   }
 
+  /// All of standard input. It waits as long as that takes, since the program before it may be scanning a film.
+  ///
+  /// `kind` finishes the sentence "is too large to be ...".
+  static func readInput(_ kind: String, limit: Int) throws(Failure) -> [UInt8] {
+    let name = FilePath("standard input")
+    guard isatty(STDIN_FILENO) == 0 else { throw Failure(name, "is a terminal; pipe \(kind) into it") }
+    var bytes: [UInt8] = []
+    var buffer = [UInt8](repeating: 0, count: 16 << 10)
+    while bytes.count <= limit {
+      var wanted = pollfd(fd: STDIN_FILENO, events: Int16(POLLIN), revents: 0)
+      poll(&wanted, 1, -1)
+      let count = read(STDIN_FILENO, &buffer, buffer.count)
+      if count == 0 { return bytes }
+      guard count > 0 || errno == EAGAIN || errno == EINTR else { throw Failure(name, "cannot read", errno: errno) }
+      bytes += buffer[..<max(0, count)]
+    }
+    throw Failure(name, "is too large to be \(kind); the limit is \(limit >> 10) KiB")
+  }
+
   static func warn(_ text: String) { write("trimline: \(text)\n", to: STDERR_FILENO) }
 
   /// Runs `work`, showing the share that it reports on one line of the terminal, if there is one.

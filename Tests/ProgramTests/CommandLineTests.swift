@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 /// Runs a shell line in `folder` with no display. `trimline` is the program, and `in.mp4` the plain clip.
-private func shell(_ line: String, in folder: ScratchFolder) throws -> ProgramResult {
+func shell(_ line: String, in folder: ScratchFolder) throws -> ProgramResult {
   try? FileManager.default.copyItem(atPath: Clip.plain.path(), toPath: folder.file("in.mp4"))
   let script = "cd \"$1\"; program=$2; trimline() { \"$program\" \"$@\"; }; \(line)"
   return try Program(
@@ -66,7 +66,7 @@ struct CommandLineTests {
     ("frame in.mp4 --at 120f -o out.png", 1, "past the end"),
     ("cut in.mp4 -o text.mp4", 1, "text.mp4"), ("cut in.mp4 -o link.mp4 --force", 1, "source"),
     ("cut in.mp4 -o no/out.mp4", 1, "no/out.mp4"),
-    ("in.mp4", 1, "no display"), ("cut in.mp4", 2, "needs -o"), ("cut in.mp4 in.mp4 -o out.mp4", 2, "takes one file"),
+    ("in.mp4", 1, "no display"), ("cut in.mp4", 2, "needs -o"), ("info in.mp4 in.mp4", 2, "takes one file"),
     ("cut in.mp4 --start soon -o out.mp4", 2, "'soon' is not a time"),
     ("cut in.mp4 --start 3 --end 2 -o out.mp4", 2, "is not before"),
     ("--min-length 5 --max-length 4 in.mp4", 2, "is more than"), ("--puased", 2, "did you mean --paused?"),

@@ -1,36 +1,24 @@
 import EditModel
 import Export
 import Support
-import TimelineModel
-
-/// A range as the user named it, before the file is known. Nil means that end of the clip.
-struct KeptSpan: Equatable {
-  var start: Position?
-  var end: Position?
-  /// Where it was named, for messages; nil if there is only one range.
-  var origin: String?
-
-  func selection(in index: FrameIndex, of path: FilePath) throws -> Selection {
-    do {
-      return try index.selection(from: start, to: end)
-    } catch {
-      throw Failure(path, (origin.map { "\($0): " } ?? "") + error.explanation(for: index))
-    }
-  }
-}
 
 extension Arguments {
-  /// The ranges of `--keep`, or the one of `--start` and `--end`. Empty if none of these is given.
-  func keptSpans() throws(UsageError) -> [KeptSpan] {
-    let edge = [Option.start, .end].first(where: has)
-    let ways = [edge, has(.keep) ? .keep : nil, has(.ranges) ? .ranges : nil].compactMap { $0?.rawValue }
-    guard ways.count < 2 else { throw UsageError("--\(ways[1]) cannot be combined with --\(ways[0])") }
-    guard edge == nil else {
-      let (start, end) = try range(.start, .end, allowingEqual: false)
-      return [KeptSpan(start: start, end: end)]
-    }
-    try checkNumbers(in: .keep)
-    return try texts(.keep).map(Self.span)
+  /// They shape the video that is written, and are no part of an edit.
+  private static let exportOnly: [Option] = [
+    .mode, .separate, .size, .height, .crop, .rotate, .watermark, .noAudio, .mixAudio,
+  ]
+
+  func destination() throws(UsageError) -> Destination {
+    guard let path = try path(.output) else { throw UsageError("'\(mode.invocation)' needs -o OUT") }
+    return Destination(path, ifTaken: has(.force) ? .replace : .refuse)
+  }
+
+  /// A crop that was quietly left out would show what it was meant to hide.
+  func checkForSavingEdit() throws(UsageError) {
+    guard let option = Self.exportOnly.first(where: has) else { return }
+    throw UsageError(
+      "--\(option.rawValue) is not saved with an edit, which holds files, ranges and effects; "
+        + "give it when a video is written")
   }
 
   func exportOptions() throws(UsageError) -> ExportOptions {
@@ -50,24 +38,7 @@ extension Arguments {
     }
     options.watermark = try path(.watermark)
     options.sound = has(.noAudio) ? .drop : has(.mixAudio) ? .mix : .keep
-    if let contradiction = options.contradiction(writing: try path(.output)) { throw UsageError(contradiction) }
+    if let conflict = options.conflict(writing: try path(.output)) { throw UsageError(conflict.text(.flags)) }
     return options
-  }
-
-  private static func span(_ text: String) throws(UsageError) -> KeptSpan {
-    let origin = "--keep \(text.printable)"
-    let sides = text.split(separator: "..", omittingEmptySubsequences: false)
-    let ends = sides.map { Position($0) }
-    // With three dots, either side could own the third.
-    guard sides.count == 2, sides[1].first != ".", zip(sides, ends).allSatisfy({ $0.isEmpty || $1 != nil }) else {
-      throw UsageError(
-        "--keep: '\(text.printable)' is not a range such as 1:30..2:00; write times like \(timeExamples)")
-    }
-    switch (ends[0], ends[1]) {
-    case (.time(let start), .time(let end)) where start >= end: break
-    case (.frame(let start), .frame(let end)) where start >= end: break
-    default: return KeptSpan(start: ends[0], end: ends[1], origin: origin)
-    }
-    throw UsageError("\(origin): its start is not before its end")
   }
 }

@@ -65,8 +65,7 @@ struct Arguments {
   }
 
   func number(_ option: Option, in range: ClosedRange<Double>) throws(UsageError) -> Double? {
-    let ends = [range.lowerBound, range.upperBound].map { $0 == $0.rounded() ? "\(Int($0))" : "\($0)" }
-    return try value(option, expected: "a number from \(ends[0]) to \(ends[1])") { text in
+    try value(option, expected: "a number from \(range.text)") { text in
       Double(decimal: text).flatMap { range.contains($0) ? $0 : nil }
     }
   }
@@ -89,7 +88,13 @@ struct Arguments {
     throw UsageError("--\(option.rawValue): \(number)")
   }
 
-  /// The one file that `cut`, `frame` and `info` take.
+  /// The files that `cut` joins.
+  func files() throws(UsageError) -> [FilePath] {
+    guard !operands.isEmpty else { throw UsageError("'\(mode.invocation)' needs a file") }
+    return operands
+  }
+
+  /// The one file that `frame` and `info` take.
   func onlyFile() throws(UsageError) -> FilePath {
     guard operands.count == 1 else { throw UsageError("'\(mode.invocation)' takes one file, not \(operands.count)") }
     return operands[0]

@@ -7,14 +7,21 @@ import TimelineModel
 func runInfo(_ arguments: Arguments) throws {
   let path = try arguments.onlyFile()
   Interrupts.catchSignals()
-  let (file, index) = try openAndIndex(SourceFile(path, cancellation: Interrupts.cancellation))
-  let report = FileReport(file: file, index: index)
+  let report: any Report = path.isSavedEdit ? try EditReport(of: path) : try FileReport(of: path)
+  let table = report.rows.map { $0 + String(repeating: " ", count: max(1, 11 - $0.count)) + $1.printable }
   try Console.print(
-    arguments.has(.json) ? String(decoding: encodeJSON(report, isPretty: true), as: UTF8.self) : report.text)
+    arguments.has(.json)
+      ? String(decoding: encodeJSON(report, isPretty: true), as: UTF8.self) : table.joined(separator: "\n"))
 }
 
-/// What `trimline info` prints. The members' names are the JSON's.
-private struct FileReport: Encodable {
+/// What `trimline info` prints, as JSON or as a table.
+protocol Report: Encodable {
+  /// Each is a label and its text.
+  var rows: [(String, String)] { get }
+}
+
+/// The report on a video. The members' names are the JSON's.
+private struct FileReport: Report {
   struct TrackReport: Encodable {
     let index: Int
     let type: String
@@ -45,7 +52,7 @@ private struct FileReport: Encodable {
         channels.map { counted($0, "channel") },
         language, title.map { "\"\($0)\"" },
       ]
-      return "\(type): \(facts.compactMap(\.self).joined(separator: ", "))".printable
+      return "\(type): \(facts.compactMap(\.self).joined(separator: ", "))"
     }
   }
 
@@ -67,7 +74,11 @@ private struct FileReport: Encodable {
   let tracks: [TrackReport]
   let notices: [String]
 
-  init(file: MediaFile, index: VideoIndex) {
+  init(of path: FilePath) throws {
+    let source = try SourceFile(path, cancellation: Interrupts.cancellation)
+    let opened = try Console.showingProgress("Indexing") { try IndexedFile(scanning: source, progress: $0) }
+    let file = opened.file
+    let index = opened.index
     let frame = file.firstFrame
     let traits = file.firstFrame.traits
     self.file = file.path.text
@@ -88,17 +99,15 @@ private struct FileReport: Encodable {
     notices = index.notices
   }
 
-  var text: String {
+  var rows: [(String, String)] {
     let picture = [
       "\(width)x\(height)", pixelFormat, dynamicRange, rotation == 0 ? nil : "rotated \(rotation) degrees",
       mirrored ? "mirrored" : nil, interlaced ? "interlaced" : nil,
     ]
-    let rows =
-      [
-        ("file", file.printable), ("container", container), ("duration", Time(seconds: duration).clockText),
-        ("frames", "\(frames), \(rateText(frameRate)) a second"), ("keyframes", "\(keyframes)"),
-        ("picture", picture.compactMap(\.self).joined(separator: ", ")),
-      ] + tracks.map { ("track \($0.index)", $0.text + ($0.index == videoTrack ? " (shown)" : "")) }
-    return rows.map { $0.0 + String(repeating: " ", count: max(1, 11 - $0.0.count)) + $0.1 }.joined(separator: "\n")
+    return [
+      ("file", file), ("container", container), ("duration", Time(seconds: duration).clockText),
+      ("frames", "\(frames), \(rateText(frameRate)) a second"), ("keyframes", "\(keyframes)"),
+      ("picture", picture.compactMap(\.self).joined(separator: ", ")),
+    ] + tracks.map { ("track \($0.index)", $0.text + ($0.index == videoTrack ? " (shown)" : "")) }
   }
 }

@@ -19,7 +19,7 @@ enum Mode: String, CaseIterable {
   var usage: (operands: String, summary: String) {
     switch self {
     case .window: ("[OPTIONS] [FILE|FOLDER...]", "open the window; several files form a queue")
-    case .cut: ("FILE -o OUT [OPTIONS]", "export ranges, with no display needed")
+    case .cut: ("FILE... -o OUT [OPTIONS]", "export, with no display needed; several files are joined")
     case .frame: ("FILE --at T -o OUT.png", "save one frame (.png or .jpg)")
     case .demo: ("[FILE] [-o OUT]", "tour the gestures: live, or saved as .mp4, .webm or .gif")
     case .info: ("FILE [--json]", "list the tracks, the true duration and the frame counts")
@@ -29,7 +29,10 @@ enum Mode: String, CaseIterable {
 
 /// Every option. Parsing, the help, the man page and the completions all come from this table.
 enum Option: String, CaseIterable {
-  case start, end, keep, ranges, at, output, mode, separate, size, height, crop, rotate, watermark
+  case join, start, end, keep, ranges, hide, speed, silence
+  case fadeIn = "fade-in"
+  case fadeOut = "fade-out"
+  case loudness, at, output, mode, separate, size, height, crop, rotate, watermark
   case noAudio = "no-audio"
   case mixAudio = "mix-audio"
   case force, json
@@ -88,10 +91,22 @@ enum Option: String, CaseIterable {
       Details(value: value, modes: [.window, .cut], meaning: meaning)
     }
     return switch self {
+    case .join: window(nil, "lay the files end to end on one timeline, instead of in a queue")
     case .start: export("T", "where the selection starts (default: the beginning)")
     case .end: export("T", "where it ends, not included (default: the end)")
-    case .keep: export("A..B", "a range to keep; repeat it for several")
-    case .ranges: export(Value("LIST.csv", .files), "the ranges to keep, from a list or a LosslessCut project")
+    case .keep: export("A..B", "a range to keep; repeat it for several, in playing order")
+    case .ranges:
+      export(Value("LIST.csv", .files), "the ranges to keep, from a list, a LosslessCut project or - (standard input)")
+    case .hide:
+      Details(
+        value: "WxH+X+Y[@A..B]", modes: [.window, .cut, .frame],
+        meaning: "cover this part of the picture; repeat it for several")
+    case .speed: export("N[@A..B]", "play this span 0.25 to 16 times as fast, at the same pitch")
+    case .silence: export("A..B", "take the sound out of this span")
+    case .fadeIn: export("T", "fade in from black and silence for this long")
+    case .fadeOut: export("T", "fade out to black and silence for this long")
+    case .loudness:
+      export(Value("LUFS", .words(["off"])), "bring the sound to this EBU R 128 loudness, such as -16, or off")
     case .at: Details(value: "T", modes: [.window, .frame], meaning: "the frame to show")
     case .output:
       Details(

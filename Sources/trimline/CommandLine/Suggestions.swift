@@ -4,7 +4,8 @@ extension Option {
   /// What other video tools call the same thing.
   private static let habits: [String: Option] = [
     "ss": .start, "from": .start, "begin": .start, "to": .end, "stop": .end, "an": .noAudio, "y": .force,
-    "overwrite": .force, "speed": .rate, "pause": .paused, "fs": .fullscreen, "v": .version,
+    "overwrite": .force, "concat": .join, "merge": .join, "blur": .hide, "redact": .hide, "normalize": .loudness,
+    "lufs": .loudness, "pause": .paused, "fs": .fullscreen, "v": .version,
   ]
 
   /// The option that `typed` was most likely meant to be. Those of `mode` come first.

@@ -16,11 +16,7 @@ func runWindow(_ arguments: Arguments) throws -> ExitStatus {
   options.settingsWarnings = stored?.warnings ?? []
   options.joinSession()
   options.cacheFolder = .userCache
-  if let path = try arguments.path(.ranges) {
-    let list = try RangeList(reading: path)
-    options.editor.ranges = list.sketches
-    for notice in list.notices { Console.warn("\(path): \(notice)") }
-  }
+  if let named = try arguments.rangeList() { options.editor.ranges = named.list.sketches }
   options.settingsWarnings.forEach(Console.warn)
   let application = try Application(onXDisplayWith: options)
   let ending = application.run()

@@ -14,7 +14,7 @@ extension ApplicationOptions {
     self.init()
     editor = base
     editor.files = arguments.operands
-    editor.ranges = try arguments.keptSpans().map { RangeSketch(start: $0.start, end: $0.end) }
+    try editor.setEdit(from: arguments)
     (editor.minimumLength, editor.maximumLength) = try arguments.range(.minLength, .maxLength, allowingEqual: true)
     if editor.maximumLength == .time(.zero) || editor.maximumLength == .frame(0) {
       throw UsageError("--max-length must be more than 0")
@@ -39,7 +39,8 @@ extension ApplicationOptions {
     editor.output = try arguments.path(.output)
     controlPath = try arguments.path(.control)
     editor.board = try arguments.value(.board, expected: "a grid from 1x1 to 3x3") { Grid($0) }
-    if editor.board != nil, let option = [Option.start, .end, .keep, .ranges, .at].first(where: arguments.has) {
+    let ofTimeline = [Option.join, .start, .end, .keep, .ranges, .at] + TypedEffects.options
+    if editor.board != nil, let option = ofTimeline.first(where: arguments.has) {
       throw UsageError("--\(option.rawValue) cannot be combined with --board; trim a cell in the window instead")
     }
     editor.source =
@@ -56,6 +57,34 @@ extension ApplicationOptions {
       try arguments.value(.diskCache, expected: "a size such as 5GB, or off") { PlaybackOptions.diskBytes(in: $0) }
       ?? playback.diskBytes
     self.playback.hardware = try arguments.choice(.hardware) ?? playback.hardware
+  }
+}
+
+extension EditorOptions {
+  fileprivate mutating func setEdit(from arguments: Arguments) throws(UsageError) {
+    let spans = try arguments.keptSpans()
+    let typed = try arguments.effects()
+    joins = arguments.has(.join)
+    guard !joins || files.count <= Join.mostSources else {
+      throw UsageError("there are \(files.count) files to join; the limit is \(Join.mostSources)")
+    }
+    // How many files a folder or a saved edit stands for is known only once it has been read.
+    let timeline = joins ? files[...] : files.prefix(1)
+    if !timeline.contains(where: { $0.isSavedEdit || (joins && $0.isFolder) }) {
+      for span in spans + typed.spans.map(\.span) {
+        if !joins, files.count > 1, span.sketch.source ?? .first != .first {
+          throw UsageError("\(span.origin ?? "a span") names a file by its number, which needs --join")
+        }
+        try span.check(fileCount: max(1, timeline.count))
+      }
+    }
+    if spans.contains(where: { $0.sketch.source != nil }) {
+      keptSpans = spans.map(\.sketch)
+    } else {
+      ranges = spans.map { RangeSketch(start: $0.sketch.start, end: $0.sketch.end) }
+    }
+    effectSketches = typed.spans.map(\.sketch)
+    effects = typed.replacingLevels(of: effects)
   }
 }
 

@@ -11,8 +11,17 @@ func helpText(for mode: Mode) -> String {
     ($0.spellings.joined(separator: ", ") + ($0.details.value.map { " \($0.name)" } ?? ""), $0.details.meaning)
   }
   let times = mode == .info || mode == .demo ? "" : "\n\nA time T is written like \(Arguments.timeExamples)."
+  let spans = mode.options.contains(.hide) ? "\n" + spanHelp : ""
+  let edits = mode == .demo ? "" : (times.isEmpty ? "\n\n" : "\n") + editHelp(for: mode)
   let keys = mode == .window ? "\nPress ? in the window for the keys and gestures." : ""
-  return "Usage:\n\(table(usages))\n\nOptions:\n\(table(options))\(times)\(keys)"
+  return "Usage:\n\(table(usages))\n\nOptions:\n\(table(options))\(times)\(spans)\(edits)\(keys)"
+}
+
+let spanHelp: String = "A span A..B is on the clock of the joined files, and N@A..B on that of the Nth file."
+
+func editHelp(for mode: Mode) -> String {
+  "NAME.trimline is a saved edit, and stands where FILE does."
+    + (mode == .cut ? " -o NAME.trimline saves one, and -o NAME.otio OpenTimelineIO." : "")
 }
 
 /// What `--generate` prints, and `make install` saves.

@@ -10,7 +10,7 @@ enum ManPage {
         Mode.allCases.flatMap { item("\(bold($0.invocation)) \(plain($0.usage.operands))", $0.usage.summary) }
       ),
       ("DESCRIPTION", paragraphs(description)),
-      ("OPTIONS", options), ("TIMES", paragraphs(times)), ("KEYS", keys),
+      ("OPTIONS", options), ("TIMES", paragraphs(times)), ("EDITS", paragraphs(edits)), ("KEYS", keys),
       ("EXIT STATUS", statuses.flatMap { item(bold("\($0.key.rawValue)"), $0.value) }),
       ("FILES", files.flatMap { item(bold($0.key), $0.value) }),
       ("EXAMPLES", examples.flatMap { item(bold($0.key), $0.value) }),
@@ -30,6 +30,13 @@ enum ManPage {
     "A time T is written like \(Arguments.timeExamples).",
     "A time names the frame on screen at that moment, and frames count from 0. A range includes its start and not "
       + "its end.",
+    spanHelp + " Files count from 1, and a time that is left out is that end. Effects name the source's times, "
+      + "never the output's.",
+  ]
+  private static let edits: [String] = [
+    editHelp(for: .cut),
+    "An edit holds files, ranges in playing order, and effects. Ranges that are given with it replace its own. "
+      + "--hide, --speed and --silence are added to its effects, and --fade-in, --fade-out and --loudness replace them.",
   ]
   private static let statuses: KeyValuePairs<ExitStatus, String> = [
     .success: "success", .failure: "a failure", .wrongCall: "a wrong call",
@@ -38,11 +45,16 @@ enum ManPage {
   private static let files: KeyValuePairs<String, String> = [
     "$XDG_CACHE_HOME/trimline/previews": "previews, which only save time; by default under ~/.cache",
     "$XDG_CONFIG_HOME/trimline/settings.conf": "the settings; by default under ~/.config",
-    "$XDG_STATE_HOME/trimline/": "the ranges that each video last had; by default under ~/.local/state",
+    "$XDG_STATE_HOME/trimline/":
+      "the ranges and effects that each video last had, and unsaved joins; by default under ~/.local/state",
   ]
   private static let examples: KeyValuePairs<String, String> = [
     "trimline cut talk.mp4 --start 1:30 --end 2:05.5 -o part.mp4": "export one range",
     "trimline cut talk.mp4 --keep 0..10 --keep 1:00..1:20 --size 10MB -o short.mp4": "join two, and fit a limit",
+    "trimline cut a.mp4 b.mp4 --keep 2@5..9 --keep 1@0..3 -o reel.trimline": "save an edit of two files",
+    "trimline cut reel.trimline --fade-out 1 -o reel.mp4": "export it, with a fade",
+    "trimline cut bug.mp4 --hide 320x40+80+200@5..12 --speed 8@20..1:00 -o report.mp4":
+      "cover a password, and hurry a wait",
   ]
 
   /// Under a heading for each set of commands that has options of its own.
