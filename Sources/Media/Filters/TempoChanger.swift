@@ -1,35 +1,33 @@
 internal import CFFmpeg
 
-/// Plays interleaved stereo floats faster or slower at the same pitch. Owned by one thread.
+/// Plays interleaved floats faster or slower at the same pitch. Owned by one thread.
 package final class TempoChanger {
-  private let sampleRate: Int
-  private let chain: FilterChain
+  private let channels: Int
+  private let chain: SoundChain
 
-  /// `speed` is in 0.25...4.
-  package init(speed: Double, sampleRate: Int) throws {
-    // One atempo filter sounds well from half to double speed.
-    let stages = (0.5...2).contains(speed) ? [speed] : [speed.squareRoot(), speed.squareRoot()]
-    self.sampleRate = sampleRate
-    chain = try FilterChain(
-      [("abuffer", "sample_rate=\(sampleRate):sample_fmt=flt:channel_layout=stereo")]
-        + stages.map { ("atempo", "tempo=\($0)") } + [("abuffersink", "")])
+  /// `speed` is from 1/16 to 200.
+  package init(speed: Double, sampleRate: Int, layout: ChannelLayout = .stereo) throws {
+    channels = layout.count
+    chain = try SoundChain(
+      Self.stages(for: speed).map { ("atempo", "tempo=\($0)") }, sampleRate: sampleRate, layout: layout)
   }
 
-  /// Returns what is ready; it lags the input by some tens of milliseconds.
+  /// Returns what is ready; it lags the input by some tens of milliseconds, and by more if it gets long blocks.
   package func process(_ samples: [Float]) -> [Float] {
-    let frame = RawFrame()
-    frame.pointer.pointee.format = AV_SAMPLE_FMT_FLT.rawValue
-    frame.pointer.pointee.sample_rate = Int32(sampleRate)
-    frame.pointer.pointee.nb_samples = Int32(samples.count / 2)
-    av_channel_layout_default(&frame.pointer.pointee.ch_layout, 2)
-    guard av_frame_get_buffer(frame.pointer, 0) >= 0, let data = frame.pointer.pointee.data.0 else { return [] }
-    UnsafeMutableRawPointer(data).copyMemory(from: samples, byteCount: samples.count * 4)
-    chain.push(frame)
     var output: [Float] = []
-    while let result = chain.pull() {
-      let floats = UnsafeRawPointer(result.pointer.pointee.data.0)?.assumingMemoryBound(to: Float.self)
-      output += UnsafeBufferPointer(start: floats, count: Int(result.pointer.pointee.nb_samples) * 2)
+    for frame in chain.process(samples) {
+      let floats = UnsafeRawPointer(frame.pointer.pointee.data.0)?.assumingMemoryBound(to: Float.self)
+      output += UnsafeBufferPointer(start: floats, count: Int(frame.pointer.pointee.nb_samples) * channels)
     }
     return output
+  }
+
+  /// One atempo filter sounds well from half to double speed. Above that it skips sound, which is cheap, and no loss
+  /// at speeds where no word can be made out.
+  private static func stages(for speed: Double) -> [Double] {
+    if speed > 4 { return [speed / 2, 2] }
+    let roots = [speed, speed.squareRoot(), speed.squareRoot().squareRoot()]
+    let depth = roots.firstIndex(where: (0.5...2).contains) ?? roots.count - 1
+    return Array(repeating: roots[depth], count: 1 << depth)
   }
 }

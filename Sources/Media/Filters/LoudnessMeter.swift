@@ -1,0 +1,52 @@
+internal import CFFmpeg
+import Glibc
+
+/// Measures sound as EBU R 128 does. Owned by one thread.
+package final class LoudnessMeter {
+  /// In LUFS. Quieter sound does not count.
+  private static let gate: Double = -70
+
+  /// Of all sound so far, in LUFS. Nil if it is silent, or shorter than 0.4 s.
+  package private(set) var loudness: Double?
+  private let channels: Int
+  private let chain: SoundChain
+  private var peak: Float = 1e-6
+  /// The last samples, whose true peak depends on those to come.
+  private var recent: [Float]
+
+  package init(sampleRate: Int, layout: ChannelLayout) throws {
+    channels = layout.count
+    chain = try SoundChain([("ebur128", "metadata=1")], sampleRate: sampleRate, layout: layout.assumed)
+    recent = [Float](repeating: 0, count: 2 * TruePeak.reach * channels)
+  }
+
+  /// The greatest height of the wave so far, also between samples, in dB of full scale.
+  package var truePeak: Double {
+    let ending = recent + repeatElement(0, count: recent.count)
+    return 20 * log10(Double(TruePeak.of(ending[...], channels: channels, floor: peak)))
+  }
+
+  /// Takes interleaved floats.
+  package func add(_ samples: [Float]) {
+    var samples = samples
+    samples.amplify(from: 1, to: 1, channels: channels)
+    let heard = recent + samples
+    peak = TruePeak.of(heard[...], channels: channels, floor: peak)
+    recent = heard.suffix(recent.count)
+    for frame in chain.process(samples) {
+      guard let stated = Metadata(frame.pointer.pointee.metadata)["lavfi.r128.i"].flatMap({ Double($0) }) else {
+        continue
+      }
+      loudness = stated > Self.gate ? stated : nil
+    }
+  }
+
+  /// Takes the next `frames` sample frames of a feed, or fewer once `isEnough`.
+  package func add(_ feed: any SoundFeed, frames: Int, until isEnough: () throws -> Bool) throws {
+    let blockLength = 8192
+    for first in stride(from: 0, to: frames, by: blockLength) {
+      if try isEnough() { return }
+      add(try feed.read(count: min(blockLength, frames - first)))
+    }
+  }
+}
