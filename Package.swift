@@ -14,10 +14,12 @@ let package = Package(
     .target(name: "GestureModel"),
     .target(name: "Support", dependencies: ["CLinux"]),
     .target(name: "EditModel", dependencies: ["TimelineModel", "Support"]),
+    .target(name: "FindModel", dependencies: ["EditModel", "TimelineModel", "CUnicode"]),
     .target(name: "Formats", dependencies: ["EditModel", "TimelineModel", "Support", "CText"]),
-    .target(name: "Media", dependencies: ["TimelineModel", "Support", "CFFmpeg", "CKernels"]),
+    .target(name: "Media", dependencies: ["TimelineModel", "Support", "CFFmpeg", "CKernels", "CAss"]),
+    .target(name: "Finding", dependencies: ["FindModel", "Formats", "Media", "EditModel", "TimelineModel", "Support"]),
     .target(name: "Export", dependencies: ["Media", "EditModel", "TimelineModel", "Support", "CLinux"]),
-    .target(name: "Editor", dependencies: ["EditModel", "TimelineModel", "GestureModel", "Support"]),
+    .target(name: "Editor", dependencies: ["FindModel", "EditModel", "TimelineModel", "GestureModel", "Support"]),
     .target(name: "Playback", dependencies: ["Media", "EditModel", "TimelineModel", "Support", "CPulse"]),
     .target(name: "Capture", dependencies: ["Media", "EditModel", "TimelineModel", "Support", "CPulse", "CLinux"]),
     .target(
@@ -29,22 +31,24 @@ let package = Package(
       name: "Application",
       dependencies: [
         "TimelineModel", "GestureModel", "Support", "EditModel", "Formats", "Editor", "Media", "Playback", "Export",
-        "Drawing", "Capture", "Shell", "SessionBus", "CLinux",
+        "Drawing", "Capture", "Shell", "SessionBus", "FindModel", "Finding", "CLinux",
       ]),
     .executableTarget(
       name: "trimline",
       dependencies: [
         "TimelineModel", "Support", "EditModel", "Formats", "Editor", "Media", "Playback", "Export", "Shell",
-        "Application", "XWindow", "CLinux",
+        "Application", "XWindow", "FindModel", "Finding", "CLinux",
       ]),
 
     .target(name: "CKernels"),
+    .systemLibrary(name: "CAss"),
     .systemLibrary(name: "CCairo", pkgConfig: "pangocairo"),
     .systemLibrary(name: "CLinux"),
     .systemLibrary(name: "CXCB"),
     .systemLibrary(name: "CFFmpeg", pkgConfig: "libavformat"),
     .systemLibrary(name: "CPulse"),
     .systemLibrary(name: "CText"),
+    .systemLibrary(name: "CUnicode", pkgConfig: "glib-2.0"),
 
     .systemLibrary(name: "COpenH264", path: "Tests/COpenH264"),
     .target(name: "TestSupport", path: "Tests/TestSupport"),
@@ -55,6 +59,7 @@ let package = Package(
     .testTarget(name: "GestureModelTests", dependencies: ["GestureModel", "TestSupport"]),
     .testTarget(name: "EditModelTests", dependencies: ["EditModel", "TestSupport"]),
     .testTarget(name: "FormatsTests", dependencies: ["Formats", "TestSupport"]),
+    .testTarget(name: "FindingTests", dependencies: ["Finding", "TestSupport"]),
     .testTarget(name: "ApplicationTests", dependencies: ["Application", "TestSupport"]),
     .testTarget(name: "MediaTests", dependencies: ["Media", "TestSupport", "CFFmpeg"]),
     .testTarget(

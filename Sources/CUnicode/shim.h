@@ -1,0 +1,4 @@
+// Unicode's case folding and decomposition, from GLib, which Pango loads anyway.
+#pragma once
+
+#include <glib.h>

@@ -1,0 +1,101 @@
+import EditModel
+import FindModel
+import Formats
+import Media
+import Support
+import TimelineModel
+
+/// The subtitles that each source of an edit has, and which of them are in use.
+package struct EditSubtitles: Sendable {
+  /// What was skipped or could not be read.
+  package private(set) var notices: [String] = []
+  private let files: [IndexedFile]
+  private let join: Join
+  /// For each source, in the order of preference.
+  private var choices: [[Subtitles]] = []
+  /// For each source, which of its choices is in use.
+  private var chosen: [Int?] = []
+
+  /// Takes the file that is `given`, else a file beside each source, else its default track. Throws only for `given`.
+  package init(of files: [IndexedFile], join: Join, given: FilePath? = nil) throws {
+    self.files = files
+    self.join = join
+    choices = files.map { Subtitles.choices(for: $0, notices: &notices) }
+    chosen = choices.map { $0.firstIndex(where: \.isDefault) }
+    if let given { try add(given) }
+  }
+
+  /// Whether no source has any, in use or not.
+  package var isEmpty: Bool { choices.allSatisfy(\.isEmpty) }
+
+  /// The names of the choices. The same number means each source's own choice of that number.
+  package var names: [String] { choices.max { $0.count < $1.count }?.map(\.name) ?? [] }
+
+  /// Which of `names` is in use. Nil for none.
+  package var choice: Int? {
+    get { chosen.lazy.compactMap(\.self).first }
+    set { chosen = choices.map { own in newValue.flatMap { own.indices.contains($0) ? $0 : nil } } }
+  }
+
+  /// What is in use or, where a source has subtitles but none is, its first.
+  package var scripts: [SourceID: SubtitleScript] { bySource(fallsBack: true).mapValues(\.script) }
+
+  /// Only what is in use.
+  package var shownScripts: [SourceID: SubtitleScript] { bySource(fallsBack: false).mapValues(\.script) }
+
+  /// Puts a file first among the choices, and uses it. Its times are on the joined clock.
+  package mutating func add(_ path: FilePath) throws {
+    let file = try SubtitleFile(reading: path)
+    let added = try zip(files, join.parts).map { try Subtitles(file, named: path, for: $0, start: $1.start) }
+    choices = zip(added, choices).map { new, old in [new] + old.filter { $0.name != new.name } }
+    notices = file.notices
+    choice = 0
+  }
+
+  /// The words of `scripts`, on the joined clock. Where those are pictures, a track of text stands in.
+  package func transcript(cancellation: Cancellation) throws -> Transcript {
+    let texts = zip(choices, chosen).map { own, number in
+      ((number.map { [own[$0]] } ?? []) + own).first(where: \.script.isText)
+    }
+    if texts.allSatisfy({ $0 == nil }), let path = files.first?.file.path {
+      let cause = isEmpty ? "has no subtitles to search" : "its subtitles are pictures, which cannot be searched"
+      let beside = path.local.addingToStem("", extension: "srt").name
+      throw Failure(path, "\(cause); put \(beside) beside it, or name a file with --subtitles")
+    }
+    return Transcript(
+      try zip(texts, join.parts).flatMap { subtitles, part in
+        try (subtitles?.script.lines(cancellation: cancellation) ?? []).compactMap { line -> Find? in
+          let span = line.span.moved(by: part.start).clamped(to: part.span)
+          return span.isEmpty ? nil : Find(span, name: line.text)
+        }
+      })
+  }
+
+  /// The subtitle file that goes with the result of an edit, in the format of the first file that it draws on.
+  /// Nil if no source has a file, or no cue is left. Tracks are not in it, as the export itself carries them.
+  package func cutFile(along composition: Composition) -> (bytes: [UInt8], fileExtension: String)? {
+    let used = composition.sources.compactMap { source -> (source: SourceID, subtitles: Subtitles)? in
+      let own = choices[source.number]
+      let preferred = (chosen[source.number].map { [own[$0]] } ?? []) + own
+      return preferred.first { $0.file != nil }.map { (source, $0) }
+    }
+    guard let model = used.first?.subtitles.file else { return nil }
+    let cues = used.map { source, subtitles in
+      if let file = subtitles.file, file.format == model.format { return (source, file.cues) }
+      // Markup does not carry over to another format. A file's lines are in memory, so nothing can fail.
+      let lines = (try? subtitles.script.lines(cancellation: Cancellation())) ?? []
+      return (source, lines.map { model.plainCue($0.text, during: $0.span) })
+    }
+    let cut = model.cut(Dictionary(uniqueKeysWithValues: cues), along: composition)
+    return cut.cues.isEmpty ? nil : (cut.bytes, cut.format.fileExtension)
+  }
+
+  private func bySource(fallsBack: Bool) -> [SourceID: Subtitles] {
+    let pairs = choices.indices.compactMap { source in
+      (chosen[source].map { choices[source][$0] } ?? (fallsBack ? choices[source].first : nil)).map {
+        (SourceID(source), $0)
+      }
+    }
+    return Dictionary(uniqueKeysWithValues: pairs)
+  }
+}

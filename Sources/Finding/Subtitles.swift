@@ -1,0 +1,78 @@
+import FindModel
+import Formats
+import Media
+import Support
+import TimelineModel
+
+/// One choice of subtitles for a source: a file, or one of its tracks.
+package struct Subtitles: Sendable {
+  /// For people: the file's name, or the track's title and language.
+  package let name: String
+  package let script: SubtitleScript
+  /// Nil for a track. Its cues are on the source's clock.
+  let file: SubtitleFile?
+  /// Whether it is shown unless the user chooses otherwise.
+  package let isDefault: Bool
+
+  /// `start` is the file's time at which the source begins.
+  init(_ whole: SubtitleFile, named path: FilePath, for source: IndexedFile, start: Time = .zero) throws {
+    var file = whole
+    let span = start..<start + source.index.frames.duration
+    file.cues = whole.cues.filter { $0.span.overlaps(span) }.map { cue in
+      var moved = cue
+      moved.span = cue.span.moved(by: .zero - start)
+      return moved
+    }
+    let codec: Codec =
+      switch file.format {
+      case .subRip: .subRip
+      case .webVTT: .webVTT
+      case .ass: .ass
+      }
+    let packets = file.cues.enumerated().map { number, cue in
+      (span: cue.span, text: codec == .ass ? "\(number),\(cue.layer),\(cue.settings),\(cue.text)" : cue.text)
+    }
+    name = path.name.description
+    script = try SubtitleScript(packets, codec: codec, header: codec == .ass ? file.header : nil, for: source.file)
+    self.file = file
+    isDefault = true
+  }
+
+  private init?(_ track: Track, number: Int, of source: IndexedFile) {
+    guard let script = SubtitleScript(track, of: source) else { return nil }
+    let labels = [track.title, track.language].compactMap(\.self).map(\.printable)
+    name = "track \(number + 1)" + (labels.isEmpty ? "" : " (\(labels.joined(separator: ", ")))")
+    self.script = script
+    file = nil
+    isDefault = track.isDefault
+  }
+
+  /// The files beside a source, and then its tracks. A file that cannot be used adds to `notices`.
+  package static func choices(for source: IndexedFile, notices: inout [String]) -> [Subtitles] {
+    let files = paths(beside: source.file.path).compactMap { path -> Subtitles? in
+      do {
+        let file = try SubtitleFile(reading: path)
+        notices += file.notices
+        return try Subtitles(file, named: path, for: source)
+      } catch {
+        notices.append("\(error)")
+        return nil
+      }
+    }
+    let tracks = TrackSource(source.file, index: source.index).tracks.filter(SubtitleScript.canDraw)
+    return files + tracks.enumerated().compactMap { Subtitles($1, number: $0, of: source) }
+  }
+
+  private static func paths(beside video: FilePath) -> [FilePath] {
+    guard !video.isURL else { return [] }
+    return SubtitleFile.Format.allCases.map(\.fileExtension).compactMap { name in
+      [name, name.uppercased()].map { video.addingToStem("", extension: $0) }.first(where: \.exists)
+    }
+  }
+}
+
+extension SubtitleFile {
+  init(reading path: FilePath) throws(Failure) {
+    try self.init(bytes: path.readSmallFile("subtitles", limit: Self.mostBytes), named: path)
+  }
+}

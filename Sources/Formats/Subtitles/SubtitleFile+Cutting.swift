@@ -1,0 +1,63 @@
+import EditModel
+import TimelineModel
+
+extension SubtitleFile {
+  /// What is left of a cue is dropped if it is shorter than this, which is ASS's unit.
+  private static let shortestPiece: Time = Time(seconds: 0.01)
+
+  /// The file for the result of an edit, in this file's format and styles. `cues` are on their sources' clocks.
+  ///
+  /// A cue that goes on over a join stays one.
+  package func cut(_ cues: [SourceID: [Cue]], along composition: Composition) -> SubtitleFile {
+    var pieces: [Cue] = []
+    // For each cue that lasts to the end of the stretch before, which of `pieces` it became.
+    var open: [Origin: Int] = [:]
+    for stretch in composition.stretches {
+      var stillOpen: [Origin: Int] = [:]
+      for (number, cue) in (cues[stretch.source] ?? []).enumerated() where cue.span.overlaps(stretch.sourceSpan) {
+        let origin = Origin(source: stretch.source, number: number)
+        let inside = cue.span.clamped(to: stretch.sourceSpan)
+        let span = stretch.resultTime(of: inside.lowerBound)..<stretch.resultTime(of: inside.upperBound)
+        var piece = pieces.count
+        if let earlier = open[origin], inside.lowerBound == stretch.sourceSpan.lowerBound {
+          piece = earlier
+          pieces[piece].span = pieces[piece].span.lowerBound..<span.upperBound
+        } else {
+          let text = format == .webVTT ? Self.retimingWords(cue.text, in: stretch, to: span) : cue.text
+          pieces.append(Cue(span: span, text: text, settings: cue.settings, layer: cue.layer))
+        }
+        if inside.upperBound == stretch.sourceSpan.upperBound { stillOpen[origin] = piece }
+      }
+      open = stillOpen
+    }
+    pieces.removeAll { $0.span.upperBound - $0.span.lowerBound < Self.shortestPiece }
+    if format != .ass { pieces.sort { $0.span.lowerBound < $1.span.lowerBound } }
+    return SubtitleFile(format: format, header: header, cues: pieces)
+  }
+
+  /// A cue of this file's format that shows `words` as they are.
+  package func plainCue(_ words: String, during span: Range<Time>) -> Cue {
+    switch format {
+    case .subRip: Cue(span: span, text: words)
+    case .webVTT: Cue(span: span, text: words.replacing("&", with: "&amp;").replacing("<", with: "&lt;"))
+    case .ass: Cue(span: span, text: words.replacing("{", with: "\\{"), settings: Self.plainASSSettings)
+    }
+  }
+
+  private struct Origin: Hashable {
+    let source: SourceID
+    let number: Int
+  }
+
+  /// WebVTT can time single words with tags like `<00:01.500>`. Those that fall outside `span` are dropped.
+  private static func retimingWords(_ text: String, in stretch: Composition.Stretch, to span: Range<Time>) -> String {
+    let parts = text.split(separator: "<", omittingEmptySubsequences: false)
+    let rest = parts.dropFirst().map { part in
+      guard let end = part.firstIndex(of: ">"), let time = CueTime.read(part[..<end]).map(stretch.resultTime) else {
+        return "<" + part
+      }
+      return (span.contains(time) ? "<\(CueTime.text(of: time, in: .webVTT))>" : "") + part[end...].dropFirst()
+    }
+    return String(parts[0]) + rest.joined()
+  }
+}

@@ -1,0 +1,116 @@
+import EditModel
+import FindModel
+import Finding
+import Foundation
+import Media
+import Support
+import TestSupport
+import Testing
+import TimelineModel
+
+@Suite struct SubtitleTests {
+  static let subRip =
+    "1\n00:00:00,500 --> 00:00:03,000\nThe <i>Zebra</i>\nwent\n\n2\n00:00:03,500 --> 00:00:03,900\n{\\an8}Top\n\n"
+  let folder: ScratchFolder
+  let size = PixelSize(width: 320, height: 180)
+
+  init() throws { folder = try ScratchFolder() }
+
+  func video(_ name: String, adding arguments: [String] = []) throws -> String {
+    let input = ["ffmpeg", "-v", "error", "-i", try Clips.talk.path()]
+    try run(input + arguments + ["-c:v", "copy", "-an", folder.file(name)])
+    return folder.file(name)
+  }
+
+  func subtitles(of path: String) throws -> EditSubtitles {
+    let (files, join) = try open(path)
+    return try EditSubtitles(of: files, join: join)
+  }
+
+  func checkDrawing(_ subtitles: EditSubtitles) throws {
+    let renderer = try SubtitleRenderer(try #require(subtitles.scripts[.first]))
+    let overlays = try [3.6, 2.9, 3.2, 0.5, 0.6, 0.4].map { try renderer.overlay(at: Time(seconds: $0), size: size) }
+    #expect(overlays.map { $0 != nil } == [true, true, false, true, true, false])
+    #expect(overlays[3] == overlays[4])
+    let line = try #require(overlays[1])
+    #expect(line.y > 110 && line.y + line.bitmap.size.height <= 180)
+    #expect(abs(2 * line.x + line.bitmap.size.width - 320) < 24)
+    #expect(pixels(of: line).contains { $0 >> 24 == 255 && $0 & 255 > 200 } && pixels(of: line).contains(0))
+  }
+
+  func pixels(of overlay: SubtitleOverlay) -> [UInt32] {
+    (0..<overlay.bitmap.size.height).flatMap {
+      UnsafeBufferPointer(start: overlay.bitmap.row($0), count: overlay.bitmap.size.width)
+    }
+  }
+
+  @Test(arguments: [("a.mkv", "srt"), ("a.mkv", "ass"), ("a.mkv", "webvtt"), ("a.mp4", "mov_text")])
+  func drawsAndSearchesTracks(name: String, codec: String) throws {
+    let file = try folder.write(Self.subRip.utf8, to: "words.srt")
+    let subtitles = try subtitles(of: video(name, adding: ["-i", file, "-c:s", codec]))
+    let finds = try subtitles.transcript(cancellation: Cancellation()).finds(of: "zebra went")
+    #expect(finds == [Find(span(0.5, 3), name: "The Zebra went")])
+    try checkDrawing(subtitles)
+  }
+
+  @Test func takesTheFileBesideAndReportsABadOne() throws {
+    _ = try folder.write("nonsense".utf8, to: "a.srt")
+    _ = try folder.write(("WEBVTT\n\n" + Self.subRip.replacing(",", with: ".")).utf8, to: "a.vtt")
+    let subtitles = try subtitles(of: video("a.mkv"))
+    #expect(subtitles.names == ["a.vtt"] && subtitles.choice == 0)
+    #expect(subtitles.notices.count == 1 && subtitles.notices[0].contains("a.srt: has no subtitles"))
+    try checkDrawing(subtitles)
+  }
+
+  @Test func drawsPicturesAfterAnySeek() throws {
+    func segment(_ seconds: Double, _ type: UInt8, _ body: [UInt8]) -> [UInt8] {
+      let stamp = withUnsafeBytes(of: UInt32(seconds * 90_000).bigEndian, Array.init)
+      return Array("PG".utf8) + stamp + [0, 0, 0, 0, type, 0, UInt8(body.count)] + body
+    }
+    let screen: [UInt8] = [0, 160, 0, 90, 0x10]
+    let rows = Array(repeating: [0, 0x80 + 40, 1, 0, 0] as [UInt8], count: 10).flatMap { $0 }
+    let parts = [
+      segment(1, 0x16, screen + [0, 0, 0x80, 0, 0, 1, 0, 0, 0, 0, 0, 60, 0, 70]),
+      segment(1, 0x14, [0, 0, 1, 235, 128, 128, 255]),
+      segment(1, 0x15, [0, 0, 0, 0xC0, 0, 0, UInt8(rows.count + 4), 0, 40, 0, 10] + rows), segment(1, 0x80, []),
+      segment(3, 0x16, screen + [0, 1, 0, 0, 0, 0]), segment(3, 0x80, []),
+    ]
+    let file = try folder.write(parts.joined(), to: "pictures.sup")
+    let subtitles = try subtitles(of: video("a.mkv", adding: ["-i", file, "-copyts", "-c:s", "copy"]))
+    let renderer = try SubtitleRenderer(try #require(subtitles.scripts[.first]))
+    let overlays = try [2.9, 3.1, 0.9, 1].map { try renderer.overlay(at: Time(seconds: $0), size: size) }
+    #expect(
+      overlays.map { $0.map { [$0.x, $0.y, $0.bitmap.size.width] } } == [[120, 140, 80], nil, nil, [120, 140, 80]])
+    #expect(pixels(of: try #require(overlays[3])).allSatisfy { $0 >> 24 > 250 && $0 & 255 > 245 })
+    #expect(throws: Failure.self) { try subtitles.transcript(cancellation: Cancellation()) }
+  }
+
+  @Test func cutsFilesOfSeveralFormatsIntoOne() throws {
+    _ = try folder.write(Self.subRip.utf8, to: "a.srt")
+    let event = "Dialogue: 0,0:00:01.00,0:00:02.00,Default,,0,0,0,,{\\p1}m 0 0 l 9 9{\\p0\\b1}Yes, no"
+    _ = try folder.write("[Events]\n\(event)".utf8, to: "b.ass")
+    let (files, join) = try open(video("a.mkv"), video("b.mkv"))
+    let composition = Composition([KeptRange(join.index.selection(of: 36..<80))], in: join)
+    let cut = try #require(try EditSubtitles(of: files, join: join).cutFile(along: composition))
+    #expect(
+      String(decoding: cut.bytes, as: UTF8.self)
+        == "1\n00:00:00,000 --> 00:00:00,300\n{\\an8}Top\n\n2\n00:00:01,400 --> 00:00:02,400\nYes, no\n\n")
+  }
+
+  @Test func aGivenFileIsOnTheJoinedClock() throws {
+    let given = try folder.write("00:00:05,000 --> 00:00:06,000\nLate\n".utf8, to: "all.srt")
+    let (files, join) = try open(Clips.talk.path(), Clips.talk.path())
+    let subtitles = try EditSubtitles(of: files, join: join, given: FilePath(given))
+    #expect(subtitles.scripts.mapValues(\.spans) == [.first: [], SourceID(1): [span(1, 2)]])
+    #expect(try subtitles.transcript(cancellation: Cancellation()).lines.map(\.span) == [span(5, 6)])
+  }
+
+  @Test(arguments: ["a.mkv", "a.mp4"])
+  func findsChapters(name: String) throws {
+    let text = ";FFMETADATA1\n[CHAPTER]\nTIMEBASE=1/10\nSTART=0\nEND=15\ntitle=Intro\n[CHAPTER]\nTIMEBASE=1/10\n"
+    let list = try folder.write((text + "START=15\nEND=40\ntitle=Rest\n").utf8, to: "chapters.txt")
+    let (files, join) = try open(Clips.talk.path(), video(name, adding: ["-i", list, "-map_chapters", "1"]))
+    let expected = [Find(span(4, 5.5), name: "Intro"), Find(span(5.5, 8), name: "Rest")]
+    #expect(try findChapters(in: files, join: join) == expected)
+  }
+}
