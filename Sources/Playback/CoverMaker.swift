@@ -35,7 +35,9 @@ package final class CoverMaker: Sendable {
         }
         if isClosed { return }
         guard let next else { continue }
-        let cover = try? background.run { try Self.cover(of: MediaFile(next), size: size, converter: converter) }
+        let cover = try? background.run {
+          try Self.cover(of: MediaFile(SourceFile(next), keepsFirstPicture: true), size: size, converter: converter)
+        }
         if let cover { report(next, cover) }
       }
     }

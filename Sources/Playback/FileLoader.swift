@@ -18,7 +18,6 @@ package enum LoadEvent: Sendable {
 package final class FileLoader: Sendable {
   /// Smaller files are indexed in a moment, which spares the work of starting on an estimate first.
   private static let quickBytes: Int64 = 100 << 20
-  private static let indexName: String = "index"
 
   private let cancellation: Cancellation = Cancellation()
   private let mayDownload: Monitor<Bool> = Monitor(false)
@@ -28,7 +27,7 @@ package final class FileLoader: Sendable {
     startThread(named: "load") { [cancellation, mayDownload] in
       do {
         if !path.isURL, path.isFolder { return try Self.list(path, report: report) }
-        let file = try MediaFile(SourceFile(path, cancellation: cancellation))
+        let file = try MediaFile(SourceFile(path, cancellation: cancellation), keepsFirstPicture: true)
         let previews = cache?.folder(for: file.source)
         try Self.index(file, previews: previews, cancellation: cancellation, mayDownload: mayDownload, report: report)
       } catch {
@@ -60,7 +59,7 @@ package final class FileLoader: Sendable {
     var reported = Duration.now
     // An export may go on reading the file after this loader has been released.
     let lasting = file.interruptible(by: Cancellation())
-    if let index = previews?.read(indexName).flatMap({ try? VideoIndex(unpacking: $0) }) {
+    if let index = previews?.storedIndex() {
       report(.opened(lasting, index, previews: previews))
       return report(.indexed(index))
     }
@@ -86,6 +85,6 @@ package final class FileLoader: Sendable {
     if !isOpen { report(.opened(lasting, index, previews: previews)) }
     report(.indexed(index))
     guard let previews else { return }
-    startThread(named: "keep-index") { if let bytes = try? index.packed() { previews.write(bytes, to: indexName) } }
+    startThread(named: "keep-index") { previews.store(index) }
   }
 }

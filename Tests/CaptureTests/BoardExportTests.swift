@@ -140,7 +140,8 @@ private func plain(_ colour: String, tone hertz: Int, seconds: Double = 1) -> Cl
     }
     // Left as it is, this signal would be a middle grey.
     let still = try PictureConverter().bitmap(
-      of: MediaFile(FilePath(hdr.path())).firstFrame, size: PixelSize(width: 8, height: 8))
+      of: MediaFile(SourceFile(FilePath(hdr.path())), keepsFirstPicture: true).firstFrame,
+      size: PixelSize(width: 8, height: 8))
     #expect(abs(footage.colour(0, 0.25, 0.75)[1] - Int(still.row(4)[4] >> 8 & 255)) <= 3)
     #expect(footage.colour(0, 0.25, 0.75)[1] > 160)
   }

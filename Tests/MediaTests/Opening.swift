@@ -8,7 +8,7 @@ struct Opened {
   let index: VideoIndex
 
   init(_ path: String) throws {
-    file = try MediaFile(FilePath(path))
+    file = try MediaFile(SourceFile(FilePath(path)), keepsFirstPicture: true)
     index = try VideoIndex(scanning: file)
   }
 

@@ -10,26 +10,33 @@ import TimelineModel
 final class Bench {
   static let size = PixelSize(width: 240, height: 135)
 
-  let file: MediaFile
-  let index: VideoIndex
+  let footage: Footage
   let engine: PictureEngine
   private let events = Monitor<[PictureEvent]>([])
 
-  init(
+  convenience init(
     _ path: String, cacheBytes: Int = PlaybackOptions().memoryBytes, cache: PreviewCache? = nil,
     power: PowerSupply = PowerSupply(folder: FilePath("/nowhere")), at frame: Int = 0
   ) throws {
+    self.init(Footage(try OpenSource(path, cache: cache)), cacheBytes: cacheBytes, power: power, at: frame)
+  }
+
+  init(
+    _ footage: Footage, cacheBytes: Int = PlaybackOptions().memoryBytes,
+    power: PowerSupply = PowerSupply(folder: FilePath("/nowhere")), at frame: Int = 0
+  ) {
     var options = PlaybackOptions()
     options.memoryBytes = cacheBytes
-    file = try MediaFile(FilePath(path))
-    index = try VideoIndex(scanning: file)
+    self.footage = footage
     engine = PictureEngine(
-      file: file, index: index, demand: PictureDemand(frame: frame, size: Self.size), options: options,
-      previews: cache?.folder(for: file.source), power: power
+      footage, demand: PictureDemand(frame: frame, size: Self.size), options: options, power: power
     ) { [events] event in
       events.update { $0.append(event) }
     }
   }
+
+  var file: MediaFile { footage.sources[0]!.file }
+  var index: VideoIndex { footage.sources[0]!.index }
 
   var pictures: [Picture] {
     events.withLock { $0.compactMap { if case .picture(let picture) = $0 { picture } else { nil } } }
@@ -52,7 +59,7 @@ final class Bench {
 
   func waitUntilPrepared() throws {
     try waitUntil("all is prepared, not \(prepared.last ?? [])", seconds: 60) {
-      prepared.last == [0..<index.frames.frameCount]
+      prepared.last == [0..<footage.join.index.frameCount]
     }
   }
 
@@ -73,6 +80,21 @@ final class Bench {
       pictures.last.map { $0.frame == frame && $0.fidelity >= fidelity } ?? false
     }
     return pictures.last!
+  }
+}
+
+extension OpenSource {
+  init(_ path: String, cache: PreviewCache? = nil) throws {
+    let file = try MediaFile(SourceFile(FilePath(path)), keepsFirstPicture: true)
+    self.init(file: file, index: try VideoIndex(scanning: file), previews: cache?.folder(for: file.source))
+  }
+}
+
+extension Footage {
+  /// Nil stands for a missing file of one second and 30 frames.
+  init(joining clips: [Clip?], cache: PreviewCache? = nil) throws {
+    let sources = try clips.map { try $0.map { try OpenSource($0.path(), cache: cache) } }
+    self.init(sources, in: Join(sources.map { $0?.index.frames ?? FrameIndex(frameCount: 30, framesPerSecond: 30)! })!)
   }
 }
 

@@ -190,7 +190,8 @@ struct PreviewTrackTests {
       }
       let (file, index, previews) = try #require(loaded.wait(until: .now + .seconds(20)) { $0 })
       let whole = Monitor<Waveform?>(nil)
-      let maker = WaveformMaker(file: file, index: index, track: file.soundTracks[0], previews: previews) { waveform in
+      let maker = WaveformMaker(Footage(OpenSource(file: file, index: index, previews: previews)), track: 0) {
+        waveform in
         if waveform.end >= index.frames.duration { whole.update { $0 = waveform } }
       }
       let waveform = try #require(whole.wait(until: .now + .seconds(20)) { $0 })

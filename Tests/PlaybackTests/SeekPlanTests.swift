@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 import TestSupport
@@ -27,7 +28,9 @@ struct SeekPlanTests {
     var demand = PictureDemand(frame: frame, size: PixelSize(width: 96, height: 54))
     change(&demand)
     let index = FrameIndex(frameCount: 900, framesPerSecond: 30, keyframes: [0, 250, 500, 750])!
-    return FrameStore(index: index, firstFrame: frames[0].full, demand: demand, cacheBytes: cacheBytes)
+    var store = FrameStore(join: Join(index), firstFrames: [frames[0].full], demand: demand, cacheBytes: cacheBytes)
+    store.keep(frames[0].full)
+    return store
   }
 
   /// Supplies each frame that the plan asks for, until it rests. Returns them by the reason given.
@@ -109,7 +112,7 @@ struct SeekPlanTests {
     let large = try MediaFile(FilePath(clip.path())).firstFrame
     let small = self.store(at: 400)
     var demand = small.demand
-    var store = FrameStore(index: small.index, firstFrame: large, demand: demand, cacheBytes: 64 << 20)
+    var store = FrameStore(join: small.join, firstFrames: [large], demand: demand, cacheBytes: 64 << 20)
     #expect(store.seekTask(at: atRest)?.goal.isLast == true && store.isUserWaiting)
     store.keep(frames[400].copy)
     #expect(store.seekTask(at: atRest)?.goal.isLast == false && !store.isUserWaiting)

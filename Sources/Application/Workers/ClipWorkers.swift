@@ -6,34 +6,25 @@ import Playback
 import Support
 import TimelineModel
 
-/// Loads the file of the trim screen, and keeps its pictures and sound in step with the editor. Owned by the UI thread.
+/// Keeps the pictures and the sound of the trim screen's files in step with the editor. Owned by the UI thread.
 final class ClipWorkers {
-  /// Numbers tell the results of an earlier file or index from the current ones.
+  /// Numbers tell the results of an earlier clip, or of earlier footage, from the current ones.
   enum Message: Sendable {
-    case load(LoadEvent, stored: [RangeSketch], file: Int)
-    case playhead(Time, file: Int)
-    case list(EditorEvent, file: Int)
-    case waveform(Waveform, track: Int, file: Int)
-    case picture(PictureEvent, engine: Int)
+    case sources(ClipSources.Message)
+    case list(EditorEvent, clip: Int)
+    case waveform(Waveform, track: Int, footage: Int)
+    case picture(PictureEvent, footage: Int)
     case sound(SoundEvent)
   }
 
-  /// Nil until the file has opened.
-  private(set) var source: IndexedFile?
+  private let files: ClipSources
   private var open: OpenFile?
   private let inbox: Inbox<Session.Message>
-  private let store: RangeStore?
   private let options: PlaybackOptions
-  private let cache: PreviewCache?
-  private let playheads: PlayheadStore?
   private let isAudible: Bool
-  private var loader: FileLoader?
-  private var previews: PreviewFolder?
-  /// Whether the next `update` must start the picture and the sound on `source`.
-  private var needsStart: Bool = false
-  private var fileNumber: Int = 0
-  private var engineNumber: Int = 0
+  private var footageNumber: Int = 0
   private var hasSoundFailed: Bool = false
+  private var hasPictureFailed: Bool = false
   /// The frame whose picture came last, and whether that was the best there can be.
   private var shown: (frame: Int, isFinal: Bool)?
 
@@ -41,81 +32,74 @@ final class ClipWorkers {
     inbox: Inbox<Session.Message>, store: RangeStore?, playheads: PlayheadStore?, options: PlaybackOptions,
     cache: PreviewCache?, isAudible: Bool
   ) {
-    self.store = store
-    self.playheads = playheads
+    files = ClipSources(inbox: inbox, store: store, playheads: playheads, cache: cache)
     self.inbox = inbox
     self.options = options
-    self.cache = cache
     self.isAudible = isAudible
   }
+
+  /// The clip's files in order, each nil if it is missing. Empty until one has opened.
+  var sources: [IndexedFile?] { files.sources.map { $0.map(IndexedFile.init) } }
+  /// The first of them that is there.
+  var source: IndexedFile? { files.sources.first { $0 != nil }.flatMap { $0.map(IndexedFile.init) } }
+  /// What the pictures and the sound come from.
+  var footage: Footage? { open?.footage }
 
   /// Whether the picture has yet to catch up with the playhead.
   var isAwaitingPicture: Bool { open.map { $0.demand.frame != shown?.frame } ?? false }
 
   /// Whether the pictures are as good as they will get.
   func haveSettled(_ pictures: Pictures) -> Bool {
-    guard let open, !isAwaitingPicture, !open.index.isEstimate || open.file.path.isURL else { return false }
-    if open.waveform != nil, pictures.waveform?.end ?? .zero < open.index.frames.duration { return false }
+    guard let open, !isAwaitingPicture, !open.footage.isEstimate || open.footage.isRemote else { return false }
+    if open.waveform != nil, pictures.waveform?.end ?? .zero < open.footage.join.index.duration { return false }
     // Playing backwards shows only small copies, and a file on a server may never get all its thumbnails.
-    return (shown?.isFinal == true || open.demand.rate < 0) && (open.demand.thumbnails.isEmpty || open.file.path.isURL)
+    return (shown?.isFinal == true || open.demand.rate < 0) && (open.demand.thumbnails.isEmpty || open.footage.isRemote)
   }
 
-  /// Nil only closes the current file.
+  /// Nil only closes the current files.
   func load(_ path: FilePath?, pictures: inout Pictures) {
-    source = nil
-    open = nil
-    previews = nil
-    shown = nil
+    stop(&pictures)
     pictures.main = nil
-    pictures.waveform = nil
-    pictures.skim = nil
-    pictures.prepared = []
     pictures.thumbnails = Thumbnails()
-    fileNumber += 1
-    engineNumber += 1
-    loader = path.map { path in
-      FileLoader(path, cache: cache) { [inbox, store, playheads, fileNumber] event in
-        if case .opened(let file, _, _) = event, let time = playheads?.load(for: file.source) {
-          inbox.post(.clip(.playhead(time, file: fileNumber)))
-        }
-        let stored =
-          if case .opened(let file, _, _) = event { store?.load(for: file.source) ?? [] } else { [RangeSketch]() }
-        inbox.post(.clip(.load(event, stored: stored, file: fileNumber)))
-        if case .folder(_, let cause?) = event { inbox.post(.problem(.folderTooLarge(cause))) }
-      }
+    files.load(path)
+  }
+
+  /// Gives the timeline these files, in this order. The answer is `TrimEvent.joined`.
+  func join(_ paths: [FilePath]) { files.join(paths) }
+
+  func requireIndex() { files.requireIndex() }
+
+  func readRangeList(_ path: FilePath) {
+    startThread(named: "list") { [inbox, number = files.loadNumber] in
+      inbox.post(.clip(.list(.readingList(path), clip: number)))
     }
   }
 
-  func requireIndex() { loader?.requireIndex() }
-
-  func readRangeList(_ path: FilePath) {
-    startThread(named: "list") { [inbox, fileNumber] in inbox.post(.clip(.list(.readingList(path), file: fileNumber))) }
-  }
-
   func update(_ pictures: inout Pictures, for editor: Editor) {
+    defer { if open == nil || pictures.main != nil || hasPictureFailed { files.startJoinIfWaiting() } }
     let trim = editor.trim
+    guard let clip = trim.clip else { return }
+    if let footage = files.arrange(for: clip), !footage.isSame(as: open?.footage) {
+      start(footage, &pictures, for: trim)
+    }
     guard let demand = PictureDemand(trim, thumbnails: pictures.thumbnails) else { return }
-    if needsStart, let source { start(source.file, index: source.index, demand: demand) }
     if demand.skim == nil { pictures.skim = nil }
     if demand.size != open?.demand.size { shown = nil }
     open?.want(demand, sound: SoundDemand(trim, in: editor.context))
-    if pictures.main != nil, let track = trim.clip?.soundTrack { readWaveform(of: track) }
+    if pictures.main != nil { readWaveform(of: clip.soundTrack) }
   }
 
   /// Keeps the pictures that a message brings. Nil if it is stale, or the editor need not hear of it.
   func event(for message: Message, pictures: inout Pictures, editor: Editor) -> EditorEvent? {
     switch message {
-    case .load(let event, let stored, let file):
-      guard file == fileNumber else { return nil }
-      if case .indexed = event, open?.index.isEstimate == true { pictures.thumbnails.markAllProvisional() }
-      return .trim(adopt(event, stored: stored, output: editor.context.options.output))
-    case .playhead(let time, let file): return file == fileNumber ? .trim(.foundPlayhead(time)) : nil
-    case .list(let event, let file): return file == fileNumber ? event : nil
-    case .waveform(let waveform, let track, let file):
-      if file == fileNumber, track == open?.waveform?.track { pictures.waveform = waveform }
+    case .sources(let message):
+      return files.event(for: message, output: editor.context.options.output).map(EditorEvent.trim)
+    case .list(let event, let clip): return clip == files.loadNumber ? event : nil
+    case .waveform(let waveform, let track, let footage):
+      if footage == footageNumber, track == open?.waveform?.track { pictures.waveform = waveform }
       return nil
-    case .picture(let event, let engine):
-      return engine == engineNumber ? adopt(event, into: &pictures, for: editor.trim).map(EditorEvent.trim) : nil
+    case .picture(let event, let footage):
+      return footage == footageNumber ? adopt(event, into: &pictures, for: editor.trim).map(EditorEvent.trim) : nil
     case .sound(.measured(let run, let epoch)):
       hasSoundFailed = false
       return .trim(.soundMeasured(run: run, epoch: epoch))
@@ -126,25 +110,6 @@ final class ClipWorkers {
       }
       hasSoundFailed = true
       return nil
-    }
-  }
-
-  private func adopt(_ event: LoadEvent, stored: [RangeSketch], output: FilePath?) -> TrimEvent {
-    switch event {
-    case .opened(let file, let index, let previews):
-      self.previews = previews
-      source = IndexedFile(file: file, index: index)
-      needsStart = true
-      var info = ClipInfo(file, index: index, output: output)
-      info.export = store?.loadedChoices(of: file.path) ?? info.export
-      return .opened(info, index.frames, isEstimate: index.isEstimate, stored: stored)
-    case .indexed(let index):
-      if source?.index.isEstimate == true { needsStart = true }
-      source = source.map { IndexedFile(file: $0.file, index: index) }
-      return .indexed(index.frames, notices: index.notices)
-    case .progressed(let progress): return .indexing(progress: progress)
-    case .folder(let files, _): return .foundFolder(files)
-    case .failed(let failure): return .openFailed(failure)
     }
   }
 
@@ -162,35 +127,53 @@ final class ClipWorkers {
       if open?.demand.skim != nil { pictures.skim = bitmap }
       return nil
     case .prepared(let frames):
-      guard let index = open?.index.frames else { return nil }
+      guard let index = open?.footage.join.index else { return nil }
       pictures.prepared = frames.map { index.start(of: $0.lowerBound)..<index.start(of: $0.upperBound) }
       return nil
-    case .failed(let failure): return .openFailed(failure)
+    case .failed(let failure):
+      hasPictureFailed = true
+      return .openFailed(failure)
     }
   }
 
-  private func start(_ file: MediaFile, index: VideoIndex, demand: PictureDemand) {
-    needsStart = false
-    engineNumber += 1
-    let engine = PictureEngine(file: file, index: index, demand: demand, options: options, previews: previews) {
-      [inbox, engineNumber] in inbox.post(.clip(.picture($0, engine: engineNumber)))
-    }
-    let sound =
-      isAudible && !file.soundTracks.isEmpty
-      ? SoundPlayer(file: file, index: index) { [inbox] in inbox.post(.clip(.sound($0))) } : nil
-    open = OpenFile(file: file, index: index, engine: engine, sound: sound, demand: demand)
+  /// The main picture stays until there is a new one.
+  private func stop(_ pictures: inout Pictures) {
+    open = nil
+    shown = nil
+    hasPictureFailed = false
+    footageNumber += 1
+    pictures.waveform = nil
+    pictures.skim = nil
+    pictures.prepared = []
   }
 
-  /// Not where it would mean downloading the whole file.
+  private func start(_ footage: Footage, _ pictures: inout Pictures, for trim: TrimEditor) {
+    // An estimate's thumbnails are nearly right, but in another join a number means another frame.
+    if open?.footage.isEstimate == true {
+      pictures.thumbnails.markAllProvisional()
+    } else {
+      pictures.thumbnails = Thumbnails()
+    }
+    stop(&pictures)
+    guard let demand = PictureDemand(trim, thumbnails: pictures.thumbnails) else { return }
+    let engine = PictureEngine(footage, demand: demand, options: options) { [inbox, footageNumber] in
+      inbox.post(.clip(.picture($0, footage: footageNumber)))
+    }
+    let sound = isAudible && footage.hasSound ? SoundPlayer(footage) { [inbox] in inbox.post(.clip(.sound($0))) } : nil
+    open = OpenFile(footage: footage, engine: engine, sound: sound, demand: demand)
+  }
+
+  /// Not where it would mean downloading a whole file.
   private func readWaveform(of track: Int) {
-    guard let open, open.waveform?.track != track, open.file.soundTracks.indices.contains(track),
-      !open.index.isEstimate, !open.file.path.isURL
+    guard let footage, open?.waveform?.track != track, footage.hasSound, !footage.isEstimate, !footage.isRemote
     else { return }
-    let maker = WaveformMaker(
-      file: open.file, index: open.index, track: open.file.soundTracks[track], previews: previews
-    ) { [inbox, fileNumber] in
-      inbox.post(.clip(.waveform($0, track: track, file: fileNumber)))
+    let maker = WaveformMaker(footage, track: track) { [inbox, footageNumber] in
+      inbox.post(.clip(.waveform($0, track: track, footage: footageNumber)))
     }
-    self.open?.waveform = (track, maker)
+    open?.waveform = (track, maker)
   }
+}
+
+extension IndexedFile {
+  fileprivate init(_ source: OpenSource) { self.init(file: source.file, index: source.index) }
 }

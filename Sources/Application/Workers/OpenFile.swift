@@ -8,10 +8,9 @@ import Playback
 import Support
 import TimelineModel
 
-/// The workers of the file on screen. Dropping the value ends them.
+/// The workers of the files on screen. Dropping the value ends them.
 struct OpenFile {
-  let file: MediaFile
-  let index: VideoIndex
+  let footage: Footage
   let engine: PictureEngine
   let sound: SoundPlayer?
   private(set) var demand: PictureDemand
@@ -25,10 +24,10 @@ struct OpenFile {
 }
 
 extension TrimEditor {
-  /// The thumbnails in view, then those that a scroll would bring in.
+  /// The thumbnails of the open sheet and those in view, then those that a scroll would bring in.
   var thumbnailFrames: [Int] {
     guard let timeline = clip?.timeline else { return [] }
-    let visible = timeline.tiles().map(\.frame)
+    let visible = sheetFrames + timeline.tiles().map(\.frame)
     return visible + timeline.tiles(margin: layout.strip.width / 3).map(\.frame).filter { !visible.contains($0) }
   }
 }
@@ -67,7 +66,9 @@ extension SoundDemand {
     }
     // On a web server each snatch would be a request, which the picture would have to wait behind.
     if let asked = trim.player.snatch, !clip.source.isURL {
-      snatch = SoundSnatch(span: asked.span, moment: asked.moment, track: clip.soundTrack)
+      snatch = SoundSnatch(
+        span: asked.span, moment: asked.moment, track: clip.soundTrack,
+        silences: clip.composition.effects.silences.map(\.span))
     }
   }
 }

@@ -21,6 +21,11 @@ package final class VideoFrame: Sendable {
     self.init(raw, number: number, traits: PictureTraits(raw.pointer, container: container), isRough: isRough)
   }
 
+  /// The same picture under another number, such as the one that it has in a join.
+  package func numbered(_ other: Int) -> VideoFrame {
+    other == number ? self : VideoFrame(raw, number: other, traits: traits, isRough: isRough)
+  }
+
   /// As coded: before rotation and pixel aspect.
   package var size: PixelSize {
     PixelSize(width: Int(raw.pointer.pointee.width), height: Int(raw.pointer.pointee.height))

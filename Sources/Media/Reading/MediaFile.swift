@@ -13,7 +13,10 @@ package final class MediaFile: Sendable {
   package let tracks: [Track]
   /// The first video track that has pictures, passing over covers, thumbnails and slides where there is a film.
   package let video: Track
+  /// The size, format, traits and side data of the first frame. Its pixels are blank, unless it is `firstPicture`.
   package let firstFrame: VideoFrame
+  /// The first frame with its pixels, if the file was opened to keep them.
+  package let firstPicture: VideoFrame?
   /// What the container claims, which can be absent or absurd. `VideoIndex` has the truth.
   package let statedDuration: Time?
   package let statedFrameRate: Double?
@@ -28,7 +31,8 @@ package final class MediaFile: Sendable {
 
   package convenience init(_ path: FilePath) throws { try self.init(SourceFile(path)) }
 
-  package init(_ source: SourceFile) throws {
+  /// A join holds hundreds of files, so only one that is about to be shown should keep its first picture.
+  package init(_ source: SourceFile, keepsFirstPicture: Bool = false) throws {
     self.source = source
     let opened = try Demuxer(source, probing: .pictureOnly)
     format = opened.format
@@ -40,7 +44,11 @@ package final class MediaFile: Sendable {
     decoderDelay = found.delay
     containerTraits = ContainerTraits(stream)
     firstTimestamp = stamp == ff_no_timestamp ? nil : stamp
-    firstFrame = VideoFrame(found.frame, number: 0, container: containerTraits)
+    let first = VideoFrame(found.frame, number: 0, container: containerTraits)
+    // The container's own figures can be missing or false.
+    try MediaLimits.check(width: first.size.width, height: first.size.height, of: source.path)
+    firstPicture = keepsFirstPicture ? first : nil
+    firstFrame = try firstPicture ?? first.blank()
     statedFrameRate =
       ff_stream_frame_rate(found.demuxer.context, stream).positiveValue ?? stream.pointee.r_frame_rate.positiveValue
     let microseconds = found.demuxer.context.pointee.duration
@@ -48,8 +56,6 @@ package final class MediaFile: Sendable {
       stream.pointee.duration > 0
       ? video.timeBase.time(stream.pointee.duration)
       : microseconds > 0 ? Time(seconds: Double(microseconds) / 1e6) : nil
-    // The container's own figures can be missing or false.
-    try MediaLimits.check(width: firstFrame.size.width, height: firstFrame.size.height, of: source.path)
   }
 
   private init(_ other: MediaFile, readingFrom source: SourceFile) {
@@ -58,6 +64,7 @@ package final class MediaFile: Sendable {
     tracks = other.tracks
     video = other.video
     firstFrame = other.firstFrame
+    firstPicture = other.firstPicture
     statedDuration = other.statedDuration
     statedFrameRate = other.statedFrameRate
     firstTimestamp = other.firstTimestamp

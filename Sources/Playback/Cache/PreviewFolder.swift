@@ -6,6 +6,8 @@ import Support
 ///
 /// Any thread but the UI's may use it. Whatever goes wrong, a read gives nil and a write does nothing.
 package final class PreviewFolder: Sendable {
+  private static let indexName: String = "index"
+
   let cache: PreviewCache
   private let path: FilePath
   /// Begins every checksum, so that a file which has strayed in from another source's folder counts as damaged.
@@ -42,6 +44,12 @@ package final class PreviewFolder: Sendable {
     bytes.pack(checksum(of: contents[...]))
     guard openFolder(creating: true) != nil, cache.makeRoom(for: bytes.count) else { return }
     _ = open(name, flags: O_WRONLY | O_CREAT | O_TRUNC)?.append(bytes)
+  }
+
+  func storedIndex() -> VideoIndex? { read(Self.indexName).flatMap { try? VideoIndex(unpacking: $0) } }
+
+  func store(_ index: VideoIndex) {
+    if let bytes = try? index.packed() { write(bytes, to: Self.indexName) }
   }
 
   func open(_ name: String, flags: Int32) -> CacheFile? {

@@ -6,14 +6,17 @@ import Support
 ///
 /// `pictures` holds the runs, and `runs` says where each is. Both only ever grow, by single writes that the system
 /// puts at their end, so windows can share them without a lock. A later run stands in for an earlier one.
+///
+/// On disk a frame has its number in its own source. Everywhere else it has the one on the joined clock.
 final class PreviewTrack: Sendable {
   let cache: PreviewCache
   private let folder: PreviewFolder
   private let pictures: CacheFile
   private let table: CacheFile
-  private let frameCount: Int
+  private let frames: Range<Int>
 
-  init?(in folder: PreviewFolder, frameCount: Int) {
+  /// `firstFrame` is where the source lies in the join.
+  init?(in folder: PreviewFolder, firstFrame: Int = 0, frameCount: Int) {
     func open(_ name: String) -> CacheFile? {
       folder.open(name, flags: O_RDWR | O_CREAT | O_APPEND) ?? folder.open(name, flags: O_RDONLY)
     }
@@ -22,7 +25,7 @@ final class PreviewTrack: Sendable {
     self.folder = folder
     self.pictures = pictures
     self.table = table
-    self.frameCount = frameCount
+    frames = firstFrame..<firstFrame + frameCount
     // After half a row, every later one would be misread.
     let stub = table.size % StoredRun.rowLength
     if stub > 0 { _ = table.append(Array(repeating: 0, count: StoredRun.rowLength - stub)) }
@@ -38,8 +41,10 @@ final class PreviewTrack: Sendable {
     row += rowCount
     let size = pictures.size
     return stride(from: 0, to: bytes.count, by: StoredRun.rowLength)
-      .compactMap { try? StoredRun(row: bytes[$0..<$0 + StoredRun.rowLength], in: folder) }
-      .filter { $0.frames.upperBound <= frameCount && $0.offset <= size - $0.length }
+      .compactMap {
+        try? StoredRun(row: bytes[$0..<$0 + StoredRun.rowLength], in: folder, firstFrame: frames.lowerBound)
+      }
+      .filter { $0.frames.upperBound <= frames.upperBound && $0.offset <= size - $0.length }
   }
 
   /// Nil if it is damaged.
@@ -54,7 +59,7 @@ final class PreviewTrack: Sendable {
     guard let offset = pictures.append(run.bytes) else { return nil }
     let stored = StoredRun(
       frames: run.frames, offset: offset, length: run.bytes.count, checksum: folder.checksum(of: run.bytes[...]))
-    return table.append(stored.row(in: folder)).map { _ in stored }
+    return table.append(stored.row(in: folder, firstFrame: frames.lowerBound)).map { _ in stored }
   }
 }
 
@@ -72,22 +77,22 @@ struct StoredRun: Equatable, Sendable {
 }
 
 extension StoredRun {
-  fileprivate func row(in folder: PreviewFolder) -> [UInt8] {
+  fileprivate func row(in folder: PreviewFolder, firstFrame: Int) -> [UInt8] {
     var row: [UInt8] = []
     row.pack(Int64(offset))
     row.pack(Int64(length))
-    row.pack(UInt32(frames.lowerBound))
+    row.pack(UInt32(frames.lowerBound - firstFrame))
     row.pack(UInt32(frames.count))
     row.pack(checksum)
     row.pack(folder.checksum(of: row[...]))
     return row
   }
 
-  fileprivate init(row: ArraySlice<UInt8>, in folder: PreviewFolder) throws {
+  fileprivate init(row: ArraySlice<UInt8>, in folder: PreviewFolder, firstFrame: Int) throws {
     var rest = Unpacker(Array(row))
     offset = Int(try rest.next(Int64.self))
     length = Int(try rest.next(Int64.self))
-    let first = Int(try rest.next(UInt32.self))
+    let first = firstFrame + Int(try rest.next(UInt32.self))
     frames = first..<first + Int(try rest.next(UInt32.self))
     checksum = try rest.next()
     guard try rest.next(UInt32.self) == folder.checksum(of: row.dropLast(4)), offset >= 0,

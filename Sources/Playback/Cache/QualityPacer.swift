@@ -17,9 +17,9 @@ struct QualityPacer {
   private let frameCount: Int
   private var step: Int = 3
 
-  /// One source may take half of the cache's `budget`, so that it does not push out all the others.
-  init(sourceBytes: Int64, frameCount: Int, budget: Int) {
-    allowance = min(Double(budget) / 2, max(Self.leastAllowance, Double(sourceBytes) * Self.shareOfSource))
+  /// `budget` is the source's share of the cache's. It may take half, so that it does not push out all the others.
+  init(sourceBytes: Int64, frameCount: Int, budget: Double) {
+    allowance = min(budget / 2, max(Self.leastAllowance, Double(sourceBytes) * Self.shareOfSource))
     self.frameCount = frameCount
   }
 

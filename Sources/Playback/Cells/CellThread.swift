@@ -55,7 +55,8 @@ final class CellThread {
       report(.opened(duration: composition.length, hasSound: !file.soundTracks.isEmpty))
     }
     let first = composition.frame(at: .zero, in: index.frames)
-    let cover = try first == 0 ? file.firstFrame : FrameDecoder(file, index: index, purpose: .oneOfMany).frame(first)
+    let kept = first == 0 ? file.firstPicture : nil
+    let cover = try kept ?? FrameDecoder(file, index: index, purpose: .oneOfMany).frame(first)
     return Clip(file: file, index: index, composition: composition, cover: cover)
   }
 
@@ -85,7 +86,7 @@ final class CellThread {
 
   /// The picture follows what is heard. With no sound server the cell plays in silence.
   private func makeSound(of clip: Clip) -> SoundPlayer {
-    SoundPlayer(file: clip.file, index: clip.index) { [state] event in
+    SoundPlayer(Footage(OpenSource(file: clip.file, index: clip.index))) { [state] event in
       guard case .measured(let soundRun, let epoch) = event else { return }
       state.withLock { if $0.soundRun == soundRun { $0.epoch = epoch } }
     }

@@ -1,3 +1,4 @@
+import EditModel
 import Media
 
 /// A frame to head for, and what to pick up on the way.
@@ -10,51 +11,70 @@ struct Goal: Equatable {
 }
 
 /// A decoder that can be steered packet by packet, and that notices frames which never come out.
+///
+/// It counts frames on the joined clock, and has only one file open at a time.
 final class DecodeCursor {
-  private let decoder: FrameDecoder
-  private let frameCount: Int
+  private typealias Open = (part: Join.Part, decoder: FrameDecoder)
+
+  private let source: PictureSource
+  private let purpose: FrameDecoder.Purpose
+  private var open: Open?
+  private var haste: FrameDecoder.Haste = .none
   /// Frames in the pipeline that were allowed to be skipped.
   private var skipped: Set<Int> = []
   /// The frame that a seek was for, until something comes out.
   private var landing: Int?
 
-  init(_ source: PictureSource, purpose: FrameDecoder.Purpose) throws {
-    decoder = try FrameDecoder(source.file, index: source.index, purpose: purpose, card: source.card)
-    frameCount = source.index.frames.frameCount
+  init(_ source: PictureSource, purpose: FrameDecoder.Purpose) {
+    self.source = source
+    self.purpose = purpose
   }
 
-  var position: Int { decoder.position }
+  /// The next frame that can come out without a seek, if there is one.
+  var position: Int? {
+    open.flatMap { $0.decoder.position < $0.part.frames.count ? $0.part.firstFrame + $0.decoder.position : nil }
+  }
 
-  /// How many frames come before `frame`; nil if it takes a seek to get there.
-  func distance(to frame: Int) -> Int? { decoder.needsSeek(to: frame) ? nil : frame - decoder.position }
+  /// How many frames come before `frame`; nil if it takes a seek, or another file, to get there.
+  func distance(to frame: Int) -> Int? {
+    guard let (part, decoder) = open, part.frames.contains(frame), !decoder.needsSeek(to: frame - part.firstFrame)
+    else { return nil }
+    return frame - part.firstFrame - decoder.position
+  }
 
-  func hurry(_ haste: FrameDecoder.Haste) { decoder.haste = haste }
+  func hurry(_ haste: FrameDecoder.Haste) { self.haste = haste }
 
   /// From now on only exact frames come out.
-  func calmDown() { if decoder.calmDown() { landing = nil } }
+  func calmDown() {
+    haste = .none
+    if open?.decoder.calmDown() == true { landing = nil }
+  }
 
   /// One packet's worth of work. `lost` are wanted frames that the decoder has passed without producing.
   func step(toward goal: Goal) throws -> (frame: VideoFrame?, lost: [Int]) {
     // Seeking again before anything has come out would freeze the picture during a fast drag.
-    if landing == nil, decoder.needsSeek(to: goal.frame) {
-      try decoder.head(for: goal.frame)
+    if landing == nil, distance(to: goal.frame) == nil {
+      guard let (part, decoder) = try openFile(of: goal.frame) else { return (nil, [goal.frame]) }
+      try decoder.head(for: goal.frame - part.firstFrame)
       skipped = []
       landing = goal.frame
     }
-    let expected = decoder.position
-    func isWanted(_ frame: Int) -> Bool {
+    guard let (part, decoder) = open else { return (nil, []) }
+    let expected = part.firstFrame + decoder.position
+    func isWanted(_ own: Int) -> Bool {
+      let frame = part.firstFrame + own
       if goal.dense.contains(frame) || frame == goal.frame { return true }
       skipped.insert(frame)
       return false
     }
-    let step = try decoder.step(wanting: isWanted, endingAt: goal.isLast ? goal.frame : nil)
+    decoder.haste = haste
     var frame: VideoFrame?
-    switch step {
+    switch try decoder.step(wanting: isWanted, endingAt: goal.isLast ? goal.frame - part.firstFrame : nil) {
     case .working: return (nil, [])
-    case .frame(let decoded): frame = decoded
+    case .frame(let decoded): frame = decoded.numbered(part.firstFrame + decoded.number)
     case .ended: break
     }
-    let reached = frame?.number ?? frameCount
+    let reached = frame?.number ?? part.frames.upperBound
     // Straight after a seek, a gradual refresh holds back frames that an earlier start would give.
     let first = max(expected, landing ?? expected)
     let lost = stride(from: first, to: reached, by: 1).filter { !skipped.contains($0) }
@@ -72,6 +92,19 @@ final class DecodeCursor {
   func keyframe(atOrBefore frame: Int) throws -> VideoFrame? {
     skipped = []
     landing = nil
-    return try decoder.keyframe(atOrBefore: frame)
+    guard let (part, decoder) = try openFile(of: frame) else { return nil }
+    return try decoder.keyframe(atOrBefore: frame - part.firstFrame).map { $0.numbered(part.firstFrame + $0.number) }
+  }
+
+  /// Nil if the frame's file is missing.
+  private func openFile(of frame: Int) throws -> Open? {
+    if open?.part.frames.contains(frame) == true { return open }
+    // The old decoder goes first, so that two never hold their pictures at once.
+    open = nil
+    let part = source.footage.join.part(ofFrame: frame)
+    open = try source.footage[part].map {
+      (part, try FrameDecoder($0.file, index: $0.index, purpose: purpose, card: source.card))
+    }
+    return open
   }
 }

@@ -1,5 +1,7 @@
+import EditModel
 import Media
 import Support
+import TimelineModel
 
 /// Makes small copies: for the filmstrip first, then outward from the user. They go into the preview track for as long
 /// as there is one that takes them, and otherwise into memory.
@@ -22,6 +24,12 @@ final class Filler {
 
   private let source: PictureSource
   private let store: Monitor<FrameStore>
+  /// Whether thumbnails must make do with keyframes, and nothing else is decoded. A file on a server is fetched only
+  /// where the user looks. Until a scan ends, the disk is better spent on that.
+  private let isSparing: Bool
+  private let hasRandomAccess: Bool
+  /// The frames of the files that are not missing.
+  private let decodable: Swift.RangeSet<Int>
   private let coder: SmallCopyCoder = SmallCopyCoder()
   private let background: BackgroundThread = BackgroundThread(named: "fill")
   private var builder: TrackBuilder?
@@ -33,20 +41,19 @@ final class Filler {
   init(source: PictureSource, store: Monitor<FrameStore>) {
     self.source = source
     self.store = store
+    decodable = Swift.RangeSet(source.footage.join.parts.filter { source.footage[$0] != nil }.map(\.frames))
+    isSparing = source.footage.isEstimate || source.footage.isRemote
+    hasRandomAccess = source.footage.sources.allSatisfy { $0?.file.source.hasRandomAccess != false }
   }
 
-  private var index: VideoIndex { source.index }
+  private var index: FrameIndex { source.footage.join.index }
 
   func run() throws {
-    // An estimate's frame numbers do not last.
-    if !index.isEstimate, let folder = source.previews,
-      let track = PreviewTrack(in: folder, frameCount: index.frames.frameCount)
-    {
-      builder = TrackBuilder(track, file: source.file, store: store, background: background)
-    }
+    builder = TrackBuilder(source.footage, store: store, background: background)
     store.update { $0.hasLookedForTrack = true }
     // The budget may have been lowered since the last run.
-    _ = try background.run { self.source.previews?.cache.makeRoom(for: 0) }
+    let cache = source.footage.sources.compactMap { $0?.previews?.cache }.first
+    _ = try background.run { cache?.makeRoom(for: 0) }
     while true {
       switch nextTask() {
       case .stop:
@@ -60,7 +67,7 @@ final class Filler {
         let keyframe = try background.run { try self.openCursor().keyframe(atOrBefore: number) }
         guard let keyframe else { continue }
         try keepCopy(of: keyframe)
-        if index.isEstimate || source.file.path.isURL { store.update { $0.landings[number] = keyframe.number } }
+        if isSparing { store.update { $0.landings[number] = keyframe.number } }
       case .decode(let goal):
         let (frame, lost) = try background.run { try self.openCursor().advance(toward: goal) }
         if !lost.isEmpty { store.update { $0.markLost(lost) } }
@@ -73,7 +80,7 @@ final class Filler {
 
   private func keepCopy(of frame: VideoFrame) throws {
     build { try $0.add(frame) }
-    guard builder == nil else { return }
+    guard builder?.tracked.contains(frame.number) != true else { return }
     let copy = try background.run { try self.coder.copy(of: frame) }
     store.update { $0.keep(copy) }
   }
@@ -106,34 +113,33 @@ final class Filler {
     nextPowerCheck = .now + Self.powerInterval
   }
 
-  /// On the background thread, so that the decoder's own threads get its priority.
-  private func openCursor() throws -> DecodeCursor {
-    let open = try cursor ?? DecodeCursor(source, purpose: .smallCopies)
+  /// It is used on the background thread, so that the decoder's own threads get that priority.
+  private func openCursor() -> DecodeCursor {
+    let open = cursor ?? DecodeCursor(source, purpose: .smallCopies)
     cursor = open
     return open
   }
 
   private func isWorthCopying(_ frame: Int, _ store: FrameStore) -> Bool {
     guard store.demand.rate == 0 else { return false }
-    if let builder { return builder.lacks(frame, store) }
+    if let builder, builder.tracked.contains(frame) { return builder.lacks(frame, store) }
     return store.lacksCopy(frame) && store.distanceFromUser(frame) <= store.copies.reach
   }
 
   private func plan(_ store: FrameStore) -> Task? {
     if store.isClosed { return .stop }
-    guard store.hasPresented, source.file.source.hasRandomAccess else { return nil }
+    guard store.hasPresented, hasRandomAccess else { return nil }
     let thumbnails = store.demand.thumbnails.map(store.standIn).filter { store.lacksCopy($0) && store.full[$0] == nil }
     let pending = builder?.pending ?? 0..<0
     if thumbnails.contains(where: pending.contains) { return .flush }
     if store.isUserWaiting { return nil }
     // One keyframe is little work, and an empty filmstrip looks broken.
-    if let keyframe = thumbnails.lazy.map(index.frames.keyframe(atOrBefore:)).first(where: {
+    if let keyframe = thumbnails.lazy.map(index.keyframe(atOrBefore:)).first(where: {
       store.lacksCopy($0) && !tried.contains($0) && !pending.contains($0)
     }) {
       return .keyframe(keyframe)
     }
-    // A file on a server is fetched only where the user looks. Until a scan ends, the disk is better spent on that.
-    if store.isSeekerBusy || source.file.path.isURL || index.isEstimate { return nil }
+    if store.isSeekerBusy || isSparing { return nil }
     if store.demand.rate != 0 { return taskInPlay(thumbnails: thumbnails, store) }
     return taskAtRest(thumbnails: thumbnails, store) ?? (pending.isEmpty ? nil : .flush)
   }
@@ -158,8 +164,8 @@ final class Filler {
     {
       return .keyframe(landmark)
     }
-    let next = frame ?? (builder == nil ? nearestMissing(store) : builder?.nextFrame(store))
-    return next.map { .decode(Goal(frame: $0, dense: 0...index.frames.lastFrame)) }
+    let next = frame ?? builder?.nextFrame(store) ?? nearestMissing(store)
+    return next.map { .decode(Goal(frame: $0, dense: 0...index.lastFrame)) }
   }
 
   /// The one that the decoder is on its way to, or else the first.
@@ -169,26 +175,24 @@ final class Filler {
 
   /// Leaving a GOP half done would mean decoding its first half again.
   private func restOfGOP(_ store: FrameStore) -> Int? {
-    let frames = index.frames
-    guard let position = cursor?.position, position <= frames.lastFrame,
-      frames.keyframe(atOrBefore: position) != position,
+    guard let position = cursor?.position, index.keyframe(atOrBefore: position) != position,
       builder?.isOnBattery != true || store.distanceFromUser(position) <= TrackBuilder.batteryReach
     else { return nil }
-    let end = min(position + 600, frames.keyframe(after: position) ?? frames.frameCount)
+    let end = min(position + 600, index.keyframe(after: position) ?? index.frameCount)
     return (position..<end).first { isWorthCopying($0, store) }
   }
 
   /// For copies in memory: the first frame that wants one, in the GOP of the one that is nearest to the user.
   private func nearestMissing(_ store: FrameStore) -> Int? {
-    let missing = Swift.RangeSet(0..<index.frames.frameCount).subtracting(store.stored.frames)
-    guard store.copies.count < index.frames.frameCount, !missing.isEmpty else { return nil }
+    let missing = decodable.subtracting(builder?.tracked ?? store.stored.frames)
+    guard store.copies.count < index.frameCount, !missing.isEmpty else { return nil }
     let nearest = ([store.demand.frame] + store.demand.anchors).compactMap { centre in
       let start = abs((missing.nearest(to: centre) ?? centre) - centre)
-      return stride(from: start, through: min(store.copies.reach, index.frames.frameCount), by: 1).lazy
-        .flatMap { [centre + $0, centre - $0] }.first { isWorthCopying($0, store) }
+      return stride(from: start, through: min(store.copies.reach, index.frameCount), by: 1).lazy
+        .flatMap { [centre + $0, centre - $0] }.first { isWorthCopying($0, store) && missing.contains($0) }
     }
     return nearest.min { store.distanceFromUser($0) < store.distanceFromUser($1) }.map { frame in
-      (index.frames.keyframe(atOrBefore: frame)...frame).first { isWorthCopying($0, store) } ?? frame
+      (index.keyframe(atOrBefore: frame)...frame).first { isWorthCopying($0, store) } ?? frame
     }
   }
 }

@@ -1,31 +1,41 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
 
 /// What the picture threads share: the demand, the frames on hand, and how the user has been moving.
 struct FrameStore {
+  private enum Presence {
+    case present
+    /// It is in the index, but does not decode.
+    case lost
+    /// Its file is missing, so it is black.
+    case blank
+  }
+
   /// Requests closer together than this are one movement.
   static let restDelay: Duration = .milliseconds(60)
   /// Room for decoded frames: some ahead for playing, and some behind for stepping back. Each decoder's pool of
   /// buffers grows by this much too.
   private static let fullFrameBytes: Int = 20 << 20
 
-  let index: FrameIndex
+  let join: Join
   let fullCapacity: Int
-  /// As coded.
-  let frameSize: PixelSize
+  /// Each file's, as coded.
+  private let frameSizes: [PixelSize?]
+  /// The shape of blank frames.
+  let blankAspect: Double
   /// Keyframes spread over the whole file, so that a drag anywhere has something near to show.
   let landmarks: [Int]
   var demand: PictureDemand
-  private(set) var full: [Int: VideoFrame]
+  private(set) var full: [Int: VideoFrame] = [:]
   private(set) var copies: CopyShelf
-  /// Nil where there is no preview track. `stored` says what it holds.
-  var track: PreviewTrack?
+  /// Of the files that have one. `stored` says what they hold.
+  var tracks: [SourceID: PreviewTrack] = [:]
   var stored: RunTable = RunTable(frameCount: 0)
   /// Until then, copies that seem to be missing may well be on disk.
   var hasLookedForTrack: Bool = false
-  /// Frames that are in the index but do not decode.
-  private var isLost: [Bool]
+  private var presence: [Presence]
   /// The way that the user last moved: 1 or -1. A user who has not moved yet is most likely to look back.
   private(set) var direction: Int = -1
   /// Until when the user counts as moving.
@@ -43,31 +53,42 @@ struct FrameStore {
   var hasPresented: Bool = false
   var isClosed: Bool = false
 
-  init(index: FrameIndex, firstFrame: VideoFrame, demand: PictureDemand, cacheBytes: Int) {
-    self.index = index
+  /// `firstFrames` say what each file's frames are like. They are nil for missing files.
+  init(join: Join, firstFrames: [VideoFrame?], demand: PictureDemand, cacheBytes: Int) {
+    let index = join.index
+    let known = firstFrames.compactMap(\.self)
+    self.join = join
     self.demand = demand
-    full = [0: firstFrame]
-    frameSize = firstFrame.size
-    fullCapacity = (Self.fullFrameBytes / max(1, firstFrame.byteCount)).clamped(to: 5...24)
+    frameSizes = firstFrames.map { $0?.size }
+    blankAspect = known.first?.traits.aspect ?? 16.0 / 9
+    fullCapacity = (Self.fullFrameBytes / known.map(\.byteCount).reduce(1, max)).clamped(to: 5...24)
     copies = CopyShelf(frameCount: index.frameCount, budget: cacheBytes)
-    isLost = Array(repeating: false, count: index.frameCount)
+    presence = []
+    for (part, first) in zip(join.parts, firstFrames) {
+      presence += repeatElement(first == nil ? .blank : .present, count: part.frames.count)
+    }
     // They take at most about a quarter of the budget.
     let count = (cacheBytes / (128 << 10)).clamped(to: 1...400)
     let step = (index.keyframes.count + count - 1) / count
     landmarks = stride(from: 0, to: index.keyframes.count, by: step).map { index.keyframes[$0] }
   }
 
+  var index: FrameIndex { join.index }
+  /// Of the file at the playhead, as coded.
+  var frameSize: PixelSize { frameSizes[join.part(ofFrame: demand.frame).source.number] ?? demand.size }
   /// The frame to show: the wanted one or, where that is lost, its nearest surviving neighbour.
   var target: Int { standIn(for: demand.frame) }
   var skimTarget: Int? { demand.skim.map { standIn(for: $0.frame) } }
 
   func standIn(for wanted: Int) -> Int {
     let frame = wanted.clamped(to: 0...index.lastFrame)
-    return isLost[...frame].lastIndex(of: false) ?? 0
+    return presence[...frame].lastIndex { $0 != .lost } ?? 0
   }
 
-  /// Whether the file has such a frame, and it decodes for all that is known.
-  func exists(_ frame: Int) -> Bool { isLost.indices.contains(frame) && !isLost[frame] }
+  /// Whether a file has such a frame, and it decodes for all that is known.
+  func exists(_ frame: Int) -> Bool { presence.indices.contains(frame) && presence[frame] == .present }
+
+  func isBlank(_ frame: Int) -> Bool { presence.indices.contains(frame) && presence[frame] == .blank }
 
   /// In memory or on disk.
   func hasCopy(_ frame: Int, within tolerance: Int = 0) -> Bool {
@@ -85,9 +106,8 @@ struct FrameStore {
   var upcoming: [Int] {
     var frames = [target]
     while frames.count < (demand.rate > 0 ? min(6, fullCapacity - 2) : 3), let last = frames.last {
-      let next = isLost[(last + 1)...].firstIndex(of: false) ?? index.frameCount
-      if let jump = demand.jump, last < jump.from.upperBound && next >= jump.from.upperBound || next == index.frameCount
-      {
+      let next = presence[(last + 1)...].firstIndex { $0 != .lost } ?? index.frameCount
+      if let jump, last < jump.from.upperBound && next >= jump.from.upperBound || next == index.frameCount {
         frames.append(standIn(for: jump.to.lowerBound))
       } else if next < index.frameCount {
         frames.append(next)
@@ -98,13 +118,30 @@ struct FrameStore {
     return frames
   }
 
+  /// The demand's, unless only the speed changes there and the decoder that plays can simply go on.
+  private var jump: PictureDemand.Jump? {
+    guard let jump = demand.jump, demand.rate <= Self.fastestDecodedRate else { return demand.jump }
+    let goesOn =
+      jump.to.upperBound > jump.from.upperBound && (0...1).contains(jump.from.upperBound - jump.to.lowerBound)
+    return goesOn ? nil : jump
+  }
+
+  /// In forward play, the first frames after the next jump or the next boundary between files.
+  var framesAfterBreak: Range<Int>? {
+    let boundary = join.part(ofFrame: demand.frame).frames.upperBound
+    if demand.rate > 0, boundary < jump?.from.upperBound ?? index.frameCount {
+      return join.part(ofFrame: boundary).frames.prefix(fullCapacity)
+    }
+    return jump?.to.prefix(fullCapacity)
+  }
+
   /// Whether the playhead rests on a frame of which there is no picture yet.
   var isUserWaiting: Bool {
     demand.rate == 0 && !demand.isDragging && .now >= movingUntil && lacksFullFrame(target) && !hasCopy(target)
   }
 
   /// Whether a frame that has just been decoded for playing is due already, or next.
-  func isLate(_ frame: Int) -> Bool { frame - target <= 1 && demand.jump?.from.contains(frame) != false }
+  func isLate(_ frame: Int) -> Bool { frame - target <= 1 && jump?.from.contains(frame) != false }
 
   /// How far a frame is from where the user is or is likely to go.
   func distanceFromUser(_ frame: Int) -> Int {
@@ -128,9 +165,9 @@ struct FrameStore {
   mutating func keep(_ frame: VideoFrame) {
     guard demand.rate > 0 || !frame.isRough else { return }
     full[frame.number] = frame
-    isLost[frame.number] = false
+    presence[frame.number] = .present
     guard full.count > fullCapacity else { return }
-    let needed = upcoming + (demand.jump.map { Array($0.to.prefix(2)) } ?? [])
+    let needed = upcoming + (framesAfterBreak?.prefix(2) ?? 0..<0)
     let target = target
     // The newest stays too: while the decoder is behind, it is the nearest picture that there is.
     let spare = full.keys.filter { !needed.contains($0) && $0 != frame.number }
@@ -151,6 +188,6 @@ struct FrameStore {
   }
 
   mutating func markLost(_ frames: [Int]) {
-    for frame in frames where frame > 0 && frame < isLost.count && full[frame] == nil { isLost[frame] = true }
+    for frame in frames where frame > 0 && lacksFullFrame(frame) { presence[frame] = .lost }
   }
 }

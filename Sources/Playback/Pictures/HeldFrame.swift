@@ -6,28 +6,35 @@ enum HeldFrame {
   case full(VideoFrame)
   case small(SmallCopy)
   case stored(Int, in: StoredRun, of: PreviewTrack)
+  /// Of a file that is missing.
+  case blank(Int, aspect: Double)
 
   var number: Int {
     switch self {
     case .full(let frame): frame.number
     case .small(let copy): copy.number
-    case .stored(let number, _, _): number
+    case .stored(let number, _, _), .blank(let number, _): number
     }
   }
 }
 
 extension FrameStore {
+  /// The frame at its best.
+  func finished(_ frame: Int) -> HeldFrame? {
+    isBlank(frame) ? .blank(frame, aspect: blankAspect) : full[frame].map(HeldFrame.full)
+  }
+
   /// The small copy of a frame, from memory or else from the disk.
   func copy(of frame: Int) -> HeldFrame? {
     if let copy = copies[frame] { return .small(copy) }
-    guard let run = stored[frame], let track else { return nil }
+    guard let run = stored[frame], let track = tracks[join.part(ofFrame: frame).source] else { return nil }
     return .stored(frame, in: run, of: track)
   }
 
   /// The nearest to `frame` of each kind, the best kind first. The search of memory ends at a distance of `limit`.
   func candidates(near frame: Int, closerThan limit: Int) -> [HeldFrame] {
     [
-      full.values.min { abs($0.number - frame) < abs($1.number - frame) }.map(HeldFrame.full),
+      finished(frame) ?? full.values.min { abs($0.number - frame) < abs($1.number - frame) }.map(HeldFrame.full),
       copies.nearest(to: frame, closerThan: limit).map(HeldFrame.small),
       stored.nearest(to: frame).flatMap(copy(of:)),
     ].compactMap(\.self)
@@ -47,6 +54,7 @@ final class FrameOpener {
   func open(_ held: HeldFrame) throws -> VideoFrame? {
     switch held {
     case .full(let frame): return frame
+    case .blank(let number, let aspect): return try VideoFrame.black(number: number, aspect: aspect)
     case .small(let copy): return try coder.frame(from: copy)
     case .stored(let number, let run, let track):
       if current?.run != run {

@@ -31,7 +31,7 @@ package struct PictureDemand: Equatable, Sendable {
   /// The rewind preview rather than the main picture.
   package var isPreview: Bool = false
   package var isDragging: Bool = false
-  /// Zero while paused, negative for backwards.
+  /// The player's rate times the edit's speed. Zero while paused, negative for backwards.
   package var rate: Double = 0
   /// While playing: the frames that play without a break, and those that follow them, if there is a jump ahead.
   package var jump: Jump?
@@ -82,14 +82,12 @@ package enum PictureEvent: Sendable {
 
 /// What the picture threads read, and what they may use for it.
 struct PictureSource: Sendable {
-  let file: MediaFile
-  let index: VideoIndex
-  let previews: PreviewFolder?
+  let footage: Footage
   let card: GraphicsCard?
   let power: PowerSupply
 }
 
-/// Supplies the pictures of one file, from three threads that share a `FrameStore`:
+/// Supplies the pictures of some footage, from three threads that share a `FrameStore`:
 ///
 /// - the seeker decodes what is wanted now, and what will be wanted next;
 /// - the filler makes small copies of everything else when the processor is idle, on disk if it can;
@@ -100,18 +98,21 @@ package final class PictureEngine: Sendable {
   private let store: Monitor<FrameStore>
   private let cancellation: Cancellation = Cancellation()
 
-  /// Without `previews`, small copies are kept only in memory. `report` is called from the engine's threads.
+  /// `report` is called from the engine's threads.
   package init(
-    file: MediaFile, index: VideoIndex, demand: PictureDemand, options: PlaybackOptions = PlaybackOptions(),
-    previews: PreviewFolder? = nil, power: PowerSupply = PowerSupply(),
+    _ footage: Footage, demand: PictureDemand, options: PlaybackOptions = PlaybackOptions(),
+    power: PowerSupply = PowerSupply(),
     report: @escaping @Sendable (PictureEvent) -> Void
   ) {
     let store = Monitor(
-      FrameStore(index: index.frames, firstFrame: file.firstFrame, demand: demand, cacheBytes: options.memoryBytes))
+      FrameStore(
+        join: footage.join, firstFrames: footage.sources.map { $0?.file.firstFrame }, demand: demand,
+        cacheBytes: options.memoryBytes))
+    if let first = footage.sources[0]?.file.firstPicture { store.withLock { $0.keep(first) } }
     self.store = store
     let source = PictureSource(
-      file: file.interruptible(by: cancellation), index: index, previews: previews,
-      card: options.hardware.backend.map(GraphicsCard.init), power: power)
+      footage: footage.interruptible(by: cancellation), card: options.hardware.backend.map(GraphicsCard.init),
+      power: power)
     func start(_ name: String, _ work: @escaping @Sendable () throws -> Void) {
       startThread(named: name) {
         do { try work() } catch { if Failure(error) != .cancelled { report(.failed(Failure(error))) } }

@@ -49,7 +49,12 @@ final class Presenter {
         guard let frame = try opener.open(source) else { continue }
         let bitmap = pool.take(size: demand.size)
         converter.quality = fidelity == .full ? .fast : .moving
-        try converter.draw(frame, into: bitmap)
+        // The window takes a frame's shape only when it hears that the frame is shown.
+        if store.withLock({ $0.join.parts.count > 1 }), fidelity == .nearby || demand.isPreview {
+          try converter.fit(frame, into: bitmap)
+        } else {
+          try converter.draw(frame, into: bitmap)
+        }
         if shown == nil {
           store.update { $0.hasPresented = true }
           card?.start()
@@ -68,7 +73,9 @@ final class Presenter {
       case .skim(let source, let size):
         guard let frame = try opener.open(source) else { continue }
         skimmed = (frame.number, size)
-        report(.skim(frame: frame.number, try thumbnailConverter.bitmap(of: frame, size: size)))
+        let bitmap = Bitmap(size: size)
+        try thumbnailConverter.fit(frame, into: bitmap)
+        report(.skim(frame: frame.number, bitmap))
       case .prepared(let frames):
         prepared = frames
         nextPrepared = .now + Self.preparedInterval
@@ -98,7 +105,7 @@ final class Presenter {
     let have = current.flatMap { $0.demand.frame == demand.frame ? $0.fidelity : nil }
     let best: Picture.Fidelity = demand.rate == 0 ? .full : .quick
     if have ?? .nearby >= best { return nil }
-    if let frame = store.full[target] { return .picture(.full(frame), demand, best) }
+    if let frame = store.finished(target) { return .picture(frame, demand, best) }
     if have ?? .nearby >= .small { return nil }
     // In play a sharp picture a moment late looks better than a soft one on time.
     if demand.rate > 0, let current, current.fidelity >= .quick, (1...2).contains(target - current.number) {
@@ -140,7 +147,7 @@ final class Presenter {
       let frame = store.standIn(for: wanted)
       let landing = store.landings[store.index.keyframe(atOrBefore: frame)]
       let copy = store.copy(of: frame) ?? landing.flatMap { store.copy(of: $0) }
-      if let source = copy ?? store.full[frame].map(HeldFrame.full) {
+      if let source = copy ?? store.finished(frame) {
         return .thumbnail(source, frame: wanted, height: store.demand.thumbnailHeight)
       }
     }

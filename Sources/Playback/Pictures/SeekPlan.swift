@@ -8,7 +8,7 @@ struct SeekTask {
     /// The user is waiting for this frame.
     case waiting
     case playing
-    /// Parks the spare decoder where playback will jump to, so that the jump takes no time.
+    /// Parks the spare decoder where playback will jump to, or in the next file, so that getting there takes no time.
     case landing
     /// Small copies that are likely to be wanted soon.
     case prefetch
@@ -32,11 +32,15 @@ extension FrameStore {
   private static let shortGOP: Int = 32
   /// During motion, a picture this close to the wanted one will do until there is time for better.
   static let closeEnough: Int = 3
+  /// Faster play is shown from small copies, where there are any.
+  static let fastestDecodedRate: Double = 4
 
   /// The most urgent thing to decode, or nil when the seeker can rest.
   func seekTask(at now: Duration) -> SeekTask? {
     let target = target
     if demand.rate > 0 {
+      // The processor is better spent on getting ready for what follows.
+      if demand.rate > Self.fastestDecodedRate, upcoming.allSatisfy({ hasCopy($0) }) { return skimTask }
       return upcoming.first(where: lacksFullFrame).map {
         SeekTask(goal: Goal(frame: $0, dense: $0...Int.max), reason: .playing)
       } ?? skimTask

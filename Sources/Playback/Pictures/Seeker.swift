@@ -4,7 +4,7 @@ import Support
 /// The thread that decodes at full quality: the wanted frame first, then whatever is likely to be wanted next.
 ///
 /// It has two decoders. One stays at the playhead, ready to play on, while the other runs errands: it looks back, or
-/// waits where playback will jump to.
+/// waits where playback will jump to or enter the next file.
 final class Seeker {
   /// How long playing stays in a hurry after a frame was only just in time.
   private static let strainLength: Duration = .seconds(1)
@@ -32,7 +32,7 @@ final class Seeker {
     while let task = nextTask() {
       let (isPlaying, haste) = store.withLock { ($0.demand.rate > 0, $0.haste(at: .now)) }
       if !isPlaying { for cursor in cursors { cursor.calmDown() } }
-      let cursor = try cursor(for: task)
+      let cursor = cursor(for: task)
       cursor.hurry(isPlaying && task.reason == .playing ? haste : .none)
       let (frame, lost) = try cursor.step(toward: task.goal)
       if !lost.isEmpty { store.update { $0.markLost(lost) } }
@@ -82,31 +82,42 @@ final class Seeker {
   private var cursors: [DecodeCursor] { [main, spare].compactMap(\.self) }
 
   private func landingTask(_ store: FrameStore) -> SeekTask? {
-    guard store.demand.rate > 0, let jump = store.demand.jump, jump.from.count > store.fullCapacity,
-      let first = jump.to.first(where: store.lacksFullFrame), abs(store.target - first) > store.fullCapacity,
-      first - store.index.keyframe(atOrBefore: first) > 4, !cursors.contains(where: { $0.distance(to: first) == 0 }),
-      !store.upcoming.contains(jump.to.lowerBound)
+    guard store.demand.rate > 0, let ahead = store.framesAfterBreak,
+      let first = ahead.first(where: store.lacksFullFrame),
+      !store.upcoming.contains(ahead.lowerBound)
     else { return nil }
+    let isParked = cursors.contains { $0.distance(to: first) == 0 }
+    if store.join.part(ofFrame: first).frames.contains(store.target) {
+      guard !isParked, store.demand.jump?.from.count ?? 0 > store.fullCapacity,
+        abs(store.target - first) > store.fullCapacity, first - store.index.keyframe(atOrBefore: first) > 4
+      else { return nil }
+    } else if isParked, first > ahead.lowerBound {
+      // A new decoder takes several frames' time over its first, so it rests only once that is out.
+      return nil
+    }
     // With the frame before it skipped, the decoder could not stop just short of it.
     return SeekTask(goal: Goal(frame: first, dense: first - 1...Int.max), reason: .landing)
   }
 
   /// After looking ahead, brings a decoder back to the playhead, so that playing starts sharp.
   private func parkingTask(_ store: FrameStore, at now: Duration) -> SeekTask? {
-    let ahead = store.target...store.target + store.fullCapacity
+    // The next file has a decoder of its own once playing starts.
+    let lastOfFile = store.join.part(ofFrame: store.target).frames.upperBound - 1
+    let ahead = store.target...min(lastOfFile, store.target + store.fullCapacity)
     guard store.demand.rate == 0, now >= store.movingUntil, parkedAt != store.target,
-      let next = ahead.first(where: store.lacksFullFrame), !cursors.contains(where: { ahead.contains($0.position) })
+      let next = ahead.first(where: store.lacksFullFrame),
+      !cursors.compactMap(\.position).contains(where: ahead.contains)
     else { return nil }
     return SeekTask(goal: Goal(frame: next, dense: ahead), reason: .parking)
   }
 
   /// The decoder that is nearest on its way to the goal or, if neither is, the one whose job this is.
-  private func cursor(for task: SeekTask) throws -> DecodeCursor {
+  private func cursor(for task: SeekTask) -> DecodeCursor {
     let isErrand = [.prefetch, .landing, .skimming].contains(task.reason)
     let distances = [main, spare].map { $0?.distance(to: task.goal.frame) ?? .max }
     if distances[1] < distances[0], !isErrand { swap(&main, &spare) }
     let usesSpare = task.reason == .skimming || (isErrand && distances[1] <= distances[0])
-    let cursor = try (usesSpare ? spare : main) ?? DecodeCursor(source, purpose: .exact)
+    let cursor = (usesSpare ? spare : main) ?? DecodeCursor(source, purpose: .exact)
     if usesSpare { spare = cursor } else { main = cursor }
     return cursor
   }

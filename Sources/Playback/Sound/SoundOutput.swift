@@ -1,10 +1,14 @@
 internal import CPulse
 import Support
+import TimelineModel
 
 /// A stream to the PulseAudio or PipeWire server. Its calls block, so it belongs to the sound thread.
 final class SoundOutput {
   static let sampleRate: Int = 48_000
   static let channels: Int = 2
+
+  static func frames(in length: Time) -> Int { Int((length.seconds * Double(sampleRate)).rounded()) }
+  static func length(ofFrames count: Int) -> Time { Time(seconds: Double(count) / Double(sampleRate)) }
 
   private let stream: OpaquePointer
 

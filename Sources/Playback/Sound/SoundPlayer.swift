@@ -9,7 +9,7 @@ package struct SoundRun: Sendable {
   package let path: PlayPath
   /// When the path's origin is due on the monotonic clock.
   package let epoch: Duration
-  /// An index into `MediaFile.soundTracks`.
+  /// A place among each file's sound tracks.
   package let track: Int
 
   package init(number: Int, path: PlayPath, epoch: Duration, track: Int) {
@@ -26,8 +26,10 @@ package struct SoundSnatch: Equatable, Sendable {
   /// When it was asked for, on the monotonic clock.
   let moment: Duration
   let track: Int
+  let silences: [Range<Time>]
 
-  package init(span: Range<Time>, moment: Duration, track: Int) {
+  package init(span: Range<Time>, moment: Duration, track: Int, silences: [Range<Time>] = []) {
+    self.silences = silences
     self.span = span
     self.moment = moment
     self.track = track
@@ -52,7 +54,7 @@ package enum SoundEvent: Sendable {
   case failed(Failure)
 }
 
-/// Plays one file's sound on a thread of its own, which ends when the player is released.
+/// Plays the sound of some footage on a thread of its own, which ends when the player is released.
 ///
 /// It holds a stream only while it plays. If the server goes away, it keeps trying until the server is back.
 package final class SoundPlayer: Sendable {
@@ -71,10 +73,10 @@ package final class SoundPlayer: Sendable {
   private let cancellation: Cancellation = Cancellation()
 
   /// `report` is called from the sound thread.
-  package init(file: MediaFile, index: VideoIndex, report: @escaping @Sendable (SoundEvent) -> Void) {
-    let file = file.interruptible(by: cancellation)
+  package init(_ footage: Footage, report: @escaping @Sendable (SoundEvent) -> Void) {
+    let footage = footage.interruptible(by: cancellation)
     startThread(named: "sound") { [request] in
-      SoundThread(file: file, index: index, request: request, report: report).run()
+      SoundThread(footage, request: request, report: report).run()
     }
   }
 
@@ -109,17 +111,13 @@ private final class SoundThread {
   /// Five milliseconds of silence, which keeps the stream running between snatches.
   private static let pause: [Float] = Array(repeating: 0, count: SoundOutput.sampleRate / 200 * SoundOutput.channels)
 
-  private let file: MediaFile
-  private let index: VideoIndex
+  private let footage: Footage
   private let request: Monitor<SoundPlayer.Request>
   private let report: (SoundEvent) -> Void
-  private var decoder: (track: Int, decoder: SoundDecoder)?
+  private var sound: FootageSound?
 
-  init(
-    file: MediaFile, index: VideoIndex, request: Monitor<SoundPlayer.Request>, report: @escaping (SoundEvent) -> Void
-  ) {
-    self.file = file
-    self.index = index
+  init(_ footage: Footage, request: Monitor<SoundPlayer.Request>, report: @escaping (SoundEvent) -> Void) {
+    self.footage = footage
     self.request = request
     self.report = report
   }
@@ -165,10 +163,10 @@ private final class SoundThread {
 
   /// Faded in and out, because a sound that is cut off clicks.
   private func samples(of snatch: SoundSnatch, gain: Float) throws -> [Float] {
-    let decoder = try decoder(for: snatch.track)
-    let count = Int((snatch.span.upperBound - snatch.span.lowerBound).seconds * Double(SoundOutput.sampleRate))
-    try decoder.seek(to: snatch.span.lowerBound)
-    var samples = try decoder.read(count: count)
+    let sound = sound(of: snatch.track)
+    let count = SoundOutput.frames(in: snatch.span.upperBound - snatch.span.lowerBound)
+    sound.seek(to: snatch.span.lowerBound)
+    var samples = try sound.read(count: count, silencing: snatch.silences)
     for sample in samples.indices {
       let frame = sample / SoundOutput.channels
       samples[sample] *= gain * min(1, Float(min(frame, count - 1 - frame)) / Self.snatchFadeFrames)
@@ -178,17 +176,15 @@ private final class SoundThread {
 
   private func play(_ run: SoundRun) throws {
     let output = try SoundOutput()
-    let decoder = try decoder(for: run.track)
     // Joining late, as after a change of track, it starts where the picture is.
     var skipped = max(.zero, .now - run.epoch)
-    let source = try SoundSource(decoder: decoder, path: run.path, skipping: Time(seconds: skipped.seconds))
+    let source = SoundSource(sound(of: run.track), path: run.path, skipping: Time(seconds: skipped.seconds))
     var written = 0
     var gain = Float(0)
     var epoch = run.epoch
     var measurements = [Duration]()
     while let wanted = request.withLock({ $0.isStill(run) ? $0.gain : nil }) {
       var samples = try source.next()
-      guard !samples.isEmpty else { continue }
       // After a slow seek or disk the sound catches up with the picture, rather than hold the picture back.
       let lateness = .now - (epoch + skipped + .seconds(Double(written) / Double(SoundOutput.sampleRate)))
       if lateness > Self.mostLateness {
@@ -197,10 +193,7 @@ private final class SoundThread {
         continue
       }
       // A ramp, because a step in the level clicks.
-      let slope = (wanted - gain) / Float(samples.count)
-      if slope != 0 || gain != 1 {
-        for sample in samples.indices { samples[sample] *= gain + slope * Float(sample) }
-      }
+      samples.ramp(from: gain, to: wanted)
       gain = wanted
       try output.write(samples)
       written += samples.count / SoundOutput.channels
@@ -217,13 +210,10 @@ private final class SoundThread {
     }
   }
 
-  private func decoder(for track: Int) throws -> SoundDecoder {
-    if let decoder, decoder.track == track { return decoder.decoder }
-    guard file.soundTracks.indices.contains(track) else { throw Failure(file.path, "has no sound track \(track + 1)") }
-    let opened = try SoundDecoder(
-      file, index: index, track: file.soundTracks[track], sampleRate: SoundOutput.sampleRate,
-      channels: SoundOutput.channels)
-    decoder = (track, opened)
+  private func sound(of track: Int) -> FootageSound {
+    if let sound, sound.track == track { return sound }
+    let opened = FootageSound(footage, track: track)
+    sound = opened
     return opened
   }
 }

@@ -2,78 +2,85 @@ import EditModel
 import Media
 import TimelineModel
 
-/// The samples that a run of playback sounds: one track, along the run's path, at its speed. Owned by the sound thread.
+/// The samples that a run of playback sounds: along the run's path, at its speeds, with its fades and silences.
+/// Owned by one thread.
+///
+/// Each leg of the path gives exactly as many samples as it lasts, so the sound cannot drift from the picture.
 final class SoundSource {
   private static let block: Int = SoundOutput.sampleRate / 50
   private static let longestRead: Time = Time(seconds: 60)
-  private static let pieceLength: Time = Time(seconds: 0.5)
-  private static let rate: Double = Double(SoundOutput.sampleRate)
+  /// How long before it is heard the next file is opened.
+  private static let foresight: Time = Time(seconds: 2)
 
-  private let decoder: SoundDecoder
+  private let sound: FootageSound
   private let path: PlayPath
-  private let tempo: TempoChanger?
-  /// Sample frames of the clip that have been read since the path's origin.
-  private var travelled: Int = 0
-  private var nextTime: Time?
+  /// Sample frames of real time since the path's origin.
+  private var played: Int = 0
+  private var leg: LegSound?
   private var hasSkipped: Bool = false
-  /// While playing backwards: decoded samples that lead up to `nextTime`.
-  private var piece: [Float] = []
 
   /// Starts `skipping` real time into the path.
-  init(decoder: SoundDecoder, path: PlayPath, skipping: Time) throws {
-    self.decoder = decoder
+  init(_ sound: FootageSound, path: PlayPath, skipping: Time = .zero) {
+    self.sound = sound
     self.path = path
-    tempo = abs(path.rate) == 1 ? nil : try TempoChanger(speed: abs(path.rate), sampleRate: SoundOutput.sampleRate)
-    skip(skipping)
+    played = SoundOutput.frames(in: skipping)
   }
+
+  var isOver: Bool { point(after: played) == nil }
 
   func skip(_ realTime: Time) {
-    travelled += Int(realTime.seconds * abs(path.rate) * Self.rate)
-    hasSkipped = true
+    played += SoundOutput.frames(in: realTime)
+    hasSkipped = leg.take() != nil
   }
 
-  /// About 20 ms of the clip; silence once the path is over.
+  /// Up to 20 ms; silence once the path is over.
   func next() throws -> [Float] {
-    var samples = [Float](repeating: 0, count: Self.block * SoundOutput.channels)
-    if let point = path.point(after: Time(seconds: Double(travelled) / Self.rate / abs(path.rate))) {
-      samples = try path.rate > 0 ? readForwards(from: point) : readBackwards(from: point)
-      hasSkipped = false
+    guard let point = point(after: played) else {
+      played += Self.block
+      return Array(repeating: 0, count: Self.block * SoundOutput.channels)
     }
-    travelled += samples.count / SoundOutput.channels
-    return tempo?.process(samples) ?? samples
-  }
-
-  private func readForwards(from point: PlayPath.Point) throws -> [Float] {
-    let gap = nextTime.map { point.time - $0 }
-    if let gap, gap > .tolerance, gap < Self.longestRead, hasSkipped {
-      // Reading on is surer than the slow seek that may have made this gap.
-      _ = try decoder.read(count: Int(gap.seconds * Self.rate))
-    } else if isJump(to: point.time) {
-      try decoder.seek(to: point.time)
-    }
-    let count = Int(min(Double(Self.block), ((point.turn - point.time).seconds * Self.rate).rounded(.up) + 1))
-    nextTime = point.time + Time(seconds: Double(count) / Self.rate)
-    return try decoder.read(count: count)
-  }
-
-  /// Decoders only go forwards, so a piece that ends at the point is decoded and handed out from its end.
-  private func readBackwards(from point: PlayPath.Point) throws -> [Float] {
-    let channels = SoundOutput.channels
-    if piece.isEmpty || isJump(to: point.time) {
-      let count = Int((min(Self.pieceLength, point.time - point.turn).seconds * Self.rate).rounded(.up)) + 1
-      try decoder.seek(to: point.time - Time(seconds: Double(count) / Self.rate))
-      piece = try decoder.read(count: count)
-    }
-    let count = min(Self.block, piece.count / channels)
-    var samples: [Float] = []
-    for frame in 1...count {
-      let start = piece.count - frame * channels
-      samples += piece[start..<start + channels]
-    }
-    piece.removeLast(count * channels)
-    nextTime = point.time - Time(seconds: Double(count) / Self.rate)
+    let leg = try self.leg ?? begin(at: point)
+    var samples = try leg.read(most: Self.block)
+    let count = samples.count / SoundOutput.channels
+    self.leg = leg.isOver ? nil : leg
+    samples.ramp(from: Float(point.level), to: Float(self.point(after: played + count - 1)?.level ?? point.level))
+    played += count
+    prepareNextFile(after: point)
     return samples
   }
 
-  private func isJump(to time: Time) -> Bool { nextTime.map { abs((time - $0).ticks) > Time.tolerance.ticks } ?? true }
+  private func point(after frames: Int) -> PlayPath.Point? { path.point(after: SoundOutput.length(ofFrames: frames)) }
+
+  private func begin(at point: PlayPath.Point) throws -> LegSound {
+    let gap = point.time - sound.position
+    let isSameFile = sound.join.part(at: point.time).span.contains(sound.position)
+    if hasSkipped, path.rate > 0, isSameFile, gap > .zero, gap < Self.longestRead {
+      // Reading on is surer than the slow seek that may have made this gap.
+      _ = try sound.read(count: SoundOutput.frames(in: gap))
+    }
+    hasSkipped = false
+    return try LegSound(sound, from: point, rate: path.rate, silences: path.composition.effects.silences.map(\.span))
+  }
+
+  private func prepareNextFile(after point: PlayPath.Point) {
+    guard sound.join.parts.count > 1 else { return }
+    let file = sound.join.part(at: point.time).span
+    let reach = Self.foresight * (abs(path.rate) * point.speed)
+    if path.rate > 0 {
+      let next = file.upperBound < point.turn ? file.upperBound : point.next?.lowerBound
+      if let next, min(file.upperBound, point.turn) - point.time < reach { sound.prepare(for: next) }
+    } else {
+      let next = file.lowerBound > point.turn ? file.lowerBound : point.next?.upperBound
+      if let next, point.time - max(file.lowerBound, point.turn) < reach { sound.prepare(for: next - .tolerance) }
+    }
+  }
+}
+
+extension [Float] {
+  /// Multiplies the samples by a level that goes evenly from the first to the last.
+  mutating func ramp(from start: Float, to end: Float) {
+    guard start != 1 || end != 1 else { return }
+    let slope = (end - start) / Float(count)
+    for sample in indices { self[sample] *= start + slope * Float(sample) }
+  }
 }

@@ -3,37 +3,48 @@ import Media
 import Support
 import TimelineModel
 
-/// Reads a sound track's waveform on a background thread, which ends when this is released.
+/// Reads the waveform of one sound track of some footage on a background thread, which ends when this is released.
 package final class WaveformMaker: Sendable {
   private static let reportInterval: Duration = .milliseconds(250)
 
   private let cancellation: Cancellation = Cancellation()
 
   /// `report` is called from the maker's thread as the waveform grows. What does not decode counts as silence.
-  package init(
-    file: MediaFile, index: VideoIndex, track: Track, previews: PreviewFolder? = nil,
-    report: @escaping @Sendable (Waveform) -> Void
-  ) {
+  package init(_ footage: Footage, track place: Int, report: @escaping @Sendable (Waveform) -> Void) {
     startThread(named: "waveform-report") { [cancellation] in
-      let name = "waveform-\(track.number)"
-      var waveform = Waveform(duration: index.frames.duration)
-      for level in previews?.read(name) ?? [] { waveform.append(level: level) }
-      if waveform.end >= index.frames.duration { return report(waveform) }
-      let whole = try? Self.read(
-        track, of: file.interruptible(by: cancellation), index: index, cancellation: cancellation, report: report)
-      if let whole { previews?.write(whole.peaks, to: name) }
+      let background = BackgroundThread(named: "waveform")
+      var joined = Waveform(duration: footage.join.index.duration)
+      var nextReport = Duration.now + Self.reportInterval
+      for part in footage.join.parts where !cancellation.isCancelled {
+        if let source = footage[part]?.interruptible(by: cancellation), let track = source.file.soundTrack(place) {
+          try? Self.load(track, of: source, on: background, cancellation: cancellation) { own in
+            joined.extend(with: own, at: part)
+            guard .now >= nextReport, joined.end < footage.join.index.duration else { return }
+            nextReport = .now + Self.reportInterval
+            report(joined)
+          }
+        }
+        while joined.end < part.span.upperBound, !cancellation.isCancelled { joined.append(level: 0) }
+      }
+      if !cancellation.isCancelled { report(joined) }
     }
   }
 
   deinit { cancellation.cancel() }
 
-  /// Returns the whole waveform, unless a failure, which may pass, has left silence in it.
-  private static func read(
-    _ track: Track, of file: MediaFile, index: VideoIndex, cancellation: Cancellation, report: (Waveform) -> Void
-  ) throws -> Waveform? {
+  /// From the cache if it is there. It is stored unless a failure, which may pass, has left silence in it.
+  private static func load(
+    _ track: Track, of source: OpenSource, on background: BackgroundThread, cancellation: Cancellation,
+    report: (Waveform) -> Void
+  ) throws {
+    let name = "waveform-\(track.number)"
+    let file = source.file
+    let index = source.index
+    var stored = Waveform(duration: index.frames.duration)
+    for level in source.previews?.read(name) ?? [] { stored.append(level: level) }
+    if stored.end >= index.frames.duration { return report(stored) }
     // The track's own rate spares the resampling. Two channels, since opposite phases would cancel in one.
     let rate = track.sampleRate.clamped(to: 8000...96_000)
-    let background = BackgroundThread(named: "waveform")
     let decoder = try? background.run {
       try SoundDecoder(file, index: index, track: track, sampleRate: rate, channels: 2)
     }
@@ -61,6 +72,19 @@ package final class WaveformMaker: Sendable {
       try cancellation.check()
       report(waveform)
     } while waveform.end < index.frames.duration
-    return hasFailed ? nil : waveform
+    if !hasFailed { source.previews?.write(waveform.peaks, to: name) }
+  }
+}
+
+extension Waveform {
+  /// Adds the steps that a file's own waveform has been read for. Those of a long join are longer than the file's.
+  fileprivate mutating func extend(with own: Waveform, at part: Join.Part) {
+    let isWhole = own.end >= part.index.duration
+    while end < part.span.upperBound, isWhole || end + step <= part.start + own.end {
+      let start = (end - part.start).ticks
+      let first = Int(start / own.step.ticks)
+      let covered = first..<max(first + 1, Int((start + step.ticks) / own.step.ticks))
+      append(level: own.peaks[covered.clamped(to: own.peaks.indices)].max() ?? 0)
+    }
   }
 }

@@ -1,0 +1,67 @@
+import EditModel
+import Media
+import Support
+
+/// A file that is ready to be played.
+package struct OpenSource: Sendable {
+  package let file: MediaFile
+  package let index: VideoIndex
+  /// Without it, small copies are kept only in memory.
+  package let previews: PreviewFolder?
+
+  package init(file: MediaFile, index: VideoIndex, previews: PreviewFolder? = nil) {
+    self.file = file
+    self.index = index
+    self.previews = previews
+  }
+
+  func interruptible(by cancellation: Cancellation) -> OpenSource {
+    OpenSource(file: file.interruptible(by: cancellation), index: index, previews: previews)
+  }
+}
+
+/// The open files of a join. Whatever plays them counts frames and times on the joined clock.
+package struct Footage: Sendable {
+  package let join: Join
+  /// One for each part. Nil for a file that is missing, which is black and silent.
+  package let sources: [OpenSource?]
+  /// Each is true if it is so of any source.
+  package let isEstimate: Bool
+  package let isRemote: Bool
+  package let hasSound: Bool
+
+  package init(_ only: OpenSource) { self.init([only], in: Join(only.index.frames)) }
+
+  /// A source that does not have its part's frames counts as missing.
+  package init(_ sources: [OpenSource?], in join: Join) {
+    self.join = join
+    self.sources = join.parts.enumerated().map { number, part in
+      number < sources.count && sources[number]?.index.frames.frameCount == part.index.frameCount
+        ? sources[number] : nil
+    }
+    isEstimate = self.sources.contains { $0?.index.isEstimate == true }
+    isRemote = self.sources.contains { $0?.file.path.isURL == true }
+    hasSound = self.sources.contains { $0?.file.soundTracks.isEmpty == false }
+  }
+
+  subscript(part: Join.Part) -> OpenSource? { sources[part.source.number] }
+
+  /// Whether both have the same files in the same places, indexed alike.
+  package func isSame(as other: Footage?) -> Bool {
+    guard let other, join == other.join, isEstimate == other.isEstimate else { return false }
+    return sources.elementsEqual(other.sources) { $0?.file.path == $1?.file.path }
+  }
+
+  /// The same files for one job.
+  func interruptible(by cancellation: Cancellation) -> Footage {
+    Footage(sources.map { $0?.interruptible(by: cancellation) }, in: join)
+  }
+}
+
+extension MediaFile {
+  /// The sound track at this place among `soundTracks` or, in a file that has fewer, the default one.
+  func soundTrack(_ place: Int) -> Track? {
+    let tracks = soundTracks
+    return tracks.indices.contains(place) ? tracks[place] : tracks.first(where: \.isDefault) ?? tracks.first
+  }
+}

@@ -1,0 +1,108 @@
+import EditModel
+import Media
+import Support
+import TimelineModel
+
+/// One sound track of all of some footage, in the output's format and on the joined clock. Owned by one thread.
+///
+/// It is silent where a file has no sound or is missing, and outside the footage.
+final class FootageSound {
+  /// A decoder on its way from the thread that opened it, which has let go of it.
+  private struct Handed: @unchecked Sendable {
+    let result: Result<SoundDecoder?, any Error>
+  }
+
+  /// For the file that plays, the one before it and the one that comes next.
+  private static let mostDecoders: Int = 3
+  /// The sound dies away over this many sample frames outside a silenced span, because a step clicks.
+  private static let rampFrames: Int = SoundOutput.sampleRate / 200
+
+  /// A place among each file's sound tracks.
+  let track: Int
+  private let footage: Footage
+  /// The one used last comes last. Nil stands for silence.
+  private var decoders: [(source: SourceID, decoder: SoundDecoder?)] = []
+  private var coming: (source: SourceID, opening: Monitor<Handed?>)?
+  /// The number of the next sample frame, and the file whose decoder is at it.
+  private var cursor: Int = 0
+  private var placed: SourceID?
+
+  init(_ footage: Footage, track: Int) {
+    self.footage = footage
+    self.track = track
+  }
+
+  var join: Join { footage.join }
+  var position: Time { SoundOutput.length(ofFrames: cursor) }
+
+  func seek(to time: Time) {
+    cursor = SoundOutput.frames(in: time)
+    placed = nil
+  }
+
+  /// Opens the file at `time` on another thread. A large one takes longer to open than the server's buffer lasts.
+  func prepare(for time: Time) {
+    let part = join.part(at: time)
+    guard coming?.source != part.source, !decoders.contains(where: { $0.source == part.source }) else { return }
+    let opening = Monitor<Handed?>(nil)
+    coming = (part.source, opening)
+    startThread(named: "sound-open") { [source = footage[part], track] in
+      let handed = Handed(result: Result { try Self.open(source, track: track) })
+      opening.update { $0 = handed }
+    }
+  }
+
+  /// The next `count` sample frames, with nothing left of those in `silences`.
+  func read(count: Int, silencing silences: [Range<Time>] = []) throws -> [Float] {
+    let wanted = cursor..<cursor + count
+    var samples: [Float] = []
+    while cursor < wanted.upperBound { samples += try readFromOneFile(most: wanted.upperBound - cursor) }
+    for span in silences {
+      let first = SoundOutput.frames(in: span.lowerBound)
+      let end = SoundOutput.frames(in: span.upperBound)
+      for frame in (first - Self.rampFrames..<end + Self.rampFrames).clamped(to: wanted) {
+        let level = Float(max(0, first - frame, frame + 1 - end)) / Float(Self.rampFrames)
+        let start = (frame - wanted.lowerBound) * SoundOutput.channels
+        for sample in start..<start + SoundOutput.channels { samples[sample] = level > 0 ? samples[sample] * level : 0 }
+      }
+    }
+    return samples
+  }
+
+  private func readFromOneFile(most: Int) throws -> [Float] {
+    let passed = join.parts.countLeading { SoundOutput.frames(in: $0.span.upperBound) <= cursor }
+    let part = passed < join.parts.count && cursor >= 0 ? join.parts[passed] : nil
+    let end = part.map { SoundOutput.frames(in: $0.span.upperBound) } ?? (cursor < 0 ? 0 : .max)
+    let count = min(most, end - cursor)
+    var samples: [Float]?
+    if let part, let decoder = try decoder(for: part) {
+      if placed != part.source {
+        try decoder.seek(to: SoundOutput.length(ofFrames: cursor - SoundOutput.frames(in: part.start)))
+      }
+      samples = try decoder.read(count: count)
+    }
+    placed = part?.source
+    cursor += count
+    return samples ?? Array(repeating: 0, count: count * SoundOutput.channels)
+  }
+
+  private func decoder(for part: Join.Part) throws -> SoundDecoder? {
+    let decoder: SoundDecoder?
+    if let known = decoders.firstIndex(where: { $0.source == part.source }) {
+      decoder = decoders.remove(at: known).decoder
+    } else if coming?.source == part.source {
+      decoder = try coming.take()?.opening.wait { $0.take() }?.result.get()
+    } else {
+      decoder = try Self.open(footage[part], track: track)
+    }
+    decoders = decoders.suffix(Self.mostDecoders - 1) + [(part.source, decoder)]
+    return decoder
+  }
+
+  private static func open(_ source: OpenSource?, track: Int) throws -> SoundDecoder? {
+    guard let source, let chosen = source.file.soundTrack(track) else { return nil }
+    return try SoundDecoder(
+      source.file, index: source.index, track: chosen, sampleRate: SoundOutput.sampleRate,
+      channels: SoundOutput.channels)
+  }
+}
