@@ -90,6 +90,11 @@ final class Connection {
       UnsafeBufferPointer(start: xcb_get_property_value(reply)?.assumingMemoryBound(to: Item.self), count: count))
   }
 
+  /// Zero if the window has no such property.
+  func type(ofProperty name: xcb_atom_t, of window: xcb_window_t) -> xcb_atom_t {
+    take(xcb_get_property_reply(handle, xcb_get_property(handle, 0, window, name, 0, 0, 0), nil))?.type ?? 0
+  }
+
   func setProperty<Item: FixedWidthInteger>(_ name: String, of window: xcb_window_t, type: String, to items: [Item]) {
     items.withUnsafeBytes {
       _ = xcb_change_property(

@@ -7,20 +7,18 @@ struct ClipboardReader {
     case idle
     case askingForTypes
     case askingForContent
-    /// A long text comes in pieces.
-    case collecting([UInt8])
+    case collecting
   }
 
   /// Best first. The last is Latin-1.
   private static let types: [String] = [
     "text/uri-list", "UTF8_STRING", "text/plain;charset=utf-8", "text/plain", "STRING",
   ]
-  /// Longer content counts as none. This much names a full queue of files.
-  private static let mostBytes: Int = 3 << 20
 
   private let connection: Connection
   private let window: xcb_window_t
   private var step: Step = .idle
+  private var delivery: Delivery?
   /// An answer of another type belongs to an earlier request.
   private var askedType: xcb_atom_t = 0
   private var time: xcb_timestamp_t = 0
@@ -43,15 +41,9 @@ struct ClipboardReader {
     case (.askingForTypes, XCB_SELECTION_NOTIFY), (.askingForContent, XCB_SELECTION_NOTIFY):
       let notice = event.read(as: xcb_selection_notify_event_t.self)
       return notice.selection == clipboard && notice.target == askedType ? receive(notice) : nil
-    case (.collecting(let bytes), XCB_PROPERTY_NOTIFY):
-      let change = event.read(as: xcb_property_notify_event_t.self)
-      guard change.window == window, change.atom == clipboard, change.state == XCB_PROPERTY_NEW_VALUE.rawValue else {
-        return nil
-      }
-      let piece = takeProperty()
-      if piece.isEmpty || bytes.count > Self.mostBytes { return finish(with: bytes) }
-      step = .collecting(bytes + piece)
-      return nil
+    case (.collecting, _):
+      delivery?.handle(event)
+      return delivery?.content.map { finish(with: $0) }
     default: return nil
     }
   }
@@ -65,15 +57,9 @@ struct ClipboardReader {
       ask(for: best, as: .askingForContent)
       return nil
     }
-    guard notice.property != 0 else { return finish(with: []) }
-    let question = xcb_get_property(connection.handle, 0, window, clipboard, 0, 0, 0)
-    let type = connection.take(xcb_get_property_reply(connection.handle, question, nil))?.type
-    let bytes = takeProperty()
-    if type == connection.atom("INCR") {
-      step = .collecting([])
-      return nil
-    }
-    return finish(with: type == connection.atom("STRING") ? bytes.flatMap { Unicode.Scalar($0).utf8 } : bytes)
+    step = .collecting
+    delivery = Delivery(notice, connection: connection)
+    return delivery?.content.map { finish(with: $0) }
   }
 
   private mutating func ask(for type: String, as next: Step) {
@@ -82,14 +68,9 @@ struct ClipboardReader {
     xcb_convert_selection(connection.handle, window, clipboard, askedType, clipboard, time)
   }
 
-  /// Deleting it is what asks for the next piece.
-  private func takeProperty() -> [UInt8] {
-    defer { xcb_delete_property(connection.handle, window, clipboard) }
-    return connection.property(clipboard, of: window, as: UInt8.self)
-  }
-
   private mutating func finish(with bytes: [UInt8]) -> WindowEvent {
     step = .idle
-    return .pasted(bytes.count > Self.mostBytes ? [] : bytes)
+    delivery = nil
+    return .pasted(bytes)
   }
 }

@@ -10,6 +10,7 @@ struct DropTarget {
   private let window: xcb_window_t
   private var source: xcb_window_t = 0
   private var offersFiles: Bool = false
+  private var delivery: Delivery?
   /// Where the drag last was, on the root window.
   private var position: (x: Int16, y: Int16) = (0, 0)
 
@@ -25,6 +26,7 @@ struct DropTarget {
     switch message.type {
     case connection.atom("XdndEnter"):
       source = data.0
+      delivery = nil
       let hasLongList = data.1 & 1 != 0
       let types =
         hasLongList
@@ -44,15 +46,16 @@ struct DropTarget {
     }
   }
 
-  /// Takes the list that the source has handed over.
-  func finish(_ event: xcb_selection_notify_event_t) -> WindowEvent? {
-    guard event.selection == connection.atom("XdndSelection") else { return nil }
-    // A list so long that it would come in pieces is refused, which the source shows.
-    let question = xcb_get_property(connection.handle, 0, window, event.property, 0, 0, 0)
-    let type = connection.take(xcb_get_property_reply(connection.handle, question, nil))?.type
-    let bytes =
-      event.property == 0 || type == connection.atom("INCR")
-      ? [] : connection.property(event.property, of: window, as: UInt8.self)
+  /// Collects the list that the source hands over. Returns the drop once that is whole.
+  mutating func collect(_ event: RawEvent) -> WindowEvent? {
+    if event.type == XCB_SELECTION_NOTIFY, case let notice = event.read(as: xcb_selection_notify_event_t.self),
+      notice.selection == connection.atom("XdndSelection")
+    {
+      delivery = Delivery(notice, connection: connection)
+    }
+    delivery?.handle(event)
+    guard let bytes = delivery?.content else { return nil }
+    delivery = nil
     let lines = bytes.split { $0 == 10 || $0 == 13 || $0 == 0 }.filter { $0.first != UInt8(ascii: "#") }.map(Array.init)
     sendFinished(accepted: !lines.isEmpty)
     guard !lines.isEmpty else { return nil }

@@ -49,11 +49,9 @@ final class Transfers {
       guard message.type != connection.atom("WM_PROTOCOLS") else { break }
       dropTarget.handle(message)
       drag?.handle(message, at: time)
-    case XCB_SELECTION_NOTIFY:
-      if let drop = dropTarget.finish(event.read(as: xcb_selection_notify_event_t.self)) { return drop }
     default: break
     }
-    return reader.handle(event)
+    return dropTarget.collect(event) ?? reader.handle(event)
   }
 
   /// Sees what the window has made of an event.
