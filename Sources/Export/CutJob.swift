@@ -21,6 +21,8 @@ struct CutJob {
   private(set) var squeeze: Squeeze?
   /// Like the output's first frame. A source can change its size midway, so that need not be like its own first.
   private(set) var model: VideoFrame
+  /// The deepest reordering among the sources that can be copied.
+  private(set) var reorderDepth: Int = 0
   private let mark: Bitmap?
 
   /// Refuses options that this source or this format rules out, and ignores those that mean nothing to the format.
@@ -46,12 +48,16 @@ struct CutJob {
     }
     options = request.options.meaningful(in: container)
     if let conflict = options.conflict(writing: path) { throw Failure(path, conflict.text(.words)) }
+    if options.mode == .keyframe, container.content == .film, request.composition.hasPictureEffects {
+      throw Failure(path, "hiding, fading and changing the speed need encoding, which cutting at keyframes rules out")
+    }
     mark = try options.watermark.map(loadWatermark)
     let id = sources.mainSource(of: request.composition)
     main = try sources.source(id, main: id)
-    workshop = EdgeWorkshop(main.file, index: main.index, cancellation: cancellation)
+    workshop = EdgeWorkshop(sources.files, cancellation: cancellation)
     self.prepared = prepared
     model = main.file.firstFrame
+    reorderDepth = main.index.reorderDepth
   }
 
   init(
@@ -71,6 +77,23 @@ struct CutJob {
   /// Ask again for each stretch, instead of keeping many.
   func source(_ id: SourceID) throws -> CutSource { try sources.source(id, main: main.id) }
 
+  /// As it is decoded.
+  func frame(of shot: Shot) throws -> VideoFrame {
+    let source = try source(shot.source)
+    let frame = try source.pictures.frame(shot.frame)
+    source.shapes[source.index.frames.keyframe(atOrBefore: shot.frame)] = (frame.uprightSize, frame.traits.aspect)
+    return frame
+  }
+
+  /// The upright size of a source's frame, and its width over its height as it is shown.
+  func shape(ofFrame number: Int, of id: SourceID) throws -> (size: PixelSize, aspect: Double) {
+    let source = try source(id)
+    let keyframe = source.index.frames.keyframe(atOrBefore: number)
+    if let known = source.shapes[keyframe] { return known }
+    let frame = try self.frame(of: Shot(source: id, frame: keyframe, isForeign: false, level: 1))
+    return (frame.uprightSize, frame.traits.aspect)
+  }
+
   /// The job for one of the export's files.
   func writing(_ request: ExportRequest) throws -> CutJob {
     var job = self
@@ -81,6 +104,12 @@ struct CutJob {
     if container.content != .sound, let first = request.composition.stretches.first(where: { $0.source == id }) {
       job.model = try job.pictures.frame(like: first.frames.lowerBound)
     }
+    let used = request.composition.sources
+    // A palette has no room for other colours.
+    if job.model.hasPalette, request.composition.hasPictureEffects || used.count > 1 {
+      job.model = try naming(job.path) { try Retoucher().cover(job.model, areas: []) }
+    }
+    job.reorderDepth = used.filter { !job.isForeign($0) }.map { sources[$0].index.reorderDepth }.max() ?? 0
     try job.checkPicture()
     return job
   }
@@ -88,7 +117,7 @@ struct CutJob {
   /// The source's picture as it is shown. While that keeps its shape, a crop is measured on the source's first frame,
   /// as the window shows it.
   var sourceSize: PixelSize {
-    options.crop != nil && Letterboxer.haveOneShape(model, file.firstFrame)
+    options.crop != nil && Letterboxer.isOneShape(model.traits.aspect, file.firstFrame.traits.aspect)
       ? file.firstFrame.displaySize : model.displaySize
   }
 
@@ -145,11 +174,12 @@ struct CutJob {
 
   func videoTimeBase(for composition: Composition) -> TimeBase {
     if container.countsFrames {
-      return FrameStamps.grid(for: composition, of: index.frames, frameStep: contents.frameStep)
+      return FrameStamps.grid(for: storyboard(of: composition), frameStep: contents.frameStep)
     }
     // MP4 holds a frame's length in 31 bits, which a very fine time base fills within seconds.
     let own = file.video.timeBase
-    let isUsable = file.format == "mov" && own.time(200_000) >= Time(seconds: 1)
+    let isShared = composition.sources.allSatisfy { sources[$0].file.video.timeBase == own }
+    let isUsable = file.format == "mov" && own.time(200_000) >= Time(seconds: 1) && isShared && !composition.isRetimed
     // A coarse time base has no time for a join inside a frame.
     let holdsJoins = composition.stretches.allSatisfy { stretch in
       [stretch.start, stretch.origin].allSatisfy { abs((own.time(own.timestamp($0)) - $0) / .tolerance) < 0.5 }
@@ -170,6 +200,5 @@ struct CutJob {
 }
 
 extension PixelSize {
-  var text: String { "\(width)x\(height)" }
   var area: Double { Double(width) * Double(height) }
 }

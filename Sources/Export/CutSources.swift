@@ -10,6 +10,8 @@ final class CutSource {
   let index: VideoIndex
   let contents: FileContents
   let pictures: PictureSource
+  /// Of the frames that have been decoded, by their keyframe.
+  var shapes: [Int: (size: PixelSize, aspect: Double)] = [:]
   private let cancellation: Cancellation
   private var openSides: SideSource?
 
@@ -44,17 +46,28 @@ final class CutSources {
   /// By `SourceID.number`.
   let files: [IndexedFile]
   private let cancellation: Cancellation
+  private let kinds: [PictureKind]
+  private var identities: [SourceID: SourceIdentity] = [:]
   private var probed: [SourceID: CutSource] = [:]
   /// The one used last comes last.
   private var open: [CutSource] = []
 
   init(_ files: [IndexedFile], cancellation: Cancellation) {
     self.files = files.map { IndexedFile(file: $0.file.interruptible(by: cancellation), index: $0.index) }
+    kinds = files.map { PictureKind($0.file) }
     self.cancellation = cancellation
   }
 
   /// Opens nothing.
   subscript(id: SourceID) -> IndexedFile { files[id.number] }
+
+  func kind(of id: SourceID) -> PictureKind { kinds[id.number] }
+
+  func identity(of id: SourceID) throws -> SourceIdentity {
+    let identity = try identities[id] ?? self[id].file.source.identity()
+    identities[id] = identity
+    return identity
+  }
 
   /// Closes the source that was used longest ago, unless that is `main`.
   func source(_ id: SourceID, main: SourceID) throws -> CutSource {

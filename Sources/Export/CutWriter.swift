@@ -30,7 +30,7 @@ final class CutWriter {
     func makeStamps(_ timeBase: TimeBase) -> FrameStamps {
       // Reordered frames can be told apart only by their times.
       FrameStamps(
-        composition, of: job.index.frames, timeBase: timeBase, reorderDepth: picture.reorderDepth,
+        plan.storyboard, timeBase: timeBase, reorderDepth: picture.reorderDepth,
         allowsEqual: container.allowsEqualTimes && picture.reorderDepth == 0)
     }
     let needsDecodeLead = !container.hasNegativeDecodeTimes
@@ -40,8 +40,10 @@ final class CutWriter {
       job, composition: composition, soundStart: container.family == .avi ? .zero - decodeLead : .zero)
 
     var metadata = job.contents.metadata
-    picture.format.metadata["timecode"] = job.contents.timecode
-    picture.format.metadata.advanceTimecode(by: composition.stretches[0].origin, frameStep: job.contents.frameStep)
+    let opening = try job.source(composition.stretches[0].source).contents
+    picture.format.metadata["timecode"] = opening.timecode
+    picture.format.metadata.advanceTimecode(
+      by: composition.stretches[0].sourceSpan.lowerBound, frameStep: opening.frameStep)
     picture.format.metadata.removeStaleTags()
     metadata.removeStaleTags()
     metadata["timecode"] = nil
@@ -130,8 +132,8 @@ extension CutJob {
     let bytesPerSample = 32
     let sidePacketsPerSecond = 50.0
     let samples =
-      plan.composition.frameCount + sideTracks * Int(plan.composition.length.seconds * sidePacketsPerSecond)
+      plan.storyboard.frameCount + sideTracks * Int(plan.composition.length.seconds * sidePacketsPerSecond)
     let room = (16 << 10) + samples * bytesPerSample
-    return room * 100 < plan.copiedBytes(in: index) ? room : nil
+    return room * 100 < plan.copiedBytes(in: sources) ? room : nil
   }
 }

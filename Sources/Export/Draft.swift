@@ -1,5 +1,5 @@
+import EditModel
 import Support
-import TimelineModel
 
 /// What a writer has made.
 struct Written {
@@ -16,12 +16,12 @@ struct Written {
 struct Draft {
   let file: PendingFile
   let bytes: Int
-  let ranges: [Selection]
+  let composition: Composition
   var written: Written
 
   func publish() throws -> ExportResult {
     ExportResult(
-      path: try file.publish(), ranges: ranges, copiedFrames: written.copiedFrames,
+      path: try file.publish(), composition: composition, copiedFrames: written.copiedFrames,
       encodedFrames: written.encodedFrames, notices: written.notices)
   }
 }

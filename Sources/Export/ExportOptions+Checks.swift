@@ -63,9 +63,6 @@ extension ExportOptions {
     conflictKind(in: path.flatMap { try? Container.named(by: $0) }?.content ?? .film).map(OptionConflict.init)
   }
 
-  /// The conflict as the command line says it.
-  package func contradiction(writing path: FilePath?) -> String? { conflict(writing: path)?.text(.flags) }
-
   /// Without what is about a picture or a sound that the container does not have.
   func meaningful(in container: Container) -> ExportOptions {
     var options = self

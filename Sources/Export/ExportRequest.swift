@@ -51,12 +51,15 @@ package struct ExportRequest: Sendable {
 /// One file that an export wrote.
 package struct ExportResult: Equatable, Sendable {
   package let path: FilePath
-  /// Wider than requested in keyframe mode.
-  package let ranges: [Selection]
+  /// As it was written: wider than requested in keyframe mode.
+  package let composition: Composition
   package let copiedFrames: Int
   package let encodedFrames: Int
   /// Whatever was converted or left out, and why a splice was not possible. In the present tense, as estimates share them.
   package var notices: [String]
+
+  /// One for each segment, on its own source's clock.
+  package var ranges: [Selection] { composition.selections }
 }
 
 /// What an export would do, over all its files.

@@ -1,14 +1,18 @@
+import EditModel
 import Media
 import Support
 
-/// Writes one frame as PNG or JPEG: upright, with square pixels, tone-mapped. Blocks, and returns the path written.
+/// Writes one frame as PNG or JPEG: upright, with square pixels, tone-mapped, and with `boxes` covered. Blocks,
+/// and returns the path written.
 package func exportStill(
-  of file: MediaFile, index: VideoIndex, frame: Int, crop: PixelRect? = nil, to destination: Destination,
+  of file: MediaFile, index: VideoIndex, frame: Int, crop: PixelRect? = nil, boxes: [HiddenBox] = [],
+  to destination: Destination,
   cancellation: Cancellation
 ) throws -> FilePath {
   try destination.checkForStill(of: file.source)
   let bytes = try encodeStill(
-    of: file, index: index, frame: frame, crop: crop, as: destination.stillFormat(), name: destination.path,
+    of: file, index: index, frame: frame, crop: crop, boxes: boxes, as: destination.stillFormat(),
+    name: destination.path,
     cancellation: cancellation)
   let output = try PendingFile(destination, source: file.source)
   try output.write(bytes)
@@ -18,7 +22,8 @@ package func exportStill(
 
 /// The bytes that `exportStill` writes. `name` is for failures.
 package func encodeStill(
-  of file: MediaFile, index: VideoIndex, frame: Int, crop: PixelRect?, as format: StillFormat, name: FilePath,
+  of file: MediaFile, index: VideoIndex, frame: Int, crop: PixelRect?, boxes: [HiddenBox] = [], as format: StillFormat,
+  name: FilePath,
   cancellation: Cancellation
 ) throws -> [UInt8] {
   let picture = try FrameDecoder(file.interruptible(by: cancellation), index: index).frame(
@@ -26,7 +31,7 @@ package func encodeStill(
   return try naming(name) {
     // A crop is measured on the first picture, whose size a later one need not have.
     let size = crop == nil ? picture.displaySize : file.firstFrame.displaySize
-    let whole = try PictureConverter(quality: .best).bitmap(of: picture, size: size)
+    let whole = try PictureConverter(quality: .best).bitmap(of: Retoucher().cover(picture, with: boxes), size: size)
     return try format.encode(crop.map(whole.cropped) ?? whole, of: picture)
   }
 }

@@ -27,7 +27,7 @@ final class Exporter {
     let budget = try SizeBudget(job, composition: plan.composition, plain: plain, limit: limit)
     guard limit >= budget.smallest else { throw budget.refusal(smallest: budget.smallest) }
     let squeezed = job.squeezed(budget.firstGuess)
-    var forecast = try Forecast(squeezed, plan: CutPlan(encoding: plan.composition))
+    var forecast = try Forecast(squeezed, plan: CutPlan(encoding: plan.storyboard))
     forecast.bytes = budget.aim
     forecast.notices = budget.notices(size: forecast.size) + forecast.notices
     return forecast
@@ -62,7 +62,7 @@ final class Exporter {
     while let squeeze = search.nextPass() {
       bar.beginPass(filling: 0.7)
       let draft = try write(
-        job.squeezed(squeeze), plan: CutPlan(encoding: plan.composition), ceiling: nil, progress: progress)
+        job.squeezed(squeeze), plan: CutPlan(encoding: plan.storyboard), ceiling: nil, progress: progress)
       smallest = min(smallest, draft.bytes)
       if search.learn(bytes: draft.bytes, payload: draft.written.payload) { best = draft }
     }
@@ -73,19 +73,20 @@ final class Exporter {
 
   /// What the picture of a long film would take, judged by a few seconds of it. Nil for anything else.
   private func sample(_ squeeze: Squeeze, progress: (Double) -> Void) throws -> Int? {
-    let composition = plan.composition
+    let frameCount = plan.storyboard.frameCount
     let sampleCount = 4
     let length = 60
-    guard job.container.content == .film, composition.frameCount > 4 * sampleCount * length else { return nil }
-    let samples = (0..<sampleCount).map {
-      composition.frame(atPosition: composition.frameCount * (2 * $0 + 1) / (2 * sampleCount) - length / 2)
-    }.map {
-      job.index.frames.selection(of: $0..<$0 + length)
+    guard job.container.content == .film, frameCount > 4 * sampleCount * length else { return nil }
+    let samples = (0..<sampleCount).map { number in
+      let shot = plan.storyboard.shot(at: frameCount * (2 * number + 1) / (2 * sampleCount) - length / 2)
+      let frames = job.sources[shot.source].index.frames
+      return Segment(
+        source: shot.source, selection: frames.selection(of: shot.frame..<min(frames.frameCount, shot.frame + length)))
     }
-    var sample = CutPlan(encoding: Composition(samples))
+    var sample = CutPlan(encoding: job.storyboard(of: Composition(samples)))
     sample.survey = .abandoned
     let picture = try PictureTrack(job.squeezed(squeeze), plan: sample)
-    bar.beginPass(filling: Double(sample.composition.frameCount) / Double(composition.frameCount) / 2)
+    bar.beginPass(filling: Double(sample.composition.frameCount) / Double(frameCount) / 2)
     // Each sample starts with a whole picture, which the real film needs only once in a while.
     let openings = Set(sample.composition.stretches.map(\.position))
     var whole = 0.0
@@ -101,7 +102,7 @@ final class Exporter {
     let perFrame =
       whole / Double(openings.count * VideoRecipes.squeezedKeyframeDistance) + between
       / Double(max(1, sample.composition.frameCount - openings.count))
-    return Int(perFrame * Double(composition.frameCount))
+    return Int(perFrame * Double(frameCount))
   }
 
   /// If a splice fails, encodes all instead.
@@ -112,7 +113,7 @@ final class Exporter {
     } catch let refusal as SpliceRefusal {
       bar.beginPass(filling: ceiling == nil ? 1 : 0.4)
       return try write(
-        job, plan: CutPlan(encoding: plan.composition, because: refusal.reason), ceiling: ceiling, progress: progress)
+        job, plan: CutPlan(encoding: plan.storyboard, because: refusal.reason), ceiling: ceiling, progress: progress)
     }
   }
 
@@ -132,11 +133,10 @@ final class Exporter {
       let written =
         switch job.container.content {
         case .film: try writeFilm(job, plan: plan, to: output, progress: advance)
-        case .animation:
-          try GIFWriter(job, composition: plan.composition).write(to: output.descriptor, progress: advance)
+        case .animation: try writeGIF(job, plan: plan, to: output, progress: advance)
         case .sound: try writeSound(job, plan: plan, to: output, progress: advance)
         }
-      return Draft(file: output, bytes: try output.size(), ranges: plan.composition.selections, written: written)
+      return Draft(file: output, bytes: try output.size(), composition: plan.composition, written: written)
     } catch is NALSplicer.UnlistedSet where plan.survey != .abandoned {
       var again = plan
       again.survey = plan.survey == .firstPacketOfEachRun ? .everyPacket : .abandoned
@@ -156,6 +156,16 @@ final class Exporter {
     throw SpliceRefusal(reason: reason)
   }
 
+  private func writeGIF(_ job: CutJob, plan: CutPlan, to output: PendingFile, progress: (Double) throws -> Void) throws
+    -> Written
+  {
+    let writer = GIFWriter(job, storyboard: plan.storyboard)
+    let written = try writer.write(to: output.descriptor, progress: progress)
+    try willVerify(output.descriptor, plan)
+    try writer.checkCovers(in: output.reopen())
+    return written
+  }
+
   private func writeSound(_ job: CutJob, plan: CutPlan, to output: PendingFile, progress: (Double) throws -> Void)
     throws -> Written
   {
@@ -172,7 +182,7 @@ final class Exporter {
     try writer.write(progress: progress)
     try willVerify(output.descriptor, plan)
     let verification = try Verification(output.reopen(), job: job)
-    try verification.check(plan, stamps: writer.stamps, listsAllSets: writer.picture.listsAllSets)
+    try verification.check(plan, writtenBy: writer)
     let losses = try verification.losses(job: job, writer: writer, plan: plan)
     try SideTrackCheck(writer.sides, composition: plan.composition, cut: verification, job: job).run()
     return Written(

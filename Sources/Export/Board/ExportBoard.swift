@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
@@ -68,5 +69,6 @@ package func exportBoard(
   let published = try output.publish()
   progress(1)
   return ExportResult(
-    path: published, ranges: [], copiedFrames: 0, encodedFrames: plan.frameCount, notices: notices)
+    path: published, composition: Composition([Segment]()), copiedFrames: 0, encodedFrames: plan.frameCount,
+    notices: notices)
 }

@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 
@@ -23,14 +24,15 @@ extension Verification {
       lost.append("the pixel aspect")
     }
     if before.traits.dynamicRange != after.traits.dynamicRange { lost.append("the HDR signalling") }
-    if before.hasCaptions, !after.hasCaptions { lost.append("the closed captions") }
+    let opening = try job.source(plan.storyboard.shot(at: 0).source)
+    if before.hasCaptions, opening === job.main, !after.hasCaptions { lost.append("the closed captions") }
     if before.isFullRange, !after.isFullRange { lost.append("the full-range flag") }
     if before.traits.isInterlaced, !after.traits.isInterlaced { lost.append("the interlacing flag") }
     // FFmpeg decodes every GIF with alpha, though few use it.
     if before.hasAlpha || job.model.hasAlpha, !after.hasAlpha, job.file.format != "gif" { lost.append("transparency") }
     lost += SideTrackCheck(writer.sides, composition: plan.composition, cut: self, job: job)
       .losses(job: job, formats: contents.formats, chapterCount: contents.chapters.count)
-    if job.contents.timecode != nil, contents.timecode == nil { lost.append("the timecode") }
+    if opening.contents.timecode != nil, contents.timecode == nil { lost.append("the timecode") }
     let tags = Self.missingTags(job.contents.metadata, in: contents.metadata.keys + result.metadata.keys)
     if !tags.isEmpty {
       lost.append("the \(tags.count == 1 ? "tag" : "tags") \(tags.joined(separator: ", ").printable)")

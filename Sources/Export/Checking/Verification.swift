@@ -23,9 +23,10 @@ struct Verification {
     self.job = job
   }
 
-  /// Throws `SpliceRefusal` unless the frames, their times and every join are right. `listsAllSets` is the promise
-  /// that H.264 or HEVC decodes from the parameter sets in its header alone.
-  func check(_ plan: CutPlan, stamps: FrameStamps, listsAllSets: Bool) throws {
+  /// Throws `SpliceRefusal` unless the frames, their times and every join are right, and every cover is in its place.
+  func check(_ plan: CutPlan, writtenBy writer: CutWriter) throws {
+    let stamps = writer.stamps
+    let listsAllSets = writer.picture.listsAllSets
     guard index.frames.frameCount == stamps.count, index.packets.count(where: { !$0.isAuxiliary }) == stamps.count
     else {
       throw Self.refusal("it has \(index.frames.frameCount) frames instead of \(stamps.count)")
@@ -42,6 +43,9 @@ struct Verification {
       try checkJoin(before: part, at: positions, of: plan, decoder: decoder)
       if let digest { job.prepared?.markChecked(join: digest) }
     }
+    let layout = writer.picture.setup.encoding?.reframer == nil ? nil : job.layout
+    try CoverCheck(job: job, storyboard: plan.storyboard, layout: layout, hasOneShape: writer.picture.hasOneShape)
+      .run(on: file, decoder: decoder, positions: 0..<stamps.count)
   }
 
   /// Of all that decoding these positions reads from the file, and of the source's frames that they should show. The
@@ -51,7 +55,10 @@ struct Verification {
     var hasher = Hasher()
     hasher.combine(listsAllSets)
     hasher.combine(file.video.configuration)
-    hasher.combine(positions.map(plan.composition.frame(atPosition:)))
+    for shot in positions.map(plan.storyboard.shot) {
+      hasher.combine(try job.sources.identity(of: shot.source))
+      hasher.combine(shot.frame)
+    }
     let first = index.startingPacket(forFrame: positions.lowerBound)
     try reader.seek(toPacket: first)
     for _ in first...max(first, positions.map(index.packet(ofFrame:)).max() ?? first) {
@@ -74,7 +81,7 @@ struct Verification {
       guard position >= join else { continue }
       switch part {
       case .copy:
-        let original = try job.pictures.frame(plan.composition.frame(atPosition: position))
+        let original = try job.frame(of: plan.storyboard.shot(at: position))
         // A container that has no room for VP9's alpha still has the same colours.
         let isSame = picture.hasSameSamples(as: original, ignoringAlpha: !picture.hasAlpha)
         guard isSame else { throw Self.refusal("frame \(position) differs from the source") }

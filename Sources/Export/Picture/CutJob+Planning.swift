@@ -7,25 +7,24 @@ extension CutJob {
   /// The plan that comes nearest to the mode. Its notice says what the user should know about the difference.
   func plan(_ asked: Composition) throws -> CutPlan {
     // Elsewhere a typed time inside a frame shortens that frame.
-    let composition =
-      container.hasFixedRate ? Composition(asked.selections.map { index.frames.selection(of: $0.frames) }) : asked
+    let composition = container.hasFixedRate ? inWholeFrames(asked) : asked
     if container.content != .film || options.mode == .encode || redraws {
-      return CutPlan(encoding: composition)
+      return CutPlan(encoding: storyboard(of: composition))
     }
     let onlyCopies = options.mode == .keyframe
     do {
+      if onlyCopies, let obstacle = foreignObstacle(in: composition) { throw SpliceRefusal(reason: obstacle) }
       var (plan, metUnsafeKeyframes) = try splicePlan(
-        onlyCopies ? Composition(CutPlan.widenedToKeyframes(composition.selections, index: index)) : composition,
-        onlyCopies: onlyCopies)
+        onlyCopies ? widenedToKeyframes(composition) : composition, onlyCopies: onlyCopies)
       guard plan.encodedFrames > 0, onlyCopies || metUnsafeKeyframes else { return plan }
       let reason =
         metUnsafeKeyframes
         ? "a copy cannot resume at their open keyframes" : "they depend on frames that the source hides"
-      plan.notice = "\(plan.encodedFrames) frames are encoded: \(reason)"
+      plan.notice = "\(plan.encodedFrames - plan.touchedFrames) frames are encoded: \(reason)"
       return plan
     } catch let refusal as SpliceRefusal {
       guard !onlyCopies else { throw Failure(path, "the video cannot be copied: \(refusal.reason)") }
-      return CutPlan(encoding: composition, because: refusal.reason)
+      return CutPlan(encoding: storyboard(of: composition), because: refusal.reason)
     }
   }
 
@@ -46,27 +45,85 @@ extension CutJob {
       throw SpliceRefusal(reason: "Ogg cannot store the times of its frames")
     }
 
-    let splicer = makeSplicer(for: format, container: container)
-    let opening = index.packet(ofFrame: composition.frame(atPosition: 0))
-    let fileOpening = index.packet(ofFrame: 0)
-    var hasUnsafeKeyframes = false
-    var plan = try CutPlan(splicing: composition, index: index) { packet, isInFirstStretch in
-      try cancellation.check()
-      let entry = try pictures.reader(atPacket: packet).next().map { splicer.entry(at: $0.packet) } ?? .unsafe
-      // With nothing before it in the output, a keyframe does as well as it does after a seek.
-      if entry == .unsafe, isInFirstStretch, packet == opening, onlyCopies || packet == fileOpening { return .open }
-      hasUnsafeKeyframes = hasUnsafeKeyframes || entry == .unsafe
-      return entry
-    }
+    var (plan, hasUnsafeKeyframes) = try copyingPlan(storyboard(of: composition), onlyCopies: onlyCopies)
     if plan.copiedFrames == 0, hasUnsafeKeyframes {
       throw SpliceRefusal(reason: "its keyframes are open, so a copy cannot resume at any of them")
     }
     if !mayKeepCodec(of: format) { plan.notice = "few players take \(codec) in \(container.name)" }
     guard plan.isSpliced else { return (plan, hasUnsafeKeyframes) }
-    guard format.codec.isSpliceable else { throw SpliceRefusal(reason: "\(codec) cannot be spliced") }
-    if !container.storesDisplayTimes(of: format.codec), index.reorderDepth > 0 {
+    guard format.takesEdges, !file.firstFrame.hasPalette else {
+      throw SpliceRefusal(reason: "\(codec) cannot be spliced")
+    }
+    if !container.storesDisplayTimes(of: format.codec), reorderDepth > 0 {
       throw SpliceRefusal(reason: "\(container.name) cannot store the display times that a splice needs")
     }
     return (plan, hasUnsafeKeyframes)
+  }
+
+  private func copyingPlan(_ storyboard: Storyboard, onlyCopies: Bool) throws -> (CutPlan, hasUnsafeKeyframes: Bool) {
+    var barred: [SourceID: [Range<Int>]] = [:]
+    let passages = try storyboard.passages { source in
+      barred[source] = try barred[source] ?? framesToHide(of: source, in: storyboard.composition)
+      return barred[source] ?? []
+    }
+    var splicers: [SourceID: any Splicer] = [:]
+    var hasUnsafeKeyframes = false
+    let plan = try CutPlan(splicing: storyboard, passages: passages, sources: sources) { packet, passage in
+      try cancellation.check()
+      let source = try source(passage.source)
+      let splicer = splicers[source.id] ?? makeSplicer(for: source.contents.videoFormat(), container: container)
+      splicers[source.id] = splicer
+      let entry = try source.pictures.reader(atPacket: packet).next().map { splicer.entry(at: $0.packet) } ?? .unsafe
+      // With nothing before it in the output, a keyframe does as well as it does after a seek.
+      let opens = passage.position == 0 && packet == source.index.packet(ofFrame: passage.frames.lowerBound)
+      if entry == .unsafe, opens, onlyCopies || passage.frames.lowerBound == 0 { return .open }
+      hasUnsafeKeyframes = hasUnsafeKeyframes || entry == .unsafe
+      return entry
+    }
+    return (plan, hasUnsafeKeyframes)
+  }
+
+  private func inWholeFrames(_ composition: Composition) -> Composition {
+    let segments = composition.segments.map { segment in
+      segment.retiming == nil ? self.segment(like: segment, frames: segment.selection.frames) : segment
+    }
+    return Composition(segments, effects: composition.effects)
+  }
+
+  /// The fewest whole GOPs that show all of the segments. Those that only now overlap become one.
+  private func widenedToKeyframes(_ composition: Composition) -> Composition {
+    var widened: [Segment] = []
+    for (number, segment) in composition.segments.enumerated() {
+      let frames = sources[segment.source].index.wholeGOPs(around: segment.selection.frames)
+      guard let last = widened.last, last.source == segment.source,
+        composition.segments[number - 1].selection.end <= segment.selection.start,
+        frames.lowerBound < last.selection.frames.upperBound
+      else {
+        widened.append(self.segment(like: segment, frames: frames))
+        continue
+      }
+      let both = last.selection.frames.lowerBound..<max(last.selection.frames.upperBound, frames.upperBound)
+      widened[widened.count - 1] = self.segment(like: last, frames: both)
+    }
+    return Composition(widened, effects: composition.effects)
+  }
+
+  private func segment(like other: Segment, frames: Range<Int>) -> Segment {
+    Segment(
+      source: other.source, selection: sources[other.source].index.frames.selection(of: frames), name: other.name,
+      continuesRange: other.continuesRange)
+  }
+}
+
+extension VideoIndex {
+  fileprivate func wholeGOPs(around wanted: Range<Int>) -> Range<Int> {
+    let first = frames.keyframe(atOrBefore: wanted.lowerBound)
+    var limit = wanted.upperBound
+    let lastNeeded = wanted.suffix(64).map(packet(ofFrame:)).max() ?? 0
+    for number in packet(ofFrame: first)..<packets.count {
+      if number > lastNeeded, packets[number].isKeyframe { break }
+      limit = max(limit, (packets[number].frame ?? 0) + 1)
+    }
+    return first..<limit
   }
 }

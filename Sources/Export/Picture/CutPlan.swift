@@ -16,6 +16,7 @@ struct CutPlan {
 
   /// Packets that decode without anything before them, and show consecutive frames.
   struct Run: Equatable {
+    let source: SourceID
     /// Numbers in `VideoIndex.packets`. The first is a keyframe.
     let packets: Range<Int>
     /// The leading frames among them that are not written.
@@ -24,7 +25,7 @@ struct CutPlan {
   }
 
   enum Part: Equatable {
-    /// The run's first frame goes to this position of the composition.
+    /// The run's first frame goes to this position of the storyboard.
     case copy(Run, position: Int)
     /// One encoder makes the frames at these positions, across any joins.
     case encode(Range<Int>)
@@ -46,94 +47,83 @@ struct CutPlan {
     case abandoned
   }
 
-  let composition: Composition
+  let storyboard: Storyboard
   let parts: [Part]
+  /// The frames that effects and foreign sources keep from being copied, wherever the keyframes are.
+  var touchedFrames: Int = 0
   /// Why more is encoded than the user would expect.
   var notice: String?
   var survey: Survey = .firstPacketOfEachRun
   /// Whether room may be left for an MP4's index, which spares moving the whole file to make it.
   var mayReserveIndex: Bool = true
 
+  var composition: Composition { storyboard.composition }
   var runs: [Run] { parts.compactMap { if case .copy(let run, _) = $0 { run } else { nil } } }
   var copiedFrames: Int { runs.reduce(0) { $0 + $1.frames.count } }
-  var encodedFrames: Int { composition.frameCount - copiedFrames }
+  var encodedFrames: Int { storyboard.frameCount - copiedFrames }
   var isSpliced: Bool { copiedFrames > 0 && encodedFrames > 0 }
 
-  func copiedBytes(in index: VideoIndex) -> Int {
+  /// Whether the encoded frames are so few that speed matters more than their bytes.
+  var hasBriefEdges: Bool { isSpliced && touchedFrames <= 300 }
+
+  func copiedBytes(in sources: CutSources) -> Int {
     runs.reduce(0) { total, run in
-      run.packets.reduce(total) { $0 + (run.dropped.contains($1) ? 0 : Int(index.packets[$1].size)) }
+      let packets = sources[run.source].index.packets
+      return run.packets.reduce(total) { $0 + (run.dropped.contains($1) ? 0 : Int(packets[$1].size)) }
     }
   }
 }
 
 extension CutPlan {
   /// `reason` is why it cannot be spliced, if that was wanted.
-  init(encoding composition: Composition, because reason: String? = nil) {
-    let what = composition.hasJoins ? "all ranges are" : "the whole range is"
+  init(encoding storyboard: Storyboard, because reason: String? = nil) {
+    let what = storyboard.composition.hasJoins ? "all ranges are" : "the whole range is"
     self.init(
-      composition: composition, parts: [.encode(0..<composition.frameCount)],
+      storyboard: storyboard, parts: [.encode(0..<storyboard.frameCount)],
       notice: reason.map { "\(what) encoded: \($0)" })
   }
 
-  /// Copies all that can be copied. `entry` judges the keyframe with a number in the index's packets.
+  /// Copies all of the passages that can be copied. `entry` judges the keyframe with a number in its index's packets.
   ///
   /// A packet never depends on later ones, so a copy need not end at a keyframe: it runs into the last GOP for as
   /// long as it leaves no hole in display order.
   init(
-    splicing composition: Composition, index: VideoIndex,
-    entry: (_ packet: Int, _ isInFirstStretch: Bool) throws -> Entry
+    splicing storyboard: Storyboard, passages: [Storyboard.Passage], sources: CutSources,
+    entry: (_ packet: Int, Storyboard.Passage) throws -> Entry
   ) rethrows {
-    let keyframes = index.frames.keyframes
     var parts: [Part] = []
     var planned: Int = 0
-    for stretch in composition.stretches {
-      var next = stretch.frames.lowerBound
-      let limit = stretch.frames.upperBound
+    for passage in passages {
+      let index = sources[passage.source].index
+      let keyframes = index.frames.keyframes
+      var next = passage.frames.lowerBound
+      let limit = passage.frames.upperBound
       for keyframe in keyframes[keyframes.countLeading { $0 < next }..<keyframes.countLeading { $0 < limit }] {
         let packet = index.packet(ofFrame: keyframe)
         guard keyframe >= next, index.packets[packet].isKeyframe,
           let run = Run(
-            from: packet, entry: try entry(packet, stretch.position == 0), within: next..<limit, packets: index.packets)
+            from: packet, of: passage.source, entry: try entry(packet, passage), within: next..<limit,
+            packets: index.packets)
         else { continue }
-        let position = stretch.position + run.frames.lowerBound - stretch.frames.lowerBound
+        let position = passage.position + run.frames.lowerBound - passage.frames.lowerBound
         if planned < position { parts.append(.encode(planned..<position)) }
         parts.append(.copy(run, position: position))
         next = run.frames.upperBound
         planned = position + run.frames.count
       }
     }
-    if planned < composition.frameCount { parts.append(.encode(planned..<composition.frameCount)) }
-    self.init(composition: composition, parts: parts)
-  }
-
-  /// The fewest whole GOPs that show all of the ranges. Those that only now overlap become one.
-  static func widenedToKeyframes(_ ranges: [Selection], index: VideoIndex) -> [Selection] {
-    var widened: [Range<Int>] = []
-    for (number, range) in ranges.enumerated() {
-      var frames = wholeGOPs(around: range.frames, index: index)
-      if let last = widened.last, ranges[number - 1].end <= range.start, frames.lowerBound < last.upperBound {
-        frames = widened.removeLast().lowerBound..<max(last.upperBound, frames.upperBound)
-      }
-      widened.append(frames)
-    }
-    return widened.map(index.frames.selection(of:))
-  }
-
-  private static func wholeGOPs(around frames: Range<Int>, index: VideoIndex) -> Range<Int> {
-    let first = index.frames.keyframe(atOrBefore: frames.lowerBound)
-    var limit = frames.upperBound
-    let lastNeeded = frames.suffix(64).map(index.packet(ofFrame:)).max() ?? 0
-    for packet in index.packet(ofFrame: first)..<index.packets.count {
-      if packet > lastNeeded, index.packets[packet].isKeyframe { break }
-      limit = max(limit, (index.packets[packet].frame ?? 0) + 1)
-    }
-    return first..<limit
+    if planned < storyboard.frameCount { parts.append(.encode(planned..<storyboard.frameCount)) }
+    self.init(
+      storyboard: storyboard, parts: parts,
+      touchedFrames: passages.reduce(storyboard.frameCount) { $0 - $1.frames.count })
   }
 }
 
 extension CutPlan.Run {
   /// The longest run from the keyframe at `start` that shows only frames inside `bounds`.
-  fileprivate init?(from start: Int, entry: CutPlan.Entry, within bounds: Range<Int>, packets: [PacketRecord]) {
+  fileprivate init?(
+    from start: Int, of source: SourceID, entry: CutPlan.Entry, within bounds: Range<Int>, packets: [PacketRecord]
+  ) {
     guard entry != .unsafe, let keyframe = packets[start].frame else { return nil }
     // A keyframe's own second field comes before its leading frames.
     let afterKeyframe = packets[(start + 1)...].prefix(while: \.isAuxiliary).endIndex
@@ -157,6 +147,6 @@ extension CutPlan.Run {
       if highest - first + 1 == count { end = (packet + 1, highest + 1) }
     }
     guard let end else { return nil }
-    self.init(packets: start..<end.packet, dropped: dropped, frames: first..<end.frame)
+    self.init(source: source, packets: start..<end.packet, dropped: dropped, frames: first..<end.frame)
   }
 }

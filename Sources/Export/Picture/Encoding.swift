@@ -31,7 +31,7 @@ struct Encoding {
     var missing: [EncoderRecipe] = []
     var firstRefusal: (any Error)?
     for codec in codecs(for: job, own: original, isEdge: plan.isSpliced) {
-      let candidates = try candidates(for: codec, job: job, isEdge: plan.isSpliced, original: original, frame: frame)
+      let candidates = try candidates(for: codec, job: job, plan: plan, original: original, frame: frame)
       for encoding in candidates.encodings {
         guard job.isInstalled(encoding.recipe) else {
           missing.append(encoding.recipe)
@@ -79,10 +79,13 @@ struct Encoding {
   }
 
   /// The ways to encode one codec, best first, and `frame` as they would get it.
-  private static func candidates(for codec: Codec, job: CutJob, isEdge: Bool, original: StreamFormat, frame: VideoFrame)
+  private static func candidates(
+    for codec: Codec, job: CutJob, plan: CutPlan, original: StreamFormat, frame: VideoFrame
+  )
     throws -> (encodings: [Encoding], frame: VideoFrame)
   {
     let container = job.container
+    let isEdge = plan.isSpliced
     let isLikeSource = codec == original.codec && job.squeeze == nil
     let toneMaps = frame.traits.dynamicRange != .standard && !hdrCodecs.contains(codec)
     let deinterlaces = frame.traits.isInterlaced && codec != original.codec && !interlacedCodecs.contains(codec)
@@ -93,13 +96,14 @@ struct Encoding {
 
     let hasNALUnits = NALSyntax(codec) != nil
     let reorders = hasNALUnits && container.storesDisplayTimes(of: codec)
-    let depth = !reorders ? 0 : isEdge ? min(2, job.index.reorderDepth) : 2
+    let depth = !reorders ? 0 : isEdge ? min(2, job.reorderDepth) : 2
     let setup = VideoEncoder.Setup(
       original: model, frameStep: codec == .theora ? original.timeBase : job.contents.frameStep,
       separatesHeaders: hasNALUnits || container.family == .asf || !container.usesStartCodes,
       samples: !isLikeSource ? .playable : isRedrawn && !toneMaps ? .ofOriginal : .ofFrames)
     let recipes = VideoRecipes(
-      original: model, frame: picture, isEdge: isEdge, squeeze: job.squeeze, reorderDepth: depth)
+      original: model, frame: picture, isEdge: isEdge, isBrief: plan.hasBriefEdges, squeeze: job.squeeze,
+      reorderDepth: depth)
     let encodings = recipes.recipes(for: codec).map {
       Encoding(reorderDepth: depth, reframer: reframer, recipe: $0, setup: setup, isEdge: isEdge, path: job.path)
     }

@@ -11,17 +11,19 @@ struct GIFWriter {
   private static let shortestDelay: Int64 = 2
   private static let mostStudiedFrames: Int = 200
 
-  /// The source's frames that are shown, and when.
-  let frames: [(number: Int, stamp: Int64)]
+  /// The positions that are shown, and when.
+  let frames: [(position: Int, stamp: Int64)]
   let size: PixelSize
   let notices: [String]
   private let job: CutJob
+  private let storyboard: Storyboard
   private let end: Int64
   private let isRedrawn: Bool
 
-  init(_ job: CutJob, composition: Composition) {
-    var frames: [(number: Int, stamp: Int64)] = []
-    let starts = composition.frameStarts(index: { _ in job.index.frames })
+  init(_ job: CutJob, storyboard: Storyboard) {
+    let composition = storyboard.composition
+    var frames: [(position: Int, stamp: Int64)] = []
+    let starts = storyboard.starts
     let shortest = Self.timeBase.time(Self.shortestDelay) - .tolerance * 0.5
     var due = Time.zero
     for (position, start) in starts.enumerated() {
@@ -31,39 +33,60 @@ struct GIFWriter {
         continue
       }
       let earliest = frames.last.map { $0.stamp + Self.shortestDelay } ?? 0
-      frames.append((composition.frame(atPosition: position), max(earliest, Self.timeBase.timestamp(start))))
+      frames.append((position, max(earliest, Self.timeBase.timestamp(start))))
       due = max(start, due) + shortest
     }
     self.job = job
+    self.storyboard = storyboard
     self.frames = frames
     isRedrawn = job.redraws || job.options.rotation != 0
     end = max((frames.last?.stamp ?? 0) + Self.shortestDelay, Self.timeBase.timestamp(composition.length))
     size = isRedrawn ? job.layout.size : job.sourceSize
-    let dropped = composition.frameCount - frames.count
+    let dropped = storyboard.frameCount - frames.count
     notices =
-      job.markNotices + (job.isHDR ? [PictureSetup.toneMappingNotice(holder: "GIF")] : [])
+      job.foreignNotices(for: composition) + job.markNotices
+      + (job.isHDR ? [PictureSetup.toneMappingNotice(holder: "GIF")] : [])
       + (dropped > 0
-        ? ["\(dropped) of \(composition.frameCount) frames are left out: GIF shows at most 50 a second"] : [])
+        ? ["\(dropped) of \(storyboard.frameCount) frames are left out: GIF shows at most 50 a second"] : [])
+  }
+
+  /// Throws `SpliceRefusal` unless the finished file hides what it should.
+  func checkCovers(in output: SourceFile) throws {
+    guard !storyboard.composition.effects.covers.isEmpty else { return }
+    let cut = try Verification(output, job: job)
+    try CoverCheck(job: job, storyboard: storyboard, layout: isRedrawn ? job.layout : nil, hasOneShape: true)
+      .run(on: cut.file, decoder: FrameDecoder(cut.file, index: cut.index), positions: frames.map(\.position))
   }
 
   /// `progress` gets the share done.
   func write(to descriptor: Int32, progress: (Double) throws -> Void) throws -> Written {
     // FFmpeg decodes every GIF with alpha, though few use it.
-    let losesAlpha = try job.file.format != "gif" && job.pictures.frame(frames[0].number).hasAlpha
+    let losesAlpha = job.file.format != "gif" && job.model.hasAlpha
+    let painter = ShotPainter(covers: storyboard.composition.effects.covers, model: job.model)
     let letterboxer = Letterboxer(like: job.model)
     let reframer = isRedrawn ? job.reframer(samples: .full, toneMaps: true) : nil
     let converter = PictureConverter(quality: .best)
     func picture(_ slot: Int) throws -> Bitmap {
       try job.cancellation.check()
-      let decoded = try job.pictures.frame(frames[slot].number)
+      let shot = storyboard.shot(at: frames[slot].position)
+      let decoded = try job.frame(of: shot)
       return try naming(job.path) {
-        let frame = try letterboxer.fit(decoded)
-        return try converter.bitmap(of: reframer?.redraw(frame) ?? frame, size: size)
+        let frame = try painter.paint(shot, from: decoded) { frame in
+          let fitted = try letterboxer.fit(frame)
+          return try reframer?.redraw(fitted) ?? fitted
+        }
+        return try converter.bitmap(of: frame, size: size)
       }
     }
 
     let studyShare = 0.3
     let palette = try naming(job.path) { try Palette(size: size) }
+    if storyboard.composition.hasFades || !storyboard.composition.effects.covers.isEmpty {
+      // The frames that are black, or have a cover, need not be among those studied.
+      let black = Bitmap(size: size)
+      for y in 0..<size.height { black.row(y).update(repeating: 0xFF00_0000, count: size.width) }
+      try naming(job.path) { try palette.study(black) }
+    }
     for slot in stride(from: 0, to: frames.count, by: (frames.count - 1) / Self.mostStudiedFrames + 1) {
       let bitmap = try picture(slot)
       try naming(job.path) { try palette.study(bitmap) }

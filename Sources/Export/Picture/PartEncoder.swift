@@ -19,11 +19,13 @@ struct PartEncoder {
   /// Emits in decode order.
   func encode(to emit: Emit) throws {
     var next = 0
-    while next < frameCount { next = try encode(from: next, with: openEncoder(frame(next)), to: emit) }
+    while next < frameCount { next = try encode(from: next, to: emit) }
   }
 
   /// Stops early at a frame that needs a fresh encoder. Returns the first number not encoded.
-  private func encode(from first: Int, with encoder: VideoEncoder, to emit: Emit) throws -> Int {
+  private func encode(from first: Int, to emit: Emit) throws -> Int {
+    let opening = try frame(first)
+    let encoder = try openEncoder(opening)
     let configuration = encoder.format.configuration
     var next = first
     var limit = frameCount
@@ -38,7 +40,7 @@ struct PartEncoder {
     }
     while next < limit {
       try cancellation.check()
-      let picture = try frame(next)
+      let picture = try next == first ? opening : frame(next)
       if followsChanges, !encoder.isMade(for: picture) { break }
       try naming(path) { try encoder.send(picture, label: next - first) }
       try drain()

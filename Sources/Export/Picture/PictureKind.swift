@@ -3,34 +3,91 @@ import Media
 import Support
 import TimelineModel
 
-/// What the pictures of two files must have in common to be copied into one track.
+/// What the pictures of two files must have in common to be copied into one track. Their encoders' settings, their
+/// frame rates and their containers may differ.
 struct PictureKind: Equatable {
-  let codec: String
-  let size: PixelSize
-  let displaySize: PixelSize
-  let orientation: Orientation
+  private let codec: Codec
+  private let format: PictureFormat
+  /// The part of the track's header that its packets cannot replace.
+  private let fixedHeader: [UInt8]
 
   init(_ file: MediaFile) {
-    codec = file.video.codecName
-    size = file.firstFrame.size
-    displaySize = file.firstFrame.displaySize
-    orientation = file.firstFrame.traits.orientation
+    let configuration = file.video.configuration
+    codec = file.video.codec
+    format = PictureFormat(file.firstFrame)
+    fixedHeader =
+      switch codec {
+      case .wmv8: WMVSplicer.tools(in: configuration)
+      case .mpeg2: MPEG2Splicer.isInterlaced(sequenceHeader: configuration) ? [1] : []
+      default: codec.isSpliceable ? [] : configuration
+      }
+  }
+
+  /// How it differs from `other`, as a clause about a file.
+  func difference(from other: PictureKind) -> String {
+    let pairs = zip(facts, other.facts).filter { $0 != $1 }
+    guard pairs.isEmpty else {
+      return "it is \(pairs.map(\.0).joined(separator: ", ")) instead of \(pairs.map(\.1).joined(separator: ", "))"
+    }
+    if format.size != other.format.size { return "its pixels have another shape" }
+    return format.colours == other.format.colours
+      ? "its headers cannot be mixed with those" : "its colours are coded differently"
+  }
+
+  private var facts: [String] {
+    let turn = format.orientation.rotation == 0 ? "upright" : "turned by \(format.orientation.rotation)°"
+    let range = format.colours.dynamicRange
+    return [
+      codec.title, format.displaySize.text, turn + (format.orientation.isMirrored ? " and mirrored" : ""),
+      format.samples, range == .standard ? "SDR" : "\(range.rawValue) HDR",
+      format.isInterlaced ? "interlaced" : "progressive",
+    ]
   }
 }
 
 extension CutSources {
   /// The first source to play of the kind that plays longest.
   func mainSource(of composition: Composition) -> SourceID {
-    var kinds: [(kind: PictureKind, first: SourceID, length: Time)] = []
+    var tallies: [(first: SourceID, length: Time)] = []
     for stretch in composition.stretches {
-      let kind = PictureKind(self[stretch.source].file)
       let length = stretch.resultSpan.upperBound - stretch.start
-      if let known = kinds.firstIndex(where: { $0.kind == kind }) {
-        kinds[known].length = kinds[known].length + length
+      if let known = tallies.firstIndex(where: { kind(of: $0.first) == kind(of: stretch.source) }) {
+        tallies[known].length += length
       } else {
-        kinds.append((kind, stretch.source, length))
+        tallies.append((stretch.source, length))
       }
     }
-    return kinds.max { $0.length < $1.length }?.first ?? .first
+    return tallies.max { $0.length < $1.length }?.first ?? .first
   }
+}
+
+extension CutJob {
+  /// Whether a source's picture is of another kind than the main source's, and so cannot be copied.
+  func isForeign(_ source: SourceID) -> Bool { sources.kind(of: source) != sources.kind(of: main.id) }
+
+  /// One for each foreign kind: what is encoded, and why.
+  func foreignNotices(for composition: Composition) -> [String] {
+    var rest = composition.sources.filter(isForeign)
+    var notices: [String] = []
+    while let first = rest.first {
+      let others = rest.count { sources.kind(of: $0) == sources.kind(of: first) } - 1
+      let company = others == 0 ? "" : ", with \(others) more like it,"
+      notices.append("\(name(of: first))\(company) is encoded to match \(name(of: main.id)): \(difference(of: first))")
+      rest.removeAll { sources.kind(of: $0) == sources.kind(of: first) }
+    }
+    return notices
+  }
+
+  /// Why a composition cannot be all copied, if it has a foreign source.
+  func foreignObstacle(in composition: Composition) -> String? {
+    composition.sources.first(where: isForeign).map {
+      "\(name(of: $0)) is unlike \(name(of: main.id)) (\(difference(of: $0)))"
+    }
+  }
+
+  private func difference(of source: SourceID) -> String {
+    sources.kind(of: source).difference(from: sources.kind(of: main.id))
+  }
+
+  private func name(of source: SourceID) -> String { "\(sources[source].file.path.name)" }
 }

@@ -20,8 +20,13 @@ struct PictureSetup {
     let original = job.videoFormat(for: plan.composition)
     original.describe(frame)
     if job.options.rotation != 0 { original.setOrientation(job.orientation) }
-    // Its per-frame data cannot be made for encoded frames.
-    if plan.encodedFrames > 0 { original.removeDolbyVision() }
+    // Its per-frame data cannot be made for encoded frames, or for those of another file.
+    if try plan.encodedFrames > 0
+      || (original.hasDolbyVision
+        && plan.runs.contains { try !job.source($0.source).contents.videoFormat().hasDolbyVision })
+    {
+      original.removeDolbyVision()
+    }
 
     let choice = plan.encodedFrames > 0 ? try Encoding.choose(job, plan: plan, original: original, frame: frame) : nil
     encoding = choice?.encoding
@@ -32,7 +37,9 @@ struct PictureSetup {
     size = reframer == nil ? job.plainSize : job.layout.size
     orientation = firstFrame.traits.orientation.turned(by: reframer == nil ? job.options.rotation : 0)
     let toneMapping = reframer?.toneMaps == true ? Self.toneMappingNotice(holder: job.container.name) : nil
-    notices = [plan.notice, choice?.notice].compactMap(\.self) + job.markNotices + [toneMapping].compactMap(\.self)
+    notices =
+      job.foreignNotices(for: plan.composition) + [plan.notice, choice?.notice].compactMap(\.self) + job.markNotices
+      + [toneMapping].compactMap(\.self)
   }
 
   static let barsNotice: String = "the picture changes its shape, and the later frames are fitted between bars"

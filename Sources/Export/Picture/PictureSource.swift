@@ -16,6 +16,8 @@ final class PictureSource {
     self.index = index
   }
 
+  var isOpen: Bool { openReader != nil || openDecoder != nil }
+
   /// The reader, about to return this packet.
   func reader(atPacket number: Int) throws -> VideoReader {
     let reader = try openReader ?? VideoReader(file, index: index)

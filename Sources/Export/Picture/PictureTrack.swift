@@ -21,26 +21,33 @@ final class PictureTrack {
   private let splicer: any Splicer
   /// Nil where the track can change its size along with the source.
   private let letterboxer: Letterboxer?
-  /// The latest frame made ready for the encoder.
-  private var latest: (position: Int, frame: VideoFrame)?
+  private let painter: ShotPainter
 
   init(_ job: CutJob, plan: CutPlan) throws {
     self.job = job
     self.plan = plan
     // Edges are not redrawn, so any frame like the first will do, and a prepared edge needs none decoded.
-    let isExact = plan.copiedFrames == 0
-    let first = isExact ? try job.pictures.frame(plan.composition.frame(atPosition: 0)) : job.model
+    let painter = ShotPainter(covers: plan.composition.effects.covers, model: job.model)
+    let opening = plan.storyboard.shot(at: 0)
+    var first = job.model
+    if plan.copiedFrames == 0 {
+      let decoded = try job.frame(of: opening)
+      first = try naming(job.path) { try painter.paint(opening, from: decoded) }
+    }
+    self.painter = painter
     setup = try PictureSetup(job, plan: plan, frame: first)
-    latest = isExact ? (0, setup.firstFrame) : nil
     let hasOneSize = setup.encoding?.reframer != nil || !(plan.isSpliced || setup.format.codec.canChangeSize)
     letterboxer = hasOneSize ? Letterboxer(like: first) : nil
     splicer = makeSplicer(for: setup.format, container: job.container)
-    reorderDepth = max(plan.copiedFrames > 0 ? job.index.reorderDepth : 0, setup.encoding?.reorderDepth ?? 0)
+    reorderDepth = max(plan.copiedFrames > 0 ? job.reorderDepth : 0, setup.encoding?.reorderDepth ?? 0)
     if let splicer = splicer as? NALSplicer { try surveyParameterSets(with: splicer) }
     try splicer.prepare(setup.format)
   }
 
   var format: StreamFormat { setup.format }
+
+  /// Whether frames that change their shape are fitted between bars.
+  var hasOneShape: Bool { letterboxer != nil }
 
   /// Whether a track of H.264 or HEVC is meant to decode from the parameter sets in its header alone.
   var listsAllSets: Bool { (splicer as? NALSplicer)?.listsAllSets ?? false }
@@ -58,7 +65,7 @@ final class PictureTrack {
       if position != nil { shareDone += cost / total }
       try emit(packet, position)
     }
-    let orders = plan.parts.map(edgeOrder(for:))
+    let orders = try plan.parts.map { try job.edgeOrder(for: $0, of: plan, encoding: setup.encoding) }
     let ready = orders.map { $0.flatMap { job.prepared?.edge(for: $0) } }
     job.workshop.begin(zip(orders, ready).compactMap { $1 == nil ? $0 : nil }, for: job.path)
     for (number, part) in plan.parts.enumerated() {
@@ -100,31 +107,36 @@ final class PictureTrack {
   }
 
   private func mayChangeFormat(at position: Int) -> Bool {
-    let frame = plan.composition.frame(atPosition: position)
-    return job.index.frames.keyframe(atOrBefore: frame) == frame
-      || plan.composition.stretch(atPosition: position)?.position == position
+    let shot = plan.storyboard.shot(at: position)
+    let before = plan.storyboard.shot(at: position - 1)
+    let frames = job.sources[shot.source].index.frames
+    return shot.source != before.source
+      || frames.keyframe(atOrBefore: shot.frame) != frames.keyframe(atOrBefore: before.frame)
   }
 
   // MARK: Copying
 
   private func copy(_ run: CutPlan.Run, to emit: (Packet, _ frame: Int?) throws -> Void) throws {
-    // Held back one step, in case its second field follows.
-    var held: VideoReader.Item?
+    // The latest frame, in case its second field follows, and then the invisible pictures since.
+    var held: [VideoReader.Item] = []
     try read(run, packets: run.packets) { item in
       try splicer.adapt(copied: item, isFirstOf: item.number == run.packets.lowerBound ? run : nil)
-      if item.frame == nil, format.codec == .h264, let firstField = held?.packet {
+      if item.frame == nil, format.codec == .h264, let firstField = held.last?.packet {
         return firstField.replaceBytes(with: Array(firstField.bytes) + item.packet.bytes)
       }
-      if let held { try emit(held.packet, held.frame) }
-      held = item
+      if item.frame != nil {
+        for earlier in held { try emit(earlier.packet, earlier.frame) }
+        held.removeAll(keepingCapacity: true)
+      }
+      held.append(item)
     }
-    // An invisible frame at the end serves only frames that were cut away.
-    if let held, held.frame != nil { try emit(held.packet, held.frame) }
+    // Invisible pictures at the end serve only frames that were cut away.
+    if let last = held.first, last.frame != nil { try emit(last.packet, last.frame) }
   }
 
   /// Passes on those of `packets` that the run keeps.
   private func read(_ run: CutPlan.Run, packets: Range<Int>, to take: (VideoReader.Item) throws -> Void) throws {
-    let reader = try job.pictures.reader(atPacket: packets.lowerBound)
+    let reader = try job.source(run.source).pictures.reader(atPacket: packets.lowerBound)
     for number in packets {
       try job.cancellation.check()
       guard let item = try reader.next(), item.number == number else {
@@ -135,14 +147,6 @@ final class PictureTrack {
   }
 
   // MARK: Encoding
-
-  /// Nil unless the part is an edge that is small enough to be held in memory.
-  private func edgeOrder(for part: CutPlan.Part) -> EdgeOrder? {
-    guard case .encode(let positions) = part, let settings = setup.encoding?.edgeSettings,
-      job.keepsEdge(ofFrames: positions.count)
-    else { return nil }
-    return EdgeOrder(frames: positions.map(plan.composition.frame(atPosition:)), settings: settings)
-  }
 
   /// Takes the packets from where they are ready, and else makes them here.
   private func encode(_ positions: Range<Int>, order: EdgeOrder?, ready: Edge?, to emit: PartEncoder.Emit) throws {
@@ -173,13 +177,13 @@ final class PictureTrack {
 
   private func frame(at position: Int) throws -> VideoFrame {
     try job.cancellation.check()
-    if let latest, latest.position == position { return latest.frame }
-    let decoded = try job.pictures.frame(plan.composition.frame(atPosition: position))
-    let frame = try naming(job.path) {
-      let fitted = try letterboxer?.fit(decoded) ?? decoded
-      return try setup.encoding?.reframer?.redraw(fitted) ?? fitted
+    let shot = plan.storyboard.shot(at: position)
+    let decoded = try job.frame(of: shot)
+    return try naming(job.path) {
+      try painter.paint(shot, from: decoded) { frame in
+        let fitted = try letterboxer?.fit(frame) ?? frame
+        return try setup.encoding?.reframer?.redraw(fitted) ?? fitted
+      }
     }
-    latest = (position, frame)
-    return frame
   }
 }

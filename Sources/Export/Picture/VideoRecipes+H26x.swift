@@ -31,17 +31,17 @@ extension VideoRecipes {
     var settings = ["bframes": bFrames, "b-pyramid": reorderDepth > 1 ? "normal" : "none", "stitchable": "1"]
     settings["mastering-display"] = original.masteringDisplay
     settings["cll"] = original.lightLevels
-    var options = ["g": keyframeDistance, "preset": isEdge ? "ultrafast" : squeeze == nil ? "veryfast" : "faster"]
+    var options = ["g": keyframeDistance, "preset": isBrief ? "ultrafast" : squeeze == nil ? "veryfast" : "faster"]
     if frame.traits.isInterlaced { options["flags"] = "+ildct+ilme" }
     let profile = keptH264Profile
-    if isEdge {
+    if isEdge, original.level > 0 { options["level"] = "\(original.level)" }
+    if isBrief {
       // x264 counts its quantizer from further down for each added bit.
       settings["qp"] = "\(16 + 6 * max(0, frame.bitDepth - 8))"
       settings["pbratio"] = "1"
       // x264 states the lowest profile that has the tools in use, so one tool of the source's profile is switched on.
       if profile ?? 0 >= H264Profile.high { settings["8x8dct"] = "1" }
       if profile == H264Profile.main, reorderDepth == 0 { settings["cabac"] = "1" }
-      if original.level > 0 { options["level"] = "\(original.level)" }
     } else {
       options["crf"] = "\(squeeze?.level ?? 14)"
       // A device that made such a file may play no other.
@@ -70,13 +70,13 @@ extension VideoRecipes {
       "log-level": "none", "info": "0", "open-gop": "0", "keyint": keyframeDistance, "bframes": bFrames,
       "b-pyramid": reorderDepth > 1 ? "1" : "0",
     ]
-    if isEdge {
+    if isEdge { settings["min-cu-size"] = smallestBlockOfEdges.map { "\($0)" } }
+    if isBrief {
       settings["qp"] = "16"
       settings["pbratio"] = "1"
       // Without look-ahead x265 needs half the memory, and at a fixed quantizer it loses nothing.
       settings["bframes"] = "0"
       settings["rc-lookahead"] = "0"
-      settings["min-cu-size"] = smallestBlockOfEdges.map { "\($0)" }
     } else {
       settings["crf"] = "\(squeeze?.level ?? 14)"
     }

@@ -3,7 +3,7 @@ import Media
 /// Chooses the encoders and their settings.
 ///
 /// Edges are short and sit beside untouched frames, so they get a fast preset and a fixed, fine quantizer, which
-/// bounds the error whatever the picture shows. A whole range gets a constant quality, which keeps the file smaller.
+/// bounds the error whatever the picture shows. A whole range, and a long effect, get a constant quality, which keeps the file smaller.
 struct VideoRecipes {
   /// Keyframes are costly in a small file.
   static let squeezedKeyframeDistance: Int = 250
@@ -12,14 +12,17 @@ struct VideoRecipes {
 
   let original: StreamFormat
   let frame: VideoFrame
+  /// Whether the frames go between copied ones, and so must keep to their profile and level.
   let isEdge: Bool
+  /// Whether they are edges, and few.
+  let isBrief: Bool
   /// Nil asks for no visible loss.
   let squeeze: Squeeze?
   /// How many frames may be decoded before, but shown after, another: 0, 1 or 2.
   let reorderDepth: Int
 
   /// Frames from one keyframe to the next. Short for edges, since checking a join decodes back to the last one.
-  var keyframeDistance: String { isEdge ? "48" : squeeze == nil ? "120" : "\(Self.squeezedKeyframeDistance)" }
+  var keyframeDistance: String { isBrief ? "48" : squeeze == nil ? "120" : "\(Self.squeezedKeyframeDistance)" }
 
   /// Whether the result is to keep the source's profile.
   func isLikeSource(_ codec: Codec) -> Bool { squeeze == nil && original.codec == codec }
@@ -39,9 +42,9 @@ struct VideoRecipes {
     case .h264: h264
     case .hevc: hevc
     // Faster settings skip blocks that barely change, which costs up to 10 dB on slow, smooth pictures.
-    case .vp9: [vpx("libvpx-vp9", quantizer: isEdge ? 8 : 14, ["b": "0", "row-mt": "1", "cpu-used": "4"])]
-    case .vp8: [vp8(quantizer: isEdge ? 4 : 8)]
-    case .av1: av1(quantizer: isEdge ? 8 : 14)
+    case .vp9: [vpx("libvpx-vp9", quantizer: isBrief ? 8 : 14, ["b": "0", "row-mt": "1", "cpu-used": "4"])]
+    case .vp8: [vp8(quantizer: isBrief ? 4 : 8)]
+    case .av1: av1(quantizer: isBrief ? 8 : 14)
     case .mpeg2: [mpeg2]
     case .mpeg4: [mpeg4]
     case .mpeg1, .msMPEG4v2, .msMPEG4v3, .wmv7, .wmv8: [mpeg(codec, isInterlaced: false)]
@@ -146,7 +149,7 @@ struct VideoRecipes {
   }
 
   private func mpeg(_ codec: Codec, isInterlaced: Bool) -> EncoderRecipe {
-    let isFinest = isEdge && (codec == .mpeg1 || codec == .mpeg2)
+    let isFinest = isBrief && (codec == .mpeg1 || codec == .mpeg2)
     // Without the last, a frame rate that the standard does not list is refused. The container has the true times.
     return EncoderRecipe(
       Self.encoderName(of: codec),

@@ -21,15 +21,15 @@ struct Complexity {
   private let sourceArea: Double
 
   init(_ job: CutJob, composition: Composition) {
-    // A few frames say little without the rest of their GOP.
-    let frames = job.index.frames
-    let packets = job.index.packets
     var bytes = 0.0
     var count = 0.0
-    for stretch in composition.stretches {
+    for stretch in composition.stretches where !job.isForeign(stretch.source) {
+      let index = job.sources[stretch.source].index
+      let frames = index.frames
+      // A few frames say little without the rest of their GOP.
       let limit = frames.keyframe(after: stretch.frames.upperBound - 1) ?? frames.frameCount
       let whole = frames.keyframe(atOrBefore: stretch.frames.lowerBound)..<limit
-      let total = whole.reduce(0) { $0 + Int(packets[job.index.packet(ofFrame: $1)].size) }
+      let total = whole.reduce(0) { $0 + Int(index.packets[index.packet(ofFrame: $1)].size) }
       bytes += Double(total) * Double(stretch.frames.count) / Double(whole.count)
       count += Double(stretch.frames.count)
     }

@@ -27,7 +27,7 @@ struct Forecast {
     switch job.container.content {
     case .film: (copied, encoded) = try addPicture(job, plan: plan)
     case .animation:
-      let writer = GIFWriter(job, composition: composition)
+      let writer = GIFWriter(job, storyboard: plan.storyboard)
       encodedFrames = writer.frames.count
       size = writer.size
       notices = writer.notices
@@ -67,21 +67,21 @@ struct Forecast {
     do {
       setup = try PictureSetup(job, plan: plan, frame: job.model)
     } catch let refusal as SpliceRefusal {
-      plan = CutPlan(encoding: plan.composition, because: refusal.reason)
+      plan = CutPlan(encoding: plan.storyboard, because: refusal.reason)
       setup = try PictureSetup(job, plan: plan, frame: job.model)
     }
     copiedFrames = plan.copiedFrames
     encodedFrames = plan.encodedFrames
     size = setup.size
     notices = setup.notices
-    let copied = plan.copiedBytes(in: job.index)
+    let copied = plan.copiedBytes(in: job.sources)
     guard plan.encodedFrames > 0 else { return (Double(copied), 0) }
     let complexity = Complexity(job, composition: plan.composition)
     let pixels = setup.encoding?.reframer == nil ? job.model.size : setup.size
     let encoded = plan.parts.reduce(0.0) { total, part in
       guard case .encode(let positions) = part else { return total }
       return total
-        + complexity.bytes(at: pixels, frames: positions.count, codec: setup.format.codec, isEdge: plan.isSpliced)
+        + complexity.bytes(at: pixels, frames: positions.count, codec: setup.format.codec, isEdge: plan.hasBriefEdges)
     }
     return (Double(copied), encoded)
   }

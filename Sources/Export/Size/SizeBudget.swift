@@ -59,7 +59,7 @@ struct SizeBudget {
     // An encoder adds a packet or two at each end.
     soundPerRate = (composition.length.seconds + 0.15) * Double(plain.soundCount) / 8
     let coarsest = Squeeze(size: sizes[sizes.count - 1], level: 51, soundRate: Int(Self.soundRates.lowerBound))
-    let least = try Forecast(job.squeezed(coarsest), plan: CutPlan(encoding: composition))
+    let least = try Forecast(job.squeezed(coarsest), plan: CutPlan(encoding: job.storyboard(of: composition)))
     frames = Double(least.encodedFrames)
     overhead = least.overhead
     let picture =

@@ -8,46 +8,21 @@ package final class Letterboxer {
 
   package private(set) var hasAddedBars: Bool = false
   private let model: VideoFrame
-  private let scaler: Scaler = Scaler()
+  private let conformer: Conformer
 
-  package init(like model: VideoFrame) { self.model = model }
-
-  package static func haveOneShape(_ first: VideoFrame, _ second: VideoFrame) -> Bool {
-    abs(first.traits.aspect / second.traits.aspect - 1) <= tolerance
+  package init(like model: VideoFrame) {
+    self.model = model
+    conformer = Conformer(like: model)
   }
 
-  /// The frame itself if it has the model's shape; else a frame of the model's size, with black bars beside it.
-  package func fit(_ given: VideoFrame) throws -> VideoFrame {
-    guard !Self.haveOneShape(given, model) else { return given }
-    hasAddedBars = true
-    let frame = given.deinterlaced() ?? given
-    let format = AVPixelFormat.planar(frame.format.colours, bitDepth: frame.bitDepth, hasAlpha: frame.hasAlpha)
-    let upright = model.traits.orientation.isTransposed ? model.size.transposed : model.size
-    let size = frame.traits.orientation.isTransposed ? upright.transposed : upright
-    let canvas = try RawFrame(size: size, format: format)
-    av_frame_copy_props(canvas.pointer, frame.raw.pointer)
-    canvas.pointer.pointee.sample_aspect_ratio = model.raw.pointer.pointee.sample_aspect_ratio
-    var planes = Planes(canvas.pointer)
-    let strides = planes.strides.map(Int.init)
-    av_image_fill_black(
-      &planes.data, strides, format, frame.traits.isFullRange ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG,
-      Int32(size.width), Int32(size.height))
+  /// Each is a width over a height.
+  package static func isOneShape(_ first: Double, _ second: Double) -> Bool { abs(first / second - 1) <= tolerance }
 
-    // Width over height, each as a share of the canvas as it is stored.
-    let shownRatio = frame.traits.aspect / model.traits.aspect
-    let ratio = frame.traits.orientation.isTransposed ? 1 / shownRatio : shownRatio
-    // In even numbers, so that no colour sample is shared with a bar.
-    func bar(_ side: Int, filled share: Double) -> Int { min(side - 1, Int(Double(side) * (1 - share))) / 4 * 2 }
-    let left = bar(size.width, filled: min(1, ratio))
-    let top = bar(size.height, filled: min(1, 1 / ratio))
-    let window = try canvas.view(columns: left..<size.width - left, rows: top..<size.height - top)
-    try withExtendedLifetime((window, frame)) {
-      try scaler.convert(
-        Planes(frame.raw.pointer), to: Planes(window.pointer), traits: frame.traits, flags: ff_scale_bicubic)
-    }
-    var traits = frame.traits
-    traits.aspect = model.traits.aspect
-    return VideoFrame(canvas, number: frame.number, traits: traits)
+  /// The frame itself if it has the model's shape; else a frame of the model's size, with black bars beside it.
+  package func fit(_ frame: VideoFrame) throws -> VideoFrame {
+    guard !Self.isOneShape(frame.traits.aspect, model.traits.aspect) else { return frame }
+    hasAddedBars = true
+    return try conformer.conform(frame)
   }
 }
 

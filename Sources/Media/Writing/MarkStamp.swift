@@ -1,5 +1,4 @@
 internal import CFFmpeg
-import Glibc
 import Support
 
 /// A watermark in the samples of one kind of planar picture, ready to be blended into each.
@@ -87,28 +86,13 @@ struct MarkStamp {
     func each(_ values: SIMD3<Float>, _ change: (Float) -> Float) -> SIMD3<Float> {
       SIMD3(change(values.x), change(values.y), change(values.z))
     }
-    let light = each(colour) { $0 <= 0.04045 ? $0 / 12.92 : powf(($0 + 0.055) / 1.055, 2.4) }
-    // BT.709 primaries become BT.2020.
-    let rows: [SIMD3<Float>] = [[0.6274, 0.3293, 0.0433], [0.0691, 0.9195, 0.0114], [0.0164, 0.0880, 0.8956]]
-    let wide = SIMD3((rows[0] * light).sum(), (rows[1] * light).sum(), (rows[2] * light).sum())
-    return each(wide * 203) { nits in
-      guard range == .hybridLogGamma else {
-        let power = powf(nits / 10_000, 0.159_301_76)
-        return powf((0.835_937_5 + 18.851_562_5 * power) / (1 + 18.6875 * power), 78.84375)
-      }
-      let scene = powf(nits / 1000, 1 / 1.2)
-      return scene <= 1 / 12 ? (3 * scene).squareRoot() : 0.178_832_77 * logf(12 * scene - 0.284_668_92) + 0.559_910_73
-    }
+    let light = each(colour, PictureTraits.DynamicRange.standard.light)
+    return each(ColourCoding.Primaries.bt709.light(light, in: .bt2020), range.signal)
   }
 
   /// Y, Cb and Cr.
   private static func samples(of signal: SIMD3<Float>, traits: PictureTraits, depth: Int) -> SIMD3<Float> {
-    let (red, blue): (Float, Float) =
-      switch traits.matrix {
-      case SWS_CS_ITU709, SWS_CS_SMPTE240M: (0.2126, 0.0722)
-      case SWS_CS_BT2020: (0.2627, 0.0593)
-      default: (0.299, 0.114)
-      }
+    let (red, blue) = ColourCoding.weights(ofMatrix: traits.matrix)
     let luma = (SIMD3(red, 1 - red - blue, blue) * signal).sum()
     let values = SIMD3(luma, (signal.z - luma) / (2 - 2 * blue), (signal.x - luma) / (2 - 2 * red))
     let unit = Float(1 << (depth - 8))

@@ -5,6 +5,8 @@ extension StreamFormat {
   /// Whether this FFmpeg can store a display matrix in Matroska.
   package static var matroskaHoldsRotation: Bool { ff_matroska_holds_rotation != 0 }
 
+  package var hasDolbyVision: Bool { sideData[AV_PKT_DATA_DOVI_CONF.rawValue] != nil }
+
   package func removeDolbyVision() { sideData[AV_PKT_DATA_DOVI_CONF.rawValue] = nil }
 
   package func setOrientation(_ orientation: Orientation) {

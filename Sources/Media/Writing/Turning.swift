@@ -4,10 +4,18 @@ import Support
 extension Orientation {
   /// This, and then a multiple of 90 degrees clockwise.
   package func turned(by degrees: Int) -> Orientation {
-    (0..<(degrees / 90) & 3).reduce(self) { before, _ in
-      Orientation(isTransposed: !before.isTransposed, flipsX: !before.flipsY, flipsY: before.flipsX)
-    }
+    let quarter = Orientation(isTransposed: true, flipsX: true, flipsY: false)
+    return (0..<(degrees / 90) & 3).reduce(self) { before, _ in before.followed(by: quarter) }
   }
+
+  func followed(by next: Orientation) -> Orientation {
+    Orientation(
+      isTransposed: isTransposed != next.isTransposed, flipsX: (next.isTransposed ? flipsY : flipsX) != next.flipsX,
+      flipsY: (next.isTransposed ? flipsX : flipsY) != next.flipsY)
+  }
+
+  /// What leads from the screen back to the stored pixels.
+  var undone: Orientation { isTransposed ? Orientation(isTransposed: true, flipsX: flipsY, flipsY: flipsX) : self }
 
   /// As a display matrix: 16.16 fixed point, but for its last column.
   var matrix: [Int32] {

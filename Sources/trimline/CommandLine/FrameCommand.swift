@@ -28,8 +28,7 @@ func runFrame(_ arguments: Arguments) throws {
   let file = open.files[part.source.number]
   let own = frame - part.firstFrame
   let boxes = PlacedEffects(open.effects, in: open.join).boxes(onFrame: own, of: part.source)
-  guard boxes.isEmpty else { throw open.failure("this frame has a hidden box, which a still cannot show yet") }
   let written = try exportStill(
-    of: file.file, index: file.index, frame: own, to: destination, cancellation: Interrupts.cancellation)
+    of: file.file, index: file.index, frame: own, boxes: boxes, to: destination, cancellation: Interrupts.cancellation)
   try Console.print("\(written): frame \(frame) at \(index.start(of: frame).clockText)")
 }

@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 
@@ -22,11 +23,53 @@ struct Edge: Sendable {
   }
 }
 
-/// All that decides an edge's packets. Equal orders for one source give the same edge.
+/// All that decides an edge's packets. Equal orders give the same edge.
 struct EdgeOrder: Equatable, Sendable {
-  /// The source's frames, in the order in which they are shown.
-  let frames: [Int]
+  /// The frame whose format foreign shots get.
+  struct Model: Equatable, Sendable {
+    let frame: VideoFrame
+
+    static func == (left: Model, right: Model) -> Bool { PictureFormat(left.frame) == PictureFormat(right.frame) }
+  }
+
+  /// In the order in which they are shown.
+  let shots: [Shot]
+  /// The files that the shots name. Empty where edges are not kept.
+  let identities: [SourceID: SourceIdentity]
+  let covers: [PlacedEffects.Cover]
+  let model: Model
   let settings: EdgeSettings
+
+  /// `path` is the output, for messages.
+  func encode(path: FilePath, cancellation: Cancellation, decode: @escaping (Shot) throws -> VideoFrame) throws -> Edge
+  {
+    let painter = ShotPainter(covers: covers, model: model.frame)
+    let encoder = PartEncoder(
+      frameCount: shots.count, followsChanges: true, path: path, cancellation: cancellation,
+      frame: { number in
+        let decoded = try decode(shots[number])
+        return try naming(path) { try painter.paint(shots[number], from: decoded) }
+      }, openEncoder: settings.openEncoder)
+    var edge = Edge()
+    try encoder.encode { edge.append($0, number: $1, configuration: $2) }
+    return edge
+  }
+}
+
+extension CutJob {
+  /// Nil unless the part is an edge that is small enough to be held in memory.
+  func edgeOrder(for part: CutPlan.Part, of plan: CutPlan, encoding: Encoding?) throws -> EdgeOrder? {
+    guard case .encode(let positions) = part, let settings = encoding?.edgeSettings,
+      keepsEdge(ofFrames: positions.count)
+    else { return nil }
+    let shots = positions.map(plan.storyboard.shot)
+    let used = Set(shots.map(\.source))
+    let identities = try (prepared == nil ? [] : used).map { ($0, try sources.identity(of: $0)) }
+    return EdgeOrder(
+      shots: shots, identities: Dictionary(uniqueKeysWithValues: identities),
+      covers: plan.composition.effects.covers.filter { used.contains($0.source) }, model: EdgeOrder.Model(frame: model),
+      settings: settings)
+  }
 }
 
 /// How the edges of a cut are encoded, as a value that any thread can open an encoder from.

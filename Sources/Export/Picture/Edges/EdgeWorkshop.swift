@@ -1,3 +1,4 @@
+import EditModel
 import Glibc
 import Media
 import Support
@@ -34,14 +35,12 @@ final class EdgeWorkshop {
   /// Each decoder and encoder has threads of its own too.
   private static let mostWorkers: Int = max(1, min(4, sysconf(Int32(_SC_NPROCESSORS_ONLN)) / 2))
 
-  private let file: MediaFile
-  private let index: VideoIndex
+  private let files: [IndexedFile]
   private let cancellation: Cancellation
   private let state: Monitor<State> = Monitor(State())
 
-  init(_ file: MediaFile, index: VideoIndex, cancellation: Cancellation) {
-    self.file = file
-    self.index = index
+  init(_ files: [IndexedFile], cancellation: Cancellation) {
+    self.files = files
     self.cancellation = cancellation
   }
 
@@ -64,8 +63,8 @@ final class EdgeWorkshop {
       return count
     }
     for _ in 0..<newWorkers {
-      startThread(named: "edge") { [state, file, index, cancellation] in
-        Self.work(on: state, pictures: PictureSource(file, index: index, cancellation: cancellation))
+      startThread(named: "edge") { [state, files, cancellation] in
+        Self.work(on: state, files: files, cancellation: cancellation)
         state.update { $0.workers -= 1 }
       }
     }
@@ -88,16 +87,19 @@ final class EdgeWorkshop {
     }
   }
 
-  private static func work(on state: Monitor<State>, pictures: PictureSource) {
+  private static func work(on state: Monitor<State>, files: [IndexedFile], cancellation: Cancellation) {
+    var open: (source: SourceID, pictures: PictureSource)?
+    func decode(_ shot: Shot) throws -> VideoFrame {
+      let source = files[shot.source.number]
+      let pictures =
+        open.flatMap { $0.source == shot.source ? $0.pictures : nil }
+        ?? PictureSource(source.file, index: source.index, cancellation: cancellation)
+      open = (shot.source, pictures)
+      return try pictures.frame(shot.frame)
+    }
     while let (batch, number) = claimOrder(in: state) {
-      let order = batch.orders[number]
-      let encoder = PartEncoder(
-        frameCount: order.frames.count, followsChanges: true, path: batch.path, cancellation: batch.cancellation,
-        frame: { try pictures.frame(order.frames[$0]) }, openEncoder: order.settings.openEncoder)
       let result = Result {
-        var edge = Edge()
-        try encoder.encode { edge.append($0, number: $1, configuration: $2) }
-        return edge
+        try batch.orders[number].encode(path: batch.path, cancellation: batch.cancellation, decode: decode)
       }
       state.update { if $0.batch.cancellation === batch.cancellation { $0.batch.progress[number] = .done(result) } }
     }

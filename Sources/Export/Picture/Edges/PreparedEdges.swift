@@ -1,6 +1,6 @@
 import Support
 
-/// What exports of one open source have in common: encoded edges, and the joins that have passed their check.
+/// What exports of the open sources have in common: encoded edges, and the joins that have passed their check.
 /// `prepareCut` fills it ahead of time. Any thread but the UI thread may use it.
 package final class PreparedEdges: Sendable {
   /// How much work has been put into it so far.

@@ -62,6 +62,9 @@ struct AV1Unit {
   /// By its first bits: show_existing_frame is 0, frame_type is 0, and show_frame is 1.
   var isShownKeyframe: Bool { payload.first.map { $0 >> 4 == 1 } ?? false }
 
+  /// Neither show_existing_frame nor show_frame is set.
+  var isInvisibleFrame: Bool { isFrame && payload.first.map { $0 & 0b1001_0000 == 0 } ?? false }
+
   /// A length that overruns the data ends the list.
   static func units(in bytes: [UInt8]) -> [AV1Unit] {
     var units: [AV1Unit] = []

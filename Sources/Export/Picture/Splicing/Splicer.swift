@@ -26,7 +26,13 @@ extension Codec {
 
   private static let spliceable: Set<Codec> = [
     .h264, .hevc, .av1, .vp8, .vp9, .mpeg1, .mpeg2, .h263, .sorensonSpark, .msMPEG4v2, .msMPEG4v3, .wmv7, .wmv8,
+    .prores, .dnxhd, .dv, .mjpeg, .png, .v210,
   ]
+}
+
+extension StreamFormat {
+  /// Whether FFmpeg's encoder makes frames that belong in this track. Of DNxHD it makes only the newer DNxHR.
+  var takesEdges: Bool { codec.isSpliceable && (codec != .dnxhd || profile > 0) }
 }
 
 /// The splicer for packets like those of `format`.
@@ -63,5 +69,5 @@ final class WMVSplicer: Splicer {
   }
 
   /// They follow two bytes that state the frame rate and the bit rate.
-  private static func tools(in configuration: [UInt8]) -> [UInt8] { Array(configuration.dropFirst(2).prefix(2)) }
+  static func tools(in configuration: [UInt8]) -> [UInt8] { Array(configuration.dropFirst(2).prefix(2)) }
 }

@@ -100,7 +100,7 @@ extension CutJob {
   func requiredSoundEnd(in composition: Composition) -> Time? {
     guard container.family == .dv || container.family == .mxf else { return nil }
     let slot = videoTimeBase(for: composition)
-    let stamps = FrameStamps(composition, of: index.frames, timeBase: slot, reorderDepth: 0, allowsEqual: false)
+    let stamps = FrameStamps(storyboard(of: composition), timeBase: slot, reorderDepth: 0, allowsEqual: false)
     return slot.time(stamps[stamps.count])
   }
 }

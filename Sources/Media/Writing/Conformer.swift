@@ -1,0 +1,97 @@
+internal import CFFmpeg
+import Support
+
+/// Gives frames of any format that of a model: fitted between black bars, turned as the model is stored, and in its
+/// samples and colours. Owned by one thread.
+package final class Conformer {
+  private let model: VideoFrame
+  private let target: ColourCoding
+  private let converter: PictureConverter = PictureConverter(quality: .best)
+  private let scaler: Scaler = Scaler()
+  private let paster: Scaler = Scaler()
+  private let packer: Scaler = Scaler()
+  private var colourMap: (from: ColourCoding, map: ColourMap)?
+
+  package init(like model: VideoFrame) {
+    self.model = model
+    target = ColourCoding(model)
+  }
+
+  /// Where a picture of this shape goes in `model.uprightSize`. Its edges share no sample of chroma with a bar.
+  package static func window(for aspect: Double, in model: VideoFrame) -> PixelRect {
+    let size = model.uprightSize
+    let ratio = aspect / model.traits.aspect
+    func bar(_ side: Int, filled share: Double) -> Int { min(side - 1, Int(Double(side) * (1 - share))) / 4 * 2 }
+    let left = bar(size.width, filled: min(1, ratio))
+    let top = bar(size.height, filled: min(1, 1 / ratio))
+    return PixelRect(x: left, y: top, size: PixelSize(width: size.width - 2 * left, height: size.height - 2 * top))
+  }
+
+  package func conform(_ given: VideoFrame) throws -> VideoFrame {
+    let frame = given.deinterlaced() ?? given
+    let window = model.storedArea(of: Self.window(for: frame.traits.aspect, in: model))
+    let canvas = try RawFrame(size: model.size, format: model.format.workable)
+    let inside = try canvas.view(
+      columns: window.x..<window.x + window.size.width, rows: window.y..<window.y + window.size.height)
+    try withExtendedLifetime((inside, frame)) { try draw(frame, into: Planes(inside.pointer)) }
+    // They go on last, as swscale writes a little past the end of each row.
+    for bar in Self.bars(around: window, in: model.size) {
+      Planes(canvas.pointer).blacken(bar, isFullRange: target.isFullRange)
+    }
+
+    let result = try packer.restoring(model.format, to: canvas, traits: target.traits)
+    av_frame_copy_props(result.pointer, model.raw.pointer)
+    av_frame_remove_side_data(result.pointer, AV_FRAME_DATA_A53_CC)
+    if let captions = av_frame_get_side_data(given.raw.pointer, AV_FRAME_DATA_A53_CC)?.pointee {
+      av_frame_new_side_data(result.pointer, AV_FRAME_DATA_A53_CC, captions.size)?.pointee.data
+        .update(from: captions.data, count: captions.size)
+    }
+    return VideoFrame(result, number: frame.number, traits: model.traits)
+  }
+
+  /// The window is in the middle, and fills the height or the width.
+  private static func bars(around window: PixelRect, in size: PixelSize) -> [PixelRect] {
+    guard window.size != size else { return [] }
+    let bar = PixelSize(width: window.x > 0 ? window.x : size.width, height: window.y > 0 ? window.y : size.height)
+    return [
+      PixelRect(x: 0, y: 0, size: bar), PixelRect(x: size.width - bar.width, y: size.height - bar.height, size: bar),
+    ]
+  }
+
+  private func draw(_ frame: VideoFrame, into window: Planes) throws {
+    var source = Planes(frame.raw.pointer)
+    var coding = ColourCoding(frame)
+    var turn = frame.traits.orientation.followed(by: model.traits.orientation.undone)
+    var toneMapped: Bitmap?
+    defer { withExtendedLifetime(toneMapped) {} }
+    if coding.dynamicRange != .standard, target.dynamicRange == .standard {
+      turn = model.traits.orientation.undone
+      let bitmap = try converter.bitmap(of: frame, size: turn.isTransposed ? window.size.transposed : window.size)
+      toneMapped = bitmap
+      source = Planes(bitmap, size: bitmap.size)
+      coding = .standard
+    }
+    // swscale takes any matrix and range between YUV and RGB.
+    let isSameLight = coding.dynamicRange == target.dynamicRange && coding.primaries == target.primaries
+    let needsMap = !isSameLight || (coding != target && source.format.isYUV && window.format.isYUV)
+    let traits = needsMap || source.format.isYUV ? coding.traits : target.traits
+    guard needsMap || turn != .upright else {
+      return try scaler.convert(source, to: window, traits: traits, flags: ff_scale_accurately)
+    }
+
+    let format = AVPixelFormat.planar(
+      window.format.colours == .yuv420 ? .yuv420 : .yuv444, bitDepth: max(needsMap ? 12 : 8, model.bitDepth),
+      hasAlpha: frame.hasAlpha && model.hasAlpha)
+    var picture = try RawFrame(size: turn.isTransposed ? window.size.transposed : window.size, format: format)
+    try scaler.convert(source, to: Planes(picture.pointer), traits: traits, flags: ff_scale_accurately)
+    if turn != .upright { picture = try picture.turned(turn) }
+    if needsMap {
+      if colourMap?.from != coding { colourMap = (coding, ColourMap(from: coding, to: target)) }
+      colourMap?.map.apply(to: Planes(picture.pointer))
+    }
+    try withExtendedLifetime(picture) {
+      try paster.convert(
+        Planes(picture.pointer), to: window, traits: needsMap ? target.traits : traits, flags: ff_scale_accurately)
+    }
+  }
+}
