@@ -42,7 +42,7 @@ Architecture: $architecture
 Maintainer: $maintainer
 Installed-Size: $(du -sk --apparent-size "$tree/usr" | cut -f 1)
 Depends: ${depends#shlibs:Depends=}
-Recommends: fonts-inter, ca-certificates, libsystemd0, libx11-data, xdg-utils
+Recommends: fonts-inter, libass9, ca-certificates, libsystemd0, libx11-data, xdg-utils
 Section: video
 Priority: optional
 Description: look through a video and cut pieces out of it

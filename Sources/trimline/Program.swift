@@ -27,6 +27,7 @@ func runProgram(_ words: [[UInt8]]) -> ExitStatus {
       switch mode {
       case .window: return try runWindow(arguments)
       case .cut: try runCut(arguments)
+      case .find: try runFind(arguments)
       case .frame: try runFrame(arguments)
       case .demo: return try runDemo(arguments)
       case .info: try runInfo(arguments)

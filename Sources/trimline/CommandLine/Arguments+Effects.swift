@@ -71,7 +71,7 @@ extension Arguments {
     }
   }
 
-  private func length(_ option: Option) throws(UsageError) -> Time? {
+  func length(_ option: Option) throws(UsageError) -> Time? {
     try checkNumbers(in: option)
     return try value(option, expected: "a length of time such as 1, 0.5s or 500ms") { text in
       if case .time(let time) = Position(text) { time } else { nil }

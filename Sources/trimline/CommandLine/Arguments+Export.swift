@@ -5,7 +5,7 @@ import Support
 extension Arguments {
   /// They shape the video that is written, and are no part of an edit.
   private static let exportOnly: [Option] = [
-    .mode, .separate, .size, .height, .crop, .rotate, .watermark, .noAudio, .mixAudio,
+    .mode, .separate, .size, .height, .crop, .rotate, .watermark, .noAudio, .mixAudio, .subtitles,
   ]
 
   func destination() throws(UsageError) -> Destination {

@@ -88,7 +88,7 @@ struct Arguments {
     throw UsageError("--\(option.rawValue): \(number)")
   }
 
-  /// The files that `cut` joins.
+  /// The files that `cut` and `find` join.
   func files() throws(UsageError) -> [FilePath] {
     guard !operands.isEmpty else { throw UsageError("'\(mode.invocation)' needs a file") }
     return operands

@@ -1,7 +1,7 @@
 import Application
 import EditModel
 import Export
-import Formats
+import Finding
 import Media
 import Support
 import TimelineModel
@@ -12,6 +12,8 @@ func runCut(_ arguments: Arguments) throws {
   let spans = try arguments.keptSpans()
   let effects = try arguments.effects()
   let options = try arguments.exportOptions()
+  let silenceRule = try arguments.silenceRule(for: .dropSilences)
+  let givenSubtitles = try arguments.path(.subtitles)
   let savesEdit = EditFormat(naming: destination.path) != nil
   if savesEdit { try arguments.checkForSavingEdit() }
   let list = try arguments.rangeList()
@@ -27,6 +29,8 @@ func runCut(_ arguments: Arguments) throws {
     open.ranges = try spans.map { KeptRange(try open.selection($0)) }
   }
   try open.apply(effects)
+  let subtitles = savesEdit ? nil : try open.subtitles(given: givenSubtitles)
+  if let silenceRule { try open.dropSilences(by: silenceRule) }
   let composition = open.composition
   try checkFades(effects, of: composition, isSeparate: options.isSeparate)
   if savesEdit { return try save(open, lasting: composition.length, to: destination) }
@@ -35,11 +39,14 @@ func runCut(_ arguments: Arguments) throws {
   let results = try Console.showingProgress("Exporting") {
     try exportCut(of: open.files, request: request, cancellation: Interrupts.cancellation, progress: $0)
   }
-  // Each separate file is of one range.
-  let parts = options.isSeparate ? composition.ranges.map { Composition($0) } : [composition]
-  for (result, part) in zip(results, parts) {
+  for result in results {
     for notice in result.notices { Console.warn(results.count > 1 ? "\(result.path): \(notice)" : notice) }
-    try Console.print(summary(of: result, part, isJoin: open.files.count > 1))
+    try Console.print(summary(of: result, isJoin: open.files.count > 1))
+    let beside = subtitles?.writeFile(
+      beside: result.path, along: result.composition, of: operands.sources, given: givenSubtitles,
+      replacing: arguments.has(.force))
+    beside?.notices.forEach(Console.warn)
+    if let path = beside?.path { try Console.print("\(path): subtitles") }
   }
 }
 
@@ -62,10 +69,10 @@ private func save(_ open: OpenEdit, lasting length: Time, to destination: Destin
       + "\(length.clockText) in all")
 }
 
-private func summary(of result: ExportResult, _ composition: Composition, isJoin: Bool) -> String {
-  // In keyframe mode only the result knows the widened ranges.
-  let length = composition.isRetimed ? composition.length : result.ranges.reduce(Time.zero) { $0 + $1.length }
-  let ranges = counted(composition.isRetimed || isJoin ? composition.ranges.count : result.ranges.count, "range")
+private func summary(of result: ExportResult, isJoin: Bool) -> String {
+  let composition = result.composition
+  let length = composition.length
+  let ranges = counted(composition.ranges.count, "range")
   let times =
     if isJoin {
       "\(ranges) of \(counted(composition.sources.count, "file")), \(length.clockText) in all"

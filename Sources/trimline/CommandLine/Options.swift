@@ -6,6 +6,7 @@ import Support
 enum Mode: String, CaseIterable {
   case window
   case cut
+  case find
   case frame
   case info
   case demo
@@ -20,6 +21,7 @@ enum Mode: String, CaseIterable {
     switch self {
     case .window: ("[OPTIONS] [FILE|FOLDER...]", "open the window; several files form a queue")
     case .cut: ("FILE... -o OUT [OPTIONS]", "export, with no display needed; several files are joined")
+    case .find: ("FILE... WHAT", "list scenes, silences, chapters or words, as ranges")
     case .frame: ("FILE --at T -o OUT.png", "save one frame (.png or .jpg)")
     case .demo: ("[FILE] [-o OUT]", "tour the gestures: live, or saved as .mp4, .webm or .gif")
     case .info: ("FILE [--json]", "list the tracks, the true duration and the frame counts")
@@ -32,7 +34,11 @@ enum Option: String, CaseIterable {
   case join, start, end, keep, ranges, hide, speed, silence
   case fadeIn = "fade-in"
   case fadeOut = "fade-out"
-  case loudness, at, output, mode, separate, size, height, crop, rotate, watermark
+  case loudness, scenes, silences, chapters, words
+  case dropSilences = "drop-silences"
+  case minSilence = "min-silence"
+  case silenceThreshold = "silence-threshold"
+  case subtitles, at, output, mode, separate, size, height, crop, rotate, watermark
   case noAudio = "no-audio"
   case mixAudio = "mix-audio"
   case force, json
@@ -90,6 +96,7 @@ enum Option: String, CaseIterable {
     func export(_ value: Value?, _ meaning: String) -> Details {
       Details(value: value, modes: [.window, .cut], meaning: meaning)
     }
+    func find(_ value: Value?, _ meaning: String) -> Details { Details(value: value, modes: [.find], meaning: meaning) }
     return switch self {
     case .join: window(nil, "lay the files end to end on one timeline, instead of in a queue")
     case .start: export("T", "where the selection starts (default: the beginning)")
@@ -107,6 +114,20 @@ enum Option: String, CaseIterable {
     case .fadeOut: export("T", "fade out to black and silence for this long")
     case .loudness:
       export(Value("LUFS", .words(["off"])), "bring the sound to this EBU R 128 loudness, such as -16, or off")
+    case .scenes: find(nil, "list the shots")
+    case .silences: find(nil, "list the pauses in the sound")
+    case .chapters: find(nil, "list the chapters")
+    case .words: find("TEXT", "list the subtitles that have these words")
+    case .dropSilences: Details(value: nil, modes: [.cut], meaning: "leave out what 'find --silences' lists")
+    case .minSilence:
+      Details(value: "T", modes: [.cut, .find], meaning: "the shortest pause that is a silence (default: 0.6 s)")
+    case .silenceThreshold:
+      Details(
+        value: "DB", modes: [.cut, .find], meaning: "raise or lower, by up to 20 dB, the level that counts as silent")
+    case .subtitles:
+      Details(
+        value: Value("FILE", .files), modes: [.cut, .find],
+        meaning: "the subtitles (default: NAME.srt, .vtt or .ass beside the video, or its own)")
     case .at: Details(value: "T", modes: [.window, .frame], meaning: "the frame to show")
     case .output:
       Details(

@@ -10,7 +10,7 @@ func helpText(for mode: Mode) -> String {
   let options = mode.options.map {
     ($0.spellings.joined(separator: ", ") + ($0.details.value.map { " \($0.name)" } ?? ""), $0.details.meaning)
   }
-  let times = mode == .info || mode == .demo ? "" : "\n\nA time T is written like \(Arguments.timeExamples)."
+  let times = [.info, .demo, .find].contains(mode) ? "" : "\n\nA time T is written like \(Arguments.timeExamples)."
   let spans = mode.options.contains(.hide) ? "\n" + spanHelp : ""
   let edits = mode == .demo ? "" : (times.isEmpty ? "\n\n" : "\n") + editHelp(for: mode)
   let keys = mode == .window ? "\nPress ? in the window for the keys and gestures." : ""

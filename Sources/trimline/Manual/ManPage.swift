@@ -55,6 +55,8 @@ enum ManPage {
     "trimline cut reel.trimline --fade-out 1 -o reel.mp4": "export it, with a fade",
     "trimline cut bug.mp4 --hide 320x40+80+200@5..12 --speed 8@20..1:00 -o report.mp4":
       "cover a password, and hurry a wait",
+    "trimline find talk.mp4 --words zebra | trimline cut talk.mp4 --ranges - -o zebras.mp4":
+      "keep the lines of the subtitles that have a word",
   ]
 
   /// Under a heading for each set of commands that has options of its own.

@@ -1,0 +1,79 @@
+import Foundation
+import TestSupport
+import Testing
+
+/// `in.mp4` lasts 4 s.
+struct FindCommandTests {
+  private static let subtitles = """
+    1
+    00:00:00,500 --> 00:00:01,000
+    A horse.
+
+    2
+    00:00:02,000 --> 00:00:03,000
+    The <i>Zebra</i> went,
+    at last.
+
+    """
+  /// Its sound is a hundred times quieter from 1 s to 3 s.
+  private static let pause = Clip(
+    "pause.mp4", Clip.source() + Clip.h264 + " -af volume='if(between(t,1,3),0.01,1)':eval=frame")
+
+  private let folder: ScratchFolder
+
+  init() throws {
+    folder = try ScratchFolder()
+    try folder.write(Self.subtitles.utf8, to: "in.srt")
+  }
+
+  private func text(of name: String) throws -> String { try String(contentsOfFile: folder.file(name), encoding: .utf8) }
+
+  @Test func foundWordsAreCutWithTheirSubtitles() throws {
+    let found = try shell("trimline find in.mp4 in.mp4 --words 'zebra WENT'", in: folder)
+    #expect(
+      found.output == "Start,End,Name\n2.0,3.0,\"The Zebra went, at last.\"\n6.0,7.0,\"The Zebra went, at last.\"\n")
+    let cut = try shell("trimline find in.mp4 --words zebra | trimline cut in.mp4 --ranges - -o out.mp4", in: folder)
+    #expect(cut.errors == "" && cut.output.hasSuffix("\nout.srt: subtitles\n"))
+    #expect(try frameNumbers(in: folder.file("out.mp4")) == Array(60..<90))
+    #expect(try text(of: "out.srt").hasPrefix("1\n00:00:00,000 --> 00:00:01,000\nThe <i>Zebra</i> went,\nat last.\n"))
+    let nothing = try shell("trimline find in.mp4 --chapters", in: folder)
+    #expect(nothing.status == 0 && nothing.output == "Start,End,Name\n")
+  }
+
+  @Test func noSubtitleFileIsOverwrittenUnasked() throws {
+    try folder.write("mine".utf8, to: "out.srt")
+    let taken = try shell("trimline cut in.mp4 --end 24f -o out.mp4", in: folder)
+    #expect(try taken.status == 0 && taken.errors.contains("out.srt: already exists") && text(of: "out.srt") == "mine")
+    let own = try shell("trimline cut in.mp4 --end 24f --force -o in.mkv", in: folder)
+    #expect(try own.errors.contains("in.srt is the source's") && text(of: "in.srt") == Self.subtitles)
+    // The copy starts at the keyframe at 1.6 s.
+    _ = try shell("trimline cut in.mp4 --start 2 --mode keyframe --force -o out.mp4", in: folder)
+    #expect(try text(of: "out.srt").hasPrefix("1\n00:00:00,400 --> 00:00:01,400\n"))
+  }
+
+  @Test func droppedSilencesAreThoseThatAreFound() throws {
+    let clip = try Self.pause.path()
+    let rows = try shell("trimline find '\(clip)' --silences", in: folder).output.split(separator: "\n").dropFirst()
+    let times = rows.flatMap { $0.split(separator: ",") }.compactMap { Double($0) }
+    try #require(times.count == 2 && abs(times[0] - 1.15) < 0.1 && abs(times[1] - 2.85) < 0.1, "\(rows)")
+    _ = try shell("trimline cut '\(clip)' --start 0.5 --drop-silences -o out.mp4", in: folder)
+    let kept = try frameNumbers(in: folder.file("out.mp4")).compactMap(\.self)
+    let dropped = (15..<120).filter { !kept.contains($0) }
+    let edges: [Double] = [dropped.first ?? 0, (dropped.last ?? 0) + 1].map { Double($0) / 30 }
+    #expect(zip(edges, times).allSatisfy { abs($0 - $1) < 0.017 }, "\(dropped)")
+    #expect(kept.count + dropped.count == 105 && dropped.count == Int(((edges[1] - edges[0]) * 30).rounded()))
+    #expect(try shell("trimline find '\(clip)' --silences --min-silence 3", in: folder).output == "Start,End,Name\n")
+    let empty = try shell("trimline cut '\(clip)' --keep 1.5..2 --drop-silences -o none.mp4", in: folder)
+    #expect(empty.status == 1 && empty.errors.contains("leaves nothing"))
+  }
+
+  @Test(arguments: [
+    ("find in.mp4", 2, "needs one of --scenes"), ("find in.mp4 --scenes --words a", 2, "cannot be combined"),
+    ("find in.mp4 --words ' '", 2, "needs a word"), ("find in.mp4 --scenes --min-silence 1", 2, "only for --silences"),
+    ("find in.mp4 --words a --subtitles no.srt", 1, "no.srt: cannot read"),
+  ])
+  func aMistakeIsExplained(words: String, status: Int32, complaint: String) throws {
+    let result = try shell("trimline " + words, in: folder)
+    #expect(result.status == status && result.errors.contains(complaint) && result.output == "", "\(result.errors)")
+  }
+}
