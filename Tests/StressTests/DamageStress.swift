@@ -46,11 +46,13 @@ struct DamageStress {
   {
     let start = "\(random.number(0...40))f"
     let mode = random.pick(["exact", "exact", "keyframe", "encode"])
+    let effects: [[String]] = mode == "keyframe" ? [] : [["--hide", "16x16@1..2"], ["--speed", "3@1..2"]]
+    let edits: [[String]] = [[], [], [], [name]] + effects
     let words =
       random.once(in: 6)
       ? ["frame", name, "--at", start, "-o", "out.png"]
       : ["cut", name, "--start", start, "--end", "\(random.number(41...130))f", "--mode", mode]
-        + ["-o", "out." + random.pick(["mp4", "mkv", "mkv", "mov", "ts", "wav"])]
+        + random.pick(edits) + ["-o", "out." + random.pick(["mp4", "mkv", "mkv", "mov", "ts", "wav"])]
     let doing = words.joined(separator: " ")
     let result = try subject.start(words, in: folder.path).finishCleanly(doing)
     let output = words[words.count - 1]

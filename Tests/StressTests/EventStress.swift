@@ -114,7 +114,7 @@ struct EventStress {
     let outputs = Set(found.split(separator: "\0").map(String.init)).subtracting(sources.keys.map { videos + $0 })
     for path in outputs {
       #expect(!path.hasSuffix(".part"), "\(doing) left \(path)")
-      if !path.hasSuffix(".csv") { try checkIsIntact(path, doing) }
+      if ![".csv", ".trimline", ".otio"].contains(where: path.hasSuffix) { try checkIsIntact(path, doing) }
       try FileManager.default.removeItem(atPath: path)
     }
     return outputs.count

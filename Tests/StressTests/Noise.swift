@@ -26,6 +26,11 @@ extension SeededGenerator {
     sample.replacing(/[0-9]+(\.[0-9]+)?/) { once(in: 3) ? oddNumber() : String($0.0) }
   }
 
+  /// For a long `sample`, which would hardly ever survive `renumbered`. The numbers in words and names stay.
+  mutating func slightlyRenumbered(_ sample: String) -> String {
+    sample.replacing(/([ +"-])([0-9]+(\.[0-9]+)?)/) { String($0.1) + (once(in: 10) ? oddNumber() : String($0.2)) }
+  }
+
   /// `sample` with other numbers, and with bytes added, dropped, repeated and changed.
   mutating func garbled(_ sample: String) -> [UInt8] {
     var bytes = Array(renumbered(sample).utf8)
@@ -58,6 +63,13 @@ enum Samples {
     "{version: 2, cutSegments: [{start: 0.5, end: 1, name: 'a'}, {start: 2}]}",
     "Start frame,End frame\n3,30\n9,undefined",
   ]
+  /// Its files last 2 s each.
+  static let edit = """
+    {"version": 1, "files": [{"path": "a.mp4", "duration": 2}, {"path": "b.webm", "duration": "0:02"}],
+     "ranges": [{"file": 2, "start": 0.5, "end": 1, "name": "\\u00e9"}, {"start": 1.5, "end": 2.5}],
+     "effects": [{"hide": "64x30+10+2", "picture": "192x108", "start": 1, "end": 3}, {"speed": 2, "file": 1},
+       {"silence": true, "start": 2.25}], "fadeIn": 0.25, "loudness": -16}
+    """
   static let settings = """
     version = 1
     volume = 40 # quiet
@@ -76,7 +88,9 @@ enum Samples {
   static let exportOptions = [
     ["--start", "0.5"], ["--end", "1.5"], ["--keep", "0.2..0.9"], ["--keep", "40f..55f"], ["--mode", "encode"],
     ["--mode", "keyframe"], ["--size", "60KB"], ["--height", "64"], ["--crop", "64x48+10+20"], ["--rotate", "90"],
-    ["--no-audio"], ["--mix-audio"], ["--separate"],
+    ["--no-audio"], ["--mix-audio"], ["--separate"], ["--keep", "1@0.5..1.5"], ["--fade-in", "0.3"],
+    ["--fade-out", "0.5"], ["--hide", "64x30+10+2@0.5..1"], ["--hide", "8x8"], ["--speed", "4@0.5..1.5"],
+    ["--speed", "0.5@1@1..1.2"], ["--silence", "0.2..0.9"], ["--loudness", "-16"], ["--drop-silences"],
   ]
   static let exportTypes = ["mp4", "mp4", "mkv", "mkv", "mov", "ts", "webm", "gif", "m4a", "opus", "wav"]
 }

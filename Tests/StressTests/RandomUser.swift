@@ -77,8 +77,13 @@ struct RandomUser {
     ]
     let output = "exports/out." + random.pick(["mp4", "mkv"])
     var chosen = choices.filter { _ in random.once(in: 5) }
-    // The two together are a wrong call.
-    if chosen.contains(where: { $0[0] == "--board" }) { chosen.removeAll { $0[0] == "--keep" } }
+    let edits = [["--join"], ["--hide", "40x20+8+8@0.5..2"], ["--speed", "4@1..3"], ["--fade-in", "0.5"]]
+    // With the board, ranges and effects are a wrong call.
+    if chosen.contains(where: { $0[0] == "--board" }) {
+      chosen.removeAll { $0[0] == "--keep" }
+    } else {
+      chosen += edits.filter { _ in random.once(in: 3) }
+    }
     size = (640, 488)
     return ["--geometry", "640x488+0+0", "--source", "lavfi:testsrc2=s=160x90:r=30", "--record-to", "takes"]
       + ["-o", output] + chosen.joined()

@@ -1,3 +1,4 @@
+import EditModel
 import Editor
 import Formats
 import Foundation
@@ -10,17 +11,20 @@ import TimelineModel
 @testable import trimline
 
 struct TextStress {
+  private static let clip = Clip("two-seconds.mp4", Clip.source(seconds: 2) + Clip.h264)
+  private static let unlikeClip = Clip("unlike.webm", Clip.source(size: "120x90", rate: "25", seconds: 2) + Clip.vp9)
+
   private let index = FrameIndex(frameCount: 120, framesPerSecond: 30)!
 
   /// In this process, where a trap ends the test run, and many more cases fit.
   @Test func theParsersTakeAnyText() throws {
     let rounds = Subject.count(short: 1000, full: 25_000)
-    var accepted = ["times": 0, "lists": 0, "settings": 0, "options": 0, "requests": 0]
+    var accepted = ["times": 0, "lists": 0, "settings": 0, "options": 0, "requests": 0, "edits": 0]
     for round in 0..<rounds {
       var random = Subject.generator(round: round)
       let outcomes = [
         "times": readTime(&random), "lists": try readList(&random), "settings": readSettings(&random),
-        "options": readOptions(&random), "requests": readRequest(&random),
+        "options": readOptions(&random), "requests": readRequest(&random), "edits": try readEdit(&random),
       ]
       for (kind, isAccepted) in outcomes where isAccepted { accepted[kind, default: 0] += 1 }
     }
@@ -31,7 +35,7 @@ struct TextStress {
   /// What a parser lets through must not trouble the code behind it either.
   @Test(arguments: Subject.all) func oddOptionsAndListsAreExportedOrRefused(subject: Subject) throws {
     let rounds = Subject.count(short: 10, full: 200)
-    let clip = try Clip("two-seconds.mp4", Clip.source(seconds: 2) + Clip.h264).path()
+    let clip = try Self.clip.path()
     var written = 0
     for round in 0..<rounds {
       var random = Subject.generator(round: round)
@@ -42,7 +46,8 @@ struct TextStress {
       if random.once(in: 4) {
         options += ["--ranges", try folder.write(random.garbledFile(random.pick(Samples.lists)), to: ".list")]
       }
-      let words = ["cut", clip, "-o", "out." + random.pick(Samples.exportTypes)] + options
+      let others = random.once(in: 3) ? [random.pick([clip, try Self.unlikeClip.path()])] : []
+      let words = ["cut", clip] + others + ["-o", "out." + random.pick(Samples.exportTypes)] + options
       let doing = "round \(round), \(words.joined(separator: " ")),"
       let result = try subject.start(words, in: folder.path).finishCleanly(doing, statuses: [0, 1, 2])
       let outputs = folder.names.filter { $0 != ".list" }
@@ -53,6 +58,52 @@ struct TextStress {
     }
     #expect(written > 0, "every cut was refused")
     subject.report("\(rounds) cuts with odd options and lists; \(written) files written, all intact")
+  }
+
+  /// Only numbers change in these, so that no path leads out of the folder.
+  @Test(arguments: Subject.all) func oddEditsAreExportedOrRefused(subject: Subject) throws {
+    let rounds = Subject.count(short: 3, full: 100)
+    var written = 0
+    for round in 0..<rounds {
+      var random = Subject.generator(round: round)
+      let folder = try ScratchFolder()
+      try FileManager.default.copyItem(atPath: Self.clip.path(), toPath: folder.file("a.mp4"))
+      try FileManager.default.copyItem(atPath: Self.unlikeClip.path(), toPath: folder.file("b.webm"))
+      var text: [UInt8] = []
+      while (try? Edit(fileBytes: text, in: FilePath("/"))) == nil {
+        text = Array(random.slightlyRenumbered(Samples.edit).utf8)
+      }
+      try folder.write(text, to: "e.trimline")
+      let output = "out." + random.pick(Samples.exportTypes + ["otio"])
+      let doing = "round \(round), \(String(decoding: text, as: UTF8.self)) as \(output),"
+      let result = try subject.start(["cut", "e.trimline", "-o", output], in: folder.path).finishCleanly(doing)
+      #expect(folder.names.count == (result.status == 0 ? 4 : 3), "\(doing) left \(folder.names): \(result.errors)")
+      guard result.status == 0 else { continue }
+      written += 1
+      if output != "out.otio" { try checkIsIntact(folder.file(output), doing) }
+    }
+    #expect(written > 0, "every edit was refused")
+    subject.report("\(rounds) odd edits; \(written) files written, all intact")
+  }
+
+  /// Only parsed: nothing that these name is opened.
+  private func readEdit(_ random: inout SeededGenerator) throws -> Bool {
+    let sample = random.slightlyRenumbered(Samples.edit)
+    let bytes = random.once(in: 2) ? random.garbledFile(sample) : Array(sample.utf8)
+    let folder = FilePath("/edits")
+    let edit: Edit
+    do {
+      edit = try Edit(fileBytes: bytes, in: folder)
+    } catch {
+      #expect(error.description == error.description.printable, "\(error) for \(bytes)")
+      return false
+    }
+    let again = try Edit(fileBytes: edit.fileBytes(in: folder), in: folder)
+    #expect(again.ranges == edit.ranges && again.effects.spans == edit.effects.spans, "\(bytes)")
+    let now = edit.refitted(to: edit.sources.map { Edit.Source($0.path, duration: index.duration) })
+    let join = try #require(Join(edit.sources.map { _ in index }))
+    #expect(Composition(now.keptRanges(in: join), effects: now.effects, in: join).frameCount > 0, "\(bytes)")
+    return true
   }
 
   private func readTime(_ random: inout SeededGenerator) -> Bool {
@@ -145,6 +196,10 @@ struct TextStress {
     guard let options = try? ApplicationOptions(arguments).editor else { return false }
     #expect((0...1).contains(options.sound.volume) && (0.25...4).contains(options.rate), "\(words)")
     #expect(options.export.byteLimit ?? 1 > 0 && (2...16_384).contains(options.export.height ?? 2), "\(words)")
+    #expect(EditEffects.loudnessRange.contains(options.effects.loudness ?? -16), "\(words)")
+    for case .speed(let speed) in options.effectSketches.map(\.kind) {
+      #expect((0.25...16).contains(speed), "\(words)")
+    }
     #expect([0, 90, 180, 270].contains(options.export.rotation), "\(words)")
     return true
   }
