@@ -33,7 +33,8 @@ BUILD_NEEDS := pkg-config=program:pkg-config \
   libxcb1-dev=module:xcb libxcb-shm0-dev=module:xcb-shm libxcb-xkb-dev=module:xcb-xkb \
   libxcb-cursor-dev=module:xcb-cursor libxkbcommon-x11-dev=module:xkbcommon-x11 libuchardet-dev=module:uchardet \
   libxcb-present-dev=module:xcb-present libxcb-xinput-dev=module:xcb-xinput libxcb-sync-dev=module:xcb-sync \
-  libxcb-randr0-dev=module:xcb-randr libass-dev=module:libass libglib2.0-dev=module:glib-2.0 fonts-inter=font:Inter
+  libxcb-randr0-dev=module:xcb-randr libass-dev=module:libass libglib2.0-dev=module:glib-2.0 \
+  fonts-inter=font:Inter
 TEST_NEEDS := ffmpeg=program:ffmpeg xvfb=program:Xvfb xdotool=program:xdotool x11-utils=program:xprop \
   x11-xkb-utils=program:setxkbmap openbox=program:openbox pulseaudio=program:pulseaudio pulseaudio-utils=program:parec
 TEST_NEEDS += libopenh264-dev=module:openh264 libde265-examples=program:libde265-dec265 aom-tools=program:aomdec
@@ -77,12 +78,13 @@ deb: $(PROGRAM)
 	@sh .ci/install-packages $(DEB_NEEDS)
 	sh Resources/Install/make-deb.sh $(PROGRAM) $(BUILD)
 
-# These need only the processor. The others watch real time or change the environment, and so run one by one.
-SIDE_BY_SIDE := '^(TimelineModel|GestureModel|EditModel|Formats|Editor|Media|Export)Tests\.'
-test: build-packages test-packages chosen-ffmpeg lint
-	$(SWIFT_BUILD) --build-tests $(STRICT)
-	swift test --scratch-path $(BUILD) --skip-build --parallel --filter $(SIDE_BY_SIDE)
-	swift test --scratch-path $(BUILD) --skip-build --no-parallel --skip $(SIDE_BY_SIDE)
+# The lint takes the core that the build leaves idle. Debug information and an index of the system's modules would
+# add a third to the build; `swift test` has them, for tracing a failure.
+test: build-packages test-packages chosen-ffmpeg
+	$(MAKE) --no-print-directory lint & lint=$$!; \
+	  $(SWIFT_BUILD) --build-tests $(STRICT) -debug-info-format none -Xswiftc -index-ignore-system-modules; \
+	  built=$$?; wait $$lint && exit $$built
+	sh .ci/run-tests $(BUILD)/debug/trimlinePackageTests.xctest
 
 SEED := 1
 PERCENT := 100

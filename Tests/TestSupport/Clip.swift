@@ -1,5 +1,4 @@
 import Foundation
-import Synchronization
 
 /// A clip that the ffmpeg program generates on first use.
 ///
@@ -12,8 +11,6 @@ public struct Clip: Sendable, CustomStringConvertible {
   public static let vp9 = "-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -g 24 -b:v 400k"
   /// 4 s at 30 fps, 192x108, with AAC sound.
   public static let plain = Clip("plain.mp4", source() + h264)
-
-  private static let lock = Mutex(())
 
   public let description: String
   private let steps: [String]
@@ -48,19 +45,22 @@ public struct Clip: Sendable, CustomStringConvertible {
   public func path() throws -> String {
     let digest = steps.joined().utf8.reduce(UInt64(5381)) { $0 &* 33 ^ UInt64($1) }
     let folder = Bundle.main.bundlePath + "/test-clips/" + String(digest, radix: 36)
-    return try Self.lock.withLock { _ in
-      if FileManager.default.fileExists(atPath: folder + "/" + description) { return folder + "/" + description }
-      try FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
-      let outputs = steps.indices.map { "\(folder)/step\($0)-\(description)" }
-      for (step, output) in zip(steps, outputs) {
-        let words = step.split(separator: " ").map { word in
-          outputs.indices.reduce(String(word)) { $0.replacingOccurrences(of: "{\($1)}", with: outputs[$1]) }
-        }
-        try run(["ffmpeg", "-nostdin", "-v", "error", "-y"] + words + [output], within: 900)
+    let path = folder + "/" + description
+    try FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
+    // Only a test that wants this very clip waits, whichever thread or process is making it.
+    let lock = open(folder, O_RDONLY | O_CLOEXEC)
+    defer { close(lock) }
+    flock(lock, LOCK_EX)
+    if FileManager.default.fileExists(atPath: path) { return path }
+    let outputs = steps.indices.map { "\(folder)/step\($0)-\(description)" }
+    for (step, output) in zip(steps, outputs) {
+      let words = step.split(separator: " ").map { word in
+        outputs.indices.reduce(String(word)) { $0.replacingOccurrences(of: "{\($1)}", with: outputs[$1]) }
       }
-      try FileManager.default.moveItem(atPath: outputs[outputs.count - 1], toPath: folder + "/" + description)
-      return folder + "/" + description
+      try run(["ffmpeg", "-nostdin", "-v", "error", "-y"] + words + [output], within: 900)
     }
+    try FileManager.default.moveItem(atPath: outputs[outputs.count - 1], toPath: path)
+    return path
   }
 }
 
