@@ -86,6 +86,31 @@ struct PlayedSoundTests {
     #expect(try heard(footage, [span(0, 2)], effects, rate: -1).peak(from: 0.8, to: 1.1) == 0)
   }
 
+  @Test func theResultIsHeardAtItsLoudnessOnceThatIsFound() throws {
+    var effects = EditEffects()
+    effects.loudness = -30
+    let footage = try Footage(joining: [Self.low, Self.high])
+    let result = try composition([span(0.5, 2)], effects, of: footage)
+    let found = Monitor<Levelling?>(nil)
+    let finder = LevellingFinder(try #require(LevelledSound(result, track: 0)), of: footage) { levelling in
+      found.update { $0 = levelling }
+    }
+    let levelling = try #require(found.wait(until: .now + .seconds(20)) { $0 })
+    withExtendedLifetime(finder) {}
+
+    // The gain comes and goes in the middle of a run, which must lose no sample.
+    let source = SoundSource(FootageSound(footage, track: 0), path: PlayPath(through: result))
+    var samples: [Float] = []
+    while !source.isOver {
+      source.level(with: (9600..<96_000).contains(samples.count) ? levelling : nil)
+      samples += try source.next()
+    }
+    #expect(samples.count == 2 * 72_000)
+    // A stereo sine near 1 kHz has about as many LUFS as its peak has dB.
+    #expect(abs(20 * log10(samples[50_000..<90_000].map(abs).max()!) + 30) < 1)
+    #expect(samples[100_000...].map(abs).max()! > 0.3)
+  }
+
   @Test func theWaveformHasEachFileInItsPlace() throws {
     let footage = try Footage(joining: [Self.high, nil, JoinedPictureTests.unlike, Self.low])
     let whole = Monitor<Waveform?>(nil)

@@ -8,13 +8,11 @@ final class LegSound {
   private static let forwardPiece: Int = SoundOutput.sampleRate / 50
   /// Decoders only go forwards, so each piece costs a seek.
   private static let backwardPiece: Int = SoundOutput.sampleRate / 2
-  /// The speeds that one `TempoChanger` takes.
-  private static let stageSpeeds: ClosedRange<Double> = 0.25...4
 
   private let sound: FootageSound
   private let silences: [Range<Time>]
   private let isBackwards: Bool
-  private let stages: [TempoChanger]
+  private let tempo: TempoChanger?
   /// The sample frames of the footage that have yet to be read.
   private var unread: Range<Int>
   private var ready: ArraySlice<Float> = []
@@ -27,7 +25,7 @@ final class LegSound {
     self.sound = sound
     self.silences = silences.filter { $0.lowerBound <= span.upperBound && $0.upperBound >= span.lowerBound }
     isBackwards = rate < 0
-    stages = try Self.divide(speed).map { try TempoChanger(speed: $0, sampleRate: SoundOutput.sampleRate) }
+    tempo = speed == 1 ? nil : try TempoChanger(speed: speed, sampleRate: SoundOutput.sampleRate)
     unread = SoundOutput.frames(in: span.lowerBound)..<SoundOutput.frames(in: span.upperBound)
     remaining = max(1, Int((Double(unread.count) / speed).rounded(.up)))
     if !isBackwards, SoundOutput.frames(in: sound.position) != unread.lowerBound { sound.seek(to: span.lowerBound) }
@@ -39,14 +37,15 @@ final class LegSound {
   func read(most: Int) throws -> [Float] {
     let count = min(most, remaining)
     while ready.count < count * SoundOutput.channels {
-      ready = (Array(ready) + stages.reduce(try nextPiece()) { $0.isEmpty ? $0 : $1.process($0) })[...]
+      let piece = try nextPiece()
+      ready = (Array(ready) + (tempo?.process(piece) ?? piece))[...]
     }
     remaining -= count
     defer { ready = ready.dropFirst(count * SoundOutput.channels) }
     return Array(ready.prefix(count * SoundOutput.channels))
   }
 
-  /// After the turn it is silence, which pushes out what the stages hold back.
+  /// After the turn it is silence, which pushes out what `tempo` holds back.
   private func nextPiece() throws -> [Float] {
     let channels = SoundOutput.channels
     guard !unread.isEmpty else { return Array(repeating: 0, count: Self.forwardPiece * channels) }
@@ -56,11 +55,5 @@ final class LegSound {
     let samples = try sound.read(count: piece.count, silencing: silences)
     guard isBackwards else { return samples }
     return samples.indices.map { samples[(piece.count - 1 - $0 / channels) * channels + $0 % channels] }
-  }
-
-  /// Speeds that multiply to this one.
-  private static func divide(_ speed: Double) -> [Double] {
-    guard speed != 1 else { return [] }
-    return stageSpeeds.contains(speed) ? [speed] : divide(speed.squareRoot()) + divide(speed.squareRoot())
   }
 }

@@ -40,6 +40,8 @@ package struct SoundSnatch: Equatable, Sendable {
 package struct SoundDemand: Sendable {
   package var run: SoundRun?
   package var snatch: SoundSnatch?
+  /// The result whose gain applies to all that is heard, once it has been measured.
+  package var levelled: LevelledSound?
   let gain: Float
 
   package init(run: SoundRun? = nil, gain: Double) {
@@ -58,22 +60,27 @@ package enum SoundEvent: Sendable {
 ///
 /// It holds a stream only while it plays. If the server goes away, it keeps trying until the server is back.
 package final class SoundPlayer: Sendable {
-  fileprivate struct Request {
+  struct Request {
     var run: SoundRun?
     /// The newest one that has yet to be heard.
     var snatch: SoundSnatch?
     var lastSnatchMoment: Duration?
     var gain: Float = 1
+    var finder: LevellingFinder?
+    /// The last one found. It is nearly right for a result that has been changed a little since.
+    var levelling: Levelling?
     var isClosed: Bool = false
 
     func isStill(_ other: SoundRun) -> Bool { !isClosed && run?.number == other.number && run?.track == other.track }
   }
 
+  private let footage: Footage
   private let request: Monitor<Request> = Monitor(Request())
   private let cancellation: Cancellation = Cancellation()
 
   /// `report` is called from the sound thread.
   package init(_ footage: Footage, report: @escaping @Sendable (SoundEvent) -> Void) {
+    self.footage = footage
     let footage = footage.interruptible(by: cancellation)
     startThread(named: "sound") { [request] in
       SoundThread(footage, request: request, report: report).run()
@@ -81,7 +88,10 @@ package final class SoundPlayer: Sendable {
   }
 
   deinit {
-    request.update { $0.isClosed = true }
+    request.update { request in
+      request.isClosed = true
+      request.finder = nil
+    }
     cancellation.cancel()
   }
 
@@ -90,6 +100,8 @@ package final class SoundPlayer: Sendable {
       let isNewRun = demand.run.map { !request.isStill($0) } ?? false
       request.run = demand.run
       request.gain = demand.gain
+      if demand.levelled != request.finder?.sound { request.finder = demand.levelled.map(findLevelling) }
+      if demand.levelled == nil { request.levelling = nil }
       guard let snatch = demand.snatch, snatch.moment != request.lastSnatchMoment else { return isNewRun }
       request.lastSnatchMoment = snatch.moment
       request.snatch = demand.gain > 0 ? snatch : nil
@@ -97,123 +109,10 @@ package final class SoundPlayer: Sendable {
     }
     if isNew { request.update { _ in } }
   }
-}
 
-private final class SoundThread {
-  private static let retryDelay: Duration = .seconds(1)
-  private static let mostLateness: Duration = .milliseconds(250)
-  /// An older snatch no longer belongs to what the hand does.
-  private static let snatchLife: Duration = .milliseconds(500)
-  /// The stream stays open this long after a snatch, so that the next one starts at once.
-  private static let snatchLinger: Duration = .seconds(1)
-  private static let snatchBufferSeconds: Double = 0.04
-  private static let snatchFadeFrames: Float = Float(SoundOutput.sampleRate) * 0.004
-  /// Five milliseconds of silence, which keeps the stream running between snatches.
-  private static let pause: [Float] = Array(repeating: 0, count: SoundOutput.sampleRate / 200 * SoundOutput.channels)
-
-  private let footage: Footage
-  private let request: Monitor<SoundPlayer.Request>
-  private let report: (SoundEvent) -> Void
-  private var sound: FootageSound?
-
-  init(_ footage: Footage, request: Monitor<SoundPlayer.Request>, report: @escaping (SoundEvent) -> Void) {
-    self.footage = footage
-    self.request = request
-    self.report = report
-  }
-
-  func run() {
-    while request.wait(for: { $0.isClosed ? false : $0.run == nil && $0.snatch == nil ? nil : true }) == true {
-      guard let run = request.withLock({ $0.run }) else {
-        // Nobody asked for playback, so a missing server is worth no notice.
-        if (try? playSnatches()) == nil {
-          _ = request.wait(until: .now + Self.retryDelay) { $0.isClosed || $0.run != nil ? true : nil }
-        }
-        continue
-      }
-      do {
-        try play(run)
-      } catch Failure.cancelled {
-        return
-      } catch {
-        report(.failed(Failure(error)))
-        _ = request.wait(until: .now + Self.retryDelay) { $0.isStill(run) ? nil : true }
-      }
+  private func findLevelling(of sound: LevelledSound) -> LevellingFinder {
+    LevellingFinder(sound, of: footage) { [request] levelling in
+      request.withLock { if $0.finder?.sound == sound { $0.levelling = levelling } }
     }
-  }
-
-  /// One after the other, and always the newest, so that the sound never trails the hand.
-  private func playSnatches() throws {
-    var output: SoundOutput?
-    var closingTime = Duration.zero
-    while let wanted = request.withLock({
-      $0.isClosed || $0.run != nil ? nil : (snatch: $0.snatch.take(), gain: $0.gain)
-    }) {
-      if let snatch = wanted.snatch, .now - snatch.moment < Self.snatchLife {
-        output = try output ?? SoundOutput(bufferSeconds: Self.snatchBufferSeconds)
-        try output?.write(samples(of: snatch, gain: wanted.gain))
-        closingTime = .now + Self.snatchLinger
-      } else if .now < closingTime {
-        try output?.write(Self.pause)
-      } else {
-        return
-      }
-    }
-  }
-
-  /// Faded in and out, because a sound that is cut off clicks.
-  private func samples(of snatch: SoundSnatch, gain: Float) throws -> [Float] {
-    let sound = sound(of: snatch.track)
-    let count = SoundOutput.frames(in: snatch.span.upperBound - snatch.span.lowerBound)
-    sound.seek(to: snatch.span.lowerBound)
-    var samples = try sound.read(count: count, silencing: snatch.silences)
-    for sample in samples.indices {
-      let frame = sample / SoundOutput.channels
-      samples[sample] *= gain * min(1, Float(min(frame, count - 1 - frame)) / Self.snatchFadeFrames)
-    }
-    return samples
-  }
-
-  private func play(_ run: SoundRun) throws {
-    let output = try SoundOutput()
-    // Joining late, as after a change of track, it starts where the picture is.
-    var skipped = max(.zero, .now - run.epoch)
-    let source = SoundSource(sound(of: run.track), path: run.path, skipping: Time(seconds: skipped.seconds))
-    var written = 0
-    var gain = Float(0)
-    var epoch = run.epoch
-    var measurements = [Duration]()
-    while let wanted = request.withLock({ $0.isStill(run) ? $0.gain : nil }) {
-      var samples = try source.next()
-      // After a slow seek or disk the sound catches up with the picture, rather than hold the picture back.
-      let lateness = .now - (epoch + skipped + .seconds(Double(written) / Double(SoundOutput.sampleRate)))
-      if lateness > Self.mostLateness {
-        source.skip(Time(seconds: lateness.seconds))
-        skipped += lateness
-        continue
-      }
-      // A ramp, because a step in the level clicks.
-      samples.ramp(from: gain, to: wanted)
-      gain = wanted
-      try output.write(samples)
-      written += samples.count / SoundOutput.channels
-
-      guard let latency = output.latency else { continue }
-      measurements.append(.now + latency - skipped - .seconds(Double(written) / Double(SoundOutput.sampleRate)))
-      guard measurements.count == 7 else { continue }
-      let median = measurements.sorted()[3]
-      measurements = []
-      if abs((median - epoch).seconds) > 0.002 {
-        epoch = median
-        report(.measured(run: run.number, epoch: median))
-      }
-    }
-  }
-
-  private func sound(of track: Int) -> FootageSound {
-    if let sound, sound.track == track { return sound }
-    let opened = FootageSound(footage, track: track)
-    sound = opened
-    return opened
   }
 }

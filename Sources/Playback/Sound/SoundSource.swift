@@ -18,6 +18,10 @@ final class SoundSource {
   private var played: Int = 0
   private var leg: LegSound?
   private var hasSkipped: Bool = false
+  private var levelling: Levelling?
+  private var limiter: Limiter?
+  /// Sample frames that are counted in `played`, but are still in the limiter.
+  private var heldBack: Int = 0
 
   /// Starts `skipping` real time into the path.
   init(_ sound: FootageSound, path: PlayPath, skipping: Time = .zero) {
@@ -33,8 +37,28 @@ final class SoundSource {
     hasSkipped = leg.take() != nil
   }
 
-  /// Up to 20 ms; silence once the path is over.
+  /// From the next sample on. Nil leaves the sound as loud as it is.
+  func level(with new: Levelling?) {
+    guard new != levelling else { return }
+    levelling = new
+    limiter = new.map { Limiter($0, sampleRate: SoundOutput.sampleRate, channels: SoundOutput.channels) }
+    if heldBack > 0 { leg = nil }
+    played -= heldBack
+    heldBack = 0
+  }
+
+  /// About 20 ms; silence once the path is over.
   func next() throws -> [Float] {
+    guard let limiter else { return try nextUnlevelled() }
+    while true {
+      let samples = try nextUnlevelled()
+      let levelled = limiter.process(samples)
+      heldBack += (samples.count - levelled.count) / SoundOutput.channels
+      if !levelled.isEmpty { return levelled }
+    }
+  }
+
+  private func nextUnlevelled() throws -> [Float] {
     guard let point = point(after: played) else {
       played += Self.block
       return Array(repeating: 0, count: Self.block * SoundOutput.channels)
@@ -43,7 +67,8 @@ final class SoundSource {
     var samples = try leg.read(most: Self.block)
     let count = samples.count / SoundOutput.channels
     self.leg = leg.isOver ? nil : leg
-    samples.ramp(from: Float(point.level), to: Float(self.point(after: played + count - 1)?.level ?? point.level))
+    let lastLevel = self.point(after: played + count - 1)?.level ?? point.level
+    samples.amplify(from: Float(point.level), to: Float(lastLevel), channels: SoundOutput.channels)
     played += count
     prepareNextFile(after: point)
     return samples
@@ -73,14 +98,5 @@ final class SoundSource {
       let next = file.lowerBound > point.turn ? file.lowerBound : point.next?.upperBound
       if let next, point.time - max(file.lowerBound, point.turn) < reach { sound.prepare(for: next - .tolerance) }
     }
-  }
-}
-
-extension [Float] {
-  /// Multiplies the samples by a level that goes evenly from the first to the last.
-  mutating func ramp(from start: Float, to end: Float) {
-    guard start != 1 || end != 1 else { return }
-    let slope = (end - start) / Float(count)
-    for sample in indices { self[sample] *= start + slope * Float(sample) }
   }
 }
