@@ -68,13 +68,13 @@ struct DesktopTests {
     #expect(try window.program.finish().status == 0)
   }
 
-  @Test func droppedFilesOpenAsAQueue() throws {
+  @Test(arguments: [false, true]) func droppedFilesOpenAsAQueue(inPieces: Bool) throws {
     let folder = try ScratchFolder()
     try FileManager.default.copyItem(atPath: Clip.plain.path(), toPath: folder.file("a b%é.mp4"))
     let (window, id) = try open([])
     #expect(
       try OtherClient(desktop).drop(
-        "# note\r\nfile://\(folder.path)/a%20b%25%C3%A9.mp4\r\nfile://host/second.mp4\r\n", on: id))
+        "# note\r\nfile://\(folder.path)/a%20b%25%C3%A9.mp4\r\nfile://host/second.mp4\r\n", on: id, inPieces: inPieces))
     try window.waitForFrame(0)
     #expect(try window.state().queue.files == [folder.file("a b%é.mp4"), "/second.mp4"])
   }

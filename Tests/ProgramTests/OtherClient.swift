@@ -99,19 +99,34 @@ final class OtherClient {
   }
 
   /// Drops a list of URIs by the XDND protocol, and returns whether the target took it.
-  func drop(_ list: String, on target: UInt32, at point: (x: Int, y: Int) = (100, 100)) throws -> Bool {
+  func drop(_ list: String, on target: UInt32, at point: (x: Int, y: Int) = (100, 100), inPieces: Bool = false) throws
+    -> Bool
+  {
     own(selection: "XdndSelection")
     send("XdndEnter", to: target, (window, 5 << 24, atom("text/plain"), atom("text/uri-list"), 0))
     send("XdndPosition", to: target, (window, 0, UInt32(point.x << 16 | point.y), 0, atom("XdndActionCopy")))
     guard try next(XCB_CLIENT_MESSAGE, as: xcb_client_message_event_t.self).data.data32.1 & 1 == 1 else { return false }
     send("XdndDrop", to: target, (window, 0, 0, 0, 0))
     let request = try next(XCB_SELECTION_REQUEST, as: xcb_selection_request_event_t.self)
-    xcb_change_property(
-      connection, 0, request.requestor, request.property, request.target, 8, UInt32(list.utf8.count), list)
+    func hand(_ bytes: [UInt8]) {
+      xcb_change_property(connection, 0, target, request.property, request.target, 8, UInt32(bytes.count), bytes)
+    }
+    let bytes = Array(list.utf8)
+    if inPieces {
+      xcb_change_property(connection, 0, target, request.property, atom("INCR"), 32, 1, [UInt32(bytes.count)])
+    } else {
+      hand(bytes)
+    }
     post(
       xcb_selection_notify_event_t(
         response_type: UInt8(XCB_SELECTION_NOTIFY), pad0: 0, sequence: 0, time: 0, requestor: request.requestor,
         selection: request.selection, target: request.target, property: request.property), to: target)
+    let pieces: [ArraySlice<UInt8>] = [bytes[..<min(20, bytes.count)], bytes.dropFirst(20), []]
+    for piece in pieces where inPieces {
+      try waitUntil("the last piece is taken") { property("XdndSelection", of: target, as: UInt8.self).isEmpty }
+      hand(Array(piece))
+      xcb_flush(connection)
+    }
     let finished = try next(XCB_CLIENT_MESSAGE, as: xcb_client_message_event_t.self)
     return finished.type == atom("XdndFinished") && finished.data.data32.1 & 1 == 1
   }
