@@ -21,7 +21,7 @@ func measureLongFiles() throws {
     let indexed = try milliseconds(since: start) { try !player.ask(#""state""#).contains("indexing") }
     report(
       "first frame of \(ending), ms",
-      "1 minute \(short.text), 2 hours \(long.text), ratio \(String(format: "%.2f", long / short)); indexed after \(indexed.text)"
+      "1 minute \(short.text), 2 hours \(long.text), ratio \((long / short).ratioText); indexed after \(indexed.text)"
     )
   }
 }

@@ -25,6 +25,7 @@ func report(_ name: String, _ figures: String) {
 
 extension Double {
   var text: String { String(format: abs(self) < 10 ? "%.1f" : "%.0f", self) }
+  var ratioText: String { String(format: self < 0.1 ? "%.3f" : "%.2f", self) }
 }
 
 extension [Double] {
@@ -47,6 +48,13 @@ extension Clip {
   /// A minute of grainy 1080p30 at 8 Mbit/s, with a keyframe every 250 frames.
   static let footage = Clip(
     "footage.mp4", source(size: "1920x1080", seconds: 60, filter: "noise=c0s=7:c0f=t") + camera + " -b:v 8M")
+
+  /// 20 s of 4K 10-bit HLG HEVC at 35 Mbit/s with a keyframe every second, as phones record.
+  static let phone = Clip(
+    "phone.mp4",
+    source(size: "1920x1080", seconds: 4, filter: "noise=c0s=7:c0f=t,scale=3840:2160") + hevc
+      + ":keyint=30:min-keyint=30:open-gop=0 -b:v 35M -pix_fmt yuv420p10le -an"
+      + " -colorspace bt2020nc -color_primaries bt2020 -color_trc arib-std-b67", "-stream_loop 4 -i {0} -c copy")
 
   /// `footage` ten times over, so its frames show their number modulo 1800.
   static func tenMinutes() throws -> Clip { Clip("ten-minutes.mp4", "-stream_loop 9 -i \(try footage.path()) -c copy") }

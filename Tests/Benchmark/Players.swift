@@ -15,7 +15,9 @@ final class Player {
   private let socket: LineSocket
 
   /// Returns once the first frame is on screen. `launchTime` is how many milliseconds that took.
-  init(_ kind: Kind, _ path: String, on desktop: Desktop? = nil, isAudible: Bool = false) throws {
+  init(_ kind: Kind, _ path: String, joining others: [String] = [], on desktop: Desktop? = nil, isAudible: Bool = false)
+    throws
+  {
     let desktop = try desktop ?? Desktop(width: 1280, height: 870)
     let control = desktop.folder.file("control")
     // mpv gets its fastest settings for a screen without a GPU, and the cache that playing backwards needs.
@@ -27,7 +29,8 @@ final class Player {
         + ["--load-scripts=no", "--no-ytdl", "--cache=yes", "--video-reversal-buffer=1GiB", "--geometry=1280x720+0+0"]
         + ["--ao=\(isAudible ? "pulse" : "null")", "--input-ipc-server=\(control)"]
     let start = now
-    program = try Program(words + [path], environment: desktop.environment)
+    program = try Program(
+      words + (others.isEmpty ? [] : ["--join"]) + [path] + others, environment: desktop.environment)
     launchTime = try milliseconds(since: start) { desktop.colour(at: (1200, 100)).max() ?? 0 > 40 }
     self.kind = kind
     self.desktop = desktop

@@ -37,14 +37,9 @@ func comparePreviews() throws {
   }
 }
 
-/// 4K 10-bit HLG HEVC at 35 Mbit/s with a keyframe every second, as phones record.
 func comparePhoneFootage() throws {
-  let picture = Clip.source(size: "1920x1080", seconds: 4, filter: "noise=c0s=7:c0f=t,scale=3840:2160")
-  let encoding = ":keyint=30:min-keyint=30:open-gop=0 -b:v 35M -pix_fmt yuv420p10le -an"
-  let tags = " -colorspace bt2020nc -color_primaries bt2020 -color_trc arib-std-b67"
-  let path = try Clip("phone.mp4", picture + Clip.hevc + encoding + tags, "-stream_loop 4 -i {0} -c copy").path()
   try compare(
-    on: path,
+    on: Clip.phone.path(),
     [
       "between pictures in play, ms": { player in
         pause(1)

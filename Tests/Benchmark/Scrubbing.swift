@@ -40,7 +40,7 @@ func compare(on path: String, _ events: KeyValuePairs<String, (Player) throws ->
     let rounds = try (0..<3).map { _ in try Player.Kind.allCases.map { try measure(Player($0, path)) } }
     let ours = rounds.map { $0[0] }.median
     let theirs = rounds.map { $0[1] }.median
-    report(name, "trimline \(ours.text), mpv \(theirs.text), ratio \(String(format: "%.2f", ours / theirs))")
+    report(name, "trimline \(ours.text), mpv \(theirs.text), ratio \((ours / theirs).ratioText)")
   }
 }
 
@@ -70,20 +70,4 @@ private func dragLag(_ player: Player) throws -> Double {
     shown = player.shown ?? shown
     return Double(abs(shown - wanted)) * 1000 / 120
   }.mean
-}
-
-func compareExport() throws {
-  let folder = try ScratchFolder()
-  let source = try Clip.tenMinutes().path()
-  func seconds(_ words: [String]) throws -> Double {
-    try (0..<3).map { _ in
-      try? FileManager.default.removeItem(atPath: folder.file("out.mp4"))
-      let start = now
-      try run(words + [folder.file("out.mp4")])
-      return now - start
-    }.median
-  }
-  let exact = try seconds([RunningWindow.programPath, "cut", source, "--start=70.7", "--end=520.7", "-o"])
-  let copy = try seconds(["ffmpeg", "-ss", "70.7", "-to", "520.7", "-i", source, "-c", "copy"])
-  report("7.5 minutes of 10, s", "trimline \(exact.text) (exact), ffmpeg \(copy.text) (copy, from a keyframe)")
 }

@@ -5,7 +5,8 @@ import TestSupport
 
 let parts: KeyValuePairs<String, () throws -> Void> = [
   "scrub": compareScrubbing, "previews": comparePreviews, "phone": comparePhoneFootage,
-  "export": compareExport, "draw": measureDrawing, "long": measureLongFiles,
+  "export": compareLongExports, "short": compareShortExports, "fade": compareFades, "join": measureJoin,
+  "draw": measureDrawing, "long": measureLongFiles,
   "overload": measureOverload, "sync": measureSync, "record": measureRecording, "soak": measureSoak,
 ]
 let chosen = CommandLine.arguments.dropFirst()
