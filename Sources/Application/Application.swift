@@ -109,12 +109,19 @@ package final class Application {
     control?.sendTimes(of: session.editor)
 
     shell.flush()
-    events = shell.takeEvents()
     let descriptors = [shell.descriptor, session.inbox.descriptor, terminal.interruptionDescriptor]
     ready = descriptors.map(pollfd.init(reading:)) + (control?.descriptors ?? [])
     let deadlines = [session.editor.deadline, drawingTime, control?.deadline, guide?.deadline, limit]
-    wait(for: &ready, until: events.isEmpty ? deadlines.compactMap(\.self).min() : .zero)
+    sleep(until: deadlines.compactMap(\.self).min())
     return nil
+  }
+
+  /// Each drawing ends with a freed buffer, which is worth a turn only if another drawing waits for it.
+  private func sleep(until deadline: Duration?) {
+    repeat {
+      events = shell.takeEvents().filter { $0 != .bufferFreed || painter.isAwaitingBuffer }
+      wait(for: &ready, until: events.isEmpty ? deadline : .zero)
+    } while events.isEmpty && ready[0].revents == POLLIN && ready.dropFirst().allSatisfy { $0.revents == 0 }
   }
 
   private func feed(_ event: WindowEvent) {

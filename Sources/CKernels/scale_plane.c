@@ -78,9 +78,11 @@ VECTOR_INLINE Shorts load_as_15_bits(const uint8_t *row, int x, int bits) {
 }
 
 // Returns how many samples it has done, which leaves less than a vector.
-VECTOR static int blend_vector(RowPair pair, int bits, bool begins, int16_t *blend, int width) {
+// A frame has left the caches by the time that it is shown, so the samples `ahead` bytes further on are asked for now.
+VECTOR static int blend_vector(RowPair pair, int bits, bool begins, int16_t *blend, int width, intptr_t ahead) {
   int x = 0;
   for (; x + short_lanes <= width; x += short_lanes) {
+    for (int n = 0; n < 2; n++) __builtin_prefetch((void *)((intptr_t)pair.rows[n] + (bits > 8 ? 2 * x : x) + ahead));
     Shorts sum = {0};
     if (!begins) memcpy(&sum, blend + x, sizeof sum);
     sum += weighted(load_as_15_bits(pair.rows[0], x, bits), pair.weights[0]);
@@ -131,7 +133,7 @@ static void blend_rows(Plane source, const Filter *down, int y, bool uses_vector
     if (tap > 0 && pair.weights[0] == 0 && pair.weights[1] == 0) continue;
     int done = 0;
 #if HAS_VECTORS
-    if (uses_vectors) done = blend_vector(pair, source.bits, tap == 0, blend, source.width);
+    if (uses_vectors) done = blend_vector(pair, source.bits, tap == 0, blend, source.width, 4 * (intptr_t)source.stride);
 #endif
     blend_scalar(pair, source.bits, tap == 0, blend, done, source.width);
   }

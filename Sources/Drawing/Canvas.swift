@@ -24,6 +24,13 @@ final class Canvas {
 
   func px(_ points: Double) -> Double { theme.px(points) }
 
+  /// What lies outside this is clipped away, and so need not be drawn.
+  var visibleArea: Rect {
+    var (left, top, right, bottom) = (0.0, 0.0, 0.0, 0.0)
+    cairo_clip_extents(cairo, &left, &top, &right, &bottom)
+    return Rect(x: left, y: top, width: right - left, height: bottom - top)
+  }
+
   func faded(_ factor: Double, _ body: () -> Void) {
     let previous = opacity
     opacity *= factor
@@ -65,7 +72,8 @@ final class Canvas {
 
   /// Many upright bars at once, which is much faster than one by one.
   func fill(_ rects: [Rect], _ colour: Colour) {
-    for rect in rects where rect.width > 0 && rect.height > 0 {
+    let visible = visibleArea
+    for rect in rects where rect.width > 0 && rect.height > 0 && rect.overlaps(visible) {
       cairo_rectangle(cairo, rect.x, rect.y, rect.width, rect.height)
     }
     use(colour)
@@ -109,6 +117,7 @@ final class Canvas {
 
   /// A border that lies just inside `rect`.
   func stroke(_ rect: Rect, _ colour: Colour, width: Double, radius: Double = 0) {
+    guard rect.inset(dx: -width, dy: -width).overlaps(visibleArea) else { return }
     outline(rect.inset(dx: width / 2, dy: width / 2), radius: max(0, radius - width / 2))
     strokePath(colour, width: width)
   }
@@ -147,7 +156,7 @@ final class Canvas {
 
   /// Stretches `bitmap` over `rect`. `adding` adds its light to what is there instead of covering it.
   func draw(_ bitmap: Bitmap, in rect: Rect, hasAlpha: Bool = false, adding: Bool = false) {
-    guard rect.width > 0, rect.height > 0 else { return }
+    guard rect.width > 0, rect.height > 0, rect.overlaps(visibleArea) else { return }
     let surface = Self.surface(PixelBuffer(bitmap), hasAlpha: hasAlpha || adding)
     clipped(to: rect) {
       cairo_translate(cairo, rect.x, rect.y)
@@ -189,4 +198,8 @@ final class Canvas {
     cairo_arc(cairo, rect.x + left, rect.y + left, left, .pi, .pi * 1.5)
     cairo_close_path(cairo)
   }
+}
+
+extension Rect {
+  func overlaps(_ other: Rect) -> Bool { x < other.maxX && other.x < maxX && y < other.maxY && other.y < maxY }
 }

@@ -94,9 +94,12 @@ extension Canvas {
   {
     guard let layout = fonts?.layout(text, style) else { return 0 }
     let extent = measure(text, style)
+    let box = Rect(
+      x: x - extent.width * alignment.rawValue, y: y - extent.height / 2, width: extent.width, height: extent.height)
+    // A glyph's ink can reach beyond its box.
+    guard box.inset(dx: -box.height, dy: -box.height).overlaps(visibleArea) else { return extent.width }
     use(colour)
-    cairo_move_to(
-      cairo, (x - extent.width * alignment.rawValue - extent.x).rounded(), (y - extent.height / 2).rounded())
+    cairo_move_to(cairo, (box.x - extent.x).rounded(), box.y.rounded())
     pango_cairo_show_layout(cairo, layout)
     cairo_new_path(cairo)
     return extent.width

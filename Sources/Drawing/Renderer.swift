@@ -8,14 +8,19 @@ package final class Renderer {
 
   package init() {}
 
-  /// Draws only these rows, so the others must be right already.
-  package func draw(_ frame: Frame, into buffer: PixelBuffer, rows: Range<Int>) {
+  /// Draws only what differs from `held`, which is what the buffer shows.
+  package func draw(_ frame: Frame, into buffer: PixelBuffer, replacing held: Frame?) {
+    draw(frame, into: buffer, rows: frame.changedRows(since: held), panelArea: held.flatMap(frame.playheadArea))
+  }
+
+  /// Draws only these rows, and of the panel only `panelArea`, so the rest must be right already.
+  package func draw(_ frame: Frame, into buffer: PixelBuffer, rows: Range<Int>, panelArea: Rect? = nil) {
     let scene = frame.scene
     let canvas = Canvas(buffer, theme: scene.theme, fonts: frame.fonts)
     let area = Rect(x: 0, y: Double(rows.lowerBound), width: Double(scene.size.width), height: Double(rows.count))
     canvas.clipped(to: area) {
       switch scene.screen {
-      case .trim(let trim): draw(trim, of: frame, in: area, on: canvas)
+      case .trim(let trim): draw(trim, of: frame, in: area, panelArea: panelArea, on: canvas)
       case .board(let board):
         rewind.forget()
         canvas.drawBoard(board) { frame.picture(ofCell: $0, in: board) }
@@ -26,13 +31,13 @@ package final class Renderer {
     }
   }
 
-  private func draw(_ trim: TrimScene, of frame: Frame, in area: Rect, on canvas: Canvas) {
+  private func draw(_ trim: TrimScene, of frame: Frame, in area: Rect, panelArea: Rect?, on canvas: Canvas) {
     let layout = trim.layout
     if area.y < layout.stage.maxY {
       canvas.clipped(to: layout.stage) { draw(trim.stage, layout: layout, of: frame, on: canvas) }
     }
     guard let panel = trim.panel, area.maxY > layout.panel.y else { return }
-    canvas.clipped(to: layout.panel) {
+    canvas.clipped(to: panelArea ?? layout.panel) {
       canvas.grouped(opacity: panel.opacity) { canvas.drawPanel(panel, layout: layout, pictures: frame.pictures) }
     }
   }

@@ -150,7 +150,7 @@ struct PointerTests {
       let frame = Frame(scene: script.editor.scene, pictures: pictures, fonts: fonts)
       if canvas.size != frame.scene.size { (canvas, drawn) = (Bitmap(size: frame.scene.size), nil) }
       let fresh = Bitmap(size: canvas.size)
-      renderer.draw(frame, into: PixelBuffer(canvas), rows: frame.changedRows(since: drawn))
+      renderer.draw(frame, into: PixelBuffer(canvas), replacing: drawn)
       renderer.draw(frame, into: PixelBuffer(fresh), rows: frame.changedRows(since: nil))
       drawn = frame
       try #require(

@@ -10,6 +10,8 @@ final class Painter {
   /// The board's cells each have a beat of their own, and drawing for every one would starve a recording.
   private static let boardInterval: Duration = .milliseconds(15)
 
+  /// Whether a drawing has been put off because all buffers were busy.
+  private(set) var isAwaitingBuffer: Bool = false
   private let shell: any Shell
   private let renderer: Renderer = Renderer()
   /// What each back buffer holds, by slot, and what the window shows.
@@ -42,9 +44,11 @@ final class Painter {
   /// Does nothing while all buffers are busy. The event that frees one brings the loop back here.
   private func draw(_ frame: Frame, timing: PresentTiming) {
     let rows = frame.changedRows(since: presented)
-    guard !rows.isEmpty, let buffer = shell.acquireBuffer(size: frame.scene.size) else { return }
+    let buffer = rows.isEmpty ? nil : shell.acquireBuffer(size: frame.scene.size)
+    isAwaitingBuffer = !rows.isEmpty && buffer == nil
+    guard let buffer else { return }
     let held = buffer.isIntact ? buffered[buffer.slot] : nil
-    renderer.draw(frame, into: buffer.pixels, rows: frame.changedRows(since: held))
+    renderer.draw(frame, into: buffer.pixels, replacing: held)
     shell.present(buffer, rows: rows, timing: timing)
     buffered[buffer.slot] = frame
     presented = frame

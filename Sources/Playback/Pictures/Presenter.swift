@@ -78,7 +78,8 @@ final class Presenter {
         report(.skim(frame: frame.number, bitmap))
       case .prepared(let frames):
         prepared = frames
-        nextPrepared = .now + Self.preparedInterval
+        // Each report has the whole panel drawn again, and in play the line only follows the playhead.
+        nextPrepared = .now + Self.preparedInterval * (shown?.demand.rate ?? 0 > 0 ? 4 : 1)
         report(.prepared(Array(frames.ranges)))
       case .stop:
         return

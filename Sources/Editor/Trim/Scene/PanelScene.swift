@@ -24,7 +24,7 @@ package struct PanelScene: Equatable, Sendable {
   package let hovered: TimeLabel?
   package let startHandle: Rect?
   package let endHandle: Rect?
-  package let playhead: Double?
+  package var playhead: Double?
   /// A faint line: the playhead that a handle snaps to, where a rewind began, or the frame that is skimmed.
   package let hairline: Double?
   package let isEdgeLit: Bool
