@@ -4,12 +4,6 @@ import TimelineModel
 /// Something that was found: a line, a chapter, a shot.
 package typealias Find = Edit.NamedSpan
 
-extension Range<Time> {
-  package var length: Time { upperBound - lowerBound }
-
-  package func moved(by time: Time) -> Range<Time> { lowerBound + time..<upperBound + time }
-}
-
 extension [Range<Time>] {
   /// In order, with those that overlap or touch made one, and without the empty ones.
   package var merged: [Range<Time>] {

@@ -69,6 +69,9 @@ public struct FrameIndex: Equatable, Sendable {
     return time >= duration ? starts.count : starts.countLeading { $0 < limit }
   }
 
+  /// The start of a frame, or the clip's end.
+  package func nearestBoundary(to time: Time) -> Time { boundary(near: time, within: .zero...duration) }
+
   /// The frame boundary inside `bounds` that is nearest to `time`. Where there is none, the nearest time inside.
   func boundary(near time: Time, within bounds: ClosedRange<Time>) -> Time {
     let wanted = time.clamped(to: bounds)

@@ -2,6 +2,9 @@
 struct RangeSet: Equatable, Sendable {
   private(set) var all: [KeptRange]
   var active: Int = 0
+  /// The ranges' numbers as they play, each at least once. Nil while they play once each, from left to right.
+  var order: [Int]?
+  var companion: Companion?
 
   /// Sorts `wanted`, joins those that overlap and fits each to the limits. The one at `time` becomes active.
   init(_ wanted: [KeptRange], rules: TrimRules, activeAt time: Time) {
@@ -63,6 +66,8 @@ struct RangeSet: Equatable, Sendable {
     active = number
     return true
   }
+
+  mutating func rename(_ number: Int, to name: String) { all[number].name = name }
 
   /// Call only while there are several.
   mutating func removeActive() {

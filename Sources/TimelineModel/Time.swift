@@ -43,3 +43,9 @@ extension Time: Codable {
 
   public func encode(to encoder: any Encoder) throws { try ticks.encode(to: encoder) }
 }
+
+extension Range<Time> {
+  package var length: Time { upperBound - lowerBound }
+
+  package func moved(by distance: Time) -> Range<Time> { lowerBound + distance..<upperBound + distance }
+}

@@ -12,7 +12,7 @@ extension TrimTimeline {
   /// Replaces all ranges. They are sorted, joined where they overlap and fitted to the limits; none means all.
   @discardableResult
   public mutating func setRanges(_ wanted: [KeptRange]) -> [TimelineChange] {
-    editing { $0.kept = RangeSet(wanted, rules: $0.rules, activeAt: .zero) }
+    setRanges(playing: wanted.sorted { $0.selection.start < $1.selection.start }, allowingRepeats: false)
   }
 
   /// Makes another range the selection. That is no edit, and so is not undone.

@@ -77,7 +77,8 @@ public struct TrimTimeline: Sendable {
     func carried(_ old: RangeSet) -> RangeSet {
       RangeSet(
         old.all.map { KeptRange(carried($0.selection), name: $0.name) }, rules: rules,
-        activeAt: carried(old.selection).start)
+        activeAt: carried(old.selection).start
+      ).inheriting(from: old)
     }
     return reporting {
       $0.rules = rules
@@ -122,22 +123,32 @@ public struct TrimTimeline: Sendable {
   }
 
   mutating func recordEdit(from previous: RangeSet) {
-    if previous.all != ranges { history.record(previous, depth: configuration.undoDepth) }
+    if !previous.isSameEdit(as: kept) { history.record(previous, depth: configuration.undoDepth) }
   }
 
   /// Makes a change, and returns what it came to.
   mutating func reporting(_ change: (inout TrimTimeline) -> Void) -> [TimelineChange] {
-    let before = (selection: selection, ranges: ranges, time: time, frame: frame)
+    let before = (selection: selection, ranges: ranges, order: kept.order, time: time, frame: frame)
     change(&self)
     var changes: [TimelineChange] = []
     if selection != before.selection { changes.append(.selectionChanged(start: selection.start, end: selection.end)) }
-    if ranges != before.ranges, ranges.count + before.ranges.count > 2 { changes.append(.rangesChanged) }
+    let areSeveral = ranges.count + before.ranges.count > 2
+    if (ranges != before.ranges && areSeveral) || kept.order != before.order { changes.append(.rangesChanged) }
     if time != before.time || frame != before.frame { changes.append(.timeChanged(time, frame: frame)) }
     return changes
   }
 
-  /// A drag owns the selection until it ends, so other edits are ignored meanwhile.
+  /// Changes the ranges. Their order and their companion follow.
   mutating func editing(_ change: (inout TrimTimeline) -> Void) -> [TimelineChange] {
+    recording { timeline in
+      let previous = timeline.kept
+      change(&timeline)
+      timeline.kept = timeline.kept.inheriting(from: previous)
+    }
+  }
+
+  /// Makes one step of undo. A drag owns the selection until it ends, so other edits are ignored meanwhile.
+  mutating func recording(_ change: (inout TrimTimeline) -> Void) -> [TimelineChange] {
     guard drag?.part.editsSelection != true else { return [] }
     let previous = kept
     carry = nil
@@ -145,11 +156,15 @@ public struct TrimTimeline: Sendable {
     return reporting(change)
   }
 
+  package var canUndo: Bool { history.canUndo }
+
   private mutating func restoring(_ step: (inout UndoHistory<RangeSet>, RangeSet) -> RangeSet?) -> [TimelineChange] {
     guard drag?.part.editsSelection != true, let restored = step(&history, kept) else { return [] }
     carry = nil
     return reporting { $0.kept = $0.fitted(restored) }
   }
 
-  private func fitted(_ set: RangeSet) -> RangeSet { RangeSet(set.all, rules: rules, activeAt: set.selection.start) }
+  private func fitted(_ set: RangeSet) -> RangeSet {
+    RangeSet(set.all, rules: rules, activeAt: set.selection.start).inheriting(from: set)
+  }
 }

@@ -3,6 +3,8 @@ struct UndoHistory<Value: Equatable & Sendable>: Sendable {
   private var past: [Value] = []
   private var undone: [Value] = []
 
+  var canUndo: Bool { !past.isEmpty }
+
   mutating func record(_ previous: Value, depth: Int) {
     past = (past + [previous]).suffix(max(0, depth))
     undone = []

@@ -1,0 +1,72 @@
+/// The order in which the ranges play, and how it outlasts edits that add, divide and remove ranges.
+extension RangeSet {
+  var playingOrder: [Int] {
+    get { order ?? Array(all.indices) }
+    set { order = newValue.elementsEqual(all.indices) ? nil : newValue }
+  }
+
+  /// Whether the two would be saved and played alike. Which range is active makes no difference.
+  func isSameEdit(as other: RangeSet) -> Bool {
+    all == other.all && order == other.order && companion == other.companion
+  }
+
+  /// Takes over what `old` had besides its ranges.
+  ///
+  /// A range plays where the one that it came from did. One that came from none plays last.
+  func inheriting(from old: RangeSet) -> RangeSet {
+    var result = self
+    result.companion = old.companion
+    result.order = nil
+    guard let oldOrder = old.order else { return result }
+    var heirs = Array(repeating: [Int](), count: old.all.count)
+    var newcomers: [Int] = []
+    for (number, range) in all.enumerated() {
+      let first = old.count(before: range.selection.start)
+      if first < old.all.count, old.all[first].selection.start < range.selection.end {
+        heirs[first].append(number)
+      } else if number == active, all.count == old.all.count {
+        // It has been moved clear of where it was.
+        heirs[old.active].append(number)
+      } else {
+        newcomers.append(number)
+      }
+    }
+    result.playingOrder = oldOrder.flatMap { heirs[$0] } + newcomers
+    return result
+  }
+
+  /// Plays the ranges in the order of `wanted`, which they were made from. Only exact repeats play again.
+  mutating func follow(_ wanted: [KeptRange]) {
+    var firstSelections: [Int: Selection] = [:]
+    let numbers = wanted.compactMap { range in
+      let number = min(all.count - 1, count(before: range.selection.start))
+      let first = firstSelections[number] ?? range.selection
+      firstSelections[number] = first
+      return first == range.selection ? number : nil
+    }
+    playingOrder = numbers + all.indices.filter { firstSelections[$0] == nil }
+  }
+}
+
+extension [KeptRange] {
+  /// The same frames in the same order, divided so that any two ranges are either apart or the same.
+  ///
+  /// Nil if that takes more than `limit` ranges.
+  package func dividedAtOverlaps(in index: FrameIndex, limit: Int) -> [KeptRange]? {
+    let edges = Set(flatMap { [$0.selection.start, $0.selection.end] }).sorted()
+    var pieces: [KeptRange] = []
+    for range in self {
+      let first = edges.countLeading { $0 < range.selection.start }
+      let last = edges.countLeading { $0 < range.selection.end }
+      guard pieces.count + last - first <= limit else { return nil }
+      guard last - first > 1 else {
+        pieces.append(range)
+        continue
+      }
+      pieces += (first..<last).map {
+        KeptRange(index.selection(start: edges[$0], end: edges[$0 + 1]), name: range.name)
+      }
+    }
+    return pieces
+  }
+}

@@ -1,0 +1,74 @@
+/// The order in which the ranges play. A turn is a place in that order; a range can have several.
+extension TrimTimeline {
+  /// The number in `ranges` of each turn.
+  package var playingOrder: [Int] { kept.playingOrder }
+  package var rangesInPlayingOrder: [KeptRange] { kept.order?.map { ranges[$0] } ?? ranges }
+  package var isReordered: Bool { kept.order != nil }
+  package var companion: Companion? { kept.companion }
+
+  /// Starts with ranges that play in the order given, and the playhead at the start of the first.
+  package init(
+    index: FrameIndex, playing ranges: [KeptRange], companion: Companion?, configuration: TimelineConfiguration
+  ) {
+    self.init(index: index, ranges: ranges, configuration: configuration)
+    kept.follow(ranges)
+    kept.companion = companion
+    kept.active = playingOrder[0]
+    showEdge(.start)
+  }
+
+  /// Whether the two have the same ranges, order and companion.
+  package func hasSameEdit(as other: TrimTimeline) -> Bool { kept.isSameEdit(as: other.kept) }
+
+  /// As `setRanges`, but they play in the order given, and the first to play becomes active.
+  @discardableResult
+  package mutating func setRanges(playing wanted: [KeptRange], allowingRepeats: Bool = true) -> [TimelineChange] {
+    recording { timeline in
+      var set = RangeSet(wanted, rules: timeline.rules, activeAt: .zero)
+      if allowingRepeats { set.follow(wanted) }
+      set.active = set.playingOrder[0]
+      set.companion = timeline.companion
+      timeline.kept = set
+    }
+  }
+
+  @discardableResult
+  package mutating func moveTurn(_ turn: Int, to target: Int) -> [TimelineChange] {
+    changingOrder(at: turn) { order in
+      let number = order.remove(at: turn)
+      order.insert(number, at: target.clamped(to: 0...order.count))
+    }
+  }
+
+  /// The range plays once more, straight afterwards.
+  @discardableResult
+  package mutating func repeatTurn(_ turn: Int) -> [TimelineChange] {
+    changingOrder(at: turn) { $0.insert($0[turn], at: turn) }
+  }
+
+  /// A range goes with its only turn.
+  @discardableResult
+  package mutating func removeTurn(_ turn: Int) -> [TimelineChange] {
+    let order = playingOrder
+    guard order.indices.contains(turn) else { return [] }
+    guard order.count(where: { $0 == order[turn] }) > 1 else { return activateRange(order[turn]) + removeRange() }
+    return changingOrder(at: turn) { $0.remove(at: turn) }
+  }
+
+  @discardableResult
+  package mutating func renameRange(_ number: Int, to name: String) -> [TimelineChange] {
+    ranges.indices.contains(number) ? recording { $0.kept.rename(number, to: name) } : []
+  }
+
+  @discardableResult
+  package mutating func setCompanion(_ companion: Companion?) -> [TimelineChange] {
+    recording { $0.kept.companion = companion }
+  }
+
+  private mutating func changingOrder(at turn: Int, _ change: (inout [Int]) -> Void) -> [TimelineChange] {
+    var order = playingOrder
+    guard order.indices.contains(turn) else { return [] }
+    change(&order)
+    return recording { $0.kept.playingOrder = order }
+  }
+}
