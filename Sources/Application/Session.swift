@@ -3,6 +3,7 @@ import EditModel
 import Editor
 import Export
 import GestureModel
+import Media
 import Support
 import Synchronization
 import TimelineModel
@@ -22,6 +23,7 @@ final class Session {
     case artwork(FontsInTransit, handles: [SelectionEdge: Bitmap], scale: Double)
     /// For the editor, as it is.
     case event(EditorEvent)
+    case editSaved(FilePath, Edit)
     /// Another program wants these files opened.
     case locate([Location])
     /// For standard error.
@@ -40,6 +42,7 @@ final class Session {
   private let forecaster: Forecaster
   let preparer: EdgePreparer = EdgePreparer()
   private let desktop: DesktopWorkers
+  private let edits: EditKeeper
   private let store: RangeStore?
   private let playheads: PlayheadStore?
   private var pictures: Pictures = Pictures()
@@ -63,6 +66,7 @@ final class Session {
     browser = BrowserWorkers(inbox: inbox, stateFolder: options.stateFolder)
     desktop = DesktopWorkers(inbox: inbox, options: options)
     writer = FileWriter(inbox: inbox, store: store)
+    edits = EditKeeper(inbox: inbox, ranges: store, stateFolder: options.stateFolder)
     forecaster = Forecaster(inbox: inbox)
     handle(.commanded(.open(options.editor.files)))
   }
@@ -107,14 +111,15 @@ final class Session {
     clip.update(&pictures, for: editor)
     board.update(&pictures, for: editor)
     browser.update(&pictures.covers, showing: demand.covers, theme: editor.context.theme)
-    forecaster.want(demand.draft, of: clip.source)
-    preparer.want(writer.isBusy ? nil : demand.draft ?? editor.likelyExport, of: clip.source)
-    desktop.check(destination: demand.destination, for: clip.source)
+    let sources = clip.sources.filled
+    forecaster.want(demand.draft, of: sources)
+    preparer.want(writer.isBusy ? nil : demand.draft ?? editor.likelyExport, of: sources)
+    desktop.check(destination: demand.destination, for: sources)
     if hasStarted, let source = editor.trim.clip?.source { browser.note(opened: source) }
     loadArtworkIfDue()
   }
 
-  var preparedEdges: PreparedEdges? { preparer.edges(of: clip.source) }
+  var preparedEdges: PreparedEdges? { preparer.edges(of: clip.sources.filled) }
 
   func takeShellEffects() -> [ShellEffect] { Swift.exchange(&shellEffects, with: []) }
 
@@ -126,6 +131,7 @@ final class Session {
     board.finish()
     if let effect = editor.trim.playheadStoring { perform(effect) }
     browser.finish()
+    edits.finish()
     store?.waitUntilSaved()
     playheads?.waitUntilSaved()
   }
@@ -135,19 +141,25 @@ final class Session {
     case .load(let path): clip.load(path, pictures: &pictures)
     case .join(let paths): clip.join(paths)
     case .requireIndex: clip.requireIndex()
-    case .export(let order): writer.export(order, of: clip.source, prepared: preparedEdges)
+    case .export(let order): writer.export(order, of: clip.sources, prepared: preparedEdges)
     case .cancelExport: writer.cancelRunningExport()
     case .restartExport: writer.restartCancelledExport()
-    case .saveStill(let frame, let folder, let crop):
-      if let source = clip.source { writer.saveStill(frame, of: source, crop: crop, in: folder) }
-    case .copyFrame(let frame, let crop):
-      if let source = clip.source { desktop.copyFrame(frame, of: source, crop: crop) }
+    case .saveStill(let still, let folder):
+      if let source = source(still.source) { writer.saveStill(still, of: source, in: folder) }
+    case .copyFrame(let still): if let source = source(still.source) { desktop.copyFrame(still, of: source) }
     case .openOutside(let path): desktop.open(path)
     case .showInFolder(let path): desktop.showInFolder(path)
     case .saveRangeList(let composition, let folder):
-      if let source = clip.source { writer.saveList(composition, of: source, in: folder) }
+      let frames = editor.trim.clip.flatMap { $0.indexing == nil ? $0.timeline.index : nil }
+      writer.saveList(composition, of: clip.sources.filled, frames: frames, in: folder)
+    case .saveEdit(let edit, let path, let replacing):
+      writer.saveEdit(edit, of: clip.sources, to: path, replacing: replacing)
     case .readRangeList(let path): clip.readRangeList(path)
-    case .storeRanges(let ranges, let path): store?.save(ranges, of: path)
+    case .storeMarks(let marks, let path): store?.save(marks, of: path)
+    case .storeJoin(let edit, let key): edits.store(edit, key: key)
+    case .recallEdit(let key, let withMarks): edits.recall(key, withMarks: withMarks)
+    case .lookForJoin(let paths): edits.lookForJoin(of: paths)
+    case .lookUpMarks(let paths): edits.lookUpMarks(of: paths)
     case .storePlayhead(let time, let path): playheads?.save(time, of: path)
     case .forgetEdit(let path): store?.forgetEdit(of: path)
     case .storeExportChoices(let choices, let path): store?.save(choices: choices, of: path)
@@ -159,6 +171,8 @@ final class Session {
     case .locate(let locations, let point): drop(locations, at: point)
     }
   }
+
+  private func source(_ id: SourceID) -> IndexedFile? { clip.sources.dropFirst(id.number).first ?? nil }
 
   /// Tells the editor which character the pointer holds in a field, which takes the fonts to find out.
   private func pointInField(after event: PointerEvent) {
@@ -180,6 +194,10 @@ final class Session {
     case .forecast(let message): return forecaster.event(for: message, watermark: &pictures.watermark)
     case .desktop(let message): return desktop.event(for: message, shellEffects: &shellEffects)
     case .event(let event): return event
+    case .editSaved(let path, let edit):
+      // A change that came while it was being written stays remembered.
+      if editor.trim.clip?.edit == edit { edits.noteSaved(path) }
+      return .trim(.editSaved(path, sources: edit.sources.map(\.path)))
     case .locate(let locations):
       drop(locations, at: nil)
       return nil

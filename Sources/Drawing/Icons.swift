@@ -74,6 +74,11 @@ extension Canvas {
       }
     case .plus:
       for (x, y) in [(7.0, 0.0), (0, 7)] { line(through: points((-x, -y), (x, y)), colour, width: pen) }
+    case .pencil:
+      line(through: points((-7, 7), (-6, 2.5), (3.5, -7), (7, -3.5), (-2.5, 6), (-7, 7)), colour, width: pen)
+    case .duplicate:
+      stroke(box(-7, -3, 11, 11), colour, width: max(1, (pen * 0.9).rounded()), radius: 2 * unit)
+      line(through: points((-3, -7), (7, -7), (7, 3)), colour, width: pen)
     case .camera:
       line(through: points((-8, -5), (3, -5), (3, 5), (-8, 5), (-8, -5)), colour, width: pen)
       line(through: points((3, -1.5), (8, -4.5), (8, 4.5), (3, 1.5)), colour, width: pen)

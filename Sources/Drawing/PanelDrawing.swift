@@ -43,6 +43,7 @@ extension Canvas {
     clipped(to: strip) {
       for range in scene.ranges { drawRange(range, in: strip, isHeld: scene.dragged == .selection) }
     }
+    draw(scene.widgets, pictures: pictures)
     for (edge, rect) in [(SelectionEdge.start, scene.startHandle), (.end, scene.endHandle)] {
       guard let rect else { continue }
       if let picture = pictures.handles[edge] {
@@ -52,7 +53,7 @@ extension Canvas {
       }
     }
     for x in scene.shortCuts { drawShortCut(atX: x, on: strip) }
-    if let marked = scene.marked { drawMarked(marked, layout: layout) }
+    if let marked = scene.marked { drawMarked(marked, isCut: scene.marksCut, layout: layout) }
     if let x = scene.hairline {
       let line = strip.spanning(x, x + max(1, px(1)))
       fill(line.inset(dx: -line.width, dy: 0), Colour.black.opacity(0.45))
@@ -142,15 +143,16 @@ extension Canvas {
     }
   }
 
-  private func drawMarked(_ extent: ClosedRange<Double>, layout: TrimLayout) {
+  private func drawMarked(_ extent: ClosedRange<Double>, isCut: Bool, layout: TrimLayout) {
     let strip = layout.strip
     let left = max(strip.x, extent.lowerBound)
     let right = max(left + px(2), min(strip.maxX, extent.upperBound))
     let area = Rect(x: left, y: strip.y, width: right - left, height: layout.waveform.maxY - strip.y)
-    fill(strip.spanning(left, right), theme.mask)
-    fill(area, theme.warning.opacity(0.25))
-    fill([area.spanning(left, left + px(2)), area.spanning(right - px(2), right)], theme.warning)
-    if area.width >= px(32) { draw(.scissors, at: Point(x: area.midX, y: strip.midY), theme.text) }
+    let colour = isCut ? theme.warning : theme.accent
+    if isCut { fill(strip.spanning(left, right), theme.mask) }
+    fill(area, colour.opacity(0.25))
+    fill([area.spanning(left, left + px(2)), area.spanning(right - px(2), right)], colour)
+    if isCut, area.width >= px(32) { draw(.scissors, at: Point(x: area.midX, y: strip.midY), theme.text) }
   }
 
   private func drawWaveform(_ waveform: Waveform, scene: PanelScene, in area: Rect) {

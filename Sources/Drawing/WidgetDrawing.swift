@@ -18,11 +18,11 @@ extension Canvas {
         let words = label.paragraph
         text(words.text, words.style, words.colour, x: label.anchor.x, y: label.anchor.y, label.alignment)
       case .badge(let label):
-        let width = measure(label.paragraph.text, label.paragraph.style).width
-        let centre = Point(x: label.anchor.x + width * (0.5 - label.alignment.rawValue), y: label.anchor.y)
-        fill(
-          Rect(centre: centre, width: width + px(16), height: px(22)), theme.panel.opacity(0.9),
-          radius: px(theme.cornerRadius))
+        drawPlate(
+          under: label, theme.panel.opacity(0.9), padding: px(8), height: px(22), radius: px(theme.cornerRadius))
+        draw([.label(label)], pictures: pictures)
+      case .tag(let label, let colour):
+        drawPlate(under: label, colour, padding: px(5), height: px(17), radius: px(4))
         draw([.label(label)], pictures: pictures)
       case .paragraphs(let paragraphs, let area): draw(paragraphs, in: area)
       case .icon(let icon, let centre, let colour, let size): draw(icon, at: centre, colour, size: size)
@@ -32,14 +32,25 @@ extension Canvas {
       case .box(let rect, let colour, let radius): fill(rect, colour, radius: radius)
       case .outline(let rect, let colour, let width, let radius): stroke(rect, colour, width: width, radius: radius)
       case .disc(let centre, let colour, let radius): disc(at: centre, radius: radius, colour)
+      case .polygon(let points, let colour): polygon(points, colour)
+      case .line(let points, let colour, let width): line(through: points, colour, width: width)
       case .gradient(let rect, let colours, let radius, let isVertical):
         fill(rect, gradient: colours, radius: radius, isVertical: isVertical)
       case .chequerboard(let rect, let radius): drawChequerboard(in: rect, radius: radius)
       case .cover(let path, let rect, let standIn): drawCover(pictures.covers[path], in: rect, standIn: standIn)
+      case .thumbnail(let frame, let rect):
+        drawCover(pictures.thumbnails.bitmap(for: frame, within: 0), in: rect, standIn: .film)
+      case .clipped(let rect, let inner): clipped(to: rect) { draw(inner, pictures: pictures) }
       case .watermark(let rect): if let watermark = pictures.watermark { draw(watermark, in: rect, hasAlpha: true) }
       case .faded(let opacity, let inner): faded(opacity) { draw(inner, pictures: pictures) }
       }
     }
+  }
+
+  private func drawPlate(under label: Label, _ colour: Colour, padding: Double, height: Double, radius: Double) {
+    let width = measure(label.paragraph.text, label.paragraph.style).width
+    let centre = Point(x: label.anchor.x + width * (0.5 - label.alignment.rawValue), y: label.anchor.y)
+    fill(Rect(centre: centre, width: width + 2 * padding, height: height), colour, radius: radius)
   }
 
   private func draw(_ paragraphs: [Paragraph], in area: Rect) {
@@ -68,7 +79,7 @@ extension Canvas {
   private func drawCover(_ cover: Bitmap?, in well: Rect, standIn: Icon) {
     let radius = px(theme.cornerRadius)
     fill(well, theme.raised, radius: radius)
-    guard let cover else { return draw(standIn, at: well.centre, theme.mutedText, size: 2) }
+    guard let cover else { return draw(standIn, at: well.centre, theme.mutedText, size: well.height < px(48) ? 1 : 2) }
     let size = well.pixelSize.fitting(aspect: cover.size.aspect)
     clipped(to: well, radius: radius) {
       draw(cover, in: Rect(centre: well.centre, width: Double(size.width), height: Double(size.height)))

@@ -3,6 +3,8 @@ import Support
 /// What a file is for, going by its extension.
 package enum FileKind: Sendable {
   case video
+  /// What the window can open.
+  case videoOrEdit
   case picture
   case rangeList
   /// No file is of this kind.
@@ -20,12 +22,15 @@ package enum FileKind: Sendable {
 
   package var plural: String {
     switch self {
-    case .video: "videos"
+    case .video, .videoOrEdit: "videos"
     case .picture: "pictures"
     case .rangeList: "lists"
     case .folder: "folders"
     }
   }
 
-  package func includes(_ path: FilePath) -> Bool { Self.extensions[self]?.contains(path.fileExtension) == true }
+  package func includes(_ path: FilePath) -> Bool {
+    guard self != .videoOrEdit else { return Self.video.includes(path) || path.fileExtension == Edit.fileExtension }
+    return Self.extensions[self]?.contains(path.fileExtension) == true
+  }
 }

@@ -194,7 +194,7 @@ package struct Editor: Sendable {
   private mutating func applyActions() -> Bool {
     var hasApplied = false
     while true {
-      context.sheet = sheets.summary
+      context.sheet = sheets.isOpen ? sheets.summary(in: sheetContext) : nil
       context.exportButton = exports.button
       context.showsCard = exports.card?.isShown == true
       guard let action = context.takeAction() else { return hasApplied }
@@ -229,6 +229,8 @@ package struct Editor: Sendable {
     if screens.front.perform(command, in: &context) { return }
     switch command {
     case .export(let path): exports.add(exportOrder(to: path), in: &context)
+    case .exportQueue(let isSeparate):
+      exports.add(screens.trim.reelOrder(isSeparate: isSeparate, in: context).flatMap(exports.admitting), in: &context)
     case .cancelExport: exports.cancelRunning(in: &context)
     case .restartExport: exports.restart(in: &context)
     case .playExport, .showExport, .copyExport: exports.handOver(command, in: &context)

@@ -23,16 +23,27 @@ package enum WorkerEffect: Equatable, Sendable {
   case cancelExport
   /// Queues the one that was cancelled last, whichever file is open now.
   case restartExport
-  case saveStill(frame: Int, in: FilePath, crop: PixelRect? = nil)
+  case saveStill(Still, in: FilePath)
   /// For the clipboard.
-  case copyFrame(Int, crop: PixelRect?)
+  case copyFrame(Still)
   /// In the user's own player.
   case openOutside(FilePath)
   case showInFolder(FilePath)
   case saveRangeList(Composition, in: FilePath)
   case readRangeList(FilePath)
-  /// To come back when the file is next opened. An empty list forgets them.
-  case storeRanges([RangeSketch], of: FilePath)
+  /// To come back when the file is next opened. Empty marks forget them.
+  case storeMarks(Marks, of: FilePath)
+  /// The same for a join, or for a saved edit that has been changed. The key is that of its entry in the queue.
+  /// Nil forgets it.
+  case storeJoin(Edit?, key: [FilePath])
+  /// Reads what the entry with this key holds and, if asked, what is marked in each of its files.
+  case recallEdit([FilePath], withMarks: Bool)
+  /// Asks whether these plain files were being joined. Only a find is answered.
+  case lookForJoin([FilePath])
+  /// For the list of the queue.
+  case lookUpMarks([FilePath])
+  /// The extension picks the format. Unless it replaces a file, a taken name is numbered.
+  case saveEdit(Edit, to: FilePath, replacing: Bool)
   /// The editor has dropped its own edit of the file, and will take the stored ranges when it is next opened.
   case forgetEdit(of: FilePath)
   /// Where the file next opens. Nil is its start.
@@ -48,6 +59,14 @@ package enum WorkerEffect: Equatable, Sendable {
   case findNeighbour(of: FilePath, direction: Int)
   /// Finds the files' paths, and drops them on the window.
   case locate([Location], at: Point?)
+}
+
+/// One frame of one source, without what is cropped away or hidden.
+package struct Still: Equatable, Sendable {
+  package let source: SourceID
+  package let frame: Int
+  package let crop: PixelRect?
+  package let boxes: [HiddenBox]
 }
 
 /// What concerns the world around the editor: the window, the terminal and the control socket.

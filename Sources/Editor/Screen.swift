@@ -76,6 +76,7 @@ struct ScreenSummary: Sendable {
   var menuButton: Rect?
   /// The browser starts in this file's folder.
   var nearbyFile: FilePath?
+  var keeper: RangeKeeper = RangeKeeper()
   var isBoard: Bool = false
 }
 

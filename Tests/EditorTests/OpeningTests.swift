@@ -28,7 +28,7 @@ struct OpeningTests {
     script.hold(.backspace)
     #expect(
       script.editor.sheetDemand.covers?.count == 4
-        && script.effects.last == .listFolder(FilePath("/v"), showing: .video))
+        && script.effects.last == .listFolder(FilePath("/v"), showing: .videoOrEdit))
     script.type("lak")
     script.key(.enter)
     #expect(queue(of: script) == ["/v/Lake.mp4"])
@@ -37,7 +37,7 @@ struct OpeningTests {
   @Test func aTypedPathListsItsFolderAndTabCompletesIt() {
     var script = openBrowser()
     script.type("~/Vi")
-    #expect(script.effects.last == .listFolder(FilePath("/home/me"), showing: .video))
+    #expect(script.effects.last == .listFolder(FilePath("/home/me"), showing: .videoOrEdit))
     list(["Music", "Videos"], in: "/home/me", to: &script)
     script.key(.tab)
     #expect(script.field?.text == "~/Videos/")
@@ -86,7 +86,7 @@ struct OpeningTests {
     #expect(script.effects.last == .listRecentFiles)
     var unused = script
     unused.send(.sheet(.recentFilesListed([])))
-    #expect(unused.effects.last == .listFolder(FilePath("."), showing: .video))
+    #expect(unused.effects.last == .listFolder(FilePath("."), showing: .videoOrEdit))
     var entry = FolderEntry(path: FilePath("/w/old.mp4"), isFolder: false)
     entry.date = "2024-02-29"
     script.send(.sheet(.recentFilesListed([entry])))

@@ -84,7 +84,8 @@ struct RangeTests {
     script.send(.trim(.rangesRead(sketches(300..<400, 30..<60, 350..<450, 900..<950), notices: [])))
     #expect(script.frames == [30..<60, 300..<450])
     #expect(script.shellEffects.contains(.report("Left out 1 range with no frame of these 20.0 s")))
-    #expect(script.shellEffects.contains(.report("The ranges were put in order, and joined where they overlap")))
+    #expect(script.shellEffects.contains(.report("The ranges were joined where they overlap")))
+    #expect(script.playedFrames == [300..<450, 30..<60])
     script.key("z", with: .control)
     #expect(script.frames == [0..<600])
   }
@@ -92,7 +93,8 @@ struct RangeTests {
   @Test func aListDroppedWithItsVideoWaitsForIt() {
     var script = Script()
     script.send(.dropped(["cuts.csv", "b.mp4"].map(FilePath.init)))
-    #expect(script.effects.suffix(2) == [.load(FilePath("b.mp4")), .readRangeList(FilePath("cuts.csv"))])
+    let video = FilePath("b.mp4")
+    #expect(script.effects.suffix(3) == [.load(video), .readRangeList(FilePath("cuts.csv")), .lookForJoin([video])])
   }
 
   @Test func nothingIsEditedUnderTheHelpOrPastAnotherRange() {

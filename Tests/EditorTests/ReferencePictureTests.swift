@@ -13,7 +13,7 @@ import TimelineModel
 struct ReferencePictureTests {
   private static let folder = URL(filePath: #filePath).deletingLastPathComponent().appending(path: "References").path
 
-  @Test(arguments: ["empty", "trim", "rewind", "board", "exported"] + Sheet.Kind.allCases.map(\.rawValue))
+  @Test(arguments: ["empty", "trim", "rewind", "board", "exported", "joined"] + Sheet.Kind.allCases.map(\.rawValue))
   func theWindowLooksLikeItsReference(name: String) throws {
     let drawn = Self.draw(Self.script(showing: name))
     let reference = "\(Self.folder)/\(name).png"
@@ -69,6 +69,15 @@ struct ReferencePictureTests {
       script.key(.enter)
       script.send(
         .exportEnded(.success(ExportReport(paths: [FilePath("/videos/lake-trim.mp4")], bytes: 2_400_000, notices: []))))
+    case "joined":
+      script.drop("moon.mp4", onFrame: 590)
+      script.keep(700..<1150, 60..<480)
+      script.send(.commanded(.effect(.setSpeed(4, seconds(28..<34)))))
+      script.send(.commanded(.effect(.silence(seconds(8..<14)))))
+      script.send(.commanded(.effect(.toggleFade(.start))))
+      script.send(.commanded(.effect(.beginHiding(seconds(2..<11)))))
+      script.drag(from: (200, 60), to: (330, 110))
+      script.wait(2)
     case "board":
       script.key("b", "2")
       script.send(.board(.feedTroubled(.noCamera)))

@@ -17,6 +17,9 @@ struct Script {
   var effects: [WorkerEffect] = []
   var shellEffects: [ShellEffect] = []
   var stored: [FilePath: [RangeSketch]] = [:]
+  var storedEffects: [FilePath: EditEffects] = [:]
+  /// Unsaved joins, and saved edits, by their keys.
+  var edits: [[FilePath]: Edit] = [:]
   var playheads: [FilePath: Time] = [:]
   var storedChoices: [FilePath: ExportChoices] = [:]
   private(set) var now = Duration.seconds(100)
@@ -67,7 +70,7 @@ struct Script {
 
   /// Where a frame starts on the strip, across the window.
   func x(ofFrame frame: Int) -> Double {
-    editor.trim.layout.strip.x + timeline.viewport.x(of: Self.index.start(of: frame))
+    editor.trim.layout.strip.x + timeline.viewport.x(of: timeline.index.start(of: frame))
   }
 
   mutating func send(_ event: EditorEvent, isEstimate: Bool = false) {
@@ -75,7 +78,11 @@ struct Script {
     shellEffects += new.forShell
     for effect in new.forWorkers {
       effects.append(effect)
-      if case .storeRanges(let ranges, let path) = effect { stored[path] = ranges }
+      if case .storeMarks(let marks, let path) = effect {
+        stored[path] = marks.ranges
+        storedEffects[path] = marks.effects
+      }
+      answerForJoins(effect)
       if case .storePlayhead(let time, let path) = effect { playheads[path] = time }
       if case .storeExportChoices(let choices, let path) = effect { storedChoices[path] = choices }
       if case .examineCell(let cell, let path) = effect {
@@ -84,14 +91,15 @@ struct Script {
       guard case .load(let path?) = effect else { continue }
       shown = nil
       if let time = playheads[path] { send(.trim(.foundPlayhead(time))) }
-      var info = ClipInfo(
-        aspect: 16.0 / 9, size: PixelSize(width: 1920, height: 1080), output: path.addingToStem("-trim"),
-        details: "1280×720", soundTracks: ["AAC", "Opus"])
+      var info = Self.info(of: path)
+      let marks = Marks(ranges: stored[path] ?? [], effects: storedEffects[path] ?? EditEffects())
       info.export = storedChoices[path] ?? info.export
       send(
         path.text.hasPrefix("bad")
           ? .trim(.openFailed(Failure(path, "is bad")))
-          : .trim(.opened(info, Self.index, isEstimate: isEstimate, stored: stored[path] ?? [])))
+          : .trim(
+            .opened(
+              info, Self.index, isEstimate: isEstimate, stored: marks)))
     }
     if let path = editor.sheetDemand.destination {
       let isMissing = path.text.hasPrefix("/missing")
@@ -100,6 +108,31 @@ struct Script {
     if let frame = editor.trim.clip?.timeline.frame, frame != shown {
       shown = frame
       send(.trim(.pictureShown(frame: frame, aspect: 16.0 / 9)))
+    }
+  }
+
+  private static func info(of path: FilePath) -> ClipInfo {
+    ClipInfo(
+      aspect: 16.0 / 9, size: PixelSize(width: 1920, height: 1080), output: path.addingToStem("-trim"),
+      details: "1280×720", soundTracks: ["AAC", "Opus"])
+  }
+
+  private mutating func answerForJoins(_ effect: WorkerEffect) {
+    switch effect {
+    case .storeJoin(let edit, let key): edits[key] = edit
+    case .lookForJoin(let key) where edits[key] != nil, .recallEdit(let key, _):
+      let recalled = RecalledEdit(
+        paths: key, edit: edits[key], isUnsaved: edits[key] != nil && !key[0].isSavedEdit,
+        marks: stored.mapValues { Marks(ranges: $0) })
+      send(.trim(.editRecalled(.success(recalled), key: key)))
+    case .join(let paths):
+      shown = nil
+      let files = paths.map { path in
+        let opened = JoinedFile.Opened(info: Self.info(of: path), index: Self.index, fingerprint: "same")
+        return JoinedFile(path, path.text.contains("bad") ? .failure(Failure(path, "is bad")) : .success(opened))
+      }
+      send(.trim(.joined(files)))
+    default: break
     }
   }
 

@@ -78,7 +78,10 @@ struct SendingTests {
     form.choose(4, of: .video)
     #expect(!form.applies(.sound) && !form.applies(.mode))
     form.choose(2, of: .soundAlone)
-    #expect(ExportForm.Setting.allCases.filter(form.applies) == [.name, .folder, .video, .soundAlone, .files, .limit])
+    #expect(
+      ExportForm.Setting.allCases.filter(form.applies) == [
+        .name, .folder, .video, .soundAlone, .files, .limit, .loudness,
+      ])
     form.choose(5, of: .video)
     #expect(form.path == info.output && form.options.crop == PixelRect("640x360"))
   }

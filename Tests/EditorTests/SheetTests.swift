@@ -117,7 +117,7 @@ struct SheetTests {
     #expect(
       script.editor.sheetDemand.covers!.last == entries[499].path && script.editor.sheetDemand.covers!.count <= 25)
     script.key(.backspace)
-    #expect(script.effects.last == .listFolder(FilePath("/"), showing: .video))
+    #expect(script.effects.last == .listFolder(FilePath("/"), showing: .videoOrEdit))
     script.send(.sheet(.folderListed(FilePath("/"), .failure(Failure("/: permission denied")))))
     script.key(.enter, .down, "a")
     #expect(script.sheetLabels.map(\.paragraph.text) == ["/", "/: permission denied"])

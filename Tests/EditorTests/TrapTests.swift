@@ -28,8 +28,9 @@ struct TrapTests {
     script.key("s")
     script.key("c", with: .control)
     #expect(script.orders.map(\.options.crop) == [crop, crop])
+    let still = Still(source: .first, frame: 0, crop: crop, boxes: [])
     #expect(
-      script.effects.suffix(2) == [.saveStill(frame: 0, in: FilePath("/v"), crop: crop), .copyFrame(0, crop: crop)])
+      script.effects.suffix(2) == [.saveStill(still, in: FilePath("/v")), .copyFrame(still)])
   }
 
   @Test func aCropStaysInSightAndWithItsOwnFile() {

@@ -30,7 +30,15 @@ struct Request: Decodable {
     }
   }
 
+  /// A missing edge is that end of the clip.
+  private struct Span: Decodable {
+    let start: Moment?
+    let end: Moment?
+    let name: String?
+  }
+
   private let command: String
+  private let ranges: [Span]?
   private let time: Moment?
   private let start: Moment?
   private let end: Moment?
@@ -69,8 +77,11 @@ struct Request: Decodable {
       }
       return .command(.export(to: path.map(FilePath.init)))
     case "seek" where editor.trim.playlist.isLoading: return .command(.seek(try required(time, "time").position))
-    case "seek", "select":
-      guard let timeline = editor.trim.clip?.timeline else { throw UsageError("no video is ready") }
+    case "seek", "select", "ranges":
+      guard let timeline = editor.trim.clip?.timeline, !editor.trim.playlist.isLoading else {
+        throw UsageError("no video is ready")
+      }
+      if command == "ranges" { return .command(.setRanges(try keptRanges(in: timeline.index))) }
       return .command(try clipCommand(for: timeline))
     default: throw UsageError("unknown command \"\(command.prefix(40))\"")
     }
@@ -85,6 +96,19 @@ struct Request: Decodable {
     } catch {
       throw UsageError(error.explanation(for: timeline.index))
     }
+  }
+
+  private func keptRanges(in index: FrameIndex) throws(UsageError) -> [KeptRange] {
+    var kept: [KeptRange] = []
+    for span in try required(ranges, "ranges") {
+      do {
+        let start = span.start?.position == .time(.zero) ? nil : span.start?.position
+        kept.append(KeptRange(try index.selection(from: start, to: span.end?.position), name: span.name ?? ""))
+      } catch {
+        throw UsageError("range \(kept.count + 1): \(error.explanation(for: index))")
+      }
+    }
+    return kept
   }
 
   private func queueCommand(for queue: PlayQueue) throws(UsageError) -> Command {

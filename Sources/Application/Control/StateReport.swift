@@ -1,4 +1,5 @@
 import Drawing
+import EditModel
 import Editor
 import GestureModel
 import Support
@@ -10,6 +11,23 @@ struct StateReport: Encodable {
     let start: Double
     let end: Double
     var name: String?
+  }
+
+  /// One file of the timeline.
+  struct Source: Encodable {
+    let file: String
+    let start: Double
+    let end: Double
+    let missing: Bool?
+  }
+
+  struct Effect: Encodable {
+    let kind: String
+    var start: Double?
+    var end: Double?
+    var box: String?
+    /// A speed's factor, a fade's seconds, or the loudness in LUFS.
+    var value: Double?
   }
 
   struct Queue: Encodable {
@@ -77,6 +95,10 @@ struct StateReport: Encodable {
   let controlsVisible: Bool
   let selection: Span?
   let ranges: [Span]?
+  let sources: [Source]?
+  let effects: [Effect]?
+  /// Of the result, with its effects.
+  let length: Double?
   let queue: Queue
   private(set) var gesture: String = "none"
   let sheet: String?
@@ -105,9 +127,18 @@ struct StateReport: Encodable {
     fullscreen = context.isFullscreen
     controlsVisible = trim.controls.areVisible
     selection = timeline.map { Span(start: $0.selection.start.seconds, end: $0.selection.end.seconds) }
-    ranges = timeline?.ranges.map {
+    ranges = timeline?.rangesInPlayingOrder.map {
       Span(start: $0.selection.start.seconds, end: $0.selection.end.seconds, name: $0.name.isEmpty ? nil : $0.name)
     }
+    sources = trim.clip.map { clip in
+      zip(clip.files, clip.join.parts).map { file, part in
+        Source(
+          file: file.path.text, start: part.start.seconds, end: part.span.upperBound.seconds,
+          missing: file.isMissing ? true : nil)
+      }
+    }
+    effects = trim.clip.map { Self.describe($0.effects) }
+    length = trim.clip?.composition.length.seconds
     queue = Queue(files: trim.queue.entries.map(\.path.text), current: trim.queue.current)
     sheet = editor.sheet?.kind.rawValue
     export = editor.exports.status.map { state in
@@ -148,6 +179,7 @@ struct StateReport: Encodable {
         origin: ruler.origin.seconds, time: ruler.time.seconds, frame: index.frame(at: ruler.time),
         secondsPerPixel: ruler.secondsPerPixel)
     }
+    if let bars = trim.effectLayout?.bars, !bars.isEmpty { layout["effects"] = .several(bars.map(\.rect)) }
     let controls = trim.layout.controls
     add([
       "video": trim.layout.video, "strip": trim.layout.strip, "startHandle": trim.handleRect(.start),
@@ -170,6 +202,23 @@ struct StateReport: Encodable {
     take = board.take.map { Take(elapsed: $0.elapsed.seconds, paused: $0.phase == .paused) }
   }
 
+  private static func describe(_ effects: EditEffects) -> [Effect] {
+    let spans = effects.spans.map { effect in
+      let kind =
+        switch effect.kind {
+        case .hide: "hide"
+        case .speed: "speed"
+        case .silence: "silence"
+        }
+      return Effect(
+        kind: kind, start: effect.span.lowerBound.seconds, end: effect.span.upperBound.seconds,
+        box: effect.kind.box?.area.description, value: effect.kind.speed)
+    }
+    let fades = [("fadeIn", effects.fadeIn), ("fadeOut", effects.fadeOut)].filter { $0.1 > .zero }
+    return spans + fades.map { Effect(kind: $0, value: $1.seconds) }
+      + [effects.loudness.map { Effect(kind: "loudness", value: $0) }].compactMap(\.self)
+  }
+
   /// What is not on screen is left out.
   private mutating func add(_ areas: [String: Rect?]) {
     for case (let name, let rect?) in areas where rect != .zero { layout[name] = .one(rect) }
@@ -181,6 +230,7 @@ struct StateReport: Encodable {
     case .progressBar: return "seek"
     case .volumeSlider: return "volume"
     case .cut: return "trim"
+    case .effect: return "effect"
     case .control, .panelEdge, nil: break
     }
     return switch trim.pointer.gestures.activity {

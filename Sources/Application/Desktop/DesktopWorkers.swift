@@ -44,14 +44,15 @@ final class DesktopWorkers {
 
   func cancelCopy() { copying.take()?.cancel() }
 
-  func copyFrame(_ frame: Int, of source: IndexedFile, crop: PixelRect?) {
+  func copyFrame(_ still: Still, of source: IndexedFile) {
     cancelCopy()
     let cancellation = Cancellation()
     copying = cancellation
     startThread(named: "copy") { [inbox] in
       let bytes = Result {
         try encodeStill(
-          of: source.file, index: source.index, frame: frame, crop: crop, as: .png, name: source.file.path,
+          of: source.file, index: source.index, frame: still.frame, crop: still.crop, boxes: still.boxes, as: .png,
+          name: source.file.path,
           cancellation: cancellation)
       }
       inbox.post(.desktop(.frameEncoded(bytes.mapError { Failure($0) }, cancellation)))
@@ -65,12 +66,12 @@ final class DesktopWorkers {
   }
 
   /// One check runs at a time. The sheet goes on asking until it has the answer for its newest path.
-  func check(destination path: FilePath?, for source: IndexedFile?) {
-    guard let path, let source, !isChecking else { return }
+  func check(destination path: FilePath?, for sources: [IndexedFile]) {
+    guard let path, !sources.isEmpty, !isChecking else { return }
     isChecking = true
     startThread(named: "check") { [inbox] in
       let isTaken = Result {
-        try Destination(path, ifTaken: .number).checkForCut(of: source.file.source)
+        try Destination(path, ifTaken: .number).checkForCut(of: sources.map(\.file.source))
         return path.exists
       }
       inbox.post(.desktop(.destinationChecked(path, isTaken.mapError { Failure($0) })))

@@ -62,7 +62,7 @@ final class BoardWorkers {
       if let files = listing?.entries.map(\.path), !files.isEmpty {
         return inbox.post(.board(.examined(.cellHoldsFolder(cell, path, files: files))))
       }
-      inbox.post(.board(.examined(.changed(.learned(cell, path, .ranges(store?.load(for: path) ?? []))))))
+      inbox.post(.board(.examined(.changed(.learned(cell, path, .ranges(store?.loadMarks(for: path).ranges ?? []))))))
     }
   }
 

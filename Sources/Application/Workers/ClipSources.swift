@@ -9,7 +9,7 @@ import TimelineModel
 final class ClipSources {
   /// Each number tells the results of an earlier request from those of the latest.
   enum Message: Sendable {
-    case load(LoadEvent, stored: [RangeSketch], number: Int)
+    case load(LoadEvent, stored: Marks, number: Int)
     case playhead(Time, number: Int)
     case join(JoinEvent, number: Int)
   }
@@ -49,12 +49,12 @@ final class ClipSources {
     loadNumber += 1
     loading = path.map { path in
       let loader = FileLoader(path, cache: cache) { [inbox, store, playheads, loadNumber] event in
-        var stored: [RangeSketch] = []
+        var stored = Marks()
         if case .opened(let file, _, _) = event {
           if let time = playheads?.load(for: file.source) {
             inbox.post(.clip(.sources(.playhead(time, number: loadNumber))))
           }
-          stored = store?.load(for: file.source) ?? []
+          stored = store?.loadMarks(for: file.source) ?? stored
         }
         inbox.post(.clip(.sources(.load(event, stored: stored, number: loadNumber))))
         if case .folder(_, let cause?) = event { inbox.post(.problem(.folderTooLarge(cause))) }
@@ -105,7 +105,7 @@ final class ClipSources {
     }
   }
 
-  private func adopt(_ event: LoadEvent, stored: [RangeSketch], output: FilePath?) -> TrimEvent? {
+  private func adopt(_ event: LoadEvent, stored: Marks, output: FilePath?) -> TrimEvent? {
     guard let path = loading?.path else { return nil }
     func keep(_ source: OpenSource) {
       if open[path]?.index.isEstimate != false { arranged = nil }

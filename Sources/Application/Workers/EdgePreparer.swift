@@ -9,7 +9,7 @@ import Support
 final class EdgePreparer {
   private struct Task {
     let order: ExportOrder
-    let source: IndexedFile
+    let sources: [IndexedFile]
     let prepared: PreparedEdges
     let due: Duration
     let cancellation: Cancellation
@@ -30,17 +30,19 @@ final class EdgePreparer {
 
   deinit { close() }
 
-  /// What has been prepared for exports of `source`.
-  func edges(of source: IndexedFile?) -> PreparedEdges? { source?.file === current?.file ? current?.prepared : nil }
+  /// What has been prepared for exports of the clip with these files.
+  func edges(of sources: [IndexedFile]) -> PreparedEdges? {
+    sources.first?.file === current?.file ? current?.prepared : nil
+  }
 
-  /// Nil stops the work. The edges are kept for as long as the same file is open.
-  func want(_ order: ExportOrder?, of source: IndexedFile?) {
-    if source?.file !== current?.file {
-      current = source.map { ($0.file, PreparedEdges()) }
+  /// Nil stops the work. The edges are kept for as long as the clip begins with the same file.
+  func want(_ order: ExportOrder?, of sources: [IndexedFile]) {
+    if sources.first?.file !== current?.file {
+      current = sources.first.map { ($0.file, PreparedEdges()) }
       withdraw()
     }
     // From a server, the edges would be a download that nobody asked for.
-    guard let order, let source, let current, !source.index.isEstimate, !source.file.path.isURL else {
+    guard let order, let current, !sources.contains(where: { $0.index.isEstimate || $0.file.path.isURL }) else {
       return withdraw()
     }
     guard order != asked?.order else { return }
@@ -48,7 +50,7 @@ final class EdgePreparer {
     let cancellation = Cancellation()
     asked = (order, cancellation)
     let task = Task(
-      order: order, source: source, prepared: current.prepared, due: .now + Self.delay, cancellation: cancellation)
+      order: order, sources: sources, prepared: current.prepared, due: .now + Self.delay, cancellation: cancellation)
     mailbox.update { $0.task = task }
     if !hasThread { startThread(named: "edge-plan") { [mailbox] in Self.serve(mailbox) } }
     hasThread = true
@@ -98,13 +100,13 @@ final class EdgePreparer {
   }
 
   private static func prepare(_ task: Task) {
-    guard case .clip(let edit) = task.order.subject else { return }
-    let composition = edit.composition(in: task.source.index.frames)
+    guard case .clip(let edit) = task.order.subject, let request = task.order.request(for: edit, of: task.sources)
+    else { return }
+    let composition = request.composition
     // Most files are only watched, and the whole of one has no edges.
-    guard composition.hasJoins || composition.frameCount < task.source.index.frames.frameCount else { return }
+    let isWhole = composition.frameCount == task.sources[0].index.frames.frameCount && !composition.hasJoins
+    guard !isWhole || composition.hasPictureEffects else { return }
     // Whatever fails here fails again in the export, which reports it.
-    try? prepareCut(
-      of: task.source.file, index: task.source.index, request: task.order.request(for: composition),
-      into: task.prepared, cancellation: task.cancellation)
+    try? prepareCut(of: task.sources, request: request, into: task.prepared, cancellation: task.cancellation)
   }
 }

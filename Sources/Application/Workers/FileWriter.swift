@@ -74,12 +74,12 @@ final class FileWriter {
 
   // MARK: Exports
 
-  /// `source` is the open file, which a board does not need.
-  func export(_ order: ExportOrder, of source: IndexedFile?, prepared: PreparedEdges?) {
+  /// `sources` are the open clip's files, which a board and a reel do not need.
+  func export(_ order: ExportOrder, of sources: [IndexedFile?], prepared: PreparedEdges?) {
     switch order.subject {
     case .board(let clips, let columns):
       enqueue { [store] cancellation, progress in
-        let cells = clips.map { $0.map { BoardCell($0, store: store, cancellation: cancellation) } }
+        let cells = try clips.map { try $0.map { try BoardCell($0, store: store, cancellation: cancellation) } }
         var result = try exportBoard(
           cells, columns: columns, to: Destination(order.path, ifTaken: .number), cancellation: cancellation,
           progress: progress)
@@ -88,15 +88,19 @@ final class FileWriter {
         }
         return [result]
       }
+    case .reel(let files):
+      enqueue { [store] cancellation, progress in
+        try Reel(files, store: store, cancellation: cancellation).export(order, progress: progress)
+      }
     case .clip(let edit):
       enqueue { cancellation, progress in
-        guard let source else { throw Failure.cancelled }
         // The window may have gone on to another file, and dropped its own scan of this one.
-        let index = try source.exactIndex(cancellation: cancellation)
-        let request = order.request(for: edit.composition(in: index.frames))
+        let files = try sources.filled.map {
+          IndexedFile(file: $0.file, index: try $0.exactIndex(cancellation: cancellation))
+        }
+        guard let request = order.request(for: edit, of: files) else { throw Failure.cancelled }
         return try exportCut(
-          of: source.file, index: index, request: request, prepared: prepared, cancellation: cancellation,
-          progress: progress)
+          of: files, request: request, prepared: prepared, cancellation: cancellation, progress: progress)
       }
     }
   }
@@ -129,27 +133,43 @@ final class FileWriter {
 
   // MARK: Saves
 
-  func saveStill(_ frame: Int, of source: IndexedFile, crop: PixelRect?, in folder: FilePath) {
-    let name = source.file.path.local.name.addingToStem("-frame-\(frame)", extension: "png")
+  func saveStill(_ still: Still, of source: IndexedFile, in folder: FilePath) {
+    let name = source.file.path.local.name.addingToStem("-frame-\(still.frame)", extension: "png")
     let cancellation = source.file.path.isURL ? slowSaves : quickSaves
     save("The frame", to: folder.appending(name)) { destination in
       try cancellation.check()
       return try exportStill(
-        of: source.file.interruptible(by: cancellation), index: source.index, frame: frame, crop: crop, to: destination,
+        of: source.file.interruptible(by: cancellation), index: source.index, frame: still.frame, crop: still.crop,
+        boxes: still.boxes, to: destination,
         cancellation: cancellation)
     }
   }
 
-  func saveList(_ composition: Composition, of source: IndexedFile, in folder: FilePath) {
-    let name = source.file.path.local.name.addingToStem("-ranges", extension: "csv")
+  /// `frames` is the timeline's index, unless that is an estimate.
+  func saveList(_ composition: Composition, of sources: [IndexedFile], frames: FrameIndex?, in folder: FilePath) {
+    guard let name = sources.first?.file.path.local.name.addingToStem("-ranges", extension: "csv") else { return }
     save("The list", to: folder.appending(name)) { destination in
-      let ranges = composition.segments.map { ($0.selection, $0.name) }
-      let list = RangeList.csv(of: ranges, in: source.index.isEstimate ? nil : source.index.frames)
-      return try exportBytes(list, to: destination, protecting: source.file.source)
+      let list = RangeList.csv(of: composition.segments.map { ($0.selection, $0.name) }, in: frames)
+      return try exportBytes(list, to: destination, protecting: sources.map(\.file.source))
+    }
+  }
+
+  func saveEdit(_ edit: Edit, of sources: [IndexedFile?], to path: FilePath, replacing: Bool) {
+    save("The edit", to: path) { [inbox, quickSaves] numbered in
+      let destination = replacing ? Destination(path, ifTaken: .replace) : numbered
+      let written = try writeEdit(edit, files: sources, to: destination, cancellation: quickSaves)
+      if EditFormat(naming: path) == .trimline { inbox.post(.editSaved(written.path, edit)) }
+      return (written.path, written.notices)
     }
   }
 
   private func save(_ what: String, to path: FilePath, write: @escaping @Sendable (Destination) throws -> FilePath) {
+    save(what, to: path) { (try write($0), []) }
+  }
+
+  private func save(
+    _ what: String, to path: FilePath, write: @escaping @Sendable (Destination) throws -> (FilePath, notices: [String])
+  ) {
     let refusal = "\(what) was not saved"
     guard waitingSaves.count < Self.mostWaitingSaves else {
       let cause = "\(path): \(Self.mostWaitingSaves) other files are still waiting to be saved"
@@ -157,8 +177,9 @@ final class FileWriter {
     }
     waitingSaves.append { [inbox] in
       do {
-        let written = try write(Destination(path, ifTaken: .number))
-        inbox.post(.writer(.saveEnded(Notice("Saved \(written.name)", details: ["in \(written.absolute.folder)"]))))
+        let (written, notices) = try write(Destination(path, ifTaken: .number))
+        let notice = Notice("Saved \(written.name)", details: ["in \(written.absolute.folder)"] + notices)
+        inbox.post(.writer(.saveEnded(notice)))
       } catch {
         let cause = Failure(error) == .cancelled ? Failure(path, "cancelled") : Failure(error)
         inbox.post(.problem(Notice(refusal, details: [cause.description], isProblem: true)))
@@ -177,17 +198,30 @@ final class FileWriter {
 
 extension BoardCell {
   /// What was cropped away from its file stays out of the split screen too. It waits for the disk.
-  fileprivate init(_ clip: BoardClip, store: RangeStore?, cancellation: Cancellation) {
+  fileprivate init(_ clip: BoardClip, store: RangeStore?, cancellation: Cancellation) throws {
     self.init(path: clip.path, spans: clip.spans ?? [], isMuted: clip.isMuted)
     guard let store, let source = try? SourceFile(clip.path, cancellation: cancellation) else { return }
-    _ = store.load(for: source)
+    guard store.loadMarks(for: source).effects.spans.allSatisfy({ $0.kind.box == nil }) else {
+      throw Failure(clip.path, "has a hidden part, which a split screen would show; export it first, and use that")
+    }
     crop = store.loadedChoices(of: clip.path).options.crop
   }
 }
 
 extension ExportOrder {
-  func request(for composition: Composition) -> ExportRequest {
-    ExportRequest(composition, to: Destination(path, ifTaken: .number), options: options)
+  /// Nil if no file is open.
+  func request(for edit: ClipEdit, of files: [IndexedFile]) -> ExportRequest? {
+    files.first.map {
+      ExportRequest(edit.composition(in: $0.index.frames), to: Destination(path, ifTaken: .number), options: options)
+    }
+  }
+}
+
+extension [IndexedFile?] {
+  /// A missing file's place is taken by one that is there. The editor exports nothing of a missing one.
+  var filled: [IndexedFile] {
+    guard let present = first(where: { $0 != nil }) ?? nil else { return [] }
+    return map { $0 ?? present }
   }
 }
 

@@ -26,21 +26,22 @@ final class Forecaster {
     return .sheet(.forecast(message.draft, message.result))
   }
 
-  func want(_ draft: ExportOrder?, of source: IndexedFile?) {
+  func want(_ draft: ExportOrder?, of sources: [IndexedFile]) {
     guard draft != asked else { return }
     running?.cancel()
     asked = nil
-    guard running == nil, let draft, case .clip(let edit) = draft.subject, let source else { return }
+    guard running == nil, let draft, case .clip(let edit) = draft.subject,
+      let request = draft.request(for: edit, of: sources)
+    else { return }
     let cancellation = Cancellation()
     asked = draft
     running = cancellation
     startThread(named: "estimate") { [inbox] in
       var watermark: Bitmap?
       let forecast = Result {
-        let request = draft.request(for: edit.composition(in: source.index.frames))
         watermark = try draft.options.watermark.map(loadWatermark)
         let estimate = try estimateCut(
-          of: source.file, index: source.index, request: request, cancellation: cancellation)
+          of: sources, request: request, cancellation: cancellation)
         return ExportForecast(
           bytes: estimate.bytes, copiedFrames: estimate.copiedFrames, encodedFrames: estimate.encodedFrames,
           size: estimate.size, watermark: watermark?.size, notices: estimate.notices)

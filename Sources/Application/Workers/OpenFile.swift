@@ -44,7 +44,7 @@ extension PictureDemand {
     skim = trim.skim.map { Skim(frame: $0.frame, size: $0.picture.pixelSize) }
     isDragging = trim.pointer.holdsPlayhead
     if trim.player.transport.isPlaying, !isDragging {
-      rate = trim.player.transport.rate
+      rate = trim.player.shownRate
       jump = trim.player.jumpAhead.map { Jump(from: $0.from, to: $0.to) }
     }
     anchors = [selection.frames.lowerBound, selection.lastFrame]
@@ -69,7 +69,7 @@ extension SoundDemand {
     if let asked = trim.player.snatch, !clip.source.isURL {
       snatch = SoundSnatch(
         span: asked.span, moment: asked.moment, track: clip.soundTrack,
-        silences: clip.composition.effects.silences.map(\.span))
+        silences: clip.joinedComposition.effects.silences.map(\.span))
     }
   }
 }

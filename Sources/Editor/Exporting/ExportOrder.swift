@@ -6,6 +6,8 @@ import TimelineModel
 package struct ExportOrder: Equatable, Sendable {
   package enum Subject: Equatable, Sendable {
     case clip(ClipEdit)
+    /// The files in which something is marked. With `isSeparate`, each gets an export of its own, beside it.
+    case reel([ReelFile])
     case board([BoardClip?], columns: Int)
   }
 
@@ -20,33 +22,53 @@ extension ExportOrder {
     subject = .clip(ClipEdit(clip))
     path = given ?? choices.path(usual: clip.info.output)
     var fitting = choices.options(for: formats.named(by: path)?.content ?? .film)
-    if clip.timeline.ranges.count == 1 { fitting.isSeparate = false }
+    if clip.timeline.playingOrder.count == 1 { fitting.isSeparate = false }
     options = fitting
   }
 }
 
+/// One file of the queue.
+package struct ReelFile: Equatable, Sendable {
+  package let path: FilePath
+  /// Nil if only the store knows.
+  package let marks: Marks?
+}
+
 /// A clip's composition at one moment. Only the exact index can say which frames it holds.
 package struct ClipEdit: Equatable, Sendable {
-  private let source: FilePath
-  private let chosen: Composition
-  /// The index that it was chosen on, if that was an estimate.
-  private let estimate: FrameIndex?
-  /// Set while the index is an estimate and the ranges are still those that the file opened with.
-  private let opening: Opening?
-
-  init(_ clip: Clip) {
-    source = clip.source
-    chosen = clip.composition
-    estimate = clip.isIndexed ? nil : clip.timeline.index
-    opening = clip.isIndexed || clip.isEdited ? nil : clip.opening
+  /// What a single file's edit is made from again, once its exact index is known.
+  private enum Guess: Equatable, Sendable {
+    /// The edit is still the one that the file opened with.
+    case opening(Opening)
+    case chosen([KeptRange], EditEffects, on: FrameIndex)
   }
 
+  private let files: [FilePath]
+  private let chosen: Composition
+  /// Set while the index is an estimate. A join's never is.
+  private let guess: Guess?
+
+  init(_ clip: Clip) {
+    let timeline = clip.timeline
+    files = clip.files.map(\.path)
+    chosen = clip.composition
+    guess =
+      clip.isIndexed
+      ? nil
+      : clip.isEdited
+        ? .chosen(timeline.rangesInPlayingOrder, clip.effects, on: timeline.index) : .opening(clip.opening)
+  }
+
+  /// `exact` is the first file's index.
   package func composition(in exact: FrameIndex) -> Composition {
-    if let opening { return Composition(keeping: opening.timeline(with: exact).ranges) }
-    guard let estimate else { return chosen }
-    return Composition(
-      chosen.segments.map {
-        Segment(source: $0.source, selection: exact.selection(like: $0.selection, of: estimate), name: $0.name)
-      })
+    switch guess {
+    case nil: return chosen
+    case .opening(let opening):
+      let timeline = opening.timeline(in: Join(exact))
+      return Composition(timeline.rangesInPlayingOrder, effects: timeline.effects, in: Join(exact))
+    case .chosen(let ranges, let effects, let estimate):
+      let refined = ranges.map { KeptRange(exact.selection(like: $0.selection, of: estimate), name: $0.name) }
+      return Composition(refined, effects: effects, in: Join(exact))
+    }
   }
 }

@@ -1,3 +1,4 @@
+import EditModel
 import Support
 import TimelineModel
 
@@ -20,11 +21,21 @@ package enum Command: Equatable, Sendable {
 
   case mark(SelectionEdge)
   case select(Selection)
+  /// In playing order.
+  case setRanges([KeptRange])
   case addRange
   case removeRange
   case splitRange
   case invertRanges
   case stepRange(Int)
+  case cutOut(frames: Range<Int>)
+  /// A turn is a place in the playing order.
+  case goToTurn(Int)
+  case moveTurn(Int, to: Int)
+  case repeatTurn(Int)
+  case removeTurn(Int)
+  case renameRange(Int, to: String)
+  case effect(EffectCommand)
   case chooseRangeList
   case loadRangeList(FilePath)
   case saveRangeList
@@ -60,9 +71,23 @@ package enum Command: Equatable, Sendable {
   case enqueue([FilePath], after: Int?)
   case dequeue(Int)
   case goToFile(Int)
+  case moveEntry(Int, to: Int)
+  /// What is marked in the queue's files: as one reel, or as one file each.
+  case exportQueue(isSeparate: Bool)
   case stepFile(Int)
   /// As `stepFile`, but from a lone file it goes on through that file's folder.
   case stepFileOrNeighbour(Int)
+
+  /// Joins the queue's files, or takes a join apart.
+  case toggleJoin
+  /// These two open the browser.
+  case chooseFilesToInsert
+  case chooseReplacement(SourceID)
+  case insertFiles([FilePath], beforeSource: Int)
+  case relink(SourceID, to: FilePath)
+  case removeFile(SourceID)
+  case saveEdit
+  case saveOpenTimeline
 
   case toggleBoard
   /// Goes to the board, and starts the live picture there.

@@ -28,6 +28,7 @@ package struct KeyBinding: Sendable {
 /// A task, under which the help lists keys. The raw value is its heading.
 enum KeyTopic: String, CaseIterable, Sendable {
   case trimming = "Trim"
+  case effects = "Hide, fade and speed up"
   case moving = "Find the moment"
   case exporting = "Export and share"
   case files = "Open"
@@ -36,7 +37,7 @@ enum KeyTopic: String, CaseIterable, Sendable {
   case cells = "Cells"
   case window = "The window"
 
-  static let ofTrimScreen: [KeyTopic] = [.trimming, .moving, .exporting, .files, .watching, .window]
+  static let ofTrimScreen: [KeyTopic] = [.trimming, .effects, .moving, .exporting, .files, .watching, .window]
   static let ofBoard: [KeyTopic] = [.recording, .cells, .window]
 }
 
@@ -49,6 +50,7 @@ package enum KeyMap {
   static func bindings(for topic: KeyTopic) -> [KeyBinding] {
     switch topic {
     case .trimming: trimming
+    case .effects: effects
     case .moving: moving
     case .exporting: exporting + sharing
     case .files: files
@@ -75,9 +77,17 @@ package enum KeyMap {
     KeyBinding("Add, remove a range", ["n": .addRange, .delete: .removeRange]),
     KeyBinding("Invert: cut these parts out", ["v": .invertRanges]),
     KeyBinding("Previous, next range", [.pageUp: .stepRange(-1), .pageDown: .stepRange(1)]),
+    KeyBinding("Order and name the ranges", ["e": .toggleSheet(.ranges)]),
     KeyBinding("Hear the edge or join", ["h": .audition]),
     KeyBinding("Undo", ["z": .undo], with: .control),
     KeyBinding("Redo", ["z": .redo], with: [.control, .shift]).or("y", .control),
+  ]
+
+  private static let effects: [KeyBinding] = [
+    KeyBinding("Hide part of the picture", ["d": .effect(.beginHiding(nil))]),
+    KeyBinding("Silence the selection", ["m": .effect(.silence(nil))], with: .control),
+    KeyBinding("Fade in, fade out", ["i": .effect(.toggleFade(.start)), "o": .effect(.toggleFade(.end))], with: .alt),
+    KeyBinding("Select the next effect", [.tab: .effect(.selectNext)]),
   ]
 
   private static let moving: [KeyBinding] = [
@@ -102,6 +112,7 @@ package enum KeyMap {
     KeyBinding("Save this frame as PNG", ["s": .saveStill]),
     KeyBinding("Copy this frame", ["c": .copyFrame], with: .control),
     KeyBinding("Save the ranges as a list", ["s": .saveRangeList], with: .control),
+    KeyBinding("Save the whole edit", ["s": .saveEdit], with: [.control, .shift]),
   ]
 
   private static let sharing: [KeyBinding] = [
@@ -116,6 +127,7 @@ package enum KeyMap {
     KeyBinding("Open a copied file or address", ["v": .paste], with: .control),
     KeyBinding("Previous, next file", ["<": .stepFileOrNeighbour(-1), ">": .stepFileOrNeighbour(1)]),
     KeyBinding("Show the queue", ["p": .toggleSheet(.queue)]),
+    KeyBinding("Join the queue; take it apart", ["j": .toggleJoin], with: .control),
     KeyBinding("The board: compare, record", ["b": .toggleBoard]),
   ]
 

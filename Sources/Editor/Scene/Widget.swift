@@ -8,6 +8,8 @@ package enum Widget: Equatable, Sendable {
   case label(Label)
   /// A label on a dark plate that fits it.
   case badge(Label)
+  /// A label on a small plate of this colour, for the strip.
+  case tag(Label, Colour)
   /// Centred under each other, and clipped to the rectangle.
   case paragraphs([Paragraph], in: Rect)
   /// At size 1 an icon is about 18 points across.
@@ -18,12 +20,17 @@ package enum Widget: Equatable, Sendable {
   /// A border just inside the rectangle.
   case outline(Rect, Colour, width: Double, radius: Double = 0)
   case disc(Point, Colour, radius: Double)
+  case polygon([Point], Colour)
+  case line([Point], Colour, width: Double)
   case gradient(Rect, [Colour], radius: Double, isVertical: Bool = false)
   /// The pattern that shows transparency.
   case chequerboard(Rect, radius: Double)
   /// A file's picture, with an icon until there is one. The sheet asks for it in its `SheetDemand`.
   case cover(FilePath, Rect, standIn: Icon)
+  /// A frame of the open clip. The sheet asks for it in its `frames`.
+  case thumbnail(frame: Int, Rect)
   case watermark(Rect)
+  case clipped(Rect, [Widget])
   case faded(Double, [Widget])
 }
 
@@ -104,6 +111,8 @@ package enum Icon: Equatable, Sendable {
   case scissors
   case grid
   case plus
+  case pencil
+  case duplicate
   case camera
   case screen
   case microphone(isOn: Bool)

@@ -8,6 +8,7 @@ package enum Sheet: Sendable {
   case help(HelpSheet)
   case colour(ColourSheet)
   case queue(QueueSheet)
+  case ranges(RangesSheet)
   case browser(BrowserSheet)
   case menu(MenuSheet)
   case export(ExportSheet)
@@ -18,6 +19,7 @@ package enum Sheet: Sendable {
     case help
     case colour
     case queue
+    case ranges
     case browser
     case menu
     case export
@@ -32,6 +34,7 @@ package enum Sheet: Sendable {
       case .help: HelpSheet.self
       case .colour: ColourSheet.self
       case .queue: QueueSheet.self
+      case .ranges: RangesSheet.self
       case .browser: BrowserSheet.self
       case .menu: MenuSheet.self
       case .export: ExportSheet.self
@@ -47,6 +50,7 @@ package enum Sheet: Sendable {
     case .help(let sheet): sheet
     case .colour(let sheet): sheet
     case .queue(let sheet): sheet
+    case .ranges(let sheet): sheet
     case .browser(let sheet): sheet
     case .menu(let sheet): sheet
     case .export(let sheet): sheet

@@ -1,3 +1,4 @@
+import EditModel
 import GestureModel
 import Support
 import TimelineModel
@@ -21,6 +22,8 @@ protocol SheetContent: Sendable {
   var traits: SheetTraits { get }
   /// Set if the picture makes room for the sheet. The timeline then stays in use.
   var sidebar: TrimLayout.Sidebar? { get }
+  /// The part of the timeline that it is about, which the strip marks.
+  var span: Range<Time>? { get }
   /// What Esc, the close button and a click outside do.
   var dismissal: [Action] { get }
 
@@ -50,6 +53,8 @@ protocol SheetContent: Sendable {
   mutating func handle(_ event: SheetEvent, in context: SheetContext)
 
   func demand(in context: SheetContext) -> SheetDemand
+  /// The frames whose thumbnails it shows.
+  func frames(in context: SheetContext) -> [Int]
   func pictureWidgets(in context: SheetContext) -> [Widget]
   /// Nil for the usual: a hand over its parts, and an arrow elsewhere.
   func cursor(at point: Point, in context: SheetContext) -> Cursor?
@@ -59,6 +64,7 @@ extension SheetContent {
   static var icon: Icon { .list }
   var traits: SheetTraits { .dimsWindow }
   var sidebar: TrimLayout.Sidebar? { nil }
+  var span: Range<Time>? { nil }
   var dismissal: [Action] { [.closeSheet] }
   var focusedField: TextField? {
     get { nil }
@@ -77,6 +83,7 @@ extension SheetContent {
   mutating func accept(dropped paths: [FilePath], in context: SheetContext) -> [Action]? { nil }
   mutating func handle(_ event: SheetEvent, in context: SheetContext) {}
   func demand(in context: SheetContext) -> SheetDemand { SheetDemand() }
+  func frames(in context: SheetContext) -> [Int] { [] }
   func pictureWidgets(in context: SheetContext) -> [Widget] { [] }
   func cursor(at point: Point, in context: SheetContext) -> Cursor? { nil }
 
@@ -122,6 +129,8 @@ struct SheetSummary: Sendable {
   let kind: Sheet.Kind
   let concernsClip: Bool
   let sidebar: TrimLayout.Sidebar?
+  let span: Range<Time>?
+  let frames: [Int]
 }
 
 /// What the open sheet wants worked out. Workers chase only the latest.
@@ -139,6 +148,7 @@ package enum SheetEvent: Sendable {
   case folderListed(FilePath, Result<[FolderEntry], Failure>)
   case recentFilesListed([FolderEntry])
   case measured(FilePath, length: Time)
+  case marksFound([FilePath: Marks])
   /// The success says whether the name is taken.
   case destinationChecked(FilePath, Result<Bool, Failure>)
   case forecast(ExportOrder, Result<ExportForecast, Failure>)

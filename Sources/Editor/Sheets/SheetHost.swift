@@ -14,9 +14,13 @@ struct SheetHost: Sendable {
     set { content?.focusedField = newValue }
   }
 
-  var summary: SheetSummary? {
+  var isOpen: Bool { content != nil }
+
+  func summary(in context: SheetContext) -> SheetSummary? {
     content.map {
-      SheetSummary(kind: type(of: $0).kind, concernsClip: $0.traits.contains(.concernsClip), sidebar: $0.sidebar)
+      SheetSummary(
+        kind: type(of: $0).kind, concernsClip: $0.traits.contains(.concernsClip), sidebar: $0.sidebar, span: $0.span,
+        frames: $0.frames(in: context))
     }
   }
 

@@ -19,10 +19,12 @@ struct SheetPainter {
   }
 
   /// A button that closes or removes.
-  func cross(_ part: SheetPart) -> [Widget] {
+  func cross(_ part: SheetPart) -> [Widget] { iconButton(part, .close, size: 1) }
+
+  func iconButton(_ part: SheetPart, _ icon: Icon, size: Double = 0.8) -> [Widget] {
     guard let rect = layout.parts[part] else { return [] }
-    guard highlighted == part else { return [.icon(.close, at: rect.centre, theme.mutedText)] }
-    return [highlight(rect), .icon(.close, at: rect.centre, theme.text)]
+    guard highlighted == part else { return [.icon(icon, at: rect.centre, theme.mutedText, size: size)] }
+    return [highlight(rect), .icon(icon, at: rect.centre, theme.text, size: size)]
   }
 
   func highlight(_ rect: Rect, strength: Double = 1) -> Widget {

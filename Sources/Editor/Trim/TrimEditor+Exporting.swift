@@ -13,29 +13,48 @@ extension TrimEditor {
     guard let source = clip?.source else { return }
     player.clip?.info.export = choices
     editedChoices[source] = choices
-    context.run(.storeExportChoices(choices, of: source))
+    if queue.currentJoinKey == nil { context.run(.storeExportChoices(choices, of: source)) }
   }
 
   func exportOrder(to path: FilePath?, in context: Context) -> Result<ExportOrder, Failure> {
-    guard let clip else { return .failure(Failure("no video is ready")) }
+    guard let clip, !isJoining else { return .failure(Failure("no video is ready")) }
+    if let missing = clip.composition.sources.map({ clip.files[$0.number] }).first(where: \.isMissing) {
+      return .failure(Failure("the edit needs \(missing.path.name), which is missing"))
+    }
     return .success(ExportOrder(clip, choices: clip.info.export, to: path, formats: context.options.formats))
+  }
+
+  /// What is marked in all the queue's files, as one reel or as one file each.
+  func reelOrder(isSeparate: Bool, in context: Context) -> Result<ExportOrder, Failure> {
+    let files = queue.joinable.map {
+      ReelFile(path: $0, marks: $0 == clip?.source ? clip?.marks : keeper.marks(of: $0))
+    }
+    guard let first = files.first?.path.local else { return .failure(Failure("nothing is queued")) }
+    var options = context.options.export
+    options.isSeparate = isSeparate
+    let usual = first.addingToStem("-reel", extension: clip?.info.output.fileExtension ?? "mp4")
+    return .success(ExportOrder(subject: .reel(files), path: context.options.output ?? usual, options: options))
   }
 
   /// Saves the frame, or copies it. What is cropped away stays out of it too.
   func takeStill(forClipboard: Bool, in context: inout Context) {
-    guard let clip else { return }
+    guard let clip, !isJoining else { return }
     guard clip.isIndexed else {
       context.run(.requireIndex)
       return context.show(Notice("Frames can be \(forClipboard ? "copied" : "saved") once the file is indexed"))
     }
-    let frame = clip.timeline.frame
-    let crop = clip.info.export.options.crop
-    context.run(
-      forClipboard ? .copyFrame(frame, crop: crop) : .saveStill(frame: frame, in: clip.exportFolder, crop: crop))
+    let part = clip.join.part(ofFrame: clip.timeline.frame)
+    guard let size = clip.files[part.source.number].info?.size else { return context.flash("That file is missing") }
+    let frame = clip.timeline.frame - part.firstFrame
+    let still = Still(
+      source: part.source, frame: frame,
+      crop: clip.info.export.options.crop.map { HiddenBox($0, in: clip.info.size).area(in: size) },
+      boxes: clip.composition.effects.boxes(onFrame: frame, of: part.source))
+    context.run(forClipboard ? .copyFrame(still) : .saveStill(still, in: clip.exportFolder))
   }
 
   /// The shade over what is cropped away. The export sheet shows its own.
-  func pictureWidgets(in context: Context) -> [Widget] {
+  func cropShade(in context: Context) -> [Widget] {
     guard let info = clip?.info, let crop = info.export.options.crop, layout.sidebar == nil else { return [] }
     let frame = CropFrame(crop: crop, source: info.size, rotation: 0, video: layout.video, theme: context.theme)
     return [.faded(pointer.gestures.visibilityBesideRewind(at: context.now), frame.shade)]
@@ -46,10 +65,11 @@ extension TrimEditor {
     let theme = context.theme
     // In a low window the notice of an export would lie across it.
     let isCovered = context.showsCard && layout.controlRow.y < theme.px(190)
-    guard let choices = clip?.info.export, choices != ExportChoices(), layout.sidebar == nil, !isCovered else {
-      return []
-    }
-    let words = "Export: " + choices.phrases(in: context.options).joined(separator: " · ")
+    guard let clip, layout.sidebar == nil, !isCovered else { return [] }
+    let loudness = clip.effects.loudness.map { "loudness \(loudnessText($0))" }
+    let phrases = clip.info.export.phrases(in: context.options) + [loudness].compactMap(\.self)
+    guard !phrases.isEmpty else { return [] }
+    let words = "Export: " + phrases.joined(separator: " · ")
     let style = TextStyle(size: theme.smallFont, isBold: true, maximumWidth: layout.strip.width - theme.px(16))
     let label = Label(words, style, theme.accent, x: layout.strip.x + theme.px(8), y: theme.px(58))
     let opacity = controls.opacity(at: context.now) * pointer.gestures.visibilityBesideRewind(at: context.now)
@@ -57,9 +77,16 @@ extension TrimEditor {
   }
 }
 
+/// Such as "−16 LUFS".
+func loudnessText(_ loudness: Double) -> String { "−\(rateText(-loudness)) LUFS" }
+
 extension Clip {
   /// Where its exports, stills and lists go.
   var exportFolder: FilePath { info.export.path(usual: info.output).folder }
+
+  func exportPath(withExtension ending: String) -> FilePath {
+    info.export.path(usual: info.output).addingToStem("", extension: ending)
+  }
 }
 
 extension ExportChoices {

@@ -1,3 +1,4 @@
+import EditModel
 import GestureModel
 import Support
 import TimelineModel
@@ -6,23 +7,32 @@ import TimelineModel
 extension TrimEditor {
   mutating func handle(_ event: TrimEvent, in context: inout Context) {
     switch event {
+    case .opened(let info, let index, let isEstimate, _) where isJoining:
+      showStandIn(info, index: index, isEstimate: isEstimate, in: &context)
     case .opened(let info, let index, let isEstimate, let stored):
       adopt(info, index: index, isEstimate: isEstimate, stored: stored, in: &context)
+    // These concern the first file alone. The join has an answer of its own for each file.
+    case .foundFolder where isJoining, .openFailed where isJoining: break
+    case .editRecalled(.success(let recalled), let key): adopt(recalled, of: key, in: &context)
+    case .editRecalled(.failure(let failure), let key):
+      if key == queue.currentJoinKey, playlist.isLoading { skipFile(because: failure, in: &context) }
+    case .editSaved(let path, let sources): if sources == clip?.files.map(\.path) { savedEditPath = path }
     case .foundPlayhead(let time): playlist.storedPlayhead = time
     case .indexing(let progress):
       playlist.noteIndexing(progress)
       if clip?.isIndexed == false { player.clip?.indexing = progress }
     case .indexed(let index, let notices):
-      guard let file = clip?.source else { return }
+      guard let file = clip?.files.first?.path, clip?.files.count == 1 else { return }
       player.refine(index, in: &context)
       arrange(in: &context)
       for notice in notices { context.report(Notice("\(file.name): \(notice)", isProblem: true)) }
-    case .joined: break
+    case .joined(let files): adopt(files, in: &context)
     case .foundFolder(let files):
       guard let current = queue.current else { return }
       playlist.remove(current)
       insert(files, after: current - 1, in: &context)
       load(queue.nearestEntry(to: current), in: &context)
+      lookForJoin(in: &context)
     case .foundNeighbour(let neighbour, let file, let direction):
       guard queue.entries.count == 1, queue.currentFile == file else { return }
       guard let neighbour else { return context.flash("The \(direction > 0 ? "last" : "first") video of its folder") }
@@ -45,18 +55,34 @@ extension TrimEditor {
 
   // MARK: The queue
 
-  mutating func drop(_ videos: [FilePath], at point: Point?, in context: inout Context) { open(videos, in: &context) }
-
   /// They replace the queue.
   mutating func open(_ paths: [FilePath], in context: inout Context) {
     guard !paths.isEmpty else { return }
     closeClip(in: &context)
     keeper.forgetAll(in: &context)
     editedChoices = [:]
-    playlist.queue = PlayQueue()
-    insert(paths, after: nil, in: &context)
     player.transport.set(playing: !context.options.isPaused, rate: abs(player.transport.rate))
+    if context.options.joins, paths == context.options.files, !paths[0].isSavedEdit {
+      return openJoined(paths, takingMarks: false, in: &context)
+    }
+    replaceQueue(with: paths, in: &context)
+    lookForJoin(in: &context)
+  }
+
+  mutating func replaceQueue(with paths: [FilePath], in context: inout Context) {
+    closeClip(in: &context)
+    playlist.queue = PlayQueue()
+    hasQueueBeenArranged = false
+    insert(paths, after: nil, in: &context)
     load(0, in: &context)
+  }
+
+  /// Offers to join the queue if it is one recording, or was being joined before.
+  private mutating func lookForJoin(in context: inout Context) {
+    offeredJoin = nil
+    guard (1...Join.mostSources).contains(queue.joinable.count), queue.currentJoinKey == nil else { return }
+    offerToJoinCameraParts(in: &context)
+    context.run(.lookForJoin(queue.joinable))
   }
 
   mutating func enqueue(_ paths: [FilePath], after entry: Int?, in context: inout Context) {
@@ -93,7 +119,9 @@ extension TrimEditor {
     playlist.beginLoading(entry, direction: direction, at: context.now)
     if entry == nil { player.pause() }
     arrange(in: &context)
-    context.run(.load(queue.currentFile))
+    // Only a saved edit's content can tell which file to show first.
+    context.run(.load(queue.currentFile.flatMap { $0.isSavedEdit ? nil : $0 }))
+    if let key = queue.currentJoinKey { context.run(.recallEdit(key, withMarks: joinTakesMarks)) }
   }
 
   // MARK: Going to the board and back
@@ -105,7 +133,9 @@ extension TrimEditor {
     load(nil, in: &context)
     controls.reveal(in: context)
     guard isNewFile, let current else { return nil }
-    let clips = queue.entries.map { $0.hasFailed ? nil : BoardClip($0.path, ranges: keeper.ranges(of: $0.path)) }
+    let clips = queue.entries.map {
+      $0.hasFailed || $0.path.isSavedEdit ? nil : BoardClip($0.path, ranges: keeper.marks(of: $0.path)?.ranges)
+    }
     return QueueOffer(clips: clips, current: current, currentFile: queue.entries[current].path)
   }
 
@@ -117,16 +147,23 @@ extension TrimEditor {
   /// Makes `show` open a cell's file with the cell's ranges. False if the queue has no room for it.
   mutating func bookmark(_ path: FilePath, with ranges: [RangeSketch]?, forCell cell: Int) -> Bool {
     guard playlist.setBookmark(on: path, forCell: cell) else { return false }
-    if let ranges { keeper.adopt(ranges, of: path) }
+    if let ranges { keeper.adopt(cellRanges: ranges, of: path) }
     return true
   }
 
   // MARK: Ranges
 
-  mutating func saveRangesIfDue(in context: inout Context) {
-    guard let clip, let ranges = keeper.takeDueSave(of: clip) else { return }
-    context.run(.storeRanges(ranges, of: clip.source))
-    context.request(.rangesSaved(ranges, of: clip.source, cell: playlist.boardCell))
+  mutating func saveEditIfDue(in context: inout Context) {
+    guard let clip, !isJoining, keeper.takeDueSave(of: clip) else { return }
+    if let key = queue.currentJoinKey {
+      let edit = clip.edit
+      playlist.queue.setEdit(edit)
+      return context.run(.storeJoin(edit, key: key))
+    }
+    let marks = clip.marks
+    keeper.adopt(marks, of: clip.source)
+    context.run(.storeMarks(marks, of: clip.source))
+    context.request(.rangesSaved(marks.ranges, of: clip.source, cell: playlist.boardCell))
   }
 
   mutating func readRangeList(_ path: FilePath, in context: inout Context) {
@@ -142,33 +179,56 @@ extension TrimEditor {
   // MARK: One file's life
 
   private mutating func adopt(
-    _ info: ClipInfo, index: FrameIndex, isEstimate: Bool, stored: [RangeSketch], in context: inout Context
+    _ info: ClipInfo, index: FrameIndex, isEstimate: Bool, stored: Marks, in context: inout Context
   ) {
     guard let source = queue.currentFile else { return }
     let options = context.options
     let isFirstFile = !playlist.hasOpenedAnything
-    let found = keeper.open(source, given: isFirstFile ? options.ranges : [], stored: stored)
-    if let notice = found.notice { context.show(notice) }
-    let given =
-      playlist.waitingSeek.take() ?? playlist.resumeTime.map(Position.time) ?? (isFirstFile ? options.at : nil)
-    let left = given == nil && found.origin != .commandLine ? playlist.storedPlayhead : nil
+    let found = keeper.open(source, stored: stored)
+    var opening = Opening(limitedBy: options)
+    opening.marks = found.marks
+    opening.pictureSizes = [info.size]
+    let takesOptions = isFirstFile && found.origin == .store
+    if takesOptions { opening.apply(options) }
+    let hasTypedRanges = found.origin == .commandLine || (takesOptions && options.namesRanges)
+    if !hasTypedRanges, let notice = found.notice { context.show(notice) }
+    let given = playlist.takePlayhead() ?? (isFirstFile ? options.at : nil)
+    let left = given == nil && !hasTypedRanges ? playlist.storedPlayhead : nil
     if left != nil { context.flash("Back where you left off") }
-    let opening = Opening(
-      ranges: found.ranges, playhead: given ?? left.map(Position.time), isReturn: left != nil,
-      minimumLength: options.minimumLength, maximumLength: options.maximumLength)
+    opening.playhead = given ?? left.map(Position.time)
+    opening.isReturn = left != nil
     playlist.finishLoading()
-    player.clip = Clip(source: source, info: info, index: index, isEstimate: isEstimate, opening: opening)
-    let choices = exportChoices(of: source, stored: info.export, options: options)
-    player.clip?.info.export = choices
+    var chosen = info
+    chosen.export = exportChoices(of: source, stored: info.export, options: options)
+    start(chosen, of: source, index: index, isEstimate: isEstimate, opening: opening, in: &context)
+    player.clip?.isEdited = found.origin == .user
+    if takesOptions, options.namesRanges || options.namesEffects, let clip { keeper.noteCommandLine(for: clip) }
+    if let list = playlist.waitingList.take() { readRangeList(list, in: &context) }
+  }
+
+  /// The first file of a join, until the others have opened.
+  private mutating func showStandIn(_ info: ClipInfo, index: FrameIndex, isEstimate: Bool, in context: inout Context) {
+    guard let source = queue.currentFile else { return }
+    start(
+      info, of: source, index: index, isEstimate: isEstimate, opening: Opening(limitedBy: context.options), in: &context
+    )
+  }
+
+  private mutating func start(
+    _ info: ClipInfo, of source: FilePath, index: FrameIndex, isEstimate: Bool, opening: Opening,
+    in context: inout Context
+  ) {
+    let file = ClipFile(
+      path: source.isSavedEdit ? pendingJoin?.paths.first ?? source : source, info: info, fingerprint: nil)
+    player.clip = Clip(
+      source: source, info: info, files: [file], join: Join(index), isEstimate: isEstimate, opening: opening)
     // The layout needs the clip's shape, and the timeline then needs the layout's sizes.
     arrange(in: &context)
-    player.startTimeline(with: index, in: &context)
-    player.clip?.isEdited = found.origin == .user
-    if let list = playlist.waitingList.take() { readRangeList(list, in: &context) }
+    player.startTimeline(in: &context)
     controls.reveal(in: context)
   }
 
-  private mutating func skipFile(because failure: Failure, in context: inout Context) {
+  mutating func skipFile(because failure: Failure, in context: inout Context) {
     guard queue.current != nil else { return }
     let direction = playlist.direction
     let ahead = queue.neighbour(direction, wrapping: context.options.loops)
@@ -188,17 +248,20 @@ extension TrimEditor {
   /// What remembers the playhead when the file is closed. A file that was only opened keeps what it had, and one that
   /// was played to its end starts again.
   package var playheadStoring: WorkerEffect? {
-    guard let clip, clip.hasPlayheadMoved else { return nil }
+    guard let clip, clip.hasPlayheadMoved, queue.currentJoinKey == nil else { return nil }
     let timeline = clip.timeline
     let isAtAnEnd =
       timeline.time == timeline.ranges.first?.selection.start || timeline.frame == timeline.index.lastFrame
     return .storePlayhead(isAtAnEnd ? nil : timeline.time, of: clip.source)
   }
 
-  private mutating func closeClip(in context: inout Context) {
+  mutating func closeClip(in context: inout Context) {
     cancelHold(in: &context)
-    saveRangesIfDue(in: &context)
-    if let clip { keeper.close(clip) }
+    saveEditIfDue(in: &context)
+    if let clip, queue.currentJoinKey == nil { keeper.close(clip) }
+    pendingJoin = nil
+    earlierClips = []
+    savedEditPath = nil
     if let effect = playheadStoring { context.run(effect) }
     player.close()
     pointer.gestures.forgetRewind()

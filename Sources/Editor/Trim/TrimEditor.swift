@@ -16,6 +16,16 @@ package struct TrimEditor: ScreenContent {
   /// Those that were edited in this window, which win over the command line's and the stored ones.
   var editedChoices: [FilePath: ExportChoices] = [:]
   var timeEntry: TimeEntry?
+  var pendingJoin: PendingJoin?
+  /// Whether the join that is being opened starts with what is marked in its files.
+  var joinTakesMarks: Bool = false
+  /// The queued files of which an unsaved join was found.
+  var offeredJoin: [FilePath]?
+  var hasQueueBeenArranged: Bool = false
+  /// The clip before each change of its files, for undo.
+  var earlierClips: [Clip] = []
+  /// Where the open clip's edit was last saved.
+  var savedEditPath: FilePath?
 
   init(in context: Context) {
     player = Player(rate: context.options.rate)
@@ -25,7 +35,12 @@ package struct TrimEditor: ScreenContent {
   package var clip: Clip? { player.clip }
   package var queue: PlayQueue { playlist.queue }
 
-  var title: String? { queue.currentFile?.local.name.description }
+  var title: String? {
+    guard let clip, !clip.source.isSavedEdit else { return queue.currentFile?.local.name.description }
+    let others = clip.files.count > 1 ? " and \(clip.files.count - 1) more" : ""
+    return clip.files[0].path.local.name.description + others
+  }
+
   var isHolding: Bool { pointer.isHolding }
   var isTracking: Bool { pointer.isTracking }
 
@@ -41,7 +56,7 @@ package struct TrimEditor: ScreenContent {
   var summary: ScreenSummary {
     ScreenSummary(
       queue: queue, clip: clip, video: layout.video, panel: layout.panel, menuButton: layout.controls[.sheet(.menu)],
-      nearbyFile: queue.currentFile)
+      nearbyFile: queue.currentFile, keeper: keeper)
   }
 
   // MARK: Time and layout
@@ -62,13 +77,12 @@ package struct TrimEditor: ScreenContent {
 
   mutating func settle(in context: inout Context) {
     pointer.gestures.settle(player: &player, layout: layout, in: &context)
-    if !pointer.holdsPlayhead { player.startIfCued(loops: loopsRanges(in: context), in: context) }
+    if !pointer.holdsPlayhead, !isJoining { player.startIfCued(loops: loopsRanges(in: context), in: context) }
     player.scrubber.follow((clip?.timeline).flatMap(pointer.heldSpot(in:)), in: context)
-    saveRangesIfDue(in: &context)
-    if layout.sidebar != context.sheet?.sidebar || layout.wantedWaveformHeight != context.waveformHeight {
-      arrange(in: &context)
-    }
-    pointer.updateHover(layout: layout, areControlsShown: controls.areVisible || clip == nil, in: context)
+    saveEditIfDue(in: &context)
+    sheetFrames = context.sheet?.frames ?? []
+    if layout.isStale(for: clip, in: context) { arrange(in: &context) }
+    pointer.updateHover(clip: clip, layout: layout, areControlsShown: controls.areVisible || clip == nil, in: context)
     if controlsMayHide(in: context) { controls.hideIfDue(in: context) }
   }
 
@@ -76,7 +90,7 @@ package struct TrimEditor: ScreenContent {
     let now = context.now
     let waits = [
       controls.deadline(mayHide: controlsMayHide(in: context), in: context), pointer.hover.deadline,
-      playlist.placardTime, pointer.skimmer.deadline, pointer.panelHover.deadline,
+      playlist.placardTime, pointer.skimmer.deadline, pointer.panelHover.deadline, pointer.effectHover.deadline,
     ]
     return [waits.earliest(after: now), player.deadline(after: now), pointer.gestures.deadline(in: context)]
       .compactMap(\.self).min()

@@ -4,8 +4,12 @@ import TimelineModel
 
 /// What the workers report of the trim screen's file.
 package enum TrimEvent: Sendable {
-  /// `stored` are the ranges that the file had when it was last edited.
-  case opened(ClipInfo, FrameIndex, isEstimate: Bool, stored: [RangeSketch] = [])
+  /// `stored` is what the file had when it was last edited.
+  case opened(ClipInfo, FrameIndex, isEstimate: Bool, stored: Marks = Marks())
+  /// The answer to `recallEdit` and `lookForJoin`.
+  case editRecalled(Result<RecalledEdit, Failure>, key: [FilePath])
+  /// `sources` tell whose edit it was.
+  case editSaved(FilePath, sources: [FilePath])
   /// Where the file that is about to open was last left.
   case foundPlayhead(Time)
   case indexing(progress: Double)

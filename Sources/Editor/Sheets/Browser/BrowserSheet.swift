@@ -9,6 +9,10 @@ package struct BrowserSheet: ListSheet {
   enum Purpose: Equatable, Sendable {
     case open
     case enqueue
+    /// Into the open clip's timeline.
+    case insert(beforeSource: Int)
+    /// In place of a file that is missing or has changed.
+    case relink(SourceID)
     /// Nil for the first free one.
     case cell(Int?)
     case watermark
@@ -17,7 +21,8 @@ package struct BrowserSheet: ListSheet {
 
     var fileKind: FileKind {
       switch self {
-      case .open, .enqueue, .cell: .video
+      case .open: .videoOrEdit
+      case .enqueue, .insert, .relink, .cell: .video
       case .watermark: .picture
       case .exportFolder: .folder
       case .rangeList: .rangeList
@@ -52,7 +57,7 @@ package struct BrowserSheet: ListSheet {
     set { field = newValue ?? field }
   }
 
-  private var takesVideos: Bool { purpose.fileKind == .video }
+  private var takesVideos: Bool { [.video, .videoOrEdit].contains(purpose.fileKind) }
   private var entries: [FolderEntry] { listing.shown }
 
   // MARK: Listing
@@ -82,7 +87,7 @@ package struct BrowserSheet: ListSheet {
     case .folderListed(let folder, let found): listing.replace(with: found, from: .folder(folder))
     case .recentFilesListed(let found):
       if listing.source != nil || !found.isEmpty { listing.replace(with: .success(found), from: .recent) }
-    case .forecast, .destinationChecked: return
+    case .forecast, .destinationChecked, .marksFound: return
     }
     isListing = false
     list = ListState()
@@ -209,6 +214,8 @@ package struct BrowserSheet: ListSheet {
     switch purpose {
     case .open: return [.closeSheet, .perform(.open(paths))]
     case .enqueue: return [.perform(.enqueue(paths, after: context.screen.queue.current)), .showSheet(.queue)]
+    case .insert(let number): return [.closeSheet, .perform(.insertFiles(paths, beforeSource: number))]
+    case .relink(let source): return [.closeSheet, .perform(.relink(source, to: first))]
     case .cell(let cell): return [.closeSheet, .perform(.fillCells(from: cell, with: paths))]
     case .watermark: return [.showSheet(.export), .drop([first])]
     case .rangeList: return [.closeSheet, .perform(.loadRangeList(first))]
@@ -238,12 +245,18 @@ package struct BrowserSheet: ListSheet {
     let name = isRecent ? "Recent files" : listing.folder?.abbreviating(home: context.options.home).description ?? "…"
     let typed = typedLocation(in: context)
     let isAddress = typed != nil && typed?.directPath?.isURL != false
-    let verb = purpose == .enqueue ? "Add" : "Open"
+    let words: (verb: String, lead: String) =
+      switch purpose {
+      case .enqueue: ("Add", "Add from ")
+      case .insert: ("Insert", "Insert from ")
+      case .relink: ("Use", "Point to it in ")
+      default: ("Open", "")
+      }
     return BrowserView(
-      heading: (purpose == .enqueue && !isRecent ? "Add from " : "") + name, field: field, entries: entries,
+      heading: (isRecent ? "" : words.lead) + name, field: field, entries: entries,
       remark: isAddress ? "Enter opens this address" : listing.remark(about: purpose.fileKind), list: list,
       marked: takesVideos ? Set(marked) : nil, lengths: takesVideos ? lengths : [:],
-      primary: purpose == .exportFolder ? "Use this folder" : marked.isEmpty ? nil : "\(verb) \(marked.count)",
+      primary: purpose == .exportFolder ? "Use this folder" : marked.isEmpty ? nil : "\(words.verb) \(marked.count)",
       recent: takesVideos ? (isRecent ? "Folders" : "Recent") : nil, canGoUp: !isRecent)
   }
 }

@@ -27,7 +27,7 @@ package struct ExportForecast: Equatable, Sendable {
 /// The rows of the export sheet, and the choices that they come to.
 struct ExportForm: Sendable {
   enum Setting: CaseIterable {
-    case name, folder, video, soundAlone, files, mode, limit, height, rotation, crop, watermark, sound
+    case name, folder, video, soundAlone, files, mode, limit, height, rotation, crop, watermark, sound, loudness
   }
 
   /// One button of a row.
@@ -41,6 +41,8 @@ struct ExportForm: Sendable {
 
   /// A field that cannot be read leaves its choice as it was.
   private(set) var choices: ExportChoices
+  /// In LUFS. It is an effect, so the sheet only passes a choice on to the clip.
+  var loudness: Double?
   /// The settings that are typed.
   private(set) var fields: [Setting: TextField] = [:]
   /// The exact bytes of the paths that the fields were filled with. They hold until the text is edited.
@@ -83,6 +85,7 @@ struct ExportForm: Sendable {
     case .height: content != .sound && buttons(of: setting).count > 1
     case .rotation, .crop, .watermark: content != .sound
     case .sound: content != .animation && !info.soundTracks.isEmpty && buttons(of: setting).count > 1
+    case .loudness: content != .animation && !info.soundTracks.isEmpty && options.sound != .drop
     }
   }
 
@@ -195,6 +198,12 @@ struct ExportForm: Sendable {
       return buttons(
         \.sound,
         [("Keep", .keep)] + (canMix ? [("Mix tracks", .mix)] : []) + (content == .sound ? [] : [("None", .drop)]))
+    case .loudness:
+      let level = loudness ?? EditEffects.usualLoudness
+      return [
+        Option(label: "As it is", isOn: loudness == nil) { $0.loudness = nil },
+        Option(label: loudnessText(level), isOn: loudness != nil) { $0.loudness = level },
+      ]
     case .name, .folder, .limit, .crop, .watermark: return []
     }
   }

@@ -64,7 +64,7 @@ package struct ExportSheet: ListSheet {
   func lets(_ command: Command) -> Bool {
     switch command {
     case .toggleSheet(let kind): kind == .export
-    case .quit, .toggleBoard, .stepFile, .stepFileOrNeighbour: false
+    case .quit, .toggleBoard, .toggleJoin, .effect(.beginHiding), .stepFile, .stepFileOrNeighbour: false
     default: true
     }
   }
@@ -78,6 +78,7 @@ package struct ExportSheet: ListSheet {
       if case .failure = destination?.result { destination = nil }
     case .secondary:
       if let info = context.screen.clip?.info { form = ExportForm(ExportChoices(), for: info, in: context.options) }
+      return [.perform(.effect(.setLoudness(nil)))]
     case FormView.button(of: .watermark): return [.openSheet(.browser(BrowserSheet(for: .watermark)))]
     case FormView.button(of: .folder): return [.openSheet(.browser(BrowserSheet(for: .exportFolder)))]
     case FormView.button(of: .crop): isFolded = true
@@ -85,6 +86,7 @@ package struct ExportSheet: ListSheet {
     case .choice(let row, let choice) where settings.indices.contains(row):
       moveCursor(to: row, in: context)
       form.choose(choice, of: settings[row])
+      if settings[row] == .loudness { return [.perform(.effect(.setLoudness(form.loudness)))] }
     default: break
     }
     return []
@@ -143,7 +145,8 @@ package struct ExportSheet: ListSheet {
   /// Only the settings that this file and this format have a use for. The focus stays with its setting.
   private mutating func chooseRows(in context: SheetContext) {
     let focused = focus
-    let hasSeveralRanges = (context.screen.clip?.timeline.ranges.count ?? 0) > 1
+    form.loudness = context.screen.clip?.effects.loudness
+    let hasSeveralRanges = (context.screen.clip?.timeline.playingOrder.count ?? 0) > 1
     settings = ExportForm.Setting.allCases.filter { form.applies($0) && ($0 != .files || hasSeveralRanges) }
     list.cursor = focused.flatMap(settings.firstIndex(of:)) ?? min(list.cursor, settings.count - 1)
   }
@@ -191,7 +194,7 @@ package struct ExportSheet: ListSheet {
       isIndexed: context.screen.clip?.isIndexed == true)
     return FormView(
       rows: settings.map { FormRow($0, of: form) }, summary: summary, list: list,
-      canReset: form.choices != ExportChoices())
+      canReset: form.choices != ExportChoices() || form.loudness != nil)
   }
 
   /// Nil while a field cannot be read.

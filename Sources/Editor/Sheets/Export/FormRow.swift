@@ -31,6 +31,7 @@ struct FormRow {
     case .crop: "Crop"
     case .watermark: "Watermark"
     case .sound: "Sound"
+    case .loudness: "Loudness"
     }
   }
 

@@ -1,5 +1,6 @@
 import GestureModel
 import Support
+import TimelineModel
 
 /// Lists the gestures and every key of the screen under it, by task.
 package struct HelpSheet: ListSheet {
@@ -42,6 +43,13 @@ package struct HelpSheet: ListSheet {
         "Shift while trimming": "No snapping",
         "Right click the strip": "The ranges menu",
       ]
+    case .effects:
+      [
+        "Right click the strip": "Hide, speed, silence",
+        "Right-drag under it": "The same for any span",
+        "Drag a top corner": "Fade",
+        "Delete, I, O, [, ]": "Change the selected effect",
+      ]
     case .moving:
       [
         "Hold \(rewindButton) button": "Rewind: right is back, down finer",
@@ -56,7 +64,7 @@ package struct HelpSheet: ListSheet {
         "Drag up or down": "Brightness (left), volume (right)",
         "Drag the panel's top": "A taller waveform",
       ]
-    case .files: ["Space  Ctrl+A": "In the browser: choose several"]
+    case .files: ["Space  Ctrl+A": "In the browser: choose several", "Drop on the strip": "Insert a file there"]
     case .recording: ["Click an empty cell": "Start the live picture"]
     case .cells: ["Click, double click": "Play a video; trim it"]
     case .exporting, .window: [:]
@@ -100,13 +108,21 @@ package struct HelpSheet: ListSheet {
       }
   }
 
-  /// As many as fit, each with an equal number of whole groups.
+  /// As many as fit, of whole groups, with the longest as short as it can be.
   private func columns(in context: SheetContext) -> [[Line]] {
     let fitting = Int((SheetLayout.room(in: context).width - context.theme.px(32)) / context.theme.px(Self.columnWidth))
-    let groupsInEach = (groups.count - 1) / min(3, max(1, fitting)) + 1
-    return stride(from: 0, to: groups.count, by: groupsInEach).map { first in
-      Array(groups[first...].prefix(groupsInEach).joined(separator: [.blank]))
+    func columns(ofAtMost rows: Int) -> [[Line]] {
+      groups.reduce(into: []) { columns, group in
+        if let last = columns.last, last.count + 1 + group.count <= rows {
+          columns[columns.count - 1] += [.blank] + group
+        } else {
+          columns.append(group)
+        }
+      }
     }
+    let all = groups.reduce(0) { $0 + $1.count + 1 }
+    let fewestRows = (0..<all).countLeading { columns(ofAtMost: $0).count > min(3, max(1, fitting)) }
+    return columns(ofAtMost: fewestRows)
   }
 
   private func widgets(of line: Line, in rect: Rect, theme: Theme) -> [Widget] {

@@ -1,72 +1,154 @@
 import GestureModel
+import TimelineModel
 
-/// What can be done with ranges.
+/// What can be done with a range, a span, an effect or the files.
 package struct MenuSheet: ListSheet {
-  static let kind: Sheet.Kind = .menu
-  static let title: String = "Ranges"
-  static let icon: Icon = .scissors
+  enum Subject: Sendable {
+    case range
+    /// A part that the user has marked for the menu.
+    case span(Selection)
+    case effect(EffectID)
+    case files
+  }
 
-  private static let items: [(title: String, command: Command)] = [
-    ("Split at the playhead", .splitRange),
-    ("Add a range", .addRange),
-    ("Remove this range", .removeRange),
-    ("Invert: cut these parts out", .invertRanges),
-    ("Hear the edge or join", .audition),
-    ("Undo", .undo),
-    ("Load a list…", .chooseRangeList),
-    ("Save as a list", .saveRangeList),
-  ]
+  static let kind: Sheet.Kind = .menu
+  static let title: String = "Ranges and effects"
+  static let icon: Icon = .scissors
+  /// In points.
+  private static let rowHeight: Double = 28
+  private static let speedWidth: Double = 29
 
   var list: ListState = ListState()
+  private var subject: Subject
   /// The menu stands on this point.
   private let anchor: Point
+  /// The speed that the keys have moved to.
+  private var speedCursor: Int?
 
-  init(at anchor: Point) { self.anchor = anchor }
+  init(for subject: Subject, at anchor: Point) {
+    self.subject = subject
+    self.anchor = anchor
+  }
 
   init?(in context: SheetContext) {
     guard let button = context.screen.menuButton else { return nil }
-    anchor = Point(x: button.x, y: button.y)
+    self.init(for: .range, at: Point(x: button.x, y: button.y))
   }
 
   var asSheet: Sheet { .menu(self) }
   var traits: SheetTraits { .concernsClip }
 
+  var span: Range<Time>? {
+    if case .span(let marked) = subject { marked.span } else { nil }
+  }
+
+  // MARK: Input
+
   mutating func activate(_ part: SheetPart, in context: SheetContext) -> [Action] {
-    guard case .item(let item) = part else { return [] }
-    return [.closeSheet, .perform(Self.items[item].command)]
+    let items = items(in: context)
+    let (row, speed): (Int, Int?) =
+      switch part {
+      case .item(let row): (row, speedCursor)
+      case .choice(let row, let speed): (row, speed)
+      default: (-1, nil)
+      }
+    guard items.indices.contains(row) else { return [] }
+    switch items[row].content {
+    case .command(let command): return [.closeSheet, .perform(command)]
+    case .speeds(let span, _):
+      return speed.map { [.closeSheet, .perform(.effect(.setSpeed(MenuItem.speeds[$0].speed, span)))] } ?? []
+    case .more(let other):
+      self = MenuSheet(for: other, at: anchor)
+      return []
+    }
   }
 
   mutating func handle(_ chord: KeyChord, text: String, in context: SheetContext) -> [Action]? {
+    let items = items(in: context)
+    if [.left, .right].contains(chord.key), items.indices.contains(list.cursor) {
+      switch items[list.cursor].content {
+      case .speeds(_, let current):
+        let from = speedCursor ?? MenuItem.speeds.countLeading { $0.speed < current }
+        speedCursor = (from + (chord.key == .left ? -1 : 1)).clamped(to: 0...MenuItem.speeds.count - 1)
+        return []
+      case .more where chord.key == .right: return activate(.item(list.cursor), in: context)
+      case .more, .command: break
+      }
+    }
     if let actions = handleListKey(chord, in: context) { return actions }
     // The keys that it names work too.
-    let command = KeyMap.command(for: chord)
-    return Self.items.firstIndex { $0.command == command }.map { activate(.item($0), in: context) }
+    guard let command = KeyMap.command(for: chord) else { return nil }
+    return items.firstIndex { $0.command == command }.map { activate(.item($0), in: context) }
   }
+
+  // MARK: Layout and scene
 
   func layout(in context: SheetContext) -> SheetLayout {
     let theme = context.theme
+    let items = items(in: context)
     let room = SheetLayout.room(in: context)
-    let width = min(room.width, theme.px(260))
-    let height = min(room.height, theme.px(12) + Double(Self.items.count) * theme.px(28))
+    let width = min(room.width, theme.px(290))
+    let height = min(room.height, theme.px(12) + Double(items.count) * theme.px(Self.rowHeight))
     let frame = Rect(
       x: min(anchor.x, room.maxX - width).rounded(),
       y: max(room.y, min(anchor.y - theme.px(6), room.maxY) - height).rounded(),
       width: width, height: height)
     var layout = SheetLayout(frame: frame, padding: theme.px(6), theme: theme)
-    layout.addItems(count: Self.items.count, height: theme.px(28), list: list)
+    layout.addItems(count: items.count, height: theme.px(Self.rowHeight), list: list)
+    for row in layout.items {
+      guard case .speeds = items[row].content, let rect = layout.parts[.item(row)] else { continue }
+      for speed in MenuItem.speeds.indices {
+        let left = rect.maxX - theme.px(4) - Double(MenuItem.speeds.count - speed) * theme.px(Self.speedWidth)
+        layout.parts[.choice(row: row, speed)] = rect.spanning(left, left + theme.px(Self.speedWidth))
+      }
+    }
     return layout
   }
 
   func widgets(_ painter: SheetPainter, in context: SheetContext) -> [Widget] {
     let theme = context.theme
-    let lit = if case .item(let item) = painter.highlighted { item } else { list.cursor }
-    return painter.items { item, rect in
-      let title = Label(
-        Self.items[item].title, TextStyle(size: theme.bodyFont), theme.text, x: rect.x + theme.px(10), y: rect.midY)
-      let key = Label(
-        KeyMap.label(for: Self.items[item].command) ?? "", TextStyle(size: theme.smallFont), theme.accent,
-        x: rect.maxX - theme.px(10), y: rect.midY, .right)
-      return (item == lit ? [painter.highlight(rect)] : []) + [.label(title), .label(key)]
+    let groups = groups(in: context)
+    let items = Array(groups.joined())
+    let groupStarts = groups.reduce(into: [0]) { $0.append(($0.last ?? 0) + $1.count) }.dropFirst()
+    let lit =
+      switch painter.highlighted {
+      case .item(let row), .choice(let row, _): row
+      default: list.cursor
+      }
+    return painter.items { row, rect in
+      let style = TextStyle(size: theme.bodyFont, maximumWidth: rect.width - theme.px(20))
+      let rule = Rect(x: rect.x + theme.px(8), y: rect.y, width: rect.width - theme.px(16), height: max(1, theme.px(1)))
+      return (row == lit ? [painter.highlight(rect)] : [])
+        + (groupStarts.contains(row) ? [.box(rule, theme.hover)] : [])
+        + [.label(Label(items[row].title, style, theme.text, x: rect.x + theme.px(10), y: rect.midY))]
+        + trailing(of: items[row], row: row, in: rect, painter: painter)
     }
   }
+
+  /// The key, the arrow or the speeds at the end of a line.
+  private func trailing(of item: MenuItem, row: Int, in rect: Rect, painter: SheetPainter) -> [Widget] {
+    let theme = painter.theme
+    let right = rect.maxX - theme.px(10)
+    switch item.content {
+    case .command(let command):
+      let key = KeyMap.label(for: command) ?? ""
+      return [.label(Label(key, TextStyle(size: theme.smallFont), theme.accent, x: right, y: rect.midY, .right))]
+    case .more:
+      let arrow = [(-5.0, -4.0), (-1, 0), (-5, 4)].map { Point(x: right + theme.px($0), y: rect.midY + theme.px($1)) }
+      return [.line(arrow, theme.mutedText, width: theme.scale * 1.6)]
+    case .speeds(_, let current):
+      return MenuItem.speeds.enumerated().flatMap { number, choice -> [Widget] in
+        let part = SheetPart.choice(row: row, number)
+        guard let cell = painter.layout.parts[part]?.inset(dx: theme.px(1), dy: theme.px(3)) else { return [] }
+        let isOn = choice.speed == current
+        let isLit = painter.highlighted == part || (row == list.cursor && number == speedCursor)
+        let style = TextStyle(size: theme.bodyFont, isBold: isOn)
+        return (isLit ? [painter.highlight(cell, strength: 1.6)] : [])
+          + [.label(Label(choice.title, style, isOn ? theme.accent : theme.text, x: cell.midX, y: cell.midY, .centre))]
+      }
+    }
+  }
+
+  private func groups(in context: SheetContext) -> [[MenuItem]] { context.screen.clip.map(subject.groups) ?? [] }
+  private func items(in context: SheetContext) -> [MenuItem] { Array(groups(in: context).joined()) }
 }

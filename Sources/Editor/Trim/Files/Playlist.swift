@@ -92,6 +92,12 @@ package struct Playlist: Sendable {
     if marked == entry { bookmark.time = nil }
   }
 
+  mutating func move(_ entry: Int, to target: Int) {
+    guard queue.entries.indices.contains(entry), queue.entries.indices.contains(target) else { return }
+    queue.move(entry, to: target)
+    bookmark.entry = bookmark.entry?.following(moveFrom: entry, to: target)
+  }
+
   /// Marks the current file. True if it is not the one that was marked before.
   mutating func setBookmark(time: Time?) -> Bool {
     defer { bookmark = Bookmark(entry: queue.current, file: queue.currentFile, time: time) }
@@ -106,6 +112,9 @@ package struct Playlist: Sendable {
     trimmedCell = (cell, path)
     return true
   }
+
+  /// Where the clip that has just opened was asked to be, by a seek or by the return from the board.
+  mutating func takePlayhead() -> Position? { waitingSeek.take() ?? resumeTime.map(Position.time) }
 
   mutating func resumeAtBookmark() { resumeTime = bookmark.time }
 }

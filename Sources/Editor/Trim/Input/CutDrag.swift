@@ -1,8 +1,11 @@
+import GestureModel
 import Support
 import TimelineModel
 
-/// A drag under the strip, which marks a part and cuts it out on release. Positions are pixels along the strip.
+/// A drag under the strip, which marks a part. Positions are pixels along the strip.
 package struct CutDrag: Equatable, Sendable {
+  /// The left one cuts the part out on release, and the right one opens a menu for it.
+  let button: PointerButton
   /// Where the playhead was at the press.
   let playhead: Time
   private let startX: Double
@@ -11,7 +14,8 @@ package struct CutDrag: Equatable, Sendable {
   /// Nil until the pointer has moved far enough for it not to be a click.
   private var pointed: Time?
 
-  init(atX x: Double, in timeline: TrimTimeline) {
+  init(_ button: PointerButton, atX x: Double, in timeline: TrimTimeline) {
+    self.button = button
     playhead = timeline.time
     startX = x
     anchor = Self.time(atX: x, in: timeline)
@@ -36,8 +40,15 @@ package struct CutDrag: Equatable, Sendable {
     player.edit(in: &context) { [anchor] in $0.seek(to: shown ?? .time(anchor)) }
   }
 
-  func finish(player: inout Player, in context: inout Context) {
-    if let index = player.clip?.timeline.index, let frames = frames(in: index) { player.cutOut(frames, in: &context) }
+  /// `anchor` is where a menu would stand.
+  func finish(at anchor: Point, player: inout Player, in context: inout Context) {
+    guard let index = player.clip?.timeline.index else { return }
+    let frames = frames(in: index)
+    guard button == .left else {
+      let subject = frames.map { MenuSheet.Subject.span(index.selection(of: $0)) } ?? .range
+      return context.request(.openSheet(.menu(MenuSheet(for: subject, at: anchor))))
+    }
+    if let frames { player.cutOut(frames, in: &context) }
     context.run(.announce(.dragEnded))
   }
 

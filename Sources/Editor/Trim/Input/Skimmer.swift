@@ -36,16 +36,22 @@ package struct SkimScene: Equatable, Sendable {
   package let frame: Int
   package let time: String
   package let picture: Rect
+  /// The parts of it that are hidden.
+  package let covers: [Rect]
   /// The pointer's position across the window.
   package let x: Double
 }
 
 extension TrimEditor {
   package var skim: SkimScene? {
-    guard let x = pointer.skimmer.x, let timeline = clip?.timeline, let picture = layout.skimPicture(atX: x) else {
+    guard let x = pointer.skimmer.x, let timeline = clip?.timeline, pointer.effectHover.control == nil,
+      let picture = layout.skimPicture(atX: x)
+    else {
       return nil
     }
     let frame = timeline.index.frame(at: timeline.viewport.time(atX: x - layout.strip.x))
-    return SkimScene(frame: frame, time: timeline.index.start(of: frame).clockText, picture: picture, x: x)
+    return SkimScene(
+      frame: frame, time: timeline.index.start(of: frame).clockText, picture: picture,
+      covers: effectLayout?.covers(onFrames: [frame], in: picture) ?? [], x: x)
   }
 }

@@ -12,6 +12,7 @@ package struct TrimPointer: Sendable {
     case progressBar(from: Time)
     case volumeSlider(from: SoundLevel)
     case cut(CutDrag)
+    case effect(EffectDrag)
     /// `from` is the waveform's height in points. `floor` is the pointer's height at which it would be zero.
     case panelEdge(from: Double, floor: Double)
   }
@@ -29,6 +30,9 @@ package struct TrimPointer: Sendable {
   package internal(set) var gestures: PictureGestures = PictureGestures()
   private(set) var hover: Hover<TrimControl> = Hover()
   private(set) var panelHover: Hover<PanelZone> = Hover()
+  private(set) var effectHover: Hover<EffectLayout.Part> = Hover()
+  /// Whether the pointer is near enough to the strip for the grips of the fades to show.
+  private(set) var offersFades: Bool = false
   private(set) var skimmer: Skimmer = Skimmer()
 
   var isHolding: Bool { hold != nil || gestures.activity != nil }
@@ -38,7 +42,7 @@ package struct TrimPointer: Sendable {
   package var holdsPlayhead: Bool {
     switch hold {
     case .timeline(let button): button == .left
-    case .progressBar, .cut: true
+    case .progressBar, .cut, .effect: true
     case .control, .volumeSlider, .panelEdge, nil: gestures.holdsPlayhead
     }
   }
@@ -46,6 +50,7 @@ package struct TrimPointer: Sendable {
   /// What the pointer holds of the clip, to be heard.
   func heldSpot(in timeline: TrimTimeline) -> Scrubber.Spot? {
     guard holdsPlayhead else { return nil }
+    if case .effect = hold { return nil }
     if let ruler = gestures.rewind { return ruler.time == ruler.origin ? nil : .start(ruler.time) }
     if timeline.draggedPart == .handle(.end) { return .end(timeline.selection.end) }
     if case .cut(let drag) = hold, drag.isGoingBack, let frames = drag.frames(in: timeline.index) {
@@ -59,16 +64,21 @@ package struct TrimPointer: Sendable {
     case .control(let control): control
     case .progressBar: .progress
     case .volumeSlider: .volume
-    case .timeline, .cut, .panelEdge, nil: hover.control
+    case .timeline, .cut, .effect, .panelEdge, nil: hover.control
     }
   }
 
-  mutating func updateHover(layout: TrimLayout, areControlsShown: Bool, in context: Context) {
-    let isFree = !isHolding && context.sheet == nil && areControlsShown
+  mutating func updateHover(clip: Clip?, layout: TrimLayout, areControlsShown: Bool, in context: Context) {
+    let isFree = !isHolding && context.sheet == nil && areControlsShown && clip?.spanToHide == nil
     hover.update(to: isFree ? context.pointer.position.flatMap(layout.control(at:)) : nil, in: context)
     let isPanelShown = areControlsShown || !context.isFullscreen
     let isPanelFree = !isTracking && context.sheet == nil && isPanelShown
-    panelHover.update(to: isPanelFree ? context.pointer.position.flatMap(layout.zone(at:)) : nil, in: context)
+    let point = isPanelFree ? context.pointer.position : nil
+    effectHover.update(
+      to: point.flatMap { point in clip.flatMap { EffectLayout(clip: $0, layout: layout).part(at: point) } },
+      in: context)
+    panelHover.update(to: effectHover.control == nil ? point.flatMap(layout.zone(at:)) : nil, in: context)
+    offersFades = point.map(layout.strip.inset(dx: -layout.theme.px(12), dy: -layout.theme.px(6)).contains) ?? false
     skimmer.update(isHolding: isTracking, isStripShown: isPanelShown, layout: layout, in: context)
   }
 
@@ -78,17 +88,26 @@ package struct TrimPointer: Sendable {
     _ button: PointerButton, at point: Point, player: inout Player, layout: TrimLayout, areControlsShown: Bool,
     in context: inout Context
   ) {
-    if button == .left, areControlsShown || player.clip == nil, let control = layout.control(at: point) {
+    let isPanelShown = areControlsShown || !context.isFullscreen
+    let control = button == .left && (areControlsShown || player.clip == nil) ? layout.control(at: point) : nil
+    let isDrawingBox = player.clip?.spanToHide != nil && !layout.panel.contains(point)
+    if button != .middle, control == nil || isDrawingBox, isPanelShown || !layout.panel.contains(point),
+      let drag = player.clip.flatMap({ EffectDrag(at: point, of: $0, layout: layout) })
+    {
+      return press(button, on: drag, at: point, player: &player, layout: layout, in: &context)
+    }
+    if let control {
       grab(control, player: &player, sound: context.sound)
       move(to: point, player: &player, layout: layout, in: &context)
-    } else if layout.panel.contains(point), areControlsShown || !context.isFullscreen {
-      if button == .left, let zone = layout.zone(at: point) {
-        grab(zone, at: point, player: &player, layout: layout, in: context)
+    } else if layout.panel.contains(point), isPanelShown {
+      if let zone = layout.zone(at: point), button == .left || (button == .right && zone == .cutLane) {
+        grab(zone, with: button, at: point, player: &player, layout: layout, in: context)
         move(to: point, player: &player, layout: layout, in: &context)
       } else {
         pressTimeline(button, at: point, player: &player, layout: layout, in: &context)
       }
     } else if player.clip != nil, !(areControlsShown && layout.controlRow.contains(point)) {
+      player.clip?.selectedEffect = nil
       gestures.handle(.pressed(button, at: point), player: &player, layout: layout, in: &context)
     }
   }
@@ -105,6 +124,9 @@ package struct TrimPointer: Sendable {
     case .cut(var drag):
       drag.move(toX: point.x - layout.strip.x, slack: layout.theme.px(4), player: &player, in: &context)
       hold = .cut(drag)
+    case .effect(var drag):
+      drag.move(to: point, player: &player, layout: layout, in: &context)
+      hold = .effect(drag)
     case .panelEdge(_, let floor):
       let height = ((floor - point.y) / layout.theme.scale).rounded()
       context.waveformHeight = height.clamped(to: layout.theme.waveformHeight...Self.tallestWaveform)
@@ -123,7 +145,9 @@ package struct TrimPointer: Sendable {
       }
       context.request(.perform(command))
     case .progressBar where button == .left: context.run(.announce(.dragEnded))
-    case .cut(let drag) where button == .left: drag.finish(player: &player, in: &context)
+    case .cut(let drag) where button == drag.button:
+      drag.finish(at: layout.menuAnchor(for: point), player: &player, in: &context)
+    case .effect(let drag) where button == .left: drag.finish(player: &player, in: &context)
     case .volumeSlider where button == .left, .panelEdge where button == .left: break
     default: return gestures.handle(.released(button, at: point), player: &player, layout: layout, in: &context)
     }
@@ -137,6 +161,7 @@ package struct TrimPointer: Sendable {
     case .progressBar(let time): player.seek(to: .time(time), in: &context)
     case .volumeSlider(let level): context.sound = level
     case .cut(let drag): player.seek(to: .time(drag.playhead), in: &context)
+    case .effect(let drag): drag.cancel(player: &player, in: &context)
     case .panelEdge(let height, _): context.waveformHeight = height
     case .control, nil: break
     }
@@ -153,13 +178,28 @@ package struct TrimPointer: Sendable {
   }
 
   private mutating func grab(
-    _ zone: PanelZone, at point: Point, player: inout Player, layout: TrimLayout, in context: Context
+    _ zone: PanelZone, with button: PointerButton, at point: Point, player: inout Player, layout: TrimLayout,
+    in context: Context
   ) {
     switch zone {
     case .edge: hold = .panelEdge(from: context.waveformHeight, floor: point.y + layout.waveform.height)
     case .cutLane:
-      hold = player.clip.map { .cut(CutDrag(atX: point.x - layout.strip.x, in: $0.timeline)) }
+      hold = player.clip.map { .cut(CutDrag(button, atX: point.x - layout.strip.x, in: $0.timeline)) }
+      if button == .right { player.pause() }
       player.transport.cue()
+    }
+  }
+
+  private mutating func press(
+    _ button: PointerButton, on drag: EffectDrag, at point: Point, player: inout Player, layout: TrimLayout,
+    in context: inout Context
+  ) {
+    player.pause()
+    player.clip?.selectedEffect = drag.effect
+    if button == .left {
+      hold = .effect(drag)
+    } else if let effect = drag.effect {
+      context.request(.openSheet(.menu(MenuSheet(for: .effect(effect), at: layout.menuAnchor(for: point)))))
     }
   }
 
@@ -177,70 +217,19 @@ package struct TrimPointer: Sendable {
       player.pause()
       // The playhead goes to the click first, so that the menu acts there.
       if part == .playhead { player.seek(to: .time(timeline.viewport.time(atX: x)), in: &context) }
-      let anchor = Point(x: point.x, y: min(point.y, layout.strip.y))
-      return context.request(.openSheet(.menu(MenuSheet(at: anchor))))
+      player.clip?.selectedEffect = nil
+      return context.request(.openSheet(.menu(MenuSheet(for: .range, at: layout.menuAnchor(for: point)))))
     }
     hold = .timeline(button)
     if button == .left { player.transport.cue() }
     player.edit(in: &context) { $0.beginDrag(of: part, atX: x) }
   }
-
-  // MARK: What the pointer shows
-
-  /// The zone that is held or pointed at.
-  var activeZone: PanelZone? {
-    switch hold {
-    case .cut: .cutLane
-    case .panelEdge: .edge
-    case .control, .timeline, .progressBar, .volumeSlider, nil: panelHover.control
-    }
-  }
-
-  func tip(player: Player, in context: Context) -> String? {
-    guard case .cut(let drag) = hold, let index = player.clip?.timeline.index, let frames = drag.frames(in: index)
-    else {
-      return gestures.tip(player: player, in: context)
-    }
-    return "Release to cut out \(index.selection(of: frames).length.lengthText)"
-  }
-
-  func cursor(player: Player, layout: TrimLayout, areControlsShown: Bool, in context: Context) -> Cursor {
-    let timeline = player.clip?.timeline
-    if case .timeline = hold { return [.selection, .strip].contains(timeline?.draggedPart) ? .grabbing : .sideways }
-    if let zone = activeZone { return zone == .edge ? .upDown : .text }
-    if hold != nil { return .hand }
-    if let cursor = gestures.cursor { return cursor }
-    guard let point = context.pointer.position else { return .arrow }
-    if let timeline, areControlsShown || !context.isFullscreen, let part = layout.part(of: timeline, at: point) {
-      switch part {
-      case .handle: return .sideways
-      case .selection: return .grab
-      case .playhead, .strip: return .hand
-      }
-    }
-    if case .time = hover.control { return .text }
-    if hover.control != nil { return .hand }
-    return !areControlsShown && player.transport.isPlaying && layout.stage.contains(point) ? .hidden : .arrow
-  }
-
-  func tooltip(player: Player, layout: TrimLayout, isTyping: Bool, in context: Context) -> Tooltip? {
-    if panelHover.showsTooltip(at: context.now), let point = context.pointer.position {
-      let words = panelHover.control == .edge ? "Drag up for a taller waveform" : "Drag to cut a part out"
-      return Tooltip(words, commands: [], anchor: layout.panel.spanning(point.x, point.x))
-    }
-    guard let control = hover.control, var anchor = layout.controls[control] else { return nil }
-    // Tooltips are drawn on the stage, so those of the panel stand just above it.
-    if layout.panel.contains(anchor.centre) { anchor.y = layout.panel.y }
-    if control == .progress, let point = context.pointer.position, let index = player.clip?.timeline.index {
-      let time = index.duration * layout.share(of: .progress, at: point)
-      return Tooltip(time.clockText, commands: [], anchor: anchor.spanning(point.x, point.x))
-    }
-    guard hover.showsTooltip(at: context.now), !isTyping else { return nil }
-    return control.tooltip(at: anchor, isPlaying: player.transport.isPlaying, layout: layout, in: context)
-  }
 }
 
 extension TrimLayout {
+  /// A menu stands on this point, so that it leaves the strip in view.
+  fileprivate func menuAnchor(for point: Point) -> Point { Point(x: point.x, y: min(point.y, strip.y)) }
+
   fileprivate func zone(at point: Point) -> TrimPointer.PanelZone? {
     panelEdge.contains(point) ? .edge : cutLane.contains(point) ? .cutLane : nil
   }

@@ -14,18 +14,12 @@ struct Audition: Equatable, Sendable {
   init(of clip: Clip) {
     let timeline = clip.timeline
     let selection = timeline.selection
-    let whole = clip.composition
+    let whole = clip.joinedComposition
     let isStart = timeline.time - selection.start <= selection.end - timeline.time
-    let earlier = timeline.ranges[..<timeline.activeRange].reduce(Time.zero) { $0 + $1.selection.length }
-    let edge = isStart ? earlier : earlier + selection.length
+    let starts = whole.rangeStarts + [whole.length]
+    let edge = starts[clip.activeTurn + (isStart ? 0 : 1)]
     let start = max(.zero, min(edge - Self.length * 0.5, whole.length - Self.length))
-    let window = start..<start + Self.length
-    excerpt = Composition(
-      whole.stretches.compactMap { stretch in
-        let part = stretch.resultSpan.clamped(to: window)
-        guard part.upperBound - part.lowerBound > .tolerance else { return nil }
-        return timeline.index.selection(start: part.lowerBound + stretch.origin, end: part.upperBound + stretch.origin)
-      })
+    excerpt = whole.excerpt(start..<start + Self.length) { _ in timeline.index }
     playhead = timeline.time
   }
 }

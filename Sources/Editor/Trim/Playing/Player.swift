@@ -22,6 +22,9 @@ package struct Player: Sendable {
   /// The latest that was asked for. Playback has its own sound.
   package var snatch: Snatch? { transport.run == nil ? scrubber.snatch : nil }
 
+  /// How fast the picture moves: the transport's rate, times the edit's own speed at the playhead.
+  package var shownRate: Double { transport.rate * (transport.run?.point?.speed ?? 1) }
+
   mutating func close() {
     clip = nil
     scrubber = Scrubber()
@@ -33,10 +36,14 @@ package struct Player: Sendable {
   /// The one way to change the ranges, so that playback, the keeper and observers always hear of it.
   mutating func edit(in context: inout Context, _ change: (inout TrimTimeline) -> [TimelineChange]) {
     guard var timeline = clip?.timeline else { return }
-    let before = timeline.ranges
+    let before = timeline
     let changes = change(&timeline)
     clip?.timeline = timeline
-    if timeline.ranges != before {
+    if timeline.activeRange != before.activeRange || timeline.draggedPart?.isHandle == true {
+      clip?.selectedEffect = nil
+    }
+    if !timeline.hasSameEdit(as: before) {
+      if timeline.effects.spans.count != before.effects.spans.count { clip?.selectedEffect = nil }
       clip?.isEdited = true
       clip?.revision += 1
       clip?.openSplit = nil
@@ -82,8 +89,18 @@ package struct Player: Sendable {
   }
 
   mutating func seekToFirstRange(in context: inout Context) {
-    guard let first = clip?.timeline.ranges.first else { return }
+    guard let first = clip?.timeline.rangesInPlayingOrder.first else { return }
+    clip?.turn = 0
     seek(to: RangeSketch(first).start ?? .frame(0), in: &context)
+  }
+
+  /// Makes that turn's range the selection, and goes to its start.
+  mutating func goToTurn(_ wanted: Int, in context: inout Context) {
+    guard let order = clip?.timeline.playingOrder else { return }
+    let turn = wanted.clamped(to: 0...order.count - 1)
+    clip?.turn = turn
+    transport.cue()
+    editInView(in: &context) { $0.activateRange(order[turn]) + $0.seek(toEdge: .start) }
   }
 
   mutating func step(frames count: Int, in context: inout Context) {
@@ -152,8 +169,8 @@ package struct Player: Sendable {
     let path =
       transport.audition.map { PlayPath(through: $0.excerpt) }
       ?? PlayPath(
-        through: clip.composition, from: clip.timeline.time, duration: clip.timeline.index.duration,
-        rate: transport.rate, loops: loops)
+        through: clip.joinedComposition, from: clip.timeline.time, duration: clip.timeline.index.duration,
+        rate: transport.rate, loops: loops, likelyStretch: clip.joinedComposition.stretch(ofRange: clip.turn))
     let hasSound = (transport.rate > 0 || context.options.hasScrubSound) && !clip.info.soundTracks.isEmpty
     transport.start(path, at: context.now + (hasSound ? Self.soundLead : .zero))
   }
@@ -176,6 +193,9 @@ package struct Player: Sendable {
     let wasInView = (timeline.viewport.start...timeline.viewport.end).contains(timeline.time)
     clip?.timeline.seek(to: position)
     clip?.hasPlayheadMoved = true
+    if timeline.isReordered, transport.audition == nil, let stretch = point.stretch {
+      clip?.turn = run.path.composition.range(ofStretch: stretch, at: point.time)
+    }
     if wasInView { revealPlayhead() }
     return nil
   }
@@ -189,12 +209,18 @@ package struct Player: Sendable {
 
   /// While playing towards a join: the frames that play without a break, and those that come after it.
   package var jumpAhead: (from: Range<Int>, to: Range<Int>)? {
-    guard let run = transport.run, let index = clip?.timeline.index, let point = run.path.point(after: run.elapsed)
+    guard let run = transport.run, let index = clip?.timeline.index, let point = run.point
     else { return nil }
     func frames(_ span: Range<Time>) -> Range<Int>? {
       try? index.selection(from: .time(span.lowerBound), to: .time(span.upperBound)).frames
     }
     guard let from = frames(point.span), let to = point.next.flatMap(frames) else { return nil }
     return (from, to)
+  }
+}
+
+extension TimelinePart {
+  var isHandle: Bool {
+    if case .handle = self { true } else { false }
   }
 }

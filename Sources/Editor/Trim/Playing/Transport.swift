@@ -13,17 +13,21 @@ package struct Transport: Equatable, Sendable {
     /// How far it has got. It never goes back, even when the sound moves the epoch.
     var elapsed: Time = .zero
 
+    /// Nil once it is over.
+    var point: PlayPath.Point? { path.point(after: elapsed) }
+
     /// When it next reaches another frame or a join.
     func deadline(in timeline: TrimTimeline, after now: Duration) -> Duration {
-      guard let point = path.point(after: elapsed) else { return max(epoch, now) + .milliseconds(1) }
+      guard let point else { return max(epoch, now) + .milliseconds(1) }
       let index = timeline.index
       let distance =
         path.rate > 0
         ? min(index.start(of: timeline.frame + 1), point.turn) - point.time
         : point.time - max(index.start(of: timeline.frame) - .tolerance * 1.1, point.turn)
       // Not faster than a screen can show, and often enough for the clock to move during a long-held frame.
-      let wait = (distance.seconds / abs(path.rate)).clamped(to: 0.001...0.05)
-      return max(epoch + .seconds(elapsed.seconds + wait), now + .milliseconds(abs(path.rate) > 2 ? 12 : 1))
+      let speed = abs(path.rate) * point.speed
+      let wait = (distance.seconds / speed).clamped(to: 0.001...0.05)
+      return max(epoch + .seconds(elapsed.seconds + wait), now + .milliseconds(speed > 2 ? 12 : 1))
     }
   }
 

@@ -15,8 +15,11 @@ package struct PanelScene: Equatable, Sendable {
   package let ranges: [RangeScene]
   /// The middles of the cuts that are too short to be seen as gaps.
   package let shortCuts: [Double]
-  /// The part that a drag is about to cut out.
+  /// The part that a drag is about to cut out, or that the menu is for.
   package let marked: ClosedRange<Double>?
+  package let marksCut: Bool
+  /// The boundaries of files, and the effects.
+  package let widgets: [Widget]
   /// Empty unless the strip is zoomed.
   package let ruler: [RulerMark]
   package let keyframes: [Double]
@@ -50,10 +53,15 @@ package struct PanelScene: Equatable, Sendable {
     end = timeline.selection.end.clockText
     tiles = timeline.tiles()
     viewport = view
+    var turns: [Int: [String]] = [:]
+    for (turn, number) in timeline.playingOrder.enumerated() where timeline.isReordered {
+      turns[number, default: []].append("\(turn + 1)")
+    }
     ranges = timeline.ranges.enumerated().compactMap { number, range in
       guard range.selection.end >= view.start, range.selection.start <= view.end else { return nil }
+      let words = [turns[number]?.joined(separator: ", ") ?? "", range.name.printable].filter { !$0.isEmpty }
       return RangeScene(
-        extent: x(range.selection.start)...x(range.selection.end), name: range.name.printable,
+        extent: x(range.selection.start)...x(range.selection.end), name: words.joined(separator: " · "),
         isActive: number == timeline.activeRange)
     }
     // A handle stands in the gap beside its range, and hides one that is no wider.
@@ -65,9 +73,14 @@ package struct PanelScene: Equatable, Sendable {
       }
       return x(start + (end - start) * 0.5)
     }
-    let cutFrames =
-      if case .cut(let drag) = trim.pointer.hold { drag.frames(in: timeline.index) } else { Range<Int>?.none }
-    marked = cutFrames.map(timeline.index.selection(of:)).map { x($0.start)...x($0.end) }
+    let drag = if case .cut(let drag) = trim.pointer.hold { drag } else { CutDrag?.none }
+    let markedSpan =
+      drag?.frames(in: timeline.index).map { timeline.index.selection(of: $0).span } ?? context.sheet?.span
+    marked = markedSpan.map { x($0.lowerBound)...x($0.upperBound) }
+    marksCut = drag?.button == .left
+    let effectWidgets = trim.effectLayout?.panelWidgets(
+      lit: trim.pointer.effectHover.control, offersFades: trim.pointer.offersFades)
+    widgets = trim.boundaryWidgets + (effectWidgets ?? [])
     ruler = view.isZoomed ? view.marks(spacing: context.theme.px(44)) : []
     let marks = clip.isIndexed ? timeline.keyframeMarks(spacing: context.theme.px(5)) : []
     keyframes = marks.map { (strip.x + $0).rounded() }
@@ -86,12 +99,13 @@ package struct PanelScene: Equatable, Sendable {
 
   private static func lengthText(of clip: Clip, isWide: Bool) -> String {
     let timeline = clip.timeline
-    let length = timeline.selection.length.lengthText
-    guard timeline.ranges.count > 1 else {
-      return "\(length) · \(clip.isIndexed ? "" : "≈")\(counted(timeline.selection.frames.count, "frame"))"
+    let whole = clip.composition
+    guard timeline.playingOrder.count > 1 else {
+      return "\(whole.length.lengthText) · \(clip.isIndexed ? "" : "≈")\(counted(whole.frameCount, "frame"))"
     }
-    let own = "\(timeline.activeRange + 1) of \(timeline.ranges.count): \(length)"
-    return isWide ? "Range \(own) · \(clip.composition.length.lengthText) in all" : own
+    let turn = clip.activeTurn
+    let own = "\(turn + 1) of \(timeline.playingOrder.count): \(whole.rangeLengths[turn].lengthText)"
+    return isWide ? "Range \(own) · \(whole.length.lengthText) in all" : own
   }
 }
 

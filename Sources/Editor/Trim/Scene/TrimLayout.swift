@@ -25,6 +25,8 @@ package struct TrimLayout: Equatable, Sendable {
   /// The timeline's panel. In fullscreen it lies over the stage.
   package private(set) var panel: Rect = .zero
   package private(set) var strip: Rect = .zero
+  /// The room for the bars of effects, between the strip and the waveform. It has no height without them.
+  package private(set) var effectLane: Rect = .zero
   package private(set) var waveform: Rect = .zero
   /// The panel's top edge, which is dragged to make the waveform taller. Zero for a clip without sound.
   package private(set) var panelEdge: Rect = .zero
@@ -38,14 +40,18 @@ package struct TrimLayout: Equatable, Sendable {
   package private(set) var showsDuration: Bool = true
   package private(set) var controls: [TrimControl: Rect] = [:]
   package private(set) var rewind: RewindLayout = RewindLayout()
-  /// The `Context.waveformHeight` that it was made for.
-  let wantedWaveformHeight: Double
+  /// What it was made for.
+  private let wantedWaveformHeight: Double
+  private let wantedEffectRows: Int
   private var aspect: Double = 1
+  /// The shape of the thumbnails, which stays the same across the files of a join.
+  private var tileAspect: Double = 1
 
   init(clip: Clip?, isLoading: Bool, in context: Context) {
     theme = context.theme
     sidebar = context.sheet?.sidebar
     wantedWaveformHeight = context.waveformHeight
+    wantedEffectRows = Self.effectRows(of: clip)
     stage = Rect(context.size)
     guard let clip else {
       let open = Rect(
@@ -56,19 +62,24 @@ package struct TrimLayout: Equatable, Sendable {
       return
     }
     aspect = clip.info.aspect
+    tileAspect = clip.files.count > 1 ? clip.info.size.aspect : aspect
     let hasSound = !clip.info.soundTracks.isEmpty
     // The waveform may grow until the panel has half of the window.
     let spare = hasSound ? max(0, (stage.height / 2).rounded() - theme.px(theme.panelHeight)) : 0
     let growth = theme.px(wantedWaveformHeight - theme.waveformHeight).clamped(to: 0...spare)
-    let panelHeight = min(stage.height - 1, theme.px(theme.panelHeight) + growth)
+    let rowHeight = theme.px(EffectLayout.rowHeight)
+    let fittingRows = max(1, ((stage.height * 0.6 - theme.px(theme.panelHeight) - growth) / rowHeight).rounded(.down))
+    let laneHeight = min(Double(wantedEffectRows), fittingRows) * rowHeight
+    let panelHeight = min(stage.height - 1, theme.px(theme.panelHeight) + growth + laneHeight)
     panel = Rect(x: 0, y: stage.height - panelHeight, width: stage.width, height: panelHeight)
     if !context.isFullscreen { stage.height = panel.y }
     let margin = max(theme.px(theme.margin), theme.px(theme.handleWidth + 8))
     strip = Rect(
       x: margin, y: panel.y + theme.px(theme.labelRowHeight), width: max(1, stage.width - 2 * margin),
       height: theme.px(theme.stripHeight))
+    effectLane = Rect(x: strip.x, y: strip.maxY + theme.px(10), width: strip.width, height: laneHeight)
     waveform = Rect(
-      x: strip.x, y: strip.maxY + theme.px(10), width: strip.width, height: theme.px(theme.waveformHeight) + growth)
+      x: strip.x, y: effectLane.maxY, width: strip.width, height: theme.px(theme.waveformHeight) + growth)
     if spare > 0 { panelEdge = Rect(x: 0, y: panel.y, width: panel.width, height: theme.px(7)) }
     lengthLabel = Rect(
       x: (panel.midX - theme.px(80)).rounded(), y: panel.y + theme.px(8), width: theme.px(160), height: theme.px(28))
@@ -86,6 +97,16 @@ package struct TrimLayout: Equatable, Sendable {
     }
     arrangeHeading(buttons: [.sheet(.help), .sheet(.colour), .board, .sheet(.queue), .sheet(.browser)])
     arrangeControls(clip: clip, clockWidth: clockWidth)
+  }
+
+  /// Whether something that it depends on has changed with no resize.
+  func isStale(for clip: Clip?, in context: Context) -> Bool {
+    sidebar != context.sheet?.sidebar || wantedWaveformHeight != context.waveformHeight
+      || wantedEffectRows != Self.effectRows(of: clip)
+  }
+
+  private static func effectRows(of clip: Clip?) -> Int {
+    clip.flatMap { EffectLayout.rows(of: $0.timeline.effects).max() }.map { $0 + 1 } ?? 0
   }
 
   /// The size to decode the picture at, before any turn.
@@ -174,7 +195,7 @@ package struct TrimLayout: Equatable, Sendable {
   }
 
   /// A thumbnail has the picture's shape, unless that is extremely narrow or wide.
-  private var tileWidth: Double { (strip.height * aspect.clamped(to: 0.5...2.4)).rounded() }
+  private var tileWidth: Double { (strip.height * tileAspect.clamped(to: 0.5...2.4)).rounded() }
 
   /// The start and end times. A narrow window loses their names first, and then the times themselves.
   private mutating func arrangeEdgeLabels(clockWidth: Double) {

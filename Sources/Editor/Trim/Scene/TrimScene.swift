@@ -12,7 +12,8 @@ package struct TrimScene: Equatable, Sendable {
   init(_ trim: TrimEditor, in context: Context) {
     layout = trim.layout
     stage = StageScene(
-      look: context.look, placard: trim.playlist.placard(at: context.now), hovered: trim.pointer.hover.control,
+      look: context.look, placard: trim.clip == nil ? trim.playlist.placard(at: context.now) : nil,
+      hovered: trim.pointer.hover.control,
       controls: ControlsScene(trim, in: context), rewind: RewindScene(trim, at: context.now),
       skim: trim.skim)
     panel = PanelScene(trim, in: context)
@@ -60,9 +61,13 @@ package struct ControlsScene: Equatable, Sendable {
 
   fileprivate init?(_ trim: TrimEditor, in context: Context) {
     opacity = trim.controls.opacity(at: context.now) * trim.pointer.gestures.visibilityBesideRewind(at: context.now)
-    guard opacity > 0, trim.layout.sidebar == nil, let clip = trim.clip else { return nil }
+    guard opacity > 0, trim.layout.sidebar == nil, let clip = trim.clip, clip.spanToHide == nil else { return nil }
     var facts: [String] = []
-    if let share = clip.indexing, share > 0 { facts.append("Indexing \(Int(share * 100))%") }
+    if trim.isJoining {
+      facts.append("Joining…")
+    } else if let share = clip.indexing, share > 0 {
+      facts.append("Indexing \(Int(share * 100))%")
+    }
     if trim.queue.entries.count > 1 { facts.append("\((trim.queue.current ?? 0) + 1) of \(trim.queue.entries.count)") }
     let whole = clip.timeline.index.duration
     showsHeading = context.messages.caption == nil

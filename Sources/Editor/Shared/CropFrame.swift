@@ -3,7 +3,7 @@ import GestureModel
 import Support
 import TimelineModel
 
-/// The frame around the kept part of the picture. It translates between the source's pixels and the window's.
+/// The frame around a part of the picture, kept or hidden. It translates between the source's pixels and the window's.
 struct CropFrame {
   enum Grip: Equatable, Sendable {
     case new
@@ -22,7 +22,7 @@ struct CropFrame {
   }
 
   /// How things stood at the press.
-  struct Drag: Sendable {
+  struct Drag: Equatable, Sendable {
     let grip: Grip
     let cropBefore: PixelRect?
     let frame: Rect
@@ -120,9 +120,14 @@ struct CropFrame {
         widgets.append(.box(Rect(x: frame.x, y: y + shift, width: frame.width, height: 1), shade))
       }
     }
-    let bars = corners(of: frame)
-    widgets += bars.map { .box($0.inset(dx: -2 * line, dy: -2 * line), theme.keyline) }
-    return widgets + bars.map { .box($0, colour) }
+    return widgets + grips(colour)
+  }
+
+  /// The marks at its corners.
+  func grips(_ colour: Colour) -> [Widget] {
+    let line = max(1, theme.px(1))
+    let bars = corners(of: rect)
+    return bars.map { .box($0.inset(dx: -2 * line, dy: -2 * line), theme.keyline) } + bars.map { .box($0, colour) }
   }
 
   /// Two bars at each corner.

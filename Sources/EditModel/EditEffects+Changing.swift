@@ -1,0 +1,44 @@
+import TimelineModel
+
+extension EditEffects {
+  package subscript(fadeAt edge: SelectionEdge) -> Time {
+    get { edge == .start ? fadeIn : fadeOut }
+    set { if edge == .start { fadeIn = newValue } else { fadeOut = newValue } }
+  }
+
+  /// The speed that holds at a time.
+  package func speed(at time: Time) -> Double {
+    spans.last { $0.kind.speed != nil && $0.span.contains(time) }?.kind.speed ?? 1
+  }
+
+  /// Other changes of speed give way. A speed of 1 only removes them from the span.
+  package mutating func setSpeed(_ speed: Double, during span: Range<Time>) {
+    spans = spans.flatMap { effect in
+      guard effect.kind.speed != nil, effect.span.overlaps(span) else { return [effect] }
+      let sides = [
+        effect.span.lowerBound..<max(effect.span.lowerBound, span.lowerBound),
+        min(effect.span.upperBound, span.upperBound)..<effect.span.upperBound,
+      ]
+      return sides.filter { $0.length > .tolerance }.map { SpanEffect(effect.kind, during: $0) }
+    }
+    if speed != 1 { spans.append(SpanEffect(.speed(speed), during: span)) }
+  }
+
+  /// Silences that it meets become part of it.
+  package mutating func silence(_ span: Range<Time>) {
+    let met = spans.filter { $0.kind == .silence && $0.span.overlaps(span) }
+    let whole = met.reduce(span) { min($0.lowerBound, $1.span.lowerBound)..<max($0.upperBound, $1.span.upperBound) }
+    spans.removeAll(where: met.contains)
+    spans.append(SpanEffect(.silence, during: whole))
+  }
+}
+
+extension SpanEffect.Kind {
+  package var speed: Double? {
+    if case .speed(let speed) = self { speed } else { nil }
+  }
+
+  package var box: HiddenBox? {
+    if case .hide(let box) = self { box } else { nil }
+  }
+}

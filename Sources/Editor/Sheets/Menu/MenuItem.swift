@@ -1,0 +1,105 @@
+import EditModel
+import Support
+import TimelineModel
+
+/// One line of the menu.
+struct MenuItem {
+  enum Content {
+    case command(Command)
+    /// Opens the menu of another subject in this one's place.
+    case more(MenuSheet.Subject)
+    /// A row of speeds for a span.
+    case speeds(Range<Time>, current: Double)
+  }
+
+  static let speeds: [(title: String, speed: Double)] = [
+    ("¼", 0.25), ("½", 0.5), ("1×", 1), ("2", 2), ("4", 4), ("8", 8), ("16", 16),
+  ]
+
+  let title: String
+  let content: Content
+
+  init(_ title: String, _ command: Command) { self.init(title, content: .command(command)) }
+
+  init(_ title: String, content: Content) {
+    self.title = title
+    self.content = content
+  }
+
+  var command: Command? {
+    if case .command(let command) = content { command } else { nil }
+  }
+}
+
+/// What the menu offers for each subject, in groups that a line parts.
+extension MenuSheet.Subject {
+  func groups(for clip: Clip) -> [[MenuItem]] {
+    let groups =
+      switch self {
+      case .range: Self.rangeGroups(for: clip)
+      case .span(let marked):
+        [Self.effectItems(for: marked.span, of: clip), [MenuItem("Cut it out", .cutOut(frames: marked.frames))]]
+      case .effect(let effect): [Self.items(of: effect, in: clip)]
+      case .files: Self.fileGroups(for: clip)
+      }
+    return groups.filter { !$0.isEmpty }
+  }
+
+  private static func rangeGroups(for clip: Clip) -> [[MenuItem]] {
+    let source = clip.join.part(ofFrame: clip.timeline.frame).source
+    let file = clip.files[source.number]
+    let repair = MenuItem("Point to \(file.path.name) again…", .chooseReplacement(source))
+    return [
+      file.isMissing || file.hasChanged ? [repair] : [],
+      [
+        MenuItem("Split at the playhead", .splitRange), MenuItem("Add a range", .addRange),
+        MenuItem("Remove this range", .removeRange), MenuItem("Invert: cut these parts out", .invertRanges),
+        MenuItem("Hear the edge or join", .audition), MenuItem("Undo", .undo),
+      ],
+      effectItems(for: nil, of: clip),
+      [
+        MenuItem("Order and name the ranges…", .toggleSheet(.ranges)),
+        MenuItem("Files and lists", content: .more(.files)),
+      ],
+    ]
+  }
+
+  /// A nil span is the selection's.
+  private static func effectItems(for span: Range<Time>?, of clip: Clip) -> [MenuItem] {
+    let whole = span ?? clip.timeline.selection.span
+    let current = clip.effects.speed(at: whole.lowerBound + whole.length * 0.5)
+    return [
+      MenuItem("Hide part of the picture…", .effect(.beginHiding(span))),
+      MenuItem("Speed", content: .speeds(whole, current: current)),
+    ]
+      + (clip.info.soundTracks.isEmpty ? [] : [MenuItem("Silence", .effect(.silence(span)))])
+  }
+
+  private static func items(of effect: EffectID, in clip: Clip) -> [MenuItem] {
+    switch effect {
+    case .fade(let edge):
+      let isOn = clip.effects[fadeAt: edge] > .zero
+      return [MenuItem(isOn ? "Remove this fade" : "Fade \(edge == .start ? "in" : "out")", .effect(.toggleFade(edge)))]
+    case .span(let number):
+      guard clip.effects.spans.indices.contains(number) else { return [] }
+      let shown = clip.effects.spans[number]
+      let speeds = shown.kind.speed.map { MenuItem("Speed", content: .speeds(shown.span, current: $0)) }
+      return [speeds].compactMap(\.self) + [
+        MenuItem("Start at the playhead", .mark(.start)), MenuItem("End at the playhead", .mark(.end)),
+        MenuItem("Last for the selection", .effect(.setSpan(of: number, clip.timeline.selection.span))),
+        MenuItem("Last for the whole clip", .effect(.setSpan(of: number, .zero..<clip.timeline.index.duration))),
+        MenuItem("Remove this effect", .removeRange),
+      ]
+    }
+  }
+
+  private static func fileGroups(for clip: Clip) -> [[MenuItem]] {
+    let source = clip.join.part(ofFrame: clip.timeline.frame).source
+    let ofJoin = [MenuItem("Remove this file", .removeFile(source)), MenuItem("Take the files apart", .toggleJoin)]
+    return [
+      [MenuItem("Insert files after this one…", .chooseFilesToInsert)] + (clip.files.count > 1 ? ofJoin : []),
+      [MenuItem("Save the whole edit", .saveEdit), MenuItem("Save for Kdenlive or Resolve", .saveOpenTimeline)],
+      [MenuItem("Load a list…", .chooseRangeList), MenuItem("Save as a list", .saveRangeList)],
+    ]
+  }
+}

@@ -1,0 +1,184 @@
+import EditModel
+import GestureModel
+import Support
+import TimelineModel
+
+/// Lists the ranges in playing order, to reorder, rename, repeat and remove them. Each row is a turn.
+package struct RangesSheet: ListSheet {
+  /// The buttons of a row, from right to left after its cross.
+  enum RowButton: Int, CaseIterable {
+    case duplicate
+    case rename
+  }
+
+  static let kind: Sheet.Kind = .ranges
+  static let title: String = "Playing order"
+  /// In points.
+  private static let buttonWidth: Double = 28
+  private static let footerHeight: Double = 24
+
+  var list: ListState = ListState()
+  private var rows: RowDrag = RowDrag()
+  private var naming: (turn: Int, range: Int, field: TextField)?
+
+  init?(in context: SheetContext) {
+    guard let clip = context.screen.clip else { return nil }
+    moveCursor(to: clip.activeTurn, in: context)
+  }
+
+  var asSheet: Sheet { .ranges(self) }
+  var traits: SheetTraits { .concernsClip }
+  var dismissal: [Action] { renaming + [.closeSheet] }
+
+  var focusedField: TextField? {
+    get { naming?.field }
+    set { if let newValue { naming?.field = newValue } }
+  }
+
+  private var renaming: [Action] { naming.map { [.perform(.renameRange($0.range, to: $0.field.text))] } ?? [] }
+
+  // MARK: Input
+
+  /// The cursor is on the selection, however that came to change.
+  mutating func settle(in context: SheetContext) -> [Action] {
+    if let move = rows.takeDrop() {
+      moveCursor(to: move.target, in: context)
+      return [.perform(.moveTurn(move.row, to: move.target))]
+    }
+    if let turn = context.screen.clip?.activeTurn, turn != list.cursor { moveCursor(to: turn, in: context) }
+    return []
+  }
+
+  mutating func activate(_ part: SheetPart, in context: SheetContext) -> [Action] {
+    if part == naming.map({ .item($0.turn) }) { return [] }
+    let before = finishNaming()
+    switch part {
+    case .item(let turn): return before + [.perform(.goToTurn(turn))]
+    case .remove(let turn): return before + [.perform(.removeTurn(turn))]
+    case .choice(let turn, RowButton.duplicate.rawValue): return before + [.perform(.repeatTurn(turn))]
+    case .choice(let turn, RowButton.rename.rawValue):
+      guard let timeline = context.screen.clip?.timeline, timeline.playingOrder.indices.contains(turn) else { break }
+      let range = timeline.playingOrder[turn]
+      naming = (turn, range, TextField(timeline.ranges[range].name, isSelected: true))
+      return before + [.perform(.pause), .perform(.goToTurn(turn))]
+    default: break
+    }
+    return before
+  }
+
+  mutating func handle(_ chord: KeyChord, text: String, in context: SheetContext) -> [Action]? {
+    if naming != nil {
+      if chord.key == .enter { return finishNaming() }
+      if chord.key == .escape { naming = nil } else { _ = naming?.field.handle(chord, text: text) }
+      return []
+    }
+    if let move = RowDrag.move(for: chord, of: list.cursor, count: layout(in: context).itemCount) {
+      return [.perform(.moveTurn(move.row, to: move.target))]
+    }
+    switch chord {
+    case KeyChord(.delete): return activate(.remove(list.cursor), in: context)
+    case KeyChord("d"), KeyChord("d", .control): return activate(Self.part(.duplicate, of: list.cursor), in: context)
+    case KeyChord(.function(2)), KeyChord(.enter): return activate(Self.part(.rename, of: list.cursor), in: context)
+    // These go on stepping through frames.
+    case _ where [.left, .right].contains(chord.key): return nil
+    default: return handleListKey(chord, in: context).map { _ in [.perform(.goToTurn(list.cursor))] }
+    }
+  }
+
+  mutating func drag(_ part: SheetPart, to point: Point, in context: SheetContext) -> [Action] {
+    if case .item(let turn) = part, naming == nil {
+      rows.hold(turn, at: point, layout: layout(in: context), list: &list)
+    }
+    return []
+  }
+
+  mutating func endDrag(isKept: Bool) { rows.release(isKept: isKept) }
+
+  private mutating func finishNaming() -> [Action] {
+    defer { naming = nil }
+    return renaming
+  }
+
+  private static func part(_ button: RowButton, of turn: Int) -> SheetPart { .choice(row: turn, button.rawValue) }
+
+  // MARK: Layout and scene
+
+  func frames(in context: SheetContext) -> [Int] {
+    guard let ranges = context.screen.clip?.timeline.rangesInPlayingOrder else { return [] }
+    return layout(in: context).items.map { Self.shownFrame(of: ranges[rows.row(inSlot: $0)]) }
+  }
+
+  func layout(in context: SheetContext) -> SheetLayout {
+    let count = context.screen.clip?.timeline.playingOrder.count ?? 0
+    var layout = SheetLayout(pictureRows: count, width: 420, footer: Self.footerHeight, list: list, in: context)
+    let width = context.theme.px(Self.buttonWidth)
+    for turn in layout.items where turn != naming?.turn {
+      guard let row = layout.parts[.item(turn)]?.inset(dx: context.theme.px(4), dy: context.theme.px(10)) else {
+        continue
+      }
+      for (slot, part) in ([.remove(turn)] + RowButton.allCases.map { Self.part($0, of: turn) }).enumerated() {
+        layout.parts[part] = row.spanning(row.maxX - Double(slot + 1) * width, row.maxX - Double(slot) * width)
+      }
+    }
+    return layout
+  }
+
+  func widgets(_ painter: SheetPainter, in context: SheetContext) -> [Widget] {
+    guard let clip = context.screen.clip else { return [] }
+    let ranges = clip.timeline.rangesInPlayingOrder
+    let lengths = clip.composition.rangeLengths
+    let items = painter.items { slot, rect in
+      let turn = rows.row(inSlot: slot)
+      return row(turn, ranges[turn], length: lengths[turn], inSlot: slot, rect: rect, of: clip, painter: painter)
+    }
+    return painter.heading("\(Self.title) · \(clip.composition.length.lengthText)") + items + [hint(painter)]
+  }
+
+  private func row(
+    _ turn: Int, _ range: KeptRange, length: Time, inSlot slot: Int, rect: Rect, of clip: Clip, painter: SheetPainter
+  ) -> [Widget] {
+    let theme = painter.theme
+    let buttons = [.remove(slot)] + RowButton.allCases.map { Self.part($0, of: slot) }
+    let isLit = rows.liftedSlot == nil && (buttons + [.item(slot)]).contains { $0 == painter.highlighted }
+    let isCursor = turn == list.cursor
+    let frame = Self.shownFrame(of: range)
+    let well = painter.pictureWell(in: rect)
+    var widgets = painter.rowBackground(rect, isCursor: isCursor, isLit: isLit, isLifted: slot == rows.liftedSlot)
+    widgets += [painter.rowNumber(slot + 1, in: rect), .thumbnail(frame: frame, well)]
+    if let naming, naming.turn == turn {
+      let scene = FieldScene(field: naming.field, hasFocus: true, isWrong: false, hint: "A name for this range")
+      return widgets + [.field(scene, painter.textArea(in: rect, reserved: theme.px(6)).inset(dx: 0, dy: theme.px(10)))]
+    }
+    let showsButtons = rows.liftedSlot == nil && (isCursor || isLit)
+    let area = painter.textArea(in: rect, reserved: theme.px(showsButtons ? 3 * Self.buttonWidth + 6 : 6))
+    let usual = clip.files.count > 1 ? clip.file(ofFrame: frame).path.local.name.description : "Unnamed"
+    let facts = "\(length.lengthText) · from \(range.selection.start.shortText(decimals: 1))"
+    widgets += painter.rowLines(
+      range.name.isEmpty ? usual : range.name.printable, isBold: isCursor, isDim: range.name.isEmpty, facts: facts,
+      in: area)
+    guard showsButtons else { return widgets }
+    return widgets + painter.cross(.remove(slot)) + painter.iconButton(Self.part(.duplicate, of: slot), .duplicate)
+      + painter.iconButton(Self.part(.rename, of: slot), .pencil)
+  }
+
+  /// Names the button under the pointer and its key.
+  private func hint(_ painter: SheetPainter) -> Widget {
+    let words =
+      switch painter.highlighted {
+      case _ where naming != nil: "Enter keeps the name, Esc the old one"
+      case .remove: "Remove: Delete"
+      case .choice(_, RowButton.duplicate.rawValue): "Play it once more: D"
+      case .choice: "Rename: F2"
+      default: "Drag a row, or Alt+↑ ↓, to reorder · Ctrl+Z undoes"
+      }
+    let theme = painter.theme
+    let body = painter.layout.body
+    let style = TextStyle(size: theme.smallFont, maximumWidth: body.width)
+    return .label(Label(words, style, theme.mutedText, x: body.midX, y: body.maxY + theme.px(18), .centre))
+  }
+
+  /// The middle tells more of a range than its first frame, which may be black.
+  private static func shownFrame(of range: KeptRange) -> Int {
+    range.selection.frames.lowerBound + range.selection.frames.count / 2
+  }
+}

@@ -1,0 +1,38 @@
+import EditModel
+import TimelineModel
+
+/// Names one effect of the open clip.
+package enum EffectID: Hashable, Sendable {
+  /// Its number in `EditEffects.spans`.
+  case span(Int)
+  case fade(SelectionEdge)
+}
+
+/// What can be done with effects. A nil span is the selection's.
+package enum EffectCommand: Equatable, Sendable {
+  /// The next drag on the picture draws the box.
+  case beginHiding(Range<Time>?)
+  case setSpeed(Double, Range<Time>?)
+  case silence(Range<Time>?)
+  /// Adds a fade of the usual length, or removes the one there is.
+  case toggleFade(SelectionEdge)
+  /// In LUFS.
+  case setLoudness(Double?)
+  case setSpan(of: Int, Range<Time>)
+  case remove(EffectID)
+  /// Selects the next effect, and goes there.
+  case selectNext
+}
+
+extension SpanEffect.Kind {
+  /// The speeds that `[` and `]` step through.
+  static let speeds: [Double] = [0.25, 0.5, 0.75, 1.25, 1.5, 2, 3, 4, 6, 8, 12, 16]
+
+  var title: String {
+    switch self {
+    case .hide: "Hidden"
+    case .speed(let speed): "\(rateText(speed))×"
+    case .silence: "Silent"
+    }
+  }
+}

@@ -1,0 +1,118 @@
+import EditModel
+import GestureModel
+import Support
+import TimelineModel
+
+/// Where a clip's effects are in the window: bars under the strip, grips on it, and boxes on the picture.
+package struct EffectLayout {
+  /// What a press can take hold of.
+  package enum Part: Equatable, Sendable {
+    /// One end of a bar, or with nil all of it.
+    case bar(Int, SelectionEdge?)
+    case fadeGrip(SelectionEdge)
+
+    var effect: EffectID {
+      switch self {
+      case .bar(let number, _): .span(number)
+      case .fadeGrip(let edge): .fade(edge)
+      }
+    }
+  }
+
+  /// In points.
+  static let rowHeight: Double = 18
+  static let gripRadius: Double = 4.5
+  private static let mostRows: Int = 4
+
+  let clip: Clip
+  let layout: TrimLayout
+
+  private var theme: Theme { layout.theme }
+
+  /// The row of each span effect, so that bars lie apart. A drag changes no row before it ends.
+  static func rows(of effects: EditEffects) -> [Int] {
+    var rows = Array(repeating: 0, count: effects.spans.count)
+    var ends: [Time] = []
+    for (number, effect) in effects.spans.enumerated().sorted(by: {
+      $0.element.span.lowerBound < $1.element.span.lowerBound
+    }) {
+      let row = ends.firstIndex { $0 <= effect.span.lowerBound } ?? min(ends.count, mostRows - 1)
+      if row == ends.count { ends.append(.zero) }
+      ends[row] = max(ends[row], effect.span.upperBound)
+      rows[number] = row
+    }
+    return rows
+  }
+
+  /// Far-off times are pulled in to just outside the strip.
+  func x(_ time: Time) -> Double {
+    let strip = layout.strip
+    return (strip.x + clip.timeline.viewport.x(of: time)).clamped(to: -strip.x...strip.maxX + 2 * strip.x).rounded()
+  }
+
+  /// The bars in view, by their effects' numbers.
+  package var bars: [(number: Int, rect: Rect)] {
+    let lane = layout.effectLane
+    let pitch = theme.px(Self.rowHeight)
+    let lastRow = max(0, Int(lane.height / pitch) - 1)
+    return zip(clip.effects.spans.enumerated(), Self.rows(of: clip.timeline.effects)).compactMap { effect, row in
+      let left = x(effect.element.span.lowerBound)
+      let right = max(x(effect.element.span.upperBound), left + theme.px(4))
+      guard right > lane.x, left < lane.maxX else { return nil }
+      let y = lane.y + Double(min(row, lastRow)) * pitch
+      return (effect.offset, Rect(x: left, y: y, width: right - left, height: pitch - theme.px(2)))
+    }
+  }
+
+  /// The centre of a fade's grip. Nil out of view, and where a range is too narrow for it beside its handles.
+  package func grip(_ edge: SelectionEdge) -> Point? {
+    let range = clip.fadingRange(at: edge)
+    let inset = theme.px(13)
+    let left = x(range.start) + inset
+    let right = x(range.end) - inset
+    guard right - left >= (clip.effects[fadeAt: edge] > .zero ? 0 : theme.px(30)) else { return nil }
+    let centre = Point(x: x(clip.fadeTime(at: edge)).clamped(to: left...right), y: layout.strip.y + theme.px(10))
+    return layout.strip.contains(centre) ? centre : nil
+  }
+
+  func part(at point: Point) -> Part? {
+    guard layout.panel.contains(point) else { return nil }
+    let reach = theme.px(Self.gripRadius + 3)
+    if let edge = [SelectionEdge.start, .end].first(where: { grip($0)?.distance(to: point) ?? .infinity <= reach }) {
+      return .fadeGrip(edge)
+    }
+    let margin = theme.px(4)
+    let hits = bars.filter { $0.rect.inset(dx: -margin, dy: -theme.px(1)).contains(point) }
+    guard
+      let bar = hits.first(where: { .span($0.number) == clip.selectedEffect }) ?? hits.last(where: {
+        $0.rect.contains(point)
+      }) ?? hits.last
+    else { return nil }
+    let end = min(theme.px(8), bar.rect.width / 3)
+    return .bar(bar.number, point.x < bar.rect.x + end ? .start : point.x > bar.rect.maxX - end ? .end : nil)
+  }
+
+  /// The frame of a box on the picture, or with nil of one that is yet to be drawn.
+  func frame(of box: HiddenBox?, on picture: Rect? = nil) -> CropFrame {
+    let size = clip.pictureSize
+    return CropFrame(
+      crop: box?.area(in: size), source: size, rotation: layout.sidebar?.rotation ?? 0, video: picture ?? layout.video,
+      theme: theme)
+  }
+
+  /// The box on the playhead's frame that a press would take, the selected one first.
+  func box(at point: Point) -> (number: Int, drag: CropFrame.Drag)? {
+    let shown = clip.timeline.index.selection(of: clip.timeline.frame..<clip.timeline.frame + 1).span
+    let hits = clip.effects.spans.enumerated().compactMap { number, effect -> (number: Int, drag: CropFrame.Drag)? in
+      guard let box = effect.kind.box, effect.span.overlaps(shown), let drag = frame(of: box).drag(from: point),
+        drag.grip != .new
+      else { return nil }
+      return (number, drag)
+    }
+    return hits.first { .span($0.number) == clip.selectedEffect } ?? hits.last
+  }
+}
+
+extension TrimEditor {
+  package var effectLayout: EffectLayout? { clip.map { EffectLayout(clip: $0, layout: layout) } }
+}

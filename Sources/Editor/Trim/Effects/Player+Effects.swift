@@ -1,0 +1,143 @@
+import EditModel
+import Support
+import TimelineModel
+
+/// Adding, changing and removing effects. Each change is one step of undo.
+extension Player {
+  private static let usualFade: Time = Time(seconds: 1)
+
+  mutating func changeEffects(in context: inout Context, _ change: (inout EditEffects) -> Void) {
+    guard var effects = clip?.timeline.effects else { return }
+    change(&effects)
+    guard effects.spans.count <= EditEffects.mostSpans else {
+      return context.flash("An edit holds at most \(EditEffects.mostSpans) effects")
+    }
+    edit(in: &context) { $0.setCompanion(effects.asCompanion) }
+  }
+
+  mutating func perform(_ command: EffectCommand, in context: inout Context) {
+    guard let clip else { return }
+    let selection = clip.timeline.selection.span
+    switch command {
+    case .beginHiding(let given):
+      let span = given ?? selection
+      pause()
+      if !span.contains(clip.timeline.time) { seek(to: .time(span.lowerBound), in: &context) }
+      self.clip?.selectedEffect = nil
+      self.clip?.spanToHide = span
+    case .setSpeed(let speed, let span):
+      changeEffects(in: &context) { $0.setSpeed(speed, during: span ?? selection) }
+      if speed != 1 { selectNewestEffect() }
+    case .silence(let span):
+      changeEffects(in: &context) { $0.silence(span ?? selection) }
+      selectNewestEffect()
+    case .toggleFade(let edge):
+      let length = clip.effects[fadeAt: edge] > .zero ? .zero : min(Self.usualFade, clip.longestFade(at: edge))
+      changeEffects(in: &context) { $0[fadeAt: edge] = length }
+    case .setLoudness(let loudness): changeEffects(in: &context) { $0.loudness = loudness }
+    case .setSpan(let number, let span):
+      changeEffects(in: &context) { if $0.spans.indices.contains(number) { $0.spans[number].span = span } }
+    case .remove(.span(let number)):
+      changeEffects(in: &context) { if $0.spans.indices.contains(number) { $0.spans.remove(at: number) } }
+    case .remove(.fade(let edge)):
+      changeEffects(in: &context) { $0[fadeAt: edge] = .zero }
+      self.clip?.selectedEffect = nil
+    case .selectNext: selectEffect(after: clip.selectedEffect, in: &context)
+    }
+  }
+
+  /// While an effect is selected, the keys for a range act on it instead. False for any other command.
+  mutating func applyToSelectedEffect(_ command: Command, in context: inout Context) -> Bool {
+    guard let clip, let selected = clip.selectedEffect else { return false }
+    let frame = clip.timeline.index.selection(of: clip.timeline.frame..<clip.timeline.frame + 1)
+    switch (command, selected, clip.selectedSpanEffect) {
+    case (.removeRange, _, _): perform(.remove(selected), in: &context)
+    case (.cancel, _, _): self.clip?.selectedEffect = nil
+    case (.mark(.start), .span(let number), let effect?):
+      perform(.setSpan(of: number, frame.start..<max(frame.end, effect.span.upperBound)), in: &context)
+    case (.mark(.end), .span(let number), let effect?):
+      perform(.setSpan(of: number, min(frame.start, effect.span.lowerBound)..<frame.end), in: &context)
+    case (.changeSpeed(let steps), .span(let number), let effect?):
+      guard let speed = effect.kind.speed else { return false }
+      let speeds = SpanEffect.Kind.speeds
+      let next = (steps > 0 ? speeds.first { $0 > speed } : speeds.last { $0 < speed }) ?? speed
+      changeEffects(in: &context) { $0.spans[number].kind = .speed(next) }
+    default: return false
+    }
+    return true
+  }
+
+  mutating func selectNewestEffect() {
+    let newest = clip?.effects.spans.indices.last
+    clip?.selectedEffect = newest.map(EffectID.span)
+  }
+
+  private mutating func selectEffect(after current: EffectID?, in context: inout Context) {
+    guard let effects = clip?.effects else { return }
+    let spans = effects.spans.indices.sorted { effects.spans[$0].span.lowerBound < effects.spans[$1].span.lowerBound }
+    let all = spans.map(EffectID.span) + [.start, .end].filter { effects[fadeAt: $0] > .zero }.map(EffectID.fade)
+    guard !all.isEmpty else { return context.flash("No effects") }
+    let next = all[current.flatMap(all.firstIndex(of:)).map { ($0 + 1) % all.count } ?? 0]
+    if case .span(let number) = next { seek(to: .time(effects.spans[number].span.lowerBound), in: &context) }
+    clip?.selectedEffect = next
+  }
+}
+
+extension Clip {
+  var selectedSpanEffect: SpanEffect? {
+    guard case .span(let number) = selectedEffect, effects.spans.indices.contains(number) else { return nil }
+    return effects.spans[number]
+  }
+
+  /// The span of the result that a fade at this end can take: the first or the last range.
+  func fadeRoom(at edge: SelectionEdge) -> Range<Time> {
+    let starts = joinedComposition.rangeStarts + [joinedComposition.length]
+    return edge == .start ? starts[0]..<starts[1] : starts[starts.count - 2]..<starts[starts.count - 1]
+  }
+
+  /// The two fades do not overlap.
+  func longestFade(at edge: SelectionEdge) -> Time {
+    let other = effects[fadeAt: edge == .start ? .end : .start]
+    return max(.zero, min(fadeRoom(at: edge).length, joinedComposition.length - other))
+  }
+
+  /// The range that a fade at this end begins or ends in.
+  func fadingRange(at edge: SelectionEdge) -> Selection {
+    let order = timeline.playingOrder
+    return timeline.ranges[order[edge == .start ? 0 : order.count - 1]].selection
+  }
+
+  /// Where on the timeline a fade has reached full light, held inside its range.
+  func fadeTime(at edge: SelectionEdge) -> Time {
+    let range = fadingRange(at: edge)
+    let room = fadeRoom(at: edge)
+    let length = effects[fadeAt: edge]
+    guard length > .zero else { return range.time(of: edge) }
+    guard length < room.length else { return edge == .start ? range.end : range.start }
+    let time = edge == .start ? length : room.upperBound - length
+    return joinedComposition.stretch(at: time)?.sourceTime(at: time) ?? range.start
+  }
+
+  /// The fade that would reach full light at a time of the timeline.
+  func fade(at edge: SelectionEdge, reaching time: Time) -> Time {
+    let range = fadingRange(at: edge)
+    let faded = edge == .start ? range.start..<max(range.start, time) : min(range.end, time)..<range.end
+    guard let selection = timeline.index.selection(during: faded.clamped(to: range.span)) else { return .zero }
+    return min(
+      longestFade(at: edge), Composition([KeptRange(selection)], effects: effects, in: Join(timeline.index)).length)
+  }
+
+  /// What the fades leave of the playhead's frame, from 0 to 1.
+  var light: Double {
+    guard joinedComposition.hasFades else { return 1 }
+    let likely = joinedComposition.stretch(ofRange: turn)
+    let stretches = joinedComposition.stretches[likely...] + joinedComposition.stretches[..<likely]
+    guard let stretch = stretches.first(where: { $0.frames.contains(timeline.frame) }) else { return 1 }
+    let shown = timeline.index.selection(of: timeline.frame..<timeline.frame + 1).span.clamped(to: stretch.sourceSpan)
+    return joinedComposition.level(
+      during: stretch.resultTime(of: shown.lowerBound)..<stretch.resultTime(of: shown.upperBound))
+  }
+
+  /// The boxes on a frame of the timeline.
+  func boxes(onFrame frame: Int) -> [HiddenBox] { joinedComposition.effects.boxes(onFrame: frame, of: .first) }
+}

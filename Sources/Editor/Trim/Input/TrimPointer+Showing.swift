@@ -1,0 +1,76 @@
+import GestureModel
+import Support
+import TimelineModel
+
+/// What the pointer shows: its cursor, tips and tooltips.
+extension TrimPointer {
+  /// The zone that is held or pointed at.
+  var activeZone: PanelZone? {
+    switch hold {
+    case .cut: .cutLane
+    case .panelEdge: .edge
+    case .control, .timeline, .effect, .progressBar, .volumeSlider, nil: panelHover.control
+    }
+  }
+
+  func tip(player: Player, in context: Context) -> String? {
+    if player.clip?.spanToHide != nil { return hold == nil ? "Drag a box over what to hide" : nil }
+    if case .effect(let drag) = hold { return player.clip.flatMap(drag.tip) }
+    guard case .cut(let drag) = hold, let index = player.clip?.timeline.index, let frames = drag.frames(in: index)
+    else {
+      return gestures.tip(player: player, in: context)
+    }
+    let length = index.selection(of: frames).length.lengthText
+    return drag.button == .left ? "Release to cut out \(length)" : "Release for a menu for these \(length)"
+  }
+
+  func cursor(player: Player, layout: TrimLayout, areControlsShown: Bool, in context: Context) -> Cursor {
+    let timeline = player.clip?.timeline
+    if case .timeline = hold { return [.selection, .strip].contains(timeline?.draggedPart) ? .grabbing : .sideways }
+    if case .effect(let drag) = hold { return drag.cursor == .grab ? .grabbing : drag.cursor }
+    if let zone = activeZone { return zone == .edge ? .upDown : .text }
+    if hold != nil { return .hand }
+    if let cursor = gestures.cursor { return cursor }
+    guard let point = context.pointer.position else { return .arrow }
+    if hover.control == nil, areControlsShown || !player.transport.isPlaying,
+      let drag = player.clip.flatMap({ EffectDrag(at: point, of: $0, layout: layout) })
+    {
+      return drag.cursor
+    }
+    if let timeline, areControlsShown || !context.isFullscreen, let part = layout.part(of: timeline, at: point) {
+      switch part {
+      case .handle: return .sideways
+      case .selection: return .grab
+      case .playhead, .strip: return .hand
+      }
+    }
+    if case .time = hover.control { return .text }
+    if hover.control != nil { return .hand }
+    return !areControlsShown && player.transport.isPlaying && layout.stage.contains(point) ? .hidden : .arrow
+  }
+
+  func tooltip(player: Player, layout: TrimLayout, isTyping: Bool, in context: Context) -> Tooltip? {
+    if effectHover.showsTooltip(at: context.now), let point = context.pointer.position {
+      let anchor = layout.panel.spanning(point.x, point.x)
+      guard case .fadeGrip(let edge) = effectHover.control else {
+        return Tooltip("Drag to change; to remove, click and", commands: [.removeRange], anchor: anchor)
+      }
+      return Tooltip(
+        "Drag to fade \(edge == .start ? "in" : "out")", commands: [.effect(.toggleFade(edge))], anchor: anchor)
+    }
+    if panelHover.showsTooltip(at: context.now), let point = context.pointer.position {
+      let words =
+        panelHover.control == .edge ? "Drag up for a taller waveform" : "Drag to cut a part out; right-drag for effects"
+      return Tooltip(words, commands: [], anchor: layout.panel.spanning(point.x, point.x))
+    }
+    guard let control = hover.control, var anchor = layout.controls[control] else { return nil }
+    // Tooltips are drawn on the stage, so those of the panel stand just above it.
+    if layout.panel.contains(anchor.centre) { anchor.y = layout.panel.y }
+    if control == .progress, let point = context.pointer.position, let index = player.clip?.timeline.index {
+      let time = index.duration * layout.share(of: .progress, at: point)
+      return Tooltip(time.clockText, commands: [], anchor: anchor.spanning(point.x, point.x))
+    }
+    guard hover.showsTooltip(at: context.now), !isTyping else { return nil }
+    return control.tooltip(at: anchor, isPlaying: player.transport.isPlaying, layout: layout, in: context)
+  }
+}

@@ -1,0 +1,53 @@
+import EditModel
+import GestureModel
+import Support
+import TimelineModel
+
+/// How the files of a join are shown.
+extension TrimEditor {
+  /// A thin mark at each boundary, and after it the file's name.
+  var boundaryWidgets: [Widget] {
+    guard let clip, clip.files.count > 1 || clip.files[0].isMissing else { return [] }
+    let theme = layout.theme
+    let strip = layout.strip
+    let view = clip.timeline.viewport
+    let visible = clip.join.part(at: view.start).source.number...clip.join.part(at: view.end).source.number
+    let widgets = zip(clip.join.parts[visible], clip.files[visible]).flatMap { part, file -> [Widget] in
+      func x(_ time: Time) -> Double { (strip.x + view.x(of: time).clamped(to: 0...strip.width)).rounded() }
+      let area = strip.spanning(x(part.start), x(part.span.upperBound))
+      var widgets: [Widget] = file.isMissing ? [.box(area, theme.warning.opacity(0.22))] : []
+      if area.x > strip.x {
+        let line = area.spanning(area.x, area.x + max(1, theme.px(1)))
+        // Among hundreds of files, dark edges would hide the pictures.
+        if area.width >= theme.px(12) { widgets.append(.box(line.inset(dx: -line.width, dy: 0), theme.keyline)) }
+        widgets.append(.box(line, theme.text.opacity(0.8)))
+      }
+      // The corners are left to the grips of the fades.
+      let room = area.width - theme.px(2 * 26)
+      guard room >= theme.px(30) else { return widgets }
+      let colour = file.isMissing || file.hasChanged ? theme.warning : theme.text
+      let style = TextStyle(size: theme.smallFont - 1, maximumWidth: room)
+      let name = Label(
+        file.path.local.name.description, style, colour, x: area.x + theme.px(27), y: strip.y + theme.px(14))
+      return widgets + [.tag(name, theme.panel.opacity(0.85))]
+    }
+    return [.clipped(strip, widgets)]
+  }
+
+  /// In place of the picture of a file that did not open.
+  func missingFileWidgets(in context: Context) -> [Widget] {
+    guard let file = clip.map({ $0.file(ofFrame: $0.timeline.frame) }), file.isMissing else { return [] }
+    let theme = context.theme
+    let area = layout.visibleVideo
+    let width = area.width - theme.px(40)
+    let advice = "Drop it here, or right-click the strip to point to it again"
+    let lines = [
+      Paragraph(
+        "\(file.path.name) is missing", TextStyle(size: theme.titleFont, isBold: true, maximumWidth: width),
+        theme.warning),
+      Paragraph("It was in \(file.path.folder)", TextStyle(size: theme.bodyFont, maximumWidth: width), theme.mutedText),
+      Paragraph(advice, TextStyle(size: theme.bodyFont, maximumWidth: width, lines: 2), theme.text),
+    ]
+    return [.box(area, theme.raised), .paragraphs(lines, in: area)]
+  }
+}

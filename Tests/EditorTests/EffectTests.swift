@@ -1,0 +1,125 @@
+import EditModel
+import GestureModel
+import Support
+import Testing
+import TimelineModel
+
+@testable import Editor
+
+extension Script {
+  var strip: Rect { editor.trim.layout.strip }
+  var bars: [Rect] { editor.trim.effectLayout?.bars.map(\.rect) ?? [] }
+
+  /// The opaque black rectangles on the picture.
+  var covers: Set<Rect> {
+    Set(editor.scene.pictureWidgets.compactMap { if case .box(let rect, .black, _) = $0 { rect } else { nil } })
+  }
+
+  mutating func openMenu(onFrame frame: Int) {
+    press(x(ofFrame: frame), strip.midY, .right)
+    release(x(ofFrame: frame), strip.midY, .right)
+  }
+}
+
+@Suite struct EffectTests {
+  @Test func aBoxIsDrawnFromTheMenuAndLastsForTheRange() throws {
+    var script = Script()
+    script.keep(150..<300)
+    script.openMenu(onFrame: 200)
+    try script.choose("Hide part")
+    script.drag(from: (200, 100), to: (400, 200))
+    let box = HiddenBox(PixelRect("300x150+300+150")!, in: PixelSize(width: 1920, height: 1080))
+    #expect(script.clip.effects.spans == [SpanEffect(.hide(box), during: seconds(5..<10))])
+    #expect(script.storedEffects[FilePath("a.mp4")] == script.clip.effects)
+    #expect(script.covers.count == 1)
+    script.key("s")
+    #expect(
+      script.effects.last == .saveStill(Still(source: .first, frame: 200, crop: nil, boxes: [box]), in: FilePath(".")))
+    script.send(.commanded(.seek(.frame(300))))
+    #expect(script.covers.isEmpty)
+    script.key("z", with: .control)
+    #expect(script.clip.effects.isEmpty && script.frames == [150..<300] && script.bars.isEmpty)
+  }
+
+  @Test func aBoxAndItsBarAreDraggedInOneStepEach() throws {
+    var script = Script {
+      $0.effectSketches = [EffectSketch(.hide(PixelRect("400x200+0+0")!), during: SpanSketch(end: Position("5")))]
+    }
+    let cover = try #require(script.covers.first)
+    script.drag(from: (cover.midX, cover.midY), to: (cover.midX + cover.width, cover.midY))
+    #expect(script.clip.effects.spans.first?.kind.box?.area.description == "400x200+400+0")
+    let bar = try #require(script.bars.first)
+    script.drag(from: (bar.maxX - 2, bar.midY), to: (script.x(ofFrame: 240) - 2, bar.midY))
+    #expect(script.clip.effects.spans.map(\.span) == [seconds(0..<8)])
+    #expect(script.timeline.frame == 239)
+    script.press(bar.midX, bar.midY)
+    script.move(bar.midX + 300, bar.midY)
+    script.key(.escape)
+    #expect(script.clip.effects.spans.map(\.span) == [seconds(0..<8)])
+    script.key("z", with: .control)
+    #expect(script.clip.effects.spans.map(\.span) == [seconds(0..<5)])
+    script.click(bar)
+    script.key(.delete)
+    #expect(script.clip.effects.isEmpty)
+  }
+
+  @Test func aMarkedSpanIsSpedUpAndPlaysThatFast() throws {
+    var script = Script()
+    let y = script.editor.trim.layout.waveform.midY
+    script.press(script.x(ofFrame: 120), y, .right)
+    script.move(script.x(ofFrame: 360), y)
+    script.release(script.x(ofFrame: 360), y, .right)
+    try script.choose("4")
+    #expect(script.clip.effects.spans == [SpanEffect(.speed(4), during: seconds(4..<12))])
+    #expect(script.trimScene.panel?.length == "14.0 s · 420 frames")
+    script.send(.commanded(.seek(.frame(120))))
+    script.key(" ")
+    script.wait(1.05)
+    #expect(abs(script.timeline.frame - 240) <= 2)
+    #expect(script.editor.trim.player.shownRate == 4)
+    script.key(" ", "]")
+    #expect(script.clip.effects.spans.map(\.kind) == [.speed(6)])
+    script.send(.commanded(.effect(.setSpeed(1, seconds(6..<8)))))
+    #expect(script.clip.effects.spans.map(\.span) == [seconds(4..<6), seconds(8..<12)])
+  }
+
+  @Test func theGripsShowOnlyOnHoverAndDragFades() throws {
+    var script = Script()
+    script.keep(60..<540)
+    #expect(script.trimScene.panel?.widgets == [])
+    script.move(script.strip.midX, script.strip.midY)
+    #expect(script.trimScene.panel?.widgets.isEmpty == false)
+    for (edge, frame) in [(SelectionEdge.start, 120), (.end, 510)] {
+      let grip = try #require(script.editor.trim.effectLayout?.grip(edge))
+      script.drag(from: (grip.x, grip.y), to: (script.x(ofFrame: frame), grip.y))
+    }
+    #expect([script.clip.effects.fadeIn, script.clip.effects.fadeOut] == [Time(seconds: 2), Time(seconds: 1)])
+    #expect(script.frames == [60..<540])
+    let lights = [60, 90, 300, 539, 560].map { frame in
+      script.send(.commanded(.seek(.frame(frame))))
+      return script.clip.light
+    }
+    #expect(lights == [0, 0.5, 1, 0, 1])
+    script.key(.delete)
+    #expect(script.clip.effects.fadeOut == .zero && script.frames == [60..<540])
+  }
+
+  @Test func loudnessIsASwitchInTheExportSheet() throws {
+    var script = Script()
+    script.key("e", with: [.control, .shift])
+    try script.choose("−16 LUFS")
+    #expect(script.clip.composition.effects.loudness == -16)
+    script.key(.escape)
+    script.key("z", with: .control)
+    #expect(script.clip.effects.isEmpty)
+  }
+
+  @Test func storedEffectsComeBackAlsoUnderTypedRanges() {
+    var script = Script(files: []) { $0.ranges = [RangeSketch(start: Position("1"), end: Position("2"))] }
+    var effects = EditEffects()
+    effects.silence(seconds(1..<5))
+    script.storedEffects[FilePath("a.mp4")] = effects
+    script.send(.commanded(.open([FilePath("a.mp4")])))
+    #expect(script.clip.effects == effects && script.frames == [30..<60])
+  }
+}
