@@ -23,6 +23,8 @@ struct CutJob {
   private(set) var model: VideoFrame
   /// The deepest reordering among the sources that can be copied.
   private(set) var reorderDepth: Int = 0
+  /// Of the sources that play.
+  private(set) var burnedSubtitles: [SourceID: SubtitleScript] = [:]
   private let mark: Bitmap?
 
   /// Refuses options that this source or this format rules out, and ignores those that mean nothing to the format.
@@ -50,6 +52,9 @@ struct CutJob {
     if let conflict = options.conflict(writing: path) { throw Failure(path, conflict.text(.words)) }
     if options.mode == .keyframe, container.content == .film, request.composition.hasPictureEffects {
       throw Failure(path, "hiding, fading and changing the speed need encoding, which cutting at keyframes rules out")
+    }
+    if options.mode == .keyframe, container.content == .film, !request.burnedSubtitles.isEmpty {
+      throw Failure(path, "burning subtitles in needs encoding, which cutting at keyframes rules out")
     }
     mark = try options.watermark.map(loadWatermark)
     let id = sources.mainSource(of: request.composition)
@@ -105,6 +110,7 @@ struct CutJob {
       job.model = try job.pictures.frame(like: first.frames.lowerBound)
     }
     let used = request.composition.sources
+    job.burnedSubtitles = request.burnedSubtitles.filter { used.contains($0.key) }
     // A palette has no room for other colours.
     if job.model.hasPalette, request.composition.hasPictureEffects || used.count > 1 {
       job.model = try naming(job.path) { try Retoucher().cover(job.model, areas: []) }
@@ -126,7 +132,7 @@ struct CutJob {
   /// Whether the picture would lie on its side, or be mirrored, if it were copied.
   var losesRotation: Bool { !container.holdsRotation && orientation != .upright }
   /// Whether no frame can be taken as it is.
-  var redraws: Bool { squeeze != nil || options.redraws(sourceSize) }
+  var redraws: Bool { squeeze != nil || !burnedSubtitles.isEmpty || options.redraws(sourceSize) }
   var isHDR: Bool { model.traits.dynamicRange != .standard }
 
   /// Of a redrawn picture.

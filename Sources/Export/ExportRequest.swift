@@ -1,4 +1,5 @@
 import EditModel
+import Media
 import Support
 import TimelineModel
 
@@ -26,6 +27,8 @@ package struct ExportRequest: Sendable {
   package var composition: Composition
   package var destination: Destination
   package var options: ExportOptions
+  /// Drawn into the picture, all of which is then encoded.
+  package var burnedSubtitles: [SourceID: SubtitleScript] = [:]
 
   package init(_ composition: Composition, to destination: Destination, options: ExportOptions = ExportOptions()) {
     self.composition = composition
@@ -41,9 +44,10 @@ package struct ExportRequest: Sendable {
     return zip(1..., ranges).map { number, segments in
       let padding = String(repeating: "0", count: digits - "\(number)".count)
       let path = destination.path.addingToStem("-\(padding)\(number)")
-      return ExportRequest(
-        Composition(segments, effects: composition.effects), to: Destination(path, ifTaken: destination.collision),
-        options: options)
+      var file = self
+      file.composition = Composition(segments, effects: composition.effects)
+      file.destination = Destination(path, ifTaken: destination.collision)
+      return file
     }
   }
 }

@@ -10,6 +10,11 @@ import TimelineModel
 
 /// Fades and changes of speed.
 struct PictureEffectsTests {
+  /// Its frames at 0 s and at 2.5 s stay for more than a second.
+  static let held = Clip.swatch(
+    "held.mp4", seconds: 4, "select='not(between(n,1,14)+between(n,26,38))',format=yuv420p",
+    "-c:v libx264 -bf 0 -fps_mode vfr")
+
   @Test(arguments: ["plain.mp4", "open-gop-hevc.mp4", "av1.mkv", "live.webm", "mpeg2.ts", "prores.mov"])
   func onlyTouchedFramesAndTheirDependantsAreEncoded(name: String) throws {
     let splicing = try Splicing(.awkward(name))
@@ -68,16 +73,28 @@ struct PictureEffectsTests {
   }
 
   @Test func aFrameThatIsHeldFadesSmoothly() throws {
-    let held = Clip.swatch(
-      "held.mp4", seconds: 4, "select='not(between(n,1,14)+between(n,26,38))',format=yuv420p",
-      "-c:v libx264 -bf 0 -fps_mode vfr")
-    let splicing = try Splicing(held)
+    let splicing = try Splicing(Self.held)
     let result = try splicing.export(splicing.request(effects: splicing.effects(fades: 0.4)))
     let cut = try Swatches(result.path)
     let times = try Decoded(result.path.text, withSound: false).times.map { Int(($0 * 10).rounded()) }
     #expect(times == [0, 1, 2, 3, 4] + Array(15...25) + [36, 37, 38, 39] && result.copiedFrames > 0)
     let levels = (0..<cut.count).map { Int((cut.colour($0, 0.2, 0.2).x * 4).rounded()) }
     #expect(levels == [0, 1, 2, 3] + Array(repeating: 4, count: 12) + [3, 2, 1, 0])
+  }
+
+  @Test(arguments: ["out.mp4", "out.gif"]) func burnedSubtitlesComeAndGoInAHeldFrameAndOverACover(name: String) throws {
+    let splicing = try Splicing(.plainSwatch, Self.held)
+    let effects = splicing.effects((.hide(try splicing.box("96x64")), 0..<30))
+    var request = splicing.request([18..<22], effects: effects, to: name) { $0.height = 240 }
+    let cue = (span: Time(seconds: 0.5)..<Time(seconds: 0.9), text: "MMMMMMMMMMMM")
+    request.burnedSubtitles = [
+      SourceID(1): try SubtitleScript([cue], codec: .subRip, header: nil, for: splicing.files[1].file)
+    ]
+    let result = try splicing.export(request)
+    let cut = try Swatches(result.path)
+    #expect(
+      try Decoded(result.path.text, withSound: false).times.map { Int(($0 * 10).rounded()) } == [0, 1, 2, 7, 11, 17])
+    #expect((0..<cut.count).filter { !cut.isBlack($0, 0.5, 0.92) } == [3])
   }
 
   @Test func aLongEffectIsEncodedThriftily() throws {

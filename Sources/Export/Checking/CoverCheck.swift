@@ -59,13 +59,17 @@ struct CoverCheck {
       throw Verification.refusal("another picture could show what is hidden")
     }
     let painter = ShotPainter(covers: covers, model: job.model)
+    let burner = SubtitleBurner(job, storyboard: storyboard)
     let meter = BlackMeter()
     for (number, position) in positions.enumerated() {
       let shot = storyboard.shot(at: position)
       let boxes = painter.boxes(onFrame: shot.frame, of: shot.source)
       guard !boxes.isEmpty else { continue }
       let frame = try decoder.frame(number, cancellation: job.cancellation)
-      let areas = try boxes.flatMap { try self.areas(of: $0, in: shot, size: frame.uprightSize) }
+      var areas = try boxes.compactMap { try area(of: $0, in: shot, size: frame.uprightSize) }
+      for drawn in [layout?.mark, try burner.overlay(at: position, size: frame.size)?.area].compactMap(\.self) {
+        areas = areas.flatMap { $0.avoiding(drawn, margin: 4) }
+      }
       guard frame.number == number, isBlack(try meter.distance(of: areas, in: frame)) else {
         throw Verification.refusal("frame \(number) shows something in a hidden area")
       }
@@ -78,8 +82,8 @@ struct CoverCheck {
     return job.container.content == .film ? distance.mean <= 4 && distance.peak <= 40 : distance.mean <= 16
   }
 
-  /// Without the rim, which scaling and shared chroma blend with what is outside, and without the watermark.
-  private func areas(of box: HiddenBox, in shot: Shot, size: PixelSize) throws -> [PixelRect] {
+  /// Without the rim, which scaling and shared chroma blend with what is outside. Nil if that leaves nothing.
+  private func area(of box: HiddenBox, in shot: Shot, size: PixelSize) throws -> PixelRect? {
     let original = try job.shape(ofFrame: shot.frame, of: shot.source)
     var region = Region(box.area, in: box.picture)
     var whole = Region(PixelRect(x: 0, y: 0, size: size), in: size)
@@ -101,8 +105,7 @@ struct CoverCheck {
       / Double(max(original.size.width, original.size.height))
     let isScaled = layout != nil || shot.isForeign || original.size != size
     let margin = isScaled ? Int((6 * max(1, enlargement)).rounded(.up)) : 0
-    guard let area = region.area(in: size, margin: margin) else { return [] }
-    return layout?.mark.map { area.avoiding($0, margin: 4) } ?? [area]
+    return region.area(in: size, margin: margin)
   }
 }
 

@@ -63,6 +63,7 @@ struct GIFWriter {
     // FFmpeg decodes every GIF with alpha, though few use it.
     let losesAlpha = job.file.format != "gif" && job.model.hasAlpha
     let painter = ShotPainter(covers: storyboard.composition.effects.covers, model: job.model)
+    let burner = SubtitleBurner(job, storyboard: storyboard)
     let letterboxer = Letterboxer(like: job.model)
     let reframer = isRedrawn ? job.reframer(samples: .full, toneMaps: true) : nil
     let converter = PictureConverter(quality: .best)
@@ -73,7 +74,7 @@ struct GIFWriter {
       return try naming(job.path) {
         let frame = try painter.paint(shot, from: decoded) { frame in
           let fitted = try letterboxer.fit(frame)
-          return try reframer?.redraw(fitted) ?? fitted
+          return try burner.burn(into: reframer?.redraw(fitted) ?? fitted, at: frames[slot].position)
         }
         return try converter.bitmap(of: frame, size: size)
       }

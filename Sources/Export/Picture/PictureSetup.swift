@@ -19,6 +19,11 @@ struct PictureSetup {
   init(_ job: CutJob, plan: CutPlan, frame: VideoFrame) throws {
     let original = job.videoFormat(for: plan.composition)
     original.describe(frame)
+    if original.codec == .h264 {
+      for source in plan.composition.sources where !job.isForeign(source) {
+        original.raiseProfile(to: try job.source(source).contents.videoFormat())
+      }
+    }
     if job.options.rotation != 0 { original.setOrientation(job.orientation) }
     // Its per-frame data cannot be made for encoded frames, or for those of another file.
     if try plan.encodedFrames > 0

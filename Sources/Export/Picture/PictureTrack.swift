@@ -22,6 +22,7 @@ final class PictureTrack {
   /// Nil where the track can change its size along with the source.
   private let letterboxer: Letterboxer?
   private let painter: ShotPainter
+  private let burner: SubtitleBurner
 
   init(_ job: CutJob, plan: CutPlan) throws {
     self.job = job
@@ -35,6 +36,7 @@ final class PictureTrack {
       first = try naming(job.path) { try painter.paint(opening, from: decoded) }
     }
     self.painter = painter
+    burner = SubtitleBurner(job, storyboard: plan.storyboard)
     setup = try PictureSetup(job, plan: plan, frame: first)
     let hasOneSize = setup.encoding?.reframer != nil || !(plan.isSpliced || setup.format.codec.canChangeSize)
     letterboxer = hasOneSize ? Letterboxer(like: first) : nil
@@ -182,7 +184,7 @@ final class PictureTrack {
     return try naming(job.path) {
       try painter.paint(shot, from: decoded) { frame in
         let fitted = try letterboxer?.fit(frame) ?? frame
-        return try setup.encoding?.reframer?.redraw(fitted) ?? fitted
+        return try burner.burn(into: setup.encoding?.reframer?.redraw(fitted) ?? fitted, at: position)
       }
     }
   }

@@ -2,7 +2,7 @@ internal import CFFmpeg
 import Glibc
 import Support
 
-/// Covers parts of frames and fades them, in their own samples, so that all else stays as it is. Owned by one thread.
+/// Covers, marks and fades frames, in their own samples, so that all else stays as it is. Owned by one thread.
 ///
 /// Frames with a palette come out as RGB.
 package final class Retoucher {
@@ -11,6 +11,7 @@ package final class Retoucher {
 
   private let unpacker: Scaler = Scaler()
   private let packer: Scaler = Scaler()
+  private var stamp: (bitmap: Bitmap, area: PixelRect, stamp: MarkStamp)?
 
   package init() {}
 
@@ -32,6 +33,15 @@ package final class Retoucher {
           PixelRect(x: columns.lowerBound, y: rows.lowerBound, size: size), isFullRange: frame.traits.isFullRange)
       }
     }
+  }
+
+  /// `bitmap` has premultiplied alpha, and is prepared once for as long as it is the same object. All frames are of one
+  /// format, and upright.
+  package func blend(_ bitmap: Bitmap, at area: PixelRect, into frame: VideoFrame) throws -> VideoFrame {
+    if stamp?.bitmap !== bitmap || stamp?.area != area {
+      stamp = (bitmap, area, try MarkStamp(bitmap, at: area, format: frame.format.workable, traits: frame.traits))
+    }
+    return try changing(frame) { stamp?.stamp.apply(to: $0) }
   }
 
   /// `level` is 0 for black and 1 for the frame as it is.

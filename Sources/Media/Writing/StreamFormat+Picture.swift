@@ -5,6 +5,15 @@ extension StreamFormat {
   /// Whether this FFmpeg can store a display matrix in Matroska.
   package static var matroskaHoldsRotation: Bool { ff_matroska_holds_rotation != 0 }
 
+  /// Of H.264: takes the profile and the level of `other` where they ask more of a decoder.
+  package func raiseProfile(to other: StreamFormat) {
+    // The higher bits are constraints.
+    if other.profile >= 0, profile < 0 || other.profile & 255 > profile & 255 {
+      parameters.pointee.profile = other.parameters.pointee.profile
+    }
+    parameters.pointee.level = max(parameters.pointee.level, other.parameters.pointee.level)
+  }
+
   package var hasDolbyVision: Bool { sideData[AV_PKT_DATA_DOVI_CONF.rawValue] != nil }
 
   package func removeDolbyVision() { sideData[AV_PKT_DATA_DOVI_CONF.rawValue] = nil }

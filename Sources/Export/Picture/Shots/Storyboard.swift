@@ -15,7 +15,7 @@ struct Shot: Hashable, Sendable {
 /// The frames of a cut, counted from zero as positions.
 ///
 /// They are the composition's, but for one thing: a frame that a screen recording holds for long is repeated while
-/// its look changes, as a fade would otherwise be a single step.
+/// its look changes, as a fade would otherwise be a single step, and a burned subtitle would come late.
 struct Storyboard {
   /// Consecutive frames of a source that appear just as they are.
   struct Passage {
@@ -25,7 +25,7 @@ struct Storyboard {
     let position: Int
   }
 
-  private struct Repeat {
+  private struct Repeat: Hashable {
     /// The composition's position of the frame that it repeats.
     let original: Int
     let start: Time
@@ -39,19 +39,23 @@ struct Storyboard {
   /// In the order in which they are shown.
   private var repeats: [Repeat] = []
 
-  /// `step` is the distance between repeats; nil allows none. The composition has at least one segment.
-  init(_ composition: Composition, files: [IndexedFile], foreign: Set<SourceID>, step: Time?) {
+  /// `step` is the distance between repeats; nil allows none. `changes` are sorted times of the sources at which every
+  /// frame's look changes, and rule out passages. The composition has at least one segment.
+  init(
+    _ composition: Composition, files: [IndexedFile], foreign: Set<SourceID>, step: Time?, changes: [SourceID: [Time]]
+  ) {
     self.composition = composition
     self.files = files
     self.foreign = foreign
     let all = 0..<composition.frameCount
     unfaded = all
-    guard composition.hasFades else { return }
     func isFaded(_ original: Int) -> Bool { composition.level(during: span(ofOriginal: original)) < 1 }
     let first = all.first { !isFaded($0) } ?? all.upperBound
     unfaded = first..<(all[first...].last { !isFaded($0) }.map { $0 + 1 } ?? first)
     guard let step else { return }
-    repeats = [all[..<first], all[unfaded.upperBound...]].joined().flatMap { fadingRepeats(of: $0, step: step) }
+    let fading = [all[..<first], all[unfaded.upperBound...]].joined().flatMap { fadingRepeats(of: $0, step: step) }
+    let changing = composition.stretches.flatMap { repeats(at: changes[$0.source] ?? [], of: $0, step: step) }
+    repeats = Set(fading + changing).sorted { $0.start < $1.start }
   }
 
   var frameCount: Int { composition.frameCount + repeats.count }
@@ -68,6 +72,11 @@ struct Storyboard {
     return Shot(
       source: stretch.source, frame: stretch.frame(atPosition: original), isForeign: foreign.contains(stretch.source),
       level: unfaded.contains(original) ? 1 : composition.level(during: start(of: position)..<start(of: position + 1)))
+  }
+
+  /// When the frame appears, on its source's clock.
+  func sourceTime(at position: Int) -> Time {
+    stretch(ofOriginal: original(at: position)).sourceTime(at: start(of: position))
   }
 
   /// What neither an effect nor a change of format touches, in playing order. `barred` gives the frames of a source
@@ -137,11 +146,31 @@ struct Storyboard {
     return first..<max(first, start(ofOriginal: original + 1))
   }
 
+  /// Nil unless a frame that lasts for `span` counts as held.
+  private static func steps(in span: Range<Time>, of step: Time) -> Int? {
+    let steps = Int(((span.upperBound - span.lowerBound) / step).rounded())
+    return steps > 2 ? steps : nil
+  }
+
+  /// One at the first step after each change. A retimed stretch holds no frame.
+  private func repeats(at changes: [Time], of stretch: Composition.Stretch, step: Time) -> [Repeat] {
+    guard stretch.retiming == nil else { return [] }
+    let passed = changes.countLeading { $0 < stretch.sourceSpan.lowerBound }
+    return changes[passed...].prefix { $0 < stretch.sourceSpan.upperBound }.compactMap { change in
+      let frame = files[stretch.source.number].index.frames.frame(at: change)
+      let original = stretch.position + frame - stretch.frames.lowerBound
+      let span = span(ofOriginal: original)
+      let number = Int(((stretch.resultTime(of: change) - span.lowerBound - .tolerance * 0.5) / step).rounded(.up))
+      guard stretch.frames.contains(frame), let steps = Self.steps(in: span, of: step), (1..<steps).contains(number)
+      else { return nil }
+      return Repeat(original: original, start: span.lowerBound + step * Double(number))
+    }
+  }
+
   /// One at each step during a fade, and one where the fade-in is over.
   private func fadingRepeats(of original: Int, step: Time) -> [Repeat] {
     let span = span(ofOriginal: original)
-    let steps = Int(((span.upperBound - span.lowerBound) / step).rounded())
-    guard steps > 2 else { return [] }
+    guard let steps = Self.steps(in: span, of: step) else { return [] }
     func time(_ number: Int) -> Time { span.lowerBound + step * Double(number) }
     func isFaded(_ number: Int) -> Bool { composition.level(during: time(number)..<time(number + 1)) < 1 }
     let firstClear = (0..<steps).first { !isFaded($0) } ?? steps - 1
@@ -157,6 +186,7 @@ extension CutJob {
     let step = usual * max(1, (Time(seconds: 1.0 / 60) / usual).rounded())
     return Storyboard(
       composition, files: sources.files, foreign: Set(composition.sources.filter(isForeign)),
-      step: container.hasFixedRate ? nil : step)
+      step: container.hasFixedRate ? nil : step,
+      changes: burnedSubtitles.mapValues { $0.spans.flatMap { [$0.lowerBound, $0.upperBound] }.sorted() })
   }
 }

@@ -28,13 +28,9 @@ final class NALSplicer: Splicer {
       sets = SetsInForce(record.sets)
     }
 
-    /// Returns whether the packet has any sets.
-    mutating func takeSets(from packet: Packet, framing: NALUnits.Framing) -> Bool {
-      let syntax = record.syntax
-      let brought =
-        packet.isKeyframe
-        ? NALUnits.separated(packet.bytes, framing: framing).compactMap { ParameterSet($0, syntax: syntax) }
-        : NALUnits(packet.bytes, framing: framing).compactMap { ParameterSet($0, syntax: syntax) }
+    /// Returns whether the units of a packet have any sets.
+    mutating func takeSets(from units: some Sequence<some Collection<UInt8>>) -> Bool {
+      let brought = units.compactMap { ParameterSet($0, syntax: record.syntax) }
       guard !brought.isEmpty else { return false }
       let before = sets
       sets.add(brought)
@@ -83,7 +79,7 @@ final class NALSplicer: Splicer {
 
   func survey(copied item: VideoReader.Item, startsRun: Bool) {
     follow(item.configuration, isFreshStart: startsRun)
-    _ = stream.takeSets(from: item.packet, framing: stream.record.framing)
+    _ = stream.takeSets(from: units(of: item.packet))
     listSets()
   }
 
@@ -96,11 +92,11 @@ final class NALSplicer: Splicer {
   func giveUpListing() { catalog = nil }
 
   func prepare(_ format: StreamFormat) throws {
-    if let listed = catalog?.sets, framing != .startCodes, header.bytes(listing: listed, isComplete: true) == nil {
-      giveUpListing()
-    }
     // Apple's players take only hvc1, which promises that the header has every set.
-    if syntax == .hevc { format.tag = catalog == nil || format.tag == "hev1" ? "hev1" : "hvc1" }
+    let promisesAllSets = syntax == .hevc && format.tag != "hev1"
+    let fullRecord = catalog.flatMap { header.bytes(listing: $0.sets, isComplete: promisesAllSets) }
+    if framing != .startCodes, fullRecord == nil { giveUpListing() }
+    if syntax == .hevc { format.tag = catalog != nil && promisesAllSets ? "hvc1" : "hev1" }
     let sets = catalog?.sets ?? firstSets ?? header.sets
     repeatsSets = catalog == nil || !sets.hasOneOfEachKind || container.family == .nut
     let sequences = Set(sets.filter { $0.name.kind == .sequence }.map(\.h264Sequence))
@@ -108,7 +104,7 @@ final class NALSplicer: Splicer {
     if framing == .startCodes {
       format.configuration = framing.join(sets.map(\.unit) + header.otherUnits)
     } else {
-      guard let record = header.bytes(listing: sets, isComplete: format.tag == "hvc1") else {
+      guard let record = fullRecord ?? header.bytes(listing: sets, isComplete: false) else {
         throw SpliceRefusal(reason: "its headers are damaged")
       }
       format.configuration = record
@@ -135,10 +131,13 @@ final class NALSplicer: Splicer {
     _ = packet.takeNewConfiguration()
     follow(item.configuration, isFreshStart: run != nil)
     let input = stream.record.framing
-    let bringsSets = stream.takeSets(from: packet, framing: input)
+    // Most packets pass unchanged, so only a keyframe's units are copied out at once.
+    let keyframeUnits = packet.isKeyframe ? units(of: packet) : nil
+    let bringsSets =
+      keyframeUnits.map { stream.takeSets(from: $0) } ?? stream.takeSets(from: NALUnits(packet.bytes, framing: input))
     let translation = try currentTranslation()
     guard packet.isKeyframe || bringsSets || input != framing || !translation.pictureSetIDs.isEmpty else { return }
-    var units = NALUnits.separated(packet.bytes, framing: input)
+    var units = keyframeUnits ?? self.units(of: packet)
     if run != nil, syntax == .hevc { units = units.map(startingSequence) }
     // A stream without a header of its own must carry the record's messages.
     let messages = packet.isKeyframe && container.usesStartCodes && input != .startCodes ? stream.record.otherUnits : []
@@ -148,13 +147,17 @@ final class NALSplicer: Splicer {
   func adapt(encoded packet: Packet, configuration: [UInt8]) throws {
     _ = packet.takeNewConfiguration()
     follow(configuration, isFreshStart: packet.isKeyframe)
-    let bringsSets = stream.takeSets(from: packet, framing: .startCodes)
+    let bringsSets = stream.takeSets(from: NALUnits(packet.bytes, framing: .startCodes))
     // FFmpeg reads x264's note of its version, and would apply it to the copied frames of an older x264 too.
     let units = NALUnits(packet.bytes, framing: .startCodes).map(Array.init).filter {
       syntax == .hevc || !$0.starts(with: [6, 5])
     }
     let messages = packet.isKeyframe && !bringsSets ? stream.record.otherUnits : []
     rewrite(packet, units: units, adding: messages, bringsSets: bringsSets, translation: try currentTranslation())
+  }
+
+  private func units(of packet: Packet) -> [[UInt8]] {
+    NALUnits.separated(packet.bytes, framing: stream.record.framing)
   }
 
   private func currentTranslation() throws -> ParameterSetCatalog.Translation {

@@ -1,0 +1,30 @@
+import EditModel
+import Media
+import Support
+
+/// Draws subtitles into the frames of a cut. Owned by one thread.
+final class SubtitleBurner {
+  private let job: CutJob
+  private let storyboard: Storyboard
+  private let retoucher: Retoucher = Retoucher()
+  private var open: (source: SourceID, renderer: SubtitleRenderer)?
+
+  init(_ job: CutJob, storyboard: Storyboard) {
+    self.job = job
+    self.storyboard = storyboard
+  }
+
+  /// `frame` has been redrawn, and so is upright and has square pixels.
+  func burn(into frame: VideoFrame, at position: Int) throws -> VideoFrame {
+    guard let overlay = try overlay(at: position, size: frame.size) else { return frame }
+    return try retoucher.blend(overlay.bitmap, at: overlay.area, into: frame)
+  }
+
+  func overlay(at position: Int, size: PixelSize) throws -> SubtitleOverlay? {
+    guard !job.burnedSubtitles.isEmpty else { return nil }
+    let source = storyboard.shot(at: position).source
+    guard let script = job.burnedSubtitles[source] else { return nil }
+    if open?.source != source { open = (source, try SubtitleRenderer(script, cancellation: job.cancellation)) }
+    return try open?.renderer.overlay(at: storyboard.sourceTime(at: position), size: size)
+  }
+}
