@@ -19,6 +19,7 @@ final class Session {
     case browser(BrowserWorkers.Message)
     case writer(FileWriter.Message)
     case forecast(Forecaster.Message)
+    case find(FindWorkers.Message)
     case desktop(DesktopWorkers.Message)
     case artwork(FontsInTransit, handles: [SelectionEdge: Bitmap], scale: Double)
     /// For the editor, as it is.
@@ -39,6 +40,7 @@ final class Session {
   private let clip: ClipWorkers
   private let board: BoardWorkers
   private let browser: BrowserWorkers
+  private let finder: FindWorkers
   private let forecaster: Forecaster
   let preparer: EdgePreparer = EdgePreparer()
   private let desktop: DesktopWorkers
@@ -67,6 +69,7 @@ final class Session {
     desktop = DesktopWorkers(inbox: inbox, options: options)
     writer = FileWriter(inbox: inbox, store: store)
     edits = EditKeeper(inbox: inbox, ranges: store, stateFolder: options.stateFolder)
+    finder = FindWorkers(inbox: inbox)
     forecaster = Forecaster(inbox: inbox)
     handle(.commanded(.open(options.editor.files)))
   }
@@ -109,6 +112,7 @@ final class Session {
     if let deadline = editor.deadline, deadline <= clock() { handle(.tick) }
     let demand = editor.sheetDemand
     clip.update(&pictures, for: editor)
+    if hasStarted { finder.update(&pictures, for: editor.trim, footage: clip.footage) }
     board.update(&pictures, for: editor)
     browser.update(&pictures.covers, showing: demand.covers, theme: editor.context.theme)
     let sources = clip.sources.filled
@@ -192,6 +196,8 @@ final class Session {
     case .browser(let message): return browser.event(for: message, covers: &pictures.covers)
     case .writer(let message): return writer.event(for: message)
     case .forecast(let message): return forecaster.event(for: message, watermark: &pictures.watermark)
+    case .find(let message):
+      return finder.event(for: message, round: editor.trim.findings.demand.round, pictures: &pictures)
     case .desktop(let message): return desktop.event(for: message, shellEffects: &shellEffects)
     case .event(let event): return event
     case .editSaved(let path, let edit):

@@ -68,7 +68,7 @@ package final class Fonts {
       pango_layout_set_height(layout, Int32(-style.lines))
       pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR)
       pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_MIDDLE)
-      if style.lines > 1 { pango_layout_set_alignment(layout, PANGO_ALIGN_CENTER) }
+      if style.lines > 1, style.isCentred { pango_layout_set_alignment(layout, PANGO_ALIGN_CENTER) }
     }
     // Always as text, never as markup.
     pango_layout_set_text(layout, String(text.prefix(2000)), -1)

@@ -47,6 +47,7 @@ package struct Frame: Equatable {
       old.stage != trim.stage || earlier.scene.messages != scene.messages
       || earlier.scene.pictureWidgets != scene.pictureWidgets || earlier.pictures.main != pictures.main
       || earlier.pictures.skim != pictures.skim || earlier.pictures.watermark != pictures.watermark
+      || earlier.pictures.subtitles != pictures.subtitles
     let hasPanelChanged =
       old.panel != trim.panel || earlier.pictures.thumbnails != pictures.thumbnails
       || earlier.pictures.waveform != pictures.waveform || earlier.pictures.prepared != pictures.prepared

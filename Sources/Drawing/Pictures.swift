@@ -17,6 +17,7 @@ package struct Pictures: Equatable, Sendable {
   package var live: Bitmap?
   package var cells: [Int: Bitmap] = [:]
   package var watermark: Bitmap?
+  package var subtitles: SubtitlePicture?
   package var waveform: Waveform?
   /// The spans whose every frame can be shown at once, in order.
   package var prepared: [Range<Time>] = []

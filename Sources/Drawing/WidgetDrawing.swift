@@ -42,6 +42,8 @@ extension Canvas {
         drawCover(pictures.thumbnails.bitmap(for: frame, within: 0), in: rect, standIn: .film)
       case .clipped(let rect, let inner): clipped(to: rect) { draw(inner, pictures: pictures) }
       case .watermark(let rect): if let watermark = pictures.watermark { draw(watermark, in: rect, hasAlpha: true) }
+      case .subtitles(let video, let lowest):
+        if let subtitles = pictures.subtitles { draw(subtitles, on: video, lowest: lowest) }
       case .faded(let opacity, let inner): faded(opacity) { draw(inner, pictures: pictures) }
       }
     }

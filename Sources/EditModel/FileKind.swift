@@ -7,6 +7,7 @@ package enum FileKind: Sendable {
   case videoOrEdit
   case picture
   case rangeList
+  case subtitles
   /// No file is of this kind.
   case folder
 
@@ -18,6 +19,7 @@ package enum FileKind: Sendable {
     ],
     .picture: ["jpeg", "jpg", "png"],
     .rangeList: ["csv", "llc", "tsv", "txt"],
+    .subtitles: ["ass", "srt", "ssa", "vtt"],
   ]
 
   package var plural: String {
@@ -25,6 +27,7 @@ package enum FileKind: Sendable {
     case .video, .videoOrEdit: "videos"
     case .picture: "pictures"
     case .rangeList: "lists"
+    case .subtitles: "subtitles"
     case .folder: "folders"
     }
   }

@@ -177,7 +177,10 @@ package struct Editor: Sendable {
     }
   }
 
-  private mutating func drop(_ paths: [FilePath], at point: Point?) {
+  private mutating func drop(_ all: [FilePath], at point: Point?) {
+    // Last, because they are for any video that comes with them.
+    defer { all.first(where: FileKind.subtitles.includes).map { context.request(.perform(.find(.loadSubtitles($0)))) } }
+    let paths = all.filter { !FileKind.subtitles.includes($0) }
     if let actions = sheets.accept(dropped: paths, in: sheetContext) { return context.request(actions) }
     let videos = paths.filter { !FileKind.rangeList.includes($0) }
     if !videos.isEmpty {

@@ -1,4 +1,5 @@
 import EditModel
+import FindModel
 import GestureModel
 import Support
 import TimelineModel
@@ -30,6 +31,9 @@ package struct EditorOptions: Sendable {
   /// Fades and loudness.
   package var effects: EditEffects = EditEffects()
   package var at: Position?
+  /// These two are for the first clip too.
+  package var subtitles: FilePath?
+  package var silencesToDrop: SilenceRule?
   package var minimumLength: Position?
   package var maximumLength: Position?
   package var isPaused: Bool = false
@@ -45,6 +49,7 @@ package struct EditorOptions: Sendable {
   package var source: CaptureSource = .camera(nil)
   package var recordsSound: Bool = true
   package var export: ExportOptions = ExportOptions()
+  package var burnsSubtitles: Bool = false
   /// The containers that can be written.
   package var formats: [OutputFormat] = []
   /// What `~` stands for, and where relative paths start.

@@ -77,6 +77,7 @@ struct ScreenSummary: Sendable {
   /// The browser starts in this file's folder.
   var nearbyFile: FilePath?
   var keeper: RangeKeeper = RangeKeeper()
+  var findings: Findings = Findings()
   var isBoard: Bool = false
 }
 

@@ -12,6 +12,13 @@ extension [Range<Time>] {
       merged[merged.count - 1] = last.lowerBound..<Swift.max(last.upperBound, span.upperBound)
     }
   }
+
+  /// What they leave of `whole`, in order.
+  package func gaps(in whole: Range<Time>) -> [Range<Time>] {
+    let inside = map { $0.clamped(to: whole) }.merged
+    return zip([whole.lowerBound] + inside.map(\.upperBound), inside.map(\.lowerBound) + [whole.upperBound])
+      .filter { $0 < $1 }.map { $0..<$1 }
+  }
 }
 
 extension FrameIndex {

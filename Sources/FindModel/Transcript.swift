@@ -42,6 +42,19 @@ package final class Transcript: Sendable, Equatable {
 
   package func finds(of text: String) -> [Find] { lineNumbers(of: text).map { lines[$0] } }
 
+  /// One span for each run of consecutive lines, with the pauses between them. `numbers` are ascending.
+  package func spans(ofLines numbers: [Int]) -> [Range<Time>] {
+    var spans: [Range<Time>] = []
+    var previous: Int?
+    for number in numbers where lines.indices.contains(number) {
+      let span = lines[number].span
+      let run = previous == number - 1 ? spans.removeLast() : span
+      spans.append(run.lowerBound..<max(run.upperBound, span.upperBound))
+      previous = number
+    }
+    return spans
+  }
+
   /// The last line that has begun by `time`.
   package func lineNumber(at time: Time) -> Int? {
     let begun = lines.countLeading { $0.span.lowerBound <= time + .tolerance }

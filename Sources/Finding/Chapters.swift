@@ -4,9 +4,9 @@ import Media
 import TimelineModel
 
 /// The chapters of all sources on the joined clock, in the order of their starts. They may nest and leave gaps.
-package func findChapters(in files: [IndexedFile], join: Join) throws -> [Find] {
-  try zip(files, join.parts).flatMap { file, part in
-    let chapters = try file.chapters().sorted { ($0.start, $1.end) < ($1.start, $0.end) }
+package func findChapters(in files: [IndexedFile?], join: Join) -> [Find] {
+  zip(files, join.parts).flatMap { file, part in
+    let chapters = (file?.chapters ?? []).sorted { ($0.start, $1.end) < ($1.start, $0.end) }
     return chapters.enumerated().compactMap { number, chapter -> Find? in
       // A marker has no length of its own, and lasts until the next.
       let end =

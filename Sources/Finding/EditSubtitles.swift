@@ -9,7 +9,8 @@ import TimelineModel
 package struct EditSubtitles: Sendable {
   /// What was skipped or could not be read.
   package private(set) var notices: [String] = []
-  private let files: [IndexedFile]
+  /// Nil for one that is missing.
+  private let files: [IndexedFile?]
   private let join: Join
   /// For each source, in the order of preference.
   private var choices: [[Subtitles]] = []
@@ -17,16 +18,27 @@ package struct EditSubtitles: Sendable {
   private var chosen: [Int?] = []
 
   /// Takes the file that is `given`, else a file beside each source, else its default track. Throws only for `given`.
-  package init(of files: [IndexedFile], join: Join, given: FilePath? = nil) throws {
+  package init(of files: [IndexedFile?], join: Join, given: FilePath? = nil) throws {
+    self.init(of: files, join: join, trying: nil)
+    if let given { try add(given) }
+  }
+
+  /// The same, but a `given` file that cannot be used is only a notice.
+  package init(of files: [IndexedFile?], join: Join, trying given: FilePath?) {
     self.files = files
     self.join = join
-    choices = files.map { Subtitles.choices(for: $0, notices: &notices) }
+    choices = files.map { file in file.map { Subtitles.choices(for: $0, notices: &notices) } ?? [] }
     chosen = choices.map { $0.firstIndex(where: \.isDefault) }
-    if let given { try add(given) }
+    do { try given.map { try add($0) } } catch { notices = ["\(error)"] }
   }
 
   /// Whether no source has any, in use or not.
   package var isEmpty: Bool { choices.allSatisfy(\.isEmpty) }
+
+  /// Whether a source has tracks that are not among the choices, because its index is only an estimate.
+  package var awaitsScan: Bool {
+    files.contains { $0?.index.isEstimate == true && $0?.file.tracks.contains(where: SubtitleScript.canDraw) == true }
+  }
 
   /// The names of the choices. The same number means each source's own choice of that number.
   package var names: [String] { choices.max { $0.count < $1.count }?.map(\.name) ?? [] }
@@ -44,10 +56,13 @@ package struct EditSubtitles: Sendable {
   package var shownScripts: [SourceID: SubtitleScript] { bySource(fallsBack: false).mapValues(\.script) }
 
   /// Puts a file first among the choices, and uses it. Its times are on the joined clock.
-  package mutating func add(_ path: FilePath) throws {
+  private mutating func add(_ path: FilePath) throws {
     let file = try SubtitleFile(reading: path)
-    let added = try zip(files, join.parts).map { try Subtitles(file, named: path, for: $0, start: $1.start) }
-    choices = zip(added, choices).map { new, old in [new] + old.filter { $0.name != new.name } }
+    for (number, source) in files.enumerated() {
+      guard let source else { continue }
+      let added = try Subtitles(file, named: path, for: source, start: join.parts[number].start)
+      choices[number] = [added] + choices[number].filter { $0.name != added.name }
+    }
     notices = file.notices
     choice = 0
   }
@@ -57,7 +72,7 @@ package struct EditSubtitles: Sendable {
     let texts = zip(choices, chosen).map { own, number in
       ((number.map { [own[$0]] } ?? []) + own).first(where: \.script.isText)
     }
-    if texts.allSatisfy({ $0 == nil }), let path = files.first?.file.path {
+    if texts.allSatisfy({ $0 == nil }), let path = files.compactMap(\.self).first?.file.path {
       let cause = isEmpty ? "has no subtitles to search" : "its subtitles are pictures, which cannot be searched"
       let beside = path.local.addingToStem("", extension: "srt").name
       throw Failure(path, "\(cause); put \(beside) beside it, or name a file with --subtitles")

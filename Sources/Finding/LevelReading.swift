@@ -4,12 +4,13 @@ import Media
 import Support
 import TimelineModel
 
-/// Decodes the sound of all sources once. `progress` gets the share that is done.
+/// Decodes the sound of all sources that are not missing. `progress` gets the share that is done.
 package func readLevels(
-  of files: [IndexedFile], join: Join, cancellation: Cancellation, progress: (Double) -> Void = { _ in }
+  of files: [IndexedFile?], join: Join, cancellation: Cancellation, progress: (Double) -> Void = { _ in }
 ) throws -> Levels {
   Levels(
     try zip(files, join.parts).compactMap { file, part in
+      guard let file else { return nil }
       let track = try LevelTrack(reading: file, cancellation: cancellation) {
         progress((part.start + $0) / join.index.duration)
       }

@@ -115,6 +115,10 @@ extension TrimTimeline {
     let origin = drag.origin.selection.time(of: edge)
     func distance(_ target: Time) -> Time { max(target - time, time - target) }
     let frame = index.frame(at: time)
+    let passed = landmarks.countLeading { $0 <= frame }
+    let landmark = landmarks[(passed - 1..<passed + 1).clamped(to: landmarks.indices)].map(index.start(of:))
+      .filter { $0 != origin && distance($0) <= limit * 2 }.min { distance($0) < distance($1) }
+    if let landmark { return landmark }
     let keyframes = [index.keyframe(atOrBefore: frame), index.keyframe(after: frame) ?? index.frameCount].map(
       index.start(of:))
     // Where keyframes crowd, snapping would leave nowhere else to stop.

@@ -18,6 +18,9 @@ public struct TrimTimeline: Sendable {
   public private(set) var frame: Int
   public private(set) var time: Time
 
+  /// Frames that a handle snaps to before any other, such as scene changes. Ascending.
+  package var landmarks: [Int] = []
+
   var rules: TrimRules
   var kept: RangeSet
   var drag: Drag? = nil
@@ -155,6 +158,9 @@ public struct TrimTimeline: Sendable {
     defer { recordEdit(from: previous) }
     return reporting(change)
   }
+
+  /// Whether a range may have this length.
+  package func allows(_ selection: Selection) -> Bool { rules.allows(selection) }
 
   package var canUndo: Bool { history.canUndo }
 

@@ -82,6 +82,14 @@ struct ReferencePictureTests {
       script.key("b", "2")
       script.send(.board(.feedTroubled(.noCamera)))
       script.send(.noticed(Notice("Saved take.mkv", details: ["in /videos"])))
+    case "transcript":
+      script.key("/")
+      script.finishSearches()
+      script.type("zebra")
+      script.key(.enter)
+    case "silences":
+      script.key("u")
+      script.finishSearches()
     default: if let kind = Sheet.Kind(rawValue: name) { script.send(.commanded(.toggleSheet(kind))) }
     }
     let entries = ["trips", "lake.mp4", "moon.mp4"].map { FolderEntry(path: FilePath($0), isFolder: $0 == "trips") }

@@ -111,6 +111,6 @@ import TimelineModel
     let list = try folder.write((text + "START=15\nEND=40\ntitle=Rest\n").utf8, to: "chapters.txt")
     let (files, join) = try open(Clips.talk.path(), video(name, adding: ["-i", list, "-map_chapters", "1"]))
     let expected = [Find(span(4, 5.5), name: "Intro"), Find(span(5.5, 8), name: "Rest")]
-    #expect(try findChapters(in: files, join: join) == expected)
+    #expect(findChapters(in: files, join: join) == expected)
   }
 }

@@ -99,7 +99,7 @@ final class FileWriter {
           IndexedFile(file: $0.file, index: try $0.exactIndex(cancellation: cancellation))
         }
         guard let request = order.request(for: edit, of: files) else { throw Failure.cancelled }
-        return try exportCut(
+        return try order.subtitles.exportCut(
           of: files, request: request, prepared: prepared, cancellation: cancellation, progress: progress)
       }
     }
@@ -209,11 +209,12 @@ extension BoardCell {
 }
 
 extension ExportOrder {
-  /// Nil if no file is open.
+  /// Nil if no file is open. It may wait for the disk.
   func request(for edit: ClipEdit, of files: [IndexedFile]) -> ExportRequest? {
-    files.first.map {
-      ExportRequest(edit.composition(in: $0.index.frames), to: Destination(path, ifTaken: .number), options: options)
-    }
+    guard let frames = files.first?.index.frames else { return nil }
+    var request = ExportRequest(edit.composition(in: frames), to: Destination(path, ifTaken: .number), options: options)
+    request.burnedSubtitles = subtitles.burnedScripts(for: files)
+    return request
   }
 }
 

@@ -14,16 +14,19 @@ package struct ExportOrder: Equatable, Sendable {
   package let subject: Subject
   package let path: FilePath
   package let options: ExportOptions
+  package var subtitles: SubtitleOrder = SubtitleOrder()
 }
 
 extension ExportOrder {
   /// The one way from a clip to an order, so that the sheet, the button, the key and the socket all write the same.
-  init(_ clip: Clip, choices: ExportChoices, to given: FilePath? = nil, formats: [OutputFormat]) {
+  init(_ clip: Clip, choices: ExportChoices, findings: Findings, to given: FilePath? = nil, formats: [OutputFormat]) {
     subject = .clip(ClipEdit(clip))
     path = given ?? choices.path(usual: clip.info.output)
     var fitting = choices.options(for: formats.named(by: path)?.content ?? .film)
     if clip.timeline.playingOrder.count == 1 { fitting.isSeparate = false }
     options = fitting
+    subtitles = findings.subtitleOrder
+    subtitles.join = clip.files.count > 1 ? clip.join : nil
   }
 }
 

@@ -36,6 +36,7 @@ package enum Command: Equatable, Sendable {
   case removeTurn(Int)
   case renameRange(Int, to: String)
   case effect(EffectCommand)
+  case find(FindCommand)
   case chooseRangeList
   case loadRangeList(FilePath)
   case saveRangeList
@@ -100,6 +101,7 @@ package enum Command: Equatable, Sendable {
   case cellButton(Int, CellButton)
   case trimCell
   case record
+  /// On the board, camera or screen; on the trim screen, the next subtitles.
   case switchSource
   case cycleGrid
 
@@ -110,7 +112,8 @@ package enum Command: Equatable, Sendable {
   /// Whether a held key does it again and again. Only steps, volume and zoom do.
   var repeats: Bool {
     switch self {
-    case .stepFrames, .stepSeconds, .stepKeyframe, .changeVolume, .zoomTimeline: true
+    case .stepFrames, .stepSeconds, .stepKeyframe, .changeVolume, .zoomTimeline, .find(.stepScene), .find(.stepChapter):
+      true
     default: false
     }
   }

@@ -30,6 +30,7 @@ enum KeyTopic: String, CaseIterable, Sendable {
   case trimming = "Trim"
   case effects = "Hide, fade and speed up"
   case moving = "Find the moment"
+  case finding = "Words, scenes and silences"
   case exporting = "Export and share"
   case files = "Open"
   case watching = "Watch and listen"
@@ -37,7 +38,9 @@ enum KeyTopic: String, CaseIterable, Sendable {
   case cells = "Cells"
   case window = "The window"
 
-  static let ofTrimScreen: [KeyTopic] = [.trimming, .effects, .moving, .exporting, .files, .watching, .window]
+  static let ofTrimScreen: [KeyTopic] = [
+    .trimming, .effects, .moving, .finding, .exporting, .files, .watching, .window,
+  ]
   static let ofBoard: [KeyTopic] = [.recording, .cells, .window]
 }
 
@@ -52,6 +55,7 @@ package enum KeyMap {
     case .trimming: trimming
     case .effects: effects
     case .moving: moving
+    case .finding: finding
     case .exporting: exporting + sharing
     case .files: files
     case .watching: watching
@@ -104,6 +108,17 @@ package enum KeyMap {
     // On many layouts `+` needs Shift, and `=` is the same key without it.
     KeyBinding("Zoom in on the timeline", ["+": .zoomTimeline(steps: 1)]).or("="),
     KeyBinding("Zoom out; fit it", ["-": .zoomTimeline(steps: -1), "0": .fitTimeline]),
+  ]
+
+  private static let finding: [KeyBinding] = [
+    KeyBinding("Find words; edit by the line", ["/": .toggleSheet(.transcript)]).or("f", .control),
+    KeyBinding("Next subtitles, or none", ["t": .switchSource]),
+    KeyBinding("Cut out silences", ["u": .toggleSheet(.silences)]),
+    KeyBinding("Mark the scene changes", ["y": .find(.toggleScenes)]),
+    KeyBinding("Previous, next scene", [.left: .find(.stepScene(-1)), .right: .find(.stepScene(1))], with: .control),
+    KeyBinding("Split at all scenes", ["x": .find(.splitAtScenes)], with: .alt),
+    KeyBinding(
+      "Previous, next chapter", [.pageUp: .find(.stepChapter(-1)), .pageDown: .find(.stepChapter(1))], with: .control),
   ]
 
   private static let exporting: [KeyBinding] = [

@@ -30,6 +30,8 @@ package enum Widget: Equatable, Sendable {
   /// A frame of the open clip. The sheet asks for it in its `frames`.
   case thumbnail(frame: Int, Rect)
   case watermark(Rect)
+  /// Over a picture. They move up as far as it takes to end above `lowest`.
+  case subtitles(Rect, lowest: Double)
   case clipped(Rect, [Widget])
   case faded(Double, [Widget])
 }
@@ -38,15 +40,18 @@ package struct TextStyle: Hashable, Sendable {
   /// In points.
   package let size: Double
   package let isBold: Bool
-  /// In pixels. Longer text is shortened in the middle or, with more `lines`, wrapped and centred.
+  /// In pixels. Longer text is shortened in the middle or, with more `lines`, wrapped.
   package let maximumWidth: Double?
   package let lines: Int
+  package let isCentred: Bool
 
-  package init(size: Double, isBold: Bool = false, maximumWidth: Double? = nil, lines: Int = 1) {
+  package init(size: Double, isBold: Bool = false, maximumWidth: Double? = nil, lines: Int = 1, isCentred: Bool = true)
+  {
     self.size = size
     self.isBold = isBold
     self.maximumWidth = maximumWidth
     self.lines = lines
+    self.isCentred = isCentred
   }
 }
 

@@ -9,6 +9,8 @@ package enum Sheet: Sendable {
   case colour(ColourSheet)
   case queue(QueueSheet)
   case ranges(RangesSheet)
+  case transcript(TranscriptSheet)
+  case silences(SilencesSheet)
   case browser(BrowserSheet)
   case menu(MenuSheet)
   case export(ExportSheet)
@@ -20,6 +22,8 @@ package enum Sheet: Sendable {
     case colour
     case queue
     case ranges
+    case transcript
+    case silences
     case browser
     case menu
     case export
@@ -35,6 +39,8 @@ package enum Sheet: Sendable {
       case .colour: ColourSheet.self
       case .queue: QueueSheet.self
       case .ranges: RangesSheet.self
+      case .transcript: TranscriptSheet.self
+      case .silences: SilencesSheet.self
       case .browser: BrowserSheet.self
       case .menu: MenuSheet.self
       case .export: ExportSheet.self
@@ -51,6 +57,8 @@ package enum Sheet: Sendable {
     case .colour(let sheet): sheet
     case .queue(let sheet): sheet
     case .ranges(let sheet): sheet
+    case .transcript(let sheet): sheet
+    case .silences(let sheet): sheet
     case .browser(let sheet): sheet
     case .menu(let sheet): sheet
     case .export(let sheet): sheet

@@ -109,7 +109,7 @@ struct SheetContext {
   let options: EditorOptions
   let look: Look
   let window: Rect
-  let screen: ScreenSummary
+  var screen: ScreenSummary
   /// With the pointer's last press, move or release.
   let heldKeys: Modifiers
 

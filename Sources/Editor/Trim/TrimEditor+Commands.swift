@@ -11,6 +11,7 @@ extension TrimEditor {
       player.clip?.spanToHide = nil
       return true
     }
+    if command == .cancel, cancelWishes(in: &context) { return true }
     if player.applyToSelectedEffect(command, in: &context) { return true }
     switch command {
     case .togglePlay: return perform(player.transport.isPlaying ? .pause : .play(rate: nil), in: &context)
@@ -69,6 +70,8 @@ extension TrimEditor {
     case .zoomTimeline(let steps): player.zoomAboutPlayhead(by: steps > 0 ? Self.zoomStep : 1 / Self.zoomStep)
     case .fitTimeline: player.clip?.timeline.zoomToFit()
 
+    case .switchSource: showNextSubtitles(in: &context)
+    case .find(let command): perform(command, in: &context)
     case .chooseRangeList: context.request(.openSheet(.browser(BrowserSheet(for: .rangeList))))
     case .loadRangeList(let path): readRangeList(path, in: &context)
     case .saveRangeList:
@@ -112,7 +115,7 @@ extension TrimEditor {
     case .saveOpenTimeline: saveOpenTimeline(in: &context)
 
     case .record: context.flash("Recording is on the board: press B")
-    case .clickCell, .selectCell, .fillCells, .cellButton, .trimCell, .switchSource, .cycleGrid: break
+    case .clickCell, .selectCell, .fillCells, .cellButton, .trimCell, .cycleGrid: break
     case .export, .exportQueue, .cancelExport, .changeVolume, .setVolume, .toggleMute, .toggleFullscreen, .dequeue,
       .toggleBoard,
       .toggleSheet,

@@ -18,10 +18,12 @@ extension TrimEditor {
 
   func exportOrder(to path: FilePath?, in context: Context) -> Result<ExportOrder, Failure> {
     guard let clip, !isJoining else { return .failure(Failure("no video is ready")) }
+    guard !findings.isAboutToEdit else { return .failure(Failure("an edit is still waiting for a search to end")) }
     if let missing = clip.composition.sources.map({ clip.files[$0.number] }).first(where: \.isMissing) {
       return .failure(Failure("the edit needs \(missing.path.name), which is missing"))
     }
-    return .success(ExportOrder(clip, choices: clip.info.export, to: path, formats: context.options.formats))
+    return .success(
+      ExportOrder(clip, choices: clip.info.export, findings: findings, to: path, formats: context.options.formats))
   }
 
   /// What is marked in all the queue's files, as one reel or as one file each.
@@ -33,7 +35,9 @@ extension TrimEditor {
     var options = context.options.export
     options.isSeparate = isSeparate
     let usual = first.addingToStem("-reel", extension: clip?.info.output.fileExtension ?? "mp4")
-    return .success(ExportOrder(subject: .reel(files), path: context.options.output ?? usual, options: options))
+    let path = context.options.output ?? usual
+    let subtitles = SubtitleOrder(burns: findings.burnsSubtitles)
+    return .success(ExportOrder(subject: .reel(files), path: path, options: options, subtitles: subtitles))
   }
 
   /// Saves the frame, or copies it. What is cropped away stays out of it too.
@@ -67,7 +71,9 @@ extension TrimEditor {
     let isCovered = context.showsCard && layout.controlRow.y < theme.px(190)
     guard let clip, layout.sidebar == nil, !isCovered else { return [] }
     let loudness = clip.effects.loudness.map { "loudness \(loudnessText($0))" }
-    let phrases = clip.info.export.phrases(in: context.options) + [loudness].compactMap(\.self)
+    let phrases =
+      clip.info.export.phrases(in: context.options)
+      + [loudness, findings.burnsSubtitles ? "subtitles burned in" : nil].compactMap(\.self)
     guard !phrases.isEmpty else { return [] }
     let words = "Export: " + phrases.joined(separator: " · ")
     let style = TextStyle(size: theme.smallFont, isBold: true, maximumWidth: layout.strip.width - theme.px(16))

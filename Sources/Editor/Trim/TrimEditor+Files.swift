@@ -39,6 +39,7 @@ extension TrimEditor {
       // It takes the lone file's entry, so that playing still stops at the end of each.
       playlist.queue.insert([neighbour], after: nil)
       dequeue(0, in: &context)
+    case .found(let event): findings.handle(event, in: &context)
     case .openFailed(let failure): skipFile(because: failure, in: &context)
     case .rangesRead(let sketches, let notices):
       guard clip != nil else { return }

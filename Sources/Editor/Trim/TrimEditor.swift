@@ -9,6 +9,7 @@ package struct TrimEditor: ScreenContent {
   package internal(set) var player: Player
   package internal(set) var pointer: TrimPointer = TrimPointer()
   package internal(set) var controls: ControlsVisibility = ControlsVisibility()
+  package internal(set) var findings: Findings
   package private(set) var layout: TrimLayout
   /// The frames whose thumbnails the open sheet shows.
   package private(set) var sheetFrames: [Int] = []
@@ -29,6 +30,7 @@ package struct TrimEditor: ScreenContent {
 
   init(in context: Context) {
     player = Player(rate: context.options.rate)
+    findings = Findings(context.options)
     layout = TrimLayout(clip: nil, isLoading: false, in: context)
   }
 
@@ -56,7 +58,7 @@ package struct TrimEditor: ScreenContent {
   var summary: ScreenSummary {
     ScreenSummary(
       queue: queue, clip: clip, video: layout.video, panel: layout.panel, menuButton: layout.controls[.sheet(.menu)],
-      nearbyFile: queue.currentFile, keeper: keeper)
+      nearbyFile: queue.currentFile, keeper: keeper, findings: findings)
   }
 
   // MARK: Time and layout
@@ -76,6 +78,7 @@ package struct TrimEditor: ScreenContent {
   }
 
   mutating func settle(in context: inout Context) {
+    settleFindings(in: &context)
     pointer.gestures.settle(player: &player, layout: layout, in: &context)
     if !pointer.holdsPlayhead, !isJoining { player.startIfCued(loops: loopsRanges(in: context), in: context) }
     player.scrubber.follow((clip?.timeline).flatMap(pointer.heldSpot(in:)), in: context)

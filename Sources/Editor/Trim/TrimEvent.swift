@@ -20,6 +20,7 @@ package enum TrimEvent: Sendable {
   case foundFolder([FilePath])
   /// Nil at the end of the folder.
   case foundNeighbour(FilePath?, of: FilePath, direction: Int)
+  case found(FindEvent)
   case openFailed(Failure)
   case rangesRead([RangeSketch], notices: [String])
   /// The best that there is for `frame` is on screen. The shape of the picture can change mid-stream.

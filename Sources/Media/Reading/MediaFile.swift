@@ -25,6 +25,8 @@ package final class MediaFile: Sendable {
   /// How many frames the decoder holds back to reorder them.
   let decoderDelay: Int
   let containerTraits: ContainerTraits
+  /// On the file's own clock.
+  let statedChapters: [Chapter]
 
   package var path: FilePath { source.path }
   package var soundTracks: [Track] { tracks.filter { $0.kind == .audio } }
@@ -36,6 +38,7 @@ package final class MediaFile: Sendable {
     self.source = source
     let opened = try Demuxer(source, probing: .pictureOnly)
     format = opened.format
+    statedChapters = opened.chapters
     tracks = opened.streams.map(Track.init)
     let found = try Self.findVideo(among: tracks.filter { $0.kind == .video }, in: opened)
     let stream = try found.demuxer.stream(found.track.number)
@@ -61,6 +64,7 @@ package final class MediaFile: Sendable {
   private init(_ other: MediaFile, readingFrom source: SourceFile) {
     self.source = source
     format = other.format
+    statedChapters = other.statedChapters
     tracks = other.tracks
     video = other.video
     firstFrame = other.firstFrame

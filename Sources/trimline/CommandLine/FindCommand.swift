@@ -18,7 +18,7 @@ func runFind(_ arguments: Arguments) throws {
       try findScenes(in: open.files, join: open.join, cancellation: Interrupts.cancellation, progress: $0)
     }
   case .silences(let rule): finds = try open.silences(by: rule).map { Find($0) }
-  case .chapters: finds = try findChapters(in: open.files, join: open.join)
+  case .chapters: finds = findChapters(in: open.files, join: open.join)
   case .words(let text):
     finds = try open.subtitles(given: given).transcript(cancellation: Interrupts.cancellation).finds(of: text)
   }

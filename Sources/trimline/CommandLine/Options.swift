@@ -118,15 +118,17 @@ enum Option: String, CaseIterable {
     case .silences: find(nil, "list the pauses in the sound")
     case .chapters: find(nil, "list the chapters")
     case .words: find("TEXT", "list the subtitles that have these words")
-    case .dropSilences: Details(value: nil, modes: [.cut], meaning: "leave out what 'find --silences' lists")
+    case .dropSilences: Details(value: nil, modes: [.window, .cut], meaning: "leave out what 'find --silences' lists")
     case .minSilence:
-      Details(value: "T", modes: [.cut, .find], meaning: "the shortest pause that is a silence (default: 0.6 s)")
+      Details(
+        value: "T", modes: [.window, .cut, .find], meaning: "the shortest pause that is a silence (default: 0.6 s)")
     case .silenceThreshold:
       Details(
-        value: "DB", modes: [.cut, .find], meaning: "raise or lower, by up to 20 dB, the level that counts as silent")
+        value: "DB", modes: [.window, .cut, .find],
+        meaning: "raise or lower, by up to 20 dB, the level that counts as silent")
     case .subtitles:
       Details(
-        value: Value("FILE", .files), modes: [.cut, .find],
+        value: Value("FILE", .files), modes: [.window, .cut, .find],
         meaning: "the subtitles (default: NAME.srt, .vtt or .ass beside the video, or its own)")
     case .at: Details(value: "T", modes: [.window, .frame], meaning: "the frame to show")
     case .output:

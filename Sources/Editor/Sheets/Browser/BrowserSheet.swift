@@ -18,6 +18,7 @@ package struct BrowserSheet: ListSheet {
     case watermark
     case exportFolder
     case rangeList
+    case subtitles
 
     var fileKind: FileKind {
       switch self {
@@ -26,6 +27,7 @@ package struct BrowserSheet: ListSheet {
       case .watermark: .picture
       case .exportFolder: .folder
       case .rangeList: .rangeList
+      case .subtitles: .subtitles
       }
     }
   }
@@ -219,6 +221,7 @@ package struct BrowserSheet: ListSheet {
     case .cell(let cell): return [.closeSheet, .perform(.fillCells(from: cell, with: paths))]
     case .watermark: return [.showSheet(.export), .drop([first])]
     case .rangeList: return [.closeSheet, .perform(.loadRangeList(first))]
+    case .subtitles: return [.closeSheet, .perform(.find(.loadSubtitles(first)))]
     case .exportFolder:
       guard var choices = context.screen.clip?.info.export else { return [] }
       choices.folder = first
@@ -229,7 +232,7 @@ package struct BrowserSheet: ListSheet {
   // MARK: Layout and scene
 
   func demand(in context: SheetContext) -> SheetDemand {
-    guard purpose != .rangeList else { return SheetDemand() }
+    guard purpose != .rangeList, purpose != .subtitles else { return SheetDemand() }
     return SheetDemand(covers: entries[layout(in: context).items].filter { !$0.isFolder }.map(\.path))
   }
 

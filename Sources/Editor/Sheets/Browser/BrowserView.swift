@@ -69,7 +69,8 @@ struct BrowserView {
       height: rect.height - theme.px(Self.captionHeight + 6))
     let isPointedAt = [.item(item), .choice(row: item, 0)].contains(painter.highlighted)
     var widgets: [Widget] = isPointedAt ? [.box(rect, theme.hover.opacity(0.6), radius: outerRadius)] : []
-    let standIn: Icon = entry.isFolder ? .folder : FileKind.rangeList.includes(entry.path) ? .list : .film
+    let isText = FileKind.rangeList.includes(entry.path) || FileKind.subtitles.includes(entry.path)
+    let standIn: Icon = entry.isFolder ? .folder : isText ? .list : .film
     widgets.append(.cover(entry.path, well, standIn: standIn))
     if item == list.cursor {
       let ring = well.inset(dx: -theme.px(3), dy: -theme.px(3))

@@ -200,7 +200,7 @@ package struct ExportSheet: ListSheet {
   /// Nil while a field cannot be read.
   private func order(in context: SheetContext) -> ExportOrder? {
     guard form.mistake == nil, let clip = context.screen.clip else { return nil }
-    return ExportOrder(clip, choices: form.choices, formats: context.options.formats)
+    return ExportOrder(clip, choices: form.choices, findings: context.screen.findings, formats: context.options.formats)
   }
 
   /// Nil when the export has no picture.

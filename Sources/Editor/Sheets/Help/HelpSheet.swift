@@ -57,6 +57,7 @@ package struct HelpSheet: ListSheet {
         "Drag sideways": "Seek",
         "Wheel on the strip": "Zoom; with Shift, scroll",
       ]
+    case .finding: ["Drop a subtitle file": "Show it, search it and cut it"]
     case .watching:
       [
         "Click": "Show or hide the controls",

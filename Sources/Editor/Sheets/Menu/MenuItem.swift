@@ -33,7 +33,7 @@ struct MenuItem {
 
 /// What the menu offers for each subject, in groups that a line parts.
 extension MenuSheet.Subject {
-  func groups(for clip: Clip) -> [[MenuItem]] {
+  func groups(for clip: Clip, findings: Findings) -> [[MenuItem]] {
     let groups =
       switch self {
       case .range: Self.rangeGroups(for: clip)
@@ -41,6 +41,7 @@ extension MenuSheet.Subject {
         [Self.effectItems(for: marked.span, of: clip), [MenuItem("Cut it out", .cutOut(frames: marked.frames))]]
       case .effect(let effect): [Self.items(of: effect, in: clip)]
       case .files: Self.fileGroups(for: clip)
+      case .finding: findings.menuGroups
       }
     return groups.filter { !$0.isEmpty }
   }
@@ -59,6 +60,7 @@ extension MenuSheet.Subject {
       effectItems(for: nil, of: clip),
       [
         MenuItem("Order and name the ranges…", .toggleSheet(.ranges)),
+        MenuItem("Words, scenes and silences", content: .more(.finding)),
         MenuItem("Files and lists", content: .more(.files)),
       ],
     ]

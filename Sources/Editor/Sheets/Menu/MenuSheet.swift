@@ -9,6 +9,7 @@ package struct MenuSheet: ListSheet {
     case span(Selection)
     case effect(EffectID)
     case files
+    case finding
   }
 
   static let kind: Sheet.Kind = .menu
@@ -149,6 +150,8 @@ package struct MenuSheet: ListSheet {
     }
   }
 
-  private func groups(in context: SheetContext) -> [[MenuItem]] { context.screen.clip.map(subject.groups) ?? [] }
+  private func groups(in context: SheetContext) -> [[MenuItem]] {
+    context.screen.clip.map { subject.groups(for: $0, findings: context.screen.findings) } ?? []
+  }
   private func items(in context: SheetContext) -> [MenuItem] { Array(groups(in: context).joined()) }
 }

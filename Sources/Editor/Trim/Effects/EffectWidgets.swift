@@ -97,6 +97,7 @@ extension TrimEditor {
     // The picture can lag behind the playhead, and must not show through meanwhile.
     let frames = rewind == nil ? [viewed, clip.shownFrame ?? viewed] : [viewed]
     var widgets = effects.covers(onFrames: frames, in: picture).map { Widget.box($0, .black) }
+    widgets += subtitleWidgets(in: context)
     // An edge that is being dragged would always be black.
     if rewind == nil, clip.timeline.draggedPart?.isHandle != true, clip.light < 1 {
       widgets.append(.box(picture, Colour.black.opacity(1 - clip.light)))

@@ -18,7 +18,7 @@ package struct PanelScene: Equatable, Sendable {
   /// The part that a drag is about to cut out, or that the menu is for.
   package let marked: ClosedRange<Double>?
   package let marksCut: Bool
-  /// The boundaries of files, and the effects.
+  /// What was found, the boundaries of files, and the effects.
   package let widgets: [Widget]
   /// Empty unless the strip is zoomed.
   package let ruler: [RulerMark]
@@ -80,7 +80,7 @@ package struct PanelScene: Equatable, Sendable {
     marksCut = drag?.button == .left
     let effectWidgets = trim.effectLayout?.panelWidgets(
       lit: trim.pointer.effectHover.control, offersFades: trim.pointer.offersFades)
-    widgets = trim.boundaryWidgets + (effectWidgets ?? [])
+    widgets = (FindMarks(trim, in: context)?.widgets ?? []) + trim.boundaryWidgets + (effectWidgets ?? [])
     ruler = view.isZoomed ? view.marks(spacing: context.theme.px(44)) : []
     let marks = clip.isIndexed ? timeline.keyframeMarks(spacing: context.theme.px(5)) : []
     keyframes = marks.map { (strip.x + $0).rounded() }

@@ -1,0 +1,213 @@
+import Drawing
+import EditModel
+import Editor
+import FindModel
+import Finding
+import Media
+import Playback
+import Support
+import TimelineModel
+
+/// Finds what the editor asks for in the open clip, and keeps its subtitles drawn. Owned by the UI thread.
+final class FindWorkers {
+  struct Message: Sendable {
+    enum Content: Sendable {
+      case event(FindEvent)
+      case subtitles(EditSubtitles)
+      case picture(SubtitlePicture?)
+    }
+
+    let content: Content
+    /// That of the job which sent it. A job that was cancelled is not heard.
+    let cancellation: Cancellation
+    var isLast: Bool = false
+  }
+
+  private enum Job {
+    case chapters
+    case subtitles
+    case painting
+    case transcript
+    case levels
+    case scenes
+  }
+
+  /// As they were read, with the usual choice.
+  private var subtitles: EditSubtitles?
+  private var painter: SubtitlePainter?
+  private var jobs: [Job: Cancellation] = [:]
+  private var served: (demand: FindDemand, isExact: Bool)?
+  /// Another job may have been waiting for it.
+  private var hasJobEnded: Bool = false
+  private let inbox: Inbox<Session.Message>
+
+  init(inbox: Inbox<Session.Message>) { self.inbox = inbox }
+
+  /// Nil until they have been looked for.
+  private var chosenSubtitles: EditSubtitles? { subtitles?.choosing(served?.demand.subtitles ?? .usual) }
+
+  func update(_ pictures: inout Pictures, for trim: TrimEditor, footage: Footage?) {
+    let demand = trim.findings.demand
+    if served != nil, served?.demand.round != demand.round {
+      for job in jobs.keys { cancel(job) }
+      subtitles = nil
+      served = nil
+    }
+    if let footage, served?.demand != demand || served?.isExact == footage.isEstimate || hasJobEnded,
+      footage.join == trim.clip?.join
+    {
+      serve(demand, from: footage)
+    }
+    if painter == nil { pictures.subtitles = nil }
+    guard let painter, let clip = trim.clip else { return }
+    let part = clip.join.part(ofFrame: clip.timeline.frame)
+    let size = trim.layout.visibleVideo.pixelSize
+    painter.want(SubtitlePainter.Demand(source: part.source, time: clip.timeline.time - part.start, size: size))
+  }
+
+  /// Nil if the message is stale, or the editor need not hear of it.
+  func event(for message: Message, round: Int, pictures: inout Pictures) -> EditorEvent? {
+    guard !message.cancellation.isCancelled, round == served?.demand.round else { return nil }
+    if message.isLast {
+      jobs = jobs.filter { $0.value !== message.cancellation }
+      hasJobEnded = true
+    }
+    switch message.content {
+    case .event(let event):
+      if case .subtitlesFailed = event { pictures.subtitles = nil }
+      return .trim(.found(event))
+    case .picture(let picture):
+      pictures.subtitles = picture
+      return nil
+    case .subtitles(let read):
+      let known = subtitles?.notices ?? []
+      subtitles = read
+      cancel(.transcript)
+      cancel(.painting)
+      pictures.subtitles = nil
+      startPainter()
+      let fresh = read.notices.filter { !known.contains($0) }
+      return .trim(
+        .found(.subtitles(names: read.names, usual: read.choice, awaitsIndex: read.awaitsScan, notices: fresh)))
+    }
+  }
+
+  private func serve(_ demand: FindDemand, from footage: Footage) {
+    hasJobEnded = false
+    let isExact = !footage.isEstimate
+    let join = footage.join
+    let before = exchange(&served, with: (demand, isExact))
+    let files = footage.sources.map { $0.map { IndexedFile(file: $0.file, index: $0.index) } }
+    if before?.isExact != isExact {
+      let chapters = findChapters(in: files, join: join)
+      if !chapters.isEmpty {
+        inbox.post(.find(Message(content: .event(.chapters(chapters)), cancellation: begin(.chapters))))
+      }
+    }
+    // A file's own tracks can be read only once it has been scanned.
+    if before?.isExact != isExact || before?.demand.subtitleFileCount != demand.subtitleFileCount {
+      readSubtitles(of: files, join: join, given: demand.subtitleFile)
+    }
+    if before?.demand.subtitles != demand.subtitles {
+      cancel(.painting)
+      cancel(.transcript)
+      startPainter()
+    }
+    if !demand.wantsTranscript { cancel(.transcript) }
+    if demand.wantsTranscript, jobs[.transcript] == nil, jobs[.subtitles] == nil, let chosen = chosenSubtitles,
+      !(chosen.isEmpty && chosen.awaitsScan)
+    {
+      search(.transcript, as: FindEvent.transcript) { cancellation, _ in
+        try chosen.transcript(cancellation: cancellation)
+      }
+    }
+    if !demand.wantsLevels { cancel(.levels) }
+    if demand.wantsLevels, isExact, jobs[.levels] == nil {
+      search(.levels, as: FindEvent.levels) { try readLevels(of: files, join: join, cancellation: $0, progress: $1) }
+    }
+    if !demand.wantsScenes { cancel(.scenes) }
+    if demand.wantsScenes, isExact, jobs[.scenes] == nil {
+      search(.scenes, as: FindEvent.scenes) { try Self.cuts(in: footage, cancellation: $0, progress: $1) }
+    }
+  }
+
+  private func readSubtitles(of files: [IndexedFile?], join: Join, given: FilePath?) {
+    let cancellation = begin(.subtitles)
+    startThread(named: "find") { [inbox] in
+      let read = EditSubtitles(of: files, join: join, trying: given)
+      inbox.post(.find(Message(content: .subtitles(read), cancellation: cancellation, isLast: true)))
+    }
+  }
+
+  private func startPainter() {
+    guard let scripts = chosenSubtitles?.shownScripts, !scripts.isEmpty else { return }
+    let cancellation = begin(.painting)
+    painter = SubtitlePainter(scripts) { [inbox] result in
+      let content: Message.Content =
+        switch result {
+        case .success(let picture): .picture(picture)
+        case .failure(let failure): .event(.subtitlesFailed(failure))
+        }
+      inbox.post(.find(Message(content: content, cancellation: cancellation)))
+    }
+  }
+
+  private func search<Value>(
+    _ job: Job, as event: @escaping @Sendable (Search<Value>) -> FindEvent,
+    _ work: @escaping @Sendable (Cancellation, _ progress: (Double) -> Void) throws -> Value
+  ) {
+    let cancellation = begin(job)
+    startThread(named: "find", priority: .low) { [inbox] in
+      func post(_ search: Search<Value>, isLast: Bool = true) {
+        inbox.post(.find(Message(content: .event(event(search)), cancellation: cancellation, isLast: isLast)))
+      }
+      var reported = 0.0
+      do {
+        let value = try work(cancellation) { share in
+          guard share >= reported + 0.01 else { return }
+          reported = share
+          post(.underWay(share), isLast: false)
+        }
+        post(.found(value))
+      } catch {
+        post(.failed(Failure(error)))
+      }
+    }
+  }
+
+  /// The first frame of each later file is a cut too.
+  private static func cuts(in footage: Footage, cancellation: Cancellation, progress: (Double) -> Void)
+    throws -> [Int]
+  {
+    let join = footage.join
+    let cuts = try zip(footage.sources, join.parts).flatMap { source, part in
+      let reader = source.map { SceneReader($0, cancellation: cancellation) }
+      let own = try reader?.cuts { progress(Double(part.firstFrame + $0) / Double(join.index.frameCount)) }
+      return ([0] + (own ?? [])).map { part.firstFrame + $0 }
+    }
+    return Array(cuts.dropFirst())
+  }
+
+  private func begin(_ job: Job) -> Cancellation {
+    let cancellation = Cancellation()
+    jobs.updateValue(cancellation, forKey: job)?.cancel()
+    return cancellation
+  }
+
+  private func cancel(_ job: Job) {
+    jobs.removeValue(forKey: job)?.cancel()
+    if job == .painting { painter = nil }
+  }
+}
+
+extension EditSubtitles {
+  func choosing(_ wanted: SubtitleChoice) -> EditSubtitles {
+    var chosen = self
+    switch wanted {
+    case .usual: break
+    case .off: chosen.choice = nil
+    case .number(let number): chosen.choice = number
+    }
+    return chosen
+  }
+}

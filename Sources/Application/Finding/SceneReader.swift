@@ -1,0 +1,68 @@
+import Finding
+import Glibc
+import Media
+import Playback
+import Support
+import TimelineModel
+
+/// Finds one source's scene changes on its small copies. Owned by one thread.
+///
+/// It waits for copies while they are being made. Only where none are coming, as on battery, during playback or
+/// without a cache, does it decode the source itself.
+final class SceneReader {
+  /// Copies that come more slowly than this many in one wait are not waited for.
+  private static let leastGrowth: Int = 36
+  private static let wait: Duration = .milliseconds(500)
+
+  private let source: OpenSource
+  private let cancellation: Cancellation
+  private let copies: StoredCopies?
+  private var decoder: FrameDecoder?
+  /// Whether copies were being made when that was last looked at, and when to look again.
+  private var areCopiesComing: Bool = true
+  private var nextLook: Duration = .now + SceneReader.wait
+
+  init(_ source: OpenSource, cancellation: Cancellation) {
+    self.source = source
+    self.cancellation = cancellation
+    copies = source.previews.flatMap { StoredCopies(in: $0, frameCount: source.index.frames.frameCount) }
+  }
+
+  /// `progress` gets the number of frames that are done.
+  func cuts(progress: (Int) -> Void) throws -> [Int] {
+    let count = source.index.frames.frameCount
+    if let stored = source.previews?.sceneCuts(frameCount: count) { return stored }
+    var next = 0
+    let cuts = try sceneCuts {
+      progress(next)
+      guard next < count, let frame = try frame(from: next) else { return nil }
+      next = frame.number + 1
+      return frame
+    }
+    source.previews?.store(sceneCuts: cuts)
+    return cuts
+  }
+
+  /// That frame or, where damage has destroyed it, the next. Nil at the end.
+  private func frame(from number: Int) throws -> VideoFrame? {
+    while let copies {
+      try cancellation.check()
+      if let copy = copies.frame(number) { return copy }
+      guard areCopiesComing || .now >= nextLook else { break }
+      var pause = timespec(duration: max(.zero, nextLook - .now))
+      nanosleep(&pause, nil)
+      areCopiesComing = copies.refresh() >= Self.leastGrowth
+      nextLook = .now + Self.wait
+    }
+    let open =
+      try decoder
+      ?? FrameDecoder(source.file.interruptible(by: cancellation), index: source.index, purpose: .smallCopies)
+    decoder = open
+    try open.head(for: number)
+    while let frame = try open.next(wanting: { $0 >= number }) {
+      try cancellation.check()
+      if frame.number >= number { return frame }
+    }
+    return nil
+  }
+}

@@ -1,0 +1,53 @@
+import Media
+import Support
+
+/// Reads the small copies of a preview track, which may still be growing. Owned by one thread.
+package final class StoredCopies {
+  private let track: PreviewTrack
+  private var table: RunTable
+  private var rowsRead: Int = 0
+  private var decoder: CopyRunDecoder?
+
+  package init?(in folder: PreviewFolder, frameCount: Int) {
+    guard let track = PreviewTrack(in: folder, frameCount: frameCount) else { return nil }
+    self.track = track
+    table = RunTable(frameCount: frameCount)
+    refresh()
+  }
+
+  /// Takes in what has been stored since the last call, and returns how many frames that is.
+  @discardableResult
+  package func refresh() -> Int {
+    let runs = track.runs(from: &rowsRead)
+    for run in runs { table.insert(run) }
+    return runs.reduce(0) { $0 + $1.frames.count }
+  }
+
+  /// Nil if it is not stored, or damaged. Frames are quickest in ascending order.
+  package func frame(_ number: Int) -> VideoFrame? {
+    if decoder?.frames.contains(number) != true {
+      guard let run = table[number].flatMap(track.read) else { return nil }
+      decoder = try? CopyRunDecoder(run, replacing: decoder)
+    }
+    return try? decoder?.frame(number)
+  }
+}
+
+extension PreviewFolder {
+  /// Its number goes up when the detector changes.
+  private static let sceneCutsName: String = "scenes-1"
+
+  /// The frames that begin a shot, if they have been stored.
+  package func sceneCuts(frameCount: Int) -> [Int]? {
+    guard let bytes = read(Self.sceneCutsName) else { return nil }
+    var rest = Unpacker(bytes)
+    return (try? (0..<bytes.count / 4).map { _ in Int(try rest.next(UInt32.self)) })?.filter { $0 < frameCount }
+      .sorted()
+  }
+
+  package func store(sceneCuts: [Int]) {
+    var bytes: [UInt8] = []
+    for frame in sceneCuts { bytes.pack(UInt32(clamping: frame)) }
+    write(bytes, to: Self.sceneCutsName)
+  }
+}
