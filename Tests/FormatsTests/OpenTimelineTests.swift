@@ -88,6 +88,15 @@ struct OpenTimelineTests {
     #expect(notices.count == 3 && notices[0].contains("hidden boxes") && notices[1].contains("fades"))
   }
 
+  @Test func aScreenRecordingCountsAtAUsualRate() throws {
+    let index = try #require(FrameIndex(starts: [0, 0.1, 2].map(Time.init(seconds:)), duration: Time(seconds: 2.5)))
+    let source = OpenTimeline.Source(
+      FilePath("/s.mp4"), index: index, clock: TimecodeClock(rate: 1.2, timecode: nil), hasSound: false)
+    let timeline = OpenTimeline(named: "s", Composition([index.selection(of: 1..<2)]), sources: [source])
+    #expect(String(decoding: timeline.bytes, as: UTF8.self).contains(#""rate": 30, "value": 57}"#))
+    #expect(timeline.notices == ["s.mp4: its frames are unevenly spaced, so edges are rounded to 30 a second"])
+  }
+
   @Test(arguments: [
     (25.0, "10:00:00:05", 900_005), (23.976, "01:00:00:00", 86_400), (29.97, "01:00:00:00", 108_000),
     (29.97, "00:01:00;02", 1800), (29.97, "00:10:00;00", 17_982), (59.94, "00:01:00;04", 3600), (30, "soon", 0),

@@ -93,6 +93,8 @@ struct SavedEditTests {
 
   @Test(arguments: [
     (#""effect": []"#, #""effect" is unknown"#),
+    (#""effects": [], "effects": [{"silence": true}]"#, #""effects" is given twice"#),
+    (#""ranges": [{"end": 2}, {"end": 1, "end": 3}]"#, #""end" is given twice"#),
     (#""ranges": {}"#, #""ranges" must be a list"#),
     (#""ranges": [3]"#, "range 1: must be an object"),
     (#""ranges": [{}, {"file": 3}]"#, #"range 2: "file" must be the number of a file, from 1 to 2, not 3"#),

@@ -58,6 +58,15 @@ struct EditCommandTests {
     #expect(try succeed("trimline info f.trimline").output.contains("result     00:01.500, 45 frames\n"))
   }
 
+  @Test func aStillOfAnEditIsCoveredByItsBoxes() throws {
+    // The box lies over the bars, which then spell zero.
+    try succeed("trimline cut in.mp4 in.mp4 --keep 0..1 --hide 192x40+0+34@2@1..2 -o e.trimline")
+    for (time, number) in [("1.5", 45), ("5.5", 0), ("6", 60)] {
+      try succeed("trimline frame e.trimline --at \(time) --force -o still.png")
+      #expect(try frameNumbers(in: folder.file("still.png")) == [number])
+    }
+  }
+
   @Test func aMissingSourceIsNamedAndAChangedOneRefitted() throws {
     try succeed("cp in.mp4 b.mp4; trimline cut b.mp4 in.mp4 --keep 2@1..2 --keep 1@3..4 -o e.trimline; rm b.mp4")
     let missing = try shell("trimline cut e.trimline -o out.mp4", in: folder)

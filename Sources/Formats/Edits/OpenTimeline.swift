@@ -10,17 +10,15 @@ package struct OpenTimeline {
     package let index: FrameIndex
     let clock: TimecodeClock
     let hasSound: Bool
+    /// Whether counting at the stated rate would miss a frame's time by more than half a frame.
+    let isUneven: Bool
 
     package init(_ path: FilePath, index: FrameIndex, clock: TimecodeClock, hasSound: Bool) {
       self.path = path
       self.index = index
-      self.clock = clock
       self.hasSound = hasSound
-    }
-
-    /// Whether counting at its rate would miss a frame's time by more than half a frame.
-    fileprivate var isUneven: Bool {
-      (0..<index.frameCount).contains { abs(index.start(of: $0).seconds * clock.rate - Double($0)) > 0.5 }
+      isUneven = (0..<index.frameCount).contains { abs(index.start(of: $0).seconds * clock.rate - Double($0)) > 0.5 }
+      self.clock = isUneven ? clock.standardized : clock
     }
   }
 

@@ -2,8 +2,7 @@ import TimelineModel
 
 /// How an editing program counts the frames of a source: at a steady rate, from its start timecode.
 package struct TimecodeClock: Equatable, Sendable {
-  /// Each is also known divided by 1.001, as NTSC has it.
-  private static let usualRates: [Double] = [24, 30, 48, 60, 120, 240]
+  private static let ntscRates: [Double] = [24, 30, 48, 60, 120, 240].map { $0 * 1000 / 1001 }
 
   /// Frames a second.
   package let rate: Double
@@ -13,9 +12,15 @@ package struct TimecodeClock: Equatable, Sendable {
   /// A `timecode` that cannot be read counts as none.
   package init(rate stated: Double, timecode: String?) {
     // Files state the NTSC rates in many roundings, and programs know only the exact ones.
-    let known = Self.usualRates.map { $0 * 1000 / 1001 } + [stated.rounded()]
+    let known = Self.ntscRates + [stated.rounded()]
     rate = known.first { abs($0 / stated - 1) < 2e-4 } ?? stated
     firstFrame = timecode.flatMap { Self.frameNumber(of: $0, perSecond: Int(exactly: stated.rounded()) ?? 0) } ?? 0
+  }
+
+  /// For frames that keep no rate. Their mean may be a few a second, too coarse for an edge and known to no program.
+  var standardized: TimecodeClock {
+    let isKnown = rate >= 23 && (rate == rate.rounded() || Self.ntscRates.contains(rate))
+    return isKnown ? self : TimecodeClock(rate: rate > 30 ? 60 : 30, timecode: nil)
   }
 
   /// The frames that are on screen during a span, counted from the source's first. At least one.

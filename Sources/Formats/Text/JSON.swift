@@ -34,11 +34,21 @@ extension JSONValue {
   init(file bytes: [UInt8]) throws(UsageError) {
     let decoder = JSONDecoder()
     decoder.allowsJSON5 = true
+    // The decoder would keep the first of two members of one name, and say nothing.
+    let places = Monitor<(seen: Set<[String]>, repeated: String?)>(([], nil))
+    decoder.keyDecodingStrategy = .custom { path in
+      let place = path.map(\.stringValue)
+      places.withLock { if !$0.seen.insert(place).inserted { $0.repeated = place.last } }
+      return path[path.count - 1]
+    }
     do {
       self = try decoder.decode(Self.self, from: Data(String(textFile: bytes).utf8))
     } catch {
       throw error as? UsageError
         ?? UsageError("it is not valid JSON; it may be cut off, or lack a comma, a quote or a bracket")
+    }
+    if let name = places.withLock({ $0.repeated }) {
+      throw UsageError("\"\(name.prefix(40))\" is given twice in one object".printable)
     }
   }
 }
