@@ -72,6 +72,12 @@ struct SavedEditTests {
     #expect(try Edit(fileBytes: edit.fileBytes(in: folder), in: folder) == edit)
   }
 
+  @Test func aRangeThatTakesNoTimeIsStillSaved() throws {
+    let edit = Edit(sources: Self.edit.sources, ranges: [Edit.NamedSpan(span(3, 3))])
+    let saved = try Edit(fileBytes: edit.fileBytes(in: folder), in: folder)
+    #expect(saved.ranges.map(\.span.lowerBound.seconds) == [3])
+  }
+
   @Test func anEditMovesWithItsFiles() throws {
     let moved = try Edit(fileBytes: Array(Self.text.utf8), in: FilePath("/mnt"))
     #expect(moved.sources.map(\.path.text) == ["/ride/a.mp4", "/mnt/b \"1\".mp4"])

@@ -78,6 +78,7 @@ struct EditCommandTests {
     #expect(try saved("f.trimline").ranges.map { seconds($0.span) } == [[1.8, 2.8]])
     try succeed("trimline cut b.mp4 --start 0.5 -o g.trimline; trimline cut in.mp4 --end 0.2 --force -o b.mp4")
     #expect(try shell("trimline cut g.trimline -o out.mp4", in: folder).errors.contains("none of its ranges"))
+    try succeed("trimline cut g.trimline --end 0.1 -o h.trimline")
   }
 
   @Test func openTimelineIOHasTheRateAndTheTimecodeOfTheFile() throws {

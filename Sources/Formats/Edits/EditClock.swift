@@ -18,7 +18,9 @@ struct EditClock {
 
   private var fileCount: Int { boundaries.count - 1 }
 
-  func members(of span: Range<Time>) -> JSONValue {
+  func members(of given: Range<Time>) -> JSONValue {
+    // A frame that shares its timestamp with the next one takes no time.
+    let span = given.isEmpty ? given.lowerBound..<given.lowerBound + Time(ticks: 1) : given
     let number = boundaries.countLeading { $0 <= span.lowerBound }
     guard fileCount > 1, (1...fileCount).contains(number), span.upperBound <= boundaries[number] else {
       return .object(["start": JSONValue(span.lowerBound), "end": JSONValue(span.upperBound)])

@@ -22,7 +22,7 @@ func runCut(_ arguments: Arguments) throws {
   for span in spans + effects.spans.map(\.span) { try span.check(fileCount: operands.sources.count) }
   if !options.isSeparate, !savesEdit { try destination.checkForCut(of: operands.sources) }
 
-  var open = try OpenEdit(operands)
+  var open = try OpenEdit(operands, withRanges: list == nil && spans.isEmpty)
   if let list {
     open.ranges = try list.ranges(in: open.join.index)
   } else if !spans.isEmpty {

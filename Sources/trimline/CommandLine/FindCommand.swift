@@ -10,7 +10,7 @@ func runFind(_ arguments: Arguments) throws {
   let search = try arguments.search()
   let given = try arguments.path(.subtitles)
   Interrupts.catchSignals()
-  let open = try OpenEdit(Operands(paths))
+  let open = try OpenEdit(Operands(paths), withRanges: false)
   let finds: [Find]
   switch search {
   case .scenes:

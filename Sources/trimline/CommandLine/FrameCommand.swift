@@ -12,10 +12,8 @@ func runFrame(_ arguments: Arguments) throws {
   Interrupts.catchSignals()
   let operands = try Operands([path])
   for source in operands.sources { try destination.checkForStill(of: source) }
-  var open = try OpenEdit(operands)
+  var open = try OpenEdit(operands, withRanges: false)
   let index = open.join.index
-  // Any frame can be asked for, kept or not.
-  open.ranges = [KeptRange(index.everything)]
   try open.apply(effects)
   let isInside =
     switch at {

@@ -14,7 +14,8 @@ struct OpenEdit {
   /// The one operand, for messages.
   private let name: FilePath?
 
-  init(_ operands: Operands) throws {
+  /// Without `withRanges`, everything is kept, whatever a saved edit says.
+  init(_ operands: Operands, withRanges: Bool) throws {
     files = try operands.indexedFiles()
     guard let join = Join(files.map(\.index.frames)) else { throw Failure("the files are too long to be joined") }
     self.join = join
@@ -23,10 +24,14 @@ struct OpenEdit {
     for operand in operands.all {
       let numbers = next..<next + operand.sources.count
       next = numbers.upperBound
-      let saved = try operand.edit.map { try Self.refit($0, named: operand.path, to: files[numbers]) }
+      var given = operand.edit
+      if !withRanges { given?.ranges = [] }
+      let saved = try given.map { try Self.refit($0, named: operand.path, to: files[numbers]) }
       add(saved ?? Edit(sources: []), named: operand.path, of: numbers)
     }
-    if operands.all.allSatisfy({ $0.edit?.ranges.isEmpty ?? true }) { ranges = [KeptRange(join.index.everything)] }
+    if !withRanges || operands.all.allSatisfy({ $0.edit?.ranges.isEmpty ?? true }) {
+      ranges = [KeptRange(join.index.everything)]
+    }
   }
 
   var composition: Composition { Composition(ranges, effects: effects, in: join) }
