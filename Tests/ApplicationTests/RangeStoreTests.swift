@@ -48,11 +48,11 @@ struct RangeStoreTests {
 
   @discardableResult
   private func open(_ name: String, in store: RangeStore? = nil) -> [RangeSketch] {
-    (store ?? window()).load(for: FilePath(folder.file(name)))
+    (store ?? window()).loadMarks(for: FilePath(folder.file(name))).ranges
   }
 
   private func save(_ ranges: [RangeSketch], of name: String, in store: RangeStore) {
-    store.save(ranges, of: FilePath(folder.file(name)))
+    store.save(Marks(ranges: ranges), of: FilePath(folder.file(name)))
     store.waitUntilSaved()
   }
 

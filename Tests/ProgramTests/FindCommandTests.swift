@@ -51,6 +51,20 @@ struct FindCommandTests {
     #expect(try text(of: "out.srt").hasPrefix("1\n00:00:00,400 --> 00:00:01,400\n"))
   }
 
+  @Test func burnedSubtitlesAreInThePictureAndNotBesideIt() throws {
+    let line = """
+      ffmpeg -v error -f lavfi -i color=black:s=192x108:d=1.2 dark.mp4
+      trimline cut dark.mp4 --subtitles in.srt --burn-subtitles -o out.mp4 >&2
+      ffmpeg -v error -i out.mp4 -pix_fmt gray -f rawvideo -
+      """
+    let levels = Array(try shell(line, in: folder).data)
+    try #require(levels.count == 30 * 192 * 108)
+    let isLit: [Bool] = [5, 20, 28].map { levels[($0 * 192 * 108)...].prefix(192 * 108).contains { $0 > 100 } }
+    #expect(isLit == [false, true, false] && !folder.names.contains("out.srt"))
+    let none = try shell("trimline cut dark.mp4 --burn-subtitles -o none.mp4", in: folder)
+    #expect(none.status == 1 && none.errors.contains("dark.mp4: there are no subtitles"))
+  }
+
   @Test func droppedSilencesAreThoseThatAreFound() throws {
     let clip = try Self.pause.path()
     let rows = try shell("trimline find '\(clip)' --silences", in: folder).output.split(separator: "\n").dropFirst()
@@ -70,6 +84,7 @@ struct FindCommandTests {
   @Test(arguments: [
     ("find in.mp4", 2, "needs one of --scenes"), ("find in.mp4 --scenes --words a", 2, "cannot be combined"),
     ("find in.mp4 --words ' '", 2, "needs a word"), ("find in.mp4 --scenes --min-silence 1", 2, "only for --silences"),
+    ("cut in.mp4 --burn-subtitles -o out.wav", 2, "holds only sound"),
     ("find in.mp4 --words a --subtitles no.srt", 1, "no.srt: cannot read"),
   ])
   func aMistakeIsExplained(words: String, status: Int32, complaint: String) throws {

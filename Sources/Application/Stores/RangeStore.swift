@@ -20,8 +20,7 @@ package final class RangeStore: Sendable {
 
   /// What waits to be written of one video.
   private struct Change {
-    var ranges: [RangeSketch]?
-    var effects: EditEffects?
+    var marks: Marks?
     var choices: ExportChoices?
   }
 
@@ -78,13 +77,10 @@ package final class RangeStore: Sendable {
     return marks
   }
 
-  package func load(for source: SourceFile) -> [RangeSketch] { loadMarks(for: source).ranges }
-
   /// For a file that is not open yet. One that does not open has no ranges.
   package func loadMarks(for path: FilePath) -> Marks { (try? SourceFile(path)).map { loadMarks(for: $0) } ?? Marks() }
-  package func load(for path: FilePath) -> [RangeSketch] { loadMarks(for: path).ranges }
 
-  /// Those that came with the last `load` of `path`. It does not touch the disk.
+  /// Those that came with the last `loadMarks` of `path`. It does not touch the disk.
   package func loadedChoices(of path: FilePath) -> ExportChoices {
     state.withLock { $0.choices[path] } ?? ExportChoices()
   }
@@ -92,14 +88,8 @@ package final class RangeStore: Sendable {
   /// The window no longer holds its own edit of this video, so it will next show all that is stored.
   package func forgetEdit(of path: FilePath) { state.withLock { _ = $0.forgotten.insert(path) } }
 
-  /// These return at once. They concern the source that was last loaded from `path`.
-  package func save(_ marks: Marks, of path: FilePath) {
-    save(of: path) {
-      $0.ranges = marks.ranges
-      $0.effects = marks.effects
-    }
-  }
-  package func save(_ ranges: [RangeSketch], of path: FilePath) { save(of: path) { $0.ranges = ranges } }
+  /// Both return at once. They concern the source that was last loaded from `path`.
+  package func save(_ marks: Marks, of path: FilePath) { save(of: path) { $0.marks = marks } }
   package func save(choices: ExportChoices, of path: FilePath) { save(of: path) { $0.choices = choices } }
 
   private func save(of path: FilePath, _ change: (inout Change) -> Void) {
@@ -113,9 +103,7 @@ package final class RangeStore: Sendable {
       while let (path, edit) = takeUnsaved() {
         do {
           if let choices = edit.choices { try write(choices, of: path) }
-          if let ranges = edit.ranges {
-            try write(ranges.compactMap(SavedRanges.Entry.init), effects: edit.effects, of: path)
-          }
+          if let marks = edit.marks { try write(marks, of: path) }
         } catch {
           state.withLock { if $0.unsaved[path] == nil { $0.failed[path] = edit } }
           tell(error)
@@ -157,9 +145,10 @@ package final class RangeStore: Sendable {
   }
 
   /// Another window's effects stay in the record, and so do its ranges unless they overlap these.
-  private func write(_ ranges: [SavedRanges.Entry], effects given: EditEffects?, of path: FilePath) throws {
+  private func write(_ marks: Marks, of path: FilePath) throws {
     let video = try prepareToWrite(path)
-    let effects = given ?? video.knownEffects
+    let ranges = marks.ranges.compactMap(SavedRanges.Entry.init)
+    let effects = marks.effects
     try withRecords { records in
       if !video.hasSaved { try records.removeTemporariesOfVersion1() }
       let record = try records.read(video.key.name)

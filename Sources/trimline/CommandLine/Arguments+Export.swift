@@ -5,7 +5,7 @@ import Support
 extension Arguments {
   /// They shape the video that is written, and are no part of an edit.
   private static let exportOnly: [Option] = [
-    .mode, .separate, .size, .height, .crop, .rotate, .watermark, .noAudio, .mixAudio, .subtitles,
+    .mode, .separate, .size, .height, .crop, .rotate, .watermark, .noAudio, .mixAudio, .subtitles, .burnSubtitles,
   ]
 
   func destination() throws(UsageError) -> Destination {
@@ -39,6 +39,16 @@ extension Arguments {
     options.watermark = try path(.watermark)
     options.sound = has(.noAudio) ? .drop : has(.mixAudio) ? .mix : .keep
     if let conflict = options.conflict(writing: try path(.output)) { throw UsageError(conflict.text(.flags)) }
+    if has(.burnSubtitles) { try checkForBurning(with: options) }
     return options
+  }
+
+  private func checkForBurning(with options: ExportOptions) throws(UsageError) {
+    if try path(.output).flatMap(OutputFormat.all.named(by:))?.content == .sound {
+      throw UsageError("--burn-subtitles changes the picture, but this format holds only sound")
+    }
+    guard options.mode != .keyframe else {
+      throw UsageError("--burn-subtitles needs encoding, which --mode keyframe rules out")
+    }
   }
 }

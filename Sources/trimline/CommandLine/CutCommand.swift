@@ -30,18 +30,25 @@ func runCut(_ arguments: Arguments) throws {
   }
   try open.apply(effects)
   let subtitles = savesEdit ? nil : try open.subtitles(given: givenSubtitles)
+  let burns = arguments.has(.burnSubtitles)
+  if burns, subtitles?.scripts.isEmpty ?? true {
+    throw open.failure("there are no subtitles to burn in; name a file with --subtitles")
+  }
   if let silenceRule { try open.dropSilences(by: silenceRule) }
   let composition = open.composition
   try checkFades(effects, of: composition, isSeparate: options.isSeparate)
   if savesEdit { return try save(open, lasting: composition.length, to: destination) }
 
-  let request = ExportRequest(composition, to: destination, options: options)
+  var request = ExportRequest(composition, to: destination, options: options)
+  if burns { request.burnedSubtitles = subtitles?.scripts ?? [:] }
   let results = try Console.showingProgress("Exporting") {
     try exportCut(of: open.files, request: request, cancellation: Interrupts.cancellation, progress: $0)
   }
   for result in results {
     for notice in result.notices { Console.warn(results.count > 1 ? "\(result.path): \(notice)" : notice) }
     try Console.print(summary(of: result, isJoin: open.files.count > 1))
+    // A player would show them twice.
+    if burns { continue }
     let beside = subtitles?.writeFile(
       beside: result.path, along: result.composition, of: operands.sources, given: givenSubtitles,
       replacing: arguments.has(.force))

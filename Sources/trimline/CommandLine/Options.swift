@@ -38,7 +38,9 @@ enum Option: String, CaseIterable {
   case dropSilences = "drop-silences"
   case minSilence = "min-silence"
   case silenceThreshold = "silence-threshold"
-  case subtitles, at, output, mode, separate, size, height, crop, rotate, watermark
+  case subtitles
+  case burnSubtitles = "burn-subtitles"
+  case at, output, mode, separate, size, height, crop, rotate, watermark
   case noAudio = "no-audio"
   case mixAudio = "mix-audio"
   case force, json
@@ -130,6 +132,7 @@ enum Option: String, CaseIterable {
       Details(
         value: Value("FILE", .files), modes: [.window, .cut, .find],
         meaning: "the subtitles (default: NAME.srt, .vtt or .ass beside the video, or its own)")
+    case .burnSubtitles: Details(value: nil, modes: [.cut], meaning: "draw the subtitles into the picture")
     case .at: Details(value: "T", modes: [.window, .frame], meaning: "the frame to show")
     case .output:
       Details(
