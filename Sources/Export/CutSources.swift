@@ -24,7 +24,7 @@ final class CutSource {
     pictures = PictureSource(file, index: index, cancellation: cancellation)
   }
 
-  /// Made anew after the source was closed. Whoever keeps it, or a reader of it, keeps its demuxers open.
+  /// Whoever keeps a reader of it keeps its demuxers open.
   var sideSource: SideSource {
     let sides = openSides ?? SideSource(file, index: index, contents: contents, cancellation: cancellation)
     openSides = sides
@@ -33,7 +33,7 @@ final class CutSource {
 
   fileprivate func close() {
     pictures.close()
-    openSides = nil
+    openSides?.close()
   }
 }
 

@@ -54,7 +54,7 @@ final class CutWriter {
     // Whole milliseconds, which every such container can state exactly.
     let soundLead = Time.tolerance * (sides.audibleLead / .tolerance).rounded(.up)
     lead = container.family == .avi ? decodeLead : max(decodeLead, soundLead)
-    let chapters = job.chapters(in: composition, lead: lead)
+    let chapters = try job.chapters(in: composition, lead: lead)
     // MP4 has two forms of tags. One holds the keys of phones and cameras; the other, cover art.
     let keepsCustomTags = !others.hasCover && metadata.keys.contains { $0.hasPrefix("com.") }
     indexRoom = others.hasCover ? nil : job.indexRoom(for: plan, sideTracks: others.tracks.count)

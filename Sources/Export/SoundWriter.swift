@@ -52,7 +52,7 @@ final class SoundWriter {
     }
     let check = SideTrackCheck(sides, composition: composition, cut: cut, container: job.container)
     try check.run()
-    let losses = check.losses(job: job, formats: contents.formats, chapterCount: contents.chapterCount)
+    let losses = try check.losses(job: job, formats: contents.formats, chapterCount: contents.chapterCount)
     return Written(payload: sides.bytesWritten, notices: notices + losses.map { "not kept: \($0)" })
   }
 }

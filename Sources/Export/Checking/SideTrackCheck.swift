@@ -167,19 +167,22 @@ extension SideTrackCheck.Match {
 }
 
 extension CutJob {
-  /// Runs `write` until all tracks pass their check. Copied sound that fails is converted; any other fault is final.
+  /// Runs `write` until all tracks pass their check. Copied sound that fails is converted, and sound that misses its
+  /// level is levelled anew; any other fault is final.
   func convertingFailedCopies<Result>(_ write: () throws -> Result) throws -> Result {
     defer { sideSource.failedCopies = [:] }
     while true {
       do {
         return try write()
+      } catch let miss as SoundLevels.Miss {
+        sideSource.levels.learn(from: miss)
       } catch let failed as TrackFault {
         try cancellation.check()
         let track = failed.origin.track
         guard failed.origin.isCopiedSound else {
           throw Failure(path, "cannot be written: \(track.label) failed its check (\(failed.fault))")
         }
-        sideSource.failedCopies[track.number] = failed.fault
+        sideSource.failedCopies[track.id] = failed.fault
       }
     }
   }

@@ -4,9 +4,9 @@ import Media
 extension SideTrackCheck {
   /// Names what the chapters and side tracks were meant to have, and lack in the cut, as phrases that follow
   /// "not kept: ". The cut is asked, since what survives depends on FFmpeg's version.
-  func losses(job: CutJob, formats: [StreamFormat], chapterCount: Int) -> [String] {
+  func losses(job: CutJob, formats: [StreamFormat], chapterCount: Int) throws -> [String] {
     var lost: [String] = []
-    let chapters = job.sideSource.chapters.chapters(in: composition)
+    let chapters = try job.chapters(in: composition)
     if chapterCount < chapters.count {
       lost.append("the chapters")
     } else if job.container.family == .quickTime, chapters.overlap {

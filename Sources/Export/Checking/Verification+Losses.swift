@@ -30,7 +30,7 @@ extension Verification {
     if before.traits.isInterlaced, !after.traits.isInterlaced { lost.append("the interlacing flag") }
     // FFmpeg decodes every GIF with alpha, though few use it.
     if before.hasAlpha || job.model.hasAlpha, !after.hasAlpha, job.file.format != "gif" { lost.append("transparency") }
-    lost += SideTrackCheck(writer.sides, composition: plan.composition, cut: self, job: job)
+    lost += try SideTrackCheck(writer.sides, composition: plan.composition, cut: self, job: job)
       .losses(job: job, formats: contents.formats, chapterCount: contents.chapters.count)
     if opening.contents.timecode != nil, contents.timecode == nil { lost.append("the timecode") }
     let tags = Self.missingTags(job.contents.metadata, in: contents.metadata.keys + result.metadata.keys)

@@ -44,7 +44,7 @@ struct Forecast {
       }
       soundCount = sides.soundCount
       notices = notices + sides.notices
-      let chapters = job.chapters(in: composition, lead: .zero)
+      let chapters = try job.chapters(in: composition, lead: .zero)
       overhead += Double(chapters.reduce(job.contents.metadata.byteCount) { $0 + 2 * $1.metadata.byteCount + 60 })
       overhead += job.container.packaging.perTrack * Double(sides.tracks.count)
     }

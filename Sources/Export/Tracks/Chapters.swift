@@ -1,5 +1,6 @@
 import EditModel
 import Media
+import Support
 import TimelineModel
 
 /// The chapters of a source. They may nest, overlap, leave gaps, or be markers without a length.
@@ -13,22 +14,61 @@ struct ChapterList {
     index = SpanIndex(originals.map { $0.start..<max($0.start, $0.end) })
   }
 
-  /// What is left of them in the result's time. One that goes on over a join stays one.
-  func chapters(in composition: Composition) -> [Chapter] {
+  /// What is left of them in a passage, in the result's time, each with its number among the originals.
+  func pieces(in passage: Passage) -> [(number: Int, chapter: Chapter)] {
+    index.numbers(touching: passage.sourceSpan).compactMap { number in
+      var chapter = originals[number]
+      let isMarker = chapter.end <= chapter.start
+      let span = passage.resultSpan(of: chapter.start..<max(chapter.start, chapter.end))
+      chapter.start = span.lowerBound
+      chapter.end = span.upperBound
+      return isMarker || chapter.end - chapter.start > .tolerance ? (number, chapter) : nil
+    }
+  }
+}
+
+extension CutJob {
+  /// The chapters to write, when the result's zero is at `lead` on the file's clock.
+  func chapters(in composition: Composition, lead: Time) throws -> [Chapter] {
+    let chapters = try chapters(in: composition).withDistinctStarts.map {
+      Chapter(start: $0.start + lead, end: $0.end + lead, metadata: $0.metadata)
+    }
+    return container.family == .quickTime ? chapters.endToEnd(until: composition.length + lead) : chapters
+  }
+
+  /// In the result's time: the named ranges, or else the files of a join, together with the sources' own.
+  func chapters(in composition: Composition) throws -> [Chapter] {
+    let passages = composition.passages
+    let own = try ownChapters(in: passages)
+    let named = composition.namedChapters
+    // The name of the only range says less than the chapters inside it.
+    if let first = named.first, composition.ranges.count > 1 || own.count < 2 {
+      let earlier = own.starting(in: .zero..<first.start)
+      return earlier.map { Chapter(start: $0.start, end: min($0.end, first.start), metadata: $0.metadata) } + named
+    }
+    let areWhole = passages.allSatisfy { $0.sourceSpan == .zero..<sideSources.duration(of: $0.source) }
+    guard areWhole, composition.sources.count > 1 else { return own }
+    return passages.flatMap { passage in
+      let span = passage.resultSpan(of: passage.sourceSpan)
+      let name = sources[passage.source].file.path.local.name
+      let title = name.text.dropLast(name.fileExtension.isEmpty ? 0 : name.fileExtension.count + 1)
+      return own.starting(in: span).headed(by: String(title), during: span)
+    }
+  }
+
+  /// One that goes on over a join stays one.
+  private func ownChapters(in passages: [Passage]) throws -> [Chapter] {
     var kept: [Chapter] = []
-    // For each original, which of `kept` is its latest piece.
-    var latestPieces: [Int: Int] = [:]
-    for stretch in composition.stretches {
-      for number in index.numbers(touching: stretch.sourceSpan) {
-        var chapter = originals[number]
-        let isMarker = chapter.end <= chapter.start
-        chapter.start = max(chapter.start, stretch.sourceSpan.lowerBound) - stretch.origin
-        chapter.end = isMarker ? chapter.start : min(chapter.end, stretch.sourceSpan.upperBound) - stretch.origin
-        guard isMarker || chapter.end - chapter.start > .tolerance else { continue }
-        if !isMarker, let latest = latestPieces[number], kept[latest].end == chapter.start {
+    // For each original of each source, which of `kept` is its latest piece.
+    var latestPieces: [SourceID: [Int: Int]] = [:]
+    for passage in passages {
+      for (number, chapter) in try sideSources.open(passage.source).chapters.pieces(in: passage) {
+        if chapter.end > chapter.start, let latest = latestPieces[passage.source]?[number],
+          kept[latest].end == chapter.start
+        {
           kept[latest].end = chapter.end
         } else {
-          latestPieces[number] = kept.count
+          latestPieces[passage.source, default: [:]][number] = kept.count
           kept.append(chapter)
         }
       }
@@ -37,19 +77,47 @@ struct ChapterList {
   }
 }
 
-extension CutJob {
-  /// The chapters to write, when the result's zero is at `lead` on the file's clock.
-  func chapters(in composition: Composition, lead: Time) -> [Chapter] {
-    let chapters = sideSource.chapters.chapters(in: composition).withDistinctStarts.map {
-      Chapter(start: $0.start + lead, end: $0.end + lead, metadata: $0.metadata)
+extension Composition {
+  /// One for each named range. It lasts until the next with another name, since a range that is cut in pieces leaves its
+  /// name to the first.
+  fileprivate var namedChapters: [Chapter] {
+    var chapters: [Chapter] = []
+    var reached = Time.zero
+    for segment in segments {
+      if !segment.name.isEmpty, segment.name != chapters.last?.metadata["title"] {
+        chapters.append(Chapter(segment.name, during: reached..<reached))
+      }
+      reached += segment.retiming?.length ?? segment.selection.length
+      if !chapters.isEmpty { chapters[chapters.count - 1].end = reached }
     }
-    return container.family == .quickTime ? chapters.endToEnd(until: composition.length + lead) : chapters
+    return chapters
+  }
+}
+
+extension Chapter {
+  fileprivate init(_ title: String, during span: Range<Time>) {
+    self.init(start: span.lowerBound, end: span.upperBound, metadata: Metadata())
+    metadata["title"] = title
   }
 }
 
 extension [Chapter] {
   /// Whether one begins before the one before it has ended.
   var overlap: Bool { zip(self, dropFirst()).contains { $1.end > $1.start && $1.start + .tolerance < $0.end } }
+
+  /// They must be in the order of their starts.
+  fileprivate func starting(in span: Range<Time>) -> [Chapter] {
+    Array(self[countLeading { $0.start < span.lowerBound }..<countLeading { $0.start < span.upperBound }])
+  }
+
+  /// The chapters of one file, led by one with its title. If the first starts with the file, it gets both titles.
+  fileprivate func headed(by title: String, during span: Range<Time>) -> [Chapter] {
+    guard var opening = first, opening.start <= span.lowerBound + .tolerance else {
+      return [Chapter(title, during: span.lowerBound..<(first?.start ?? span.upperBound))] + self
+    }
+    opening.metadata["title"] = [title, opening.metadata["title"] ?? ""].filter { !$0.isEmpty }.joined(separator: ": ")
+    return [opening] + dropFirst()
+  }
 
   /// Readers drop a chapter that starts together with the one before, so it starts a millisecond later.
   fileprivate var withDistinctStarts: [Chapter] {

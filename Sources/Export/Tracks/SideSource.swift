@@ -1,8 +1,9 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
 
-/// The source's side tracks, and what has been learnt about them. All files and passes of one export share it, so that
+/// A source's side tracks, and what has been learnt about them. All files and passes of one export share it, so that
 /// nothing is opened or examined twice. Owned by one thread.
 final class SideSource {
   private struct SetupKey: Hashable {
@@ -10,18 +11,39 @@ final class SideSource {
     let setup: Int
   }
 
-  let tracks: TrackSource
   let chapters: ChapterList
-  /// Why a copy of a sound track failed its check, by track number. It is converted until this is cleared.
-  var failedCopies: [Int: String] = [:]
+  /// Why a copy of a sound track failed its check. It is converted until this is cleared. Only of the main source.
+  var failedCopies: [JoinedTrack.ID: String] = [:]
+  /// Only of the main source.
+  let levels: SoundLevels = SoundLevels()
   private let contents: FileContents
+  private let openTracks: () -> TrackSource
+  private var opened: TrackSource?
+  private var expected: [Int: Track] = [:]
   private var probedFormats: [SetupKey: StreamFormat] = [:]
 
   init(_ file: MediaFile, index: VideoIndex, contents: FileContents, cancellation: Cancellation) {
-    tracks = TrackSource(file, index: index, cancellation: cancellation)
+    openTracks = { TrackSource(file, index: index, cancellation: cancellation) }
     chapters = ChapterList(contents.chapters)
     self.contents = contents
   }
+
+  var tracks: TrackSource {
+    if let opened { return opened }
+    let tracks = openTracks()
+    expected.values.forEach(tracks.expect)
+    opened = tracks
+    return tracks
+  }
+
+  /// Says that a track will be read, so that one pass can serve it with the others.
+  func expect(_ track: Track) {
+    expected[track.number] = track
+    opened?.expect(track)
+  }
+
+  /// The demuxers close with the last of their readers.
+  func close() { opened = nil }
 
   /// A copy of the track's header, for the caller to change.
   func format(of track: Track) throws -> StreamFormat {
@@ -42,6 +64,30 @@ final class SideSource {
     }
     return StreamFormat(copying: probedFormats[key] ?? header)
   }
+}
+
+/// The side tracks of all sources of an export. Owned by one thread.
+struct SideSources {
+  let files: CutSources
+  let main: SourceID
+
+  /// Ask again for each stretch, since only the few sources that were asked for last stay open.
+  func open(_ id: SourceID) throws -> SideSource { try files.source(id, main: main).sideSource }
+
+  func index(of id: SourceID) -> SideIndex { files[id].sideIndex }
+  func duration(of id: SourceID) -> Time { files[id].index.frames.duration }
+  func name(of id: SourceID) -> String { files[id].file.path.local.name.description }
+
+  /// Such as "a.mp4, b.mp4 and 7 more files".
+  func names(of ids: [SourceID]) -> String {
+    let listed = ids.count > 3 ? ids.prefix(2).map(name) + ["\(ids.count - 2) more files"] : ids.map(name)
+    guard let last = listed.last, listed.count > 1 else { return listed.joined() }
+    return listed.dropLast().joined(separator: ", ") + " and " + last
+  }
+}
+
+extension CutJob {
+  var sideSources: SideSources { SideSources(files: sources, main: main.id) }
 }
 
 extension Metadata {

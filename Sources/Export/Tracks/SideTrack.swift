@@ -23,9 +23,9 @@ struct Weight {
 /// What a sound, subtitle or telemetry track of a cut is made from.
 struct TrackOrigin {
   /// Of a mix, the first.
-  let track: Track
+  let track: JoinedTrack
   var isCopiedSound: Bool = false
-  /// How much sound the source has for it.
+  /// How much sound the sources have for it.
   var soundLength: Time = .zero
 }
 

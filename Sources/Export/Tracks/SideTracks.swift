@@ -15,28 +15,31 @@ struct SideTracks {
   let soundStart: Time
 
   var container: Container { job.container }
+  var sources: SideSources { job.sideSources }
 
   init(_ job: CutJob, composition: Composition, soundStart: Time) throws {
     self.job = job
     self.composition = composition
     self.soundStart = soundStart
+    let hides = !composition.effects.covers.isEmpty
     var toMix: [KeptSound] = []
-    for track in wantedTracks {
+    for track in wanted(of: try JoinedTrack.all(in: composition, sources: sources)) {
       try job.cancellation.check()
-      let format = try job.sideSource.format(of: track)
-      switch track.kind {
+      let format = try sources.open(track.id.source).format(of: track.lead)
+      switch track.lead.kind {
       case .audio where job.options.sound == .mix:
-        toMix.append(try KeptSound(track, in: composition, source: job.sideSource))
+        toMix.append(try KeptSound(track, in: composition, sources: sources))
       case .audio where soundCount == container.mostSoundTracks:
         let most = soundCount == 1 ? "one track" : "\(soundCount) tracks"
         leaveOut(track, "\(container.name) holds \(most); mixing the sound would keep them all")
-      case .audio: try addSound(KeptSound(track, in: composition, source: job.sideSource))
+      case .audio: try addSound(KeptSound(track, in: composition, sources: sources))
+      case _ where hides && format.mayShowPicture: leaveOut(track, "it could show what is hidden")
       case .video: leaveOut(track, "only one video track is cut")
-      case .data where isStructure(track): break
+      case .data where try isStructure(track): break
       case _ where job.squeeze != nil && !format.isTextSubtitle: leaveOut(track, "the size limit needs the room")
-      case .subtitle: addSubtitles(track, format)
-      case .data: addData(track, format)
-      case .cover: addCover(track, format)
+      case .subtitle: try addSubtitles(track, format)
+      case .data: try addData(track, format)
+      case .cover: try addCover(track, format)
       case .attachment: container.holdsAttachments ? tracks.append(FixedTrack(format)) : leaveOut(track)
       }
     }
@@ -52,49 +55,71 @@ struct SideTracks {
   }
 
   /// What the user did not ask to be rid of. Where not all sound fits, the track that players choose comes first.
-  private var wantedTracks: [Track] {
-    let all = job.sideSource.tracks.tracks.filter { $0.number != job.file.video.number }
-    var sounds = all.filter { $0.kind == .audio }
-    guard container.content == .sound || job.options.sound != .drop else { return all.filter { $0.kind != .audio } }
+  private func wanted(of all: [JoinedTrack]) -> [JoinedTrack] {
+    var sounds = all.filter { $0.lead.kind == .audio }
+    let others = all.filter { $0.lead.kind != .audio }
+    guard container.content == .sound || job.options.sound != .drop else { return others }
     guard container.content == .sound || container.mostSoundTracks != nil else { return all }
-    if container.mostSoundTracks != nil { sounds = sounds.filter(\.isDefault) + sounds.filter { !$0.isDefault } }
-    guard container.content == .sound else { return sounds + all.filter { $0.kind != .audio } }
-    return container.holdsOneSoundTrack || sounds.isEmpty ? sounds : sounds + all.filter { $0.kind == .cover }
+    if container.mostSoundTracks != nil {
+      sounds = sounds.filter(\.lead.isDefault) + sounds.filter { !$0.lead.isDefault }
+    }
+    guard container.content == .sound else { return sounds + others }
+    return container.holdsOneSoundTrack || sounds.isEmpty ? sounds : sounds + others.filter { $0.lead.kind == .cover }
   }
 
   /// Whether a data track is only how its container stores the timecode, the chapters or its own index.
-  private func isStructure(_ track: Track) -> Bool {
-    [.timecode, .dvdNavigation].contains(track.codec) || (track.codec == .plainText && !job.contents.chapters.isEmpty)
+  private func isStructure(_ track: JoinedTrack) throws -> Bool {
+    if [.timecode, .dvdNavigation].contains(track.lead.codec) { return true }
+    return try track.lead.codec == .plainText && !job.source(track.id.source).contents.chapters.isEmpty
   }
 
-  private mutating func addSubtitles(_ track: Track, _ format: StreamFormat) {
-    if container.holdsSubtitles(format) { return addCues(track, format) }
+  private mutating func addSubtitles(_ track: JoinedTrack, _ format: StreamFormat) throws {
+    if container.holdsSubtitles(format) { return try addCues(track, format) }
     guard format.isTextSubtitle, let codec = container.subtitles.conversions.first,
       let converter = try? SubtitleConverter(format, to: EncoderRecipe(codec.name))
     else { return leaveOut(track) }
     notices.append("\(track.label) is converted to \(codec.title): \(container.name) cannot hold it")
-    addCues(track, format, converter: converter)
+    try addCues(track, converter.format)
   }
 
-  private mutating func addData(_ track: Track, _ format: StreamFormat) {
-    guard track.codec == .goProTelemetry else { return leaveOut(track, "data of this kind cannot be cut") }
+  private mutating func addData(_ track: JoinedTrack, _ format: StreamFormat) throws {
+    guard track.lead.codec == .goProTelemetry else { return leaveOut(track, "data of this kind cannot be cut") }
     guard ["mp4", "mov"].contains(container.muxer) else { return leaveOut(track) }
-    addCues(track, format)
+    try addCues(track, format)
   }
 
-  private mutating func addCues(_ track: Track, _ format: StreamFormat, converter: SubtitleConverter? = nil) {
-    let source = job.sideSource.tracks
-    guard let cues = source.index.cues[track.number], cues.isComplete else {
+  /// `format` is the result's.
+  private mutating func addCues(_ track: JoinedTrack, _ format: StreamFormat) throws {
+    guard track.members.allSatisfy({ sources.index(of: $0).cues[$1.number]?.isComplete == true }) else {
       return leaveOut(track, "it has more than \(CueList.mostCues) cues, which is the limit")
     }
-    tracks.append(
-      CueTrack(
-        source.reader(for: track), cues: cues, format: format, converter: converter, composition: composition,
-        container: container))
+    let kept = format.isTextSubtitle ? try matchingText(of: track, to: format) : track
+    tracks.append(try CueTrack(kept, format: format, sources: sources, composition: composition, container: container))
   }
 
-  private mutating func addCover(_ track: Track, _ format: StreamFormat) {
-    guard let picture = job.contents.picture(of: track) else { return leaveOut(track, "it is empty") }
+  /// The track without the sources whose text cannot be brought into `format`. It says what becomes of the others'.
+  private mutating func matchingText(of track: JoinedTrack, to format: StreamFormat) throws -> JoinedTrack {
+    var kept = track
+    var fates: [String: [SourceID]] = [:]
+    for (source, member) in track.members.sorted(by: { $0.key < $1.key }) where source != track.id.source {
+      let own = try sources.open(source).format(of: member)
+      if own.codec != format.codec, (try? SubtitleConverter(own, to: EncoderRecipe(format.codec.name))) == nil {
+        kept.members[source] = nil
+        fates["are left out: they cannot be converted to match", default: []].append(source)
+      } else if own.codec != format.codec, own.codec != track.lead.codec {
+        fates["are converted to \(format.codec.title) to match", default: []].append(source)
+      } else if own.codec == .ass, format.codec == .ass, own.styleLines != format.styleLines {
+        fates["lose their own styles, and take those of", default: []].append(source)
+      }
+    }
+    notices += fates.map { "the subtitles of \(sources.names(of: $1)) \($0) \(track.label)" }.sorted()
+    return kept
+  }
+
+  private mutating func addCover(_ track: JoinedTrack, _ format: StreamFormat) throws {
+    guard let picture = try job.source(track.id.source).contents.picture(of: track.lead) else {
+      return leaveOut(track, "it is empty")
+    }
     if container.holdsAttachments {
       format.becomeAttachment(picture)
       tracks.append(FixedTrack(format))
@@ -106,8 +131,24 @@ struct SideTracks {
     }
   }
 
-  mutating func leaveOut(_ track: Track, _ reason: String? = nil) {
+  mutating func leaveOut(_ track: JoinedTrack, _ reason: String? = nil) {
     notices.append("\(track.label) is left out: \(reason ?? "\(container.name) cannot hold it")")
+  }
+}
+
+extension StreamFormat {
+  /// Of attached files, only fonts are sure not to.
+  fileprivate var mayShowPicture: Bool {
+    let type = metadata["mimetype"]?.lowercased() ?? ""
+    let isFont = ["ttf", "otf"].contains(codec.name) || type.hasPrefix("font/") || type.hasPrefix("application/font-")
+    return kind == .video || kind == .cover || (kind == .attachment && !isFont)
+  }
+
+  /// What the header of ASS says about the look of its lines.
+  fileprivate var styleLines: [ArraySlice<UInt8>] {
+    configuration.split { $0 < UInt8(ascii: " ") }.filter {
+      $0.starts(with: "Style:".utf8) || $0.starts(with: "PlayRes".utf8)
+    }
   }
 }
 

@@ -32,7 +32,7 @@ package final class LoudnessMeter {
     samples.amplify(from: 1, to: 1, channels: channels)
     let heard = recent + samples
     peak = TruePeak.of(heard[...], channels: channels, floor: peak)
-    recent = heard.suffix(recent.count)
+    recent = Array(heard[samples.count...])
     for frame in chain.process(samples) {
       guard let stated = Metadata(frame.pointer.pointee.metadata)["lavfi.r128.i"].flatMap({ Double($0) }) else {
         continue

@@ -34,12 +34,13 @@ package struct DVDSubtitle {
   /// Nil if it stays until the next cue.
   package var duration: Time? { hidingSequence.map { Self.delayUnit * Double(bytes.twoByteNumber(at: $0)) } }
 
-  /// Drops the first `elapsed` of its time, and hides it after `length` at the latest.
-  package mutating func keep(from elapsed: Time, length: Time) {
+  /// Drops the first `elapsed` of its time, plays the rest at `speed`, and hides it after `length` at the latest.
+  package mutating func keep(from elapsed: Time, length: Time, speed: Double = 1) {
     let dropped = Int((elapsed / Self.delayUnit).rounded())
     let longest = min(Int((length / Self.delayUnit).rounded()), Int(UInt16.max))
     for sequence in sequences {
-      bytes.setTwoByteNumber(at: sequence, to: (bytes.twoByteNumber(at: sequence) - dropped).clamped(to: 0...longest))
+      let delay = Double(bytes.twoByteNumber(at: sequence) - dropped) / speed
+      bytes.setTwoByteNumber(at: sequence, to: Int(delay.rounded().clamped(to: 0...Double(longest))))
     }
     let added = [UInt8](twoBytesOf: longest) + [UInt8](twoBytesOf: bytes.count) + [Self.hideCommand, Self.endCommand]
     guard hidingSequence == nil, let last = sequences.last, bytes.count + added.count <= Int(UInt16.max) else { return }

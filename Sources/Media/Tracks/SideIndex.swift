@@ -59,3 +59,8 @@ final class SideScan {
     }
   }
 }
+
+extension IndexedFile {
+  /// Needs no demuxer.
+  package var sideIndex: SideIndex { index.sides }
+}

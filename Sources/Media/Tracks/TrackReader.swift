@@ -6,7 +6,7 @@ package final class TrackReader {
   package struct Item {
     package let packet: Packet
     /// Negative for what comes before the first picture.
-    package let time: Time
+    package internal(set) var time: Time
     package let duration: Time
     /// See `SoundOutline`.
     package let setup: Int
@@ -25,11 +25,15 @@ package final class TrackReader {
   private static let longestOverlap: Time = Time(seconds: 1)
   /// A longer gap in the sound is sought across instead of being read through.
   private static let longestGapRead: Time = Time(seconds: 5)
+  private static let grainSamples: [Codec: Int64] = [.aac: 1024, .ac3: 1536, .eac3: 256, .mp2: 1152, .opus: 120]
 
   package let track: Track
   /// Nil for any track but sound, and until the file has been scanned.
   package let outline: SoundOutline?
   let source: TrackSource
+  /// What each packet's length is a multiple of, where the container rounds times to milliseconds. It puts packets
+  /// back on their very samples, so that a decoder and a copy agree on where they lie.
+  private let grain: Time?
   private var state: State = .ended
   /// The part of the sound that is being read, or is next.
   private var part: SoundOutline.Part?
@@ -40,6 +44,9 @@ package final class TrackReader {
     self.track = track
     self.source = source
     outline = source.index.sounds[track.number]
+    let rate = track.codec == .opus ? 48_000 : track.sampleRate
+    let isRounded = rate > 0 && track.timeBase.time(1) == .tolerance && outline?.hasSeveralSetups == false
+    grain = isRounded ? Self.grainSamples[track.codec].map(TimeBase(perSecond: rate).time) : nil
     seek(before: .zero)
   }
 
@@ -59,6 +66,16 @@ package final class TrackReader {
 
   /// The next packet of sound; nil at the end.
   package func next() throws -> Item? {
+    let start = part?.span.lowerBound
+    guard var item = try nextAsStored() else { return nil }
+    if let start, let grain {
+      let exact = start + grain * ((item.time - start) / grain).rounded()
+      if abs((exact - item.time).ticks) <= Time.tolerance.ticks { item.time = exact }
+    }
+    return item
+  }
+
+  private func nextAsStored() throws -> Item? {
     if case .reading(_, let lane) = state, !lane.isOpen || lane.reader !== self { return try resume() }
     if case .seeking(let time) = state {
       let start = part?.span.lowerBound ?? time
@@ -129,7 +146,7 @@ package final class TrackReader {
   private func resume() throws -> Item? {
     let last = latest ?? .zero
     seek(before: last)
-    while let item = try next() {
+    while let item = try nextAsStored() {
       if item.time > last { return item }
     }
     return nil

@@ -29,7 +29,7 @@ package final class TrackSource {
   let clock: ClockMap
   let cancellation: Cancellation?
   private let picture: (file: MediaFile, index: VideoIndex)?
-  /// The tracks that have had a reader.
+  /// The tracks that have had a reader, or expect one.
   private var carried: [Int: Track] = [:]
   /// The one used last comes last.
   private var sweeps: [Sweep] = []
@@ -64,9 +64,12 @@ package final class TrackSource {
     picture = nil
   }
 
-  /// Reads nothing until a packet is asked for. Make all readers before that, so that one pass can serve them.
+  /// Says that a track will get a reader, so that passes which begin before then can serve it too.
+  package func expect(_ track: Track) { carried[track.number] = track }
+
+  /// Reads nothing until a packet is asked for. Make or expect all readers before that, so that one pass can serve them.
   package func reader(for track: Track) -> TrackReader {
-    carried[track.number] = track
+    expect(track)
     return TrackReader(track, source: self)
   }
 

@@ -1,17 +1,18 @@
-import EditModel
 import Media
 import TimelineModel
 
-/// As much of one cue as falls into one stretch.
+/// As much of one cue as falls into one passage.
 struct CuePiece {
   let cue: CueList.Cue
-  let stretchNumber: Int
+  let passageNumber: Int
   /// In the result. It is empty for a cue that is brought along only because later ones build on it.
   let span: Range<Time>
-  /// How much of the cue had passed when the stretch began.
+  /// How much of the cue had passed when the passage began.
   let elapsed: Time
+  /// On average, while it is shown.
+  let speed: Double
 
-  var isClipped: Bool { elapsed > .zero || span.upperBound - span.lowerBound < cue.duration }
+  var isChanged: Bool { elapsed > .zero || span.upperBound - span.lowerBound != cue.duration }
 }
 
 extension CueList {
@@ -19,9 +20,9 @@ extension CueList {
   private static let longestChain: Int = 128
 
   /// In order of time.
-  func pieces(in stretch: Composition.Stretch, number stretchNumber: Int) -> [CuePiece] {
-    let first = stretch.sourceSpan.lowerBound
-    let touching = index.numbers(touching: stretch.sourceSpan).filter {
+  func pieces(in passage: Passage, number passageNumber: Int) -> [CuePiece] {
+    let first = passage.sourceSpan.lowerBound
+    let touching = index.numbers(touching: passage.sourceSpan).filter {
       cues[$0].time >= first || cues[$0].end > first + .tolerance
     }
     var numbers = Array(touching.drop { cues[$0].isBlank && !cues[$0].standsAlone })
@@ -32,10 +33,11 @@ extension CueList {
     return numbers.map { number in
       let cue = cues[number]
       let start = max(cue.time, first)
-      let end = max(start, min(cue.end, stretch.sourceSpan.upperBound))
+      let end = max(start, min(cue.end, passage.sourceSpan.upperBound))
+      let span = passage.resultSpan(of: start..<end)
       return CuePiece(
-        cue: cue, stretchNumber: stretchNumber, span: start - stretch.origin..<end - stretch.origin,
-        elapsed: start - cue.time)
+        cue: cue, passageNumber: passageNumber, span: span, elapsed: start - cue.time,
+        speed: span.isEmpty ? 1 : (end - start) / (span.upperBound - span.lowerBound))
     }
   }
 }

@@ -19,31 +19,39 @@ extension CueFitter {
 
 /// The subtitles or telemetry that fall inside a composition. The index tells which cues those are, and only they are read.
 final class CueTrack: SideTrack {
+  private struct Opened {
+    let source: SourceID
+    let reader: TrackReader
+    let converter: SubtitleConverter?
+  }
+
   let format: StreamFormat
-  var origin: TrackOrigin? { TrackOrigin(track: reader.track) }
-  private let reader: TrackReader
-  private let cues: CueList
-  private let composition: Composition
-  private let converter: SubtitleConverter?
+  var origin: TrackOrigin? { TrackOrigin(track: track) }
+  private let track: JoinedTrack
+  private let sources: SideSources
+  private let passages: [Passage]
+  private let length: Time
   private var fitter: any CueFitter
-  /// The pieces still to come in the stretches planned so far.
+  private var opened: Opened?
+  /// The pieces still to come in the passages planned so far.
   private var pieces: ArraySlice<CuePiece> = []
-  private var stretchesPlanned: Int = 0
+  private var passagesPlanned: Int = 0
   private var ready: ArraySlice<TimedPacket> = []
   private var hasWritten: Bool = false
   private var missingCount: Int = 0
 
-  init(
-    _ reader: TrackReader, cues: CueList, format original: StreamFormat, converter: SubtitleConverter?,
-    composition: Composition, container: Container
-  ) {
-    self.reader = reader
-    self.cues = cues
-    self.composition = composition
-    self.converter = converter
-    format = converter?.format ?? original
+  /// Text in any other codec than that of `format` is converted.
+  init(_ track: JoinedTrack, format: StreamFormat, sources: SideSources, composition: Composition, container: Container)
+    throws
+  {
+    self.track = track
+    self.format = format
+    self.sources = sources
+    passages = composition.passages
+    length = composition.length
+    try track.expectReaders(in: sources)
     // In microseconds, as FFmpeg writes them, half an hour without a cue would overflow an MP4 sample's length.
-    if reader.track.kind == .subtitle { format.timeBase = TimeBase(perSecond: 1000) }
+    if track.lead.kind == .subtitle { format.timeBase = TimeBase(perSecond: 1000) }
     if let syntax = DisplaySet.Syntax(format.codec) {
       fitter = DisplaySetFitter(syntax, splitsSegments: syntax == .bluRay && container.family == .transportStream)
     } else {
@@ -51,8 +59,8 @@ final class CueTrack: SideTrack {
         switch format.codec {
         case .timedText: TimedTextFitter()
         case .dvdSubtitle: DVDSubtitleFitter()
-        // A converter numbers the lines itself.
-        case .ass where converter == nil: ASSFitter()
+        // One converter numbers the lines itself.
+        case .ass where track.lead.codec == .ass || track.members.count > 1: ASSFitter()
         default: PlainFitter()
         }
     }
@@ -63,7 +71,7 @@ final class CueTrack: SideTrack {
   var losses: [String] {
     guard missingCount > 0 else { return [] }
     let count = missingCount == 1 ? "an empty or unreadable cue" : "\(missingCount) empty or unreadable cues"
-    return ["\(count) of \(reader.track.label)"]
+    return ["\(count) of \(track.label)"]
   }
 
   func next() throws -> TimedPacket? {
@@ -73,7 +81,7 @@ final class CueTrack: SideTrack {
       guard ready.isEmpty else { break }
       guard let piece else { return placeholder() }
       pieces.removeFirst()
-      ready = try fitter.add(piece, packets: packets(of: piece.cue))[...]
+      ready = try fitter.add(piece, packets: packets(of: piece))[...]
     }
     hasWritten = true
     return ready.popFirst()
@@ -85,18 +93,33 @@ final class CueTrack: SideTrack {
   }
 
   private func nextPiece() -> CuePiece? {
-    while pieces.isEmpty, stretchesPlanned < composition.stretches.count {
-      pieces = cues.pieces(in: composition.stretches[stretchesPlanned], number: stretchesPlanned)[...]
-      stretchesPlanned += 1
+    while pieces.isEmpty, passagesPlanned < passages.count {
+      let passage = passages[passagesPlanned]
+      let cues = track.members[passage.source].flatMap { sources.index(of: passage.source).cues[$0.number] }
+      pieces = cues?.pieces(in: passage, number: passagesPlanned)[...] ?? []
+      passagesPlanned += 1
     }
     return pieces.first
   }
 
-  private func packets(of cue: CueList.Cue) throws -> [Packet] {
+  /// Only one source is open at a time.
+  private func open(_ source: SourceID) throws -> Opened? {
+    guard opened?.source != source, let member = track.members[source] else { return opened }
+    let side = try sources.open(source)
+    let isConverted = member.kind == .subtitle && member.codec != format.codec
+    opened = Opened(
+      source: source, reader: side.tracks.reader(for: member),
+      converter: isConverted
+        ? try SubtitleConverter(side.format(of: member), to: EncoderRecipe(format.codec.name)) : nil)
+    return opened
+  }
+
+  private func packets(of piece: CuePiece) throws -> [Packet] {
     // Only a display set has anything to say when it is blank.
-    if cue.isBlank, !(fitter is DisplaySetFitter) { return [] }
-    var packets = try reader.packets(of: cue)
-    if let converter { packets = packets.compactMap(converter.convert) }
+    if piece.cue.isBlank, !(fitter is DisplaySetFitter) { return [] }
+    guard let opened = try open(passages[piece.passageNumber].source) else { return [] }
+    var packets = try opened.reader.packets(of: piece.cue)
+    if let converter = opened.converter { packets = packets.compactMap(converter.convert) }
     if packets.isEmpty { missingCount += 1 }
     // WebM's readers refuse a cue of nothing but line ends.
     return format.codec == .webVTT ? packets.filter { $0.bytes.contains { $0 > UInt8(ascii: " ") } } : packets
@@ -106,7 +129,7 @@ final class CueTrack: SideTrack {
   private func placeholder() -> TimedPacket? {
     guard !hasWritten, format.codec == .timedText else { return nil }
     hasWritten = true
-    return TimedPacket(packet: Packet(bytes: TimedText.blank), time: .zero, duration: composition.length)
+    return TimedPacket(packet: Packet(bytes: TimedText.blank), time: .zero, duration: length)
   }
 }
 

@@ -1,16 +1,16 @@
 import Media
 import TimelineModel
 
-/// A DVD subtitle says itself how long it stays, so one that is clipped must be told.
+/// A DVD subtitle says itself how long it stays, so one that is clipped or retimed must be told.
 struct DVDSubtitleFitter: CueFitter {
   func add(_ piece: CuePiece, packets: [Packet]) -> [TimedPacket] {
     packets.compactMap { packet in
-      guard piece.isClipped, var subtitle = DVDSubtitle(Array(packet.bytes)) else {
+      guard piece.isChanged, var subtitle = DVDSubtitle(Array(packet.bytes)) else {
         return TimedPacket(packet, during: piece.span)
       }
       // MP4's tables make a cue last until the next, although it may have been hidden long before.
       if let duration = subtitle.duration, duration <= piece.elapsed { return nil }
-      subtitle.keep(from: piece.elapsed, length: piece.span.upperBound - piece.span.lowerBound)
+      subtitle.keep(from: piece.elapsed, length: piece.span.upperBound - piece.span.lowerBound, speed: piece.speed)
       return TimedPacket(Packet(bytes: subtitle.bytes), during: piece.span)
     }
   }

@@ -5,15 +5,14 @@ import TimelineModel
 
 /// The sound of a composition, decoded and encoded again. Several tracks are mixed into one.
 final class ConvertedSound: SideTrack {
-  /// The first packet of a recorded stream is often incomplete.
-  private static let negligibleDamage: Time = Time(seconds: 0.05)
-
   let origin: TrackOrigin?
   /// What differs from the source beside the codec, as a phrase that follows the codec's name. It may be empty.
   let changes: String
-  private let feed: any SoundFeed
-  private let tracks: [Track]
-  private let decoders: [SoundDecoder]
+  private let job: CutJob
+  private let track: JoinedTrack
+  /// Makes the tracks' sound anew, so that measuring it does not count its damage twice.
+  private let compose: () throws -> [ComposedSound]
+  private let composed: [ComposedSound]
   private let encoder: SoundEncoder
   /// The layout that would keep all the channels that the source's headers tell of.
   private let wantedLayout: ChannelLayout
@@ -21,74 +20,94 @@ final class ConvertedSound: SideTrack {
   private let start: Time
   /// The sound may end this many sample frames before the picture does, if the source has no more.
   private let optionalTail: Int
-  private let path: FilePath
+  /// Nil leaves the level alone.
+  private let aim: SoundLevels.Aim?
+  /// Nil until the first packet is asked for, since a loudness takes long to measure.
+  private var feed: (any SoundFeed)?
+  private var encoded: EncodedSoundMeter?
+  private var levelFaults: [String] = []
   /// Sample frames still to encode; nil once the encoder has been told of the end.
   private var remaining: Int?
 
-  /// `start` is zero, or earlier where the container shows its first picture late. Nil if no codec can do it.
-  init?(_ sounds: [KeptSound], composition: Composition, start: Time, job: CutJob) throws {
+  /// `start` is zero, or earlier where the container shows its first picture late. `loudness` is in LUFS. Nil if no
+  /// codec can do it.
+  init?(_ sounds: [KeptSound], composition: Composition, start: Time, loudness: Double?, job: CutJob) throws {
     let recipes = SoundRecipes(
       container: job.container, originals: sounds.map(\.formats), limitedRate: job.squeeze?.soundRate)
     guard let first = sounds.first, let (encoder, bitRate) = recipes.openEncoder() else { return nil }
     let format = encoder.format
-    let source = job.sideSource.tracks
-    // Throws if the source cannot be read, which is not a fault of the codec.
-    _ = try source.format(of: first.track)
-    decoders = sounds.compactMap {
-      try? SoundDecoder(source.reader(for: $0.track), sampleRate: format.sampleRate, layout: encoder.layout)
+    let compose = {
+      try sounds.map {
+        try ComposedSound(
+          $0, composition: composition, sources: job.sideSources, sampleRate: format.sampleRate, layout: encoder.layout)
+      }
     }
-    guard decoders.count == sounds.count else { return nil }
+    let composed = try compose()
+    guard try composed.allSatisfy({ try $0.isDecodable() }) else { return nil }
     // AVI plays the silence that an encoder begins with, so that stands in for the first sound.
     var start = job.container.family == .avi ? start + encoder.delay : start
     // A WMA decoder drops twice what the encoder puts in front.
     if format.isWMA { start -= encoder.delay }
-    let feeds = decoders.map { JoinedFeed($0, composition: composition, start: start) }
-    feed = feeds.count == 1 ? feeds[0] : SoundMixer(feeds, sampleRate: format.sampleRate, channels: format.channels)
     origin = TrackOrigin(track: first.track, soundLength: sounds.map(\.length).max() ?? .zero)
     changes = recipes.changes(madeBy: encoder)
     wantedLayout = recipes.wantedLayout
+    track = first.track
+    self.job = job
+    self.compose = compose
+    self.composed = composed
     self.encoder = encoder
     self.bitRate = bitRate
     self.start = start
-    tracks = sounds.map(\.track)
-    let requiredEnd = job.requiredSoundEnd(in: composition)
+    aim = loudness.map {
+      job.sideSource.levels.aim(at: $0, for: first.track.id, encoding: format, isSqueezed: recipes.limitedRate != nil)
+    }
+    let requiredEnd =
+      job.requiredSoundEnd(in: composition) ?? (composition.sources.count > 1 ? composition.length : nil)
     let end = requiredEnd ?? composition.length
     optionalTail = Int(clamping: format.timeBase.timestamp(end - (requiredEnd ?? sounds.map(\.end).max() ?? .zero)))
-    path = job.path
     remaining = max(0, Int(clamping: format.timeBase.timestamp(end - start)))
   }
 
   var format: StreamFormat { encoder.format }
+  var losses: [String] { composed.flatMap { $0.losses(channels: wantedLayout.count) } + levelFaults }
 
-  var losses: [String] {
-    var lost: [String] = []
-    for (track, decoder) in zip(tracks, decoders) {
-      if decoder.layoutsMet.contains(where: { $0.count > wantedLayout.count }) {
-        lost.append("the channels that \(track.label) gains on the way, which are mixed into the others")
-      }
-      if decoder.damagedLength > Self.negligibleDamage {
-        lost.append("\(decoder.damagedLength.lengthText) of \(track.label), which is damaged and becomes silence")
-      }
-    }
-    return lost
-  }
-
+  /// Throws `SoundLevels.Miss` at the end, if the encoder has spoilt the level.
   func next() throws -> TimedPacket? {
+    let feed = try feed ?? openFeed()
+    self.feed = feed
     while true {
-      if let packet = try naming(path, encoder.receive) {
+      if let packet = try naming(job.path, encoder.receive) {
+        encoded?.add(packet)
         let time = start + format.timeBase.time(packet.pts ?? 0)
         return TimedPacket(packet: packet, time: time, duration: format.timeBase.time(packet.duration))
       }
-      guard let left = remaining else { return nil }
+      guard let left = remaining else { break }
       let count = left <= optionalTail && feed.isExhausted ? 0 : min(left, encoder.blockLength)
       let samples = try feed.read(count: count)
-      try naming(path) { try count > 0 ? encoder.send(samples) : encoder.finish() }
+      try naming(job.path) { try count > 0 ? encoder.send(samples) : encoder.finish() }
       remaining = count > 0 ? left - count : nil
     }
+    if let aim, let encoded {
+      levelFaults = try job.sideSource.levels.judge(
+        encoded.meter, of: track, aim: aim, isSqueezed: job.squeeze?.soundRate != nil)
+    }
+    return nil
   }
 
   func weight(over length: Time) -> Weight {
     let blocks = length.seconds * Double(format.sampleRate) / Double(encoder.blockLength)
     return Weight(bytes: length.seconds * Double(bitRate) / 8, packets: blocks)
+  }
+
+  private func openFeed() throws -> any SoundFeed {
+    let levelling = try aim.flatMap { aim in
+      try job.sideSource.levels.levelling(aim, of: track.id, for: encoder, cancellation: job.cancellation) {
+        try compose().feed(from: .zero, sampleRate: format.sampleRate, channels: format.channels)
+      }
+    }
+    let feed = composed.feed(from: start, sampleRate: format.sampleRate, channels: format.channels)
+    guard let levelling else { return feed }
+    encoded = try naming(job.path) { try EncodedSoundMeter(for: encoder) }
+    return LevelledFeed(feed, levelling: levelling, sampleRate: format.sampleRate, channels: format.channels)
   }
 }

@@ -76,8 +76,7 @@ final class CopiedSound {
     // After its last packet, a WMA decoder gives another packet's worth.
     let heard = format.isWMA ? overhang + item.duration : overhang
     if heard > Self.longestOverhang, heard > item.duration * 0.5, item.time > span.lowerBound { return nil }
-    item.duration -= overhang
-    if format.codec == .opus { item.packet.discardLastSamples(Int(TimeBase(perSecond: 48_000).timestamp(overhang))) }
+    item.endSound(at: span.upperBound, codec: format.codec)
     return item
   }
 
@@ -128,6 +127,16 @@ final class CopiedSound {
     return TimedPacket(
       packet: item.packet, time: max(span.lowerBound, item.time + sample.time(Int64(first))),
       duration: sample.time(Int64(limit - first)))
+  }
+}
+
+extension TimedPacket {
+  /// Marks what it holds beyond `end` as not to be played.
+  mutating func endSound(at end: Time, codec: Codec) {
+    let overhang = time + duration - end
+    guard overhang > .zero else { return }
+    duration -= overhang
+    if codec == .opus { packet.discardLastSamples(Int(TimeBase(perSecond: 48_000).timestamp(overhang))) }
   }
 }
 

@@ -4,6 +4,12 @@ import Support
 import TimelineModel
 
 extension SideTracks {
+  private enum Copy {
+    case made(JoinedSound)
+    /// Why there can be none.
+    case obstacle(String)
+  }
+
   /// Mixes those of the tracks that have sound in the composition.
   mutating func addMix(of sounds: [KeptSound]) throws {
     for sound in sounds where sound.formats.contains(where: { $0.sampleRate <= 0 }) {
@@ -15,52 +21,79 @@ extension SideTracks {
       if let only = heard.first ?? readable.first { try addSound(only) }
       return
     }
-    guard let mix = try ConvertedSound(heard, composition: composition, start: soundStart, job: job) else {
+    let loudness = try loudness(for: heard, called: "the mix")
+    guard let mix = try ConvertedSound(heard, composition: composition, start: soundStart, loudness: loudness, job: job)
+    else {
       throw Failure(job.file.path, "this FFmpeg cannot mix its sound tracks")
     }
     if !mix.changes.isEmpty { notices.append("the mix is written as \(mix.format.codec.title)\(mix.changes)") }
     // A name such as "Microphone" would be false of the mix.
     mix.format.metadata.remove { $0 == "title" || $0 == "handler_name" }
-    if Set(heard.map(\.track.language)).count > 1 { mix.format.metadata["language"] = nil }
+    if Set(heard.map(\.track.lead.language)).count > 1 { mix.format.metadata["language"] = nil }
     mix.format.becomeDefault()
-    keepSound(mix)
+    keepSound(mix, madeOf: heard)
   }
 
   mutating func addSound(_ sound: KeptSound) throws {
     let track = sound.track
     guard let format = sound.formats.first else { return leaveOut(track, "it has no sound in this range") }
     guard format.sampleRate > 0 else { return leaveOut(track, "it is empty or unreadable") }
-    var obstacle = obstacleToCopying(sound, format: format)
-    if obstacle == nil {
-      let copy = JoinedSound(
-        sound, reader: job.sideSource.tracks.reader(for: track), format: format, composition: composition,
-        start: soundStart, hidesPreRoll: container.hidesPreRoll(of: format.codec))
-      if try container.family != .avi || copy.startWithoutPreRoll() { return keepSound(copy) }
-      obstacle = "AVI could not keep it in sync"
+    let loudness = try loudness(for: [sound], called: track.label)
+    let reason: String
+    switch try loudness == nil ? copy(of: sound, format: format) : .obstacle("its loudness is changed") {
+    case .made(let copy): return keepSound(copy, madeOf: [sound])
+    case .obstacle(let obstacle): reason = obstacle
     }
-    let reason = obstacle ?? ""
-    guard let converted = try ConvertedSound([sound], composition: composition, start: soundStart, job: job) else {
-      return leaveOut(track, "\(reason), and this FFmpeg cannot convert it")
-    }
+    guard
+      let converted = try ConvertedSound(
+        [sound], composition: composition, start: soundStart, loudness: loudness, job: job)
+    else { return leaveOut(track, "\(reason), and this FFmpeg cannot convert it") }
     let codec = converted.format.codec
     let change = codec == format.codec ? "encoded again" : "converted to \(codec.title)"
-    // PCM that is only packed anew, or filled up with silence, has lost nothing.
+    // PCM that is only packed anew, filled up with silence or changed as asked has lost nothing.
     let isUnchanged = codec.isPCM && codec == format.codec && converted.changes.isEmpty && sound.setup != nil
-    if !isUnchanged || job.sideSource.failedCopies[track.number] != nil {
+    if !isUnchanged || job.sideSource.failedCopies[track.id] != nil {
       notices.append("\(track.label) is \(change)\(converted.changes): \(reason)")
     }
-    keepSound(converted)
+    keepSound(converted, madeOf: [sound])
+  }
+
+  /// What the sounds, mixed, are brought to; nil if nothing is asked, or there is nothing to hear.
+  private mutating func loudness(for sounds: [KeptSound], called label: String) throws -> Double? {
+    guard let wanted = composition.effects.loudness else { return nil }
+    if try job.sideSource.levels.isAudible(sounds, in: composition, job: job) { return wanted }
+    notices.append("\(label) keeps its level: it is silent, or too short to measure")
+    return nil
+  }
+
+  /// The track's own packets, with those that are touched encoded anew.
+  private func copy(of sound: KeptSound, format: StreamFormat) throws -> Copy {
+    let touched = TouchedSound(sound, in: composition)
+    let wantsPatches = !touched.isEmpty || composition.sources.count > 1
+    let splicer = wantsPatches && !container.countsSamples ? SoundSplicer(sound, container: container) : nil
+    if let obstacle = obstacleToCopying(sound, format: format, isPatched: splicer != nil) { return .obstacle(obstacle) }
+    let runs =
+      splicer.map { touched.runsBetweenPatches(packetLength: $0.packetLength) } ?? touched.wholeRuns(from: soundStart)
+    guard !runs.isEmpty, splicer != nil || touched.isEmpty else {
+      if !touched.byEffects.isEmpty { return .obstacle("the effects change it") }
+      return .obstacle(touched.isEmpty ? "its parts are too short to be copied" : "the files' sound differs")
+    }
+    let copy = try JoinedSound(sound, format: format, runs: runs, splicer: splicer, composition: composition, job: job)
+    return try container.family != .avi || copy.startWithoutPreRoll()
+      ? .made(copy) : .obstacle("AVI could not keep it in sync")
   }
 
   /// Why the packets cannot go into the cut as they are; nil if they can.
-  private func obstacleToCopying(_ sound: KeptSound, format: StreamFormat) -> String? {
+  private func obstacleToCopying(_ sound: KeptSound, format: StreamFormat, isPatched: Bool) -> String? {
     if job.squeeze?.soundRate != nil { return "the size limit needs it" }
     if !container.holds(format) { return "\(container.name) cannot hold it" }
-    if let fault = job.sideSource.failedCopies[sound.track.number] { return "the copy failed its check (\(fault))" }
+    if let fault = job.sideSource.failedCopies[sound.track.id] { return "the copy failed its check (\(fault))" }
     // Broadcast streams have no header for a track. Their players follow the header of each packet.
     let followsChanges = container.family == .transportStream && sound.formats.allSatisfy(\.configuration.isEmpty)
     if sound.setup == nil, !followsChanges || composition.hasJoins { return "its format changes on the way" }
-    if composition.hasJoins, !JoinedSound.canJoin(sound, format: format, countsSamples: container.countsSamples) {
+    if composition.hasJoins, !isPatched,
+      !JoinedSound.canJoin(sound, format: format, countsSamples: container.countsSamples)
+    {
       return "its packets cannot be joined in sync"
     }
     let isWhole = composition.length >= job.index.frames.duration
@@ -87,11 +120,31 @@ extension SideTracks {
     return nil
   }
 
-  private mutating func keepSound(_ track: any SideTrack) {
+  /// Also says which files' sound is made to match it, and which have none for it.
+  private mutating func keepSound(_ track: any SideTrack, madeOf sounds: [KeptSound]) {
+    for sound in sounds where !sound.unlikeSources.isEmpty {
+      let formats = Set(sound.unlikeSources.flatMap { sound.shares[$0]?.formats ?? [] }.map(\.soundSummary))
+      let cause =
+        formats.count == 1 && formats != [track.format.soundSummary]
+        ? "it is \(formats.joined())" : "its format differs"
+      notices.append(
+        "the sound of \(sources.names(of: sound.unlikeSources)) is converted to \(track.format.soundSummary), "
+          + "to match \(sound.track.label): \(cause)")
+    }
+    let silent = composition.sources.filter { source in sounds.allSatisfy { $0.shares[source] == nil } }
+    if !silent.isEmpty {
+      let label = sounds.count == 1 ? sounds[0].track.label : "the mix"
+      notices.append("\(label) is filled with silence: there is no sound for it in \(sources.names(of: silent))")
+    }
     // A mix is made last, but belongs before the subtitles.
     tracks.insert(track, at: job.options.sound == .mix ? 0 : tracks.count)
     soundCount += 1
   }
+}
+
+extension StreamFormat {
+  /// Such as "stereo AAC at 48000 Hz".
+  fileprivate var soundSummary: String { "\(layout.assumed.title) \(codec.title) at \(sampleRate) Hz" }
 }
 
 extension CutJob {

@@ -120,7 +120,7 @@ struct SoundRecipes {
   }
 
   /// What is asked of a lossy encoder, and what to expect of a lossless one.
-  private func generousRate(_ codec: Codec, rate: Int, channels: Int) -> Int {
+  func generousRate(_ codec: Codec, rate: Int, channels: Int) -> Int {
     let usual = min(codec == .opus ? 80_000 : 112_000, 4 * rate) * channels
     switch codec {
     case .flac, .alac: return 9 * rate * channels

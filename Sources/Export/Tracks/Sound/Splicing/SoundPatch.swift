@@ -1,0 +1,161 @@
+import Media
+import TimelineModel
+
+/// The packets that are encoded between two copied runs, with the last of the one and the first of the other.
+///
+/// They are timed like the copied ones, so that at both seams two encodings of the same samples overlap. If the second
+/// run's packets are out of step with the first's, the sound slips by that much shortly before it. Owned by one thread.
+final class SoundPatch {
+  /// Packets of untouched sound around what is touched. Those before cover the codec's overlap; those after, the slip.
+  static let margins: (before: Int, after: Int) = (2, 4)
+  /// How many packets of each run are encoded as well, to choose the seam among them.
+  static let seamChoices: Int = 4
+  /// Packets of a run with a patch at each end.
+  static let shortestRun: Int = margins.before + margins.after + 2 * seamChoices + warmUp + 2
+  /// Packets that a new encoder gets to settle.
+  private static let warmUp: Int = 4
+
+  /// How much later than its time the second run is heard by a player that counts samples.
+  let lag: Time
+  private let splicer: SoundSplicer
+  private let encoder: SoundEncoder
+  private let feed: any SoundFeed
+  /// The time of packet zero, which is the first of `before`.
+  private let origin: Time
+  /// The number of the first packet of `after`, or else the number after the last.
+  private let count: Int
+  private let end: Time
+  private var before: [TimedPacket]
+  private var after: [TimedPacket]
+  /// Of the next packet that the encoder gives.
+  private var number: Int
+  private var ready: ArraySlice<TimedPacket> = []
+
+  /// The first run's packets end with `before`, which starts at `resumed.time` and may be empty; at the start of the
+  /// sound there is no first run. The second's begin with `after`; without any, the patch lasts until the end of `span`,
+  /// which is the whole sound's.
+  init(
+    _ splicer: SoundSplicer, sound: ComposedSound, span: Range<Time>, resumed: (time: Time, lag: Time)?,
+    before: [TimedPacket], after: [TimedPacket]
+  ) throws {
+    let length = splicer.packetLength
+    encoder = try splicer.openEncoder(beside: (before.last ?? after.first)?.packet)
+    let sample = encoder.format.timeBase
+    let earliest = span.lowerBound - encoder.delay
+    let origin =
+      resumed?.time ?? after.first.map { $0.time - length * (($0.time - earliest) / length).rounded(.up) } ?? earliest
+    let distance = (after.first?.time ?? span.upperBound) - origin
+    let inStep = (distance / length).rounded()
+    let isInStep = abs(sample.timestamp(distance - length * inStep)) <= 1
+    let oldLag = resumed?.lag ?? .zero
+    // The count that keeps a player nearest to the clock, so that slips never add up.
+    let packets =
+      after.isEmpty ? (distance / length).rounded(.up) : isInStep ? inStep : ((distance - oldLag) / length).rounded()
+    let slip = after.isEmpty ? .zero : distance - length * packets
+    count = Int(packets)
+    number = resumed == nil ? 0 : -Self.warmUp
+    let start = origin + length * Double(number) + encoder.delay
+    let slipEnd = Int(clamping: sample.timestamp(origin + length * packets - start))
+    feed = SlippingFeed(
+      sound.feed(from: start), by: Int(clamping: sample.timestamp(slip)),
+      during: slipEnd - (Self.margins.after - 1) * encoder.blockLength..<slipEnd, channels: splicer.layout.count)
+    lag = oldLag - slip
+    end = after.first?.time ?? span.upperBound
+    self.splicer = splicer
+    self.origin = origin
+    self.before = before
+    self.after = after
+  }
+
+  /// In order of time; nil at the end.
+  func next() throws -> TimedPacket? {
+    while number < 0 { _ = try encode() }
+    if !before.isEmpty {
+      let (kept, encoded) = try seam(among: before.prefix(max(1, count)), preferringLate: true)
+      ready = before.prefix(kept) + encoded.dropFirst(kept)
+      before = []
+    }
+    if let item = ready.popFirst() { return item }
+    if number < count { return try encode() }
+    guard !after.isEmpty else { return nil }
+    let (replaced, encoded) = try seam(among: after[...], preferringLate: false)
+    ready = encoded.prefix(replaced) + after.dropFirst(replaced)
+    after = []
+    return ready.popFirst()
+  }
+
+  /// Encodes the packets that could stand for `copied`, and finds after how many it is best to change between the two.
+  private func seam(among copied: ArraySlice<TimedPacket>, preferringLate: Bool) throws -> (
+    count: Int, encoded: [TimedPacket]
+  ) {
+    var encoded: [TimedPacket] = []
+    for item in copied {
+      // Packets of other lengths, or with wavering times, are no choice.
+      guard encoded.isEmpty || abs((item.time - time(of: number)) / .tolerance) < 1 else { break }
+      encoded.append(try encode())
+    }
+    let fits = zip(copied, encoded).map { splicer.fit(of: $0.packet, for: $1.packet) }
+    let best = fits.max().flatMap { preferringLate ? fits.lastIndex(of: $0) : fits.firstIndex(of: $0) }
+    return ((best ?? 0) + 1, encoded)
+  }
+
+  private func time(of number: Int) -> Time {
+    let hasSlipped = !after.isEmpty && number >= count - 1
+    return hasSlipped
+      ? end + splicer.packetLength * Double(number - count) : origin + splicer.packetLength * Double(number)
+  }
+
+  private func encode() throws -> TimedPacket {
+    while true {
+      guard let packet = try encoder.receive() else {
+        try encoder.send(feed.read(count: encoder.blockLength))
+        continue
+      }
+      var item = TimedPacket(packet: splicer.framed(packet), time: time(of: number), duration: splicer.packetLength)
+      if after.isEmpty { item.endSound(at: end, codec: splicer.format.codec) }
+      number += 1
+      return item
+    }
+  }
+}
+
+/// A feed that skips some sample frames, or with a negative number repeats them, under a cross-fade.
+private final class SlippingFeed: SoundFeed {
+  let isExhausted: Bool = false
+  private let feed: any SoundFeed
+  private let slip: Int
+  private let frames: Range<Int>
+  private let channels: Int
+  private var ready: [Float] = []
+  /// Sample frames that have been made.
+  private var cursor: Int = 0
+
+  /// The slip happens in these sample frames of its own, which are more than twice as many.
+  init(_ feed: any SoundFeed, by slip: Int, during frames: Range<Int>, channels: Int) {
+    self.feed = feed
+    self.slip = slip
+    self.frames = frames
+    self.channels = channels
+  }
+
+  func read(count: Int) throws -> [Float] {
+    while ready.count < count * channels {
+      let isDue = slip != 0 && cursor == frames.lowerBound
+      let plain = cursor < frames.lowerBound ? min(count, frames.lowerBound - cursor) : count
+      ready += try isDue ? slipped() : feed.read(count: plain)
+      cursor += isDue ? frames.count : plain
+    }
+    defer { ready.removeFirst(count * channels) }
+    return Array(ready.prefix(count * channels))
+  }
+
+  private func slipped() throws -> [Float] {
+    let samples = try feed.read(count: frames.count + slip)
+    let fadeLength = frames.count / 8
+    let fadeStart = (frames.count - fadeLength) / 2
+    return (0..<frames.count * channels).map { index in
+      let share = (Float(index / channels - fadeStart) / Float(fadeLength)).clamped(to: 0...1)
+      return (share < 1 ? samples[index] * (1 - share) : 0) + (share > 0 ? samples[index + slip * channels] * share : 0)
+    }
+  }
+}

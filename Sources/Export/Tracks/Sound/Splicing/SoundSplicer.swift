@@ -1,0 +1,105 @@
+import Media
+import TimelineModel
+
+/// Encodes packets that a decoder takes among those of a copied track. Owned by one thread.
+struct SoundSplicer {
+  /// Each packet of these stands alone, but for its overlap with the one before.
+  private static let codecs: Set<Codec> = [.aac, .ac3, .eac3, .mp2, .opus]
+  private static let adtsHeaderLength: Int = 7
+
+  let format: StreamFormat
+  let layout: ChannelLayout
+  let packetLength: Time
+  let bitRate: Int
+  private let recipe: EncoderRecipe
+  /// AAC from a broadcast stream has this configuration in front of each packet, instead of in the track's header.
+  private let adtsConfiguration: [UInt8]?
+
+  /// Nil if this FFmpeg cannot make such packets.
+  init?(_ sound: KeptSound, container: Container) {
+    guard let format = sound.formats.first, sound.setup != nil, Self.codecs.contains(format.codec),
+      let name = SoundRecipes.encoder(for: format.codec)
+    else { return nil }
+    self.format = format
+    layout = format.layout.assumed
+    let generous = SoundRecipes(container: container, originals: [[format]], limitedRate: nil)
+      .generousRate(format.codec, rate: format.sampleRate, channels: format.channels)
+    // The others have one bit rate throughout.
+    bitRate = [.aac, .opus].contains(format.codec) ? generous : format.bitRate ?? generous
+    recipe = EncoderRecipe(name, ["b": "\(bitRate)"])
+    guard
+      let encoder = try? SoundEncoder(
+        recipe, sampleRate: format.sampleRate, layout: layout, isDeep: false, replacing: format)
+    else { return nil }
+    packetLength = encoder.format.timeBase.time(Int64(encoder.blockLength))
+    let isADTS = format.codec == .aac && format.configuration.isEmpty
+    adtsConfiguration = isADTS ? encoder.format.configuration : nil
+    let stated = StreamFormat(copying: format)
+    if isADTS { stated.configuration = Array(encoder.format.configuration.prefix(2)) }
+    let lengths = sound.shares.filter { !sound.unlikeSources.contains($0.key) }.values.map {
+      $0.formats[0].packetLength ?? $0.longestPacket
+    }
+    guard stated.takesPackets(of: encoder.format), lengths.allSatisfy({ abs(($0 - packetLength) / .tolerance) <= 1.5 })
+    else { return nil }
+  }
+
+  /// `neighbour` is a copied packet that the new ones will lie beside.
+  func openEncoder(beside neighbour: Packet?) throws -> SoundEncoder {
+    var recipe = recipe
+    // Receivers turn Dolby's sound down by the level of dialogue that each packet states.
+    if let neighbour, let level = dialogueLevel(of: neighbour) { recipe.options["dialnorm"] = "-\(level)" }
+    return try SoundEncoder(recipe, sampleRate: format.sampleRate, layout: layout, isDeep: false, replacing: format)
+  }
+
+  /// An encoder's packet in the form that the copied ones have.
+  func framed(_ packet: Packet) -> Packet {
+    guard let configuration = adtsConfiguration else { return Packet(bytes: Array(packet.bytes)) }
+    let fields: [(value: Int, bits: Int)] = [
+      (0xFFF1, 16), (Self.bits(5, at: 0, of: configuration) - 1, 2), (Self.bits(4, at: 5, of: configuration), 4),
+      (Self.bits(4, at: 9, of: configuration), 4), (0, 4), (packet.bytes.count + Self.adtsHeaderLength, 13),
+      (0x7FF, 11),
+      (0, 2),
+    ]
+    let header = fields.reduce(0) { $0 << $1.bits | $1.value }
+    return Packet(bytes: withUnsafeBytes(of: header.bigEndian) { $0.suffix(Self.adtsHeaderLength) } + packet.bytes)
+  }
+
+  /// How well what follows one packet overlaps with another in its place; higher is better. Only AAC varies the window
+  /// at a packet's end, in length and in shape, and a mismatch leaves a faint echo.
+  func fit(of one: Packet, for other: Packet) -> Int {
+    guard format.codec == .aac, let first = closingWindow(of: one), let second = closingWindow(of: other) else {
+      return 0
+    }
+    return (first.isShort == second.isShort ? 2 : 0) + (first.shape == second.shape ? 1 : 0)
+  }
+
+  /// Of the first channel. Nil if the packet begins with something else.
+  private func closingWindow(of packet: Packet) -> (isShort: Bool, shape: Int)? {
+    let hasChecksum = Self.bits(1, at: 15, of: packet.bytes) == 0
+    let start = adtsConfiguration == nil ? 0 : 8 * (Self.adtsHeaderLength + (hasChecksum ? 2 : 0))
+    let element = Self.bits(3, at: start, of: packet.bytes)
+    guard element <= 1 else { return nil }
+    // A gain of eight bits comes first, unless a pair of channels shares its window.
+    let isShared = Self.bits(1, at: start + 7, of: packet.bytes) == 1
+    let window = start + (element == 0 ? 16 : isShared ? 9 : 17)
+    return (
+      [1, 2].contains(Self.bits(2, at: window, of: packet.bytes)), Self.bits(1, at: window + 2, of: packet.bytes)
+    )
+  }
+
+  /// In dB under full scale.
+  private func dialogueLevel(of packet: Packet) -> Int? {
+    guard format.codec == .ac3 || format.codec == .eac3 else { return nil }
+    let mode = Self.bits(3, at: 48, of: packet.bytes)
+    // Two bits each for a centre level, a surround level and a stereo mode.
+    let fields = [mode & 1 != 0 && mode != 1, mode & 4 != 0, mode == 2].count { $0 }
+    let level = Self.bits(5, at: format.codec == .eac3 ? 45 : 52 + 2 * fields, of: packet.bytes)
+    return level > 0 ? level : nil
+  }
+
+  /// Bits beyond the end are zero.
+  private static func bits<Bytes: RandomAccessCollection<UInt8>>(_ count: Int, at first: Int, of bytes: Bytes) -> Int
+  where Bytes.Index == Int {
+    (first..<first + count).reduce(0) { $0 << 1 | ($1 / 8 < bytes.count ? Int(bytes[$1 / 8]) >> (7 - $1 % 8) & 1 : 0) }
+  }
+}

@@ -1,0 +1,132 @@
+import EditModel
+import Export
+import Foundation
+import TestSupport
+import Testing
+
+/// Silences, fades, speeds and loudness. The clips have ten frames a second.
+struct SoundEffectsTests {
+  @Test(arguments: [
+    ("aac.mp4", ""), ("aac.mov", "-c:a aac -ar 44100 -ac 2"), ("aac.ts", "-c:a aac"), ("opus.webm", ""),
+    ("ac3.mkv", "-c:a ac3 -dialnorm -24"), ("eac3.mp4", "-c:a eac3 -ac 6"), ("mp2.ts", "-c:a mp2"),
+  ])
+  func onlyTouchedPacketsAreEncodedAndNoSeamIsHeard(name: String, options: String) throws {
+    let clip = Clip.sounding(name, seconds: 5, options)
+    let splicing = try Splicing(clip)
+    let result = try splicing.cut(effects: splicing.effects((.silence, 23..<27), fades: 0.4), to: name)
+    #expect(try result.notices == [] && copiedShare(of: result.path.text, from: [clip.path()]) > 0.6)
+    let source = try Heard(clip.path())
+    let cut = try Heard(result.path.text)
+    let usual = source.levels(1..<2).highest
+    #expect(abs(cut.seconds - 5) < 0.04)
+    #expect(cut.levels(2.35..<2.65).highest < usual * 0.003)
+    #expect(cut.levels(0..<0.04).highest < usual * 0.12 && cut.levels(4.96..<5).highest < usual * 0.12)
+    #expect(abs(cut.levels(0.19..<0.21).highest / source.levels(0.19..<0.21).highest - 0.5) < 0.06)
+    // Matroska rounds the first packet's time, which may move all of the sound by some samples.
+    let shift = try #require(
+      (-12...12).map { Double($0) / Double(Heard.rate) }.min {
+        cut.errors(1..<1.05, against: source, shift: $0).highest
+          < cut.errors(1..<1.05, against: source, shift: $1).highest
+      })
+    for span in [0.42..<2.28, 2.72..<4.58] {
+      let error = cut.errors(span, against: source, shift: shift).highest / usual
+      #expect(error < 0.04, "\(span) \(shift)")
+    }
+  }
+
+  @Test func roundedTimesDoNotMoveAPatch() throws {
+    let clip = Clip.sounding("rounded.mkv", rate: 44_100, "-c:a aac")
+    let splicing = try Splicing(clip)
+    let result = try splicing.cut(effects: splicing.effects((.silence, 13..<17)), to: "out.mkv")
+    let source = try Heard(clip.path())
+    let cut = try Heard(result.path.text)
+    #expect((cut.errors(0.1..<1.28, against: source) + cut.errors(1.72..<3.9, against: source)).highest < 0.005)
+  }
+
+  @Test(arguments: [("mp3.mp4", "-c:a libmp3lame", 1), ("pcm.mov", "-c:a pcm_s16le", 0)])
+  func otherCodecsAreEncodedWhole(name: String, options: String, notices: Int) throws {
+    let clip = Clip.sounding(name, Clip.chord, options)
+    let splicing = try Splicing(clip)
+    let result = try splicing.cut(effects: splicing.effects((.silence, 10..<20)), to: name)
+    #expect(result.notices.count { $0.hasSuffix("is encoded again: the effects change it") } == notices)
+    let source = try Heard(clip.path())
+    let cut = try Heard(result.path.text)
+    #expect(cut.levels(1.05..<1.95).highest < 0.0002 && cut.errors(2.02..<3.9, against: source).highest < 0.02)
+    #expect(cut.sharpestBend(0.9..<2.1) < source.sharpestBend(0.9..<2.1) * 1.2)
+  }
+
+  @Test(arguments: [("secret.mp4", ""), ("secret.mov", "-c:a ac3"), ("secret-mp3.mkv", "-c:a libmp3lame")])
+  func silencedSoundBesideARangeIsInNoPacket(name: String, options: String) throws {
+    let formula = "sin(2*PI*500*t)*if(between(t,0.99,3)+between(t,3.99,5.5),0.01,0.8)"
+    let splicing = try Splicing(.sounding(name, formula, seconds: 6, options))
+    // Joined MP3 is encoded anyway.
+    let ranges = name.contains("mp3") ? [10..<30] : [10..<30, 40..<55]
+    func loudest(_ effects: EditEffects) throws -> Float {
+      let path = try splicing.cut(ranges, effects: effects, to: name).path.text
+      let options = words("-flags2 +skip_manual" + (name.hasSuffix("mkv") ? "" : " -ignore_editlist 1"))
+      return try run(words("ffmpeg -v error") + options + ["-i", path] + words("-vn -f f32le -")).data.withUnsafeBytes {
+        $0.bindMemory(to: Float.self).map(abs).highest
+      }
+    }
+    #expect(try loudest(EditEffects()) > 0.2)
+    #expect(try loudest(splicing.effects((.silence, 0..<10), (.silence, 30..<40), (.silence, 55..<60))) < 0.08)
+  }
+
+  @Test(arguments: [0.25, 0.8, 4, 16]) func aSpeedKeepsThePitchAndTheExactLength(speed: Double) throws {
+    let formula = "0.4*sin(2*PI*if(between(t,1,2.6),500,1300)*t)"
+    let clip = Clip.sounding("tones.mov", formula, "-c:a pcm_s16le")
+    let splicing = try Splicing(clip)
+    let path = try splicing.cut(effects: splicing.effects((.speed(speed), 10..<26)), to: "out.wav").path.text
+    let end = 1 + 1.6 / speed
+    #expect(try samples(path, "-vn").count == Int(((end + 1.4) * 48_000).rounded()))
+    let cut = try Heard(path)
+    #expect(abs(cut.pitch(1..<end) - 500) < 25 && cut.levels(0.9..<end + 0.1).lowest > 0.12)
+    #expect(try cut.errors(end + 0.01..<end + 1.3, against: Heard(clip.path()), shift: 2.6 - end).highest < 0.0001)
+  }
+
+  @Test func soundAroundAFastPartIsCopiedAndInSync() throws {
+    let clip = Clip.sounding("aac.mp4", seconds: 5)
+    let splicing = try Splicing(clip)
+    let effects = splicing.effects((.speed(2), 15..<35), (.silence, 22..<28))
+    let path = try splicing.cut(effects: effects, to: "out.mp4").path.text
+    let source = try Heard(clip.path())
+    let cut = try Heard(path, followsTimestamps: true)
+    #expect(try copiedShare(of: path, from: [clip.path()]) > 0.65 && cut.levels(1.88..<2.12).highest < 0.001)
+    #expect(cut.errors(0.1..<1.35, against: source).highest < 0.01)
+    #expect(cut.errors(2.7..<3.9, against: source, shift: 1).highest < 0.01)
+    #expect(try Heard(path).levels(2.2..<3.9).lowest > 0.06)
+  }
+
+  @Test func eachTrackGetsItsOwnGainAndASilentOneIsLeftAlone() throws {
+    let spiky = "aevalsrc='sin(2*PI*3000*t)*if(lt(mod(t,0.5),0.01),0.5,0.02)':s=16000:d=3"
+    let clip = Clip(
+      "three.mp4",
+      "-f lavfi -i testsrc2=s=64x36:r=10:d=3 -f lavfi -i anoisesrc=d=3:c=pink:seed=3:a=0.02:r=16000 -f lavfi -i \(spiky) "
+        + "-f lavfi -i aevalsrc=0:s=16000:d=3 -map 0 -map 1 -map 2 -map 3 " + Clip.h264)
+    var effects = EditEffects()
+    effects.loudness = -16
+    let splicing = try Splicing(clip)
+    let result = try splicing.cut(effects: effects, to: "out.mp4")
+    for track in 0...1 {
+      let (level, peak) = try loudness(of: result.path.text, track: track)
+      #expect(abs(level + 16) < 0.6 && peak <= -1, "track \(track)")
+    }
+    #expect(result.encodedFrames == 0 && result.notices.count == 3)
+    #expect(result.notices.last == "audio track 3 (AAC) keeps its level: it is silent, or too short to measure")
+  }
+
+  @Test func aMixThatIsSqueezedHardKeepsItsLoudnessAndPeak() throws {
+    let noise = "-f lavfi -i anoisesrc=d=3:c=pink:a=0.1:r=32000:seed="
+    let splicing = try Splicing(
+      Clip("two.mp4", "-f lavfi -i testsrc2=s=64x36:r=10:d=3 \(noise)1 \(noise)2 -map 0 -map 1 -map 2 " + Clip.h264))
+    var effects = EditEffects()
+    effects.loudness = -14
+    let result = try splicing.export(
+      splicing.request(effects: effects, to: "out.m4a") {
+        $0.sound = .mix
+        $0.byteLimit = 14_000
+      })
+    let (level, peak) = try loudness(of: result.path.text)
+    #expect(try abs(level + 14) <= 1 && peak <= -1 && result.bytes <= 14_000, "\(result.notices)")
+  }
+}
