@@ -33,7 +33,7 @@ func span(_ start: Double, _ end: Double) -> Range<Time> { Time(seconds: start).
     clean.replacing("\n2\n", with: "\n").replacing("1\n00", with: "00"), clean.replacing("\n2\n", with: "\n17\n"),
     clean.replacing(",", with: "."), clean.replacing(",", with: ":"), clean.replacing(" --> ", with: "-->"),
     clean.replacing("-->", with: "—>"), clean.replacing("00:00:0", with: "0:0:"), clean.replacing(",500", with: ",5"),
-    clean.replacing("\n2\n", with: "\n\u{FEFF}1\n"),
+    clean.replacing("\n2\n", with: "\n\u{FEFF}1\n"), clean + "\0",
   ])
   func readsAsPeopleSaveIt(saved: String) throws {
     let file = try read(saved)

@@ -62,7 +62,7 @@ import TimelineModel
     try checkDrawing(subtitles)
   }
 
-  @Test func drawsPicturesAfterAnySeek() throws {
+  @Test(arguments: ["copy", "dvdsub", "dvbsub"]) func drawsPicturesAfterAnySeek(codec: String) throws {
     func segment(_ seconds: Double, _ type: UInt8, _ body: [UInt8]) -> [UInt8] {
       let stamp = withUnsafeBytes(of: UInt32(seconds * 90_000).bigEndian, Array.init)
       return Array("PG".utf8) + stamp + [0, 0, 0, 0, type, 0, UInt8(body.count)] + body
@@ -76,12 +76,13 @@ import TimelineModel
       segment(3, 0x16, screen + [0, 1, 0, 0, 0, 0]), segment(3, 0x80, []),
     ]
     let file = try folder.write(parts.joined(), to: "pictures.sup")
-    let subtitles = try subtitles(of: video("a.mkv", adding: ["-i", file, "-copyts", "-c:s", "copy"]))
+    let subtitles = try subtitles(
+      of: video("a.mkv", adding: ["-fix_sub_duration", "-i", file, "-copyts", "-c:s", codec]))
     let renderer = try SubtitleRenderer(try #require(subtitles.scripts[.first]))
     let overlays = try [2.9, 3.1, 0.9, 1].map { try renderer.overlay(at: Time(seconds: $0), size: size) }
     #expect(
       overlays.map { $0.map { [$0.x, $0.y, $0.bitmap.size.width] } } == [[120, 140, 80], nil, nil, [120, 140, 80]])
-    #expect(pixels(of: try #require(overlays[3])).allSatisfy { $0 >> 24 > 250 && $0 & 255 > 245 })
+    #expect(pixels(of: try #require(overlays[3])).allSatisfy { $0 >> 24 > 250 && $0 & 255 > 200 })
     #expect(throws: Failure.self) { try subtitles.transcript(cancellation: Cancellation()) }
   }
 

@@ -92,7 +92,7 @@ package struct Findings: Sendable {
     next.silenceRule = silenceRule
     if subtitles == .off { next.subtitles = .off }
     next.given = given.map { ($0.path, $0.videos ?? (newFiles.isEmpty ? nil : newFiles)) }
-    // Only the command line can wish for something before there is a clip.
+    // What was wished for before there was a clip is for the one that opens.
     if files.isEmpty { next.wishes = wishes }
     self = next
   }

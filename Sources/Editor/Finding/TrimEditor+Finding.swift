@@ -38,7 +38,7 @@ extension TrimEditor {
   /// After each event.
   mutating func settleFindings(in context: inout Context) {
     followClip(in: &context)
-    guard let clip else { return }
+    guard let clip, !isJoining else { return }
     if context.sheet?.kind == .transcript, case .unasked = findings.transcript {
       findings.transcript.ask()
       // The levels are read meanwhile, so that they are there when lines have been chosen.
@@ -60,10 +60,11 @@ extension TrimEditor {
   }
 
   private mutating func followClip(in context: inout Context) {
-    let files = clip?.files.map(\.path) ?? []
+    // While a join opens, its first file stands in for it.
+    let files = playlist.isLoading ? [] : clip?.files.map(\.path) ?? []
     guard files != findings.files else { return }
     findings.begin(for: files)
-    if !findings.wishes.isEmpty { askForLevels(in: &context) }
+    for waiting in findings.wishes where !files.isEmpty { wish(waiting, in: &context) }
   }
 
   // MARK: Subtitles and chapters

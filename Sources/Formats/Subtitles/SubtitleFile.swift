@@ -39,7 +39,10 @@ package struct SubtitleFile: Equatable, Sendable {
 
   /// The content decides the format. `path` names the file in messages.
   package init(bytes: [UInt8], named path: FilePath) throws(Failure) {
-    let text = String(textFile: bytes)
+    // The times fill UTF-16 with zeros. A few are strays, which would make other text look like it.
+    let isWide =
+      bytes.starts(with: [0xFF, 0xFE]) || bytes.starts(with: [0xFE, 0xFF]) || bytes.count { $0 == 0 } > bytes.count / 8
+    let text = String(textFile: isWide ? bytes : bytes.filter { $0 != 0 })
     guard !text.utf8.contains(0) else { throw Failure(path, "is not a text file; subtitles are SubRip, WebVTT or ASS") }
     let lines = Self.lines(of: text)
     var problems: [String] = []

@@ -132,7 +132,7 @@ enum Option: String, CaseIterable {
       Details(
         value: Value("FILE", .files), modes: [.window, .cut, .find],
         meaning: "the subtitles (default: NAME.srt, .vtt or .ass beside the video, or its own)")
-    case .burnSubtitles: Details(value: nil, modes: [.cut], meaning: "draw the subtitles into the picture")
+    case .burnSubtitles: Details(value: nil, modes: [.window, .cut], meaning: "draw the subtitles into the picture")
     case .at: Details(value: "T", modes: [.window, .frame], meaning: "the frame to show")
     case .output:
       Details(

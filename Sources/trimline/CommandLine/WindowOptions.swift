@@ -21,6 +21,7 @@ extension ApplicationOptions {
     }
     editor.at = try arguments.position(.at)
     editor.subtitles = try arguments.path(.subtitles)
+    editor.burnsSubtitles = arguments.has(.burnSubtitles)
     editor.silencesToDrop = try arguments.silenceRule(for: .dropSilences)
     editor.isPaused = arguments.has(.paused)
     editor.loops = arguments.has(.loop)
@@ -41,7 +42,8 @@ extension ApplicationOptions {
     editor.output = try arguments.path(.output)
     controlPath = try arguments.path(.control)
     editor.board = try arguments.value(.board, expected: "a grid from 1x1 to 3x3") { Grid($0) }
-    let ofTimeline = [Option.join, .start, .end, .keep, .ranges, .at, .subtitles, .dropSilences] + TypedEffects.options
+    let ofTimeline =
+      [Option.join, .start, .end, .keep, .ranges, .at, .subtitles, .burnSubtitles, .dropSilences] + TypedEffects.options
     if editor.board != nil, let option = ofTimeline.first(where: arguments.has) {
       throw UsageError("--\(option.rawValue) cannot be combined with --board; trim a cell in the window instead")
     }
