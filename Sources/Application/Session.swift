@@ -161,7 +161,7 @@ final class Session {
     case .readRangeList(let path): clip.readRangeList(path)
     case .storeMarks(let marks, let path): store?.save(marks, of: path)
     case .storeJoin(let edit, let key): edits.store(edit, key: key)
-    case .recallEdit(let key, let withMarks): edits.recall(key, withMarks: withMarks)
+    case .recallEdit(let key, let fresh): edits.recall(key, fresh: fresh)
     case .lookForJoin(let paths): edits.lookForJoin(of: paths)
     case .lookUpMarks(let paths): edits.lookUpMarks(of: paths)
     case .storePlayhead(let time, let path): playheads?.save(time, of: path)

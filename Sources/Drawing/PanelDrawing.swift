@@ -105,8 +105,8 @@ extension Canvas {
       stroke(area, theme.mutedText, width: min(px(2), area.width / 2))
     }
     let room = min(area.maxX, strip.maxX) - max(area.x, strip.x) - px(22)
-    guard !range.name.isEmpty, room >= px(24) else { return }
-    let style = TextStyle(size: theme.smallFont, maximumWidth: room)
+    guard !range.name.isEmpty, room >= px(range.name.count <= 2 ? 4 : 24) else { return }
+    let style = TextStyle(size: theme.smallFont, maximumWidth: max(room, px(24)))
     let tag = Rect(
       x: max(area.x, strip.x) + px(6), y: area.maxY - px(24), width: measure(range.name, style).width + px(10),
       height: px(18))

@@ -29,6 +29,7 @@ package struct Edit: Equatable, Sendable {
   }
 
   package static let fileExtension: String = "trimline"
+  package static let openTimelineExtension: String = "otio"
 
   package var sources: [Source]
   /// They may repeat and overlap. None stands for everything.

@@ -36,8 +36,8 @@ package enum WorkerEffect: Equatable, Sendable {
   /// The same for a join, or for a saved edit that has been changed. The key is that of its entry in the queue.
   /// Nil forgets it.
   case storeJoin(Edit?, key: [FilePath])
-  /// Reads what the entry with this key holds and, if asked, what is marked in each of its files.
-  case recallEdit([FilePath], withMarks: Bool)
+  /// Reads what the entry with this key holds or, for a `fresh` join, what is marked in each of its files.
+  case recallEdit([FilePath], fresh: [FilePath]?)
   /// Asks whether these plain files were being joined. Only a find is answered.
   case lookForJoin([FilePath])
   /// For the list of the queue.

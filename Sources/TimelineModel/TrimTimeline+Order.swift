@@ -65,6 +65,9 @@ extension TrimTimeline {
     recording { $0.kept.companion = companion }
   }
 
+  /// Makes it a part of the last edit, or of the drag under way, instead of a step of its own.
+  package mutating func amendCompanion(_ companion: Companion?) { kept.companion = companion }
+
   private mutating func changingOrder(at turn: Int, _ change: (inout [Int]) -> Void) -> [TimelineChange] {
     var order = playingOrder
     guard order.indices.contains(turn) else { return [] }

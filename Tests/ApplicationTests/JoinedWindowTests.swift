@@ -55,6 +55,8 @@ import TimelineModel
     try keep(144..<150, 117..<123, in: rig)
     try export(.export(to: nil), in: rig)
     #expect(try frameNumbers(in: folder.file("a-joined.mp4")) == Array(24..<30) + [117, 118, 119, 0, 1, 2])
+    try export(.export(to: FilePath(folder.file("out.trimline"))), in: rig)
+    #expect(try readEdit(at: FilePath(folder.file("out.trimline"))).ranges == rig.editor.trim.clip?.edit.ranges)
     rig.application.session.finishTakesAndRanges()
     #expect(played(in: try open([first, second], joins: true)) == [144..<150, 117..<123])
   }

@@ -63,6 +63,21 @@ extension Script {
     #expect(script.clip.effects.isEmpty)
   }
 
+  @Test func anEffectThatSpansItsRangeFollowsTheHandles() throws {
+    var script = Script()
+    script.keep(150..<300)
+    script.send(.commanded(.effect(.silence(nil))))
+    script.send(.commanded(.effect(.setSpeed(2, seconds(5..<12)))))
+    let handle = try #require(script.editor.trim.handleRect(.end))
+    script.press(handle.x, handle.midY)
+    for frame in [360, 420] { script.move(script.x(ofFrame: frame), handle.midY) }
+    script.release(script.x(ofFrame: 420), handle.midY)
+    #expect(script.clip.effects.spans.map(\.span) == [seconds(5..<14), seconds(5..<12)])
+    script.key("z", with: .control)
+    #expect(
+      script.clip.effects.spans.map(\.span) == [seconds(5..<10), seconds(5..<12)] && script.frames == [150..<300])
+  }
+
   @Test func aMarkedSpanIsSpedUpAndPlaysThatFast() throws {
     var script = Script()
     let y = script.editor.trim.layout.waveform.midY

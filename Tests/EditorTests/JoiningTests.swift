@@ -94,6 +94,26 @@ func seconds(_ span: Range<Double>) -> Range<Time> { Time(seconds: span.lowerBou
     #expect(script.editor.trim.queue.entries.map(\.path.text) == ["a.mp4", "b.mp4"])
   }
 
+  @Test func anArrangedQueuesJoinIsRememberedUnderTheFilesThatWereOpened() {
+    var script = Script(files: ["a.mp4", "b.mp4", "c.mp4"])
+    script.send(.commanded(.moveEntry(2, to: 0)))
+    script.key("j", with: .control)
+    script.send(.commanded(.open(["a.mp4", "b.mp4", "c.mp4"].map(FilePath.init))))
+    script.key("j", with: .control)
+    #expect(script.fileNames == ["c.mp4", "a.mp4", "b.mp4"])
+  }
+
+  @Test func theFormatThatIsKeptLongestIsTheExports() throws {
+    var script = Script.joining("a.mp4", "tall.webm")
+    script.keep(0..<90, 600..<630)
+    #expect(script.clip.info.output.text == "a-joined.mp4" && script.clip.info.size.text == "1920x1080")
+    script.keep(0..<90, 600..<900)
+    #expect(script.clip.info.output.text == "a-joined.webm" && script.clip.info.size.text == "720x1280")
+    script.key("e", with: [.control, .shift])
+    let layout = script.editor.trim.layout
+    #expect(layout.canvas.height > layout.canvas.width && layout.video.width == layout.canvas.width)
+  }
+
   @Test func aCamerasPartsAreOfferedAndJoinedInTheirOrder() {
     var script = Script(files: ["GH020042.MP4", "GH010042.MP4"])
     script.wait(0.3)

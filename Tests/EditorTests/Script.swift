@@ -112,18 +112,23 @@ struct Script {
   }
 
   private static func info(of path: FilePath) -> ClipInfo {
-    ClipInfo(
-      aspect: 16.0 / 9, size: PixelSize(width: 1920, height: 1080), output: path.addingToStem("-trim"),
-      details: "1280×720", soundTracks: ["AAC", "Opus"])
+    let size = path.text.hasPrefix("tall") ? PixelSize(width: 720, height: 1280) : PixelSize(width: 1920, height: 1080)
+    var info = ClipInfo(
+      aspect: size.aspect, size: size, output: path.addingToStem("-trim"), details: "1280×720",
+      soundTracks: ["AAC", "Opus"])
+    info.kind = size.text
+    return info
   }
 
   private mutating func answerForJoins(_ effect: WorkerEffect) {
     switch effect {
     case .storeJoin(let edit, let key): edits[key] = edit
+    case .recallEdit(let key, let fresh?):
+      let recalled = RecalledEdit(paths: fresh, marks: stored.mapValues { Marks(ranges: $0) })
+      send(.trim(.editRecalled(.success(recalled), key: key)))
     case .lookForJoin(let key) where edits[key] != nil, .recallEdit(let key, _):
       let recalled = RecalledEdit(
-        paths: key, edit: edits[key], isUnsaved: edits[key] != nil && !key[0].isSavedEdit,
-        marks: stored.mapValues { Marks(ranges: $0) })
+        paths: key, edit: edits[key], isUnsaved: edits[key] != nil && !key[0].isSavedEdit)
       send(.trim(.editRecalled(.success(recalled), key: key)))
     case .join(let paths):
       shown = nil

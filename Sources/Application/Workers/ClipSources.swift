@@ -142,9 +142,11 @@ final class ClipSources {
       JoinedFile(
         path,
         result.map { source, fingerprint in
-          JoinedFile.Opened(
+          var opened = JoinedFile.Opened(
             info: ClipInfo(source.file, index: source.index, output: output), index: source.index.frames,
             fingerprint: fingerprint)
+          opened.notices = source.index.notices
+          return opened
         })
     }
   }

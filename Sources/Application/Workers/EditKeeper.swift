@@ -27,18 +27,18 @@ final class EditKeeper {
   /// The unsaved changes to that file are in it now.
   func noteSaved(_ path: FilePath) { joins?.forget(.savedEdit(path)) }
 
-  func recall(_ key: [FilePath], withMarks: Bool) {
+  func recall(_ key: [FilePath], fresh: [FilePath]?) {
     startThread(named: "list") { [inbox, ranges, joins] in
       let recalled = Result {
-        let storeKey = Self.storeKey(key)
-        let unsaved = joins?.load(storeKey)
-        if case .savedEdit(let path) = storeKey {
-          return RecalledEdit(paths: [], edit: try unsaved ?? readEdit(at: path), isUnsaved: unsaved != nil)
+        if let fresh {
+          var recalled = RecalledEdit(paths: fresh)
+          for path in fresh { recalled.marks[path] = ranges?.loadMarks(for: path) }
+          return recalled
         }
-        var recalled = RecalledEdit(paths: try key.flatMap(Self.videos), edit: unsaved, isUnsaved: unsaved != nil)
-        guard withMarks, unsaved == nil, recalled.paths.count <= Join.mostSources else { return recalled }
-        for path in recalled.paths { recalled.marks[path] = ranges?.loadMarks(for: path) }
-        return recalled
+        let storeKey = Self.storeKey(key)
+        if let unsaved = joins?.load(storeKey) { return RecalledEdit(paths: [], edit: unsaved, isUnsaved: true) }
+        if case .savedEdit(let path) = storeKey { return RecalledEdit(paths: [], edit: try readEdit(at: path)) }
+        return RecalledEdit(paths: try key.flatMap(Self.videos))
       }
       inbox.post(.event(.trim(.editRecalled(recalled.mapError { Failure($0) }, key: key))))
     }

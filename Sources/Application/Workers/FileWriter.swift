@@ -14,7 +14,8 @@ final class FileWriter {
     case saveEnded(Notice?)
   }
 
-  private typealias Export = @Sendable (Cancellation, _ progress: (Double) -> Void) throws -> [ExportResult]
+  private typealias Written = (path: FilePath, notices: [String])
+  private typealias Export = @Sendable (Cancellation, _ progress: (Double) -> Void) throws -> [Written]
 
   private static let mostRunningSaves: Int = 3
   private static let mostWaitingSaves: Int = 32
@@ -86,11 +87,16 @@ final class FileWriter {
         if order.options != ExportOptions() {
           result.notices.insert("the export options do not apply to a board", at: 0)
         }
-        return [result]
+        return [(result.path, result.notices)]
       }
     case .reel(let files):
       enqueue { [store] cancellation, progress in
         try Reel(files, store: store, cancellation: cancellation).export(order, progress: progress)
+          .map { ($0.path, $0.notices) }
+      }
+    case .edit(let edit):
+      enqueue { cancellation, _ in
+        [try writeEdit(edit, files: sources, to: Destination(order.path, ifTaken: .number), cancellation: cancellation)]
       }
     case .clip(let edit):
       enqueue { cancellation, progress in
@@ -100,7 +106,8 @@ final class FileWriter {
         }
         guard let request = order.request(for: edit, of: files) else { throw Failure.cancelled }
         return try order.subtitles.exportCut(
-          of: files, request: request, prepared: prepared, cancellation: cancellation, progress: progress)
+          of: files, request: request, prepared: prepared, cancellation: cancellation, progress: progress
+        ).map { ($0.path, $0.notices) }
       }
     }
   }
@@ -168,7 +175,7 @@ final class FileWriter {
   }
 
   private func save(
-    _ what: String, to path: FilePath, write: @escaping @Sendable (Destination) throws -> (FilePath, notices: [String])
+    _ what: String, to path: FilePath, write: @escaping @Sendable (Destination) throws -> Written
   ) {
     let refusal = "\(what) was not saved"
     guard waitingSaves.count < Self.mostWaitingSaves else {

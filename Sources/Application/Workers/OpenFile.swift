@@ -89,5 +89,6 @@ extension ClipInfo {
       aspect: traits.aspect, size: size, output: output ?? defaultCutPath(for: file),
       details: facts.compactMap(\.self).joined(separator: " · "), soundTracks: tracks,
       defaultSoundTrack: file.soundTracks.firstIndex(where: \.isDefault) ?? 0)
+    kind = "\(size.text) \(file.video.codec.title) \(traits.dynamicRange) \(traits.orientation)"
   }
 }

@@ -42,7 +42,7 @@ struct Reel {
       if let cropped = members.first(where: { $0.choices.options.crop != nil }) {
         throw Failure(cropped.source.file.path, "has a crop of its own, which a reel cannot keep; export each file")
       }
-      return try export(members, to: order.path, options: order.options, progress: progress)
+      return try export(members, to: order.path, options: order.options, subtitles: order.subtitles, progress: progress)
     }
     var given = order.options
     given.isSeparate = false
@@ -50,19 +50,22 @@ struct Reel {
       let choices = member.choices.overridden(by: given, namesOutput: false)
       let path = choices.path(usual: defaultCutPath(for: member.source.file))
       let options = choices.options(for: OutputFormat.all.named(by: path)?.content ?? .film)
-      return try export([member], to: path, options: options) {
+      return try export([member], to: path, options: options, subtitles: order.subtitles) {
         progress((Double(number) + $0) / Double(members.count))
       }
     }
   }
 
-  private func export(_ members: [Member], to path: FilePath, options: ExportOptions, progress: (Double) -> Void) throws
+  private func export(
+    _ members: [Member], to path: FilePath, options: ExportOptions, subtitles: SubtitleOrder, progress: (Double) -> Void
+  ) throws
     -> [ExportResult]
   {
     let edit = Edit(joining: members.map { (Edit.Source($0.source), $0.source.index.frames, $0.marks) })
     guard let join = Join(members.map(\.source.index.frames)) else { throw Failure(path, "the files are too long") }
     let composition = Composition(edit.keptRanges(in: join), effects: edit.effects, in: join)
     let request = ExportRequest(composition, to: Destination(path, ifTaken: .number), options: options)
-    return try exportCut(of: members.map(\.source), request: request, cancellation: cancellation, progress: progress)
+    return try subtitles.exportCut(
+      of: members.map(\.source), request: request, cancellation: cancellation, progress: progress)
   }
 }

@@ -8,6 +8,8 @@ package struct ExportOrder: Equatable, Sendable {
     case clip(ClipEdit)
     /// The files in which something is marked. With `isSeparate`, each gets an export of its own, beside it.
     case reel([ReelFile])
+    /// The edit itself, as a `.trimline` or `.otio` file.
+    case edit(Edit)
     case board([BoardClip?], columns: Int)
   }
 

@@ -100,6 +100,8 @@ struct SheetTraits: OptionSet, Sendable {
   static let dimsWindow: SheetTraits = SheetTraits(rawValue: 1)
   /// It acts on the open file. The queue waits for it, and it closes with that file.
   static let concernsClip: SheetTraits = SheetTraits(rawValue: 2)
+  /// The timeline stays in use beside it, as it does beside a sidebar.
+  static let leavesTimeline: SheetTraits = SheetTraits(rawValue: 4)
 
   let rawValue: UInt8
 }

@@ -55,7 +55,8 @@ struct SheetHost: Sendable {
   /// Beside a sidebar the timeline stays in use.
   func takesPointer(at point: Point, in context: SheetContext) -> Bool {
     guard let content else { return false }
-    guard content.sidebar != nil, context.screen.panel.contains(point) else { return true }
+    let leavesTimeline = content.sidebar != nil || content.traits.contains(.leavesTimeline)
+    guard leavesTimeline, context.screen.panel.contains(point) else { return true }
     return content.layout(in: context).frame.contains(point)
   }
 

@@ -12,15 +12,17 @@ extension TrimEditor {
   mutating func toggleJoin(in context: inout Context) {
     if queue.entries.count == 1, let clip, clip.files.count > 1, !isJoining {
       context.flash("Taken apart")
+      saveEditIfDue(in: &context)
+      queueOrigin = queue.currentJoinKey ?? []
+      offeredJoin = clip.files.map(\.path)
       return replaceQueue(with: clip.files.map(\.path), in: &context)
     }
     let paths = queue.joinable
-    guard paths.count > 1 || paths == offeredJoin else {
-      return context.flash("Add files to the queue, or drop one on the strip")
-    }
+    if paths == offeredJoin { return openJoined(queueOrigin, in: &context) }
+    guard paths.count > 1 else { return context.flash("Add files to the queue, or drop one on the strip") }
     // Only a queue in the order of its names can be wrong by accident.
-    let isAsListed = paths == offeredJoin || hasQueueBeenArranged
-    openJoined(isAsListed ? paths : cameraParts(paths) ?? paths, takingMarks: true, in: &context)
+    let ordered = hasQueueBeenArranged ? paths : cameraParts(paths) ?? paths
+    openJoined(queueOrigin.isEmpty ? paths : queueOrigin, fresh: ordered, in: &context)
   }
 
   /// On the panel they go in at the nearest boundary. On the place of a missing file, one stands for that file.
@@ -82,7 +84,7 @@ extension TrimEditor {
 
   func saveOpenTimeline(in context: inout Context) {
     guard let clip, !isJoining else { return }
-    context.run(.saveEdit(clip.edit, to: clip.exportPath(withExtension: "otio"), replacing: false))
+    context.run(.saveEdit(clip.edit, to: clip.exportPath(withExtension: Edit.openTimelineExtension), replacing: false))
   }
 
   private mutating func change(_ pending: PendingJoin, in context: inout Context) {

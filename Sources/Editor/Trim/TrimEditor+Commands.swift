@@ -36,8 +36,8 @@ extension TrimEditor {
     case .goToEdge(let edge): player.editInView(in: &context) { $0.seek(toEdge: edge) }
     case .audition: player.audition(in: &context)
 
-    case .mark(let edge): player.edit(in: &context) { $0.mark(edge) }
-    case .select(let selection): player.edit(in: &context) { $0.select(selection) }
+    case .mark(let edge): player.edit(carriesEffects: true, in: &context) { $0.mark(edge) }
+    case .select(let selection): player.edit(carriesEffects: true, in: &context) { $0.select(selection) }
     case .setRanges(let wanted):
       guard let index = clip?.timeline.index else { break }
       let ranges = wanted.dividedAtOverlaps(in: index, limit: Opening.mostPieces) ?? wanted

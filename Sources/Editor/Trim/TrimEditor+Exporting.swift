@@ -19,6 +19,10 @@ extension TrimEditor {
   func exportOrder(to path: FilePath?, in context: Context) -> Result<ExportOrder, Failure> {
     guard let clip, !isJoining else { return .failure(Failure("no video is ready")) }
     guard !findings.isAboutToEdit else { return .failure(Failure("an edit is still waiting for a search to end")) }
+    let target = path ?? clip.info.export.path(usual: clip.info.output)
+    if target.isSavedEdit || target.fileExtension == Edit.openTimelineExtension {
+      return .success(ExportOrder(subject: .edit(clip.edit), path: target, options: ExportOptions()))
+    }
     if let missing = clip.composition.sources.map({ clip.files[$0.number] }).first(where: \.isMissing) {
       return .failure(Failure("the edit needs \(missing.path.name), which is missing"))
     }
@@ -52,7 +56,7 @@ extension TrimEditor {
     let frame = clip.timeline.frame - part.firstFrame
     let still = Still(
       source: part.source, frame: frame,
-      crop: clip.info.export.options.crop.map { HiddenBox($0, in: clip.info.size).area(in: size) },
+      crop: clip.info.export.options.crop?.inPicture(size, fittedInto: clip.info.size),
       boxes: clip.composition.effects.boxes(onFrame: frame, of: part.source))
     context.run(forClipboard ? .copyFrame(still) : .saveStill(still, in: clip.exportFolder))
   }
@@ -60,7 +64,7 @@ extension TrimEditor {
   /// The shade over what is cropped away. The export sheet shows its own.
   func cropShade(in context: Context) -> [Widget] {
     guard let info = clip?.info, let crop = info.export.options.crop, layout.sidebar == nil else { return [] }
-    let frame = CropFrame(crop: crop, source: info.size, rotation: 0, video: layout.video, theme: context.theme)
+    let frame = CropFrame(crop: crop, source: info.size, rotation: 0, video: layout.canvas, theme: context.theme)
     return [.faded(pointer.gestures.visibilityBesideRewind(at: context.now), frame.shade)]
   }
 
@@ -112,5 +116,16 @@ extension ExportChoices {
       folder.map { "in \(editor.spelling(ofFolder: $0))" },
     ]
     return phrases.compactMap(\.self)
+  }
+}
+
+extension PixelRect {
+  /// This part of `frame`, in the pixels of a picture that is fitted into that frame between bars.
+  fileprivate func inPicture(_ picture: PixelSize, fittedInto frame: PixelSize) -> PixelRect {
+    let fitted = frame.fitting(aspect: picture.aspect)
+    guard picture != frame else { return self }
+    let inside = PixelRect(
+      x: x - (frame.width - fitted.width) / 2, y: y - (frame.height - fitted.height) / 2, size: size)
+    return HiddenBox(inside, in: fitted).area(in: picture)
   }
 }

@@ -61,10 +61,11 @@ extension TrimEditor {
     guard !paths.isEmpty else { return }
     closeClip(in: &context)
     keeper.forgetAll(in: &context)
+    freshJoin = nil
     editedChoices = [:]
     player.transport.set(playing: !context.options.isPaused, rate: abs(player.transport.rate))
     if context.options.joins, paths == context.options.files, !paths[0].isSavedEdit {
-      return openJoined(paths, takingMarks: false, in: &context)
+      return openJoined(paths, in: &context)
     }
     replaceQueue(with: paths, in: &context)
     lookForJoin(in: &context)
@@ -81,6 +82,7 @@ extension TrimEditor {
   /// Offers to join the queue if it is one recording, or was being joined before.
   private mutating func lookForJoin(in context: inout Context) {
     offeredJoin = nil
+    queueOrigin = queue.joinable
     guard (1...Join.mostSources).contains(queue.joinable.count), queue.currentJoinKey == nil else { return }
     offerToJoinCameraParts(in: &context)
     context.run(.lookForJoin(queue.joinable))
@@ -122,7 +124,7 @@ extension TrimEditor {
     arrange(in: &context)
     // Only a saved edit's content can tell which file to show first.
     context.run(.load(queue.currentFile.flatMap { $0.isSavedEdit ? nil : $0 }))
-    if let key = queue.currentJoinKey { context.run(.recallEdit(key, withMarks: joinTakesMarks)) }
+    if let key = queue.currentJoinKey { context.run(.recallEdit(key, fresh: freshJoin)) }
   }
 
   // MARK: Going to the board and back

@@ -11,15 +11,17 @@ extension TrimEditor {
 
   // MARK: Opening
 
-  /// They replace the queue, as its one entry.
-  mutating func openJoined(_ paths: [FilePath], takingMarks: Bool, in context: inout Context) {
+  /// Replaces the queue with one entry: a new join of `fresh` or, without them, the one that `key` was last left as.
+  mutating func openJoined(_ key: [FilePath], fresh: [FilePath]? = nil, in context: inout Context) {
+    let paths = fresh ?? key
     guard paths.count <= Join.mostSources else { return context.report(.tooManyFiles(paths.count)) }
     closeClip(in: &context)
-    joinTakesMarks = takingMarks
     playlist.queue = PlayQueue()
     playlist.queue.insert(Array(paths.prefix(1)), after: nil)
     playlist.queue.current = 0
-    playlist.queue.setJoinKey(paths)
+    playlist.queue.setJoinKey(key)
+    queueOrigin = key
+    freshJoin = fresh
     load(0, in: &context)
   }
 
@@ -33,8 +35,8 @@ extension TrimEditor {
       return skipFile(because: Failure(Notice.tooManyFiles(edit.sources.count).text), in: &context)
     }
     var pending = PendingJoin(edit, for: .opening(isUnsaved: recalled.isUnsaved && own == nil))
-    if joinTakesMarks {
-      for path in pending.paths { pending.marks[path] = keeper.marks(of: path) ?? recalled.marks[path] }
+    if freshJoin.take() != nil {
+      for path in pending.paths { pending.marks[path] = keeper.marks(of: path) ?? recalled.marks[path] ?? Marks() }
     }
     pendingJoin = pending
     if key[0].isSavedEdit { context.run(.load(pending.paths.first)) }
@@ -72,8 +74,8 @@ extension TrimEditor {
     case .opening(let isUnsaved):
       if isUnsaved { context.show(Notice("Your unsaved edit is back")) }
       player.clip?.isEdited = isUnsaved
-      // What was marked in the single files is the user's work too.
-      if !pending.marks.values.allSatisfy(\.isEmpty) { noteChangeOfFiles() }
+      // A new join of the queue is the user's work already.
+      if !pending.marks.isEmpty { noteChangeOfFiles() }
     case .changing:
       if let before, before.files.map(\.path) != outcome.files.map(\.path) {
         earlierClips = earlierClips.suffix(Self.mostEarlierClips - 1) + [before]
@@ -89,6 +91,11 @@ extension TrimEditor {
       context.run(.storeJoin(nil, key: key))
       playlist.queue.setJoinKey(nil)
     }
+    for file in found where before?.files.contains(where: { $0.path == file.path }) != true {
+      for notice in (try? file.result.get().notices) ?? [] {
+        context.report(Notice("\(file.path.name): \(notice)", isProblem: true))
+      }
+    }
     reportTrouble(with: outcome.files, leftOut: pending.failures, in: &context)
   }
 
@@ -96,7 +103,7 @@ extension TrimEditor {
     _ outcome: PendingJoin.Outcome, named source: FilePath, for purpose: PendingJoin.Purpose, in context: inout Context
   ) {
     let options = context.options
-    var info = ClipInfo(joining: outcome, named: source, output: options.output)
+    var info = ClipInfo(joining: outcome.files, named: source, output: options.output)
     info.export = clip?.info.export ?? ExportChoices()
     var opening = Opening(limitedBy: options)
     opening.marks.ranges = outcome.edit.ranges.map(RangeSketch.init)
@@ -153,26 +160,5 @@ extension RangeSketch {
   fileprivate init(_ range: Edit.NamedSpan) {
     let start = range.span.lowerBound
     self.init(start: start == .zero ? nil : .time(start), end: .time(range.span.upperBound), name: range.name)
-  }
-}
-
-extension ClipInfo {
-  /// Like the files of the format that runs longest, which an export copies.
-  fileprivate init(joining outcome: PendingJoin.Outcome, named source: FilePath, output: FilePath?) {
-    let known = zip(outcome.files, outcome.join.parts).compactMap { file, part in
-      file.info.map { (info: $0, length: part.index.duration) }
-    }
-    let lengths = Dictionary(known.map { ($0.info.details, $0.length) }, uniquingKeysWith: +)
-    let main = known.max { lengths[$0.info.details] ?? .zero < lengths[$1.info.details] ?? .zero }?.info
-    let size = main?.size ?? PixelSize(width: 1280, height: 720)
-    let sound = main?.soundTracks.isEmpty == false ? main : known.first { !$0.info.soundTracks.isEmpty }?.info
-    let count = outcome.files.count
-    let name = (source.isSavedEdit ? source : outcome.files[0].path.local).addingToStem(
-      source.isSavedEdit ? "" : count > 1 ? "-joined" : "-trim", extension: main?.output.fileExtension ?? "mp4")
-    let facts = [count > 1 ? "\(count) files" : nil, main?.details, lengths.count > 1 ? "mixed formats" : nil]
-    self.init(
-      aspect: main?.aspect ?? size.aspect, size: size, output: output ?? name,
-      details: facts.compactMap(\.self).joined(separator: " · "), soundTracks: sound?.soundTracks ?? [],
-      defaultSoundTrack: sound?.defaultSoundTrack ?? 0)
   }
 }

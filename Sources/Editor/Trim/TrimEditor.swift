@@ -18,9 +18,11 @@ package struct TrimEditor: ScreenContent {
   var editedChoices: [FilePath: ExportChoices] = [:]
   var timeEntry: TimeEntry?
   var pendingJoin: PendingJoin?
-  /// Whether the join that is being opened starts with what is marked in its files.
-  var joinTakesMarks: Bool = false
-  /// The queued files of which an unsaved join was found.
+  /// The files of a new join of the queue, until it has opened.
+  var freshJoin: [FilePath]?
+  /// The files that the queue began with. A join of it is remembered under them, however it is arranged.
+  var queueOrigin: [FilePath] = []
+  /// While the queue holds just these files, joining it brings the remembered join back.
   var offeredJoin: [FilePath]?
   var hasQueueBeenArranged: Bool = false
   /// The clip before each change of its files, for undo.
@@ -57,7 +59,7 @@ package struct TrimEditor: ScreenContent {
 
   var summary: ScreenSummary {
     ScreenSummary(
-      queue: queue, clip: clip, video: layout.video, panel: layout.panel, menuButton: layout.controls[.sheet(.menu)],
+      queue: queue, clip: clip, video: layout.canvas, panel: layout.panel, menuButton: layout.controls[.sheet(.menu)],
       nearbyFile: queue.currentFile, keeper: keeper, findings: findings)
   }
 

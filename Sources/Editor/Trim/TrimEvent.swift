@@ -33,11 +33,15 @@ package enum TrimEvent: Sendable {
 package struct ClipInfo: Equatable, Sendable {
   package var aspect: Double
   /// Upright, with square pixels.
-  package let size: PixelSize
+  package internal(set) var size: PixelSize
   /// Where an export goes unless the user says otherwise.
-  package let output: FilePath
+  package internal(set) var output: FilePath
+  /// Whether the extension of `output` changes with the format of a join.
+  var followsFormat: Bool = false
   /// Such as "1920×1080 · 30 fps · H.264".
-  package let details: String
+  package internal(set) var details: String
+  /// The same for files whose pictures can be copied into one track.
+  package var kind: String = ""
   package let soundTracks: [String]
   package let defaultSoundTrack: Int
   /// The workers give what was stored, and the editor keeps it up to date.

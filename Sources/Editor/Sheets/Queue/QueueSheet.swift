@@ -28,7 +28,7 @@ package struct QueueSheet: ListSheet {
   init(in context: SheetContext) { moveCursor(to: context.screen.queue.current ?? 0, in: context) }
 
   var asSheet: Sheet { .queue(self) }
-  var traits: SheetTraits { [] }
+  var traits: SheetTraits { .leavesTimeline }
 
   mutating func settle(in context: SheetContext) -> [Action] {
     if let move = rows.takeDrop() { return self.move(move, in: context) }

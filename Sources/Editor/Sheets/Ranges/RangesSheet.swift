@@ -27,7 +27,7 @@ package struct RangesSheet: ListSheet {
   }
 
   var asSheet: Sheet { .ranges(self) }
-  var traits: SheetTraits { .concernsClip }
+  var traits: SheetTraits { naming == nil ? [.concernsClip, .leavesTimeline] : .concernsClip }
   var dismissal: [Action] { renaming + [.closeSheet] }
 
   var focusedField: TextField? {
@@ -154,7 +154,8 @@ package struct RangesSheet: ListSheet {
     let usual = clip.files.count > 1 ? clip.file(ofFrame: frame).path.local.name.description : "Unnamed"
     let facts = "\(length.lengthText) · from \(range.selection.start.shortText(decimals: 1))"
     widgets += painter.rowLines(
-      range.name.isEmpty ? usual : range.name.printable, isBold: isCursor, isDim: range.name.isEmpty, facts: facts,
+      range.name.isEmpty ? usual : range.name.printable, isBold: isCursor,
+      isDim: range.name.isEmpty && clip.files.count == 1, facts: facts,
       in: area)
     guard showsButtons else { return widgets }
     return widgets + painter.cross(.remove(slot)) + painter.iconButton(Self.part(.duplicate, of: slot), .duplicate)

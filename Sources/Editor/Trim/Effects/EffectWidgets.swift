@@ -18,7 +18,12 @@ extension EffectLayout {
 
   /// Opaque, as in the export. `picture` is where the frame is drawn.
   func covers(onFrames frames: [Int], in picture: Rect) -> [Rect] {
-    frames.flatMap(clip.boxes(onFrame:)).map { frame(of: $0, on: picture).rect }
+    frames.flatMap { number in
+      // Another file's frame is fitted between bars.
+      let size = clip.file(ofFrame: number).info?.size ?? clip.info.size
+      let area = size == clip.pictureSize ? picture : picture.centring(aspect: size.aspect)
+      return clip.boxes(onFrame: number).map { frame(of: $0, on: area).rect }
+    }
   }
 
   /// The marks on the selected box, while it is on screen.

@@ -83,6 +83,18 @@ extension Player {
   }
 }
 
+extension TrimTimeline {
+  /// Otherwise a longer range would show what its box was meant to hide.
+  mutating func carryEffects(from origin: TrimTimeline) {
+    guard activeRange == origin.activeRange, ranges.count == origin.ranges.count, companion != nil else { return }
+    var carried = origin.effects
+    for number in carried.spans.indices where carried.spans[number].span == origin.selection.span {
+      carried.spans[number].span = selection.span
+    }
+    amendCompanion(carried.asCompanion)
+  }
+}
+
 extension Clip {
   var selectedSpanEffect: SpanEffect? {
     guard case .span(let number) = selectedEffect, effects.spans.indices.contains(number) else { return nil }

@@ -9,6 +9,8 @@ package struct JoinedFile: Sendable {
     /// Exact.
     package let index: FrameIndex
     package let fingerprint: String?
+    /// What the user should know about it, such as that it was cut short.
+    package var notices: [String] = []
 
     package init(info: ClipInfo, index: FrameIndex, fingerprint: String?) {
       self.info = info

@@ -70,6 +70,7 @@ package struct TimeEntry: Equatable, Sendable {
       }
       player.editInView(in: &context) { timeline in
         timeline = moved
+        timeline.carryEffects(from: before)
         return changes
       }
       return nil

@@ -116,7 +116,7 @@ package struct TrimPointer: Sendable {
     switch hold {
     case .timeline:
       let snaps = context.pointer.heldKeys.isDisjoint(with: [.shift, .alt]) && player.clip?.isIndexed == true
-      player.edit(in: &context) { $0.drag(toX: point.x - layout.strip.x, snapping: snaps) }
+      player.edit(carriesEffects: true, in: &context) { $0.drag(toX: point.x - layout.strip.x, snapping: snaps) }
     case .progressBar:
       let duration = player.clip?.timeline.index.duration ?? .zero
       player.seek(to: .time(duration * layout.share(of: .progress, at: point)), in: &context)

@@ -34,10 +34,20 @@ package struct Player: Sendable {
   // MARK: Editing
 
   /// The one way to change the ranges, so that playback, the keeper and observers always hear of it.
-  mutating func edit(in context: inout Context, _ change: (inout TrimTimeline) -> [TimelineChange]) {
+  ///
+  /// With `carriesEffects`, those that span exactly the selection follow it.
+  mutating func edit(
+    carriesEffects: Bool = false, in context: inout Context, _ change: (inout TrimTimeline) -> [TimelineChange]
+  ) {
     guard var timeline = clip?.timeline else { return }
     let before = timeline
     let changes = change(&timeline)
+    if timeline.draggedPart == nil || before.draggedPart == nil {
+      clip?.dragOrigin = timeline.draggedPart.map { _ in before }
+    }
+    if carriesEffects, timeline.selection != before.selection {
+      timeline.carryEffects(from: clip?.dragOrigin ?? before)
+    }
     clip?.timeline = timeline
     if timeline.activeRange != before.activeRange || timeline.draggedPart?.isHandle == true {
       clip?.selectedEffect = nil
@@ -73,7 +83,7 @@ package struct Player: Sendable {
 
   mutating func advanceEdgeScroll(by elapsed: Duration, in context: inout Context) {
     guard clip?.timeline.isEdgeScrolling == true else { return }
-    edit(in: &context) { $0.advanceEdgeScroll(by: Time(seconds: min(elapsed.seconds, 0.05))) }
+    edit(carriesEffects: true, in: &context) { $0.advanceEdgeScroll(by: Time(seconds: min(elapsed.seconds, 0.05))) }
   }
 
   mutating func zoomAboutPlayhead(by factor: Double) {

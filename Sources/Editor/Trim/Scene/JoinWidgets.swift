@@ -5,14 +5,14 @@ import TimelineModel
 
 /// How the files of a join are shown.
 extension TrimEditor {
-  /// A thin mark at each boundary, and after it the file's name.
+  /// A thin mark at each boundary, and under the strip the file's name.
   var boundaryWidgets: [Widget] {
     guard let clip, clip.files.count > 1 || clip.files[0].isMissing else { return [] }
     let theme = layout.theme
     let strip = layout.strip
     let view = clip.timeline.viewport
     let visible = clip.join.part(at: view.start).source.number...clip.join.part(at: view.end).source.number
-    let widgets = zip(clip.join.parts[visible], clip.files[visible]).flatMap { part, file -> [Widget] in
+    return zip(clip.join.parts[visible], clip.files[visible]).flatMap { part, file -> [Widget] in
       func x(_ time: Time) -> Double { (strip.x + view.x(of: time).clamped(to: 0...strip.width)).rounded() }
       let area = strip.spanning(x(part.start), x(part.span.upperBound))
       var widgets: [Widget] = file.isMissing ? [.box(area, theme.warning.opacity(0.22))] : []
@@ -22,16 +22,17 @@ extension TrimEditor {
         if area.width >= theme.px(12) { widgets.append(.box(line.inset(dx: -line.width, dy: 0), theme.keyline)) }
         widgets.append(.box(line, theme.text.opacity(0.8)))
       }
-      // The corners are left to the grips of the fades.
-      let room = area.width - theme.px(2 * 26)
-      guard room >= theme.px(30) else { return widgets }
-      let colour = file.isMissing || file.hasChanged ? theme.warning : theme.text
+      let lane = layout.nameLane
+      let room = area.width - theme.px(10)
+      guard room >= theme.px(30), lane.height > 0 else { return widgets }
+      let colour = file.isMissing || file.hasChanged ? theme.warning : theme.mutedText
       let style = TextStyle(size: theme.smallFont - 1, maximumWidth: room)
       let name = Label(
-        file.path.local.name.description, style, colour, x: area.x + theme.px(27), y: strip.y + theme.px(14))
-      return widgets + [.tag(name, theme.panel.opacity(0.85))]
+        file.path.local.name.description, style, colour, x: area.x + theme.px(5), y: lane.midY - theme.px(1))
+      let stem = Rect(
+        x: area.x, y: strip.maxY, width: max(1, theme.px(1)), height: lane.maxY - theme.px(3) - strip.maxY)
+      return widgets + [.box(stem, theme.mutedText), .label(name)]
     }
-    return [.clipped(strip, widgets)]
   }
 
   /// In place of the picture of a file that did not open.

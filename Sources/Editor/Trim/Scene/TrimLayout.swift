@@ -22,9 +22,13 @@ package struct TrimLayout: Equatable, Sendable {
   package private(set) var stage: Rect
   /// The picture itself. When it fills the stage, it overhangs.
   package private(set) var video: Rect = .zero
+  /// The exported picture, into which `video` is fitted. They differ only in a join of unlike files.
+  package private(set) var canvas: Rect = .zero
   /// The timeline's panel. In fullscreen it lies over the stage.
   package private(set) var panel: Rect = .zero
   package private(set) var strip: Rect = .zero
+  /// The row under the strip that names the files of a join. It has no height for one file.
+  package private(set) var nameLane: Rect = .zero
   /// The room for the bars of effects, between the strip and the waveform. It has no height without them.
   package private(set) var effectLane: Rect = .zero
   package private(set) var waveform: Rect = .zero
@@ -44,8 +48,8 @@ package struct TrimLayout: Equatable, Sendable {
   private let wantedWaveformHeight: Double
   private let wantedEffectRows: Int
   private var aspect: Double = 1
-  /// The shape of the thumbnails, which stays the same across the files of a join.
-  private var tileAspect: Double = 1
+  /// The shape of the exported picture and of the thumbnails, which stays the same across the files of a join.
+  private var frameAspect: Double = 1
 
   init(clip: Clip?, isLoading: Bool, in context: Context) {
     theme = context.theme
@@ -62,7 +66,7 @@ package struct TrimLayout: Equatable, Sendable {
       return
     }
     aspect = clip.info.aspect
-    tileAspect = clip.files.count > 1 ? clip.info.size.aspect : aspect
+    frameAspect = Self.frameAspect(of: clip)
     let hasSound = !clip.info.soundTracks.isEmpty
     // The waveform may grow until the panel has half of the window.
     let spare = hasSound ? max(0, (stage.height / 2).rounded() - theme.px(theme.panelHeight)) : 0
@@ -70,14 +74,16 @@ package struct TrimLayout: Equatable, Sendable {
     let rowHeight = theme.px(EffectLayout.rowHeight)
     let fittingRows = max(1, ((stage.height * 0.6 - theme.px(theme.panelHeight) - growth) / rowHeight).rounded(.down))
     let laneHeight = min(Double(wantedEffectRows), fittingRows) * rowHeight
-    let panelHeight = min(stage.height - 1, theme.px(theme.panelHeight) + growth + laneHeight)
+    let namesHeight = clip.files.count > 1 ? theme.px(16) : 0
+    let panelHeight = min(stage.height - 1, theme.px(theme.panelHeight) + growth + laneHeight + namesHeight)
     panel = Rect(x: 0, y: stage.height - panelHeight, width: stage.width, height: panelHeight)
     if !context.isFullscreen { stage.height = panel.y }
     let margin = max(theme.px(theme.margin), theme.px(theme.handleWidth + 8))
     strip = Rect(
       x: margin, y: panel.y + theme.px(theme.labelRowHeight), width: max(1, stage.width - 2 * margin),
       height: theme.px(theme.stripHeight))
-    effectLane = Rect(x: strip.x, y: strip.maxY + theme.px(10), width: strip.width, height: laneHeight)
+    nameLane = Rect(x: strip.x, y: strip.maxY + theme.px(10), width: strip.width, height: namesHeight)
+    effectLane = Rect(x: strip.x, y: nameLane.maxY, width: strip.width, height: laneHeight)
     waveform = Rect(
       x: strip.x, y: effectLane.maxY, width: strip.width, height: theme.px(theme.waveformHeight) + growth)
     if spare > 0 { panelEdge = Rect(x: 0, y: panel.y, width: panel.width, height: theme.px(7)) }
@@ -85,6 +91,7 @@ package struct TrimLayout: Equatable, Sendable {
       x: (panel.midX - theme.px(80)).rounded(), y: panel.y + theme.px(8), width: theme.px(160), height: theme.px(28))
     let fit = context.look.fit
     video = fit == .stretch ? stage : stage.centring(aspect: aspect, covering: fit == .fill)
+    canvas = fit == .stretch || isOwnFrame ? video : video.centring(aspect: frameAspect, covering: true)
     rewind = RewindLayout(
       in: Rect(x: 0, y: 0, width: stage.width, height: panel.y), pictureWidth: visibleVideo.width, aspect: aspect,
       theme: theme)
@@ -92,7 +99,7 @@ package struct TrimLayout: Equatable, Sendable {
     let clockWidth = theme.px(theme.bodyFont * 0.58 * Double(clip.timeline.index.duration.clockText.count))
     arrangeEdgeLabels(clockWidth: clockWidth)
     if let sidebar {
-      arrangeBesideSheet(aspect: sidebar.rotation % 180 == 0 ? clip.info.aspect : 1 / clip.info.aspect)
+      arrangeBesideSheet(isTurned: sidebar.rotation % 180 != 0)
       return
     }
     arrangeHeading(buttons: [.sheet(.help), .sheet(.colour), .board, .sheet(.queue), .sheet(.browser)])
@@ -102,7 +109,13 @@ package struct TrimLayout: Equatable, Sendable {
   /// Whether something that it depends on has changed with no resize.
   func isStale(for clip: Clip?, in context: Context) -> Bool {
     sidebar != context.sheet?.sidebar || wantedWaveformHeight != context.waveformHeight
-      || wantedEffectRows != Self.effectRows(of: clip)
+      || wantedEffectRows != Self.effectRows(of: clip) || clip.map { frameAspect != Self.frameAspect(of: $0) } == true
+  }
+
+  private var isOwnFrame: Bool { abs(frameAspect / aspect - 1) < 0.002 }
+
+  private static func frameAspect(of clip: Clip) -> Double {
+    clip.files.count > 1 ? clip.info.size.aspect : clip.info.aspect
   }
 
   private static func effectRows(of clip: Clip?) -> Int {
@@ -195,7 +208,7 @@ package struct TrimLayout: Equatable, Sendable {
   }
 
   /// A thumbnail has the picture's shape, unless that is extremely narrow or wide.
-  private var tileWidth: Double { (strip.height * tileAspect.clamped(to: 0.5...2.4)).rounded() }
+  private var tileWidth: Double { (strip.height * frameAspect.clamped(to: 0.5...2.4)).rounded() }
 
   /// The start and end times. A narrow window loses their names first, and then the times themselves.
   private mutating func arrangeEdgeLabels(clockWidth: Double) {
@@ -209,11 +222,12 @@ package struct TrimLayout: Equatable, Sendable {
     controls[.time(.edge(.end))] = label.spanning(strip.maxX + padding - label.width, strip.maxX + padding)
   }
 
-  private mutating func arrangeBesideSheet(aspect: Double) {
+  private mutating func arrangeBesideSheet(isTurned: Bool) {
     let free = stage.width - theme.px(Sidebar.width(in: stage, theme: theme) + 10)
     let isBeside = free >= theme.px(120) && sidebar?.isFolded == false
     let area = Rect(x: 0, y: 0, width: isBeside ? free : stage.width, height: panel.y)
-    video = area.inset(dx: theme.px(14), dy: theme.px(14)).centring(aspect: aspect)
+    canvas = area.inset(dx: theme.px(14), dy: theme.px(14)).centring(aspect: isTurned ? 1 / frameAspect : frameAspect)
+    video = isOwnFrame ? canvas : canvas.centring(aspect: isTurned ? 1 / aspect : aspect)
   }
 
   /// A very low window has no room for the buttons.
