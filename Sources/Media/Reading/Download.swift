@@ -9,8 +9,20 @@ final class Download: Sendable {
     case brokenOff
     /// The file is no longer the one that was opened.
     case changed
+    case unknownHost
+    case untrusted
+    /// FFmpeg would not hold the certificate against the address.
+    case nameUnchecked
     /// One of FFmpeg's error codes.
     case status(Int32)
+
+    /// Tells apart what FFmpeg reports as one input/output error, by the words of its resolver, GnuTLS and OpenSSL.
+    init(status: Int32, log: String) {
+      let log = log.lowercased()
+      func mentions(_ words: String) -> Bool { log.firstRange(of: words) != nil }
+      self =
+        mentions("failed to resolve hostname") ? .unknownHost : mentions("certificate") ? .untrusted : .status(status)
+    }
 
     /// Whether a server that is restarting or overloaded does this.
     var mayPass: Bool {
@@ -23,8 +35,13 @@ final class Download: Sendable {
       case .cancelled: "cancelled"
       case .brokenOff: "the server broke off"
       case .changed: "the file has changed on the server"
+      case .unknownHost: "the host is unknown"
+      case .untrusted:
+        "the server's certificate is not trusted: "
+          + (Certificates.fault ?? "it has expired, is for another name, or is not signed by a known authority")
+      case .nameUnchecked: "this FFmpeg cannot check a certificate against a numeric address; use the host's name"
       case .status(-ETIMEDOUT): "no answer within \(Download.patience.components.seconds) seconds"
-      case .status(-EIO): "the host is unknown, its certificate is not trusted, or the connection failed"
+      case .status(-EIO): "the connection failed"
       case .status(let code): errorText(code)
       }
     }
@@ -74,25 +91,41 @@ final class Download: Sendable {
       },
       opaque: Unmanaged.passUnretained(watch).toOpaque())
     // The list of protocols also keeps a redirect from leading to a local file.
-    let options = [
+    var options = [
       "protocol_whitelist": "http,https,tcp,tls,httpproxy",
       "timeout": "\(Self.patience.components.seconds * 1_000_000)",
       "offset": "\(offset)", "tls_verify": "1", "icy": "0", "user_agent": "trimline",
     ]
+    options["ca_file"] = Certificates.authorities?.text
     // FFmpeg knows its schemes only in lower case.
     let scheme = address.bytes.prefix { $0 != UInt8(ascii: ":") }
     let url = FilePath(bytes: scheme.map { $0 | 0x20 } + address.bytes.dropFirst(scheme.count))
+    guard Certificates.checksName(in: url) else { throw .nameUnchecked }
     var context: UnsafeMutablePointer<AVIOContext>?
-    let status = withOptions(options) { options in
-      url.withCString { avio_open2(&context, $0, AVIO_FLAG_READ, &interrupt, &options) }
+    let (status, log) = ErrorLog.recording {
+      withOptions(options) { options in
+        url.withCString { avio_open2(&context, $0, AVIO_FLAG_READ, &interrupt, &options) }
+      }
     }
-    guard status >= 0 else { throw .status(status) }
+    guard status >= 0 else { throw Trouble(status: status, log: log) }
+    guard Certificates.checksName(in: Self.finalAddress(of: context) ?? url) else {
+      avio_closep(&context)
+      throw .nameUnchecked
+    }
     self.watch = watch
     size = avio_size(context)
     servesRanges = (context?.pointee.seekable ?? 0) != 0
     // From here on only the lock's holder has the context.
     nonisolated(unsafe) let opened = context
     response = Mutex(Response(context: opened, offset: offset))
+  }
+
+  /// After any redirects.
+  private static func finalAddress(of context: UnsafeMutablePointer<AVIOContext>?) -> FilePath? {
+    var text: UnsafeMutablePointer<UInt8>?
+    defer { av_free(text) }
+    av_opt_get(context, "location", AV_OPT_SEARCH_CHILDREN, &text)
+    return text.map { FilePath(cString: UnsafeRawPointer($0).assumingMemoryBound(to: CChar.self)) }
   }
 
   deinit { _ = response.withLock { avio_closep(&$0.context) } }
