@@ -150,3 +150,10 @@ static const int ff_matroska_holds_rotation = LIBAVFORMAT_VERSION_INT >= AV_VERS
 
 // Its parameter was an int and became the enum, which are different types to Swift.
 static inline AVCodecParserContext *ff_parser_init(enum AVCodecID codec) { return av_parser_init(codec); }
+
+// A container's crop. Before FFmpeg 7.1 it is not read, and no side data has this type.
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 10, 100)
+static const unsigned ff_side_data_crop = AV_PKT_DATA_FRAME_CROPPING;
+#else
+static const unsigned ff_side_data_crop = AV_PKT_DATA_NB;
+#endif

@@ -41,6 +41,9 @@ extension CutJob {
     if losesRotation, !onlyCopies || options.rotation != 0 {
       throw SpliceRefusal(reason: "\(container.name) cannot store its rotation")
     }
+    if model.traits.isCropped, ![.quickTime, .matroska].contains(container.family) {
+      throw SpliceRefusal(reason: "\(container.name) cannot store its crop")
+    }
     if container.family == .ogg, videoTimeBase(for: composition) != file.video.timeBase {
       throw SpliceRefusal(reason: "Ogg cannot store the times of its frames")
     }

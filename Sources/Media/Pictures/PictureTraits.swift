@@ -32,6 +32,7 @@ struct ContainerTraits: Sendable {
   let matrix: AVColorSpace
   let transfer: AVColorTransferCharacteristic
   let range: AVColorRange
+  let margins: ContainerCrop.Margins?
 
   init(_ stream: UnsafeMutablePointer<AVStream>) {
     var size = 0
@@ -42,6 +43,7 @@ struct ContainerTraits: Sendable {
     matrix = parameters.color_space
     transfer = parameters.color_trc
     range = parameters.color_range
+    margins = ContainerCrop.Margins(stream)
   }
 }
 
@@ -67,8 +69,11 @@ package struct PictureTraits: Equatable, Sendable {
   var isFullRange: Bool
   /// One of swscale's `SWS_CS_` values.
   var matrix: Int32
+  /// What has been cut off the stored picture.
+  var crop: ContainerCrop?
 
   package var isInterlaced: Bool { field != nil }
+  package var isCropped: Bool { crop != nil }
 
   /// For pictures that the program draws itself.
   static let drawn: PictureTraits = PictureTraits(
@@ -76,6 +81,18 @@ package struct PictureTraits: Equatable, Sendable {
 }
 
 extension PictureTraits {
+  /// The same for the picture with `crop` applied, or for nil without the crop that it has.
+  func cropped(by crop: ContainerCrop?) -> PictureTraits {
+    func stretch(_ crop: ContainerCrop?) -> Double {
+      crop.map { PixelSize(width: $0.columns.count, height: $0.rows.count).aspect / $0.storedSize.aspect } ?? 1
+    }
+    let change = stretch(crop) / stretch(self.crop)
+    var traits = self
+    traits.crop = crop
+    traits.aspect *= orientation.isTransposed ? 1 / change : change
+    return traits
+  }
+
   init(_ pointer: UnsafeMutablePointer<AVFrame>, container: ContainerTraits) {
     let frame = pointer.pointee
     let ownMatrix = av_frame_get_side_data(pointer, AV_FRAME_DATA_DISPLAYMATRIX)?.pointee

@@ -9,24 +9,42 @@ package final class VideoFrame: Sendable {
   package let isRough: Bool
   /// Nobody writes to it once it is in here; whoever needs other labels takes a reference of their own.
   nonisolated(unsafe) let raw: RawFrame
+  /// The decoded picture that `raw` is a part of, if the container crops it.
+  nonisolated(unsafe) private let stored: RawFrame?
 
-  init(_ raw: RawFrame, number: Int, traits: PictureTraits, isRough: Bool = false) {
+  init(_ raw: RawFrame, number: Int, traits: PictureTraits, isRough: Bool = false, stored: RawFrame? = nil) {
     self.raw = raw
+    self.stored = stored
     self.number = number
     self.traits = traits
     self.isRough = isRough
   }
 
   convenience init(_ raw: RawFrame, number: Int, container: ContainerTraits, isRough: Bool = false) {
-    self.init(raw, number: number, traits: PictureTraits(raw.pointer, container: container), isRough: isRough)
+    let traits = PictureTraits(raw.pointer, container: container)
+    if let crop = container.margins.flatMap({ ContainerCrop($0, of: raw) }), let part = try? crop.apply(to: raw) {
+      self.init(part, number: number, traits: traits.cropped(by: crop), isRough: isRough, stored: raw)
+    } else {
+      self.init(raw, number: number, traits: traits, isRough: isRough)
+    }
   }
 
   /// The same picture under another number, such as the one that it has in a join.
   package func numbered(_ other: Int) -> VideoFrame {
-    other == number ? self : VideoFrame(raw, number: other, traits: traits, isRough: isRough)
+    other == number ? self : VideoFrame(raw, number: other, traits: traits, isRough: isRough, stored: stored)
   }
 
-  /// As coded: before rotation and pixel aspect.
+  /// With the margins that the container crops, to stand between copied frames. Those of a painted frame are black.
+  func uncropped() throws -> VideoFrame {
+    guard let crop = traits.crop else { return self }
+    let whole = try stored ?? crop.pad(raw, isFullRange: traits.isFullRange)
+    return VideoFrame(whole, number: number, traits: traits.cropped(by: nil), isRough: isRough)
+  }
+
+  /// With those margins.
+  var storedSize: PixelSize { traits.crop?.storedSize ?? size }
+
+  /// As coded and cropped: before rotation and pixel aspect.
   package var size: PixelSize {
     PixelSize(width: Int(raw.pointer.pointee.width), height: Int(raw.pointer.pointee.height))
   }

@@ -10,6 +10,7 @@ package struct PictureFormat: Equatable, Sendable {
   package let samples: String
   package let colours: ColourCoding
   package let isInterlaced: Bool
+  private let crop: ContainerCrop?
 
   package init(_ frame: VideoFrame) {
     size = frame.size
@@ -18,6 +19,7 @@ package struct PictureFormat: Equatable, Sendable {
     samples = String(optional: av_get_pix_fmt_name(frame.format.withoutRange)) ?? "unknown"
     colours = ColourCoding(frame)
     isInterlaced = frame.traits.isInterlaced
+    crop = frame.traits.crop
   }
 }
 

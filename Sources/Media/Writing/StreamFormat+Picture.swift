@@ -50,8 +50,8 @@ extension StreamFormat {
   /// Takes over the size, the shape and the samples of `frame`, and the HDR10 values that only the bitstream states.
   package func describe(_ frame: VideoFrame) {
     let picture = frame.raw.pointer
-    parameters.pointee.width = picture.pointee.width
-    parameters.pointee.height = picture.pointee.height
+    parameters.pointee.width = Int32(frame.storedSize.width)
+    parameters.pointee.height = Int32(frame.storedSize.height)
     parameters.pointee.format = picture.pointee.format
     parameters.pointee.sample_aspect_ratio = frame.pixelAspect(stated: parameters.pointee.sample_aspect_ratio)
     for (inFrame, inStream) in [

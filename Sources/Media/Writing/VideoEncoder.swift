@@ -22,6 +22,8 @@ package final class VideoEncoder {
     /// Puts the stream's headers in the configuration record, and not in its keyframes.
     package let separatesHeaders: Bool
     package let samples: Samples
+    /// Encodes what the container crops too, as the copied frames of the same track have it.
+    package var keepsMargins: Bool = false
 
     package init(original: StreamFormat, frameStep: TimeBase, separatesHeaders: Bool, samples: Samples = .playable) {
       self.original = original
@@ -38,8 +40,10 @@ package final class VideoEncoder {
   private let inputSize: PixelSize
   private let inputFormat: AVPixelFormat
   private let inputAspect: Double
+  private let keepsMargins: Bool
 
-  package init(_ recipe: EncoderRecipe, like frame: VideoFrame, setup: Setup) throws {
+  package init(_ recipe: EncoderRecipe, like given: VideoFrame, setup: Setup) throws {
+    let frame = try setup.keepsMargins ? given.uncropped() : given
     let original = setup.original.parameters.pointee
     let originalFormat = AVPixelFormat(original.format)
     let restoresFormat =
@@ -62,8 +66,10 @@ package final class VideoEncoder {
     self.fitter = fitter
     inputSize = frame.size
     inputFormat = frame.format
-    inputAspect = frame.traits.aspect
+    inputAspect = given.traits.aspect
+    keepsMargins = setup.keepsMargins
     format = StreamFormat(encoder, replacing: setup.original)
+    format.removeCrop()
   }
 
   /// Whether pictures are encoded as they are, neither scaled nor converted. RGB may be stored in another order.
@@ -74,12 +80,13 @@ package final class VideoEncoder {
 
   /// Whether `frame` has the size, the shape and the samples of the first. Others are scaled to match it.
   package func isMade(for frame: VideoFrame) -> Bool {
-    frame.size == inputSize && frame.format == inputFormat && abs(frame.traits.aspect / inputAspect - 1) < 0.01
+    (keepsMargins ? frame.storedSize : frame.size) == inputSize && frame.format == inputFormat
+      && abs(frame.traits.aspect / inputAspect - 1) < 0.01
   }
 
   /// Call only after `receive` returned nil. `label` must ascend, and comes back as a packet's `pts`.
   package func send(_ frame: VideoFrame, label: Int) throws {
-    let picture = try fitter.fit(frame)
+    let picture = try fitter.fit(keepsMargins ? frame.uncropped() : frame)
     picture.pointer.pointee.pts = Int64(label)
     picture.pointer.pointee.pict_type = AV_PICTURE_TYPE_NONE
     picture.pointer.pointee.quality = encoder.context.pointee.global_quality

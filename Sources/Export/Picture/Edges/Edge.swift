@@ -81,8 +81,9 @@ struct EdgeSettings: Equatable, Sendable {
 
   /// Throws `SpliceRefusal` unless the encoder takes the frame as it is.
   func openEncoder(like frame: VideoFrame) throws -> VideoEncoder {
-    let setup = VideoEncoder.Setup(
+    var setup = VideoEncoder.Setup(
       original: tags.makeFormat(), frameStep: frameStep, separatesHeaders: separatesHeaders, samples: .ofFrames)
+    setup.keepsMargins = true
     let encoder: VideoEncoder
     do {
       encoder = try VideoEncoder(recipe, like: frame, setup: setup)
