@@ -138,6 +138,7 @@ struct EditArgumentTests {
         EffectSketch(.speed(0.5), during: SpanSketch(start: .time(Time(seconds: 1)))),
       ])
     #expect(editor.effects.fadeOut.seconds == 0.5 && editor.effects.loudness == -23)
+    #expect(try options("a --burn-subtitles").editor.burnsSubtitles && !editor.burnsSubtitles)
   }
 
   @Test(arguments: [
