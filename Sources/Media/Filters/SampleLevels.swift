@@ -5,7 +5,7 @@ enum TruePeak {
   /// How many sample frames on each side of a point tell the wave's height there.
   static let reach: Int = 12
   /// For each point, a sinc under a Hann window.
-  private static let weights: [[Float]] = [0.25, 0.5, 0.75].map { point in
+  private static let weights: [Float] = [0.25, 0.5, 0.75].flatMap { point in
     (1 - reach...reach).map { tap in
       let angle = Double.pi * (Double(tap) - point)
       return Float(sin(angle) / angle * (0.5 + 0.5 * cos(angle / Double(reach))))
@@ -14,24 +14,43 @@ enum TruePeak {
 
   /// The greatest height, or `floor` if that is greater. The first and the last `reach` frames of the interleaved
   /// samples only serve as neighbours. A higher floor makes it quicker.
+  ///
+  /// The loops here count by hand, since ranges would make them far slower in a debug build.
   static func of(_ samples: ArraySlice<Float>, channels: Int, floor: Float) -> Float {
     samples.withUnsafeBufferPointer { samples in
+      guard let first = samples.baseAddress else { return floor }
+      let end = samples.count - reach * channels
       var peak = floor
-      for index in stride(from: reach * channels, to: samples.count - reach * channels, by: 1) {
-        // Sound does not rise by 8 dB between two samples.
-        guard abs(samples[index]) > 0.4 * peak || abs(samples[index + channels]) > 0.4 * peak else { continue }
-        peak = max(peak, abs(samples[index]))
-        for point in weights {
-          var height: Float = 0
-          var neighbour = index - (reach - 1) * channels
-          for weight in point {
-            height += weight * samples[neighbour]
-            neighbour += channels
-          }
-          peak = max(peak, abs(height))
-        }
+      var index = reach * channels
+      while index < end {
+        defer { index += 1 }
+        let here = first[index]
+        let next = first[index + channels]
+        if here.magnitude > peak { peak = here.magnitude }
+        // Sound does not rise by 8 dB between two samples, and has no peak on a steady slope.
+        guard here.magnitude > 0.4 * peak || next.magnitude > 0.4 * peak else { continue }
+        let slope = next - here
+        if slope * (here - first[index - channels]) > 0, slope * (first[index + 2 * channels] - next) > 0 { continue }
+        peak = max(peak, height(after: first + index, channels: channels))
       }
       return peak
+    }
+  }
+
+  /// The greatest at the three points between a sample and the next of its channel.
+  private static func height(after sample: UnsafePointer<Float>, channels: Int) -> Float {
+    weights.withUnsafeBufferPointer { weights in
+      let taps = 2 * reach
+      var heights: (Float, Float, Float) = (0, 0, 0)
+      var tap = 0
+      while tap < taps {
+        let neighbour = sample[(tap + 1 - reach) * channels]
+        heights.0 += weights[tap] * neighbour
+        heights.1 += weights[taps + tap] * neighbour
+        heights.2 += weights[2 * taps + tap] * neighbour
+        tap += 1
+      }
+      return max(heights.0.magnitude, heights.1.magnitude, heights.2.magnitude)
     }
   }
 }
@@ -42,8 +61,12 @@ extension [Float] {
   package mutating func amplify(from first: Float, to next: Float, channels: Int) {
     let step = (next - first) / Float(Swift.max(1, count / channels))
     withUnsafeMutableBufferPointer { samples in
-      for index in samples.indices {
-        samples[index] = abs(samples[index]) < 1e6 ? samples[index] * (first + step * Float(index / channels)) : 0
+      guard let sample = samples.baseAddress else { return }
+      let count = samples.count
+      var index = 0
+      while index < count {
+        sample[index] = sample[index].magnitude < 1e6 ? sample[index] * (first + step * Float(index / channels)) : 0
+        index += 1
       }
     }
   }
