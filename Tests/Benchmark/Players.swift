@@ -39,16 +39,17 @@ final class Player {
 
   var shown: Int? { desktop.frameNumber(in: Area(0, 0, 1280, 720)) }
 
-  func seek(frame: Int) throws {
-    let time = Double(frame) / 30
+  /// Without a `time`, frames are taken to be a thirtieth of a second apart.
+  func seek(frame: Int, at time: Double? = nil) throws {
+    let time = time ?? Double(frame) / 30
     try ask(kind == .mpv ? #"["seek",\#(time),"absolute+exact"]"# : #""seek","time":\#(time)"#)
   }
 
   /// Milliseconds until that frame is on screen.
   @discardableResult
-  func show(frame: Int, repeatingAfter period: Int = .max) throws -> Double {
+  func show(frame: Int, at time: Double? = nil, repeatingAfter period: Int = .max) throws -> Double {
     let start = now
-    try seek(frame: frame)
+    try seek(frame: frame, at: time)
     return try milliseconds(since: start) { shown == frame % period }
   }
 

@@ -4,10 +4,14 @@ import TestSupport
 /// Jumps anywhere in ten minutes: before the preview track is made, after, and on opening the file again.
 func comparePreviews() throws {
   let path = try Clip.tenMinutes().path()
+  // Each repeat of the clip lasts as long as its sound, which is a little longer than its frames.
+  let probe = ["ffprobe", "-v", "error", "-select_streams", "v", "-show_entries", "packet=pts_time", "-of", "csv=p=0"]
+  let starts = try run(probe + [path]).output.split(separator: "\n").compactMap { Double($0) }.sorted()
   let desktop = try Desktop(width: 1280, height: 870)
   func measure(_ name: String, _ player: Player, seed: Int) throws {
     var random = SeededGenerator(seed: seed)
-    let times = try (0..<12).map { _ in try player.timeJump(to: .random(in: 0..<18_000, using: &random)) }
+    let times = try (0..<12).map { _ in Int.random(in: starts.indices, using: &random) }
+      .map { try player.timeJump(to: $0, at: starts[$0]) }
     report("\(name), ms", "right frame \(times.map(\.right).mean.text), full quality \(times.map(\.full).mean.text)")
   }
   do {
@@ -63,10 +67,10 @@ private func megabytes(of path: String) -> Double {
 
 extension Player {
   /// Milliseconds until the frame is on screen, and until its picture changes once more, if it does within 1.5 s.
-  fileprivate func timeJump(to frame: Int) throws -> (right: Double, full: Double) {
+  fileprivate func timeJump(to frame: Int, at time: Double) throws -> (right: Double, full: Double) {
     func grain() -> [[Int]] { (600..<640).map { desktop.colour(at: ($0, 200)) } }
     let start = now
-    let right = try show(frame: frame, repeatingAfter: 1800)
+    let right = try show(frame: frame, at: time, repeatingAfter: 1800)
     let first = grain()
     let later = try milliseconds(since: start) { grain() != first || now - start > 1.5 }
     return (right, grain() == first ? right : later)
