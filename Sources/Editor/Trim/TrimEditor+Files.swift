@@ -206,6 +206,7 @@ extension TrimEditor {
     start(chosen, of: source, index: index, isEstimate: isEstimate, opening: opening, in: &context)
     player.clip?.isEdited = found.origin == .user
     if takesOptions, options.namesRanges || options.namesEffects, let clip { keeper.noteCommandLine(for: clip) }
+    if let notice = playlist.waitingNotice.take() { context.show(notice) }
     if let list = playlist.waitingList.take() { readRangeList(list, in: &context) }
   }
 

@@ -48,13 +48,18 @@ extension TrimEditor {
     guard let edit = recalled.edit, key == queue.joinable, queue.currentJoinKey == nil else { return }
     offeredJoin = key
     let advice = "\(KeyMap.label(for: .toggleJoin) ?? "") brings that back"
-    context.show(Notice("You were joining \(counted(edit.sources.count, "file"))", details: [advice]))
+    offer(Notice("You were joining \(counted(edit.sources.count, "file"))", details: [advice]), in: &context)
   }
 
   mutating func offerToJoinCameraParts(in context: inout Context) {
     guard queue.joinable.count == queue.entries.count, let parts = cameraParts(queue.joinable) else { return }
     let key = KeyMap.label(for: .toggleJoin) ?? ""
-    context.show(Notice("These are \(parts.count) parts of one recording", details: ["\(key) joins them"]))
+    offer(Notice("These are \(parts.count) parts of one recording", details: ["\(key) joins them"]), in: &context)
+  }
+
+  /// It waits for the file that is loading, whose own notice would take its place.
+  private mutating func offer(_ notice: Notice, in context: inout Context) {
+    if playlist.isLoading { playlist.waitingNotice = notice } else { context.show(notice) }
   }
 
   mutating func adopt(_ found: [JoinedFile], in context: inout Context) {

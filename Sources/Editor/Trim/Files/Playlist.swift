@@ -24,6 +24,7 @@ package struct Playlist: Sendable {
   package private(set) var status: Status = .empty
   /// A list of ranges that was dropped while its video was still loading.
   var waitingList: FilePath?
+  var waitingNotice: Notice?
   /// Where to look for another file if the one that is loading turns out bad: 1 or -1.
   private(set) var direction: Int = 1
   /// Where the playhead goes in the file that is loading.
@@ -66,6 +67,7 @@ package struct Playlist: Sendable {
     resumeTime = nil
     storedPlayhead = nil
     waitingList = nil
+    waitingNotice = nil
     if let file = queue.currentFile, file != trimmedCell?.path { trimmedCell = nil }
   }
 
