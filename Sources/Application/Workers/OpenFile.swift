@@ -61,7 +61,7 @@ extension SoundDemand {
   init(_ trim: TrimEditor, in context: Context) {
     self.init(gain: context.sound.gain)
     guard let clip = trim.clip else { return }
-    levelled = LevelledSound(clip.composition, track: clip.soundTrack)
+    levelled = LevelledSound(clip.joinedComposition, track: clip.soundTrack)
     if let playing = trim.player.transport.run, playing.path.rate > 0 || context.options.hasScrubSound {
       run = SoundRun(number: playing.number, path: playing.path, epoch: playing.epoch, track: clip.soundTrack)
     }
