@@ -18,10 +18,12 @@ package struct Tour: Sendable {
     case wait(Double)
     case press(PointerButton)
     case release(PointerButton)
+    case perform(Command)
   }
 
-  private static let steps: [Step] = [rewinding, trimming, seekingAndShuttling, levels, clicking, ending].flatMap(
-    \.self)
+  private static let steps: [Step] = [
+    rewinding, skimming, trimming, seekingAndShuttling, levels, clicking, hiding, ending,
+  ].flatMap(\.self)
 
   private static let rewinding: [Step] = [
     .say("Hold the picture to rewind"), .glide(.strip(0.72), seconds: 0), .press(.left), .release(.left),
@@ -29,6 +31,11 @@ package struct Tour: Sendable {
     .say("Drag right to go back"), .glide(.picture(0.48, 0.42), seconds: 1.4), .wait(0.4),
     .say("Move down for single frames"), .glide(.picture(0.48, 0.92), seconds: 1.1),
     .glide(.picture(0.4, 0.92), seconds: 1), .wait(0.3), .release(.left), .wait(0.5),
+  ]
+
+  private static let skimming: [Step] = [
+    .say("Point at the strip to skim"), .glide(.strip(0.7), seconds: 0.4), .wait(0.2),
+    .glide(.strip(0.25), seconds: 1.1),
   ]
 
   private static let trimming: [Step] =
@@ -57,7 +64,11 @@ package struct Tour: Sendable {
     [.say("Double-click to play or pause")], click, click, [.wait(0.9)], click, click,
   ].flatMap(\.self)
 
-  private static let ending: [Step] = [.say("Ctrl+E exports exactly these frames"), .wait(1.8), .say(nil)]
+  private static let hiding: [Step] =
+    [.say("D hides a part; all other frames are copied"), .perform(.effect(.beginHiding(nil)))]
+    + drag(.picture(0.56, 0.28), .picture(0.84, 0.5), seconds: 0.6) + [.wait(0.7)]
+
+  private static let ending: [Step] = [.say("Ctrl+E exports exactly these frames"), .wait(1.5), .say(nil)]
 
   private static let click: [Step] = [.press(.left), .wait(0.1), .release(.left), .wait(0.06)]
 
@@ -81,6 +92,7 @@ package struct Tour: Sendable {
       case .say(let words): return finishStep(with: .captioned(words))
       case .press(let button): return finishStep(with: .pointer(.pressed(button, at: pointer)))
       case .release(let button): return finishStep(with: .pointer(.released(button, at: pointer)))
+      case .perform(let command): return finishStep(with: .commanded(command))
       case .wait(let seconds):
         guard elapsed >= seconds else { return nil }
         finishStep(after: seconds)

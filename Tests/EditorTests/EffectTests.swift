@@ -1,6 +1,7 @@
 import EditModel
 import GestureModel
 import Support
+import TestSupport
 import Testing
 import TimelineModel
 
@@ -136,5 +137,48 @@ extension Script {
     script.storedEffects[FilePath("a.mp4")] = effects
     script.send(.commanded(.open([FilePath("a.mp4")])))
     #expect(script.clip.effects == effects && script.frames == [30..<60])
+  }
+}
+
+@Suite struct RandomEditingTests {
+  private static let commands: [Command] = [
+    .effect(.beginHiding(nil)), .effect(.silence(nil)), .effect(.setSpeed(4, nil)), .effect(.selectNext),
+    .effect(.setSpeed(0.25, seconds(18..<23))), .effect(.toggleFade(.start)), .effect(.toggleFade(.end)), .undo, .undo,
+    .redo, .splitRange, .addRange, .removeRange, .removeRange, .invertRanges, .mark(.start), .mark(.end), .togglePlay,
+    .audition, .toggleSheet(.ranges), .toggleSheet(.queue), .toggleSheet(.menu), .cancel, .cancel, .toggleJoin,
+    .repeatTurn(0), .moveTurn(0, to: 2), .removeTurn(1), .removeFile(SourceID(1)), .zoomTimeline(steps: 1),
+    .fitTimeline, .saveStill, .insertFiles([FilePath("tall.webm"), FilePath("bad.mp4")], beforeSource: 1),
+  ]
+
+  @Test(arguments: 0..<6) func whatPlaysIsAlwaysWhatIsExportedAndRemembered(seed: Int) throws {
+    var random = SeededGenerator(seed: seed)
+    var script = Script.joining("a.mp4", "b.mp4")
+    for _ in 0..<350 {
+      let targets = script.bars + [script.strip, script.bounds, script.editor.sheetLayout?.frame ?? script.strip]
+      let area = targets.randomElement(using: &random)!
+      let x = Double.random(in: area.x...area.maxX, using: &random)
+      let y = Double.random(in: area.y...area.maxY, using: &random)
+      let frame = Int.random(in: 0..<1100, using: &random)
+      switch Int.random(in: 0..<20, using: &random) {
+      case 0..<3: script.press(x, y, frame % 4 == 0 ? .right : .left)
+      case 3..<7: script.move(x, y)
+      case 7..<10: script.release(x, y, script.editor.context.pointer.press?.button ?? .left)
+      case 10: script.wait(0.2)
+      case 11: script.keep(frame..<frame + 90, 100..<400)
+      default:
+        let command = Self.commands.randomElement(using: &random)!
+        // As for keys, nothing but the socket acts while the pointer holds something.
+        if !script.editor.isHolding { script.send(.commanded(command)) }
+      }
+      _ = (script.editor.scene, script.editor.cursor)
+      let clip = script.clip
+      let slack = Time(seconds: 1.0 / 30) * Double(clip.composition.segments.count)
+      #expect(abs((clip.composition.length - clip.joinedComposition.length) / slack) <= 1)
+      #expect(clip.composition.rangeStarts.count == clip.timeline.playingOrder.count)
+      guard let key = script.editor.trim.queue.currentJoinKey, clip.revision > 0, !script.editor.isHolding else {
+        continue
+      }
+      #expect(script.edits[key] == clip.edit)
+    }
   }
 }

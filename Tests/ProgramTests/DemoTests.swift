@@ -15,7 +15,7 @@ struct DemoTests {
       "csv=p=0", path,
     ])
     .output.split { $0 == "," || $0.isNewline }
-    #expect(facts.prefix(2) == [codec[...], "240"] && (22...28).contains(Double(facts[2])! / rate))
+    #expect(facts.prefix(2) == [codec[...], "240"] && (26...30).contains(Double(facts[2])! / rate))
   }
 
   @Test func theLiveTourUsesTheSampleAndYieldsToTheUser() throws {

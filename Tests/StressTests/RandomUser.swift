@@ -13,6 +13,7 @@ struct RandomUser {
     space j k l Left Right Up Down shift+Left shift+Right alt+Left alt+Right i o n n x x v g Prior Next b r r t numbersign s m a p c f z question
     Delete Home End Return Return Tab BackSpace Escape Escape less greater plus minus 0 1 2 5 period colon
     bracketleft bracketright ctrl+z ctrl+z ctrl+shift+z ctrl+e ctrl+shift+e ctrl+shift+e ctrl+o ctrl+s
+    e e d d F2 alt+Up alt+Down alt+i alt+o ctrl+m ctrl+j ctrl+j ctrl+shift+s ctrl+c ctrl+shift+c u y alt+x ctrl+f
     """.split(whereSeparator: \.isWhitespace).map(String.init)
 
   var random: SeededGenerator
@@ -59,7 +60,9 @@ struct RandomUser {
       case ...58: ["command": "dequeue", "index": index]
       case ...60: ["command": random.pick(["next", "previous"])]
       case ...63: ["command": "export"]
-      case ...66: ["command": "export", "path": "exports/named." + random.pick(Samples.exportTypes)]
+      case ...65:
+        ["command": "ranges", "ranges": [time, 0.3, time + 0.2].map { ["start": $0, "end": $0 + 0.6] }]
+      case ...68: ["command": "export", "path": "exports/named." + random.pick(Samples.exportTypes)]
       default: [:]
       }
     guard members.isEmpty else { return Array(try JSONSerialization.data(withJSONObject: members)) }

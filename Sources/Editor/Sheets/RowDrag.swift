@@ -15,8 +15,11 @@ struct RowDrag: Sendable {
   /// Where the held row is shown, once it has left its place.
   var liftedSlot: Int? { held.flatMap { $0.row == $0.target ? nil : $0.target } }
 
-  /// The row that is shown in a slot. The others make way for the held one.
-  func row(inSlot slot: Int) -> Int { held.map { slot.following(moveFrom: $0.target, to: $0.row) } ?? slot }
+  /// The row that is shown in a slot. The others make way for the held one, unless the list has shrunk under it.
+  func row(inSlot slot: Int, of layout: SheetLayout) -> Int {
+    guard let held, max(held.row, held.target) < layout.itemCount else { return slot }
+    return slot.following(moveFrom: held.target, to: held.row)
+  }
 
   /// Beyond either end of the rows in view, the list scrolls by one with each move.
   mutating func hold(_ row: Int, at point: Point, layout: SheetLayout, list: inout ListState) {

@@ -120,7 +120,10 @@ package struct QueueSheet: ListSheet {
   }
 
   private func visibleFiles(in context: SheetContext) -> [FilePath] {
-    layout(in: context).items.map { context.screen.queue.entries[rows.row(inSlot: $0)].path }.filter { !$0.isSavedEdit }
+    let layout = layout(in: context)
+    return layout.items.map { context.screen.queue.entries[rows.row(inSlot: $0, of: layout)].path }.filter {
+      !$0.isSavedEdit
+    }
   }
 
   private func footer(_ painter: SheetPainter) -> [Widget] {
@@ -138,7 +141,7 @@ package struct QueueSheet: ListSheet {
 
   private func row(inSlot slot: Int, rect: Rect, painter: SheetPainter, in context: SheetContext) -> [Widget] {
     let theme = painter.theme
-    let item = rows.row(inSlot: slot)
+    let item = rows.row(inSlot: slot, of: painter.layout)
     let entry = context.screen.queue.entries[item]
     let isCurrent = item == context.screen.queue.current
     let mark = Point(x: rect.x + theme.px(15), y: rect.midY)

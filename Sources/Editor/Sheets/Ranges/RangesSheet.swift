@@ -105,7 +105,8 @@ package struct RangesSheet: ListSheet {
 
   func frames(in context: SheetContext) -> [Int] {
     guard let ranges = context.screen.clip?.timeline.rangesInPlayingOrder else { return [] }
-    return layout(in: context).items.map { Self.shownFrame(of: ranges[rows.row(inSlot: $0)]) }
+    let layout = layout(in: context)
+    return layout.items.map { Self.shownFrame(of: ranges[rows.row(inSlot: $0, of: layout)]) }
   }
 
   func layout(in context: SheetContext) -> SheetLayout {
@@ -128,7 +129,7 @@ package struct RangesSheet: ListSheet {
     let ranges = clip.timeline.rangesInPlayingOrder
     let lengths = clip.composition.rangeLengths
     let items = painter.items { slot, rect in
-      let turn = rows.row(inSlot: slot)
+      let turn = rows.row(inSlot: slot, of: painter.layout)
       return row(turn, ranges[turn], length: lengths[turn], inSlot: slot, rect: rect, of: clip, painter: painter)
     }
     return painter.heading("\(Self.title) · \(clip.composition.length.lengthText)") + items + [hint(painter)]
