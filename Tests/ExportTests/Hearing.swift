@@ -38,7 +38,9 @@ struct Heard {
 
   /// Without `followsTimestamps`, the samples follow each other whatever their packets' times are.
   init(_ path: String, track: Int = 0, followsTimestamps: Bool = false) throws {
-    let start = try probe(path, "stream=start_time", "-select_streams V:0").first?.prefix { $0 != "," } ?? "0"
+    let startsAtZero = ["mp4", "mov", "wav"].contains(where: path.hasSuffix)
+    let stated = startsAtZero ? [] : try probe(path, "stream=start_time", "-select_streams V:0")
+    let start = stated.first?.prefix { $0 != "," } ?? "0"
     let placing = followsTimestamps ? "min_hard_comp=0.0002" : "min_hard_comp=1000"
     let filter = "asetpts=PTS-\(start)/TB,aresample=\(Self.rate):async=1:first_pts=0:\(placing)"
     samples = try run(

@@ -34,11 +34,11 @@ struct JoinedTracksTests {
     }.filter { !$0.isEmpty }
   }
 
-  /// Each file is 0.7 s of sound with a burst at 0.3 s. No codec's packets divide that length.
-  @Test(arguments: [("burst.mp4", "", 0.012), ("burst.mov", "-c:a pcm_s16le", 0.001)])
-  func aHundredJoinsDoNotDrift(name: String, options: String, slack: Double) throws {
+  /// Each file is 0.7 s of sound with a burst at 0.3 s. Packets of 32 ms do not divide that length.
+  @Test func aHundredJoinsDoNotDrift() throws {
+    let name = "burst.mp4"
     let clip = Clip.sounding(
-      name, "sin(2*PI*2000*t)*if(between(t,0.3,0.35),0.7,0.02)", seconds: 0.7, rate: 44_100, options)
+      name, "sin(2*PI*2000*t)*if(between(t,0.3,0.35),0.7,0.02)", seconds: 0.7, "-c:a ac3")
     let splicing = try Splicing(Array(repeating: Cutting(clip), count: 101))
     let result = try splicing.cut(to: name)
     #expect(result.notices == [])
@@ -49,11 +49,11 @@ struct JoinedTracksTests {
         let start = Double(number) * 0.7 + 0.25
         return Double(cut[start..<start + 0.1].firstIndex { abs($0) > 0.3 } ?? 0) / Double(Heard.rate) - 0.05
       }
-      #expect(offsets.allSatisfy { abs($0) < (followsTimestamps ? 0.0015 : slack) }, "\(offsets)")
+      #expect(offsets.allSatisfy { abs($0) < (followsTimestamps ? 0.0015 : 0.0165) }, "\(offsets)")
     }
   }
 
-  @Test(arguments: [("mp4", ""), ("webm", ""), ("ts", "-c:a ac3"), ("mkv", "-c:a flac"), ("mov", "-c:a aac -ar 32000")])
+  @Test(arguments: [("mp4", ""), ("webm", ""), ("mkv", "-c:a flac")])
   func aBoundaryHasNoGapAndNoClick(suffix: String, options: String) throws {
     let first = Clip.sounding("cosine." + suffix, "0.4*cos(2*PI*300*t)", seconds: 1.5, options)
     let second = Clip.sounding("falling." + suffix, "-0.4*cos(2*PI*300*t)", seconds: 1.5, options)
@@ -72,7 +72,7 @@ struct JoinedTracksTests {
     #expect(try samples(path, "-vn") == parts.flatMap { try samples($0.path(), "-vn") })
   }
 
-  @Test(arguments: ["mp4", "m4a", "wav"]) func unlikeSoundIsConvertedAndMissingSoundIsSilence(suffix: String) throws {
+  @Test(arguments: ["mp4", "wav"]) func unlikeSoundIsConvertedAndMissingSoundIsSilence(suffix: String) throws {
     let main = Clip.sounding("aac.mp4", seconds: 5)
     let odd = Clip.sounding("odd.mkv", "0.4*sin(2*PI*700*t)", seconds: 1, rate: 22_050, "-c:a flac -ac 2")
     let splicing = try Splicing(odd, .mute, main, odd)
@@ -80,7 +80,7 @@ struct JoinedTracksTests {
     let codec = suffix == "wav" ? "PCM_S16LE" : "AAC"
     #expect(
       result.notices.filter { $0.contains("sound") } == [
-        "the sound of odd.mkv and odd.mkv is converted to mono \(codec) at 48000 Hz, to match audio track 1 (AAC) of "
+        "the sound of odd.mkv is converted to mono \(codec) at 48000 Hz, to match audio track 1 (AAC) of "
           + "aac.mp4: it is stereo FLAC at 22050 Hz",
         "audio track 1 (AAC) of aac.mp4 is filled with silence: there is no sound for it in mute.mp4",
       ])

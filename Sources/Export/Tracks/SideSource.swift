@@ -80,7 +80,9 @@ struct SideSources {
 
   /// Such as "a.mp4, b.mp4 and 7 more files".
   func names(of ids: [SourceID]) -> String {
-    let listed = ids.count > 3 ? ids.prefix(2).map(name) + ["\(ids.count - 2) more files"] : ids.map(name)
+    var seen: Set<FilePath> = []
+    let names = ids.filter { seen.insert(files[$0].file.path).inserted }.map(name)
+    let listed = names.count > 3 ? names.prefix(2) + ["\(names.count - 2) more files"] : names
     guard let last = listed.last, listed.count > 1 else { return listed.joined() }
     return listed.dropLast().joined(separator: ", ") + " and " + last
   }
