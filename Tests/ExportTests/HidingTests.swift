@@ -59,6 +59,16 @@ struct HidingTests {
     }
   }
 
+  @Test(arguments: ["dnxhd -profile:v dnxhr_lb", "prores -profile:v 0", "libx265 -preset ultrafast", "flv", "mjpeg"])
+  func theRipplesOfACoarseEncoderAreNoLeak(encoder: String) throws {
+    let noise = "-f lavfi -i color=white:s=256x128:r=25:d=0.24,noise=alls=100:allf=t -c:v "
+    let splicing = try Splicing(Clip("noise.mov", noise + encoder))
+    let effects = splicing.effects(
+      (.hide(try splicing.box("61x41+21+11")), 2..<5), (.hide(try splicing.box("3x3+131+75")), 2..<5))
+    let result = try splicing.export(splicing.request(effects: effects, to: "out.mov") { $0.mode = .encode })
+    #expect(try Swatches(result.path).isBlack(3, 0.2, 0.24))
+  }
+
   @Test func aBoxIsOpaque() throws {
     let splicing = try Splicing(.swatch("alpha.mov", "format=rgba,colorchannelmixer=aa=0.3", "-c:v png"))
     let effects = splicing.effects((.hide(try splicing.box("20x20")), 0..<3))

@@ -120,6 +120,16 @@ struct JoinedPictureTests {
     #expect(mapped.copiedFrames == 20 && mapped.notices[0].contains("PQ HDR instead of"))
   }
 
+  @Test func severalUnlikeFormatsAreSummedUpFirst() throws {
+    let splicing = try Splicing(.plainSwatch, .hdrSwatch, .plain, .hdrSwatch)
+    let notices = try estimateCut(
+      of: splicing.files, request: splicing.request([0..<160, 161..<170]), cancellation: Cancellation()
+    ).notices
+    #expect(
+      notices[0] == "3 of 4 files are encoded to match the format that plays longest: they differ in size, colours")
+    #expect(notices.count == 3 && notices[2].hasPrefix("pq.mp4, with 1 more like it, is encoded to match plain.mp4"))
+  }
+
   @Test func eachSeparateRangeHasItsOwnFormatAndEffects() throws {
     let splicing = try Splicing(.plainSwatch, .hdrSwatch)
     let request = splicing.request([0..<22, 25..<40], effects: splicing.effects(fades: 0.2)) { $0.isSeparate = true }

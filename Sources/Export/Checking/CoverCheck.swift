@@ -52,12 +52,13 @@ struct CoverCheck {
   let hasOneShape: Bool
 
   /// `positions` gives the storyboard's position of each frame of the cut. Throws `SpliceRefusal`.
-  func run(on cut: MediaFile, decoder: FrameDecoder, positions: some Sequence<Int>) throws {
+  func run(on cut: Verification, positions: some Sequence<Int>) throws {
     let covers = storyboard.composition.effects.covers
     guard !covers.isEmpty else { return }
-    guard cut.tracks.count(where: { $0.kind == .video || $0.kind == .cover }) == 1 else {
+    guard cut.file.tracks.count(where: { $0.kind == .video || $0.kind == .cover }) == 1 else {
       throw Verification.refusal("another picture could show what is hidden")
     }
+    let decoder = try FrameDecoder(cut.file, index: cut.index, purpose: .export)
     let painter = ShotPainter(covers: covers, model: job.model)
     let burner = SubtitleBurner(job, storyboard: storyboard)
     let meter = BlackMeter()
@@ -70,16 +71,25 @@ struct CoverCheck {
       for drawn in [layout?.mark, try burner.overlay(at: position, size: frame.size)?.area].compactMap(\.self) {
         areas = areas.flatMap { $0.avoiding(drawn, margin: 4) }
       }
-      guard frame.number == number, isBlack(try meter.distance(of: areas, in: frame)) else {
+      guard frame.number == number, try isBlack(areas, in: frame, of: cut.file.video.codec, meter: meter) else {
         throw Verification.refusal("frame \(number) shows something in a hidden area")
       }
     }
   }
 
-  /// Encoders leave ripples beside a sharp edge, and at coarse settings a trace of the frames before the cover.
-  private func isBlack(_ distance: BlackMeter.Distance) -> Bool {
-    if let squeeze = job.squeeze, job.container.content == .film { return distance.mean <= 4 + squeeze.level / 2 }
-    return job.container.content == .film ? distance.mean <= 4 && distance.peak <= 40 : distance.mean <= 16
+  /// Encoders leave ripples in the blocks that a box shares with its surroundings, so its core is held to more than the
+  /// whole. At coarse settings they also leave a trace of the frames before the cover.
+  private func isBlack(_ areas: [PixelRect], in frame: VideoFrame, of codec: Codec, meter: BlackMeter) throws -> Bool {
+    let block = codec == .dv ? 32 : 16
+    let whole = try meter.distance(of: areas, in: frame)
+    // Nothing more can be asked of the core.
+    if whole.peak <= 4 { return true }
+    let core = try meter.distance(of: areas.compactMap { $0.inset(by: block) }, in: frame)
+    if job.container.content == .animation { return whole.mean <= 16 && whole.peak <= 64 }
+    if let level = job.squeeze?.level { return whole.mean <= 16 + 2 * level && core.mean <= 4 + level / 2 }
+    // These have a fixed number of bits for each frame, however hard it is.
+    let isRimBlack = [.dnxhd, .prores, .dv].contains(codec) ? whole.mean <= 48 : whole.mean <= 16 && whole.peak <= 64
+    return isRimBlack && core.mean <= 4 && core.peak <= 40
   }
 
   /// Without the rim, which scaling and shared chroma blend with what is outside. Nil if that leaves nothing.
@@ -116,6 +126,10 @@ extension PixelRect {
     self.init(
       x: across.first, y: down.first,
       size: PixelSize(width: across.limit - across.first, height: down.limit - down.first))
+  }
+
+  fileprivate func inset(by margin: Int) -> PixelRect? {
+    PixelRect(across: (x + margin, x + size.width - margin), down: (y + margin, y + size.height - margin))
   }
 
   /// Its parts above, below and on both sides of `other`. They may overlap.

@@ -55,7 +55,7 @@ struct GIFWriter {
     guard !storyboard.composition.effects.covers.isEmpty else { return }
     let cut = try Verification(output, job: job)
     try CoverCheck(job: job, storyboard: storyboard, layout: isRedrawn ? job.layout : nil, hasOneShape: true)
-      .run(on: cut.file, decoder: FrameDecoder(cut.file, index: cut.index), positions: frames.map(\.position))
+      .run(on: cut, positions: frames.map(\.position))
   }
 
   /// `progress` gets the share done.

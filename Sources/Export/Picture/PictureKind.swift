@@ -34,6 +34,18 @@ struct PictureKind: Equatable {
       ? "its headers cannot be mixed with those" : "its colours are coded differently"
   }
 
+  /// The names of what any of `others` does not share with it.
+  func aspects(differingIn others: [PictureKind]) -> [String] {
+    func differs(_ value: (PictureKind) -> some Equatable) -> Bool { others.contains { value($0) != value(self) } }
+    let aspects = [
+      ("codec", differs(\.codec) || differs(\.fixedHeader)),
+      ("size", differs(\.format.size) || differs(\.format.displaySize)),
+      ("rotation", differs(\.format.orientation)), ("colours", differs(\.format.colours) || differs(\.format.samples)),
+      ("interlacing", differs(\.format.isInterlaced)),
+    ]
+    return aspects.filter(\.1).map(\.0)
+  }
+
   private var facts: [String] {
     let turn = format.orientation.rotation == 0 ? "upright" : "turned by \(format.orientation.rotation)°"
     let range = format.colours.dynamicRange
@@ -65,11 +77,17 @@ extension CutJob {
   /// Whether a source's picture is of another kind than the main source's, and so cannot be copied.
   func isForeign(_ source: SourceID) -> Bool { sources.kind(of: source) != sources.kind(of: main.id) }
 
-  /// One for each foreign kind: what is encoded, and why.
+  /// What is encoded, and why: a line for each of the first few foreign kinds, after a summary if there are several.
   func foreignNotices(for composition: Composition) -> [String] {
     var rest = composition.sources.filter(isForeign)
     var notices: [String] = []
-    while let first = rest.first {
+    if let first = rest.first, rest.contains(where: { sources.kind(of: $0) != sources.kind(of: first) }) {
+      let aspects = sources.kind(of: main.id).aspects(differingIn: rest.map(sources.kind))
+      notices.append(
+        "\(rest.count) of \(composition.sources.count) files are encoded to match the format that plays longest: they differ in \(aspects.joined(separator: ", "))"
+      )
+    }
+    while let first = rest.first, notices.count <= 5 {
       let others = rest.count { sources.kind(of: $0) == sources.kind(of: first) } - 1
       let company = others == 0 ? "" : ", with \(others) more like it,"
       notices.append("\(name(of: first))\(company) is encoded to match \(name(of: main.id)): \(difference(of: first))")
