@@ -10,7 +10,6 @@ struct FindMarks {
   private let timeline: TrimTimeline
   private let layout: TrimLayout
   private let sheet: Sheet.Kind?
-  private let isJoin: Bool
 
   init?(_ trim: TrimEditor, in context: Context) {
     guard let clip = trim.clip else { return nil }
@@ -18,7 +17,6 @@ struct FindMarks {
     timeline = clip.timeline
     layout = trim.layout
     sheet = context.sheet?.kind
-    isJoin = clip.files.count > 1
   }
 
   var widgets: [Widget] { silences + scenes + chapters + matches + progress }
@@ -65,8 +63,7 @@ struct FindMarks {
   private var chapters: [Widget] {
     let all = findings.chapters
     guard all.count > 1 else { return [] }
-    // The top row of a join has the names of its files.
-    let nameY = strip.y + theme.px(isJoin ? 33 : 14)
+    let nameY = strip.y + theme.px(14)
     let notches = places(of: all.map(\.span.lowerBound), spacing: theme.px(4)).flatMap { x -> [Widget] in
       let line = Rect(x: x - theme.px(1), y: strip.y, width: theme.px(2), height: nameY + theme.px(9) - strip.y)
       return [.box(line.inset(dx: -theme.px(1), dy: 0), theme.keyline), .box(line, theme.text)]
