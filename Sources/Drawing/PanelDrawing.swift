@@ -41,7 +41,9 @@ extension Canvas {
       stroke(outline, theme.text.opacity(0.6), width: px(2), radius: radius)
     }
     clipped(to: strip) {
-      for range in scene.ranges { drawRange(range, in: strip, isHeld: scene.dragged == .selection) }
+      for range in scene.ranges {
+        drawRange(range, in: strip, isHeld: scene.dragged == .selection, isCrowded: scene.isCrowded)
+      }
     }
     draw(scene.widgets, pictures: pictures)
     for (edge, rect) in [(SelectionEdge.start, scene.startHandle), (.end, scene.endHandle)] {
@@ -91,7 +93,7 @@ extension Canvas {
     }
   }
 
-  private func drawRange(_ range: RangeScene, in strip: Rect, isHeld: Bool) {
+  private func drawRange(_ range: RangeScene, in strip: Rect, isHeld: Bool, isCrowded: Bool) {
     let area = strip.spanning(range.extent.lowerBound, max(range.extent.upperBound, range.extent.lowerBound + 1))
     if range.isActive {
       let rail = px(theme.railHeight)
@@ -100,7 +102,7 @@ extension Canvas {
       fill(
         [area.y, area.maxY - rail].map { Rect(x: area.x, y: $0, width: area.width, height: rail) },
         isHeld ? theme.accent : .white)
-    } else {
+    } else if area.width >= px(8) || !isCrowded {
       stroke(area, theme.keyline, width: min(px(3), area.width / 2))
       stroke(area, theme.mutedText, width: min(px(2), area.width / 2))
     }

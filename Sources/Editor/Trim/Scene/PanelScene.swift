@@ -13,6 +13,8 @@ package struct PanelScene: Equatable, Sendable {
   package let viewport: StripViewport
   /// Those in view, from left to right.
   package let ranges: [RangeScene]
+  /// Whether so many ranges are in view that outlines and notches would hide the pictures.
+  package let isCrowded: Bool
   /// The middles of the cuts that are too short to be seen as gaps.
   package let shortCuts: [Double]
   /// The part that a drag is about to cut out, or that the menu is for.
@@ -67,7 +69,8 @@ package struct PanelScene: Equatable, Sendable {
     // A handle stands in the gap beside its range, and hides one that is no wider.
     let narrowest = context.theme.px(context.theme.handleWidth + 4)
     let gaps = zip([.zero] + timeline.ranges.map(\.selection.end), timeline.ranges.map(\.selection.start) + [duration])
-    shortCuts = gaps.compactMap { start, end in
+    isCrowded = Double(ranges.count) * context.theme.px(16) > strip.width
+    shortCuts = gaps.prefix(isCrowded ? 0 : .max).compactMap { start, end in
       guard start < end, end >= view.start, start <= view.end, view.x(of: end) - view.x(of: start) < narrowest else {
         return nil
       }
