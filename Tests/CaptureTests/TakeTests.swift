@@ -56,7 +56,9 @@ import TimelineModel
     #expect(index.notices.isEmpty && file.soundTracks.count == 1)
     let cut = Destination(FilePath(studio.folder.file("cut.mkv")), ifTaken: .refuse)
     let request = ExportRequest(Composition([index.frames.selection(of: 10..<65)]), to: cut)
-    let results = try exportCut(of: file, index: index, request: request, cancellation: Cancellation()) { _ in }
+    let results = try exportCut(
+      of: [IndexedFile(file: file, index: index)], request: request, cancellation: Cancellation()
+    ) { _ in }
     #expect(results.map(\.copiedFrames).allSatisfy { $0 >= 30 } && results.flatMap(\.notices).isEmpty)
     #expect(try Footage(cut.path).numbers == Array(Footage(path).numbers[10..<65]))
   }

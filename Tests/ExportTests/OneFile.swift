@@ -1,7 +1,8 @@
+import Export
 import Media
 import Support
 
-package func exportCut(
+func exportCut(
   of file: MediaFile, index: VideoIndex, request: ExportRequest, prepared: PreparedEdges? = nil,
   cancellation: Cancellation, progress: (Double) -> Void
 ) throws -> [ExportResult] {
@@ -10,13 +11,13 @@ package func exportCut(
     progress: progress)
 }
 
-package func estimateCut(of file: MediaFile, index: VideoIndex, request: ExportRequest, cancellation: Cancellation)
+func estimateCut(of file: MediaFile, index: VideoIndex, request: ExportRequest, cancellation: Cancellation)
   throws -> ExportEstimate
 {
   try estimateCut(of: [IndexedFile(file: file, index: index)], request: request, cancellation: cancellation)
 }
 
-package func prepareCut(
+func prepareCut(
   of file: MediaFile, index: VideoIndex, request: ExportRequest, into prepared: PreparedEdges,
   cancellation: Cancellation
 ) throws {
