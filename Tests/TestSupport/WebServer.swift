@@ -1,7 +1,8 @@
 import Foundation
 import Synchronization
 
-/// Serves one file on the loopback address. `/missing` is not found, and `/silent` never answers.
+/// Serves one file on the loopback address. `/missing` is not found, `/silent` never answers, and
+/// `/redirect?ADDRESS` leads to that address.
 public final class WebServer: Sendable {
   public enum Mood: Sendable {
     case good
@@ -75,6 +76,7 @@ public final class WebServer: Sendable {
     var status =
       servesRanges ? "206 Partial Content\r\nContent-Range: bytes \(start)-\(data.count - 1)/\(data.count)" : "200 OK"
     if request.contains("/missing") { status = "404 Not Found" }
+    if let target = request.firstMatch(of: /^GET \/redirect\?(\S+)/)?.1 { status = "302 Found\r\nLocation: \(target)" }
     if mood == .busy { status = "503 Service Unavailable" }
     let response = Data("HTTP/1.1 \(status)\r\nContent-Length: \(data.count - start)\r\n\r\n".utf8) + data[start...]
     for offset in stride(from: 0, to: response.count, by: Self.pieceSize) {
