@@ -3,6 +3,8 @@
 # make build                 only build
 # make install, uninstall    under PREFIX (/usr/local), within DESTDIR if it is set
 # make deb                   pack it for this release of Debian or Ubuntu
+# make bundle                pack it with its libraries, for any Linux
+# make check-bundle          as root: use that archive in bare root file systems
 # make stress [SEED=n]       random input, damaged files and broken exports, under the sanitizers
 # make bench [ONLY=names]    measure speed and memory beside mpv and ffmpeg
 # FFMPEG_PREFIX=FOLDER, with any of these, uses the FFmpeg installed there instead of the system's.
@@ -25,7 +27,7 @@ SAMPLE := Resources/sample.mp4
 SWIFT_FILES := Package.swift Sources Tests
 STRICT := -Xswiftc -warnings-as-errors
 
-# Each is a Debian package and the pkg-config module, program or font that shows it to be there.
+# Each is a Debian package and the pkg-config module, header, program or font that shows it to be there.
 BUILD_NEEDS := pkg-config=program:pkg-config \
   libavformat-dev=module:libavformat libavcodec-dev=module:libavcodec libswscale-dev=module:libswscale \
   libswresample-dev=module:libswresample libavfilter-dev=module:libavfilter libavdevice-dev=module:libavdevice \
@@ -42,7 +44,15 @@ TEST_NEEDS += git=program:git desktop-file-utils=program:desktop-file-validate m
   zsh=program:zsh fish=program:fish
 TEST_NEEDS += dbus-daemon=program:dbus-daemon dbus-bin=program:dbus-send playerctl=program:playerctl xclip=program:xclip
 TEST_NEEDS += x11-xserver-utils=program:xrandr
-DEB_NEEDS := dpkg-dev=program:dpkg-shlibdeps libavdevice-dev=module:libavdevice
+TEST_NEEDS += appstream=program:appstreamcli shared-mime-info=program:update-mime-database libglib2.0-bin=program:gio \
+  openssl=program:openssl socat=program:socat
+DEB_NEEDS := dpkg-dev=program:dpkg-shlibdeps libavdevice-dev=module:libavdevice libass-dev=module:libass
+BUNDLE_NEEDS := $(DEB_NEEDS) gcc=program:gcc nasm=program:nasm patchelf=program:patchelf xz-utils=program:xz \
+  libx264-dev=module:x264 libx265-dev=module:x265 libvpx-dev=module:vpx libaom-dev=module:aom libdav1d-dev=module:dav1d \
+  libtheora-dev=module:theoraenc libopus-dev=module:opus libvorbis-dev=module:vorbisenc libmp3lame-dev=header:lame/lame.h \
+  libgnutls28-dev=module:gnutls libva-dev=module:libva-drm libffmpeg-nvenc-dev=module:ffnvcodec \
+  libxcb-xfixes0-dev=module:xcb-xfixes libxcb-shape0-dev=module:xcb-shape zlib1g-dev=module:zlib \
+  liblzma-dev=module:liblzma libbz2-dev=header:bzlib.h
 
 # The file's name reaches the recipe through the environment, so that neither make nor the shell reads anything into it.
 override VIDEO := $(or $(value FILE),$(SAMPLE))
@@ -50,7 +60,7 @@ export VIDEO
 unexport FILE
 MAKEOVERRIDES :=
 
-.PHONY: run build install uninstall deb test stress bench lint imports format sample demo clean
+.PHONY: run build install uninstall deb bundle check-bundle test stress bench lint imports format sample demo clean
 .PHONY: build-packages test-packages chosen-ffmpeg
 .NOTPARALLEL:
 
@@ -77,6 +87,21 @@ uninstall:
 deb: $(PROGRAM)
 	@sh .ci/install-packages $(DEB_NEEDS)
 	sh Resources/Install/make-deb.sh $(PROGRAM) $(BUILD)
+
+BUNDLING := Resources/Install/Bundle
+BUNDLED_FFMPEG := .build/bundle/ffmpeg
+
+$(BUNDLED_FFMPEG)/version: $(BUNDLING)/build-ffmpeg.sh
+	@sh .ci/install-packages $(BUNDLE_NEEDS)
+	sh $< $(BUNDLED_FFMPEG)
+
+bundle: $(PROGRAM) $(BUNDLED_FFMPEG)/version
+	@sh .ci/install-packages $(BUNDLE_NEEDS)
+	sh $(BUNDLING)/make-bundle.sh $(PROGRAM) $(BUNDLED_FFMPEG) $(BUILD)
+
+check-bundle: bundle test-packages
+	@sh .ci/install-packages mmdebstrap=program:mmdebstrap
+	sh $(BUNDLING)/check-bundle.sh $(BUILD)/$$($(PROGRAM) --version | tr ' ' -)-$$(uname -m).tar.xz .build/bundle/roots
 
 # The lint takes the core that the build leaves idle. Debug information and an index of the system's modules would
 # add a third to the build; `swift test` has them, for tracing a failure.

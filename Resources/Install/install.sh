@@ -41,6 +41,8 @@ $action bin/trimline 755 "${STRIP:-strip}" --remove-section=.comment "$program" 
 $action share/trimline/sample.mp4 644 cp Resources/sample.mp4
 $action share/applications/trimline.desktop 644 desktop_entry
 $action share/icons/hicolor/scalable/apps/trimline.svg 644 cp Resources/Install/trimline.svg
+$action share/mime/packages/trimline.xml 644 cp Resources/Install/trimline.mime.xml
+$action share/metainfo/local.trimline.trimline.metainfo.xml 644 cp Resources/Install/trimline.metainfo.xml
 $action share/man/man1/trimline.1 644 generated man
 $action share/bash-completion/completions/trimline 644 generated bash
 $action share/fish/vendor_completions.d/trimline.fish 644 generated fish
@@ -52,5 +54,15 @@ if [ "$action" = remove ]; then rmdir "$root/share/trimline" "$root/share/doc/tr
 # File managers find the entry through these caches. A package manager refreshes them itself.
 if [ -z "${DESTDIR:-}" ]; then
   update-desktop-database -q "$root/share/applications" 2>/dev/null || true
+  update-mime-database "$root/share/mime" 2>/dev/null || true
   touch -c "$root/share/icons/hicolor"
+fi
+
+# The program starts without these, so nothing else would tell of one that is missing.
+if [ "$action" = add ] && [ -z "${DESTDIR:-}" ]; then
+  ffmpeg=$(ldd "$program" | awk '$1 ~ /^libavformat/ { print $3 }')
+  known=$(PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null || true; ls "${ffmpeg%/*}/")
+  sh Resources/Install/late-libraries.sh "$program" | while read -r library purpose; do
+    case $known in *"$library"*) ;; *) echo "Note: $library was not found. It is needed for $purpose." >&2 ;; esac
+  done
 fi

@@ -31,7 +31,9 @@ gzip -9n "$docs/changelog" "$tree/usr/share/man/man1/trimline.1"
 
 # dpkg-shlibdeps sees only what is linked, so an empty library is linked to those that are loaded on first use.
 mkdir -p "$tree/DEBIAN" "$work/debian/later/DEBIAN"
-clang -shared -x c /dev/null -o "$work/debian/later/later.so" -Wl,--no-as-needed -lavfilter -lavdevice
+later=$(sh Resources/Install/late-libraries.sh "$program" | sed 's/ .*//; s/^/-l:/')
+# shellcheck disable=SC2086
+clang -shared -x c /dev/null -o "$work/debian/later/later.so" -Wl,--no-as-needed $later
 printf 'Source: trimline\n\nPackage: trimline\nArchitecture: any\n' >"$work/debian/control"
 depends=$(cd "$work" && dpkg-shlibdeps -O --warnings=0 debian/trimline/usr/bin/trimline debian/later/later.so)
 
@@ -42,7 +44,7 @@ Architecture: $architecture
 Maintainer: $maintainer
 Installed-Size: $(du -sk --apparent-size "$tree/usr" | cut -f 1)
 Depends: ${depends#shlibs:Depends=}
-Recommends: fonts-inter, libass9, ca-certificates, libsystemd0, libx11-data, xdg-utils
+Recommends: fonts-inter, ca-certificates, libx11-data, shared-mime-info, xdg-utils
 Section: video
 Priority: optional
 Description: look through a video and cut pieces out of it

@@ -12,8 +12,9 @@ struct InstallTests {
   }
 
   private func files(in folder: ScratchFolder) throws -> [Substring] {
-    try run(["find", folder.path, "-type", "f", "-not", "-name", "*.cache", "-printf", "%P\n"]).output.split(
-      separator: "\n")
+    // The indexes of the desktop's own tools are left out.
+    try run(["find", folder.path, "-type", "f", "-not", "-name", "*.cache", "-printf", "%P\n"]).output
+      .split(separator: "\n").filter { $0.wholeMatch(of: /.*share\/mime\/[\w-]+/) == nil }
   }
 
   @Test func anInstalledTreeWorksAndUninstallingLeavesOnlyOthersFiles() throws {
@@ -23,7 +24,19 @@ struct InstallTests {
     try make("install", "PREFIX=\(prefix)")
     let entry = prefix + "/share/applications/trimline.desktop"
     #expect(try run(["desktop-file-validate", entry]).output == "")
-    #expect(try String(contentsOfFile: entry, encoding: .utf8).contains("\nExec=\"\(prefix)/bin/trimline\" -- %F\n"))
+    let commands = try String(contentsOfFile: entry, encoding: .utf8).split(separator: "\n").filter {
+      $0.hasPrefix("Exec")
+    }
+    #expect(commands == ["-- %F", "--join -- %F"].map { "Exec=\"\(prefix)/bin/trimline\" \($0)" })
+    try run(["appstreamcli", "validate", "--no-net", prefix + "/share/metainfo/local.trimline.trimline.metainfo.xml"])
+
+    let home = try ScratchFolder()
+    let edit = try home.write(#"{"version": 1}"#.utf8, to: "ride.trimline")
+    let session = ["XDG_DATA_HOME": prefix + "/share", "XDG_CONFIG_HOME": home.path, "LC_ALL": "C"]
+    let type = try run(["gio", "info", "-a", "standard::content-type", edit], environment: session).output
+    #expect(type.hasSuffix(": application/x-trimline\n"))
+    #expect(
+      try run(["gio", "mime", "application/x-trimline"], environment: session).output.contains(": trimline.desktop\n"))
 
     let desktop = try Desktop()
     let socket = desktop.folder.file("control")
@@ -43,6 +56,15 @@ struct InstallTests {
     #expect(staged.contains("opt/trimline/share/man/man1/trimline.1"))
     #expect(staged.allSatisfy { $0.hasPrefix("opt/trimline/") })
     #expect(try Program(["grep", "-rlF", folder.path, folder.path]).finish().output == "")
+  }
+
+  @Test func thePackagesKnowEveryLibraryThatIsLoadedOnFirstUse() throws {
+    let sources = try run(["grep", "-rhE", #""lib[a-z]+\.so\."#, Checkout.path + "/Sources"]).output
+    // Of several on one line, the first is the usual one.
+    let loaded = sources.split(separator: "\n").compactMap { $0.firstMatch(of: /"(lib[a-z]+)\.so/)?.1 }
+    let script = Checkout.path + "/Resources/Install/late-libraries.sh"
+    let listed = try run(["sh", script, RunningWindow.programPath]).output.split(separator: "\n")
+    #expect(Set(loaded) == Set(listed.map { $0.prefix { $0 != "." } }))
   }
 
   @Test(arguments: [
