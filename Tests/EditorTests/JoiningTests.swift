@@ -114,6 +114,16 @@ func seconds(_ span: Range<Double>) -> Range<Time> { Time(seconds: span.lowerBou
     #expect(layout.canvas.height > layout.canvas.width && layout.video.width == layout.canvas.width)
   }
 
+  @Test func theSheetSaysWhyAFileIsEncoded() throws {
+    var script = Script.joining("a.mp4", "tall.webm")
+    script.key("e", with: [.control, .shift])
+    let notice = "tall.webm is encoded to match a.mp4: it is VP9 instead of H.264"
+    let forecast = ExportForecast(
+      bytes: 1, copiedFrames: 600, encodedFrames: 600, size: script.clip.info.size, watermark: nil, notices: [notice])
+    script.send(.sheet(.forecast(try #require(script.editor.sheetDemand.draft), .success(forecast))))
+    #expect(script.summary.suffix(2) == ["600 frames copied, 600 encoded", notice])
+  }
+
   @Test func aCamerasPartsAreOfferedAndJoinedInTheirOrder() {
     var script = Script(files: ["GH020042.MP4", "GH010042.MP4"])
     script.wait(0.3)

@@ -199,8 +199,10 @@ package struct ExportCard: Sendable {
 
 extension String {
   /// An export's notices read "what is done: why". The why tells of something that cannot be done, and beside an
-  /// export that works it would sound like a failure, so the window leaves it to standard error.
+  /// export that works it would sound like a failure, so the window leaves it to standard error. Why a file of a
+  /// join is encoded is something that the user can change, so that stays.
   var asPlainFact: String {
+    guard !contains(" encoded to match ") else { return self }
     let fact = split(separator: ": ").first.map(String.init) ?? self
     return (fact.contains(" is ") || fact.contains(" are ") ? fact : self).sentenceCased
   }

@@ -106,7 +106,7 @@ struct FormView {
     let headline = Paragraph(
       summary.headline, TextStyle(size: theme.bodyFont, isBold: true, maximumWidth: area.width),
       isProblem ? theme.warning : theme.text)
-    let detailStyle = TextStyle(size: theme.smallFont, maximumWidth: area.width, lines: isProblem ? 3 : 2)
+    let detailStyle = TextStyle(size: theme.smallFont, maximumWidth: area.width, lines: 3)
     let details = summary.details.map { Paragraph($0, detailStyle, theme.mutedText) }
     let isLit = painter.highlighted == .primary && !isProblem
     return [
