@@ -114,5 +114,7 @@ extension Clip {
   static let swatchColour: SIMD3<Double> = SIMD3(192, 96, 48) / 255
   static let pq = "-color_primaries bt2020 -color_trc smpte2084 -colorspace bt2020nc"
   static let plainSwatch = swatch("swatch.mp4", "format=yuv420p", "-c:v libx264")
-  static let hdrSwatch = swatch("pq.mp4", "scale=out_color_matrix=bt2020,format=yuv420p10le", "-c:v libx264 " + pq)
+  static let hdrSwatch = swatch(
+    "pq.mp4", "scale=out_color_matrix=bt2020,format=yuv420p10le,setparams=color_primaries=bt2020:color_trc=smpte2084",
+    "-c:v libx264 " + pq)
 }

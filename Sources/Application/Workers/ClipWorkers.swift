@@ -82,7 +82,8 @@ final class ClipWorkers {
     if let footage = files.arrange(for: clip), !footage.isSame(as: open?.footage) {
       start(footage, &pictures, for: trim)
     }
-    guard let demand = PictureDemand(trim, thumbnails: pictures.thumbnails) else { return }
+    guard var demand = PictureDemand(trim, thumbnails: pictures.thumbnails) else { return }
+    demand.yieldsToExport = editor.exports.isUnderWay
     if demand.skim == nil { pictures.skim = nil }
     if demand.size != open?.demand.size { shown = nil }
     open?.want(demand, sound: SoundDemand(trim, in: editor.context))

@@ -139,7 +139,7 @@ final class Filler {
     }) {
       return .keyframe(keyframe)
     }
-    if store.isSeekerBusy || isSparing { return nil }
+    if store.isSeekerBusy || isSparing || store.demand.yieldsToExport { return nil }
     if store.demand.rate != 0 { return taskInPlay(thumbnails: thumbnails, store) }
     return taskAtRest(thumbnails: thumbnails, store) ?? (pending.isEmpty ? nil : .flush)
   }

@@ -36,6 +36,8 @@ package struct PictureDemand: Equatable, Sendable {
   /// While playing: the frames that play without a break, and those that follow them, if there is a jump ahead.
   package var jump: Jump?
   package var skim: Skim?
+  /// An export has no higher priority than the making of small copies, so that waits for it.
+  package var yieldsToExport: Bool = false
   /// Other frames that the user is likely to visit: the edges of the selection.
   package var anchors: [Int] = []
   /// The thumbnails that the window lacks, the most urgent first.
