@@ -83,6 +83,18 @@ struct PreviewTrackTests {
     #expect(try wrongPictures(again, among: [2999, 2000, 1999, 1234]) == [])
   }
 
+  @Test func theTrackWaitsForAnExportAndThenGoesOn() throws {
+    let disk = try Disk()
+    defer { withExtendedLifetime(disk) {} }
+    let bench = try Bench(PictureEngineTests.longGOP.path(), cache: disk.cache)
+    bench.want(0) { $0.yieldsToExport = true }
+    _ = try bench.waitFor(0, .quick)
+    usleep(600_000)
+    #expect((bench.prepared.last ?? []).joined().count < bench.index.frames.frameCount / 4)
+    bench.want(0)
+    try bench.waitUntilPrepared()
+  }
+
   @Test func playingAddsTheFramesThatItDecodes() throws {
     let disk = try Disk()
     let bench = try Bench(PictureEngineTests.longGOP.path(), cache: disk.cache)
