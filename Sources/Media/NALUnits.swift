@@ -1,3 +1,5 @@
+import Glibc
+
 /// Splits H.264 and HEVC data into its NAL units, without their framing.
 package struct NALUnits: Sequence, IteratorProtocol {
   package enum Framing: Equatable, Sendable {
@@ -63,11 +65,14 @@ package struct NALUnits: Sequence, IteratorProtocol {
     return start..<end
   }
 
+  /// It looks for the code's last byte, which is rare in coded pictures and which `memchr` finds many bytes at a time.
   private func startCode(from start: Int) -> Int? {
-    var cursor = start
-    while cursor + 2 < bytes.count {
-      if bytes[cursor + 2] == 1, bytes[cursor + 1] == 0, bytes[cursor] == 0 { return cursor }
-      cursor += bytes[cursor + 2] > 1 ? 3 : 1
+    guard let base = bytes.baseAddress else { return nil }
+    var cursor = start + 2
+    while cursor < bytes.count, let found = memchr(base + cursor, 1, bytes.count - cursor) {
+      let last = UnsafeRawPointer(found) - UnsafeRawPointer(base)
+      if bytes[last - 1] == 0, bytes[last - 2] == 0 { return last - 2 }
+      cursor = last + 1
     }
     return nil
   }
