@@ -66,7 +66,7 @@ package struct Tour: Sendable {
 
   private static let hiding: [Step] =
     [.say("D hides a part; all other frames are copied"), .perform(.effect(.beginHiding(nil)))]
-    + drag(.picture(0.56, 0.28), .picture(0.84, 0.5), seconds: 0.6) + [.wait(0.7)]
+    + drag(.picture(0.3, 0.36), .picture(0.7, 0.54), seconds: 0.6) + [.wait(0.7)]
 
   private static let ending: [Step] = [.say("Ctrl+E exports exactly these frames"), .wait(1.5), .say(nil)]
 
