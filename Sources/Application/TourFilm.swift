@@ -15,14 +15,16 @@ package func drawTour(
   var now = Duration.zero
   let session = Session(options: options, size: size) { now }
   func settle() throws {
+    // A damaged frame's skim picture never comes.
+    let patience = Duration.now + .seconds(1)
     while true {
       try terminal.interruption.check()
       session.exchange()
       if case .failed(let message) = session.editor.trim.playlist.status { throw Failure(message) }
       for case .report(let message) in session.takeShellEffects() { terminal.warn(message) }
-      if session.isSettled { return }
+      if session.isSettled, !session.isAwaitingSkim || .now >= patience { return }
       var descriptors = [session.inbox.descriptor, terminal.interruptionDescriptor].map(pollfd.init(reading:))
-      wait(for: &descriptors, until: nil)
+      wait(for: &descriptors, until: session.isSettled ? patience : nil)
     }
   }
   try settle()

@@ -25,6 +25,8 @@ final class ClipWorkers {
   private var footageNumber: Int = 0
   private var hasSoundFailed: Bool = false
   private var hasPictureFailed: Bool = false
+  /// The frame of the skim picture that came last.
+  private(set) var skimmedFrame: Int?
   /// The frame whose picture came last, and whether that was the best there can be.
   private var shown: (frame: Int, isFinal: Bool)?
 
@@ -124,7 +126,8 @@ final class ClipWorkers {
     case .thumbnail(let frame, let bitmap):
       pictures.thumbnails.insert(bitmap, frame: frame, inUse: trim.thumbnailFrames)
       return nil
-    case .skim(_, let bitmap):
+    case .skim(let frame, let bitmap):
+      skimmedFrame = frame
       if open?.demand.skim != nil { pictures.skim = bitmap }
       return nil
     case .prepared(let frames):

@@ -43,7 +43,8 @@ package struct MessageScene: Equatable, Sendable {
     let theme = context.theme
     self.stage = stage
     // High up, clear of the middle of the picture.
-    tipY = min(theme.px(78), (panel == .zero ? stage.maxY : panel.y) * 0.16)
+    let highTipY = min(theme.px(78), (panel == .zero ? stage.maxY : panel.y) * 0.16)
+    tipY = context.messages.caption == nil ? highTipY : max(highTipY, heading.midY + theme.px(40))
     captionY = heading.midY
     noticeBottom = controlRow == .zero ? stage.maxY - theme.px(24) : controlRow.y - theme.px(4)
     self.tip = tip ?? context.messages.flashText
