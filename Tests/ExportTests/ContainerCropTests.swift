@@ -6,8 +6,14 @@ import Support
 import TestSupport
 import Testing
 
-/// The ffmpeg program of 7.1 and later applies a container's crop too, and so is the reference.
-@Suite(.enabled(if: (try? run(["ffmpeg", "-v", "error", "-h", "full"]).output.contains("-apply_cropping")) == true))
+/// FFmpeg reads a container's crop from 7.1 on, whose libavformat is 61.7.
+private let readsCrops: Bool = {
+  let found = (try? run(["ffmpeg", "-version"]).output)?.firstMatch(of: /libavformat +(\d+)\. *(\d+)/)
+  return found.map { (Int($0.1) ?? 0, Int($0.2) ?? 0) >= (61, 7) } ?? false
+}()
+
+/// The ffmpeg program applies such a crop too, and so is the reference.
+@Suite(.enabled(if: readsCrops))
 struct ContainerCropTests {
   /// The usual 192x108 picture, with red margins of 16 on the left, 48 on the right, 8 above and 28 below.
   private static let framed: Clip = Clip(

@@ -108,8 +108,9 @@ struct JoinedTracksTests {
     #expect(
       abs(heard.levels(0.5..<0.6).highest - 0.125) < 0.005 && abs(heard.levels(1.5..<1.6).highest - 0.153) < 0.005)
     #expect(mix.notices == [])
-    let lone = try Splicing(clip([("eng", 300), ("fin", 500)]), clip([("fin", 700)])).cut(to: "lone.mkv").path.text
-    #expect(abs(try Heard(lone, track: 0).pitch(1.1..<1.9) - 700) < 50)
+    let lone = try Splicing(clip([("eng", 300), ("fin", 500)]), clip([("fin", 700)]))
+    defer { withExtendedLifetime(lone) {} }
+    #expect(abs(try Heard(lone.cut(to: "lone.mkv").path.text, track: 0).pitch(1.1..<1.9) - 700) < 50)
   }
 
   @Test(arguments: ["mkv", "mp4"]) func subtitlesCrossFilesAndFollowASpeed(suffix: String) throws {

@@ -70,6 +70,8 @@ public final class WebServer: Sendable {
     let length = recv(client, &buffer, buffer.count, 0)
     let request = String(decoding: buffer.prefix(max(0, length)), as: UTF8.self)
     func waitForHangUp() { _ = recv(client, &buffer, 1, 0) }
+    // A proxy connects even for a client that then leaves without a request.
+    if request.isEmpty { return }
     if request.contains("/silent") { return waitForHangUp() }
 
     let start = servesRanges ? request.firstMatch(of: /bytes=(\d+)/).flatMap { Int($0.1) } ?? 0 : 0
