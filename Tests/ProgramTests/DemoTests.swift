@@ -29,7 +29,10 @@ struct DemoTests {
     try waitUntil("the tour rewinds") { try state().contains(#""gesture":"rewind""#) }
     #expect(try state().contains("Resources/sample.mp4"))
     try desktop.xdotool("mousemove 300 100 key i")
-    try waitUntil("the key has acted") { try !state().contains(#""start":0,"#) && !state().contains(#""start":0}"#) }
+    struct Answer: Decodable { let state: RunningWindow.State }
+    try waitUntil("the key has acted") {
+      try JSONDecoder().decode(Answer.self, from: Data(state().utf8)).state.selection?.start ?? 0 > 0
+    }
     #expect(try state().contains(#""gesture":"none""#) && program.isRunning)
   }
 }
