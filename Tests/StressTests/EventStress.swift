@@ -15,6 +15,7 @@ struct EventStress {
     defer { server.stop() }
     let home = scratch.file(Self.nest + "home")
     var sources = ["text.mp4": Data("no video".utf8), "list.csv": Data(Samples.lists[0].utf8)]
+    sources["plain.srt"] = Data(Samples.subtitles[0].1.utf8)
     let mark = Clip("mark.png", "-f lavfi -i color=red@0.5:s=40x20,format=rgba -frames:v 1")
     for clip in Clip.awkward.map(\.clip).filter({ Self.names.contains($0.description) }) + [mark] {
       sources[clip.description] = try Data(contentsOf: URL(filePath: clip.path()))
@@ -114,7 +115,7 @@ struct EventStress {
     let outputs = Set(found.split(separator: "\0").map(String.init)).subtracting(sources.keys.map { videos + $0 })
     for path in outputs {
       #expect(!path.hasSuffix(".part"), "\(doing) left \(path)")
-      if ![".csv", ".trimline", ".otio"].contains(where: path.hasSuffix) { try checkIsIntact(path, doing) }
+      if ![".csv", ".trimline", ".otio", ".srt"].contains(where: path.hasSuffix) { try checkIsIntact(path, doing) }
       try FileManager.default.removeItem(atPath: path)
     }
     return outputs.count

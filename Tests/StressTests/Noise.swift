@@ -31,6 +31,11 @@ extension SeededGenerator {
     sample.replacing(/([ +"-])([0-9]+(\.[0-9]+)?)/) { String($0.1) + (once(in: 10) ? oddNumber() : String($0.2)) }
   }
 
+  /// `sample` with a few of its numbers exchanged, wherever they stand, or followed by scraps.
+  mutating func slightlyGarbled(_ sample: String) -> String {
+    sample.replacing(/[0-9]+/) { once(in: 8) ? oddNumber() : String($0.0) + (once(in: 30) ? scraps() : "") }
+  }
+
   /// `sample` with other numbers, and with bytes added, dropped, repeated and changed.
   mutating func garbled(_ sample: String) -> [UInt8] {
     var bytes = Array(renumbered(sample).utf8)
@@ -70,6 +75,52 @@ enum Samples {
      "effects": [{"hide": "64x30+10+2", "picture": "192x108", "start": 1, "end": 3}, {"speed": 2, "file": 1},
        {"silence": true, "start": 2.25}], "fadeIn": 0.25, "loudness": -16}
     """
+  /// Each with the name that it has beside `a.mp4`.
+  static let subtitles = [
+    (
+      "a.srt",
+      """
+      1
+      00:00:00,100 --> 00:00:01,200
+      <i>one</i> <font size="20" color="#ff0000">two</font>
+
+      2
+      00:00:01,000 --> 00:00:01,900
+      {\\an8}more words
+      """
+    ),
+    (
+      "a.vtt",
+      """
+      WEBVTT
+
+      first
+      00:00.100 --> 00:01.200 line:10%
+      <v Ann>one <00:00.500>two &amp; more
+
+      00:01.000 --> 00:01.900
+      <b>words</b>
+      """
+    ),
+    (
+      "a.ass",
+      #"""
+      [Script Info]
+      ScriptType: v4.00+
+      PlayResX: 192
+      PlayResY: 108
+
+      [V4+ Styles]
+      Format: Name, Fontname, Fontsize, PrimaryColour, Outline, Alignment
+      Style: Default,Inter,16,&H00FFFFFF,1,2
+
+      [Events]
+      Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
+      Dialogue: 0,0:00:00.10,0:00:01.20,Default,,0,0,0,,{\pos(96,50)\frz20\fad(100,100)}one\Ntwo
+      Dialogue: 1,0:00:01.00,0:00:01.90,Default,,0,0,0,,{\k30}more {\p1}m 0 0 l 9 0 9 9{\p0}
+      """#
+    ),
+  ]
   static let settings = """
     version = 1
     volume = 40 # quiet

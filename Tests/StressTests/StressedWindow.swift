@@ -8,8 +8,7 @@ final class StressedWindow {
   private lazy var socket = Result { try LineSocket(path: socketPath, patience: 90) }
 
   init(_ subject: Subject, _ arguments: [String], in folder: String, on desktop: Desktop) throws {
-    socketPath = desktop.folder.file("control")
-    try? FileManager.default.removeItem(atPath: socketPath)
+    socketPath = desktop.folder.file("control-" + UUID().uuidString.prefix(8))
     program = try subject.start(["--control", socketPath] + arguments, in: folder, on: desktop)
   }
 
@@ -32,6 +31,11 @@ final class StressedWindow {
   }
 
   func state() throws -> [String: Any] { try command("state")["state"] as? [String: Any] ?? [:] }
+
+  /// A part of the layout, in the window's own pixels.
+  func area(_ name: String) throws -> Area? {
+    ((try state()["layout"] as? [String: Any])?[name] as? [Int]).map { Area($0[0], $0[1], $0[2], $0[3]) }
+  }
 
   /// Returns whether it opened.
   func open(_ path: String) throws -> Bool {

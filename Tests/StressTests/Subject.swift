@@ -18,6 +18,8 @@ struct Subject: CustomStringConvertible {
 
   let description: String
   let path: String
+  /// Shared unless a test sets another, so that the fonts are not scanned for every start.
+  var cacheFolder = Bundle.main.bundlePath + "/test-cache"
 
   /// How often to do something. `STRESS_PERCENT` scales a full run.
   static func count(short: Int, full: Int) -> Int {
@@ -35,7 +37,7 @@ struct Subject: CustomStringConvertible {
     let status = "exitcode=\(Self.reportStatus)"
     let environment = [
       "HOME": folder, "XDG_CONFIG_HOME": folder + "/.config", "XDG_STATE_HOME": folder + "/.state",
-      "XDG_CACHE_HOME": Bundle.main.bundlePath + "/test-cache", "XDG_DATA_HOME": folder + "/.data",
+      "XDG_CACHE_HOME": cacheFolder, "XDG_DATA_HOME": folder + "/.data",
       "DISPLAY": desktop?.environment["DISPLAY"] ?? "", "XDG_RUNTIME_DIR": desktop?.folder.path ?? folder,
       "PULSE_SERVER": desktop?.environment["PULSE_SERVER"] ?? "unix:\(folder)/no-sound",
       "ASAN_OPTIONS": "\(status) allocator_may_return_null=1 \(Self.settings["ASAN_OPTIONS"] ?? "")",
