@@ -99,7 +99,9 @@ extension Canvas {
     // A glyph's ink can reach beyond its box.
     guard box.inset(dx: -box.height, dy: -box.height).overlaps(visibleArea) else { return extent.width }
     use(colour)
-    cairo_move_to(cairo, (box.x - extent.x).rounded(), box.y.rounded())
+    // Cairo 1.18 blurs a baseline that lies between two rows of pixels.
+    let ascent = pango_units_to_double(pango_layout_get_baseline(layout))
+    cairo_move_to(cairo, (box.x - extent.x).rounded(), box.y.rounded() + ascent.rounded() - ascent)
     pango_cairo_show_layout(cairo, layout)
     cairo_new_path(cairo)
     return extent.width
