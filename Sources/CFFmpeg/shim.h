@@ -124,6 +124,11 @@ static inline void ff_frame_clear_tag(AVFrame *frame) {
 #endif
 }
 
+// Newer versions give raw DV the ticks of its clock, 60000 a second, as its average rate.
+static inline AVRational ff_stream_average_rate(const AVStream *stream) {
+  return av_q2d(stream->avg_frame_rate) > 10000 ? stream->r_frame_rate : stream->avg_frame_rate;
+}
+
 // Newer versions give a raw stream an average rate of 25, whatever its bitstream says.
 static inline AVRational ff_stream_frame_rate(const AVFormatContext *context, const AVStream *stream) {
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 11, 100)
@@ -131,7 +136,7 @@ static inline AVRational ff_stream_frame_rate(const AVFormatContext *context, co
     return stream->codecpar->framerate;
   }
 #endif
-  return stream->avg_frame_rate;
+  return ff_stream_average_rate(stream);
 }
 
 // The context owns the chapter.

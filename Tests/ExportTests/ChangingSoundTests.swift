@@ -34,13 +34,18 @@ struct ChangingSoundTests {
     try run(words("ffmpeg -v error -i \(path) -vn -ac 1 -ar 8000 -f u8 -")).errors
   }
 
-  @Test(arguments: [
-    ("-c:a aac -ac 2", "-c:a aac -ac 6", "mp4", "48000,6"), ("-c:a aac -ac 6", "-c:a aac -ac 1", "mkv", "48000,6"),
-    ("-c:a aac -ar 24000", "-c:a aac", "mp4", "48000,1"), ("-c:a ac3 -ac 2", "-c:a ac3 -ac 6", "mkv", "48000,6"),
-    ("-c:a mp2", "-c:a mp2 -ar 32000 -ac 2", "wav", "48000,2"),
-    ("-c:a aac", "-c:a aac -profile:a aac_main", "m4a", "48000,1"),
-    ("-c:a aac -mpegts_flags latm", "-c:a aac -ar 32000 -ac 2 -mpegts_flags latm", "mkv", "48000,2"),
-  ])
+  /// FFmpeg 8 encodes only the profile of low complexity.
+  static let hasMainProfile =
+    (try? run(words("ffmpeg -f lavfi -i sine=d=0.1 -c:a aac -profile:a aac_main -f null -"))) != nil
+
+  @Test(
+    arguments: [
+      ("-c:a aac -ac 2", "-c:a aac -ac 6", "mp4", "48000,6"), ("-c:a aac -ac 6", "-c:a aac -ac 1", "mkv", "48000,6"),
+      ("-c:a aac -ar 24000", "-c:a aac", "mp4", "48000,1"), ("-c:a ac3 -ac 2", "-c:a ac3 -ac 6", "mkv", "48000,6"),
+      ("-c:a mp2", "-c:a mp2 -ar 32000 -ac 2", "wav", "48000,2"),
+      ("-c:a aac", "-c:a aac -profile:a aac_main", "m4a", "48000,1"),
+      ("-c:a aac -mpegts_flags latm", "-c:a aac -ar 32000 -ac 2 -mpegts_flags latm", "mkv", "48000,2"),
+    ].filter { hasMainProfile || !$0.1.contains("aac_main") })
   func soundThatChangesBecomesOneFormat(first: String, second: String, suffix: String, format: String) throws {
     let cutting = try Self.spliced(first, second)
     let result = try cutting.share([25..<75], to: "cut." + suffix)

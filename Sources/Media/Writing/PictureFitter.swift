@@ -41,7 +41,9 @@ final class PictureFitter {
     -> AVPixelFormat
   {
     guard let list = codec.flatMap(ff_encoder_pixel_formats) else { return wanted }
-    let offered = Array((0...).lazy.map { list[$0] }.prefix { $0 != AV_PIX_FMT_NONE })
+    var offered = Array((0...).lazy.map { list[$0] }.prefix { $0 != AV_PIX_FMT_NONE })
+    // FFmpeg 8 lists other kinds of transparent VP9, but calls them experimental and refuses them.
+    if codec?.pointee.id == AV_CODEC_ID_VP9 { offered.removeAll { $0.hasAlpha && $0 != AV_PIX_FMT_YUVA420P } }
     if offered.contains(wanted), keepsRGB || !wanted.isRGB { return wanted }
     let yuv = offered.filter { $0.isYUV && $0.isPlanar && $0 == $0.withoutRange }
     let rgb = offered.filter { $0.isRGB && !$0.hasPalette }

@@ -20,7 +20,7 @@ package final class StreamFormat {
     }
     metadata = Metadata(stream.pointee.metadata)
     disposition = stream.pointee.disposition
-    frameRate = stream.pointee.avg_frame_rate
+    frameRate = ff_stream_average_rate(stream)
     for type in 0..<AV_PKT_DATA_NB.rawValue where type != AV_PKT_DATA_CPB_PROPERTIES.rawValue {
       var size = 0
       guard let data = ff_stream_side_data(stream, AVPacketSideDataType(type), &size) else { continue }
