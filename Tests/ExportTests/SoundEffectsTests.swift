@@ -30,12 +30,15 @@ struct SoundEffectsTests {
       })
     for span in [0.42..<2.28, 2.72..<4.58] {
       let error = cut.errors(span, against: source, shift: shift).highest / usual
-      #expect(error < 0.04, "\(span) \(shift)")
+      // Opus predicts levels from the packet before, so after a seam they are up to half a decibel off for a moment.
+      #expect(error < (name.hasPrefix("opus") ? 0.06 : 0.04), "\(span) \(shift)")
     }
   }
 
   @Test func roundedTimesDoNotMoveAPatch() throws {
-    let clip = Clip.sounding("rounded.mkv", rate: 44_100, "-c:a aac")
+    // By way of a broadcast stream, so that no FFmpeg states a delay, which Matroska would round as well.
+    let stream = Clip.sounding("rounded.ts", rate: 44_100, "-c:a aac")
+    let clip = Clip("rounded.mkv", "-i \(try stream.path()) -c copy")
     let splicing = try Splicing(clip)
     let result = try splicing.cut(effects: splicing.effects((.silence, 13..<17)), to: "out.mkv")
     let source = try Heard(clip.path())

@@ -28,8 +28,8 @@ final class JoinedFeed: SoundFeed {
   /// The number of the next sample frame.
   private var cursor: Int = 0
   private var recent: [Float] = []
-  /// For each channel, the step at the start of a piece that did not carry on after all.
-  private var steps: [Float] = []
+  /// For each channel, the sample before a piece that did not carry on after all.
+  private var held: [Float?] = []
 
   init(_ pieces: some Sequence<Piece>, sampleRate: Int, channels: Int) {
     self.channels = channels
@@ -45,7 +45,7 @@ final class JoinedFeed: SoundFeed {
     var end = Time.zero
     var first = 0
     for span in spans {
-      end += span.upperBound - span.lowerBound
+      end += span.length
       let limit = Int(clamping: sample.timestamp(end))
       pieces.append(
         Piece(frames: first..<limit) {
@@ -94,16 +94,19 @@ final class JoinedFeed: SoundFeed {
     guard piece?.mayCarryOn == true else {
       return change(&block, of: frames, over: edge) { sample, _, share in sample * share }
     }
-    if frames.lowerBound == join { steps = (0..<channels).map { step(to: block[$0], in: $0) } }
-    change(&block, of: frames, over: edge) { sample, channel, share in sample - steps[channel] * (1 - share) }
+    if frames.lowerBound == join { held = (0..<channels).map { sampleBeforeStep(to: block[$0], in: $0) } }
+    // A codec smears a file's first samples, so taking away the step that they show would leave a click.
+    change(&block, of: frames, over: edge) { sample, channel, share in
+      held[channel].map { $0 + (sample - $0) * share } ?? sample
+    }
   }
 
-  /// Zero if the wave bends no more sharply there than it did before.
-  private func step(to sample: Float, in channel: Int) -> Float {
+  /// Nil if the wave bends no more sharply there than it did before.
+  private func sampleBeforeStep(to sample: Float, in channel: Int) -> Float? {
     let wave = stride(from: channel, to: recent.count, by: channels).map { recent[$0] } + [sample]
     let bends = wave.indices.dropFirst(2).map { abs(wave[$0] - 2 * wave[$0 - 1] + wave[$0 - 2]) }
-    guard let last = bends.last, last > 2 * (bends.dropLast().max() ?? 0) else { return 0 }
-    return sample - wave[wave.count - 2]
+    guard let last = bends.last, last > 2 * (bends.dropLast().max() ?? 0) else { return nil }
+    return wave[wave.count - 2]
   }
 
   /// `block` holds the sample frames `frames`. `changed` gets each sample in `edge`, its channel, and the share of the
