@@ -116,7 +116,7 @@ final class Session {
     if hasStarted { finder.update(&pictures, for: editor.trim, footage: clip.footage) }
     board.update(&pictures, for: editor)
     browser.update(&pictures.covers, showing: demand.covers, theme: editor.context.theme)
-    let sources = clip.sources.filled
+    let sources = clip.filledFiles
     forecaster.want(demand.draft, of: sources)
     preparer.want(writer.isBusy ? nil : demand.draft ?? editor.likelyExport, of: sources)
     desktop.check(destination: demand.destination, for: sources)
@@ -124,7 +124,7 @@ final class Session {
     loadArtworkIfDue()
   }
 
-  var preparedEdges: PreparedEdges? { preparer.edges(of: clip.sources.filled) }
+  var preparedEdges: PreparedEdges? { preparer.edges(of: clip.filledFiles) }
 
   func takeShellEffects() -> [ShellEffect] { Swift.exchange(&shellEffects, with: []) }
 
@@ -146,7 +146,7 @@ final class Session {
     case .load(let path): clip.load(path, pictures: &pictures)
     case .join(let paths): clip.join(paths)
     case .requireIndex: clip.requireIndex()
-    case .export(let order): writer.export(order, of: clip.sources, prepared: preparedEdges)
+    case .export(let order): writer.export(order, of: clip.files, prepared: preparedEdges)
     case .cancelExport: writer.cancelRunningExport()
     case .restartExport: writer.restartCancelledExport()
     case .saveStill(let still, let folder):
@@ -156,9 +156,9 @@ final class Session {
     case .showInFolder(let path): desktop.showInFolder(path)
     case .saveRangeList(let composition, let folder):
       let frames = editor.trim.clip.flatMap { $0.indexing == nil ? $0.timeline.index : nil }
-      writer.saveList(composition, of: clip.sources.filled, frames: frames, in: folder)
+      writer.saveList(composition, of: clip.filledFiles, frames: frames, in: folder)
     case .saveEdit(let edit, let path, let replacing):
-      writer.saveEdit(edit, of: clip.sources, to: path, replacing: replacing)
+      writer.saveEdit(edit, of: clip.files, to: path, replacing: replacing)
     case .readRangeList(let path): clip.readRangeList(path)
     case .storeMarks(let marks, let path): store?.save(marks, of: path)
     case .storeJoin(let edit, let key): edits.store(edit, key: key)
@@ -177,7 +177,7 @@ final class Session {
     }
   }
 
-  private func source(_ id: SourceID) -> IndexedFile? { clip.sources.dropFirst(id.number).first ?? nil }
+  private func source(_ id: SourceID) -> IndexedFile? { clip.files.dropFirst(id.number).first ?? nil }
 
   /// Tells the editor which character the pointer holds in a field, which takes the fonts to find out.
   private func pointInField(after event: PointerEvent) {

@@ -25,7 +25,7 @@ package struct Composition: Equatable, Sendable {
     /// Seconds of the source for each second of the result.
     package var speed: Double { retiming.map { sourceLength / $0.length } ?? 1 }
 
-    private var sourceLength: Time { sourceSpan.upperBound - sourceSpan.lowerBound }
+    private var sourceLength: Time { sourceSpan.length }
 
     /// The source's frame at one of `positions`.
     package func frame(atPosition wanted: Int) -> Int {

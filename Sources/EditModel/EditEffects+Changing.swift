@@ -34,6 +34,15 @@ extension EditEffects {
 }
 
 extension SpanEffect.Kind {
+  /// As options, saved edits and reports spell it.
+  package var name: String {
+    switch self {
+    case .hide: "hide"
+    case .speed: "speed"
+    case .silence: "silence"
+    }
+  }
+
   package var speed: Double? {
     if case .speed(let speed) = self { speed } else { nil }
   }

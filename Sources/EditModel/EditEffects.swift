@@ -94,3 +94,19 @@ package struct EffectSketch: Hashable, Sendable {
     return SpanEffect(placed, during: selection.span)
   }
 }
+
+/// Fades and a loudness as they are typed. They take the place of an edit's own.
+package struct LevelSketch: Hashable, Sendable {
+  /// Nil where nothing is typed. A loudness that is turned off is `.some(nil)`.
+  package var fadeIn: Time?
+  package var fadeOut: Time?
+  package var loudness: Double??
+
+  package init() {}
+
+  package func apply(to effects: inout EditEffects) {
+    effects.fadeIn = fadeIn ?? effects.fadeIn
+    effects.fadeOut = fadeOut ?? effects.fadeOut
+    effects.loudness = loudness ?? effects.loudness
+  }
+}

@@ -32,7 +32,7 @@ package struct PlayPath: Equatable, Sendable {
 
     var span: Range<Time> { min(from, to)..<max(from, to) }
     /// How long it plays at a rate of 1.
-    var length: Time { (span.upperBound - span.lowerBound) * (1 / speed) }
+    var length: Time { span.length * (1 / speed) }
 
     var reversed: Leg { Leg(source: source, from: to, to: from, speed: speed, stretch: stretch) }
   }

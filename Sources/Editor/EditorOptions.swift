@@ -28,8 +28,7 @@ package struct EditorOptions: Sendable {
   package var ranges: [RangeSketch] = []
   package var keptSpans: [SpanSketch] = []
   package var effectSketches: [EffectSketch] = []
-  /// Fades and loudness.
-  package var effects: EditEffects = EditEffects()
+  package var levels: LevelSketch = LevelSketch()
   package var at: Position?
   /// These two are for the first clip too.
   package var subtitles: FilePath?

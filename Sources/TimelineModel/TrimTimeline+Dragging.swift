@@ -26,6 +26,14 @@ extension TrimTimeline {
 
   public var draggedPart: TimelinePart? { drag?.part }
 
+  /// With the ranges that the drag under way began with.
+  package var beforeDrag: TrimTimeline? {
+    guard let drag else { return nil }
+    var earlier = self
+    earlier.kept = drag.origin
+    return earlier
+  }
+
   /// The span that the handles can cover during a handle drag.
   public var reach: ClosedRange<Time>? {
     guard case .handle = drag?.part else { return nil }

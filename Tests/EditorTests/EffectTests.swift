@@ -138,6 +138,21 @@ extension Script {
     script.send(.commanded(.open([FilePath("a.mp4")])))
     #expect(script.clip.effects == effects && script.frames == [30..<60])
   }
+
+  @Test func aTypedZeroOrOffTakesAStoredFadeOrLoudnessAway() {
+    var script = Script(files: []) {
+      $0.levels.fadeIn = .zero
+      $0.levels.loudness = .some(nil)
+    }
+    var effects = EditEffects()
+    effects.fadeOut = Time(seconds: 2)
+    let expected = effects
+    effects.fadeIn = Time(seconds: 1)
+    effects.loudness = -16
+    script.storedEffects[FilePath("a.mp4")] = effects
+    script.send(.commanded(.open([FilePath("a.mp4")])))
+    #expect(script.clip.effects == expected)
+  }
 }
 
 @Suite struct RandomEditingTests {

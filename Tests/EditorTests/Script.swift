@@ -116,7 +116,7 @@ struct Script {
     var info = ClipInfo(
       aspect: size.aspect, size: size, output: path.addingToStem("-trim"), details: "1280×720",
       soundTracks: ["AAC", "Opus"])
-    info.kind = size.text
+    info.kind = size.hashValue
     return info
   }
 

@@ -137,7 +137,7 @@ struct EditArgumentTests {
         EffectSketch(.hide(PixelRect("4x4")!), during: SpanSketch()),
         EffectSketch(.speed(0.5), during: SpanSketch(start: .time(Time(seconds: 1)))),
       ])
-    #expect(editor.effects.fadeOut.seconds == 0.5 && editor.effects.loudness == -23)
+    #expect(editor.levels.fadeOut?.seconds == 0.5 && editor.levels.loudness == -23)
     #expect(try options("a --burn-subtitles").editor.burnsSubtitles && !editor.burnsSubtitles)
   }
 

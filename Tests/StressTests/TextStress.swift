@@ -196,7 +196,7 @@ struct TextStress {
     guard let options = try? ApplicationOptions(arguments).editor else { return false }
     #expect((0...1).contains(options.sound.volume) && (0.25...4).contains(options.rate), "\(words)")
     #expect(options.export.byteLimit ?? 1 > 0 && (2...16_384).contains(options.export.height ?? 2), "\(words)")
-    #expect(EditEffects.loudnessRange.contains(options.effects.loudness ?? -16), "\(words)")
+    #expect(EditEffects.loudnessRange.contains((options.levels.loudness ?? nil) ?? -16), "\(words)")
     for case .speed(let speed) in options.effectSketches.map(\.kind) {
       #expect((0.25...16).contains(speed), "\(words)")
     }

@@ -116,7 +116,7 @@ struct StateReport: Encodable {
     duration = timeline?.index.duration.seconds
     time = timeline?.time.seconds
     frame = timeline?.frame
-    let preparedLength = pictures.prepared.reduce(Time.zero) { $0 + $1.upperBound - $1.lowerBound }
+    let preparedLength = pictures.prepared.reduce(Time.zero) { $0 + $1.length }
     prepared = timeline.map { preparedLength / $0.index.duration }
     playing = trim.player.transport.isPlaying
     rate = trim.player.transport.rate
@@ -204,14 +204,8 @@ struct StateReport: Encodable {
 
   private static func describe(_ effects: EditEffects) -> [Effect] {
     let spans = effects.spans.map { effect in
-      let kind =
-        switch effect.kind {
-        case .hide: "hide"
-        case .speed: "speed"
-        case .silence: "silence"
-        }
-      return Effect(
-        kind: kind, start: effect.span.lowerBound.seconds, end: effect.span.upperBound.seconds,
+      Effect(
+        kind: effect.kind.name, start: effect.span.lowerBound.seconds, end: effect.span.upperBound.seconds,
         box: effect.kind.box?.area.description, value: effect.kind.speed)
     }
     let fades = [("fadeIn", effects.fadeIn), ("fadeOut", effects.fadeOut)].filter { $0.1 > .zero }

@@ -15,13 +15,21 @@ final class ClipSources {
   }
 
   /// The clip's files in order, each nil if it is missing. Empty until one has opened.
-  private(set) var sources: [OpenSource?] = []
+  private(set) var files: [IndexedFile?] = []
+  /// The same with a stand-in for each that is missing.
+  private(set) var filledFiles: [IndexedFile] = []
   /// Counts the clips that have been asked for.
   private(set) var loadNumber: Int = 0
   private let inbox: Inbox<Session.Message>
   private let store: RangeStore?
   private let playheads: PlayheadStore?
   private let cache: PreviewCache?
+  private var sources: [OpenSource?] = [] {
+    didSet {
+      files = sources.map { $0.map { IndexedFile(file: $0.file, index: $0.index) } }
+      filledFiles = files.filled
+    }
+  }
   private var open: [FilePath: OpenSource] = [:]
   /// The file that the clip begins with, until its index is exact or it has failed.
   private var loading: (path: FilePath, loader: FileLoader)?
@@ -149,5 +157,13 @@ final class ClipSources {
           return opened
         })
     }
+  }
+}
+
+extension [IndexedFile?] {
+  /// A missing file's place is taken by one that is there. The editor exports nothing of a missing one.
+  var filled: [IndexedFile] {
+    guard let present = first(where: { $0 != nil }) ?? nil else { return [] }
+    return map { $0 ?? present }
   }
 }

@@ -17,7 +17,7 @@ final class ClipWorkers {
     case sound(SoundEvent)
   }
 
-  private let files: ClipSources
+  private let sources: ClipSources
   private var open: OpenFile?
   private let inbox: Inbox<Session.Message>
   private let options: PlaybackOptions
@@ -34,16 +34,16 @@ final class ClipWorkers {
     inbox: Inbox<Session.Message>, store: RangeStore?, playheads: PlayheadStore?, options: PlaybackOptions,
     cache: PreviewCache?, isAudible: Bool
   ) {
-    files = ClipSources(inbox: inbox, store: store, playheads: playheads, cache: cache)
+    sources = ClipSources(inbox: inbox, store: store, playheads: playheads, cache: cache)
     self.inbox = inbox
     self.options = options
     self.isAudible = isAudible
   }
 
   /// The clip's files in order, each nil if it is missing. Empty until one has opened.
-  var sources: [IndexedFile?] { files.sources.map { $0.map(IndexedFile.init) } }
-  /// The first of them that is there.
-  var source: IndexedFile? { files.sources.first { $0 != nil }.flatMap { $0.map(IndexedFile.init) } }
+  var files: [IndexedFile?] { sources.files }
+  /// The same with a stand-in for each that is missing.
+  var filledFiles: [IndexedFile] { sources.filledFiles }
   /// What the pictures and the sound come from.
   var footage: Footage? { open?.footage }
 
@@ -63,25 +63,25 @@ final class ClipWorkers {
     stop(&pictures)
     pictures.main = nil
     pictures.thumbnails = Thumbnails()
-    files.load(path)
+    sources.load(path)
   }
 
   /// Gives the timeline these files, in this order. The answer is `TrimEvent.joined`.
-  func join(_ paths: [FilePath]) { files.join(paths) }
+  func join(_ paths: [FilePath]) { sources.join(paths) }
 
-  func requireIndex() { files.requireIndex() }
+  func requireIndex() { sources.requireIndex() }
 
   func readRangeList(_ path: FilePath) {
-    startThread(named: "list") { [inbox, number = files.loadNumber] in
+    startThread(named: "list") { [inbox, number = sources.loadNumber] in
       inbox.post(.clip(.list(.readingList(path), clip: number)))
     }
   }
 
   func update(_ pictures: inout Pictures, for editor: Editor) {
-    defer { if open == nil || pictures.main != nil || hasPictureFailed { files.startJoinIfWaiting() } }
+    defer { if open == nil || pictures.main != nil || hasPictureFailed { sources.startJoinIfWaiting() } }
     let trim = editor.trim
     guard let clip = trim.clip else { return }
-    if let footage = files.arrange(for: clip), !footage.isSame(as: open?.footage) {
+    if let footage = sources.arrange(for: clip), !footage.isSame(as: open?.footage) {
       start(footage, &pictures, for: trim)
     }
     guard var demand = PictureDemand(trim, thumbnails: pictures.thumbnails) else { return }
@@ -96,8 +96,8 @@ final class ClipWorkers {
   func event(for message: Message, pictures: inout Pictures, editor: Editor) -> EditorEvent? {
     switch message {
     case .sources(let message):
-      return files.event(for: message, output: editor.context.options.output).map(EditorEvent.trim)
-    case .list(let event, let clip): return clip == files.loadNumber ? event : nil
+      return sources.event(for: message, output: editor.context.options.output).map(EditorEvent.trim)
+    case .list(let event, let clip): return clip == sources.loadNumber ? event : nil
     case .waveform(let waveform, let track, let footage):
       if footage == footageNumber, track == open?.waveform?.track { pictures.waveform = waveform }
       return nil
@@ -176,8 +176,4 @@ final class ClipWorkers {
     }
     open?.waveform = (track, maker)
   }
-}
-
-extension IndexedFile {
-  fileprivate init(_ source: OpenSource) { self.init(file: source.file, index: source.index) }
 }

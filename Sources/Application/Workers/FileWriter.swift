@@ -225,14 +225,6 @@ extension ExportOrder {
   }
 }
 
-extension [IndexedFile?] {
-  /// A missing file's place is taken by one that is there. The editor exports nothing of a missing one.
-  var filled: [IndexedFile] {
-    guard let present = first(where: { $0 != nil }) ?? nil else { return [] }
-    return map { $0 ?? present }
-  }
-}
-
 extension FilePath {
   fileprivate var absolute: FilePath { isAbsolute ? self : folder.resolved?.appending(name) ?? self }
 }

@@ -79,16 +79,16 @@ extension ClipInfo {
     let size = file.firstFrame.displaySize
     let traits = file.firstFrame.traits
     let facts = [
-      "\(size.width)×\(size.height)", "\(rateText(index.frames.meanFrameRate)) fps", file.video.codecName,
+      "\(size.width)×\(size.height)", "\(rateText(index.frames.meanFrameRate)) fps", file.video.codec.title,
       traits.dynamicRange == .standard ? nil : "HDR",
     ]
     let tracks = file.soundTracks.map {
-      [$0.title, $0.language, $0.codecName].compactMap(\.self).joined(separator: ", ").printable
+      [$0.title, $0.language, $0.codec.title].compactMap(\.self).joined(separator: ", ").printable
     }
     self.init(
       aspect: traits.aspect, size: size, output: output ?? defaultCutPath(for: file),
       details: facts.compactMap(\.self).joined(separator: " · "), soundTracks: tracks,
       defaultSoundTrack: file.soundTracks.firstIndex(where: \.isDefault) ?? 0)
-    kind = "\(size.text) \(file.video.codec.title) \(traits.dynamicRange) \(traits.orientation)"
+    kind = PictureKind(file).hashValue
   }
 }

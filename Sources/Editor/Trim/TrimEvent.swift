@@ -36,12 +36,14 @@ package struct ClipInfo: Equatable, Sendable {
   package internal(set) var size: PixelSize
   /// Where an export goes unless the user says otherwise.
   package internal(set) var output: FilePath
+  /// Whether it tells of a join or a saved edit, whose format follows what is kept.
+  var isOfJoin: Bool = false
   /// Whether the extension of `output` changes with the format of a join.
   var followsFormat: Bool = false
   /// Such as "1920×1080 · 30 fps · H.264".
   package internal(set) var details: String
-  /// The same for files whose pictures can be copied into one track.
-  package var kind: String = ""
+  /// A hash that files share if their pictures can be copied into one track.
+  package var kind: Int = 0
   package let soundTracks: [String]
   package let defaultSoundTrack: Int
   /// The workers give what was stored, and the editor keeps it up to date.

@@ -53,7 +53,7 @@ final class BoardTile {
     guard !isMuted, let track = file.soundTracks.first(where: \.isDefault) ?? file.soundTracks.first else { return nil }
     guard let decoder = try? SoundDecoder(file, index: index, track: track, sampleRate: sampleRate, channels: channels)
     else {
-      notices.append("\(file.path.name): its \(track.codecName) sound cannot be decoded and is left out")
+      notices.append("\(file.path.name): its \(track.codec.title) sound cannot be decoded and is left out")
       return nil
     }
     return JoinedFeed(decoder, spans: composition.stretches.map(\.sourceSpan))

@@ -109,7 +109,7 @@ struct SideTrackCheck {
     }
     guard let written = ledger.soundSpan, ledger.soundLength > slack else { return }
     let parts = outline?.parts ?? []
-    let length = parts.reduce(Time.zero) { $0 + $1.span.upperBound - $1.span.lowerBound }
+    let length = parts.reduce(Time.zero) { $0 + $1.span.length }
     guard let first = parts.first, let end = parts.map(\.span.upperBound).max() else {
       throw tooShort(.zero, ledger.soundLength)
     }

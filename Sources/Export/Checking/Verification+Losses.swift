@@ -39,7 +39,7 @@ extension Verification {
     }
 
     var notices = lost.map { "not kept: \($0)" }
-    if result.codec != original.codec { notices.append("the video is converted to \(file.video.codecName)") }
+    if result.codec != original.codec { notices.append("the video is converted to \(file.video.codec.title)") }
     let model = isRedrawn ? job.model : before
     if Self.samples(of: model) != Self.samples(of: after), !isToneMapped {
       notices.append("the pixel format changed from \(model.pixelFormat) to \(after.pixelFormat)")

@@ -30,7 +30,7 @@ extension CutJob {
 
   private func splicePlan(_ composition: Composition, onlyCopies: Bool) throws -> (CutPlan, metUnsafeKeyframes: Bool) {
     let format = videoFormat(for: composition)
-    let codec = file.video.codecName
+    let codec = file.video.codec.title
     // A user who asks for nothing but a copy gets it, even if fewer players will take it.
     let isTolerated = onlyCopies && container.family == .quickTime && container.stores(format)
     guard mayKeepCodec(of: format) || isTolerated else {

@@ -5,13 +5,13 @@ import TimelineModel
 
 /// What the pictures of two files must have in common to be copied into one track. Their encoders' settings, their
 /// frame rates and their containers may differ.
-struct PictureKind: Equatable {
+package struct PictureKind: Hashable {
   private let codec: Codec
   private let format: PictureFormat
   /// The part of the track's header that its packets cannot replace.
   private let fixedHeader: [UInt8]
 
-  init(_ file: MediaFile) {
+  package init(_ file: MediaFile) {
     let configuration = file.video.configuration
     codec = file.video.codec
     format = PictureFormat(file.firstFrame)
@@ -62,7 +62,7 @@ extension CutSources {
   func mainSource(of composition: Composition) -> SourceID {
     var tallies: [(first: SourceID, length: Time)] = []
     for stretch in composition.stretches {
-      let length = stretch.resultSpan.upperBound - stretch.start
+      let length = stretch.resultSpan.length
       if let known = tallies.firstIndex(where: { kind(of: $0.first) == kind(of: stretch.source) }) {
         tallies[known].length += length
       } else {

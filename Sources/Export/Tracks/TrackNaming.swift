@@ -4,7 +4,7 @@ import Support
 extension Track {
   /// As notices call it, such as `audio track 2 (AAC, fin, Commentary)`.
   var label: String {
-    let details = [codecName, language, title].compactMap { $0 }.joined(separator: ", ")
+    let details = [codec.title, language, title].compactMap { $0 }.joined(separator: ", ")
     return "\(kind.rawValue) track \(number) (\(details.printable))"
   }
 }

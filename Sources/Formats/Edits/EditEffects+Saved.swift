@@ -51,9 +51,9 @@ extension SpanEffect.Kind {
     switch self {
     case .hide(let box):
       // A box that reaches outside its picture would not be read back.
-      .object(["hide": .text("\(box.area(in: box.picture))"), "picture": .text(box.picture.text)])
-    case .speed(let factor): .object(["speed": .number(factor)])
-    case .silence: .object(["silence": .truth(true)])
+      .object([name: .text("\(box.area(in: box.picture))"), "picture": .text(box.picture.text)])
+    case .speed(let factor): .object([name: .number(factor)])
+    case .silence: .object([name: .truth(true)])
     }
   }
 }

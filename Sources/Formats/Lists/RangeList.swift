@@ -56,7 +56,7 @@ package struct RangeList: Equatable, Sendable {
   init(rows: [Row], notices: [String], hasOnlyBareNumbers: Bool = false) {
     var shown = Array(notices.prefix(Self.mostNotices))
     if notices.count > shown.count { shown.append("and \(notices.count - shown.count) more like these") }
-    let lengths = rows.lazy.compactMap(\.sketch.span).map { ($0.upperBound - $0.lowerBound).seconds }
+    let lengths = rows.lazy.compactMap(\.sketch.span).map { $0.length.seconds }
     if hasOnlyBareNumbers, lengths.contains(where: { $0 >= Self.shortestLikelyFrameCount }) {
       shown.append("the whole numbers are taken as seconds; if they are frame numbers, \(Self.howToNameFrames)")
     }

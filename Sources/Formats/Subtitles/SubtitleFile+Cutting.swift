@@ -30,7 +30,7 @@ extension SubtitleFile {
       }
       open = stillOpen
     }
-    pieces.removeAll { $0.span.upperBound - $0.span.lowerBound < Self.shortestPiece }
+    pieces.removeAll { $0.span.length < Self.shortestPiece }
     if format != .ass { pieces.sort { $0.span.lowerBound < $1.span.lowerBound } }
     return SubtitleFile(format: format, header: header, cues: pieces)
   }

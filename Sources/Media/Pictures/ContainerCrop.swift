@@ -3,7 +3,7 @@ import Support
 
 /// The part of a stored picture that its container says to show: QuickTime's `clap` or Matroska's PixelCrop. FFmpeg
 /// reads it from 7.1 on, and leaves applying it to its caller.
-struct ContainerCrop: Equatable, Sendable {
+struct ContainerCrop: Hashable, Sendable {
   /// In pixels, as the container states them.
   struct Margins: Sendable {
     let top: Int

@@ -2,7 +2,7 @@ internal import CFFmpeg
 import Support
 
 /// How stored pixels map to the screen: first an optional transposition, then flips.
-package struct Orientation: Equatable, Sendable {
+package struct Orientation: Hashable, Sendable {
   package static let upright: Orientation = Orientation(isTransposed: false, flipsX: false, flipsY: false)
 
   package let isTransposed: Bool

@@ -54,9 +54,6 @@ package struct Track: Sendable, Codable {
 
   /// DVD's PCM is read in packs, each with the time of a sample somewhere inside it.
   var hasWaveringTimes: Bool { codec == .pcmDVD }
-
-  /// The codec as people write it.
-  package var codecName: String { codec.title }
 }
 
 extension Track.Kind {

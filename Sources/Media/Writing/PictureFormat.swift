@@ -2,7 +2,7 @@ internal import CFFmpeg
 import Support
 
 /// How a frame's picture is stored and shown. Frames that agree in all of it can follow each other in one track.
-package struct PictureFormat: Equatable, Sendable {
+package struct PictureFormat: Hashable, Sendable {
   package let size: PixelSize
   package let displaySize: PixelSize
   package let orientation: Orientation
@@ -24,7 +24,7 @@ package struct PictureFormat: Equatable, Sendable {
 }
 
 /// Which colour a picture's samples stand for.
-package struct ColourCoding: Equatable, Sendable {
+package struct ColourCoding: Hashable, Sendable {
   /// Those of standard definition are close enough to BT.709 to count as that, as they do in most players.
   enum Primaries: Sendable {
     case bt709

@@ -69,7 +69,7 @@ final class SoundThread {
   /// Faded in and out, because a sound that is cut off clicks.
   private func samples(of snatch: SoundSnatch, gain: Float, levelling: Levelling?) throws -> [Float] {
     let sound = sound(of: snatch.track)
-    let count = SoundOutput.frames(in: snatch.span.upperBound - snatch.span.lowerBound)
+    let count = SoundOutput.frames(in: snatch.span.length)
     sound.seek(to: snatch.span.lowerBound)
     var samples = try sound.read(count: count, silencing: snatch.silences)
     if let levelling {

@@ -14,19 +14,7 @@ struct TypedEffects {
   static let options: [Option] = [.hide, .speed, .silence, .fadeIn, .fadeOut, .loudness]
 
   var spans: [Effect] = []
-  /// Nil where the option is not given. A loudness that is given as `off` is `.some(nil)`.
-  var fadeIn: Time?
-  var fadeOut: Time?
-  var loudness: Double??
-
-  /// `effects` with the typed fades and loudness in place of its own.
-  func replacingLevels(of effects: EditEffects) -> EditEffects {
-    var result = effects
-    result.fadeIn = fadeIn ?? effects.fadeIn
-    result.fadeOut = fadeOut ?? effects.fadeOut
-    result.loudness = loudness ?? effects.loudness
-    return result
-  }
+  var levels: LevelSketch = LevelSketch()
 }
 
 extension Arguments {
@@ -47,9 +35,9 @@ extension Arguments {
     for text in texts(.silence) {
       effects.spans.append(.init(kind: .silence, span: try TypedSpan(text[...], in: text, of: .silence)))
     }
-    effects.fadeIn = try length(.fadeIn)
-    effects.fadeOut = try length(.fadeOut)
-    effects.loudness = try loudness()
+    effects.levels.fadeIn = try length(.fadeIn)
+    effects.levels.fadeOut = try length(.fadeOut)
+    effects.levels.loudness = try loudness()
     try checkForConflicts(with: effects)
     return effects
   }
@@ -90,14 +78,14 @@ extension Arguments {
   }
 
   private func checkForConflicts(with effects: TypedEffects) throws(UsageError) {
-    let fades: [Option] = [effects.fadeIn.map { ($0, Option.fadeIn) }, effects.fadeOut.map { ($0, Option.fadeOut) }]
-      .compactMap { $0.flatMap { $0.0 > .zero ? $0.1 : nil } }
+    let fades = [(Option.fadeIn, effects.levels.fadeIn), (.fadeOut, effects.levels.fadeOut)]
+    let fade = fades.first { $1 ?? .zero > .zero }?.0
     let changesSpeed = effects.spans.contains { if case .speed(let factor) = $0.kind { factor != 1 } else { false } }
-    let onPicture: Option? = has(.hide) ? .hide : changesSpeed ? .speed : fades.first
+    let onPicture: Option? = has(.hide) ? .hide : changesSpeed ? .speed : fade
     if let onPicture, try choice(.mode) == CutMode.keyframe {
       throw UsageError("--\(onPicture.rawValue) needs encoding, which --mode keyframe rules out")
     }
-    let onSound: Option? = has(.silence) ? .silence : effects.loudness??.isFinite == true ? .loudness : nil
+    let onSound: Option? = has(.silence) ? .silence : effects.levels.loudness??.isFinite == true ? .loudness : nil
     if let onSound, has(.noAudio) { throw UsageError("--\(onSound.rawValue) cannot be combined with --no-audio") }
   }
 }

@@ -36,7 +36,7 @@ func runCut(_ arguments: Arguments) throws {
   }
   if let silenceRule { try open.dropSilences(by: silenceRule) }
   let composition = open.composition
-  try checkFades(effects, of: composition, isSeparate: options.isSeparate)
+  try checkFades(effects.levels, of: composition, isSeparate: options.isSeparate)
   if savesEdit { return try save(open, lasting: composition.length, to: destination) }
 
   var request = ExportRequest(composition, to: destination, options: options)
@@ -58,7 +58,7 @@ func runCut(_ arguments: Arguments) throws {
 }
 
 /// A saved edit's own fades may outlast narrower ranges; they then meet in the middle.
-private func checkFades(_ typed: TypedEffects, of composition: Composition, isSeparate: Bool) throws {
+private func checkFades(_ typed: LevelSketch, of composition: Composition, isSeparate: Bool) throws {
   let length = (isSeparate ? composition.ranges.map { Composition($0).length }.min() : nil) ?? composition.length
   let fades = composition.effects.fadeIn + composition.effects.fadeOut
   guard (typed.fadeIn ?? .zero) + (typed.fadeOut ?? .zero) > .zero, fades > length + .tolerance else { return }

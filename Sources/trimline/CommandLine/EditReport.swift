@@ -20,27 +20,23 @@ struct EditReport: Report {
     let name: String
   }
 
+  /// Spelled as in the control socket's state.
   struct Effect: Encodable {
-    let type: String
+    let kind: String
     let start: Double
     let end: Double
-    var box: String?
-    var picture: String?
-    var speed: Double?
+    let box: String?
+    let picture: String?
+    /// A speed's factor.
+    let value: Double?
 
     init(_ effect: SpanEffect) {
+      kind = effect.kind.name
       start = effect.span.lowerBound.seconds
       end = effect.span.upperBound.seconds
-      switch effect.kind {
-      case .hide(let hidden):
-        type = "hide"
-        box = hidden.area.description
-        picture = hidden.picture.text
-      case .speed(let factor):
-        type = "speed"
-        speed = factor
-      case .silence: type = "silence"
-      }
+      box = effect.kind.box?.area.description
+      picture = effect.kind.box?.picture.text
+      value = effect.kind.speed
     }
   }
 
@@ -115,8 +111,8 @@ struct EditReport: Report {
       )
     }
     rows += effects.map { effect in
-      let detail = effect.box.map { ", \($0) of \(effect.picture ?? "")" } ?? effect.speed.map { ", \($0.shortText)x" }
-      return (effect.type, "\(clock(effect.start)) to \(clock(effect.end))\(detail ?? "")")
+      let detail = effect.box.map { ", \($0) of \(effect.picture ?? "")" } ?? effect.value.map { ", \($0.shortText)x" }
+      return (effect.kind, "\(clock(effect.start)) to \(clock(effect.end))\(detail ?? "")")
     }
     rows += [("fade in", fadeIn), ("fade out", fadeOut)].filter { $1 > 0 }.map { ($0, clock($1)) }
     return rows + (loudness.map { [("loudness", "\($0.shortText) LUFS")] } ?? [])

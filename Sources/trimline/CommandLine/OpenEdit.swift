@@ -70,7 +70,7 @@ struct OpenEdit {
 
   /// Typed boxes, speeds and silences join those that are there. Typed fades and loudness replace them.
   mutating func apply(_ typed: TypedEffects) throws {
-    effects = typed.replacingLevels(of: effects)
+    typed.levels.apply(to: &effects)
     for effect in typed.spans {
       let selection = try selection(effect.span)
       let origin = effect.span.origin ?? ""

@@ -88,7 +88,7 @@ extension EditorOptions {
       ranges = spans.map { RangeSketch(start: $0.sketch.start, end: $0.sketch.end) }
     }
     effectSketches = typed.spans.map(\.sketch)
-    effects = typed.replacingLevels(of: effects)
+    levels = typed.levels
   }
 }
 

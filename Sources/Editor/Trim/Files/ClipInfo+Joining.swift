@@ -16,6 +16,7 @@ extension ClipInfo {
     self.init(
       aspect: size.aspect, size: size, output: output ?? name, details: "", soundTracks: sound?.soundTracks ?? [],
       defaultSoundTrack: sound?.defaultSoundTrack ?? 0)
+    isOfJoin = true
     followsFormat = output == nil
   }
 

@@ -32,8 +32,6 @@ package struct Clip: Sendable {
   var selectedEffect: EffectID?
   /// Set while the user is about to draw a box for this span.
   var spanToHide: Range<Time>?
-  /// The selection and the effects before the drag on the timeline that is under way.
-  var dragOrigin: TrimTimeline?
   /// The effects as a drag has them for now. They become the timeline's when it ends.
   var draftEffects: EditEffects? { didSet { if draftEffects != oldValue { recompose() } } }
   /// The turn that the user last went to, which tells a repeated range's turns apart.
@@ -93,7 +91,7 @@ package struct Clip: Sendable {
     let ranges = timeline.rangesInPlayingOrder
     joinedComposition = Composition(ranges, effects: effects, in: Join(timeline.index))
     composition = files.count > 1 ? Composition(ranges, effects: effects, in: join) : joinedComposition
-    if files.count > 1 || info.details.isEmpty { info.takeFormat(of: files, playing: composition) }
+    if info.isOfJoin { info.takeFormat(of: files, playing: composition) }
   }
 }
 

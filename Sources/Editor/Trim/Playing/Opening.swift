@@ -36,9 +36,7 @@ struct Opening: Equatable, Sendable {
       keepsOverlaps = false
     }
     effectSketches = options.effectSketches
-    if options.effects.fadeIn > .zero { marks.effects.fadeIn = options.effects.fadeIn }
-    if options.effects.fadeOut > .zero { marks.effects.fadeOut = options.effects.fadeOut }
-    marks.effects.loudness = options.effects.loudness ?? marks.effects.loudness
+    options.levels.apply(to: &marks.effects)
   }
 
   /// In playing order. Nil for one that names no frame of the clip.
@@ -83,7 +81,7 @@ struct Opening: Equatable, Sendable {
 
 extension EditorOptions {
   var namesRanges: Bool { !ranges.isEmpty || !keptSpans.isEmpty }
-  var namesEffects: Bool { !effectSketches.isEmpty || !effects.isEmpty }
+  var namesEffects: Bool { !effectSketches.isEmpty || levels != LevelSketch() }
 }
 
 extension Join {

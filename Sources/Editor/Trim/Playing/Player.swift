@@ -42,11 +42,8 @@ package struct Player: Sendable {
     guard var timeline = clip?.timeline else { return }
     let before = timeline
     let changes = change(&timeline)
-    if timeline.draggedPart == nil || before.draggedPart == nil {
-      clip?.dragOrigin = timeline.draggedPart.map { _ in before }
-    }
     if carriesEffects, timeline.selection != before.selection {
-      timeline.carryEffects(from: clip?.dragOrigin ?? before)
+      timeline.carryEffects(from: timeline.beforeDrag ?? before)
     }
     clip?.timeline = timeline
     if timeline.activeRange != before.activeRange || timeline.draggedPart?.isHandle == true {

@@ -148,7 +148,7 @@ struct Storyboard {
 
   /// Nil unless a frame that lasts for `span` counts as held.
   private static func steps(in span: Range<Time>, of step: Time) -> Int? {
-    let steps = Int(((span.upperBound - span.lowerBound) / step).rounded())
+    let steps = Int((span.length / step).rounded())
     return steps > 2 ? steps : nil
   }
 

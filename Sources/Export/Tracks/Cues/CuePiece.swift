@@ -12,7 +12,7 @@ struct CuePiece {
   /// On average, while it is shown.
   let speed: Double
 
-  var isChanged: Bool { elapsed > .zero || span.upperBound - span.lowerBound != cue.duration }
+  var isChanged: Bool { elapsed > .zero || span.length != cue.duration }
 }
 
 extension CueList {
@@ -37,7 +37,7 @@ extension CueList {
       let span = passage.resultSpan(of: start..<end)
       return CuePiece(
         cue: cue, passageNumber: passageNumber, span: span, elapsed: start - cue.time,
-        speed: span.isEmpty ? 1 : (end - start) / (span.upperBound - span.lowerBound))
+        speed: span.isEmpty ? 1 : (end - start) / span.length)
     }
   }
 }

@@ -135,6 +135,6 @@ final class CueTrack: SideTrack {
 
 extension TimedPacket {
   init(_ packet: Packet, during span: Range<Time>) {
-    self.init(packet: packet, time: span.lowerBound, duration: span.upperBound - span.lowerBound)
+    self.init(packet: packet, time: span.lowerBound, duration: span.length)
   }
 }

@@ -10,7 +10,7 @@ struct DVDSubtitleFitter: CueFitter {
       }
       // MP4's tables make a cue last until the next, although it may have been hidden long before.
       if let duration = subtitle.duration, duration <= piece.elapsed { return nil }
-      subtitle.keep(from: piece.elapsed, length: piece.span.upperBound - piece.span.lowerBound, speed: piece.speed)
+      subtitle.keep(from: piece.elapsed, length: piece.span.length, speed: piece.speed)
       return TimedPacket(Packet(bytes: subtitle.bytes), during: piece.span)
     }
   }

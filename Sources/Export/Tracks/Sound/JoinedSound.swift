@@ -131,7 +131,7 @@ final class JoinedSound: SideTrack {
       / splicer.packetLength.seconds
     let bits = runs.reduce(Double(splicer.bitRate) * length.seconds) { bits, run in
       let rate = sound.shares[run.source]?.formats[0].bitRate.map(Double.init) ?? sampledRate
-      return bits + (rate - Double(splicer.bitRate)) * (run.span.upperBound - run.span.lowerBound).seconds
+      return bits + (rate - Double(splicer.bitRate)) * run.span.length.seconds
     }
     return Weight(bytes: bits / 8, packets: length / splicer.packetLength)
   }

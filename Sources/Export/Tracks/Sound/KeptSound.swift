@@ -55,7 +55,7 @@ struct KeptSound {
       for (_, span) in Self.parts(of: joined, in: stretch, sources: sources) {
         if span.lowerBound > reached + Self.slack { gaps.append(reached..<span.lowerBound) }
         reached = span.upperBound
-        length += span.upperBound - span.lowerBound
+        length += span.length
       }
     }
     if composition.length > reached + Self.slack { gaps.append(reached..<composition.length) }
@@ -109,7 +109,7 @@ struct KeptSound {
         var heard = setups[stretch.source] ?? []
         let number = heard.firstIndex { $0.part.setup == part.setup } ?? heard.count
         if number == heard.count { heard.append((part, .zero)) }
-        heard[number].length += span.upperBound - span.lowerBound
+        heard[number].length += span.length
         setups[stretch.source] = heard
         longestPackets[stretch.source] = max(longestPackets[stretch.source] ?? .zero, part.longestPacket)
       }

@@ -66,7 +66,7 @@ struct TouchedSound {
     // A short run goes into the patch beside it, which then reaches the next.
     let shortest = packetLength * Double(SoundPatch.shortestRun)
     func isSwallowed(_ run: SoundRun) -> Bool {
-      (run.followsPatch || run.precedesPatch) && run.span.upperBound - run.span.lowerBound < shortest
+      (run.followsPatch || run.precedesPatch) && run.span.length < shortest
     }
     for number in runs.indices.dropFirst() where isSwallowed(runs[number - 1]) { runs[number].followsPatch = true }
     for number in runs.indices.dropLast().reversed() where isSwallowed(runs[number + 1]) {
