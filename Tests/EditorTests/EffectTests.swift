@@ -42,6 +42,29 @@ extension Script {
     #expect(script.clip.effects.isEmpty && script.frames == [150..<300] && script.bars.isEmpty)
   }
 
+  @Test func aRightDragFromABarMarksASpanAndAClickOpensTheBarsMenu() throws {
+    var script = Script { $0.effectSketches = [EffectSketch(.hide(PixelRect("400x200+0+0")!), during: SpanSketch())] }
+    let y = try #require(script.bars.first).midY
+    script.press(script.x(ofFrame: 150), y, .right)
+    script.release(script.x(ofFrame: 150), y, .right)
+    #expect(script.sheetLabels.first?.paragraph.text == "Start at the playhead" && script.timeline.frame == 0)
+    script.key(.escape)
+    script.press(script.x(ofFrame: 150), y, .right)
+    script.move(script.x(ofFrame: 300), y)
+    script.release(script.x(ofFrame: 300), y, .right)
+    try script.choose("Cut it out")
+    #expect(script.frames.count == 2 && abs(script.frames[0].count - 150) <= 1 && script.clip.effects.spans.count == 1)
+  }
+
+  @Test(arguments: [Modifiers.control, [.control, .shift]])
+  func exportingEndsTheWaitForABox(modifiers: Modifiers) {
+    var script = Script()
+    script.key("d")
+    #expect(script.tip == "Drag a box over what to hide")
+    script.key("e", with: modifiers)
+    #expect(script.tip == nil && script.clip.spanToHide == nil)
+  }
+
   @Test func aBoxAndItsBarAreDraggedInOneStepEach() throws {
     var script = Script {
       $0.effectSketches = [EffectSketch(.hide(PixelRect("400x200+0+0")!), during: SpanSketch(end: Position("5")))]

@@ -11,6 +11,8 @@ extension TrimEditor {
       player.clip?.spanToHide = nil
       return true
     }
+    // The controls show an export's progress, and are away while a box is wanted.
+    if case .export = command { player.clip?.spanToHide = nil }
     if command == .cancel, cancelWishes(in: &context) { return true }
     if player.applyToSelectedEffect(command, in: &context) { return true }
     switch command {

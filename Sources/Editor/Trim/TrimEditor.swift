@@ -81,6 +81,8 @@ package struct TrimEditor: ScreenContent {
 
   mutating func settle(in context: inout Context) {
     settleFindings(in: &context)
+    // Beside the export sheet a drag on the picture crops, which must not pass for hiding.
+    if context.sheet != nil, clip?.spanToHide != nil, !isHolding { player.clip?.spanToHide = nil }
     pointer.gestures.settle(player: &player, layout: layout, in: &context)
     if !pointer.holdsPlayhead, !isJoining { player.startIfCued(loops: loopsRanges(in: context), in: context) }
     player.scrubber.follow((clip?.timeline).flatMap(pointer.heldSpot(in:)), in: context)

@@ -8,14 +8,17 @@ package struct CutDrag: Equatable, Sendable {
   let button: PointerButton
   /// Where the playhead was at the press.
   let playhead: Time
+  /// The effect whose bar was pressed. A click opens its menu.
+  private let effect: EffectID?
   private let startX: Double
   /// Times rather than frames, because the exact index can arrive during the drag.
   private let anchor: Time
   /// Nil until the pointer has moved far enough for it not to be a click.
   private var pointed: Time?
 
-  init(_ button: PointerButton, atX x: Double, in timeline: TrimTimeline) {
+  init(_ button: PointerButton, atX x: Double, on effect: EffectID? = nil, in timeline: TrimTimeline) {
     self.button = button
+    self.effect = effect
     playhead = timeline.time
     startX = x
     anchor = Self.time(atX: x, in: timeline)
@@ -36,6 +39,9 @@ package struct CutDrag: Equatable, Sendable {
   mutating func move(toX x: Double, slack: Double, player: inout Player, in context: inout Context) {
     guard let timeline = player.clip?.timeline else { return }
     if pointed != nil || abs(x - startX) > slack { pointed = Self.time(atX: x, in: timeline) }
+    // A bar's menu offers to start or end it at the playhead, so a click on it leaves that where it is.
+    guard pointed != nil || effect == nil else { return }
+    if effect != nil { player.clip?.selectedEffect = nil }
     let shown = frames(in: timeline.index).map { Position.frame(isGoingBack ? $0.lowerBound - 1 : $0.upperBound) }
     player.edit(in: &context) { [anchor] in $0.seek(to: shown ?? .time(anchor)) }
   }
@@ -45,7 +51,8 @@ package struct CutDrag: Equatable, Sendable {
     guard let index = player.clip?.timeline.index else { return }
     let frames = frames(in: index)
     guard button == .left else {
-      let subject = frames.map { MenuSheet.Subject.span(index.selection(of: $0)) } ?? .range
+      let clicked = effect.map(MenuSheet.Subject.effect) ?? .range
+      let subject = frames.map { .span(index.selection(of: $0)) } ?? clicked
       return context.request(.openSheet(.menu(MenuSheet(for: subject, at: anchor))))
     }
     if let frames { player.cutOut(frames, in: &context) }

@@ -198,6 +198,9 @@ package struct TrimPointer: Sendable {
     player.clip?.selectedEffect = drag.effect
     if button == .left {
       hold = .effect(drag)
+    } else if layout.cutLane.contains(point), let timeline = player.clip?.timeline {
+      // The bars take up most of the room under the strip, so a span can be marked from them too.
+      hold = .cut(CutDrag(button, atX: point.x - layout.strip.x, on: drag.effect, in: timeline))
     } else if let effect = drag.effect {
       context.request(.openSheet(.menu(MenuSheet(for: .effect(effect), at: layout.menuAnchor(for: point)))))
     }
