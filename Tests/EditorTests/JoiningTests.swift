@@ -124,6 +124,27 @@ func seconds(_ span: Range<Double>) -> Range<Time> { Time(seconds: span.lowerBou
     #expect(script.summary.suffix(2) == ["600 frames copied, 600 encoded", notice])
   }
 
+  @Test func theCardGivesTheReasonALineOfItsOwn() {
+    var script = Script.joining("a.mp4", "tall.webm")
+    script.key("e", with: .control)
+    let lines = ["tall.webm is encoded to match a.mp4", "it is VP9 instead of H.264"]
+    let report = ExportReport(paths: [FilePath("b.mp4")], bytes: 1, notices: [lines.joined(separator: ": ")])
+    script.send(.exportEnded(.success(report)))
+    script.wait(0.3)
+    #expect(script.cardLabels.suffix(2) == [lines[0] + ":", lines[1]])
+  }
+
+  @Test func aNarrowRangeShowsItsTurnRatherThanItsName() {
+    var script = Script {
+      $0.ranges = [
+        RangeSketch(start: .frame(300), end: .frame(320), name: "Jump"),
+        RangeSketch(start: .frame(0), end: .frame(200), name: "Climb"),
+      ]
+    }
+    script.wait(0.3)
+    #expect(script.trimScene.panel?.ranges.map(\.name) == ["2 · Climb", "1"])
+  }
+
   @Test func aCamerasPartsAreOfferedAndJoinedInTheirOrder() {
     var script = Script(files: ["GH020042.MP4", "GH010042.MP4"])
     script.wait(0.3)

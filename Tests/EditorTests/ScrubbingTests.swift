@@ -23,7 +23,9 @@ struct ScrubbingTests {
       script.move(script.x(ofFrame: frame) + 0.5, y)
       let skim = try #require(script.editor.trim.skim)
       #expect(skim.frame == frame && skim.time == Script.index.start(of: frame).clockText)
-      #expect(skim.picture.x > 0 && skim.picture.maxX < 1280 && skim.picture.maxY < script.editor.trim.layout.panel.y)
+      #expect(
+        skim.picture.x > 0 && skim.picture.maxX < 1280
+          && skim.picture.maxY < script.editor.trim.layout.controlRow.y - 16)
     }
     #expect(script.timeline.frame == 60 && script.editor.trim.player.snatch == nil && script.editor.deadline == nil)
     script.send(.pointerLeft)

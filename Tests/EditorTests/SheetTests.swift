@@ -27,6 +27,14 @@ struct SheetTests {
   }
 
   /// Every key of the keyboard is tried, and those that mean something must be in the help of one screen.
+  @Test func theHelpFitsTheUsualWindowWithoutScrolling() throws {
+    var script = Script()
+    script.send(.resized(PixelSize(width: 1120, height: 780)))
+    script.key("?")
+    let layout = try #require(script.editor.sheetLayout)
+    #expect(layout.rows * 3 >= layout.itemCount)
+  }
+
   @Test func theHelpNamesEveryKeyThatActs() {
     var script = Script()
     script.key("?")

@@ -31,7 +31,9 @@ package struct ExportCard: Sendable {
 
   /// In points.
   private static let lineHeight: Double = 17
-  private static let mostDetails: Int = 4
+  private static let mostDetails: Int = 5
+  /// About as many characters fit on a line of the narrow card.
+  fileprivate static let shortLine: Int = 46
 
   let headline: String
   private let details: [String]
@@ -47,7 +49,7 @@ package struct ExportCard: Sendable {
     headline = "Saved \(first.name)" + (report.paths.count > 1 ? " and \(report.paths.count - 1) more" : "")
     details =
       ["\(report.bytes.sizeText) in \(context.options.spelling(ofFolder: first.folder))"]
-      + report.notices.map(\.asPlainFact)
+      + report.notices.flatMap(\.asPlainFact.brokenAtColon)
     files = report.paths
     fade.set(true, at: context.now, theme: context.theme)
   }
@@ -107,7 +109,8 @@ package struct ExportCard: Sendable {
     if details.count > count {
       lines[count - 1] = "\(counted(details.count - count + 1, "note")) on standard error"
     }
-    let width = min(theme.px(380), messages.stage.width - 2 * padding)
+    let width = min(
+      theme.px(lines.contains { $0.count > Self.shortLine } ? 520 : 380), messages.stage.width - 2 * padding)
     let height = bareHeight + Double(count) * theme.px(Self.lineHeight)
     let margin = min(theme.px(theme.margin), ((messages.stage.width - width) / 2).rounded())
     let frame = Rect(
@@ -198,6 +201,12 @@ package struct ExportCard: Sendable {
 }
 
 extension String {
+  /// What follows a colon gets a line of its own, since a line that is too long loses its middle.
+  fileprivate var brokenAtColon: [String] {
+    let parts = split(separator: ": ", maxSplits: 1).map(String.init)
+    return parts.count == 2 && count > ExportCard.shortLine ? [parts[0] + ":", parts[1]] : [self]
+  }
+
   /// An export's notices read "what is done: why". The why tells of something that cannot be done, and beside an
   /// export that works it would sound like a failure, so the window leaves it to standard error. Why a file of a
   /// join is encoded is something that the user can change, so that stays.

@@ -38,8 +38,9 @@ enum KeyTopic: String, CaseIterable, Sendable {
   case cells = "Cells"
   case window = "The window"
 
+  /// In this order they fill three columns evenly, so that the help fits a window of the usual size.
   static let ofTrimScreen: [KeyTopic] = [
-    .trimming, .effects, .moving, .finding, .exporting, .files, .watching, .window,
+    .trimming, .moving, .effects, .finding, .exporting, .files, .watching, .window,
   ]
   static let ofBoard: [KeyTopic] = [.recording, .cells, .window]
 }

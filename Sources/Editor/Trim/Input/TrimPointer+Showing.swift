@@ -51,7 +51,7 @@ extension TrimPointer {
 
   func tooltip(player: Player, layout: TrimLayout, isTyping: Bool, in context: Context) -> Tooltip? {
     if effectHover.showsTooltip(at: context.now), let point = context.pointer.position {
-      let anchor = layout.panel.spanning(point.x, point.x)
+      let anchor = layout.tooltipAnchor(overPanelAt: point.x)
       guard case .fadeGrip(let edge) = effectHover.control else {
         return Tooltip("Drag to change; to remove, click and", commands: [.removeRange], anchor: anchor)
       }
@@ -61,11 +61,10 @@ extension TrimPointer {
     if panelHover.showsTooltip(at: context.now), let point = context.pointer.position {
       let words =
         panelHover.control == .edge ? "Drag up for a taller waveform" : "Drag to cut a part out; right-drag for effects"
-      return Tooltip(words, commands: [], anchor: layout.panel.spanning(point.x, point.x))
+      return Tooltip(words, commands: [], anchor: layout.tooltipAnchor(overPanelAt: point.x))
     }
     guard let control = hover.control, var anchor = layout.controls[control] else { return nil }
-    // Tooltips are drawn on the stage, so those of the panel stand just above it.
-    if layout.panel.contains(anchor.centre) { anchor.y = layout.panel.y }
+    if layout.panel.contains(anchor.centre) { anchor = layout.tooltipAnchor(overPanelAt: anchor.midX) }
     if control == .progress, let point = context.pointer.position, let index = player.clip?.timeline.index {
       let time = index.duration * layout.share(of: .progress, at: point)
       return Tooltip(time.clockText, commands: [], anchor: anchor.spanning(point.x, point.x))
@@ -73,4 +72,9 @@ extension TrimPointer {
     guard hover.showsTooltip(at: context.now), !isTyping else { return nil }
     return control.tooltip(at: anchor, isPlaying: player.transport.isPlaying, layout: layout, in: context)
   }
+}
+
+extension TrimLayout {
+  /// Tooltips are drawn on the stage, so those of the panel stand above it.
+  fileprivate func tooltipAnchor(overPanelAt x: Double) -> Rect { Rect(x: x, y: popUpFloor, width: 0, height: 0) }
 }

@@ -61,9 +61,13 @@ package struct PanelScene: Equatable, Sendable {
     }
     ranges = timeline.ranges.enumerated().compactMap { number, range in
       guard range.selection.end >= view.start, range.selection.start <= view.end else { return nil }
-      let words = [turns[number]?.joined(separator: ", ") ?? "", range.name.printable].filter { !$0.isEmpty }
+      let extent = x(range.selection.start)...x(range.selection.end)
+      let turn = turns[number]?.joined(separator: ", ") ?? ""
+      // Where there is no room for both, the place in the playing order matters more than the name.
+      let isNarrow = !turn.isEmpty && extent.upperBound - extent.lowerBound < context.theme.px(80)
+      let words = [turn, isNarrow ? "" : range.name.printable].filter { !$0.isEmpty }
       return RangeScene(
-        extent: x(range.selection.start)...x(range.selection.end), name: words.joined(separator: " · "),
+        extent: extent, name: words.joined(separator: " · "),
         isActive: number == timeline.activeRange)
     }
     // A handle stands in the gap beside its range, and hides one that is no wider.

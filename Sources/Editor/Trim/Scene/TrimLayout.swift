@@ -152,10 +152,13 @@ package struct TrimLayout: Equatable, Sendable {
     return Rect(x: 0, y: top, width: panel.width, height: max(0, panel.maxY - top))
   }
 
-  /// The skimmed frame, over the pointer and just above the panel. Nil in a window that is too low for it.
+  /// What pops up for the panel stands on this height. It leaves the controls in view, unless the window is low.
+  var popUpFloor: Double { controlRow.y >= theme.px(160) ? controlRow.y + theme.px(8) : panel.y }
+
+  /// The skimmed frame, over the pointer and just above the controls. Nil in a window that is too low for it.
   func skimPicture(atX x: Double) -> Rect? {
     let margin = theme.px(8)
-    let bottom = panel.y - margin - theme.px(SkimScene.captionHeight)
+    let bottom = popUpFloor - margin - theme.px(SkimScene.captionHeight)
     let height = min(theme.px(aspect < 1 ? 160 : 112), panel.y * 0.4, bottom - margin).rounded()
     let width = min(theme.px(224), stage.width - 2 * margin)
     guard min(width, height) >= theme.px(24) else { return nil }
