@@ -40,7 +40,10 @@ struct CoverCheck {
     }
 
     private mutating func map(across: (Double) -> Double, down: (Double) -> Double) {
-      (left, top, right, bottom) = (across(left), down(top), across(right), down(bottom))
+      left = across(left)
+      right = across(right)
+      top = down(top)
+      bottom = down(bottom)
     }
   }
 
