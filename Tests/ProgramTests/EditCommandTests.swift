@@ -102,6 +102,8 @@ struct EditCommandTests {
       ("cut in.mp4 b.mp4 --keep 3@0..1 -o o.mp4", 2, "--keep 3@0..1: there is no file 3; there are 2"),
       ("cut in.mp4 b.mp4 --keep 2@4..5 -o o.mp4", 1, "b.mp4: --keep 2@4..5: the start is past the end"),
       ("cut in.mp4 b.mp4 --silence 8..9 -o o.mp4", 1, "the 2 files together last 00:08.000"),
+      ("cut in.mp4 b.mp4 --start 9 -o o.mp4", 1, "in.mp4 and b.mp4: the start is past the end"),
+      ("cut in.mp4 in.mp4 b.mp4 --start 13 -o o.mp4", 1, "in.mp4 to b.mp4: the start is past the end"),
       ("cut in.mp4 --hide 93x8+100+0 -o o.mp4", 1, "outside the picture, which is 192x108"),
       ("cut in.mp4 --speed 4 --fade-out 1.5 -o o.mp4", 1, "the fade takes 00:01.500, but the result lasts only 00:01"),
       ("cut e.trimline --fade-out 2 -o o.mp4", 1, "the two fades take 00:05.000"),

@@ -11,15 +11,16 @@ struct OpenEdit {
   /// In playing order. A video is kept whole.
   var ranges: [KeptRange] = []
   var effects: EditEffects = EditEffects()
-  /// The one operand, for messages.
-  private let name: FilePath?
+  /// The operands, for messages. Of more than two, the first and the last stand for all.
+  private let name: String
 
   /// Without `withRanges`, everything is kept, whatever a saved edit says.
   init(_ operands: Operands, withRanges: Bool) throws {
     files = try operands.indexedFiles()
     guard let join = Join(files.map(\.index.frames)) else { throw Failure("the files are too long to be joined") }
     self.join = join
-    name = operands.all.count == 1 ? operands.all[0].path : nil
+    let names = operands.all.map(\.path.description)
+    name = names.count > 2 ? "\(names[0]) to \(names[names.count - 1])" : names.joined(separator: " and ")
     var next = 0
     for operand in operands.all {
       let numbers = next..<next + operand.sources.count
@@ -45,7 +46,7 @@ struct OpenEdit {
   }
 
   /// A failure that concerns all the files together.
-  func failure(_ cause: String) -> Failure { name.map { Failure($0, cause) } ?? Failure(cause) }
+  func failure(_ cause: String) -> Failure { Failure("\(name): \(cause)") }
 
   /// "the video lasts ... and has ... frames".
   var extentText: String {
