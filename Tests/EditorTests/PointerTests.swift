@@ -146,6 +146,11 @@ struct PointerTests {
           .resized(PixelSize(width: .random(in: 1...500, using: &random), height: .random(in: 1...400, using: &random)))
         )
       }
+      if step % 10 == 0, script.editor.sheet != nil {
+        var leaving = script
+        leaving.key(.escape, .escape, .escape, .escape)
+        try #require(leaving.editor.sheet == nil, "Esc does not close the sheet at step \(step)")
+      }
       guard step < 150 else { continue }
       let frame = Frame(scene: script.editor.scene, pictures: pictures, fonts: fonts)
       if canvas.size != frame.scene.size { (canvas, drawn) = (Bitmap(size: frame.scene.size), nil) }

@@ -48,10 +48,6 @@ struct SessionBusTests {
     ])
     try waitUntil("the bus has started") { !daemon.result.output.isEmpty }
     self.daemon = daemon
-    // Should the file manager's stand-in fail, no real program may be started in its place.
-    try FileManager.default.createSymbolicLink(
-      atPath: desktop.folder.file("xdg-open"), withDestinationPath: "/bin/true")
-    desktop.environment["PATH"] = desktop.folder.path + ":" + (ProcessInfo.processInfo.environment["PATH"] ?? "")
   }
 
   @discardableResult

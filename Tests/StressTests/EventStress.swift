@@ -81,11 +81,11 @@ struct EventStress {
       // The first answer may be older than the last of the X events.
       for _ in 0..<2 { state = try window.state() }
       for activity in Self.activities(in: state) { seen[activity, default: 0] += 1 }
+      guard state["sheet"] as? String == "browser" else { continue }
       try waitUntil("the browser closes") {
-        guard state["sheet"] as? String == "browser" else { return true }
         try desktop.xdotool("key Escape")
         state = try window.state()
-        return false
+        return state["sheet"] as? String != "browser"
       }
     }
     return sent

@@ -35,15 +35,16 @@ struct Subject: CustomStringConvertible {
   {
     let lists = Checkout.path + "/Tests/StressTests"
     let status = "exitcode=\(Self.reportStatus)"
-    let environment = [
+    var environment = [
       "HOME": folder, "XDG_CONFIG_HOME": folder + "/.config", "XDG_STATE_HOME": folder + "/.state",
-      "XDG_CACHE_HOME": cacheFolder, "XDG_DATA_HOME": folder + "/.data",
+      "XDG_CACHE_HOME": cacheFolder, "XDG_DATA_HOME": folder + "/.data", "DBUS_SESSION_BUS_ADDRESS": "",
       "DISPLAY": desktop?.environment["DISPLAY"] ?? "", "XDG_RUNTIME_DIR": desktop?.folder.path ?? folder,
       "PULSE_SERVER": desktop?.environment["PULSE_SERVER"] ?? "unix:\(folder)/no-sound",
       "ASAN_OPTIONS": "\(status) allocator_may_return_null=1 \(Self.settings["ASAN_OPTIONS"] ?? "")",
       "LSAN_OPTIONS": "\(status) print_suppressions=0 suppressions='\(lists)/leaks.supp'",
       "TSAN_OPTIONS": "\(status) allocator_may_return_null=1 halt_on_error=1",
     ]
+    environment["PATH"] = desktop?.environment["PATH"]
     return try Program(["env", "-C", folder, path] + arguments, environment: environment)
   }
 

@@ -5,11 +5,15 @@ public final class Desktop {
   public let folder: ScratchFolder
   public let server: Program
   public var environment: [String: String] = [:]
+  /// Holds an `xdg-open` that does nothing. The real one would start a player or a browser, which takes the keyboard.
+  private let standIns: ScratchFolder
   private let width: Int
   private var pixels: UnsafePointer<UInt32>?
 
   public init(width: Int = 800, height: Int = 600, options: [String] = []) throws {
     folder = try ScratchFolder()
+    standIns = try ScratchFolder()
+    try FileManager.default.createSymbolicLink(atPath: standIns.file("xdg-open"), withDestinationPath: "/bin/true")
     self.width = width
     server = try Program(
       ["Xvfb", "-displayfd", "1", "-screen", "0", "\(width)x\(height)x24", "-fbdir", folder.path]
@@ -18,7 +22,7 @@ public final class Desktop {
     environment = [
       "DISPLAY": ":" + server.result.output.trimmingCharacters(in: .newlines), "XDG_CONFIG_HOME": folder.path,
       "XDG_STATE_HOME": folder.path, "XDG_RUNTIME_DIR": folder.path, "http_proxy": "",
-      "DBUS_SESSION_BUS_ADDRESS": "",
+      "DBUS_SESSION_BUS_ADDRESS": "", "PATH": standIns.path + ":" + (ProcessInfo.processInfo.environment["PATH"] ?? ""),
       "XDG_CACHE_HOME": folder.file(".cache"), "PULSE_SERVER": "unix:" + folder.file("sound"),
     ]
     // The screen is an XWD file: a header and a colour map, whose sizes it states, and then the pixels.
