@@ -51,6 +51,7 @@ package struct ExportChoices: Equatable, Sendable {
     keep(\.height)
     keep(\.watermark)
     keep(\.sound)
+    keep(\.keepsLocation)
     return result
   }
 }

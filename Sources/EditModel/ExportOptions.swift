@@ -33,6 +33,16 @@ package struct ExportOptions: Equatable, Sendable {
   /// A picture for the bottom right corner, at its own size and with its own alpha.
   package var watermark: FilePath?
   package var sound: Sound = .keep
+  /// Whether GPS tags and positions stay. Nil leaves it to `removesLocation`.
+  package var keepsLocation: Bool?
 
   package init() {}
+
+  /// Whether a box or a crop takes a part of the picture away.
+  package func removesArea(of composition: Composition) -> Bool { crop != nil || !composition.effects.covers.isEmpty }
+
+  /// Unless the user has chosen, an export that is made for sharing loses its location, and a plain trim keeps it.
+  package func removesLocation(of composition: Composition) -> Bool {
+    keepsLocation.map { !$0 } ?? (byteLimit != nil || removesArea(of: composition))
+  }
 }

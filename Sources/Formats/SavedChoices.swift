@@ -12,6 +12,7 @@ struct SavedChoices: Codable, Equatable, Sendable {
   private let height: Int?
   private let watermark: SavedPath?
   private let sound: String?
+  private let keepLocation: Bool?
   private let folder: SavedPath?
   private let name: SavedPath?
   private let format: String?
@@ -26,6 +27,7 @@ struct SavedChoices: Codable, Equatable, Sendable {
     height = options.height
     watermark = options.watermark.map(SavedPath.init)
     sound = options.sound.rawValue
+    keepLocation = options.keepsLocation
     folder = choices.folder.map(SavedPath.init)
     name = choices.stem.map(SavedPath.init)
     format = choices.fileExtension
@@ -46,6 +48,7 @@ struct SavedChoices: Codable, Equatable, Sendable {
     choices.options.height = height
     choices.options.watermark = watermark?.path
     choices.options.sound = sound
+    choices.options.keepsLocation = keepLocation
     choices.folder = folder?.path
     choices.stem = name?.path
     choices.fileExtension = format

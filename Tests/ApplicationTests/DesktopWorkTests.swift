@@ -90,6 +90,7 @@ struct DesktopWorkTests {
     choices.options.height = 360
     choices.options.watermark = FilePath(bytes: [47, 0xE9])
     choices.options.sound = .drop
+    choices.options.keepsLocation = false
     choices.folder = FilePath("/out")
     choices.stem = FilePath("b")
     choices.fileExtension = "gif"

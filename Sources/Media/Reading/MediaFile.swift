@@ -20,6 +20,8 @@ package final class MediaFile: Sendable {
   /// What the container claims, which can be absent or absurd. `VideoIndex` has the truth.
   package let statedDuration: Time?
   package let statedFrameRate: Double?
+  /// Whether it may tell where it was filmed, as far as opening it shows.
+  package let hasLocation: Bool
   /// The timestamp of the first frame shown.
   let firstTimestamp: Int64?
   /// How many frames the decoder holds back to reorder them.
@@ -39,6 +41,7 @@ package final class MediaFile: Sendable {
     let opened = try Demuxer(source, probing: .pictureOnly)
     format = opened.format
     statedChapters = opened.chapters
+    hasLocation = opened.hasLocation
     tracks = opened.streams.map(Track.init)
     let found = try Self.findVideo(among: tracks.filter { $0.kind == .video }, in: opened)
     let stream = try found.demuxer.stream(found.track.number)
@@ -65,6 +68,7 @@ package final class MediaFile: Sendable {
     self.source = source
     format = other.format
     statedChapters = other.statedChapters
+    hasLocation = other.hasLocation
     tracks = other.tracks
     video = other.video
     firstFrame = other.firstFrame

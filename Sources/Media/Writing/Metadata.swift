@@ -34,6 +34,13 @@ package struct Metadata: Sendable {
     entries.removeAll { isUnwanted($0.key.lowercased()) }
   }
 
+  /// Whether a tag tells where the video was made.
+  package var hasLocation: Bool { entries.contains { Geotag.isIn(key: $0.key.lowercased(), value: $0.value) } }
+
+  package mutating func removeLocation() {
+    entries.removeAll { Geotag.isIn(key: $0.key.lowercased(), value: $0.value) }
+  }
+
   /// Moves the SMPTE timecode, if there is one, on by `time`. One that cannot be read is removed.
   package mutating func advanceTimecode(by time: Time, frameStep: TimeBase) {
     guard let text = self["timecode"] else { return }

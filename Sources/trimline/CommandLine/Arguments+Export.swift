@@ -6,6 +6,7 @@ extension Arguments {
   /// They shape the video that is written, and are no part of an edit.
   private static let exportOnly: [Option] = [
     .mode, .separate, .size, .height, .crop, .rotate, .watermark, .noAudio, .mixAudio, .subtitles, .burnSubtitles,
+    .keepLocation,
   ]
 
   func destination() throws(UsageError) -> Destination {
@@ -38,6 +39,7 @@ extension Arguments {
     }
     options.watermark = try path(.watermark)
     options.sound = has(.noAudio) ? .drop : has(.mixAudio) ? .mix : .keep
+    options.keepsLocation = has(.keepLocation) ? true : nil
     if let conflict = options.conflict(writing: try path(.output)) { throw UsageError(conflict.text(.flags)) }
     if has(.burnSubtitles) { try checkForBurning(with: options) }
     return options

@@ -43,6 +43,7 @@ enum Option: String, CaseIterable {
   case at, output, mode, separate, size, height, crop, rotate, watermark
   case noAudio = "no-audio"
   case mixAudio = "mix-audio"
+  case keepLocation = "keep-location"
   case force, json
   case minLength = "min-length"
   case maxLength = "max-length"
@@ -149,6 +150,7 @@ enum Option: String, CaseIterable {
     case .watermark: export(Value("PNG", .files), "put this picture in the bottom right corner")
     case .noAudio: export(nil, "leave the sound out")
     case .mixAudio: export(nil, "mix all sound tracks into one")
+    case .keepLocation: export(nil, "keep GPS tags and positions despite --size, --hide or --crop")
     case .force:
       Details(value: nil, modes: [.cut, .frame, .demo], meaning: "replace an existing OUT; never the source")
     case .json: Details(value: nil, modes: [.info], meaning: "print JSON")
