@@ -57,6 +57,7 @@ let package = Package(
       path: "Tests/Benchmark"),
     .testTarget(name: "TimelineModelTests", dependencies: ["TimelineModel", "TestSupport"]),
     .testTarget(name: "GestureModelTests", dependencies: ["GestureModel", "TestSupport"]),
+    .testTarget(name: "SupportTests", dependencies: ["Support"]),
     .testTarget(name: "EditModelTests", dependencies: ["EditModel", "TestSupport"]),
     .testTarget(name: "FormatsTests", dependencies: ["Formats", "TestSupport"]),
     .testTarget(name: "FindingTests", dependencies: ["Finding", "TestSupport"]),

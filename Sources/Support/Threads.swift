@@ -3,13 +3,18 @@ import Glibc
 /// How readily a thread, and every thread that it starts, gives way to others. The values are niceness.
 package enum ThreadPriority: Int32, Sendable {
   case normal = 0
+  /// For what plays along with a recording, which must get the processor first.
+  case belowNormal = 5
   /// For work that the user is waiting for, but which must not hold the picture up.
   case low = 10
   /// Runs only when the processor has nothing better to do.
   case idle = 19
+
+  /// On Linux this changes the calling thread alone, and it cannot be undone.
+  func adopt() { if self != .normal { _ = nice(rawValue) } }
 }
 
-/// Starts a detached thread. Blocking C calls get these rather than tasks, which must not block.
+/// Starts a detached thread. It is for `WorkerPool` and `LatestWorker`; use one of those.
 package func startThread(named name: String, priority: ThreadPriority = .normal, _ body: @escaping @Sendable () -> Void)
 {
   let start = Unmanaged.passRetained(ThreadStart(name: name, priority: priority, body: body))
@@ -42,8 +47,7 @@ private final class ThreadStart: Sendable {
       _ = write(nameFile, name, name.utf8.count)
       close(nameFile)
     }
-    // On Linux this changes the calling thread alone.
-    if priority != .normal { _ = nice(priority.rawValue) }
+    priority.adopt()
     body()
   }
 }

@@ -6,13 +6,6 @@ import Testing
 @testable import Playback
 
 struct BackgroundWorkTests {
-  @Test func onlyTheWorkItselfRunsAtLowPriority() throws {
-    let own = nice(0)
-    let background = BackgroundThread(named: "test")
-    #expect(try background.run { nice(0) } == 19 && nice(0) == own)
-    #expect(throws: Failure("thrown")) { try background.run { throw Failure("thrown") } }
-  }
-
   /// Reporting takes a lock that the window's thread needs.
   @Test func coversAreReportedAtNormalPriority() throws {
     let reported = Monitor<Int32?>(nil)
