@@ -52,7 +52,9 @@ struct LosslessCutTests {
     ("{version: 9, cutSegments: []}", "version 9"), ("{version: 2, cutSegments: [{start: 1}]}", "no range found"),
     ("{version: 2, cutSegments: [{start: -1, end: 2}]}", "segment 1: -1.0 is not a time"),
     ("{version: 2, cutSegments: [{start: 1, end: 2}, {start: 50, end: 60}]}", "segment 2: the start 00:50.000 is past"),
-    ("Start,End,Name\n45,120,a\n", "if the list holds frame numbers, head the columns 'Start frame,End frame,Name'"),
+    ("Start,End,Name\n45,120,a\n", "could be frames or seconds; for frames, head the columns 'Start frame,End frame"),
+    ("name;start;end\na;0;600\n", "could be frames or seconds"), ("5,15\n10,375", "line 2: 375 seconds is past"),
+    ("Start,End,Name\n5,10,a\n15,35,b", "so the numbers may be frames"), ("45,120", "the numbers may be frames"),
     ("Start frame,End frame\n1.5,4\n", "line 2: the start '1.5' is not a frame number"),
   ])
   func refusalsNameTheCause(text: String, cause: String) {
@@ -61,8 +63,12 @@ struct LosslessCutTests {
   }
 
   @Test func numbersThatCouldBeFramesAreNotTakenForSecondsSilently() throws {
-    #expect(try read("Start,End,Name\n0,150,a\n").notices.first?.contains("if they are frame numbers") == true)
-    for text in ["2,5\n8,12", "0,15.0", "0,15s", "0,0:15", "Start (s),End (s)\n0,15"] {
+    #expect(try read("Start,End,Name\n0,15,a\n").notices.first?.contains("if they are frame numbers") == true)
+    // An end that is rounded up, or beyond every frame, means the end of the video.
+    for text in ["15,22", "15,9999", "Start (s),End (s),Name\n15,300,"] {
+      #expect(try read(text).ranges == ["450..<600 "], "\(text)")
+    }
+    for text in ["2,5\n8,12", "Start,End,Name\n2,5,a", "0,15.0", "0,15s", "0,0:15", "Start (s),End (s)\n0,15"] {
       #expect(try read(text).notices == [], "\(text)")
     }
     let saved = RangeList.csv(of: [(index.selection(of: 0..<450), "")])

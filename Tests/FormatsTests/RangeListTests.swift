@@ -30,6 +30,8 @@ private func summary(_ list: RangeList) throws -> [String] {
     "Start,End,Name\n1.5,4,é €\n\u{FEFF}End,Start,Name\n9.9,7.2,b",
     "1.5E+00;4e0;é €\n7,2E+00;99E-1;b",
     "45f,4s,é €\n7200ms,297f,b",
+    "1,0:01.5,0:04,é €\n2,0:07.2,0:09.9,b", "0;0:01,5;0:04;é €\n1;7,2;9,9;b", "1.\t1.5\t4\té €\n2.\t7.2\t9.9\tb",
+    "#1,1.5,4,é €\n#3,7.2,9.9,b", "1);45f;120f;é €\n2);216f;297f;b", "No,Start,End,Name\n1,1.5,4,é €\n2,7.2,9.9,b",
   ])
   func readsWithoutRemarks(text: String) throws {
     #expect(try summary(list(text)) == Self.expected)
@@ -55,7 +57,8 @@ private func summary(_ list: RangeList) throws -> [String] {
   @Test(arguments: [
     ("1,2,a\n3,,goal\n", "line 2: 'goal' has no end"), ("1,2,a\n3\n", "line 2: '3' has no end"),
     ("Anfang;Ende;Titel\n1;2;a", "line 1: 'Anfang' is skipped"), ("1,2,a, b", "line 1: 'b' is in no column"),
-    ("\n1,2,3", "line 2: '3' is taken as a name"), ("1.000;2.000;a", "line 1: the point in '1.000'"),
+    ("\n1,2,1", "line 2: '1' is taken as a name"), ("Nr;Anfang;Ende\n1;0:01;0:02", "line 1: 'Nr' is skipped"),
+    ("1.000;2.000;a", "line 1: the point in '1.000'"),
   ])
   func saysWhatItSkipsOrAssumes(text: String, notice: String) throws {
     let read = try list(text)
@@ -75,12 +78,23 @@ private func summary(_ list: RangeList) throws -> [String] {
     ("1,2\n-1,4", "line 2: the start '-1'"), ("1,\u{1B}[2J", "line 1: the end '\u{FFFD}[2J'"),
     ("1,2,\"a\n3,4,\"b\"\n", "line 1: the quote in '\"a'"), ("1,2\n3,4,\"a", "line 2: the quote"),
     ("1,2\n5,3", "line 2: 00:05.000 to 00:03.000 holds no frame"), ("2001,2002", "line 1: the start 33:21.000 is past"),
+    ("1,10,20\n2,50,65", "line 1: the range could begin at '1', or be from '10' to '20'; if the rows are numbered"),
+    ("1;10.5;20;a", "line 1: the range could"), ("7\t0:10\t0:20\n3\t0:50\t1:05", "line 1: the range could"),
+    ("0:01,0:05\n2,0:10,0:20", "line 2: the range could"), ("\"1\",\"10\",\"20\"", "line 1: the range could"),
+    ("Start,End,Name\n1,0:10,0:20", "line 2: the range could"), ("Start;End\n4;10;20", "line 2: the range could"),
+    ("Start,End,Name\n1,10,20\n2,50,65", "line 2: the range could"), ("1,300f,600f", "line 1: the range could"),
+    ("1,\"10,5\",\"20,5\"", "line 1: the range could"), ("1,0:10,a\n2,0:50,b", "line 1: the first column seems"),
     ("", "no range found"), ("Start,End\n4,,a", "line 2: no range found"),
     ("PK\u{3}\u{4}\0\0\0\0", "is not a text file"),
   ])
   func refusesWithTheLineAndTheValue(text: String, message: String) {
     let error = #expect(throws: RangeListError.self) { try list(text).selections(in: index) }
     #expect(error?.description.hasPrefix(message) == true, "\(String(describing: error))")
+  }
+
+  @Test(arguments: ["1.0,2,3", "Start,End,Name\n1,2,2024", "Start,End,Name\n1s,2,0:30", "1,0:02", "1.,2"])
+  func aWholeStartIsNotAlwaysARowNumber(text: String) throws {
+    #expect(try list(text).selections(in: index).map(\.selection.frames) == [30..<60])
   }
 
   @Test func manyMarkersGiveFewNotices() throws {
@@ -95,6 +109,11 @@ private func summary(_ list: RangeList) throws -> [String] {
     let text = String(decoding: RangeList.csv(of: names.map { (index.selection(of: 1..<45), $0) }), as: UTF8.self)
     let cells = ["a", "'=1+1", "' @x", "\"b;'-2\"", "''+1", "it's"]
     #expect(text == "Start,End,Name\n" + cells.map { "0.033333,1.5,\($0)\n" }.joined())
+  }
+
+  @Test func namesThatLookLikeTimesReadBack() throws {
+    let ranges = [(index.selection(of: 30..<45), "0:20"), (index.selection(of: 60..<75), "30")]
+    #expect(try summary(RangeList(bytes: RangeList.csv(of: ranges))) == ["30..<45 0:20", "60..<75 30"])
   }
 
   @Test(arguments: 0..<200) func readsBackTheSameFramesAndNames(seed: Int) throws {

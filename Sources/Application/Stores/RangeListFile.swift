@@ -19,13 +19,19 @@ extension RangeList {
       throw Failure(path, error.description)
     }
   }
+
+  /// Throws a `Failure` that names `path`.
+  package func checkUnit(for index: FrameIndex, of path: FilePath) throws {
+    do { try checkUnit(for: index) } catch { throw Failure(path, error.description) }
+  }
 }
 
 extension EditorEvent {
   /// Touches the disk, so it is not for the UI thread.
-  package static func readingList(_ path: FilePath) -> EditorEvent {
+  package static func readingList(_ path: FilePath, for index: FrameIndex?) -> EditorEvent {
     do {
       let list = try RangeList(reading: path)
+      if let index { try list.checkUnit(for: index, of: path) }
       return .trim(.rangesRead(list.sketches, notices: list.notices.map { "\(path.name): \($0)" }))
     } catch {
       return .noticed(Notice("The list was not loaded", details: ["\(error)"], isProblem: true))

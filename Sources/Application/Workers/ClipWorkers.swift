@@ -72,8 +72,8 @@ final class ClipWorkers {
   func requireIndex() { sources.requireIndex() }
 
   func readRangeList(_ path: FilePath) {
-    startThread(named: "list") { [inbox, number = sources.loadNumber] in
-      inbox.post(.clip(.list(.readingList(path), clip: number)))
+    WorkerPool.run("list") { [inbox, number = sources.loadNumber, index = footage?.join.index] in
+      inbox.post(.clip(.list(.readingList(path, for: index), clip: number)))
     }
   }
 

@@ -24,9 +24,11 @@ extension RangeList {
     private(set) var areFromHeader: Bool = false
     /// What the header says that bare numbers count, if it says so.
     private(set) var unit: Unit?
+    /// Whether the header is `Start,End,Name`, which LosslessCut writes over seconds and frame numbers alike.
+    private(set) var arePlain: Bool = false
 
     /// Those of a list without a header.
-    init() {}
+    init(afterRowNumber: Bool = false) { if afterRowNumber { (start, end, name, count) = (1, 2, 3, 4) } }
 
     init?(header: Record) {
       guard !header.startsWithTimes else { return nil }
@@ -51,6 +53,7 @@ extension RangeList {
       }
       count = header.cells.count
       areFromHeader = true
+      arePlain = words[start] == ["start"] && words[end] == ["end"] && words.contains(["name"])
       name = column(Self.nameWords) ?? (max(start, end) == 1 ? 2 : nil)
     }
 

@@ -13,17 +13,20 @@ extension RangeList {
     init(_ table: Table) throws(RangeListError) {
       separator = table.separator
       let firstHeader = table.records.firstIndex { Columns(header: $0) != nil } ?? 0
+      var section: [Record] = []
       for (number, record) in table.records.enumerated() {
         if let header = Columns(header: record) {
+          try read(exchange(&section, with: []))
           columns = header
-        } else if number < firstHeader, rows.isEmpty, !record.startsWithTimes || record[1].namesNoTime {
+        } else if number < firstHeader, section.isEmpty, !record.startsWithTimes || record[1].namesNoTime {
           continue  // A title above the header.
-        } else if !columns.areFromHeader, timeCells.isEmpty, record.isHeading {
+        } else if !columns.areFromHeader, section.isEmpty, record.isHeading {
           try skip(heading: record)
         } else {
-          try read(record)
+          section.append(record)
         }
       }
+      try read(section)
       try checkThousands()
       guard rows.isEmpty else { return }
       throw RangeListError(
@@ -33,6 +36,7 @@ extension RangeList {
 
     /// Whether nothing in the list says that its numbers are seconds.
     var hasOnlyBareNumbers: Bool { columns.unit == nil && timeCells.allSatisfy { $0.cell.text.allSatisfy(\.isDigit) } }
+    var hasPlainHeader: Bool { columns.arePlain }
 
     private mutating func skip(heading record: Record) throws(RangeListError) {
       if let heading = Columns.misleadingHeading(in: record) {
@@ -41,7 +45,14 @@ extension RangeList {
           "the column \(heading.shown) cannot be used; give columns Start and End, in seconds or as clock times")
       }
       let first = record.cells.first { !$0.text.isEmpty } ?? record[0]
-      notices.append("line \(record.line): \(first.shown) is skipped; the columns are taken as Start, End, Name")
+      notices.append("line \(record.line): \(first.shown) is skipped; the times are taken as start and end")
+    }
+
+    /// The rows under one header, or under none.
+    private mutating func read(_ section: [Record]) throws(RangeListError) {
+      if !columns.areFromHeader { columns = Columns(afterRowNumber: Numbering.isCertain(in: section)) }
+      for record in section { try read(record) }
+      if (columns.start, columns.end) == (0, 1) { try Numbering.check(section, under: columns) }
     }
 
     private mutating func read(_ record: Record) throws(RangeListError) {

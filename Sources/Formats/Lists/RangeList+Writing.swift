@@ -22,10 +22,13 @@ extension RangeList {
     table(of: saved.map { (secondsText(Time(seconds: $0.start)), secondsText(Time(seconds: $0.end)), $0.name) })
   }
 
-  /// Times that are all whole get a decimal, so that the list cannot be taken for one of frame numbers.
+  /// Whole times get a decimal where the list could be taken for one of frame numbers, or a row for a numbered one.
   private static func table(of rows: [(start: String, end: String, name: String)]) -> [UInt8] {
-    let decimal = rows.allSatisfy { ($0.start + $0.end).allSatisfy(\.isDigit) } ? ".0" : ""
-    let lines = rows.map { "\($0.start)\(decimal),\($0.end)\(decimal),\(cellText($0.name))\n" }
+    let isUnclear =
+      rows.allSatisfy { ($0.start + $0.end).allSatisfy(\.isDigit) }
+      || rows.contains { Cell(text: $0.name, isQuoted: false).position != nil }
+    func text(_ time: String) -> String { isUnclear && time.allSatisfy(\.isDigit) ? time + ".0" : time }
+    let lines = rows.map { "\(text($0.start)),\(text($0.end)),\(cellText($0.name))\n" }
     return Array(("Start,End,Name\n" + lines.joined()).utf8)
   }
 

@@ -28,19 +28,27 @@ package struct RangeList: Equatable, Sendable {
   package struct Row: Equatable, Sendable {
     package let sketch: RangeSketch
     package let origin: Origin
+
+    fileprivate var lastNumber: Double { sketch.span?.upperBound.seconds ?? 0 }
   }
 
   private static let mostNotices: Int = 10
   /// A range of this many frames is about half a second. Lists with only shorter ones are hardly lists of frames.
   private static let shortestLikelyFrameCount: Double = 12
+  /// A second of film. People cut few parts that are shorter, so a list whose ranges average less is not of frames.
+  private static let shortestMeanFrameCount: Double = 24
+  /// A typed end may overshoot the video's by this factor, as people round it up.
+  private static let mostOvershoot: Double = 1.1
   private static let howToNameFrames: String = "head the columns 'Start frame,End frame,Name'"
+  private static let howToNameUnit: String =
+    "for frames, \(howToNameFrames); for seconds, head them 'Start (s),End (s),Name'"
 
   /// At least one.
   package let rows: [Row]
   /// What was skipped or assumed.
   package let notices: [String]
   /// Whether every time is a whole number without a unit. LosslessCut writes frame numbers that way too.
-  private let hasOnlyBareNumbers: Bool
+  package let hasOnlyBareNumbers: Bool
 
   package init(bytes: [UInt8]) throws(RangeListError) {
     let text = String(textFile: bytes)
@@ -50,6 +58,10 @@ package struct RangeList: Equatable, Sendable {
     } else {
       let reader = try Reader(Table(text))
       self.init(rows: reader.rows, notices: reader.notices, hasOnlyBareNumbers: reader.hasOnlyBareNumbers)
+      let meanLength = sketches.compactMap(\.span?.length.seconds).reduce(0, +) / Double(rows.count)
+      if hasOnlyBareNumbers, reader.hasPlainHeader, meanLength >= Self.shortestMeanFrameCount {
+        throw RangeListError(at: nil, "its whole numbers could be frames or seconds; \(Self.howToNameUnit)")
+      }
     }
   }
 
@@ -67,9 +79,21 @@ package struct RangeList: Equatable, Sendable {
 
   package var sketches: [RangeSketch] { rows.map(\.sketch) }
 
+  /// Refuses whole numbers that run past the video's end as seconds, but would all fit it as frames.
+  package func checkUnit(for index: FrameIndex) throws(RangeListError) {
+    guard hasOnlyBareNumbers, let last = rows.max(by: { $0.lastNumber < $1.lastNumber }),
+      last.lastNumber > index.duration.seconds * Self.mostOvershoot + 1, last.lastNumber <= Double(index.frameCount + 1)
+    else { return }
+    throw RangeListError(
+      at: last.origin,
+      "\(Int(last.lastNumber)) seconds is past the video's end, \(index.duration.clockText), so the numbers may be frames; "
+        + Self.howToNameUnit)
+  }
+
   /// The frames that each row names, in the list's order. They may overlap.
   package func selections(in index: FrameIndex) throws(RangeListError) -> [(selection: Selection, name: String)] {
-    try rows.map { row throws(RangeListError) in
+    try checkUnit(for: index)
+    return try rows.map { row throws(RangeListError) in
       do throws(SelectionError) {
         return (try index.selection(from: row.sketch.start, to: row.sketch.end), row.sketch.name)
       } catch {
@@ -82,11 +106,7 @@ package struct RangeList: Equatable, Sendable {
     let start = Self.shown(sketch.start ?? .time(.zero))
     switch error {
     case .startPastEndOfClip:
-      let fitsAsFrames = rows.allSatisfy { ($0.sketch.span?.upperBound.seconds ?? 0) <= Double(index.frameCount + 1) }
-      let advice =
-        hasOnlyBareNumbers && fitsAsFrames
-        ? "if the list holds frame numbers, \(Self.howToNameFrames)"
-        : "remove it, or check that the list is for this video"
+      let advice = "remove it, or check that the list is for this video"
       return "the start \(start) is past the video's end, \(index.duration.clockText); \(advice)"
     case .endNotAfterStart:
       let end = Self.shown(sketch.end ?? .time(index.duration))
