@@ -181,7 +181,7 @@ package final class Application {
 
   private func waitForWriters(givingUpOnServersAt limit: Duration? = nil) {
     let takeCell = session.editor.board.board.take?.cell
-    session.preparer.close()
+    session.preparer.withdraw()
     session.finishTakesAndRanges()
     session.exchange()
     performShellEffects()

@@ -10,17 +10,17 @@ package final class LiveCapture: Sendable {
   private struct State {
     var previewSize: PixelSize
     var newest: VideoFrame?
-    var needsPreview: Bool = false
     var picture: Bitmap?
     var microphone: Microphone?
     /// The latest take, which may be over.
     var take: Take?
     /// Why the source gives no more pictures.
     var failure: Failure?
-    var isClosed: Bool = false
   }
 
   private let state: Monitor<State>
+  private let closing: Cancellation = Cancellation()
+  private let preview: LatestWorker<VideoFrame>
   private let devices: CaptureDevices
   private let report: @Sendable (CaptureEvent) -> Void
 
@@ -33,9 +33,18 @@ package final class LiveCapture: Sendable {
     self.state = state
     self.devices = devices
     self.report = report
+    let converter = PictureConverter(quality: .moving)
+    var pool = BitmapPool()
+    preview = LatestWorker(named: "preview") { frame, _ in
+      let bitmap = pool.take(size: state.withLock { $0.previewSize }.fitting(aspect: frame.traits.aspect))
+      guard (try? converter.draw(frame, into: bitmap)) != nil else { return }
+      state.withLock { $0.picture = bitmap }
+      report(.pictureReady)
+    }
     setRecordsSound(recordsSound)
-    startThread(named: "capture") { Self.read(source, devices: devices, state: state, report: report) }
-    startThread(named: "preview") { Self.preview(state: state, report: report) }
+    WorkerPool.run("capture") { [preview, closing] in
+      Self.read(source, devices: devices, state: state, preview: preview, until: closing, report: report)
+    }
   }
 
   deinit { close() }
@@ -51,17 +60,13 @@ package final class LiveCapture: Sendable {
 
   /// Pictures fit inside `size`.
   package func setPreviewSize(_ size: PixelSize) {
-    guard state.withLock({ $0.previewSize != size }) else { return }
-    state.update {
-      $0.previewSize = size
-      $0.needsPreview = true
-    }
+    state.withLock { if exchange(&$0.previewSize, with: size) != size { preview.replace(with: $0.newest) } }
   }
 
   /// Opens or closes the sound input. A running take is silent while it is closed; one begun so has no sound track.
   package func setRecordsSound(_ isOn: Bool) {
     state.withLock { state in
-      guard !state.isClosed, state.failure == nil, isOn != (state.microphone != nil) else { return }
+      guard !closing.isCancelled, state.failure == nil, isOn != (state.microphone != nil) else { return }
       state.microphone?.close()
       state.microphone = isOn ? Microphone(server: devices.soundServer) : nil
       state.take?.listen(to: state.microphone)
@@ -71,7 +76,7 @@ package final class LiveCapture: Sendable {
   /// Records from the next picture on, into `folder` or else the user's Videos folder. Ignored while a take runs.
   package func startTake(in folder: FilePath?) {
     state.withLock { state in
-      guard !state.isClosed, state.take?.isRunning != true else { return }
+      guard !closing.isCancelled, state.take?.isRunning != true else { return }
       // An input may have been plugged in since.
       if state.microphone?.failure != nil, state.failure == nil {
         state.microphone = Microphone(server: devices.soundServer)
@@ -87,58 +92,42 @@ package final class LiveCapture: Sendable {
 
   /// Releases the source. A running take is finished, and still reports its end.
   package func close() {
-    state.update { state in
+    closing.cancel()
+    state.withLock { state in
       state.take?.stop()
       state.microphone?.close()
-      state.isClosed = true
+      preview.replace(with: nil)
       state.newest = nil
       state.picture = nil
     }
   }
 
   private static func read(
-    _ source: CaptureSource, devices: CaptureDevices, state: Monitor<State>, report: (CaptureEvent) -> Void
+    _ source: CaptureSource, devices: CaptureDevices, state: Monitor<State>, preview: LatestWorker<VideoFrame>,
+    until closing: Cancellation, report: (CaptureEvent) -> Void
   ) {
     do {
-      let input = try PictureInput(source, devices: devices) { deadline in
-        if state.wait(until: deadline, for: { $0.isClosed ? true : nil }) == true { throw Failure.cancelled }
-      }
+      let input = try PictureInput(source, devices: devices, cancellation: closing)
       while true {
         let picture = try input.next()
-        let take = state.update { state in
+        let take = state.withLock { state in
           state.newest = picture.frame
-          state.needsPreview = true
+          preview.replace(with: picture.frame)
           return state.take
         }
         take?.add(picture)
       }
     } catch {
       let failure = error is NoCamera ? Failure("no camera was found") : Failure(error)
-      let (take, isClosed) = state.update { state in
+      let take = state.withLock { state in
         state.failure = failure
         state.microphone?.close()
-        return (state.take, state.isClosed)
+        return state.take
       }
-      guard !isClosed else { return }
+      guard !closing.isCancelled else { return }
       take?.stop(because: failure)
       take?.waitUntilEnded()
       report(error is NoCamera ? .noCamera : .failed(failure))
-    }
-  }
-
-  private static func preview(state: Monitor<State>, report: (CaptureEvent) -> Void) {
-    let converter = PictureConverter(quality: .moving)
-    var pool = BitmapPool()
-    while state.wait(for: { $0.isClosed ? false : $0.needsPreview ? true : nil }) == true {
-      let (frame, size) = state.withLock { state in
-        state.needsPreview = false
-        return (state.newest, state.previewSize)
-      }
-      guard let frame else { continue }
-      let bitmap = pool.take(size: size.fitting(aspect: frame.traits.aspect))
-      guard (try? converter.draw(frame, into: bitmap)) != nil else { continue }
-      state.withLock { $0.picture = bitmap }
-      report(.pictureReady)
     }
   }
 }

@@ -10,40 +10,28 @@ package struct Cover: Sendable {
 
 /// Makes a small picture of each of some files, in the background, until this is released.
 package final class CoverMaker: Sendable {
-  private struct Request {
-    var files: [FilePath] = []
-    var done: Set<FilePath> = []
-    var isClosed: Bool = false
-  }
-
   /// How far it decodes in search of a picture where the keyframes have none, and how often it looks.
   private static let searchedFrames: StrideThrough<Int> = stride(from: 15, through: 300, by: 15)
   /// A file that states no length is scanned, up to this size.
   private static let mostScannedBytes: Int64 = 64 << 20
 
-  private let request: Monitor<Request> = Monitor(Request())
+  private let worker: LatestWorker<[FilePath]>
 
   /// Covers fit inside `size`. Files that do not open get none. `report` is called from the maker's thread.
   package init(size: PixelSize, report: @escaping @Sendable (FilePath, Cover) -> Void) {
-    startThread(named: "covers") { [request] in
-      let background = BackgroundThread(named: "cover")
-      let converter = PictureConverter()
-      while true {
-        _ = request.wait { request in request.isClosed || !request.done.isSuperset(of: request.files) ? true : nil }
-        let (next, isClosed) = request.withLock { request in
-          (request.files.first { request.done.insert($0).inserted }, request.isClosed)
-        }
-        if isClosed { return }
-        guard let next else { continue }
+    let background = BackgroundThread(named: "cover")
+    let converter = PictureConverter()
+    var done: Set<FilePath> = []
+    worker = LatestWorker(named: "covers") { files, cancellation in
+      done.formIntersection(files)
+      for file in files where !cancellation.isCancelled && done.insert(file).inserted {
         let cover = try? background.run {
-          try Self.cover(of: MediaFile(SourceFile(next), keepsFirstPicture: true), size: size, converter: converter)
+          try Self.cover(of: MediaFile(SourceFile(file), keepsFirstPicture: true), size: size, converter: converter)
         }
-        if let cover { report(next, cover) }
+        if let cover { report(file, cover) }
       }
     }
   }
-
-  deinit { request.update { $0.isClosed = true } }
 
   /// Many films open on black, so it is the first of several later pictures that shows something.
   private static func cover(of file: MediaFile, size: PixelSize, converter: PictureConverter) throws -> Cover {
@@ -64,13 +52,7 @@ package final class CoverMaker: Sendable {
   }
 
   /// Replaces the list of files that are waiting for a cover.
-  package func want(_ files: [FilePath]) {
-    guard request.withLock({ $0.files != files }) else { return }
-    request.update { request in
-      request.files = files
-      request.done.formIntersection(files)
-    }
-  }
+  package func want(_ files: [FilePath]) { worker.want(files) }
 }
 
 extension Bitmap {

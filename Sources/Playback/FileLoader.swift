@@ -24,7 +24,7 @@ package final class FileLoader: Sendable {
 
   /// With a `cache`, a file is scanned only the first time that it is opened.
   package init(_ path: FilePath, cache: PreviewCache? = nil, report: @escaping @Sendable (LoadEvent) -> Void) {
-    startThread(named: "load") { [cancellation, mayDownload] in
+    WorkerPool.run("load") { [cancellation, mayDownload] in
       do {
         if !path.isURL, path.isFolder { return try Self.list(path, report: report) }
         let file = try MediaFile(SourceFile(path, cancellation: cancellation), keepsFirstPicture: true)
@@ -85,6 +85,6 @@ package final class FileLoader: Sendable {
     if !isOpen { report(.opened(lasting, index, previews: previews)) }
     report(.indexed(index))
     guard let previews else { return }
-    startThread(named: "keep-index") { previews.store(index) }
+    WorkerPool.run("keep-index") { previews.store(index) }
   }
 }

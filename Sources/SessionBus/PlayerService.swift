@@ -13,7 +13,7 @@ package final class PlayerService {
 
   /// `report` is called from the `bus` thread.
   package init(name: String, busAddress: String, report: @escaping @Sendable (PlayerRequest) -> Void) {
-    startThread(named: "bus") { [mailbox] in
+    WorkerPool.run("bus") { [mailbox] in
       guard let bus = Bus(address: busAddress) else { return }
       var server = Server(name: name, bus: bus, mailbox: mailbox)
       server.run(report: report)

@@ -91,12 +91,7 @@ struct PlayedSoundTests {
     effects.loudness = -30
     let footage = try Footage(joining: [Self.low, Self.high])
     let result = try composition([span(0.5, 2)], effects, of: footage)
-    let found = Monitor<Levelling?>(nil)
-    let finder = LevellingFinder(try #require(LevelledSound(result, track: 0)), of: footage) { levelling in
-      found.update { $0 = levelling }
-    }
-    let levelling = try #require(found.wait(until: .now + .seconds(20)) { $0 })
-    withExtendedLifetime(finder) {}
+    let levelling = try #require(try LevelledSound(result, track: 0)?.levelling(in: footage, until: Cancellation()))
 
     // The gain comes and goes in the middle of a run, which must lose no sample.
     let source = SoundSource(FootageSound(footage, track: 0), path: PlayPath(through: result))

@@ -14,8 +14,7 @@ final class DesktopWorkers {
   private let inbox: Inbox<Session.Message>
   private let opener: Opener
   private let mounts: Mounts
-  /// Ends the copy of a frame that a later copy has overtaken.
-  private var copying: Cancellation?
+  private var copying: Job<Void>?
   private var isChecking: Bool = false
 
   init(inbox: Inbox<Session.Message>, options: ApplicationOptions) {
@@ -42,13 +41,10 @@ final class DesktopWorkers {
 
   // MARK: Out
 
-  func cancelCopy() { copying.take()?.cancel() }
+  func cancelCopy() { copying = nil }
 
   func copyFrame(_ still: Still, of source: IndexedFile) {
-    cancelCopy()
-    let cancellation = Cancellation()
-    copying = cancellation
-    startThread(named: "copy") { [inbox] in
+    copying = WorkerPool.start("copy") { [inbox] cancellation in
       let bytes = Result {
         try encodeStill(
           of: source.file, index: source.index, frame: still.frame, crop: still.crop, boxes: still.boxes, as: .png,
@@ -69,7 +65,7 @@ final class DesktopWorkers {
   func check(destination path: FilePath?, for sources: [IndexedFile]) {
     guard let path, !sources.isEmpty, !isChecking else { return }
     isChecking = true
-    startThread(named: "check") { [inbox] in
+    WorkerPool.run("check") { [inbox] in
       let isTaken = Result {
         try Destination(path, ifTaken: .number).checkForCut(of: sources.map(\.file.source))
         return path.exists
@@ -82,7 +78,7 @@ final class DesktopWorkers {
 
   /// Drops the files that can be reached on the window, and says so if some cannot.
   func locate(_ locations: [Location], at point: Point?) {
-    startThread(named: "list") { [inbox, mounts] in
+    WorkerPool.run("list") { [inbox, mounts] in
       var paths: [FilePath] = []
       var failures: [String] = []
       for location in locations {
@@ -96,7 +92,7 @@ final class DesktopWorkers {
   }
 
   private func attempt(orSay refusal: String, _ work: @escaping @Sendable () throws -> Void) {
-    startThread(named: "open") { [inbox] in
+    WorkerPool.run("open") { [inbox] in
       do { try work() } catch { inbox.post(.problem(Notice(refusal, details: ["\(error)"], isProblem: true))) }
     }
   }

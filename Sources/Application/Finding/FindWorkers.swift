@@ -23,7 +23,7 @@ final class FindWorkers {
     var isLast: Bool = false
   }
 
-  private enum Job {
+  private enum Task {
     case chapters
     case subtitles
     case painting
@@ -35,7 +35,7 @@ final class FindWorkers {
   /// As they were read, with the usual choice.
   private var subtitles: EditSubtitles?
   private var painter: SubtitlePainter?
-  private var jobs: [Job: Cancellation] = [:]
+  private var jobs: [Task: Cancellation] = [:]
   private var served: (demand: FindDemand, isExact: Bool)?
   /// Another job may have been waiting for it.
   private var hasJobEnded: Bool = false
@@ -133,7 +133,7 @@ final class FindWorkers {
 
   private func readSubtitles(of files: [IndexedFile?], join: Join, given: FilePath?) {
     let cancellation = begin(.subtitles)
-    startThread(named: "find") { [inbox] in
+    WorkerPool.run("find") { [inbox] in
       let read = EditSubtitles(of: files, join: join, trying: given)
       inbox.post(.find(Message(content: .subtitles(read), cancellation: cancellation, isLast: true)))
     }
@@ -153,11 +153,11 @@ final class FindWorkers {
   }
 
   private func search<Value>(
-    _ job: Job, as event: @escaping @Sendable (Search<Value>) -> FindEvent,
+    _ job: Task, as event: @escaping @Sendable (Search<Value>) -> FindEvent,
     _ work: @escaping @Sendable (Cancellation, _ progress: (Double) -> Void) throws -> Value
   ) {
     let cancellation = begin(job)
-    startThread(named: "find", priority: .low) { [inbox] in
+    WorkerPool.run("find", priority: .low) { [inbox] in
       func post(_ search: Search<Value>, isLast: Bool = true) {
         inbox.post(.find(Message(content: .event(event(search)), cancellation: cancellation, isLast: isLast)))
       }
@@ -188,13 +188,13 @@ final class FindWorkers {
     return Array(cuts.dropFirst())
   }
 
-  private func begin(_ job: Job) -> Cancellation {
+  private func begin(_ job: Task) -> Cancellation {
     let cancellation = Cancellation()
     jobs.updateValue(cancellation, forKey: job)?.cancel()
     return cancellation
   }
 
-  private func cancel(_ job: Job) {
+  private func cancel(_ job: Task) {
     jobs.removeValue(forKey: job)?.cancel()
     if job == .painting { painter = nil }
   }

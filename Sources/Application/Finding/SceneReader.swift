@@ -1,5 +1,4 @@
 import Finding
-import Glibc
 import Media
 import Playback
 import Support
@@ -49,8 +48,7 @@ final class SceneReader {
       try cancellation.check()
       if let copy = copies.frame(number) { return copy }
       guard areCopiesComing || .now >= nextLook else { break }
-      var pause = timespec(duration: max(.zero, nextLook - .now))
-      nanosleep(&pause, nil)
+      try cancellation.sleep(until: nextLook)
       areCopiesComing = copies.refresh() >= Self.leastGrowth
       nextLook = .now + Self.wait
     }

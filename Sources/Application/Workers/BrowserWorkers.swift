@@ -34,14 +34,14 @@ final class BrowserWorkers {
 
   func listRecentFiles() {
     listingNumber += 1
-    startThread(named: "list") { [inbox, recent, listingNumber] in
+    WorkerPool.run("list") { [inbox, recent, listingNumber] in
       let entries = (recent?.load() ?? []).map { FolderEntry(path: $0, isFolder: false).dated }
       inbox.post(.browser(.listed(.recentFilesListed(entries), number: listingNumber)))
     }
   }
 
   func findNeighbour(of file: FilePath, direction: Int) {
-    startThread(named: "list") { [inbox] in
+    WorkerPool.run("list") { [inbox] in
       do {
         // The file itself counts, whatever its extension.
         let videos = try FolderListing(of: file.folder, withFolders: false) {
@@ -59,7 +59,7 @@ final class BrowserWorkers {
 
   func list(_ kind: FileKind, in folder: FilePath) {
     listingNumber += 1
-    startThread(named: "list") { [inbox, listingNumber] in
+    WorkerPool.run("list") { [inbox, listingNumber] in
       let resolved = folder.resolved ?? folder
       let listing = Result { try FolderListing(of: resolved, withFolders: true, files: kind.includes) }
       let entries = listing.map { $0.entries.map(\.dated) }.mapError { Failure($0) }

@@ -11,42 +11,39 @@ final class Forecaster {
     let draft: ExportOrder
     let result: Result<ExportForecast, Failure>
     let watermark: Bitmap?
+    let cancellation: Cancellation
   }
 
-  private let inbox: Inbox<Session.Message>
+  private let worker: LatestWorker<(draft: ExportOrder, sources: [IndexedFile])>
   private var asked: ExportOrder?
-  private var running: Cancellation?
 
-  init(inbox: Inbox<Session.Message>) { self.inbox = inbox }
+  init(inbox: Inbox<Session.Message>) {
+    worker = LatestWorker(named: "estimate") { task, cancellation in
+      guard case .clip(let edit) = task.draft.subject, let request = task.draft.request(for: edit, of: task.sources)
+      else { return }
+      var watermark: Bitmap?
+      let forecast = Result {
+        watermark = try task.draft.options.watermark.map(loadWatermark)
+        let estimate = try estimateCut(of: task.sources, request: request, cancellation: cancellation)
+        return ExportForecast(
+          bytes: estimate.bytes, copiedFrames: estimate.copiedFrames, encodedFrames: estimate.encodedFrames,
+          size: estimate.size, watermark: watermark?.size, notices: estimate.notices)
+      }
+      let message = Message(
+        draft: task.draft, result: forecast.mapError { Failure($0) }, watermark: watermark, cancellation: cancellation)
+      inbox.post(.forecast(message))
+    }
+  }
 
   /// Nil if the estimate was overtaken.
   func event(for message: Message, watermark: inout Bitmap?) -> EditorEvent? {
-    guard running.take()?.isCancelled == false else { return nil }
+    guard !message.cancellation.isCancelled else { return nil }
     watermark = message.watermark
     return .sheet(.forecast(message.draft, message.result))
   }
 
   func want(_ draft: ExportOrder?, of sources: [IndexedFile]) {
-    guard draft != asked else { return }
-    running?.cancel()
-    asked = nil
-    guard running == nil, let draft, case .clip(let edit) = draft.subject,
-      let request = draft.request(for: edit, of: sources)
-    else { return }
-    let cancellation = Cancellation()
-    asked = draft
-    running = cancellation
-    startThread(named: "estimate") { [inbox] in
-      var watermark: Bitmap?
-      let forecast = Result {
-        watermark = try draft.options.watermark.map(loadWatermark)
-        let estimate = try estimateCut(
-          of: sources, request: request, cancellation: cancellation)
-        return ExportForecast(
-          bytes: estimate.bytes, copiedFrames: estimate.copiedFrames, encodedFrames: estimate.encodedFrames,
-          size: estimate.size, watermark: watermark?.size, notices: estimate.notices)
-      }
-      inbox.post(.forecast(Message(draft: draft, result: forecast.mapError { Failure($0) }, watermark: watermark)))
-    }
+    let draft = sources.isEmpty ? nil : draft
+    if exchange(&asked, with: draft) != draft { worker.replace(with: draft.map { ($0, sources) }) }
   }
 }

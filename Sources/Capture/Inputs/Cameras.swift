@@ -21,8 +21,8 @@ enum Cameras {
     throw locked ?? NoCamera()
   }
 
-  /// Asks for 720p30; the driver picks the nearest that it has. `sleep` waits until a deadline.
-  static func open(_ path: FilePath, sleep: (Duration) throws -> Void) throws -> InputDevice {
+  /// Asks for 720p30; the driver picks the nearest that it has.
+  static func open(_ path: FilePath, cancellation: Cancellation) throws -> InputDevice {
     if let code = objection(to: path) { throw failure(path, code: code) }
     // Over USB 2 most cameras reach that rate only as JPEG.
     var options = ["video_size": "1280x720", "framerate": "30", "input_format": "mjpeg"]
@@ -33,7 +33,7 @@ enum Cameras {
         return try InputDevice(format: "video4linux2", address: path, options: options, waits: false)
       } catch let refusal as InputDevice.Refusal {
         if refusal.code == EBUSY, .now < patience {
-          try sleep(.now + .milliseconds(100))
+          try cancellation.sleep(until: .now + .milliseconds(100))
         } else if refusal.code != EINVAL || options.removeValue(forKey: "input_format") == nil {
           throw failure(path, code: refusal.code)
         }

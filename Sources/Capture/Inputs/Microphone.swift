@@ -19,7 +19,7 @@ final class Microphone: Sendable {
   private let state: Monitor<State> = Monitor(State())
 
   init(server: String?) {
-    startThread(named: "microphone") { [state] in
+    WorkerPool.run("microphone") { [state] in
       let code = Self.record(from: server, into: state)
       let failure = code.map { String(cString: pa_strerror($0)).lowercased() }
       state.update {

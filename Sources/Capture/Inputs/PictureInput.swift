@@ -23,18 +23,17 @@ final class PictureInput {
   /// As messages call the source.
   private let name: FilePath
   private let device: InputDevice
-  private let sleep: (Duration) throws -> Void
+  private let cancellation: Cancellation
   /// When a graph's time zero was due.
   private var epoch: Duration?
 
-  /// `sleep` waits until a deadline, and throws if the source is no longer wanted.
-  init(_ source: CaptureSource, devices: CaptureDevices, sleep: @escaping (Duration) throws -> Void) throws {
+  init(_ source: CaptureSource, devices: CaptureDevices, cancellation: Cancellation) throws {
     self.source = source
-    self.sleep = sleep
+    self.cancellation = cancellation
     switch source {
     case .camera(let path):
       name = try path ?? Cameras.first(in: devices.cameraFolder)
-      device = try Cameras.open(name, sleep: sleep)
+      device = try Cameras.open(name, cancellation: cancellation)
     case .screen(let region):
       guard let display = devices.display, !display.isEmpty else {
         throw Failure("the screen cannot be recorded: DISPLAY is not set")
@@ -62,12 +61,12 @@ final class PictureInput {
   /// Waits for the next picture.
   func next() throws -> LivePicture {
     let deadline = Duration.now + Self.longestSilence
-    try sleep(.now)
+    try cancellation.check()
     while .now < deadline {
       switch try read() {
       case .picture(let frame, let stamp):
         return LivePicture(frame: frame, moment: try moment(of: stamp), step: device.frameStep)
-      case .nothingYet: try sleep(.now + .milliseconds(3))
+      case .nothingYet: try cancellation.sleep(until: .now + .milliseconds(3))
       case .ended: throw Failure(name, "has ended")
       }
     }
@@ -117,7 +116,7 @@ final class PictureInput {
       if now - due > Self.mostLateness || due - now > Self.longestSilence { due = now }
       epoch = due - stamp
     }
-    try sleep(due)
+    try cancellation.sleep(until: due)
     return due
   }
 }

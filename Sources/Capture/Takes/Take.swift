@@ -36,7 +36,7 @@ final class Take: Sendable {
     self.report = report
     let earlier = previous?.state
     Self.unfinished.update { $0 += 1 }
-    startThread(named: "take") { [self] in
+    WorkerPool.run("take") { [self] in
       _ = earlier?.wait { $0.hasEnded ? true : nil }
       report(record(in: folder))
       state.update {

@@ -32,7 +32,7 @@ package final class GraphicsCard: Sendable {
   /// Begins to open the device, on a thread of its own.
   package func start() {
     guard state.compareExchange(expected: .closed, desired: .opening, ordering: .relaxed).exchanged else { return }
-    startThread(named: "card") { [self] in
+    WorkerPool.run("card") { [self] in
       let device = openDevice()
       opened.withLock { $0 = device }
       state.store(device == nil ? .failed : .usable, ordering: .releasing)

@@ -70,13 +70,11 @@ final class Download: Sendable {
 
   /// Connects on a thread of its own, because nothing interrupts the look-up of a host's name.
   static func start(_ address: FilePath, at offset: Int64, cancellation: Cancellation) throws(Trouble) -> Download {
-    let outcome = Monitor<Result<Download, Trouble>?>(nil)
-    startThread(named: "connect") {
-      let result = Result { () throws(Trouble) in try Download(address, at: offset, cancellation: cancellation) }
-      outcome.update { $0 = result }
+    let job = WorkerPool.start("connect") { _ in
+      Result { () throws(Trouble) in try Download(address, at: offset, cancellation: cancellation) }
     }
     while !cancellation.isCancelled {
-      if let result = outcome.wait(until: .now + .milliseconds(50), for: { $0.take() }) { return try result.get() }
+      if let result = job.wait(until: .now + .milliseconds(50)) { return try result.get() }
     }
     throw .cancelled
   }

@@ -1,4 +1,3 @@
-import Glibc
 import Media
 import Support
 import TimelineModel
@@ -50,9 +49,6 @@ struct CellState {
 ///
 /// None of its calls blocks. Its thread ends when it is closed or released.
 package final class CellPlayer: Sendable {
-  /// A recording must get the processor before the cells that play along.
-  private static let niceness: Int32 = 5
-
   private let state: Monitor<CellState>
   private let cancellation: Cancellation = Cancellation()
 
@@ -60,8 +56,7 @@ package final class CellPlayer: Sendable {
   package init(path: FilePath, spans: [Range<Time>], size: PixelSize, report: @escaping @Sendable (CellEvent) -> Void) {
     let state = Monitor(CellState(size: size))
     self.state = state
-    startThread(named: "cell") { [cancellation] in
-      _ = nice(Self.niceness)
+    WorkerPool.run("cell", priority: .belowNormal) { [cancellation] in
       let loader = FileLoader(path) { event in state.update { Self.note(event, of: path, until: cancellation, in: &$0) }
       }
       defer { withExtendedLifetime(loader) {} }

@@ -116,14 +116,14 @@ package final class PictureEngine: Sendable {
       footage: footage.interruptible(by: cancellation), card: options.hardware.backend.map(GraphicsCard.init),
       power: power)
     func start(_ name: String, _ work: @escaping @Sendable () throws -> Void) {
-      startThread(named: name) {
+      WorkerPool.run(name) {
         do { try work() } catch { if Failure(error) != .cancelled { report(.failed(Failure(error))) } }
       }
     }
     start("present") { try Presenter(store: store, card: source.card, report: report).run() }
     start("seek") { try Seeker(source: source, store: store).run() }
     // The picture does not depend on the filler. If the file has really failed, the seeker will say so.
-    startThread(named: "fill-plan") { try? Filler(source: source, store: store).run() }
+    WorkerPool.run("fill-plan") { try? Filler(source: source, store: store).run() }
   }
 
   deinit {

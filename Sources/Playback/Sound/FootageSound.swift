@@ -22,7 +22,7 @@ final class FootageSound {
   private let footage: Footage
   /// The one used last comes last. Nil stands for silence.
   private var decoders: [(source: SourceID, decoder: SoundDecoder?)] = []
-  private var coming: (source: SourceID, opening: Monitor<Handed?>)?
+  private var coming: (source: SourceID, opening: Job<Handed>)?
   /// The number of the next sample frame, and the file whose decoder is at it.
   private var cursor: Int = 0
   private var placed: SourceID?
@@ -44,12 +44,10 @@ final class FootageSound {
   func prepare(for time: Time) {
     let part = join.part(at: time)
     guard coming?.source != part.source, !decoders.contains(where: { $0.source == part.source }) else { return }
-    let opening = Monitor<Handed?>(nil)
-    coming = (part.source, opening)
-    startThread(named: "sound-open") { [source = footage[part], track] in
-      let handed = Handed(result: Result { try Self.open(source, track: track) })
-      opening.update { $0 = handed }
+    let opening = WorkerPool.start("sound-open") { [source = footage[part], track] _ in
+      Handed(result: Result { try Self.open(source, track: track) })
     }
+    coming = (part.source, opening)
   }
 
   /// The next `count` sample frames, with nothing left of those in `silences`.
@@ -91,7 +89,7 @@ final class FootageSound {
     if let known = decoders.firstIndex(where: { $0.source == part.source }) {
       decoder = decoders.remove(at: known).decoder
     } else if coming?.source == part.source {
-      decoder = try coming.take()?.opening.wait { $0.take() }?.result.get()
+      decoder = try coming.take()?.opening.wait()?.result.get()
     } else {
       decoder = try Self.open(footage[part], track: track)
     }

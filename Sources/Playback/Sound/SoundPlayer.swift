@@ -4,7 +4,7 @@ import Support
 import TimelineModel
 
 /// A run of playback to be heard.
-package struct SoundRun: Sendable {
+package struct SoundRun: Equatable, Sendable {
   package let number: Int
   package let path: PlayPath
   /// When the path's origin is due on the monotonic clock.
@@ -18,6 +18,9 @@ package struct SoundRun: Sendable {
     self.epoch = epoch
     self.track = track
   }
+
+  /// The epoch is corrected as a run plays, and it stays the same run.
+  package static func == (a: SoundRun, b: SoundRun) -> Bool { a.number == b.number && a.track == b.track }
 }
 
 /// A moment of sound for a drag or a step.
@@ -60,59 +63,42 @@ package enum SoundEvent: Sendable {
 ///
 /// It holds a stream only while it plays. If the server goes away, it keeps trying until the server is back.
 package final class SoundPlayer: Sendable {
-  struct Request {
-    var run: SoundRun?
-    /// The newest one that has yet to be heard.
-    var snatch: SoundSnatch?
-    var lastSnatchMoment: Duration?
+  /// What can change without starting the sound anew.
+  struct Volume {
     var gain: Float = 1
-    var finder: LevellingFinder?
     /// The last one found. It is nearly right for a result that has been changed a little since.
     var levelling: Levelling?
-    var isClosed: Bool = false
-
-    func isStill(_ other: SoundRun) -> Bool { !isClosed && run?.number == other.number && run?.track == other.track }
   }
 
-  private let footage: Footage
-  private let request: Monitor<Request> = Monitor(Request())
-  private let cancellation: Cancellation = Cancellation()
+  /// A drag changes the result many times a second, and only the last is worth listening to.
+  private static let levellingDelay: Duration = .milliseconds(200)
+
+  private let player: LatestWorker<SoundThread.Task>
+  private let leveller: LatestWorker<LevelledSound>
+  private let volume: Monitor<Volume> = Monitor(Volume())
+  private let lastSnatch: Monitor<SoundSnatch?> = Monitor(nil)
+  private let reading: Cancellation = Cancellation()
 
   /// `report` is called from the sound thread.
   package init(_ footage: Footage, report: @escaping @Sendable (SoundEvent) -> Void) {
-    self.footage = footage
-    let footage = footage.interruptible(by: cancellation)
-    startThread(named: "sound") { [request] in
-      SoundThread(footage, request: request, report: report).run()
+    let thread = SoundThread(footage.interruptible(by: reading), volume: volume, report: report)
+    player = LatestWorker(named: "sound", serve: thread.serve)
+    leveller = LatestWorker(named: "loudness-report") { [volume] sound, cancellation in
+      guard (try? cancellation.sleep(until: .now + Self.levellingDelay)) != nil else { return }
+      let found = try? BackgroundThread(named: "loudness").run { try sound.levelling(in: footage, until: cancellation) }
+      volume.withLock { if !cancellation.isCancelled { $0.levelling = found } }
     }
   }
 
-  deinit {
-    request.update { request in
-      request.isClosed = true
-      request.finder = nil
-    }
-    cancellation.cancel()
-  }
+  deinit { reading.cancel() }
 
   package func want(_ demand: SoundDemand) {
-    let isNew = request.withLock { request in
-      let isNewRun = demand.run.map { !request.isStill($0) } ?? false
-      request.run = demand.run
-      request.gain = demand.gain
-      if demand.levelled != request.finder?.sound { request.finder = demand.levelled.map(findLevelling) }
-      if demand.levelled == nil { request.levelling = nil }
-      guard let snatch = demand.snatch, snatch.moment != request.lastSnatchMoment else { return isNewRun }
-      request.lastSnatchMoment = snatch.moment
-      request.snatch = demand.gain > 0 ? snatch : nil
-      return true
+    leveller.want(demand.levelled)
+    volume.withLock { $0 = Volume(gain: demand.gain, levelling: demand.levelled == nil ? nil : $0.levelling) }
+    let snatch = lastSnatch.withLock { last in
+      last = demand.snatch ?? last
+      return last
     }
-    if isNew { request.update { _ in } }
-  }
-
-  private func findLevelling(of sound: LevelledSound) -> LevellingFinder {
-    LevellingFinder(sound, of: footage) { [request] levelling in
-      request.withLock { if $0.finder?.sound == sound { $0.levelling = levelling } }
-    }
+    player.want(demand.run.map { .run($0) } ?? snatch.map { .snatch($0) })
   }
 }

@@ -5,6 +5,11 @@ import TimelineModel
 
 /// The thread of a `SoundPlayer`: it writes runs and snatches to the server, and measures when they are heard.
 final class SoundThread {
+  enum Task: Equatable {
+    case run(SoundRun)
+    case snatch(SoundSnatch)
+  }
+
   private static let retryDelay: Duration = .seconds(1)
   private static let mostLateness: Duration = .milliseconds(250)
   /// An older snatch no longer belongs to what the hand does.
@@ -17,52 +22,51 @@ final class SoundThread {
   private static let pause: [Float] = Array(repeating: 0, count: SoundOutput.sampleRate / 200 * SoundOutput.channels)
 
   private let footage: Footage
-  private let request: Monitor<SoundPlayer.Request>
-  private let report: (SoundEvent) -> Void
+  private let volume: Monitor<SoundPlayer.Volume>
+  private let report: @Sendable (SoundEvent) -> Void
   private var sound: FootageSound?
+  /// The stream for snatches, and when it closes unless another comes.
+  private var lingering: (output: SoundOutput, until: Duration)?
+  /// A snatch that was asked for at this moment or earlier is not played.
+  private var snatchedUntil: Duration = .zero
 
-  init(_ footage: Footage, request: Monitor<SoundPlayer.Request>, report: @escaping (SoundEvent) -> Void) {
+  init(_ footage: Footage, volume: Monitor<SoundPlayer.Volume>, report: @escaping @Sendable (SoundEvent) -> Void) {
     self.footage = footage
-    self.request = request
+    self.volume = volume
     self.report = report
   }
 
-  func run() {
-    while request.wait(for: { $0.isClosed ? false : $0.run == nil && $0.snatch == nil ? nil : true }) == true {
-      guard let run = request.withLock({ $0.run }) else {
-        // Nobody asked for playback, so a missing server is worth no notice.
-        if (try? playSnatches()) == nil {
-          _ = request.wait(until: .now + Self.retryDelay) { $0.isClosed || $0.run != nil ? true : nil }
+  func serve(_ task: Task, until cancellation: Cancellation) {
+    switch task {
+    case .run(let run):
+      lingering = nil
+      while !cancellation.isCancelled {
+        do { try play(run, until: cancellation) } catch Failure.cancelled { return } catch {
+          report(.failed(Failure(error)))
+          try? cancellation.sleep(until: .now + Self.retryDelay)
         }
-        continue
       }
-      do {
-        try play(run)
-      } catch Failure.cancelled {
-        return
-      } catch {
-        report(.failed(Failure(error)))
-        _ = request.wait(until: .now + Self.retryDelay) { $0.isStill(run) ? nil : true }
+    case .snatch(let snatch):
+      do { try play(snatch, until: cancellation) } catch {
+        // Nobody asked for playback, so a missing server is worth no notice.
+        lingering = nil
+        snatchedUntil = .now + Self.retryDelay
       }
     }
   }
 
-  /// One after the other, and always the newest, so that the sound never trails the hand.
-  private func playSnatches() throws {
-    var output: SoundOutput?
-    var closingTime = Duration.zero
-    while let wanted = request.withLock({
-      $0.isClosed || $0.run != nil ? nil : (snatch: $0.snatch.take(), gain: $0.gain, levelling: $0.levelling)
-    }) {
-      if let snatch = wanted.snatch, .now - snatch.moment < Self.snatchLife {
-        output = try output ?? SoundOutput(bufferSeconds: Self.snatchBufferSeconds)
-        try output?.write(samples(of: snatch, gain: wanted.gain, levelling: wanted.levelling))
-        closingTime = .now + Self.snatchLinger
-      } else if .now < closingTime {
-        try output?.write(Self.pause)
-      } else {
-        return
-      }
+  /// Whole, but only the newest comes next, so that the sound never trails the hand.
+  private func play(_ snatch: SoundSnatch, until cancellation: Cancellation) throws {
+    let wanted = volume.withLock { $0 }
+    let isNew = snatch.moment > snatchedUntil && .now - snatch.moment < Self.snatchLife
+    snatchedUntil = max(snatchedUntil, snatch.moment)
+    if isNew, wanted.gain > 0 {
+      let output = try lingering?.output ?? SoundOutput(bufferSeconds: Self.snatchBufferSeconds)
+      try output.write(samples(of: snatch, gain: wanted.gain, levelling: wanted.levelling))
+      lingering = (output, .now + Self.snatchLinger)
+    }
+    while let (output, closingTime) = lingering, !cancellation.isCancelled {
+      if .now < closingTime { try output.write(Self.pause) } else { lingering = nil }
     }
   }
 
@@ -84,7 +88,7 @@ final class SoundThread {
     return samples
   }
 
-  private func play(_ run: SoundRun) throws {
+  private func play(_ run: SoundRun, until cancellation: Cancellation) throws {
     let output = try SoundOutput()
     // Joining late, as after a change of track, it starts where the picture is.
     var skipped = max(.zero, .now - run.epoch)
@@ -93,7 +97,8 @@ final class SoundThread {
     var gain = Float(0)
     var epoch = run.epoch
     var measurements = [Duration]()
-    while let (wanted, levelling) = request.withLock({ $0.isStill(run) ? ($0.gain, $0.levelling) : nil }) {
+    while !cancellation.isCancelled {
+      let (wanted, levelling) = volume.withLock { ($0.gain, $0.levelling) }
       source.level(with: levelling)
       var samples = try source.next()
       // After a slow seek or disk the sound catches up with the picture, rather than hold the picture back.

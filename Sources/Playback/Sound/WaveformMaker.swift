@@ -7,11 +7,11 @@ import TimelineModel
 package final class WaveformMaker: Sendable {
   private static let reportInterval: Duration = .milliseconds(250)
 
-  private let cancellation: Cancellation = Cancellation()
+  private let job: Job<Void>
 
   /// `report` is called from the maker's thread as the waveform grows. What does not decode counts as silence.
   package init(_ footage: Footage, track place: Int, report: @escaping @Sendable (Waveform) -> Void) {
-    startThread(named: "waveform-report") { [cancellation] in
+    job = WorkerPool.start("waveform-report") { cancellation in
       let background = BackgroundThread(named: "waveform")
       var joined = Waveform(duration: footage.join.index.duration)
       var nextReport = Duration.now + Self.reportInterval
@@ -29,8 +29,6 @@ package final class WaveformMaker: Sendable {
       if !cancellation.isCancelled { report(joined) }
     }
   }
-
-  deinit { cancellation.cancel() }
 
   /// From the cache if it is there. It is stored unless a failure, which may pass, has left silence in it.
   private static func load(

@@ -1,5 +1,4 @@
 import EditModel
-import Glibc
 import Media
 import Support
 
@@ -28,16 +27,16 @@ final class EdgeWorkshop {
 
   private struct State {
     var batch: Batch = Batch()
-    var workers: Int = 0
     var isClosed: Bool = false
   }
 
   /// Each decoder and encoder has threads of its own too.
-  private static let mostWorkers: Int = max(1, min(4, sysconf(Int32(_SC_NPROCESSORS_ONLN)) / 2))
+  private static let mostWorkers: Int = max(1, min(4, WorkerPool.cores / 2))
 
   private let files: [IndexedFile]
   private let cancellation: Cancellation
   private let state: Monitor<State> = Monitor(State())
+  private var workers: [Job<Void>] = []
 
   init(_ files: [IndexedFile], cancellation: Cancellation) {
     self.files = files
@@ -50,23 +49,20 @@ final class EdgeWorkshop {
       state.isClosed = true
     }
     // An encoder must not be at work while the program ends.
-    _ = state.wait { $0.workers == 0 ? true : nil }
+    for worker in workers { worker.wait() }
   }
 
   /// Drops all earlier orders. The first is left to the caller, whose decoder is already near it.
   func begin(_ orders: [EdgeOrder], for path: FilePath) {
-    let newWorkers = state.update { state in
+    state.update { state in
       state.batch.cancellation.cancel()
       state.batch = Batch(orders: orders, progress: orders.indices.map { $0 == 0 ? .taken : .waiting }, path: path)
-      let count = max(0, min(Self.mostWorkers, orders.count - 1) - state.workers)
-      state.workers += count
-      return count
     }
-    for _ in 0..<newWorkers {
-      startThread(named: "edge") { [state, files, cancellation] in
+    while workers.count < min(Self.mostWorkers, orders.count - 1) {
+      let worker = WorkerPool.start("edge") { [state, files, cancellation] _ in
         Self.work(on: state, files: files, cancellation: cancellation)
-        state.update { $0.workers -= 1 }
       }
+      workers.append(worker)
     }
   }
 

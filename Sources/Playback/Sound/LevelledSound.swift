@@ -1,0 +1,45 @@
+import EditModel
+import Media
+import Support
+
+/// One sound track of a result that is brought to a loudness.
+package struct LevelledSound: Equatable, Sendable {
+  let composition: Composition
+  let track: Int
+  /// In LUFS.
+  let loudness: Double
+
+  /// `composition` is on the joined clock. Nil if it asks for no loudness.
+  package init?(_ composition: Composition, track: Int) {
+    guard let loudness = composition.effects.loudness else { return nil }
+    self.composition = composition
+    self.track = track
+    self.loudness = loudness
+  }
+
+  /// Listens to all of the result, as an export does, to find its gain. Nil for silence.
+  func levelling(in footage: Footage, until cancellation: Cancellation) throws -> Levelling? {
+    let read = FootageSound(footage.interruptible(by: cancellation), track: track)
+    return try Levelling(
+      toReach: loudness, sampleRate: SoundOutput.sampleRate, layout: .stereo,
+      frames: SoundOutput.frames(in: composition.length), cancellation: cancellation
+    ) { PathFeed(SoundSource(read, path: PlayPath(through: composition))) }
+  }
+}
+
+/// Hands a source's samples out in blocks of any length.
+private final class PathFeed: SoundFeed {
+  private let source: SoundSource
+  private var ready: [Float] = []
+
+  init(_ source: SoundSource) { self.source = source }
+
+  var isExhausted: Bool { ready.isEmpty && source.isOver }
+
+  func read(count: Int) throws -> [Float] {
+    let length = count * SoundOutput.channels
+    while ready.count < length { ready += try source.next() }
+    defer { ready.removeFirst(length) }
+    return Array(ready.prefix(length))
+  }
+}
