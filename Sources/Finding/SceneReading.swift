@@ -10,7 +10,7 @@ package func findScenes(
 ) throws -> [Find] {
   let cuts = try zip(files, join.parts).flatMap { source, part in
     let decoder = try FrameDecoder(
-      source.file.interruptible(by: cancellation), index: source.index, purpose: .smallCopies)
+      source.file.interruptible(by: cancellation), index: source.index, purpose: .proxies)
     try decoder.head(for: 0)
     let own = try sceneCuts {
       try cancellation.check()

@@ -6,7 +6,7 @@ import Support
 package struct OpenSource: Sendable {
   package let file: MediaFile
   package let index: VideoIndex
-  /// Without it, small copies are kept only in memory.
+  /// Without it, proxies are kept only in memory.
   package let previews: PreviewFolder?
 
   package init(file: MediaFile, index: VideoIndex, previews: PreviewFolder? = nil) {

@@ -47,7 +47,7 @@ private func record(_ name: String, _ source: CaptureSource, on desktop: Desktop
   }
   let processorAtStart = clock()
   capture.startTake(in: FilePath(desktop.folder.path))
-  for cell in cells { cell.want(size: size, run: CellRun(number: 1), gain: 0) }
+  for cell in cells { cell.want(size: size, run: CellPlayback(number: 1), gain: 0) }
   pause(takeSeconds)
   capture.close()
   for cell in cells { cell.close() }

@@ -8,13 +8,13 @@ private func isClose(_ colour: [Int], to wanted: [Int], within tolerance: Int = 
   zip(colour, wanted).allSatisfy { abs($0 - $1) <= tolerance }
 }
 
-/// The frame as the window, a saved still, a small copy and the preview track show it.
+/// The frame as the window, a saved still, a proxy and the preview track show it.
 private func views(of frame: VideoFrame) throws -> [Bitmap] {
-  let coder = SmallCopyCoder()
-  let encoder = CopyRunEncoder()
-  try encoder.append(frame, quality: CopyQuality(pixels: 640 * 360, quantiser: 4))
-  let stored = try CopyRunDecoder(#require(encoder.finish())).frame(frame.number)
-  return try [frame.shown(), frame.shown(.best), coder.frame(from: coder.copy(of: frame)).shown(), stored.shown()]
+  let coder = ProxyFrameCoder()
+  let encoder = ProxyGOPEncoder()
+  try encoder.append(frame, quality: ProxyQuality(pixels: 640 * 360, quantiser: 4))
+  let stored = try ProxyGOPDecoder(#require(encoder.finish())).frame(frame.number)
+  return try [frame.shown(), frame.shown(.best), coder.frame(from: coder.proxy(of: frame)).shown(), stored.shown()]
 }
 
 struct PictureTests {

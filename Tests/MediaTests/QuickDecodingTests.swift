@@ -62,17 +62,18 @@ struct QuickDecodingTests {
     #expect(try decoder.frame(10).numberInPicture() == 10)
   }
 
-  @Test(arguments: clips[..<2], [FrameDecoder.Haste.disposableFrames, .everyFrame])
-  func hurriedFramesAreMarkedAndCalmOnesAreExactAgain(clip: Clip, haste: FrameDecoder.Haste) throws {
+  @Test(arguments: clips[..<2], [FrameDecoder.DeblockSkipping.disposableFrames, .everyFrame])
+  func hurriedFramesAreMarkedAndCalmOnesAreExactAgain(clip: Clip, deblockSkipping: FrameDecoder.DeblockSkipping) throws
+  {
     let opened = try Opened(clip)
     let straight = try opened.straightDecode().map(\.checksum)
     let decoder = try opened.decoder()
-    decoder.haste = haste
+    decoder.deblockSkipping = deblockSkipping
     let hurried = try (0..<30).map { try decoder.frame($0) }
     let changed = hurried.filter { $0.checksum != straight[$0.number] }
     #expect(!changed.isEmpty && changed.allSatisfy(\.isRough))
-    #expect(hurried.contains { !$0.isRough } == (haste == .disposableFrames))
-    _ = decoder.calmDown()
+    #expect(hurried.contains { !$0.isRough } == (deblockSkipping == .disposableFrames))
+    _ = decoder.resumeDeblocking()
     try decoder.head(for: 30)
     for number in 30..<50 {
       let frame = try decoder.frame(number)

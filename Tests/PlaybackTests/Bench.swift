@@ -63,10 +63,10 @@ final class Bench {
     }
   }
 
-  /// What is shown in backward play, which draws only on small copies.
-  func smallPicture(of frame: Int) throws -> Picture {
+  /// What is shown in backward play, which draws only on proxies.
+  func proxyPicture(of frame: Int) throws -> Picture {
     want(frame) { $0.rate = -1 }
-    return try waitFor(frame, .small)
+    return try waitFor(frame, .proxy)
   }
 
   func want(_ frame: Int, _ change: (inout PictureDemand) -> Void = { _ in }) {

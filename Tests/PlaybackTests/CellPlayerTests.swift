@@ -36,7 +36,7 @@ private final class WatchedCell {
     }
   }
 
-  func want(_ run: CellRun?, size: PixelSize = size) { player.want(size: size, run: run, gain: 0) }
+  func want(_ run: CellPlayback?, size: PixelSize = size) { player.want(size: size, run: run, gain: 0) }
 
   func waitForFrame(_ number: Int) throws {
     try waitUntil("frame \(number) shows, not \(frame ?? -1): \(events)") { frame == number }
@@ -50,11 +50,11 @@ private final class WatchedCell {
     #expect(cell.picture?.size == PixelSize(width: 192, height: 108))
     #expect(cell.events == [.opened(duration: Time(seconds: 0.4), hasSound: true)])
     for number in [1, 2] {
-      cell.want(CellRun(number: number))
+      cell.want(CellPlayback(number: number))
       try waitUntil("run \(number) ends") { cell.events.last == .ended(run: number) }
       #expect(cell.frame == 105)
     }
-    cell.want(CellRun(number: 2), size: PixelSize(width: 96, height: 96))
+    cell.want(CellPlayback(number: 2), size: PixelSize(width: 96, height: 96))
     try waitUntil("the held frame shrinks") { cell.frame == 105 && cell.picture?.size.width == 96 }
     cell.want(nil)
     try cell.waitForFrame(10)
@@ -63,11 +63,11 @@ private final class WatchedCell {
 
   @Test func aPausedRunStandsStillWhileOthersPlay() throws {
     let cells = try (0..<9).map { _ in try WatchedCell(Clip.plain.path(), spans: [span(30..<45)]) }
-    for (number, cell) in cells.enumerated() { cell.want(CellRun(number: 1, isPaused: number == 0)) }
+    for (number, cell) in cells.enumerated() { cell.want(CellPlayback(number: 1, isPaused: number == 0)) }
     try waitUntil("eight runs end") { cells.dropFirst().allSatisfy { $0.events.last == .ended(run: 1) } }
     try cells[0].waitForFrame(30)
     #expect(cells.dropFirst().allSatisfy { $0.frame == 44 } && cells[0].events.count == 1)
-    cells[0].want(CellRun(number: 1))
+    cells[0].want(CellPlayback(number: 1))
     try cells[0].waitForFrame(44)
   }
 
@@ -92,7 +92,7 @@ private final class WatchedCell {
     try waitUntil("the listener hears silence") { peak() == 0 }
     let cell = try WatchedCell(steps.path(), spans: [span(0..<24), span(66..<90)])
     try waitUntil("the cell opens") { !cell.events.isEmpty }
-    cell.player.want(size: WatchedCell.size, run: CellRun(number: 1), gain: 0.5)
+    cell.player.want(size: WatchedCell.size, run: CellPlayback(number: 1), gain: 0.5)
     try waitUntil("the run ends") { cell.events.last == .ended(run: 1) }
     #expect(abs(peak() - 0.2) < 0.01)
   }

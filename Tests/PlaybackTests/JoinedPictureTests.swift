@@ -24,7 +24,7 @@ struct JoinedPictureTests {
     let bench = Bench(try Footage(joining: Self.clips))
     let route = Array(112..<183)
     for (frames, rate, fidelity) in [
-      (route, 1.0, Picture.Fidelity.quick), (route.reversed(), -1, .small), (route.reversed(), 0, .full),
+      (route, 1.0, Picture.Fidelity.quick), (route.reversed(), -1, .proxy), (route.reversed(), 0, .full),
       ([294, 120, 175, 119, 160, 144], 0, .full),
     ] {
       for frame in frames {
@@ -61,7 +61,7 @@ struct JoinedPictureTests {
     try reordered.waitUntilPrepared()
     #expect(reordered.prepared.count == 1)
     for frame in (0..<145).reversed() {
-      #expect(try reordered.smallPicture(of: frame).bitmap.number == number(frame, in: reordered.footage))
+      #expect(try reordered.proxyPicture(of: frame).bitmap.number == number(frame, in: reordered.footage))
     }
   }
 

@@ -40,11 +40,11 @@ struct PictureEngineTests {
 
   @Test func idleTimeFillsTheStoreAndMotionDrawsOnIt() throws {
     let bench = try Bench(Self.longGOP.path())
-    try waitUntil("every frame has a copy") { bench.engine.cacheUse.frames == 900 }
+    try waitUntil("every frame has a proxy") { bench.engine.proxyUse.frames == 900 }
     for frame in stride(from: 740, to: 700, by: -1) {
       bench.want(frame) { $0.rate = -2 }
-      let picture = try bench.waitFor(frame, .small)
-      #expect(picture.fidelity == .small && picture.bitmap.number == frame)
+      let picture = try bench.waitFor(frame, .proxy)
+      #expect(picture.fidelity == .proxy && picture.bitmap.number == frame)
     }
   }
 
@@ -56,8 +56,8 @@ struct PictureEngineTests {
       var previous = (bytes: -1, frames: -1)
       try waitUntil("filling stops") {
         usleep(400_000)
-        defer { previous = bench.engine.cacheUse }
-        return bench.engine.cacheUse == previous
+        defer { previous = bench.engine.proxyUse }
+        return bench.engine.proxyUse == previous
       }
       #expect((400_000...600_000).contains(previous.bytes) && previous.frames < 450)
     }
@@ -87,7 +87,7 @@ struct PictureEngineTests {
   }
 
   @Test(arguments: [0.0, 1]) func skimmingShowsTheExactFrameAndLeavesTheMainPictureAlone(rate: Double) throws {
-    // Too little memory for the filler to get there first.
+    // Too little memory for the proxy generator to get there first.
     let bench = try Bench(Self.longGOP.path(), cacheBytes: 100_000)
     for frame in [701, 333, 334] {
       bench.want(0) {

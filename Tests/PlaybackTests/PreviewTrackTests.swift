@@ -39,7 +39,7 @@ private struct Disk {
 }
 
 private func wrongPictures(_ bench: Bench, among frames: some Sequence<Int>) throws -> [Int] {
-  try frames.filter { try bench.smallPicture(of: $0).bitmap.number != $0 }
+  try frames.filter { try bench.proxyPicture(of: $0).bitmap.number != $0 }
 }
 
 struct PreviewTrackTests {
@@ -56,7 +56,7 @@ struct PreviewTrackTests {
     try again.waitUntilPrepared()
     #expect(again.prepared.count == 1)
     #expect(try wrongPictures(again, among: (0..<again.index.frames.frameCount).reversed()) == [])
-    #expect(again.engine.cacheUse.frames == 0 && disk.byteCount == bytes)
+    #expect(again.engine.proxyUse.frames == 0 && disk.byteCount == bytes)
   }
 
   @Test func onBatteryOnlyWhatIsNearIsPreparedAndALaterOpeningGoesOnFromThere() throws {
@@ -99,15 +99,15 @@ struct PreviewTrackTests {
     let disk = try Disk()
     let bench = try Bench(PictureEngineTests.longGOP.path(), cache: disk.cache)
     var frame = 600
-    try waitUntil("a whole run has been recorded: \(bench.prepared)", seconds: 60) {
+    try waitUntil("a whole GOP has been recorded: \(bench.prepared)", seconds: 60) {
       frame = frame < 880 ? frame + 1 : 600
       bench.want(frame) { $0.rate = 1 }
       _ = try bench.waitFor(frame, .quick)
       usleep(20_000)
       return bench.prepared.last?.contains { $0.lowerBound >= 600 && $0.count >= 6 } ?? false
     }
-    let run = try #require(bench.prepared.last?.first { $0.lowerBound >= 600 && $0.count >= 6 })
-    #expect(try wrongPictures(bench, among: run) == [])
+    let gop = try #require(bench.prepared.last?.first { $0.lowerBound >= 600 && $0.count >= 6 })
+    #expect(try wrongPictures(bench, among: gop) == [])
   }
 
   @Test func aChangedFileNeverShowsItsOldPictures() throws {
@@ -121,10 +121,10 @@ struct PreviewTrackTests {
     try FileManager.default.setAttributes([.modificationDate: date], ofItemAtPath: path)
     let bench = try Bench(path, cache: disk.cache)
     try bench.waitUntilPrepared()
-    #expect(try bench.smallPicture(of: 70).bitmap.number == 100 && disk.folders.count == 2)
+    #expect(try bench.proxyPicture(of: 70).bitmap.number == 100 && disk.folders.count == 2)
   }
 
-  @Test(arguments: ["pictures", "runs"], ["flipped", "cut short", "a pipe"])
+  @Test(arguments: ["pictures", "gops"], ["flipped", "cut short", "a pipe"])
   func damageCostsOnlySpeed(name: String, damage: String) throws {
     let disk = try Disk()
     try Bench(Clip.plain.path(), cache: disk.cache).waitUntilPrepared()
@@ -154,11 +154,11 @@ struct PreviewTrackTests {
     #expect(disk.byteCount < alone.byteCount * 3 / 2)
   }
 
-  @Test func withoutRoomCopiesAreMadeInMemory() throws {
+  @Test func withoutRoomProxiesAreMadeInMemory() throws {
     let disk = try Disk(budget: 40_000)
     let bench = try Bench(PictureEngineTests.longGOP.path(), cache: disk.cache)
-    try waitUntil("every frame has a copy", seconds: 60) {
-      (bench.prepared.last ?? []).map(\.count).reduce(bench.engine.cacheUse.frames, +) >= 900
+    try waitUntil("every frame has a proxy", seconds: 60) {
+      (bench.prepared.last ?? []).map(\.count).reduce(bench.engine.proxyUse.frames, +) >= 900
     }
     #expect((20_000...40_000).contains(disk.byteCount))
     #expect(try wrongPictures(bench, among: stride(from: 890, to: 0, by: -37)) == [])
@@ -228,12 +228,12 @@ struct PreviewTrackTests {
   }
 
   @Test(arguments: [0.3, 1, 4]) func aTrackStaysNearItsAllowanceHoweverHardThePicturesAre(hardness: Double) {
-    var pacer = QualityPacer(sourceBytes: 300_000_000, frameCount: 18_000, budget: 2_000_000_000)
+    var rateControl = RateControl(sourceBytes: 300_000_000, frameCount: 18_000, budget: 2_000_000_000)
     var total = 0
     for done in stride(from: 12, through: 18_000, by: 12) {
-      let bytes = Int(hardness * 2.4 * Double(pacer.quality.pixels) / Double(pacer.quality.quantiser))
+      let bytes = Int(hardness * 2.4 * Double(rateControl.quality.pixels) / Double(rateControl.quality.quantiser))
       total += bytes
-      pacer.note(runBytes: bytes, frames: 12, trackBytes: total, missingFrames: 18_000 - done)
+      rateControl.note(gopBytes: bytes, frames: 12, trackBytes: total, missingFrames: 18_000 - done)
     }
     #expect((54_000_000...63_000_000).contains(total))
   }

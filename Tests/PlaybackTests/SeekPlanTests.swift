@@ -9,14 +9,14 @@ import TimelineModel
 
 /// What the seeker is told to decode, in virtual time. The clip has 900 frames.
 struct SeekPlanTests {
-  private static let decoded: Result<[(full: VideoFrame, copy: SmallCopy)], Failure> = Result {
+  private static let decoded: Result<[(full: VideoFrame, proxy: ProxyFrame)], Failure> = Result {
     let file = try MediaFile(FilePath(PictureEngineTests.longGOP.path()))
     let decoder = try FrameDecoder(file, index: VideoIndex(scanning: file))
-    let coder = SmallCopyCoder()
-    return try (0..<900).map { try decoder.frame($0) }.map { ($0, try coder.copy(of: $0)) }
+    let coder = ProxyFrameCoder()
+    return try (0..<900).map { try decoder.frame($0) }.map { ($0, try coder.proxy(of: $0)) }
   }.mapError { Failure($0) }
 
-  private let frames: [(full: VideoFrame, copy: SmallCopy)]
+  private let frames: [(full: VideoFrame, proxy: ProxyFrame)]
   private let start = Duration.seconds(100)
   private let atRest = Duration.seconds(200)
 
@@ -40,7 +40,7 @@ struct SeekPlanTests {
       guard let task = store.seekTask(at: now) else { return asked }
       asked[task.reason, default: []].append(task.goal.frame)
       if task.reason != .prefetch { store.keep(frames[task.goal.frame].full) }
-      if task.reason != .playing { store.keep(frames[task.goal.frame].copy) }
+      if task.reason != .playing { store.keep(frames[task.goal.frame].proxy) }
     }
     throw TestFailure("the plan never rests")
   }
@@ -62,7 +62,7 @@ struct SeekPlanTests {
     #expect(try follow(&store, at: atRest) == [.playing: [257, 258, 259, 600, 601, 602]])
   }
 
-  @Test func playingBackwardsNeedsOnlyCopiesAndSkipsTheGap() throws {
+  @Test func playingBackwardsNeedsOnlyProxiesAndSkipsTheGap() throws {
     var store = store(at: 610) {
       $0.rate = -1
       $0.jump = .init(from: 600..<700, to: 0..<20)
@@ -70,9 +70,9 @@ struct SeekPlanTests {
     #expect(try follow(&store, at: atRest) == [.prefetch: Array((600...610).reversed()) + (0..<20).reversed()])
   }
 
-  @Test func aDragMakesDoWithANearCopyUntilItStops() {
+  @Test func aDragMakesDoWithANearProxyUntilItStops() {
     var store = store(at: 380)
-    store.keep(frames[398].copy)
+    store.keep(frames[398].proxy)
     var demand = store.demand
     demand.frame = 400
     demand.isDragging = true
@@ -85,17 +85,17 @@ struct SeekPlanTests {
 
   @Test func playingHurriesOnlyWhileItIsLateAndMostWhereThatCannotBeSeen() {
     var store = store(at: 100) { $0.rate = 1 }
-    #expect(store.isLate(98) && store.isLate(101) && !store.isLate(103) && store.haste(at: start) == .none)
+    #expect(store.isLate(98) && store.isLate(101) && !store.isLate(103) && store.deblockSkipping(at: start) == .none)
     store.strainedUntil = atRest
-    #expect(store.haste(at: start) == .everyFrame && store.haste(at: atRest) == .none)
+    #expect(store.deblockSkipping(at: start) == .everyFrame && store.deblockSkipping(at: atRest) == .none)
     store.demand.size = PixelSize(width: 128, height: 72)
-    #expect(store.haste(at: start) == .disposableFrames)
+    #expect(store.deblockSkipping(at: start) == .disposableFrames)
   }
 
   @Test func aRoughFrameIsDecodedAgainOncePlayingStops() throws {
     let file = try MediaFile(FilePath(PictureEngineTests.longGOP.path()))
     let decoder = try FrameDecoder(file, index: VideoIndex(scanning: file))
-    decoder.haste = .everyFrame
+    decoder.deblockSkipping = .everyFrame
     let rough = try decoder.frame(5)
     var store = store(at: 5) { $0.rate = 1 }
     store.keep(rough)
@@ -114,7 +114,7 @@ struct SeekPlanTests {
     var demand = small.demand
     var store = FrameStore(join: small.join, firstFrames: [large], demand: demand, cacheBytes: 64 << 20)
     #expect(store.seekTask(at: atRest)?.goal.isLast == true && store.isUserWaiting)
-    store.keep(frames[400].copy)
+    store.keep(frames[400].proxy)
     #expect(store.seekTask(at: atRest)?.goal.isLast == false && !store.isUserWaiting)
     demand.frame = 401
     store.want(demand, at: start)
@@ -130,13 +130,13 @@ struct SeekPlanTests {
   }
 
   @Test func aFullShelfKeepsWhatIsNearTheUserAndThePlanStillRests() throws {
-    let budget = frames[..<100].map(\.copy.byteCount).reduce(0, +)
+    let budget = frames[..<100].map(\.proxy.byteCount).reduce(0, +)
     var store = store(at: 600, cacheBytes: budget)
-    for frame in frames { store.keep(frame.copy) }
-    #expect(store.copies.byteCount <= budget && (580...620).allSatisfy(store.copies.has))
-    #expect(!store.hasCopy(300, within: 40) && !store.hasCopy(820, within: 60))
+    for frame in frames { store.keep(frame.proxy) }
+    #expect(store.proxies.byteCount <= budget && (580...620).allSatisfy(store.proxies.has))
+    #expect(!store.hasProxy(300, within: 40) && !store.hasProxy(820, within: 60))
     let asked = try follow(&store, at: atRest)[.prefetch] ?? []
-    #expect(Set(asked).count == asked.count, "a copy was made, dropped and made again")
-    #expect(store.copies.byteCount <= budget && (580...620).allSatisfy(store.copies.has))
+    #expect(Set(asked).count == asked.count, "a proxy was made, dropped and made again")
+    #expect(store.proxies.byteCount <= budget && (580...620).allSatisfy(store.proxies.has))
   }
 }

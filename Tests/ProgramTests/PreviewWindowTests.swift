@@ -17,7 +17,7 @@ struct PreviewWindowTests {
     let window = try RunningWindow([Clip.plain.path()], on: desktop)
     try window.wait(until: "all is prepared") { $0.prepared == 1 }
     try waitUntil("the line is drawn") { try lineBrightness(window) > 60 }
-    try waitUntil("all is stored") { cachedFiles(on: desktop) == ["index", "pictures", "runs", "waveform-1"] }
+    try waitUntil("all is stored") { cachedFiles(on: desktop) == ["gops", "index", "pictures", "waveform-1"] }
     let cleared = try run([RunningWindow.programPath, "--clear-cache"], environment: desktop.environment)
     #expect(cleared.output.hasPrefix("Removed ") && cachedFiles(on: desktop) == [])
     try window.command("seek", #""time":3"#)

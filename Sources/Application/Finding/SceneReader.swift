@@ -4,27 +4,27 @@ import Playback
 import Support
 import TimelineModel
 
-/// Finds one source's scene changes on its small copies. Owned by one thread.
+/// Finds one source's scene changes on its proxies. Owned by one thread.
 ///
-/// It waits for copies while they are being made. Only where none are coming, as on battery, during playback or
+/// It waits for proxies while they are being made. Only where none are coming, as on battery, during playback or
 /// without a cache, does it decode the source itself.
 final class SceneReader {
-  /// Copies that come more slowly than this many in one wait are not waited for.
+  /// Proxies that come more slowly than this many in one wait are not waited for.
   private static let leastGrowth: Int = 36
   private static let wait: Duration = .milliseconds(500)
 
   private let source: OpenSource
   private let cancellation: Cancellation
-  private let copies: StoredCopies?
+  private let proxies: ProxyReader?
   private var decoder: FrameDecoder?
-  /// Whether copies were being made when that was last looked at, and when to look again.
-  private var areCopiesComing: Bool = true
+  /// Whether proxies were being made when that was last looked at, and when to look again.
+  private var areProxiesComing: Bool = true
   private var nextLook: Duration = .now + SceneReader.wait
 
   init(_ source: OpenSource, cancellation: Cancellation) {
     self.source = source
     self.cancellation = cancellation
-    copies = source.previews.flatMap { StoredCopies(in: $0, frameCount: source.index.frames.frameCount) }
+    proxies = source.previews.flatMap { ProxyReader(in: $0, frameCount: source.index.frames.frameCount) }
   }
 
   /// `progress` gets the number of frames that are done.
@@ -44,17 +44,17 @@ final class SceneReader {
 
   /// That frame or, where damage has destroyed it, the next. Nil at the end.
   private func frame(from number: Int) throws -> VideoFrame? {
-    while let copies {
+    while let proxies {
       try cancellation.check()
-      if let copy = copies.frame(number) { return copy }
-      guard areCopiesComing || .now >= nextLook else { break }
+      if let proxy = proxies.frame(number) { return proxy }
+      guard areProxiesComing || .now >= nextLook else { break }
       try cancellation.sleep(until: nextLook)
-      areCopiesComing = copies.refresh() >= Self.leastGrowth
+      areProxiesComing = proxies.refresh() >= Self.leastGrowth
       nextLook = .now + Self.wait
     }
     let open =
       try decoder
-      ?? FrameDecoder(source.file.interruptible(by: cancellation), index: source.index, purpose: .smallCopies)
+      ?? FrameDecoder(source.file.interruptible(by: cancellation), index: source.index, purpose: .proxies)
     decoder = open
     try open.head(for: number)
     while let frame = try open.next(wanting: { $0 >= number }) {

@@ -123,7 +123,7 @@ final class BoardWorkers {
         // The last live picture stands in until the take's own cover has come.
         pictures.cells[cell] = pictures.live ?? pictures.cells[cell]
       } else if let clip, let player = player(of: clip, in: cell, size: size) {
-        let run = board.status(of: cell) == .playing ? CellRun(number: board.run, isPaused: board.isPaused) : nil
+        let run = board.status(of: cell) == .playing ? CellPlayback(number: board.run, isPaused: board.isPaused) : nil
         player.want(size: size, run: run, gain: clip.isMuted ? 0 : gain)
         pictures.cells[cell] = player.takePicture() ?? pictures.cells[cell]
       }

@@ -3,21 +3,21 @@ import Editor
 import Playback
 import Support
 
-/// The disk work behind the file browser: listings, covers and the recent files. Owned by the UI thread.
+/// The disk work behind the file browser: listings, posters and the recent files. Owned by the UI thread.
 final class BrowserWorkers {
   enum Message: Sendable {
     /// The number tells an earlier listing from the latest.
     case listed(SheetEvent, number: Int)
-    case cover(FilePath, Cover)
+    case poster(FilePath, Poster)
   }
 
-  /// Covers kept beyond those in view, for scrolling back.
-  private static let mostCovers: Int = 150
+  /// Posters kept beyond those in view, for scrolling back.
+  private static let mostPosters: Int = 150
 
   private let inbox: Inbox<Session.Message>
   private let recent: RecentStore?
   private var lastNoted: FilePath?
-  private var maker: CoverMaker?
+  private var maker: PosterMaker?
   private var listingNumber: Int = 0
 
   init(inbox: Inbox<Session.Message>, stateFolder: FilePath?) {
@@ -68,26 +68,26 @@ final class BrowserWorkers {
     }
   }
 
-  func event(for message: Message, covers: inout [FilePath: Bitmap]) -> EditorEvent? {
+  func event(for message: Message, covers posters: inout [FilePath: Bitmap]) -> EditorEvent? {
     switch message {
     case .listed(let event, let number): return number == listingNumber ? .sheet(event) : nil
-    case .cover(let path, let cover):
-      covers[path] = cover.bitmap
-      return cover.length.map { .sheet(.measured(path, length: $0)) }
+    case .poster(let path, let poster):
+      posters[path] = poster.bitmap
+      return poster.length.map { .sheet(.measured(path, length: $0)) }
     }
   }
 
-  /// Asks for the covers that are in view, and forgets those that are no longer needed. Nil forgets all.
-  func update(_ covers: inout [FilePath: Bitmap], showing visible: [FilePath]?, theme: Theme) {
+  /// Asks for the posters that are in view, and forgets those that are no longer needed. Nil forgets all.
+  func update(_ posters: inout [FilePath: Bitmap], showing visible: [FilePath]?, theme: Theme) {
     guard let visible else {
       maker = nil
-      covers = [:]
+      posters = [:]
       return
     }
-    if covers.count > visible.count + Self.mostCovers { covers = covers.filter { visible.contains($0.key) } }
+    if posters.count > visible.count + Self.mostPosters { posters = posters.filter { visible.contains($0.key) } }
     let size = PixelSize(width: Int(theme.px(192)), height: Int(theme.px(108)))
-    maker = maker ?? CoverMaker(size: size) { [inbox] in inbox.post(.browser(.cover($0, $1))) }
-    maker?.want(visible.filter { covers[$0] == nil })
+    maker = maker ?? PosterMaker(size: size) { [inbox] in inbox.post(.browser(.poster($0, $1))) }
+    maker?.want(visible.filter { posters[$0] == nil })
   }
 }
 

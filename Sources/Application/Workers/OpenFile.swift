@@ -67,7 +67,7 @@ extension SoundDemand {
     }
     // On a web server each snatch would be a request, which the picture would have to wait behind.
     if let asked = trim.player.snatch, !clip.source.isURL {
-      snatch = SoundSnatch(
+      scrub = ScrubSound(
         span: asked.span, moment: asked.moment, track: clip.soundTrack,
         silences: clip.joinedComposition.effects.silences.map(\.span))
     }

@@ -10,7 +10,7 @@ package final class FrameDecoder {
   package enum Purpose {
     case exact
     /// For copies that are shrunk anyway: skips deblocking, where the codec allows it.
-    case smallCopies
+    case proxies
     /// Exact too, but with few threads, and so few pictures in memory, as many decoders run at once.
     case oneOfMany
     /// Exact, and with the alpha that the screen does not show.
@@ -20,7 +20,7 @@ package final class FrameDecoder {
   }
 
   /// Which frames skip deblocking, the cheapest work to go without. They come out marked as rough.
-  package enum Haste: Sendable {
+  package enum DeblockSkipping: Sendable {
     case none
     /// Those that no other frame depends on.
     case disposableFrames
@@ -38,7 +38,7 @@ package final class FrameDecoder {
   /// The position of a decoder that must seek before it can give any frame.
   private static let nowhere: Int = Int.max / 2
 
-  package var haste: Haste = .none
+  package var deblockSkipping: DeblockSkipping = .none
   /// The lowest frame number that can still come out without a seek.
   package private(set) var position: Int = 0
   private let file: MediaFile
@@ -82,9 +82,9 @@ package final class FrameDecoder {
     return entry(for: frame) > (shouldChangeDecoder ? position - 1 : position + 4)
   }
 
-  /// Ends all haste. Returns true if that takes a seek, because rough frames are under way.
-  package func calmDown() -> Bool {
-    haste = .none
+  /// Deblocks every frame from now on. Returns true if that takes a seek, because rough frames are under way.
+  package func resumeDeblocking() -> Bool {
+    deblockSkipping = .none
     guard decoder.holdsRoughFrames else { return false }
     position = Self.nowhere
     return true
@@ -128,7 +128,7 @@ package final class FrameDecoder {
       if purpose == .headerCheck, let syntax = NALSyntax(file.video.codec) {
         item.packet.removeParameterSets(syntax: syntax, framing: syntax.framing(of: item.configuration))
       }
-      decoder.send(item.packet, haste: haste, isDisposable: skipping.isDisposable(item.packet))
+      decoder.send(item.packet, deblockSkipping: deblockSkipping, isDisposable: skipping.isDisposable(item.packet))
       if mayEndEarly, item.frame == last { lastFrame = last }
       return .working
     }

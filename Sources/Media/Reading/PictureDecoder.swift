@@ -31,7 +31,7 @@ final class PictureDecoder {
       // Left to find the depth by itself, the H.264 decoder drops the frame that reveals it.
       context.pointee.has_b_frames = max(context.pointee.has_b_frames, Int32(reorderDepth))
     }
-    isAlwaysRough = purpose == .smallCopies
+    isAlwaysRough = purpose == .proxies
     if let offered = card?.device {
       if let onCard = offered.decoder(for: demuxer, track: file.video.number) {
         setDepth(onCard.context)
@@ -55,12 +55,12 @@ final class PictureDecoder {
   var holdsRoughFrames: Bool { hasRoughReference || !roughLabels.isEmpty }
 
   /// `isDisposable` says that no other frame depends on the packet.
-  func send(_ packet: Packet, haste: FrameDecoder.Haste, isDisposable: @autoclosure () -> Bool) {
+  func send(_ packet: Packet, deblockSkipping: FrameDecoder.DeblockSkipping, isDisposable: @autoclosure () -> Bool) {
     var skipsDeblocking = false
-    if !isOnCard, isAlwaysRough || haste == .everyFrame {
+    if !isOnCard, isAlwaysRough || deblockSkipping == .everyFrame {
       skipsDeblocking = true
       hasRoughReference = true
-    } else if !isOnCard, haste == .disposableFrames, isDisposable(), let label = packet.pts {
+    } else if !isOnCard, deblockSkipping == .disposableFrames, isDisposable(), let label = packet.pts {
       skipsDeblocking = true
       roughLabels.insert(label)
     }

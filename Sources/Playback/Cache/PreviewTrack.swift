@@ -2,10 +2,10 @@ import Glibc
 import Media
 import Support
 
-/// Small copies of a source's frames on disk, as runs in any order.
+/// Proxies of a source's frames on disk, as GOPs in any order.
 ///
-/// `pictures` holds the runs, and `runs` says where each is. Both only ever grow, by single writes that the system
-/// puts at their end, so windows can share them without a lock. A later run stands in for an earlier one.
+/// `pictures` holds the GOPs, and `gops` says where each is. Both only ever grow, by single writes that the system
+/// puts at their end, so windows can share them without a lock. A later GOP stands in for an earlier one.
 ///
 /// On disk a frame has its number in its own source. Everywhere else it has the one on the joined clock.
 final class PreviewTrack: Sendable {
@@ -20,51 +20,51 @@ final class PreviewTrack: Sendable {
     func open(_ name: String) -> CacheFile? {
       folder.open(name, flags: O_RDWR | O_CREAT | O_APPEND) ?? folder.open(name, flags: O_RDONLY)
     }
-    guard let pictures = open("pictures"), let table = open("runs") else { return nil }
+    guard let pictures = open("pictures"), let table = open("gops") else { return nil }
     cache = folder.cache
     self.folder = folder
     self.pictures = pictures
     self.table = table
     frames = firstFrame..<firstFrame + frameCount
     // After half a row, every later one would be misread.
-    let stub = table.size % StoredRun.rowLength
-    if stub > 0 { _ = table.append(Array(repeating: 0, count: StoredRun.rowLength - stub)) }
+    let stub = table.size % StoredGOP.rowLength
+    if stub > 0 { _ = table.append(Array(repeating: 0, count: StoredGOP.rowLength - stub)) }
   }
 
   var byteCount: Int { pictures.size + table.size }
 
   /// The sound rows of the table from `row` on, which is moved past them.
-  func runs(from row: inout Int) -> [StoredRun] {
-    let rowCount = min(table.size, cache.budget) / StoredRun.rowLength - row
-    guard rowCount > 0, let bytes = table.read(at: row * StoredRun.rowLength, count: rowCount * StoredRun.rowLength)
+  func gops(from row: inout Int) -> [StoredGOP] {
+    let rowCount = min(table.size, cache.budget) / StoredGOP.rowLength - row
+    guard rowCount > 0, let bytes = table.read(at: row * StoredGOP.rowLength, count: rowCount * StoredGOP.rowLength)
     else { return [] }
     row += rowCount
     let size = pictures.size
-    return stride(from: 0, to: bytes.count, by: StoredRun.rowLength)
+    return stride(from: 0, to: bytes.count, by: StoredGOP.rowLength)
       .compactMap {
-        try? StoredRun(row: bytes[$0..<$0 + StoredRun.rowLength], in: folder, firstFrame: frames.lowerBound)
+        try? StoredGOP(row: bytes[$0..<$0 + StoredGOP.rowLength], in: folder, firstFrame: frames.lowerBound)
       }
       .filter { $0.frames.upperBound <= frames.upperBound && $0.offset <= size - $0.length }
   }
 
   /// Nil if it is damaged.
-  func read(_ run: StoredRun) -> CopyRun? {
-    guard let bytes = pictures.read(at: run.offset, count: run.length), folder.checksum(of: bytes[...]) == run.checksum
+  func read(_ gop: StoredGOP) -> ProxyGOP? {
+    guard let bytes = pictures.read(at: gop.offset, count: gop.length), folder.checksum(of: bytes[...]) == gop.checksum
     else { return nil }
-    return CopyRun(frames: run.frames, bytes: bytes)
+    return ProxyGOP(frames: gop.frames, bytes: bytes)
   }
 
   /// Nil if the disk does not take it.
-  func append(_ run: CopyRun) -> StoredRun? {
-    guard let offset = pictures.append(run.bytes) else { return nil }
-    let stored = StoredRun(
-      frames: run.frames, offset: offset, length: run.bytes.count, checksum: folder.checksum(of: run.bytes[...]))
+  func append(_ gop: ProxyGOP) -> StoredGOP? {
+    guard let offset = pictures.append(gop.bytes) else { return nil }
+    let stored = StoredGOP(
+      frames: gop.frames, offset: offset, length: gop.bytes.count, checksum: folder.checksum(of: gop.bytes[...]))
     return table.append(stored.row(in: folder, firstFrame: frames.lowerBound)).map { _ in stored }
   }
 }
 
-/// Where one run is in a preview track.
-struct StoredRun: Equatable, Sendable {
+/// Where one GOP is in a preview track.
+struct StoredGOP: Equatable, Sendable {
   /// A power of two, so that a full disk does not end in the middle of a row.
   static let rowLength: Int = 32
   private static let mostFrames: Int = 256
@@ -76,7 +76,7 @@ struct StoredRun: Equatable, Sendable {
   let checksum: UInt32
 }
 
-extension StoredRun {
+extension StoredGOP {
   fileprivate func row(in folder: PreviewFolder, firstFrame: Int) -> [UInt8] {
     var row: [UInt8] = []
     row.pack(Int64(offset))

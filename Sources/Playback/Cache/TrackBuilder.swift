@@ -2,18 +2,18 @@ import EditModel
 import Media
 import Support
 
-/// Adds frames to the preview tracks of a join's files, and says which to decode for them next. Owned by the filler.
+/// Adds frames to the preview tracks of a join's files, and says which to decode for them next. Owned by the proxy generator.
 final class TrackBuilder {
   /// One file's track, and how far its table has been read.
   private struct Entry {
     let track: PreviewTrack
-    var pacer: QualityPacer
+    var rateControl: RateControl
     var rowsRead: Int = 0
   }
 
-  /// Showing a frame means decoding its run up to it, at a third of a millisecond a frame.
-  private static let runLength: Int = 12
-  /// Where GOPs are short, this many frames are done in one go, which saves seeks and keeps runs whole.
+  /// Showing a frame means decoding its GOP up to it, at a third of a millisecond a frame.
+  private static let gopLength: Int = 12
+  /// Where the source's GOPs are short, this many frames are done in one go. That saves seeks, and keeps ours whole.
   private static let shortestBatch: Int = 96
   /// On battery, how far from the user frames are prepared.
   static let batteryReach: Int = 900
@@ -25,7 +25,7 @@ final class TrackBuilder {
   private var entries: [SourceID: Entry] = [:]
   private let store: Monitor<FrameStore>
   private let background: BackgroundThread
-  private let encoder: CopyRunEncoder = CopyRunEncoder()
+  private let encoder: ProxyGOPEncoder = ProxyGOPEncoder()
   /// Bytes that may be written before the budget is looked at again.
   private var credit: Int = 0
   /// What is left of the frames that are being worked through, and all that have been.
@@ -38,17 +38,17 @@ final class TrackBuilder {
     join = footage.join
     self.store = store
     self.background = background
-    var table = RunTable(frameCount: join.index.frameCount)
+    var table = GOPTable(frameCount: join.index.frameCount)
     for part in join.parts {
       // An estimate's frame numbers do not last.
       guard let source = footage[part], !source.index.isEstimate, let folder = source.previews,
         let track = PreviewTrack(in: folder, firstFrame: part.firstFrame, frameCount: part.frames.count)
       else { continue }
       let share = Double(part.frames.count) / Double(join.index.frameCount)
-      let pacer = QualityPacer(
+      let rateControl = RateControl(
         sourceBytes: source.file.source.size, frameCount: part.frames.count, budget: Double(track.cache.budget) * share)
-      var entry = Entry(track: track, pacer: pacer)
-      for run in track.runs(from: &entry.rowsRead) { table.insert(run) }
+      var entry = Entry(track: track, rateControl: rateControl)
+      for gop in track.gops(from: &entry.rowsRead) { table.insert(gop) }
       entries[part.source] = entry
       tracked.insert(contentsOf: part.frames)
     }
@@ -70,28 +70,28 @@ final class TrackBuilder {
   func add(_ frame: VideoFrame) throws {
     let part = join.part(ofFrame: frame.number)
     if !encoder.canAppend(frame) { try flush() }
-    guard let quality = entries[part.source]?.pacer.quality else { return }
+    guard let quality = entries[part.source]?.rateControl.quality else { return }
     try background.run { try self.encoder.append(frame, quality: quality) }
-    // Runs end at the same frames in every window, so that one's run spares the other its own.
+    // GOPs end at the same frames in every window, so that one's GOP spares the other its own.
     let next = frame.number + 1
-    if (next - part.firstFrame).isMultiple(of: Self.runLength) || next == part.frames.upperBound { try flush() }
+    if (next - part.firstFrame).isMultiple(of: Self.gopLength) || next == part.frames.upperBound { try flush() }
   }
 
   /// Throws when the track can take no more.
   func flush() throws {
-    guard let run = encoder.finish() else { return }
-    let part = join.part(ofFrame: run.frames.lowerBound)
+    guard let gop = encoder.finish() else { return }
+    let part = join.part(ofFrame: gop.frames.lowerBound)
     guard var entry = entries[part.source] else { return }
     defer { entries[part.source] = entry }
-    takeNewRuns(of: &entry)
-    if store.withLock({ run.frames.allSatisfy($0.stored.has) }) { return }
-    try reserve(run.bytes.count + StoredRun.rowLength, in: entry.track.cache)
-    guard let written = entry.track.append(run), takeNewRuns(of: &entry).contains(written) else {
+    takeNewGOPs(of: &entry)
+    if store.withLock({ gop.frames.allSatisfy($0.stored.has) }) { return }
+    try reserve(gop.bytes.count + StoredGOP.rowLength, in: entry.track.cache)
+    guard let written = entry.track.append(gop), takeNewGOPs(of: &entry).contains(written) else {
       throw Failure("the preview track cannot be written")
     }
     let missing = store.withLock { Swift.RangeSet(part.frames).subtracting($0.stored.frames) }
-    entry.pacer.note(
-      runBytes: run.bytes.count, frames: run.frames.count, trackBytes: entry.track.byteCount,
+    entry.rateControl.note(
+      gopBytes: gop.bytes.count, frames: gop.frames.count, trackBytes: entry.track.byteCount,
       missingFrames: missing.ranges.map(\.count).reduce(0, +))
   }
 
@@ -112,7 +112,7 @@ final class TrackBuilder {
     }
   }
 
-  /// Whole GOPs, from that of the missing frame nearest to the user and on away from them.
+  /// Whole GOPs of the source, from that of the missing frame nearest to the user and on away from them.
   private func nextBatch(_ store: FrameStore) -> Range<Int>? {
     let index = store.index
     let missing = tracked.subtracting(store.stored.frames).subtracting(visited)
@@ -130,13 +130,13 @@ final class TrackBuilder {
 
   /// Those of this window and of any other.
   @discardableResult
-  private func takeNewRuns(of entry: inout Entry) -> [StoredRun] {
-    let runs = entry.track.runs(from: &entry.rowsRead)
-    if !runs.isEmpty { store.update { store in for run in runs { store.stored.insert(run) } } }
-    return runs
+  private func takeNewGOPs(of entry: inout Entry) -> [StoredGOP] {
+    let gops = entry.track.gops(from: &entry.rowsRead)
+    if !gops.isEmpty { store.update { store in for gop in gops { store.stored.insert(gop) } } }
+    return gops
   }
 
-  /// Room is made for many runs at once, and as much again for what another window may be writing meanwhile.
+  /// Room is made for many GOPs at once, and as much again for what another window may be writing meanwhile.
   private func reserve(_ bytes: Int, in cache: PreviewCache) throws {
     if credit < bytes {
       credit = max(bytes, min(8 << 20, cache.budget / 32))

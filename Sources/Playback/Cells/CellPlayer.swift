@@ -3,7 +3,7 @@ import Support
 import TimelineModel
 
 /// One playing of a cell from its start.
-package struct CellRun: Equatable, Sendable {
+package struct CellPlayback: Equatable, Sendable {
   /// A new number starts again.
   package var number: Int
   package var isPaused: Bool
@@ -29,7 +29,7 @@ package enum CellEvent: Equatable, Sendable {
 /// What the window, the loader, the sound and a cell's own thread tell each other.
 struct CellState {
   var size: PixelSize
-  var run: CellRun?
+  var run: CellPlayback?
   var gain: Double = 0
   /// When the run began on the monotonic clock, had it never paused.
   var epoch: Duration = .zero
@@ -45,7 +45,7 @@ struct CellState {
   var elapsed: Time { Time(seconds: ((pausedAt ?? .now) - epoch).seconds) }
 }
 
-/// Shows the cover of one cell of the board, or plays it. It has a decoder and a sound stream only while it plays.
+/// Shows the poster of one cell of the board, or plays it. It has a decoder and a sound stream only while it plays.
 ///
 /// None of its calls blocks. Its thread ends when it is closed or released.
 package final class CellPlayer: Sendable {
@@ -73,8 +73,8 @@ package final class CellPlayer: Sendable {
   /// The newest picture, once; nil if there has been none since the last call.
   package func takePicture() -> Bitmap? { state.withLock { $0.picture.take() } }
 
-  /// A nil `run` shows the cover. A `gain` of zero is silence. Runs that begin together stay together.
-  package func want(size: PixelSize, run: CellRun?, gain: Double) {
+  /// A nil `run` shows the poster. A `gain` of zero is silence. Runs that begin together stay together.
+  package func want(size: PixelSize, run: CellPlayback?, gain: Double) {
     guard state.withLock({ ($0.size, $0.run, $0.gain) != (size, run, gain) }) else { return }
     state.update { state in
       let now = Duration.now

@@ -3,13 +3,13 @@ import Media
 import Support
 import TimelineModel
 
-/// Chases what the window wants of one cell: its cover, or a run.
+/// Chases what the window wants of one cell: its poster, or a run.
 final class CellThread {
   private struct Clip {
     let file: MediaFile
     let index: VideoIndex
     let composition: Composition
-    let cover: VideoFrame
+    let poster: VideoFrame
   }
 
   private let spans: [Range<Time>]
@@ -41,7 +41,7 @@ final class CellThread {
         releaseFreedMemory()
         continue
       }
-      if let frame = held?.frame ?? clip?.cover { try show(frame, inside: wanted.size, quality: .fast) }
+      if let frame = held?.frame ?? clip?.poster { try show(frame, inside: wanted.size, quality: .fast) }
       pool = BitmapPool()
       sleep(after: wanted, until: nil)
     }
@@ -56,13 +56,13 @@ final class CellThread {
     }
     let first = composition.frame(at: .zero, in: index.frames)
     let kept = first == 0 ? file.firstPicture : nil
-    let cover = try kept ?? FrameDecoder(file, index: index, purpose: .oneOfMany).frame(first)
-    return Clip(file: file, index: index, composition: composition, cover: cover)
+    let poster = try kept ?? FrameDecoder(file, index: index, purpose: .oneOfMany).frame(first)
+    return Clip(file: file, index: index, composition: composition, poster: poster)
   }
 
   /// Returns the last frame, or nil if the run is no longer wanted.
   private func play(_ clip: Clip, run number: Int) throws -> VideoFrame? {
-    let frames = try CellFrames(clip.file, index: clip.index, composition: clip.composition, first: clip.cover)
+    let frames = try CellFrames(clip.file, index: clip.index, composition: clip.composition, first: clip.poster)
     let path = PlayPath(through: clip.composition)
     var sound: SoundPlayer?
     while case let wanted = snapshot(), !wanted.isClosed, wanted.run?.number == number {

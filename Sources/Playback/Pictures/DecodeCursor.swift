@@ -19,7 +19,7 @@ final class DecodeCursor {
   private let source: PictureSource
   private let purpose: FrameDecoder.Purpose
   private var open: Open?
-  private var haste: FrameDecoder.Haste = .none
+  var deblockSkipping: FrameDecoder.DeblockSkipping = .none
   /// Frames in the pipeline that were allowed to be skipped.
   private var skipped: Set<Int> = []
   /// The frame that a seek was for, until something comes out.
@@ -42,12 +42,10 @@ final class DecodeCursor {
     return frame - part.firstFrame - decoder.position
   }
 
-  func hurry(_ haste: FrameDecoder.Haste) { self.haste = haste }
-
   /// From now on only exact frames come out.
-  func calmDown() {
-    haste = .none
-    if open?.decoder.calmDown() == true { landing = nil }
+  func resumeDeblocking() {
+    deblockSkipping = .none
+    if open?.decoder.resumeDeblocking() == true { landing = nil }
   }
 
   /// One packet's worth of work. `lost` are wanted frames that the decoder has passed without producing.
@@ -67,7 +65,7 @@ final class DecodeCursor {
       skipped.insert(frame)
       return false
     }
-    decoder.haste = haste
+    decoder.deblockSkipping = deblockSkipping
     var frame: VideoFrame?
     switch try decoder.step(wanting: isWanted, endingAt: goal.isLast ? goal.frame - part.firstFrame : nil) {
     case .working: return (nil, [])

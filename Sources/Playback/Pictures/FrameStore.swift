@@ -29,11 +29,11 @@ struct FrameStore {
   let landmarks: [Int]
   var demand: PictureDemand
   private(set) var full: [Int: VideoFrame] = [:]
-  private(set) var copies: CopyShelf
+  private(set) var proxies: ProxyCache
   /// Of the files that have one. `stored` says what they hold.
   var tracks: [SourceID: PreviewTrack] = [:]
-  var stored: RunTable = RunTable(frameCount: 0)
-  /// Until then, copies that seem to be missing may well be on disk.
+  var stored: GOPTable = GOPTable(frameCount: 0)
+  /// Until then, proxies that seem to be missing may well be on disk.
   var hasLookedForTrack: Bool = false
   private var presence: [Presence]
   /// The way that the user last moved: 1 or -1. A user who has not moved yet is most likely to look back.
@@ -45,7 +45,7 @@ struct FrameStore {
   private var lastMove: Duration = .zero
   /// Where thumbnails must make do with keyframes (an estimated index, a file on a server): what each seek found.
   var landings: [Int: Int] = [:]
-  /// While set, the filler leaves the processor to the seeker.
+  /// While set, the proxy generator leaves the processor to the seeker.
   var isSeekerBusy: Bool = true
   /// Until when playing counts as short of time.
   var strainedUntil: Duration = .zero
@@ -62,7 +62,7 @@ struct FrameStore {
     frameSizes = firstFrames.map { $0?.size }
     blankAspect = known.first?.traits.aspect ?? 16.0 / 9
     fullCapacity = (Self.fullFrameBytes / known.map(\.byteCount).reduce(1, max)).clamped(to: 5...24)
-    copies = CopyShelf(frameCount: index.frameCount, budget: cacheBytes)
+    proxies = ProxyCache(frameCount: index.frameCount, budget: cacheBytes)
     presence = []
     for (part, first) in zip(join.parts, firstFrames) {
       presence += repeatElement(first == nil ? .blank : .present, count: part.frames.count)
@@ -91,13 +91,13 @@ struct FrameStore {
   func isBlank(_ frame: Int) -> Bool { presence.indices.contains(frame) && presence[frame] == .blank }
 
   /// In memory or on disk.
-  func hasCopy(_ frame: Int, within tolerance: Int = 0) -> Bool {
-    for near in frame - tolerance...frame + tolerance where copies.has(near) || stored.has(near) { return true }
+  func hasProxy(_ frame: Int, within tolerance: Int = 0) -> Bool {
+    for near in frame - tolerance...frame + tolerance where proxies.has(near) || stored.has(near) { return true }
     return false
   }
 
-  func lacksCopy(_ frame: Int, within tolerance: Int = 0) -> Bool {
-    exists(frame) && !hasCopy(frame, within: tolerance)
+  func lacksProxy(_ frame: Int, within tolerance: Int = 0) -> Bool {
+    exists(frame) && !hasProxy(frame, within: tolerance)
   }
 
   func lacksFullFrame(_ frame: Int) -> Bool { exists(frame) && full[frame] == nil }
@@ -137,7 +137,7 @@ struct FrameStore {
 
   /// Whether the playhead rests on a frame of which there is no picture yet.
   var isUserWaiting: Bool {
-    demand.rate == 0 && !demand.isDragging && .now >= movingUntil && lacksFullFrame(target) && !hasCopy(target)
+    demand.rate == 0 && !demand.isDragging && .now >= movingUntil && lacksFullFrame(target) && !hasProxy(target)
   }
 
   /// Whether a frame that has just been decoded for playing is due already, or next.
@@ -176,15 +176,15 @@ struct FrameStore {
     }
   }
 
-  mutating func keep(_ copy: SmallCopy) {
-    // The shelf is taken out while it changes, because the closure reads the rest of the store.
-    var shelf = CopyShelf(frameCount: 0, budget: 0)
-    swap(&shelf, &copies)
-    shelf.insert(copy) { frame in
+  mutating func keep(_ proxy: ProxyFrame) {
+    // The cache is taken out while it changes, because the closure reads the rest of the store.
+    var cache = ProxyCache(frameCount: 0, budget: 0)
+    swap(&cache, &proxies)
+    cache.insert(proxy) { frame in
       let isLandmark = landmarks.dropFirst(landmarks.countLeading { $0 < frame }).first == frame
       return isLandmark || demand.thumbnails.contains(frame) ? 0 : distanceFromUser(frame)
     }
-    copies = shelf
+    proxies = cache
   }
 
   mutating func markLost(_ frames: [Int]) {

@@ -36,7 +36,7 @@ package struct PictureDemand: Equatable, Sendable {
   /// While playing: the frames that play without a break, and those that follow them, if there is a jump ahead.
   package var jump: Jump?
   package var skim: Skim?
-  /// An export has no higher priority than the making of small copies, so that waits for it.
+  /// An export has no higher priority than the making of proxies, so that waits for it.
   package var yieldsToExport: Bool = false
   /// Other frames that the user is likely to visit: the edges of the selection.
   package var anchors: [Int] = []
@@ -57,8 +57,8 @@ package struct Picture: Sendable {
   package enum Fidelity: Comparable, Sendable {
     /// Another frame, the nearest that there is so far.
     case nearby
-    /// The right frame, from a small copy.
-    case small
+    /// The right frame, from a proxy.
+    case proxy
     /// The decoded frame, scaled in a hurry while playing.
     case quick
     case full
@@ -92,7 +92,7 @@ struct PictureSource: Sendable {
 /// Supplies the pictures of some footage, from three threads that share a `FrameStore`:
 ///
 /// - the seeker decodes what is wanted now, and what will be wanted next;
-/// - the filler makes small copies of everything else when the processor is idle, on disk if it can;
+/// - the proxy generator makes proxies of everything else when the processor is idle, on disk if it can;
 /// - the presenter turns the best that the store has into bitmaps, and so never waits for a decoder.
 ///
 /// The threads end when the engine is released.
@@ -122,8 +122,8 @@ package final class PictureEngine: Sendable {
     }
     start("present") { try Presenter(store: store, card: source.card, report: report).run() }
     start("seek") { try Seeker(source: source, store: store).run() }
-    // The picture does not depend on the filler. If the file has really failed, the seeker will say so.
-    WorkerPool.run("fill-plan") { try? Filler(source: source, store: store).run() }
+    // The picture does not depend on the proxy generator. If the file has really failed, the seeker will say so.
+    WorkerPool.run("fill-plan") { try? ProxyGenerator(source: source, store: store).run() }
   }
 
   deinit {
@@ -133,8 +133,8 @@ package final class PictureEngine: Sendable {
 
   package func want(_ demand: PictureDemand) { store.update { $0.want(demand, at: .now) } }
 
-  /// The bytes of small copies in memory, and how many frames have one.
-  package var cacheUse: (bytes: Int, frames: Int) { store.withLock { ($0.copies.byteCount, $0.copies.count) } }
+  /// The bytes of proxies in memory, and how many frames have one.
+  package var proxyUse: (bytes: Int, frames: Int) { store.withLock { ($0.proxies.byteCount, $0.proxies.count) } }
 }
 
 extension PlaybackOptions.Hardware {

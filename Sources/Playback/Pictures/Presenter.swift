@@ -107,12 +107,12 @@ final class Presenter {
     let best: Picture.Fidelity = demand.rate == 0 ? .full : .quick
     if have ?? .nearby >= best { return nil }
     if let frame = store.finished(target) { return .picture(frame, demand, best) }
-    if have ?? .nearby >= .small { return nil }
+    if have ?? .nearby >= .proxy { return nil }
     // In play a sharp picture a moment late looks better than a soft one on time.
     if demand.rate > 0, let current, current.fidelity >= .quick, (1...2).contains(target - current.number) {
       return nil
     }
-    if let copy = store.copy(of: target) { return .picture(copy, demand, .small) }
+    if let proxy = store.proxy(of: target) { return .picture(proxy, demand, .proxy) }
 
     // A file must not open on the wrong frame.
     guard let shown else { return nil }
@@ -121,8 +121,8 @@ final class Presenter {
     let limit = current.map { abs($0.number - target) } ?? .max
     // A picture that trails a little looks smoother than one that overshoots and comes back.
     let trail = (1...FrameStore.closeEnough + 1).map { target - $0 * store.direction }
-    if demand.rate == 0, let copy = trail.lazy.compactMap({ store.copy(of: $0) }).first {
-      return copy.number == current?.number ? nil : .picture(copy, demand, .nearby)
+    if demand.rate == 0, let proxy = trail.lazy.compactMap({ store.proxy(of: $0) }).first {
+      return proxy.number == current?.number ? nil : .picture(proxy, demand, .nearby)
     }
     let nearest = store.candidates(near: target, closerThan: limit).filter { source in
       // In play the picture never runs ahead, nor shows what is skipped.
@@ -147,8 +147,8 @@ final class Presenter {
     for wanted in store.demand.thumbnails where !sent.contains(wanted) {
       let frame = store.standIn(for: wanted)
       let landing = store.landings[store.index.keyframe(atOrBefore: frame)]
-      let copy = store.copy(of: frame) ?? landing.flatMap { store.copy(of: $0) }
-      if let source = copy ?? store.finished(frame) {
+      let proxy = store.proxy(of: frame) ?? landing.flatMap { store.proxy(of: $0) }
+      if let source = proxy ?? store.finished(frame) {
         return .thumbnail(source, frame: wanted, height: store.demand.thumbnailHeight)
       }
     }

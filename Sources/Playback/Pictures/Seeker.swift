@@ -13,7 +13,7 @@ final class Seeker {
 
   private let source: PictureSource
   private let store: Monitor<FrameStore>
-  private let coder: SmallCopyCoder = SmallCopyCoder()
+  private let coder: ProxyFrameCoder = ProxyFrameCoder()
   private var main: DecodeCursor?
   private var spare: DecodeCursor?
   /// A playhead that damage keeps the decoders from stopping near.
@@ -30,14 +30,14 @@ final class Seeker {
       ($0.hasPresented && $0.hasLookedForTrack) || $0.isClosed || $0.lacksFullFrame($0.target) ? true : nil
     }
     while let task = nextTask() {
-      let (isPlaying, haste) = store.withLock { ($0.demand.rate > 0, $0.haste(at: .now)) }
-      if !isPlaying { for cursor in cursors { cursor.calmDown() } }
+      let (isPlaying, deblockSkipping) = store.withLock { ($0.demand.rate > 0, $0.deblockSkipping(at: .now)) }
+      if !isPlaying { for cursor in cursors { cursor.resumeDeblocking() } }
       let cursor = cursor(for: task)
-      cursor.hurry(isPlaying && task.reason == .playing ? haste : .none)
+      cursor.deblockSkipping = isPlaying && task.reason == .playing ? deblockSkipping : .none
       let (frame, lost) = try cursor.step(toward: task.goal)
       if !lost.isEmpty { store.update { $0.markLost(lost) } }
       guard let frame else { continue }
-      let isWorthCopying = store.update { store in
+      let needsProxy = store.update { store in
         if task.reason == .playing, store.isLate(frame.number) { store.strainedUntil = .now + Self.strainLength }
         let isNear = abs(frame.number - store.target) < store.fullCapacity
         let isGoal = frame.number == task.goal.frame
@@ -46,16 +46,16 @@ final class Seeker {
         guard task.reason != .playing, task.reason != .landing else { return false }
         // Of the frames that are only passed on the way, a drag needs no more than every few.
         let tolerance = task.goal.dense.contains(frame.number) || isGoal ? 0 : FrameStore.closeEnough
-        return store.lacksCopy(frame.number, within: tolerance)
-          && store.distanceFromUser(frame.number) <= store.copies.reach
+        return store.lacksProxy(frame.number, within: tolerance)
+          && store.distanceFromUser(frame.number) <= store.proxies.reach
       }
       if task.goal.isLast, frame.number == task.goal.frame {
         _ = store.wait(until: .now + Self.pauseAfterJump) {
           $0.isClosed || $0.target != frame.number || $0.demand.rate != 0 ? true : nil
         }
-      } else if isWorthCopying {
-        let copy = try coder.copy(of: frame)
-        store.update { $0.keep(copy) }
+      } else if needsProxy {
+        let proxy = try coder.proxy(of: frame)
+        store.update { $0.keep(proxy) }
       }
     }
   }
@@ -72,7 +72,7 @@ final class Seeker {
       let isBusy = task.map { $0.reason != .playing } ?? (movingUntil > now)
       if store.withLock({ $0.isSeekerBusy != isBusy }) { store.update { $0.isSeekerBusy = isBusy } }
       if let task { return task }
-      if !isBusy, demand.rate == 0, store.withLock({ $0.copies.isFillingUp }) { spare = nil }
+      if !isBusy, demand.rate == 0, store.withLock({ $0.proxies.isFillingUp }) { spare = nil }
       _ = store.wait(until: isBusy ? movingUntil : nil) {
         $0.isClosed || $0.demand != demand || $0.stored.dropCount != drops ? true : nil
       }

@@ -24,7 +24,7 @@ package struct SoundRun: Equatable, Sendable {
 }
 
 /// A moment of sound for a drag or a step.
-package struct SoundSnatch: Equatable, Sendable {
+package struct ScrubSound: Equatable, Sendable {
   let span: Range<Time>
   /// When it was asked for, on the monotonic clock.
   let moment: Duration
@@ -39,10 +39,10 @@ package struct SoundSnatch: Equatable, Sendable {
   }
 }
 
-/// What the window wants to hear. A run comes before a snatch, and each snatch is heard at most once.
+/// What the window wants to hear. A run comes before a scrub, and each scrub is heard at most once.
 package struct SoundDemand: Sendable {
   package var run: SoundRun?
-  package var snatch: SoundSnatch?
+  package var scrub: ScrubSound?
   /// The result whose gain applies to all that is heard, once it has been measured.
   package var levelled: LevelledSound?
   let gain: Float
@@ -76,7 +76,7 @@ package final class SoundPlayer: Sendable {
   private let player: LatestWorker<SoundThread.Task>
   private let leveller: LatestWorker<LevelledSound>
   private let volume: Monitor<Volume> = Monitor(Volume())
-  private let lastSnatch: Monitor<SoundSnatch?> = Monitor(nil)
+  private let lastScrub: Monitor<ScrubSound?> = Monitor(nil)
   private let reading: Cancellation = Cancellation()
 
   /// `report` is called from the sound thread.
@@ -95,10 +95,10 @@ package final class SoundPlayer: Sendable {
   package func want(_ demand: SoundDemand) {
     leveller.want(demand.levelled)
     volume.withLock { $0 = Volume(gain: demand.gain, levelling: demand.levelled == nil ? nil : $0.levelling) }
-    let snatch = lastSnatch.withLock { last in
-      last = demand.snatch ?? last
+    let scrub = lastScrub.withLock { last in
+      last = demand.scrub ?? last
       return last
     }
-    player.want(demand.run.map { .run($0) } ?? snatch.map { .snatch($0) })
+    player.want(demand.run.map { .run($0) } ?? scrub.map { .scrub($0) })
   }
 }

@@ -3,32 +3,32 @@ import Media
 import Support
 import TimelineModel
 
-/// The thread of a `SoundPlayer`: it writes runs and snatches to the server, and measures when they are heard.
+/// The thread of a `SoundPlayer`: it writes runs and scrubs to the server, and measures when they are heard.
 final class SoundThread {
   enum Task: Equatable {
     case run(SoundRun)
-    case snatch(SoundSnatch)
+    case scrub(ScrubSound)
   }
 
   private static let retryDelay: Duration = .seconds(1)
   private static let mostLateness: Duration = .milliseconds(250)
-  /// An older snatch no longer belongs to what the hand does.
-  private static let snatchLife: Duration = .milliseconds(500)
-  /// The stream stays open this long after a snatch, so that the next one starts at once.
-  private static let snatchLinger: Duration = .seconds(1)
-  private static let snatchBufferSeconds: Double = 0.04
-  private static let snatchFadeFrames: Float = Float(SoundOutput.sampleRate) * 0.004
-  /// Five milliseconds of silence, which keeps the stream running between snatches.
+  /// An older scrub no longer belongs to what the hand does.
+  private static let scrubLife: Duration = .milliseconds(500)
+  /// The stream stays open this long after a scrub, so that the next one starts at once.
+  private static let scrubLinger: Duration = .seconds(1)
+  private static let scrubBufferSeconds: Double = 0.04
+  private static let scrubFadeFrames: Float = Float(SoundOutput.sampleRate) * 0.004
+  /// Five milliseconds of silence, which keeps the stream running between scrubs.
   private static let pause: [Float] = Array(repeating: 0, count: SoundOutput.sampleRate / 200 * SoundOutput.channels)
 
   private let footage: Footage
   private let volume: Monitor<SoundPlayer.Volume>
   private let report: @Sendable (SoundEvent) -> Void
   private var sound: FootageSound?
-  /// The stream for snatches, and when it closes unless another comes.
+  /// The stream for scrubs, and when it closes unless another comes.
   private var lingering: (output: SoundOutput, until: Duration)?
-  /// A snatch that was asked for at this moment or earlier is not played.
-  private var snatchedUntil: Duration = .zero
+  /// A scrub that was asked for at this moment or earlier is not played.
+  private var scrubbedUntil: Duration = .zero
 
   init(_ footage: Footage, volume: Monitor<SoundPlayer.Volume>, report: @escaping @Sendable (SoundEvent) -> Void) {
     self.footage = footage
@@ -46,24 +46,24 @@ final class SoundThread {
           try? cancellation.sleep(until: .now + Self.retryDelay)
         }
       }
-    case .snatch(let snatch):
-      do { try play(snatch, until: cancellation) } catch {
+    case .scrub(let scrub):
+      do { try play(scrub, until: cancellation) } catch {
         // Nobody asked for playback, so a missing server is worth no notice.
         lingering = nil
-        snatchedUntil = .now + Self.retryDelay
+        scrubbedUntil = .now + Self.retryDelay
       }
     }
   }
 
   /// Whole, but only the newest comes next, so that the sound never trails the hand.
-  private func play(_ snatch: SoundSnatch, until cancellation: Cancellation) throws {
+  private func play(_ scrub: ScrubSound, until cancellation: Cancellation) throws {
     let wanted = volume.withLock { $0 }
-    let isNew = snatch.moment > snatchedUntil && .now - snatch.moment < Self.snatchLife
-    snatchedUntil = max(snatchedUntil, snatch.moment)
+    let isNew = scrub.moment > scrubbedUntil && .now - scrub.moment < Self.scrubLife
+    scrubbedUntil = max(scrubbedUntil, scrub.moment)
     if isNew, wanted.gain > 0 {
-      let output = try lingering?.output ?? SoundOutput(bufferSeconds: Self.snatchBufferSeconds)
-      try output.write(samples(of: snatch, gain: wanted.gain, levelling: wanted.levelling))
-      lingering = (output, .now + Self.snatchLinger)
+      let output = try lingering?.output ?? SoundOutput(bufferSeconds: Self.scrubBufferSeconds)
+      try output.write(samples(of: scrub, gain: wanted.gain, levelling: wanted.levelling))
+      lingering = (output, .now + Self.scrubLinger)
     }
     while let (output, closingTime) = lingering, !cancellation.isCancelled {
       if .now < closingTime { try output.write(Self.pause) } else { lingering = nil }
@@ -71,11 +71,11 @@ final class SoundThread {
   }
 
   /// Faded in and out, because a sound that is cut off clicks.
-  private func samples(of snatch: SoundSnatch, gain: Float, levelling: Levelling?) throws -> [Float] {
-    let sound = sound(of: snatch.track)
-    let count = SoundOutput.frames(in: snatch.span.length)
-    sound.seek(to: snatch.span.lowerBound)
-    var samples = try sound.read(count: count, silencing: snatch.silences)
+  private func samples(of scrub: ScrubSound, gain: Float, levelling: Levelling?) throws -> [Float] {
+    let sound = sound(of: scrub.track)
+    let count = SoundOutput.frames(in: scrub.span.length)
+    sound.seek(to: scrub.span.lowerBound)
+    var samples = try sound.read(count: count, silencing: scrub.silences)
     if let levelling {
       let limiter = Limiter(levelling, sampleRate: SoundOutput.sampleRate, channels: SoundOutput.channels)
       // The silence pushes out what the limiter holds back.
@@ -83,7 +83,7 @@ final class SoundThread {
     }
     for sample in samples.indices {
       let frame = sample / SoundOutput.channels
-      samples[sample] *= gain * min(1, Float(min(frame, count - 1 - frame)) / Self.snatchFadeFrames)
+      samples[sample] *= gain * min(1, Float(min(frame, count - 1 - frame)) / Self.scrubFadeFrames)
     }
     return samples
   }

@@ -1,11 +1,11 @@
 internal import CFFmpeg
 import Support
 
-/// Small copies of a few consecutive frames as one short GOP, in a third of the bytes that JPEG pictures would take.
+/// Proxies of a few consecutive frames as one short GOP, in a third of the bytes that JPEG pictures would take.
 ///
 /// It is MPEG-4 part 2, whose encoder and decoder are part of FFmpeg itself. The bytes are the traits, and then each
 /// packet after its length.
-package struct CopyRun: Sendable {
+package struct ProxyGOP: Sendable {
   package fileprivate(set) var frames: Range<Int>
   package fileprivate(set) var bytes: [UInt8]
 
@@ -15,48 +15,48 @@ package struct CopyRun: Sendable {
   }
 }
 
-/// Builds runs frame by frame. Owned by one thread.
-package final class CopyRunEncoder {
+/// Builds GOPs frame by frame. Owned by one thread.
+package final class ProxyGOPEncoder {
   private struct Open {
-    var run: CopyRun
+    var gop: ProxyGOP
     let traits: PictureTraits
     let size: PixelSize
-    let quality: CopyQuality
+    let quality: ProxyQuality
   }
 
-  private let encoder: CopyEncoder = CopyEncoder(EncoderRecipe("mpeg4", ["g": "300"]), AV_PIX_FMT_YUV420P)
+  private let encoder: ProxyEncoder = ProxyEncoder(EncoderRecipe("mpeg4", ["g": "300"]), AV_PIX_FMT_YUV420P)
   private var open: Open?
 
   package init() {}
 
-  /// Those of the run that is being built.
-  package var frames: Range<Int> { open?.run.frames ?? 0..<0 }
+  /// Those of the GOP that is being built.
+  package var frames: Range<Int> { open?.gop.frames ?? 0..<0 }
 
-  /// False if the run must be finished first.
+  /// False if the GOP must be finished first.
   package func canAppend(_ frame: VideoFrame) -> Bool {
-    open.map { $0.run.frames.upperBound == frame.number && $0.traits == frame.traits && $0.size == frame.size } ?? true
+    open.map { $0.gop.frames.upperBound == frame.number && $0.traits == frame.traits && $0.size == frame.size } ?? true
   }
 
-  /// A run keeps the quality that it began with.
-  package func append(_ frame: VideoFrame, quality: CopyQuality) throws {
+  /// A GOP keeps the quality that it began with.
+  package func append(_ frame: VideoFrame, quality: ProxyQuality) throws {
     var current =
       open.take()
       ?? Open(
-        run: CopyRun(frames: frame.number..<frame.number, bytes: frame.traits.packed), traits: frame.traits,
+        gop: ProxyGOP(frames: frame.number..<frame.number, bytes: frame.traits.packed), traits: frame.traits,
         size: frame.size, quality: quality)
-    let packet = try encoder.encode(frame, quality: current.quality, isKeyframe: current.run.frames.isEmpty)
-    current.run.frames = current.run.frames.lowerBound..<frame.number + 1
-    current.run.bytes.pack(UInt32(packet.bytes.count))
-    current.run.bytes += packet.bytes
+    let packet = try encoder.encode(frame, quality: current.quality, isKeyframe: current.gop.frames.isEmpty)
+    current.gop.frames = current.gop.frames.lowerBound..<frame.number + 1
+    current.gop.bytes.pack(UInt32(packet.bytes.count))
+    current.gop.bytes += packet.bytes
     open = current
   }
 
   /// Nil if no frame has been appended.
-  package func finish() -> CopyRun? { open.take()?.run }
+  package func finish() -> ProxyGOP? { open.take()?.gop }
 }
 
-/// Opens the frames of one run, in any order, decoding each only once. Owned by one thread.
-package final class CopyRunDecoder {
+/// Opens the frames of one GOP, in any order, decoding each only once. Owned by one thread.
+package final class ProxyGOPDecoder {
   package let frames: Range<Int>
   private let traits: PictureTraits
   private let decoder: Decoder
@@ -64,9 +64,9 @@ package final class CopyRunDecoder {
   private var decoded: [VideoFrame] = []
 
   /// `earlier` gives up its FFmpeg decoder, which saves opening one.
-  package init(_ run: CopyRun, replacing earlier: CopyRunDecoder? = nil) throws {
-    frames = run.frames
-    rest = Unpacker(run.bytes)
+  package init(_ gop: ProxyGOP, replacing earlier: ProxyGOPDecoder? = nil) throws {
+    frames = gop.frames
+    rest = Unpacker(gop.bytes)
     traits = try PictureTraits(unpacking: &rest)
     decoder = try earlier?.decoder ?? Decoder(codec: AV_CODEC_ID_MPEG4) { $0.pointee.flags |= AV_CODEC_FLAG_LOW_DELAY }
     decoder.flush()
@@ -87,7 +87,7 @@ package final class CopyRunDecoder {
 extension PictureTraits {
   private static let dynamicRanges: [DynamicRange] = [.standard, .perceptualQuantizer, .hybridLogGamma]
 
-  /// Without the field, which a copy does not have.
+  /// Without the field, which a proxy does not have.
   fileprivate var packed: [UInt8] {
     var bytes = [orientation.isTransposed, orientation.flipsX, orientation.flipsY, isFullRange].map {
       UInt8($0 ? 1 : 0)

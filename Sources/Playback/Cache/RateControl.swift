@@ -1,16 +1,16 @@
 import Media
 
-/// Chooses the quality of each run so that a whole preview track takes about its allowance, whatever the pictures are.
-struct QualityPacer {
+/// Chooses the quality of each GOP so that a whole preview track takes about its allowance, whatever the pictures are.
+struct RateControl {
   /// Each takes roughly four fifths of the bytes of the one before.
-  private static let ladder: [CopyQuality] = [
+  private static let ladder: [ProxyQuality] = [
     (640, 4), (640, 5), (640, 6), (640, 7), (640, 9), (640, 12), (512, 11), (512, 15), (400, 13), (320, 12), (320, 17),
     (256, 17), (192, 17), (160, 22),
-  ].map { width, quantiser in CopyQuality(pixels: width * width * 9 / 16, quantiser: quantiser) }
+  ].map { width, quantiser in ProxyQuality(pixels: width * width * 9 / 16, quantiser: quantiser) }
   private static let shareOfSource: Double = 0.2
-  /// A small file is not worth blurred copies.
+  /// A small file is not worth blurred proxies.
   private static let leastAllowance: Double = 2_000_000
-  /// A shorter run is mostly its keyframe, and says little about the rest.
+  /// A shorter GOP is mostly its keyframe, and says little about the rest.
   private static let shortestSample: Int = 6
 
   private let allowance: Double
@@ -23,14 +23,14 @@ struct QualityPacer {
     self.frameCount = frameCount
   }
 
-  var quality: CopyQuality { Self.ladder[step] }
+  var quality: ProxyQuality { Self.ladder[step] }
 
-  /// Learns from a run. The track now takes `trackBytes`, and lacks `missingFrames`.
-  mutating func note(runBytes: Int, frames: Int, trackBytes: Int, missingFrames: Int) {
+  /// Learns from a GOP. The track now takes `trackBytes`, and lacks `missingFrames`.
+  mutating func note(gopBytes: Int, frames: Int, trackBytes: Int, missingFrames: Int) {
     guard frames >= Self.shortestSample else { return }
     let even = allowance / Double(frameCount)
     let left = (allowance - Double(trackBytes)) / Double(max(1, missingFrames))
-    let excess = Double(runBytes) / Double(frames) / max(even / 2, left)
+    let excess = Double(gopBytes) / Double(frames) / max(even / 2, left)
     let change = excess > 2 ? 3 : excess > 1.1 ? 1 : excess < 0.8 ? -1 : 0
     step = min(Self.ladder.count - 1, max(0, step + change))
   }

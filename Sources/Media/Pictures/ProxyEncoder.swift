@@ -1,8 +1,8 @@
 internal import CFFmpeg
 import Support
 
-/// How much of a frame its small copy keeps.
-package struct CopyQuality: Equatable, Sendable {
+/// How much of a frame its proxy keeps.
+package struct ProxyQuality: Equatable, Sendable {
   /// The most that it has; a smaller frame keeps its size.
   package let pixels: Int
   /// 2 is the best, 31 the smallest.
@@ -20,8 +20,8 @@ package struct CopyQuality: Equatable, Sendable {
 }
 
 extension PictureTraits {
-  /// A small copy holds only one field of an interlaced frame.
-  var ofCopy: PictureTraits {
+  /// A proxy holds only one field of an interlaced frame.
+  var ofProxy: PictureTraits {
     var traits = self
     traits.field = nil
     return traits
@@ -29,7 +29,7 @@ extension PictureTraits {
 }
 
 /// Shrinks frames and compresses them, a packet for each and without delay. Owned by one thread.
-final class CopyEncoder {
+final class ProxyEncoder {
   private let recipe: EncoderRecipe
   private let format: AVPixelFormat
   private let scaler: Scaler = Scaler()
@@ -42,7 +42,7 @@ final class CopyEncoder {
     self.format = format
   }
 
-  func encode(_ frame: VideoFrame, quality: CopyQuality, isKeyframe: Bool) throws -> Packet {
+  func encode(_ frame: VideoFrame, quality: ProxyQuality, isKeyframe: Bool) throws -> Packet {
     let size = quality.size(for: frame)
     let picture = try RawFrame.reusing(&shrunk, size: size, format: format)
     try scaler.scaleQuickly(

@@ -1,33 +1,33 @@
 import Media
 import Support
 
-/// Reads the small copies of a preview track, which may still be growing. Owned by one thread.
-package final class StoredCopies {
+/// Reads the proxies of a preview track, which may still be growing. Owned by one thread.
+package final class ProxyReader {
   private let track: PreviewTrack
-  private var table: RunTable
+  private var table: GOPTable
   private var rowsRead: Int = 0
-  private var decoder: CopyRunDecoder?
+  private var decoder: ProxyGOPDecoder?
 
   package init?(in folder: PreviewFolder, frameCount: Int) {
     guard let track = PreviewTrack(in: folder, frameCount: frameCount) else { return nil }
     self.track = track
-    table = RunTable(frameCount: frameCount)
+    table = GOPTable(frameCount: frameCount)
     refresh()
   }
 
   /// Takes in what has been stored since the last call, and returns how many frames that is.
   @discardableResult
   package func refresh() -> Int {
-    let runs = track.runs(from: &rowsRead)
-    for run in runs { table.insert(run) }
-    return runs.reduce(0) { $0 + $1.frames.count }
+    let gops = track.gops(from: &rowsRead)
+    for gop in gops { table.insert(gop) }
+    return gops.reduce(0) { $0 + $1.frames.count }
   }
 
   /// Nil if it is not stored, or damaged. Frames are quickest in ascending order.
   package func frame(_ number: Int) -> VideoFrame? {
     if decoder?.frames.contains(number) != true {
-      guard let run = table[number].flatMap(track.read) else { return nil }
-      decoder = try? CopyRunDecoder(run, replacing: decoder)
+      guard let gop = table[number].flatMap(track.read) else { return nil }
+      decoder = try? ProxyGOPDecoder(gop, replacing: decoder)
     }
     return try? decoder?.frame(number)
   }

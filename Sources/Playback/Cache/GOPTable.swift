@@ -1,31 +1,31 @@
-/// Which frames a preview track holds, and in which run.
-struct RunTable {
+/// Which frames a preview track holds, and in which GOP.
+struct GOPTable {
   private(set) var frames: Swift.RangeSet<Int> = Swift.RangeSet()
-  /// How many runs have turned out to be damaged.
+  /// How many GOPs have turned out to be damaged.
   private(set) var dropCount: Int = 0
-  private var runs: [StoredRun] = []
-  /// An index into `runs` for each frame, or -1.
-  private var runOfFrame: [Int32]
+  private var gops: [StoredGOP] = []
+  /// An index into `gops` for each frame, or -1.
+  private var gopOfFrame: [Int32]
 
-  init(frameCount: Int) { runOfFrame = Array(repeating: -1, count: frameCount) }
+  init(frameCount: Int) { gopOfFrame = Array(repeating: -1, count: frameCount) }
 
-  func has(_ frame: Int) -> Bool { runOfFrame.indices.contains(frame) && runOfFrame[frame] >= 0 }
+  func has(_ frame: Int) -> Bool { gopOfFrame.indices.contains(frame) && gopOfFrame[frame] >= 0 }
 
-  subscript(frame: Int) -> StoredRun? { has(frame) ? runs[Int(runOfFrame[frame])] : nil }
+  subscript(frame: Int) -> StoredGOP? { has(frame) ? gops[Int(gopOfFrame[frame])] : nil }
 
   /// The held frame nearest to `frame`.
   func nearest(to frame: Int) -> Int? { frames.nearest(to: frame) }
 
-  mutating func insert(_ run: StoredRun) {
-    for frame in run.frames { runOfFrame[frame] = Int32(runs.count) }
-    runs.append(run)
-    frames.insert(contentsOf: run.frames)
+  mutating func insert(_ gop: StoredGOP) {
+    for frame in gop.frames { gopOfFrame[frame] = Int32(gops.count) }
+    gops.append(gop)
+    frames.insert(contentsOf: gop.frames)
   }
 
-  mutating func drop(_ run: StoredRun) {
+  mutating func drop(_ gop: StoredGOP) {
     dropCount += 1
-    for frame in run.frames where self[frame] == run {
-      runOfFrame[frame] = -1
+    for frame in gop.frames where self[frame] == gop {
+      gopOfFrame[frame] = -1
       frames.remove(contentsOf: frame..<frame + 1)
     }
   }

@@ -2,7 +2,7 @@ internal import CFFmpeg
 import Support
 
 /// A frame shrunk and JPEG-compressed: cheap to keep by the thousand, and quick to show during motion.
-package final class SmallCopy: Sendable {
+package final class ProxyFrame: Sendable {
   package let number: Int
   let traits: PictureTraits
   let jpeg: [UInt8]
@@ -16,27 +16,27 @@ package final class SmallCopy: Sendable {
   package var byteCount: Int { jpeg.count }
 }
 
-/// Makes and opens small copies. They keep their frame's colour encoding, so they show in the same colours.
+/// Makes and opens proxies. They keep their frame's colour encoding, so they show in the same colours.
 /// Owned by one thread.
-package final class SmallCopyCoder {
-  private static let quality: CopyQuality = CopyQuality(pixels: 640 * 360, quantiser: 7)
+package final class ProxyFrameCoder {
+  private static let quality: ProxyQuality = ProxyQuality(pixels: 640 * 360, quantiser: 7)
 
   // Optimal tables would take a second pass. The encoder wants the "J" label, whatever range the samples have.
-  private let encoder: CopyEncoder = CopyEncoder(EncoderRecipe("mjpeg", ["huffman": "default"]), AV_PIX_FMT_YUVJ420P)
+  private let encoder: ProxyEncoder = ProxyEncoder(EncoderRecipe("mjpeg", ["huffman": "default"]), AV_PIX_FMT_YUVJ420P)
   private var decoder: Decoder?
 
   package init() {}
 
-  package func copy(of frame: VideoFrame) throws -> SmallCopy {
+  package func proxy(of frame: VideoFrame) throws -> ProxyFrame {
     let packet = try encoder.encode(frame, quality: Self.quality, isKeyframe: true)
-    return SmallCopy(number: frame.number, traits: frame.traits.ofCopy, jpeg: Array(packet.bytes))
+    return ProxyFrame(number: frame.number, traits: frame.traits.ofProxy, jpeg: Array(packet.bytes))
   }
 
-  package func frame(from copy: SmallCopy) throws -> VideoFrame {
+  package func frame(from proxy: ProxyFrame) throws -> VideoFrame {
     let decoder = try self.decoder ?? Decoder(codec: AV_CODEC_ID_MJPEG)
     self.decoder = decoder
-    decoder.send(Packet(bytes: copy.jpeg))
+    decoder.send(Packet(bytes: proxy.jpeg))
     guard case .frame(let raw) = decoder.receive() else { throw Failure("cannot open a preview picture") }
-    return VideoFrame(raw, number: copy.number, traits: copy.traits)
+    return VideoFrame(raw, number: proxy.number, traits: proxy.traits)
   }
 }

@@ -3,23 +3,23 @@ import Media
 import Support
 import TimelineModel
 
-/// Makes small copies: for the filmstrip first, then outward from the user. They go into the preview track for as long
+/// Makes proxies: for the filmstrip first, then outward from the user. They go into the preview track for as long
 /// as there is one that takes them, and otherwise into memory.
 ///
 /// It plans at normal priority, under the store's lock, and decodes on a background thread, which never takes that lock.
-final class Filler {
+final class ProxyGenerator {
   private enum Task {
     case keyframe(Int)
     case decode(Goal)
-    /// Copies a frame that playing has decoded anyway.
+    /// Makes a proxy of a frame that playing has decoded anyway.
     case record(VideoFrame)
-    /// Writes the run that is under way.
+    /// Writes the GOP that is under way.
     case flush
     case stop
   }
 
   private static let powerInterval: Duration = .seconds(10)
-  /// After this many damaged runs the disk is not trusted with new ones.
+  /// After this many damaged GOPs the disk is not trusted with new ones.
   private static let mostDrops: Int = 100
 
   private let source: PictureSource
@@ -30,7 +30,7 @@ final class Filler {
   private let hasRandomAccess: Bool
   /// The frames of the files that are not missing.
   private let decodable: Swift.RangeSet<Int>
-  private let coder: SmallCopyCoder = SmallCopyCoder()
+  private let coder: ProxyFrameCoder = ProxyFrameCoder()
   private let background: BackgroundThread = BackgroundThread(named: "fill")
   private var builder: TrackBuilder?
   private var cursor: DecodeCursor?
@@ -66,26 +66,26 @@ final class Filler {
         tried.insert(number)
         let keyframe = try background.run { try self.openCursor().keyframe(atOrBefore: number) }
         guard let keyframe else { continue }
-        try keepCopy(of: keyframe)
+        try keepProxy(of: keyframe)
         if isSparing { store.update { $0.landings[number] = keyframe.number } }
       case .decode(let goal):
         let (frame, lost) = try background.run { try self.openCursor().advance(toward: goal) }
         if !lost.isEmpty { store.update { $0.markLost(lost) } }
-        if let frame, frame.number == goal.frame || store.withLock({ isWorthCopying(frame.number, $0) }) {
-          try keepCopy(of: frame)
+        if let frame, frame.number == goal.frame || store.withLock({ needsProxy(frame.number, $0) }) {
+          try keepProxy(of: frame)
         }
       }
     }
   }
 
-  private func keepCopy(of frame: VideoFrame) throws {
+  private func keepProxy(of frame: VideoFrame) throws {
     build { try $0.add(frame) }
     guard builder?.tracked.contains(frame.number) != true else { return }
-    let copy = try background.run { try self.coder.copy(of: frame) }
-    store.update { $0.keep(copy) }
+    let proxy = try background.run { try self.coder.proxy(of: frame) }
+    store.update { $0.keep(proxy) }
   }
 
-  /// A track that fails is still read, but copies are made in memory from then on.
+  /// A track that fails is still read, but proxies are made in memory from then on.
   private func build(_ work: (TrackBuilder) throws -> Void) {
     guard let builder else { return }
     if (try? work(builder)) == nil || store.withLock({ $0.stored.dropCount > Self.mostDrops }) {
@@ -96,7 +96,7 @@ final class Filler {
 
   private func nextTask() -> Task {
     checkPower()
-    let patience: Duration = store.withLock { $0.copies.isFillingUp } ? .zero : .seconds(2)
+    let patience: Duration = store.withLock { $0.proxies.isFillingUp } ? .zero : .seconds(2)
     if let task = store.wait(until: .now + patience, for: { plan($0) }) { return task }
     cursor = nil
     releaseFreedMemory()
@@ -115,27 +115,27 @@ final class Filler {
 
   /// It is used on the background thread, so that the decoder's own threads get that priority.
   private func openCursor() -> DecodeCursor {
-    let open = cursor ?? DecodeCursor(source, purpose: .smallCopies)
+    let open = cursor ?? DecodeCursor(source, purpose: .proxies)
     cursor = open
     return open
   }
 
-  private func isWorthCopying(_ frame: Int, _ store: FrameStore) -> Bool {
+  private func needsProxy(_ frame: Int, _ store: FrameStore) -> Bool {
     guard store.demand.rate == 0 else { return false }
     if let builder, builder.tracked.contains(frame) { return builder.lacks(frame, store) }
-    return store.lacksCopy(frame) && store.distanceFromUser(frame) <= store.copies.reach
+    return store.lacksProxy(frame) && store.distanceFromUser(frame) <= store.proxies.reach
   }
 
   private func plan(_ store: FrameStore) -> Task? {
     if store.isClosed { return .stop }
     guard store.hasPresented, hasRandomAccess else { return nil }
-    let thumbnails = store.demand.thumbnails.map(store.standIn).filter { store.lacksCopy($0) && store.full[$0] == nil }
+    let thumbnails = store.demand.thumbnails.map(store.standIn).filter { store.lacksProxy($0) && store.full[$0] == nil }
     let pending = builder?.pending ?? 0..<0
     if thumbnails.contains(where: pending.contains) { return .flush }
     if store.isUserWaiting { return nil }
     // One keyframe is little work, and an empty filmstrip looks broken.
     if let keyframe = thumbnails.lazy.map(index.keyframe(atOrBefore:)).first(where: {
-      store.lacksCopy($0) && !tried.contains($0) && !pending.contains($0)
+      store.lacksProxy($0) && !tried.contains($0) && !pending.contains($0)
     }) {
       return .keyframe(keyframe)
     }
@@ -146,11 +146,11 @@ final class Filler {
 
   private func taskInPlay(thumbnails: [Int], _ store: FrameStore) -> Task? {
     // Playing is not slowed for a tile that can borrow the picture of the keyframe next door.
-    if let frame = nearest(of: thumbnails.filter { !store.hasCopy($0, within: store.demand.thumbnailSpacing) }) {
+    if let frame = nearest(of: thumbnails.filter { !store.hasProxy($0, within: store.demand.thumbnailSpacing) }) {
       return .decode(Goal(frame: frame, dense: frame...frame))
     }
     guard let builder, store.demand.rate > 0, .now >= store.strainedUntil else { return nil }
-    // The frame that goes on with the run comes first, even if it has been shown already.
+    // The frame that goes on with the GOP comes first, even if it has been shown already.
     let next = ([builder.pending.upperBound] + store.upcoming).first {
       store.full[$0] != nil && builder.lacks($0, store)
     }
@@ -160,7 +160,7 @@ final class Filler {
   private func taskAtRest(thumbnails: [Int], _ store: FrameStore) -> Task? {
     let frame = nearest(of: thumbnails) ?? restOfGOP(store)
     if frame == nil, builder?.isOnBattery != true,
-      let landmark = store.landmarks.first(where: { store.lacksCopy($0) && !tried.contains($0) })
+      let landmark = store.landmarks.first(where: { store.lacksProxy($0) && !tried.contains($0) })
     {
       return .keyframe(landmark)
     }
@@ -179,20 +179,20 @@ final class Filler {
       builder?.isOnBattery != true || store.distanceFromUser(position) <= TrackBuilder.batteryReach
     else { return nil }
     let end = min(position + 600, index.keyframe(after: position) ?? index.frameCount)
-    return (position..<end).first { isWorthCopying($0, store) }
+    return (position..<end).first { needsProxy($0, store) }
   }
 
-  /// For copies in memory: the first frame that wants one, in the GOP of the one that is nearest to the user.
+  /// For proxies in memory: the first frame that wants one, in the GOP of the one that is nearest to the user.
   private func nearestMissing(_ store: FrameStore) -> Int? {
     let missing = decodable.subtracting(builder?.tracked ?? store.stored.frames)
-    guard store.copies.count < index.frameCount, !missing.isEmpty else { return nil }
+    guard store.proxies.count < index.frameCount, !missing.isEmpty else { return nil }
     let nearest = ([store.demand.frame] + store.demand.anchors).compactMap { centre in
       let start = abs((missing.nearest(to: centre) ?? centre) - centre)
-      return stride(from: start, through: min(store.copies.reach, index.frameCount), by: 1).lazy
-        .flatMap { [centre + $0, centre - $0] }.first { isWorthCopying($0, store) && missing.contains($0) }
+      return stride(from: start, through: min(store.proxies.reach, index.frameCount), by: 1).lazy
+        .flatMap { [centre + $0, centre - $0] }.first { needsProxy($0, store) && missing.contains($0) }
     }
     return nearest.min { store.distanceFromUser($0) < store.distanceFromUser($1) }.map { frame in
-      (index.keyframe(atOrBefore: frame)...frame).first { isWorthCopying($0, store) } ?? frame
+      (index.keyframe(atOrBefore: frame)...frame).first { needsProxy($0, store) } ?? frame
     }
   }
 }

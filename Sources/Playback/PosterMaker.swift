@@ -3,13 +3,13 @@ import Support
 import TimelineModel
 
 /// What the browser shows of a file.
-package struct Cover: Sendable {
+package struct Poster: Sendable {
   package let bitmap: Bitmap
   package let length: Time?
 }
 
 /// Makes a small picture of each of some files, in the background, until this is released.
-package final class CoverMaker: Sendable {
+package final class PosterMaker: Sendable {
   /// How far it decodes in search of a picture where the keyframes have none, and how often it looks.
   private static let searchedFrames: StrideThrough<Int> = stride(from: 15, through: 300, by: 15)
   /// A file that states no length is scanned, up to this size.
@@ -17,24 +17,24 @@ package final class CoverMaker: Sendable {
 
   private let worker: LatestWorker<[FilePath]>
 
-  /// Covers fit inside `size`. Files that do not open get none. `report` is called from the maker's thread.
-  package init(size: PixelSize, report: @escaping @Sendable (FilePath, Cover) -> Void) {
+  /// Posters fit inside `size`. Files that do not open get none. `report` is called from the maker's thread.
+  package init(size: PixelSize, report: @escaping @Sendable (FilePath, Poster) -> Void) {
     let background = BackgroundThread(named: "cover")
     let converter = PictureConverter()
     var done: Set<FilePath> = []
     worker = LatestWorker(named: "covers") { files, cancellation in
       done.formIntersection(files)
       for file in files where !cancellation.isCancelled && done.insert(file).inserted {
-        let cover = try? background.run {
-          try Self.cover(of: MediaFile(SourceFile(file), keepsFirstPicture: true), size: size, converter: converter)
+        let poster = try? background.run {
+          try Self.poster(of: MediaFile(SourceFile(file), keepsFirstPicture: true), size: size, converter: converter)
         }
-        if let cover { report(file, cover) }
+        if let poster { report(file, poster) }
       }
     }
   }
 
   /// Many films open on black, so it is the first of several later pictures that shows something.
-  private static func cover(of file: MediaFile, size: PixelSize, converter: PictureConverter) throws -> Cover {
+  private static func poster(of file: MediaFile, size: PixelSize, converter: PictureConverter) throws -> Poster {
     func bitmap(of frame: VideoFrame) throws -> Bitmap {
       try converter.bitmap(of: frame, size: size.fitting(aspect: frame.traits.aspect))
     }
@@ -42,16 +42,16 @@ package final class CoverMaker: Sendable {
     if index == nil, file.source.size <= mostScannedBytes {
       index = try? VideoIndex(scanning: file, cancellation: Cancellation()) { _ in }
     }
-    guard let index else { return Cover(bitmap: try bitmap(of: file.firstFrame), length: nil) }
+    guard let index else { return Poster(bitmap: try bitmap(of: file.firstFrame), length: nil) }
     let decoder = try FrameDecoder(file, index: index)
     let count = index.frames.frameCount
     let keyframes = [count / 3, count * 2 / 3].map { frame in { try decoder.keyframe(atOrBefore: frame) } }
     let others = searchedFrames.filter { $0 < count }.map { frame in { try decoder.frame(frame) as VideoFrame? } }
     let shown = (keyframes + others).lazy.compactMap { try? $0().map(bitmap) }.first(where: \.showsSomething)
-    return Cover(bitmap: try shown ?? bitmap(of: file.firstFrame), length: index.frames.duration)
+    return Poster(bitmap: try shown ?? bitmap(of: file.firstFrame), length: index.frames.duration)
   }
 
-  /// Replaces the list of files that are waiting for a cover.
+  /// Replaces the list of files that are waiting for a poster.
   package func want(_ files: [FilePath]) { worker.want(files) }
 }
 
