@@ -1,6 +1,6 @@
 import EditModel
 import Editor
-import Playback
+import Media
 import SessionBus
 import Support
 

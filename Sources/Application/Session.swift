@@ -64,10 +64,12 @@ final class Session {
     clip = ClipWorkers(
       inbox: inbox, store: store, playheads: playheads, options: options.playback, cache: options.previewCache,
       isAudible: clock == nil)
-    board = BoardWorkers(inbox: inbox, store: store, takeFolder: options.takeFolder, hidesScreen: options.hidesScreen)
-    browser = BrowserWorkers(inbox: inbox, stateFolder: options.stateFolder)
+    board = BoardWorkers(
+      inbox: inbox, store: store, cache: options.previewCache, takeFolder: options.takeFolder,
+      hidesScreen: options.hidesScreen)
+    browser = BrowserWorkers(inbox: inbox, stateFolder: options.stateFolder, cache: options.previewCache)
     desktop = DesktopWorkers(inbox: inbox, options: options)
-    writer = FileWriter(inbox: inbox, store: store)
+    writer = FileWriter(inbox: inbox, store: store, cache: options.previewCache)
     edits = EditKeeper(inbox: inbox, ranges: store, stateFolder: options.stateFolder)
     finder = FindWorkers(inbox: inbox)
     forecaster = Forecaster(inbox: inbox)

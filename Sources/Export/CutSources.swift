@@ -53,7 +53,7 @@ final class CutSources {
   private var open: [CutSource] = []
 
   init(_ files: [IndexedFile], cancellation: Cancellation) {
-    self.files = files.map { IndexedFile(file: $0.file.interruptible(by: cancellation), index: $0.index) }
+    self.files = files.map { $0.interruptible(by: cancellation) }
     kinds = files.map { PictureKind($0.file) }
     self.cancellation = cancellation
   }

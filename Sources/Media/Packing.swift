@@ -17,7 +17,7 @@ package struct Unpacker {
 
   package init(_ bytes: [UInt8]) { all = bytes }
 
-  package var remaining: Int { all.count - offset }
+  var remaining: Int { all.count - offset }
 
   package mutating func next<Number: FixedWidthInteger & BitwiseCopyable>(_: Number.Type = Number.self) throws -> Number
   {
@@ -37,12 +37,12 @@ package struct Unpacker {
   }
 }
 
-/// The CRC-32 of `bytes`, going on from that of whatever came before them.
-package func checksum(of bytes: ArraySlice<UInt8>, after earlier: UInt32 = .max) -> UInt32 {
+/// The CRC-32 of `bytes`.
+package func checksum(of bytes: ArraySlice<UInt8>) -> UInt32 {
   bytes.withUnsafeBufferPointer { buffer in
-    buffer.baseAddress.map { av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), earlier, $0, buffer.count) } ?? earlier
+    buffer.baseAddress.map { av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), .max, $0, buffer.count) } ?? .max
   }
 }
 
 /// Another release of FFmpeg can split a file into other packets, so what one has stored is of no use to the next.
-package let ffmpegVersion: String = "\(avformat_version()).\(avcodec_version())"
+let ffmpegVersion: String = "\(avformat_version()).\(avcodec_version())"

@@ -19,17 +19,15 @@ package final class FileLoader: Sendable {
   /// Smaller files are indexed in a moment, which spares the work of starting on an estimate first.
   private static let quickBytes: Int64 = 100 << 20
 
-  private let cancellation: Cancellation = Cancellation()
+  private let job: Job<Void>
   private let mayDownload: Monitor<Bool> = Monitor(false)
 
   /// With a `cache`, a file is scanned only the first time that it is opened.
   package init(_ path: FilePath, cache: PreviewCache? = nil, report: @escaping @Sendable (LoadEvent) -> Void) {
-    WorkerPool.run("load") { [cancellation, mayDownload] in
+    job = WorkerPool.start("load") { [mayDownload] cancellation in
       do {
         if !path.isURL, path.isFolder { return try Self.list(path, report: report) }
-        let file = try MediaFile(SourceFile(path, cancellation: cancellation), keepsFirstPicture: true)
-        let previews = cache?.folder(for: file.source)
-        try Self.index(file, previews: previews, cancellation: cancellation, mayDownload: mayDownload, report: report)
+        try Self.open(path, cache: cache, until: cancellation, mayDownload: mayDownload, report: report)
       } catch {
         if !cancellation.isCancelled { report(.failed(Failure(error))) }
       }
@@ -37,7 +35,7 @@ package final class FileLoader: Sendable {
   }
 
   deinit {
-    cancellation.cancel()
+    job.cancellation.cancel()
     requireIndex()
   }
 
@@ -50,41 +48,35 @@ package final class FileLoader: Sendable {
     report(.folder(videos.entries.map(\.path), notice: videos.notice))
   }
 
-  private static func index(
-    _ file: MediaFile, previews: PreviewFolder?, cancellation: Cancellation, mayDownload: Monitor<Bool>,
+  private static func open(
+    _ path: FilePath, cache: PreviewCache?, until cancellation: Cancellation, mayDownload: Monitor<Bool>,
     report: (LoadEvent) -> Void
   ) throws {
-    var isOpen = false
-    var mayEstimate = true
-    var reported = Duration.now
-    // An export may go on reading the file after this loader has been released.
-    let lasting = file.interruptible(by: Cancellation())
-    if let index = previews?.storedIndex() {
-      report(.opened(lasting, index, previews: previews))
-      return report(.indexed(index))
+    var unreported: IndexedFile?
+    var reportedAt = Duration.now
+    func reportOpening(with index: VideoIndex? = nil) {
+      // An export may go on reading the file after this loader has been released.
+      guard let opened = unreported.take()?.interruptible(by: Cancellation()) else { return }
+      report(.opened(opened.file, index ?? opened.index, previews: opened.previews))
     }
-    func openOnEstimate() {
-      if mayEstimate, let estimate = VideoIndex(estimating: file) {
-        report(.opened(lasting, estimate, previews: previews))
-        isOpen = true
-      }
-      mayEstimate = false
+    func progress(_ share: Double) {
+      guard .now - reportedAt > .milliseconds(80) else { return }
+      reportedAt = .now
+      reportOpening()
+      report(.progressed(share))
     }
-    if file.source.size > quickBytes { openOnEstimate() }
-    if file.path.isURL, try !VideoIndex.comesFromHeader(of: file) {
-      openOnEstimate()
-      if isOpen { _ = mayDownload.wait { $0 ? true : nil } }
+    let source = try SourceFile(path, cancellation: cancellation)
+    let opened = try IndexedFile(opening: source, cache: cache, toShow: true, progress: progress)
+    unreported = opened
+    reportedAt = .now
+    if source.size > quickBytes { reportOpening() }
+    if opened.index.isEstimate, path.isURL, try !VideoIndex.comesFromHeader(of: opened.file) {
+      reportOpening()
+      _ = mayDownload.wait { $0 ? true : nil }
       try cancellation.check()
     }
-    let index = try VideoIndex(scanning: file, cancellation: cancellation) { progress in
-      guard Duration.now - reported > .milliseconds(80) else { return }
-      reported = .now
-      openOnEstimate()
-      report(.progressed(progress))
-    }
-    if !isOpen { report(.opened(lasting, index, previews: previews)) }
+    let index = try opened.exactIndex(cancellation: cancellation, progress: progress)
+    reportOpening(with: index)
     report(.indexed(index))
-    guard let previews else { return }
-    WorkerPool.run("keep-index") { previews.store(index) }
   }
 }

@@ -2,38 +2,20 @@ import EditModel
 import Media
 import Support
 
-/// A file that is ready to be played.
-package struct OpenSource: Sendable {
-  package let file: MediaFile
-  package let index: VideoIndex
-  /// Without it, proxies are kept only in memory.
-  package let previews: PreviewFolder?
-
-  package init(file: MediaFile, index: VideoIndex, previews: PreviewFolder? = nil) {
-    self.file = file
-    self.index = index
-    self.previews = previews
-  }
-
-  func interruptible(by cancellation: Cancellation) -> OpenSource {
-    OpenSource(file: file.interruptible(by: cancellation), index: index, previews: previews)
-  }
-}
-
 /// The open files of a join. Whatever plays them counts frames and times on the joined clock.
 package struct Footage: Sendable {
   package let join: Join
   /// One for each part. Nil for a file that is missing, which is black and silent.
-  package let sources: [OpenSource?]
+  package let sources: [IndexedFile?]
   /// Each is true if it is so of any source.
   package let isEstimate: Bool
   package let isRemote: Bool
   package let hasSound: Bool
 
-  package init(_ only: OpenSource) { self.init([only], in: Join(only.index.frames)) }
+  package init(_ only: IndexedFile) { self.init([only], in: Join(only.index.frames)) }
 
   /// A source that does not have its part's frames counts as missing.
-  package init(_ sources: [OpenSource?], in join: Join) {
+  package init(_ sources: [IndexedFile?], in join: Join) {
     self.join = join
     self.sources = join.parts.enumerated().map { number, part in
       number < sources.count && sources[number]?.index.frames.frameCount == part.index.frameCount
@@ -44,7 +26,7 @@ package struct Footage: Sendable {
     hasSound = self.sources.contains { $0?.file.soundTracks.isEmpty == false }
   }
 
-  subscript(part: Join.Part) -> OpenSource? { sources[part.source.number] }
+  subscript(part: Join.Part) -> IndexedFile? { sources[part.source.number] }
 
   /// Whether both have the same files in the same places, indexed alike.
   package func isSame(as other: Footage?) -> Bool {

@@ -5,7 +5,7 @@ import Support
 /// What opening the files of a join reports, from its own thread.
 package enum JoinEvent: Sendable {
   /// A file with its exact index, and its content as a saved edit names it.
-  package typealias Opened = (source: OpenSource, fingerprint: String?)
+  package typealias Opened = (source: IndexedFile, fingerprint: String?)
 
   case progressed(Double)
   /// One for each path, in order.
@@ -23,8 +23,6 @@ package final class JoinLoader: Sendable {
 
   private static let mostThreads: Int = 4
   private static let reportInterval: Duration = .milliseconds(80)
-  /// A file that is scanned sooner is not worth an index in the cache.
-  private static let quickScan: Duration = .milliseconds(50)
   /// For the window, the decoders' servers and an export.
   private static let spareDescriptors: Int = 256
   /// A preview folder's lock, and the two files of its track.
@@ -34,7 +32,7 @@ package final class JoinLoader: Sendable {
 
   /// The sources in `open` are used as they are. A path that repeats is opened once.
   package init(
-    _ paths: [FilePath], reusing open: [FilePath: OpenSource] = [:], cache: PreviewCache? = nil,
+    _ paths: [FilePath], reusing open: [FilePath: IndexedFile] = [:], cache: PreviewCache? = nil,
     report: @escaping @Sendable (JoinEvent) -> Void
   ) {
     startThread(named: "join") { [cancellation] in
@@ -72,20 +70,17 @@ package final class JoinLoader: Sendable {
   deinit { cancellation.cancel() }
 
   private static func open(
-    _ path: FilePath, known: OpenSource?, cache: PreviewCache?, until cancellation: Cancellation,
+    _ path: FilePath, known: IndexedFile?, cache: PreviewCache?, until cancellation: Cancellation,
     progress: (Double) -> Void
   ) throws -> JoinEvent.Opened {
     try cancellation.check()
-    let file =
-      try known?.file.interruptible(by: cancellation) ?? MediaFile(SourceFile(path, cancellation: cancellation))
-    let previews = known?.previews ?? cache?.folder(for: file.source)
-    let exact = known.flatMap { $0.index.isEstimate ? nil : $0.index } ?? previews?.storedIndex()
-    let began = Duration.now
-    let index = try exact ?? VideoIndex(scanning: file, cancellation: cancellation, progress: progress)
-    if exact == nil, .now - began > quickScan { previews?.store(index) }
+    let opened =
+      try known ?? IndexedFile(opening: SourceFile(path, cancellation: cancellation), cache: cache, progress: progress)
+    let index = try opened.exactIndex(cancellation: cancellation, progress: progress)
     // An export may go on reading the file after this loader has been released.
-    let source = OpenSource(file: file.interruptible(by: Cancellation()), index: index, previews: previews)
-    return (source, try? file.source.identity().content.text)
+    let source = IndexedFile(
+      file: opened.file.interruptible(by: Cancellation()), index: index, previews: opened.previews)
+    return (source, try? opened.file.interruptible(by: cancellation).source.identity().content.text)
   }
 
   /// The usual limit of 1024 is too low for hundreds of files with their previews. Returns the new one.

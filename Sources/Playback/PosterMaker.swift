@@ -18,31 +18,34 @@ package final class PosterMaker: Sendable {
   private let worker: LatestWorker<[FilePath]>
 
   /// Posters fit inside `size`. Files that do not open get none. `report` is called from the maker's thread.
-  package init(size: PixelSize, report: @escaping @Sendable (FilePath, Poster) -> Void) {
+  package init(size: PixelSize, cache: PreviewCache? = nil, report: @escaping @Sendable (FilePath, Poster) -> Void) {
     let background = BackgroundThread(named: "cover")
     let converter = PictureConverter()
     var done: Set<FilePath> = []
     worker = LatestWorker(named: "covers") { files, cancellation in
       done.formIntersection(files)
       for file in files where !cancellation.isCancelled && done.insert(file).inserted {
-        let poster = try? background.run {
-          try Self.poster(of: MediaFile(SourceFile(file), keepsFirstPicture: true), size: size, converter: converter)
-        }
+        let poster = try? background.run { try Self.poster(of: file, cache: cache, size: size, converter: converter) }
         if let poster { report(file, poster) }
       }
     }
   }
 
   /// Many films open on black, so it is the first of several later pictures that shows something.
-  private static func poster(of file: MediaFile, size: PixelSize, converter: PictureConverter) throws -> Poster {
+  private static func poster(of path: FilePath, cache: PreviewCache?, size: PixelSize, converter: PictureConverter)
+    throws -> Poster
+  {
     func bitmap(of frame: VideoFrame) throws -> Bitmap {
       try converter.bitmap(of: frame, size: size.fitting(aspect: frame.traits.aspect))
     }
-    var index = VideoIndex(estimating: file)
-    if index == nil, file.source.size <= mostScannedBytes {
-      index = try? VideoIndex(scanning: file, cancellation: Cancellation()) { _ in }
+    let scanning = Cancellation()
+    let source = try SourceFile(path)
+    let opened = try? IndexedFile(opening: source.interruptible(by: scanning), cache: cache, toShow: true) { _ in
+      if source.size > mostScannedBytes { scanning.cancel() }
     }
-    guard let index else { return Poster(bitmap: try bitmap(of: file.firstFrame), length: nil) }
+    guard let file = opened?.file, let index = opened?.index else {
+      return Poster(bitmap: try bitmap(of: MediaFile(source, keepsFirstPicture: true).firstFrame), length: nil)
+    }
     let decoder = try FrameDecoder(file, index: index)
     let count = index.frames.frameCount
     let keyframes = [count / 3, count * 2 / 3].map { frame in { try decoder.keyframe(atOrBefore: frame) } }

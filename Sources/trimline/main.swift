@@ -1,4 +1,5 @@
 import Glibc
+import Media
 
 // Failed writes are reported by their error code, instead of ending the program with a partial file.
 signal(SIGPIPE, SIG_IGN)
@@ -10,7 +11,7 @@ if CommandLine.argc == 0 {
   _exit(ExitStatus.failure.rawValue)
 }
 
-private let status: ExitStatus = runProgram(Arguments.ofProcess)
+private let status: ExitStatus = PreviewCache.removingUnencrypted { runProgram(Arguments.ofProcess) }
 
 // In a build with the address sanitizer, the search for leaks is one of the exit handlers that are skipped below.
 if let findLeaks = dlsym(nil, "__lsan_do_leak_check") {

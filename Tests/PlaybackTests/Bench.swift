@@ -1,10 +1,11 @@
 import EditModel
 import Foundation
 import Media
-import Playback
 import Support
 import TestSupport
 import TimelineModel
+
+@testable import Playback
 
 /// An engine, and everything that it has reported.
 final class Bench {
@@ -18,7 +19,7 @@ final class Bench {
     _ path: String, cacheBytes: Int = PlaybackOptions().memoryBytes, cache: PreviewCache? = nil,
     power: PowerSupply = PowerSupply(folder: FilePath("/nowhere")), at frame: Int = 0
   ) throws {
-    self.init(Footage(try OpenSource(path, cache: cache)), cacheBytes: cacheBytes, power: power, at: frame)
+    self.init(Footage(try IndexedFile(path, cache: cache)), cacheBytes: cacheBytes, power: power, at: frame)
   }
 
   init(
@@ -57,6 +58,19 @@ final class Bench {
     events.withLock { $0.compactMap { if case .prepared(let frames) = $0 { frames } else { nil } } }
   }
 
+  /// Returns the frames that the preview track holds once nothing more is to be decoded for the present demand.
+  @discardableResult
+  func waitUntilSettled() throws -> [Range<Int>] {
+    var frames: [Range<Int>] = []
+    try waitUntil("the engine has settled", seconds: 60) {
+      engine.store.withLock { store in
+        frames = Array(store.stored.frames.ranges)
+        return store.settledDemand == store.demand && !store.isSeekerBusy && store.seekTask(at: .now) == nil
+      }
+    }
+    return frames
+  }
+
   func waitUntilPrepared() throws {
     try waitUntil("all is prepared, not \(prepared.last ?? [])", seconds: 60) {
       prepared.last == [0..<footage.join.index.frameCount]
@@ -83,17 +97,22 @@ final class Bench {
   }
 }
 
-extension OpenSource {
+extension IndexedFile {
   init(_ path: String, cache: PreviewCache? = nil) throws {
-    let file = try MediaFile(SourceFile(FilePath(path)), keepsFirstPicture: true)
-    self.init(file: file, index: try VideoIndex(scanning: file), previews: cache?.folder(for: file.source))
+    let opened = try IndexedFile(opening: SourceFile(FilePath(path)), cache: cache, toShow: true)
+    self.init(file: opened.file, index: try opened.exactIndex(cancellation: Cancellation()), previews: opened.previews)
   }
+}
+
+extension PictureEngine {
+  /// The bytes of proxies in memory, and how many frames have one.
+  var proxyUse: (bytes: Int, frames: Int) { store.withLock { ($0.proxies.byteCount, $0.proxies.count) } }
 }
 
 extension Footage {
   /// Nil stands for a missing file of one second and 30 frames.
   init(joining clips: [Clip?], cache: PreviewCache? = nil) throws {
-    let sources = try clips.map { try $0.map { try OpenSource($0.path(), cache: cache) } }
+    let sources = try clips.map { try $0.map { try IndexedFile($0.path(), cache: cache) } }
     self.init(sources, in: Join(sources.map { $0?.index.frames ?? FrameIndex(frameCount: 30, framesPerSecond: 30)! })!)
   }
 }

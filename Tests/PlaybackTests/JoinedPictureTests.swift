@@ -85,7 +85,7 @@ struct JoinedPictureTests {
 
   @Test func theLoaderAnswersEveryPathAndKeepsNoPictures() throws {
     let plain = FilePath(try Clip.plain.path())
-    let open = try OpenSource(Self.unlike.path())
+    let open = try IndexedFile(Self.unlike.path())
     let paths = [plain, FilePath("/nowhere/gone.mp4"), FilePath("/nowhere/moved.webm"), plain]
     let answer = Monitor<[Result<JoinEvent.Opened, Failure>]?>(nil)
     let loader = JoinLoader(paths, reusing: [paths[2]: open]) { event in
@@ -99,7 +99,7 @@ struct JoinedPictureTests {
     #expect(try opened.fingerprint == SourceFile(plain).identity().content.text)
 
     let blank = opened.source.file.firstFrame
-    let real = try #require(OpenSource(plain.text).file.firstPicture)
+    let real = try #require(IndexedFile(plain.text).file.firstPicture)
     #expect(opened.source.file.firstPicture == nil && blank.checksum != real.checksum)
     #expect(blank.size == real.size && blank.traits == real.traits && blank.pixelFormat == real.pixelFormat)
   }

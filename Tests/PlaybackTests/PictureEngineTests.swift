@@ -53,13 +53,9 @@ struct PictureEngineTests {
     for frame in [100, 800] {
       bench.want(frame)
       _ = try bench.waitFor(frame, .full)
-      var previous = (bytes: -1, frames: -1)
-      try waitUntil("filling stops") {
-        usleep(400_000)
-        defer { previous = bench.engine.proxyUse }
-        return bench.engine.proxyUse == previous
-      }
-      #expect((400_000...600_000).contains(previous.bytes) && previous.frames < 450)
+      try bench.waitUntilSettled()
+      let use = bench.engine.proxyUse
+      #expect((400_000...600_000).contains(use.bytes) && use.frames < 450)
     }
   }
 

@@ -71,8 +71,7 @@ struct PreviewTrackTests {
       let bench = try Bench(clip, cache: disk.cache, power: power, at: 2950)
       try waitUntil("what is near is prepared: \(bench.prepared)", seconds: 60) { bench.prepared.last == [2000..<3000] }
       #expect(bench.prepared.first?.last?.upperBound ?? 0 > 2800, "it began far from the user")
-      usleep(600_000)
-      #expect(bench.prepared.last == [2000..<3000])
+      #expect(try bench.waitUntilSettled() == [2000..<3000])
     }
     let before = try Data(contentsOf: disk.file("pictures"))
     try "Device\n".write(toFile: disk.folder.file("power/BAT0/scope"), atomically: false, encoding: .utf8)
@@ -89,8 +88,7 @@ struct PreviewTrackTests {
     let bench = try Bench(PictureEngineTests.longGOP.path(), cache: disk.cache)
     bench.want(0) { $0.yieldsToExport = true }
     _ = try bench.waitFor(0, .quick)
-    usleep(600_000)
-    #expect((bench.prepared.last ?? []).joined().count < bench.index.frames.frameCount / 4)
+    #expect(try bench.waitUntilSettled().joined().count < bench.index.frames.frameCount / 4)
     bench.want(0)
     try bench.waitUntilPrepared()
   }
@@ -190,7 +188,9 @@ struct PreviewTrackTests {
     #expect(modes == [0o700, 0o700, 0o600])
     try FileManager.default.createSymbolicLink(
       atPath: disk.cache.path.text + "/abc", withDestinationPath: disk.folder.path)
-    #expect(try disk.cache.clear() == 7 && disk.folders == ["abc"] && disk.folder.names.contains("source"))
+    #expect(
+      try disk.cache.clear() == 3 + CacheKey.overhead && disk.folders == ["abc"] && disk.folder.names.contains("source")
+    )
   }
 
   @Test func theIndexAndTheWaveformAreKeptAndCheckedWhenTheyAreRead() throws {
@@ -202,12 +202,12 @@ struct PreviewTrackTests {
       }
       let (file, index, previews) = try #require(loaded.wait(until: .now + .seconds(20)) { $0 })
       let whole = Monitor<Waveform?>(nil)
-      let maker = WaveformMaker(Footage(OpenSource(file: file, index: index, previews: previews)), track: 0) {
+      let maker = WaveformMaker(Footage(IndexedFile(file: file, index: index, previews: previews)), track: 0) {
         waveform in
         if waveform.end >= index.frames.duration { whole.update { $0 = waveform } }
       }
       let waveform = try #require(whole.wait(until: .now + .seconds(20)) { $0 })
-      try waitUntil("both are stored") { previews?.read("index") != nil && previews?.read("waveform-1") != nil }
+      try waitUntil("the waveform is stored") { previews?.read("waveform-1") != nil }
       withExtendedLifetime((loader, maker)) {}
       return (index.frames, waveform)
     }
@@ -225,6 +225,57 @@ struct PreviewTrackTests {
       try data.write(to: disk.file(name))
     }
     #expect(try open() == first)
+  }
+
+  @Test func aSlowScanIsKeptForWhoeverOpensTheFileNext() throws {
+    let disk = try Disk()
+    let source = try SourceFile(FilePath(PictureEngineTests.longGOP.path()))
+    var scans = 0
+    let counts = try (0..<2).map { _ in
+      var hasBegun = false
+      return try IndexedFile(opening: source, cache: disk.cache) { _ in
+        if exchange(&hasBegun, with: true) { return }
+        scans += 1
+        usleep(60_000)
+      }.index.frames.frameCount
+    }
+    #expect(counts == [900, 900] && scans == 1)
+  }
+
+  @Test func nothingOnDiskShowsTheContentOrSharesAKeyStream() throws {
+    let disk = try Disk()
+    try Bench(Clip.plain.path(), cache: disk.cache).waitUntilPrepared()
+    let pictureStart = Data([0, 0, 1, 0xB6])
+    let track = try #require(
+      disk.cache.folder(for: SourceFile(FilePath(Clip.plain.path()))).flatMap { PreviewTrack(in: $0, frameCount: 120) })
+    var row = 0
+    let gop = try #require(track.gops(from: &row).first.flatMap(track.read))
+    #expect(Data(gop.bytes).ranges(of: pictureStart).count >= gop.frames.count)
+    #expect(try Data(contentsOf: disk.file("pictures")).ranges(of: pictureStart).count < 2)
+
+    // Zeros show the key stream itself. Each window has a folder object of its own.
+    let zeros = [UInt8](repeating: 0, count: 160)
+    let streams = try (0..<2).map { _ in
+      try disk.previews(of: "source").write(zeros, to: "waveform-1")
+      return [UInt8](try Data(contentsOf: disk.file("waveform-1")))
+    }
+    let blocks = streams.flatMap { bytes in stride(from: 0, to: 176, by: 16).map { Array(bytes[$0..<$0 + 16]) } }
+    #expect(Set(blocks).count == 22)
+    #expect(try disk.previews(of: "source").read("waveform-1") == zeros)
+  }
+
+  @Test func theKeyTakesBytesThatNoStoredFingerprintCovers() throws {
+    let disk = try Disk()
+    let url = URL(filePath: disk.folder.file("padded"))
+    let keys = try [1, 2].map { (first: UInt8) in
+      try Data([first] + Array(repeating: 0, count: 1 << 20)).write(to: url)
+      try FileManager.default.setAttributes([.modificationDate: Date(timeIntervalSince1970: 9)], ofItemAtPath: url.path)
+      let source = try SourceFile(FilePath(url.path))
+      return (key: try #require(disk.cache.folder(for: source)).key, identity: try source.identity())
+    }
+    let sealed = try #require(keys[0].key.seal([1, 2, 3]))
+    #expect(keys[0].identity == keys[1].identity)
+    #expect(keys.map { $0.key.open(sealed[...]) } == [[1, 2, 3], nil])
   }
 
   @Test(arguments: [0.3, 1, 4]) func aTrackStaysNearItsAllowanceHoweverHardThePicturesAre(hardness: Double) {

@@ -17,7 +17,9 @@ struct PreviewWindowTests {
     let window = try RunningWindow([Clip.plain.path()], on: desktop)
     try window.wait(until: "all is prepared") { $0.prepared == 1 }
     try waitUntil("the line is drawn") { try lineBrightness(window) > 60 }
-    try waitUntil("all is stored") { cachedFiles(on: desktop) == ["gops", "index", "pictures", "waveform-1"] }
+    try waitUntil("all is stored") {
+      cachedFiles(on: desktop).filter { $0 != "index" } == ["gops", "pictures", "waveform-1"]
+    }
     let cleared = try run([RunningWindow.programPath, "--clear-cache"], environment: desktop.environment)
     #expect(cleared.output.hasPrefix("Removed ") && cachedFiles(on: desktop) == [])
     try window.command("seek", #""time":3"#)
@@ -52,5 +54,20 @@ struct PreviewWindowTests {
     try window.command("seek", #""time":25"#)
     try window.waitForFrame(750)
     #expect(window.program.result.errors == "")
+  }
+
+  @Test func anyRunRemovesWhatWasStoredInTheClearAndNothingElse() throws {
+    let cache = try ScratchFolder()
+    let names = ["9f3a5c0d12e4b678", "a3c", "notes", String(repeating: "0f", count: 16)]
+    for name in names {
+      let folder = cache.file("trimline/previews/" + name)
+      try FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
+      try Data([1]).write(to: URL(filePath: folder + "/pictures"))
+    }
+    try run([RunningWindow.programPath, "--version"], environment: ["XDG_CACHE_HOME": cache.path])
+    #expect(
+      try FileManager.default.contentsOfDirectory(atPath: cache.file("trimline/previews")).sorted() == [
+        names[3], "notes",
+      ])
   }
 }

@@ -71,4 +71,12 @@ struct RangeWindowTests {
       try String(contentsOfFile: folder.file("clip-ranges.csv"), encoding: .utf8)
         == "Start,End,Name\n0.5,1,'=one\n2,3.5,two\n")
   }
+
+  @Test func aListThatFitsOnlyAsFramesIsRefusedBeforeTheWindowOpens() throws {
+    let folder = try ScratchFolder()
+    try "1,3\n2,90\n".write(toFile: folder.file("in.csv"), atomically: false, encoding: .utf8)
+    let words = [RunningWindow.programPath, "--ranges", folder.file("in.csv"), try Clip.plain.path()]
+    let result = try Program(words, environment: ["DISPLAY": ""]).finish()
+    #expect(result.status == 1 && result.errors.contains("in.csv: line 2: 90 seconds is past the video's end"))
+  }
 }

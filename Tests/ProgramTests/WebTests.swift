@@ -14,12 +14,7 @@ struct WebTests {
     let folder = try ScratchFolder()
     let window = try RunningWindow(["--at", "100", "-o", folder.file("out.mp4"), "\(server.address)/\(name)?key=1"])
     try window.waitForFrame(3000)
-    var before = -1
-    try waitUntil("the fetching stops") {
-      sleep(1)
-      defer { before = server.bytesSent }
-      return before == server.bytesSent
-    }
+    try window.program.waitUntilAsleep()
     #expect(server.bytesSent < 40_000_000)
     try window.command("select", "\"start\":50,\"end\":52")
     try window.command("export")

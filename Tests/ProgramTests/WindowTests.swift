@@ -106,20 +106,7 @@ struct WindowTests {
   @Test func anIdleWindowNeverWakes() throws {
     let window = try RunningWindow([Clip.plain.path()])
     try window.waitForFrame(0)
-    func processorTime() throws -> [Substring] {
-      Array(
-        try String(contentsOfFile: "/proc/\(window.program.id)/stat", encoding: .utf8).split(separator: " ")[13...14])
-    }
-    func switches() throws -> [Substring] {
-      try String(contentsOfFile: "/proc/\(window.program.id)/status", encoding: .utf8).split(separator: "\n").filter {
-        $0.contains("ctxt")
-      }
-    }
-    try waitUntil("a second passes without the program running") {
-      let before = try processorTime() + switches()
-      sleep(1)
-      return try processorTime() + switches() == before
-    }
+    try window.program.waitUntilAsleep()
   }
 
   @Test func aBadFileIsExplainedAndAnotherCanBeOpened() throws {

@@ -52,7 +52,9 @@ public final class Program {
     posix_spawnattr_init(&attributes)
     posix_spawnattr_setsigmask(&attributes, &noSignals)
     posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGMASK))
-    let variables = ProcessInfo.processInfo.environment.merging(environment) { $1 }.filter { !$1.isEmpty }
+    // The cache of whoever runs the tests is left alone.
+    let given = environment.merging(["XDG_CACHE_HOME": folder.file("cache")]) { own, _ in own }
+    let variables = ProcessInfo.processInfo.environment.merging(given) { $1 }.filter { !$1.isEmpty }
     let arguments = words.map { strdup($0) }
     let settings = variables.map { strdup("\($0)=\($1)") }
     defer { for text in arguments + settings { free(text) } }
@@ -79,6 +81,31 @@ public final class Program {
   public func megabytes(_ field: String) -> Double {
     let lines = ((try? String(contentsOfFile: "/proc/\(id)/status", encoding: .utf8)) ?? "").split(separator: "\n")
     return (lines.first { $0.hasPrefix(field) }.flatMap { Double($0.filter(\.isNumber)) } ?? .nan) * 1024 / 1e6
+  }
+
+  /// Waits until every thread sleeps without a deadline, so that only something from outside can wake the program.
+  public func waitUntilAsleep() throws {
+    #if arch(x86_64)
+      let (futex, poll, ppoll) = ("202", "7", "271")
+    #else
+      let (futex, poll, ppoll) = ("98", "", "73")
+    #endif
+    func read(_ name: String) -> [String] {
+      let threads = (try? FileManager.default.contentsOfDirectory(atPath: "/proc/\(id)/task")) ?? []
+      return threads.map { (try? String(contentsOfFile: "/proc/\(id)/task/\($0)/\(name)", encoding: .utf8)) ?? "" }
+    }
+    /// The line has the system call's number, and then its arguments.
+    func hasNoDeadline(_ line: String) -> Bool {
+      let call = line.components(separatedBy: " ")
+      guard call.count > 4 else { return false }
+      return (call[0] == futex && call[4] == "0x0") || (call[0] == ppoll && call[3] == "0x0")
+        || (call[0] == poll && call[3].hasSuffix("ffffffff"))
+    }
+    try waitUntil("all threads sleep, not \(zip(read("comm"), read("syscall")).filter { !hasNoDeadline($1) })") {
+      // It has the counts of context switches, which show whether one thread woke another meanwhile.
+      let before = read("status")
+      return isRunning && read("syscall").allSatisfy(hasNoDeadline) && read("status") == before
+    }
   }
 
   public func send(_ signal: Int32) {

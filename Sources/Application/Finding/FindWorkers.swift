@@ -97,7 +97,7 @@ final class FindWorkers {
     let isExact = !footage.isEstimate
     let join = footage.join
     let before = exchange(&served, with: (demand, isExact))
-    let files = footage.sources.map { $0.map { IndexedFile(file: $0.file, index: $0.index) } }
+    let files = footage.sources
     if before?.isExact != isExact {
       let chapters = findChapters(in: files, join: join)
       if !chapters.isEmpty {

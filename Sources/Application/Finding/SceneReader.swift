@@ -13,7 +13,7 @@ final class SceneReader {
   private static let leastGrowth: Int = 36
   private static let wait: Duration = .milliseconds(500)
 
-  private let source: OpenSource
+  private let source: IndexedFile
   private let cancellation: Cancellation
   private let proxies: ProxyReader?
   private var decoder: FrameDecoder?
@@ -21,7 +21,7 @@ final class SceneReader {
   private var areProxiesComing: Bool = true
   private var nextLook: Duration = .now + SceneReader.wait
 
-  init(_ source: OpenSource, cancellation: Cancellation) {
+  init(_ source: IndexedFile, cancellation: Cancellation) {
     self.source = source
     self.cancellation = cancellation
     proxies = source.previews.flatMap { ProxyReader(in: $0, frameCount: source.index.frames.frameCount) }

@@ -95,10 +95,8 @@ extension OpenTimeline {
   {
     let sources = try zip(saved.sources, given).map { source, open in
       try cancellation.check()
-      let file = try open?.file ?? MediaFile(source.path)
-      let index =
-        try open?.exactIndex(cancellation: cancellation)
-        ?? VideoIndex(scanning: file, cancellation: cancellation) { _ in }
+      let opened = try open ?? IndexedFile(opening: SourceFile(source.path, cancellation: cancellation), cache: nil)
+      let (file, index) = (opened.file, try opened.exactIndex(cancellation: cancellation))
       let contents = try FileContents(file, index: index)
       let clock = TimecodeClock(rate: 1 / contents.frameStep.time(1).seconds, timecode: contents.timecode)
       return Source(source.path, index: index.frames, clock: clock, hasSound: !file.soundTracks.isEmpty)

@@ -2,6 +2,7 @@ import Capture
 import Drawing
 import EditModel
 import Editor
+import Media
 import Playback
 import Support
 import TimelineModel
@@ -24,6 +25,7 @@ final class BoardWorkers {
 
   private let inbox: Inbox<Session.Message>
   private let store: RangeStore?
+  private let cache: PreviewCache?
   private let takeFolder: FilePath?
   private var devices: CaptureDevices = CaptureDevices()
   private var live: (source: CaptureSource, number: Int, capture: LiveCapture)?
@@ -32,7 +34,10 @@ final class BoardWorkers {
   private var count: Int = 0
   private var isFinished: Bool = false
 
-  init(inbox: Inbox<Session.Message>, store: RangeStore?, takeFolder: FilePath?, hidesScreen: Bool) {
+  init(
+    inbox: Inbox<Session.Message>, store: RangeStore?, cache: PreviewCache?, takeFolder: FilePath?, hidesScreen: Bool
+  ) {
+    self.cache = cache
     self.inbox = inbox
     self.store = store
     self.takeFolder = takeFolder
@@ -152,7 +157,7 @@ final class BoardWorkers {
     if players[cell]?.path != clip.path || players[cell]?.spans != clip.spans {
       count += 1
       players[cell] = clip.spans.map { spans in
-        let player = CellPlayer(path: clip.path, spans: spans, size: size) { [inbox, count] in
+        let player = CellPlayer(path: clip.path, spans: spans, size: size, cache: cache) { [inbox, count] in
           inbox.post(.board(.cell($0, cell: cell, number: count)))
         }
         return Player(path: clip.path, spans: spans, number: count, player: player)

@@ -1,5 +1,6 @@
 import EditModel
 import Editor
+import Media
 import Playback
 import Support
 
@@ -16,11 +17,13 @@ final class BrowserWorkers {
 
   private let inbox: Inbox<Session.Message>
   private let recent: RecentStore?
+  private let cache: PreviewCache?
   private var lastNoted: FilePath?
   private var maker: PosterMaker?
   private var listingNumber: Int = 0
 
-  init(inbox: Inbox<Session.Message>, stateFolder: FilePath?) {
+  init(inbox: Inbox<Session.Message>, stateFolder: FilePath?, cache: PreviewCache?) {
+    self.cache = cache
     self.inbox = inbox
     recent = stateFolder.map(RecentStore.init)
   }
@@ -86,7 +89,7 @@ final class BrowserWorkers {
     }
     if posters.count > visible.count + Self.mostPosters { posters = posters.filter { visible.contains($0.key) } }
     let size = PixelSize(width: Int(theme.px(192)), height: Int(theme.px(108)))
-    maker = maker ?? PosterMaker(size: size) { [inbox] in inbox.post(.browser(.poster($0, $1))) }
+    maker = maker ?? PosterMaker(size: size, cache: cache) { [inbox] in inbox.post(.browser(.poster($0, $1))) }
     maker?.want(visible.filter { posters[$0] == nil })
   }
 }

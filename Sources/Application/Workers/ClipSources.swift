@@ -24,13 +24,13 @@ final class ClipSources {
   private let store: RangeStore?
   private let playheads: PlayheadStore?
   private let cache: PreviewCache?
-  private var sources: [OpenSource?] = [] {
+  private var sources: [IndexedFile?] = [] {
     didSet {
-      files = sources.map { $0.map { IndexedFile(file: $0.file, index: $0.index) } }
+      files = sources
       filledFiles = files.filled
     }
   }
-  private var open: [FilePath: OpenSource] = [:]
+  private var open: [FilePath: IndexedFile] = [:]
   /// The file that the clip begins with, until its index is exact or it has failed.
   private var loading: (path: FilePath, loader: FileLoader)?
   /// The files that were last asked for. `joiner` opens them, once that no longer delays the first picture.
@@ -115,21 +115,21 @@ final class ClipSources {
 
   private func adopt(_ event: LoadEvent, stored: Marks, output: FilePath?) -> TrimEvent? {
     guard let path = loading?.path else { return nil }
-    func keep(_ source: OpenSource) {
+    func keep(_ source: IndexedFile) {
       if open[path]?.index.isEstimate != false { arranged = nil }
       open[path] = source
       sources = [source]
     }
     switch event {
     case .opened(let file, let index, let previews):
-      keep(OpenSource(file: file, index: index, previews: previews))
+      keep(IndexedFile(file: file, index: index, previews: previews))
       var info = ClipInfo(file, index: index, output: output)
       info.export = store?.loadedChoices(of: file.path) ?? info.export
       return .opened(info, index.frames, isEstimate: index.isEstimate, stored: stored)
     case .progressed(let progress): return .indexing(progress: progress)
     case .indexed(let index):
       loading = nil
-      if let source = open[path] { keep(OpenSource(file: source.file, index: index, previews: source.previews)) }
+      if let source = open[path] { keep(IndexedFile(file: source.file, index: index, previews: source.previews)) }
       return .indexed(index.frames, notices: index.notices)
     case .folder(let files, _):
       loading = nil

@@ -22,6 +22,7 @@ final class FileWriter {
 
   private let inbox: Inbox<Session.Message>
   private let store: RangeStore?
+  private let cache: PreviewCache?
   /// The first is running; one at a time, as each uses every core. The editor bounds their number.
   private var exports: [(work: Export, cancellation: Cancellation)] = []
   /// It holds its own source, so that it can start again after the window has gone on.
@@ -33,7 +34,8 @@ final class FileWriter {
   /// Those that read from a web server.
   private let slowSaves: Cancellation = Cancellation()
 
-  init(inbox: Inbox<Session.Message>, store: RangeStore?) {
+  init(inbox: Inbox<Session.Message>, store: RangeStore?, cache: PreviewCache? = nil) {
+    self.cache = cache
     self.inbox = inbox
     self.store = store
   }
@@ -79,10 +81,11 @@ final class FileWriter {
   func export(_ order: ExportOrder, of sources: [IndexedFile?], prepared: PreparedEdges?) {
     switch order.subject {
     case .board(let clips, let columns):
-      enqueue { [store] cancellation, progress in
+      enqueue { [store, cache] cancellation, progress in
         let cells = try clips.map { try $0.map { try BoardCell($0, store: store, cancellation: cancellation) } }
         var result = try exportBoard(
-          cells, columns: columns, to: Destination(order.path, ifTaken: .number), cancellation: cancellation,
+          cells, columns: columns, to: Destination(order.path, ifTaken: .number), cache: cache,
+          cancellation: cancellation,
           progress: progress)
         if order.options != ExportOptions() {
           result.notices.insert("the export options do not apply to a board", at: 0)
@@ -90,8 +93,8 @@ final class FileWriter {
         return [(result.path, result.notices)]
       }
     case .reel(let files):
-      enqueue { [store] cancellation, progress in
-        try Reel(files, store: store, cancellation: cancellation).export(order, progress: progress)
+      enqueue { [store, cache] cancellation, progress in
+        try Reel(files, store: store, cache: cache, cancellation: cancellation).export(order, progress: progress)
           .map { ($0.path, $0.notices) }
       }
     case .edit(let edit):

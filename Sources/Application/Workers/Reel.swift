@@ -17,7 +17,7 @@ struct Reel {
   private let cancellation: Cancellation
 
   /// A file with marks that does not open is a failure: leaving it out would lose a part of the reel unseen.
-  init(_ files: [ReelFile], store: RangeStore?, cancellation: Cancellation) throws {
+  init(_ files: [ReelFile], store: RangeStore?, cache: PreviewCache? = nil, cancellation: Cancellation) throws {
     let marked = try files.map { file in
       try cancellation.check()
       let stored = store?.loadMarks(for: file.path)
@@ -27,10 +27,9 @@ struct Reel {
     guard !marked.isEmpty else { throw Failure("nothing is marked in the queue's files") }
     guard marked.count <= Join.mostSources else { throw Failure("more than \(Join.mostSources) files have marks") }
     members = try marked.map { path, marks in
-      let file = try MediaFile(SourceFile(path, cancellation: cancellation))
-      let index = try VideoIndex(scanning: file, cancellation: cancellation)
+      let source = try IndexedFile(opening: SourceFile(path, cancellation: cancellation), cache: cache)
       return Member(
-        source: IndexedFile(file: file, index: index), marks: marks,
+        source: source, marks: marks,
         choices: store?.loadedChoices(of: path) ?? ExportChoices())
     }
     self.cancellation = cancellation

@@ -24,31 +24,32 @@ package struct BoardCell: Equatable, Sendable {
 /// Nil cells are black, and shorter ones hold their last frame. `progress` gets the share done, on the calling thread.
 /// A failure or a cancellation leaves nothing behind.
 package func exportBoard(
-  _ cells: [BoardCell?], columns: Int, to destination: Destination, cancellation: Cancellation,
+  _ cells: [BoardCell?], columns: Int, to destination: Destination, cache: PreviewCache? = nil,
+  cancellation: Cancellation,
   progress: (Double) -> Void
 ) throws -> ExportResult {
   let path = destination.path
   let indexingShare = 0.05
   let container = try BoardWriter.container(for: path)
   let filled = try cells.enumerated().compactMap { slot, cell in
-    try cell.map { (slot: slot, cell: $0, file: try MediaFile(SourceFile($0.path, cancellation: cancellation))) }
+    try cell.map { (slot: slot, cell: $0, source: try SourceFile($0.path, cancellation: cancellation)) }
   }
   guard let first = filled.first, columns > 0 else { throw Failure(path, "the board is empty") }
   func checkPlace() throws {
-    for one in filled { try destination.checkPlace(source: one.file.source) }
+    for one in filled { try destination.checkPlace(source: one.source) }
   }
   try checkPlace()
 
   var bar = PassProgress()
   bar.beginPass(filling: indexingShare)
   let tiles = try filled.enumerated().map { number, one in
-    let index = try VideoIndex(scanning: one.file, cancellation: cancellation) {
+    let opened = try IndexedFile(opening: one.source, cache: cache) {
       bar.advance(to: (Double(number) + $0) / Double(filled.count)).map(progress)
     }
-    return try BoardTile(one.cell, slot: one.slot, file: one.file, index: index)
+    return try BoardTile(one.cell, slot: one.slot, file: opened.file, index: opened.index)
   }
   let plan = BoardPlan(tiles, cellCount: cells.count, columns: columns)
-  let output = try PendingFile(destination, source: first.file.source)
+  let output = try PendingFile(destination, source: first.source)
   var notices: [String] = []
   do {
     let writer = try BoardWriter(

@@ -28,6 +28,10 @@ extension SourceFile {
 
   /// The content that the file had at a length of `length` bytes, if it has only grown since.
   package func content(ofFirst length: Int64) throws(Failure) -> SourceIdentity.Content {
+    SourceIdentity.Content(size: length, fingerprint: Fingerprint(of: try samples(ofFirst: length)))
+  }
+
+  func samples(ofFirst length: Int64) throws(Failure) -> [UInt8] {
     // The header is left out, as a recorder rewrites it when it stops. On a server each sample would cost a request,
     // so the first bytes, which have been fetched already, must do there.
     let ends =
@@ -39,6 +43,6 @@ extension SourceFile {
       let start = local == nil ? 0 : max(0, end - Self.sampleLength)
       samples += try bytes(at: start, count: Int(end - start))
     }
-    return SourceIdentity.Content(size: length, fingerprint: Fingerprint(of: samples))
+    return samples
   }
 }

@@ -10,8 +10,8 @@ package final class SourceFile: Sendable {
 
   package let path: FilePath
   package let size: Int64
+  let cancellation: Cancellation
   private let storage: Storage
-  private let cancellation: Cancellation
 
   /// Only an http or https address reaches the network. `cancellation` ends the opening and every later read.
   ///

@@ -41,62 +41,60 @@ final class PreviewTrack: Sendable {
     row += rowCount
     let size = pictures.size
     return stride(from: 0, to: bytes.count, by: StoredGOP.rowLength)
-      .compactMap {
-        try? StoredGOP(row: bytes[$0..<$0 + StoredGOP.rowLength], in: folder, firstFrame: frames.lowerBound)
-      }
+      .compactMap { folder.key.open(bytes[$0..<$0 + StoredGOP.rowLength]) }
+      .compactMap { try? StoredGOP(row: $0, firstFrame: frames.lowerBound) }
       .filter { $0.frames.upperBound <= frames.upperBound && $0.offset <= size - $0.length }
   }
 
   /// Nil if it is damaged.
   func read(_ gop: StoredGOP) -> ProxyGOP? {
-    guard let bytes = pictures.read(at: gop.offset, count: gop.length), folder.checksum(of: bytes[...]) == gop.checksum
+    guard let sealed = pictures.read(at: gop.offset, count: gop.length), checksum(of: sealed[...]) == gop.checksum
     else { return nil }
-    return ProxyGOP(frames: gop.frames, bytes: bytes)
+    return folder.key.open(sealed[...]).map { ProxyGOP(frames: gop.frames, bytes: $0) }
   }
 
   /// Nil if the disk does not take it.
   func append(_ gop: ProxyGOP) -> StoredGOP? {
-    guard let offset = pictures.append(gop.bytes) else { return nil }
+    guard let sealed = folder.key.seal(gop.bytes), let offset = pictures.append(sealed) else { return nil }
     let stored = StoredGOP(
-      frames: gop.frames, offset: offset, length: gop.bytes.count, checksum: folder.checksum(of: gop.bytes[...]))
-    return table.append(stored.row(in: folder, firstFrame: frames.lowerBound)).map { _ in stored }
+      frames: gop.frames, offset: offset, length: sealed.count, checksum: checksum(of: sealed[...]))
+    return folder.key.seal(stored.row(firstFrame: frames.lowerBound)).flatMap(table.append).map { _ in stored }
   }
 }
 
 /// Where one GOP is in a preview track.
 struct StoredGOP: Equatable, Sendable {
   /// A power of two, so that a full disk does not end in the middle of a row.
-  static let rowLength: Int = 32
+  static let rowLength: Int = 64
   private static let mostFrames: Int = 256
   private static let mostBytes: Int = 64 << 20
 
   let frames: Range<Int>
   let offset: Int
   let length: Int
+  /// Ties the row to these very bytes, should others come to lie at its offset.
   let checksum: UInt32
 }
 
 extension StoredGOP {
-  fileprivate func row(in folder: PreviewFolder, firstFrame: Int) -> [UInt8] {
+  fileprivate func row(firstFrame: Int) -> [UInt8] {
     var row: [UInt8] = []
     row.pack(Int64(offset))
     row.pack(Int64(length))
     row.pack(UInt32(frames.lowerBound - firstFrame))
     row.pack(UInt32(frames.count))
     row.pack(checksum)
-    row.pack(folder.checksum(of: row[...]))
-    return row
+    return row + repeatElement(0, count: Self.rowLength - CacheKey.overhead - row.count)
   }
 
-  fileprivate init(row: ArraySlice<UInt8>, in folder: PreviewFolder, firstFrame: Int) throws {
-    var rest = Unpacker(Array(row))
+  fileprivate init(row: [UInt8], firstFrame: Int) throws {
+    var rest = Unpacker(row)
     offset = Int(try rest.next(Int64.self))
     length = Int(try rest.next(Int64.self))
     let first = firstFrame + Int(try rest.next(UInt32.self))
     frames = first..<first + Int(try rest.next(UInt32.self))
     checksum = try rest.next()
-    guard try rest.next(UInt32.self) == folder.checksum(of: row.dropLast(4)), offset >= 0,
-      (1...Self.mostBytes).contains(length), (1...Self.mostFrames).contains(frames.count)
+    guard offset >= 0, (1...Self.mostBytes).contains(length), (1...Self.mostFrames).contains(frames.count)
     else { throw Unpacker.damage }
   }
 }

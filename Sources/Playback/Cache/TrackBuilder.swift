@@ -85,7 +85,7 @@ final class TrackBuilder {
     defer { entries[part.source] = entry }
     takeNewGOPs(of: &entry)
     if store.withLock({ gop.frames.allSatisfy($0.stored.has) }) { return }
-    try reserve(gop.bytes.count + StoredGOP.rowLength, in: entry.track.cache)
+    try reserve(gop.bytes.count + CacheKey.overhead + StoredGOP.rowLength, in: entry.track.cache)
     guard let written = entry.track.append(gop), takeNewGOPs(of: &entry).contains(written) else {
       throw Failure("the preview track cannot be written")
     }

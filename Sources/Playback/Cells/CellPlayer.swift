@@ -53,11 +53,15 @@ package final class CellPlayer: Sendable {
   private let cancellation: Cancellation = Cancellation()
 
   /// No `spans` stand for the whole file. Pictures fit inside `size`. `report` is called from the cell's thread.
-  package init(path: FilePath, spans: [Range<Time>], size: PixelSize, report: @escaping @Sendable (CellEvent) -> Void) {
+  package init(
+    path: FilePath, spans: [Range<Time>], size: PixelSize, cache: PreviewCache? = nil,
+    report: @escaping @Sendable (CellEvent) -> Void
+  ) {
     let state = Monitor(CellState(size: size))
     self.state = state
     WorkerPool.run("cell", priority: .belowNormal) { [cancellation] in
-      let loader = FileLoader(path) { event in state.update { Self.note(event, of: path, until: cancellation, in: &$0) }
+      let loader = FileLoader(path, cache: cache) { event in
+        state.update { Self.note(event, of: path, until: cancellation, in: &$0) }
       }
       defer { withExtendedLifetime(loader) {} }
       do {

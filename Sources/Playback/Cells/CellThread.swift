@@ -86,7 +86,7 @@ final class CellThread {
 
   /// The picture follows what is heard. With no sound server the cell plays in silence.
   private func makeSound(of clip: Clip) -> SoundPlayer {
-    SoundPlayer(Footage(OpenSource(file: clip.file, index: clip.index))) { [state] event in
+    SoundPlayer(Footage(IndexedFile(file: clip.file, index: clip.index))) { [state] event in
       guard case .measured(let soundRun, let epoch) = event else { return }
       state.withLock { if $0.soundRun == soundRun { $0.epoch = epoch } }
     }

@@ -47,6 +47,8 @@ struct FrameStore {
   var landings: [Int: Int] = [:]
   /// While set, the proxy generator leaves the processor to the seeker.
   var isSeekerBusy: Bool = true
+  /// The demand for which the proxy generator has done all that it means to.
+  var settledDemand: PictureDemand?
   /// Until when playing counts as short of time.
   var strainedUntil: Duration = .zero
   /// Until then nothing is decoded that the first picture does not need.

@@ -97,7 +97,7 @@ struct PictureSource: Sendable {
 ///
 /// The threads end when the engine is released.
 package final class PictureEngine: Sendable {
-  private let store: Monitor<FrameStore>
+  let store: Monitor<FrameStore>
   private let cancellation: Cancellation = Cancellation()
 
   /// `report` is called from the engine's threads.
@@ -132,9 +132,6 @@ package final class PictureEngine: Sendable {
   }
 
   package func want(_ demand: PictureDemand) { store.update { $0.want(demand, at: .now) } }
-
-  /// The bytes of proxies in memory, and how many frames have one.
-  package var proxyUse: (bytes: Int, frames: Int) { store.withLock { ($0.proxies.byteCount, $0.proxies.count) } }
 }
 
 extension PlaybackOptions.Hardware {

@@ -97,12 +97,12 @@ final class ProxyGenerator {
   private func nextTask() -> Task {
     checkPower()
     let patience: Duration = store.withLock { $0.proxies.isFillingUp } ? .zero : .seconds(2)
-    if let task = store.wait(until: .now + patience, for: { plan($0) }) { return task }
+    if let task = store.wait(until: .now + patience, for: { claimTask(&$0) }) { return task }
     cursor = nil
     releaseFreedMemory()
     while true {
       let deadline = builder?.isOnBattery == true ? nextPowerCheck : nil
-      if let task = store.wait(until: deadline, for: { plan($0) }) { return task }
+      if let task = store.wait(until: deadline, for: { claimTask(&$0) }) { return task }
       checkPower()
     }
   }
@@ -124,6 +124,13 @@ final class ProxyGenerator {
     guard store.demand.rate == 0 else { return false }
     if let builder, builder.tracked.contains(frame) { return builder.lacks(frame, store) }
     return store.lacksProxy(frame) && store.distanceFromUser(frame) <= store.proxies.reach
+  }
+
+  private func claimTask(_ store: inout FrameStore) -> Task? {
+    let task = plan(store)
+    let isHeldUp = !store.hasPresented || store.isSeekerBusy || store.isUserWaiting
+    store.settledDemand = task == nil && !isHeldUp ? store.demand : nil
+    return task
   }
 
   private func plan(_ store: FrameStore) -> Task? {

@@ -97,7 +97,7 @@ final class FootageSound {
     return decoder
   }
 
-  private static func open(_ source: OpenSource?, track: Int) throws -> SoundDecoder? {
+  private static func open(_ source: IndexedFile?, track: Int) throws -> SoundDecoder? {
     guard let source, let chosen = source.file.soundTrack(track) else { return nil }
     return try SoundDecoder(
       source.file, index: source.index, track: chosen, sampleRate: SoundOutput.sampleRate,

@@ -32,7 +32,7 @@ package final class WaveformMaker: Sendable {
 
   /// From the cache if it is there. It is stored unless a failure, which may pass, has left silence in it.
   private static func load(
-    _ track: Track, of source: OpenSource, on background: BackgroundThread, cancellation: Cancellation,
+    _ track: Track, of source: IndexedFile, on background: BackgroundThread, cancellation: Cancellation,
     report: (Waveform) -> Void
   ) throws {
     let name = "waveform-\(track.number)"

@@ -1,5 +1,7 @@
 import Application
+import EditModel
 import Formats
+import Media
 import Support
 import TimelineModel
 
@@ -15,6 +17,15 @@ struct NamedList {
     } catch {
       throw Failure(name, error.description)
     }
+  }
+
+  /// For the window, which takes the ranges before it knows its files. Those that do not open are left to it.
+  func checkUnit(for paths: [FilePath]) throws {
+    guard list.hasOnlyBareNumbers else { return }
+    let indexes = try? paths.map {
+      try IndexedFile(opening: SourceFile($0), cache: .ofCommands, toShow: true).index.frames
+    }
+    if let join = indexes.flatMap({ Join($0) }) { try list.checkUnit(for: join.index, of: name) }
   }
 }
 

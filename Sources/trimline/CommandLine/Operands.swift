@@ -62,11 +62,8 @@ struct Operands {
 extension IndexedFile {
   /// Tells the user what is odd about the file.
   init(scanning source: SourceFile, progress: (Double) -> Void) throws {
-    try Interrupts.cancellation.check()
-    let file = try MediaFile(source)
-    let index = try VideoIndex(scanning: file, cancellation: Interrupts.cancellation, progress: progress)
+    try self.init(opening: source, cache: .ofCommands, progress: progress)
     for notice in index.notices { Console.warn("\(file.path): \(notice)") }
-    self.init(file: file, index: index)
   }
 }
 

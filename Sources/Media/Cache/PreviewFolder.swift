@@ -1,5 +1,4 @@
 import Glibc
-import Media
 import Support
 
 /// What the cache holds for one source. From its first use until it is released, the budget spares it.
@@ -8,17 +7,17 @@ import Support
 package final class PreviewFolder: Sendable {
   private static let indexName: String = "index"
 
-  let cache: PreviewCache
+  package let cache: PreviewCache
+  /// All that goes into the folder is sealed with it.
+  package let key: CacheKey
   private let path: FilePath
-  /// Begins every checksum, so that a file which has strayed in from another source's folder counts as damaged.
-  private let seed: UInt32
   /// Holds the shared lock. Negative until the folder has been opened.
   private let descriptor: Monitor<Int32> = Monitor(-1)
 
-  init(named name: String, in cache: PreviewCache) {
+  init(_ key: CacheKey, in cache: PreviewCache) {
+    self.key = key
     self.cache = cache
-    path = cache.path.appending(name)
-    seed = Media.checksum(of: Array(name.utf8)[...])
+    path = cache.path.appending(key.name)
   }
 
   deinit {
@@ -26,23 +25,17 @@ package final class PreviewFolder: Sendable {
     if held >= 0 { close(held) }
   }
 
-  func checksum(of bytes: ArraySlice<UInt8>) -> UInt32 { Media.checksum(of: bytes, after: seed) }
-
   /// What `write` stored under this name.
-  func read(_ name: String) -> [UInt8]? {
-    guard let file = open(name, flags: O_RDONLY), (4...max(4, cache.budget)).contains(file.size),
-      var bytes = file.read(at: 0, count: file.size)
-    else { return nil }
-    var stated = Unpacker(Array(bytes.suffix(4)))
-    bytes.removeLast(4)
-    return (try? stated.next(UInt32.self)) == checksum(of: bytes[...]) ? bytes : nil
+  package func read(_ name: String) -> [UInt8]? {
+    guard let file = open(name, flags: O_RDONLY), case let size = file.size, size <= cache.budget else { return nil }
+    return file.read(at: 0, count: size).flatMap { key.open($0[...]) }
   }
 
   /// A write that is cut short, or that meets another window's, at worst fails the checksum.
-  func write(_ contents: [UInt8], to name: String) {
-    var bytes = contents
-    bytes.pack(checksum(of: contents[...]))
-    guard openFolder(creating: true) != nil, cache.makeRoom(for: bytes.count) else { return }
+  package func write(_ contents: [UInt8], to name: String) {
+    guard let bytes = key.seal(contents), openFolder(creating: true) != nil, cache.makeRoom(for: bytes.count) else {
+      return
+    }
     _ = open(name, flags: O_WRONLY | O_CREAT | O_TRUNC)?.append(bytes)
   }
 
@@ -52,7 +45,7 @@ package final class PreviewFolder: Sendable {
     if let bytes = try? index.packed() { write(bytes, to: Self.indexName) }
   }
 
-  func open(_ name: String, flags: Int32) -> CacheFile? {
+  package func open(_ name: String, flags: Int32) -> CacheFile? {
     guard let folder = openFolder(creating: flags & O_CREAT != 0) else { return nil }
     return CacheFile(owning: openat(folder, name, flags | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0o600))
   }
@@ -79,7 +72,7 @@ package final class PreviewFolder: Sendable {
 }
 
 /// An open file of the cache.
-final class CacheFile: Sendable {
+package final class CacheFile: Sendable {
   private let descriptor: Int32
 
   /// Nil unless `descriptor` is that of an ordinary file.
@@ -92,19 +85,19 @@ final class CacheFile: Sendable {
 
   deinit { close(descriptor) }
 
-  var size: Int {
+  package var size: Int {
     var status = stat()
     return fstat(descriptor, &status) == 0 ? status.st_size : 0
   }
 
   /// All `count` bytes, or nil.
-  func read(at offset: Int, count: Int) -> [UInt8]? {
+  package func read(at offset: Int, count: Int) -> [UInt8]? {
     var bytes = [UInt8](repeating: 0, count: count)
     return pread(descriptor, &bytes, count, offset) == count ? bytes : nil
   }
 
   /// Returns the offset at which the bytes went, or nil if not all of them did. Only one thread may append.
-  func append(_ bytes: [UInt8]) -> Int? {
+  package func append(_ bytes: [UInt8]) -> Int? {
     Glibc.write(descriptor, bytes, bytes.count) == bytes.count ? lseek(descriptor, 0, SEEK_CUR) - bytes.count : nil
   }
 }

@@ -1,5 +1,4 @@
 import Glibc
-import Media
 import Support
 
 /// The folder in which what was worked out about sources outlasts the program: a `PreviewFolder` for each.
@@ -8,7 +7,9 @@ import Support
 /// All of it touches the disk, so it is not for the UI thread.
 package struct PreviewCache: Sendable {
   /// Part of every folder's name. Raise it when stored bytes change their meaning, or frames their numbers.
-  private static let formatVersion: Int = 1
+  private static let formatVersion: Int = 2
+  /// Of a source, beside its samples, which could all fall on padding that anybody can guess.
+  private static let headerBytes: Int = 64 << 10
   /// Keeps it quick to add up what is stored.
   private static let mostFolders: Int = 1000
   /// The cache does not take the last of a disk, which an export may need: this much, or a twentieth of a small one.
@@ -22,7 +23,7 @@ package struct PreviewCache: Sendable {
 
   package let path: FilePath
   /// For all sources together, in bytes.
-  let budget: Int
+  package let budget: Int
 
   /// `base` is the user's cache folder. Nothing is made until something is stored.
   package init(under base: FilePath, budget: Int) {
@@ -32,12 +33,18 @@ package struct PreviewCache: Sendable {
 
   /// Nil for a file on a server, where a change cannot be told.
   package func folder(for source: SourceFile) -> PreviewFolder? {
-    guard budget > 0, let identity = try? source.identity(), let changedAt = identity.changedAt else { return nil }
-    let facts = [
-      "\(Self.formatVersion)", ffmpegVersion, "\(identity.content.size)", "\(identity.content.fingerprint)",
-      "\(changedAt.components.seconds)", "\(changedAt.components.attoseconds)", "\(identity.inode ?? 0)",
-    ]
-    return PreviewFolder(named: Fingerprint(of: facts.joined(separator: " ").utf8).description, in: self)
+    guard budget > 0, let local = source.local, let header = try? source.bytes(at: 0, count: Self.headerBytes),
+      let samples = try? source.samples(ofFirst: source.size)
+    else { return nil }
+    let changed = local.changedAt.components
+    let facts =
+      "\(Self.formatVersion) \(ffmpegVersion) \(local.size) \(local.inode) \(changed.seconds) \(changed.attoseconds) "
+    return CacheKey(secret: Array(facts.utf8) + header + samples).map { PreviewFolder($0, in: self) }
+  }
+
+  /// Removes the folders of the first format, which held their pictures in the clear. Their names are shorter.
+  package func removeUnencrypted() {
+    for folder in (try? list { $0 < CacheKey.nameLength }) ?? [] { try? remove(folder.path) }
   }
 
   /// Removes everything, and returns how many bytes that was. Open windows go on with what they have.
@@ -52,7 +59,7 @@ package struct PreviewCache: Sendable {
   }
 
   /// Removes the folders that were used longest ago, until `bytes` more fit. False if that is not enough.
-  func makeRoom(for bytes: Int) -> Bool {
+  package func makeRoom(for bytes: Int) -> Bool {
     guard let folders = try? list().sorted(by: { $0.usedAt < $1.usedAt }) else { return false }
     var total = folders.map(\.byteCount).reduce(bytes, +)
     var count = folders.count
@@ -73,13 +80,14 @@ package struct PreviewCache: Sendable {
   }
 
   /// Only real folders with names of the cache's own making, so that nothing else is ever removed.
-  private func list() throws(Failure) -> [Stored] {
+  private func list(nameLength isWanted: (Int) -> Bool = { _ in true }) throws(Failure) -> [Stored] {
     var found: [Stored] = []
     try path.forEachName { name in
       let folder = path.appending(name)
-      guard UInt64(name.text, radix: 16) != nil, let status = folder.status, status.st_mode & S_IFMT == S_IFDIR else {
-        return
-      }
+      let length = name.bytes.count
+      guard length <= 16 || length == CacheKey.nameLength, isWanted(length), name.text.allSatisfy(\.isHexDigit),
+        let status = folder.status, status.st_mode & S_IFMT == S_IFDIR
+      else { return }
       var byteCount = 0
       try? folder.forEachName { file in
         if let status = folder.appending(file).status, status.st_mode & S_IFMT == S_IFREG {
