@@ -1,4 +1,5 @@
 import Application
+import Editor
 import Formats
 import Foundation
 import Support
@@ -16,6 +17,18 @@ import TimelineModel
       #expect(try RangeList(reading: FilePath(folder.file(name))).sketches.map(\.name) == ["a"])
     }
     try writer.finish()
+  }
+
+  @Test func theWindowLoadsWholeNumbersOnlyIfTheyFitItsVideoAsSeconds() throws {
+    let folder = try ScratchFolder()
+    try "5,15\n25,375\n".write(toFile: folder.file("list.csv"), atomically: false, encoding: .utf8)
+    let areLoaded = [600, 12_000].map { frameCount in
+      let index = FrameIndex(frameCount: frameCount, framesPerSecond: 30)
+      return if case .trim(.rangesRead) = EditorEvent.readingList(FilePath(folder.file("list.csv")), for: index) {
+        true
+      } else { false }
+    }
+    #expect(areLoaded == [false, true])
   }
 
   @Test func failuresNameTheFile() throws {

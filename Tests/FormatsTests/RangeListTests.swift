@@ -58,6 +58,7 @@ private func summary(_ list: RangeList) throws -> [String] {
     ("1,2,a\n3,,goal\n", "line 2: 'goal' has no end"), ("1,2,a\n3\n", "line 2: '3' has no end"),
     ("Anfang;Ende;Titel\n1;2;a", "line 1: 'Anfang' is skipped"), ("1,2,a, b", "line 1: 'b' is in no column"),
     ("\n1,2,1", "line 2: '1' is taken as a name"), ("Nr;Anfang;Ende\n1;0:01;0:02", "line 1: 'Nr' is skipped"),
+    ("No,Start,End\n1,1,2\nTotal,1,2", "line 3: 'Total' is not a range"),
     ("1.000;2.000;a", "line 1: the point in '1.000'"),
   ])
   func saysWhatItSkipsOrAssumes(text: String, notice: String) throws {
@@ -84,6 +85,7 @@ private func summary(_ list: RangeList) throws -> [String] {
     ("Start,End,Name\n1,0:10,0:20", "line 2: the range could"), ("Start;End\n4;10;20", "line 2: the range could"),
     ("Start,End,Name\n1,10,20\n2,50,65", "line 2: the range could"), ("1,300f,600f", "line 1: the range could"),
     ("1,\"10,5\",\"20,5\"", "line 1: the range could"), ("1,0:10,a\n2,0:50,b", "line 1: the first column seems"),
+    ("1.0;0:10;0:20", "line 1: the range could"),
     ("", "no range found"), ("Start,End\n4,,a", "line 2: no range found"),
     ("PK\u{3}\u{4}\0\0\0\0", "is not a text file"),
   ])

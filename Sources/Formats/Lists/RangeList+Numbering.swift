@@ -6,7 +6,7 @@ extension RangeList {
   /// Taking a row's number for its start would keep just what the list was meant to remove.
   enum Numbering {
     private static let advice: String =
-      "if the rows are numbered, head the columns 'No,Start,End,Name'; if not, write the start like 1.0"
+      "if the rows are numbered, head the columns 'No,Start,End,Name'; if not, write the start like 1s"
 
     /// Whether rows without a header can only be read as a number, a start and an end.
     static func isCertain(in rows: [Record]) -> Bool {
@@ -20,7 +20,7 @@ extension RangeList {
     /// Refuses rows that are about to be read as a start, an end and a name, if they could be numbered instead.
     static func check(_ rows: [Record], under columns: Columns) throws(RangeListError) {
       let areCounted = rows.count > 1 && countUp(rows)
-      for row in rows where row[0].rowNumber != nil && row.couldEndInThirdCell {
+      for row in rows where row.couldBeNumbered {
         // A header is believed unless the rows speak against it.
         let isTooLong = row.cells.dropFirst(columns.count).contains { !$0.text.isEmpty }
         guard !columns.areFromHeader || areCounted || isTooLong || row[2].isClockTime else { continue }
@@ -47,9 +47,11 @@ extension RangeList {
 }
 
 extension RangeList.Record {
-  /// Whether the third cell could be the end of a range that the second begins.
-  fileprivate var couldEndInThirdCell: Bool {
-    guard self[2].position != nil else { return false }
+  /// Whether the first cell could be the row's number, and the next two a range.
+  fileprivate var couldBeNumbered: Bool {
+    // A spreadsheet may write the number as 1.0.
+    if self[1].isClockTime, self[2].isClockTime, Double(decimal: self[0].text) != nil { return true }
+    guard self[0].rowNumber != nil, self[2].position != nil else { return false }
     return self[2].isClockTime || self[2].seconds >= self[1].seconds || self[1].seconds == .infinity
   }
 }

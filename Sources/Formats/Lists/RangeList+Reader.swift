@@ -56,6 +56,9 @@ extension RangeList {
     }
 
     private mutating func read(_ record: Record) throws(RangeListError) {
+      if columns.start > 0, columns.name != 0, ["total", "sum"].contains(record[0].text.lowercased()) {
+        return notices.append("line \(record.line): \(record[0].shown) is not a range, and is skipped")
+      }
       try checkForSplitCells(in: record)
       let start = try time(record, columns.start, "start")
       let end = try time(record, columns.end, "end")
@@ -98,7 +101,8 @@ extension RangeList {
         throw RangeListError(
           line: record.line,
           "\(row.shown) has \(record.cells.count) cells for \(columns.count) columns, so its times are unclear; "
-            + "write decimals with a point, or put cells that hold '\(separator)' in quotes")
+            + "write decimals with a point, or put cells that hold '\(separator)' in quotes"
+            + (columns.start == 0 ? "; if the rows are numbered, head the columns 'No,Start,End,Name'" : ""))
       } else if let stray, couldBeSplit, !columns.areFromHeader {
         assume("number", line: record.line, "\(stray.shown) is taken as a name; if it is a time, use decimal points")
       } else if let extra = record.cells.dropFirst(max(3, columns.count)).first(where: { !$0.text.isEmpty }) {
