@@ -196,7 +196,7 @@ import TimelineModel
   @Test func theInboxKeepsEveryMessageInEachSendersOrder() {
     let inbox = Inbox<(sender: Int, number: Int)>()
     for sender in 0..<4 {
-      startThread(named: "sender") { for number in 0..<5000 { inbox.post((sender, number)) } }
+      WorkerPool.run("sender") { for number in 0..<5000 { inbox.post((sender, number)) } }
     }
     var heard: [(sender: Int, number: Int)] = []
     var descriptors = [pollfd(reading: inbox.descriptor)]
