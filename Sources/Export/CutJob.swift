@@ -110,7 +110,10 @@ struct CutJob {
       job.model = try job.pictures.frame(like: first.frames.lowerBound)
     }
     let used = request.composition.sources
-    job.burnedSubtitles = request.burnedSubtitles.filter { used.contains($0.key) }
+    let filter = SubtitleFilter(request.composition)
+    for source in used {
+      job.burnedSubtitles[source] = request.burnedSubtitles[source]?.keeping { filter.keeps($0, of: source) }
+    }
     // A palette has no room for other colours.
     if job.model.hasPalette, request.composition.hasPictureEffects || used.count > 1 {
       job.model = try naming(job.path) { try Retoucher().cover(job.model, areas: []) }

@@ -9,7 +9,7 @@ package struct Destination: Equatable, Sendable {
     case refuse
     /// Replace the file, unless it is the source.
     case replace
-    /// Write `NAME-2.EXT`, `NAME-3.EXT` and so on instead.
+    /// Write `NAME-2.EXT`, `NAME-3.EXT` and so on instead. A name is also taken if subtitles lie beside it.
     case number
   }
 
@@ -37,7 +37,7 @@ package struct ExportRequest: Sendable {
   }
 
   /// One request for each file to write: `OUT-1.EXT`, `OUT-2.EXT` and so on, if the ranges are kept separate.
-  var files: [ExportRequest] {
+  package var files: [ExportRequest] {
     guard options.isSeparate else { return [self] }
     let ranges = composition.ranges
     let digits = "\(ranges.count)".count

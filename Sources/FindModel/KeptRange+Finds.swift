@@ -8,8 +8,7 @@ extension [KeptRange] {
     let holes = spans.map { index.edge(near: $0.lowerBound)..<index.edge(near: $0.upperBound) }.merged
     return flatMap { range in
       let whole = range.selection.span
-      let inside = holes[holes.countLeading { $0.upperBound <= whole.lowerBound }...]
-        .prefix { $0.lowerBound < whole.upperBound }
+      let inside = holes.overlapping(whole)
       guard !inside.isEmpty else { return [range] }
       let starts = [whole.lowerBound] + inside.map(\.upperBound)
       let ends = inside.map(\.lowerBound) + [whole.upperBound]

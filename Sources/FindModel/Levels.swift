@@ -1,3 +1,4 @@
+import EditModel
 import TimelineModel
 
 /// What counts as a silence.
@@ -47,11 +48,17 @@ package final class Levels: Sendable, Equatable {
     (part(at: time) ?? parts.first).map { $0.track.usualThreshold + rule.thresholdShift }
   }
 
-  /// The span with each edge at the nearest quiet moment. An edge moves less than half way in, so a span remains.
-  package func withQuietEdges(_ span: Range<Time>) -> Range<Time> {
-    let inward = min(Self.reach, span.length * 0.4)
-    let start = quietMoment(near: span.lowerBound, from: Self.reach, to: inward)
-    return start..<quietMoment(near: span.upperBound, from: inward, to: Self.reach)
+  /// The span with each edge at the nearest quiet moment. An edge moves only a little into the span's first or last
+  /// line of `transcript`, so that cutting the span out leaves no more than a sliver of either.
+  package func withQuietEdges(_ span: Range<Time>, of transcript: Transcript? = nil) -> Range<Time> {
+    func inward(_ isAtEdge: (Range<Time>) -> Bool) -> Time {
+      let lines = transcript?.lines.map(\.span).filter(isAtEdge) ?? []
+      return lines.reduce(min(Self.reach, span.length * 0.2)) { min($0, $1.length * 0.2) }
+    }
+    let first = inward { $0.overlaps(span) && $0.lowerBound < span.lowerBound + Self.reach }
+    let last = inward { $0.overlaps(span) && $0.upperBound > span.upperBound - Self.reach }
+    let start = quietMoment(near: span.lowerBound, from: Self.reach, to: first)
+    return start..<quietMoment(near: span.upperBound, from: last, to: Self.reach)
   }
 
   private func quietMoment(near time: Time, from before: Time, to after: Time) -> Time {

@@ -60,7 +60,8 @@ package struct EditSubtitles: Sendable {
     let file = try SubtitleFile(reading: path)
     for (number, source) in files.enumerated() {
       guard let source else { continue }
-      let added = try Subtitles(file, named: path, for: source, start: join.parts[number].start)
+      let added = try Subtitles(
+        file, named: path, for: source, start: join.parts[number].start, end: join.index.duration)
       choices[number] = [added] + choices[number].filter { $0.name != added.name }
     }
     notices = file.notices

@@ -14,13 +14,13 @@ package struct Subtitles: Sendable {
   /// Whether it is shown unless the user chooses otherwise.
   package let isDefault: Bool
 
-  /// `start` is the file's time at which the source begins.
-  init(_ whole: SubtitleFile, named path: FilePath, for source: IndexedFile, start: Time = .zero) throws {
+  /// `start` is the file's time at which the source begins, and `end` that at which the last source ends.
+  init(_ whole: SubtitleFile, named path: FilePath, for source: IndexedFile, start: Time = .zero, end: Time) throws {
     var file = whole
     let span = start..<start + source.index.frames.duration
     file.cues = whole.cues.filter { $0.span.overlaps(span) }.map { cue in
       var moved = cue
-      moved.span = cue.span.moved(by: .zero - start)
+      moved.span = cue.span.clamped(to: .zero..<end).moved(by: .zero - start)
       return moved
     }
     let codec: Codec =
@@ -53,7 +53,7 @@ package struct Subtitles: Sendable {
       do {
         let file = try SubtitleFile(reading: path)
         notices += file.notices
-        return try Subtitles(file, named: path, for: source)
+        return try Subtitles(file, named: path, for: source, end: source.index.frames.duration)
       } catch {
         notices.append("\(error)")
         return nil

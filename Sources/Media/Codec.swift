@@ -17,6 +17,16 @@ package struct Codec: Hashable, Sendable, Codable {
   package var isPCM: Bool { name.hasPrefix("pcm_") }
   package var isADPCM: Bool { name.hasPrefix("adpcm_") }
 
+  /// Whether it always gives back the very samples that it was given.
+  package var isLossless: Bool {
+    let properties = avcodec_descriptor_get_by_name(name)?.pointee.props ?? 0
+    return isPCM || properties & (AV_CODEC_PROP_LOSSLESS | AV_CODEC_PROP_LOSSY) == AV_CODEC_PROP_LOSSLESS
+  }
+
+  package var isDecodable: Bool {
+    avcodec_descriptor_get_by_name(name).flatMap { avcodec_find_decoder($0.pointee.id) } != nil
+  }
+
   /// Whether every picture is coded without reference to another.
   package var isIntraOnly: Bool {
     avcodec_descriptor_get_by_name(name).map { $0.pointee.props & AV_CODEC_PROP_INTRA_ONLY != 0 } ?? false

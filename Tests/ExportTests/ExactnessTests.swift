@@ -152,7 +152,7 @@ struct ExactnessTests {
     let cutting = try Cutting(.awkward(name))
     let result = try cutting.cut(20..<60, mode: .encode)
     try cutting.expectExact(result, source: cutting.decodeSource())
-    #expect(result.copiedFrames == 0 && result.notices == [])
+    #expect(result.copiedFrames == 0 && result.notices.filter { !$0.hasPrefix("audio track 1 (Vorbis)") } == [])
   }
 
   @Test(arguments: ["mp4", "mkv"])

@@ -44,8 +44,7 @@ struct JoinedTracksTests {
     #expect(result.notices == [])
     for followsTimestamps in [false, true] {
       let cut = try Heard(result.path.text, followsTimestamps: followsTimestamps)
-      // The last packet is decoded whole, and a player that counts samples may be half a packet late.
-      #expect(abs(cut.seconds - 70.7) < (followsTimestamps ? 0.033 : 0.049))
+      #expect(abs(cut.seconds - 70.7) < 0.035)
       let offsets = (0...100).map { number in
         let start = Double(number) * 0.7 + 0.25
         return Double(cut[start..<start + 0.1].firstIndex { abs($0) > 0.3 } ?? 0) / Double(Heard.rate) - 0.05

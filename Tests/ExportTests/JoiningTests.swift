@@ -91,8 +91,13 @@ struct JoiningTests {
 
   @Test func aRangeWithoutSoundIsFilledWithSilence() throws {
     let cutting = try Cutting(Clip("short-sound.mp4", Clip.source() + Clip.h264 + " -af atrim=end=2"))
-    let cut = try countedSound(cutting.share([0..<30, 90..<120, 30..<54]).path.text)
-    #expect(try abs(cutting.decodeSource().soundOffset(of: cut, at: 2.2, due: 1.2) ?? 1) < 0.002)
+    let path = try cutting.share([0..<30, 90..<120, 30..<54]).path.text
+    let source = try cutting.decodeSource()
+    let timed = try Decoded(sound: samples(path, "-ac 1 -af aresample=8000:async=1:min_hard_comp=0.0002"))
+    #expect(abs(source.soundOffset(of: timed, at: 2.2, due: 1.2) ?? 1) < 0.002)
+    let cut = try countedSound(path)
+    // Half a packet.
+    #expect(abs(source.soundOffset(of: cut, at: 2.2, due: 1.2) ?? 1) < 0.011)
     #expect(cut.sound[9000..<15_000].allSatisfy { abs($0) < 0.001 })
   }
 

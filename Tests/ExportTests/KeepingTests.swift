@@ -11,7 +11,7 @@ struct KeepingTests {
   /// Two sound tracks, subtitles, chapters, tags and a cover; in Matroska an attached file too.
   private func richSource(_ suffix: String) throws -> Cutting {
     let folder = try ScratchFolder()
-    let cues = [("00,100", "00,400", "gone"), ("00,500", "01,500", "first"), ("02,000", "03,900", "100% {last}")]
+    let cues = [("00,100", "00,400", "gone"), ("00,500", "01,800", "first"), ("02,000", "03,900", "100% {last}")]
     let chapters = [(0, 800, "Gone"), (800, 2000, "Middle"), (2000, 4000, "End")]
     let texts = [
       "cues.srt": cues.map { "1\n00:00:\($0) --> 00:00:\($1)\n\($2)\n\n" }.joined(),
@@ -68,7 +68,7 @@ struct KeepingTests {
     let times = cues.split(separator: "\n").filter { $0.contains("-->") }.map {
       $0.replacing(",", with: ".").replacing("00:00:", with: "").replacing(" --> ", with: ",")
     }
-    #expect(spans(times.map(String.init)) == [[0, 0.5], [1, 2]])
+    #expect(spans(times.map(String.init)) == [[0, 0.8], [1, 2]])
     #expect(cues.contains("first") && cues.contains("100%") && !cues.contains("gone"))
   }
 
@@ -86,7 +86,7 @@ struct KeepingTests {
       whereSeparator: \.isNewline)
     #expect(
       lines.filter { $0.contains("-->") }.map { $0.replacing("00:00:0", with: "") } == [
-        "0,000 --> 0,300", "0,300 --> 0,600", "1,100 --> 1,300", "1,300 --> 1,800", "1,900 --> 2,100",
+        "0,000 --> 0,300", "0,300 --> 0,900", "1,100 --> 1,300", "1,300 --> 1,800", "1,900 --> 2,100",
       ])
     #expect(["first", "100%", "gone"].map { text in lines.count { $0.contains(text) } } == [2, 2, 1])
   }

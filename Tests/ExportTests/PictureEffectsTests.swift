@@ -97,6 +97,18 @@ struct PictureEffectsTests {
     #expect((0..<cut.count).filter { !cut.isBlack($0, 0.5, 0.92) } == [3])
   }
 
+  @Test func burnedSubtitlesLackWhatIsCutOrSilenced() throws {
+    let splicing = try Splicing(.plainSwatch)
+    let effects = splicing.effects((.hide(try splicing.box("96x64")), 0..<20), (.silence, 17..<19))
+    var request = splicing.request([0..<7, 12..<20], effects: effects) { $0.height = 240 }
+    let cues = [0..<5, 5..<13, 13..<20].map { (span: splicing.join.index.selection(of: $0).span, text: "MMMMMMMMMMMM") }
+    request.burnedSubtitles = [
+      .first: try SubtitleScript(cues, codec: .subRip, header: nil, for: splicing.files[0].file)
+    ]
+    let cut = try Swatches(splicing.export(request).path)
+    #expect((0..<cut.count).filter { !cut.isBlack($0, 0.5, 0.92) } == Array(0..<5))
+  }
+
   @Test func aLongEffectIsEncodedThriftily() throws {
     let splicing = try Splicing(.plain)
     let result = try splicing.export(splicing.request(effects: splicing.effects((.speed(0.25), 24..<104))))

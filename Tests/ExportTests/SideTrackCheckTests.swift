@@ -11,10 +11,13 @@ import TimelineModel
 /// Sound and subtitles are read back, and reading them costs no more than the job.
 struct SideTrackCheckTests {
   /// `damage` gets the path of each finished file and the number of the attempt, counted from zero.
-  private func export(_ cutting: Cutting, to name: String, damage: @escaping (String, Int) throws -> Void) throws
-    -> ExportResult
-  {
-    let request = cutting.request(0..<72, to: name)
+  private func export(
+    _ cutting: Cutting, to name: String, silencing silenced: Range<Int>? = nil,
+    damage: @escaping (String, Int) throws -> Void
+  ) throws -> ExportResult {
+    let splicing = try Splicing([cutting])
+    let effects = silenced.map { splicing.effects((.silence, $0)) } ?? EditEffects()
+    let request = splicing.request([0..<72], effects: effects, to: name) { $0.sound = .keep }
     let job = try CutJob(cutting.file, index: cutting.index, request: request, cancellation: Cancellation())
     let exporter = try Exporter(job, request: request)
     var attempt = 0
@@ -65,8 +68,20 @@ struct SideTrackCheckTests {
     #expect(cutting.folder.names == [])
   }
 
-  @Test(arguments: [(2, "cue 2 is at the wrong time"), (5, "cue 2 differs")])
-  func aDamagedCueFailsTheExport(byte: Int, fault: String) throws {
+  @Test func soundInASilenceIsNeverPublished() throws {
+    let cutting = try Cutting(.plain)
+    let message = failure {
+      try export(cutting, to: "cut.wav", silencing: 15..<45) { path, _ in
+        try overwrite(path, at: [contents(of: path).count * 30 / 72], with: [0x20, 0x20, 0x20, 0x20])
+      }
+    }
+    #expect(message.contains("failed its check (it is not silent at"), "\(message)")
+    #expect(cutting.folder.names == [])
+  }
+
+  /// The last damage moves the second cue into the silence.
+  @Test(arguments: [(2, 0x70, "cue 2 is at the wrong time"), (5, 0x70, "cue 2 differs"), (1, 0x04, "the cue at")])
+  func aDamagedCueFailsTheExport(byte: Int, value: UInt8, fault: String) throws {
     let folder = try ScratchFolder()
     try "1\n00:00:00,500 --> 00:00:01,000\nfirst\n\n2\n00:00:01,500 --> 00:00:02,000\nsecond\n".write(
       toFile: folder.file("a.srt"), atomically: false, encoding: .utf8)
@@ -75,9 +90,9 @@ struct SideTrackCheckTests {
     let cutting = try Cutting(path: folder.file("in.mkv"))
     // A Matroska block is the track's number, a time in two bytes, flags, and the text.
     let message = failure {
-      try export(cutting, to: "cut.mkv") { path, _ in
+      try export(cutting, to: "cut.mkv", silencing: 61..<72) { path, _ in
         let block = try #require(try offsets(ofPackets: "s", in: path).last)
-        try overwrite(path, at: [block + byte], with: [0x70])
+        try overwrite(path, at: [block + byte], with: [value])
       }
     }
     #expect(message.contains("subtitle track 1 (SUBRIP) failed its check (\(fault)"), "\(message)")

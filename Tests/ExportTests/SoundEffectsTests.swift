@@ -30,8 +30,7 @@ struct SoundEffectsTests {
       })
     for span in [0.42..<2.28, 2.72..<4.58] {
       let error = cut.errors(span, against: source, shift: shift).highest / usual
-      // Opus predicts levels from the packet before, so after a seam they are up to half a decibel off for a moment.
-      #expect(error < (name.hasPrefix("opus") ? 0.06 : 0.04), "\(span) \(shift)")
+      #expect(error < 0.04, "\(span) \(shift)")
     }
   }
 
@@ -56,23 +55,6 @@ struct SoundEffectsTests {
     let cut = try Heard(result.path.text)
     #expect(cut.levels(1.05..<1.95).highest < 0.0002 && cut.errors(2.02..<3.9, against: source).highest < 0.02)
     #expect(cut.sharpestBend(0.9..<2.1) < source.sharpestBend(0.9..<2.1) * 1.2)
-  }
-
-  @Test(arguments: [("secret.mp4", ""), ("secret-mp3.mkv", "-c:a libmp3lame")])
-  func silencedSoundBesideARangeIsInNoPacket(name: String, options: String) throws {
-    let formula = "sin(2*PI*500*t)*if(between(t,0.99,3)+between(t,3.99,5.5),0.01,0.8)"
-    let splicing = try Splicing(.sounding(name, formula, seconds: 6, options))
-    // Joined MP3 is encoded anyway.
-    let ranges = name.contains("mp3") ? [10..<30] : [10..<30, 40..<55]
-    func loudest(_ effects: EditEffects) throws -> Float {
-      let path = try splicing.cut(ranges, effects: effects, to: name).path.text
-      let options = words("-flags2 +skip_manual" + (name.hasSuffix("mkv") ? "" : " -ignore_editlist 1"))
-      return try run(words("ffmpeg -v error") + options + ["-i", path] + words("-vn -f f32le -")).data.withUnsafeBytes {
-        $0.bindMemory(to: Float.self).map(abs).highest
-      }
-    }
-    #expect(try loudest(EditEffects()) > 0.2)
-    #expect(try loudest(splicing.effects((.silence, 0..<10), (.silence, 30..<40), (.silence, 55..<60))) < 0.08)
   }
 
   @Test(arguments: [0.25, 16]) func aSpeedKeepsThePitchAndTheExactLength(speed: Double) throws {

@@ -101,11 +101,11 @@ struct SoundFidelityTests {
   }
 
   @Test(arguments: ["mkv", "mp4"])
-  func copiedFLACStatesNoOtherLengthOrChecksum(suffix: String) throws {
+  func theHeaderOfFLACStatesNoOtherLength(suffix: String) throws {
     let cutting = try clip("source.mkv", layout: "stereo", count: 2, "flac")
     let cut = try cutting.share([3..<15], to: "cut." + suffix)
     let alone = try run(words("ffmpeg -v error -i \(cut.path.text) -vn -c copy -f flac -")).data
-    #expect(alone.starts(with: Data("fLaC".utf8)) && alone[22..<42].allSatisfy { $0 == 0 })
+    #expect(alone.starts(with: Data("fLaC".utf8)) && alone[22..<26].reduce(0) { $0 << 8 | Int($1) } == 23_040)
   }
 
   @Test func namesLanguagesAndRolesCrossContainersOrAreNamed() throws {

@@ -132,6 +132,53 @@ struct SubtitleTests {
     #expect(!result.notices.contains { $0.contains("subtitle") }, "\(result.notices)")
   }
 
+  /// Cuts the frames `ranges`, with a silence in the frames `silenced`.
+  private func cut(_ cutting: Cutting, _ ranges: [Range<Int>], silencing silenced: Range<Int>, to name: String) throws
+    -> String
+  {
+    let splicing = try Splicing([cutting])
+    return try splicing.cut(ranges, effects: splicing.effects((.silence, silenced)), to: name).path.text
+  }
+
+  @Test(arguments: [("srt", "mkv"), ("ass", "mkv"), ("srt", "mp4"), ("webvtt", "webm")])
+  func linesThatAreCutOrSilencedAreGone(codec: String, suffix: String) throws {
+    let cues = [(0, 1, "first"), (1, 3, "cut"), (4, 7, "silenced"), (7, 9, "last")]
+    let cutting = try source("mkv", with: "a.srt", subRip(cues), "-c:s \(codec)")
+    let path = try cut(cutting, [0..<14, 26..<42, 50..<100], silencing: 60..<70, to: "cut." + suffix)
+    #expect(try lines(path) == ["0-1 first", "5-7 last"])
+  }
+
+  @Test func theHeaderOfAnASSTrackLosesItsComments() throws {
+    let script = """
+      [Script Info]
+      ; secret
+      [V4+ Styles]
+      Format: Name, Alignment
+      Style: Default,2
+      [Events]
+      Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
+      Dialogue: 0,0:00:01.00,0:00:02.00,Default,,0,0,0,,kept
+      Comment: 0,0:00:05.00,0:00:06.00,Default,,0,0,0,,secret
+
+      """
+    let cutting = try source("mkv", with: "a.ass", Array(script.utf8), "-c:s copy")
+    try #require(contents(of: cutting.file.path.text).contains(Data("secret".utf8)))
+    let path = try cutting.share([0..<30]).path.text
+    let bytes = try contents(of: path)
+    #expect(!bytes.contains(Data("secret".utf8)) && bytes.contains(Data("Style: Default,2".utf8)))
+    #expect(try lines(path) == ["1-2 kept"])
+  }
+
+  @Test(arguments: [("copy", "mkv"), ("dvbsub", "mkv"), ("dvdsub", "mkv"), ("dvdsub", "mp4")])
+  func picturesThatAreCutOrSilencedAreGone(codec: String, suffix: String) throws {
+    let cutting = try source(suffix, with: "a.sup", bluRay, "-c:s \(codec)")
+    let path = try cut(cutting, [0..<10, 57..<77, 10..<13, 73..<100], silencing: 82..<86, to: "cut." + suffix)
+    let counts = try probe(path, "subtitle=num_rects", "-select_streams s -show_frames")
+    #expect(counts.allSatisfy { $0.hasSuffix("0") }, "\(counts)")
+    // The start of Blu-ray's only kind of picture: eight pixels of one colour.
+    #expect(try !contents(of: path).contains(Data([0, 0x88, 1, 0, 0])))
+  }
+
   @Test func aTrackThatTurnsUpLateInAStreamIsKept() throws {
     let cutting = try source("vob", with: "a.sup", bluRay, "-c:s dvdsub", seconds: 40, delay: 8)
     try #require(!cutting.file.tracks.contains { $0.kind == .subtitle })
@@ -170,6 +217,13 @@ struct SubtitleTests {
     }
     #expect(rows == expected)
     #expect(result.notices.contains { $0.contains("nesting") } == (suffix == "mp4"))
+  }
+
+  @Test func aNumberedNameIsFreeOfOlderSubtitles() throws {
+    let cutting = try Cutting(.mute)
+    for name in ["cut.SRT", "cut-2.en.vtt", "cut-3.txt", "cut-30.srt"] { try cutting.folder.write([], to: name) }
+    #expect(try cutting.cut(0..<10, to: "cut.mp4").path.name.text == "cut-3.mp4")
+    #expect(try cutting.cut(0..<10, to: "cut.gif").path.name.text == "cut.gif")
   }
 
   @Test func theIndexOfSpansFindsWhatALookAtEachWould() {

@@ -50,6 +50,18 @@ import TimelineModel
     #expect(silences(levels([(10, .steady(-30))])).isEmpty)
   }
 
+  @Test func whatAGateLetsThroughIsKept() {
+    for soft in [Sound.steady(-24), .speech(-45)] {
+      let call = levels([(3, .speech(-12)), (1, .nothing), (4, soft), (1, .nothing), (3, .speech(-12))])
+      #expect(silences(call) == [[3.15, 3.85], [8.15, 8.85]])
+    }
+  }
+
+  @Test func aDropoutDoesNotHideTheFloor() {
+    let talk = Array(repeating: [(2.0, Sound.speech(-15)), (2, .steady(-45))], count: 10).flatMap { $0 }
+    #expect(levels(talk + [(2, .speech(-15)), (0.7, .nothing)] + talk).silences(SilenceRule()).count == 21)
+  }
+
   @Test func aClickDoesNotEndAPauseAndABreathIsNone() {
     let quiet = Sound.steady(-60)
     let talk = levels([
@@ -73,6 +85,18 @@ import TimelineModel
     let talk = levels([(2, .steady(-15)), (1, .steady(-60)), (2, .steady(-15)), (1, .steady(-60))])
     #expect(talk.withQuietEdges(span(3.2, 4.8)) == span(2.96, 5.04))
     #expect(talk.withQuietEdges(span(2.5, 5.5)) == span(2.5, 5.5))
+  }
+
+  /// Each line has its only quiet moment well inside it.
+  @Test(arguments: [[0], [1], [2], [0, 1, 2]]) func linesThatAreCutOutLeaveNoSubtitle(numbers: [Int]) throws {
+    let lines = [span(1, 1.6), span(2.6, 5), span(6, 6.8)]
+    let pauses = [(1.3, 0.12), (1.48, 0.12), (1.56, 0.12), (1.6, 0.12)]
+    let talk = levels(pauses.flatMap { [($0, .steady(-15)), ($1, .nothing)] } + [(2, .steady(-15))])
+    let transcript = Transcript(lines.map { Find($0, name: "words") })
+    let index = try #require(FrameIndex(frameCount: 200, framesPerSecond: 25))
+    let cuts = transcript.spans(ofLines: numbers).map { talk.withQuietEdges($0, of: transcript) }
+    let filter = SubtitleFilter(Composition(keeping: [KeptRange(index.everything)].removing(cuts, in: index)))
+    #expect(lines.indices.filter { !filter.keeps(lines[$0], of: .first) } == numbers)
   }
 
   @Test func readsPausesFromJoinedFiles() throws {

@@ -85,6 +85,20 @@ func span(_ start: Double, _ end: Double) -> Range<Time> { Time(seconds: start).
     #expect(cut.cues.map(\.text) == ["<i>Café</i>", "In the year\n1984"])
   }
 
+  @Test(arguments: [
+    "WEBVTT\n\nNOTE secret\n\n00:00.000 --> 00:00.500\n\nNOTE secret\n\n00:01.000 --> 00:02.000\nkept\n\n"
+      + "NOTE\nsecret\n\nsecret\n00:02.800 --> 00:05.000\nsecret\n",
+    "[Script Info]\n; secret\n[Events]\nDialogue: 0,0:00:01.00,0:00:02.00,,,0,0,0,,kept\n"
+      + "Comment: 0,0:00:01.00,0:00:02.00,,,0,0,0,,secret\nDialogue: 0,0:00:02.80,0:00:05.00,,,0,0,0,,secret\n"
+      + "[Aegisub Extradata]\nData: 1,secret\n",
+  ])
+  func aCutHasNoSliversAndNoNotes(saved: String) throws {
+    let index = try #require(FrameIndex(frameCount: 100, framesPerSecond: 10))
+    let file = try read(saved)
+    let cut = text(file.cut([.first: file.cues], along: Composition([index.selection(of: 0..<30)])))
+    #expect(try read(cut).cues.map(\.text) == ["kept"] && !cut.contains("secret"), "\(cut)")
+  }
+
   @Test func movesTheTimesOfSingleWords() throws {
     let index = try #require(FrameIndex(frameCount: 100, framesPerSecond: 10))
     let file = try read("WEBVTT\n\n00:01.000 --> 00:05.000\na <00:01.500>b <00:04.000><c>c</c>\n")

@@ -43,12 +43,27 @@ struct FindCommandTests {
   @Test func noSubtitleFileIsOverwrittenUnasked() throws {
     try folder.write("mine".utf8, to: "out.srt")
     let taken = try shell("trimline cut in.mp4 --end 24f -o out.mp4", in: folder)
-    #expect(try taken.status == 0 && taken.errors.contains("out.srt: already exists") && text(of: "out.srt") == "mine")
+    #expect(try taken.status == 1 && taken.errors.contains("out.srt: already exists") && text(of: "out.srt") == "mine")
     let own = try shell("trimline cut in.mp4 --end 24f --force -o in.mkv", in: folder)
-    #expect(try own.errors.contains("in.srt is the source's") && text(of: "in.srt") == Self.subtitles)
+    #expect(own.status == 1 && own.errors.contains("in.srt: is the source's"))
+    #expect(try text(of: "in.srt") == Self.subtitles && folder.names == ["in.mp4", "in.srt", "out.srt"])
+    // Nothing is removed here, so the source's subtitles fit.
+    #expect(try shell("trimline cut in.mp4 -o in.mkv", in: folder).status == 0)
     // The copy starts at the keyframe at 1.6 s.
     _ = try shell("trimline cut in.mp4 --start 2 --mode keyframe --force -o out.mp4", in: folder)
     #expect(try text(of: "out.srt").hasPrefix("1\n00:00:00,400 --> 00:00:01,400\n"))
+  }
+
+  /// None of these would replace the older file.
+  @Test(arguments: [
+    ("out.vtt", "--end 3"), ("out.en.srt", "--silence 2..3"), ("out.srt", "--end 0.4"),
+    ("out.srt", "--end 3 --burn-subtitles"), ("out-2.ASS", "--keep 0..1 --keep 2..3 --separate"),
+  ])
+  func noExportLiesBesideOlderSubtitles(older: String, options: String) throws {
+    try folder.write("older".utf8, to: older)
+    let refused = try shell("trimline cut in.mp4 \(options) --force -o out.mp4", in: folder)
+    #expect(refused.status == 1 && refused.errors.contains("\(older): already exists, and players would show it"))
+    #expect(try text(of: older) == "older" && folder.names == ["in.mp4", "in.srt", older])
   }
 
   @Test func burnedSubtitlesAreInThePictureAndNotBesideIt() throws {

@@ -1,14 +1,37 @@
 import EditModel
 import Export
 import Finding
+import Glibc
 import Media
 import Support
 
+/// These wait for the disk. `given` is the subtitle file that the user named, if any.
 extension EditSubtitles {
-  /// Writes the subtitle file, cut along `composition`, beside the export at `path`. It waits for the disk.
+  /// Refuses an export that would lie beside older subtitles, as players would show them with what was removed. With
+  /// `.replace` the file that the export writes itself may be there, unless that is a source's.
+  package func checkPlace(of request: ExportRequest, sources: [IndexedFile], given: FilePath?) throws {
+    for file in request.files where file.composition.removesAny(of: sources) {
+      let path = file.destination.path
+      let older = path.subtitlesBeside
+      guard !older.isEmpty else { continue }
+      let cut = file.burnedSubtitles.isEmpty ? cutFile(along: file.composition) : nil
+      for other in older {
+        let isOriginal = other.isOriginal(of: sources.map(\.file.source), given: given)
+        let isReplaceable = !isOriginal && other == cut.map { path.addingToStem("", extension: $0.fileExtension) }
+        if isReplaceable, file.destination.collision == .replace { continue }
+        let advice = isOriginal ? "" : isReplaceable ? "--force replaces it; or " : "move it away, or "
+        throw Failure(
+          other,
+          "\(isOriginal ? "is the source's" : "already exists"), and players would show it with \(path.name), "
+            + "removed words included; \(advice)give the export another name")
+      }
+    }
+  }
+
+  /// Writes the subtitle file, cut along `composition`, beside the export at `path`.
   ///
-  /// The export is complete by now, so what goes wrong is only a notice. `given` is the file that the user named, if
-  /// any. With `replacing`, an earlier export's subtitles give way; those of a source never do.
+  /// The export is complete by now, so what goes wrong is only a notice. With `replacing`, an earlier export's
+  /// subtitles give way; those of a source never do.
   package func writeFile(
     beside path: FilePath, along composition: Composition, of sources: [SourceFile], given: FilePath?, replacing: Bool
   ) -> (path: FilePath?, notices: [String]) {
@@ -16,16 +39,34 @@ extension EditSubtitles {
       return (nil, [])
     }
     let target = path.addingToStem("", extension: cut.fileExtension)
-    let originals = sources.map { $0.path.addingToStem("", extension: cut.fileExtension) } + (given.map { [$0] } ?? [])
-    let place = target.resolved ?? target.located
-    guard !originals.contains(where: { $0.resolved ?? $0.located == place }) else {
+    guard !target.isOriginal(of: sources, given: given) else {
       return (nil, ["the subtitles are not written, as \(target) is the source's; give the export another name"])
     }
     do {
       let destination = Destination(target, ifTaken: replacing ? .replace : .refuse)
       return (try exportBytes(cut.bytes, to: destination, protecting: sources), [])
     } catch {
+      // The file that was to be replaced must not stay beside the new export.
+      if replacing, target.isRegularFile { _ = target.withCString(unlink) }
       return (nil, ["the subtitles are not written: \(error)"])
     }
+  }
+}
+
+extension FilePath {
+  /// Whether it is the subtitle file that was given, or one that belongs to a source.
+  fileprivate func isOriginal(of sources: [SourceFile], given: FilePath?) -> Bool {
+    let originals = sources.map { $0.path.addingToStem("", extension: fileExtension) } + (given.map { [$0] } ?? [])
+    return originals.contains { $0.resolved ?? $0.located == resolved ?? located }
+  }
+}
+
+extension Composition {
+  fileprivate func removesAny(of files: [IndexedFile]) -> Bool {
+    !effects.silences.isEmpty
+      || files.indices.contains { number in
+        let kept = stretches.filter { $0.source.number == number }.map(\.sourceSpan)
+        return !kept.gaps(in: .zero..<files[number].index.frames.duration).isEmpty
+      }
   }
 }

@@ -143,7 +143,7 @@ extension TrimEditor {
         "Cut out \(counted(count, "silence")): \($0.lengthText)"
       }
     case .editSpans(let lines, let edit):
-      let spans = lines.map { findings.levels.value?.withQuietEdges($0) ?? $0 }
+      let spans = lines.map { findings.levels.value?.withQuietEdges($0, of: findings.transcript.value) ?? $0 }
       let edited =
         switch edit {
         case .cutOut: ranges.removing(spans, in: index)

@@ -33,7 +33,7 @@ struct SideTrackCheck {
   private static let lastMoment: Time = Time(seconds: 0.3)
 
   let matches: [Match]
-  private let cut: TrackSource
+  let cut: TrackSource
   let composition: Composition
 
   init(_ sides: Interleaver, composition: Composition, cut: TrackSource, container: Container) {
@@ -73,6 +73,7 @@ struct SideTrackCheck {
         try checkTimes(ofSound: match, outline: reader.outline)
         sounds.append((match, reader))
       } else {
+        try checkSilences(inCuesOf: match, reader: reader)
         try checkCues(match, reader: reader)
       }
     }
@@ -80,6 +81,7 @@ struct SideTrackCheck {
     for moment in moments {
       for (match, reader) in sounds { try listen(to: match, reader: reader, at: moment) }
     }
+    for (match, reader) in sounds { try checkSilences(inSoundOf: match, reader: reader) }
   }
 
   private static func isSame(_ track: Track, as format: StreamFormat) -> Bool {
@@ -163,7 +165,7 @@ struct SideTrackCheck {
 }
 
 extension SideTrackCheck.Match {
-  fileprivate func fault(_ text: String) -> TrackFault { TrackFault(origin: origin, fault: text) }
+  func fault(_ text: String) -> TrackFault { TrackFault(origin: origin, fault: text) }
 }
 
 extension CutJob {

@@ -66,6 +66,7 @@ final class PendingFile {
     try checkReady()
     for number in 1...100_000 {
       let path = number == 1 ? destination.path : destination.path.addingToStem("-\(number)")
+      if destination.collision == .number, !path.subtitlesBeside.isEmpty { continue }
       guard let code = claim(path) else { return path }
       guard code == EEXIST else { throw failure(code) }
       if destination.collision == .refuse { break }

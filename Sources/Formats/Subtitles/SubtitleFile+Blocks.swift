@@ -71,7 +71,9 @@ extension SubtitleFile {
       }
     }
     if format == .webVTT {
-      blocks = blocks.prefix(1) + blocks.dropFirst().prefix { $0.first?.hasPrefix("NOTE") != true }
+      // Only the block right under the times is text whatever it begins with.
+      let own = lines.first?.isBlank == false ? 1 : 0
+      blocks = blocks.prefix(own) + blocks.dropFirst(own).prefix { $0.first?.hasPrefix("NOTE") != true }
     }
     return blocks.joined().joined(separator: "\n")
   }

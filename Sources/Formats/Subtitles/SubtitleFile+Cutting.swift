@@ -9,12 +9,14 @@ extension SubtitleFile {
   ///
   /// A cue that goes on over a join stays one.
   package func cut(_ cues: [SourceID: [Cue]], along composition: Composition) -> SubtitleFile {
+    let filter = SubtitleFilter(composition)
     var pieces: [Cue] = []
     // For each cue that lasts to the end of the stretch before, which of `pieces` it became.
     var open: [Origin: Int] = [:]
     for stretch in composition.stretches {
       var stillOpen: [Origin: Int] = [:]
       for (number, cue) in (cues[stretch.source] ?? []).enumerated() where cue.span.overlaps(stretch.sourceSpan) {
+        guard filter.keeps(cue.span, of: stretch.source) else { continue }
         let origin = Origin(source: stretch.source, number: number)
         let inside = cue.span.clamped(to: stretch.sourceSpan)
         let span = stretch.resultTime(of: inside.lowerBound)..<stretch.resultTime(of: inside.upperBound)
@@ -32,7 +34,8 @@ extension SubtitleFile {
     }
     pieces.removeAll { $0.span.length < Self.shortestPiece }
     if format != .ass { pieces.sort { $0.span.lowerBound < $1.span.lowerBound } }
-    return SubtitleFile(format: format, header: header, cues: pieces)
+    let cleaned = format == .ass ? SubtitleFilter.cleaning(assHeader: Array(header.utf8)) : Array(header.utf8)
+    return SubtitleFile(format: format, header: String(decoding: cleaned, as: UTF8.self), cues: pieces)
   }
 
   /// A cue of this file's format that shows `words` as they are.

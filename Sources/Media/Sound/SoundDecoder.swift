@@ -12,7 +12,7 @@ package final class SoundDecoder {
 
   package let sampleRate: Int
   package let layout: ChannelLayout
-  /// Of all that has been decoded so far.
+  /// Of all the sound that was asked for so far.
   package private(set) var layoutsMet: Set<ChannelLayout> = []
   /// How much of the sound that was asked for did not decode, and became silence.
   package private(set) var damagedLength: Time = .zero
@@ -118,7 +118,6 @@ package final class SoundDecoder {
     if form != resampler?.input {
       resampler = Resampler(
         from: form, to: Resampler.Form(samples: AV_SAMPLE_FMT_FLT, rate: sampleRate, layout: layout))
-      layoutsMet.insert(form.layout)
       isAnchored = false
     }
     guard let resampler else { return }
@@ -128,5 +127,6 @@ package final class SoundDecoder {
       isAnchored = true
     }
     buffer = resampler.floats(from: frame)
+    if bufferStart + buffer.count / channels > cursor { layoutsMet.insert(form.layout) }
   }
 }

@@ -20,6 +20,8 @@ package struct DisplaySet {
     fileprivate var pageType: UInt8 { self == .dvb ? 0x10 : 0x16 }
     /// The segment that says how large the display or its windows are.
     fileprivate var geometryType: UInt8 { self == .dvb ? 0x14 : 0x17 }
+    /// The segment that holds a picture, or a part of one.
+    fileprivate var objectType: UInt8 { self == .dvb ? 0x13 : 0x15 }
     /// Of a page that shows nothing, with its header.
     fileprivate var blankPageLength: Int { self == .dvb ? 8 : 14 }
     /// Of the byte with the page's state, which tells whether the set starts afresh, and of that state's bits.
@@ -54,6 +56,28 @@ package struct DisplaySet {
   var timeout: Time? { syntax == .dvb && page[6] > 0 ? Time(seconds: Double(page[6])) : nil }
 
   private var page: [UInt8] { segments[pageNumber] }
+
+  /// The segments that hold its pictures.
+  package var objects: [[UInt8]] {
+    get { segments.filter { $0[syntax.typeOffset] == syntax.objectType } }
+    set {
+      let page = page
+      segments.removeAll { $0[syntax.typeOffset] == syntax.objectType }
+      let end = segments.lastIndex { $0[syntax.typeOffset] == Self.endType } ?? segments.count
+      segments.insert(contentsOf: newValue, at: end)
+      pageNumber = segments.firstIndex(of: page) ?? 0
+    }
+  }
+
+  /// It shows nothing and has no pictures, but still gives later sets its palettes, windows and regions.
+  package var emptied: DisplaySet {
+    var set = self
+    set.objects = []
+    var blank = clearing.page
+    blank[syntax.state.offset] = page[syntax.state.offset]
+    set.segments[set.pageNumber] = blank
+    return set
+  }
 
   /// The set that takes this one off the screen.
   package var clearing: DisplaySet {

@@ -28,7 +28,8 @@ package final class SubtitleRenderer {
   package func overlay(at time: Time, size: PixelSize) throws -> SubtitleOverlay? {
     // Cues are timed in milliseconds, so one can be meant for a frame that begins just before it.
     let moment = time + .tolerance * 0.5
-    let numbers = Array(script.index.numbers(touching: moment..<moment + Time(ticks: 1)).suffix(Self.mostAtOnce))
+    let touching = script.index.numbers(touching: moment..<moment + Time(ticks: 1))
+    let numbers = touching.suffix(Self.mostAtOnce).filter { !script.removed.contains($0) }
     if numbers != shown {
       cues = Dictionary(uniqueKeysWithValues: try numbers.map { ($0, try cues[$0] ?? reader.cue($0)) })
       shown = numbers

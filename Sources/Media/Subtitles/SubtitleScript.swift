@@ -41,6 +41,8 @@ package struct SubtitleScript: Sendable {
   let fonts: [[UInt8]]
   /// The picture as it is stored, which picture subtitles and some ASS effects are measured on.
   let videoSize: PixelSize
+  /// The numbers of the cues that are not drawn.
+  private(set) var removed: Set<Int> = []
 
   /// Nil if the track is not subtitles that can be drawn, or the source has not been scanned.
   package init?(_ track: Track, of source: IndexedFile) {
@@ -77,6 +79,17 @@ package struct SubtitleScript: Sendable {
   package var spans: [Range<Time>] {
     guard case .track(_, _, let cues) = storage else { return cueSpans }
     return zip(cues, cueSpans).filter { !$0.0.isBlank }.map(\.1)
+  }
+
+  /// Draws only the cues that `isKept` accepts. It gets each one's span, as far as that lies in its source.
+  package func keeping(where isKept: (Range<Time>) -> Bool) -> SubtitleScript {
+    var spans = cueSpans
+    if case .track(_, let source, _) = storage {
+      spans = spans.map { $0.clamped(to: .zero..<source.index.frames.duration) }
+    }
+    var script = self
+    script.removed = Set(spans.indices.filter { !isKept(spans[$0]) })
+    return script
   }
 
   /// The words of each cue, without markup. For a track this reads through the source.

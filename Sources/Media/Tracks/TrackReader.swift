@@ -7,7 +7,7 @@ package final class TrackReader {
     package let packet: Packet
     /// Negative for what comes before the first picture.
     package internal(set) var time: Time
-    package let duration: Time
+    package internal(set) var duration: Time
     /// See `SoundOutline`.
     package let setup: Int
     let offset: Int64
@@ -25,7 +25,9 @@ package final class TrackReader {
   private static let longestOverlap: Time = Time(seconds: 1)
   /// A longer gap in the sound is sought across instead of being read through.
   private static let longestGapRead: Time = Time(seconds: 5)
-  private static let grainSamples: [Codec: Int64] = [.aac: 1024, .ac3: 1536, .eac3: 256, .mp2: 1152, .opus: 120]
+  private static let grainSamples: [Codec: Int64] = [
+    .aac: 1024, .ac3: 1536, .eac3: 256, .mp2: 1152, .mp3: 576, .dts: 256, .opus: 120, .alac: 4096,
+  ]
 
   package let track: Track
   /// Nil for any track but sound, and until the file has been scanned.
@@ -46,7 +48,9 @@ package final class TrackReader {
     outline = source.index.sounds[track.number]
     let rate = track.codec == .opus ? 48_000 : track.sampleRate
     let isRounded = rate > 0 && track.timeBase.time(1) == .tolerance && outline?.hasSeveralSetups == false
-    grain = isRounded ? Self.grainSamples[track.codec].map(TimeBase(perSecond: rate).time) : nil
+    // FLAC's header begins with its shortest and its longest block.
+    let block = track.codec == .flac ? Int64(track.configuration.twoByteNumber(at: 2)) : Self.grainSamples[track.codec]
+    grain = isRounded ? block.map(TimeBase(perSecond: rate).time) : nil
     seek(before: .zero)
   }
 
@@ -69,8 +73,12 @@ package final class TrackReader {
     let start = part?.span.lowerBound
     guard var item = try nextAsStored() else { return nil }
     if let start, let grain {
-      let exact = start + grain * ((item.time - start) / grain).rounded()
-      if abs((exact - item.time).ticks) <= Time.tolerance.ticks { item.time = exact }
+      func exact(_ length: Time) -> Time {
+        let nearest = grain * (length / grain).rounded()
+        return abs((nearest - length).ticks) <= Time.tolerance.ticks ? nearest : length
+      }
+      item.time = start + exact(item.time - start)
+      item.duration = exact(item.duration)
     }
     return item
   }

@@ -41,6 +41,7 @@ func runCut(_ arguments: Arguments) throws {
 
   var request = ExportRequest(composition, to: destination, options: options)
   if burns { request.burnedSubtitles = subtitles?.scripts ?? [:] }
+  try subtitles?.checkPlace(of: request, sources: open.files, given: givenSubtitles)
   let results = try Console.showingProgress("Exporting") {
     try exportCut(of: open.files, request: request, cancellation: Interrupts.cancellation, progress: $0)
   }

@@ -11,6 +11,8 @@ struct CuePiece {
   let elapsed: Time
   /// On average, while it is shown.
   let speed: Double
+  /// Whether its words must not be in the result.
+  var isRemoved: Bool = false
 
   var isChanged: Bool { elapsed > .zero || span.length != cue.duration }
 }

@@ -31,6 +31,7 @@ final class CueTrack: SideTrack {
   private let sources: SideSources
   private let passages: [Passage]
   private let length: Time
+  private let filter: SubtitleFilter
   private var fitter: any CueFitter
   private var opened: Opened?
   /// The pieces still to come in the passages planned so far.
@@ -49,6 +50,10 @@ final class CueTrack: SideTrack {
     self.sources = sources
     passages = composition.passages
     length = composition.length
+    filter = SubtitleFilter(composition)
+    if format.codec == .ass, !format.configuration.isEmpty {
+      format.configuration = SubtitleFilter.cleaning(assHeader: format.configuration)
+    }
     try track.expectReaders(in: sources)
     // In microseconds, as FFmpeg writes them, half an hour without a cue would overflow an MP4 sample's length.
     if track.lead.kind == .subtitle { format.timeBase = TimeBase(perSecond: 1000) }
@@ -79,9 +84,11 @@ final class CueTrack: SideTrack {
       let piece = nextPiece()
       ready = fitter.release(before: piece?.span.lowerBound)[...]
       guard ready.isEmpty else { break }
-      guard let piece else { return placeholder() }
+      guard var piece else { return placeholder() }
       pieces.removeFirst()
-      ready = try fitter.add(piece, packets: packets(of: piece))[...]
+      let packets = try packets(of: piece)
+      piece.isRemoved = format.kind == .subtitle && !isKept(piece, packets: packets)
+      if !piece.isRemoved || fitter is DisplaySetFitter { ready = fitter.add(piece, packets: packets)[...] }
     }
     hasWritten = true
     return ready.popFirst()
@@ -100,6 +107,16 @@ final class CueTrack: SideTrack {
       passagesPlanned += 1
     }
     return pieces.first
+  }
+
+  private func isKept(_ piece: CuePiece, packets: [Packet]) -> Bool {
+    let cue = piece.cue
+    let source = passages[piece.passageNumber].source
+    // MP4's tables make a DVD subtitle last until the next.
+    let stated = format.codec == .dvdSubtitle ? packets.first.flatMap { DVDSubtitle(Array($0.bytes))?.duration } : nil
+    let span = cue.time..<cue.time + max(.zero, min(cue.duration, stated ?? cue.duration))
+    let isBroughtAlong = piece.span.isEmpty && piece.elapsed > .zero
+    return !isBroughtAlong && filter.keeps(span.clamped(to: .zero..<sources.duration(of: source)), of: source)
   }
 
   /// Only one source is open at a time.

@@ -17,12 +17,15 @@ struct DVDSubtitleFitter: CueFitter {
 }
 
 /// Blu-ray and DVB subtitles stay until another display set replaces them. Where that one is cut away, one is made.
+/// A set that is not shown loses its pictures.
 struct DisplaySetFitter: CueFitter {
   private let syntax: DisplaySet.Syntax
   /// Blu-ray's players want a packet for each segment.
   private let splitsSegments: Bool
   private var clearing: (set: DisplaySet, time: Time)?
   private var version: Int = 0
+  /// The last pictures that were held back. A later set that has none of its own shows these.
+  private var objects: [[UInt8]] = []
 
   init(_ syntax: DisplaySet.Syntax, splitsSegments: Bool) {
     self.syntax = syntax
@@ -32,9 +35,18 @@ struct DisplaySetFitter: CueFitter {
   var heldUntil: Time? { clearing?.time }
 
   mutating func add(_ piece: CuePiece, packets: [Packet]) -> [TimedPacket] {
-    guard let set = DisplaySet(packets.flatMap(\.bytes), syntax: syntax) else { return [] }
+    guard var set = DisplaySet(packets.flatMap(\.bytes), syntax: syntax) else { return [] }
+    if piece.cue.standsAlone || !set.objects.isEmpty { objects = [] }
+    let isShown = !piece.isRemoved && !piece.cue.isBlank
+    if isShown {
+      if !objects.isEmpty { set.objects = objects }
+      objects = []
+    } else {
+      objects += set.objects
+      set = set.emptied
+    }
     // The next piece cancels this, if it comes in time.
-    clearing = piece.cue.isBlank ? nil : (set.clearing, piece.span.upperBound)
+    clearing = isShown ? (set.clearing, piece.span.upperBound) : nil
     return self.packets(of: set, at: piece.span.lowerBound)
   }
 

@@ -36,6 +36,8 @@ struct KeptSound {
   private(set) var length: Time = .zero
   /// The silences, in the result's time.
   private(set) var gaps: [Range<Time>] = []
+  /// Whether the source has sound that was cut away just before the result's start, and just after its end.
+  private(set) var isCut: (atStart: Bool, atEnd: Bool) = (false, false)
   private let composition: Composition
 
   init(_ joined: JoinedTrack, in composition: Composition, sources: SideSources) throws {
@@ -59,6 +61,16 @@ struct KeptSound {
       }
     }
     if composition.length > reached + Self.slack { gaps.append(reached..<composition.length) }
+    guard let first = composition.stretches.first, let last = composition.stretches.last else { return }
+    func hasSound(_ source: SourceID, during span: Range<Time>) -> Bool {
+      let inside = span.clamped(to: .zero..<sources.duration(of: source))
+      return !inside.isEmpty && !Self.parts(of: joined, touching: inside, in: source, sources: sources).isEmpty
+    }
+    let (start, end) = (first.sourceSpan.lowerBound, last.sourceSpan.upperBound)
+    isCut = (
+      hasSound(first.source, during: start - Self.longestSliver..<start),
+      hasSound(last.source, during: end..<end + Self.longestSliver)
+    )
   }
 
   /// The lead's. Empty if there is no sound.
@@ -84,13 +96,20 @@ struct KeptSound {
     }
   }
 
+  private static func parts(
+    of track: JoinedTrack, touching span: Range<Time>, in source: SourceID, sources: SideSources
+  )
+    -> [SoundOutline.Part]
+  {
+    track.members[source].flatMap { sources.index(of: source).sounds[$0.number] }?.parts(touching: span) ?? []
+  }
+
   /// The parts that sound in a stretch, with their spans in the result. Where two overlap, the earlier wins.
   private static func parts(of track: JoinedTrack, in stretch: Composition.Stretch, sources: SideSources)
     -> [(part: SoundOutline.Part, span: Range<Time>)]
   {
-    let outline = track.members[stretch.source].flatMap { sources.index(of: stretch.source).sounds[$0.number] }
     var reached = stretch.start
-    return (outline?.parts(touching: stretch.sourceSpan) ?? []).compactMap { part in
+    return parts(of: track, touching: stretch.sourceSpan, in: stretch.source, sources: sources).compactMap { part in
       let span = stretch.resultSpan(of: part.span)
       let start = max(span.lowerBound, reached)
       guard span.upperBound > start else { return nil }

@@ -5,10 +5,14 @@ import TimelineModel
 
 extension SideTracks {
   private enum Copy {
-    case made(JoinedSound)
+    case made(SplicedSound)
     /// Why there can be none.
     case obstacle(String)
   }
+
+  /// Half a packet is the most that a player that counts samples is off after a join, and two are the most that a cut
+  /// without a patch loses.
+  private static let longestPacket: Time = Time(seconds: 0.035)
 
   /// Mixes those of the tracks that have sound in the composition.
   mutating func addMix(of sounds: [KeptSound]) throws {
@@ -50,8 +54,8 @@ extension SideTracks {
     else { return leaveOut(track, "\(reason), and this FFmpeg cannot convert it") }
     let codec = converted.format.codec
     let change = codec == format.codec ? "encoded again" : "converted to \(codec.title)"
-    // PCM that is only packed anew, filled up with silence or changed as asked has lost nothing.
-    let isUnchanged = codec.isPCM && codec == format.codec && converted.changes.isEmpty && sound.setup != nil
+    // Lossless sound that is only packed anew, filled up with silence or changed as asked has lost nothing.
+    let isUnchanged = codec.isLossless && codec == format.codec && converted.changes.isEmpty && sound.setup != nil
     if !isUnchanged || job.sideSource.failedCopies[track.id] != nil {
       notices.append("\(track.label) is \(change)\(converted.changes): \(reason)")
     }
@@ -66,40 +70,58 @@ extension SideTracks {
     return nil
   }
 
-  /// The track's own packets, with those that are touched encoded anew.
+  /// The track's own packets, with those that are cut or touched encoded anew.
   private func copy(of sound: KeptSound, format: StreamFormat) throws -> Copy {
-    let touched = TouchedSound(sound, in: composition)
-    let wantsPatches = !touched.isEmpty || composition.sources.count > 1
-    let splicer = wantsPatches && !container.countsSamples ? SoundSplicer(sound, container: container) : nil
-    if let obstacle = obstacleToCopying(sound, format: format, isPatched: splicer != nil) { return .obstacle(obstacle) }
-    let runs =
-      splicer.map { touched.runsBetweenPatches(packetLength: $0.packetLength) } ?? touched.wholeRuns(from: soundStart)
-    guard !runs.isEmpty, splicer != nil || touched.isEmpty else {
-      if !touched.byEffects.isEmpty { return .obstacle("the effects change it") }
-      return .obstacle(touched.isEmpty ? "its parts are too short to be copied" : "the files' sound differs")
+    if let obstacle = obstacleToCopying(sound, format: format) { return .obstacle(obstacle) }
+    let plan = SplicePlan(sound, in: composition, from: soundStart)
+    let splicer = plan.hasCuts || plan.isTouched ? splicer(for: sound) : nil
+    var spans = splicer.map { plan.spansBetweenPatches(packetLength: $0.packetLength) } ?? plan.stretches
+    if plan.isTouched, splicer == nil || spans.isEmpty {
+      return .obstacle(plan.byEffects.isEmpty ? "the files' sound differs" : "the effects change it")
     }
-    let copy = try JoinedSound(sound, format: format, runs: runs, splicer: splicer, composition: composition, job: job)
-    return try container.family != .avi || copy.startWithoutPreRoll()
+    if splicer == nil, composition.hasJoins, format.sampleSize == nil || sound.hasPauseAtJoin {
+      return .obstacle("its packets cannot be joined in sync")
+    }
+    if splicer == nil, plan.hasCuts, format.sampleSize == nil {
+      guard isBetterShortened(sound, format: format) else {
+        return .obstacle("its packets would hold sound that is cut away")
+      }
+      // A packet overlaps the next, and HE-AAC's filters reach into the one after that.
+      let overlap = sound.longestPacket * (format.profileName?.hasPrefix("HE") == true ? 2 : 1)
+      spans = spans.map { $0.narrowed(atEnd: overlap) }
+    }
+    let copy = try SplicedSound(
+      sound, format: format, spans: spans, splicer: splicer, composition: composition, job: job)
+    // Before a late first picture, the source has what was cut away.
+    let needsSilence = soundStart < .zero && sound.isCut.atStart
+    return try container.family != .avi || (!needsSilence && copy.startWithoutPreRoll())
       ? .made(copy) : .obstacle("AVI could not keep it in sync")
   }
 
+  private func splicer(for sound: KeptSound) -> SoundSplicer? {
+    guard let splicer = SoundSplicer(sound, container: container) else { return nil }
+    // After a join the copied packets are out of step with those before, which only timestamps can tell.
+    let keepsTime = !container.countsSamples && splicer.packetLength <= Self.longestPacket
+    return !composition.hasJoins || keepsTime ? splicer : nil
+  }
+
+  /// Whether losing the packets at a cut costs less than a conversion, which would change the codec or the channels.
+  private func isBetterShortened(_ sound: KeptSound, format: StreamFormat) -> Bool {
+    guard !container.countsSamples else { return false }
+    if sound.setup == nil || !format.codec.isDecodable { return true }
+    guard !format.codec.isLossless, sound.longestPacket <= Self.longestPacket else { return false }
+    let converted = SoundRecipes(container: container, originals: [[format]], limitedRate: nil).openEncoder()?.encoder
+    return converted?.format.codec != format.codec || converted?.format.channels != format.channels
+  }
+
   /// Why the packets cannot go into the cut as they are; nil if they can.
-  private func obstacleToCopying(_ sound: KeptSound, format: StreamFormat, isPatched: Bool) -> String? {
+  private func obstacleToCopying(_ sound: KeptSound, format: StreamFormat) -> String? {
     if job.squeeze?.soundRate != nil { return "the size limit needs it" }
     if !container.holds(format) { return "\(container.name) cannot hold it" }
     if let fault = job.sideSource.failedCopies[sound.track.id] { return "the copy failed its check (\(fault))" }
     // Broadcast streams have no header for a track. Their players follow the header of each packet.
     let followsChanges = container.family == .transportStream && sound.formats.allSatisfy(\.configuration.isEmpty)
     if sound.setup == nil, !followsChanges || composition.hasJoins { return "its format changes on the way" }
-    if composition.hasJoins, !isPatched,
-      !JoinedSound.canJoin(sound, format: format, countsSamples: container.countsSamples)
-    {
-      return "its packets cannot be joined in sync"
-    }
-    let isWhole = composition.length >= job.index.frames.duration
-    if !isWhole, container.family != .quickTime, JoinedSound.hasLongPackets(sound, format: format) {
-      return "its packets are too long to end with the picture"
-    }
     // These have a header in each packet, so a packet cannot simply be cut at the sample.
     if format.codec == .pcmDVD || format.codec == .pcmBluRay { return "its packets cannot be cut at the sample" }
     let hasOnlySamples = container.countsSamples || (container.family == .quickTime && format.sampleSize != nil)

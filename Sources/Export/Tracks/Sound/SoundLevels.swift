@@ -63,8 +63,8 @@ final class SoundLevels {
   }
 
   func aim(at loudness: Double, for track: JoinedTrack.ID, encoding format: StreamFormat, isSqueezed: Bool) -> Aim {
-    let isLossless = format.codec.isPCM || [.flac, .alac].contains(format.codec)
-    let ceiling = isLossless ? Self.losslessCeiling : isSqueezed ? Self.squeezedCeiling : Levelling.usualCeiling
+    let ceiling =
+      format.codec.isLossless ? Self.losslessCeiling : isSqueezed ? Self.squeezedCeiling : Levelling.usualCeiling
     return aims[track] ?? Aim(loudness: loudness, ceiling: ceiling)
   }
 

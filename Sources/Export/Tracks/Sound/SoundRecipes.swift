@@ -93,6 +93,9 @@ struct SoundRecipes {
     if limitedRate != nil, let compact = container.compactSound { return [compact] + usual }
     let pcm: Codec = wantedBits > 16 ? .pcm24 : .pcm16
     if usual.contains(.pcm16) { usual.insert(pcm, at: 0) }
+    if original.codec == .trueHD, container.family == .transportStream, container.sound.isPlayed(.pcmBluRay) {
+      usual.insert(.pcmBluRay, at: 0)
+    }
     // FLAC ends at eight channels.
     if usual.contains(.flac) { usual.append(pcm) }
     let isDeepEnough = !original.codec.isPCM || original.sampleBits >= wantedBits

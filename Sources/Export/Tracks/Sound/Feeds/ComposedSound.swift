@@ -32,9 +32,7 @@ final class ComposedSound {
     self.sampleRate = sampleRate
     self.layout = layout
     try sound.track.expectReaders(in: sources)
-    var spans = Dictionary(grouping: composition.effects.silences, by: \.source).mapValues { silences in
-      silences.map { Self.reachingOutwards($0.span, duration: sources.duration(of: $0.source)) }
-    }
+    var spans = Dictionary(grouping: composition.effects.silences, by: \.source).mapValues { $0.map(\.span) }
     for (source, member) in sound.track.members where composition.sources.count > 1 {
       spans[source, default: []] += Self.missingEnds(of: member, in: source, sources: sources)
     }
@@ -61,7 +59,7 @@ final class ComposedSound {
     return lost
   }
 
-  /// The sound from a time of the result on, which may be before its zero.
+  /// The sound from a time of the result on, which may be before its zero. Outside the result it is silent.
   func feed(from start: Time) -> any SoundFeed {
     let stretches = composition.stretches
     let sample = TimeBase(perSecond: sampleRate)
@@ -94,7 +92,7 @@ final class ComposedSound {
     guard let decoder = try decoder(for: stretch.source) else { return nil }
     let start = stretch.sourceTime(at: time)
     try decoder.seek(to: start)
-    // Silenced on the source's clock, it is gone from pre-roll too, and no change of speed can spread it.
+    // Silenced on the source's clock, no change of speed can spread it.
     let silenced = silences[stretch.source] ?? Silences([])
     let isLast = stretch.resultSpan.upperBound == composition.length
     let decoded: any SoundFeed = isLast ? decoder : TailedFeed(decoder, sampleRate: sampleRate, channels: layout.count)
@@ -129,11 +127,6 @@ final class ComposedSound {
     if !sound.unlikeSources.contains(source) {
       mostChannels = decoder.layoutsMet.map(\.count).reduce(mostChannels, max)
     }
-  }
-
-  /// A silence at an end of a source also takes the sound that lies beyond its pictures.
-  private static func reachingOutwards(_ span: Range<Time>, duration: Time) -> Range<Time> {
-    (span.lowerBound > .zero ? span.lowerBound : .zero - ever)..<(span.upperBound < duration ? span.upperBound : ever)
   }
 
   /// Where a file's sound starts after its picture or ends before it. Taken as silences, these get ramps.

@@ -19,8 +19,7 @@ struct Silences: SoundShape {
 
   /// Those that come within `reach` of a span.
   func spans(near span: Range<Time>, reach: Time = Self.ramp) -> ArraySlice<Range<Time>> {
-    let passed = spans.countLeading { $0.upperBound + reach <= span.lowerBound }
-    return spans[passed..<max(passed, spans.countLeading { $0.lowerBound - reach < span.upperBound })]
+    spans.overlapping(span.lowerBound - reach..<span.upperBound + reach)
   }
 
   func levels(during span: Range<Time>) -> ((Time) -> Double)? {
@@ -30,13 +29,14 @@ struct Silences: SoundShape {
   }
 }
 
-/// The fades at the two ends of a composition.
+/// The fades at the two ends of a composition, and silence beyond them, where the sources have what was cut away.
 struct Fades: SoundShape {
   let composition: Composition
 
   func levels(during span: Range<Time>) -> ((Time) -> Double)? {
-    guard min(composition.level(at: span.lowerBound), composition.level(at: span.upperBound)) < 1 else { return nil }
-    return { composition.level(at: $0) }
+    let whole = Time.zero..<composition.length
+    let level = { (time: Time) in whole.contains(time) ? composition.level(at: time) : 0 }
+    return min(level(span.lowerBound), level(span.upperBound)) < 1 ? level : nil
   }
 }
 
@@ -71,15 +71,5 @@ final class ShapedFeed: SoundFeed {
       for index in frame * channels..<(frame + 1) * channels { samples[index] = gain > 0 ? samples[index] * gain : 0 }
     }
     return samples
-  }
-}
-
-extension [Range<Time>] {
-  /// In order, with those that touch or overlap as one.
-  var merged: [Range<Time>] {
-    sorted { $0.lowerBound < $1.lowerBound }.reduce(into: []) { merged, span in
-      guard let last = merged.last, last.upperBound >= span.lowerBound else { return merged.append(span) }
-      merged[merged.count - 1] = last.lowerBound..<Swift.max(last.upperBound, span.upperBound)
-    }
   }
 }

@@ -1,21 +1,21 @@
 import Media
 import TimelineModel
 
-/// The packets that are encoded between two copied runs, with the last of the one and the first of the other.
+/// The packets that are encoded between two copied spans, with the last of the one and the first of the other.
 ///
 /// They are timed like the copied ones, so that at both seams two encodings of the same samples overlap. If the second
-/// run's packets are out of step with the first's, the sound slips by that much shortly before it. Owned by one thread.
+/// span's packets are out of step with the first's, the sound slips by that much shortly before it. Owned by one thread.
 final class SoundPatch {
   /// Packets of untouched sound around what is touched. Those before cover the codec's overlap; those after, the slip.
   static let margins: (before: Int, after: Int) = (2, 4)
-  /// How many packets of each run are encoded as well, to choose the seam among them.
+  /// How many packets of each span are encoded as well, to choose the seam among them.
   static let seamChoices: Int = 4
-  /// Packets of a run with a patch at each end.
-  static let shortestRun: Int = margins.before + margins.after + 2 * seamChoices + warmUp + 2
+  /// Packets of a copied span with a patch at each end.
+  static let shortestCopy: Int = margins.before + margins.after + 2 * seamChoices + warmUp + 2
   /// Packets that a new encoder gets to settle.
   private static let warmUp: Int = 4
 
-  /// How much later than its time the second run is heard by a player that counts samples.
+  /// How much later than its time the second span is heard by a player that counts samples.
   let lag: Time
   private let splicer: SoundSplicer
   private let encoder: SoundEncoder
@@ -31,8 +31,8 @@ final class SoundPatch {
   private var number: Int
   private var ready: ArraySlice<TimedPacket> = []
 
-  /// The first run's packets end with `before`, which starts at `resumed.time` and may be empty; at the start of the
-  /// sound there is no first run. The second's begin with `after`; without any, the patch lasts until the end of `span`,
+  /// The first span's packets end with `before`, which starts at `resumed.time` and may be empty; at the start of the
+  /// sound there is no first span. The second's begin with `after`; without any, the patch lasts until the end of `span`,
   /// which is the whole sound's.
   init(
     _ splicer: SoundSplicer, sound: ComposedSound, span: Range<Time>, resumed: (time: Time, lag: Time)?,
@@ -48,9 +48,10 @@ final class SoundPatch {
     let inStep = (distance / length).rounded()
     let isInStep = abs(sample.timestamp(distance - length * inStep)) <= 1
     let oldLag = resumed?.lag ?? .zero
-    // The count that keeps a player nearest to the clock, so that slips never add up.
-    let packets =
-      after.isEmpty ? (distance / length).rounded(.up) : isInStep ? inStep : ((distance - oldLag) / length).rounded()
+    // The count that keeps a player nearest to the clock, so that slips never add up. Of two that are equally near it
+    // is the lower, as the last packet can make the sound too long by itself.
+    let nearest = ((distance - oldLag - sample.time(1)) / length).rounded()
+    let packets = after.isEmpty ? (distance / length).rounded(.up) : isInStep ? inStep : nearest
     let slip = after.isEmpty ? .zero : distance - length * packets
     count = Int(packets)
     number = resumed == nil ? 0 : -Self.warmUp

@@ -26,7 +26,12 @@ struct SoundSplicer {
       .generousRate(format.codec, rate: format.sampleRate, channels: format.channels)
     // The others have one bit rate throughout.
     bitRate = [.aac, .opus].contains(format.codec) ? generous : format.bitRate ?? generous
-    recipe = EncoderRecipe(name, ["b": "\(bitRate)"])
+    var options = ["b": "\(bitRate)"]
+    // In milliseconds, which Matroska has rounded.
+    if format.codec == .opus {
+      options["frame_duration"] = "\((sound.longestPacket / .tolerance / 2.5).rounded() * 2.5)"
+    }
+    recipe = EncoderRecipe(name, options)
     guard
       let encoder = try? SoundEncoder(
         recipe, sampleRate: format.sampleRate, layout: layout, isDeep: false, replacing: format)

@@ -1,10 +1,9 @@
 import Media
 import TimelineModel
 
-/// The packets of a sound track that cover a span, and those before it that a decoder needs to settle.
-final class CopiedSound {
-  /// The most pre-roll that is worth having where it will be heard.
-  private static let audiblePreRoll: Time = Time(seconds: 0.1)
+/// The packets of a sound track that lie inside a span. Beyond an edge that is not cut, they cover it, and those before
+/// it that a decoder needs to settle come too. Owned by one thread.
+final class SoundCopier {
   /// Not every player stops at a track's stated end, so a last packet that lies mostly this far beyond it is dropped.
   private static let longestOverhang: Time = Time(seconds: 0.05)
   /// Reading begins this long before the span, which is more than any codec needs to settle.
@@ -19,24 +18,19 @@ final class CopiedSound {
   private let sampleSize: Int?
   private let reader: TrackReader
   private let setup: Int?
-  private let origin: Time
-  /// In the result's time.
-  private let span: Range<Time>
+  private let copied: CopiedSpan
   private var queue: [TimedPacket] = []
   private var latest: Time?
 
-  /// `origin` is the source's time of the result's zero. With a `setup`, packets of any other are passed over.
-  init(_ reader: TrackReader, format: StreamFormat, setup: Int?, origin: Time, span: Range<Time>, hidesPreRoll: Bool)
-    throws
-  {
+  /// With a `setup`, packets of any other are passed over.
+  init(_ reader: TrackReader, format: StreamFormat, setup: Int?, copying copied: CopiedSpan) throws {
     self.format = format
     sampleSize = format.sampleSize
     self.reader = reader
     self.setup = setup
-    self.origin = origin
-    self.span = span
+    self.copied = copied
     let settling = Self.settlingTime(of: format)
-    reader.seek(before: origin + span.lowerBound - Self.leadIn)
+    reader.seek(before: copied.origin + span.lowerBound - (copied.isCutAtStart ? .zero : Self.leadIn))
     while let item = try read() {
       dropPreRoll(ifSilentUntil: min(item.time, span.lowerBound))
       queue.append(item)
@@ -46,12 +40,11 @@ final class CopiedSound {
       }
     }
     dropPreRoll(ifSilentUntil: span.lowerBound)
-    while !hidesPreRoll, !format.isWMA, queue.count > 1, queue[1].time <= span.lowerBound,
-      span.lowerBound - queue[0].time > Self.audiblePreRoll
-    {
-      queue.removeFirst()
-    }
+    if copied.isCutAtStart, sampleSize == nil { queue.removeAll { $0.time < span.lowerBound } }
   }
+
+  /// In the result's time.
+  private var span: Range<Time> { copied.span }
 
   /// When the first packet starts; nil if the span has no sound.
   private var start: Time? {
@@ -73,6 +66,7 @@ final class CopiedSound {
     if let sampleSize { return try slice(item, sampleSize: sampleSize) ?? next() }
     let overhang = item.time + item.duration - span.upperBound
     guard overhang > .zero else { return item }
+    if copied.isCutAtEnd { return nil }
     // After its last packet, a WMA decoder gives another packet's worth.
     let heard = format.isWMA ? overhang + item.duration : overhang
     if heard > Self.longestOverhang, heard > item.duration * 0.5, item.time > span.lowerBound { return nil }
@@ -97,8 +91,8 @@ final class CopiedSound {
   }
 
   private func read() throws -> TimedPacket? {
-    while reader.silentUntil.map({ $0 - origin < span.upperBound }) ?? true, let item = try reader.next() {
-      let time = item.time - origin
+    while reader.silentUntil.map({ $0 - copied.origin < span.upperBound }) ?? true, let item = try reader.next() {
+      let time = item.time - copied.origin
       guard item.setup == setup ?? item.setup else {
         if time >= span.upperBound { break }
         continue

@@ -1,0 +1,53 @@
+import EditModel
+import Media
+import TimelineModel
+
+/// Holds a finished file against the silences of its composition.
+extension SideTrackCheck {
+  /// A codec spreads the sound beside a silence into it, by up to this and two packets.
+  private static let smear: Time = Time(seconds: 0.06)
+  /// How much is decoded at each end of a silence, and in its middle.
+  private static let heardLength: Time = Time(seconds: 0.5)
+  private static let mostSilencesHeard: Int = 32
+  /// 50 dB below full scale.
+  private static let loudestSample: Float = 0.003
+
+  /// Empty if the file's times cannot be compared with the composition's.
+  private var silences: [Range<Time>] { cut.index.hasSteadyClock ? composition.silencedSpans.merged : [] }
+
+  func checkSilences(inSoundOf match: Match, reader: TrackReader) throws {
+    let silences = silences
+    let format = match.written.format
+    guard !silences.isEmpty,
+      let decoder = try? SoundDecoder(reader, sampleRate: format.sampleRate, layout: format.layout.assumed)
+    else { return }
+    let margin = Self.smear + match.ledger.longestPacket * 2
+    for number in stride(from: 0, to: silences.count, by: silences.count / Self.mostSilencesHeard + 1) {
+      let inside = silences[number].length - margin * 2
+      guard inside > .zero else { continue }
+      let length = min(inside, Self.heardLength)
+      for share in length == inside ? [0] : [0, 0.5, 1] {
+        let start = silences[number].lowerBound + margin + (inside - length) * share
+        try decoder.seek(to: start)
+        let samples = try decoder.read(count: Int(length.seconds * Double(format.sampleRate)))
+        if samples.contains(where: { abs($0) > Self.loudestSample }) {
+          throw match.fault("it is not silent at \(start.lengthText)")
+        }
+      }
+    }
+  }
+
+  /// Only text is sure to be read back with its length.
+  func checkSilences(inCuesOf match: Match, reader: TrackReader) throws {
+    let silences = silences
+    guard !silences.isEmpty, match.written.format.isTextSubtitle else { return }
+    let slowest = composition.stretches.reduce(1) { min($0, $1.speed) }
+    let longest = SubtitleFilter.longestGraze * (1 / slowest) + .tolerance * 10
+    for cue in cut.index.cues[reader.track.number]?.cues ?? [] where !cue.isBlank && cue.duration > .zero {
+      let span = cue.time..<cue.end
+      if silences.overlapping(span).contains(where: { $0.clamped(to: span).length > longest }) {
+        throw match.fault("the cue at \(cue.time.lengthText) lies in a silence")
+      }
+    }
+  }
+}
