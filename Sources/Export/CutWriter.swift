@@ -39,14 +39,13 @@ final class CutWriter {
     let others = try SideTracks(
       job, composition: composition, soundStart: container.family == .avi ? .zero - decodeLead : .zero)
 
-    var metadata = job.contents.metadata
+    let metadata = job.tags(for: composition)
     let opening = try job.source(composition.stretches[0].source).contents
     picture.format.metadata["timecode"] = opening.timecode
     picture.format.metadata.advanceTimecode(
       by: composition.stretches[0].sourceSpan.lowerBound, frameStep: opening.frameStep)
     picture.format.metadata.removeStaleTags()
-    metadata.removeStaleTags()
-    metadata["timecode"] = nil
+    if job.options.removesLocation(of: composition) { picture.format.metadata.removeLocation() }
 
     muxer = try Muxer(format: container.muxer, descriptor: descriptor, path: job.path, cancellation: job.cancellation)
     videoTrack = muxer.add(picture.format)

@@ -26,12 +26,14 @@ package func encodeStill(
   name: FilePath,
   cancellation: Cancellation
 ) throws -> [UInt8] {
-  let picture = try FrameDecoder(file.interruptible(by: cancellation), index: index).frame(
+  let picture = try FrameDecoder(file.interruptible(by: cancellation), index: index, purpose: .export).frame(
     frame, cancellation: cancellation)
   return try naming(name) {
     // A crop is measured on the first picture, whose size a later one need not have.
     let size = crop == nil ? picture.displaySize : file.firstFrame.displaySize
-    let whole = try PictureConverter(quality: .best).bitmap(of: Retoucher().cover(picture, with: boxes), size: size)
+    let retoucher = Retoucher()
+    let covered = try retoucher.cover(retoucher.flatten(picture), with: boxes)
+    let whole = try PictureConverter(quality: .best).bitmap(of: covered, size: size)
     return try format.encode(crop.map(whole.cropped) ?? whole, of: picture)
   }
 }

@@ -183,7 +183,12 @@ final class Exporter {
     try willVerify(output.descriptor, plan)
     let verification = try Verification(output.reopen(), job: job)
     try verification.check(plan, writtenBy: writer)
-    let losses = try verification.losses(job: job, writer: writer, plan: plan)
+    let contents = try FileContents(verification.file, index: verification.index)
+    let leaks = LeakCheck(job: job, composition: plan.composition)
+    try leaks.checkHeader(metadata: contents.metadata, formats: contents.formats)
+    try leaks.checkInvisiblePictures(in: verification, plan: plan)
+    try leaks.checkAlpha(in: verification, writtenBy: writer)
+    let losses = try verification.losses(contents: contents, writer: writer, plan: plan)
     try SideTrackCheck(writer.sides, composition: plan.composition, cut: verification, job: job).run()
     return Written(
       copiedFrames: plan.copiedFrames, encodedFrames: plan.encodedFrames, size: writer.picture.setup.size,

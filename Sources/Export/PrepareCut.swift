@@ -27,7 +27,7 @@ package func prepareCut(
     for (number, part) in plan.parts.enumerated() {
       guard case .encode(let positions) = part, job.keepsEdge(ofFrames: positions.count) else { continue }
       if let excerpt = plan.storyboard.excerpt(plan.surroundings(ofPart: number, in: job.sources)) {
-        var rehearsal = try job.plan(excerpt)
+        var rehearsal = try job.plan(excerpt, partOf: plan.composition)
         // This chooses the encoder's settings.
         rehearsal.touchedFrames = plan.touchedFrames
         guard rehearsal.isSpliced, rehearsal.copiedBytes(in: job.sources) < prepared.byteBudget else { continue }

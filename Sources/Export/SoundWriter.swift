@@ -23,11 +23,8 @@ final class SoundWriter {
     muxer = try Muxer(
       format: job.container.muxer, descriptor: descriptor, path: job.path, cancellation: job.cancellation)
     sides = try Interleaver(chosen.tracks, muxer: muxer, container: job.container)
-    var metadata = job.contents.metadata
-    metadata.removeStaleTags()
-    metadata["timecode"] = nil
     try muxer.start(
-      metadata: metadata, chapters: job.chapters(in: composition, lead: .zero),
+      metadata: job.tags(for: composition), chapters: job.chapters(in: composition, lead: .zero),
       options: job.container.muxerOptions(keepsCustomTags: false))
   }
 
@@ -50,6 +47,8 @@ final class SoundWriter {
       try job.cancellation.check()
       throw Failure(job.path, "cannot be written: the result failed its check (it cannot be opened)")
     }
+    try LeakCheck(job: job, composition: composition).checkHeader(
+      metadata: contents.metadata, formats: contents.formats)
     let check = SideTrackCheck(sides, composition: composition, cut: cut, container: job.container)
     try check.run()
     let losses = try check.losses(job: job, formats: contents.formats, chapterCount: contents.chapterCount)

@@ -33,8 +33,7 @@ final class Decoder {
   ) throws {
     let stream = try demuxer.stream(track)
     let id = stream.pointee.codecpar.pointee.codec_id
-    // WebM keeps alpha in a second stream beside the first, which only libvpx looks at.
-    let needsLibvpx = decodesAlpha && Metadata(stream.pointee.metadata)["alpha_mode"] == "1"
+    let needsLibvpx = decodesAlpha && stream.hasSeparateAlpha
     let preferred = needsLibvpx ? [Codec.vp8: "libvpx", .vp9: "libvpx-vp9"][Codec(id)] : preferred
     do {
       try self.init(codec: id, preferred: preferred) { context in
@@ -85,5 +84,12 @@ final class RawFrame {
   deinit {
     var owned: UnsafeMutablePointer<AVFrame>? = pointer
     av_frame_free(&owned)
+  }
+}
+
+extension UnsafeMutablePointer<AVStream> {
+  /// WebM keeps alpha in a second stream beside the first, which only libvpx looks at.
+  var hasSeparateAlpha: Bool {
+    [.vp8, .vp9].contains(Codec(pointee.codecpar.pointee.codec_id)) && Metadata(pointee.metadata)["alpha_mode"] == "1"
   }
 }

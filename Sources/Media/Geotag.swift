@@ -12,8 +12,19 @@ package enum Geotag {
     keyWords.contains { key.utf8.firstRange(of: $0.utf8) != nil } || isIn(text: Array(value.utf8))
   }
 
+  /// Whether a picture file has Exif or XMP data.
+  package static func mayBeIn(picture: [UInt8]) -> Bool {
+    ["Exif\0", "eXIf", "EXIF", "Raw profile type", "GPSLatitude"].contains { picture.firstRange(of: $0.utf8) != nil }
+  }
+
+  /// Whether subtitles are a log of positions, judged by a few cues. Dialogue that names one place is not.
+  package static func isLog<Cue>(_ cues: [Cue], text: (Cue) throws -> [UInt8]) rethrows -> Bool {
+    let samples = Set((0...4).map { (cues.count - 1) * $0 / 4 }).filter(cues.indices.contains).sorted()
+    return try !cues.isEmpty && samples.count { isIn(text: try text(cues[$0])) } >= min(2, cues.count)
+  }
+
   /// Makers spell a position in many ways, but nearly all as two angles with four decimals or more.
-  package static func isIn(text: [UInt8]) -> Bool {
+  static func isIn(text: [UInt8]) -> Bool {
     // The braces of ASS hold places in the picture.
     let words = text.split(separator: UInt8(ascii: "{"), omittingEmptySubsequences: false).enumerated().flatMap {
       $0 > 0 && $1.first == UInt8(ascii: "\\") ? $1.drop { $0 != UInt8(ascii: "}") } : $1

@@ -43,9 +43,12 @@ struct ExactnessTests {
     if Self.unspliceable.contains(clip.description) {
       #expect(result.notices.first?.hasPrefix("the whole range is encoded: ") == true)
     } else {
-      // From the first keyframe on, all is copied but a few reordered frames at the end.
+      // From the first keyframe on, all is copied but a few reordered frames at the end, or else the GOPs whose invisible
+      // pictures can reach past it.
+      let looksAhead = cutting.file.video.codec == .vp9
+      let limit = looksAhead ? cutting.index.frames.keyframe(atOrBefore: long.upperBound - 8) : long.upperBound - 4
       let keyframe = try #require(cutting.index.frames.keyframe(after: long.lowerBound - 1))
-      #expect(result.copiedFrames >= long.upperBound - keyframe - 4, "\(result.notices)")
+      #expect(result.copiedFrames >= limit - keyframe, "\(result.notices)")
     }
   }
 
@@ -206,9 +209,9 @@ struct ExactnessTests {
     }
     let cutting = try Cutting(path: folder.file("in.webm"))
     try #require(cutting.index.packets.dropFirst(50).contains { $0.isAuxiliary })
-    let result = try cutting.cut(10..<110)
+    let result = try cutting.cut(10..<120)
     try cutting.expectExact(result, source: cutting.decodeSource())
-    #expect(result.copiedFrames >= 62)
+    #expect(result.copiedFrames >= 72)
   }
 
   @Test(arguments: ["late-start.ts", "ntsc.mkv"])

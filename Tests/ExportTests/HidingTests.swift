@@ -89,27 +89,27 @@ struct HidingTests {
     lookingAhead("ahead-vp8.webm", "-c:v libvpx"), lookingAhead("ahead-vp9.webm", "-c:v libvpx-vp9 -cpu-used 4"),
     OtherReadersTests.kinds[3],
   ])
-  func noInvisiblePictureOfAHiddenFrameIsCopied(clip: Clip) throws {
+  func noInvisiblePictureOfAHiddenOrCutFrameIsCopied(clip: Clip) throws {
     let splicing = try Splicing(clip)
-    /// The frames from 24 on that come with or after one.
-    func invisible(in path: FilePath) throws -> [Int] {
+    /// The first frame from 24 on that comes with or after one that is not shown before `end`.
+    func invisible(in path: FilePath, before end: Int) throws -> Int? {
       let file = try MediaFile(path)
-      let reader = try VideoReader(file, index: VideoIndex(scanning: file))
-      var found: [Int] = []
-      var next = 0
-      while let item = try reader.next() {
-        if item.frame == nil || item.packet.bundlesInvisiblePicture(codec: file.video.codec) { found.append(next) }
-        next = item.frame.map { $0 + 1 } ?? next
-      }
-      return found.filter { $0 >= 24 }
+      let index = try VideoIndex(scanning: file)
+      let reader = try VideoReader(file, index: index)
+      try reader.seek(toPacket: index.packet(ofFrame: 24))
+      return try reader.firstInvisiblePicture(among: 24..<end, codec: file.video.codec)
     }
-    let first = try #require(invisible(in: splicing.files[0].file.path).first)
-    let ranges = [0..<max(33, first + 3)]
-    #expect(try invisible(in: splicing.export(splicing.request(ranges, to: "plain.mkv")).path).first == first)
-    // What is hidden is not even kept.
-    let effects = splicing.effects((.hide(try splicing.box("20x20")), ranges[0].upperBound..<47))
-    let result = try splicing.export(splicing.request(ranges, effects: effects, to: "out.mkv"))
-    #expect(try invisible(in: result.path) == [] && result.copiedFrames == first)
+    let source = splicing.files[0].file.path
+    let end = try #require((33..<47).first { try invisible(in: source, before: $0) != nil })
+    let first = try #require(try invisible(in: source, before: end))
+    let box = splicing.effects((.hide(try splicing.box("20x20")), end..<47))
+    for request in [splicing.request(effects: box, to: "out.mkv"), splicing.request([0..<end, 0..<24], to: "out.mkv")] {
+      let result = try splicing.export(request)
+      #expect(try invisible(in: result.path, before: end) == nil)
+      #expect(
+        try Decoded(result.path.text, withSound: false).checksums.starts(
+          with: Decoded(source.text, withSound: false).checksums[..<first]))
+    }
   }
 
   @Test(arguments: ["out.mp4", "out.gif"]) func aCutThatShowsAnythingInTheBoxIsNotHandedOver(name: String) throws {

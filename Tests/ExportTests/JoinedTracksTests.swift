@@ -137,7 +137,7 @@ struct JoinedTracksTests {
     ])
     let name = "out." + suffix
     let whole = try splicing.cut(effects: splicing.effects((.speed(2), 30..<50)), to: name)
-    #expect(try chapters(whole) == ["0.0 3.5 mute", "3.5 5.0 ride.2: Start", "5.0 7.0 Finish"])
+    #expect(try chapters(whole) == ["0.0 3.5 Part 1", "3.5 5.0 Part 2: Start", "5.0 7.0 Finish"])
     #expect(
       try chapters(splicing.cut([50..<70, 0..<10], to: name)) == [
         "0.0 1.0 Start", "1.0 \(suffix == "mp4" ? 3.0 : 2.0) Finish",

@@ -16,7 +16,7 @@ struct JoiningTests {
 
   @Test(arguments: [
     ("aac.mp4", Clip.h264, true), ("aac.mkv", Clip.h264 + " -c:a aac -ar 44100", true),
-    ("ac3.ts", Clip.h264 + " -c:a ac3", true), ("opus.webm", Clip.vp9, true),
+    ("ac3.ts", Clip.h264 + " -c:a ac3", true), ("opus.webm", Clip.vp9 + " -lag-in-frames 0", true),
     ("pcm.mov", Clip.h264 + " -c:a pcm_s16le", true), ("mp3.mp4", Clip.h264 + " -c:a libmp3lame", false),
   ])
   func twentyRangesDoNotDrift(name: String, codecs: String, copiesSound: Bool) throws {

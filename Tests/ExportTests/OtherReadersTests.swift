@@ -17,7 +17,7 @@ struct OtherReadersTests {
     Clip("broadcast-hevc.ts", source + hevc + ":bframes=0:open-gop=0 -an"),
     Clip("look-ahead-av1.mp4", source + "-c:v libaom-av1 -cpu-used 8 -g 24 -keyint_min 24 -crf 30 -an"),
   ]
-  static let ranges = [10..<55, 60..<88]
+  static let ranges = [10..<57, 60..<90]
   static let kept: [Int?] = ranges.flatMap(Array.init)
 
   /// Two recordings in one stream, whose parameter sets differ but have the same ids.

@@ -30,7 +30,7 @@ final class BoardTile {
       throw Failure(file.path, "the selection lies outside the video")
     }
     self.composition = composition
-    decoder = try FrameDecoder(file, index: index, purpose: .oneOfMany)
+    decoder = try FrameDecoder(file, index: index, purpose: file.hasSeparateAlpha ? .export : .oneOfMany)
     notices = index.notices.map { "\(file.path.name): \($0)" }
   }
 
@@ -63,7 +63,7 @@ final class BoardTile {
   func draw(after elapsed: Time, in area: PixelRect, of canvas: Bitmap, cancellation: Cancellation) throws {
     let number = composition.frame(at: elapsed, in: index.frames)
     guard number != drawn?.number else { return }
-    let frame = try decoder.frame(number, cancellation: cancellation)
+    let frame = try Retoucher().flatten(decoder.frame(number, cancellation: cancellation))
     var size = area.size.fitting(aspect: crop?.size.aspect ?? frame.traits.aspect)
     // Making the cell even must not leave a hairline beside the picture.
     if area.size.width - size.width <= 2, area.size.height - size.height <= 2 { size = area.size }

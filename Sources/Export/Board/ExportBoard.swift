@@ -34,11 +34,9 @@ package func exportBoard(
   let filled = try cells.enumerated().compactMap { slot, cell in
     try cell.map { (slot: slot, cell: $0, source: try SourceFile($0.path, cancellation: cancellation)) }
   }
-  guard let first = filled.first, columns > 0 else { throw Failure(path, "the board is empty") }
-  func checkPlace() throws {
-    for one in filled { try destination.checkPlace(source: one.source) }
-  }
-  try checkPlace()
+  guard !filled.isEmpty, columns > 0 else { throw Failure(path, "the board is empty") }
+  let sources = filled.map(\.source)
+  try destination.checkPlace(sources: sources)
 
   var bar = PassProgress()
   bar.beginPass(filling: indexingShare)
@@ -49,7 +47,7 @@ package func exportBoard(
     return try BoardTile(one.cell, slot: one.slot, file: opened.file, index: opened.index)
   }
   let plan = BoardPlan(tiles, cellCount: cells.count, columns: columns)
-  let output = try PendingFile(destination, source: first.source)
+  let output = try PendingFile(destination, sources: sources)
   var notices: [String] = []
   do {
     let writer = try BoardWriter(
@@ -64,8 +62,6 @@ package func exportBoard(
   guard written == plan.frameCount else {
     throw Failure(path, "cannot be written: \(written) of its \(plan.frameCount) frames can be read back")
   }
-  // The name may have come to mean one of the sources while the export ran.
-  try checkPlace()
   try cancellation.check()
   let published = try output.publish()
   progress(1)

@@ -58,9 +58,6 @@ struct CoverCheck {
   func run(on cut: Verification, positions: some Sequence<Int>) throws {
     let covers = storyboard.composition.effects.covers
     guard !covers.isEmpty else { return }
-    guard cut.file.tracks.count(where: { $0.kind == .video || $0.kind == .cover }) == 1 else {
-      throw Verification.refusal("another picture could show what is hidden")
-    }
     let decoder = try FrameDecoder(cut.file, index: cut.index, purpose: .export)
     let painter = ShotPainter(covers: covers, model: job.model)
     let burner = SubtitleBurner(job, storyboard: storyboard)

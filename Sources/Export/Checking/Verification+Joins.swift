@@ -61,8 +61,7 @@ extension Verification {
     }
     guard picture.number < first + Self.framesAfterJoin else { return }
     let original = try job.frame(of: plan.storyboard.shot(at: picture.number))
-    // A container that has no room for VP9's alpha still has the same colours.
-    guard picture.hasSameSamples(as: original, ignoringAlpha: !picture.hasAlpha) else {
+    guard picture.hasSameSamples(as: original) else {
       throw Self.refusal("frame \(picture.number) differs from the source")
     }
   }

@@ -4,8 +4,7 @@ import Support
 
 extension Verification {
   /// Names what the source has and the cut does not. The cut is asked, since what survives depends on FFmpeg's version.
-  func losses(job: CutJob, writer: CutWriter, plan: CutPlan) throws -> [String] {
-    let contents = try FileContents(file, index: index)
+  func losses(contents: FileContents, writer: CutWriter, plan: CutPlan) throws -> [String] {
     let before = writer.picture.setup.firstFrame
     // Only a decoder that is asked for it gives WebM's alpha.
     let after = before.hasAlpha ? try FrameDecoder(file, index: index, purpose: .export).frame(0) : file.firstFrame
@@ -33,7 +32,9 @@ extension Verification {
     lost += try SideTrackCheck(writer.sides, composition: plan.composition, cut: self, job: job)
       .losses(job: job, formats: contents.formats, chapterCount: contents.chapters.count)
     if opening.contents.timecode != nil, contents.timecode == nil { lost.append("the timecode") }
-    let tags = Self.missingTags(job.contents.metadata, in: contents.metadata.keys + result.metadata.keys)
+    // The encoder is now another.
+    let kept = contents.metadata.keys + result.metadata.keys + ["encoder", "software"]
+    let tags = job.tags(for: plan.composition).keys.filter { !kept.contains($0) }
     if !tags.isEmpty {
       lost.append("the \(tags.count == 1 ? "tag" : "tags") \(tags.joined(separator: ", ").printable)")
     }
@@ -56,12 +57,5 @@ extension Verification {
   private static func samples(of frame: VideoFrame) -> String {
     let name = frame.pixelFormat
     return name.hasPrefix("yuv") ? name.filter { $0 != "j" && $0 != "a" } : name
-  }
-
-  private static func missingTags(_ original: Metadata, in kept: [String]) -> [String] {
-    var original = original
-    original.removeStaleTags()
-    // The encoder is now another, and the timecode has a notice of its own.
-    return original.keys.filter { !(kept + ["encoder", "software", "timecode"]).contains($0) }
   }
 }

@@ -20,13 +20,14 @@ final class PendingFile {
   init(_ destination: Destination, sources: [SourceFile], prefersUnnamed: Bool = true) throws {
     self.destination = destination
     self.sources = sources
+    let mode = Self.mode(in: destination.path.folder, madeFrom: sources)
     var opened: Int32 = -1
     if prefersUnnamed, access("/proc/self/fd", X_OK) == 0 {
-      opened = destination.path.folder.withCString { open($0, Self.unnamed | O_RDWR | O_CLOEXEC, 0o666) }
+      opened = destination.path.folder.withCString { open($0, Self.unnamed | O_RDWR | O_CLOEXEC, mode) }
     }
     if opened < 0 {
       let name = Self.hiddenName(beside: destination.path)
-      opened = name.withCString { open($0, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0o666) }
+      opened = name.withCString { open($0, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode) }
       guard opened >= 0 else { throw Failure(destination.path, "cannot write", errno: errno) }
       temporary = name
     }
@@ -112,6 +113,19 @@ final class PendingFile {
   }
 
   private func failure(_ code: Int32) -> Failure { Failure(destination.path, "cannot write", errno: code) }
+
+  /// Lets nobody else in who cannot read all of the sources. The umask applies on top.
+  private static func mode(in folder: FilePath, madeFrom sources: [SourceFile]) -> mode_t {
+    var status = stat()
+    let inheritsGroup = folder.withCString { stat($0, &status) } == 0 && status.st_mode & S_ISGID != 0
+    let group = inheritsGroup ? status.st_gid : getegid()
+    return sources.compactMap(\.permissions).reduce(0o666) { mode, source in
+      let othersRead = source.mode & S_IROTH != 0
+      // To the source, the members of another group are just others.
+      let groupReads = source.mode & S_IRGRP != 0 && (source.group == group || othersRead)
+      return mode & (!groupReads ? 0o600 : othersRead ? 0o666 : 0o660)
+    }
+  }
 
   private static func hiddenName(beside path: FilePath) -> FilePath {
     path.folder.appending(".trimline-\(String(UInt64.random(in: 0 ... .max), radix: 36)).part")

@@ -4,18 +4,21 @@ import Support
 import TimelineModel
 
 extension CutJob {
+  private var onlyCopies: Bool { options.mode == .keyframe }
+
   /// The plan that comes nearest to the mode. Its notice says what the user should know about the difference.
-  func plan(_ asked: Composition) throws -> CutPlan {
+  ///
+  /// An excerpt is planned as a part of its `whole`, so that its own ends do not count as cuts.
+  func plan(_ asked: Composition, partOf whole: Composition? = nil) throws -> CutPlan {
     // Elsewhere a typed time inside a frame shortens that frame.
     let composition = container.hasFixedRate ? inWholeFrames(asked) : asked
     if container.content != .film || options.mode == .encode || redraws {
       return CutPlan(encoding: storyboard(of: composition))
     }
-    let onlyCopies = options.mode == .keyframe
     do {
       if onlyCopies, let obstacle = foreignObstacle(in: composition) { throw SpliceRefusal(reason: obstacle) }
       var (plan, metUnsafeKeyframes) = try splicePlan(
-        onlyCopies ? widenedToKeyframes(composition) : composition, onlyCopies: onlyCopies)
+        onlyCopies ? widenedToKeyframes(composition) : composition, partOf: whole ?? composition)
       guard plan.encodedFrames > 0, onlyCopies || metUnsafeKeyframes else { return plan }
       let reason =
         metUnsafeKeyframes
@@ -28,7 +31,9 @@ extension CutJob {
     }
   }
 
-  private func splicePlan(_ composition: Composition, onlyCopies: Bool) throws -> (CutPlan, metUnsafeKeyframes: Bool) {
+  private func splicePlan(_ composition: Composition, partOf whole: Composition) throws -> (
+    CutPlan, metUnsafeKeyframes: Bool
+  ) {
     let format = videoFormat(for: composition)
     let codec = file.video.codec.title
     // A user who asks for nothing but a copy gets it, even if fewer players will take it.
@@ -44,11 +49,14 @@ extension CutJob {
     if model.traits.isCropped, ![.quickTime, .matroska].contains(container.family) {
       throw SpliceRefusal(reason: "\(container.name) cannot store its crop")
     }
+    if file.hasSeparateAlpha, container.family != .matroska {
+      throw SpliceRefusal(reason: "\(container.name) cannot store its transparency")
+    }
     if container.family == .ogg, videoTimeBase(for: composition) != file.video.timeBase {
       throw SpliceRefusal(reason: "Ogg cannot store the times of its frames")
     }
 
-    var (plan, hasUnsafeKeyframes) = try copyingPlan(storyboard(of: composition), onlyCopies: onlyCopies)
+    var (plan, hasUnsafeKeyframes) = try copyingPlan(storyboard(of: composition), partOf: whole)
     if plan.copiedFrames == 0, hasUnsafeKeyframes {
       throw SpliceRefusal(reason: "its keyframes are open, so a copy cannot resume at any of them")
     }
@@ -63,10 +71,12 @@ extension CutJob {
     return (plan, hasUnsafeKeyframes)
   }
 
-  private func copyingPlan(_ storyboard: Storyboard, onlyCopies: Bool) throws -> (CutPlan, hasUnsafeKeyframes: Bool) {
+  private func copyingPlan(_ storyboard: Storyboard, partOf whole: Composition) throws -> (
+    CutPlan, hasUnsafeKeyframes: Bool
+  ) {
     var barred: [SourceID: [Range<Int>]] = [:]
     let passages = try storyboard.passages { source in
-      barred[source] = try barred[source] ?? framesToHide(of: source, in: storyboard.composition)
+      barred[source] = try barred[source] ?? barredFrames(of: source, in: whole)
       return barred[source] ?? []
     }
     var splicers: [SourceID: any Splicer] = [:]

@@ -66,13 +66,15 @@ struct GIFWriter {
     let burner = SubtitleBurner(job, storyboard: storyboard)
     let letterboxer = Letterboxer(like: job.model)
     let reframer = isRedrawn ? job.reframer(samples: .full, toneMaps: true) : nil
+    let retoucher = Retoucher()
     let converter = PictureConverter(quality: .best)
     func picture(_ slot: Int) throws -> Bitmap {
       try job.cancellation.check()
       let shot = storyboard.shot(at: frames[slot].position)
       let decoded = try job.frame(of: shot)
       return try naming(job.path) {
-        let frame = try painter.paint(shot, from: decoded) { frame in
+        let frame = try painter.paint(shot, from: retoucher.flatten(decoded, keepingAlpha: job.file.format == "gif")) {
+          frame in
           let fitted = try letterboxer.fit(frame)
           return try burner.burn(into: reframer?.redraw(fitted) ?? fitted, at: frames[slot].position)
         }

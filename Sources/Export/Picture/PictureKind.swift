@@ -8,6 +8,7 @@ import TimelineModel
 package struct PictureKind: Hashable {
   private let codec: Codec
   private let format: PictureFormat
+  private let hasSeparateAlpha: Bool
   /// The part of the track's header that its packets cannot replace.
   private let fixedHeader: [UInt8]
 
@@ -15,6 +16,7 @@ package struct PictureKind: Hashable {
     let configuration = file.video.configuration
     codec = file.video.codec
     format = PictureFormat(file.firstFrame)
+    hasSeparateAlpha = file.hasSeparateAlpha
     fixedHeader =
       switch codec {
       case .wmv8: WMVSplicer.tools(in: configuration)
@@ -41,7 +43,7 @@ package struct PictureKind: Hashable {
       ("codec", differs(\.codec) || differs(\.fixedHeader)),
       ("size", differs(\.format.size) || differs(\.format.displaySize)),
       ("rotation", differs(\.format.orientation)), ("colours", differs(\.format.colours) || differs(\.format.samples)),
-      ("interlacing", differs(\.format.isInterlaced)),
+      ("interlacing", differs(\.format.isInterlaced)), ("transparency", differs(\.hasSeparateAlpha)),
     ]
     return aspects.filter(\.1).map(\.0)
   }
@@ -52,7 +54,7 @@ package struct PictureKind: Hashable {
     return [
       codec.title, format.displaySize.text, turn + (format.orientation.isMirrored ? " and mirrored" : ""),
       format.samples, range == .standard ? "SDR" : "\(range.rawValue) HDR",
-      format.isInterlaced ? "interlaced" : "progressive",
+      format.isInterlaced ? "interlaced" : "progressive", hasSeparateAlpha ? "transparent" : "opaque",
     ]
   }
 }

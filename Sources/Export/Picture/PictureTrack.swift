@@ -23,6 +23,8 @@ final class PictureTrack {
   private let letterboxer: Letterboxer?
   private let painter: ShotPainter
   private let burner: SubtitleBurner
+  private let captions: CaptionFilter
+  private let retoucher: Retoucher = Retoucher()
 
   init(_ job: CutJob, plan: CutPlan) throws {
     self.job = job
@@ -40,6 +42,7 @@ final class PictureTrack {
     setup = try PictureSetup(job, plan: plan, frame: first)
     let hasOneSize = setup.encoding?.reframer != nil || !(plan.isSpliced || setup.format.codec.canChangeSize)
     letterboxer = hasOneSize ? Letterboxer(like: first) : nil
+    captions = CaptionFilter(job, composition: plan.composition, codec: setup.format.codec)
     splicer = makeSplicer(for: setup.format, container: job.container)
     reorderDepth = max(plan.copiedFrames > 0 ? job.reorderDepth : 0, setup.encoding?.reorderDepth ?? 0)
     if let splicer = splicer as? NALSplicer { try surveyParameterSets(with: splicer) }
@@ -47,6 +50,11 @@ final class PictureTrack {
   }
 
   var format: StreamFormat { setup.format }
+
+  /// VP8 and VP9 keep their alpha beside their packets, where only Matroska has room for it.
+  var keepsAlpha: Bool {
+    format.hasAlpha && (job.container.family == .matroska || ![.vp8, .vp9].contains(format.codec))
+  }
 
   /// Whether frames that change their shape are fitted between bars.
   var hasOneShape: Bool { letterboxer != nil }
@@ -59,11 +67,15 @@ final class PictureTrack {
     let isRetagged = format.tag == "hev1" && job.container.family == .quickTime && !listsAllSets
     return setup.notices + (letterboxer?.hasAddedBars == true ? [PictureSetup.barsNotice] : [])
       + (isRetagged ? ["Apple's players will not take it: its headers change too often to be listed in advance"] : [])
+      + (captions.hasBlanked ? ["closed captions that could hold cut or silenced words are left out"] : [])
   }
 
   func write(to emit: Emit) throws {
     let total = Double(plan.copiedFrames) + Double(plan.encodedFrames) * Self.encodingCost
+    let blanksPosition = format.codec == .h264 && job.options.removesLocation(of: plan.composition)
     func pass(_ packet: Packet, _ position: Int?, cost: Double) throws {
+      try captions.apply(to: packet, showing: position.map(plan.storyboard.shot))
+      if blanksPosition { packet.blankPosition() }
       if position != nil { shareDone += cost / total }
       try emit(packet, position)
     }
@@ -182,7 +194,9 @@ final class PictureTrack {
     let shot = plan.storyboard.shot(at: position)
     let decoded = try job.frame(of: shot)
     return try naming(job.path) {
-      try painter.paint(shot, from: decoded) { frame in
+      // An edge must look like the copied frames beside it, also to a player that ignores alpha.
+      let flat = plan.isSpliced ? decoded : try retoucher.flatten(decoded, keepingAlpha: keepsAlpha)
+      return try painter.paint(shot, from: flat) { frame in
         let fitted = try letterboxer?.fit(frame) ?? frame
         return try burner.burn(into: setup.encoding?.reframer?.redraw(fitted) ?? fitted, at: position)
       }

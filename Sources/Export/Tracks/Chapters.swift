@@ -30,8 +30,10 @@ struct ChapterList {
 extension CutJob {
   /// The chapters to write, when the result's zero is at `lead` on the file's clock.
   func chapters(in composition: Composition, lead: Time) throws -> [Chapter] {
-    let chapters = try chapters(in: composition).withDistinctStarts.map {
-      Chapter(start: $0.start + lead, end: $0.end + lead, metadata: $0.metadata)
+    let chapters = try chapters(in: composition).withDistinctStarts.map { chapter in
+      var tags = chapter.metadata
+      if options.removesLocation(of: composition) { tags.removeLocation() }
+      return Chapter(start: chapter.start + lead, end: chapter.end + lead, metadata: tags)
     }
     return container.family == .quickTime ? chapters.endToEnd(until: composition.length + lead) : chapters
   }
@@ -48,11 +50,10 @@ extension CutJob {
     }
     let areWhole = passages.allSatisfy { $0.sourceSpan == .zero..<sideSources.duration(of: $0.source) }
     guard areWhole, composition.sources.count > 1 else { return own }
-    return passages.flatMap { passage in
+    // The names of the files are not the result's to give away.
+    return zip(1..., passages).flatMap { number, passage in
       let span = passage.resultSpan(of: passage.sourceSpan)
-      let name = sources[passage.source].file.path.local.name
-      let title = name.text.dropLast(name.fileExtension.isEmpty ? 0 : name.fileExtension.count + 1)
-      return own.starting(in: span).headed(by: String(title), during: span)
+      return own.starting(in: span).headed(by: "Part \(number)", during: span)
     }
   }
 

@@ -21,11 +21,14 @@ struct SideTracks {
     self.job = job
     self.composition = composition
     self.soundStart = soundStart
-    let hides = !composition.effects.covers.isEmpty
     var toMix: [KeptSound] = []
     for track in wanted(of: try JoinedTrack.all(in: composition, sources: sources)) {
       try job.cancellation.check()
       let format = try sources.open(track.id.source).format(of: track.lead)
+      if let reason = try leak(through: track, format) {
+        leaveOut(track, reason)
+        continue
+      }
       switch track.lead.kind {
       case .audio where job.options.sound == .mix:
         toMix.append(try KeptSound(track, in: composition, sources: sources))
@@ -33,9 +36,9 @@ struct SideTracks {
         let most = soundCount == 1 ? "one track" : "\(soundCount) tracks"
         leaveOut(track, "\(container.name) holds \(most); mixing the sound would keep them all")
       case .audio: try addSound(KeptSound(track, in: composition, sources: sources))
-      case _ where hides && format.mayShowPicture: leaveOut(track, "it could show what is hidden")
       case .video: leaveOut(track, "only one video track is cut")
       case .data where try isStructure(track): break
+      case .data where job.options.keepsLocation == true: try addData(track, format)
       case _ where job.squeeze != nil && !format.isTextSubtitle: leaveOut(track, "the size limit needs the room")
       case .subtitle: try addSubtitles(track, format)
       case .data: try addData(track, format)
@@ -47,6 +50,7 @@ struct SideTracks {
     for track in tracks where track.origin != nil && track.format.kind != .data {
       track.format.moveName(into: container)
     }
+    if job.options.removesLocation(of: composition) { removeLocationTags() }
     guard container.content != .sound || soundCount > 0 else {
       let cause =
         notices.isEmpty ? "has no sound" : "has no sound to write: " + notices.joined(separator: "; ")
@@ -137,13 +141,6 @@ struct SideTracks {
 }
 
 extension StreamFormat {
-  /// Of attached files, only fonts are sure not to.
-  fileprivate var mayShowPicture: Bool {
-    let type = metadata["mimetype"]?.lowercased() ?? ""
-    let isFont = ["ttf", "otf"].contains(codec.name) || type.hasPrefix("font/") || type.hasPrefix("application/font-")
-    return kind == .video || kind == .cover || (kind == .attachment && !isFont)
-  }
-
   /// What the header of ASS says about the look of its lines.
   fileprivate var styleLines: [ArraySlice<UInt8>] {
     configuration.split { $0 < UInt8(ascii: " ") }.filter {

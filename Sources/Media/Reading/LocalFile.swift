@@ -29,6 +29,13 @@ final class LocalFile: Sendable {
 
   deinit { close(descriptor) }
 
+  /// As they are now. Those of a file that cannot be asked allow nothing.
+  var permissions: (mode: mode_t, group: gid_t) {
+    var status = stat()
+    fstat(descriptor, &status)
+    return (status.st_mode, status.st_gid)
+  }
+
   func isSameFile(as other: FilePath) -> Bool {
     var status = stat()
     return other.withCString { stat($0, &status) } == 0 && status.st_dev == device && status.st_ino == inode

@@ -22,6 +22,8 @@ package final class MediaFile: Sendable {
   package let statedFrameRate: Double?
   /// Whether it may tell where it was filmed, as far as opening it shows.
   package let hasLocation: Bool
+  /// WebM keeps alpha in a stream beside the picture. Only an export decodes that, so `firstFrame` has none.
+  package let hasSeparateAlpha: Bool
   /// The timestamp of the first frame shown.
   let firstTimestamp: Int64?
   /// How many frames the decoder holds back to reorder them.
@@ -48,6 +50,7 @@ package final class MediaFile: Sendable {
     let stamp = found.frame.pointer.pointee.pts
     video = found.track
     decoderDelay = found.delay
+    hasSeparateAlpha = stream.hasSeparateAlpha
     containerTraits = ContainerTraits(stream)
     firstTimestamp = stamp == ff_no_timestamp ? nil : stamp
     let first = VideoFrame(found.frame, number: 0, container: containerTraits)
@@ -69,6 +72,7 @@ package final class MediaFile: Sendable {
     format = other.format
     statedChapters = other.statedChapters
     hasLocation = other.hasLocation
+    hasSeparateAlpha = other.hasSeparateAlpha
     tracks = other.tracks
     video = other.video
     firstFrame = other.firstFrame

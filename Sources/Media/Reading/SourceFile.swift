@@ -60,6 +60,9 @@ package final class SourceFile: Sendable {
     if case .local(let file) = storage { file } else { nil }
   }
 
+  /// Nil for a web address.
+  package var permissions: (mode: mode_t, group: gid_t)? { local?.permissions }
+
   /// Whether `other` is this file, under any name or link.
   package func isSameFile(as other: FilePath) -> Bool { local?.isSameFile(as: other) ?? false }
 

@@ -10,6 +10,7 @@ package final class Conformer {
   private let scaler: Scaler = Scaler()
   private let paster: Scaler = Scaler()
   private let packer: Scaler = Scaler()
+  private let retoucher: Retoucher = Retoucher()
   private var colourMap: (from: ColourCoding, map: ColourMap)?
 
   package init(like model: VideoFrame) {
@@ -28,7 +29,10 @@ package final class Conformer {
   }
 
   package func conform(_ given: VideoFrame) throws -> VideoFrame {
-    let frame = given.deinterlaced() ?? given
+    // Tone-mapping loses alpha.
+    let keepsAlpha = model.hasAlpha && given.traits.dynamicRange == model.traits.dynamicRange
+    let flat = try retoucher.flatten(given, keepingAlpha: keepsAlpha)
+    let frame = flat.deinterlaced() ?? flat
     let window = model.storedArea(of: Self.window(for: frame.traits.aspect, in: model))
     let canvas = try RawFrame(size: model.size, format: model.format.workable)
     let inside = try canvas.view(

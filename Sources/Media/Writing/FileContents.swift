@@ -68,12 +68,14 @@ package struct FileContents {
 
 /// What a finished file without a picture says about its tracks and chapters.
 package struct SoundFileContents {
+  package let metadata: Metadata
   package let formats: [StreamFormat]
   package let chapterCount: Int
 
   package init(_ file: SourceFile) throws {
     let demuxer = try Demuxer(file, probing: .sound)
     formats = demuxer.namedFormats
+    metadata = Metadata(demuxer.context.pointee.metadata)
     chapterCount = Int(demuxer.context.pointee.nb_chapters)
   }
 }

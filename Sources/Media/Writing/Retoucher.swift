@@ -24,7 +24,8 @@ package final class Retoucher {
     }
     // Each field has chroma of its own.
     let rowUnit = (frame.traits.isInterlaced ? 2 : 1) << layout.log2_chroma_h
-    return try changing(frame) { planes in
+    // The RGB that a palette becomes has no alpha.
+    return try changing(frame.hasPalette ? flatten(frame) : frame) { planes in
       for area in areas.map(frame.storedArea) {
         let columns = widened(area.x, area.size.width, unit: 1 << layout.log2_chroma_w, limit: frame.size.width)
         let rows = widened(area.y, area.size.height, unit: rowUnit, limit: frame.size.height)
@@ -75,7 +76,7 @@ package final class Retoucher {
   }
 
   /// A copy of the frame, after `change` has had its planes.
-  private func changing(_ frame: VideoFrame, _ change: (Planes) -> Void) throws -> VideoFrame {
+  func changing(_ frame: VideoFrame, _ change: (Planes) -> Void) throws -> VideoFrame {
     let planar = try unpacker.copy(of: frame.raw, as: frame.format.workable, traits: frame.traits)
     change(Planes(planar.pointer))
     let result = try packer.restoring(frame.format, to: planar, traits: frame.traits)

@@ -14,6 +14,14 @@ extension StreamFormat {
     parameters.pointee.level = max(parameters.pointee.level, other.parameters.pointee.level)
   }
 
+  /// Nil if the header does not state it.
+  package var pictureSize: PixelSize? {
+    let (width, height) = (Int(parameters.pointee.width), Int(parameters.pointee.height))
+    return width > 0 && height > 0 ? PixelSize(width: width, height: height) : nil
+  }
+
+  package var hasAlpha: Bool { AVPixelFormat(parameters.pointee.format).hasAlpha }
+
   package var hasDolbyVision: Bool { sideData[AV_PKT_DATA_DOVI_CONF.rawValue] != nil }
 
   package func removeDolbyVision() { sideData[AV_PKT_DATA_DOVI_CONF.rawValue] = nil }

@@ -15,13 +15,11 @@ extension VideoFrame {
   package var isRGB: Bool { format.isRGB }
   package var hasAlpha: Bool { format.hasAlpha }
 
-  /// `ignoringAlpha` passes over the other frame's alpha plane, for a copy in a container that has no room for it.
-  package func hasSameSamples(as other: VideoFrame, ignoringAlpha: Bool = false) -> Bool {
+  package func hasSameSamples(as other: VideoFrame) -> Bool {
     let mine = Planes(raw.pointer)
     let theirs = Planes(other.raw.pointer)
-    let opaque = AVPixelFormat.planar(theirs.format.colours, bitDepth: other.bitDepth, hasAlpha: false)
-    let isAlike = mine.format == theirs.format || (ignoringAlpha && other.hasAlpha && mine.format == opaque)
-    guard mine.size == theirs.size, isAlike, let layout = av_pix_fmt_desc_get(format)?.pointee else { return false }
+    guard mine.size == theirs.size, mine.format == theirs.format, let layout = av_pix_fmt_desc_get(format)?.pointee
+    else { return false }
     return (0..<Int(max(0, av_pix_fmt_count_planes(format)))).allSatisfy { plane in
       guard let left = mine.data[plane], let right = theirs.data[plane] else { return false }
       let length = Int(max(0, av_image_get_linesize(format, Int32(size.width), Int32(plane))))

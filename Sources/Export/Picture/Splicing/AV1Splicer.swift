@@ -65,6 +65,8 @@ struct AV1Unit {
   /// Neither show_existing_frame nor show_frame is set.
   var isInvisibleFrame: Bool { isFrame && payload.first.map { $0 & 0b1001_0000 == 0 } ?? false }
 
+  var showsExistingFrame: Bool { isFrame && payload.first.map { $0 & 0x80 != 0 } ?? false }
+
   /// A length that overruns the data ends the list.
   static func units(in bytes: [UInt8]) -> [AV1Unit] {
     var units: [AV1Unit] = []

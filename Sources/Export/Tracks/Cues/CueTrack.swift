@@ -59,6 +59,8 @@ final class CueTrack: SideTrack {
     if track.lead.kind == .subtitle { format.timeBase = TimeBase(perSecond: 1000) }
     if let syntax = DisplaySet.Syntax(format.codec) {
       fitter = DisplaySetFitter(syntax, splitsSegments: syntax == .bluRay && container.family == .transportStream)
+    } else if track.lead.codec == .goProTelemetry {
+      fitter = TelemetryFitter(reachesEnd: passages.map { $0.sourceSpan.upperBound >= sources.duration(of: $0.source) })
     } else {
       fitter =
         switch format.codec {

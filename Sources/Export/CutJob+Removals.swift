@@ -1,0 +1,30 @@
+import EditModel
+import Media
+
+/// What an export takes away from its sources.
+extension CutJob {
+  /// Whether any frame of the source does not play.
+  func cutsAway(from source: SourceID, in composition: Composition) -> Bool {
+    composition.keptFrames(of: source) != [0..<sources[source].index.frames.frameCount]
+  }
+
+  /// The file's own tags, as they are written.
+  func tags(for composition: Composition) -> Metadata {
+    var tags = contents.metadata
+    tags.removeStaleTags()
+    tags["timecode"] = nil
+    if options.removesLocation(of: composition) { tags.removeLocation() }
+    return tags
+  }
+}
+
+extension Composition {
+  /// In the source's order, with a gap between any two. Frames that a speed skips count as kept.
+  func keptFrames(of source: SourceID) -> [Range<Int>] {
+    let played = stretches.filter { $0.source == source }.map(\.frames).sorted { $0.lowerBound < $1.lowerBound }
+    return played.reduce(into: []) { kept, frames in
+      guard let last = kept.last, frames.lowerBound <= last.upperBound else { return kept.append(frames) }
+      kept[kept.count - 1] = last.lowerBound..<max(last.upperBound, frames.upperBound)
+    }
+  }
+}

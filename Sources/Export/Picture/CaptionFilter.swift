@@ -1,0 +1,170 @@
+import EditModel
+import Media
+import Support
+import TimelineModel
+
+/// Blanks the closed captions of what is cut away or silenced, in the video packets that carry them. Owned by one thread.
+///
+/// A caption is sent well before it is shown, so its own frames tell nothing. The kept frames of a source are read once
+/// to follow CEA-608, and only text that is shown within them passes. CEA-708 and the older forms of MPEG-2 are blanked
+/// whole. A source that loses nothing is left alone.
+final class CaptionFilter {
+  private(set) var hasBlanked: Bool = false
+  private let job: CutJob
+  private let composition: Composition
+  private let codec: Codec
+  /// Of the sources that lose something.
+  private let edited: Set<SourceID>
+  /// For each of the two fields, the frames whose text passes.
+  private var passing: [SourceID: [Set<Int>]] = [:]
+
+  /// `codec` is the output's.
+  init(_ job: CutJob, composition: Composition, codec: Codec) {
+    self.job = job
+    self.composition = composition
+    self.codec = codec
+    let silenced = Set(composition.effects.silences.map(\.source))
+    edited = Set(composition.sources.filter { silenced.contains($0) || job.cutsAway(from: $0, in: composition) })
+  }
+
+  /// `shot` is nil for a packet that shows no frame.
+  func apply(to packet: Packet, showing shot: Shot?) throws {
+    guard shot.map({ edited.contains($0.source) }) ?? !edited.isEmpty else { return }
+    let unwanted = try packet.captionPairs(codec: codec).filter { pair in
+      guard let field = pair.field else { return true }
+      return try pair.isText && shot.map { try passingFrames(of: $0.source)[field].contains($0.frame) } != true
+    }
+    if packet.blankCaptions(unwanted, codec: codec) { hasBlanked = true }
+  }
+
+  private func passingFrames(of id: SourceID) throws -> [Set<Int>] {
+    if let known = passing[id] { return known }
+    let (file, index) = (job.sources[id].file, job.sources[id].index)
+    // The source's own reader is in the middle of a copy.
+    let reader = try VideoReader(file, index: index)
+    let silences = composition.effects.silences.filter { $0.source == id }.map(\.span)
+    var fields: [Set<Int>] = [[], []]
+    for kept in composition.keptFrames(of: id) {
+      let pairs = try captionPairs(of: kept, reader: reader, codec: file.video.codec, index: index)
+      for field in fields.indices {
+        var screen = CaptionScreen(index.frames, silences: silences)
+        for (frame, pair) in pairs where pair.field == field { screen.receive(pair, at: frame) }
+        fields[field].formUnion(screen.finish(at: kept.upperBound))
+      }
+    }
+    passing[id] = fields
+    return fields
+  }
+
+  /// In the order in which they are shown.
+  private func captionPairs(of frames: Range<Int>, reader: VideoReader, codec: Codec, index: VideoIndex) throws
+    -> [(frame: Int, pair: CaptionPair)]
+  {
+    let packets = frames.lazy.map(index.packet(ofFrame:))
+    let last = packets.max() ?? 0
+    try reader.seek(toPacket: packets.min() ?? 0)
+    var pairs: [(frame: Int, pair: CaptionPair)] = []
+    var frame = -1
+    while let item = try reader.next(), item.number <= last {
+      // A second field belongs to the frame before it.
+      frame = item.frame ?? (index.packets[item.number].isAuxiliary ? frame : -1)
+      guard frames.contains(frame) else { continue }
+      pairs += item.packet.captionPairs(codec: codec).filter { $0.field != nil }.map { (frame, $0) }
+    }
+    return pairs.sorted { $0.frame < $1.frame }
+  }
+}
+
+/// Follows one field of CEA-608 through consecutive frames, to learn which captions are shown and heard to their end.
+private struct CaptionScreen {
+  private struct Channel {
+    /// Whether text is shown as it arrives, as in roll-up and paint-on captions. Nil until a command tells.
+    var isDirect: Bool?
+    /// The frames that brought the text which waits to be shown, and that which is.
+    var loaded: [Int] = []
+    var shown: [Int] = []
+    var shownSince: Int = 0
+  }
+
+  /// The second bytes of the commands that matter here.
+  private enum Command: UInt8 {
+    case resumeLoading = 0x20
+    case rollUp2 = 0x25
+    case rollUp3 = 0x26
+    case rollUp4 = 0x27
+    case paintOn = 0x29
+    case restartText = 0x2A
+    case resumeText = 0x2B
+    case eraseShown = 0x2C
+    case carriageReturn = 0x2D
+    case eraseLoaded = 0x2E
+    case showLoaded = 0x2F
+  }
+
+  /// A caption that stays longer than this only waits for the next. Its words have been spoken.
+  private static let longestSpeech: Time = Time(seconds: 8)
+
+  private let index: FrameIndex
+  private let silences: [Range<Time>]
+  private var channels: [Channel] = [Channel(), Channel()]
+  private var current: Int = 0
+  private var previous: CaptionPair?
+  /// For each frame, how many of its pairs of text have not been found to pass.
+  private var doubtful: [Int: Int] = [:]
+
+  init(_ index: FrameIndex, silences: [Range<Time>]) {
+    self.index = index
+    self.silences = silences
+  }
+
+  mutating func receive(_ pair: CaptionPair, at frame: Int) {
+    // Commands are sent twice, in case one is lost.
+    let isRepeat = previous.map { ($0.first, $0.second) == (pair.first, pair.second) } ?? false
+    previous = isRepeat ? nil : pair
+    if (0x10..<0x20).contains(pair.first) { current = Int(pair.first >> 3 & 1) }
+    if pair.isText {
+      doubtful[frame, default: 0] += 1
+      guard channels[current].isDirect == true else { return channels[current].loaded.append(frame) }
+      if channels[current].shown.isEmpty { channels[current].shownSince = frame }
+      channels[current].shown.append(frame)
+    } else if !isRepeat, pair.first & 0x76 == 0x14, let command = Command(rawValue: pair.second) {
+      obey(command, at: frame)
+    }
+  }
+
+  /// Returns the frames whose text passes.
+  mutating func finish(at limit: Int) -> [Int] {
+    for number in channels.indices {
+      let length = index.start(of: limit) - index.start(of: channels[number].shownSince)
+      if limit == index.frameCount || length >= Self.longestSpeech { endCaption(of: number, at: limit) }
+    }
+    return doubtful.filter { $0.value == 0 }.map(\.key)
+  }
+
+  private mutating func obey(_ command: Command, at frame: Int) {
+    switch command {
+    case .resumeLoading: channels[current].isDirect = false
+    case .rollUp2, .rollUp3, .rollUp4, .paintOn, .restartText, .resumeText: channels[current].isDirect = true
+    case .eraseLoaded: channels[current].loaded = []
+    case .eraseShown: endCaption(of: current, at: frame)
+    case .carriageReturn where channels[current].isDirect == false: break
+    case .carriageReturn:
+      channels[current].isDirect = true
+      endCaption(of: current, at: frame)
+    case .showLoaded:
+      endCaption(of: current, at: frame)
+      channels[current] = Channel(isDirect: false, shown: channels[current].loaded, shownSince: frame)
+    }
+  }
+
+  private mutating func endCaption(of channel: Int, at frame: Int) {
+    let start = index.start(of: channels[channel].shownSince)
+    // Text that is shown as it arrives can go on for longer.
+    let written = index.start(of: (channels[channel].shown.last ?? 0) + 1)
+    let spoken = start..<max(start, written, min(index.start(of: frame), start + Self.longestSpeech))
+    if !silences.contains(where: spoken.overlaps) {
+      for carrier in channels[channel].shown { doubtful[carrier, default: 0] -= 1 }
+    }
+    channels[channel].shown = []
+  }
+}
