@@ -8,6 +8,10 @@ extension CutJob {
     composition.keptFrames(of: source) != [0..<sources[source].index.frames.frameCount]
   }
 
+  func removesWords(from source: SourceID, in composition: Composition) -> Bool {
+    cutsAway(from: source, in: composition) || composition.effects.silences.contains { $0.source == source }
+  }
+
   /// The file's own tags, as they are written.
   func tags(for composition: Composition) -> Metadata {
     var tags = contents.metadata

@@ -90,11 +90,7 @@ package struct EditSubtitles: Sendable {
   /// The subtitle file that goes with the result of an edit, in the format of the first file that it draws on.
   /// Nil if no source has a file, or no cue is left. Tracks are not in it, as the export itself carries them.
   package func cutFile(along composition: Composition) -> (bytes: [UInt8], fileExtension: String)? {
-    let used = composition.sources.compactMap { source -> (source: SourceID, subtitles: Subtitles)? in
-      let own = choices[source.number]
-      let preferred = (chosen[source.number].map { [own[$0]] } ?? []) + own
-      return preferred.first { $0.file != nil }.map { (source, $0) }
-    }
+    let used = files(of: composition)
     guard let model = used.first?.subtitles.file else { return nil }
     let cues = used.map { source, subtitles in
       if let file = subtitles.file, file.format == model.format { return (source, file.cues) }
@@ -104,6 +100,19 @@ package struct EditSubtitles: Sendable {
     }
     let cut = model.cut(Dictionary(uniqueKeysWithValues: cues), along: composition)
     return cut.cues.isEmpty ? nil : (cut.bytes, cut.format.fileExtension)
+  }
+
+  /// Whether `cutFile` would draw on a log of positions, such as a drone writes beside its video.
+  package func fileTellsLocation(along composition: Composition) -> Bool {
+    files(of: composition).contains { Geotag.isLog($0.subtitles.file?.cues ?? []) { Array($0.text.utf8) } }
+  }
+
+  private func files(of composition: Composition) -> [(source: SourceID, subtitles: Subtitles)] {
+    composition.sources.compactMap { source in
+      let own = choices[source.number]
+      let preferred = (chosen[source.number].map { [own[$0]] } ?? []) + own
+      return preferred.first { $0.file != nil }.map { (source, $0) }
+    }
   }
 
   private func bySource(fallsBack: Bool) -> [SourceID: Subtitles] {

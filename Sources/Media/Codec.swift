@@ -120,6 +120,7 @@ extension Codec {
   package static let dvdSubtitle: Codec = Codec(name: "dvd_subtitle")
   package static let goProTelemetry: Codec = Codec(name: "gpmd")
   /// As a data track of MP4, it holds the chapters.
+  package static let closedCaptions: Codec = Codec(name: "eia_608")
   package static let plainText: Codec = Codec(name: "text")
   package static let subRip: Codec = Codec(name: "subrip")
   package static let teletext: Codec = Codec(name: "dvb_teletext")

@@ -118,6 +118,16 @@ struct LeakTests {
     #expect(verdict.contains("another picture could show what is hidden"), "\(verdict)")
   }
 
+  @Test func aTrackOfClosedCaptionsStaysOnlyIfNoWordsAreRemoved() throws {
+    let captions = "Scenarist_SCC V1.0\n\n00:00:00:00\t9420 da51\n\n00:00:02:00\t942f\n\n00:00:03:00\t942c\n\n"
+    let splicing = try source("in.mov", "-i {0} -c:s copy", extra: ("captions.scc", Data(captions.utf8)))
+    func tracks(_ ranges: [Range<Int>]) throws -> [String] {
+      try probe(
+        splicing.export(splicing.request(ranges, to: "out.mov")).path.text, "stream=codec_name", "-select_streams s")
+    }
+    #expect(try tracks([]) == ["eia_608"] && tracks([0..<10]) == [])
+  }
+
   // MARK: Alpha
 
   private static let erased =

@@ -28,6 +28,18 @@ struct SharingCommandTests {
       try ["out-1.mp4", "out-2.mp4"].map { try frameNumbers(in: folder.file($0)) } == [Array(30..<36), [0, 1, 2]])
   }
 
+  @Test func aLogOfPositionsIsWrittenBesideASharedFileOnlyIfAskedFor() throws {
+    let cues = (0..<3).map { "1\n00:00:0\($0),000 --> 00:00:0\($0 + 1),000\nGPS (2.2945, 48.8584, 19)\n\n" }
+    try cues.joined().write(toFile: folder.file("log.srt"), atomically: false, encoding: .utf8)
+    chmod(folder.file("log.srt"), 0o600)
+    let shared = "--end 1 --size 9MB --subtitles @log.srt "
+    #expect(try cut(shared + "-o @bare.mp4").errors.contains("they tell the location"))
+    #expect(try cut(shared + "--keep-location -o @kept.mp4").status == 0)
+    #expect(folder.names == ["bare.mp4", "kept.mp4", "kept.srt", "log.srt"])
+    #expect(
+      try FileManager.default.attributesOfItem(atPath: folder.file("kept.srt"))[.posixPermissions] as? Int == 0o600)
+  }
+
   @Test func aRefusedLimitCanBeTypedBack() throws {
     let refused = try cut("--size 1kB -o @out.mp4")
     #expect(refused.status == 1 && folder.names == [])

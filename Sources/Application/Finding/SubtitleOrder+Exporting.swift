@@ -28,7 +28,8 @@ extension SubtitleOrder {
       if burns, subtitles.isEmpty { results[number].notices.append("there are no subtitles to burn in") }
       if burns { continue }
       let beside = subtitles.writeFile(
-        beside: result.path, along: result.composition, of: files.map(\.file.source), given: file, replacing: false)
+        beside: result.path, along: result.composition, options: request.options, of: files.map(\.file.source),
+        given: file, replacing: false)
       let written = beside.path.map { ["its subtitles are in \($0.name)"] } ?? []
       results[number].notices += written + beside.notices
     }

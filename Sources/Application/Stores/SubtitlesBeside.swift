@@ -14,7 +14,8 @@ extension EditSubtitles {
       let path = file.destination.path
       let older = path.subtitlesBeside
       guard !older.isEmpty else { continue }
-      let cut = file.burnedSubtitles.isEmpty ? cutFile(along: file.composition) : nil
+      let isWritten = file.burnedSubtitles.isEmpty && !isWithheld(along: file.composition, options: file.options)
+      let cut = isWritten ? cutFile(along: file.composition) : nil
       for other in older {
         let isOriginal = other.isOriginal(of: sources.map(\.file.source), given: given)
         let isReplaceable = !isOriginal && other == cut.map { path.addingToStem("", extension: $0.fileExtension) }
@@ -33,10 +34,14 @@ extension EditSubtitles {
   /// The export is complete by now, so what goes wrong is only a notice. With `replacing`, an earlier export's
   /// subtitles give way; those of a source never do.
   package func writeFile(
-    beside path: FilePath, along composition: Composition, of sources: [SourceFile], given: FilePath?, replacing: Bool
+    beside path: FilePath, along composition: Composition, options: ExportOptions, of sources: [SourceFile],
+    given: FilePath?, replacing: Bool
   ) -> (path: FilePath?, notices: [String]) {
     guard OutputFormat.all.named(by: path)?.content != .animation, let cut = cutFile(along: composition) else {
       return (nil, [])
+    }
+    guard !isWithheld(along: composition, options: options) else {
+      return (nil, ["the subtitles are not written: they tell the location"])
     }
     let target = path.addingToStem("", extension: cut.fileExtension)
     guard !target.isOriginal(of: sources, given: given) else {
@@ -44,20 +49,32 @@ extension EditSubtitles {
     }
     do {
       let destination = Destination(target, ifTaken: replacing ? .replace : .refuse)
-      return (try exportBytes(cut.bytes, to: destination, protecting: sources), [])
+      // The result is no more readable than these either.
+      let originals = target.originals(of: sources, given: given).filter { !$0.isURL }.compactMap {
+        try? SourceFile($0)
+      }
+      return (try exportBytes(cut.bytes, to: destination, protecting: sources + originals), [])
     } catch {
       // The file that was to be replaced must not stay beside the new export.
       if replacing, target.isRegularFile { _ = target.withCString(unlink) }
       return (nil, ["the subtitles are not written: \(error)"])
     }
   }
+
+  private func isWithheld(along composition: Composition, options: ExportOptions) -> Bool {
+    options.removesLocation(of: composition) && fileTellsLocation(along: composition)
+  }
 }
 
 extension FilePath {
   /// Whether it is the subtitle file that was given, or one that belongs to a source.
   fileprivate func isOriginal(of sources: [SourceFile], given: FilePath?) -> Bool {
-    let originals = sources.map { $0.path.addingToStem("", extension: fileExtension) } + (given.map { [$0] } ?? [])
-    return originals.contains { $0.resolved ?? $0.located == resolved ?? located }
+    originals(of: sources, given: given).contains { $0.resolved ?? $0.located == resolved ?? located }
+  }
+
+  /// Where subtitles in its format can have come from.
+  fileprivate func originals(of sources: [SourceFile], given: FilePath?) -> [FilePath] {
+    sources.map { $0.path.addingToStem("", extension: fileExtension) } + (given.map { [$0] } ?? [])
   }
 }
 

@@ -23,8 +23,7 @@ final class CaptionFilter {
     self.job = job
     self.composition = composition
     self.codec = codec
-    let silenced = Set(composition.effects.silences.map(\.source))
-    edited = Set(composition.sources.filter { silenced.contains($0) || job.cutsAway(from: $0, in: composition) })
+    edited = Set(composition.sources.filter { job.removesWords(from: $0, in: composition) })
   }
 
   /// `shot` is nil for a packet that shows no frame.

@@ -12,6 +12,12 @@ extension SideTracks {
     if format.mayBeFrame(of: job.sources[source].file.firstFrame), job.cutsAway(from: source, in: composition) {
       return "it could show what is cut away"
     }
+    // Its samples bring words long before they are shown.
+    if track.lead.codec == .closedCaptions,
+      track.members.keys.contains(where: { job.removesWords(from: $0, in: composition) })
+    {
+      return "it could hold cut or silenced words"
+    }
     guard job.options.removesLocation(of: composition), try mayTellLocation(track, format) else { return nil }
     return "it could tell the location"
   }

@@ -51,7 +51,7 @@ func runCut(_ arguments: Arguments) throws {
     // A player would show them twice.
     if burns { continue }
     let beside = subtitles?.writeFile(
-      beside: result.path, along: result.composition, of: operands.sources, given: givenSubtitles,
+      beside: result.path, along: result.composition, options: options, of: operands.sources, given: givenSubtitles,
       replacing: arguments.has(.force))
     beside?.notices.forEach(Console.warn)
     if let path = beside?.path { try Console.print("\(path): subtitles") }
