@@ -18,9 +18,12 @@ let package = Package(
     .target(name: "Formats", dependencies: ["EditModel", "TimelineModel", "Support", "CText"]),
     .target(name: "Media", dependencies: ["TimelineModel", "Support", "CFFmpeg", "CKernels", "CAss"]),
     .target(name: "Finding", dependencies: ["FindModel", "Formats", "Media", "EditModel", "TimelineModel", "Support"]),
-    .target(name: "Export", dependencies: ["Media", "EditModel", "TimelineModel", "Support", "CLinux"]),
+    .target(name: "AudioRendering", dependencies: ["Media", "EditModel", "TimelineModel"]),
+    .target(
+      name: "Export", dependencies: ["AudioRendering", "Media", "EditModel", "TimelineModel", "Support", "CLinux"]),
     .target(name: "Editor", dependencies: ["FindModel", "EditModel", "TimelineModel", "GestureModel", "Support"]),
-    .target(name: "Playback", dependencies: ["Media", "EditModel", "TimelineModel", "Support", "CPulse"]),
+    .target(
+      name: "Playback", dependencies: ["AudioRendering", "Media", "EditModel", "TimelineModel", "Support", "CPulse"]),
     .target(name: "Capture", dependencies: ["Media", "EditModel", "TimelineModel", "Support", "CPulse", "CLinux"]),
     .target(
       name: "Drawing", dependencies: ["Editor", "EditModel", "TimelineModel", "GestureModel", "Support", "CCairo"]),

@@ -23,7 +23,7 @@ package struct PlayPath: Equatable, Sendable {
   }
 
   /// A span that is played without a jump, in either direction.
-  private struct Leg: Equatable {
+  private struct Section: Equatable {
     let source: SourceID
     let from: Time
     let to: Time
@@ -34,20 +34,20 @@ package struct PlayPath: Equatable, Sendable {
     /// How long it plays at a rate of 1.
     var length: Time { span.length * (1 / speed) }
 
-    var reversed: Leg { Leg(source: source, from: to, to: from, speed: speed, stretch: stretch) }
+    var reversed: Section { Section(source: source, from: to, to: from, speed: speed, stretch: stretch) }
   }
 
-  /// Legs one after the other.
+  /// Sections one after the other.
   private struct Pass: Equatable {
-    let legs: [Leg]
-    /// How much has been played when each leg ends.
+    let sections: [Section]
+    /// How much has been played when each section ends.
     let ends: [Time]
 
-    init(_ legs: [Leg]) {
+    init(_ sections: [Section]) {
       var played = Time.zero
-      self.legs = legs
-      ends = legs.map { leg in
-        played += leg.length
+      self.sections = sections
+      ends = sections.map { section in
+        played += section.length
         return played
       }
     }
@@ -71,24 +71,26 @@ package struct PlayPath: Equatable, Sendable {
     through composition: Composition, from origin: Time, of source: SourceID = .first, duration: Time, rate: Double,
     loops: Bool, likelyStretch: Int = 0
   ) {
-    let forwards = Self.legs(of: composition)
-    let legs = rate > 0 ? forwards : forwards.reversed().map(\.reversed)
-    let ahead = legs.indices.filter {
-      legs[$0].source == source && (rate > 0 ? legs[$0].to > origin : legs[$0].to <= origin)
+    let forwards = Self.sections(of: composition)
+    let sections = rate > 0 ? forwards : forwards.reversed().map(\.reversed)
+    let ahead = sections.indices.filter {
+      sections[$0].source == source && (rate > 0 ? sections[$0].to > origin : sections[$0].to <= origin)
     }
-    let holding = ahead.filter { legs[$0].span.contains(origin) && (legs[$0].stretch ?? 0) >= likelyStretch }
+    let holding = ahead.filter { sections[$0].span.contains(origin) && (sections[$0].stretch ?? 0) >= likelyStretch }
     let chosen =
       (rate > 0 ? holding.first : holding.last)
-      ?? ahead.min { rate > 0 ? legs[$0].to < legs[$1].to : legs[$0].to > legs[$1].to }
+      ?? ahead.min { rate > 0 ? sections[$0].to < sections[$1].to : sections[$0].to > sections[$1].to }
     if let chosen {
-      let leg = legs[chosen]
-      var lead = [Leg(source: source, from: origin, to: leg.to, speed: leg.speed, stretch: leg.stretch)]
-      if leg.speed != 1, !leg.span.contains(origin) { lead = [Leg(source: source, from: origin, to: leg.from), leg] }
-      firstPass = Pass(lead + legs[(chosen + 1)...])
+      let section = sections[chosen]
+      var lead = [Section(source: source, from: origin, to: section.to, speed: section.speed, stretch: section.stretch)]
+      if section.speed != 1, !section.span.contains(origin) {
+        lead = [Section(source: source, from: origin, to: section.from), section]
+      }
+      firstPass = Pass(lead + sections[(chosen + 1)...])
     } else {
-      firstPass = Pass([Leg(source: source, from: origin, to: rate > 0 ? duration : .zero)])
+      firstPass = Pass([Section(source: source, from: origin, to: rate > 0 ? duration : .zero)])
     }
-    lap = Pass(loops ? legs : [])
+    lap = Pass(loops ? sections : [])
     self.composition = composition
     self.origin = origin
     self.rate = rate
@@ -96,24 +98,24 @@ package struct PlayPath: Equatable, Sendable {
 
   /// All of the composition, once, at its own speed.
   package init(through composition: Composition) {
-    let legs = Self.legs(of: composition)
+    let sections = Self.sections(of: composition)
     self.composition = composition
-    origin = legs.first?.from ?? .zero
+    origin = sections.first?.from ?? .zero
     rate = 1
-    firstPass = Pass(legs)
+    firstPass = Pass(sections)
     lap = Pass([])
   }
 
-  private static func legs(of composition: Composition) -> [Leg] {
+  private static func sections(of composition: Composition) -> [Section] {
     composition.stretches.enumerated().filter { !$0.element.sourceSpan.isEmpty }.map { number, stretch in
-      Leg(
+      Section(
         source: stretch.source, from: stretch.sourceSpan.lowerBound, to: stretch.sourceSpan.upperBound,
         speed: stretch.speed, stretch: number)
     }
   }
 
   /// Where the first pass ends.
-  package var end: Time { firstPass.legs.last?.to ?? origin }
+  package var end: Time { firstPass.sections.last?.to ?? origin }
 
   /// Where playback is after `elapsed` of real time. Nil once it is over.
   package func point(after elapsed: Time) -> Point? {
@@ -125,13 +127,13 @@ package struct PlayPath: Equatable, Sendable {
       pass = lap
     }
     let number = pass.ends.countLeading { $0 <= played }
-    let leg = pass.legs[number]
-    let left = (pass.ends[number] - played) * leg.speed
-    let next = number + 1 < pass.legs.count ? pass.legs[number + 1] : lap.legs.first
-    let time = rate > 0 ? leg.to - left : leg.to + left
-    let level = leg.stretch.map { composition.level(atSourceTime: time, of: composition.stretches[$0]) }
+    let section = pass.sections[number]
+    let left = (pass.ends[number] - played) * section.speed
+    let next = number + 1 < pass.sections.count ? pass.sections[number + 1] : lap.sections.first
+    let time = rate > 0 ? section.to - left : section.to + left
+    let level = section.stretch.map { composition.level(atSourceTime: time, of: composition.stretches[$0]) }
     return Point(
-      source: leg.source, time: time, turn: leg.to, span: leg.span, next: next?.span, speed: leg.speed,
-      stretch: leg.stretch, level: level ?? 1)
+      source: section.source, time: time, turn: section.to, span: section.span, next: next?.span, speed: section.speed,
+      stretch: section.stretch, level: level ?? 1)
   }
 }

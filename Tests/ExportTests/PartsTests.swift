@@ -65,7 +65,7 @@ struct PartsTests {
     }
   }
 
-  private final class Samples: SoundFeed {
+  private final class Samples: SampleReader {
     var rest: ArraySlice<Float>
     var isExhausted: Bool { rest.isEmpty }
 
@@ -80,7 +80,7 @@ struct PartsTests {
   @Test func aMixKeepsItsLevelsUntilItWouldClip() throws {
     let steady = (0..<16_000).map { 0.4 * sin(Float($0) * 0.3) }
     let burst = (0..<9000).map { ((4000..<5000).contains($0) ? 1 : 0.1) * sin(Float($0) * 0.17) }
-    let mixer = SoundMixer([Samples(steady), Samples(burst + [.nan])], sampleRate: 8000, channels: 1)
+    let mixer = LevelledReader([Samples(steady), Samples(burst + [.nan])], sampleRate: 8000, channels: 1)
     var mix: [Float] = []
     while !mixer.isExhausted { mix += try mixer.read(count: 333) }
     let sum = steady.indices.map { steady[$0] + ($0 < burst.count ? burst[$0] : 0) }

@@ -5,7 +5,7 @@ import Testing
 
 /// The meter, the limiter and the change of tempo, on computed waves.
 struct SoundFilterTests {
-  private final class Wave: SoundFeed {
+  private final class Wave: SampleReader {
     let isExhausted = false
     private let samples: [Float]
     private var cursor = 0
@@ -38,7 +38,7 @@ struct SoundFilterTests {
       toReach: target, sampleRate: Self.rate, layout: .mono, frames: samples.count, cancellation: Cancellation()
     ) { Wave(samples) }
     let levelling = try #require(found)
-    let feed = LevelledFeed(Wave(samples), levelling: levelling, sampleRate: Self.rate, channels: 1)
+    let feed = LevelledReader([Wave(samples)], levelling: levelling, sampleRate: Self.rate, channels: 1)
     return (levelling, try feed.read(count: samples.count))
   }
 
@@ -70,7 +70,7 @@ struct SoundFilterTests {
     let changer = try TempoChanger(speed: speed, sampleRate: Self.rate, layout: .mono)
     let tenth = tone(500, height: 0.5, seconds: 0.1)
     let blocks = Int(speed * 10) + 20
-    let result = (0..<blocks).flatMap { _ in changer.process(tenth) }
+    let result = try (0..<blocks).flatMap { _ in try changer.process(tenth) }
     let due = Double(blocks * tenth.count) / speed
     #expect((due * 0.75...due * 1.02).contains(Double(result.count)))
     let rises = zip(result, result.dropFirst()).count { $0 < 0 && $1 >= 0 }

@@ -27,7 +27,7 @@ struct PlayedSoundTests {
     return Composition(ranges, effects: effects, in: Join(index))
   }
 
-  /// The left channel.
+  /// The left channel, up to its last sound.
   private func heard(
     _ footage: Footage, _ spans: [Range<Time>], _ effects: EditEffects = EditEffects(), rate: Double = 1
   )
@@ -37,10 +37,13 @@ struct PlayedSoundTests {
     let path = PlayPath(
       through: try composition(spans, effects, of: footage), from: origin, duration: footage.join.index.duration,
       rate: rate, loops: false)
-    let source = SoundSource(FootageSound(footage, track: 0), path: path)
+    let source = PlayedSound(FootageSound(footage, track: 0), path: path)
     var samples: [Float] = []
-    while !source.isOver { samples += try source.next() }
-    return stride(from: 0, to: samples.count, by: 2).map { samples[$0] }
+    while path.point(after: SoundOutput.length(ofFrames: samples.count / 2)) != nil {
+      samples += try source.next(levelling: nil)
+    }
+    samples += try source.next(levelling: nil)
+    return stride(from: 0, through: samples.lastIndex { $0 != 0 } ?? 0, by: 2).map { samples[$0] }
   }
 
   @Test func unlikeFilesFollowEachOtherWithoutAGap() throws {
@@ -86,6 +89,19 @@ struct PlayedSoundTests {
     #expect(try heard(footage, [span(0, 2)], effects, rate: -1).peak(from: 0.8, to: 1.1) == 0)
   }
 
+  @Test func aLoopGoesOnInStepAfterTimeIsLost() throws {
+    let footage = try Footage(joining: [Self.low, Self.high])
+    let path = PlayPath(
+      through: try composition([span(0.5, 1.5)], EditEffects(), of: footage), from: Time(seconds: 0.5),
+      duration: footage.join.index.duration, rate: 1, loops: true)
+    let source = PlayedSound(FootageSound(footage, track: 0), path: path)
+    _ = try source.next(levelling: nil)
+    try source.skip(Time(seconds: 0.28))
+    let stereo = try (0..<60).flatMap { _ in try source.next(levelling: nil) }
+    let samples = stride(from: 0, to: stereo.count, by: 2).map { stereo[$0] }
+    #expect([(0, 0.2), (0.2, 0.7), (0.7, 1.2)].map(samples.pitch) == [400, 1000, 400])
+  }
+
   @Test func theResultIsHeardAtItsLoudnessOnceThatIsFound() throws {
     var effects = EditEffects()
     effects.loudness = -30
@@ -94,13 +110,12 @@ struct PlayedSoundTests {
     let levelling = try #require(try LevelledSound(result, track: 0)?.levelling(in: footage, until: Cancellation()))
 
     // The gain comes and goes in the middle of a run, which must lose no sample.
-    let source = SoundSource(FootageSound(footage, track: 0), path: PlayPath(through: result))
+    let source = PlayedSound(FootageSound(footage, track: 0), path: PlayPath(through: result))
     var samples: [Float] = []
-    while !source.isOver {
-      source.level(with: (9600..<96_000).contains(samples.count) ? levelling : nil)
-      samples += try source.next()
+    while samples.count < 2 * 73_000 {
+      samples += try source.next(levelling: (9600..<96_000).contains(samples.count) ? levelling : nil)
     }
-    #expect(samples.count == 2 * 72_000)
+    #expect(samples.lastIndex { $0 != 0 } == 2 * 72_000 - 1)
     // A stereo sine near 1 kHz has about as many LUFS as its peak has dB.
     #expect(abs(20 * log10(samples[50_000..<90_000].map(abs).max()!) + 30) < 1)
     #expect(samples[100_000...].map(abs).max()! > 0.3)

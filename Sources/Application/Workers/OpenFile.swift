@@ -63,7 +63,7 @@ extension SoundDemand {
     guard let clip = trim.clip else { return }
     levelled = LevelledSound(clip.joinedComposition, track: clip.soundTrack)
     if let playing = trim.player.transport.run, playing.path.rate > 0 || context.options.hasScrubSound {
-      run = SoundRun(number: playing.number, path: playing.path, epoch: playing.epoch, track: clip.soundTrack)
+      run = PlayRequest(number: playing.number, path: playing.path, epoch: playing.epoch, track: clip.soundTrack)
     }
     // On a web server each snatch would be a request, which the picture would have to wait behind.
     if let asked = trim.player.snatch, !clip.source.isURL {

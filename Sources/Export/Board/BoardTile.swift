@@ -1,3 +1,4 @@
+import AudioRendering
 import EditModel
 import Media
 import Support
@@ -49,14 +50,14 @@ final class BoardTile {
   }
 
   /// Nil if it is muted or has no sound that can be decoded.
-  func makeSound(sampleRate: Int, channels: Int) -> (any SoundFeed)? {
+  func makeSound(sampleRate: Int, channels: Int) -> (any SampleReader)? {
     guard !isMuted, let track = file.soundTracks.first(where: \.isDefault) ?? file.soundTracks.first else { return nil }
     guard let decoder = try? SoundDecoder(file, index: index, track: track, sampleRate: sampleRate, channels: channels)
     else {
       notices.append("\(file.path.name): its \(track.codec.title) sound cannot be decoded and is left out")
       return nil
     }
-    return JoinedFeed(decoder, spans: composition.stretches.map(\.sourceSpan))
+    return AudioRenderer(PlayPath(through: composition), of: decoder)
   }
 
   /// Centres the frame that is due after `elapsed` in `area`. The canvas must still hold what was drawn last.

@@ -15,7 +15,7 @@ final class BoardWriter {
   private let cancellation: Cancellation
   private let muxer: Muxer
   private let picture: (encoder: BitmapEncoder, track: Int)
-  private var sound: (mixer: SoundMixer, encoder: SoundEncoder, track: Int)?
+  private var sound: (mixer: LevelledReader, encoder: SoundEncoder, track: Int)?
   private var samplesWritten: Int = 0
 
   static func container(for path: FilePath) throws -> Container {
@@ -43,8 +43,8 @@ final class BoardWriter {
     encoder.format.setFrameLength(ticks: plan.ticksPerFrame, perSecond: BoardPlan.ticksPerSecond)
     picture = (encoder, muxer.add(encoder.format))
 
-    let feeds = tiles.compactMap { $0.makeSound(sampleRate: Self.sampleRate, channels: Self.channels) }
-    if !feeds.isEmpty {
+    let readers = tiles.compactMap { $0.makeSound(sampleRate: Self.sampleRate, channels: Self.channels) }
+    if !readers.isEmpty {
       let encoders = container.sound.conversions.compactMap(SoundRecipes.encoder(for:)).lazy.compactMap {
         try? SoundEncoder(
           EncoderRecipe($0, ["b": "192000"]), sampleRate: Self.sampleRate, channels: Self.channels, replacing: .blank())
@@ -52,7 +52,7 @@ final class BoardWriter {
       guard let encoder = encoders.first else {
         throw Failure(path, "this FFmpeg has no sound encoder for \(container.name)")
       }
-      let mixer = SoundMixer(feeds, sampleRate: Self.sampleRate, channels: Self.channels)
+      let mixer = LevelledReader(readers, sampleRate: Self.sampleRate, channels: Self.channels)
       sound = (mixer, encoder, muxer.add(encoder.format))
     }
     try muxer.start(metadata: Metadata(), chapters: [], options: container.muxerOptions(keepsCustomTags: false))

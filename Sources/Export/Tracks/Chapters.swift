@@ -14,12 +14,12 @@ struct ChapterList {
     index = SpanIndex(originals.map { $0.start..<max($0.start, $0.end) })
   }
 
-  /// What is left of them in a passage, in the result's time, each with its number among the originals.
-  func pieces(in passage: Passage) -> [(number: Int, chapter: Chapter)] {
-    index.numbers(touching: passage.sourceSpan).compactMap { number in
+  /// What is left of them in an uncut span, in the result's time, each with its number among the originals.
+  func pieces(in uncut: UncutSpan) -> [(number: Int, chapter: Chapter)] {
+    index.numbers(touching: uncut.sourceSpan).compactMap { number in
       var chapter = originals[number]
       let isMarker = chapter.end <= chapter.start
-      let span = passage.resultSpan(of: chapter.start..<max(chapter.start, chapter.end))
+      let span = uncut.resultSpan(of: chapter.start..<max(chapter.start, chapter.end))
       chapter.start = span.lowerBound
       chapter.end = span.upperBound
       return isMarker || chapter.end - chapter.start > .tolerance ? (number, chapter) : nil
@@ -40,36 +40,36 @@ extension CutJob {
 
   /// In the result's time: the named ranges, or else the files of a join, together with the sources' own.
   func chapters(in composition: Composition) throws -> [Chapter] {
-    let passages = composition.passages
-    let own = try ownChapters(in: passages)
+    let uncutSpans = composition.uncutSpans
+    let own = try ownChapters(in: uncutSpans)
     let named = composition.namedChapters
     // The name of the only range says less than the chapters inside it.
     if let first = named.first, composition.ranges.count > 1 || own.count < 2 {
       let earlier = own.starting(in: .zero..<first.start)
       return earlier.map { Chapter(start: $0.start, end: min($0.end, first.start), metadata: $0.metadata) } + named
     }
-    let areWhole = passages.allSatisfy { $0.sourceSpan == .zero..<sideSources.duration(of: $0.source) }
+    let areWhole = uncutSpans.allSatisfy { $0.sourceSpan == .zero..<sideSources.duration(of: $0.source) }
     guard areWhole, composition.sources.count > 1 else { return own }
     // The names of the files are not the result's to give away.
-    return zip(1..., passages).flatMap { number, passage in
-      let span = passage.resultSpan(of: passage.sourceSpan)
+    return zip(1..., uncutSpans).flatMap { number, uncut in
+      let span = uncut.resultSpan(of: uncut.sourceSpan)
       return own.starting(in: span).headed(by: "Part \(number)", during: span)
     }
   }
 
   /// One that goes on over a join stays one.
-  private func ownChapters(in passages: [Passage]) throws -> [Chapter] {
+  private func ownChapters(in uncutSpans: [UncutSpan]) throws -> [Chapter] {
     var kept: [Chapter] = []
     // For each original of each source, which of `kept` is its latest piece.
     var latestPieces: [SourceID: [Int: Int]] = [:]
-    for passage in passages {
-      for (number, chapter) in try sideSources.open(passage.source).chapters.pieces(in: passage) {
-        if chapter.end > chapter.start, let latest = latestPieces[passage.source]?[number],
+    for uncut in uncutSpans {
+      for (number, chapter) in try sideSources.open(uncut.source).chapters.pieces(in: uncut) {
+        if chapter.end > chapter.start, let latest = latestPieces[uncut.source]?[number],
           kept[latest].end == chapter.start
         {
           kept[latest].end = chapter.end
         } else {
-          latestPieces[passage.source, default: [:]][number] = kept.count
+          latestPieces[uncut.source, default: [:]][number] = kept.count
           kept.append(chapter)
         }
       }

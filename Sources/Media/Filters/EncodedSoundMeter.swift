@@ -15,7 +15,7 @@ package final class EncodedSoundMeter {
     output = Resampler.Form(samples: AV_SAMPLE_FMT_FLT, rate: encoder.format.sampleRate, layout: encoder.layout)
   }
 
-  package func add(_ packet: Packet) {
+  package func add(_ packet: Packet) throws {
     let item = TrackReader.Item(
       packet: Packet(bytes: Array(packet.bytes)), time: .zero, duration: .zero, setup: 0, offset: 0)
     for frame in decoder.decode(item) {
@@ -24,7 +24,7 @@ package final class EncodedSoundMeter {
         samples: AVSampleFormat(decoded.format), rate: Int(decoded.sample_rate),
         layout: ChannelLayout(decoded.ch_layout))
       if form != resampler?.input { resampler = Resampler(from: form, to: output) }
-      if let resampler { meter.add(resampler.floats(from: frame)) }
+      if let resampler { try meter.add(resampler.floats(from: frame)) }
     }
   }
 }

@@ -6,13 +6,17 @@ final class FilterChain {
   typealias Stage = (name: String, options: String)
 
   private let library: FilterLibrary
+  /// Of the first filter after the source, for messages.
+  private let name: String
   private var graph: FilterLibrary.Handle
   private var filters: [FilterLibrary.Handle] = []
   private var sideSource: FilterLibrary.Handle = nil
 
   /// The first stage is a buffer source and the last a sink. `side` is a source for the second stage's other input.
   init(_ stages: [Stage], side: Stage? = nil) throws {
-    guard let library = FilterLibrary.shared else { throw Failure("libavfilter is not installed") }
+    let name = stages[1].name
+    guard let library = FilterLibrary.shared else { throw Failure("libavfilter, which has \(name), is not installed") }
+    self.name = name
     self.library = library
     graph = library.allocateGraph()
     av_opt_set_int(graph, "threads", 1, 0)
@@ -25,17 +29,22 @@ final class FilterChain {
 
   deinit { library.freeGraph(&graph) }
 
-  /// Empties `frame`. Nil ends the input.
-  func push(_ frame: RawFrame?) { _ = library.addFrame(filters[0], frame?.pointer) }
-
-  /// The side source's one and only frame.
-  func pushToSide(_ frame: RawFrame) {
-    for input in [frame, nil] { _ = library.addFrame(sideSource, input?.pointer) }
+  /// Empties `frame`, and returns the frames that are then ready. Nil ends the input.
+  func process(_ frame: RawFrame?) throws -> [RawFrame] {
+    try check(library.addFrame(filters[0], frame?.pointer))
+    var frames: [RawFrame] = []
+    while true {
+      let frame = RawFrame()
+      let status = library.takeFrame(filters[filters.count - 1], frame.pointer)
+      if status == ff_error_again || status == ff_error_end { return frames }
+      try check(status)
+      frames.append(frame)
+    }
   }
 
-  func pull() -> RawFrame? {
-    let frame = RawFrame()
-    return library.takeFrame(filters[filters.count - 1], frame.pointer) >= 0 ? frame : nil
+  /// The side source's one and only frame.
+  func pushToSide(_ frame: RawFrame) throws {
+    for input in [frame, nil] { try check(library.addFrame(sideSource, input?.pointer)) }
   }
 
   private func create(_ stage: Stage) throws -> FilterLibrary.Handle {
@@ -46,7 +55,7 @@ final class FilterChain {
     return filter
   }
 
-  private func check(_ status: Int32) throws {
-    if status < 0 { throw Failure("cannot set up FFmpeg's filters: \(errorText(status))") }
+  func check(_ status: Int32) throws {
+    if status < 0 { throw Failure("FFmpeg's \(name) filter failed: \(errorText(status))") }
   }
 }

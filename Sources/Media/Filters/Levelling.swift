@@ -24,11 +24,11 @@ package struct Levelling: Hashable, Sendable {
   /// the limiter takes loudness away, which more gain must make up for. Nil for silence.
   package init?(
     toReach target: Double, ceiling: Double = usualCeiling, sampleRate: Int, layout: ChannelLayout, frames: Int,
-    cancellation: Cancellation, open: () throws -> any SoundFeed
+    cancellation: Cancellation, open: () throws -> any SampleReader
   ) throws {
-    func measure(_ feed: any SoundFeed) throws -> LoudnessMeter {
+    func measure(_ reader: any SampleReader) throws -> LoudnessMeter {
       let meter = try LoudnessMeter(sampleRate: sampleRate, layout: layout)
-      try meter.add(feed, frames: frames) {
+      try meter.add(reader, frames: frames) {
         try cancellation.check()
         return false
       }
@@ -41,9 +41,10 @@ package struct Levelling: Hashable, Sendable {
     var last: (gain: Double, loudness: Double)?
     // The limiter cannot take more loudness away than it takes off the highest peak.
     for _ in 0..<(plain.truePeak + gain - ceiling > Self.nearEnough ? Self.mostTries : 0) {
-      let feed = LevelledFeed(
-        try open(), levelling: Levelling(gain: gain, ceiling: ceiling), sampleRate: sampleRate, channels: layout.count)
-      guard let reached = try measure(feed).loudness, abs(target - reached) > Self.nearEnough else { break }
+      let reader = LevelledReader(
+        [try open()], levelling: Levelling(gain: gain, ceiling: ceiling), sampleRate: sampleRate, channels: layout.count
+      )
+      guard let reached = try measure(reader).loudness, abs(target - reached) > Self.nearEnough else { break }
       let slope = last.map { (reached - $0.loudness) / (gain - $0.gain) } ?? 0.8
       last = (gain, reached)
       gain = min(gain + (target - reached) / min(max(slope, 0.1), 1), plainGain + Self.mostAddedGain)

@@ -27,13 +27,13 @@ package final class LoudnessMeter {
   }
 
   /// Takes interleaved floats.
-  package func add(_ samples: [Float]) {
+  package func add(_ samples: [Float]) throws {
     var samples = samples
     samples.amplify(from: 1, to: 1, channels: channels)
     let heard = recent + samples
     peak = TruePeak.of(heard[...], channels: channels, floor: peak)
     recent = Array(heard[samples.count...])
-    for frame in chain.process(samples) {
+    for frame in try chain.process(samples) {
       guard let stated = Metadata(frame.pointer.pointee.metadata)["lavfi.r128.i"].flatMap({ Double($0) }) else {
         continue
       }
@@ -41,12 +41,12 @@ package final class LoudnessMeter {
     }
   }
 
-  /// Takes the next `frames` sample frames of a feed, or fewer once `isEnough`.
-  package func add(_ feed: any SoundFeed, frames: Int, until isEnough: () throws -> Bool) throws {
+  /// Takes the next `frames` sample frames of a reader, or fewer once `isEnough`.
+  package func add(_ reader: any SampleReader, frames: Int, until isEnough: () throws -> Bool) throws {
     let blockLength = 8192
     for first in stride(from: 0, to: frames, by: blockLength) {
       if try isEnough() { return }
-      add(try feed.read(count: min(blockLength, frames - first)))
+      try add(reader.read(count: min(blockLength, frames - first)))
     }
   }
 }

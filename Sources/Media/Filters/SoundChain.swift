@@ -17,16 +17,17 @@ final class SoundChain {
   }
 
   /// Returns the frames that are ready.
-  func process(_ samples: [Float]) -> [RawFrame] {
+  func process(_ samples: [Float]) throws -> [RawFrame] {
     let frame = RawFrame()
     let count = samples.count / layout.count
     frame.pointer.pointee.format = AV_SAMPLE_FMT_FLT.rawValue
     frame.pointer.pointee.sample_rate = Int32(clamping: sampleRate)
     frame.pointer.pointee.nb_samples = Int32(clamping: count)
     frame.pointer.pointee.ch_layout = layout.raw
-    guard av_frame_get_buffer(frame.pointer, 0) >= 0, let data = frame.pointer.pointee.data.0 else { return [] }
-    UnsafeMutableRawPointer(data).copyMemory(from: samples, byteCount: count * layout.count * MemoryLayout<Float>.size)
-    chain.push(frame)
-    return Array(AnyIterator(chain.pull))
+    guard count > 0 else { return [] }
+    try chain.check(av_frame_get_buffer(frame.pointer, 0))
+    UnsafeMutableRawPointer(frame.pointer.pointee.data.0)?
+      .copyMemory(from: samples, byteCount: count * layout.count * MemoryLayout<Float>.size)
+    return try chain.process(frame)
   }
 }

@@ -6,16 +6,16 @@ package final class TempoChanger {
   private let chain: SoundChain
 
   /// `speed` is from 1/16 to 200.
-  package init(speed: Double, sampleRate: Int, layout: ChannelLayout = .stereo) throws {
+  package init(speed: Double, sampleRate: Int, layout: ChannelLayout) throws {
     channels = layout.count
     chain = try SoundChain(
       Self.stages(for: speed).map { ("atempo", "tempo=\($0)") }, sampleRate: sampleRate, layout: layout)
   }
 
   /// Returns what is ready; it lags the input by some tens of milliseconds, and by more if it gets long blocks.
-  package func process(_ samples: [Float]) -> [Float] {
+  package func process(_ samples: [Float]) throws -> [Float] {
     var output: [Float] = []
-    for frame in chain.process(samples) {
+    for frame in try chain.process(samples) {
       let floats = UnsafeRawPointer(frame.pointer.pointee.data.0)?.assumingMemoryBound(to: Float.self)
       output += UnsafeBufferPointer(start: floats, count: Int(frame.pointer.pointee.nb_samples) * channels)
     }

@@ -53,7 +53,9 @@ package final class PictureConverter {
 
   private func drawAsStored(_ given: VideoFrame, into bitmap: Bitmap) throws {
     // One field has all the detail that a picture of half the height can show.
-    let frame = (bitmap.size.height * 2 > given.size.height ? given.deinterlaced() : nil) ?? given
+    let showsBothFields = given.traits.field != nil && bitmap.size.height * 2 > given.size.height
+    // Without libavfilter the window still has a picture, but no combed one is saved.
+    let frame = try showsBothFields && (quality == .best || FilterLibrary.shared != nil) ? given.deinterlaced() : given
     defer { withExtendedLifetime(frame) {} }
     let traits = frame.traits
     var source = Planes(shownPartOf: frame)

@@ -39,11 +39,11 @@ final class Resampler {
   /// How many sample frames of output it is holding back.
   var delay: Int { Int(swr_get_delay(context, Int64(output.rate))) }
 
-  /// The output must be interleaved floats.
-  func floats(from frame: RawFrame) -> [Float] {
-    let count = frame.pointer.pointee.nb_samples
+  /// The output must be interleaved floats. Nil asks for what it is holding back.
+  func floats(from frame: RawFrame?) -> [Float] {
+    let count = frame?.pointer.pointee.nb_samples ?? 0
     let room = max(1, swr_get_out_samples(context, count))
-    let planes = UnsafeMutableRawPointer(frame.pointer.pointee.extended_data)?
+    let planes = UnsafeMutableRawPointer(frame?.pointer.pointee.extended_data)?
       .assumingMemoryBound(to: UnsafePointer<UInt8>?.self)
     return [Float](unsafeUninitializedCapacity: Int(room) * output.layout.count) { storage, filled in
       var target = UnsafeMutableRawPointer(storage.baseAddress)?.assumingMemoryBound(to: UInt8.self)

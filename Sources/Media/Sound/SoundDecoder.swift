@@ -97,6 +97,10 @@ package final class SoundDecoder {
       fillBuffer(from: frame)
       return true
     }
+    if hasReadAll, let last = resampler.take() {
+      buffer = last.floats(from: nil)
+      return true
+    }
     guard !hasReadAll, reader.silentUntil.map(sampleFrame(at:)) ?? cursor < end else { return false }
     let item = try reader.next()
     hasReadAll = item == nil

@@ -16,7 +16,7 @@ package final class TrackReader {
   private enum State {
     /// It will go to this time when a packet is next asked for.
     case seeking(Time)
-    case reading(Sweep, Sweep.Lane)
+    case reading(DemuxPass, DemuxPass.Lane)
     case ended
   }
 
@@ -62,7 +62,7 @@ package final class TrackReader {
 
   /// Makes `next` go on from a packet of sound at or before `time`, or from the first after it. It may be well before.
   package func seek(before time: Time) {
-    leaveSweep()
+    leavePass()
     latest = nil
     part = outline?.part(from: time)
     state = outline != nil && part == nil ? .ended : .seeking(time)
@@ -93,13 +93,13 @@ package final class TrackReader {
           $0.time <= latestAccepted
         })
     }
-    guard case .reading(let sweep, _) = state, var item = try sweep.take(track) else { return nil }
-    while isMistimed(item, in: sweep) {
-      guard let following = try sweep.take(track) else { return nil }
+    guard case .reading(let pass, _) = state, var item = try pass.take(track) else { return nil }
+    while isMistimed(item, in: pass) {
+      guard let following = try pass.take(track) else { return nil }
       item = following
     }
     latest = item.time
-    if let part, item.time >= part.lastStart, item.offset >= part.lastOffset { pass(part, at: item.time) }
+    if let part, item.time >= part.lastStart, item.offset >= part.lastOffset { moveOn(from: part, at: item.time) }
     return item
   }
 
@@ -107,10 +107,10 @@ package final class TrackReader {
   package func packets(of cue: CueList.Cue) throws -> [Packet] {
     // A cue is sought by its offset, since several can have one time.
     try enter(TrackSource.Goal(time: cue.time, offset: cue.offset) { $0.offset <= cue.offset })
-    defer { leaveSweep() }
-    guard case .reading(let sweep, _) = state else { return [] }
+    defer { leavePass() }
+    guard case .reading(let pass, _) = state else { return [] }
     var packets: [Packet] = []
-    while packets.count < cue.packetCount, let item = try sweep.take(track) {
+    while packets.count < cue.packetCount, let item = try pass.take(track) {
       if !packets.isEmpty || (item.offset == cue.offset && item.packet.bytes.count == cue.size) {
         packets.append(item.packet)
       } else if item.offset > cue.offset, item.time > cue.time {
@@ -121,36 +121,36 @@ package final class TrackReader {
   }
 
   private func enter(_ goal: TrackSource.Goal) throws {
-    let sweep = try source.sweep(for: track, goal: goal)
-    guard let lane = sweep.lane(of: track) else { return }
+    let pass = try source.pass(for: track, goal: goal)
+    guard let lane = pass.lane(of: track) else { return }
     lane.reader = self
-    state = .reading(sweep, lane)
+    state = .reading(pass, lane)
   }
 
   /// A packet that is stored before a part but timed well inside or after it would silence all up to its time.
-  private func isMistimed(_ item: Item, in sweep: Sweep) -> Bool {
+  private func isMistimed(_ item: Item, in pass: DemuxPass) -> Bool {
     guard let part, item.offset < part.firstOffset, item.time > part.span.lowerBound + Self.longestOverlap else {
       return false
     }
     // An edit list can play what is stored in any order.
-    return sweep.demuxer.format != "mov"
+    return pass.demuxer.format != "mov"
   }
 
-  private func leaveSweep() {
+  private func leavePass() {
     if case .reading(_, let lane) = state, lane.reader === self { lane.reader = nil }
     state = .ended
   }
 
   /// Moves on from a part whose last packet has been read, without searching the file for sound that is not there.
-  private func pass(_ finished: SoundOutline.Part, at time: Time) {
+  private func moveOn(from finished: SoundOutline.Part, at time: Time) {
     part = outline?.part(from: max(finished.span.upperBound, finished.span.lowerBound + Time(ticks: 1)))
-    guard let part else { return leaveSweep() }
+    guard let part else { return leavePass() }
     if part.span.lowerBound - max(time, finished.span.upperBound) > Self.longestGapRead {
       seek(before: part.span.lowerBound - Self.leadIn)
     }
   }
 
-  /// Finds its way back after the sweep went elsewhere.
+  /// Finds its way back after the pass went elsewhere.
   private func resume() throws -> Item? {
     let last = latest ?? .zero
     seek(before: last)

@@ -16,7 +16,7 @@ package final class TrackSource {
   }
 
   /// Each holds all of an MP4's tables.
-  private static let mostSweeps: Int = 3
+  private static let mostPasses: Int = 3
   /// Containers miss when they seek, so each further try begins this many seconds earlier.
   private static let retreats: [Double] = [0, 1, 4, 16, 64]
   /// Reading this far is quicker than seeking.
@@ -32,7 +32,7 @@ package final class TrackSource {
   /// The tracks that have had a reader, or expect one.
   private var carried: [Int: Track] = [:]
   /// The one used last comes last.
-  private var sweeps: [Sweep] = []
+  private var passes: [DemuxPass] = []
 
   package init(_ file: MediaFile, index: VideoIndex, cancellation: Cancellation? = nil) {
     tracks = file.tracks + index.sides.lateTracks
@@ -76,49 +76,49 @@ package final class TrackSource {
   /// What the file's header says about a track.
   package func format(of track: Track) throws -> StreamFormat {
     if index.lateTracks.contains(where: { $0.number == track.number }) { return StreamFormat(late: track) }
-    return StreamFormat(try (sweeps.last ?? idleSweep()).demuxer.stream(track.number))
+    return StreamFormat(try (passes.last ?? idlePass()).demuxer.stream(track.number))
   }
 
-  /// A sweep whose next packet of `track` is one that `goal` accepts, or the track's first.
-  func sweep(for track: Track, goal: Goal) throws -> Sweep {
+  /// A pass whose next packet of `track` is one that `goal` accepts, or the track's first.
+  func pass(for track: Track, goal: Goal) throws -> DemuxPass {
     let nearEnough = min(
       goal.time - Self.shortestSeek, keyframe(before: goal.time, offset: goal.offset)?.time ?? goal.time)
-    for sweep in sweeps.reversed() where sweep.reached >= nearEnough && sweep.hasYetToPass(goal, of: track) {
-      if try sweep.peek(track).map(goal.accepts) == true { return use(sweep) }
+    for pass in passes.reversed() where pass.reached >= nearEnough && pass.hasYetToPass(goal, of: track) {
+      if try pass.peek(track).map(goal.accepts) == true { return use(pass) }
     }
-    let sweep = use(try idleSweep())
+    let pass = use(try idlePass())
     for seconds in Self.retreats where goal.time.seconds > seconds {
-      guard jump(sweep, to: goal.time - Time(seconds: seconds), offset: goal.offset, track: track) else { break }
-      if let item = try sweep.peek(track), item.packet.pts != nil, goal.accepts(item) { return sweep }
+      guard jump(pass, to: goal.time - Time(seconds: seconds), offset: goal.offset, track: track) else { break }
+      if let item = try pass.peek(track), item.packet.pts != nil, goal.accepts(item) { return pass }
     }
-    if sweep.hasMoved { sweep.demuxer = try openDemuxer() }
-    sweep.restart(carrying: carried, at: nil, offset: -1)
-    return sweep
+    if pass.hasMoved { pass.demuxer = try openDemuxer() }
+    pass.restart(carrying: carried, at: nil, offset: -1)
+    return pass
   }
 
-  private func use(_ sweep: Sweep) -> Sweep {
-    sweeps = sweeps.filter { $0 !== sweep } + [sweep]
-    return sweep
+  private func use(_ pass: DemuxPass) -> DemuxPass {
+    passes = passes.filter { $0 !== pass } + [pass]
+    return pass
   }
 
   /// One that no reader is on, or a new one, or else the one that was used longest ago.
-  private func idleSweep() throws -> Sweep {
-    if let idle = sweeps.first(where: \.isIdle) { return idle }
-    guard sweeps.count < Self.mostSweeps else { return sweeps[0] }
-    return use(Sweep(try openDemuxer(), index: index, clock: clock, cancellation: cancellation))
+  private func idlePass() throws -> DemuxPass {
+    if let idle = passes.first(where: \.isIdle) { return idle }
+    guard passes.count < Self.mostPasses else { return passes[0] }
+    return use(DemuxPass(try openDemuxer(), index: index, clock: clock, cancellation: cancellation))
   }
 
   private func openDemuxer() throws -> Demuxer { try Demuxer(file, probing: picture == nil ? .sound : .quick) }
 
-  private func jump(_ sweep: Sweep, to time: Time, offset: Int64, track: Track) -> Bool {
+  private func jump(_ pass: DemuxPass, to time: Time, offset: Int64, track: Track) -> Bool {
     guard let video = picture?.file.video, let keyframe = keyframe(before: time, offset: offset) else {
-      sweep.restart(carrying: carried, at: time, offset: -1)
-      return sweep.demuxer.seek(to: time, of: track, clock: clock)
+      pass.restart(carrying: carried, at: time, offset: -1)
+      return pass.demuxer.seek(to: time, of: track, clock: clock)
     }
     // Most containers index only their video keyframes, and need that track to be read while they seek.
-    sweep.demuxer.keepOnly(Set(carried.keys).union([video.number]))
-    defer { sweep.restart(carrying: carried, at: keyframe.time, offset: keyframe.record.position) }
-    return keyframe.record.position <= offset && sweep.demuxer.seek(to: keyframe.record, of: video)
+    pass.demuxer.keepOnly(Set(carried.keys).union([video.number]))
+    defer { pass.restart(carrying: carried, at: keyframe.time, offset: keyframe.record.position) }
+    return keyframe.record.position <= offset && pass.demuxer.seek(to: keyframe.record, of: video)
   }
 
   /// The last one that is shown by `time` and stored by `offset`. Nil where a track is sought by its own times.

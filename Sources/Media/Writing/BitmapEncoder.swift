@@ -30,10 +30,7 @@ package final class BitmapEncoder {
   /// The packets that are ready, counted in frames. Nil asks for the last ones.
   package func encode(_ bitmap: Bitmap?) throws -> [Packet] {
     var pictures = try bitmap.map { [try convert($0)] } ?? []
-    if let quantiser {
-      quantiser.push(pictures.popLast())
-      pictures = Array(AnyIterator(quantiser.pull))
-    }
+    if let quantiser { pictures = try quantiser.process(pictures.last) }
     var packets: [Packet] = []
     for picture in pictures + (bitmap == nil ? [nil] : []) {
       try encoder.send(picture)
@@ -62,20 +59,16 @@ package final class Palette {
     counter = try FilterChain([Self.source(size), ("palettegen", "stats_mode=full"), ("buffersink", "")])
   }
 
-  package func study(_ bitmap: Bitmap) throws {
-    counter.push(try RawFrame(copying: bitmap))
-    _ = counter.pull()
-  }
+  package func study(_ bitmap: Bitmap) throws { _ = try counter.process(RawFrame(copying: bitmap)) }
 
   fileprivate func makeQuantiser(size: PixelSize) throws -> FilterChain {
-    counter.push(nil)
-    guard let colours = counter.pull() else { throw Failure("cannot make a palette") }
+    guard let colours = try counter.process(nil).first else { throw Failure("cannot make a palette") }
     // An ordered dither stays the same from frame to frame, so that only what moves is stored.
     let chain = try FilterChain(
       [Self.source(size), ("paletteuse", "dither=bayer:bayer_scale=3:diff_mode=rectangle"), ("buffersink", "")],
       side: Self.source(PixelSize(width: 16, height: 16)))
     colours.pointer.pointee.pts = 0
-    chain.pushToSide(colours)
+    try chain.pushToSide(colours)
     return chain
   }
 

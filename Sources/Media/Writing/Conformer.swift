@@ -31,8 +31,7 @@ package final class Conformer {
   package func conform(_ given: VideoFrame) throws -> VideoFrame {
     // Tone-mapping loses alpha.
     let keepsAlpha = model.hasAlpha && given.traits.dynamicRange == model.traits.dynamicRange
-    let flat = try retoucher.flatten(given, keepingAlpha: keepsAlpha)
-    let frame = flat.deinterlaced() ?? flat
+    let frame = try retoucher.flatten(given, keepingAlpha: keepsAlpha).deinterlaced()
     let window = model.storedArea(of: Self.window(for: frame.traits.aspect, in: model))
     let canvas = try RawFrame(size: model.size, format: model.format.workable)
     let inside = try canvas.view(

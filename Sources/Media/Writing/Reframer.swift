@@ -37,7 +37,7 @@ package final class Reframer {
   }
 
   package func redraw(_ given: VideoFrame) throws -> VideoFrame {
-    let frame = given.deinterlaced() ?? given
+    let frame = try given.deinterlaced()
     let turn = frame.traits.orientation.turned(by: layout.rotation)
     let format = format ?? workingFormat(for: frame, isTransposed: turn.isTransposed)
     self.format = format

@@ -69,7 +69,7 @@ final class CellThread {
       let isAudible = wanted.gain > 0 && wanted.pausedAt == nil && !clip.file.soundTracks.isEmpty
       if isAudible, sound == nil { sound = makeSound(of: clip) }
       let track = clip.file.soundTracks.firstIndex(where: \.isDefault) ?? 0
-      let run = SoundRun(number: wanted.soundRun, path: path, epoch: wanted.epoch, track: track)
+      let run = PlayRequest(number: wanted.soundRun, path: path, epoch: wanted.epoch, track: track)
       sound?.want(SoundDemand(run: isAudible ? run : nil, gain: wanted.gain))
 
       let progress = try frames.advance(to: wanted.elapsed)

@@ -1,3 +1,4 @@
+import AudioRendering
 import EditModel
 import Media
 import Support
@@ -6,7 +7,7 @@ import TimelineModel
 /// One sound track of all of some footage, in the output's format and on the joined clock. Owned by one thread.
 ///
 /// It is silent where a file has no sound or is missing, and outside the footage.
-final class FootageSound {
+final class FootageSound: AudioSources, SampleReader {
   /// A decoder on its way from the thread that opened it, which has let go of it.
   private struct Handed: @unchecked Sendable {
     let result: Result<SoundDecoder?, any Error>
@@ -14,9 +15,10 @@ final class FootageSound {
 
   /// For the file that plays, the one before it and the one that comes next.
   private static let mostDecoders: Int = 3
-  /// The sound dies away over this many sample frames outside a silenced span, because a step clicks.
-  private static let rampFrames: Int = SoundOutput.sampleRate / 200
 
+  let sampleRate: Int = SoundOutput.sampleRate
+  let layout: ChannelLayout = .stereo
+  let isExhausted: Bool = false
   /// A place among each file's sound tracks.
   let track: Int
   private let footage: Footage
@@ -35,9 +37,10 @@ final class FootageSound {
   var join: Join { footage.join }
   var position: Time { SoundOutput.length(ofFrames: cursor) }
 
-  func seek(to time: Time) {
-    cursor = SoundOutput.frames(in: time)
-    placed = nil
+  /// The joined clock has only one source. It seeks only if it is not there already.
+  func reader(of source: SourceID, from time: Time) -> (any SampleReader)? {
+    if cursor != SoundOutput.frames(in: time) { (cursor, placed) = (SoundOutput.frames(in: time), nil) }
+    return self
   }
 
   /// Opens the file at `time` on another thread. A large one takes longer to open than the server's buffer lasts.
@@ -50,20 +53,10 @@ final class FootageSound {
     coming = (part.source, opening)
   }
 
-  /// The next `count` sample frames, with nothing left of those in `silences`.
-  func read(count: Int, silencing silences: [Range<Time>] = []) throws -> [Float] {
-    let wanted = cursor..<cursor + count
+  func read(count: Int) throws -> [Float] {
+    let end = cursor + count
     var samples: [Float] = []
-    while cursor < wanted.upperBound { samples += try readFromOneFile(most: wanted.upperBound - cursor) }
-    for span in silences {
-      let first = SoundOutput.frames(in: span.lowerBound)
-      let end = SoundOutput.frames(in: span.upperBound)
-      for frame in (first - Self.rampFrames..<end + Self.rampFrames).clamped(to: wanted) {
-        let level = Float(max(0, first - frame, frame + 1 - end)) / Float(Self.rampFrames)
-        let start = (frame - wanted.lowerBound) * SoundOutput.channels
-        for sample in start..<start + SoundOutput.channels { samples[sample] = level > 0 ? samples[sample] * level : 0 }
-      }
-    }
+    while cursor < end { samples += try readFromOneFile(most: end - cursor) }
     return samples
   }
 

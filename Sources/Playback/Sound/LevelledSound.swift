@@ -1,3 +1,4 @@
+import AudioRendering
 import EditModel
 import Media
 import Support
@@ -23,23 +24,6 @@ package struct LevelledSound: Equatable, Sendable {
     return try Levelling(
       toReach: loudness, sampleRate: SoundOutput.sampleRate, layout: .stereo,
       frames: SoundOutput.frames(in: composition.length), cancellation: cancellation
-    ) { PathFeed(SoundSource(read, path: PlayPath(through: composition))) }
-  }
-}
-
-/// Hands a source's samples out in blocks of any length.
-private final class PathFeed: SoundFeed {
-  private let source: SoundSource
-  private var ready: [Float] = []
-
-  init(_ source: SoundSource) { self.source = source }
-
-  var isExhausted: Bool { ready.isEmpty && source.isOver }
-
-  func read(count: Int) throws -> [Float] {
-    let length = count * SoundOutput.channels
-    while ready.count < length { ready += try source.next() }
-    defer { ready.removeFirst(length) }
-    return Array(ready.prefix(length))
+    ) { AudioRenderer(PlayPath(through: composition), of: read) }
   }
 }

@@ -4,7 +4,7 @@ import Support
 import TimelineModel
 
 /// A run of playback to be heard.
-package struct SoundRun: Equatable, Sendable {
+package struct PlayRequest: Equatable, Sendable {
   package let number: Int
   package let path: PlayPath
   /// When the path's origin is due on the monotonic clock.
@@ -20,7 +20,7 @@ package struct SoundRun: Equatable, Sendable {
   }
 
   /// The epoch is corrected as a run plays, and it stays the same run.
-  package static func == (a: SoundRun, b: SoundRun) -> Bool { a.number == b.number && a.track == b.track }
+  package static func == (a: PlayRequest, b: PlayRequest) -> Bool { a.number == b.number && a.track == b.track }
 }
 
 /// A moment of sound for a drag or a step.
@@ -41,13 +41,13 @@ package struct ScrubSound: Equatable, Sendable {
 
 /// What the window wants to hear. A run comes before a scrub, and each scrub is heard at most once.
 package struct SoundDemand: Sendable {
-  package var run: SoundRun?
+  package var run: PlayRequest?
   package var scrub: ScrubSound?
   /// The result whose gain applies to all that is heard, once it has been measured.
   package var levelled: LevelledSound?
   let gain: Float
 
-  package init(run: SoundRun? = nil, gain: Double) {
+  package init(run: PlayRequest? = nil, gain: Double) {
     self.run = run
     self.gain = Float(gain)
   }

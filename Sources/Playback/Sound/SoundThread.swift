@@ -1,3 +1,4 @@
+import AudioRendering
 import EditModel
 import Media
 import Support
@@ -6,7 +7,7 @@ import TimelineModel
 /// The thread of a `SoundPlayer`: it writes runs and scrubs to the server, and measures when they are heard.
 final class SoundThread {
   enum Task: Equatable {
-    case run(SoundRun)
+    case run(PlayRequest)
     case scrub(ScrubSound)
   }
 
@@ -72,15 +73,12 @@ final class SoundThread {
 
   /// Faded in and out, because a sound that is cut off clicks.
   private func samples(of scrub: ScrubSound, gain: Float, levelling: Levelling?) throws -> [Float] {
-    let sound = sound(of: scrub.track)
+    let path = PlayPath(
+      through: Composition([Segment]()), from: scrub.span.lowerBound, duration: scrub.span.upperBound, rate: 1,
+      loops: false)
+    let renderer = AudioRenderer(path, of: sound(of: scrub.track), silencing: [.first: scrub.silences])
     let count = SoundOutput.frames(in: scrub.span.length)
-    sound.seek(to: scrub.span.lowerBound)
-    var samples = try sound.read(count: count, silencing: scrub.silences)
-    if let levelling {
-      let limiter = Limiter(levelling, sampleRate: SoundOutput.sampleRate, channels: SoundOutput.channels)
-      // The silence pushes out what the limiter holds back.
-      samples = Array(limiter.process(samples + repeatElement(Self.pause, count: 3).joined()).prefix(samples.count))
-    }
+    var samples = try renderer.levelled(by: levelling).read(count: count)
     for sample in samples.indices {
       let frame = sample / SoundOutput.channels
       samples[sample] *= gain * min(1, Float(min(frame, count - 1 - frame)) / Self.scrubFadeFrames)
@@ -88,23 +86,22 @@ final class SoundThread {
     return samples
   }
 
-  private func play(_ run: SoundRun, until cancellation: Cancellation) throws {
+  private func play(_ run: PlayRequest, until cancellation: Cancellation) throws {
     let output = try SoundOutput()
     // Joining late, as after a change of track, it starts where the picture is.
     var skipped = max(.zero, .now - run.epoch)
-    let source = SoundSource(sound(of: run.track), path: run.path, skipping: Time(seconds: skipped.seconds))
+    let source = PlayedSound(sound(of: run.track), path: run.path, skipping: Time(seconds: skipped.seconds))
     var written = 0
     var gain = Float(0)
     var epoch = run.epoch
     var measurements = [Duration]()
     while !cancellation.isCancelled {
       let (wanted, levelling) = volume.withLock { ($0.gain, $0.levelling) }
-      source.level(with: levelling)
-      var samples = try source.next()
+      var samples = try source.next(levelling: levelling)
       // After a slow seek or disk the sound catches up with the picture, rather than hold the picture back.
       let lateness = .now - (epoch + skipped + .seconds(Double(written) / Double(SoundOutput.sampleRate)))
       if lateness > Self.mostLateness {
-        source.skip(Time(seconds: lateness.seconds))
+        try source.skip(Time(seconds: lateness.seconds))
         skipped += lateness
         continue
       }

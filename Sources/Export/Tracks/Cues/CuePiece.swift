@@ -1,13 +1,13 @@
 import Media
 import TimelineModel
 
-/// As much of one cue as falls into one passage.
+/// As much of one cue as falls into one uncut span.
 struct CuePiece {
   let cue: CueList.Cue
-  let passageNumber: Int
+  let spanNumber: Int
   /// In the result. It is empty for a cue that is brought along only because later ones build on it.
   let span: Range<Time>
-  /// How much of the cue had passed when the passage began.
+  /// How much of the cue had passed when the uncut span began.
   let elapsed: Time
   /// On average, while it is shown.
   let speed: Double
@@ -22,9 +22,9 @@ extension CueList {
   private static let longestChain: Int = 128
 
   /// In order of time.
-  func pieces(in passage: Passage, number passageNumber: Int) -> [CuePiece] {
-    let first = passage.sourceSpan.lowerBound
-    let touching = index.numbers(touching: passage.sourceSpan).filter {
+  func pieces(in uncut: UncutSpan, number spanNumber: Int) -> [CuePiece] {
+    let first = uncut.sourceSpan.lowerBound
+    let touching = index.numbers(touching: uncut.sourceSpan).filter {
       cues[$0].time >= first || cues[$0].end > first + .tolerance
     }
     var numbers = Array(touching.drop { cues[$0].isBlank && !cues[$0].standsAlone })
@@ -35,10 +35,10 @@ extension CueList {
     return numbers.map { number in
       let cue = cues[number]
       let start = max(cue.time, first)
-      let end = max(start, min(cue.end, passage.sourceSpan.upperBound))
-      let span = passage.resultSpan(of: start..<end)
+      let end = max(start, min(cue.end, uncut.sourceSpan.upperBound))
+      let span = uncut.resultSpan(of: start..<end)
       return CuePiece(
-        cue: cue, passageNumber: passageNumber, span: span, elapsed: start - cue.time,
+        cue: cue, spanNumber: spanNumber, span: span, elapsed: start - cue.time,
         speed: span.isEmpty ? 1 : (end - start) / span.length)
     }
   }

@@ -29,14 +29,14 @@ final class CueTrack: SideTrack {
   var origin: TrackOrigin? { TrackOrigin(track: track) }
   private let track: JoinedTrack
   private let sources: SideSources
-  private let passages: [Passage]
+  private let uncutSpans: [UncutSpan]
   private let length: Time
   private let filter: SubtitleFilter
   private var fitter: any CueFitter
   private var opened: Opened?
-  /// The pieces still to come in the passages planned so far.
+  /// The pieces still to come in the uncut spans planned so far.
   private var pieces: ArraySlice<CuePiece> = []
-  private var passagesPlanned: Int = 0
+  private var spansPlanned: Int = 0
   private var ready: ArraySlice<TimedPacket> = []
   private var hasWritten: Bool = false
   private var missingCount: Int = 0
@@ -48,7 +48,7 @@ final class CueTrack: SideTrack {
     self.track = track
     self.format = format
     self.sources = sources
-    passages = composition.passages
+    uncutSpans = composition.uncutSpans
     length = composition.length
     filter = SubtitleFilter(composition)
     if format.codec == .ass, !format.configuration.isEmpty {
@@ -60,7 +60,8 @@ final class CueTrack: SideTrack {
     if let syntax = DisplaySet.Syntax(format.codec) {
       fitter = DisplaySetFitter(syntax, splitsSegments: syntax == .bluRay && container.family == .transportStream)
     } else if track.lead.codec == .goProTelemetry {
-      fitter = TelemetryFitter(reachesEnd: passages.map { $0.sourceSpan.upperBound >= sources.duration(of: $0.source) })
+      fitter = TelemetryFitter(
+        reachesEnd: uncutSpans.map { $0.sourceSpan.upperBound >= sources.duration(of: $0.source) })
     } else {
       fitter =
         switch format.codec {
@@ -102,18 +103,18 @@ final class CueTrack: SideTrack {
   }
 
   private func nextPiece() -> CuePiece? {
-    while pieces.isEmpty, passagesPlanned < passages.count {
-      let passage = passages[passagesPlanned]
-      let cues = track.members[passage.source].flatMap { sources.index(of: passage.source).cues[$0.number] }
-      pieces = cues?.pieces(in: passage, number: passagesPlanned)[...] ?? []
-      passagesPlanned += 1
+    while pieces.isEmpty, spansPlanned < uncutSpans.count {
+      let uncut = uncutSpans[spansPlanned]
+      let cues = track.members[uncut.source].flatMap { sources.index(of: uncut.source).cues[$0.number] }
+      pieces = cues?.pieces(in: uncut, number: spansPlanned)[...] ?? []
+      spansPlanned += 1
     }
     return pieces.first
   }
 
   private func isKept(_ piece: CuePiece, packets: [Packet]) -> Bool {
     let cue = piece.cue
-    let source = passages[piece.passageNumber].source
+    let source = uncutSpans[piece.spanNumber].source
     // MP4's tables make a DVD subtitle last until the next.
     let stated = format.codec == .dvdSubtitle ? packets.first.flatMap { DVDSubtitle(Array($0.bytes))?.duration } : nil
     let span = cue.time..<cue.time + max(.zero, min(cue.duration, stated ?? cue.duration))
@@ -136,7 +137,7 @@ final class CueTrack: SideTrack {
   private func packets(of piece: CuePiece) throws -> [Packet] {
     // Only a display set has anything to say when it is blank.
     if piece.cue.isBlank, !(fitter is DisplaySetFitter) { return [] }
-    guard let opened = try open(passages[piece.passageNumber].source) else { return [] }
+    guard let opened = try open(uncutSpans[piece.spanNumber].source) else { return [] }
     var packets = try opened.reader.packets(of: piece.cue)
     if let converter = opened.converter { packets = packets.compactMap(converter.convert) }
     if packets.isEmpty { missingCount += 1 }

@@ -8,12 +8,12 @@ struct TelemetryFitter: CueFitter {
   private static let empty: [UInt8] =
     Array("DEVC".utf8) + [0, 1, 0, 12] + Array("DVID".utf8) + [UInt8(ascii: "L"), 4, 0, 1, 0, 0, 0, 1]
 
-  /// For each passage, whether it plays to the end of its source. Nothing is cut off the last sample then.
+  /// For each uncut span, whether it plays to the end of its source. Nothing is cut off the last sample then.
   let reachesEnd: [Bool]
 
   func add(_ piece: CuePiece, packets: [Packet]) -> [TimedPacket] {
     let missing = piece.cue.duration - piece.span.length * piece.speed
-    let isWhole = piece.elapsed <= .tolerance && (missing <= .tolerance || reachesEnd[piece.passageNumber])
+    let isWhole = piece.elapsed <= .tolerance && (missing <= .tolerance || reachesEnd[piece.spanNumber])
     return packets.map { TimedPacket(isWhole ? $0 : Packet(bytes: Self.empty), during: piece.span) }
   }
 }

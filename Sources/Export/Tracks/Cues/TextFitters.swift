@@ -9,15 +9,15 @@ struct PlainFitter: CueFitter {
 }
 
 /// An ASS line begins with its ReadOrder number, and players skip a line whose number they have seen. So the numbers of
-/// each passage are raised above all before, which keeps their order.
+/// each uncut span are raised above all before, which keeps their order.
 struct ASSFitter: CueFitter {
-  private var passageNumber: Int = 0
+  private var spanNumber: Int = 0
   private var raise: Int = 0
   private var highest: Int = -1
 
   mutating func add(_ piece: CuePiece, packets: [Packet]) -> [TimedPacket] {
-    if piece.passageNumber != passageNumber { raise = highest + 1 }
-    passageNumber = piece.passageNumber
+    if piece.spanNumber != spanNumber { raise = highest + 1 }
+    spanNumber = piece.spanNumber
     for packet in packets {
       let digits = packet.bytes.prefix { $0 != UInt8(ascii: ",") }
       guard let original = Int32(String(decoding: digits, as: UTF8.self)) else { continue }

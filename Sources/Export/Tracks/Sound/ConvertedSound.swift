@@ -11,8 +11,8 @@ final class ConvertedSound: SideTrack {
   private let job: CutJob
   private let track: JoinedTrack
   /// Makes the tracks' sound anew, so that measuring it does not count its damage twice.
-  private let compose: () throws -> [ComposedSound]
-  private let composed: [ComposedSound]
+  private let makeDecoders: () throws -> [TrackDecoders]
+  private let decoders: [TrackDecoders]
   private let encoder: SoundEncoder
   /// The layout that would keep all the channels that the source's headers tell of.
   private let wantedLayout: ChannelLayout
@@ -23,7 +23,7 @@ final class ConvertedSound: SideTrack {
   /// Nil leaves the level alone.
   private let aim: SoundLevels.Aim?
   /// Nil until the first packet is asked for, since a loudness takes long to measure.
-  private var feed: (any SoundFeed)?
+  private var reader: (any SampleReader)?
   private var encoded: EncodedSoundMeter?
   private var levelFaults: [String] = []
   /// Sample frames still to encode; nil once the encoder has been told of the end.
@@ -36,14 +36,14 @@ final class ConvertedSound: SideTrack {
       container: job.container, originals: sounds.map(\.formats), limitedRate: job.squeeze?.soundRate)
     guard let first = sounds.first, let (encoder, bitRate) = recipes.openEncoder() else { return nil }
     let format = encoder.format
-    let compose = {
+    let makeDecoders = {
       try sounds.map {
-        try ComposedSound(
+        try TrackDecoders(
           $0, composition: composition, sources: job.sideSources, sampleRate: format.sampleRate, layout: encoder.layout)
       }
     }
-    let composed = try compose()
-    guard try composed.allSatisfy({ try $0.isDecodable() }) else { return nil }
+    let decoders = try makeDecoders()
+    guard try decoders.allSatisfy({ try $0.isDecodable() }) else { return nil }
     // AVI plays the silence that an encoder begins with, so that stands in for the first sound.
     var start = job.container.family == .avi ? start + encoder.delay : start
     // A WMA decoder drops twice what the encoder puts in front.
@@ -53,8 +53,8 @@ final class ConvertedSound: SideTrack {
     wantedLayout = recipes.wantedLayout
     track = first.track
     self.job = job
-    self.compose = compose
-    self.composed = composed
+    self.makeDecoders = makeDecoders
+    self.decoders = decoders
     self.encoder = encoder
     self.bitRate = bitRate
     self.start = start
@@ -69,21 +69,21 @@ final class ConvertedSound: SideTrack {
   }
 
   var format: StreamFormat { encoder.format }
-  var losses: [String] { composed.flatMap { $0.losses(channels: wantedLayout.count) } + levelFaults }
+  var losses: [String] { decoders.flatMap { $0.losses(channels: wantedLayout.count) } + levelFaults }
 
   /// Throws `SoundLevels.Miss` at the end, if the encoder has spoilt the level.
   func next() throws -> TimedPacket? {
-    let feed = try feed ?? openFeed()
-    self.feed = feed
+    let reader = try reader ?? openReader()
+    self.reader = reader
     while true {
       if let packet = try naming(job.path, encoder.receive) {
-        encoded?.add(packet)
+        try encoded?.add(packet)
         let time = start + format.timeBase.time(packet.pts ?? 0)
         return TimedPacket(packet: packet, time: time, duration: format.timeBase.time(packet.duration))
       }
       guard let left = remaining else { break }
-      let count = left <= optionalTail && feed.isExhausted ? 0 : min(left, encoder.blockLength)
-      let samples = try feed.read(count: count)
+      let count = left <= optionalTail && reader.isExhausted ? 0 : min(left, encoder.blockLength)
+      let samples = try reader.read(count: count)
       try naming(job.path) { try count > 0 ? encoder.send(samples) : encoder.finish() }
       remaining = count > 0 ? left - count : nil
     }
@@ -99,15 +99,15 @@ final class ConvertedSound: SideTrack {
     return Weight(bytes: length.seconds * Double(bitRate) / 8, packets: blocks)
   }
 
-  private func openFeed() throws -> any SoundFeed {
+  private func openReader() throws -> any SampleReader {
     let levelling = try aim.flatMap { aim in
       try job.sideSource.levels.levelling(aim, of: track.id, for: encoder, cancellation: job.cancellation) {
-        try compose().feed(from: .zero, sampleRate: format.sampleRate, channels: format.channels)
+        try makeDecoders().render(from: .zero)
       }
     }
-    let feed = composed.feed(from: start, sampleRate: format.sampleRate, channels: format.channels)
-    guard let levelling else { return feed }
+    let reader = decoders.render(from: start)
+    guard let levelling else { return reader }
     encoded = try naming(job.path) { try EncodedSoundMeter(for: encoder) }
-    return LevelledFeed(feed, levelling: levelling, sampleRate: format.sampleRate, channels: format.channels)
+    return LevelledReader([reader], levelling: levelling, sampleRate: format.sampleRate, channels: format.channels)
   }
 }

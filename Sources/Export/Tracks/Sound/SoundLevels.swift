@@ -49,12 +49,11 @@ final class SoundLevels {
     if let known = audible[key] { return known }
     let sampleRate = 48_000
     let layout = ChannelLayout.covering(sounds.flatMap(\.formats).map(\.layout.assumed))
-    let composed = try sounds.map {
-      try ComposedSound($0, composition: composition, sources: job.sideSources, sampleRate: sampleRate, layout: layout)
+    let decoders = try sounds.map {
+      try TrackDecoders($0, composition: composition, sources: job.sideSources, sampleRate: sampleRate, layout: layout)
     }
     let meter = try LoudnessMeter(sampleRate: sampleRate, layout: layout)
-    let feed = composed.feed(from: .zero, sampleRate: sampleRate, channels: layout.count)
-    try meter.add(feed, frames: composition.sampleCount(at: sampleRate)) {
+    try meter.add(decoders.render(from: .zero), frames: composition.sampleCount(at: sampleRate)) {
       try job.cancellation.check()
       return meter.loudness != nil
     }
@@ -71,7 +70,7 @@ final class SoundLevels {
   /// `open` gives the sound from its start. Nil for silence.
   func levelling(
     _ aim: Aim, of track: JoinedTrack.ID, for encoder: SoundEncoder, cancellation: Cancellation,
-    open: () throws -> any SoundFeed
+    open: () throws -> any SampleReader
   ) throws -> Levelling? {
     let key = Key(track: track, sampleRate: encoder.format.sampleRate, layout: encoder.layout, aim: aim)
     if let known = levellings[key] { return known }

@@ -1,3 +1,4 @@
+import AudioRendering
 import Media
 import TimelineModel
 
@@ -19,7 +20,7 @@ final class SoundPatch {
   let lag: Time
   private let splicer: SoundSplicer
   private let encoder: SoundEncoder
-  private let feed: any SoundFeed
+  private let reader: any SampleReader
   /// The time of packet zero, which is the first of `before`.
   private let origin: Time
   /// The number of the first packet of `after`, or else the number after the last.
@@ -35,7 +36,7 @@ final class SoundPatch {
   /// sound there is no first span. The second's begin with `after`; without any, the patch lasts until the end of `span`,
   /// which is the whole sound's.
   init(
-    _ splicer: SoundSplicer, sound: ComposedSound, span: Range<Time>, resumed: (time: Time, lag: Time)?,
+    _ splicer: SoundSplicer, sound: TrackDecoders, span: Range<Time>, resumed: (time: Time, lag: Time)?,
     before: [TimedPacket], after: [TimedPacket]
   ) throws {
     let length = splicer.packetLength
@@ -57,8 +58,8 @@ final class SoundPatch {
     number = resumed == nil ? 0 : -Self.warmUp
     let start = origin + length * Double(number) + encoder.delay
     let slipEnd = Int(clamping: sample.timestamp(origin + length * packets - start))
-    feed = SlippingFeed(
-      sound.feed(from: start), by: Int(clamping: sample.timestamp(slip)),
+    reader = SlipReader(
+      sound.render(from: start), by: Int(clamping: sample.timestamp(slip)),
       during: slipEnd - (Self.margins.after - 1) * encoder.blockLength..<slipEnd, channels: splicer.layout.count)
     lag = oldLag - slip
     end = after.first?.time ?? span.upperBound
@@ -109,7 +110,7 @@ final class SoundPatch {
   private func encode() throws -> TimedPacket {
     while true {
       guard let packet = try encoder.receive() else {
-        try encoder.send(feed.read(count: encoder.blockLength))
+        try encoder.send(reader.read(count: encoder.blockLength))
         continue
       }
       var item = TimedPacket(packet: splicer.framed(packet), time: time(of: number), duration: splicer.packetLength)
@@ -120,10 +121,10 @@ final class SoundPatch {
   }
 }
 
-/// A feed that skips some sample frames, or with a negative number repeats them, under a cross-fade.
-private final class SlippingFeed: SoundFeed {
+/// A reader that skips some sample frames, or with a negative number repeats them, under a cross-fade.
+private final class SlipReader: SampleReader {
   let isExhausted: Bool = false
-  private let feed: any SoundFeed
+  private let reader: any SampleReader
   private let slip: Int
   private let frames: Range<Int>
   private let channels: Int
@@ -132,8 +133,8 @@ private final class SlippingFeed: SoundFeed {
   private var cursor: Int = 0
 
   /// The slip happens in these sample frames of its own, which are more than twice as many.
-  init(_ feed: any SoundFeed, by slip: Int, during frames: Range<Int>, channels: Int) {
-    self.feed = feed
+  init(_ reader: any SampleReader, by slip: Int, during frames: Range<Int>, channels: Int) {
+    self.reader = reader
     self.slip = slip
     self.frames = frames
     self.channels = channels
@@ -143,15 +144,14 @@ private final class SlippingFeed: SoundFeed {
     while ready.count < count * channels {
       let isDue = slip != 0 && cursor == frames.lowerBound
       let plain = cursor < frames.lowerBound ? min(count, frames.lowerBound - cursor) : count
-      ready += try isDue ? slipped() : feed.read(count: plain)
+      ready += try isDue ? slipped() : reader.read(count: plain)
       cursor += isDue ? frames.count : plain
     }
-    defer { ready.removeFirst(count * channels) }
-    return Array(ready.prefix(count * channels))
+    return ready.takeFirst(count * channels)
   }
 
   private func slipped() throws -> [Float] {
-    let samples = try feed.read(count: frames.count + slip)
+    let samples = try reader.read(count: frames.count + slip)
     let fadeLength = frames.count / 8
     let fadeStart = (frames.count - fadeLength) / 2
     return (0..<frames.count * channels).map { index in

@@ -1,3 +1,4 @@
+import AudioRendering
 import EditModel
 import Media
 import TimelineModel

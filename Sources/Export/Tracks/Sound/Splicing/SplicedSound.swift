@@ -20,7 +20,7 @@ final class SplicedSound: SideTrack {
   private let sources: SideSources
   private let path: FilePath
   private let spans: [CopiedSpan]
-  private let patching: (splicer: SoundSplicer, sound: ComposedSound)?
+  private let patching: (splicer: SoundSplicer, sound: TrackDecoders)?
   private let length: Time
   private let keepsAllPreRoll: Bool
   /// Of the span that is being copied, or that the patch leads to.
@@ -46,7 +46,7 @@ final class SplicedSound: SideTrack {
     patching = try splicer.map {
       (
         $0,
-        try ComposedSound(
+        try TrackDecoders(
           sound, composition: composition, sources: job.sideSources, sampleRate: format.sampleRate, layout: $0.layout)
       )
     }
@@ -126,7 +126,7 @@ final class SplicedSound: SideTrack {
 
   /// The patch leads to the current span. `last` are the packets of the span before that have not been given out.
   private func beginPatch(after last: [TimedPacket]) throws {
-    guard let (splicer, composed) = patching else { return }
+    guard let (splicer, decoders) = patching else { return }
     var first: [TimedPacket] = []
     while number < spans.count {
       first = try take(SoundPatch.seamChoices)
@@ -137,7 +137,7 @@ final class SplicedSound: SideTrack {
     let start = last.first?.time ?? latest.map { $0 + splicer.packetLength }
     let resumed = start.map { (time: $0, lag: patch?.lag ?? .zero) }
     patch = try naming(path) {
-      try SoundPatch(splicer, sound: composed, span: .zero..<length, resumed: resumed, before: last, after: first)
+      try SoundPatch(splicer, sound: decoders, span: .zero..<length, resumed: resumed, before: last, after: first)
     }
   }
 

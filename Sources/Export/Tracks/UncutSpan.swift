@@ -2,7 +2,7 @@ import EditModel
 import TimelineModel
 
 /// A part of one source that plays without a join, at whatever speeds.
-struct Passage {
+struct UncutSpan {
   /// Never empty.
   fileprivate var stretches: [Composition.Stretch]
 
@@ -22,13 +22,14 @@ struct Passage {
 }
 
 extension Composition {
-  var passages: [Passage] {
-    stretches.reduce(into: []) { passages, stretch in
-      if passages.last?.source == stretch.source, passages.last?.sourceSpan.upperBound == stretch.sourceSpan.lowerBound
+  var uncutSpans: [UncutSpan] {
+    stretches.reduce(into: []) { uncutSpans, stretch in
+      if uncutSpans.last?.source == stretch.source,
+        uncutSpans.last?.sourceSpan.upperBound == stretch.sourceSpan.lowerBound
       {
-        passages[passages.count - 1].stretches.append(stretch)
+        uncutSpans[uncutSpans.count - 1].stretches.append(stretch)
       } else {
-        passages.append(Passage(stretches: [stretch]))
+        uncutSpans.append(UncutSpan(stretches: [stretch]))
       }
     }
   }

@@ -2,8 +2,8 @@ import Support
 import TimelineModel
 
 /// One demuxer on its way through a file. It queues each track's packets until that track's reader takes them.
-final class Sweep {
-  /// The packets of one track. A lane is closed when the sweep jumps, or when its reader falls too far behind.
+final class DemuxPass {
+  /// The packets of one track. A lane is closed when the pass jumps, or when its reader falls too far behind.
   final class Lane {
     /// Whoever may take the packets.
     weak var reader: TrackReader?
@@ -14,7 +14,7 @@ final class Sweep {
     /// How many at the front of the queue have been taken.
     fileprivate var taken: Int = 0
     fileprivate var bytes: Int = 0
-    /// Of the last packet taken, or of the point where the sweep began.
+    /// Of the last packet taken, or of the point where the pass began.
     fileprivate var offset: Int64
 
     fileprivate init(_ track: Track, outline: SoundOutline?, offset: Int64) {
