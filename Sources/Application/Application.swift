@@ -182,7 +182,7 @@ package final class Application {
   private func waitForWriters(givingUpOnServersAt limit: Duration? = nil) {
     let takeCell = session.editor.board.board.take?.cell
     session.preparer.withdraw()
-    session.finishTakesAndRanges()
+    session.finishTakesAndEdits()
     session.exchange()
     performShellEffects()
     if let file = takeCell.flatMap(session.editor.board.board.file(of:)) { terminal.warn("saved \(file)") }

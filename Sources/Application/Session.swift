@@ -24,7 +24,6 @@ final class Session {
     case artwork(FontsInTransit, handles: [SelectionEdge: Bitmap], scale: Double)
     /// For the editor, as it is.
     case event(EditorEvent)
-    case editSaved(FilePath, Edit)
     /// Another program wants these files opened.
     case locate([Location])
     /// For standard error.
@@ -44,8 +43,8 @@ final class Session {
   private let forecaster: Forecaster
   let preparer: EdgePreparer = EdgePreparer()
   private let desktop: DesktopWorkers
-  private let edits: EditKeeper
-  private let store: RangeStore?
+  private let lookups: EditLookups
+  private let store: EditStore
   private let playheads: PlayheadStore?
   private var pictures: Pictures = Pictures()
   private var fonts: Fonts?
@@ -59,7 +58,7 @@ final class Session {
     var editorOptions = options.editor
     editorOptions.formats = OutputFormat.all
     editor = Editor(options: editorOptions, size: size)
-    store = RangeStore(in: options.stateFolder) { [inbox] in inbox.post(.problem($0)) }
+    store = EditStore(in: options.stateFolder) { [inbox] in inbox.post(.problem($0)) }
     playheads = options.stateFolder.map { [inbox] in PlayheadStore(in: $0) { inbox.post(.warning($0)) } }
     clip = ClipWorkers(
       inbox: inbox, store: store, playheads: playheads, options: options.playback, cache: options.previewCache,
@@ -70,7 +69,7 @@ final class Session {
     browser = BrowserWorkers(inbox: inbox, stateFolder: options.stateFolder, cache: options.previewCache)
     desktop = DesktopWorkers(inbox: inbox, options: options)
     writer = FileWriter(inbox: inbox, store: store, cache: options.previewCache)
-    edits = EditKeeper(inbox: inbox, ranges: store, stateFolder: options.stateFolder)
+    lookups = EditLookups(inbox: inbox, store: store)
     finder = FindWorkers(inbox: inbox)
     forecaster = Forecaster(inbox: inbox)
     handle(.commanded(.open(options.editor.files)))
@@ -118,7 +117,7 @@ final class Session {
     if hasStarted { finder.update(&pictures, for: editor.trim, footage: clip.footage) }
     board.update(&pictures, for: editor)
     browser.update(&pictures.covers, showing: demand.covers, theme: editor.context.theme)
-    let sources = clip.filledFiles
+    let sources = clip.files
     forecaster.want(demand.draft, of: sources)
     preparer.want(writer.isBusy ? nil : demand.draft ?? editor.likelyExport, of: sources)
     desktop.check(destination: demand.destination, for: sources)
@@ -126,7 +125,7 @@ final class Session {
     loadArtworkIfDue()
   }
 
-  var preparedEdges: PreparedEdges? { preparer.edges(of: clip.filledFiles) }
+  var preparedEdges: PreparedEdges? { preparer.edges(of: clip.files) }
 
   func takeShellEffects() -> [ShellEffect] { Swift.exchange(&shellEffects, with: []) }
 
@@ -134,12 +133,11 @@ final class Session {
   func quit() { shellEffects.append(.quit) }
 
   /// Blocks, so it is for the last moment before the program ends.
-  func finishTakesAndRanges() {
+  func finishTakesAndEdits() {
     board.finish()
     if let effect = editor.trim.playheadStoring { perform(effect) }
     browser.finish()
-    edits.finish()
-    store?.waitUntilSaved()
+    store.finish()
     playheads?.waitUntilSaved()
   }
 
@@ -148,28 +146,27 @@ final class Session {
     case .load(let path): clip.load(path, pictures: &pictures)
     case .join(let paths): clip.join(paths)
     case .requireIndex: clip.requireIndex()
-    case .export(let order): writer.export(order, of: clip.files, prepared: preparedEdges)
+    case .export(let order): writer.export(order, among: clip.files, prepared: preparedEdges)
     case .cancelExport: writer.cancelRunningExport()
     case .restartExport: writer.restartCancelledExport()
     case .saveStill(let still, let folder):
-      if let source = source(still.source) { writer.saveStill(still, of: source, in: folder) }
-    case .copyFrame(let still): if let source = source(still.source) { desktop.copyFrame(still, of: source) }
+      if let source = clip.file(at: still.path) { writer.saveStill(still, of: source, in: folder) }
+    case .copyFrame(let still): if let source = clip.file(at: still.path) { desktop.copyFrame(still, of: source) }
     case .openOutside(let path): desktop.open(path)
     case .showInFolder(let path): desktop.showInFolder(path)
     case .saveRangeList(let composition, let folder):
       let frames = editor.trim.clip.flatMap { $0.indexing == nil ? $0.timeline.index : nil }
-      writer.saveList(composition, of: clip.filledFiles, frames: frames, in: folder)
-    case .saveEdit(let edit, let path, let replacing):
-      writer.saveEdit(edit, of: clip.files, to: path, replacing: replacing)
-    case .readRangeList(let path): clip.readRangeList(path)
-    case .storeMarks(let marks, let path): store?.save(marks, of: path)
-    case .storeJoin(let edit, let key): edits.store(edit, key: key)
-    case .recallEdit(let key, let fresh): edits.recall(key, fresh: fresh)
-    case .lookForJoin(let paths): edits.lookForJoin(of: paths)
-    case .lookUpMarks(let paths): edits.lookUpMarks(of: paths)
+      writer.saveList(composition, of: clip.files, frames: frames, in: folder)
+    case .saveEdit(let edit, let origin, let path, let replacing):
+      writer.saveEdit(edit, from: origin, to: path, replacing: replacing)
+    case .saveOpenTimeline(let order): writer.save(order, among: clip.files)
+    case .readRangeList(let path): clip.readRangeList(path, for: editor.trim.clip?.timeline.index)
+    case .storeEdit(let edit, let known, let origin): store.store(edit, replacing: known, as: origin)
+    case .recallEdit(let origin): lookups.recall(origin)
+    case .lookForJoin(let paths): lookups.lookForJoin(of: paths)
+    case .lookUpEdits(let paths): lookups.lookUpEdits(of: paths)
     case .storePlayhead(let time, let path): playheads?.save(time, of: path)
-    case .forgetEdit(let path): store?.forgetEdit(of: path)
-    case .storeExportChoices(let choices, let path): store?.save(choices: choices, of: path)
+    case .storeExportChoices(let choices, let path): store.store(choices, of: path)
     case .examineCell(let cell, let path): board.examine(path, inCell: cell)
     case .take(let action): board.perform(action, for: editor.board)
     case .listFolder(let folder, let kind): browser.list(kind, in: folder)
@@ -178,8 +175,6 @@ final class Session {
     case .locate(let locations, let point): drop(locations, at: point)
     }
   }
-
-  private func source(_ id: SourceID) -> IndexedFile? { clip.files.dropFirst(id.number).first ?? nil }
 
   /// Tells the editor which character the pointer holds in a field, which takes the fonts to find out.
   private func pointInField(after event: PointerEvent) {
@@ -200,13 +195,9 @@ final class Session {
     case .writer(let message): return writer.event(for: message)
     case .forecast(let message): return forecaster.event(for: message, watermark: &pictures.watermark)
     case .find(let message):
-      return finder.event(for: message, round: editor.trim.findings.demand.round, pictures: &pictures)
+      return finder.event(for: message, round: editor.trim.findDemand.round, pictures: &pictures)
     case .desktop(let message): return desktop.event(for: message, shellEffects: &shellEffects)
     case .event(let event): return event
-    case .editSaved(let path, let edit):
-      // A change that came while it was being written stays remembered.
-      if editor.trim.clip?.edit == edit { edits.noteSaved(path) }
-      return .trim(.editSaved(path, sources: edit.sources.map(\.path)))
     case .locate(let locations):
       drop(locations, at: nil)
       return nil
@@ -228,7 +219,7 @@ final class Session {
   private func loadArtworkIfDue() {
     guard artworkScale != editor.context.theme.scale, !isFirstFrameImminent else { return }
     artworkScale = editor.context.theme.scale
-    startThread(named: "artwork") { [inbox, theme = editor.context.theme] in
+    WorkerPool.run("artwork") { [inbox, theme = editor.context.theme] in
       let handles = theme.handlePictures.compactMapValues { path in
         do { return try Bitmap.handle(from: path, theme: theme) } catch { inbox.post(.warning("\(error)")) }
         return nil

@@ -63,7 +63,6 @@ extension Canvas {
     if let bitmap = pictures.skim ?? pictures.thumbnails.bitmap(for: scene.frame, within: .max) {
       clipped(to: picture) { rounded(card, radius: radius - border) { draw(bitmap, in: picture) } }
     }
-    fill(scene.covers, .black)
     stroke(frame, theme.hover, width: max(1, px(1)), radius: radius)
     text(
       scene.time, TextStyle(size: theme.smallFont, isBold: true), theme.text, x: card.midX,

@@ -41,12 +41,18 @@ package struct Thumbnails: Equatable, Sendable {
   /// They are still drawn, but only until they have been made again.
   package mutating func markAllProvisional() { provisional = Set(order) }
 
-  /// The oldest one that is not `inUse` makes room.
-  package mutating func insert(_ bitmap: Bitmap, frame: Int, inUse: [Int]) {
+  /// The oldest one that is not `inUse` makes room. Returns its frame.
+  @discardableResult
+  package mutating func insert(_ bitmap: Bitmap, frame: Int, inUse: [Int]) -> Int? {
     provisional.remove(frame)
     if bitmaps.updateValue(bitmap, forKey: frame) == nil { order.append(frame) }
-    guard order.count > Self.capacity, let index = order.firstIndex(where: { !inUse.contains($0) }) else { return }
-    bitmaps[order.remove(at: index)] = nil
+    guard order.count > Self.capacity, let index = order.firstIndex(where: { !inUse.contains($0) }) else { return nil }
+    bitmaps[order[index]] = nil
+    return order.remove(at: index)
+  }
+
+  package mutating func replace(_ frame: Int, with bitmap: Bitmap) {
+    if bitmaps[frame] != nil { bitmaps[frame] = bitmap }
   }
 
   /// The picture of `frame` or, until that is made, of the nearest frame within `tolerance`.

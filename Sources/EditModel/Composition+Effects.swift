@@ -18,6 +18,7 @@ package struct PlacedEffects: Hashable, Sendable {
 
   package var covers: [Cover] = []
   package var silences: [Silence] = []
+  package var crops: [SourceID: PixelRect] = [:]
   package var fadeIn: Time = .zero
   package var fadeOut: Time = .zero
   /// In LUFS.
@@ -47,8 +48,17 @@ package struct PlacedEffects: Hashable, Sendable {
 }
 
 extension Composition {
+  /// `join` must have the durations of the edit's sources.
+  package init(_ edit: Edit, in join: Join) {
+    let crops = zip(join.parts, edit.sources).compactMap { part, source in source.crop.map { (part.source, $0) } }
+    self.init(
+      edit.keptRanges(in: join.index), effects: edit.effects, crops: Dictionary(uniqueKeysWithValues: crops), in: join)
+  }
+
   /// `ranges` are on the joined clock, in playing order. They are divided at boundaries and at changes of speed.
-  package init(_ ranges: [KeptRange], effects: EditEffects = EditEffects(), in join: Join) {
+  package init(
+    _ ranges: [KeptRange], effects: EditEffects = EditEffects(), crops: [SourceID: PixelRect] = [:], in join: Join
+  ) {
     let speeds = SpeedMap(effects.spans, in: join.index)
     let segments = ranges.flatMap { range in
       speeds.runs(in: range.selection)
@@ -61,7 +71,15 @@ extension Composition {
             continuesRange: number > 0)
         }
     }
-    self.init(segments, effects: PlacedEffects(effects, in: join))
+    var placed = PlacedEffects(effects, in: join)
+    placed.crops = crops
+    self.init(segments, effects: placed)
+  }
+
+  /// The source that sets the result's format: the first of the kind that plays longest.
+  package func mainSource<Kind: Hashable>(kind: (SourceID) -> Kind) -> SourceID {
+    let lengths = Dictionary(stretches.map { (kind($0.source), $0.resultSpan.length) }, uniquingKeysWith: +)
+    return sources.max { lengths[kind($0), default: .zero] < lengths[kind($1), default: .zero] } ?? .first
   }
 
   /// What the fades leave of light and sound at a time of the result: 0 is black and silent, 1 is untouched.

@@ -1,9 +1,9 @@
 import TimelineModel
 
-/// What an edit is: segments of any sources, end to end in playing order. Segments may repeat and overlap.
+/// An edit on its sources' frames: segments of any sources, end to end in playing order. Segments may repeat and overlap.
 ///
-/// Playing, estimating, exporting and saving all read this. The result has a clock of its own that starts at zero, and
-/// its frames are counted from zero as positions.
+/// It is derived from the `Edit`, and never stored. Playing, estimating and exporting all read it. The result has
+/// a clock of its own that starts at zero, and its frames are counted from zero as positions.
 package struct Composition: Equatable, Sendable {
   /// A part of one source that plays without a join and at one speed: one segment, or several that touch.
   package struct Stretch: Equatable, Sendable {

@@ -1,30 +1,68 @@
 import Support
 import TimelineModel
 
-/// A whole edit as it is saved: files, ranges in playing order, and effects. It needs no open file.
+/// The one description of the user's work: sources end to end, what is done to each, and the ranges in playing order.
 ///
-/// Its times are on the clock that the sources' `duration`s make when they lie end to end.
+/// One file is an edit with one source. It needs no open file.
 package struct Edit: Equatable, Sendable {
+  /// A video with all that is done to it. That goes wherever the source goes: into a join, a reel or a cell.
   package struct Source: Equatable, Sendable {
+    /// Of a file that has not been opened yet. A span that ends there ends with the file.
+    package static let unknownDuration: Time = Time(ticks: .max)
+
     package var path: FilePath
     package var duration: Time
-    /// Stands for the file's content, to tell whether it has changed. Nil if that is not known.
+    /// Stands for the content that the edit was made for. Nil if that is not known.
     package var fingerprint: String?
+    /// On its own clock. The pieces of an effect that goes on into the next source share their id.
+    package internal(set) var effects: [SpanEffect] = []
+    /// The part that is kept of its picture as it is shown: upright, with square pixels.
+    package var crop: PixelRect?
+    /// Nil for those beside the video or inside it.
+    package var subtitles: SubtitleReference?
 
-    package init(_ path: FilePath, duration: Time, fingerprint: String? = nil) {
+    package init(_ path: FilePath, duration: Time = unknownDuration, fingerprint: String? = nil) {
       self.path = path
       self.duration = duration
       self.fingerprint = fingerprint
     }
+
+    /// Whether a box, a crop or a silence removes something, which could be elsewhere in other content.
+    package var isRedacted: Bool { crop != nil || effects.contains(where: \.kind.redacts) }
   }
 
-  package struct NamedSpan: Equatable, Sendable {
-    package var span: Range<Time>
+  /// A subtitle file that the user named or dropped.
+  package struct SubtitleReference: Hashable, Sendable {
+    package var path: FilePath
+    /// The file's time at which the source begins.
+    package var start: Time
+
+    package init(_ path: FilePath, start: Time = .zero) {
+      self.path = path
+      self.start = start
+    }
+  }
+
+  /// A range, on the clock that the sources make when they lie end to end.
+  package struct NamedSpan: Hashable, Sendable {
+    package let span: Range<Time>
     package var name: String
+    /// Set only where frames share a timestamp, so that the span alone would name others. It is not stored.
+    private var frames: Range<Int>?
 
     package init(_ span: Range<Time>, name: String = "") {
       self.span = span
       self.name = name
+    }
+
+    init(_ range: KeptRange, in index: FrameIndex) {
+      self.init(range.selection.span, name: range.name)
+      if self.range(in: index) != range { frames = range.selection.frames }
+    }
+
+    func range(in index: FrameIndex) -> KeptRange {
+      let exact = frames.map { index.selection(of: $0, during: span) }
+      return KeptRange(exact ?? index.selection(start: span.lowerBound, end: span.upperBound), name: name)
     }
   }
 
@@ -34,54 +72,99 @@ package struct Edit: Equatable, Sendable {
   package var sources: [Source]
   /// They may repeat and overlap. None stands for everything.
   package var ranges: [NamedSpan]
-  package var effects: EditEffects
+  /// From and to black and silence, at the ends of the result and on its clock.
+  package var fadeIn: Time = .zero
+  package var fadeOut: Time = .zero
+  /// The EBU R 128 loudness that the sound is brought to, in LUFS.
+  package var loudness: Double?
+  /// Whether exports draw the subtitles into the picture.
+  package var burnsSubtitles: Bool = false
 
-  package init(sources: [Source], ranges: [NamedSpan] = [], effects: EditEffects = EditEffects()) {
+  package init(sources: [Source], ranges: [NamedSpan] = []) {
     self.sources = sources
     self.ranges = ranges
-    self.effects = effects
   }
 
-  /// The same edit on sources that now have other lengths, one for each of `sources`.
-  ///
-  /// Every time stays with its own source. An end at a source's end stays there, and what lies past a shorter
-  /// source's end is dropped.
-  package func refitted(to newSources: [Source]) -> Edit {
-    guard newSources.count == sources.count, !sources.isEmpty else { return self }
-    let oldStarts = Self.starts(of: sources)
-    let newStarts = Self.starts(of: newSources)
-    func moved(_ time: Time, in number: Int) -> Time {
-      let inside = time - oldStarts[number]
-      let length = newSources[number].duration
-      return newStarts[number] + (inside >= sources[number].duration ? length : min(inside, length))
-    }
-    func moved(_ span: Range<Time>) -> Range<Time>? {
-      let start = moved(span.lowerBound, in: max(0, oldStarts.countLeading { $0 <= span.lowerBound } - 1))
-      let end = moved(span.upperBound, in: max(0, oldStarts.countLeading { $0 < span.upperBound } - 1))
-      return start < end ? start..<end : nil
-    }
-    var result = self
-    result.sources = newSources
-    result.ranges = ranges.compactMap { range in moved(range.span).map { NamedSpan($0, name: range.name) } }
-    result.effects.spans = effects.spans.compactMap { effect in
-      moved(effect.span).map { SpanEffect(effect.kind, during: $0) }
-    }
-    return result
+  package var paths: [FilePath] { sources.map(\.path) }
+
+  /// Whether nothing has been done to the sources.
+  package var isBlank: Bool {
+    self == Edit(sources: sources.map { Source($0.path, duration: $0.duration, fingerprint: $0.fingerprint) })
   }
 
-  /// The ranges' frames, in playing order. `join` must have the sources' durations.
-  package func keptRanges(in join: Join) -> [KeptRange] {
-    guard !ranges.isEmpty else { return [KeptRange(join.index.everything)] }
-    return ranges.map {
-      KeptRange(join.index.selection(start: $0.span.lowerBound, end: $0.span.upperBound), name: $0.name)
-    }
-  }
+  /// Whether it has ranges or effects, which is what puts a file into a reel.
+  package var isMarked: Bool { !ranges.isEmpty || !effects.isEmpty }
 
-  private static func starts(of sources: [Source]) -> [Time] {
+  /// Where each source lies on the joined clock.
+  package var sourceSpans: [Range<Time>] {
     var end = Time.zero
     return sources.map { source in
       defer { end += source.duration }
-      return end
+      return end..<end + source.duration
     }
+  }
+
+  /// The ranges' frames, in playing order. `index` is that of the joined sources.
+  package func keptRanges(in index: FrameIndex) -> [KeptRange] {
+    ranges.isEmpty ? [KeptRange(index.everything)] : ranges.map { $0.range(in: index) }
+  }
+
+  package mutating func keep(_ kept: [KeptRange], in index: FrameIndex) {
+    ranges = kept == [KeptRange(index.everything)] ? [] : kept.map { NamedSpan($0, in: index) }
+  }
+
+  /// Gives all sources one subtitle file, which is timed on the joined clock.
+  package mutating func useSubtitles(_ path: FilePath?) {
+    for (number, span) in sourceSpans.enumerated() {
+      sources[number].subtitles = path.map { SubtitleReference($0, start: span.lowerBound) }
+    }
+  }
+
+  /// Crops one source, and with it those that were cropped alike. `sizes` are the sources' pictures as they are shown.
+  package mutating func setCrop(_ crop: PixelRect?, of source: SourceID, sizes: [PixelSize]) {
+    let model = sizes[source.number]
+    let old = sources[source.number].crop
+    for (number, size) in sizes.enumerated() {
+      let own = sources[number].crop
+      // Either of the two may have been worked out from the other.
+      guard own == old?.inPicture(size, fittedInto: model) || old == own?.inPicture(model, fittedInto: size) else {
+        continue
+      }
+      sources[number].crop = crop?.inPicture(size, fittedInto: model)
+    }
+  }
+}
+
+/// What an edit was begun from, and is stored under.
+package enum EditOrigin: Hashable, Sendable {
+  case video(FilePath)
+  /// Videos, or folders of them.
+  case join([FilePath])
+  /// A `NAME.trimline`.
+  case savedEdit(FilePath)
+
+  /// A video or a saved edit, by its name.
+  package init(_ path: FilePath) { self = path.isSavedEdit ? .savedEdit(path) : .video(path) }
+
+  package var paths: [FilePath] {
+    switch self {
+    case .video(let path), .savedEdit(let path): [path]
+    case .join(let paths): paths
+    }
+  }
+}
+
+extension FilePath {
+  package var isSavedEdit: Bool { !isURL && fileExtension == Edit.fileExtension }
+}
+
+extension PixelRect {
+  /// This part of `frame`, in the pixels of a picture that is fitted into that frame between bars.
+  fileprivate func inPicture(_ picture: PixelSize, fittedInto frame: PixelSize) -> PixelRect {
+    guard picture != frame else { return self }
+    let fitted = frame.fitting(aspect: picture.aspect)
+    let inside = PixelRect(
+      x: x - (frame.width - fitted.width) / 2, y: y - (frame.height - fitted.height) / 2, size: size)
+    return HiddenBox(inside, in: fitted).area(in: picture)
   }
 }

@@ -6,6 +6,12 @@ extension EditEffects {
     set { if edge == .start { fadeIn = newValue } else { fadeOut = newValue } }
   }
 
+  /// Nil removes it.
+  package subscript(id: SpanEffect.ID) -> SpanEffect? {
+    get { spans.first { $0.id == id } }
+    set { spans = spans.compactMap { $0.id == id ? newValue : $0 } }
+  }
+
   /// The speed that holds at a time.
   package func speed(at time: Time) -> Double {
     spans.last { $0.kind.speed != nil && $0.span.contains(time) }?.kind.speed ?? 1
@@ -19,7 +25,7 @@ extension EditEffects {
         effect.span.lowerBound..<max(effect.span.lowerBound, span.lowerBound),
         min(effect.span.upperBound, span.upperBound)..<effect.span.upperBound,
       ]
-      return sides.filter { $0.length > .tolerance }.map { SpanEffect(effect.kind, during: $0) }
+      return sides.filter { $0.length > .tolerance }.map(effect.lasting)
     }
     if speed != 1 { spans.append(SpanEffect(.speed(speed), during: span)) }
   }
@@ -42,6 +48,9 @@ extension SpanEffect.Kind {
     case .silence: "silence"
     }
   }
+
+  /// Whether it is there to remove something.
+  package var redacts: Bool { speed == nil }
 
   package var speed: Double? {
     if case .speed(let speed) = self { speed } else { nil }

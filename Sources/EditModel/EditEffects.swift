@@ -25,8 +25,8 @@ package struct HiddenBox: Hashable, Sendable {
   }
 }
 
-/// A change to picture or sound that lasts for a span of the joined clock.
-package struct SpanEffect: Hashable, Sendable {
+/// A change to picture or sound that lasts for a span. Two are equal if they do the same, whatever their ids.
+package struct SpanEffect: Hashable, Identifiable, Sendable {
   package enum Kind: Hashable, Sendable {
     case hide(HiddenBox)
     /// How many times as fast.
@@ -36,6 +36,11 @@ package struct SpanEffect: Hashable, Sendable {
 
   package static let speedRange: ClosedRange<Double> = 0.25...16
 
+  /// Until it is put into an edit.
+  static let noID: Int = 0
+
+  /// It stays the same while the effect is moved, changed, undone and redone.
+  package internal(set) var id: Int = noID
   package var kind: Kind
   package var span: Range<Time>
 
@@ -43,9 +48,25 @@ package struct SpanEffect: Hashable, Sendable {
     self.kind = kind
     self.span = span
   }
+
+  /// The same effect for another span.
+  package func lasting(_ newSpan: Range<Time>) -> SpanEffect {
+    var effect = self
+    effect.span = newSpan
+    return effect
+  }
+
+  package static func == (left: SpanEffect, right: SpanEffect) -> Bool {
+    left.kind == right.kind && left.span == right.span
+  }
+
+  package func hash(into hasher: inout Hasher) {
+    hasher.combine(kind)
+    hasher.combine(span)
+  }
 }
 
-/// What an edit does to its ranges, besides choosing and ordering them.
+/// The effects of an `Edit` as they lie on its joined clock.
 package struct EditEffects: Hashable, Sendable {
   package static let mostSpans: Int = 1000
   /// In LUFS.
@@ -54,59 +75,11 @@ package struct EditEffects: Hashable, Sendable {
 
   /// Where two speeds overlap, the later one in this list holds.
   package var spans: [SpanEffect] = []
-  /// From and to black and silence, at the ends of the result and on its clock.
   package var fadeIn: Time = .zero
   package var fadeOut: Time = .zero
-  /// The EBU R 128 loudness that the sound is brought to, in LUFS.
   package var loudness: Double?
 
   package init() {}
 
   package var isEmpty: Bool { self == EditEffects() }
-}
-
-/// A span effect as it is typed, before any file is open.
-package struct EffectSketch: Hashable, Sendable {
-  package enum Kind: Hashable, Sendable {
-    /// Measured on the picture of the source in which the span begins.
-    case hide(PixelRect)
-    case speed(Double)
-    case silence
-  }
-
-  package let kind: Kind
-  package let span: SpanSketch
-
-  package init(_ kind: Kind, during span: SpanSketch) {
-    self.kind = kind
-    self.span = span
-  }
-
-  /// `size` gives a source's picture as it is shown.
-  package func effect(in join: Join, size: (SourceID) -> PixelSize) throws(SelectionError) -> SpanEffect {
-    let selection = try join.selection(span)
-    let placed: SpanEffect.Kind =
-      switch kind {
-      case .hide(let area): .hide(HiddenBox(area, in: size(join.part(ofFrame: selection.frames.lowerBound).source)))
-      case .speed(let factor): .speed(factor)
-      case .silence: .silence
-      }
-    return SpanEffect(placed, during: selection.span)
-  }
-}
-
-/// Fades and a loudness as they are typed. They take the place of an edit's own.
-package struct LevelSketch: Hashable, Sendable {
-  /// Nil where nothing is typed. A loudness that is turned off is `.some(nil)`.
-  package var fadeIn: Time?
-  package var fadeOut: Time?
-  package var loudness: Double??
-
-  package init() {}
-
-  package func apply(to effects: inout EditEffects) {
-    effects.fadeIn = fadeIn ?? effects.fadeIn
-    effects.fadeOut = fadeOut ?? effects.fadeOut
-    effects.loudness = loudness ?? effects.loudness
-  }
 }

@@ -28,14 +28,13 @@ package struct ExportChoices: Equatable, Sendable {
       fitting.mode = .exact
       fitting.height = nil
       fitting.rotation = 0
-      fitting.crop = nil
       fitting.watermark = nil
       if fitting.sound == .drop { fitting.sound = .keep }
     }
     return fitting
   }
 
-  /// Each option that the command line names wins. The others stay, so that `--height` does not undo a crop.
+  /// Each option that the command line names wins. The others stay, so that `--height` does not undo a size limit.
   package func overridden(by given: ExportOptions, namesOutput: Bool) -> ExportChoices {
     let plain = ExportOptions()
     var result = namesOutput ? ExportChoices() : self
@@ -46,7 +45,6 @@ package struct ExportChoices: Equatable, Sendable {
     keep(\.mode)
     keep(\.isSeparate)
     keep(\.byteLimit)
-    keep(\.crop)
     keep(\.rotation)
     keep(\.height)
     keep(\.watermark)

@@ -25,7 +25,7 @@ package struct ExportOptions: Equatable, Sendable {
   package var isSeparate: Bool = false
   /// The most that each file may take.
   package var byteLimit: Int?
-  /// A part of the picture as it is shown: upright, with square pixels.
+  /// A part of the result's frame, into which unlike sources have been fitted. Nil leaves each source its own crop.
   package var crop: PixelRect?
   /// Clockwise degrees: 0, 90, 180 or 270.
   package var rotation: Int = 0
@@ -39,7 +39,10 @@ package struct ExportOptions: Equatable, Sendable {
   package init() {}
 
   /// Whether a box or a crop takes a part of the picture away.
-  package func removesArea(of composition: Composition) -> Bool { crop != nil || !composition.effects.covers.isEmpty }
+  package func removesArea(of composition: Composition) -> Bool {
+    crop != nil || !composition.effects.covers.isEmpty
+      || composition.sources.contains { composition.effects.crops[$0] != nil }
+  }
 
   /// Unless the user has chosen, an export that is made for sharing loses its location, and a plain trim keeps it.
   package func removesLocation(of composition: Composition) -> Bool {

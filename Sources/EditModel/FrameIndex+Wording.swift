@@ -22,6 +22,23 @@ extension FrameIndex {
   }
 }
 
+extension Join {
+  package var extentText: String {
+    guard parts.count > 1 else { return index.extentText }
+    let frames = counted(index.frameCount, "frame")
+    return "the \(parts.count) files together last \(index.duration.clockText) and have \(frames)"
+  }
+}
+
+extension Edit {
+  /// A failure that concerns all its files. Of more than two, the first and the last stand for all.
+  package func failure(_ cause: String) -> Failure {
+    let names = paths.map(\.description)
+    let name = names.count > 2 ? "\(names[0]) to \(names[names.count - 1])" : names.joined(separator: " and ")
+    return Failure("\(name): \(cause)")
+  }
+}
+
 /// Two decimals at most: `30`, `29.97`.
 package func rateText(_ rate: Double) -> String {
   let rounded = (min(rate, 1e6) * 100).rounded() / 100

@@ -68,24 +68,4 @@ package struct Join: Equatable, Sendable {
   package func joined(_ selection: Selection, of source: SourceID) -> Selection {
     selection.moved(byFrames: self[source].firstFrame, time: self[source].start)
   }
-
-  /// The frames that a typed span names, on the joined clock. Its source must be one of the parts.
-  package func selection(_ sketch: SpanSketch) throws(SelectionError) -> Selection {
-    guard let source = sketch.source else { return try index.selection(from: sketch.start, to: sketch.end) }
-    return joined(try self[source].index.selection(from: sketch.start, to: sketch.end), of: source)
-  }
-}
-
-/// A span as it is typed, before any file is open: `A..B` on the joined clock, or `N@A..B` on one source's.
-package struct SpanSketch: Hashable, Sendable {
-  package var source: SourceID?
-  /// Nil means that end of the source, or of the join.
-  package var start: Position?
-  package var end: Position?
-
-  package init(source: SourceID? = nil, start: Position? = nil, end: Position? = nil) {
-    self.source = source
-    self.start = start
-    self.end = end
-  }
 }

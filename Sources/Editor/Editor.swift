@@ -221,8 +221,7 @@ package struct Editor: Sendable {
     case .trimCell(let cell, let clip):
       sheets.close()
       screens.trim(clip, ofCell: cell, in: &context)
-    case .rangesSaved(let ranges, let path, let cell):
-      screens.board.adopt(ranges, of: path, preferring: cell, in: &context)
+    case .editStored(let edit, let cell): screens.board.adopt(edit, preferring: cell, in: &context)
     }
   }
 
@@ -233,7 +232,8 @@ package struct Editor: Sendable {
     switch command {
     case .export(let path): exports.add(exportOrder(to: path), in: &context)
     case .exportQueue(let isSeparate):
-      exports.add(screens.trim.reelOrder(isSeparate: isSeparate, in: context).flatMap(exports.admitting), in: &context)
+      let order = ExportOrder.of(trim.queue, clip: trim.readyClip, isSeparate: isSeparate, options: context.options)
+      exports.add(order.flatMap(exports.admitting), in: &context)
     case .cancelExport: exports.cancelRunning(in: &context)
     case .restartExport: exports.restart(in: &context)
     case .playExport, .showExport, .copyExport: exports.handOver(command, in: &context)
@@ -263,7 +263,7 @@ package struct Editor: Sendable {
     }
   }
 
-  /// Esc ends one thing at a time, the most immediate first. An export is the most work to lose, so it comes last.
+  /// Esc ends one thing at a time, the most immediate first. It never ends an export, which is too much work to lose.
   private mutating func cancel() {
     if isTracking { return cancelHold() }
     if sheet != nil { return context.request(sheets.dismissal) }
@@ -272,8 +272,8 @@ package struct Editor: Sendable {
     if context.showsNotice { return context.dismissNotice() }
     if exports.card?.isShown == true {
       exports.card?.dismiss(in: context)
-    } else {
-      exports.cancelRunning(in: &context)
+    } else if exports.isUnderWay {
+      context.flash("\(KeyMap.label(for: .cancelExport) ?? ""), or the cross on the button, cancels the export")
     }
   }
 

@@ -24,14 +24,9 @@ package struct EditorOptions: Sendable {
   package var files: [FilePath] = []
   /// Whether the files form one timeline instead of a queue.
   package var joins: Bool = false
-  /// The ranges, the effects and the playhead of the first clip that opens. `keptSpans` follow `ranges`.
-  package var ranges: [RangeSketch] = []
-  package var keptSpans: [SpanSketch] = []
-  package var effectSketches: [EffectSketch] = []
-  package var levels: LevelSketch = LevelSketch()
+  /// These three are for the first clip that opens.
+  package var typed: EditSketch = EditSketch()
   package var at: Position?
-  /// These two are for the first clip too.
-  package var subtitles: FilePath?
   package var silencesToDrop: SilenceRule?
   package var minimumLength: Position?
   package var maximumLength: Position?
@@ -48,7 +43,6 @@ package struct EditorOptions: Sendable {
   package var source: CaptureSource = .camera(nil)
   package var recordsSound: Bool = true
   package var export: ExportOptions = ExportOptions()
-  package var burnsSubtitles: Bool = false
   /// The containers that can be written.
   package var formats: [OutputFormat] = []
   /// What `~` stands for, and where relative paths start.

@@ -13,7 +13,7 @@ package struct Effects: Equatable, Sendable {
 package enum WorkerEffect: Equatable, Sendable {
   /// Closes the open file; with a path, opens that one.
   case load(FilePath?)
-  /// Gives the timeline these files, in this order. Those that are open stay open.
+  /// Opens these files too, with their exact indexes. Those that are open stay open.
   case join([FilePath])
   /// Something is waiting for the exact index.
   case requireIndex
@@ -31,26 +31,22 @@ package enum WorkerEffect: Equatable, Sendable {
   case showInFolder(FilePath)
   case saveRangeList(Composition, in: FilePath)
   case readRangeList(FilePath)
-  /// To come back when the file is next opened. Empty marks forget them.
-  case storeMarks(Marks, of: FilePath)
-  /// The same for a join, or for a saved edit that has been changed. The key is that of its entry in the queue.
-  /// Nil forgets it.
-  case storeJoin(Edit?, key: [FilePath])
-  /// Reads what the entry with this key holds or, for a `fresh` join, what is marked in each of its files.
-  case recallEdit([FilePath], fresh: [FilePath]?)
+  /// To come back when it is next opened. `replacing` is what the store had for a single video.
+  case storeEdit(Edit, replacing: Edit?, as: EditOrigin)
+  /// Reads a join or a saved edit.
+  case recallEdit(EditOrigin)
   /// Asks whether these plain files were being joined. Only a find is answered.
   case lookForJoin([FilePath])
   /// For the list of the queue.
-  case lookUpMarks([FilePath])
-  /// The extension picks the format. Unless it replaces a file, a taken name is numbered.
-  case saveEdit(Edit, to: FilePath, replacing: Bool)
-  /// The editor has dropped its own edit of the file, and will take the stored ranges when it is next opened.
-  case forgetEdit(of: FilePath)
+  case lookUpEdits([FilePath])
+  /// As `NAME.trimline`. Unless it replaces a file, a taken name is numbered.
+  case saveEdit(Edit, from: EditOrigin, to: FilePath, replacing: Bool)
+  case saveOpenTimeline(ExportOrder)
   /// Where the file next opens. Nil is its start.
   case storePlayhead(Time?, of: FilePath)
-  /// They are kept beside its ranges.
+  /// They are kept beside its edit.
   case storeExportChoices(ExportChoices, of: FilePath)
-  /// Finds the stored ranges of what a cell was filled with or, if that is a folder, its videos.
+  /// Finds the stored edit of what a cell was filled with or, if that is a folder, its videos.
   case examineCell(Int, FilePath)
   case take(Board.Action)
   case listFolder(FilePath, showing: FileKind)
@@ -63,10 +59,10 @@ package enum WorkerEffect: Equatable, Sendable {
 
 /// One frame of one source, without what is cropped away or hidden.
 package struct Still: Equatable, Sendable {
+  package let path: FilePath
   package let source: SourceID
   package let frame: Int
-  package let crop: PixelRect?
-  package let boxes: [HiddenBox]
+  package let effects: PlacedEffects
 }
 
 /// What concerns the world around the editor: the window, the terminal and the control socket.

@@ -76,7 +76,6 @@ struct ScreenSummary: Sendable {
   var menuButton: Rect?
   /// The browser starts in this file's folder.
   var nearbyFile: FilePath?
-  var keeper: RangeKeeper = RangeKeeper()
   var findings: Findings = Findings()
   var isBoard: Bool = false
 }
@@ -142,7 +141,7 @@ struct ScreenSwitcher: Sendable {
   }
 
   mutating func trim(_ clip: BoardClip, ofCell cell: Int, in context: inout Context) {
-    guard trim.bookmark(clip.path, with: clip.ranges, forCell: cell) else { return context.flash("The queue is full") }
+    guard trim.playlist.setBookmark(on: clip, ofCell: cell) else { return context.flash("The queue is full") }
     toggle(in: &context)
     context.show(Notice("B goes back to the board, with your selection"))
   }

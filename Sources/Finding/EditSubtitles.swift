@@ -9,6 +9,8 @@ import TimelineModel
 package struct EditSubtitles: Sendable {
   /// What was skipped or could not be read.
   package private(set) var notices: [String] = []
+  /// The files that the user named, which an export must never replace.
+  package private(set) var givenPaths: Set<FilePath> = []
   /// Nil for one that is missing.
   private let files: [IndexedFile?]
   private let join: Join
@@ -17,19 +19,19 @@ package struct EditSubtitles: Sendable {
   /// For each source, which of its choices is in use.
   private var chosen: [Int?] = []
 
-  /// Takes the file that is `given`, else a file beside each source, else its default track. Throws only for `given`.
-  package init(of files: [IndexedFile?], join: Join, given: FilePath? = nil) throws {
-    self.init(of: files, join: join, trying: nil)
-    if let given { try add(given) }
+  /// Takes the file that is `given` for each source, else a file beside it, else its default track. Throws only for `given`.
+  package init(of files: [IndexedFile?], join: Join, given: [Edit.SubtitleReference?] = []) throws {
+    self.init(of: files, join: join, trying: [])
+    try add(given)
   }
 
   /// The same, but a `given` file that cannot be used is only a notice.
-  package init(of files: [IndexedFile?], join: Join, trying given: FilePath?) {
+  package init(of files: [IndexedFile?], join: Join, trying given: [Edit.SubtitleReference?]) {
     self.files = files
     self.join = join
     choices = files.map { file in file.map { Subtitles.choices(for: $0, notices: &notices) } ?? [] }
     chosen = choices.map { $0.firstIndex(where: \.isDefault) }
-    do { try given.map { try add($0) } } catch { notices = ["\(error)"] }
+    do { try add(given) } catch { notices = ["\(error)"] }
   }
 
   /// Whether no source has any, in use or not.
@@ -55,17 +57,25 @@ package struct EditSubtitles: Sendable {
   /// Only what is in use.
   package var shownScripts: [SourceID: SubtitleScript] { bySource(fallsBack: false).mapValues(\.script) }
 
-  /// Puts a file first among the choices, and uses it. Its times are on the joined clock.
-  private mutating func add(_ path: FilePath) throws {
-    let file = try SubtitleFile(reading: path)
-    for (number, source) in files.enumerated() {
-      guard let source else { continue }
+  /// Puts each source's file first among its choices, and uses it.
+  private mutating func add(_ references: [Edit.SubtitleReference?]) throws {
+    let ends = Dictionary(
+      zip(references, join.parts).compactMap { reference, part in
+        reference.map { ($0.path, $0.start + part.index.duration) }
+      },
+      uniquingKeysWith: max)
+    var read: [FilePath: SubtitleFile] = [:]
+    for (number, (source, reference)) in zip(files, references).enumerated() {
+      guard let source, let reference else { continue }
+      let file = try read[reference.path] ?? SubtitleFile(reading: reference.path)
+      if read.isEmpty { notices = [] }
+      if read.updateValue(file, forKey: reference.path) == nil { notices += file.notices }
       let added = try Subtitles(
-        file, named: path, for: source, start: join.parts[number].start, end: join.index.duration)
+        file, named: reference.path, for: source, start: reference.start, end: ends[reference.path] ?? .zero)
       choices[number] = [added] + choices[number].filter { $0.name != added.name }
+      chosen[number] = 0
+      givenPaths.insert(reference.path)
     }
-    notices = file.notices
-    choice = 0
   }
 
   /// The words of `scripts`, on the joined clock. Where those are pictures, a track of text stands in.

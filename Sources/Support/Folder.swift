@@ -89,14 +89,16 @@ extension FilePath {
     return withCString { stat($0, &status) } == 0 && status.st_mode & S_IFMT == S_IFREG
   }
 
+  /// Since 1970. Nil if there is no such file.
+  package var changedAt: Duration? {
+    var status = stat()
+    guard withCString({ stat($0, &status) }) == 0 else { return nil }
+    return .seconds(status.st_mtim.tv_sec) + .nanoseconds(status.st_mtim.tv_nsec)
+  }
+
   /// Names in this folder, by the time of their last change.
   package func newestFirst(_ names: [FilePath]) -> [FilePath] {
-    let dated = names.map { name in
-      var status = stat()
-      _ = appending(name).withCString { stat($0, &status) }
-      return (name: name, time: (status.st_mtim.tv_sec, status.st_mtim.tv_nsec))
-    }
-    return dated.sorted { $0.time > $1.time }.map(\.name)
+    names.map { (name: $0, time: appending($0).changedAt ?? .zero) }.sorted { $0.time > $1.time }.map(\.name)
   }
 
   /// In bytes.

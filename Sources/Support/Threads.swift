@@ -15,8 +15,7 @@ package enum ThreadPriority: Int32, Sendable {
 }
 
 /// Starts a detached thread. It is for `WorkerPool` and `LatestWorker`; use one of those.
-package func startThread(named name: String, priority: ThreadPriority = .normal, _ body: @escaping @Sendable () -> Void)
-{
+func startThread(named name: String, priority: ThreadPriority = .normal, _ body: @escaping @Sendable () -> Void) {
   let start = Unmanaged.passRetained(ThreadStart(name: name, priority: priority, body: body))
   var thread = pthread_t()
   let status = pthread_create(

@@ -9,7 +9,7 @@ public struct KeptRange: Hashable, Sendable {
   }
 }
 
-/// A range as it is typed or stored, which needs no index. Nil means that end of the clip.
+/// A range as a list has it, which needs no index. Nil means that end of the clip.
 package struct RangeSketch: Hashable, Sendable {
   package var start: Position?
   package var end: Position?
@@ -19,12 +19,6 @@ package struct RangeSketch: Hashable, Sendable {
     self.start = start
     self.end = end
     self.name = name
-  }
-
-  package init(_ range: KeptRange) {
-    // Of frames that share time zero, a time would name the last.
-    let start = range.selection.start
-    self.init(start: start == .zero ? nil : .time(start), end: .time(range.selection.end), name: range.name)
   }
 
   /// Nil if it is empty, or only an index could tell.

@@ -6,16 +6,13 @@ extension RangeSet {
   }
 
   /// Whether the two would be saved and played alike. Which range is active makes no difference.
-  func isSameEdit(as other: RangeSet) -> Bool {
-    all == other.all && order == other.order && companion == other.companion
-  }
+  func isSameEdit(as other: RangeSet) -> Bool { all == other.all && order == other.order }
 
-  /// Takes over what `old` had besides its ranges.
+  /// Takes over the playing order of `old`.
   ///
   /// A range plays where the one that it came from did. One that came from none plays last.
   func inheriting(from old: RangeSet) -> RangeSet {
     var result = self
-    result.companion = old.companion
     result.order = nil
     guard let oldOrder = old.order else { return result }
     var heirs = Array(repeating: [Int](), count: old.all.count)

@@ -4,7 +4,6 @@ struct RangeSet: Equatable, Sendable {
   var active: Int = 0
   /// The ranges' numbers as they play, each at least once. Nil while they play once each, from left to right.
   var order: [Int]?
-  var companion: Companion?
 
   /// Sorts `wanted`, joins those that overlap and fits each to the limits. The one at `time` becomes active.
   init(_ wanted: [KeptRange], rules: TrimRules, activeAt time: Time) {

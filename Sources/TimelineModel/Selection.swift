@@ -59,6 +59,11 @@ extension FrameIndex {
       ?? selection(of: frame..<frame + 1)
   }
 
+  /// These frames, held inside the clip, for a span that would name others: where frames share a timestamp.
+  package func selection(of frames: Range<Int>, during span: Range<Time>) -> Selection {
+    Selection(frames: selection(of: frames).frames, start: span.lowerBound, end: span.upperBound)
+  }
+
   /// A selection made on an estimate of this index. Edges on its frames move to real ones; typed times stay.
   package func selection(like old: Selection, of estimate: FrameIndex) -> Selection {
     let start = old.start == estimate.start(of: old.frames.lowerBound) ? start(of: frame(at: old.start)) : old.start

@@ -26,9 +26,9 @@ extension TrimTimeline {
 
   public var draggedPart: TimelinePart? { drag?.part }
 
-  /// With the ranges that the drag under way began with.
+  /// With the ranges that the drag under way began with. Nil unless that drag can change them.
   package var beforeDrag: TrimTimeline? {
-    guard let drag else { return nil }
+    guard let drag, drag.part.editsSelection else { return nil }
     var earlier = self
     earlier.kept = drag.origin
     return earlier

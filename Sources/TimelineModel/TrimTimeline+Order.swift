@@ -4,21 +4,17 @@ extension TrimTimeline {
   package var playingOrder: [Int] { kept.playingOrder }
   package var rangesInPlayingOrder: [KeptRange] { kept.order?.map { ranges[$0] } ?? ranges }
   package var isReordered: Bool { kept.order != nil }
-  package var companion: Companion? { kept.companion }
 
   /// Starts with ranges that play in the order given, and the playhead at the start of the first.
-  package init(
-    index: FrameIndex, playing ranges: [KeptRange], companion: Companion?, configuration: TimelineConfiguration
-  ) {
+  package init(index: FrameIndex, playing ranges: [KeptRange], configuration: TimelineConfiguration) {
     self.init(index: index, ranges: ranges, configuration: configuration)
     kept.follow(ranges)
-    kept.companion = companion
     kept.active = playingOrder[0]
     showEdge(.start)
   }
 
-  /// Whether the two have the same ranges, order and companion.
-  package func hasSameEdit(as other: TrimTimeline) -> Bool { kept.isSameEdit(as: other.kept) }
+  /// Whether the two have the same ranges in the same order.
+  package func hasSameRanges(as other: TrimTimeline) -> Bool { kept.isSameEdit(as: other.kept) }
 
   /// As `setRanges`, but they play in the order given, and the first to play becomes active.
   @discardableResult
@@ -27,7 +23,17 @@ extension TrimTimeline {
       var set = RangeSet(wanted, rules: timeline.rules, activeAt: .zero)
       if allowingRepeats { set.follow(wanted) }
       set.active = set.playingOrder[0]
-      set.companion = timeline.companion
+      timeline.kept = set
+    }
+  }
+
+  /// For a front end with an undo history of its own. The first range that changes becomes active.
+  package mutating func restoreRanges(playing wanted: [KeptRange]) -> [TimelineChange] {
+    recording { timeline in
+      let earlier = Set(timeline.ranges)
+      var set = RangeSet(wanted, rules: timeline.rules, activeAt: timeline.selection.start)
+      set.follow(wanted)
+      set.active = set.all.firstIndex { !earlier.contains($0) } ?? set.active
       timeline.kept = set
     }
   }
@@ -59,14 +65,6 @@ extension TrimTimeline {
   package mutating func renameRange(_ number: Int, to name: String) -> [TimelineChange] {
     ranges.indices.contains(number) ? recording { $0.kept.rename(number, to: name) } : []
   }
-
-  @discardableResult
-  package mutating func setCompanion(_ companion: Companion?) -> [TimelineChange] {
-    recording { $0.kept.companion = companion }
-  }
-
-  /// Makes it a part of the last edit, or of the drag under way, instead of a step of its own.
-  package mutating func amendCompanion(_ companion: Companion?) { kept.companion = companion }
 
   private mutating func changingOrder(at turn: Int, _ change: (inout [Int]) -> Void) -> [TimelineChange] {
     var order = playingOrder

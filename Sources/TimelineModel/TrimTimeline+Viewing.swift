@@ -2,6 +2,9 @@ extension TrimTimeline {
   /// Whether scrolling moves the selection: a maximum length makes the handles a frame that the strip slides under.
   public var scrollingCarriesSelection: Bool { rules.maximum < index.duration }
 
+  /// Whether a run of scrolls has moved the selection. The whole run is one step of undo.
+  package var isSliding: Bool { carry.map { $0.origin != selection } ?? false }
+
   /// Zooms in by `factor` (out when below 1) about `x`, down to one thumbnail a frame.
   public mutating func zoom(by factor: Double, aboutX x: Double) {
     guard factor > 0 else { return }
@@ -33,7 +36,7 @@ extension TrimTimeline {
   public mutating func scroll(byPixels pixels: Double) -> [TimelineChange] {
     guard drag == nil else { return [] }
     let previous = kept
-    let isFirstEdit = carry == nil || carry?.origin == selection
+    let isFirstEdit = !isSliding
     let changes = reporting { $0.slide(by: $0.viewport.length(ofPixels: pixels)) }
     if isFirstEdit { recordEdit(from: previous) }
     return changes

@@ -141,7 +141,7 @@ public struct TrimTimeline: Sendable {
     return changes
   }
 
-  /// Changes the ranges. Their order and their companion follow.
+  /// Changes the ranges. Their order follows.
   mutating func editing(_ change: (inout TrimTimeline) -> Void) -> [TimelineChange] {
     recording { timeline in
       let previous = timeline.kept
@@ -161,8 +161,6 @@ public struct TrimTimeline: Sendable {
 
   /// Whether a range may have this length.
   package func allows(_ selection: Selection) -> Bool { rules.allows(selection) }
-
-  package var canUndo: Bool { history.canUndo }
 
   private mutating func restoring(_ step: (inout UndoHistory<RangeSet>, RangeSet) -> RangeSet?) -> [TimelineChange] {
     guard drag?.part.editsSelection != true, let restored = step(&history, kept) else { return [] }

@@ -166,7 +166,7 @@ import TimelineModel
     try rig.run(until: "the server has stalled") { server.troubles > 0 }
     try #require(rig.editor.exports.isUnderWay)
     if how == "escape" {
-      rig.key(.escape)
+      rig.key(.escape, with: .shift)
       try rig.run(until: "the export ends") { !rig.editor.exports.isUnderWay }
     }
     if how == "signal" { rig.interruption.cancel() } else { rig.key("q", "q") }

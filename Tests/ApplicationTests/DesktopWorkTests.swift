@@ -29,7 +29,7 @@ struct DesktopWorkTests {
     let rig = try Rig(file) {
       $0.stateFolder = FilePath(state.path)
       $0.size = PixelSize(width: 800, height: 700)
-      $0.editor.ranges = [RangeSketch(start: nil, end: .frame(5))]
+      $0.editor.typed.ranges = [SpanSketch(start: nil, end: .frame(5))]
       configure(&$0)
     }
     try rig.run(until: "it has started") { rig.application.session.hasStarted && rig.editor.trim.clip?.indexing == nil }
@@ -75,17 +75,17 @@ struct DesktopWorkTests {
   }
 
   @Test func recordsWithAndWithoutChoicesOpenWhole() throws {
-    let old = #"{"version": 2, "file": "/a.mp4", "inode": 7, "ranges": [{"start": 1, "end": 2.5, "name": "x"}]"#
-    let plain = try SavedRanges(bytes: Array((old + "}").utf8))
-    #expect(plain.ranges.map(\.end) == [2.5] && plain.choices == ExportChoices())
-    #expect(throws: SavedRanges.ReadingError.damaged) {
-      try SavedRanges(bytes: Array((old + #", "export": {"crop": "6x"}}"#).utf8))
+    let old = #"{"version": 3, "file": "/a.mp4", "inode": 7, "ranges": [{"start": 1, "end": 2.5, "name": "x"}]"#
+    var plain = try VideoRecord(bytes: Array((old + "}").utf8))
+    #expect(plain.edit.ranges.map(\.span.upperBound.seconds) == [2.5] && plain.choices == ExportChoices())
+    #expect(throws: VideoRecord.ReadingError.damaged) {
+      try VideoRecord(bytes: Array((old + #", "export": {"crop": "6x"}}"#).utf8))
     }
     var choices = ExportChoices()
     choices.options.mode = .encode
     choices.options.isSeparate = true
     choices.options.byteLimit = 8 << 20
-    choices.options.crop = PixelRect("64x32+8+8")
+    plain.edit.sources[0].crop = PixelRect("64x32+8+8")
     choices.options.rotation = 270
     choices.options.height = 360
     choices.options.watermark = FilePath(bytes: [47, 0xE9])
@@ -94,8 +94,8 @@ struct DesktopWorkTests {
     choices.folder = FilePath("/out")
     choices.stem = FilePath("b")
     choices.fileExtension = "gif"
-    let bytes = SavedRanges(plain.ranges, choices: choices, of: plain.video, inode: 7).bytes
-    #expect(try SavedRanges(bytes: bytes).choices == choices && SavedRanges(bytes: bytes).ranges == plain.ranges)
+    plain.choices = choices
+    #expect(try VideoRecord(bytes: plain.bytes) == plain)
   }
 
   @Test func aCancelledExportStartsAgainFromItsOwnFile() throws {

@@ -56,8 +56,9 @@ import TimelineModel
     try export(.export(to: nil), in: rig)
     #expect(try frameNumbers(in: folder.file("a-joined.mp4")) == Array(24..<30) + [117, 118, 119, 0, 1, 2])
     try export(.export(to: FilePath(folder.file("out.trimline"))), in: rig)
-    #expect(try readEdit(at: FilePath(folder.file("out.trimline"))).ranges == rig.editor.trim.clip?.edit.ranges)
-    rig.application.session.finishTakesAndRanges()
+    #expect(
+      try readSavedEdit(at: FilePath(folder.file("out.trimline"))).edit.ranges == rig.editor.trim.clip?.edit.ranges)
+    rig.application.session.finishTakesAndEdits()
     #expect(played(in: try open([first, second], joins: true)) == [144..<150, 117..<123])
   }
 
@@ -89,5 +90,18 @@ import TimelineModel
     try export(.exportQueue(isSeparate: true), in: rig)
     #expect(try frameNumbers(in: folder.file("b-trim.mp4")) == [24, 25, 26])
     #expect(try frameNumbers(in: folder.file("a-trim.mp4")) == [50, 51, 0, 1])
+  }
+
+  @Test(arguments: [false, true]) func aMarkedFileThatHasGoneFailsTheReelByName(isSeparate: Bool) throws {
+    for path in [first, second] {
+      let rig = try open([path])
+      try keep(24..<27, in: rig)
+      rig.application.session.finishTakesAndEdits()
+    }
+    let rig = try open([first, second])
+    try FileManager.default.moveItem(atPath: second, toPath: folder.file("away.bin"))
+    try export(.exportQueue(isSeparate: isSeparate), in: rig)
+    guard case .failed(let failure) = rig.editor.exports.status else { throw TestFailure("it was exported") }
+    #expect(failure.description.hasPrefix(second) && !FileManager.default.fileExists(atPath: folder.file("a-reel.mp4")))
   }
 }

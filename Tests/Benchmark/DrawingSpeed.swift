@@ -1,4 +1,5 @@
 import Drawing
+import EditModel
 import Editor
 import Foundation
 import GestureModel
@@ -64,7 +65,7 @@ private final class DrawnWindow {
     let info = ClipInfo(
       aspect: 16.0 / 9, size: Self.size, output: FilePath("clip-trim.mp4"), details: "1920×1080 · 30 fps · H.264")
     send(.commanded(.open([FilePath("clip.mp4")])))
-    send(.trim(.opened(info, index, isEstimate: false)))
+    send(.trim(.opened(OpenedVideo(info: info, index: index, stored: Edit(sources: [Edit.Source(FilePath("a.mp4"))])))))
     send(.commanded(.pause))
     send(.commanded(.seek(.frame(900))))
     for tile in editor.trim.clip?.timeline.tiles() ?? [] {

@@ -27,12 +27,14 @@ private func twoFiles() throws -> Join {
 
   @Test func aRangeAcrossABoundaryIsOneRangeOfTwoSegments() throws {
     let join = try twoFiles()
-    let range = try join.selection(SpanSketch(start: Position("19"), end: Position("21")))
+    let range = try join.selection(SpanSketch(start: Position("19"), end: Position("21")), of: Edit(sources: []))
     let composition = Composition([KeptRange(range, name: "both")], in: join)
     #expect(composition.segments.map(\.selection.frames) == [570..<600, 0..<25])
     #expect(composition.segments.map(\.span) == [seconds(19..<20), seconds(0..<1)])
     #expect(composition.ranges.count == 1)
-    #expect(try join.selection(SpanSketch(source: SourceID(1), start: Position("1"))).frames == 625..<700)
+    #expect(
+      try join.selection(SpanSketch(source: SourceID(1), start: Position("1")), of: Edit(sources: [])).frames
+        == 625..<700)
   }
 
   @Test func speedSkipsOrRepeatsFramesAndKeepsTheRate() throws {
@@ -74,7 +76,7 @@ private func twoFiles() throws -> Join {
     var edit = Edit(
       sources: sources(20, 4), ranges: [seconds(21..<22), seconds(15..<16), seconds(5..<20)].map { Edit.NamedSpan($0) })
     edit.effects.spans = [SpanEffect(.silence, during: seconds(20..<24))]
-    let refitted = edit.refitted(to: sources(10, 6))
+    let refitted = edit.refitted(to: sources(10, 6).map(\.duration))
     #expect(refitted.ranges.map(\.span) == [seconds(11..<12), seconds(5..<10)])
     #expect(refitted.effects.spans.map(\.span) == [seconds(10..<16)])
   }

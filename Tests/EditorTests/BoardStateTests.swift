@@ -1,3 +1,4 @@
+import EditModel
 import Editor
 import Support
 import Testing
@@ -8,16 +9,16 @@ struct BoardStateTests {
   private static let take = FilePath("take.mkv")
   private static let events: [Board.Event] =
     (0..<4).flatMap { cell -> [Board.Event] in
-      [.clicked(cell), .cleared(cell), .filled(cell, BoardClip(FilePath("new.mp4"), ranges: []))]
+      [.clicked(cell), .cleared(cell), .filled(cell, BoardClip(FilePath("new.mp4"), edit: nil))]
     } + [
       .clicked(-1), .clicked(9), .deselected, .recordPressed, .pausePressed, .muteToggled(0), .muteToggled(9),
-      .resized(Grid("2x1")!), .resized(.usual), .learned(9, take, .ranges([])), .playedThrough(0, run: -1),
+      .resized(Grid("2x1")!), .resized(.usual), .learned(9, take, .edit(Edit(sources: []))), .playedThrough(0, run: -1),
       .takeBegan(take), .takeProgressed(.zero), .takeEnded(take), .takeEnded(nil),
     ]
 
   private static func board(after events: [Board.Event]) -> Board {
     var board = Board(grid: .usual)
-    for event in [0, 1].map({ Board.Event.filled($0, BoardClip(FilePath("\($0).mp4"), ranges: [])) }) + events {
+    for event in [0, 1].map({ Board.Event.filled($0, BoardClip(FilePath("\($0).mp4"), edit: nil)) }) + events {
       _ = board.handle(event)
     }
     return board

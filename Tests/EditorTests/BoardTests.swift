@@ -31,12 +31,10 @@ struct BoardTests {
     script.send(.commanded(.select(Script.index.selection(of: 30..<90))))
     script.key("b", "2", "m")
     script.key("e", with: .control)
-    guard case .board(let cells, columns: 2) = script.orders.first?.subject else {
-      Issue.record("no board was exported")
-      return
-    }
-    #expect(cells.map { $0?.spans } == [[], [Time(seconds: 1)..<Time(seconds: 3)], nil, nil])
-    #expect(cells.map { $0?.isMuted } == [false, true, nil, nil] && script.orders[0].path == FilePath("a-board.mp4"))
+    let order = script.orders[0]
+    #expect(order.parts.map { $0.edit?.ranges.map(\.span) } == [[], [Time(seconds: 1)..<Time(seconds: 3)]])
+    #expect(
+      order.arrangement == .board(columns: 2, mutes: [false, true, nil, nil]) && order.path.text == "a-board.mp4")
     script.key(.enter)
     #expect(script.frames == [30..<90])
   }
@@ -45,7 +43,7 @@ struct BoardTests {
     var script = Script(files: ["a.mp4", "b.mp4"]) { $0.at = .frame(77) }
     script.key("o", "b")
     #expect(files(script) == ["a.mp4", "b.mp4", "", ""] && script.effects.contains(.load(nil)))
-    #expect(script.editor.board.board.cells[0]?.spans == [.zero..<Script.index.start(of: 78)])
+    #expect(script.editor.board.board.cells[0]?.edit?.ranges.map(\.span) == [.zero..<Script.index.start(of: 78)])
     script.key("b")
     #expect(script.frames == [0..<78] && script.timeline.frame == 77 && script.editor.trim.queue.entries.count == 2)
   }
@@ -62,9 +60,9 @@ struct BoardTests {
   }
 
   @Test func rangesFromTheCommandLineGoToTheBoardAndBack() {
-    var script = Script { $0.ranges = sketches(30..<60, 90..<120) }
+    var script = Script { $0.typed.ranges = sketches(30..<60, 90..<120) }
     script.key("b")
-    #expect(script.editor.board.board.cells[0]?.spans?.map(\.lowerBound.seconds) == [1, 3])
+    #expect(script.editor.board.board.cells[0]?.edit?.ranges.map(\.span.lowerBound.seconds) == [1, 3])
     script.key("b")
     #expect(script.frames == [30..<60, 90..<120] && script.stored.isEmpty)
   }
@@ -88,7 +86,7 @@ struct BoardTests {
     #expect(files(script) == ["x", "a.mp4", "y", ""])
   }
 
-  @Test func escapeEndsTheNoticeThenTheTakeAndOnlyThenAnExport() {
+  @Test func escapeEndsTheNoticeThenTheTakeButNoExport() {
     var script = Script { $0.board = .usual }
     script.key("e", with: .control)
     script.key("2", "r")
@@ -97,7 +95,7 @@ struct BoardTests {
     script.key(.escape)
     #expect(script.effects.isEmpty)
     script.key(.escape, .escape)
-    #expect(script.effects == [.take(.stopTake), .cancelExport])
+    #expect(script.effects == [.take(.stopTake)])
   }
 
   @Test func aTakeLocksTheBoardAndKeepsTheOldFile() {

@@ -39,7 +39,7 @@ struct CuttingTests {
     #expect(script.frames == [0..<600] && script.tip == "Release to cut out 5.0 s")
     #expect(script.timeline.frame == (last > first ? 300 : 149))
     script.release(script.x(ofFrame: last), y)
-    #expect(script.frames == [0..<150, 300..<600] && script.stored[FilePath("a.mp4")]?.count == 2)
+    #expect(script.frames == [0..<150, 300..<600] && script.stored[FilePath("a.mp4")]?.ranges.count == 2)
     script.key("z", with: .control)
     #expect(script.frames == [0..<600])
   }
@@ -58,7 +58,7 @@ struct CuttingTests {
 
   @Test func aRefusedCutSaysWhy() {
     var script = Script { options in
-      options.ranges = sketches(100..<400)
+      options.typed.ranges = sketches(100..<400)
       options.minimumLength = .frame(60)
     }
     for (first, last, reason) in [
@@ -84,7 +84,7 @@ struct CuttingTests {
   }
 
   @Test func onlyACutThatIsTooShortToSeeGetsAMark() {
-    var script = Script { $0.ranges = sketches(0..<100, 101..<200, 200..<300, 400..<599) }
+    var script = Script { $0.typed.ranges = sketches(0..<100, 101..<200, 200..<300, 400..<599) }
     #expect(script.trimScene.panel?.shortCuts.map { Int($0) } == [233, 1251])
     script.send(.commanded(.seek(.frame(100))))
     script.key("+", "+", "+", "+", "+", "+")
@@ -97,7 +97,7 @@ struct CuttingTests {
     ] as [(Int, [Range<Int>])])
   func anAuditionPlaysTwoSecondsOfTheResultAndReturns(playhead: Int, expected: [Range<Int>]) {
     var script = Script { options in
-      options.ranges = sketches(30..<150, 300..<450)
+      options.typed.ranges = sketches(30..<150, 300..<450)
       options.at = .frame(playhead)
       options.rate = 2
     }

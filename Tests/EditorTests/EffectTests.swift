@@ -11,9 +11,14 @@ extension Script {
   var strip: Rect { editor.trim.layout.strip }
   var bars: [Rect] { editor.trim.effectLayout?.bars.map(\.rect) ?? [] }
 
-  /// The opaque black rectangles on the picture.
-  var covers: Set<Rect> {
-    Set(editor.scene.pictureWidgets.compactMap { if case .box(let rect, .black, _) = $0 { rect } else { nil } })
+  /// Where the boxes of the playhead's frame are in the window.
+  var covers: [Rect] {
+    clip.recipe(ofFrame: timeline.frame).boxes.compactMap { editor.trim.effectLayout?.frame(of: $0).rect }
+  }
+
+  mutating func store(_ effects: EditEffects, for name: String) {
+    let path = FilePath(name)
+    stored[path, default: Edit(sources: [Edit.Source(path, fingerprint: "same")])].effects = effects
   }
 
   mutating func openMenu(onFrame frame: Int) {
@@ -31,11 +36,11 @@ extension Script {
     script.drag(from: (200, 100), to: (400, 200))
     let box = HiddenBox(PixelRect("300x150+300+150")!, in: PixelSize(width: 1920, height: 1080))
     #expect(script.clip.effects.spans == [SpanEffect(.hide(box), during: seconds(5..<10))])
-    #expect(script.storedEffects[FilePath("a.mp4")] == script.clip.effects)
+    #expect(script.stored[FilePath("a.mp4")]?.effects == script.clip.effects)
     #expect(script.covers.count == 1)
     script.key("s")
-    #expect(
-      script.effects.last == .saveStill(Still(source: .first, frame: 200, crop: nil, boxes: [box]), in: FilePath(".")))
+    guard case .saveStill(let still, _) = script.effects.last else { throw Failure("no still") }
+    #expect(still.frame == 200 && still.effects.recipe(ofFrame: 200, of: still.source).boxes == [box])
     script.send(.commanded(.seek(.frame(300))))
     #expect(script.covers.isEmpty)
     script.key("z", with: .control)
@@ -43,7 +48,7 @@ extension Script {
   }
 
   @Test func aRightDragFromABarMarksASpanAndAClickOpensTheBarsMenu() throws {
-    var script = Script { $0.effectSketches = [EffectSketch(.hide(PixelRect("400x200+0+0")!), during: SpanSketch())] }
+    var script = Script { $0.typed.effects = [EffectSketch(.hide(PixelRect("400x200+0+0")!), during: SpanSketch())] }
     let y = try #require(script.bars.first).midY
     script.press(script.x(ofFrame: 150), y, .right)
     script.release(script.x(ofFrame: 150), y, .right)
@@ -67,7 +72,7 @@ extension Script {
 
   @Test func aBoxAndItsBarAreDraggedInOneStepEach() throws {
     var script = Script {
-      $0.effectSketches = [EffectSketch(.hide(PixelRect("400x200+0+0")!), during: SpanSketch(end: Position("5")))]
+      $0.typed.effects = [EffectSketch(.hide(PixelRect("400x200+0+0")!), during: SpanSketch(end: Position("5")))]
     }
     let cover = try #require(script.covers.first)
     script.drag(from: (cover.midX, cover.midY), to: (cover.midX + cover.width, cover.midY))
@@ -154,25 +159,25 @@ extension Script {
   }
 
   @Test func storedEffectsComeBackAlsoUnderTypedRanges() {
-    var script = Script(files: []) { $0.ranges = [RangeSketch(start: Position("1"), end: Position("2"))] }
+    var script = Script(files: []) { $0.typed.ranges = [SpanSketch(start: Position("1"), end: Position("2"))] }
     var effects = EditEffects()
     effects.silence(seconds(1..<5))
-    script.storedEffects[FilePath("a.mp4")] = effects
+    script.store(effects, for: "a.mp4")
     script.send(.commanded(.open([FilePath("a.mp4")])))
     #expect(script.clip.effects == effects && script.frames == [30..<60])
   }
 
   @Test func aTypedZeroOrOffTakesAStoredFadeOrLoudnessAway() {
     var script = Script(files: []) {
-      $0.levels.fadeIn = .zero
-      $0.levels.loudness = .some(nil)
+      $0.typed.fadeIn = .zero
+      $0.typed.loudness = .some(nil)
     }
     var effects = EditEffects()
     effects.fadeOut = Time(seconds: 2)
     let expected = effects
     effects.fadeIn = Time(seconds: 1)
     effects.loudness = -16
-    script.storedEffects[FilePath("a.mp4")] = effects
+    script.store(effects, for: "a.mp4")
     script.send(.commanded(.open([FilePath("a.mp4")])))
     #expect(script.clip.effects == expected)
   }
@@ -213,10 +218,12 @@ extension Script {
       let slack = Time(seconds: 1.0 / 30) * Double(clip.composition.segments.count)
       #expect(abs((clip.composition.length - clip.joinedComposition.length) / slack) <= 1)
       #expect(clip.composition.rangeStarts.count == clip.timeline.playingOrder.count)
-      guard let key = script.editor.trim.queue.currentJoinKey, clip.revision > 0, !script.editor.isHolding else {
-        continue
-      }
-      #expect(script.edits[key] == clip.edit)
+      #expect(clip.edit.keptRanges(in: clip.join.index) == clip.timeline.rangesInPlayingOrder)
+      #expect(Set(clip.effects.spans.map(\.id)).count == clip.effects.spans.count)
+      guard clip.document.isEdited, !script.editor.isHolding else { continue }
+      let isAlone = clip.origin == .video(clip.source) && clip.files.count == 1
+      let origin = if case .video(let path) = clip.origin { EditOrigin.join([path]) } else { clip.origin }
+      #expect((isAlone ? script.stored[clip.source] : script.edits[origin]) == clip.edit)
     }
   }
 }

@@ -35,14 +35,14 @@ struct ExportingTests {
 
   @Test func anExportAskedForOnAnEstimateLooksItsRangesUpInTheExactIndex() throws {
     let exact = try #require(FrameIndex(frameCount: 500, framesPerSecond: 25))
-    var script = Script(isEstimate: true) { $0.ranges = sketches(50..<100) }
+    var script = Script(isEstimate: true) { $0.typed.ranges = sketches(50..<100) }
     script.click(.export)
     let typed = try Script.index.selection(from: .time(Time(seconds: 1)), to: .time(Time(seconds: 5.01)))
     script.send(.commanded(.select(typed)))
     script.key("e", with: .control)
     script.key("i")
-    let edits = script.orders.compactMap { if case .clip(let edit) = $0.subject { edit } else { nil } }
-    #expect(edits.map { $0.composition(in: exact).selections.map(\.frames) } == [[50..<100], [25..<126]])
+    let edits = try script.orders.map { try #require(try $0.refinedEdit { exact }) }
+    #expect(edits.map { $0.keptRanges(in: exact).map(\.selection.frames) } == [[50..<100], [25..<126]])
   }
 
   @Test func exportsQueueWhileTheUserGoesOn() {
@@ -56,7 +56,7 @@ struct ExportingTests {
     script.wait(0.3)
     #expect(script.cardLabels == ["Saved a-trim.mp4", "12.3 MB in /videos"])
     #expect(script.editor.exports.status == .running(progress: 0, to: FilePath("b-trim.mp4")))
-    script.key(.escape, .escape)
+    script.key(.escape, with: .shift)
     #expect(script.effects.last == .cancelExport)
     script.send(.exportEnded(.failure(.cancelled)))
     #expect(!script.editor.exports.isUnderWay)
@@ -100,7 +100,7 @@ struct ExportingTests {
   }
 
   @Test func theSheetFillsInAnOrderThatThePlainExportRepeats() throws {
-    var script = openSheet { $0.ranges = sketches(0..<30, 60..<90) }
+    var script = openSheet { $0.typed.ranges = sketches(0..<30, 60..<90) }
     script.key(.home, "x", "-")
     for label in ["WebM", "One file each", "720", "90°", "Mix tracks"] { try choose(label, in: &script) }
     try focus("Size limit", in: &script)
@@ -140,26 +140,28 @@ struct ExportingTests {
     try choose(turn, in: &script)
     let video = script.editor.trim.layout.video
     script.drag(from: (video.midX, video.y + video.height / 4), to: (video.x - 9, video.y - 9))
-    #expect(script.editor.sheetDemand.draft?.options.crop?.description == crop)
+    #expect(script.editor.sheetDemand.draft?.crop?.description == crop)
     let frame = try cropFrame(in: script)
     #expect(frame.x == video.x && frame.y == video.y && abs(frame.maxX - video.midX) <= 1)
 
     script.drag(from: (frame.midX, frame.midY), to: (5000, 5000))
     let moved = try cropFrame(in: script)
     #expect(moved.maxX == video.maxX && moved.maxY == video.maxY)
-    #expect(script.editor.sheetDemand.draft?.options.crop?.size == PixelRect(crop)?.size)
+    #expect(script.editor.sheetDemand.draft?.crop?.size == PixelRect(crop)?.size)
     script.drag(from: (moved.x, moved.y), to: (0, 0))
-    #expect(script.editor.sheetDemand.draft?.options.crop == nil)
+    #expect(script.editor.sheetDemand.draft?.crop == nil)
   }
 
-  @Test func escapeInACropDragPutsTheFrameBackAndKeepsTheSheet() {
-    var script = openSheet { $0.export.crop = PixelRect("960x540+0+0") }
+  @Test func escapeInACropDragPutsTheFrameBackAndKeepsTheSheet() throws {
+    var script = openSheet { $0.typed.crop = PixelRect("960x540+0+0") }
     let video = script.editor.trim.layout.video
+    let frame = try cropFrame(in: script)
     script.press(video.x + 100, video.y + 100)
     script.move(video.x + 300, video.y + 200)
-    #expect(script.editor.sheetDemand.draft?.options.crop != PixelRect("960x540+0+0"))
+    #expect(try cropFrame(in: script) != frame)
     script.key(.escape)
-    #expect(script.editor.sheetDemand.draft?.options.crop == PixelRect("960x540+0+0"))
+    #expect(try cropFrame(in: script) == frame && !script.clip.document.isEdited)
+    #expect(script.editor.sheetDemand.draft?.crop == PixelRect("960x540+0+0"))
   }
 
   @Test func theSheetKeepsItsChoicesForTheirOwnFile() throws {
@@ -195,7 +197,7 @@ struct ExportingTests {
   }
 
   @Test func aDroppedWatermarkIsPreviewedInTheCornerOfTheCrop() throws {
-    var script = openSheet { $0.export.crop = PixelRect("960x540+0+0") }
+    var script = openSheet { $0.typed.crop = PixelRect("960x540+0+0") }
     script.send(.dropped([FilePath("/logo.png")]))
     let draft = try #require(script.editor.sheetDemand.draft)
     let mark = PixelSize(width: 240, height: 54)
@@ -205,7 +207,7 @@ struct ExportingTests {
           draft,
           .success(
             ExportForecast(
-              bytes: 1, copiedFrames: 0, encodedFrames: 1, size: draft.options.crop?.size, watermark: mark, notices: [])
+              bytes: 1, copiedFrames: 0, encodedFrames: 1, size: draft.crop?.size, watermark: mark, notices: [])
           )))
     )
     let frame = try cropFrame(in: script)

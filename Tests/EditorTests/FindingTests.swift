@@ -17,7 +17,7 @@ extension Script {
     Levels.Part(LevelTrack(levels: (0..<2000).map { $0 % 300 < 100 ? 120 : 200 }), during: span(0, 20))
   ])
 
-  var findDemand: FindDemand { editor.trim.findings.demand }
+  var findDemand: FindDemand { editor.trim.findDemand }
 
   mutating func report(_ event: FindEvent) { send(.trim(.found(event))) }
 
@@ -68,13 +68,15 @@ extension Script {
   @Test func aDroppedFileStaysWithItsVideo() {
     var script = Script(files: ["a.mp4", "b.mp4"])
     script.send(.dropped([FilePath("words.SRT")]))
-    #expect(script.findDemand.subtitleFile == FilePath("words.SRT") && script.editor.trim.queue.entries.count == 2)
+    #expect(
+      script.findDemand.subtitleFiles.first??.path == FilePath("words.SRT")
+        && script.editor.trim.queue.entries.count == 2)
     script.key(">")
-    #expect(script.findDemand.subtitleFile == nil)
+    #expect(script.findDemand.subtitleFiles.first??.path == nil)
     script.key("<")
-    #expect(script.findDemand.subtitleFile == FilePath("words.SRT"))
+    #expect(script.findDemand.subtitleFiles.first??.path == FilePath("words.SRT"))
     script.send(.dropped([FilePath("c.vtt"), FilePath("c.mp4")]))
-    #expect(script.findDemand.subtitleFile == FilePath("c.vtt"))
+    #expect(script.findDemand.subtitleFiles.first??.path == FilePath("c.vtt"))
   }
 
   @Test func searchesAndStepsThroughFinds() {

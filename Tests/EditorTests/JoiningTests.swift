@@ -38,7 +38,7 @@ func seconds(_ span: Range<Double>) -> Range<Time> { Time(seconds: span.lowerBou
 @Suite struct JoiningTests {
   @Test func joinedFilesAreOneTimelineAndExportAsTheirParts() throws {
     var script = Script.joining("a.mp4", "b.mp4", "c.mp4") {
-      $0.keptSpans = [
+      $0.typed.ranges = [
         SpanSketch(source: SourceID(2), end: Position("1")), SpanSketch(start: Position("19"), end: Position("21")),
       ]
     }
@@ -47,8 +47,7 @@ func seconds(_ span: Range<Double>) -> Range<Time> { Time(seconds: span.lowerBou
     #expect(script.editor.title == "a.mp4 and 2 more")
     script.key("e", with: .control)
     let order = try #require(script.orders.first)
-    guard case .clip(let edit) = order.subject else { throw Failure("not a clip") }
-    let segments = edit.composition(in: Script.index).segments
+    let segments = Composition(order.edit, in: script.clip.join).segments
     #expect(segments.map(\.source.number) == [2, 0, 1])
     #expect(segments.map(\.selection.frames) == [0..<30, 570..<600, 0..<30])
     #expect(order.path.text == "a-joined.mp4")
@@ -69,7 +68,7 @@ func seconds(_ span: Range<Double>) -> Range<Time> { Time(seconds: span.lowerBou
     #expect(script.fileNames == ["b.mp4", "a.mp4"])
     #expect(script.playedFrames == [0..<600, 900..<960, 630..<660])
     #expect(script.clip.effects.spans.map(\.span) == [seconds(21..<22)])
-    #expect(script.edits[[FilePath("a.mp4")]]?.sources.count == 2)
+    #expect(script.edits[.join([FilePath("a.mp4")])]?.sources.count == 2)
     script.key("z", with: .control)
     #expect(script.fileNames == ["a.mp4"])
     #expect(script.playedFrames == [300..<360, 30..<60])
@@ -136,9 +135,9 @@ func seconds(_ span: Range<Double>) -> Range<Time> { Time(seconds: span.lowerBou
 
   @Test func aNarrowRangeShowsItsTurnRatherThanItsName() {
     var script = Script {
-      $0.ranges = [
-        RangeSketch(start: .frame(300), end: .frame(320), name: "Jump"),
-        RangeSketch(start: .frame(0), end: .frame(200), name: "Climb"),
+      $0.typed.ranges = [
+        SpanSketch(start: .frame(300), end: .frame(320), name: "Jump"),
+        SpanSketch(start: .frame(0), end: .frame(200), name: "Climb"),
       ]
     }
     script.wait(0.3)
@@ -159,7 +158,7 @@ func seconds(_ span: Range<Double>) -> Range<Time> { Time(seconds: span.lowerBou
     let sources = [("/bad/one.mp4", "same"), ("/v/two.mp4", "other"), ("/bad/three.mp4", "same")].map {
       Edit.Source(FilePath($0), duration: Time(seconds: 20), fingerprint: $1)
     }
-    script.edits[[saved]] = Edit(
+    script.edits[.savedEdit(saved)] = Edit(
       sources: sources, ranges: [seconds(25..<26), seconds(2..<3)].map { Edit.NamedSpan($0) })
     script.send(.commanded(.open([saved])))
     #expect(script.clip.files.map(\.isMissing) == [true, false, true])
@@ -171,7 +170,7 @@ func seconds(_ span: Range<Double>) -> Range<Time> { Time(seconds: span.lowerBou
     #expect(script.fileNames == ["/new/one.mp4", "/v/two.mp4", "/new/three.mp4"])
     #expect(script.playedFrames == [750..<780, 60..<90])
     script.key("s", with: [.control, .shift])
-    #expect(script.effects.last == .saveEdit(script.clip.edit, to: saved, replacing: true))
+    #expect(script.effects.last == .saveEdit(script.clip.edit, from: .savedEdit(saved), to: saved, replacing: true))
   }
 
   @Test func rangesThatOverlapAllPlay() {
@@ -212,7 +211,7 @@ func seconds(_ span: Range<Double>) -> Range<Time> { Time(seconds: span.lowerBou
       if firstFrames.last.map({ abs(frame - $0) > 20 }) ?? true { firstFrames.append(frame / 10 * 10) }
     }
     #expect(firstFrames == [300, 500, 300, 30])
-    #expect(script.stored[FilePath("a.mp4")]?.count == 4)
+    #expect(script.stored[FilePath("a.mp4")]?.ranges.count == 4)
   }
 
   @Test func theQueueShowsWhatIsKeptIsDraggedAndExportsAReel() throws {
@@ -220,7 +219,7 @@ func seconds(_ span: Range<Double>) -> Range<Time> { Time(seconds: span.lowerBou
     script.keep(0..<90)
     script.key("p")
     script.send(.sheet(.measured(FilePath("b.mp4"), length: Time(seconds: 5))))
-    script.send(.sheet(.marksFound([FilePath("b.mp4"): Marks()])))
+    script.send(.sheet(.editFound(Edit(sources: [Edit.Source(FilePath("b.mp4"))]))))
     let texts = script.sheetLabels.map(\.paragraph.text)
     #expect(texts.contains("20.0 s · 3.0 s kept") && texts.contains("5.0 s · nothing marked"))
     let first = try #require(script.editor.sheetLayout?.parts[.item(0)])
@@ -228,7 +227,7 @@ func seconds(_ span: Range<Double>) -> Range<Time> { Time(seconds: span.lowerBou
     #expect(script.editor.trim.queue.entries.map(\.path.text) == ["b.mp4", "a.mp4", "c.mp4"])
     #expect(script.editor.trim.queue.current == 1)
     script.click(inSheet: QueueSheet.reel)
-    guard case .reel(let files) = script.orders.first?.subject else { throw Failure("no reel") }
-    #expect(files.map(\.marks?.ranges.count) == [nil, 1, nil])
+    #expect(script.orders.first?.arrangement == .reel)
+    #expect(script.orders.first?.parts.map(\.edit?.ranges.count) == [nil, 1, nil])
   }
 }

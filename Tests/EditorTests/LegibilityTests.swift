@@ -11,7 +11,7 @@ import TimelineModel
 struct LegibilityTests {
   private func script(aspect: Double = 16.0 / 9, width: Int = 640, height: Int = 620) -> Script {
     var script = Script { options in
-      options.ranges = sketches(150..<450)
+      options.typed.ranges = sketches(150..<450)
       options.at = .frame(300)
     }
     script.send(.resized(PixelSize(width: width, height: height)))

@@ -1,3 +1,4 @@
+import EditModel
 import Support
 import Testing
 import TimelineModel
@@ -15,7 +16,7 @@ struct PlayingTests {
   }
 
   @Test func playingShowsEachFrameOfTheSelectionAndLoops() {
-    var script = Script { $0.ranges = [RangeSketch(start: time(4), end: time(5))] }
+    var script = Script { $0.typed.ranges = [SpanSketch(start: time(4), end: time(5))] }
     var frames = [120]
     script.key(" ")
     script.wait(2.1) { if $0.trim.clip?.timeline.frame != frames.last { frames.append($0.trim.clip!.timeline.frame) } }

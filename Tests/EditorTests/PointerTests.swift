@@ -1,4 +1,5 @@
 import Drawing
+import EditModel
 import GestureModel
 import Glibc
 import Support
@@ -90,7 +91,7 @@ struct PointerTests {
   }
 
   @Test func theLengthLabelMovesTheSelectionAndPlayingWaitsForTheDrag() {
-    var script = Script { ($0.ranges, $0.isPaused) = ([RangeSketch(start: .frame(30), end: .frame(90))], false) }
+    var script = Script { ($0.typed.ranges, $0.isPaused) = ([SpanSketch(start: .frame(30), end: .frame(90))], false) }
     let (label, strip) = (script.editor.trim.layout.lengthLabel, script.editor.trim.layout.strip)
     script.press(label.midX, label.midY)
     script.move(label.midX + strip.width / 4, label.midY)

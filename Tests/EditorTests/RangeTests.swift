@@ -1,3 +1,4 @@
+import EditModel
 import GestureModel
 import Support
 import Testing
@@ -5,8 +6,13 @@ import TimelineModel
 
 @testable import Editor
 
-func sketches(_ frames: Range<Int>...) -> [RangeSketch] {
-  frames.map { RangeSketch(start: .frame($0.lowerBound), end: .frame($0.upperBound)) }
+func sketches(_ frames: Range<Int>...) -> [SpanSketch] {
+  frames.map { SpanSketch(start: .frame($0.lowerBound), end: .frame($0.upperBound)) }
+}
+
+extension SpanSketch {
+  /// As a list has it.
+  var row: RangeSketch { RangeSketch(start: start, end: end, name: name) }
 }
 
 struct RangeTests {
@@ -21,13 +27,13 @@ struct RangeTests {
     script.key("v")
     #expect(script.frames == [150..<300])
     for _ in 0..<4 { script.key("z", with: .control) }
-    #expect(script.frames == [0..<600] && script.stored[FilePath("a.mp4")] == [])
+    #expect(script.frames == [0..<600] && script.stored[FilePath("a.mp4")]?.ranges == [])
     script.key("v")
     #expect(script.editor.scene.messages.tip == "Nothing would be left")
   }
 
   @Test(arguments: [1.0, -1, 4]) func playbackShowsEveryKeptFrameAndNoOther(rate: Double) {
-    var script = Script { ($0.ranges, $0.at) = (sketches(30..<40, 100..<105, 105..<110, 590..<600), .frame(35)) }
+    var script = Script { ($0.typed.ranges, $0.at) = (sketches(30..<40, 100..<105, 105..<110, 590..<600), .frame(35)) }
     script.send(.commanded(.play(rate: rate)))
     var seen: Set<Int> = []
     script.wait(rate == 4 ? 20 : 3) { seen.insert($0.trim.clip!.timeline.frame) }
@@ -35,7 +41,7 @@ struct RangeTests {
   }
 
   @Test func theDecodersHearOfTheNextJump() {
-    var script = Script { $0.ranges = sketches(30..<60, 300..<330) }
+    var script = Script { $0.typed.ranges = sketches(30..<60, 300..<330) }
     script.key(" ")
     #expect(
       script.editor.trim.player.jumpAhead?.from == 30..<60 && script.editor.trim.player.jumpAhead?.to == 300..<330)
@@ -45,13 +51,13 @@ struct RangeTests {
   }
 
   @Test func anotherRangesEdgeIsTakenDirectlyAndStoredWhenTheDragEnds() {
-    var script = Script { $0.ranges = sketches(30..<60, 300..<330) }
+    var script = Script { $0.typed.ranges = sketches(30..<60, 300..<330) }
     let y = script.editor.trim.layout.strip.midY
     script.press(script.x(ofFrame: 330), y)
     script.move(script.x(ofFrame: 400), y)
     #expect(script.frames == [30..<60, 300..<400] && script.stored.isEmpty)
     script.release(0, y)
-    #expect(script.stored[FilePath("a.mp4")]?.compactMap { $0.range(in: Script.index) } == script.timeline.ranges)
+    #expect(script.stored[FilePath("a.mp4")]?.keptRanges(in: Script.index) == script.timeline.ranges)
   }
 
   @Test(arguments: [(Modifiers(), 250), (.shift, 251), (.alt, 251)]) func handlesSnapUnlessShiftOrAltIsHeld(
@@ -64,14 +70,14 @@ struct RangeTests {
   }
 
   @Test func storedRangesComeBackUnlessTheCommandLineNamesOthers() {
-    var script = Script { $0.ranges = sketches(30..<60) }
+    var script = Script { $0.typed.ranges = sketches(30..<60) }
     script.key("n")
     let edited = script.frames
     script.send(.commanded(.open([FilePath("a.mp4")])))
     script.wait(0.3)
     #expect(script.frames == edited && edited.count == 2 && script.notice == "Your 2 ranges are back")
 
-    var first = Script(files: []) { $0.ranges = sketches(5..<9) }
+    var first = Script(files: []) { $0.typed.ranges = sketches(5..<9) }
     first.stored = script.stored
     first.send(.commanded(.open([FilePath("a.mp4")])))
     #expect(first.frames == [5..<9] && first.stored == script.stored)
@@ -81,7 +87,7 @@ struct RangeTests {
     var script = Script()
     script.send(.dropped([FilePath("cuts.CSV")]))
     #expect(script.effects.last == .readRangeList(FilePath("cuts.CSV")))
-    script.send(.trim(.rangesRead(sketches(300..<400, 30..<60, 350..<450, 900..<950), notices: [])))
+    script.send(.trim(.rangesRead(sketches(300..<400, 30..<60, 350..<450, 900..<950).map(\.row), notices: [])))
     #expect(script.frames == [30..<60, 300..<450])
     #expect(script.shellEffects.contains(.report("Left out 1 range with no frame of these 20.0 s")))
     #expect(script.shellEffects.contains(.report("The ranges were joined where they overlap")))
@@ -94,11 +100,11 @@ struct RangeTests {
     var script = Script()
     script.send(.dropped(["cuts.csv", "b.mp4"].map(FilePath.init)))
     let video = FilePath("b.mp4")
-    #expect(script.effects.suffix(3) == [.load(video), .readRangeList(FilePath("cuts.csv")), .lookForJoin([video])])
+    #expect(script.effects.suffix(3) == [.lookForJoin([video]), .load(video), .readRangeList(FilePath("cuts.csv"))])
   }
 
   @Test func nothingIsEditedUnderTheHelpOrPastAnotherRange() {
-    var script = Script { $0.ranges = sketches(0..<150, 300..<450) }
+    var script = Script { $0.typed.ranges = sketches(0..<150, 300..<450) }
     script.key("?", .delete, .escape)
     script.click(.time(.edge(.start)))
     script.key("1", "2", .enter)

@@ -48,7 +48,7 @@ struct ReferencePictureTests {
   }
 
   private static func trim(_ script: inout Script) {
-    script.send(.trim(.rangesRead(sketches(60..<240, 360..<480), notices: [])))
+    script.send(.trim(.rangesRead(sketches(60..<240, 360..<480).map(\.row), notices: [])))
     script.send(.commanded(.seek(.frame(150))))
     script.wait(10)
   }
@@ -102,6 +102,9 @@ struct ReferencePictureTests {
     let scene = script.editor.scene
     var pictures = Pictures()
     pictures.main = stripes(script.editor.trim.layout.pictureSize)
+    if let clip = script.editor.trim.clip, let main = pictures.main {
+      main.blacken(clip.recipe(ofFrame: clip.timeline.frame).boxes, ofPictureIn: PixelRect(x: 0, y: 0, size: main.size))
+    }
     pictures.cells[0] = stripes(script.editor.board.layout.cellSize)
     pictures.covers[FilePath("lake.mp4")] = stripes(PixelSize(width: 192, height: 108))
     for tile in script.editor.trim.clip?.timeline.tiles() ?? [] {

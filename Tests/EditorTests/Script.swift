@@ -16,10 +16,10 @@ struct Script {
   var editor: Editor
   var effects: [WorkerEffect] = []
   var shellEffects: [ShellEffect] = []
-  var stored: [FilePath: [RangeSketch]] = [:]
-  var storedEffects: [FilePath: EditEffects] = [:]
-  /// Unsaved joins, and saved edits, by their keys.
-  var edits: [[FilePath]: Edit] = [:]
+  /// Of single videos.
+  var stored: [FilePath: Edit] = [:]
+  /// Unsaved joins, and saved edits.
+  var edits: [EditOrigin: Edit] = [:]
   var playheads: [FilePath: Time] = [:]
   var storedChoices: [FilePath: ExportChoices] = [:]
   private(set) var now = Duration.seconds(100)
@@ -78,65 +78,61 @@ struct Script {
     shellEffects += new.forShell
     for effect in new.forWorkers {
       effects.append(effect)
-      if case .storeMarks(let marks, let path) = effect {
-        stored[path] = marks.ranges
-        storedEffects[path] = marks.effects
-      }
-      answerForJoins(effect)
+      answerForStore(effect)
       if case .storePlayhead(let time, let path) = effect { playheads[path] = time }
       if case .storeExportChoices(let choices, let path) = effect { storedChoices[path] = choices }
       if case .examineCell(let cell, let path) = effect {
-        send(.board(.changed(.learned(cell, path, .ranges(stored[path] ?? [])))))
+        send(.board(.foundEdit(video(at: path).stored, cell: cell)))
       }
       guard case .load(let path?) = effect else { continue }
       shown = nil
       if let time = playheads[path] { send(.trim(.foundPlayhead(time))) }
-      var info = Self.info(of: path)
-      let marks = Marks(ranges: stored[path] ?? [], effects: storedEffects[path] ?? EditEffects())
-      info.export = storedChoices[path] ?? info.export
-      send(
-        path.text.hasPrefix("bad")
-          ? .trim(.openFailed(Failure(path, "is bad")))
-          : .trim(
-            .opened(
-              info, Self.index, isEstimate: isEstimate, stored: marks)))
+      let opened = video(at: path, isEstimate: isEstimate)
+      send(.trim(path.text.contains("bad") ? .openFailed(Failure(path, "is bad")) : .opened(opened)))
     }
     if let path = editor.sheetDemand.destination {
       let isMissing = path.text.hasPrefix("/missing")
       send(.sheet(.destinationChecked(path, isMissing ? .failure(Failure(path, "no such folder")) : .success(false))))
     }
-    if let frame = editor.trim.clip?.timeline.frame, frame != shown {
+    if let frame = editor.trim.clip?.timeline.frame, frame != shown || editor.trim.clip?.shownFrame == nil {
       shown = frame
       send(.trim(.pictureShown(frame: frame, aspect: 16.0 / 9)))
     }
   }
 
-  private static func info(of path: FilePath) -> ClipInfo {
+  private func video(at path: FilePath, isEstimate: Bool = false) -> OpenedVideo {
     let size = path.text.hasPrefix("tall") ? PixelSize(width: 720, height: 1280) : PixelSize(width: 1920, height: 1080)
     var info = ClipInfo(
       aspect: size.aspect, size: size, output: path.addingToStem("-trim"), details: "1280×720",
       soundTracks: ["AAC", "Opus"])
     info.kind = size.hashValue
-    return info
+    info.hasLocation = path.text.hasPrefix("phone")
+    info.export = storedChoices[path] ?? info.export
+    let blank = Edit(sources: [Edit.Source(path, fingerprint: "same")])
+    return OpenedVideo(info: info, index: Self.index, isEstimate: isEstimate, stored: stored[path] ?? blank)
   }
 
-  private mutating func answerForJoins(_ effect: WorkerEffect) {
+  private mutating func answerForStore(_ effect: WorkerEffect) {
     switch effect {
-    case .storeJoin(let edit, let key): edits[key] = edit
-    case .recallEdit(let key, let fresh?):
-      let recalled = RecalledEdit(paths: fresh, marks: stored.mapValues { Marks(ranges: $0) })
-      send(.trim(.editRecalled(.success(recalled), key: key)))
-    case .lookForJoin(let key) where edits[key] != nil, .recallEdit(let key, _):
-      let recalled = RecalledEdit(
-        paths: key, edit: edits[key], isUnsaved: edits[key] != nil && !key[0].isSavedEdit)
-      send(.trim(.editRecalled(.success(recalled), key: key)))
+    case .storeEdit(let edit, _, .video(let path)):
+      edits[.join([path])] = edit.paths == [path] ? nil : edit
+      if edit.paths == [path] { stored[path] = edit }
+    case .storeEdit(let edit, _, let origin): edits[origin] = edit
+    case .lookForJoin(let paths): if let edit = edits[.join(paths)] { send(.trim(.foundJoin(edit, of: paths))) }
+    case .recallEdit(let origin):
+      let recalled = edits[origin].map { Recollection.edit($0, isUnsaved: !origin.paths[0].isSavedEdit) }
+      send(.trim(.editRecalled(.success(recalled ?? .videos(origin.paths)), of: origin)))
     case .join(let paths):
       shown = nil
-      let files = paths.map { path in
-        let opened = JoinedFile.Opened(info: Self.info(of: path), index: Self.index, fingerprint: "same")
-        return JoinedFile(path, path.text.contains("bad") ? .failure(Failure(path, "is bad")) : .success(opened))
+      var tried = TriedVideos()
+      for path in paths {
+        if path.text.contains("bad") {
+          tried.failures.append((path, Failure(path, "is bad")))
+        } else {
+          tried.videos[path] = video(at: path)
+        }
       }
-      send(.trim(.joined(files)))
+      send(.trim(.joined(tried)))
     default: break
     }
   }
@@ -195,6 +191,11 @@ struct Script {
   mutating func click(_ control: TrimControl) { click(editor.trim.layout.controls[control]!) }
   mutating func click(onBoard control: BoardControl) { click(editor.board.layout.controls[control]!) }
   mutating func click(inSheet part: SheetPart) { click(editor.sheetLayout!.parts[part]!) }
+}
+
+extension ExportOrder {
+  var edit: Edit { parts[0].edit! }
+  var crop: PixelRect? { edit.sources[0].crop }
 }
 
 extension Widget {

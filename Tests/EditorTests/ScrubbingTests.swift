@@ -131,7 +131,9 @@ struct ScrubbingTests {
   }
 
   @Test(arguments: [true, false]) func theCommandLineWinsOverTheStoredPlayhead(namesPlayhead: Bool) {
-    var script = Script(files: []) { if namesPlayhead { $0.at = .frame(30) } else { $0.ranges = sketches(30..<90) } }
+    var script = Script(files: []) {
+      if namesPlayhead { $0.at = .frame(30) } else { $0.typed.ranges = sketches(30..<90) }
+    }
     script.playheads[FilePath("a.mp4")] = Time(seconds: 10)
     script.send(.commanded(.open([FilePath("a.mp4")])))
     #expect(script.timeline.frame == 30)

@@ -73,7 +73,7 @@ struct SendingTests {
     var form = ExportForm(ExportChoices(), for: info, in: options)
     #expect(form.labels(of: .video) == (["MP4", "MKV", "MOV", "WebM", "GIF", "MTS"], 5))
     #expect(form.labels(of: .height).all == ["Same", "360"] && form.labels(of: .sound).all == ["Keep", "None"])
-    form.crop = PixelRect("640x360")
+    form.setCrop(PixelRect("640x360"))
     #expect(!form.applies(.height))
     form.choose(4, of: .video)
     #expect(!form.applies(.sound) && !form.applies(.mode))
@@ -83,7 +83,7 @@ struct SendingTests {
         .name, .folder, .video, .soundAlone, .files, .limit, .loudness,
       ])
     form.choose(5, of: .video)
-    #expect(form.path == info.output && form.options.crop == PixelRect("640x360"))
+    #expect(form.path == info.output && form.crop == PixelRect("640x360"))
   }
 
   @Test func theBrowserListsEveryKindOfVideoThatCanBeWritten() {
@@ -102,7 +102,7 @@ struct SendingTests {
     #expect(try #require(script.editor.sheetLayout).frame.y >= video.maxY && video.width > 300)
     script.drag(from: (video.midX, video.midY), to: (0, 0))
     script.key(.enter, .enter)
-    #expect(script.orders.map(\.options.crop) == [PixelRect("960x540+0+0")])
+    #expect(script.orders.map(\.crop) == [PixelRect("960x540+0+0")])
   }
 
   @Test func theNoticeStaysUntilDismissedAndHandsTheFileOver() throws {

@@ -27,8 +27,9 @@ struct TrapTests {
     script.send(.commanded(.export(to: FilePath("/v/other.mkv"))))
     script.key("s")
     script.key("c", with: .control)
-    #expect(script.orders.map(\.options.crop) == [crop, crop])
-    let still = Still(source: .first, frame: 0, crop: crop, boxes: [])
+    #expect(script.orders.map(\.crop) == [crop, crop])
+    let still = Still(path: FilePath("/v/a.mp4"), source: .first, frame: 0, effects: script.clip.composition.effects)
+    #expect(still.effects.recipe(ofFrame: 0, of: .first).crop == crop)
     #expect(
       script.effects.suffix(2) == [.saveStill(still, in: FilePath("/v")), .copyFrame(still)])
   }
@@ -49,7 +50,7 @@ struct TrapTests {
     #expect(script.editor.scene.pictureWidgets.isEmpty && badges().isEmpty)
     script.key("<")
     script.key("e", with: .control)
-    #expect(script.orders.map(\.options.crop) == [nil, crop])
+    #expect(script.orders.map(\.crop) == [nil, crop])
   }
 
   @Test func choicesAreSavedWhenEditedAndComeBackUnderTheCommandLines() {
@@ -59,13 +60,17 @@ struct TrapTests {
     #expect(looked.storedChoices.isEmpty)
 
     var later = Script(files: []) { $0.export.height = 360 }
-    later.storedChoices = cropped().storedChoices
+    later.stored = cropped().stored
+    later.storedChoices[FilePath("/v/a.mp4")] = ExportChoices()
+    later.storedChoices[FilePath("/v/a.mp4")]?.options.byteLimit = 5000
     later.send(.dropped([FilePath("/v/a.mp4")]))
     later.key("e", with: .control)
-    #expect(later.orders.map(\.options.crop) == [crop] && later.orders.map(\.options.height) == [360])
+    #expect(later.orders.map(\.crop) == [crop] && later.orders.map(\.options.height) == [360])
+    #expect(later.orders.map(\.options.byteLimit) == [5000])
     later.key("e", with: [.control, .shift])
     later.click(inSheet: .secondary)
     #expect(later.storedChoices == [FilePath("/v/a.mp4"): ExportChoices()])
+    #expect(later.stored[FilePath("/v/a.mp4")]?.isBlank == true)
   }
 
   @Test func aHalfTypedCropDoesNotUncropTheExport() {
@@ -74,12 +79,12 @@ struct TrapTests {
     script.key(.enter, .escape)
     #expect(script.orders.isEmpty)
     script.key("e", with: .control)
-    #expect(script.orders.map(\.options.crop) == [crop])
+    #expect(script.orders.map(\.crop) == [crop])
   }
 
   // MARK: Esc
 
-  @Test func escapeReachesAnExportLastAndItCanBeStartedAgain() throws {
+  @Test func onlyItsCrossCancelsAnExportAndItCanBeStartedAgain() throws {
     var script = Script(files: ["a.mp4", "b.mp4"])
     script.key("e", with: .control)
     script.send(.fullscreenChanged(true))
@@ -90,7 +95,13 @@ struct TrapTests {
     script.key(.escape)
     #expect(script.shellEffects.last == .setFullscreen(false) && !script.effects.contains(.cancelExport))
     script.send(.fullscreenChanged(false))
-    script.key(.escape)
+    script.key(.escape, .escape, .escape)
+    #expect(
+      !script.effects.contains(.cancelExport)
+        && script.tip == "Shift+Esc, or the cross on the button, cancels the export")
+    script.move(640, 360)
+    let button = try #require(script.editor.trim.layout.controls[.export])
+    script.click(button.spanning(button.maxX - 20, button.maxX))
     #expect(script.effects.last == .cancelExport)
     script.send(.exportEnded(.failure(.cancelled)))
     script.key(">")

@@ -101,7 +101,8 @@ import TimelineModel
   @Test func aGivenFileIsOnTheJoinedClock() throws {
     let given = try folder.write("00:00:05,000 --> 00:00:06,000\nLate\n".utf8, to: "all.srt")
     let (files, join) = try open(Clips.talk.path(), Clips.talk.path())
-    let subtitles = try EditSubtitles(of: files, join: join, given: FilePath(given))
+    let subtitles = try EditSubtitles(
+      of: files, join: join, given: join.parts.map { .init(FilePath(given), start: $0.start) })
     #expect(subtitles.scripts.mapValues(\.spans) == [.first: [], SourceID(1): [span(1, 2)]])
     #expect(try subtitles.transcript(cancellation: Cancellation()).lines.map(\.span) == [span(5, 6)])
   }

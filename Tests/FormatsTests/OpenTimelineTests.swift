@@ -47,7 +47,7 @@ struct OpenTimelineTests {
     -> (tracks: [[Item]], notices: [String])
   {
     let join = try #require(Join([pal, ntsc]))
-    let kept = Edit(sources: [], ranges: ranges).keptRanges(in: join)
+    let kept = Edit(sources: [], ranges: ranges).keptRanges(in: join.index)
     let timeline = OpenTimeline(
       named: "reel", Composition(kept, effects: effects, in: join),
       sources: [

@@ -43,16 +43,28 @@ struct SavedEditTests {
     ]
     effects.fadeOut = Time(seconds: 0.5)
     effects.loudness = -16
-    return Edit(
+    var edit = Edit(
       sources: [
         Edit.Source(FilePath("/home/ann/ride/a.mp4"), duration: Time(seconds: 20), fingerprint: "5-ab"),
         Edit.Source(FilePath("/home/ann/edits/b \"1\".mp4"), duration: Time(seconds: 6)),
-      ], ranges: [Edit.NamedSpan(span(21.5, 24), name: "Café"), Edit.NamedSpan(span(19, 21))], effects: effects)
+      ], ranges: [Edit.NamedSpan(span(21.5, 24), name: "Café"), Edit.NamedSpan(span(19, 21))])
+    edit.effects = effects
+    return edit
   }
 
-  @Test func versionOneIsWrittenAndReadAsDocumented() throws {
-    #expect(String(decoding: try Self.edit.fileBytes(in: folder), as: UTF8.self) == Self.text)
+  @Test func versionOneIsReadAndVersionTwoWrittenAsDocumented() throws {
     #expect(try read(Self.text) == Self.edit)
+    var edit = Self.edit
+    edit.sources[1].crop = PixelRect("320x180+8+0")
+    edit.sources[1].subtitles = Edit.SubtitleReference(folder.appending("all.srt"), start: Time(seconds: 20))
+    edit.burnsSubtitles = true
+    let text = Self.text.replacing(#""version": 1"#, with: #""version": 2"#)
+      .replacing(
+        #""duration": 6"#, with: #""duration": 6, "crop": "320x180+8+0", "subtitles": "all.srt", "subtitlesStart": 20"#
+      )
+      .replacing("-16", with: "-16,\n  \"burnSubtitles\": true")
+    #expect(String(decoding: try edit.fileBytes(in: folder), as: UTF8.self) == text)
+    #expect(try read(text) == edit)
   }
 
   @Test(arguments: 0..<20) func everyTickAndEveryByteOfANameComesBack(seed: Int) throws {
@@ -129,7 +141,7 @@ struct SavedEditTests {
 
   @Test(arguments: [
     ("", "is empty"), ("[]", "has no \"version\""), (#"{"version": 1}"#, "names no file"),
-    (#"{"version": 2, "tracks": []}"#, "later trimline"), (String(repeating: "[", count: 400), "not a saved edit"),
+    (#"{"version": 3, "tracks": []}"#, "later trimline"), (String(repeating: "[", count: 400), "not a saved edit"),
     (#"{"version": 1, "files": [{"path": "a.mp4"}]}"#, #"file 1: "duration" must be"#),
     (#"{"version": 1, "files": [{"path": "https://example.invalid/a.mp4", "duration": 1}]}"#, "local files only"),
     (#"{"version": 1, "files": [{"path": "rtsp://example.invalid/a", "duration": 1}]}"#, "local files only"),

@@ -45,12 +45,14 @@ final class Bench {
 
   var thumbnails: [(Int, Bitmap)] {
     events.withLock {
-      $0.compactMap { if case .thumbnail(let frame, let bitmap) = $0 { (frame, bitmap) } else { nil } }
+      $0.compactMap { if case .thumbnail(let frame, let picture) = $0 { (frame, picture.bitmap) } else { nil } }
     }
   }
 
   var skims: [(frame: Int, bitmap: Bitmap)] {
-    events.withLock { $0.compactMap { if case .skim(let frame, let bitmap) = $0 { (frame, bitmap) } else { nil } } }
+    events.withLock {
+      $0.compactMap { if case .skim(let picture) = $0 { (picture.frame, picture.bitmap) } else { nil } }
+    }
   }
 
   /// Each report of what the preview track holds.
@@ -102,6 +104,10 @@ extension IndexedFile {
     let opened = try IndexedFile(opening: SourceFile(FilePath(path)), cache: cache, toShow: true)
     self.init(file: opened.file, index: try opened.exactIndex(cancellation: Cancellation()), previews: opened.previews)
   }
+}
+
+extension Picture {
+  var bitmap: Bitmap { content.bitmap }
 }
 
 extension PictureEngine {

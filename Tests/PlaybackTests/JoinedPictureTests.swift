@@ -87,20 +87,16 @@ struct JoinedPictureTests {
     let plain = FilePath(try Clip.plain.path())
     let open = try IndexedFile(Self.unlike.path())
     let paths = [plain, FilePath("/nowhere/gone.mp4"), FilePath("/nowhere/moved.webm"), plain]
-    let answer = Monitor<[Result<JoinEvent.Opened, Failure>]?>(nil)
-    let loader = JoinLoader(paths, reusing: [paths[2]: open]) { event in
-      if case .finished(let results) = event { answer.update { $0 = results } }
-    }
-    let results = try #require(answer.wait(until: .now + .seconds(20)) { $0 })
-    withExtendedLifetime(loader) {}
-    #expect(results.map { try? $0.get().source.index.frames.frameCount } == [120, nil, 25, 120])
+    let answers = try openSources(paths, reusing: [paths[2]: open], cache: nil, cancellation: Cancellation()) { _ in }
+    let results = answers.map(\.result)
+    #expect(answers.map(\.path) == Array(paths.prefix(3)))
+    #expect(results.map { try? $0.get().index.frames.frameCount } == [120, nil, 25])
     #expect(throws: Failure(paths[1], Failure.text(ofErrno: ENOENT))) { try results[1].get() }
     let opened = try results[0].get()
-    #expect(try opened.fingerprint == SourceFile(plain).identity().content.text)
 
-    let blank = opened.source.file.firstFrame
+    let blank = opened.file.firstFrame
     let real = try #require(IndexedFile(plain.text).file.firstPicture)
-    #expect(opened.source.file.firstPicture == nil && blank.checksum != real.checksum)
+    #expect(opened.file.firstPicture == nil && blank.checksum != real.checksum)
     #expect(blank.size == real.size && blank.traits == real.traits && blank.pixelFormat == real.pixelFormat)
   }
 }

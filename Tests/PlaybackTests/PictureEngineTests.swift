@@ -36,6 +36,7 @@ struct PictureEngineTests {
       #expect(try bench.waitFor(frame, .full).bitmap.rows == converter.bitmap(of: frames[frame], size: Bench.size).rows)
     }
     #expect(bench.pictures.filter { $0.fidelity > .nearby && $0.bitmap.number != $0.frame }.map(\.frame) == [])
+    #expect(bench.pictures.allSatisfy { $0.bitmap.number == $0.content.frame })
   }
 
   @Test func idleTimeFillsTheStoreAndMotionDrawsOnIt() throws {

@@ -23,7 +23,7 @@ struct EditCommandTests {
     return result
   }
 
-  private func saved(_ name: String) throws -> Edit { try readEdit(at: FilePath(folder.file(name))) }
+  private func saved(_ name: String) throws -> Edit { try readSavedEdit(at: FilePath(folder.file(name))).edit }
 
   @Test func anEditMovesWithItsFilesAndStandsForThem() throws {
     try succeed(
@@ -60,7 +60,7 @@ struct EditCommandTests {
 
   @Test func aStillOfAnEditIsCoveredByItsBoxes() throws {
     // The box lies over the bars, which then spell zero.
-    try succeed("trimline cut in.mp4 in.mp4 --keep 0..1 --hide 192x40+0+34@2@1..2 -o e.trimline")
+    try succeed("trimline cut in.mp4 in.mp4 --keep 2@1..1.1 --hide 192x40+0+34@2@1..2 -o e.trimline")
     for (time, number) in [("1.5", 45), ("5.5", 0), ("6", 60)] {
       try succeed("trimline frame e.trimline --at \(time) --force -o still.png")
       #expect(try frameNumbers(in: folder.file("still.png")) == [number])
@@ -79,6 +79,18 @@ struct EditCommandTests {
     try succeed("trimline cut b.mp4 --start 0.5 -o g.trimline; trimline cut in.mp4 --end 0.2 --force -o b.mp4")
     #expect(try shell("trimline cut g.trimline -o out.mp4", in: folder).errors.contains("none of its ranges"))
     try succeed("trimline cut g.trimline --end 0.1 -o h.trimline")
+  }
+
+  @Test(arguments: ["--hide 8x8@1..2", "--silence 1..2", "--crop 64x64"])
+  func aProtectionIsNotUsedOnAChangedFileUnasked(protection: String) throws {
+    try succeed(
+      "cp in.mp4 b.mp4; trimline cut b.mp4 \(protection) -o e.trimline; trimline cut in.mp4 --start 1 --force -o b.mp4")
+    for words in ["cut e.trimline -o o.mp4", "cut e.trimline -o f.trimline", "frame e.trimline -o o.png"] {
+      let refused = try shell("trimline \(words); status=$?; ls; exit $status", in: folder)
+      #expect(refused.status == 1 && refused.errors.contains(/b.mp4 has changed.*--accept-changed/))
+      #expect(refused.output == "b.mp4\ne.trimline\nin.mp4\n")
+    }
+    try succeed("trimline cut e.trimline --accept-changed -o f.trimline && trimline cut f.trimline -o o.mp4")
   }
 
   @Test func openTimelineIOHasTheRateAndTheTimecodeOfTheFile() throws {
@@ -111,7 +123,11 @@ struct EditCommandTests {
       ("cut $(yes in.mp4 | head -501) -o o.mp4", 2, "501 files to join; the limit is 500"),
       ("cut x.mp4 in.mp4 y.mp4 -o o.mp4", 1, "x.mp4: no such file or directory\ntrimline: y.mp4: no such"),
       ("cut in.mp4 b.mp4 --force -o link.otio", 1, "is the source"), ("cut in.mp4 -o e.trimline", 1, "already exists"),
-      ("cut in.mp4 --crop 8x8 -o f.trimline", 2, "--crop is not saved with an edit"),
+      ("cut in.mp4 --height 8 -o f.trimline", 2, "--height is not saved with an edit"),
+      ("cut in.mp4 --crop 8x8+190+0 -o f.trimline", 1, "the crop 8x8+190+0 reaches outside"),
+      ("cut in.mp4 --crop 8x8 -o f.otio", 1, "cannot carry the crop of in.mp4"),
+      ("cut in.mp4 --start 2 --hide 8x8@0..1 -o o.mp4", 2, "--hide 8x8@0..1 lies outside what is kept"),
+      ("cut in.mp4 b.mp4 --keep 2@.. --silence 0..1 -o f.trimline", 2, "--silence 0..1 lies outside what is kept"),
       ("cut half.trimline -o o.mp4", 1, "half.trimline: is not a saved edit, or is damaged"),
       ("info pipe.trimline", 1, "a pipe or a device"), ("frame e.trimline --at 5 -o o.png", 1, "past the end"),
       ("cut in.mp4 --ranges - -o o.mp4", 1, "standard input: "),
@@ -133,14 +149,14 @@ struct EditArgumentTests {
     let editor = try options("--join a b --keep 2@..3 --speed 0,5@1.. --hide 4x4 --fade-out 500ms --loudness −23")
       .editor
     let three = Position.time(Time(seconds: 3))
-    #expect(editor.joins && editor.keptSpans == [SpanSketch(source: SourceID(1), end: three)])
+    let typed = editor.typed
+    #expect(editor.joins && typed.ranges.map(\.source) == [SourceID(1)] && typed.ranges.map(\.end) == [three])
+    #expect(typed.effects.map(\.kind) == [.hide(PixelRect("4x4")!), .plain(.speed(0.5))])
     #expect(
-      editor.effectSketches == [
-        EffectSketch(.hide(PixelRect("4x4")!), during: SpanSketch()),
-        EffectSketch(.speed(0.5), during: SpanSketch(start: .time(Time(seconds: 1)))),
-      ])
-    #expect(editor.levels.fadeOut?.seconds == 0.5 && editor.levels.loudness == -23)
-    #expect(try options("a --burn-subtitles").editor.burnsSubtitles && !editor.burnsSubtitles)
+      typed.effects.map(\.span.start) == [nil, .time(Time(seconds: 1))]
+        && typed.effects.allSatisfy { $0.span.end == nil })
+    #expect(typed.fadeOut?.seconds == 0.5 && typed.loudness == -23)
+    #expect(try options("a --burn-subtitles").editor.typed.burnsSubtitles && !typed.burnsSubtitles)
   }
 
   @Test(arguments: [

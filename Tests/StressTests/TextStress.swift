@@ -100,9 +100,9 @@ struct TextStress {
     }
     let again = try Edit(fileBytes: edit.fileBytes(in: folder), in: folder)
     #expect(again.ranges == edit.ranges && again.effects.spans == edit.effects.spans, "\(bytes)")
-    let now = edit.refitted(to: edit.sources.map { Edit.Source($0.path, duration: index.duration) })
+    let now = edit.refitted(to: edit.sources.map { _ in index.duration })
     let join = try #require(Join(edit.sources.map { _ in index }))
-    #expect(Composition(now.keptRanges(in: join), effects: now.effects, in: join).frameCount > 0, "\(bytes)")
+    #expect(Composition(now, in: join).frameCount > 0, "\(bytes)")
     return true
   }
 
@@ -196,8 +196,8 @@ struct TextStress {
     guard let options = try? ApplicationOptions(arguments).editor else { return false }
     #expect((0...1).contains(options.sound.volume) && (0.25...4).contains(options.rate), "\(words)")
     #expect(options.export.byteLimit ?? 1 > 0 && (2...16_384).contains(options.export.height ?? 2), "\(words)")
-    #expect(EditEffects.loudnessRange.contains((options.levels.loudness ?? nil) ?? -16), "\(words)")
-    for case .speed(let speed) in options.effectSketches.map(\.kind) {
+    #expect(EditEffects.loudnessRange.contains((options.typed.loudness ?? nil) ?? -16), "\(words)")
+    for case .plain(.speed(let speed)) in options.typed.effects.map(\.kind) {
       #expect((0.25...16).contains(speed), "\(words)")
     }
     #expect([0, 90, 180, 270].contains(options.export.rotation), "\(words)")

@@ -6,7 +6,7 @@ private let index = FrameIndex(frameCount: 600, framesPerSecond: 30)!
 
 private func timeline(playing ranges: Range<Int>...) -> TrimTimeline {
   TrimTimeline(
-    index: index, playing: ranges.map { KeptRange(index.selection(of: $0)) }, companion: nil, configuration: .init())
+    index: index, playing: ranges.map { KeptRange(index.selection(of: $0)) }, configuration: .init())
 }
 
 extension TrimTimeline {
@@ -49,11 +49,11 @@ extension TrimTimeline {
       case 6: timeline.select(index.selection(of: frame..<frame + 60))
       case 7: timeline.mark(.end)
       case 8: timeline.invertRanges()
-      default: timeline.setCompanion(Companion(step))
+      default: timeline.renameRange(0, to: "\(step)")
       }
       #expect(Set(timeline.playingOrder) == Set(timeline.ranges.indices))
     }
-    while timeline.canUndo { timeline.undo() }
-    #expect(timeline.hasSameEdit(as: first))
+    for _ in 0..<60 { timeline.undo() }
+    #expect(timeline.hasSameRanges(as: first))
   }
 }

@@ -47,7 +47,8 @@ final class DesktopWorkers {
     copying = WorkerPool.start("copy") { [inbox] cancellation in
       let bytes = Result {
         try encodeStill(
-          of: source.file, index: source.index, frame: still.frame, crop: still.crop, boxes: still.boxes, as: .png,
+          of: source.file, index: source.index, frame: still.frame, crop: still.effects.crops[still.source],
+          boxes: still.effects.boxes(onFrame: still.frame, of: still.source), as: .png,
           name: source.file.path,
           cancellation: cancellation)
       }

@@ -47,7 +47,7 @@ final class FindWorkers {
   private var chosenSubtitles: EditSubtitles? { subtitles?.choosing(served?.demand.subtitles ?? .usual) }
 
   func update(_ pictures: inout Pictures, for trim: TrimEditor, footage: Footage?) {
-    let demand = trim.findings.demand
+    let demand = trim.findDemand
     if served != nil, served?.demand.round != demand.round {
       for job in jobs.keys { cancel(job) }
       subtitles = nil
@@ -59,9 +59,8 @@ final class FindWorkers {
       serve(demand, from: footage)
     }
     if painter == nil { pictures.subtitles = nil }
-    guard let painter, let clip = trim.clip else { return }
+    guard let painter, let clip = trim.clip, let size = trim.subtitleArea?.pixelSize else { return }
     let part = clip.join.part(ofFrame: clip.timeline.frame)
-    let size = trim.layout.visibleVideo.pixelSize
     painter.want(SubtitlePainter.Demand(source: part.source, time: clip.timeline.time - part.start, size: size))
   }
 
@@ -105,8 +104,10 @@ final class FindWorkers {
       }
     }
     // A file's own tracks can be read only once it has been scanned.
-    if before?.isExact != isExact || before?.demand.subtitleFileCount != demand.subtitleFileCount {
-      readSubtitles(of: files, join: join, given: demand.subtitleFile)
+    if before?.isExact != isExact || before?.demand.subtitleFileCount != demand.subtitleFileCount
+      || before?.demand.subtitleFiles != demand.subtitleFiles
+    {
+      readSubtitles(of: files, join: join, given: demand.subtitleFiles)
     }
     if before?.demand.subtitles != demand.subtitles {
       cancel(.painting)
@@ -131,7 +132,7 @@ final class FindWorkers {
     }
   }
 
-  private func readSubtitles(of files: [IndexedFile?], join: Join, given: FilePath?) {
+  private func readSubtitles(of files: [IndexedFile?], join: Join, given: [Edit.SubtitleReference?]) {
     let cancellation = begin(.subtitles)
     WorkerPool.run("find") { [inbox] in
       let read = EditSubtitles(of: files, join: join, trying: given)

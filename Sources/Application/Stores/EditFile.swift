@@ -5,20 +5,10 @@ import Media
 import Support
 import TimelineModel
 
-// Saved edits, for the window and the commands alike. All of this touches the disk, so it is not for the UI thread.
-
-/// The files that hold an edit, rather than its result.
-package enum EditFormat: String, CaseIterable, Sendable {
-  case trimline
-  case otio
-
-  /// By its extension.
-  package init?(naming path: FilePath) { self.init(rawValue: path.local.fileExtension) }
-}
+// The files that hold an edit, rather than its result. All of this touches the disk, so it is not for the UI thread.
 
 /// Reads a `NAME.trimline`. The sources' paths are absolute, and the sources need not exist.
-package func readEdit(at path: FilePath) throws(Failure) -> Edit {
-  guard !path.isURL else { throw Failure(path, "an edit names local files, so it must be one too") }
+package func readSavedEdit(at path: FilePath) throws(Failure) -> (edit: Edit, bytes: [UInt8]) {
   let bytes = try path.readSmallFile("a saved edit", limit: Edit.largestFileBytes)
   let edit: Edit
   do {
@@ -27,85 +17,67 @@ package func readEdit(at path: FilePath) throws(Failure) -> Edit {
     throw Failure(path, error.description)
   }
   // Merely opening a device can set it going, and an edit may come from anyone.
-  if let odd = edit.sources.first(where: { $0.path.exists && !$0.path.isRegularFile }) {
-    throw Failure(path, "\(odd.path) is a folder, a pipe or a device; an edit names video files only")
+  let named = edit.paths + edit.sources.compactMap(\.subtitles?.path)
+  if let odd = named.first(where: { $0.exists && !$0.isRegularFile }) {
+    throw Failure(path, "\(odd) is a folder, a pipe or a device; an edit names regular files only")
   }
-  return edit
+  return (edit, bytes)
 }
 
-/// Writes `NAME.trimline` or `NAME.otio`. The notices say what the format cannot carry.
-///
-/// `files` has an entry for each of the edit's sources: nil for one that is not open, or is missing. OpenTimelineIO
-/// needs every source, and opens and scans what it must.
-package func writeEdit(
-  _ edit: Edit, files: [IndexedFile?], to destination: Destination, cancellation: Cancellation = Cancellation()
-) throws -> (path: FilePath, notices: [String]) {
-  guard let format = EditFormat(naming: destination.path) else {
-    throw Failure(destination.path, "an edit is saved as .trimline or .otio")
+/// Returns the path written. The sources need not exist.
+package func writeSavedEdit(_ edit: Edit, to destination: Destination) throws -> FilePath {
+  let bytes: [UInt8]
+  do {
+    bytes = try edit.located.fileBytes(in: destination.path.located.folder)
+  } catch {
+    throw Failure(destination.path, error.description)
   }
-  guard files.count == edit.sources.count else { throw Failure(destination.path, "the edit's files have changed") }
-  if let remote = edit.sources.first(where: \.path.isURL) {
-    throw Failure(destination.path, "an edit names local files only, and \(remote.path.local) is on the web")
-  }
-  var located = edit
-  var present: [SourceFile] = []
-  for (number, file) in files.enumerated() {
-    located.sources[number].path = edit.sources[number].path.located
-    guard let source = file?.file.source ?? (try? SourceFile(edit.sources[number].path)) else { continue }
-    present.append(source)
-    if edit.sources[number].fingerprint == nil { located.sources[number].fingerprint = source.fingerprint }
-  }
-  let content: (bytes: [UInt8], notices: [String])
-  switch format {
-  case .trimline:
-    do {
-      content = (try located.fileBytes(in: destination.path.located.folder), [])
-    } catch {
-      throw Failure(destination.path, error.description)
+  return try exportBytes(bytes, to: destination, protecting: edit.paths.compactMap { try? SourceFile($0) })
+}
+
+extension OpenEdit {
+  /// Writes `NAME.otio`. The notices say what the format cannot carry.
+  package func writeOpenTimeline(to destination: Destination) throws -> (path: FilePath, notices: [String]) {
+    if let remote = edit.paths.first(where: \.isURL) {
+      throw Failure(destination.path, "an edit names local files only, and \(remote.local) is on the web")
     }
-  case .otio:
-    let timeline = try OpenTimeline(located, files: files, named: destination.path, cancellation: cancellation)
-    content = (timeline.bytes, timeline.notices)
+    if let cropped = edit.sources.first(where: { $0.crop != nil }) {
+      throw Failure(destination.path, "OpenTimelineIO cannot carry the crop of \(cropped.path.name); save a .trimline")
+    }
+    let sources = try files.map { source in
+      let contents = try FileContents(source.file, index: source.index)
+      let clock = TimecodeClock(rate: 1 / contents.frameStep.time(1).seconds, timecode: contents.timecode)
+      return OpenTimeline.Source(
+        source.file.path.located, index: source.index.frames, clock: clock, hasSound: !source.file.soundTracks.isEmpty)
+    }
+    let timeline = OpenTimeline(named: destination.path.stem.text, composition, sources: sources)
+    return (try exportBytes(timeline.bytes, to: destination, protecting: files.map(\.file.source)), timeline.notices)
   }
-  try cancellation.check()
-  return (try exportBytes(content.bytes, to: destination, protecting: present), content.notices)
 }
 
-extension SourceFile {
-  /// As `Edit.Source` has it. Nil if the file cannot be read.
-  package var fingerprint: String? { try? identity().content.text }
+extension Edit {
+  /// With paths that mean the same in any folder.
+  var located: Edit {
+    var result = self
+    for (number, source) in sources.enumerated() {
+      result.sources[number].path = source.path.located
+      result.sources[number].subtitles?.path = source.subtitles?.path.located ?? source.path
+    }
+    return result
+  }
 }
 
 extension Edit.Source {
   package init(_ file: IndexedFile) {
-    self.init(file.file.path, duration: file.index.frames.duration, fingerprint: file.file.source.fingerprint)
+    let fingerprint = try? file.file.source.identity().content.text
+    self.init(file.file.path, duration: file.index.frames.duration, fingerprint: fingerprint)
   }
 
   /// Whether `current` is known to hold something else than this source did.
   package func differs(from current: Edit.Source) -> Bool {
     guard let fingerprint, let other = current.fingerprint else {
-      return abs((duration - current.duration) / .tolerance) > 1
+      return duration != Self.unknownDuration && abs((duration - current.duration) / .tolerance) > 1
     }
     return fingerprint != other
-  }
-}
-
-extension OpenTimeline {
-  fileprivate init(_ saved: Edit, files given: [IndexedFile?], named path: FilePath, cancellation: Cancellation) throws
-  {
-    let sources = try zip(saved.sources, given).map { source, open in
-      try cancellation.check()
-      let opened = try open ?? IndexedFile(opening: SourceFile(source.path, cancellation: cancellation), cache: nil)
-      let (file, index) = (opened.file, try opened.exactIndex(cancellation: cancellation))
-      let contents = try FileContents(file, index: index)
-      let clock = TimecodeClock(rate: 1 / contents.frameStep.time(1).seconds, timecode: contents.timecode)
-      return Source(source.path, index: index.frames, clock: clock, hasSound: !file.soundTracks.isEmpty)
-    }
-    let edit = saved.refitted(to: sources.map { Edit.Source($0.path, duration: $0.index.duration) })
-    guard let join = Join(sources.map(\.index)), edit.ranges.isEmpty == saved.ranges.isEmpty else {
-      throw Failure(path, "the ranges no longer fit the files")
-    }
-    self.init(
-      named: path.stem.text, Composition(edit.keptRanges(in: join), effects: edit.effects, in: join), sources: sources)
   }
 }

@@ -39,6 +39,10 @@ struct LockedFolder {
     guard Glibc.write(descriptor, contents, contents.count) == contents.count, fsync(descriptor) == 0 else {
       throw Failure(path.appending(name), "cannot write", errno: errno)
     }
+    // Records are compared by age, and the file system's own clock is too coarse to tell two quick saves apart.
+    var now = timespec()
+    clock_gettime(CLOCK_REALTIME, &now)
+    futimens(descriptor, [now, now])
     try rename(temporary, to: name)
   }
 

@@ -24,7 +24,7 @@ final class BoardWorkers {
   }
 
   private let inbox: Inbox<Session.Message>
-  private let store: RangeStore?
+  private let store: EditStore
   private let cache: PreviewCache?
   private let takeFolder: FilePath?
   private var devices: CaptureDevices = CaptureDevices()
@@ -35,7 +35,7 @@ final class BoardWorkers {
   private var isFinished: Bool = false
 
   init(
-    inbox: Inbox<Session.Message>, store: RangeStore?, cache: PreviewCache?, takeFolder: FilePath?, hidesScreen: Bool
+    inbox: Inbox<Session.Message>, store: EditStore, cache: PreviewCache?, takeFolder: FilePath?, hidesScreen: Bool
   ) {
     self.cache = cache
     self.inbox = inbox
@@ -62,12 +62,12 @@ final class BoardWorkers {
   }
 
   func examine(_ path: FilePath, inCell cell: Int) {
-    startThread(named: "list") { [inbox, store] in
+    WorkerPool.run("list") { [inbox, store] in
       let listing = try? FolderListing(of: path, withFolders: false, files: FileKind.video.includes)
       if let files = listing?.entries.map(\.path), !files.isEmpty {
         return inbox.post(.board(.examined(.cellHoldsFolder(cell, path, files: files))))
       }
-      inbox.post(.board(.examined(.changed(.learned(cell, path, .ranges(store?.loadMarks(for: path).ranges ?? []))))))
+      inbox.post(.board(.examined(.foundEdit(store.record(ofVideoAt: path).edit, cell: cell))))
     }
   }
 
@@ -154,9 +154,10 @@ final class BoardWorkers {
 
   /// Nil until the clip's ranges are known.
   private func player(of clip: BoardClip, in cell: Int, size: PixelSize) -> CellPlayer? {
-    if players[cell]?.path != clip.path || players[cell]?.spans != clip.spans {
+    let spans = clip.edit?.ranges.map(\.span)
+    if players[cell]?.path != clip.path || players[cell]?.spans != spans {
       count += 1
-      players[cell] = clip.spans.map { spans in
+      players[cell] = spans.map { spans in
         let player = CellPlayer(path: clip.path, spans: spans, size: size, cache: cache) { [inbox, count] in
           inbox.post(.board(.cell($0, cell: cell, number: count)))
         }

@@ -1,47 +1,42 @@
 import EditModel
 import Editor
+import Formats
 import Media
 import Playback
 import Support
 import TimelineModel
 
-/// Opens the files of the trim screen, and keeps them open for as long as the clip has them. Owned by the UI thread.
+/// Opens the files of the trim screen, and keeps them open for as long as the clip is. Owned by the UI thread.
 final class ClipSources {
   /// Each number tells the results of an earlier request from those of the latest.
   enum Message: Sendable {
-    case load(LoadEvent, stored: Marks, number: Int)
+    /// With `opened`, the record is what the store has for the file.
+    case load(LoadEvent, VideoRecord?, number: Int)
     case playhead(Time, number: Int)
-    case join(JoinEvent, number: Int)
+    case joinProgressed(Double, number: Int)
+    case joined([(path: FilePath, result: Result<(IndexedFile, VideoRecord), Failure>)], number: Int)
   }
 
-  /// The clip's files in order, each nil if it is missing. Empty until one has opened.
-  private(set) var files: [IndexedFile?] = []
-  /// The same with a stand-in for each that is missing.
-  private(set) var filledFiles: [IndexedFile] = []
+  /// Those of the clip's files that are not missing, in order.
+  private(set) var files: [IndexedFile] = []
   /// Counts the clips that have been asked for.
   private(set) var loadNumber: Int = 0
+  /// Also those that have been removed from the clip, which undo can bring back.
+  private(set) var open: [FilePath: IndexedFile] = [:]
   private let inbox: Inbox<Session.Message>
-  private let store: RangeStore?
+  private let store: EditStore
   private let playheads: PlayheadStore?
   private let cache: PreviewCache?
-  private var sources: [IndexedFile?] = [] {
-    didSet {
-      files = sources
-      filledFiles = files.filled
-    }
-  }
-  private var open: [FilePath: IndexedFile] = [:]
   /// The file that the clip begins with, until its index is exact or it has failed.
   private var loading: (path: FilePath, loader: FileLoader)?
-  /// The files that were last asked for. `joiner` opens them, once that no longer delays the first picture.
-  private var joinPaths: [FilePath] = []
-  private var joiner: JoinLoader?
-  private var isJoinWaiting: Bool = false
+  /// The files that are to be opened too, once that no longer delays the first picture.
+  private var waitingPaths: [FilePath] = []
+  private var joiner: Job<Void>?
   private var joinNumber: Int = 0
-  /// What `sources` were last arranged for. Nil if they have changed since.
-  private var arranged: (files: [ClipFile], join: Join)?
+  /// What the footage was last made for: the path of each file that is not missing. Nil if a file has changed since.
+  private var arranged: (paths: [FilePath?], join: Join)?
 
-  init(inbox: Inbox<Session.Message>, store: RangeStore?, playheads: PlayheadStore?, cache: PreviewCache?) {
+  init(inbox: Inbox<Session.Message>, store: EditStore, playheads: PlayheadStore?, cache: PreviewCache?) {
     self.inbox = inbox
     self.store = store
     self.playheads = playheads
@@ -50,21 +45,21 @@ final class ClipSources {
 
   /// Nil only closes the files.
   func load(_ path: FilePath?) {
-    sources = []
+    files = []
     open = [:]
     arranged = nil
     join([])
     loadNumber += 1
     loading = path.map { path in
       let loader = FileLoader(path, cache: cache) { [inbox, store, playheads, loadNumber] event in
-        var stored = Marks()
+        var record: VideoRecord?
         if case .opened(let file, _, _) = event {
           if let time = playheads?.load(for: file.source) {
             inbox.post(.clip(.sources(.playhead(time, number: loadNumber))))
           }
-          stored = store?.loadMarks(for: file.source) ?? stored
+          record = store.record(of: file.source)
         }
-        inbox.post(.clip(.sources(.load(event, stored: stored, number: loadNumber))))
+        inbox.post(.clip(.sources(.load(event, record, number: loadNumber))))
         if case .folder(_, let cause?) = event { inbox.post(.problem(.folderTooLarge(cause))) }
       }
       return (path, loader)
@@ -74,58 +69,64 @@ final class ClipSources {
   func requireIndex() { loading?.loader.requireIndex() }
 
   func join(_ paths: [FilePath]) {
-    joinPaths = paths
+    waitingPaths = paths
     joiner = nil
-    isJoinWaiting = !paths.isEmpty
     joinNumber += 1
-    if isJoinWaiting { requireIndex() }
+    if !paths.isEmpty { requireIndex() }
   }
 
   /// The first file is left to finish, so that it is not scanned twice.
   func startJoinIfWaiting() {
-    guard isJoinWaiting, loading == nil else { return }
-    isJoinWaiting = false
-    joiner = JoinLoader(joinPaths, reusing: open, cache: cache) { [inbox, joinNumber] in
-      inbox.post(.clip(.sources(.join($0, number: joinNumber))))
+    guard !waitingPaths.isEmpty, loading == nil else { return }
+    let paths = exchange(&waitingPaths, with: [])
+    joiner = WorkerPool.start("join") { [inbox, store, open, cache, joinNumber] cancellation in
+      let results = try? openSources(paths, reusing: open, cache: cache, cancellation: cancellation) {
+        inbox.post(.clip(.sources(.joinProgressed($0, number: joinNumber))))
+      }
+      let found = results?.map { path, result in (path, result.map { ($0, store.record(of: $0.file.source)) }) }
+      if let found { inbox.post(.clip(.sources(.joined(found, number: joinNumber)))) }
     }
   }
 
-  /// Puts the open files in the order that the editor has adopted. Returns them if they are not those of the last call.
+  /// The open files in the clip's order, if they are not those of the last call.
   func arrange(for clip: Clip) -> Footage? {
-    let earlier = arranged
-    arranged = (clip.files, clip.join)
-    if earlier?.files == clip.files, earlier?.join == clip.join { return nil }
-    let used = Set(clip.files.map(\.path) + joinPaths)
-    open = open.filter { used.contains($0.key) }
-    let footage = Footage(clip.files.map { $0.isMissing ? nil : open[$0.path] }, in: clip.join)
-    sources = footage.sources
+    let paths = clip.files.map { $0.isMissing ? nil : $0.path }
+    let earlier = exchange(&arranged, with: (paths, clip.join))
+    if earlier?.paths == paths, earlier?.join == clip.join { return nil }
+    let footage = Footage(paths.map { $0.flatMap { open[$0] } }, in: clip.join)
+    files = footage.sources.compactMap(\.self)
     return footage
   }
 
   /// Nil if the message is stale.
   func event(for message: Message, output: FilePath?) -> TrimEvent? {
     switch message {
-    case .load(let event, let stored, loadNumber): adopt(event, stored: stored, output: output)
-    case .playhead(let time, loadNumber): .foundPlayhead(time)
-    case .join(.progressed(let progress), joinNumber): .indexing(progress: progress)
-    case .join(.finished(let results), joinNumber): .joined(adopt(results, output: output))
-    case .load, .playhead, .join: nil
+    case .load(let event, let record, loadNumber): return adopt(event, record: record, output: output)
+    case .playhead(let time, loadNumber): return .foundPlayhead(time)
+    case .joinProgressed(let progress, joinNumber): return .indexing(progress: progress)
+    case .joined(let found, joinNumber):
+      var tried = TriedVideos()
+      for (path, result) in found {
+        do {
+          let (file, record) = try result.get()
+          keep(file)
+          tried.videos[path] = OpenedVideo(file, record: record, output: output)
+        } catch {
+          tried.failures.append((path, error))
+        }
+      }
+      return .joined(tried)
+    case .load, .playhead, .joinProgressed, .joined: return nil
     }
   }
 
-  private func adopt(_ event: LoadEvent, stored: Marks, output: FilePath?) -> TrimEvent? {
+  private func adopt(_ event: LoadEvent, record: VideoRecord?, output: FilePath?) -> TrimEvent? {
     guard let path = loading?.path else { return nil }
-    func keep(_ source: IndexedFile) {
-      if open[path]?.index.isEstimate != false { arranged = nil }
-      open[path] = source
-      sources = [source]
-    }
     switch event {
     case .opened(let file, let index, let previews):
-      keep(IndexedFile(file: file, index: index, previews: previews))
-      var info = ClipInfo(file, index: index, output: output)
-      info.export = store?.loadedChoices(of: file.path) ?? info.export
-      return .opened(info, index.frames, isEstimate: index.isEstimate, stored: stored)
+      let opened = IndexedFile(file: file, index: index, previews: previews)
+      keep(opened)
+      return .opened(OpenedVideo(opened, record: record ?? VideoRecord(of: path), output: output))
     case .progressed(let progress): return .indexing(progress: progress)
     case .indexed(let index):
       loading = nil
@@ -140,30 +141,7 @@ final class ClipSources {
     }
   }
 
-  private func adopt(_ results: [Result<JoinEvent.Opened, Failure>], output: FilePath?) -> [JoinedFile] {
-    joiner = nil
-    // An export that the editor orders in answer finds them here.
-    sources = results.map { try? $0.get().source }
-    arranged = nil
-    for (path, source) in zip(joinPaths, sources) { open[path] = source ?? open[path] }
-    return zip(joinPaths, results).map { path, result in
-      JoinedFile(
-        path,
-        result.map { source, fingerprint in
-          var opened = JoinedFile.Opened(
-            info: ClipInfo(source.file, index: source.index, output: output), index: source.index.frames,
-            fingerprint: fingerprint)
-          opened.notices = source.index.notices
-          return opened
-        })
-    }
-  }
-}
-
-extension [IndexedFile?] {
-  /// A missing file's place is taken by one that is there. The editor exports nothing of a missing one.
-  var filled: [IndexedFile] {
-    guard let present = first(where: { $0 != nil }) ?? nil else { return [] }
-    return map { $0 ?? present }
+  private func keep(_ file: IndexedFile) {
+    if open.updateValue(file, forKey: file.file.path)?.index.isEstimate != false { arranged = nil }
   }
 }

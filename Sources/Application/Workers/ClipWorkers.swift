@@ -19,6 +19,7 @@ final class ClipWorkers {
 
   private let sources: ClipSources
   private var open: OpenFile?
+  private var redactor: PictureRedactor = PictureRedactor()
   private let inbox: Inbox<Session.Message>
   private let options: PlaybackOptions
   private let isAudible: Bool
@@ -31,7 +32,7 @@ final class ClipWorkers {
   private var shown: (frame: Int, isFinal: Bool)?
 
   init(
-    inbox: Inbox<Session.Message>, store: RangeStore?, playheads: PlayheadStore?, options: PlaybackOptions,
+    inbox: Inbox<Session.Message>, store: EditStore, playheads: PlayheadStore?, options: PlaybackOptions,
     cache: PreviewCache?, isAudible: Bool
   ) {
     sources = ClipSources(inbox: inbox, store: store, playheads: playheads, cache: cache)
@@ -40,10 +41,8 @@ final class ClipWorkers {
     self.isAudible = isAudible
   }
 
-  /// The clip's files in order, each nil if it is missing. Empty until one has opened.
-  var files: [IndexedFile?] { sources.files }
-  /// The same with a stand-in for each that is missing.
-  var filledFiles: [IndexedFile] { sources.filledFiles }
+  /// Those of the clip's files that are not missing, in order.
+  var files: [IndexedFile] { sources.files }
   /// What the pictures and the sound come from.
   var footage: Footage? { open?.footage }
 
@@ -66,13 +65,15 @@ final class ClipWorkers {
     sources.load(path)
   }
 
-  /// Gives the timeline these files, in this order. The answer is `TrimEvent.joined`.
+  func file(at path: FilePath) -> IndexedFile? { sources.open[path] }
+
+  /// Opens these files too. The answer is `TrimEvent.joined`.
   func join(_ paths: [FilePath]) { sources.join(paths) }
 
   func requireIndex() { sources.requireIndex() }
 
-  func readRangeList(_ path: FilePath) {
-    WorkerPool.run("list") { [inbox, number = sources.loadNumber, index = footage?.join.index] in
+  func readRangeList(_ path: FilePath, for index: FrameIndex?) {
+    WorkerPool.run("list") { [inbox, number = sources.loadNumber] in
       inbox.post(.clip(.list(.readingList(path, for: index), clip: number)))
     }
   }
@@ -84,6 +85,7 @@ final class ClipWorkers {
     if let footage = sources.arrange(for: clip), !footage.isSame(as: open?.footage) {
       start(footage, &pictures, for: trim)
     }
+    redactor.follow(clip, in: &pictures)
     guard var demand = PictureDemand(trim, thumbnails: pictures.thumbnails) else { return }
     demand.yieldsToExport = editor.exports.isUnderWay
     if demand.skim == nil { pictures.skim = nil }
@@ -117,18 +119,23 @@ final class ClipWorkers {
   }
 
   private func adopt(_ event: PictureEvent, into pictures: inout Pictures, for trim: TrimEditor) -> TrimEvent? {
+    // The clip may have got other files just now, in which a number means another frame.
+    guard let clip = trim.clip, clip.join == open?.footage.join else { return nil }
     switch event {
     case .picture(let picture):
-      pictures.main = picture.bitmap
+      pictures.main = redactor.redact(picture.content, at: .main, of: clip)
       guard picture.fidelity > .nearby else { return nil }
       shown = (picture.frame, picture.fidelity >= .quick)
       return picture.isPreview ? nil : .pictureShown(frame: picture.frame, aspect: picture.aspect)
-    case .thumbnail(let frame, let bitmap):
-      pictures.thumbnails.insert(bitmap, frame: frame, inUse: trim.thumbnailFrames)
+    case .thumbnail(let frame, let picture):
+      let bitmap = redactor.redact(picture, at: .thumbnail(frame), of: clip)
+      if let old = pictures.thumbnails.insert(bitmap, frame: frame, inUse: trim.thumbnailFrames) {
+        redactor.forget(.thumbnail(old))
+      }
       return nil
-    case .skim(let frame, let bitmap):
-      skimmedFrame = frame
-      if open?.demand.skim != nil { pictures.skim = bitmap }
+    case .skim(let picture):
+      skimmedFrame = picture.frame
+      if open?.demand.skim != nil { pictures.skim = redactor.redact(picture, at: .skim, of: clip) }
       return nil
     case .prepared(let frames):
       guard let index = open?.footage.join.index else { return nil }
@@ -143,6 +150,7 @@ final class ClipWorkers {
   /// The main picture stays until there is a new one.
   private func stop(_ pictures: inout Pictures) {
     open = nil
+    redactor = PictureRedactor()
     shown = nil
     hasPictureFailed = false
     footageNumber += 1

@@ -52,12 +52,11 @@ final class EdgePreparer {
   func waitUntilIdle() { worker.waitUntilIdle() }
 
   private static func prepare(_ task: Task, cancellation: Cancellation) throws {
-    guard case .clip(let edit) = task.order.subject, let request = task.order.request(for: edit, of: task.sources)
-    else { return }
+    let (files, request) = try task.order.request(among: task.sources)
     let composition = request.composition
     // Most files are only watched, and the whole of one has no edges.
-    let isWhole = composition.frameCount == task.sources[0].index.frames.frameCount && !composition.hasJoins
+    let isWhole = composition.frameCount == files[0].index.frames.frameCount && !composition.hasJoins
     guard !isWhole || composition.hasPictureEffects else { return }
-    try prepareCut(of: task.sources, request: request, into: task.prepared, cancellation: cancellation)
+    try prepareCut(of: files, request: request, into: task.prepared, cancellation: cancellation)
   }
 }

@@ -14,14 +14,14 @@ final class FileWriter {
     case saveEnded(Notice?)
   }
 
-  private typealias Written = (path: FilePath, notices: [String])
+  private typealias Written = OrderRunner.Written
   private typealias Export = @Sendable (Cancellation, _ progress: (Double) -> Void) throws -> [Written]
 
   private static let mostRunningSaves: Int = 3
   private static let mostWaitingSaves: Int = 32
 
   private let inbox: Inbox<Session.Message>
-  private let store: RangeStore?
+  private let store: EditStore
   private let cache: PreviewCache?
   /// The first is running; one at a time, as each uses every core. The editor bounds their number.
   private var exports: [(work: Export, cancellation: Cancellation)] = []
@@ -34,7 +34,7 @@ final class FileWriter {
   /// Those that read from a web server.
   private let slowSaves: Cancellation = Cancellation()
 
-  init(inbox: Inbox<Session.Message>, store: RangeStore?, cache: PreviewCache? = nil) {
+  init(inbox: Inbox<Session.Message>, store: EditStore, cache: PreviewCache?) {
     self.cache = cache
     self.inbox = inbox
     self.store = store
@@ -77,41 +77,12 @@ final class FileWriter {
 
   // MARK: Exports
 
-  /// `sources` are the open clip's files, which a board and a reel do not need.
-  func export(_ order: ExportOrder, of sources: [IndexedFile?], prepared: PreparedEdges?) {
-    switch order.subject {
-    case .board(let clips, let columns):
-      enqueue { [store, cache] cancellation, progress in
-        let cells = try clips.map { try $0.map { try BoardCell($0, store: store, cancellation: cancellation) } }
-        var result = try exportBoard(
-          cells, columns: columns, to: Destination(order.path, ifTaken: .number), cache: cache,
-          cancellation: cancellation,
-          progress: progress)
-        if order.options != ExportOptions() {
-          result.notices.insert("the export options do not apply to a board", at: 0)
-        }
-        return [(result.path, result.notices)]
-      }
-    case .reel(let files):
-      enqueue { [store, cache] cancellation, progress in
-        try Reel(files, store: store, cache: cache, cancellation: cancellation).export(order, progress: progress)
-          .map { ($0.path, $0.notices) }
-      }
-    case .edit(let edit):
-      enqueue { cancellation, _ in
-        [try writeEdit(edit, files: sources, to: Destination(order.path, ifTaken: .number), cancellation: cancellation)]
-      }
-    case .clip(let edit):
-      enqueue { cancellation, progress in
-        // The window may have gone on to another file, and dropped its own scan of this one.
-        let files = try sources.filled.map {
-          IndexedFile(file: $0.file, index: try $0.exactIndex(cancellation: cancellation))
-        }
-        guard let request = order.request(for: edit, of: files) else { throw Failure.cancelled }
-        return try order.subtitles.exportCut(
-          of: files, request: request, prepared: prepared, cancellation: cancellation, progress: progress
-        ).map { ($0.path, $0.notices) }
-      }
+  /// `files` are those that the window has open.
+  func export(_ order: ExportOrder, among files: [IndexedFile], prepared: PreparedEdges?) {
+    enqueue { [store, cache] cancellation, progress in
+      try OrderRunner(
+        order: order, store: store, cache: cache, openFiles: files, prepared: prepared, cancellation: cancellation
+      ).run(progress: progress)
     }
   }
 
@@ -123,7 +94,7 @@ final class FileWriter {
   private func startFirstExport() {
     guard let first = exports.first else { return }
     // At low priority, so that the picture keeps up with the pointer meanwhile.
-    startThread(named: "export", priority: .low) { [inbox] in
+    WorkerPool.run("export", priority: .low) { [inbox] in
       var reported = 0.0
       let result = Result {
         try first.cancellation.check()
@@ -149,8 +120,9 @@ final class FileWriter {
     save("The frame", to: folder.appending(name)) { destination in
       try cancellation.check()
       return try exportStill(
-        of: source.file.interruptible(by: cancellation), index: source.index, frame: still.frame, crop: still.crop,
-        boxes: still.boxes, to: destination,
+        of: source.file.interruptible(by: cancellation), index: source.index, frame: still.frame,
+        crop: still.effects.crops[still.source],
+        boxes: still.effects.boxes(onFrame: still.frame, of: still.source), to: destination,
         cancellation: cancellation)
     }
   }
@@ -164,13 +136,19 @@ final class FileWriter {
     }
   }
 
-  func saveEdit(_ edit: Edit, of sources: [IndexedFile?], to path: FilePath, replacing: Bool) {
-    save("The edit", to: path) { [inbox, quickSaves] numbered in
-      let destination = replacing ? Destination(path, ifTaken: .replace) : numbered
-      let written = try writeEdit(edit, files: sources, to: destination, cancellation: quickSaves)
-      if EditFormat(naming: path) == .trimline { inbox.post(.editSaved(written.path, edit)) }
-      return (written.path, written.notices)
+  func saveEdit(_ edit: Edit, from origin: EditOrigin, to path: FilePath, replacing: Bool) {
+    save("The edit", to: path) { [inbox, store] _ in
+      let written = try store.save(edit, to: path, replacing: replacing)
+      inbox.post(.event(.trim(.editSaved(written.path, from: origin))))
+      return written
     }
+  }
+
+  /// For an order that writes only the edit, and so need not wait for the exports.
+  func save(_ order: ExportOrder, among files: [IndexedFile]) {
+    let runner = OrderRunner(
+      order: order, store: store, cache: cache, openFiles: files, prepared: nil, cancellation: quickSaves)
+    save("The edit", to: order.path) { _ in try runner.run { _ in }[0] }
   }
 
   private func save(_ what: String, to path: FilePath, write: @escaping @Sendable (Destination) throws -> FilePath) {
@@ -202,29 +180,7 @@ final class FileWriter {
   private func startWaitingSave() {
     guard runningSaves < Self.mostRunningSaves, !waitingSaves.isEmpty else { return }
     runningSaves += 1
-    startThread(named: "save", priority: .low, waitingSaves.removeFirst())
-  }
-}
-
-extension BoardCell {
-  /// What was cropped away from its file stays out of the split screen too. It waits for the disk.
-  fileprivate init(_ clip: BoardClip, store: RangeStore?, cancellation: Cancellation) throws {
-    self.init(path: clip.path, spans: clip.spans ?? [], isMuted: clip.isMuted)
-    guard let store, let source = try? SourceFile(clip.path, cancellation: cancellation) else { return }
-    guard store.loadMarks(for: source).effects.spans.allSatisfy({ $0.kind.box == nil }) else {
-      throw Failure(clip.path, "has a hidden part, which a split screen would show; export it first, and use that")
-    }
-    crop = store.loadedChoices(of: clip.path).options.crop
-  }
-}
-
-extension ExportOrder {
-  /// Nil if no file is open. It may wait for the disk.
-  func request(for edit: ClipEdit, of files: [IndexedFile]) -> ExportRequest? {
-    guard let frames = files.first?.index.frames else { return nil }
-    var request = ExportRequest(edit.composition(in: frames), to: Destination(path, ifTaken: .number), options: options)
-    request.burnedSubtitles = subtitles.burnedScripts(for: files)
-    return request
+    WorkerPool.run("save", priority: .low, waitingSaves.removeFirst())
   }
 }
 

@@ -19,12 +19,11 @@ final class Forecaster {
 
   init(inbox: Inbox<Session.Message>) {
     worker = LatestWorker(named: "estimate") { task, cancellation in
-      guard case .clip(let edit) = task.draft.subject, let request = task.draft.request(for: edit, of: task.sources)
-      else { return }
       var watermark: Bitmap?
       let forecast = Result {
         watermark = try task.draft.options.watermark.map(loadWatermark)
-        let estimate = try estimateCut(of: task.sources, request: request, cancellation: cancellation)
+        let (files, request) = try task.draft.request(among: task.sources)
+        let estimate = try estimateCut(of: files, request: request, cancellation: cancellation)
         return ExportForecast(
           bytes: estimate.bytes, copiedFrames: estimate.copiedFrames, encodedFrames: estimate.encodedFrames,
           size: estimate.size, watermark: watermark?.size, notices: estimate.notices)

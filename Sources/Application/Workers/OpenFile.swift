@@ -2,6 +2,7 @@ import Drawing
 import EditModel
 import Editor
 import Export
+import Formats
 import GestureModel
 import Media
 import Playback
@@ -74,8 +75,18 @@ extension SoundDemand {
   }
 }
 
+extension OpenedVideo {
+  init(_ opened: IndexedFile, record: VideoRecord, output: FilePath?) {
+    let index = opened.index
+    var info = ClipInfo(opened.file, index: index, output: output)
+    info.export = record.choices
+    self.init(
+      info: info, index: index.frames, isEstimate: index.isEstimate, stored: record.edit, notices: index.notices)
+  }
+}
+
 extension ClipInfo {
-  init(_ file: MediaFile, index: VideoIndex, output: FilePath?) {
+  fileprivate init(_ file: MediaFile, index: VideoIndex, output: FilePath?) {
     let size = file.firstFrame.displaySize
     let traits = file.firstFrame.traits
     let facts = [
@@ -90,5 +101,6 @@ extension ClipInfo {
       details: facts.compactMap(\.self).joined(separator: " · "), soundTracks: tracks,
       defaultSoundTrack: file.soundTracks.firstIndex(where: \.isDefault) ?? 0)
     kind = PictureKind(file).hashValue
+    hasLocation = file.hasLocation
   }
 }

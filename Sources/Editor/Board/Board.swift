@@ -1,3 +1,4 @@
+import EditModel
 import Support
 import TimelineModel
 
@@ -32,7 +33,7 @@ package struct Board: Equatable, Sendable {
     case cleared(Int)
     case muteToggled(Int)
     case resized(Grid)
-    /// What a player or the stored ranges tell of a cell that still holds this file.
+    /// What a player or the store tells of a cell that still holds this file.
     case learned(Int, FilePath, BoardClip.Fact)
     case playedThrough(Int, run: Int)
     case takeBegan(FilePath)
@@ -68,9 +69,14 @@ package struct Board: Equatable, Sendable {
   /// During a take, its file stands in for the cell's own.
   package func file(of cell: Int) -> FilePath? { (take?.cell == cell ? take?.path : nil) ?? slots[cell]?.path }
 
-  /// The preferred cell if it holds the file, or else the first that does. Cells that a small grid hides count too.
+  /// Cells that a small grid hides count too.
+  func edits(of path: FilePath) -> [(cell: Int, edit: Edit?)] {
+    slots.indices.filter { slots[$0]?.path == path }.map { ($0, slots[$0]?.edit) }
+  }
+
+  /// The preferred cell if it holds the file, or else the first that does.
   func cell(holding path: FilePath, preferring preferred: Int? = nil) -> Int? {
-    let holders = slots.indices.filter { slots[$0]?.path == path }
+    let holders = edits(of: path).map(\.cell)
     return holders.first { $0 == preferred } ?? holders.first
   }
 
@@ -142,7 +148,7 @@ package struct Board: Equatable, Sendable {
     guard let cell = take?.cell else { return }
     // After a take that never began, the cell goes on showing why. One that broke off is shown as its cover.
     if isLocked || selected == cell { select(path == nil && isLocked ? cell : nil) }
-    if let path { slots[cell] = BoardClip(path, ranges: []) }
+    if let path { slots[cell] = BoardClip(path, edit: Edit(sources: [Edit.Source(path)])) }
     take = nil
   }
 }

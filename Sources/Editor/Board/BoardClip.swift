@@ -5,29 +5,27 @@ import TimelineModel
 /// What a filled cell holds.
 package struct BoardClip: Equatable, Sendable {
   package enum Fact: Equatable, Sendable {
-    case ranges([RangeSketch])
+    case edit(Edit)
     case opened(length: Time, hasSound: Bool)
     case failed(Failure)
   }
 
   package let path: FilePath
   package internal(set) var isMuted: Bool = false
-  /// The part that this cell plays; none for the whole file. Nil until the stored ranges have been looked up.
-  private(set) var ranges: [RangeSketch]?
+  /// Of its one video. Nil until the store has been asked.
+  package private(set) var edit: Edit?
   private(set) var length: Time?
   private(set) var hasSound: Bool = true
   private(set) var failure: Failure?
 
-  package init(_ path: FilePath, ranges: [RangeSketch]?) {
+  package init(_ path: FilePath, edit: Edit?) {
     self.path = path
-    self.ranges = ranges
+    self.edit = edit
   }
-
-  package var spans: [Range<Time>]? { ranges?.compactMap(\.span) }
 
   mutating func learn(_ fact: Fact) {
     switch fact {
-    case .ranges(let new): ranges = new
+    case .edit(let new): edit = new
     case .opened(let duration, let sound):
       length = duration
       hasSound = sound

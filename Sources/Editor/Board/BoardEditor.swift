@@ -1,3 +1,4 @@
+import EditModel
 import GestureModel
 import Support
 import TimelineModel
@@ -6,6 +7,7 @@ import TimelineModel
 package enum BoardEvent: Sendable {
   case changed(Board.Event)
   case takeEnded(path: FilePath?, notices: [String], failure: Failure?)
+  case foundEdit(Edit, cell: Int)
   case cellHoldsFolder(Int, FilePath, files: [FilePath])
   case feedTroubled(Feed.Trouble)
 }
@@ -42,6 +44,8 @@ package struct BoardEditor: ScreenContent {
   mutating func handle(_ event: BoardEvent, in context: inout Context) {
     switch event {
     case .changed(let event): send(event, in: &context)
+    case .foundEdit(let edit, let cell):
+      send(.learned(cell, edit.sources[0].path, .edit(context.options.typed.applied(toQueued: edit))), in: &context)
     case .takeEnded(let path, let notices, let failure):
       endTake(path: path, notices: notices, failure: failure, in: &context)
     case .cellHoldsFolder(let cell, let folder, let files):
@@ -80,10 +84,16 @@ package struct BoardEditor: ScreenContent {
     if let free = board.cells.firstIndex(of: nil), board.selected != free { send(.clicked(free), in: &context) }
   }
 
-  /// One cell that holds the file follows its edit. Others keep their own part, so that two parts can be compared.
-  mutating func adopt(_ ranges: [RangeSketch], of path: FilePath, preferring cell: Int?, in context: inout Context) {
-    guard let cell = board.cell(holding: path, preferring: cell) else { return }
-    send(.learned(cell, path, .ranges(ranges)), in: &context)
+  /// One cell that holds the file takes its ranges. Others keep their own, so that two parts can be compared, but all
+  /// take its effects.
+  mutating func adopt(_ edit: Edit, preferring preferred: Int?, in context: inout Context) {
+    let path = edit.sources[0].path
+    let follower = board.cell(holding: path, preferring: preferred)
+    for (cell, own) in board.edits(of: path) {
+      var adopted = edit
+      if cell != follower, let own { adopted.ranges = own.ranges }
+      send(.learned(cell, path, .edit(adopted)), in: &context)
+    }
   }
 
   // MARK: Input
@@ -169,8 +179,11 @@ package struct BoardEditor: ScreenContent {
     guard board.take == nil else { return .failure(Failure("stop the take first")) }
     guard let first = board.cells.compactMap(\.self).first else { return .failure(Failure("the board is empty")) }
     let usual = context.options.output ?? first.path.local.addingToStem("-board", extension: "mp4")
-    let subject = ExportOrder.Subject.board(board.cells, columns: board.grid.columns)
-    return .success(ExportOrder(subject: subject, path: path ?? usual, options: context.options.export))
+    let parts = board.cells.compactMap(\.self).map { ExportOrder.Part(origin: .video($0.path), edit: $0.edit) }
+    let arrangement = ExportOrder.Arrangement.board(columns: board.grid.columns, mutes: board.cells.map { $0?.isMuted })
+    var order = ExportOrder(parts, as: arrangement, to: path ?? usual, options: context.options.export)
+    order.typed = context.options.typed
+    return .success(order)
   }
 
   // MARK: Changing the board
@@ -205,7 +218,7 @@ package struct BoardEditor: ScreenContent {
   }
 
   private mutating func fill(with paths: [FilePath], from cell: Int?, in context: inout Context) {
-    fill(with: paths.map { BoardClip($0, ranges: nil) }, from: cell, in: &context)
+    fill(with: paths.map { BoardClip($0, edit: nil) }, from: cell, in: &context)
   }
 
   /// The first clip takes `first`, if that is given, and each other clip the next free cell.
@@ -215,7 +228,7 @@ package struct BoardEditor: ScreenContent {
     if let first { cells = [first] + cells.filter { $0 > first } + cells.filter { $0 < first } }
     for (cell, clip) in zip(cells, clips) {
       send(.filled(cell, clip), in: &context)
-      if clip.ranges == nil { context.run(.examineCell(cell, clip.path)) }
+      if clip.edit == nil { context.run(.examineCell(cell, clip.path)) }
     }
     guard clips.count > cells.count else { return }
     let left = counted(clips.count - cells.count, "more file")
@@ -250,4 +263,8 @@ package struct BoardEditor: ScreenContent {
       context.show(Notice("Nothing was recorded", details: notices, isProblem: true))
     }
   }
+}
+
+extension Notice {
+  static let listNeedsVideo: Notice = Notice("Open the video first, then drop its list of ranges", isProblem: true)
 }

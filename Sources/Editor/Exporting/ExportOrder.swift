@@ -4,76 +4,93 @@ import TimelineModel
 
 /// One export to make. It holds all that it needs, so the user can go on to other files.
 package struct ExportOrder: Equatable, Sendable {
-  package enum Subject: Equatable, Sendable {
-    case clip(ClipEdit)
-    /// The files in which something is marked. With `isSeparate`, each gets an export of its own, beside it.
-    case reel([ReelFile])
-    /// The edit itself, as a `.trimline` or `.otio` file.
-    case edit(Edit)
-    case board([BoardClip?], columns: Int)
+  /// An edit, or where the store has it.
+  package struct Part: Equatable, Sendable {
+    package let origin: EditOrigin
+    /// These two are nil if only the store knows.
+    package var edit: Edit?
+    package var choices: ExportChoices?
   }
 
-  package let subject: Subject
+  /// What is made of the parts.
+  package enum Arrangement: Equatable, Sendable {
+    /// One part, as it is. The path's extension says whether that is its result or the edit itself.
+    case single
+    /// Those in which something is marked, end to end.
+    case reel
+    /// Those again, each as an export of its own beside its file.
+    case each
+    /// Row by row, whether each cell is muted. Nil is an empty cell, and the others have a part each.
+    case board(columns: Int, mutes: [Bool?])
+  }
+
+  /// The clip of a single part, while its index is only an estimate.
+  private struct Unindexed: Equatable, Sendable {
+    let clip: Clip
+
+    static func == (left: Unindexed, right: Unindexed) -> Bool { left.clip.edit == right.clip.edit }
+  }
+
+  package let parts: [Part]
+  package let arrangement: Arrangement
   package let path: FilePath
   package let options: ExportOptions
-  package var subtitles: SubtitleOrder = SubtitleOrder()
-}
+  package var subtitles: SubtitleChoice = .usual
+  /// For the parts that come from the store.
+  package var typed: EditSketch = EditSketch()
+  private var unindexed: Unindexed?
 
-extension ExportOrder {
+  init(_ parts: [Part], as arrangement: Arrangement, to path: FilePath, options: ExportOptions) {
+    self.parts = parts
+    self.arrangement = arrangement
+    self.path = path
+    self.options = options
+  }
+
+  /// A single part's edit on the exact index, if it was made on an estimate.
+  package func refinedEdit(exact: () throws -> FrameIndex) throws -> Edit? {
+    guard var clip = unindexed?.clip else { return nil }
+    _ = clip.refine(try exact())
+    if let refusal = clip.refusal(for: []) { throw refusal }
+    return clip.edit
+  }
+
   /// The one way from a clip to an order, so that the sheet, the button, the key and the socket all write the same.
-  init(_ clip: Clip, choices: ExportChoices, findings: Findings, to given: FilePath? = nil, formats: [OutputFormat]) {
-    subject = .clip(ClipEdit(clip))
-    path = given ?? choices.path(usual: clip.info.output)
-    var fitting = choices.options(for: formats.named(by: path)?.content ?? .film)
-    if clip.timeline.playingOrder.count == 1 { fitting.isSeparate = false }
-    options = fitting
-    subtitles = findings.subtitleOrder
-    subtitles.join = clip.files.count > 1 ? clip.join : nil
-  }
-}
-
-/// One file of the queue.
-package struct ReelFile: Equatable, Sendable {
-  package let path: FilePath
-  /// Nil if only the store knows.
-  package let marks: Marks?
-}
-
-/// A clip's composition at one moment. Only the exact index can say which frames it holds.
-package struct ClipEdit: Equatable, Sendable {
-  /// What a single file's edit is made from again, once its exact index is known.
-  private enum Guess: Equatable, Sendable {
-    /// The edit is still the one that the file opened with.
-    case opening(Opening)
-    case chosen([KeptRange], EditEffects, on: FrameIndex)
-  }
-
-  private let files: [FilePath]
-  private let chosen: Composition
-  /// Set while the index is an estimate. A join's never is.
-  private let guess: Guess?
-
-  init(_ clip: Clip) {
-    let timeline = clip.timeline
-    files = clip.files.map(\.path)
-    chosen = clip.composition
-    guess =
-      clip.isIndexed
-      ? nil
-      : clip.isEdited
-        ? .chosen(timeline.rangesInPlayingOrder, clip.effects, on: timeline.index) : .opening(clip.opening)
-  }
-
-  /// `exact` is the first file's index.
-  package func composition(in exact: FrameIndex) -> Composition {
-    switch guess {
-    case nil: return chosen
-    case .opening(let opening):
-      let timeline = opening.timeline(in: Join(exact))
-      return Composition(timeline.rangesInPlayingOrder, effects: timeline.effects, in: Join(exact))
-    case .chosen(let ranges, let effects, let estimate):
-      let refined = ranges.map { KeptRange(exact.selection(like: $0.selection, of: estimate), name: $0.name) }
-      return Composition(refined, effects: effects, in: Join(exact))
+  static func of(
+    _ clip: Clip, choices: ExportChoices, subtitles: SubtitleChoice, to given: FilePath? = nil, options: EditorOptions
+  ) -> Result<ExportOrder, Failure> {
+    let path = given ?? choices.path(usual: clip.info.output)
+    var edit = clip.edit
+    if !path.isSavedEdit, path.fileExtension != Edit.openTimelineExtension {
+      let played = clip.composition.sources
+      if let refusal = clip.refusal(for: played) { return .failure(refusal) }
+      // Files of which nothing plays need not be there, nor be as they were.
+      let needed = clip.files.indices.filter { played.contains(SourceID($0)) || !clip.files[$0].isDoubtful }
+      if needed.count < clip.files.count { edit = edit.rearranged(needed.map(Edit.Slot.kept)) }
     }
+    var fitting = choices.options(for: options.formats.named(by: path)?.content ?? .film)
+    if clip.timeline.playingOrder.count == 1 { fitting.isSeparate = false }
+    var order = ExportOrder([Part(origin: clip.origin, edit: edit)], as: .single, to: path, options: fitting)
+    order.subtitles = subtitles
+    order.unindexed = clip.isIndexed ? nil : Unindexed(clip: clip)
+    return .success(order)
+  }
+
+  /// What is marked in all the queue's entries, as one reel or as one file each. `clip` is the open one.
+  static func of(_ queue: PlayQueue, clip: Clip?, isSeparate: Bool, options: EditorOptions) -> Result<
+    ExportOrder, Failure
+  > {
+    guard let first = queue.entries.first?.path.local else { return .failure(Failure("nothing is queued")) }
+    if let refusal = clip?.refusal(for: []) { return .failure(refusal) }
+    let parts = queue.entries.map { entry in
+      let edit = entry.origin == clip?.origin ? clip?.edit : queue.documents[entry.origin]?.committed
+      return Part(origin: entry.origin, edit: edit, choices: queue.choices[entry.origin])
+    }
+    let path = options.output ?? first.addingToStem("-reel", extension: clip?.info.output.fileExtension ?? "mp4")
+    var given = options.export
+    given.isSeparate = false
+    var order = ExportOrder(parts, as: isSeparate ? .each : .reel, to: path, options: given)
+    order.typed = options.typed
+    return .success(order)
   }
 }

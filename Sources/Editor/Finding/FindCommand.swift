@@ -7,7 +7,8 @@ import TimelineModel
 package enum FindCommand: Equatable, Sendable {
   /// Opens the browser.
   case chooseSubtitles
-  case loadSubtitles(FilePath)
+  /// Nil goes back to those beside the video or inside it.
+  case loadSubtitles(FilePath?)
   case toggleBurning
   case search(String)
   /// Lines are numbers in the transcript, ascending.
@@ -38,23 +39,12 @@ package enum SubtitleChoice: Equatable, Sendable {
   case number(Int)
 }
 
-/// What an export does with subtitles. A subtitle file is always cut, and written beside it.
-package struct SubtitleOrder: Equatable, Sendable {
-  /// One that was named or dropped.
-  package var file: FilePath?
-  /// The clock of `file`, where there are several sources. Some of them may be missing.
-  package var join: Join?
-  package var choice: SubtitleChoice = .usual
-  /// Whether they are drawn into the picture.
-  package var burns: Bool = false
-}
-
 /// What the workers should find. They chase only the latest.
 package struct FindDemand: Equatable, Sendable {
   /// Changes whenever all that was found is dropped.
   package let round: Int
-  /// A subtitle file that was named or dropped, and how many have been, so that the same one can be read again.
-  package let subtitleFile: FilePath?
+  /// The subtitle file of each source, and how many have been dropped, so that the same one can be read again.
+  package let subtitleFiles: [Edit.SubtitleReference?]
   package let subtitleFileCount: Int
   package let subtitles: SubtitleChoice
   package let wantsTranscript: Bool

@@ -82,7 +82,7 @@ struct FindMarks {
   }
 
   private var progress: [Widget] {
-    let listening = findings.wishes.contains { !$0.needsScenes } ? findings.levels.progress : nil
+    let listening = findings.waitingActions.contains { !$0.needsScenes } ? findings.levels.progress : nil
     guard let share = listening ?? findings.scenes.progress else { return [] }
     let words = "\(listening == nil ? "Finding scenes" : "Finding the pauses") \(Int(share * 100))%"
     let style = TextStyle(size: theme.smallFont, isBold: true)
@@ -110,16 +110,5 @@ struct FindMarks {
       guard let last = extents.last, last.upperBound >= left else { return extents.append(left..<right) }
       extents[extents.count - 1] = last.lowerBound..<max(last.upperBound, right)
     }
-  }
-}
-
-extension TrimEditor {
-  /// The place of the subtitles. They make way for the row of controls while that is shown.
-  func subtitleWidgets(in context: Context) -> [Widget] {
-    guard findings.shownSubtitles != nil else { return [] }
-    let video = layout.visibleVideo
-    let covered = layout.controlRow == .zero ? 0 : max(0, video.maxY - layout.controlRow.y)
-    let lowest = video.maxY - (covered * controls.opacity(at: context.now)).rounded()
-    return [.faded(pointer.gestures.visibilityBesideRewind(at: context.now), [.subtitles(video, lowest: lowest)])]
   }
 }

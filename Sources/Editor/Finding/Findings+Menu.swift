@@ -1,17 +1,23 @@
+import EditModel
+import Support
+
 extension Findings {
   /// What the menu offers. Chapters and subtitle tracks are there only if the clip has some.
-  var menuGroups: [[MenuItem]] {
+  func menuGroups(for edit: Edit) -> [[MenuItem]] {
+    let given = edit.sources.lazy.compactMap(\.subtitles).prefix(1).map {
+      MenuItem("Stop using \($0.path.name)", .find(.loadSubtitles(nil)))
+    }
     let ofSubtitles = [
       MenuItem("Next subtitles, or none", .switchSource),
-      MenuItem(burnsSubtitles ? "Stop burning them in" : "Burn them into exports", .find(.toggleBurning)),
+      MenuItem(edit.burnsSubtitles ? "Stop burning them in" : "Burn them into exports", .find(.toggleBurning)),
     ]
     let ofChapters = [
       MenuItem("Next chapter", .find(.stepChapter(1))), MenuItem("A range for each chapter", .find(.makeChapterRanges)),
     ]
     return [
       [MenuItem("Find words…", .toggleSheet(.transcript))]
-        + (subtitleNames?.isEmpty == false || burnsSubtitles ? ofSubtitles : [])
-        + [MenuItem("Open subtitles…", .find(.chooseSubtitles))],
+        + (subtitleNames?.isEmpty == false || edit.burnsSubtitles ? ofSubtitles : [])
+        + [MenuItem("Open subtitles…", .find(.chooseSubtitles))] + given,
       [MenuItem("Cut out silences…", .toggleSheet(.silences))],
       [
         MenuItem(showsScenes ? "Hide the scene changes" : "Mark the scene changes", .find(.toggleScenes)),

@@ -6,7 +6,7 @@ import TimelineModel
 /// What has been found in the open clip, and what is being looked for. Nothing is searched until the user asks.
 package struct Findings: Sendable {
   /// An action that waits for a search to end.
-  enum Wish: Equatable, Sendable {
+  enum WaitingAction: Equatable, Sendable {
     case cutSilences
     case editSpans([Range<Time>], LineEdit)
     case stepScene(Int)
@@ -28,11 +28,8 @@ package struct Findings: Sendable {
   private(set) var subtitleNames: [String]?
   private(set) var subtitlesAwaitIndex: Bool = false
   var subtitles: SubtitleChoice = .usual
-  var burnsSubtitles: Bool = false
   private var usualSubtitles: Int?
-  /// The file that was named or dropped last, and the videos that it is for. Nil videos are the next that open.
-  private var given: (path: FilePath, videos: [FilePath]?)?
-  private var subtitleFileCount: Int = 0
+  var subtitleFileCount: Int = 0
   var transcript: Search<Transcript> = .unasked { didSet { updateMatches() } }
   var levels: Search<Levels> = .unasked { didSet { updateSilences() } }
   var scenes: Search<[Int]> = .unasked
@@ -43,32 +40,26 @@ package struct Findings: Sendable {
   var silenceRule: SilenceRule = SilenceRule() { didSet { updateSilences() } }
   private(set) var silences: [Range<Time>] = []
   /// Oldest first.
-  var wishes: [Wish] = []
+  var waitingActions: [WaitingAction] = []
 
   init() {}
 
   init(_ options: EditorOptions) {
-    given = options.subtitles.map { ($0, nil) }
-    burnsSubtitles = options.burnsSubtitles
     guard let rule = options.silencesToDrop else { return }
     silenceRule = rule
-    wishes = [.cutSilences]
+    waitingActions = [.cutSilences]
   }
 
   /// Whether the ranges are not yet what the user has asked for.
-  var isAboutToEdit: Bool { wishes.contains { if case .stepScene = $0 { false } else { true } } }
+  var isAboutToEdit: Bool { waitingActions.contains { if case .stepScene = $0 { false } else { true } } }
 
-  /// Adding files to the end of a join leaves the clock of a subtitle file as it is.
-  private var subtitleFile: FilePath? { given?.videos.map(files.starts) == true ? given?.path : nil }
-
-  package var demand: FindDemand {
+  func demand(for edit: Edit?) -> FindDemand {
     FindDemand(
-      round: round, subtitleFile: subtitleFile, subtitleFileCount: subtitleFileCount, subtitles: subtitles,
+      round: round, subtitleFiles: edit?.sources.map(\.subtitles) ?? [], subtitleFileCount: subtitleFileCount,
+      subtitles: subtitles,
       wantsTranscript: transcript.progress != nil, wantsLevels: levels.progress != nil,
       wantsScenes: scenes.progress != nil)
   }
-
-  var subtitleOrder: SubtitleOrder { SubtitleOrder(file: subtitleFile, choice: subtitles, burns: burnsSubtitles) }
 
   /// Which of `subtitleNames` is shown.
   var shownSubtitles: Int? {
@@ -88,20 +79,11 @@ package struct Findings: Sendable {
     next.round = round + 1
     next.files = newFiles
     next.query = query
-    next.burnsSubtitles = burnsSubtitles
     next.silenceRule = silenceRule
     if subtitles == .off { next.subtitles = .off }
-    next.given = given.map { ($0.path, $0.videos ?? (newFiles.isEmpty ? nil : newFiles)) }
-    // What was wished for before there was a clip is for the one that opens.
-    if files.isEmpty { next.wishes = wishes }
+    // What was asked for before there was a clip is for the one that opens.
+    if files.isEmpty { next.waitingActions = waitingActions }
     self = next
-  }
-
-  /// For the open clip or, while one is loading, for that.
-  mutating func use(subtitleFile path: FilePath) {
-    given = (path, files.isEmpty ? nil : files)
-    subtitleFileCount += 1
-    subtitles = .usual
   }
 
   mutating func handle(_ event: FindEvent, in context: inout Context) {
@@ -124,15 +106,17 @@ package struct Findings: Sendable {
       report(search.failure, as: "The sound cannot be searched", in: &context)
     case .scenes(let search):
       if scenes.progress != nil { scenes = search }
-      if let cuts = search.value, wishes.isEmpty { context.flash(counted(cuts.count, "scene change")) }
+      if let cuts = search.value, waitingActions.isEmpty { context.flash(counted(cuts.count, "scene change")) }
       report(search.failure, as: "The scenes cannot be found", in: &context)
     }
   }
 
-  /// The oldest wish, once the search that it waits for has ended.
-  mutating func takeDueWish() -> Wish? {
-    guard let wish = wishes.first, (wish.needsScenes ? scenes.progress : levels.progress) == nil else { return nil }
-    return wishes.removeFirst()
+  /// The oldest action, once the search that it waits for has ended.
+  mutating func takeDueAction() -> WaitingAction? {
+    guard let action = waitingActions.first, (action.needsScenes ? scenes.progress : levels.progress) == nil else {
+      return nil
+    }
+    return waitingActions.removeFirst()
   }
 
   private func report(_ failure: Failure?, as title: String, in context: inout Context) {

@@ -87,6 +87,8 @@ package enum Command: Equatable, Sendable {
   case insertFiles([FilePath], beforeSource: Int)
   case relink(SourceID, to: FilePath)
   case removeFile(SourceID)
+  /// The user has seen that the edit still fits a file whose content has changed.
+  case acceptChangedFile(SourceID)
   case saveEdit
   case saveOpenTimeline
 

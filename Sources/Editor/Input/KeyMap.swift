@@ -67,9 +67,10 @@ package enum KeyMap {
   }
 
   static func command(for chord: KeyChord) -> Command? {
-    // The table prints letters as capitals, so a letter with Shift means the same.
+    // The table prints letters as capitals, so a letter with Shift means the same, unless it has a line of its own.
     let plain = chord.character != nil && chord.modifiers == .shift ? KeyChord(chord.key) : chord
-    return bindings.flatMap(\.keys).first { $0.chord == plain }?.command
+    let keys = bindings.flatMap(\.keys)
+    return (keys.first { $0.chord == chord } ?? keys.first { $0.chord == plain })?.command
   }
 
   static func label(for command: Command) -> String? {
@@ -93,6 +94,7 @@ package enum KeyMap {
     KeyBinding("Silence the selection", ["m": .effect(.silence(nil))], with: .control),
     KeyBinding("Fade in, fade out", ["i": .effect(.toggleFade(.start)), "o": .effect(.toggleFade(.end))], with: .alt),
     KeyBinding("Select the next effect", [.tab: .effect(.selectNext)]),
+    KeyBinding("Its first, last frame", ["i": .effect(.mark(.start)), "o": .effect(.mark(.end))], with: .shift),
   ]
 
   private static let moving: [KeyBinding] = [
@@ -114,8 +116,7 @@ package enum KeyMap {
   private static let finding: [KeyBinding] = [
     KeyBinding("Find words; edit by the line", ["/": .toggleSheet(.transcript)]).or("f", .control),
     KeyBinding("Next subtitles, or none", ["t": .switchSource]),
-    KeyBinding("Cut out silences", ["u": .toggleSheet(.silences)]),
-    KeyBinding("Mark the scene changes", ["y": .find(.toggleScenes)]),
+    KeyBinding("Cut out silences; mark scenes", ["u": .toggleSheet(.silences), "y": .find(.toggleScenes)]),
     KeyBinding("Previous, next scene", [.left: .find(.stepScene(-1)), .right: .find(.stepScene(1))], with: .control),
     KeyBinding("Split at all scenes", ["x": .find(.splitAtScenes)], with: .alt),
     KeyBinding(
@@ -185,6 +186,7 @@ package enum KeyMap {
   private static let window: [KeyBinding] = [
     KeyBinding("Fullscreen", ["f": .toggleFullscreen]).or(.function(11)),
     KeyBinding("Cancel what is under way", [.escape: .cancel]),
+    KeyBinding("Cancel the export", [.escape: .cancelExport], with: .shift),
     KeyBinding("This help", ["?": .toggleSheet(.help)]).or(.function(1)),
     KeyBinding("Quit", ["q": .quit]).or("q", .control),
   ]

@@ -1,6 +1,5 @@
 import EditModel
 import Support
-import TimelineModel
 
 /// What a screen or a sheet asks `Editor` to do, because it reaches beyond the one that asks.
 enum Action: Sendable {
@@ -21,6 +20,6 @@ enum Action: Sendable {
   /// The open file has gone, so what was being chosen for it goes too.
   case clipClosed
   case trimCell(Int, BoardClip)
-  /// `cell` is the one that the file was opened from, if any.
-  case rangesSaved([RangeSketch], of: FilePath, cell: Int?)
+  /// Of one video. `cell` is the one that the file was opened from, if any.
+  case editStored(Edit, cell: Int?)
 }

@@ -92,7 +92,9 @@ struct CropFrame {
 
   /// Where the export will put a watermark of this size, in the window.
   func watermarkRect(of options: ExportOptions, size: PixelSize?) -> Rect? {
-    let result = options.layout(source: source, mark: size)
+    var cropping = options
+    cropping.crop = crop
+    let result = cropping.layout(source: source, mark: size)
     return result.mark.map { rect.part(Rect($0).share(of: Rect(result.size))) }
   }
 

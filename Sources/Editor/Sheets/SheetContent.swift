@@ -150,7 +150,8 @@ package enum SheetEvent: Sendable {
   case folderListed(FilePath, Result<[FolderEntry], Failure>)
   case recentFilesListed([FolderEntry])
   case measured(FilePath, length: Time)
-  case marksFound([FilePath: Marks])
+  /// What the store has for one video.
+  case editFound(Edit)
   /// The success says whether the name is taken.
   case destinationChecked(FilePath, Result<Bool, Failure>)
   case forecast(ExportOrder, Result<ExportForecast, Failure>)

@@ -13,7 +13,7 @@ extension TrimEditor {
     }
     // The controls show an export's progress, and are away while a box is wanted.
     if case .export = command { player.clip?.spanToHide = nil }
-    if command == .cancel, cancelWishes(in: &context) { return true }
+    if command == .cancel, findings.cancelWaitingActions(in: &context) { return true }
     if player.applyToSelectedEffect(command, in: &context) { return true }
     switch command {
     case .togglePlay: return perform(player.transport.isPlaying ? .pause : .play(rate: nil), in: &context)
@@ -30,57 +30,56 @@ extension TrimEditor {
       context.flash(player.transport.speedText)
     case .changeSpeed(let steps): player.changeSpeed(steps: steps, wrapping: false, in: &context)
     case .cycleSpeed: player.changeSpeed(steps: 1, wrapping: true, in: &context)
-    case .seek(let position) where playlist.isLoading: playlist.waitingSeek = position
+    case .seek(let position) where playlist.isLoading: playlist.arrival.playhead = position
     case .seek(let position): player.seek(to: position, in: &context)
     case .stepFrames(let count): player.step(frames: count, in: &context)
     case .stepSeconds(let count): player.skip(seconds: Double(count), in: &context)
     case .stepKeyframe(let direction): player.stepToKeyframe(direction: direction, in: &context)
-    case .goToEdge(let edge): player.editInView(in: &context) { $0.seek(toEdge: edge) }
+    case .goToEdge(let edge): player.trimInView(in: &context) { $0.seek(toEdge: edge) }
     case .audition: player.audition(in: &context)
 
-    case .mark(let edge): player.edit(carriesEffects: true, in: &context) { $0.mark(edge) }
-    case .select(let selection): player.edit(carriesEffects: true, in: &context) { $0.select(selection) }
+    case .mark(let edge): player.trim(in: &context) { $0.mark(edge) }
+    case .select(let selection): player.trim(in: &context) { $0.select(selection) }
     case .setRanges(let wanted):
       guard let index = clip?.timeline.index else { break }
-      let ranges = wanted.dividedAtOverlaps(in: index, limit: Opening.mostPieces) ?? wanted
-      player.edit(in: &context) { $0.setRanges(playing: ranges) }
-    case .addRange: player.editInView(orSay: "No room for another range", in: &context) { $0.addRange() }
-    case .removeRange: player.editInView(in: &context) { $0.removeRange() }
+      let ranges = wanted.dividedAtOverlaps(in: index, limit: Clip.mostPieces) ?? wanted
+      player.replaceRanges(in: &context) { $0.setRanges(playing: ranges) }
+    case .addRange: player.replaceRanges(orSay: "No room for another range", in: &context) { $0.addRange() }
+    case .removeRange: player.replaceRanges(in: &context) { $0.removeRange() }
     case .splitRange: player.split(in: &context)
-    case .invertRanges:
-      let keepsAll =
-        clip?.timeline.ranges.reduce(Time.zero) { $0 + $1.selection.length } == clip?.timeline.index.duration
-      let refusal = keepsAll ? "Nothing would be left" : "That would break the length limits"
-      player.editInView(orSay: refusal, in: &context) { $0.invertRanges() }
+    case .invertRanges: player.invertRanges(in: &context)
     case .stepRange(let step): if let turn = clip?.activeTurn { player.goToTurn(turn + step, in: &context) }
     case .cutOut(let frames): player.cutOut(frames, in: &context)
     case .goToTurn(let turn): player.goToTurn(turn, in: &context)
     case .moveTurn(let turn, let target):
-      player.edit(in: &context) { $0.moveTurn(turn, to: target) }
+      player.replaceRanges(in: &context) { $0.moveTurn(turn, to: target) }
       player.goToTurn(target, in: &context)
     case .repeatTurn(let turn):
-      player.edit(in: &context) { $0.repeatTurn(turn) }
+      player.replaceRanges(in: &context) { $0.repeatTurn(turn) }
       player.goToTurn(turn + 1, in: &context)
     case .removeTurn(let turn):
-      player.edit(in: &context) { $0.removeTurn(turn) }
+      player.replaceRanges(in: &context) { $0.removeTurn(turn) }
       player.goToTurn(turn, in: &context)
-    case .renameRange(let number, let name): player.edit(in: &context) { $0.renameRange(number, to: name) }
-    case .effect(let command): if !isJoining { player.perform(command, in: &context) }
-    case .undo: undo(in: &context)
-    case .redo: player.edit(in: &context) { $0.redo() }
+    case .renameRange(let number, let name): player.replaceRanges(in: &context) { $0.renameRange(number, to: name) }
+    case .effect(let command): if !playlist.isLoading { player.perform(command, in: &context) }
+    case .undo: player.update(in: &context) { $0.undo() }
+    case .redo: player.update(in: &context) { $0.redo() }
     case .typeTime(let label): beginTyping(label, in: &context)
     case .zoomTimeline(let steps): player.zoomAboutPlayhead(by: steps > 0 ? Self.zoomStep : 1 / Self.zoomStep)
     case .fitTimeline: player.clip?.timeline.zoomToFit()
 
-    case .switchSource: showNextSubtitles(in: &context)
-    case .find(let command): perform(command, in: &context)
+    case .find(.loadSubtitles) where playlist.isLoading, .loadRangeList where playlist.isLoading:
+      playlist.arrival.commands = playlist.arrival.commands.suffix(1) + [command]
+    case .switchSource: if clip != nil { findings.showNextSubtitles(in: &context) }
+    case .find(let command): findings.perform(command, player: &player, in: &context)
     case .chooseRangeList: context.request(.openSheet(.browser(BrowserSheet(for: .rangeList))))
-    case .loadRangeList(let path): readRangeList(path, in: &context)
+    case .loadRangeList where clip == nil: context.show(.listNeedsVideo)
+    case .loadRangeList(let path): context.run(.readRangeList(path))
     case .saveRangeList:
       if let clip {
         context.run(.saveRangeList(Composition(keeping: clip.timeline.rangesInPlayingOrder), in: clip.exportFolder))
       }
-    case .saveStill, .copyFrame: takeStill(forClipboard: command == .copyFrame, in: &context)
+    case .saveStill, .copyFrame: readyClip?.takeStill(forClipboard: command == .copyFrame, in: &context)
 
     case .nextSoundTrack: player.nextSoundTrack(in: &context)
     case .cycleFit:
@@ -91,30 +90,39 @@ extension TrimEditor {
     case .revealControls: controls.reveal(in: context)
 
     case .open(let paths): open(paths, in: &context)
-    case .enqueue(let paths, let entry): enqueue(paths, after: entry, in: &context)
+    case .enqueue(let paths, _) where queue.current == nil: open(paths, in: &context)
+    case .enqueue(let paths, let entry):
+      // Whether the ranges loop depends on whether there are other files.
+      if queue.entries.count == 1 { player.transport.cue() }
+      playlist.insert(paths, after: entry, in: &context)
     case .goToFile(let entry): if queue.entries.indices.contains(entry) { load(entry, in: &context) }
-    case .moveEntry(let entry, let target):
-      playlist.move(entry, to: target)
-      hasQueueBeenArranged = true
+    case .moveEntry(let entry, let target): playlist.move(entry, to: target)
     case .stepFile(let direction):
       guard let next = queue.neighbour(direction, wrapping: context.options.loops) else { break }
       load(next, direction: direction, in: &context)
     case .stepFileOrNeighbour(let direction):
-      guard queue.entries.count == 1, queue.currentJoinKey == nil, let file = queue.currentFile, !file.isURL else {
+      guard queue.entries.count == 1, let file = queue.currentFile, queue.isVideo(.video(file)),
+        queue.currentOrigin == .video(file), !file.isURL
+      else {
         return perform(.stepFile(direction), in: &context)
       }
       context.run(.findNeighbour(of: file, direction: direction))
 
-    case .toggleJoin: toggleJoin(in: &context)
+    case .toggleJoin: changeFiles(in: &context) { [clip] in $0.toggleJoin(of: clip, in: &$1) }
     case .chooseFilesToInsert:
-      guard let source = clip.map({ $0.join.part(ofFrame: $0.timeline.frame).source }) else { break }
+      guard let source = clip?.shownSource else { break }
       context.request(.openSheet(.browser(BrowserSheet(for: .insert(beforeSource: source.number + 1)))))
     case .chooseReplacement(let source): context.request(.openSheet(.browser(BrowserSheet(for: .relink(source)))))
-    case .insertFiles(let paths, let number): insert(paths, beforeSource: number, in: &context)
-    case .relink(let source, let path): relink(source, to: path, in: &context)
-    case .removeFile(let source): removeFile(source, in: &context)
-    case .saveEdit: saveEdit(in: &context)
-    case .saveOpenTimeline: saveOpenTimeline(in: &context)
+    case .insertFiles(let paths, let number): begin(.insert(paths, before: number), in: &context)
+    case .relink(let source, let path): begin(clip?.change(relinking: source, to: path), in: &context)
+    case .removeFile(let source):
+      let others = readyClip?.files.indices.filter { $0 != source.number } ?? []
+      if !others.isEmpty { player.edit(in: &context) { $0 = $0.rearranged(others.map(Edit.Slot.kept)) } }
+    case .acceptChangedFile(let source):
+      guard let video = readyClip?.files.dropFirst(source.number).first?.video else { break }
+      player.edit(in: &context) { $0.sources[source.number].fingerprint = video.fingerprint }
+    case .saveEdit: readyClip?.save(in: &context)
+    case .saveOpenTimeline: readyClip?.saveOpenTimeline(in: &context)
 
     case .record: context.flash("Recording is on the board: press B")
     case .clickCell, .selectCell, .fillCells, .cellButton, .trimCell, .cycleGrid: break

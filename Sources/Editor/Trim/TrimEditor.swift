@@ -13,22 +13,7 @@ package struct TrimEditor: ScreenContent {
   package private(set) var layout: TrimLayout
   /// The frames whose thumbnails the open sheet shows.
   package private(set) var sheetFrames: [Int] = []
-  var keeper: RangeKeeper = RangeKeeper()
-  /// Those that were edited in this window, which win over the command line's and the stored ones.
-  var editedChoices: [FilePath: ExportChoices] = [:]
   var timeEntry: TimeEntry?
-  var pendingJoin: PendingJoin?
-  /// The files of a new join of the queue, until it has opened.
-  var freshJoin: [FilePath]?
-  /// The files that the queue began with. A join of it is remembered under them, however it is arranged.
-  var queueOrigin: [FilePath] = []
-  /// While the queue holds just these files, joining it brings the remembered join back.
-  var offeredJoin: [FilePath]?
-  var hasQueueBeenArranged: Bool = false
-  /// The clip before each change of its files, for undo.
-  var earlierClips: [Clip] = []
-  /// Where the open clip's edit was last saved.
-  var savedEditPath: FilePath?
 
   init(in context: Context) {
     player = Player(rate: context.options.rate)
@@ -38,6 +23,11 @@ package struct TrimEditor: ScreenContent {
 
   package var clip: Clip? { player.clip }
   package var queue: PlayQueue { playlist.queue }
+
+  /// Nil while files are opening, when the clip on screen is not yet what the user has asked for.
+  var readyClip: Clip? { playlist.loader.isReady ? clip : nil }
+  package var effectLayout: EffectLayout? { clip.map { EffectLayout(clip: $0, layout: layout) } }
+  package var findDemand: FindDemand { findings.demand(for: clip?.edit) }
 
   var title: String? {
     guard let clip, !clip.source.isSavedEdit else { return queue.currentFile?.local.name.description }
@@ -59,8 +49,8 @@ package struct TrimEditor: ScreenContent {
 
   var summary: ScreenSummary {
     ScreenSummary(
-      queue: queue, clip: clip, video: layout.canvas, panel: layout.panel, menuButton: layout.controls[.sheet(.menu)],
-      nearbyFile: queue.currentFile, keeper: keeper, findings: findings)
+      queue: queue, clip: clip, video: layout.video, panel: layout.panel, menuButton: layout.controls[.sheet(.menu)],
+      nearbyFile: queue.currentFile, findings: findings)
   }
 
   // MARK: Time and layout
@@ -70,7 +60,7 @@ package struct TrimEditor: ScreenContent {
     pointer.gestures.configure(for: layout)
     guard let limits = clip?.timeline.configuration else { return }
     let configuration = layout.timelineConfiguration(from: limits)
-    player.edit(in: &context) { $0.configure(configuration) }
+    player.trim(in: &context) { $0.configure(configuration) }
   }
 
   mutating func advance(by elapsed: Duration, in context: inout Context) {
@@ -80,13 +70,16 @@ package struct TrimEditor: ScreenContent {
   }
 
   mutating func settle(in context: inout Context) {
-    settleFindings(in: &context)
+    findings.follow(playlist.isLoading ? nil : clip, in: &context)
+    if playlist.loader.isReady { findings.settle(player: &player, isHolding: isHolding, in: &context) }
     // Beside the export sheet a drag on the picture crops, which must not pass for hiding.
     if context.sheet != nil, clip?.spanToHide != nil, !isHolding { player.clip?.spanToHide = nil }
     pointer.gestures.settle(player: &player, layout: layout, in: &context)
-    if !pointer.holdsPlayhead, !isJoining { player.startIfCued(loops: loopsRanges(in: context), in: context) }
+    if !pointer.holdsPlayhead, playlist.loader.isReady {
+      player.startIfCued(loops: loopsRanges(in: context), in: context)
+    }
     player.scrubber.follow((clip?.timeline).flatMap(pointer.heldSpot(in:)), in: context)
-    saveEditIfDue(in: &context)
+    rememberEdit(in: &context)
     sheetFrames = context.sheet?.frames ?? []
     if layout.isStale(for: clip, in: context) { arrange(in: &context) }
     pointer.updateHover(clip: clip, layout: layout, areControlsShown: controls.areVisible || clip == nil, in: context)
@@ -168,12 +161,20 @@ package struct TrimEditor: ScreenContent {
       in: context, stage: layout.stage, heading: layout.heading, controlRow: layout.controlRow, panel: layout.panel,
       tooltip: tooltip, tip: pointer.tip(player: player, in: context),
       noticeVisibility: pointer.gestures.visibilityBesideRewind(at: context.now))
-    scene.badge = badge(in: context)
+    let opacity = controls.opacity(at: context.now) * pointer.gestures.visibilityBesideRewind(at: context.now)
+    scene.badge = clip?.exportBadge(layout: layout, opacity: opacity, in: context) ?? []
     return scene
   }
 
   func cursor(in context: Context) -> Cursor {
     pointer.cursor(player: player, layout: layout, areControlsShown: controls.areVisible, in: context)
+  }
+
+  func exportOrder(to path: FilePath?, in context: Context) -> Result<ExportOrder, Failure> {
+    guard let clip = readyClip else { return .failure(Failure("no video is ready")) }
+    guard !findings.isAboutToEdit else { return .failure(Failure("an edit is still waiting for a search to end")) }
+    return ExportOrder.of(
+      clip, choices: clip.info.export, subtitles: findings.subtitles, to: path, options: context.options)
   }
 
   /// The controls stay while they are in use, and while the video is paused.
@@ -186,7 +187,7 @@ package struct TrimEditor: ScreenContent {
   /// In a queue only ranges that the user has edited loop, so that the other files get their turn.
   private func loopsRanges(in context: Context) -> Bool {
     guard let clip else { return false }
-    if queue.entries.count > 1 { return !clip.keepsEverything && clip.isEdited }
+    if queue.entries.count > 1 { return !clip.keepsEverything && clip.document.isEdited }
     return !clip.keepsEverything || context.options.loops
   }
 

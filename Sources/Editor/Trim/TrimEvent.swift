@@ -4,18 +4,18 @@ import TimelineModel
 
 /// What the workers report of the trim screen's file.
 package enum TrimEvent: Sendable {
-  /// `stored` is what the file had when it was last edited.
-  case opened(ClipInfo, FrameIndex, isEstimate: Bool, stored: Marks = Marks())
-  /// The answer to `recallEdit` and `lookForJoin`.
-  case editRecalled(Result<RecalledEdit, Failure>, key: [FilePath])
-  /// `sources` tell whose edit it was.
-  case editSaved(FilePath, sources: [FilePath])
+  /// The answer to `WorkerEffect.load`.
+  case opened(OpenedVideo)
+  case editRecalled(Result<Recollection, Failure>, of: EditOrigin)
+  /// These plain files were being joined when a window last closed.
+  case foundJoin(Edit, of: [FilePath])
+  case editSaved(FilePath, from: EditOrigin)
   /// Where the file that is about to open was last left.
   case foundPlayhead(Time)
   case indexing(progress: Double)
   case indexed(FrameIndex, notices: [String])
-  /// One for each path of the latest `WorkerEffect.join`.
-  case joined([JoinedFile])
+  /// The answer to the latest `WorkerEffect.join`.
+  case joined(TriedVideos)
   /// What was being opened is a folder of these files.
   case foundFolder([FilePath])
   /// Nil at the end of the folder.
@@ -27,6 +27,23 @@ package enum TrimEvent: Sendable {
   case pictureShown(frame: Int, aspect: Double)
   /// The sound says when the run with this number really began.
   case soundMeasured(run: Int, epoch: Duration)
+}
+
+/// What the store has for a join or a saved edit.
+package enum Recollection: Sendable {
+  /// `isUnsaved` says whether it has changes that are in no file of the user's.
+  case edit(Edit, isUnsaved: Bool)
+  /// These were never joined. Folders have been listed.
+  case videos([FilePath])
+}
+
+/// What came of opening several files, each with its exact index.
+package struct TriedVideos: Sendable {
+  package var videos: [FilePath: OpenedVideo] = [:]
+  /// In the order in which they were asked for.
+  package var failures: [(path: FilePath, cause: Failure)] = []
+
+  package init() {}
 }
 
 /// What the editor needs to know about an open file.
@@ -46,6 +63,8 @@ package struct ClipInfo: Equatable, Sendable {
   package var kind: Int = 0
   package let soundTracks: [String]
   package let defaultSoundTrack: Int
+  /// Whether an export could tell where it was filmed.
+  package var hasLocation: Bool = false
   /// The workers give what was stored, and the editor keeps it up to date.
   package var export: ExportChoices = ExportChoices()
 

@@ -3,9 +3,11 @@ import Support
 import TimelineModel
 
 /// The file `NAME.trimline`: a JSON object with `version`, `files`, `ranges` and the effects.
+///
+/// Version 2 adds each file's crop and subtitles, and `burnSubtitles`.
 extension Edit {
   package static let largestFileBytes: Int = 4 << 20
-  private static let currentVersion: Int = 1
+  private static let currentVersion: Int = 2
 
   /// `folder` is where the file really lies: from the root, with no links. The sources' paths come out absolute.
   package init(fileBytes bytes: [UInt8], in folder: FilePath) throws(EditError) {
@@ -30,7 +32,7 @@ extension Edit {
 
   init(_ value: JSONValue, in folder: FilePath) throws(EditError) {
     try Self.checkVersion(of: value, newest: Self.currentVersion)
-    let object = try EditObject(value, at: "", names: ["version", "files", "ranges"] + EditEffects.memberNames)
+    let object = try EditObject(value, at: "", names: ["version", "files", "ranges"] + Self.effectMemberNames)
     let sources = try object.list("files", of: "file", limit: Join.mostSources).map { item throws(EditError) in
       try Source(item.value, at: item.place, in: folder)
     }
@@ -40,8 +42,8 @@ extension Edit {
       let range = try EditObject(item.value, at: item.place, names: EditClock.memberNames + ["name"])
       return NamedSpan(try clock.span(of: range), name: try range.text("name") ?? "")
     }
-    let effects = try EditEffects(object, clock: clock, limit: EditEffects.mostSpans)
-    self.init(sources: sources, ranges: ranges, effects: effects)
+    self.init(sources: sources, ranges: ranges)
+    try readEffects(of: object, limit: EditEffects.mostSpans)
   }
 
   /// Throws for an edit that could not be read back.
@@ -54,12 +56,12 @@ extension Edit {
       JSONValue.object([
         "path": JSONValue(spelling(source.path)), "duration": JSONValue(source.duration),
         "fingerprint": source.fingerprint.map(JSONValue.text),
-      ])
+      ]).adding(source.members(spelling: spelling))
     }
     let listed = ranges.map { clock.members(of: $0.span).adding(.object(["name": $0.name.nonEmptyText])) }
     let value = JSONValue.object([
       "version": .number(Double(Self.currentVersion)), "files": .list(files), "ranges": .list(listed),
-    ]).adding(effects.members(clock: clock))
+    ]).adding(effectMembers)
     _ = try Edit(value, in: FilePath("/"))
     return value
   }
@@ -85,18 +87,13 @@ extension Edit.Source {
   private static let longestDuration: Time = Time(seconds: 6e6)
 
   fileprivate init(_ value: JSONValue, at place: String, in folder: FilePath) throws(EditError) {
-    let object = try EditObject(value, at: place, names: ["path", "duration", "fingerprint"])
-    let written = try object.value("path", expected: "a file's name") { value in
-      value.path.flatMap { $0.bytes.isEmpty || $0.bytes.contains(0) ? nil : $0 }
-    }
-    let path = try object.required("path", written)
-    guard !path.hasScheme else {
-      throw object.error("\"\(path.description.prefix(60))\" is an address; an edit names local files only")
-    }
+    let object = try EditObject(value, at: place, names: ["path", "duration", "fingerprint"] + Self.memberNames)
+    let path = try object.required("path", object.path("path", in: folder))
     guard let duration = try object.time("duration"), duration > .zero, duration <= Self.longestDuration else {
       throw object.error("\"duration\" must be the file's length in seconds, as 'trimline info' gives it")
     }
-    self.init(folder.following(path), duration: duration, fingerprint: try object.text("fingerprint"))
+    self.init(path, duration: duration, fingerprint: try object.text("fingerprint"))
+    try readMembers(of: object, in: folder)
   }
 }
 

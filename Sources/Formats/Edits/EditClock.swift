@@ -13,9 +13,6 @@ struct EditClock {
     boundaries = sources.reduce(into: [.zero]) { $0.append($0[$0.count - 1] + $1.duration) }
   }
 
-  /// For one video whose length is not known.
-  init() { boundaries = [.zero, Time(ticks: .max)] }
-
   private var fileCount: Int { boundaries.count - 1 }
 
   func members(of given: Range<Time>) -> JSONValue {
@@ -23,7 +20,8 @@ struct EditClock {
     let span = given.isEmpty ? given.lowerBound..<given.lowerBound + Time(ticks: 1) : given
     let number = boundaries.countLeading { $0 <= span.lowerBound }
     guard fileCount > 1, (1...fileCount).contains(number), span.upperBound <= boundaries[number] else {
-      return .object(["start": JSONValue(span.lowerBound), "end": JSONValue(span.upperBound)])
+      let end = span.upperBound == Edit.Source.unknownDuration ? nil : JSONValue(span.upperBound)
+      return .object(["start": JSONValue(span.lowerBound), "end": end])
     }
     let origin = boundaries[number - 1]
     return .object([

@@ -3,24 +3,47 @@ import Support
 import TimelineModel
 
 /// Effects as saved edits and saved ranges hold them.
-extension EditEffects {
-  static let memberNames: [String] = ["effects", "fadeIn", "fadeOut", "loudness"]
+extension Edit {
+  static let effectMemberNames: [String] = ["effects", "fadeIn", "fadeOut", "loudness", "burnSubtitles"]
 
-  init(_ object: EditObject, clock: EditClock, limit: Int) throws(EditError) {
-    self.init()
-    for item in try object.list("effects", of: "effect", limit: limit) {
-      spans.append(try SpanEffect(item.value, at: item.place, clock: clock))
+  mutating func readEffects(of object: EditObject, limit: Int) throws(EditError) {
+    let clock = EditClock(sources)
+    effects.spans = try object.list("effects", of: "effect", limit: limit).map { item throws(EditError) in
+      try SpanEffect(item.value, at: item.place, clock: clock)
     }
     fadeIn = try object.time("fadeIn") ?? .zero
     fadeOut = try object.time("fadeOut") ?? .zero
-    loudness = try object.number("loudness", in: Self.loudnessRange)
+    loudness = try object.number("loudness", in: EditEffects.loudnessRange)
+    burnsSubtitles = try object.isOn("burnSubtitles")
   }
 
-  func members(clock: EditClock) -> JSONValue {
-    let listed = spans.filter { !$0.span.isEmpty }.map { $0.kind.members.adding(clock.members(of: $0.span)) }
+  var effectMembers: JSONValue {
+    let clock = EditClock(sources)
+    let listed = effects.spans.filter { !$0.span.isEmpty }.map { $0.kind.members.adding(clock.members(of: $0.span)) }
     return .object([
       "effects": listed.isEmpty ? nil : .list(listed), "fadeIn": fadeIn > .zero ? JSONValue(fadeIn) : nil,
       "fadeOut": fadeOut > .zero ? JSONValue(fadeOut) : nil, "loudness": loudness.map(JSONValue.number),
+      "burnSubtitles": burnsSubtitles ? .truth(true) : nil,
+    ])
+  }
+}
+
+/// What holds for the whole of one source.
+extension Edit.Source {
+  static let memberNames: [String] = ["crop", "subtitles", "subtitlesStart"]
+
+  mutating func readMembers(of object: EditObject, in folder: FilePath) throws(EditError) {
+    crop = try object.value("crop", expected: "a part such as \"640x360+100+50\"") {
+      $0.string.flatMap { PixelRect($0) }
+    }
+    let start = try object.time("subtitlesStart") ?? .zero
+    subtitles = try object.path("subtitles", in: folder).map { Edit.SubtitleReference($0, start: start) }
+  }
+
+  func members(spelling: (FilePath) -> FilePath) -> JSONValue {
+    .object([
+      "crop": crop.map { .text($0.description) }, "subtitles": subtitles.map { JSONValue(spelling($0.path)) },
+      "subtitlesStart": subtitles.flatMap { $0.start > .zero ? JSONValue($0.start) : nil },
     ])
   }
 }
@@ -39,7 +62,7 @@ extension SpanEffect {
     } else if let factor = try object.number("speed", in: Self.speedRange) {
       kind = .speed(factor)
     } else {
-      _ = try object.value("silence", expected: "true") { $0 == .truth(true) ? true : nil }
+      _ = try object.isOn("silence")
       kind = .silence
     }
     self.init(kind, during: try clock.span(of: object))

@@ -50,6 +50,22 @@ struct EditObject {
     }
   }
 
+  /// A local file, as it is seen from `folder`.
+  func path(_ name: String, in folder: FilePath) throws(EditError) -> FilePath? {
+    let written = try value(name, expected: "a file's name") { value in
+      value.path.flatMap { $0.bytes.isEmpty || $0.bytes.contains(0) ? nil : $0 }
+    }
+    if let written, written.hasScheme {
+      throw error("\"\(written.description.prefix(60))\" is an address; an edit names local files only")
+    }
+    return written.map(folder.following)
+  }
+
+  /// A switch, which is off unless it is there.
+  func isOn(_ name: String) throws(EditError) -> Bool {
+    try value(name, expected: "true") { $0 == .truth(true) ? true : nil } ?? false
+  }
+
   /// Seconds, or text in any spelling of a time. Frame numbers would need the files.
   func time(_ name: String) throws(EditError) -> Time? {
     if let number = values[name]?.string.flatMap({ AmbiguousNumber(inTyped: $0) }) {

@@ -1,3 +1,4 @@
+import EditModel
 import TimelineModel
 
 extension RangeList {
@@ -18,8 +19,8 @@ extension RangeList {
     return table(of: rows)
   }
 
-  package static func csv(of saved: [SavedRanges.Entry]) -> [UInt8] {
-    table(of: saved.map { (secondsText(Time(seconds: $0.start)), secondsText(Time(seconds: $0.end)), $0.name) })
+  package static func csv(of saved: [Edit.NamedSpan]) -> [UInt8] {
+    table(of: saved.map { (secondsText($0.span.lowerBound), secondsText($0.span.upperBound), $0.name) })
   }
 
   /// Whole times get a decimal where the list could be taken for one of frame numbers, or a row for a numbered one.

@@ -32,17 +32,20 @@ package final class PictureConverter {
   }
 
   /// Keeps the frame's shape, between black bars where `bitmap` has another.
-  package func fit(_ frame: VideoFrame, into bitmap: Bitmap) throws {
+  /// Returns where the frame lies.
+  package func fit(_ frame: VideoFrame, into bitmap: Bitmap) throws -> PixelRect {
     let room = bitmap.size
     let size = room.fitting(aspect: frame.traits.aspect)
     // So little is only the rounding of a layout.
-    guard room.width - size.width > 4 || room.height - size.height > 4 else { return try draw(frame, into: bitmap) }
-    let picture = try self.bitmap(of: frame, size: size)
-    for y in 0..<room.height { bitmap.row(y).update(repeating: 0xFF00_0000, count: room.width) }
-    for y in 0..<size.height {
-      let start = bitmap.row(y + (room.height - size.height) / 2) + (room.width - size.width) / 2
-      start.update(from: picture.row(y), count: size.width)
+    guard room.width - size.width > 4 || room.height - size.height > 4 else {
+      try draw(frame, into: bitmap)
+      return PixelRect(x: 0, y: 0, size: room)
     }
+    let picture = try self.bitmap(of: frame, size: size)
+    let area = PixelRect(x: (room.width - size.width) / 2, y: (room.height - size.height) / 2, size: size)
+    for y in 0..<room.height { bitmap.row(y).update(repeating: 0xFF00_0000, count: room.width) }
+    for y in 0..<size.height { (bitmap.row(area.y + y) + area.x).update(from: picture.row(y), count: size.width) }
+    return area
   }
 
   package func bitmap(of frame: VideoFrame, size: PixelSize) throws -> Bitmap {

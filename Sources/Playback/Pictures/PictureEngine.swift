@@ -52,6 +52,20 @@ package struct PictureDemand: Equatable, Sendable {
   }
 }
 
+/// A bitmap, with the frame that it really shows.
+package struct FramePicture: Sendable {
+  package let bitmap: Bitmap
+  package let frame: Int
+  /// Where the frame lies, between any bars.
+  package let area: PixelRect
+
+  init(_ bitmap: Bitmap, of frame: VideoFrame, in area: PixelRect? = nil) {
+    self.bitmap = bitmap
+    self.frame = frame.number
+    self.area = area ?? PixelRect(x: 0, y: 0, size: bitmap.size)
+  }
+}
+
 /// A picture that is ready to show.
 package struct Picture: Sendable {
   package enum Fidelity: Comparable, Sendable {
@@ -64,7 +78,7 @@ package struct Picture: Sendable {
     case full
   }
 
-  package let bitmap: Bitmap
+  package let content: FramePicture
   /// The frame that was asked for.
   package let frame: Int
   package let fidelity: Fidelity
@@ -74,9 +88,9 @@ package struct Picture: Sendable {
 
 package enum PictureEvent: Sendable {
   case picture(Picture)
-  case thumbnail(frame: Int, Bitmap)
+  case thumbnail(frame: Int, FramePicture)
   /// For the demand's `skim`: the nearest frame on hand, until that is the wanted one.
-  case skim(frame: Int, Bitmap)
+  case skim(FramePicture)
   /// The frames that the preview track holds now, in order.
   case prepared([Range<Int>])
   case failed(Failure)

@@ -49,9 +49,10 @@ final class Presenter {
         guard let frame = try opener.open(source) else { continue }
         let bitmap = pool.take(size: demand.size)
         converter.quality = fidelity == .full ? .fast : .moving
+        var area: PixelRect?
         // The window takes a frame's shape only when it hears that the frame is shown.
         if store.withLock({ $0.join.parts.count > 1 }), fidelity == .nearby || demand.isPreview {
-          try converter.fit(frame, into: bitmap)
+          area = try converter.fit(frame, into: bitmap)
         } else {
           try converter.draw(frame, into: bitmap)
         }
@@ -63,19 +64,19 @@ final class Presenter {
         report(
           .picture(
             Picture(
-              bitmap: bitmap, frame: demand.frame, fidelity: fidelity, isPreview: demand.isPreview,
+              content: FramePicture(bitmap, of: frame, in: area), frame: demand.frame, fidelity: fidelity,
+              isPreview: demand.isPreview,
               aspect: frame.traits.aspect)))
       case .thumbnail(let source, let number, let height):
         guard let frame = try opener.open(source) else { continue }
         let size = PixelSize(width: Int((Double(height) * min(8, frame.traits.aspect)).rounded(.up)), height: height)
         sent.insert(number)
-        report(.thumbnail(frame: number, try thumbnailConverter.bitmap(of: frame, size: size)))
+        report(.thumbnail(frame: number, FramePicture(try thumbnailConverter.bitmap(of: frame, size: size), of: frame)))
       case .skim(let source, let size):
         guard let frame = try opener.open(source) else { continue }
         skimmed = (frame.number, size)
         let bitmap = Bitmap(size: size)
-        try thumbnailConverter.fit(frame, into: bitmap)
-        report(.skim(frame: frame.number, bitmap))
+        report(.skim(FramePicture(bitmap, of: frame, in: try thumbnailConverter.fit(frame, into: bitmap))))
       case .prepared(let frames):
         prepared = frames
         // Each report has the whole panel drawn again, and in play the line only follows the playhead.

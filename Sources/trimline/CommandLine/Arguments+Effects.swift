@@ -2,49 +2,39 @@ import EditModel
 import Support
 import TimelineModel
 
-/// The effects that the command line names, before the files are known.
-struct TypedEffects {
-  struct Effect {
-    let kind: EffectSketch.Kind
-    let span: TypedSpan
-
-    var sketch: EffectSketch { EffectSketch(kind, during: span.sketch) }
-  }
-
-  static let options: [Option] = [.hide, .speed, .silence, .fadeIn, .fadeOut, .loudness]
-
-  var spans: [Effect] = []
-  var levels: LevelSketch = LevelSketch()
-}
-
 extension Arguments {
-  func effects() throws(UsageError) -> TypedEffects {
+  /// All that the command line says of the edit, but for a list of ranges.
+  func editSketch() throws(UsageError) -> EditSketch {
     let count = [Option.hide, .speed, .silence].reduce(0) { $0 + texts($1).count }
     guard count <= EditEffects.mostSpans else {
       throw UsageError("there are \(count) of --hide, --speed and --silence; the limit is \(EditEffects.mostSpans)")
     }
-    var effects = TypedEffects()
-    effects.spans += try spanEffects(.hide, expected: "a part such as 320x64+0+60") {
+    var sketch = EditSketch()
+    sketch.ranges = try keptSpans()
+    sketch.effects += try spanEffects(.hide, expected: "a part such as 320x64+0+60") {
       PixelRect($0).map(EffectSketch.Kind.hide)
     }
-    effects.spans += try spanEffects(.speed, expected: "a speed from \(SpanEffect.speedRange.text)") { text in
+    sketch.effects += try spanEffects(.speed, expected: "a speed from \(SpanEffect.speedRange.text)") { text in
       let factor = Double(decimal: ["x", "X", "×"].contains(text.last) ? text.dropLast() : text)
-      return factor.flatMap { SpanEffect.speedRange.contains($0) ? .speed($0) : nil }
+      return factor.flatMap { SpanEffect.speedRange.contains($0) ? .plain(.speed($0)) : nil }
     }
     try checkNumbers(in: .silence)
     for text in texts(.silence) {
-      effects.spans.append(.init(kind: .silence, span: try TypedSpan(text[...], in: text, of: .silence)))
+      sketch.effects.append(EffectSketch(.plain(.silence), during: try SpanSketch(text[...], in: text, of: .silence)))
     }
-    effects.levels.fadeIn = try length(.fadeIn)
-    effects.levels.fadeOut = try length(.fadeOut)
-    effects.levels.loudness = try loudness()
-    try checkForConflicts(with: effects)
-    return effects
+    sketch.fadeIn = try length(.fadeIn)
+    sketch.fadeOut = try length(.fadeOut)
+    sketch.loudness = try loudness()
+    sketch.crop = try crop()
+    sketch.subtitles = try path(.subtitles)
+    sketch.burnsSubtitles = has(.burnSubtitles)
+    try checkForConflicts(with: sketch)
+    return sketch
   }
 
   /// Each value is `WHAT@SPAN`, or `WHAT` for all of the time.
   private func spanEffects(_ option: Option, expected: String, _ parse: (Substring) -> EffectSketch.Kind?)
-    throws(UsageError) -> [TypedEffects.Effect]
+    throws(UsageError) -> [EffectSketch]
   {
     try checkNumbers(in: option)
     return try texts(option).map { text throws(UsageError) in
@@ -54,8 +44,9 @@ extension Arguments {
         let form = option.details.value?.name ?? ""
         throw UsageError("\(origin): '\(String(parts[0]).printable)' is not \(expected); write it as \(form)")
       }
-      let span = parts.count > 1 ? try TypedSpan(parts[1], in: text, of: option) : TypedSpan(origin: origin)
-      return TypedEffects.Effect(kind: kind, span: span)
+      var span = parts.count > 1 ? try SpanSketch(parts[1], in: text, of: option) : SpanSketch()
+      span.option = origin
+      return EffectSketch(kind, during: span)
     }
   }
 
@@ -77,15 +68,17 @@ extension Arguments {
     }
   }
 
-  private func checkForConflicts(with effects: TypedEffects) throws(UsageError) {
-    let fades = [(Option.fadeIn, effects.levels.fadeIn), (.fadeOut, effects.levels.fadeOut)]
+  private func checkForConflicts(with sketch: EditSketch) throws(UsageError) {
+    let fades = [(Option.fadeIn, sketch.fadeIn), (.fadeOut, sketch.fadeOut)]
     let fade = fades.first { $1 ?? .zero > .zero }?.0
-    let changesSpeed = effects.spans.contains { if case .speed(let factor) = $0.kind { factor != 1 } else { false } }
+    let changesSpeed = sketch.effects.contains {
+      if case .plain(.speed(let factor)) = $0.kind { factor != 1 } else { false }
+    }
     let onPicture: Option? = has(.hide) ? .hide : changesSpeed ? .speed : fade
     if let onPicture, try choice(.mode) == CutMode.keyframe {
       throw UsageError("--\(onPicture.rawValue) needs encoding, which --mode keyframe rules out")
     }
-    let onSound: Option? = has(.silence) ? .silence : effects.levels.loudness??.isFinite == true ? .loudness : nil
+    let onSound: Option? = has(.silence) ? .silence : sketch.loudness??.isFinite == true ? .loudness : nil
     if let onSound, has(.noAudio) { throw UsageError("--\(onSound.rawValue) cannot be combined with --no-audio") }
   }
 }

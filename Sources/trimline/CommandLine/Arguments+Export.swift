@@ -5,7 +5,7 @@ import Support
 extension Arguments {
   /// They shape the video that is written, and are no part of an edit.
   private static let exportOnly: [Option] = [
-    .mode, .separate, .size, .height, .crop, .rotate, .watermark, .noAudio, .mixAudio, .subtitles, .burnSubtitles,
+    .mode, .separate, .size, .height, .rotate, .watermark, .noAudio, .mixAudio,
     .keepLocation,
   ]
 
@@ -14,12 +14,16 @@ extension Arguments {
     return Destination(path, ifTaken: has(.force) ? .replace : .refuse)
   }
 
-  /// A crop that was quietly left out would show what it was meant to hide.
+  /// An option that was quietly left out could let through what it was meant to remove.
   func checkForSavingEdit() throws(UsageError) {
     guard let option = Self.exportOnly.first(where: has) else { return }
     throw UsageError(
       "--\(option.rawValue) is not saved with an edit, which holds files, ranges and effects; "
         + "give it when a video is written")
+  }
+
+  func crop() throws(UsageError) -> PixelRect? {
+    try value(.crop, expected: "a part such as 640x360+100+50") { PixelRect($0) }
   }
 
   func exportOptions() throws(UsageError) -> ExportOptions {
@@ -29,7 +33,7 @@ extension Arguments {
     options.isSeparate = has(.separate)
     options.byteLimit = try byteCount(.size)
     guard options.byteLimit != 0 else { throw UsageError("--size must be more than 0") }
-    options.crop = try value(.crop, expected: "a part such as 640x360+100+50") { PixelRect($0) }
+    options.crop = try crop()
     options.rotation =
       try value(.rotate, expected: "a multiple of 90 degrees") { text in
         Int(text).flatMap { $0.isMultiple(of: 90) ? ($0 % 360 + 360) % 360 : nil }

@@ -2,21 +2,7 @@ import EditModel
 import Support
 import TimelineModel
 
-/// A span as the user named it, before the files are known.
-struct TypedSpan: Equatable {
-  var sketch: SpanSketch = SpanSketch()
-  /// The option that named it, with its value, for messages. Nil for `--start` and `--end`.
-  var origin: String?
-
-  /// Throws if it names a file past the last.
-  func check(fileCount: Int) throws(UsageError) {
-    guard let number = sketch.source?.number, number >= fileCount else { return }
-    let count = fileCount == 1 ? "there is only one" : "there are \(fileCount), counted from 1"
-    throw UsageError("\(origin ?? "a span"): there is no file \(number + 1); \(count)")
-  }
-}
-
-extension TypedSpan {
+extension SpanSketch {
   /// Reads `A..B` or `N@A..B`, which is all or the end of `value`. A time that is left out is that end of the file.
   init(_ text: Substring, in value: String, of option: Option) throws(UsageError) {
     let origin = "--\(option.rawValue) \(value.printable)"
@@ -31,12 +17,13 @@ extension TypedSpan {
         "--\(option.rawValue): '\(String(text).printable)' is not a range such as 1:30..2:00, or 2@1:30..2:00 in the "
           + "second file; write times like \(Arguments.timeExamples)")
     }
-    self.init(sketch: SpanSketch(start: ends[0], end: ends[1]), origin: origin)
+    self.init(start: ends[0], end: ends[1])
+    self.option = origin
     if parts.count == 2 {
       guard let number = Int32(parts[0]), number >= 1 else {
         throw UsageError("\(origin): '\(String(parts[0]).printable)' is not a file's number; files count from 1")
       }
-      sketch.source = SourceID(Int(number) - 1)
+      source = SourceID(Int(number) - 1)
     }
     switch (ends[0], ends[1]) {
     case (.time(let start), .time(let end)) where start >= end: break
@@ -49,15 +36,15 @@ extension TypedSpan {
 
 extension Arguments {
   /// The ranges of `--keep`, or the one of `--start` and `--end`. Empty if none of these is given.
-  func keptSpans() throws(UsageError) -> [TypedSpan] {
+  func keptSpans() throws(UsageError) -> [SpanSketch] {
     let edge = [Option.start, .end].first(where: has)
     let ways = [edge, has(.keep) ? .keep : nil, has(.ranges) ? .ranges : nil].compactMap { $0?.rawValue }
     guard ways.count < 2 else { throw UsageError("--\(ways[1]) cannot be combined with --\(ways[0])") }
     guard edge == nil else {
       let (start, end) = try range(.start, .end, allowingEqual: false)
-      return [TypedSpan(sketch: SpanSketch(start: start, end: end))]
+      return [SpanSketch(start: start, end: end)]
     }
     try checkNumbers(in: .keep)
-    return try texts(.keep).map { text throws(UsageError) in try TypedSpan(text[...], in: text, of: .keep) }
+    return try texts(.keep).map { text throws(UsageError) in try SpanSketch(text[...], in: text, of: .keep) }
   }
 }

@@ -9,57 +9,45 @@ import TimelineModel
 func runCut(_ arguments: Arguments) throws {
   let paths = try arguments.files()
   let destination = try arguments.destination()
-  let spans = try arguments.keptSpans()
-  let effects = try arguments.effects()
+  var typed = try arguments.editSketch()
   let options = try arguments.exportOptions()
   let silenceRule = try arguments.silenceRule(for: .dropSilences)
-  let givenSubtitles = try arguments.path(.subtitles)
-  let savesEdit = EditFormat(naming: destination.path) != nil
+  let savesEdit = destination.path.isSavedEdit || destination.path.fileExtension == Edit.openTimelineExtension
   if savesEdit { try arguments.checkForSavingEdit() }
   let list = try arguments.rangeList()
   Interrupts.catchSignals()
   let operands = try Operands(paths)
-  for span in spans + effects.spans.map(\.span) { try span.check(fileCount: operands.sources.count) }
+  for span in typed.ranges + typed.effects.map(\.span) { try span.check(fileCount: operands.sources.count) }
   if !options.isSeparate, !savesEdit { try destination.checkForCut(of: operands.sources) }
 
-  var open = try OpenEdit(operands, withRanges: list == nil && spans.isEmpty)
-  if let list {
-    open.ranges = try list.ranges(in: open.join.index)
-  } else if !spans.isEmpty {
-    open.ranges = try spans.map { KeptRange(try open.selection($0)) }
-  }
-  try open.apply(effects)
-  let subtitles = savesEdit ? nil : try open.subtitles(given: givenSubtitles)
-  let burns = arguments.has(.burnSubtitles)
-  if burns, subtitles?.scripts.isEmpty ?? true {
-    throw open.failure("there are no subtitles to burn in; name a file with --subtitles")
+  var open = try operands.open(
+    withRanges: list == nil && typed.ranges.isEmpty, acceptsChanges: arguments.has(.acceptChanged))
+  if let list { open.edit.keep(try list.ranges(in: open.join.index), in: open.join.index) }
+  // A video is cropped as a whole, by its options.
+  if !savesEdit { typed.crop = nil }
+  try open.apply(typed)
+  let subtitles = try open.subtitles()
+  if open.edit.burnsSubtitles, subtitles.scripts.isEmpty {
+    throw open.edit.failure("there are no subtitles to burn in; name a file with --subtitles")
   }
   if let silenceRule { try open.dropSilences(by: silenceRule) }
   let composition = open.composition
-  try checkFades(effects.levels, of: composition, isSeparate: options.isSeparate)
-  if savesEdit { return try save(open, lasting: composition.length, to: destination) }
+  try checkFades(typed, of: composition, isSeparate: options.isSeparate)
+  if savesEdit { return try save(open, composition, to: destination) }
 
-  var request = ExportRequest(composition, to: destination, options: options)
-  if burns { request.burnedSubtitles = subtitles?.scripts ?? [:] }
-  try subtitles?.checkPlace(of: request, sources: open.files, given: givenSubtitles)
   let results = try Console.showingProgress("Exporting") {
-    try exportCut(of: open.files, request: request, cancellation: Interrupts.cancellation, progress: $0)
+    try open.export(
+      to: destination, options: options, subtitles: subtitles, cancellation: Interrupts.cancellation, progress: $0)
   }
-  for result in results {
+  for (result, beside) in results {
     for notice in result.notices { Console.warn(results.count > 1 ? "\(result.path): \(notice)" : notice) }
     try Console.print(summary(of: result, isJoin: open.files.count > 1))
-    // A player would show them twice.
-    if burns { continue }
-    let beside = subtitles?.writeFile(
-      beside: result.path, along: result.composition, options: options, of: operands.sources, given: givenSubtitles,
-      replacing: arguments.has(.force))
-    beside?.notices.forEach(Console.warn)
-    if let path = beside?.path { try Console.print("\(path): subtitles") }
+    if let beside { try Console.print("\(beside): subtitles") }
   }
 }
 
 /// A saved edit's own fades may outlast narrower ranges; they then meet in the middle.
-private func checkFades(_ typed: LevelSketch, of composition: Composition, isSeparate: Bool) throws {
+private func checkFades(_ typed: EditSketch, of composition: Composition, isSeparate: Bool) throws {
   let length = (isSeparate ? composition.ranges.map { Composition($0).length }.min() : nil) ?? composition.length
   let fades = composition.effects.fadeIn + composition.effects.fadeOut
   guard (typed.fadeIn ?? .zero) + (typed.fadeOut ?? .zero) > .zero, fades > length + .tolerance else { return }
@@ -69,12 +57,19 @@ private func checkFades(_ typed: LevelSketch, of composition: Composition, isSep
       + "\(isSeparate ? "the shortest range" : "the result") lasts only \(length.clockText)")
 }
 
-private func save(_ open: OpenEdit, lasting length: Time, to destination: Destination) throws {
-  let written = try writeEdit(open.edit, files: open.files, to: destination, cancellation: Interrupts.cancellation)
+private func save(_ open: OpenEdit, _ composition: Composition, to destination: Destination) throws {
+  for (source, file) in zip(open.edit.sources, open.files) {
+    let picture = file.file.firstFrame.displaySize
+    guard let crop = source.crop, !crop.lies(in: picture) else { continue }
+    throw Failure(source.path, "the crop \(crop) reaches outside the picture, which is \(picture.text)")
+  }
+  let written =
+    destination.path.isSavedEdit
+    ? (path: try writeSavedEdit(open.edit, to: destination), notices: []) : try open.writeOpenTimeline(to: destination)
   written.notices.forEach(Console.warn)
   try Console.print(
-    "\(written.path): \(counted(open.ranges.count, "range")) of \(counted(open.files.count, "file")), "
-      + "\(length.clockText) in all")
+    "\(written.path): \(counted(composition.ranges.count, "range")) of \(counted(open.files.count, "file")), "
+      + "\(composition.length.clockText) in all")
 }
 
 private func summary(of result: ExportResult, isJoin: Bool) -> String {

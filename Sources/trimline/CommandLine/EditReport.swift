@@ -12,6 +12,8 @@ struct EditReport: Report {
     let duration: Double
     /// `ok`, `changed`, `missing` or `unreadable`.
     let status: String
+    let crop: String?
+    let subtitles: String?
   }
 
   struct KeptSpan: Encodable {
@@ -53,10 +55,11 @@ struct EditReport: Report {
   let fadeIn: Double
   let fadeOut: Double
   let loudness: Double?
+  let burnSubtitles: Bool
 
   /// A file that does not open is reported, and keeps the length that it had.
   init(of path: FilePath) throws {
-    let saved = try readEdit(at: path)
+    let saved = try readSavedEdit(at: path).edit
     var indexes: [FrameIndex] = []
     var current = saved.sources
     var files: [File] = []
@@ -72,14 +75,14 @@ struct EditReport: Report {
         Console.warn("\(path): file \(number + 1): \(words)")
       }
       files.append(
-        File(file: old.path.text, start: end.seconds, duration: current[number].duration.seconds, status: status))
+        File(
+          file: old.path.text, start: end.seconds, duration: current[number].duration.seconds, status: status,
+          crop: old.crop?.description, subtitles: old.subtitles?.path.text))
       end += current[number].duration
     }
-    let edit = saved.refitted(to: current)
+    let edit = saved.refitted(to: current.map(\.duration))
     let fits = indexes.count == current.count && edit.ranges.isEmpty == saved.ranges.isEmpty
-    let result = (fits ? Join(indexes) : nil).map {
-      Composition(edit.keptRanges(in: $0), effects: edit.effects, in: $0)
-    }
+    let result = (fits ? Join(indexes) : nil).map { Composition(edit, in: $0) }
     file = path.text
     duration = end.seconds
     resultDuration = result?.length.seconds
@@ -89,9 +92,10 @@ struct EditReport: Report {
       KeptSpan(start: $0.span.lowerBound.seconds, end: $0.span.upperBound.seconds, name: $0.name)
     }
     effects = edit.effects.spans.map(Effect.init)
-    fadeIn = edit.effects.fadeIn.seconds
-    fadeOut = edit.effects.fadeOut.seconds
-    loudness = edit.effects.loudness
+    fadeIn = edit.fadeIn.seconds
+    fadeOut = edit.fadeOut.seconds
+    loudness = edit.loudness
+    burnSubtitles = edit.burnsSubtitles
   }
 
   var rows: [(String, String)] {
@@ -101,7 +105,9 @@ struct EditReport: Report {
       rows.append(("result", "\(clock(resultDuration)), \(counted(resultFrames, "frame"))"))
     }
     rows += zip(1..., files).map { number, one in
-      let note = one.status == "ok" ? "" : " (\(one.status))"
+      let notes = [one.status == "ok" ? nil : one.status, one.crop.map { "crop \($0)" }, one.subtitles].compactMap(
+        \.self)
+      let note = notes.isEmpty ? "" : " (\(notes.joined(separator: ", ")))"
       return ("file \(number)", "\(clock(one.start)) to \(clock(one.start + one.duration)), \(one.file)\(note)")
     }
     rows += zip(1..., ranges).map { number, range in
@@ -115,6 +121,7 @@ struct EditReport: Report {
       return (effect.kind, "\(clock(effect.start)) to \(clock(effect.end))\(detail ?? "")")
     }
     rows += [("fade in", fadeIn), ("fade out", fadeOut)].filter { $1 > 0 }.map { ($0, clock($1)) }
+    if burnSubtitles { rows.append(("subtitles", "burned in")) }
     return rows + (loudness.map { [("loudness", "\($0.shortText) LUFS")] } ?? [])
   }
 }

@@ -1,3 +1,4 @@
+import Application
 import EditModel
 import FindModel
 import Finding
@@ -10,7 +11,8 @@ func runFind(_ arguments: Arguments) throws {
   let search = try arguments.search()
   let given = try arguments.path(.subtitles)
   Interrupts.catchSignals()
-  let open = try OpenEdit(Operands(paths), withRanges: false)
+  var open = try Operands(paths).open(withRanges: false, acceptsChanges: true)
+  if let given { open.edit.useSubtitles(given) }
   let finds: [Find]
   switch search {
   case .scenes:
@@ -20,7 +22,7 @@ func runFind(_ arguments: Arguments) throws {
   case .silences(let rule): finds = try open.silences(by: rule).map { Find($0) }
   case .chapters: finds = findChapters(in: open.files, join: open.join)
   case .words(let text):
-    finds = try open.subtitles(given: given).transcript(cancellation: Interrupts.cancellation).finds(of: text)
+    finds = try open.subtitles().transcript(cancellation: Interrupts.cancellation).finds(of: text)
   }
   let index = open.join.index
   let rows = finds.map { find in
@@ -74,19 +76,20 @@ extension OpenEdit {
     let levels = try Console.showingProgress("Listening") {
       try readLevels(of: files, join: join, cancellation: Interrupts.cancellation, progress: $0)
     }
-    if !levels.hasSound { Console.warn("\(failure("there is no sound, so no silence is looked for"))") }
+    if !levels.hasSound { Console.warn("\(edit.failure("there is no sound, so no silence is looked for"))") }
     return levels.silences(rule)
   }
 
   /// Tells the user what was skipped.
-  func subtitles(given: FilePath?) throws -> EditSubtitles {
-    let subtitles = try EditSubtitles(of: files, join: join, given: given)
+  func subtitles() throws -> EditSubtitles {
+    let subtitles = try EditSubtitles(of: files, join: join, given: edit.sources.map(\.subtitles))
     subtitles.notices.forEach(Console.warn)
     return subtitles
   }
 
   mutating func dropSilences(by rule: SilenceRule) throws {
-    ranges = ranges.removing(try silences(by: rule), in: join.index)
-    guard !ranges.isEmpty else { throw failure("--drop-silences leaves nothing, as all that is kept is silent") }
+    let ranges = edit.keptRanges(in: join.index).removing(try silences(by: rule), in: join.index)
+    guard !ranges.isEmpty else { throw edit.failure("--drop-silences leaves nothing, as all that is kept is silent") }
+    edit.keep(ranges, in: join.index)
   }
 }

@@ -1,5 +1,6 @@
 import Application
 import EditModel
+import Export
 import Media
 import Support
 import TimelineModel
@@ -20,7 +21,7 @@ struct Operands {
 
   /// Names every file that does not open, so that one run shows all that must be mended.
   init(_ paths: [FilePath]) throws {
-    let edits = try paths.map { $0.isSavedEdit ? try readEdit(at: $0) : nil }
+    let edits = try paths.map { $0.isSavedEdit ? try readSavedEdit(at: $0).edit : nil }
     let count = edits.reduce(0) { $0 + ($1?.sources.count ?? 1) }
     guard count <= Join.mostSources else {
       throw UsageError("there are \(count) files to join; the limit is \(Join.mostSources)")
@@ -44,17 +45,35 @@ struct Operands {
     throw Failure(last)
   }
 
-  /// Scans each file once, however often it is named.
-  func indexedFiles() throws -> [IndexedFile] {
+  /// The operands end to end, and tells the user what did not fit. Without `withRanges`, everything is kept.
+  func open(withRanges: Bool, acceptsChanges: Bool) throws -> OpenEdit {
+    let parts = all.map { operand in
+      var edit = operand.edit ?? Edit(sources: [Edit.Source(operand.path)])
+      if !withRanges { edit.ranges = [] }
+      return (edit: edit, name: operand.edit == nil ? nil : operand.path)
+    }
     let sources = sources
-    var done: [FilePath: IndexedFile] = [:]
-    return try Console.showingProgress("Indexing") { progress in
-      try sources.enumerated().map { number, source in
-        if let file = done[source.path] { return file }
-        let file = try IndexedFile(scanning: source) { progress((Double(number) + $0) / Double(sources.count)) }
-        done[source.path] = file
-        return file
+    let open = try Console.showingProgress("Indexing") { progress in
+      try OpenEdit(parts, acceptsChanges: acceptsChanges) { path in
+        let number = sources.firstIndex { $0.path == path } ?? 0
+        return try IndexedFile(scanning: sources[number]) { progress((Double(number) + $0) / Double(sources.count)) }
       }
+    }
+    open.notices.forEach(Console.warn)
+    return open
+  }
+}
+
+extension OpenEdit {
+  /// Throws the first mistake.
+  mutating func apply(_ typed: EditSketch) throws {
+    let pictures = files.map {
+      SourcePicture(size: $0.file.firstFrame.displaySize, kind: PictureKind($0.file).hashValue)
+    }
+    if let mistake = typed.apply(to: &edit, in: join, pictures: pictures).first { throw mistake.error }
+    let count = edit.effects.spans.count
+    guard count <= EditEffects.mostSpans else {
+      throw edit.failure("there are \(count) effects in all; the limit is \(EditEffects.mostSpans)")
     }
   }
 }
@@ -65,8 +84,4 @@ extension IndexedFile {
     try self.init(opening: source, cache: .ofCommands, progress: progress)
     for notice in index.notices { Console.warn("\(file.path): \(notice)") }
   }
-}
-
-extension FilePath {
-  var isSavedEdit: Bool { EditFormat(naming: self) == .trimline }
 }

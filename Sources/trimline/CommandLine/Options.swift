@@ -44,6 +44,7 @@ enum Option: String, CaseIterable {
   case noAudio = "no-audio"
   case mixAudio = "mix-audio"
   case keepLocation = "keep-location"
+  case acceptChanged = "accept-changed"
   case force, json
   case minLength = "min-length"
   case maxLength = "max-length"
@@ -151,6 +152,9 @@ enum Option: String, CaseIterable {
     case .noAudio: export(nil, "leave the sound out")
     case .mixAudio: export(nil, "mix all sound tracks into one")
     case .keepLocation: export(nil, "keep GPS tags and positions despite --size, --hide or --crop")
+    case .acceptChanged:
+      Details(
+        value: nil, modes: [.cut, .frame], meaning: "use a saved edit's boxes, silences and crop on a changed file")
     case .force:
       Details(value: nil, modes: [.cut, .frame, .demo], meaning: "replace an existing OUT; never the source")
     case .json: Details(value: nil, modes: [.info], meaning: "print JSON")

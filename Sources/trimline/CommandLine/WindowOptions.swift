@@ -20,8 +20,6 @@ extension ApplicationOptions {
       throw UsageError("--max-length must be more than 0")
     }
     editor.at = try arguments.position(.at)
-    editor.subtitles = try arguments.path(.subtitles)
-    editor.burnsSubtitles = arguments.has(.burnSubtitles)
     editor.silencesToDrop = try arguments.silenceRule(for: .dropSilences)
     editor.isPaused = arguments.has(.paused)
     editor.loops = arguments.has(.loop)
@@ -43,7 +41,9 @@ extension ApplicationOptions {
     controlPath = try arguments.path(.control)
     editor.board = try arguments.value(.board, expected: "a grid from 1x1 to 3x3") { Grid($0) }
     let ofTimeline =
-      [Option.join, .start, .end, .keep, .ranges, .at, .subtitles, .burnSubtitles, .dropSilences] + TypedEffects.options
+      [Option.join, .start, .end, .keep, .ranges, .at, .subtitles, .burnSubtitles, .dropSilences] + [
+        .hide, .speed, .silence, .fadeIn, .fadeOut, .loudness,
+      ]
     if editor.board != nil, let option = ofTimeline.first(where: arguments.has) {
       throw UsageError("--\(option.rawValue) cannot be combined with --board; trim a cell in the window instead")
     }
@@ -55,6 +55,8 @@ extension ApplicationOptions {
     editor.recordsSound = !arguments.has(.noMicrophone)
     takeFolder = try arguments.path(.recordTo)
     editor.export = try arguments.exportOptions()
+    // In the window the crop is a part of the edit.
+    editor.export.crop = nil
     try arguments.checkNumbers(in: .diskCache)
     self.playback.memoryBytes = try arguments.byteCount(.cache) ?? playback.memoryBytes
     self.playback.diskBytes =
@@ -66,8 +68,7 @@ extension ApplicationOptions {
 
 extension EditorOptions {
   fileprivate mutating func setEdit(from arguments: Arguments) throws(UsageError) {
-    let spans = try arguments.keptSpans()
-    let typed = try arguments.effects()
+    typed = try arguments.editSketch()
     joins = arguments.has(.join)
     guard !joins || files.count <= Join.mostSources else {
       throw UsageError("there are \(files.count) files to join; the limit is \(Join.mostSources)")
@@ -75,20 +76,13 @@ extension EditorOptions {
     // How many files a folder or a saved edit stands for is known only once it has been read.
     let timeline = joins ? files[...] : files.prefix(1)
     if !timeline.contains(where: { $0.isSavedEdit || (joins && $0.isFolder) }) {
-      for span in spans + typed.spans.map(\.span) {
-        if !joins, files.count > 1, span.sketch.source ?? .first != .first {
-          throw UsageError("\(span.origin ?? "a span") names a file by its number, which needs --join")
+      for span in typed.ranges + typed.effects.map(\.span) {
+        if !joins, files.count > 1, span.source ?? .first != .first {
+          throw UsageError("\(span.option ?? "a span") names a file by its number, which needs --join")
         }
         try span.check(fileCount: max(1, timeline.count))
       }
     }
-    if spans.contains(where: { $0.sketch.source != nil }) {
-      keptSpans = spans.map(\.sketch)
-    } else {
-      ranges = spans.map { RangeSketch(start: $0.sketch.start, end: $0.sketch.end) }
-    }
-    effectSketches = typed.spans.map(\.sketch)
-    levels = typed.levels
   }
 }
 

@@ -89,7 +89,7 @@ package struct BrowserSheet: ListSheet {
     case .folderListed(let folder, let found): listing.replace(with: found, from: .folder(folder))
     case .recentFilesListed(let found):
       if listing.source != nil || !found.isEmpty { listing.replace(with: .success(found), from: .recent) }
-    case .forecast, .destinationChecked, .marksFound: return
+    case .forecast, .destinationChecked, .editFound: return
     }
     isListing = false
     list = ListState()

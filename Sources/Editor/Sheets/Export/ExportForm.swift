@@ -27,7 +27,8 @@ package struct ExportForecast: Equatable, Sendable {
 /// The rows of the export sheet, and the choices that they come to.
 struct ExportForm: Sendable {
   enum Setting: CaseIterable {
-    case name, folder, video, soundAlone, files, mode, limit, height, rotation, crop, watermark, sound, loudness
+    case name, folder, video, soundAlone, files, mode, limit, height, rotation, crop, watermark, sound, loudness,
+      location
   }
 
   /// One button of a row.
@@ -41,8 +42,11 @@ struct ExportForm: Sendable {
 
   /// A field that cannot be read leaves its choice as it was.
   private(set) var choices: ExportChoices
-  /// In LUFS. It is an effect, so the sheet only passes a choice on to the clip.
+  /// These two are parts of the edit, so the sheet only passes a choice on to the clip. The loudness is in LUFS.
   var loudness: Double?
+  private(set) var crop: PixelRect?
+  /// The edit as it is, which decides whether the location stays unless the user does.
+  var composition: Composition = Composition([Segment]())
   /// The settings that are typed.
   private(set) var fields: [Setting: TextField] = [:]
   /// The exact bytes of the paths that the fields were filled with. They hold until the text is edited.
@@ -55,7 +59,7 @@ struct ExportForm: Sendable {
     self.info = info
     self.editor = editor
     fields[.limit] = TextField(choices.options.byteLimit?.exactSizeText ?? "")
-    fields[.crop] = TextField(choices.options.crop?.description ?? "")
+    fields[.crop] = TextField("")
     show(path.name, in: .name)
     show(editor.spelling(ofFolder: path.folder), in: .folder)
     show(choices.options.watermark?.abbreviating(home: editor.home) ?? FilePath(""), in: .watermark)
@@ -64,10 +68,7 @@ struct ExportForm: Sendable {
   var path: FilePath { choices.path(usual: info.output) }
   var options: ExportOptions { choices.options(for: content) }
 
-  var crop: PixelRect? {
-    get { choices.options.crop }
-    set { edit(.crop, to: TextField(newValue?.description ?? "")) }
-  }
+  mutating func setCrop(_ crop: PixelRect?) { edit(.crop, to: TextField(crop?.description ?? "")) }
 
   /// The first typed setting that cannot be read, and what to type instead.
   var mistake: (setting: Setting, advice: String)? {
@@ -86,6 +87,7 @@ struct ExportForm: Sendable {
     case .rotation, .crop, .watermark: content != .sound
     case .sound: content != .animation && !info.soundTracks.isEmpty && buttons(of: setting).count > 1
     case .loudness: content != .animation && !info.soundTracks.isEmpty && options.sound != .drop
+    case .location: content != .animation && info.hasLocation
     }
   }
 
@@ -150,7 +152,7 @@ struct ExportForm: Sendable {
     switch setting {
     case .name, .folder: readOutput()
     case .limit: choices.options.byteLimit = Int.bytes(in: text(.limit))
-    case .crop: choices.options.crop = PixelRect(text(.crop))
+    case .crop: crop = PixelRect(text(.crop))
     case .watermark: choices.options.watermark = text(.watermark).isEmpty ? nil : typedPath(.watermark)
     default: break
     }
@@ -190,6 +192,7 @@ struct ExportForm: Sendable {
     case .height:
       var unscaled = chosen
       unscaled.height = nil
+      unscaled.crop = crop
       let own = unscaled.layout(source: info.size).size.height
       let offered = Set(Self.heights.filter { $0 < own } + [chosen.height].compactMap(\.self)).sorted(by: >)
       return buttons(\.height, [("Same", nil)] + offered.map { ("\($0)", $0) })
@@ -204,6 +207,12 @@ struct ExportForm: Sendable {
         Option(label: "As it is", isOn: loudness == nil) { $0.loudness = nil },
         Option(label: loudnessText(level), isOn: loudness != nil) { $0.loudness = level },
       ]
+    case .location:
+      return [("Keep", true), ("Remove", false)].map { label, keeps in
+        Option(label: label, isOn: options.removesLocation(of: composition) != keeps) {
+          $0.choices.options.keepsLocation = keeps
+        }
+      }
     case .name, .folder, .limit, .crop, .watermark: return []
     }
   }

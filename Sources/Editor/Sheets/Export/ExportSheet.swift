@@ -18,6 +18,8 @@ package struct ExportSheet: ListSheet {
   /// The export that was asked for. It starts once its path has been checked, unless it is edited meanwhile.
   private var confirmed: FilePath?
   private var cropDrag: CropFrame.Drag?
+  /// The crop that the clip had after the last event. A difference from it tells who has changed the crop since.
+  private var knownCrop: PixelRect?
   private var isFolded: Bool = false
   /// The settings that have a row.
   private var settings: [ExportForm.Setting] = []
@@ -25,6 +27,7 @@ package struct ExportSheet: ListSheet {
   init?(in context: SheetContext) {
     guard let info = context.screen.clip?.info else { return nil }
     form = ExportForm(info.export, for: info, in: context.options)
+    _ = exchangeCrop(in: context)
     chooseRows(in: context)
   }
 
@@ -50,13 +53,13 @@ package struct ExportSheet: ListSheet {
   /// Every change holds at once, however the sheet is closed afterwards.
   mutating func settle(in context: SheetContext) -> [Action] {
     chooseRows(in: context)
-    let isChanged = cropDrag == nil && form.choices != context.screen.clip?.info.export
-    let saving: [Action] = isChanged ? [.setExportChoices(form.choices)] : []
+    let isChanged = form.choices != context.screen.clip?.info.export
+    let saving: [Action] = exchangeCrop(in: context) + (isChanged ? [.setExportChoices(form.choices)] : [])
     if confirmed != form.path { confirmed = nil }
     guard confirmed != nil, let destination, destination.path == confirmed else { return saving }
     confirmed = nil
-    guard case .success = destination.result, let order = order(in: context) else { return saving }
-    if forecast?.draft == order, case .failure = forecast?.result { return saving }
+    guard case .success = destination.result, form.mistake == nil else { return saving }
+    if forecast?.draft == order(in: context), case .failure = forecast?.result { return saving }
     return saving + [.closeSheet, .perform(.export(to: nil))]
   }
 
@@ -130,12 +133,23 @@ package struct ExportSheet: ListSheet {
 
   mutating func drag(_ part: SheetPart, to point: Point, in context: SheetContext) -> [Action] {
     if case .item(let row) = part { moveCursor(to: row, in: context) }
-    if let cropDrag, let frame = cropFrame(in: context) { form.crop = frame.crop(after: cropDrag, to: point) }
+    if let cropDrag, let frame = cropFrame(in: context) { form.setCrop(frame.crop(after: cropDrag, to: point)) }
     return []
   }
 
   mutating func endDrag(isKept: Bool) {
-    if let drag = cropDrag.take(), !isKept { form.crop = drag.cropBefore }
+    if let drag = cropDrag.take(), !isKept { form.setCrop(drag.cropBefore) }
+  }
+
+  /// A crop that was typed or dragged goes to the clip. One that undo or the playhead has brought comes from there.
+  private mutating func exchangeCrop(in context: SheetContext) -> [Action] {
+    guard cropDrag == nil, let clip = context.screen.clip else { return [] }
+    defer { knownCrop = form.crop }
+    guard form.crop == knownCrop else {
+      return [.perform(.effect(.setCrop(form.crop)))]
+    }
+    if clip.crop != knownCrop { form.setCrop(clip.crop) }
+    return []
   }
 
   private mutating func focus(on setting: ExportForm.Setting, in context: SheetContext) {
@@ -145,7 +159,8 @@ package struct ExportSheet: ListSheet {
   /// Only the settings that this file and this format have a use for. The focus stays with its setting.
   private mutating func chooseRows(in context: SheetContext) {
     let focused = focus
-    form.loudness = context.screen.clip?.effects.loudness
+    form.loudness = context.screen.clip?.edit.loudness
+    form.composition = context.screen.clip?.composition ?? form.composition
     let hasSeveralRanges = (context.screen.clip?.timeline.playingOrder.count ?? 0) > 1
     settings = ExportForm.Setting.allCases.filter { form.applies($0) && ($0 != .files || hasSeveralRanges) }
     list.cursor = focused.flatMap(settings.firstIndex(of:)) ?? min(list.cursor, settings.count - 1)
@@ -189,23 +204,25 @@ package struct ExportSheet: ListSheet {
   }
 
   private func view(in context: SheetContext) -> FormView {
+    let refusal = context.screen.clip.flatMap { $0.refusal(for: $0.composition.sources) }
     let summary = FormSummary(
-      form, forecast: forecast?.result, destination: destination?.result,
+      form, forecast: refusal.map { .failure($0) } ?? forecast?.result, destination: destination?.result,
       isIndexed: context.screen.clip?.isIndexed == true)
     return FormView(
       rows: settings.map { FormRow($0, of: form) }, summary: summary, list: list,
-      canReset: form.choices != ExportChoices() || form.loudness != nil)
+      canReset: form.choices != ExportChoices() || form.loudness != nil || form.crop != nil)
   }
 
   /// Nil while a field cannot be read.
   private func order(in context: SheetContext) -> ExportOrder? {
     guard form.mistake == nil, let clip = context.screen.clip else { return nil }
-    return ExportOrder(clip, choices: form.choices, findings: context.screen.findings, formats: context.options.formats)
+    let subtitles = context.screen.findings.subtitles
+    return try? ExportOrder.of(clip, choices: form.choices, subtitles: subtitles, options: context.options).get()
   }
 
   /// Nil when the export has no picture.
   private func cropFrame(in context: SheetContext) -> CropFrame? {
-    guard form.applies(.crop), let size = context.screen.clip?.info.size else { return nil }
+    guard form.applies(.crop), let size = context.screen.clip?.pictureSize else { return nil }
     return CropFrame(
       crop: form.crop, source: size, rotation: form.options.rotation, video: context.screen.video, theme: context.theme)
   }

@@ -32,6 +32,7 @@ struct FormRow {
     case .watermark: "Watermark"
     case .sound: "Sound"
     case .loudness: "Loudness"
+    case .location: "Location"
     }
   }
 

@@ -48,7 +48,7 @@ package struct HelpSheet: ListSheet {
         "Right click the strip": "Hide, speed, silence",
         "Right-drag under it": "The same for any span",
         "Drag a top corner": "Fade",
-        "Delete, I, O, [, ]": "Change the selected effect",
+        "Delete, [, ]": "Change the selected effect",
       ]
     case .moving:
       [

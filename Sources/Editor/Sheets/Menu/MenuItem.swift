@@ -41,17 +41,18 @@ extension MenuSheet.Subject {
         [Self.effectItems(for: marked.span, of: clip), [MenuItem("Cut it out", .cutOut(frames: marked.frames))]]
       case .effect(let effect): [Self.items(of: effect, in: clip)]
       case .files: Self.fileGroups(for: clip)
-      case .finding: findings.menuGroups
+      case .finding: findings.menuGroups(for: clip.edit)
       }
     return groups.filter { !$0.isEmpty }
   }
 
   private static func rangeGroups(for clip: Clip) -> [[MenuItem]] {
-    let source = clip.join.part(ofFrame: clip.timeline.frame).source
+    let source = clip.shownSource
     let file = clip.files[source.number]
     let repair = MenuItem("Point to \(file.path.name) again…", .chooseReplacement(source))
     return [
-      file.isMissing || file.hasChanged ? [repair] : [],
+      file.hasChanged
+        ? [MenuItem("Accept the changed file", .acceptChangedFile(source)), repair] : file.isMissing ? [repair] : [],
       [
         MenuItem("Split at the playhead", .splitRange), MenuItem("Add a range", .addRange),
         MenuItem("Remove this range", .removeRange), MenuItem("Invert: cut these parts out", .invertRanges),
@@ -82,21 +83,21 @@ extension MenuSheet.Subject {
     case .fade(let edge):
       let isOn = clip.effects[fadeAt: edge] > .zero
       return [MenuItem(isOn ? "Remove this fade" : "Fade \(edge == .start ? "in" : "out")", .effect(.toggleFade(edge)))]
-    case .span(let number):
-      guard clip.effects.spans.indices.contains(number) else { return [] }
-      let shown = clip.effects.spans[number]
+    case .span(let id):
+      guard let shown = clip.effects[id] else { return [] }
       let speeds = shown.kind.speed.map { MenuItem("Speed", content: .speeds(shown.span, current: $0)) }
       return [speeds].compactMap(\.self) + [
-        MenuItem("Start at the playhead", .mark(.start)), MenuItem("End at the playhead", .mark(.end)),
-        MenuItem("Last for the selection", .effect(.setSpan(of: number, clip.timeline.selection.span))),
-        MenuItem("Last for the whole clip", .effect(.setSpan(of: number, .zero..<clip.timeline.index.duration))),
+        MenuItem("Start at the playhead", .effect(.mark(.start))),
+        MenuItem("End at the playhead", .effect(.mark(.end))),
+        MenuItem("Last for the selection", .effect(.setSpan(of: id, clip.timeline.selection.span))),
+        MenuItem("Last for the whole clip", .effect(.setSpan(of: id, .zero..<clip.timeline.index.duration))),
         MenuItem("Remove this effect", .removeRange),
       ]
     }
   }
 
   private static func fileGroups(for clip: Clip) -> [[MenuItem]] {
-    let source = clip.join.part(ofFrame: clip.timeline.frame).source
+    let source = clip.shownSource
     let ofJoin = [MenuItem("Remove this file", .removeFile(source)), MenuItem("Take the files apart", .toggleJoin)]
     return [
       [MenuItem("Insert files after this one…", .chooseFilesToInsert)] + (clip.files.count > 1 ? ofJoin : []),

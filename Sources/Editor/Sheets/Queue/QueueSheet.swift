@@ -22,7 +22,7 @@ package struct QueueSheet: ListSheet {
   private var rows: RowDrag = RowDrag()
   /// What the workers have found of the files that were in view.
   private var lengths: [FilePath: Time] = [:]
-  private var storedMarks: [FilePath: Marks] = [:]
+  private var storedEdits: [FilePath: Edit] = [:]
   private var askedFor: Set<FilePath> = []
 
   init(in context: SheetContext) { moveCursor(to: context.screen.queue.current ?? 0, in: context) }
@@ -33,12 +33,12 @@ package struct QueueSheet: ListSheet {
   mutating func settle(in context: SheetContext) -> [Action] {
     if let move = rows.takeDrop() { return self.move(move, in: context) }
     let unknown = visibleFiles(in: context).filter { askedFor.insert($0).inserted }
-    return unknown.isEmpty ? [] : [.run(.lookUpMarks(unknown))]
+    return unknown.isEmpty ? [] : [.run(.lookUpEdits(unknown))]
   }
 
   mutating func handle(_ event: SheetEvent, in context: SheetContext) {
     if case .measured(let path, let length) = event { lengths[path] = length }
-    if case .marksFound(let found) = event { storedMarks.merge(found) { $1 } }
+    if case .editFound(let edit) = event { storedEdits[edit.sources[0].path] = edit }
   }
 
   mutating func activate(_ part: SheetPart, in context: SheetContext) -> [Action] {
@@ -150,7 +150,7 @@ package struct QueueSheet: ListSheet {
       ? .icon(.warning, at: mark, theme.warning, size: 0.8)
       : isCurrent ? .icon(.play, at: mark, theme.accent, size: 0.6) : painter.rowNumber(slot + 1, in: rect)
     let isLit = rows.liftedSlot == nil && painter.highlighted == .item(slot)
-    let facts = facts(of: entry, clip: isCurrent ? context.screen.clip : nil, keeper: context.screen.keeper)
+    let facts = facts(of: entry, clip: isCurrent ? context.screen.clip : nil, queue: context.screen.queue)
     return painter.rowBackground(rect, isCursor: item == list.cursor, isLit: isLit, isLifted: slot == rows.liftedSlot)
       + [lead, .cover(entry.path, painter.pictureWell(in: rect), standIn: .film)]
       + painter.rowLines(
@@ -159,15 +159,15 @@ package struct QueueSheet: ListSheet {
   }
 
   /// Its length, and how much of it is kept.
-  private func facts(of entry: PlayQueue.Entry, clip: Clip?, keeper: RangeKeeper) -> String {
+  private func facts(of entry: PlayQueue.Entry, clip: Clip?, queue: PlayQueue) -> String {
     guard !entry.hasFailed else { return "Cannot be opened" }
     let length = clip?.timeline.index.duration ?? lengths[entry.path]
-    if entry.joinKey != nil, clip == nil { return entry.path.isSavedEdit ? "A saved edit" : "Joined files" }
-    let marks = clip?.marks ?? keeper.marks(of: entry.path) ?? storedMarks[entry.path]
-    let kept = marks.map { marks in
-      let sum = marks.ranges.compactMap(\.span).reduce(Time.zero) { $0 + $1.length }
-      return marks.isEmpty
-        ? "nothing marked" : marks.ranges.isEmpty ? "all kept, with effects" : "\(sum.lengthText) kept"
+    if !queue.isVideo(entry.origin), clip == nil { return entry.path.isSavedEdit ? "A saved edit" : "Joined files" }
+    let edit = clip?.edit ?? queue.documents[entry.origin]?.committed ?? storedEdits[entry.path]
+    let kept = edit.map { edit in
+      let sum = edit.ranges.reduce(Time.zero) { $0 + $1.span.length }
+      return !edit.isMarked
+        ? "nothing marked" : edit.ranges.isEmpty ? "all kept, with effects" : "\(sum.lengthText) kept"
     }
     return [length?.lengthText, kept].compactMap(\.self).joined(separator: " · ")
   }

@@ -152,7 +152,9 @@ package struct RangesSheet: ListSheet {
     }
     let showsButtons = rows.liftedSlot == nil && (isCursor || isLit)
     let area = painter.textArea(in: rect, reserved: theme.px(showsButtons ? 3 * Self.buttonWidth + 6 : 6))
-    let usual = clip.files.count > 1 ? clip.file(ofFrame: frame).path.local.name.description : "Unnamed"
+    let usual =
+      clip.files.count > 1
+      ? clip.files[clip.join.part(ofFrame: frame).source.number].path.local.name.description : "Unnamed"
     let facts = "\(length.lengthText) · from \(range.selection.start.shortText(decimals: 1))"
     widgets += painter.rowLines(
       range.name.isEmpty ? usual : range.name.printable, isBold: isCursor,

@@ -1,10 +1,10 @@
 import EditModel
+import Support
 import TimelineModel
 
 /// Names one effect of the open clip.
 package enum EffectID: Hashable, Sendable {
-  /// Its number in `EditEffects.spans`.
-  case span(Int)
+  case span(SpanEffect.ID)
   case fade(SelectionEdge)
 }
 
@@ -18,7 +18,11 @@ package enum EffectCommand: Equatable, Sendable {
   case toggleFade(SelectionEdge)
   /// In LUFS.
   case setLoudness(Double?)
-  case setSpan(of: Int, Range<Time>)
+  case setSpan(of: SpanEffect.ID, Range<Time>)
+  /// Makes the playhead's frame the first or the last of the selected effect.
+  case mark(SelectionEdge)
+  /// For the file at the playhead, and those that are cropped alike.
+  case setCrop(PixelRect?)
   case remove(EffectID)
   /// Selects the next effect, and goes there.
   case selectNext

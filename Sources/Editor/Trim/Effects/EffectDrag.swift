@@ -7,7 +7,7 @@ import TimelineModel
 package struct EffectDrag: Equatable, Sendable {
   enum Grip: Equatable, Sendable {
     case panel(EffectLayout.Part)
-    case box(Int, CropFrame.Drag)
+    case box(SpanEffect.ID, CropFrame.Drag)
     case newBox(Range<Time>, CropFrame.Drag)
   }
 
@@ -18,6 +18,7 @@ package struct EffectDrag: Equatable, Sendable {
   private let grabbed: Time
   /// Until the pointer has moved far enough, it is a click that only selects.
   private var hasMoved: Bool = false
+  private var draft: EditEffects?
 
   /// Nil if there is nothing of an effect under the pointer.
   init?(at point: Point, of clip: Clip, layout: TrimLayout) {
@@ -30,7 +31,7 @@ package struct EffectDrag: Equatable, Sendable {
       let drag = CropFrame.Drag(grip: .new, cropBefore: nil, frame: layout.video, start: point)
       grip = .newBox(span, drag)
     } else if let box = effects.box(at: point) {
-      grip = .box(box.number, box.drag)
+      grip = .box(box.id, box.drag)
     } else {
       return nil
     }
@@ -42,7 +43,7 @@ package struct EffectDrag: Equatable, Sendable {
   var effect: EffectID? {
     switch grip {
     case .panel(let part): part.effect
-    case .box(let number, _): .span(number)
+    case .box(let id, _): .span(id)
     case .newBox: nil
     }
   }
@@ -68,7 +69,7 @@ package struct EffectDrag: Equatable, Sendable {
   mutating func move(to point: Point, player: inout Player, layout: TrimLayout, in context: inout Context) {
     hasMoved = hasMoved || point.distance(to: start) > layout.theme.px(3)
     guard hasMoved, let clip = player.clip else { return }
-    var effects = clip.timeline.effects
+    var effects = clip.committedEffects
     let view = clip.timeline.viewport
     let pointed = view.time(atX: (point.x - layout.strip.x).clamped(to: 0...view.width))
     var shown: Time?
@@ -79,26 +80,26 @@ package struct EffectDrag: Equatable, Sendable {
       let isAtCorner =
         abs(view.x(of: time) - view.x(of: clip.fadingRange(at: edge).time(of: edge))) < layout.theme.px(4)
       effects[fadeAt: edge] = isAtCorner ? .zero : clip.fade(at: edge, reaching: time)
-    case .panel(.bar(let number, let edge)):
+    case .panel(.bar(let id, let edge)):
+      guard let old = effects[id]?.span else { return }
       let snaps = context.pointer.heldKeys.isDisjoint(with: [.shift, .alt])
-      let span = Self.span(
-        effects.spans[number].span, holding: edge, movedBy: pointed - grabbed, in: clip, snapping: snaps)
-      effects.spans[number].span = span
+      let span = Self.span(old, holding: edge, movedBy: pointed - grabbed, in: clip, snapping: snaps)
+      effects[id]?.span = span
       shown = edge == .end ? span.upperBound - .tolerance * 2 : span.lowerBound
-    case .box(let number, let drag):
-      effects.spans[number].kind = .hide(Self.box(after: drag, to: point, of: clip, layout: layout))
+    case .box(let id, let drag):
+      effects[id]?.kind = .hide(Self.box(after: drag, to: point, of: clip, layout: layout))
     case .newBox(let span, let drag):
       guard min(abs(point.x - start.x), abs(point.y - start.y)) > layout.theme.px(4) else { break }
       effects.spans.append(SpanEffect(.hide(Self.box(after: drag, to: point, of: clip, layout: layout)), during: span))
     }
-    player.clip?.draftEffects = effects
-    if let shown { player.edit(in: &context) { $0.seek(to: .time(shown)) } }
+    draft = effects
+    player.changeEffects(.draft, in: &context) { $0 = effects }
+    if let shown { player.trim(in: &context) { $0.seek(to: .time(shown)) } }
   }
 
   func finish(player: inout Player, in context: inout Context) {
-    guard let draft = player.clip?.draftEffects else { return showSelected(player: &player, in: &context) }
-    let isNew = draft.spans.count > player.clip?.timeline.effects.spans.count ?? 0
-    player.clip?.draftEffects = nil
+    guard let draft else { return showSelected(player: &player, in: &context) }
+    let isNew = draft.spans.count > player.clip?.committedEffects.spans.count ?? 0
     player.changeEffects(in: &context) { $0 = draft }
     guard isNew else { return }
     player.clip?.spanToHide = nil
@@ -107,7 +108,7 @@ package struct EffectDrag: Equatable, Sendable {
   }
 
   func cancel(player: inout Player, in context: inout Context) {
-    player.clip?.draftEffects = nil
+    player.edit(in: &context) { _ in }
     player.seek(to: .time(playhead), in: &context)
   }
 

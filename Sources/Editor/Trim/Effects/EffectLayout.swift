@@ -8,12 +8,12 @@ package struct EffectLayout {
   /// What a press can take hold of.
   package enum Part: Equatable, Sendable {
     /// One end of a bar, or with nil all of it.
-    case bar(Int, SelectionEdge?)
+    case bar(SpanEffect.ID, SelectionEdge?)
     case fadeGrip(SelectionEdge)
 
     var effect: EffectID {
       switch self {
-      case .bar(let number, _): .span(number)
+      case .bar(let id, _): .span(id)
       case .fadeGrip(let edge): .fade(edge)
       }
     }
@@ -50,17 +50,17 @@ package struct EffectLayout {
     return (strip.x + clip.timeline.viewport.x(of: time)).clamped(to: -strip.x...strip.maxX + 2 * strip.x).rounded()
   }
 
-  /// The bars in view, by their effects' numbers.
-  package var bars: [(number: Int, rect: Rect)] {
+  /// The bars in view.
+  package var bars: [(effect: SpanEffect, rect: Rect)] {
     let lane = layout.effectLane
     let pitch = theme.px(Self.rowHeight)
     let lastRow = max(0, Int(lane.height / pitch) - 1)
-    return zip(clip.effects.spans.enumerated(), Self.rows(of: clip.timeline.effects)).compactMap { effect, row in
-      let left = x(effect.element.span.lowerBound)
-      let right = max(x(effect.element.span.upperBound), left + theme.px(4))
+    return zip(clip.effects.spans, Self.rows(of: clip.committedEffects)).compactMap { effect, row in
+      let left = x(effect.span.lowerBound)
+      let right = max(x(effect.span.upperBound), left + theme.px(4))
       guard right > lane.x, left < lane.maxX else { return nil }
       let y = lane.y + Double(min(row, lastRow)) * pitch
-      return (effect.offset, Rect(x: left, y: y, width: right - left, height: pitch - theme.px(2)))
+      return (effect, Rect(x: left, y: y, width: right - left, height: pitch - theme.px(2)))
     }
   }
 
@@ -84,35 +84,31 @@ package struct EffectLayout {
     let margin = theme.px(4)
     let hits = bars.filter { $0.rect.inset(dx: -margin, dy: -theme.px(1)).contains(point) }
     guard
-      let bar = hits.first(where: { .span($0.number) == clip.selectedEffect }) ?? hits.last(where: {
+      let bar = hits.first(where: { .span($0.effect.id) == clip.selectedEffect }) ?? hits.last(where: {
         $0.rect.contains(point)
       }) ?? hits.last
     else { return nil }
     let end = min(theme.px(8), bar.rect.width / 3)
-    return .bar(bar.number, point.x < bar.rect.x + end ? .start : point.x > bar.rect.maxX - end ? .end : nil)
+    return .bar(bar.effect.id, point.x < bar.rect.x + end ? .start : point.x > bar.rect.maxX - end ? .end : nil)
   }
 
   /// The frame of a box on the picture, or with nil of one that is yet to be drawn.
-  func frame(of box: HiddenBox?, on picture: Rect? = nil) -> CropFrame {
+  func frame(of box: HiddenBox?) -> CropFrame {
     let size = clip.pictureSize
     return CropFrame(
-      crop: box?.area(in: size), source: size, rotation: layout.sidebar?.rotation ?? 0, video: picture ?? layout.video,
+      crop: box?.area(in: size), source: size, rotation: layout.sidebar?.rotation ?? 0, video: layout.video,
       theme: theme)
   }
 
   /// The box on the playhead's frame that a press would take, the selected one first.
-  func box(at point: Point) -> (number: Int, drag: CropFrame.Drag)? {
+  func box(at point: Point) -> (id: SpanEffect.ID, drag: CropFrame.Drag)? {
     let shown = clip.timeline.index.selection(of: clip.timeline.frame..<clip.timeline.frame + 1).span
-    let hits = clip.effects.spans.enumerated().compactMap { number, effect -> (number: Int, drag: CropFrame.Drag)? in
+    let hits = clip.effects.spans.compactMap { effect -> (id: SpanEffect.ID, drag: CropFrame.Drag)? in
       guard let box = effect.kind.box, effect.span.overlaps(shown), let drag = frame(of: box).drag(from: point),
         drag.grip != .new
       else { return nil }
-      return (number, drag)
+      return (effect.id, drag)
     }
-    return hits.first { .span($0.number) == clip.selectedEffect } ?? hits.last
+    return hits.first { .span($0.id) == clip.selectedEffect } ?? hits.last
   }
-}
-
-extension TrimEditor {
-  package var effectLayout: EffectLayout? { clip.map { EffectLayout(clip: $0, layout: layout) } }
 }

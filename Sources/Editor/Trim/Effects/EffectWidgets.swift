@@ -3,7 +3,7 @@ import GestureModel
 import Support
 import TimelineModel
 
-/// How effects are drawn: on the panel, and on the picture as they will be exported.
+/// How effects are drawn: on the panel, and the marks on a selected box.
 extension EffectLayout {
   /// `lit` is the part under the pointer. The grips of fades that are not in use show only if `offersFades`.
   func panelWidgets(lit: Part?, offersFades: Bool) -> [Widget] {
@@ -11,26 +11,16 @@ extension EffectLayout {
     let grips = [SelectionEdge.start, .end].filter { offersFades || clip.effects[fadeAt: $0] > .zero }.flatMap {
       gripWidgets($0, isLit: lit == .fadeGrip($0) || clip.selectedEffect == .fade($0))
     }
-    let lane = bars.flatMap { barWidgets($0.number, in: $0.rect, isLit: lit?.effect == .span($0.number)) }
+    let lane = bars.flatMap { barWidgets($0.effect, in: $0.rect, isLit: lit?.effect == .span($0.effect.id)) }
     return (onStrip.isEmpty ? [] : [.clipped(layout.strip, onStrip)])
       + (lane.isEmpty ? [] : [.clipped(layout.effectLane, lane)]) + grips
   }
 
-  /// Opaque, as in the export. `picture` is where the frame is drawn.
-  func covers(onFrames frames: [Int], in picture: Rect) -> [Rect] {
-    frames.flatMap { number in
-      // Another file's frame is fitted between bars.
-      let size = clip.file(ofFrame: number).info?.size ?? clip.info.size
-      let area = size == clip.pictureSize ? picture : picture.centring(aspect: size.aspect)
-      return clip.boxes(onFrame: number).map { frame(of: $0, on: area).rect }
-    }
-  }
-
   /// The marks on the selected box, while it is on screen.
   var selectionWidgets: [Widget] {
-    let isDrawing = clip.spanToHide != nil && clip.effects.spans.count > clip.timeline.effects.spans.count
+    let isDrawing = clip.spanToHide != nil && clip.effects.spans.count > clip.committedEffects.spans.count
     guard let box = (isDrawing ? clip.effects.spans.last : clip.selectedSpanEffect)?.kind.box,
-      clip.boxes(onFrame: clip.timeline.frame).contains(box)
+      clip.recipe(ofFrame: clip.timeline.frame).boxes.contains(box)
     else { return [] }
     let theme = layout.theme
     let frame = frame(of: box)
@@ -72,9 +62,9 @@ extension EffectLayout {
     }
   }
 
-  private func barWidgets(_ number: Int, in rect: Rect, isLit: Bool) -> [Widget] {
+  private func barWidgets(_ effect: SpanEffect, in rect: Rect, isLit: Bool) -> [Widget] {
     let theme = layout.theme
-    let isSelected = clip.selectedEffect == .span(number)
+    let isSelected = clip.selectedEffect == .span(effect.id)
     let ink = isSelected ? theme.panel : theme.text
     var widgets: [Widget] = [
       .box(rect, isSelected ? theme.accent : theme.mutedText.opacity(isLit ? 0.55 : 0.35), radius: theme.px(4))
@@ -85,29 +75,10 @@ extension EffectLayout {
         .box(notch.spanning($0, $0 + notch.width), ink.opacity(0.7))
       }
     }
-    let title = clip.effects.spans[number].kind.title
+    let title = effect.kind.title
     let visible = rect.spanning(max(rect.x, layout.strip.x), min(rect.maxX, layout.strip.maxX))
     guard visible.width >= theme.px(Double(title.count) * 7 + 16) else { return widgets }
     let style = TextStyle(size: theme.smallFont - 1, isBold: true)
     return widgets + [.label(Label(title, style, ink, x: visible.midX, y: rect.midY, .centre))]
-  }
-}
-
-extension TrimEditor {
-  func pictureWidgets(in context: Context) -> [Widget] {
-    guard let clip, let effects = effectLayout else { return [] }
-    let rewind = RewindScene(self, at: context.now)
-    let picture = rewind?.card ?? layout.video
-    let viewed = rewind.map { clip.timeline.index.frame(at: $0.ruler.time) } ?? clip.timeline.frame
-    // The picture can lag behind the playhead, and must not show through meanwhile.
-    let frames = rewind == nil ? [viewed, clip.shownFrame ?? viewed] : [viewed]
-    var widgets = effects.covers(onFrames: frames, in: picture).map { Widget.box($0, .black) }
-    widgets += subtitleWidgets(in: context)
-    // An edge that is being dragged would always be black.
-    if rewind == nil, clip.timeline.draggedPart?.isHandle != true, clip.light < 1 {
-      widgets.append(.box(picture, Colour.black.opacity(1 - clip.light)))
-    }
-    widgets += cropShade(in: context) + missingFileWidgets(in: context)
-    return widgets + (rewind == nil && !player.transport.isPlaying ? effects.selectionWidgets : [])
   }
 }

@@ -6,13 +6,15 @@ import TimelineModel
 extension Player {
   private static let usualFade: Time = Time(seconds: 1)
 
-  mutating func changeEffects(in context: inout Context, _ change: (inout EditEffects) -> Void) {
-    guard var effects = clip?.timeline.effects else { return }
+  mutating func changeEffects(
+    _ step: Document.Step = .new, in context: inout Context, _ change: (inout EditEffects) -> Void
+  ) {
+    guard var effects = clip?.committedEffects else { return }
     change(&effects)
     guard effects.spans.count <= EditEffects.mostSpans else {
       return context.flash("An edit holds at most \(EditEffects.mostSpans) effects")
     }
-    edit(in: &context) { $0.setCompanion(effects.asCompanion) }
+    edit(step, in: &context) { $0.effects = effects }
   }
 
   mutating func perform(_ command: EffectCommand, in context: inout Context) {
@@ -35,10 +37,17 @@ extension Player {
       let length = clip.effects[fadeAt: edge] > .zero ? .zero : min(Self.usualFade, clip.longestFade(at: edge))
       changeEffects(in: &context) { $0[fadeAt: edge] = length }
     case .setLoudness(let loudness): changeEffects(in: &context) { $0.loudness = loudness }
-    case .setSpan(let number, let span):
-      changeEffects(in: &context) { if $0.spans.indices.contains(number) { $0.spans[number].span = span } }
-    case .remove(.span(let number)):
-      changeEffects(in: &context) { if $0.spans.indices.contains(number) { $0.spans.remove(at: number) } }
+    case .setSpan(let id, let span): changeEffects(in: &context) { $0[id]?.span = span }
+    case .mark(let edge):
+      guard let effect = clip.selectedSpanEffect else { return context.flash("Select an effect first: click its bar") }
+      let frame = clip.timeline.index.selection(of: clip.timeline.frame..<clip.timeline.frame + 1)
+      let span =
+        edge == .start
+        ? frame.start..<max(frame.end, effect.span.upperBound) : min(frame.start, effect.span.lowerBound)..<frame.end
+      perform(.setSpan(of: effect.id, span), in: &context)
+    case .setCrop(let crop):
+      edit(in: &context) { $0.setCrop(crop, of: clip.shownSource, sizes: clip.pictureSizes) }
+    case .remove(.span(let id)): changeEffects(in: &context) { $0[id] = nil }
     case .remove(.fade(let edge)):
       changeEffects(in: &context) { $0[fadeAt: edge] = .zero }
       self.clip?.selectedEffect = nil
@@ -46,59 +55,41 @@ extension Player {
     }
   }
 
-  /// While an effect is selected, the keys for a range act on it instead. False for any other command.
+  /// While an effect is selected, Delete, Esc and the keys for the speed act on it. False for any other command.
   mutating func applyToSelectedEffect(_ command: Command, in context: inout Context) -> Bool {
     guard let clip, let selected = clip.selectedEffect else { return false }
-    let frame = clip.timeline.index.selection(of: clip.timeline.frame..<clip.timeline.frame + 1)
-    switch (command, selected, clip.selectedSpanEffect) {
-    case (.removeRange, _, _): perform(.remove(selected), in: &context)
-    case (.cancel, _, _): self.clip?.selectedEffect = nil
-    case (.mark(.start), .span(let number), let effect?):
-      perform(.setSpan(of: number, frame.start..<max(frame.end, effect.span.upperBound)), in: &context)
-    case (.mark(.end), .span(let number), let effect?):
-      perform(.setSpan(of: number, min(frame.start, effect.span.lowerBound)..<frame.end), in: &context)
-    case (.changeSpeed(let steps), .span(let number), let effect?):
+    switch (command, clip.selectedSpanEffect) {
+    case (.removeRange, _): perform(.remove(selected), in: &context)
+    case (.cancel, _): self.clip?.selectedEffect = nil
+    case (.changeSpeed(let steps), let effect?):
       guard let speed = effect.kind.speed else { return false }
       let speeds = SpanEffect.Kind.speeds
       let next = (steps > 0 ? speeds.first { $0 > speed } : speeds.last { $0 < speed }) ?? speed
-      changeEffects(in: &context) { $0.spans[number].kind = .speed(next) }
+      changeEffects(in: &context) { $0[effect.id]?.kind = .speed(next) }
     default: return false
     }
     return true
   }
 
   mutating func selectNewestEffect() {
-    let newest = clip?.effects.spans.indices.last
+    let newest = clip?.effects.spans.last?.id
     clip?.selectedEffect = newest.map(EffectID.span)
   }
 
   private mutating func selectEffect(after current: EffectID?, in context: inout Context) {
     guard let effects = clip?.effects else { return }
-    let spans = effects.spans.indices.sorted { effects.spans[$0].span.lowerBound < effects.spans[$1].span.lowerBound }
+    let spans = effects.spans.sorted { $0.span.lowerBound < $1.span.lowerBound }.map(\.id)
     let all = spans.map(EffectID.span) + [.start, .end].filter { effects[fadeAt: $0] > .zero }.map(EffectID.fade)
     guard !all.isEmpty else { return context.flash("No effects") }
     let next = all[current.flatMap(all.firstIndex(of:)).map { ($0 + 1) % all.count } ?? 0]
-    if case .span(let number) = next { seek(to: .time(effects.spans[number].span.lowerBound), in: &context) }
+    if case .span(let id) = next, let start = effects[id]?.span.lowerBound { seek(to: .time(start), in: &context) }
     clip?.selectedEffect = next
-  }
-}
-
-extension TrimTimeline {
-  /// Otherwise a longer range would show what its box was meant to hide.
-  mutating func carryEffects(from origin: TrimTimeline) {
-    guard activeRange == origin.activeRange, ranges.count == origin.ranges.count, companion != nil else { return }
-    var carried = origin.effects
-    for number in carried.spans.indices where carried.spans[number].span == origin.selection.span {
-      carried.spans[number].span = selection.span
-    }
-    amendCompanion(carried.asCompanion)
   }
 }
 
 extension Clip {
   var selectedSpanEffect: SpanEffect? {
-    guard case .span(let number) = selectedEffect, effects.spans.indices.contains(number) else { return nil }
-    return effects.spans[number]
+    if case .span(let id) = selectedEffect { effects[id] } else { nil }
   }
 
   /// The span of the result that a fade at this end can take: the first or the last range.
@@ -149,7 +140,4 @@ extension Clip {
     return joinedComposition.level(
       during: stretch.resultTime(of: shown.lowerBound)..<stretch.resultTime(of: shown.upperBound))
   }
-
-  /// The boxes on a frame of the timeline.
-  func boxes(onFrame frame: Int) -> [HiddenBox] { joinedComposition.effects.boxes(onFrame: frame, of: .first) }
 }

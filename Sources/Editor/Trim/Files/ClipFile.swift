@@ -2,41 +2,78 @@ import EditModel
 import Support
 import TimelineModel
 
-/// What the workers found of one file of a join.
-package struct JoinedFile: Sendable {
-  package struct Opened: Sendable {
-    package let info: ClipInfo
-    /// Exact.
-    package let index: FrameIndex
-    package let fingerprint: String?
-    /// What the user should know about it, such as that it was cut short.
-    package var notices: [String] = []
+/// What the workers have found of one video.
+package struct OpenedVideo: Sendable {
+  package let info: ClipInfo
+  package internal(set) var index: FrameIndex
+  package internal(set) var isEstimate: Bool
+  /// What the store has for it alone. Its one source has the video's path, and the fingerprint of its content now.
+  package let stored: Edit
+  /// What the user should know about it, such as that it was cut short.
+  package let notices: [String]
 
-    package init(info: ClipInfo, index: FrameIndex, fingerprint: String?) {
-      self.info = info
-      self.index = index
-      self.fingerprint = fingerprint
+  package init(info: ClipInfo, index: FrameIndex, isEstimate: Bool = false, stored: Edit, notices: [String] = []) {
+    self.info = info
+    self.index = index
+    self.isEstimate = isEstimate
+    self.stored = stored
+    self.notices = notices
+  }
+
+  var path: FilePath { stored.sources[0].path }
+  var fingerprint: String? { stored.sources[0].fingerprint }
+}
+
+/// One source of the open edit, as it was found.
+package enum ClipFile: Sendable {
+  case open(OpenedVideo)
+  /// It is no longer the content that the edit was made for.
+  case changed(OpenedVideo)
+  /// It keeps its place, its length and all that is done to it.
+  case missing(Edit.Source)
+
+  /// A missing file's frames, which are never shown.
+  private static let standInRate: Double = 30
+  private static let mostStandInFrames: Double = 100_000
+
+  init(_ source: Edit.Source, video: OpenedVideo?) {
+    guard let video else {
+      self = .missing(source)
+      return
+    }
+    self = source.fingerprint == nil || source.fingerprint == video.fingerprint ? .open(video) : .changed(video)
+  }
+
+  package var path: FilePath {
+    switch self {
+    case .open(let video), .changed(let video): video.path
+    case .missing(let source): source.path
     }
   }
 
-  package let path: FilePath
-  package let result: Result<Opened, Failure>
+  package var isMissing: Bool { video == nil }
+  var hasChanged: Bool { if case .changed = self { true } else { false } }
+  var isDoubtful: Bool { isMissing || hasChanged }
+  var info: ClipInfo? { video?.info }
 
-  package init(_ path: FilePath, _ result: Result<Opened, Failure>) {
-    self.path = path
-    self.result = result
+  var video: OpenedVideo? {
+    switch self {
+    case .open(let video), .changed(let video): video
+    case .missing: nil
+    }
+  }
+
+  var index: FrameIndex? {
+    guard case .missing(let source) = self else { return video?.index }
+    let count = Int((source.duration.seconds * Self.standInRate).clamped(to: 1...Self.mostStandInFrames))
+    let starts = (0..<count).map { source.duration * (Double($0) / Double(count)) }
+    return FrameIndex(starts: starts, duration: source.duration)
   }
 }
 
-/// One file of the timeline. Its place in `Clip.files` is its source's number.
-package struct ClipFile: Equatable, Sendable {
-  package let path: FilePath
-  /// Nil for a file that did not open. It keeps its place and its length, with a stand-in index.
-  package let info: ClipInfo?
-  /// For a file that is missing, the one that the edit was saved with.
-  let fingerprint: String?
-  /// Whether it is no longer the file that the edit was saved with.
-  var hasChanged: Bool = false
-
-  package var isMissing: Bool { info == nil }
+extension Edit {
+  /// With the lengths of those of its videos that have opened.
+  func refitted(to videos: [FilePath: OpenedVideo]) -> Edit {
+    refitted(to: sources.map { videos[$0.path]?.index.duration ?? $0.duration })
+  }
 }

@@ -2,37 +2,40 @@ import EditModel
 import Support
 import TimelineModel
 
-/// What is said of a timeline of several files, or of a saved edit.
+/// What is said of a whole timeline, from what is said of its files.
 extension ClipInfo {
   /// `output` is the one that the command line gives.
-  init(joining files: [ClipFile], named source: FilePath, output: FilePath?) {
+  init(of files: [ClipFile], from origin: EditOrigin, output: FilePath?) {
+    if files.count == 1, origin == .video(files[0].path), let own = files[0].info {
+      self = own
+      return
+    }
+    let source = origin.paths[0]
     let known = files.compactMap(\.info)
     let size = known.first?.size ?? PixelSize(width: 1280, height: 720)
     let sound = known.max { $0.soundTracks.count < $1.soundTracks.count }
     let name =
-      source.isSavedEdit
+      origin == .savedEdit(source)
       ? source.addingToStem("", extension: "mp4")
       : files[0].path.local.addingToStem(files.count > 1 ? "-joined" : "-trim", extension: "mp4")
     self.init(
       aspect: size.aspect, size: size, output: output ?? name, details: "", soundTracks: sound?.soundTracks ?? [],
       defaultSoundTrack: sound?.defaultSoundTrack ?? 0)
+    hasLocation = known.contains(where: \.hasLocation)
     isOfJoin = true
     followsFormat = output == nil
   }
 
   /// Takes the format that plays longest, as an export does.
   mutating func takeFormat(of files: [ClipFile], playing composition: Composition) {
-    let played = composition.stretches.compactMap { stretch in
-      files[stretch.source.number].info.map { (info: $0, length: stretch.resultSpan.length) }
-    }
-    let lengths = Dictionary(played.map { ($0.info.kind, $0.length) }, uniquingKeysWith: +)
-    guard let main = played.max(by: { lengths[$0.info.kind] ?? .zero < lengths[$1.info.kind] ?? .zero })?.info else {
-      return
-    }
+    let present = composition.segments.filter { !files[$0.source.number].isMissing }
+    let kinds = Set(present.map { files[$0.source.number].info?.kind })
+    let source = Composition(present).mainSource { files[$0.number].info?.kind }
+    guard let main = files[source.number].info else { return }
     size = main.size
     if followsFormat { output = output.addingToStem("", extension: main.output.fileExtension) }
     let facts = [
-      files.count > 1 ? "\(files.count) files" : nil, main.details, lengths.count > 1 ? "mixed formats" : nil,
+      files.count > 1 ? "\(files.count) files" : nil, main.details, kinds.count > 1 ? "mixed formats" : nil,
     ]
     details = facts.compactMap(\.self).joined(separator: " · ")
   }

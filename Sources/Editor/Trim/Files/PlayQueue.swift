@@ -2,20 +2,26 @@ import EditModel
 import Support
 import TimelineModel
 
-/// The files to play, in order. An entry is named by its index.
-package struct PlayQueue: Equatable, Sendable {
-  package struct Entry: Equatable, Sendable {
+/// The files to play, in order, and what this window holds of them. An entry is named by its index.
+package struct PlayQueue: Sendable {
+  package struct Entry: Sendable {
+    /// A join goes by its first file.
     package let path: FilePath
-    /// For a join or a saved edit: the paths that it was begun from, under which its unsaved changes are kept.
-    package var joinKey: [FilePath]?
-    /// Its edit, once this window has changed it.
-    var edit: Edit?
+    let origin: EditOrigin
     package var hasFailed: Bool = false
 
-    init(_ path: FilePath) {
+    init(_ path: FilePath, origin: EditOrigin? = nil) {
       self.path = path
-      joinKey = path.isSavedEdit ? [path] : nil
+      self.origin = origin ?? EditOrigin(path)
     }
+  }
+
+  /// A join of these files that can come back.
+  struct EarlierJoin: Sendable {
+    let origin: EditOrigin
+    let document: Document
+    /// Whether the queue came from taking it apart. Otherwise the store has it from an earlier day.
+    let isParted: Bool
   }
 
   package static let capacity: Int = 10_000
@@ -23,11 +29,29 @@ package struct PlayQueue: Equatable, Sendable {
   package private(set) var entries: [Entry] = []
   package internal(set) var current: Int?
 
+  /// The edits that the store does not have as they are. All others are read at each opening, as another window may have
+  /// changed them.
+  var documents: [EditOrigin: Document] = [:]
+  /// Those that were set in this window, which win over the command line's and the stored ones.
+  var choices: [EditOrigin: ExportChoices] = [:]
+  /// The files that it began with. A join of it is stored under them, however it is arranged.
+  var firstPaths: [FilePath] = []
+  var earlierJoin: EarlierJoin?
+  private(set) var hasBeenArranged: Bool = false
+
+  init(_ entries: [Entry] = []) { self.entries = entries }
+
   package var currentFile: FilePath? { current.map { entries[$0].path } }
 
-  var currentJoinKey: [FilePath]? { current.flatMap { entries[$0].joinKey } }
+  var currentOrigin: EditOrigin? { current.map { entries[$0].origin } }
   /// The entries that are single files and are not known to be bad.
-  var joinable: [FilePath] { entries.filter { $0.joinKey == nil && !$0.hasFailed }.map(\.path) }
+  var joinable: [FilePath] { entries.filter { isVideo($0.origin) && !$0.hasFailed }.map(\.path) }
+
+  /// Whether it is one video, with no other inserted beside it.
+  func isVideo(_ origin: EditOrigin) -> Bool {
+    guard case .video(let path) = origin else { return false }
+    return (documents[origin]?.committed.paths ?? [path]) == [path]
+  }
 
   func entry(of path: FilePath) -> Int? { entries.firstIndex { $0.path == path } }
 
@@ -46,7 +70,7 @@ package struct PlayQueue: Equatable, Sendable {
   @discardableResult
   mutating func insert(_ paths: [FilePath], after entry: Int?) -> Int {
     let first = entry.map { $0.clamped(to: -1...entries.count - 1) + 1 } ?? entries.count
-    let added = paths.prefix(Self.capacity - entries.count).map(Entry.init)
+    let added = paths.prefix(Self.capacity - entries.count).map { Entry($0) }
     entries.insert(contentsOf: added, at: first)
     if let current, current >= first { self.current = current + added.count }
     return paths.count - added.count
@@ -54,7 +78,11 @@ package struct PlayQueue: Equatable, Sendable {
 
   /// Removing the current entry leaves none current.
   mutating func remove(_ entry: Int) {
-    entries.remove(at: entry)
+    let origin = entries.remove(at: entry).origin
+    if !entries.contains(where: { $0.origin == origin }) {
+      documents[origin] = nil
+      choices[origin] = nil
+    }
     guard let old = current, old >= entry else { return }
     current = old == entry ? nil : old - 1
   }
@@ -62,15 +90,13 @@ package struct PlayQueue: Equatable, Sendable {
   mutating func move(_ entry: Int, to target: Int) {
     let target = target.clamped(to: 0...entries.count - 1)
     entries.insert(entries.remove(at: entry), at: target)
+    hasBeenArranged = true
     current = current.map { $0.following(moveFrom: entry, to: target) }
   }
 
-  mutating func setJoinKey(_ key: [FilePath]?) {
-    if let current { entries[current].joinKey = key }
-  }
-
-  mutating func setEdit(_ edit: Edit) {
-    if let current { entries[current].edit = edit }
+  /// The current entry stands for a saved edit from now on.
+  mutating func renameCurrent(to path: FilePath) {
+    if let current { entries[current] = Entry(path) }
   }
 
   mutating func markCurrent(asFailed hasFailed: Bool) {
@@ -85,8 +111,4 @@ extension Int {
     let without = self > old ? self - 1 : self
     return without >= new ? without + 1 : without
   }
-}
-
-extension FilePath {
-  var isSavedEdit: Bool { !isURL && fileExtension == Edit.fileExtension }
 }

@@ -1,7 +1,8 @@
+import EditModel
 import Support
 import TimelineModel
 
-/// The queue, how far the opening of its current file has come, and where to return to from the board.
+/// The queue, and which of its entries is to be open. It asks for files, and makes a `Clip` of what comes back.
 package struct Playlist: Sendable {
   package enum Status: Equatable, Sendable {
     case empty
@@ -10,8 +11,24 @@ package struct Playlist: Sendable {
     case failed(String)
   }
 
+  /// What is known of the entry that is loading, and what waits for it.
+  struct Arrival: Sendable {
+    var since: Duration = .zero
+    /// Where to look for another file if this one turns out bad: 1 or -1.
+    var direction: Int = 1
+    var progress: Double?
+    var firstVideo: OpenedVideo?
+    /// The newest seek, or where the window was when it left this entry a moment ago.
+    var playhead: Position?
+    /// Where the file was left when it was last open.
+    var storedPlayhead: Time?
+    var notice: Notice?
+    /// Such as loading a list that was dropped meanwhile.
+    var commands: [Command] = []
+  }
+
   /// Where the trim screen was when the board took over.
-  struct Bookmark: Sendable {
+  private struct Bookmark: Sendable {
     var entry: Int?
     var file: FilePath?
     var time: Time?
@@ -21,29 +38,27 @@ package struct Playlist: Sendable {
   private static let placardDelay: Duration = .milliseconds(250)
 
   package internal(set) var queue: PlayQueue = PlayQueue()
-  package private(set) var status: Status = .empty
-  /// A list of ranges that was dropped while its video was still loading.
-  var waitingList: FilePath?
-  var waitingNotice: Notice?
-  /// Where to look for another file if the one that is loading turns out bad: 1 or -1.
-  private(set) var direction: Int = 1
-  /// Where the playhead goes in the file that is loading.
-  private(set) var resumeTime: Time?
-  /// The newest seek that came while it was loading.
-  var waitingSeek: Position?
-  /// Where that file was left when it was last open.
-  var storedPlayhead: Time?
-  private(set) var hasOpenedAnything: Bool = false
-  private(set) var bookmark: Bookmark = Bookmark()
-  private var loadingSince: Duration = .zero
+  var loader: Loader = .empty
+  var arrival: Arrival = Arrival()
+  /// The queue that was open before this one. It comes back if nothing of this one opens.
+  var fallback: (queue: PlayQueue, time: Time)?
+  var hasOpenedAnything: Bool = false
+  private var bookmark: Bookmark = Bookmark()
   private var trimmedCell: (cell: Int, path: FilePath)?
 
-  package var isLoading: Bool {
-    if case .loading = status { true } else { false }
+  package var isLoading: Bool { loader.isLoading }
+
+  package var status: Status {
+    switch loader {
+    case .empty: .empty
+    case .requested, .openingVideo, .recalling, .openingSources: .loading(progress: arrival.progress)
+    case .ready, .changing: .ready
+    case .failed(let message): .failed(message)
+    }
   }
 
   /// When the window admits that it is loading.
-  var placardTime: Duration? { isLoading ? loadingSince + Self.placardDelay : nil }
+  var placardTime: Duration? { isLoading ? arrival.since + Self.placardDelay : nil }
 
   /// The board's cell that the current file was opened from.
   var boardCell: Int? { trimmedCell?.cell }
@@ -51,44 +66,49 @@ package struct Playlist: Sendable {
   func placard(at now: Duration) -> Placard? {
     switch status {
     case .empty: .empty
-    case .loading where now < loadingSince + Self.placardDelay: nil
+    case .loading where now < arrival.since + Self.placardDelay: nil
     case .loading(let progress): .loading(name: queue.currentFile?.local.name.description ?? "", progress: progress)
     case .failed(let message): .failed(message)
     case .ready: nil
     }
   }
 
-  mutating func beginLoading(_ entry: Int?, direction: Int, at now: Duration) {
-    queue.current = entry
-    waitingSeek = nil
-    status = entry == nil ? .empty : .loading(progress: nil)
-    self.direction = direction
-    loadingSince = now
-    resumeTime = nil
-    storedPlayhead = nil
-    waitingList = nil
-    waitingNotice = nil
-    if let file = queue.currentFile, file != trimmedCell?.path { trimmedCell = nil }
+  // MARK: The queue
+
+  /// They replace the queue. `clip` is the one that is open.
+  mutating func open(_ paths: [FilePath], after clip: Clip?, in context: inout Context) {
+    keepForFallback(clip)
+    if context.options.joins, paths == context.options.files, !paths[0].isSavedEdit {
+      queue = PlayQueue([PlayQueue.Entry(paths[0], origin: .join(paths))])
+      return request(0)
+    }
+    queue = PlayQueue()
+    insert(paths, after: nil, in: &context)
+    request(0)
+    lookForJoin(in: &context)
   }
 
-  mutating func noteIndexing(_ progress: Double) {
-    if isLoading { status = .loading(progress: progress) }
+  /// It takes the lone file's entry, so that playing still stops at the end of each.
+  mutating func open(neighbour path: FilePath, after clip: Clip?) {
+    keepForFallback(clip)
+    queue = PlayQueue([PlayQueue.Entry(path)])
+    request(0)
   }
 
-  mutating func finishLoading() {
-    status = .ready
-    hasOpenedAnything = true
-    queue.markCurrent(asFailed: false)
+  /// Nil appends.
+  mutating func insert(_ paths: [FilePath], after entry: Int?, in context: inout Context) {
+    let leftOut = queue.insert(paths, after: entry)
+    guard leftOut > 0 else { return }
+    let text = "Left out \(counted(leftOut, "file")): the queue holds at most \(PlayQueue.capacity)"
+    context.report(Notice(text, isProblem: true))
   }
 
-  mutating func fail(_ failure: Failure) {
-    status = .failed(failure.description)
-    waitingList = nil
-  }
-
-  /// A bookmark on that entry passes to its neighbour.
+  /// A bookmark on that entry passes to its neighbour, and so does the screen.
   mutating func remove(_ entry: Int) {
+    guard queue.entries.indices.contains(entry) else { return }
+    let wasOpen = queue.current == entry
     queue.remove(entry)
+    if wasOpen { request(queue.nearestEntry(to: entry)) }
     guard let marked = bookmark.entry, marked >= entry else { return }
     bookmark.entry = marked == entry ? queue.nearestEntry(to: entry) : marked - 1
     if marked == entry { bookmark.time = nil }
@@ -100,23 +120,59 @@ package struct Playlist: Sendable {
     bookmark.entry = bookmark.entry?.following(moveFrom: entry, to: target)
   }
 
-  /// Marks the current file. True if it is not the one that was marked before.
-  mutating func setBookmark(time: Time?) -> Bool {
-    defer { bookmark = Bookmark(entry: queue.current, file: queue.currentFile, time: time) }
-    return queue.currentFile != bookmark.file
+  /// Nil only closes the open entry. `direction` is where to look for another if this one turns out bad.
+  mutating func request(_ entry: Int?, direction: Int = 1, making change: SourceChange? = nil) {
+    queue.current = entry
+    loader = .requested(change)
+    arrival = Arrival(direction: direction)
+    if let file = queue.currentFile, file != trimmedCell?.path { trimmedCell = nil }
   }
 
-  /// The file joins the queue if it is not there. False if there is no room for it.
-  mutating func setBookmark(on path: FilePath, forCell cell: Int) -> Bool {
-    if queue.entry(of: path) == nil { queue.insert([path], after: nil) }
-    guard let entry = queue.entry(of: path) else { return false }
-    bookmark = Bookmark(entry: entry, file: path, time: nil)
-    trimmedCell = (cell, path)
+  /// Holds the open clip's document for when its entry is left, and has each change of it stored.
+  mutating func remember(_ clip: inout Clip, in context: inout Context) {
+    guard !isLoading else { return }
+    if let (edit, known) = clip.takeDueSave() {
+      context.run(.storeEdit(edit, replacing: known, as: clip.origin))
+      if edit.sources.count == 1 { context.request(.editStored(edit, cell: boardCell)) }
+    }
+    if clip.document.isEdited || queue.documents[clip.origin] != nil { queue.documents[clip.origin] = clip.document }
+  }
+
+  private mutating func keepForFallback(_ clip: Clip?) {
+    if let clip, !isLoading { fallback = (queue, clip.timeline.time) }
+  }
+
+  // MARK: Going to the board and back
+
+  /// Closes the entry and remembers where it was. Nil if the board has been offered this file already.
+  mutating func leave(at time: Time?) -> QueueOffer? {
+    let current = queue.current
+    let isNewFile = queue.currentFile != bookmark.file
+    bookmark = Bookmark(entry: current, file: queue.currentFile, time: time)
+    request(nil)
+    guard isNewFile, let current else { return nil }
+    let clips = queue.entries.map { entry in
+      let edit = queue.documents[entry.origin]?.committed
+      let first = edit?.paths.contains(entry.path) == false ? edit?.paths[0] ?? entry.path : entry.path
+      return entry.hasFailed || first.isSavedEdit ? nil : BoardClip(first, edit: edit?.part(of: first))
+    }
+    return QueueOffer(clips: clips, current: current, currentFile: queue.entries[current].path)
+  }
+
+  mutating func returnToBookmark() {
+    request(bookmark.entry)
+    arrival.playhead = bookmark.time.map(Position.time)
+  }
+
+  /// The cell's file joins the queue if it is not there, and gets the cell's ranges. False if there is no room for it.
+  mutating func setBookmark(on clip: BoardClip, ofCell cell: Int) -> Bool {
+    let origin = EditOrigin.video(clip.path)
+    if !queue.entries.contains(where: { $0.origin == origin }) { queue.insert([clip.path], after: nil) }
+    guard let entry = queue.entries.firstIndex(where: { $0.origin == origin }) else { return false }
+    bookmark = Bookmark(entry: entry, file: clip.path, time: nil)
+    trimmedCell = (cell, clip.path)
+    guard let edit = clip.edit, queue.isVideo(origin) else { return true }
+    queue.documents[origin, default: Document(edit)].apply(.implied) { $0.ranges = edit.ranges }
     return true
   }
-
-  /// Where the clip that has just opened was asked to be, by a seek or by the return from the board.
-  mutating func takePlayhead() -> Position? { waitingSeek.take() ?? resumeTime.map(Position.time) }
-
-  mutating func resumeAtBookmark() { resumeTime = bookmark.time }
 }

@@ -43,7 +43,7 @@ package struct CutDrag: Equatable, Sendable {
     guard pointed != nil || effect == nil else { return }
     if effect != nil { player.clip?.selectedEffect = nil }
     let shown = frames(in: timeline.index).map { Position.frame(isGoingBack ? $0.lowerBound - 1 : $0.upperBound) }
-    player.edit(in: &context) { [anchor] in $0.seek(to: shown ?? .time(anchor)) }
+    player.trim(in: &context) { [anchor] in $0.seek(to: shown ?? .time(anchor)) }
   }
 
   /// `anchor` is where a menu would stand.

@@ -36,8 +36,6 @@ package struct SkimScene: Equatable, Sendable {
   package let frame: Int
   package let time: String
   package let picture: Rect
-  /// The parts of it that are hidden.
-  package let covers: [Rect]
   /// The pointer's position across the window.
   package let x: Double
 }
@@ -51,7 +49,6 @@ extension TrimEditor {
     }
     let frame = timeline.index.frame(at: timeline.viewport.time(atX: x - layout.strip.x))
     return SkimScene(
-      frame: frame, time: timeline.index.start(of: frame).clockText, picture: picture,
-      covers: effectLayout?.covers(onFrames: [frame], in: picture) ?? [], x: x)
+      frame: frame, time: timeline.index.start(of: frame).clockText, picture: picture, x: x)
   }
 }

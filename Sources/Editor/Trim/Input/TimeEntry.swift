@@ -68,9 +68,8 @@ package struct TimeEntry: Equatable, Sendable {
       if isIgnored, index.frame(at: position) != index.frame(at: moved.selection.time(of: edge)) {
         return "Another range is in the way"
       }
-      player.editInView(in: &context) { timeline in
+      player.trimInView(in: &context) { timeline in
         timeline = moved
-        timeline.carryEffects(from: before)
         return changes
       }
       return nil

@@ -15,7 +15,7 @@ extension TrimPointer {
     if let factor = scroll.pinch {
       if isOnPanel { player.clip?.timeline.zoom(by: factor, aboutX: x) } else { player.zoomAboutPlayhead(by: factor) }
     } else if isOnPanel, isSideways {
-      player.edit(in: &context) { $0.scroll(byPixels: scroll.notches * layout.theme.px(48)) }
+      player.trim(in: &context) { $0.scroll(byPixels: scroll.notches * layout.theme.px(48)) }
     } else if isOnPanel {
       let factor = 1 + Self.zoomPerNotch * abs(scroll.notches)
       player.clip?.timeline.zoom(by: scroll.notches < 0 ? factor : 1 / factor, aboutX: x)

@@ -116,7 +116,7 @@ package struct TrimPointer: Sendable {
     switch hold {
     case .timeline:
       let snaps = context.pointer.heldKeys.isDisjoint(with: [.shift, .alt]) && player.clip?.isIndexed == true
-      player.edit(carriesEffects: true, in: &context) { $0.drag(toX: point.x - layout.strip.x, snapping: snaps) }
+      player.trim(in: &context) { $0.drag(toX: point.x - layout.strip.x, snapping: snaps) }
     case .progressBar:
       let duration = player.clip?.timeline.index.duration ?? .zero
       player.seek(to: .time(duration * layout.share(of: .progress, at: point)), in: &context)
@@ -138,7 +138,7 @@ package struct TrimPointer: Sendable {
     _ button: PointerButton, at point: Point, player: inout Player, layout: TrimLayout, in context: inout Context
   ) {
     switch hold {
-    case .timeline(button): player.edit(in: &context) { $0.endDrag() }
+    case .timeline(button): player.trim(in: &context) { $0.endDrag() }
     case .control(let control) where button == .left:
       guard layout.control(at: point) == control, let command = control.command(layout: layout, in: context) else {
         break
@@ -157,7 +157,7 @@ package struct TrimPointer: Sendable {
   mutating func cancel(player: inout Player, layout: TrimLayout, in context: inout Context) {
     gestures.handle(.cancelled, player: &player, layout: layout, in: &context)
     switch hold.take() {
-    case .timeline: player.edit(in: &context) { $0.cancelDrag() }
+    case .timeline: player.trim(in: &context) { $0.cancelDrag() }
     case .progressBar(let time): player.seek(to: .time(time), in: &context)
     case .volumeSlider(let level): context.sound = level
     case .cut(let drag): player.seek(to: .time(drag.playhead), in: &context)
@@ -214,7 +214,7 @@ package struct TrimPointer: Sendable {
     else { return }
     let x = point.x - layout.strip.x
     if button != .middle, let range = timeline.range(atX: x, y: point.y - layout.strip.y) {
-      player.edit(in: &context) { $0.activateRange(range) }
+      player.trim(in: &context) { $0.activateRange(range) }
     }
     guard button != .right else {
       player.pause()
@@ -225,7 +225,7 @@ package struct TrimPointer: Sendable {
     }
     hold = .timeline(button)
     if button == .left { player.transport.cue() }
-    player.edit(in: &context) { $0.beginDrag(of: part, atX: x) }
+    player.trim(in: &context) { $0.beginDrag(of: part, atX: x) }
   }
 }
 

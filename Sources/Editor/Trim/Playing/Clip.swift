@@ -2,54 +2,84 @@ import EditModel
 import Support
 import TimelineModel
 
-/// The open file or files, and what the user keeps of them.
+/// An open document on the frames of its files. All else here is derived from its edit, or is about looking at it.
 package struct Clip: Sendable {
-  /// The file that it is named after: its first, or the saved edit that it came from.
-  package let source: FilePath
-  package internal(set) var info: ClipInfo
-  package internal(set) var timeline: TrimTimeline {
-    didSet { if !timeline.hasSameEdit(as: oldValue) { recompose() } }
-  }
+  /// The most ranges that overlapping ones may be divided into.
+  static let mostPieces: Int = 20_000
+
+  var origin: EditOrigin
+  private(set) var document: Document
+  /// Every video that has opened for it, also those that only undo would bring back.
+  private(set) var videos: [FilePath: OpenedVideo]
+  /// One for each source.
+  package private(set) var files: [ClipFile] = []
   /// Where the files lie on the timeline's clock.
-  package internal(set) var join: Join
-  package let files: [ClipFile]
-  /// The edit, on the clocks of its sources. Estimating and exporting read this.
+  package private(set) var join: Join
+  package internal(set) var info: ClipInfo
+  /// The playhead and the view. Its ranges follow the edit's, and are changed only through `trim` and `replaceRanges`.
+  package internal(set) var timeline: TrimTimeline
+  /// The edit, on the clocks of its sources.
   package private(set) var composition: Composition = Composition([Segment]())
   /// The same on the timeline's clock, as if the files were one. Playing reads this.
   package private(set) var joinedComposition: Composition = Composition([Segment]())
+  package private(set) var effects: EditEffects = EditEffects()
+  /// Without what a drag has done to them so far.
+  private(set) var committedEffects: EditEffects = EditEffects()
+  /// What the command line said that did not fit.
+  private(set) var mistakes: [EditSketch.Mistake] = []
+  private(set) var hasJoinedOverlaps: Bool = false
+
   package internal(set) var soundTrack: Int
   /// How far the scan is, while the timeline still rests on an estimate.
   package internal(set) var indexing: Double?
-  let opening: Opening
   var shownFrame: Int?
-  /// Whether the ranges are the user's own work.
-  var isEdited: Bool = false
-  /// Counts the changes of the edit since the file opened.
-  var revision: Int = 0
   var hasPlayheadMoved: Bool = false
   /// The time of the last split, until another edit follows it.
   var openSplit: Time?
   var selectedEffect: EffectID?
   /// Set while the user is about to draw a box for this span.
   var spanToHide: Range<Time>?
-  /// The effects as a drag has them for now. They become the timeline's when it ends.
-  var draftEffects: EditEffects? { didSet { if draftEffects != oldValue { recompose() } } }
   /// The turn that the user last went to, which tells a repeated range's turns apart.
   var turn: Int = 0
+  /// Where the edit was last saved.
+  var savedPath: FilePath?
 
-  init(source: FilePath, info: ClipInfo, files: [ClipFile], join: Join, isEstimate: Bool, opening: Opening) {
-    self.source = source
-    self.info = info
-    self.files = files
+  private let options: EditorOptions
+  /// What it opened with, for as long as an estimate stands in for the index and nothing has been edited.
+  private var untouched: (document: Document, typed: EditSketch, playhead: Position?)?
+
+  /// Nil if the files are too long to lie on one clock.
+  init?(
+    _ given: Document, from origin: EditOrigin, videos: [FilePath: OpenedVideo], typed: EditSketch,
+    options: EditorOptions
+  ) {
+    document = given
+    document.rebase { $0.refitted(to: videos) }
+    files = document.committed.sources.map { ClipFile($0, video: videos[$0.path]) }
+    guard let join = Join(files) else { return nil }
+    self.origin = origin
+    self.videos = videos
     self.join = join
-    timeline = TrimTimeline(index: join.index)
+    self.options = options
+    info = ClipInfo(of: files, from: origin, output: options.output)
     soundTrack = info.defaultSoundTrack
-    indexing = isEstimate ? 0 : nil
-    self.opening = opening
-    recompose()
+    timeline = TrimTimeline(index: join.index)
+    if files.contains(where: { $0.video?.isEstimate == true }) {
+      indexing = 0
+      untouched = (given, typed, nil)
+    }
+    let pictures = files.map { [info] in SourcePicture(size: $0.info?.size ?? info.size, kind: $0.info?.kind ?? 0) }
+    var mistakes: [EditSketch.Mistake] = []
+    document.apply(.implied) { mistakes = typed.apply(to: &$0, in: join, pictures: pictures) }
+    self.mistakes = mistakes
+    hasJoinedOverlaps = !typed.ranges.isEmpty && edit.keptRanges(in: join.index).overlap
+    startTimeline(dividingOverlaps: typed.ranges.isEmpty)
   }
 
-  package var effects: EditEffects { draftEffects ?? timeline.effects }
+  package var edit: Edit { document.edit }
+
+  /// The file that it is named after: its first, or the saved edit that it came from.
+  package var source: FilePath { if case .savedEdit(let path) = origin { path } else { files[0].path } }
 
   /// Until then, frame numbers and keyframes are guesses.
   var isIndexed: Bool { indexing == nil }
@@ -64,42 +94,195 @@ package struct Clip: Sendable {
     return isOwn ? turn : order.firstIndex(of: timeline.activeRange) ?? 0
   }
 
-  /// The file that a frame of the timeline is in.
-  func file(ofFrame frame: Int) -> ClipFile { files[join.part(ofFrame: frame).source.number] }
+  /// The source at the playhead.
+  var shownSource: SourceID { join.part(ofFrame: timeline.frame).source }
+  /// The size at which each source is shown.
+  var pictureSizes: [PixelSize] { files.map { $0.info?.size ?? info.size } }
+  var pictureSize: PixelSize { files[shownSource.number].info?.size ?? info.size }
+  var crop: PixelRect? { edit.sources[shownSource.number].crop }
 
-  /// The size at which the file at the playhead is shown.
-  var pictureSize: PixelSize { file(ofFrame: timeline.frame).info?.size ?? info.size }
+  /// For a frame of the timeline, whether it is kept or not.
+  package func recipe(ofFrame frame: Int) -> FrameRecipe {
+    let part = join.part(ofFrame: frame)
+    return composition.effects.recipe(ofFrame: frame - part.firstFrame, of: part.source)
+  }
 
-  /// The whole edit, as it is saved.
-  package var edit: Edit {
-    let sources = zip(files, join.parts).map {
-      Edit.Source($0.path, duration: $1.index.duration, fingerprint: $0.fingerprint)
+  // MARK: The playhead
+
+  mutating func start(at playhead: Position) {
+    timeline.seek(to: playhead)
+    untouched?.playhead = playhead
+  }
+
+  /// Where the user left it. The range there gets the handles.
+  mutating func resume(at time: Time) {
+    start(at: .time(time))
+    if let range = timeline.ranges.lastIndex(where: { $0.selection.start <= time }) { timeline.activateRange(range) }
+  }
+
+  // MARK: Editing
+
+  /// For a change that may move the selection. Effects that last for exactly the selection then follow it.
+  mutating func trim(_ change: (inout TrimTimeline) -> [TimelineChange]) -> [TimelineChange] {
+    let before = timeline
+    let changes = change(&timeline)
+    let isDragging = timeline.beforeDrag != nil
+    guard !timeline.hasSameRanges(as: before) || isDragging != (before.beforeDrag != nil) else { return changes }
+    let origin = before.beforeDrag ?? before
+    let isSameRange = timeline.activeRange == origin.activeRange && timeline.ranges.count == origin.ranges.count
+    takeRanges(as: isDragging ? .draft : before.isSliding && timeline.isSliding ? .continued : .new) { [timeline] in
+      if isSameRange { $0.moveEffects(from: origin.selection.span, to: timeline.selection.span) }
     }
-    let ranges =
-      isUnmarked ? [] : timeline.rangesInPlayingOrder.map { Edit.NamedSpan($0.selection.span, name: $0.name) }
-    return Edit(sources: sources, ranges: ranges, effects: timeline.effects)
+    return changes
   }
 
-  /// The same for a single file.
-  var marks: Marks {
-    Marks(ranges: isUnmarked ? [] : timeline.rangesInPlayingOrder.map(RangeSketch.init), effects: timeline.effects)
+  /// For a change that makes other ranges. The effects stay where they are.
+  mutating func replaceRanges(_ change: (inout TrimTimeline) -> [TimelineChange]) -> [TimelineChange] {
+    let before = timeline
+    let changes = change(&timeline)
+    if !timeline.hasSameRanges(as: before) { takeRanges(as: .new) { _ in } }
+    return changes
   }
 
-  private var isUnmarked: Bool { keepsEverything && timeline.ranges[0].name.isEmpty }
+  /// For any other change. A drag of the timeline owns the edit until it ends.
+  mutating func apply(_ step: Document.Step = .new, _ change: (inout Edit) -> Void) -> [TimelineChange] {
+    changeDocument { $0.apply(step, change) }
+  }
 
-  private mutating func recompose() {
-    let ranges = timeline.rangesInPlayingOrder
-    joinedComposition = Composition(ranges, effects: effects, in: Join(timeline.index))
-    composition = files.count > 1 ? Composition(ranges, effects: effects, in: join) : joinedComposition
+  mutating func undo() -> [TimelineChange] { changeDocument { $0.undo() } }
+  mutating func redo() -> [TimelineChange] { changeDocument { $0.redo() } }
+
+  /// Makes a change for which these videos had to open.
+  mutating func adopt(_ opened: [FilePath: OpenedVideo], making change: (inout Edit) -> Void) -> [TimelineChange] {
+    videos.merge(opened) { $1 }
+    return changeDocument { [videos] document in
+      document.rebase { $0.refitted(to: videos) }
+      document.apply { edit in
+        change(&edit)
+        edit = edit.refitted(to: videos)
+      }
+    }
+  }
+
+  mutating func takeDueSave() -> (edit: Edit, replacing: Edit?)? { document.takeDueSave() }
+
+  /// Swaps the estimate of a single video's index for the exact one.
+  mutating func refine(_ exact: FrameIndex) -> [TimelineChange] {
+    guard !isIndexed else { return [] }
+    let estimate = self
+    videos[files[0].path]?.index = exact
+    videos[files[0].path]?.isEstimate = false
+    if let (document, typed, playhead) = untouched, timeline.draggedPart == nil,
+      let placed = Clip(document, from: origin, videos: videos, typed: typed, options: options)
+    {
+      self = placed
+      info = estimate.info
+      soundTrack = estimate.soundTrack
+      hasPlayheadMoved = estimate.hasPlayheadMoved
+      spanToHide = estimate.spanToHide
+      timeline.configure(estimate.timeline.configuration.withLimits(of: timeline.configuration))
+      timeline.activateRange(estimate.timeline.activeRange)
+      if let playhead = hasPlayheadMoved ? .time(estimate.timeline.time) : playhead { timeline.seek(to: playhead) }
+      timeline.show(estimate.timeline.viewport)
+      return []
+    }
+    indexing = nil
+    untouched = nil
+    shownFrame = nil
+    join = Join(exact)
+    let changes = timeline.refine(exact)
+    document.rebase { $0.refined(from: estimate.join.index, to: exact) }
+    // Moving edges to real frames is no edit, but edited ranges are stored again as they now are.
+    if document.isEdited { document.markEdited() }
+    derive()
+    return changes
+  }
+
+  // MARK: Following the edit
+
+  private mutating func takeRanges(as step: Document.Step, and change: (inout Edit) -> Void) {
+    let before = document.committed
+    document.apply(step) { [timeline] edit in
+      edit.keep(timeline.rangesInPlayingOrder, in: timeline.index)
+      change(&edit)
+    }
+    if step != .implied, document.committed != before { untouched = nil }
+    derive()
+  }
+
+  private mutating func changeDocument(_ change: (inout Document) -> Void) -> [TimelineChange] {
+    guard timeline.beforeDrag == nil else { return [] }
+    let before = self
+    change(&document)
+    if document.committed != before.document.committed { untouched = nil }
+    files = edit.sources.map { ClipFile($0, video: videos[$0.path]) }
+    let hasSameFiles = files.elementsEqual(before.files) { $0.path == $1.path && $0.video?.index == $1.video?.index }
+    guard hasSameFiles else {
+      guard let join = Join(files) else {
+        self = before
+        return []
+      }
+      self.join = join
+      info = ClipInfo(of: files, from: origin, output: options.output)
+      info.export = before.info.export
+      shownFrame = nil
+      startTimeline(dividingOverlaps: true)
+      timeline.seek(to: .time(before.timeline.time))
+      return []
+    }
+    let changes =
+      edit.ranges == before.edit.ranges ? [] : timeline.restoreRanges(playing: edit.keptRanges(in: join.index))
+    derive()
+    return changes
+  }
+
+  /// The edit then has the ranges as the timeline has fitted them to its limits.
+  private mutating func startTimeline(dividingOverlaps: Bool) {
+    let index = join.index
+    func length(of limit: Position) -> Time {
+      switch limit {
+      case .time(let time): time
+      case .frame(let count): index.start(of: count)
+      }
+    }
+    var configuration = timeline.configuration
+    configuration.minimumLength = options.minimumLength.map(length)
+    configuration.maximumLength = options.maximumLength.map(length)
+    // The document has the history.
+    configuration.undoDepth = 0
+    let ranges = edit.keptRanges(in: index)
+    let divided = dividingOverlaps ? ranges.dividedAtOverlaps(in: index, limit: Self.mostPieces) : nil
+    timeline = TrimTimeline(index: index, playing: divided ?? ranges, configuration: configuration)
+    takeRanges(as: .implied) { _ in }
+  }
+
+  private mutating func derive() {
+    let edit = document.edit
+    files = edit.sources.map { ClipFile($0, video: videos[$0.path]) }
+    effects = edit.effects
+    committedEffects = edit == document.committed ? effects : document.committed.effects
+    composition = Composition(edit, in: join)
+    joinedComposition =
+      files.count > 1
+      ? Composition(edit.keptRanges(in: join.index), effects: effects, in: Join(join.index)) : composition
     if info.isOfJoin { info.takeFormat(of: files, playing: composition) }
+    if case .span(let id) = selectedEffect, effects[id] == nil { selectedEffect = nil }
   }
 }
 
-extension TrimTimeline {
-  /// They are undone together with the ranges.
-  var effects: EditEffects { companion?.value as? EditEffects ?? EditEffects() }
+extension Join {
+  fileprivate init?(_ files: [ClipFile]) {
+    let indexes = files.compactMap(\.index)
+    guard indexes.count == files.count, let first = indexes.first else { return nil }
+    if indexes.count == 1 { self.init(first) } else { self.init(indexes) }
+  }
 }
 
-extension EditEffects {
-  var asCompanion: Companion? { isEmpty ? nil : Companion(self) }
+extension TimelineConfiguration {
+  fileprivate func withLimits(of other: TimelineConfiguration) -> TimelineConfiguration {
+    var configuration = self
+    configuration.minimumLength = other.minimumLength
+    configuration.maximumLength = other.maximumLength
+    return configuration
+  }
 }

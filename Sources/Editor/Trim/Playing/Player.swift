@@ -33,29 +33,19 @@ package struct Player: Sendable {
 
   // MARK: Editing
 
-  /// The one way to change the ranges, so that playback, the keeper and observers always hear of it.
-  ///
-  /// With `carriesEffects`, those that span exactly the selection follow it.
-  mutating func edit(
-    carriesEffects: Bool = false, in context: inout Context, _ change: (inout TrimTimeline) -> [TimelineChange]
-  ) {
-    guard var timeline = clip?.timeline else { return }
-    let before = timeline
-    let changes = change(&timeline)
-    if carriesEffects, timeline.selection != before.selection {
-      timeline.carryEffects(from: timeline.beforeDrag ?? before)
+  /// The one way to change the clip's edit or its playhead, so that playback and observers always hear of it.
+  mutating func update(in context: inout Context, _ change: (inout Clip) -> [TimelineChange]) {
+    guard var changed = clip.take() else { return }
+    let (edit, activeRange) = (changed.edit, changed.timeline.activeRange)
+    let changes = change(&changed)
+    if changed.timeline.activeRange != activeRange || changed.timeline.draggedPart?.isHandle == true {
+      changed.selectedEffect = nil
     }
-    clip?.timeline = timeline
-    if timeline.activeRange != before.activeRange || timeline.draggedPart?.isHandle == true {
-      clip?.selectedEffect = nil
-    }
-    if !timeline.hasSameEdit(as: before) {
-      if timeline.effects.spans.count != before.effects.spans.count { clip?.selectedEffect = nil }
-      clip?.isEdited = true
-      clip?.revision += 1
-      clip?.openSplit = nil
+    if changed.edit != edit {
+      changed.openSplit = nil
       transport.cue()
     }
+    clip = changed
     for change in changes {
       switch change {
       case .selectionChanged(let start, let end): context.run(.announce(.selectionChanged(start: start, end: end)))
@@ -68,19 +58,44 @@ package struct Player: Sendable {
     }
   }
 
-  /// As `edit`, and then scrolls the playhead into view. `refusal` is shown if the ranges stay as they were.
-  mutating func editInView(
-    orSay refusal: String? = nil, in context: inout Context, _ change: (inout TrimTimeline) -> [TimelineChange]
-  ) {
-    guard let before = clip?.revision else { return }
-    edit(in: &context, change)
-    if let refusal, clip?.revision == before { context.flash(refusal) }
+  /// See `Clip.trim`.
+  mutating func trim(in context: inout Context, _ change: (inout TrimTimeline) -> [TimelineChange]) {
+    update(in: &context) { $0.trim(change) }
+  }
+
+  /// As `trim`, and then scrolls the playhead into view.
+  mutating func trimInView(in context: inout Context, _ change: (inout TrimTimeline) -> [TimelineChange]) {
+    trim(in: &context, change)
     revealPlayhead()
+  }
+
+  /// See `Clip.replaceRanges`. False, and `refusal` is shown, if the ranges stay as they were.
+  @discardableResult
+  mutating func replaceRanges(
+    orSay refusal: String? = nil, in context: inout Context, _ change: (inout TrimTimeline) -> [TimelineChange]
+  ) -> Bool {
+    guard let before = clip?.edit else { return false }
+    update(in: &context) { $0.replaceRanges(change) }
+    if let refusal, clip?.edit == before { context.flash(refusal) }
+    revealPlayhead()
+    return clip?.edit != before
+  }
+
+  /// One step of undo, unless another is named.
+  mutating func edit(_ step: Document.Step = .new, in context: inout Context, _ change: (inout Edit) -> Void) {
+    update(in: &context) { $0.apply(step, change) }
+  }
+
+  mutating func refine(_ index: FrameIndex, reportsMistakes: Bool, in context: inout Context) {
+    guard clip?.isIndexed == false else { return }
+    transport.cue()
+    update(in: &context) { $0.refine(index) }
+    if reportsMistakes, clip?.document.isEdited == false { clip?.reportMistakes(in: &context) }
   }
 
   mutating func advanceEdgeScroll(by elapsed: Duration, in context: inout Context) {
     guard clip?.timeline.isEdgeScrolling == true else { return }
-    edit(carriesEffects: true, in: &context) { $0.advanceEdgeScroll(by: Time(seconds: min(elapsed.seconds, 0.05))) }
+    trim(in: &context) { $0.advanceEdgeScroll(by: Time(seconds: min(elapsed.seconds, 0.05))) }
   }
 
   mutating func zoomAboutPlayhead(by factor: Double) {
@@ -92,13 +107,14 @@ package struct Player: Sendable {
   // MARK: The playhead
 
   mutating func seek(to position: Position, in context: inout Context) {
-    editInView(in: &context) { $0.seek(to: position) }
+    trimInView(in: &context) { $0.seek(to: position) }
   }
 
   mutating func seekToFirstRange(in context: inout Context) {
     guard let first = clip?.timeline.rangesInPlayingOrder.first else { return }
     clip?.turn = 0
-    seek(to: RangeSketch(first).start ?? .frame(0), in: &context)
+    // Of frames that share time zero, a time would name the last.
+    seek(to: first.selection.start == .zero ? .frame(0) : .time(first.selection.start), in: &context)
   }
 
   /// Makes that turn's range the selection, and goes to its start.
@@ -107,7 +123,7 @@ package struct Player: Sendable {
     let turn = wanted.clamped(to: 0...order.count - 1)
     clip?.turn = turn
     transport.cue()
-    editInView(in: &context) { $0.activateRange(order[turn]) + $0.seek(toEdge: .start) }
+    trimInView(in: &context) { $0.activateRange(order[turn]) + $0.seek(toEdge: .start) }
   }
 
   mutating func step(frames count: Int, in context: inout Context) {

@@ -4,15 +4,15 @@ import Support
 import TimelineModel
 
 /// How the files of a join are shown.
-extension TrimEditor {
+extension Clip {
   /// A thin mark at each boundary, and under the strip the file's name.
-  var boundaryWidgets: [Widget] {
-    guard let clip, clip.files.count > 1 || clip.files[0].isMissing else { return [] }
+  func boundaryWidgets(layout: TrimLayout) -> [Widget] {
+    guard files.count > 1 || files[0].isMissing else { return [] }
     let theme = layout.theme
     let strip = layout.strip
-    let view = clip.timeline.viewport
-    let visible = clip.join.part(at: view.start).source.number...clip.join.part(at: view.end).source.number
-    return zip(clip.join.parts[visible], clip.files[visible]).flatMap { part, file -> [Widget] in
+    let view = timeline.viewport
+    let visible = join.part(at: view.start).source.number...join.part(at: view.end).source.number
+    return zip(join.parts[visible], files[visible]).flatMap { part, file -> [Widget] in
       func x(_ time: Time) -> Double { (strip.x + view.x(of: time).clamped(to: 0...strip.width)).rounded() }
       let area = strip.spanning(x(part.start), x(part.span.upperBound))
       var widgets: [Widget] = file.isMissing ? [.box(area, theme.warning.opacity(0.22))] : []
@@ -25,7 +25,7 @@ extension TrimEditor {
       let lane = layout.nameLane
       let room = area.width - theme.px(10)
       guard room >= theme.px(30), lane.height > 0 else { return widgets }
-      let colour = file.isMissing || file.hasChanged ? theme.warning : theme.mutedText
+      let colour = file.isDoubtful ? theme.warning : theme.mutedText
       let style = TextStyle(size: theme.smallFont - 1, maximumWidth: room)
       let name = Label(
         file.path.local.name.description, style, colour, x: area.x + theme.px(5), y: lane.midY - theme.px(1))
@@ -36,9 +36,10 @@ extension TrimEditor {
   }
 
   /// In place of the picture of a file that did not open.
-  func missingFileWidgets(in context: Context) -> [Widget] {
-    guard let file = clip.map({ $0.file(ofFrame: $0.timeline.frame) }), file.isMissing else { return [] }
-    let theme = context.theme
+  func missingFileWidgets(layout: TrimLayout) -> [Widget] {
+    let file = files[shownSource.number]
+    guard file.isMissing else { return [] }
+    let theme = layout.theme
     let area = layout.visibleVideo
     let width = area.width - theme.px(40)
     let advice = "Drop it here, or right-click the strip to point to it again"

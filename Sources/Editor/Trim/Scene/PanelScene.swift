@@ -87,7 +87,8 @@ package struct PanelScene: Equatable, Sendable {
     marksCut = drag?.button == .left
     let effectWidgets = trim.effectLayout?.panelWidgets(
       lit: trim.pointer.effectHover.control, offersFades: trim.pointer.offersFades)
-    widgets = (FindMarks(trim, in: context)?.widgets ?? []) + trim.boundaryWidgets + (effectWidgets ?? [])
+    widgets =
+      (FindMarks(trim, in: context)?.widgets ?? []) + clip.boundaryWidgets(layout: trim.layout) + (effectWidgets ?? [])
     ruler = view.isZoomed ? view.marks(spacing: context.theme.px(44)) : []
     let marks = clip.isIndexed ? timeline.keyframeMarks(spacing: context.theme.px(5)) : []
     keyframes = marks.map { (strip.x + $0).rounded() }

@@ -48,6 +48,7 @@ package struct TrimLayout: Equatable, Sendable {
   private let wantedWaveformHeight: Double
   private let wantedEffectRows: Int
   private var aspect: Double = 1
+  private let wantedFileCount: Int
   /// The shape of the exported picture and of the thumbnails, which stays the same across the files of a join.
   private var frameAspect: Double = 1
 
@@ -56,6 +57,7 @@ package struct TrimLayout: Equatable, Sendable {
     sidebar = context.sheet?.sidebar
     wantedWaveformHeight = context.waveformHeight
     wantedEffectRows = Self.effectRows(of: clip)
+    wantedFileCount = clip?.files.count ?? 0
     stage = Rect(context.size)
     guard let clip else {
       let open = Rect(
@@ -109,6 +111,7 @@ package struct TrimLayout: Equatable, Sendable {
   /// Whether something that it depends on has changed with no resize.
   func isStale(for clip: Clip?, in context: Context) -> Bool {
     sidebar != context.sheet?.sidebar || wantedWaveformHeight != context.waveformHeight
+      || wantedFileCount != clip?.files.count ?? 0 || clip.map { aspect != $0.info.aspect } == true
       || wantedEffectRows != Self.effectRows(of: clip) || clip.map { frameAspect != Self.frameAspect(of: $0) } == true
   }
 
@@ -119,7 +122,7 @@ package struct TrimLayout: Equatable, Sendable {
   }
 
   private static func effectRows(of clip: Clip?) -> Int {
-    clip.flatMap { EffectLayout.rows(of: $0.timeline.effects).max() }.map { $0 + 1 } ?? 0
+    clip.flatMap { EffectLayout.rows(of: $0.committedEffects).max() }.map { $0 + 1 } ?? 0
   }
 
   /// The size to decode the picture at, before any turn.

@@ -63,7 +63,7 @@ package struct ControlsScene: Equatable, Sendable {
     opacity = trim.controls.opacity(at: context.now) * trim.pointer.gestures.visibilityBesideRewind(at: context.now)
     guard opacity > 0, trim.layout.sidebar == nil, let clip = trim.clip, clip.spanToHide == nil else { return nil }
     var facts: [String] = []
-    if trim.isJoining {
+    if trim.readyClip == nil {
       facts.append("Joining…")
     } else if let share = clip.indexing, share > 0 {
       facts.append("Indexing \(Int(share * 100))%")

@@ -7,6 +7,7 @@ struct SavedChoices: Codable, Equatable, Sendable {
   private let separate: Bool?
   /// In bytes.
   private let size: Int?
+  /// Only in version 3.
   private let crop: String?
   private let rotate: Int?
   private let height: Int?
@@ -22,7 +23,7 @@ struct SavedChoices: Codable, Equatable, Sendable {
     mode = options.mode.rawValue
     separate = options.isSeparate
     size = options.byteLimit
-    crop = options.crop?.description
+    crop = nil
     rotate = options.rotation
     height = options.height
     watermark = options.watermark.map(SavedPath.init)

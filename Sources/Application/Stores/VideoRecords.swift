@@ -1,21 +1,25 @@
 import EditModel
 import Editor
 import Formats
-import Glibc
 import Media
 import Support
 import TimelineModel
 
-/// The files in which ranges are saved, while their folder is locked.
+/// The files in which the edits of single videos are stored, while their folder is locked.
 ///
 /// A record is named `PATH-SIZE-CONTENT.json`, after fingerprints of its video's path and content. So another video at
 /// the same path has another record, and a video that was moved or has grown is found from the names alone.
-struct RangeRecords {
+struct VideoRecords {
   /// What a record is kept under.
   struct Key: Equatable, Sendable {
     /// With links resolved.
     let path: FilePath
     let identity: SourceIdentity
+
+    init(_ source: SourceFile) throws {
+      path = source.path.isURL ? source.path : source.path.resolved ?? source.path
+      identity = try source.identity()
+    }
 
     var name: FilePath { FilePath(pathPart + contentPart) }
     /// Version 1 knew a video only by its path.
@@ -31,24 +35,35 @@ struct RangeRecords {
   let folder: LockedFolder
   let report: (Notice) -> Void
 
+  /// Nil unless the video of a join's source has been edited alone since `time`.
+  func record(of source: Edit.Source, changedAfter time: Duration) throws -> VideoRecord? {
+    guard let content = source.fingerprint, let path = source.path.resolved else { return nil }
+    let name = FilePath("\(Fingerprint(of: path.bytes))-\(content).json")
+    return folder.path.appending(name).changedAt ?? .zero > time ? try read(name) : nil
+  }
+
   /// The record of `source`, also if it was saved under an earlier name, length or version. It moves to `key`.
-  func find(_ key: Key, of source: SourceFile) throws -> SavedRanges? {
+  func find(_ key: Key, of source: SourceFile) throws -> VideoRecord? {
     if let own = try read(key.name) { return own }
     guard let earlier = try findEarlier(key, of: source) else { return nil }
     // If the folder cannot be written, the ranges are found the same way next time.
-    let record = earlier.record
-    let isMoved = (try? write(record.ranges, effects: record.effects, choices: record.choices, for: key)) != nil
-    if isMoved, earlier.isSameFile { folder.remove(earlier.name) }
-    return record
+    if (try? write(earlier.record, for: key)) != nil, earlier.isSameFile { folder.remove(earlier.name) }
+    return earlier.record
+  }
+
+  /// The latest record of a video that cannot be read now. `path` has its links resolved.
+  func latest(at path: FilePath) throws -> VideoRecord? {
+    let own = try names().filter { $0.hasPrefix(Fingerprint(of: path.bytes).description) && $0.hasSuffix(".json") }
+    return try folder.path.newestFirst(own.map { FilePath($0) }).first.flatMap(read)
   }
 
   /// Nil if there is none. A damaged record is put aside; one of a later version throws, and is left as it is.
-  func read(_ name: FilePath) throws -> SavedRanges? {
+  func read(_ name: FilePath) throws -> VideoRecord? {
     let path = folder.path.appending(name)
     guard path.exists else { return nil }
     let bytes = try path.readSmallFile("saved ranges", limit: Self.largestBytes)
     do {
-      return try SavedRanges(bytes: bytes)
+      return try VideoRecord(bytes: bytes)
     } catch .laterVersion {
       throw Failure(path, "was written by a later trimline, and is left as it is")
     } catch {
@@ -60,36 +75,44 @@ struct RangeRecords {
     }
   }
 
-  func write(_ ranges: [SavedRanges.Entry], effects: EditEffects, choices: ExportChoices, for key: Key) throws {
+  func write(_ given: VideoRecord, for key: Key) throws {
     // An empty record is only needed to keep a copy's ranges from being taken for this video's.
-    if ranges.isEmpty, effects.isEmpty, choices == ExportChoices(),
-      try !names().contains(where: { $0.hasSuffix(key.contentPart) && $0 != key.name.text })
-    {
+    if given.isBlank, try !names().contains(where: { $0.hasSuffix(key.contentPart) && $0 != key.name.text }) {
       return folder.remove(key.name)
     }
-    let bytes = SavedRanges(ranges, effects: effects, choices: choices, of: key.path, inode: key.identity.inode).bytes
+    var record = given
+    record.edit.sources[0].path = key.path
+    record.inode = key.identity.inode
+    let bytes = record.bytes
     guard bytes.count <= Self.largestBytes else { throw Failure(key.path, "has too many ranges to remember") }
     try folder.write(bytes, to: key.name, mode: 0o600)
   }
 
-  /// Keeps ranges that are about to be replaced as a list that can be loaded again, and returns its path.
-  func putAside(_ ranges: [SavedRanges.Entry], of key: Key) throws -> FilePath {
-    let name = folder.unusedName(like: key.name.addingToStem("", extension: "csv"))
-    try folder.write(RangeList.csv(of: ranges), to: name, mode: 0o600)
-    return folder.path.appending(name)
-  }
-
-  /// The first release wrote to `NAME.PROCESS.json` before renaming it, and left that behind when it was killed.
-  func removeTemporariesOfVersion1() throws {
-    for name in try names() {
-      let parts = name.split(separator: ".")
-      guard parts.count == 3, parts[2] == "json", let process = pid_t(parts[1]), process > 0 else { continue }
-      if kill(process, 0) != 0, errno == ESRCH { folder.remove(FilePath(name)) }
+  /// Stores an edit that this window has made of `known`. Another window's effects stay in the record, and so do its
+  /// ranges unless they overlap these. Those are kept as a list that can be loaded again.
+  func merge(_ edit: Edit, known: Edit?, for key: Key) throws {
+    let blank = VideoRecord(of: key.path)
+    var record = try read(key.name) ?? blank
+    let own = edit.asRecorded
+    let merged = own.merging(record.edit, known: known?.asRecorded ?? blank.edit)
+    let video = edit.sources[0].path
+    if merged.replacesRanges {
+      let list = folder.unusedName(like: key.name.addingToStem("", extension: "csv"))
+      try folder.write(RangeList.csv(of: record.edit.ranges), to: list, mode: 0o600)
+      let detail =
+        "\(video): another window's ranges overlap these; they were put aside as \(folder.path.appending(list))"
+      report(Notice("Another window's ranges were replaced", details: [detail], isProblem: true))
+    } else if merged.edit != own {
+      let what = merged.edit.ranges != own.ranges ? "ranges" : "effects"
+      let detail = "\(video): another window has saved \(what) too; both come back when it is opened again"
+      report(Notice("Another window has edited this video", details: [detail]))
     }
+    record.edit = merged.edit
+    try write(record, for: key)
   }
 
   private func findEarlier(_ key: Key, of source: SourceFile) throws
-    -> (name: FilePath, record: SavedRanges, isSameFile: Bool)?
+    -> (name: FilePath, record: VideoRecord, isSameFile: Bool)?
   {
     let names = try names()
     let pathPart = key.pathPart + "-"
@@ -101,7 +124,7 @@ struct RangeRecords {
     let alike = folder.path.newestFirst(names.filter { $0.hasSuffix(contentPart) }.map { FilePath($0) })
     // A video that is still where it was has been copied, and a copy starts without ranges.
     let moved = alike.compactMap { name in (try? read(name)).map { (name: name, record: $0) } }
-      .filter { !Self.isStillThere($0.record.video, content: key.identity.content) }
+      .filter { !Self.isStillThere($0.record.edit.sources[0].path, content: key.identity.content) }
     if let renamed = moved.first(where: { $0.record.inode != nil && $0.record.inode == key.identity.inode }) {
       return (renamed.name, renamed.record, true)
     }

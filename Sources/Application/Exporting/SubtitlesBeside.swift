@@ -5,11 +5,11 @@ import Glibc
 import Media
 import Support
 
-/// These wait for the disk. `given` is the subtitle file that the user named, if any.
+/// These wait for the disk.
 extension EditSubtitles {
   /// Refuses an export that would lie beside older subtitles, as players would show them with what was removed. With
   /// `.replace` the file that the export writes itself may be there, unless that is a source's.
-  package func checkPlace(of request: ExportRequest, sources: [IndexedFile], given: FilePath?) throws {
+  package func checkPlace(of request: ExportRequest, sources: [IndexedFile]) throws {
     for file in request.files where file.composition.removesAny(of: sources) {
       let path = file.destination.path
       let older = path.subtitlesBeside
@@ -17,7 +17,7 @@ extension EditSubtitles {
       let isWritten = file.burnedSubtitles.isEmpty && !isWithheld(along: file.composition, options: file.options)
       let cut = isWritten ? cutFile(along: file.composition) : nil
       for other in older {
-        let isOriginal = other.isOriginal(of: sources.map(\.file.source), given: given)
+        let isOriginal = other.isOriginal(of: sources.map(\.file.source), given: givenPaths)
         let isReplaceable = !isOriginal && other == cut.map { path.addingToStem("", extension: $0.fileExtension) }
         if isReplaceable, file.destination.collision == .replace { continue }
         let advice = isOriginal ? "" : isReplaceable ? "--force replaces it; or " : "move it away, or "
@@ -35,7 +35,7 @@ extension EditSubtitles {
   /// subtitles give way; those of a source never do.
   package func writeFile(
     beside path: FilePath, along composition: Composition, options: ExportOptions, of sources: [SourceFile],
-    given: FilePath?, replacing: Bool
+    replacing: Bool
   ) -> (path: FilePath?, notices: [String]) {
     guard OutputFormat.all.named(by: path)?.content != .animation, let cut = cutFile(along: composition) else {
       return (nil, [])
@@ -44,13 +44,13 @@ extension EditSubtitles {
       return (nil, ["the subtitles are not written: they tell the location"])
     }
     let target = path.addingToStem("", extension: cut.fileExtension)
-    guard !target.isOriginal(of: sources, given: given) else {
+    guard !target.isOriginal(of: sources, given: givenPaths) else {
       return (nil, ["the subtitles are not written, as \(target) is the source's; give the export another name"])
     }
     do {
       let destination = Destination(target, ifTaken: replacing ? .replace : .refuse)
       // The result is no more readable than these either.
-      let originals = target.originals(of: sources, given: given).filter { !$0.isURL }.compactMap {
+      let originals = target.originals(of: sources, given: givenPaths).filter { !$0.isURL }.compactMap {
         try? SourceFile($0)
       }
       return (try exportBytes(cut.bytes, to: destination, protecting: sources + originals), [])
@@ -67,14 +67,14 @@ extension EditSubtitles {
 }
 
 extension FilePath {
-  /// Whether it is the subtitle file that was given, or one that belongs to a source.
-  fileprivate func isOriginal(of sources: [SourceFile], given: FilePath?) -> Bool {
+  /// Whether it is a subtitle file that was given, or one that belongs to a source.
+  fileprivate func isOriginal(of sources: [SourceFile], given: Set<FilePath>) -> Bool {
     originals(of: sources, given: given).contains { $0.resolved ?? $0.located == resolved ?? located }
   }
 
   /// Where subtitles in its format can have come from.
-  fileprivate func originals(of sources: [SourceFile], given: FilePath?) -> [FilePath] {
-    sources.map { $0.path.addingToStem("", extension: fileExtension) } + (given.map { [$0] } ?? [])
+  fileprivate func originals(of sources: [SourceFile], given: Set<FilePath>) -> [FilePath] {
+    sources.map { $0.path.addingToStem("", extension: fileExtension) } + given
   }
 }
 

@@ -8,8 +8,28 @@ import TestSupport
 import Testing
 import TimelineModel
 
-private func range(_ start: Double, _ end: Double, _ name: String = "") -> RangeSketch {
-  RangeSketch(start: .time(Time(seconds: start)), end: .time(Time(seconds: end)), name: name)
+private func range(_ start: Double, _ end: Double, _ name: String = "") -> Edit.NamedSpan {
+  Edit.NamedSpan(Time(seconds: start)..<Time(seconds: end), name: name)
+}
+
+/// As a window does, it tells the store what it last loaded or saved.
+private final class Window {
+  let store: EditStore
+  var known: [FilePath: Edit] = [:]
+
+  init(_ store: EditStore) { self.store = store }
+
+  @discardableResult
+  func load(_ path: FilePath) -> Edit {
+    let edit = store.record(ofVideoAt: path).edit
+    known[path] = edit
+    return edit
+  }
+
+  func save(_ edit: Edit) {
+    store.store(edit, replacing: known.updateValue(edit, forKey: edit.paths[0]), as: .video(edit.paths[0]))
+    store.finish()
+  }
 }
 
 private func box(at start: Double) -> SpanEffect {
@@ -17,8 +37,8 @@ private func box(at start: Double) -> SpanEffect {
   return SpanEffect(.hide(box), during: Time(seconds: start)..<Time(seconds: start + 1))
 }
 
-/// Each store stands for a window. The store reads only a file's bytes, so noise serves as video.
-struct RangeStoreTests {
+/// The store reads only a file's bytes, so noise serves as video.
+struct VideoRecordTests {
   private let folder: ScratchFolder
   private let notices = Monitor<[String]>([])
   private let files = FileManager.default
@@ -42,42 +62,34 @@ struct RangeStoreTests {
     try files.moveItem(atPath: folder.file(name), toPath: folder.file(newName))
   }
 
-  private func window() -> RangeStore {
-    RangeStore(in: FilePath(folder.path)) { [notices] notice in notices.withLock { $0 += notice.details } }!
+  private func window() -> Window {
+    Window(EditStore(in: FilePath(folder.path)) { [notices] notice in notices.withLock { $0 += notice.details } })
   }
 
   @discardableResult
-  private func open(_ name: String, in store: RangeStore? = nil) -> [RangeSketch] {
-    (store ?? window()).loadMarks(for: FilePath(folder.file(name))).ranges
+  private func open(_ name: String, in window: Window? = nil) -> [Edit.NamedSpan] {
+    (window ?? self.window()).load(FilePath(folder.file(name))).ranges
   }
 
-  private func save(_ ranges: [RangeSketch], of name: String, in store: RangeStore) {
-    store.save(Marks(ranges: ranges), of: FilePath(folder.file(name)))
-    store.waitUntilSaved()
+  private func save(_ ranges: [Edit.NamedSpan], of name: String, in window: Window) {
+    window.save(Edit(sources: [Edit.Source(FilePath(folder.file(name)))], ranges: ranges))
   }
 
-  private func edit(_ name: String, to ranges: [RangeSketch]) {
-    let store = window()
-    open(name, in: store)
-    save(ranges, of: name, in: store)
+  private func edit(_ name: String, to ranges: [Edit.NamedSpan]) {
+    let window = window()
+    open(name, in: window)
+    save(ranges, of: name, in: window)
   }
 
   private var video: FilePath { FilePath(folder.file("a.mp4")) }
 
-  @discardableResult
-  private func marks(in store: RangeStore? = nil) -> Marks { (store ?? window()).loadMarks(for: video) }
-
-  private func save(_ marks: Marks, in store: RangeStore) {
-    store.save(marks, of: video)
-    store.waitUntilSaved()
-  }
+  private func stored(in window: Window? = nil) -> Edit { (window ?? self.window()).load(video) }
 
   @Test func anotherWindowsRangeCanBeRemovedOnceItHasBeenShown() {
     let first = window()
     open("a.mp4", in: first)
     save([range(1, 2)], of: "a.mp4", in: first)
     edit("a.mp4", to: [range(1, 2), range(5, 6)])
-    first.forgetEdit(of: FilePath(folder.file("a.mp4")))
     #expect(open("a.mp4", in: first) == [range(1, 2), range(5, 6)])
     save([range(1, 2)], of: "a.mp4", in: first)
     #expect(open("a.mp4") == [range(1, 2)] && said == [])
@@ -90,12 +102,12 @@ struct RangeStoreTests {
     save([range(1, 2)], of: "a.mp4", in: store)
     try #require(said.count == 1)
     try files.removeItem(atPath: folder.file("trimline"))
-    store.waitUntilSaved()
+    store.store.finish()
     #expect(open("a.mp4") == [range(1, 2)])
   }
 
   @Test func rangesComeBackExactlyUntilTheyAreRemoved() {
-    let ranges = [RangeSketch(start: nil, end: .time(Time(ticks: 123_456_789_012)), name: "a\"\n")]
+    let ranges = [Edit.NamedSpan(.zero..<Time(ticks: 123_456_789_012), name: "a\"\n")]
     edit("a.mp4", to: ranges)
     #expect(open("a.mp4") == ranges)
     edit("a.mp4", to: [])
@@ -170,7 +182,10 @@ struct RangeStoreTests {
     save([range(4, 8)], of: "a.mp4", in: late)
     #expect(open("a.mp4") == [range(4, 8)])
     let list = recordFolder + (try #require(records.first { $0.hasSuffix(".csv") }))
-    #expect(try RangeList(reading: FilePath(list)).sketches == [range(2, 5, "theirs")])
+    #expect(
+      try RangeList(reading: FilePath(list)).sketches.map { Edit.NamedSpan($0.span!, name: $0.name) } == [
+        range(2, 5, "theirs")
+      ])
     #expect(said.count == 1 && said[0].hasSuffix(list))
   }
 
@@ -191,9 +206,9 @@ struct RangeStoreTests {
   @Test func aRecordOfALaterVersionIsLeftAlone() throws {
     edit("a.mp4", to: [range(1, 2)])
     let record = recordFolder + records[0]
-    try "{\"version\":4}".write(toFile: record, atomically: false, encoding: .utf8)
+    try "{\"version\":5}".write(toFile: record, atomically: false, encoding: .utf8)
     edit("a.mp4", to: [range(3, 4)])
-    #expect(try String(contentsOfFile: record, encoding: .utf8) == "{\"version\":4}")
+    #expect(try String(contentsOfFile: record, encoding: .utf8) == "{\"version\":5}")
     #expect(said.count == 1 && said[0].contains("later trimline"))
   }
 
@@ -222,7 +237,7 @@ struct RangeStoreTests {
 
       """#
     try folder.write(written.utf8, to: "trimline/ranges/\(Fingerprint(of: video.bytes)).json")
-    let ranges = [RangeSketch(start: nil, end: .time(Time(seconds: 1.5)), name: "Café \"one\"/1"), range(61.0 / 30, 4)]
+    let ranges = [Edit.NamedSpan(.zero..<Time(seconds: 1.5), name: "Café \"one\"/1"), range(61.0 / 30, 4)]
     #expect(open("a.mp4") == ranges)
     try move("a.mp4", to: "b.mp4")
     try write(seed: 2, to: "a.mp4")
@@ -230,31 +245,36 @@ struct RangeStoreTests {
     #expect(records.count == 1 && said == [])
   }
 
-  @Test func aRecordOfVersionTwoStillLoads() throws {
-    edit("a.mp4", to: [range(1, 2)])
-    try #"{"export":{"height":720},"file":"a.mp4","inode":7,"ranges":[{"end":4,"name":"b","start":3}],"version":2}"#
-      .write(toFile: recordFolder + records[0], atomically: false, encoding: .utf8)
-    let store = window()
-    #expect(marks(in: store) == Marks(ranges: [range(3, 4, "b")]))
-    #expect(store.loadedChoices(of: video).options.height == 720 && said == [])
+  @Test func theWholeEditComesBack() {
+    let window = window()
+    var saved = stored(in: window)
+    let blank = saved
+    saved.ranges = [range(5, 6), range(1, 2, "a"), range(5, 6), range(1.5, 7)]
+    saved.effects.spans = [box(at: 1), SpanEffect(.speed(4), during: box(at: 2).span)]
+    saved.fadeIn = Time(ticks: 12345)
+    saved.loudness = -23
+    saved.sources[0].crop = PixelRect("16x16+2+2")
+    saved.useSubtitles(FilePath(folder.file("words.srt")).located)
+    saved.burnsSubtitles = true
+    window.save(saved)
+    window.store.store(ExportChoices(), of: video)
+    #expect(window.load(video) == saved)
+    saved.ranges = []
+    window.save(saved)
+    #expect(stored() == saved)
+    window.save(blank)
+    #expect(records == [] && said == [])
   }
 
-  @Test func orderRepeatsAndEffectsComeBack() {
-    var saved = Marks(ranges: [range(5, 6), range(1, 2, "a"), range(5, 6), range(1.5, 7)])
-    saved.effects.spans = [box(at: 1), SpanEffect(.speed(4), during: box(at: 2).span)]
-    saved.effects.fadeIn = Time(ticks: 12345)
-    saved.effects.loudness = -23
-    let store = window()
-    marks(in: store)
-    save(saved, in: store)
-    store.save(choices: ExportChoices(), of: video)
-    store.waitUntilSaved()
-    #expect(marks() == saved)
-    saved.ranges = []
-    save(saved, in: store)
-    #expect(marks() == saved)
-    save(Marks(), in: store)
-    #expect(records == [] && said == [])
+  @Test func aBoxThatLastedToTheEndStillDoesOnceTheRecordingHasGrown() throws {
+    let window = window()
+    var saved = stored(in: window).refitted(to: [Time(seconds: 2)])
+    saved.effects.spans = [box(at: 0), box(at: 1)]
+    saved.ranges = [range(1, 2)]
+    window.save(saved)
+    try write(seed: 1, count: 300_000, to: "a.mp4")
+    let grown = stored().refitted(to: [Time(seconds: 6)])
+    #expect(grown.effects.spans.map(\.span.upperBound.seconds) == [1, 6] && grown.ranges == [range(1, 2)])
   }
 
   @Test func twoWindowsKeepEachOthersOrderAndBoxes() {
@@ -262,37 +282,38 @@ struct RangeStoreTests {
     edit("a.mp4", to: [a, b, c])
     let first = window()
     let second = window()
-    var mine = marks(in: first)
-    var theirs = marks(in: second)
+    var mine = stored(in: first)
+    var theirs = stored(in: second)
     theirs.ranges = [c, a, b, c]
     theirs.effects.spans = [box(at: 1)]
     theirs.effects.fadeOut = Time(seconds: 1)
-    save(theirs, in: second)
+    theirs.sources[0].crop = PixelRect("16x16")
+    second.save(theirs)
     mine.effects.spans = [box(at: 2)]
-    save(mine, in: first)
+    first.save(mine)
     mine.ranges = [a, d, b, c]
-    save(mine, in: first)
-    #expect(marks().ranges == [c, a, d, b, c])
-    #expect(marks().effects.spans == [box(at: 1), box(at: 2)] && marks().effects.fadeOut == Time(seconds: 1))
+    first.save(mine)
+    #expect(stored().ranges == [c, a, d, b, c])
+    #expect(stored().effects.spans == [box(at: 1), box(at: 2)] && stored().effects.fadeOut == Time(seconds: 1))
     mine.effects.spans = []
-    save(mine, in: first)
-    #expect(marks().effects.spans == [box(at: 1)])
+    first.save(mine)
+    #expect(stored().effects.spans == [box(at: 1)] && stored().sources[0].crop == PixelRect("16x16"))
   }
 
   @Test func aRecordWhoseBoxCannotBeReadIsDamaged() throws {
     let store = window()
-    var saved = marks(in: store)
+    var saved = stored(in: store)
     saved.effects.spans = [box(at: 1)]
-    save(saved, in: store)
+    store.save(saved)
     let record = recordFolder + records[0]
     try String(contentsOfFile: record, encoding: .utf8).replacing("8x8", with: "8x")
       .write(toFile: record, atomically: false, encoding: .utf8)
-    #expect(marks() == Marks() && said.count == 1 && said[0].contains("is damaged"))
+    #expect(stored().isBlank && said.count == 1 && said[0].contains("is damaged"))
   }
 
   @Test func whatAKilledRunLeftIsClearedAway() throws {
     try files.createDirectory(atPath: recordFolder, withIntermediateDirectories: true)
-    for name in ["ranges/.trimline-partial", "ranges/85944171f73967e8.2147483647.json", ".trimline-partial"] {
+    for name in ["ranges/.trimline-partial", ".trimline-partial"] {
       try "{".write(toFile: folder.file("trimline/" + name), atomically: false, encoding: .utf8)
     }
     edit("a.mp4", to: [range(1, 2)])

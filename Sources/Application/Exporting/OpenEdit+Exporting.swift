@@ -1,0 +1,51 @@
+import EditModel
+import Editor
+import Export
+import Finding
+import Media
+import Support
+
+/// These wait for the disk.
+extension OpenEdit {
+  /// For the window. A subtitle file that cannot be read is only a notice, unless it was to be burned in.
+  func subtitles(_ choice: SubtitleChoice) throws -> EditSubtitles {
+    let given = edit.sources.map(\.subtitles)
+    let all =
+      edit.burnsSubtitles
+      ? try EditSubtitles(of: files, join: join, given: given) : EditSubtitles(of: files, join: join, trying: given)
+    return all.choosing(choice)
+  }
+
+  /// Exports, and writes the cut subtitle file beside each result unless that shows them already.
+  package func export(
+    to destination: Destination, options: ExportOptions, subtitles: EditSubtitles, prepared: PreparedEdges? = nil,
+    cancellation: Cancellation, progress: (Double) -> Void
+  ) throws -> [(result: ExportResult, subtitles: FilePath?)] {
+    let request = try request(to: destination, options: options, subtitles: subtitles)
+    // A numbered name is chosen so that none lie beside it.
+    if destination.collision != .number { try subtitles.checkPlace(of: request, sources: files) }
+    let results = try exportCut(
+      of: files, request: request, prepared: prepared, cancellation: cancellation, progress: progress)
+    return results.map { written in
+      var result = written
+      if edit.burnsSubtitles, subtitles.isEmpty { result.notices.append("there are no subtitles to burn in") }
+      // A player would show them twice.
+      if edit.burnsSubtitles { return (result, nil) }
+      let beside = subtitles.writeFile(
+        beside: result.path, along: result.composition, options: options, of: files.map(\.file.source),
+        replacing: destination.collision == .replace)
+      result.notices += beside.notices
+      return (result, beside.path)
+    }
+  }
+
+  func request(to destination: Destination, options: ExportOptions, subtitles: EditSubtitles?) throws -> ExportRequest {
+    let composition = composition
+    var request = ExportRequest(composition, to: destination, options: options)
+    if edit.burnsSubtitles { request.burnedSubtitles = subtitles?.scripts ?? [:] }
+    let crops = Set(composition.sources.map { composition.effects.crops[$0] })
+    guard crops.count == 1 || options.crop != nil else { throw edit.failure("the files are cropped differently") }
+    request.options.crop = options.crop ?? crops.first ?? nil
+    return request
+  }
+}

@@ -1,0 +1,135 @@
+import EditModel
+import Editor
+import Export
+import Formats
+import Media
+import Support
+
+/// Carries out one `ExportOrder`, whatever it arranges. It waits for the disk, and belongs to the export's thread.
+struct OrderRunner {
+  typealias Written = (path: FilePath, notices: [String])
+
+  let order: ExportOrder
+  let store: EditStore
+  let cache: PreviewCache?
+  /// Those that the window had open. All others are opened here.
+  let openFiles: [IndexedFile]
+  let prepared: PreparedEdges?
+  let cancellation: Cancellation
+
+  func run(progress: (Double) -> Void) throws -> [Written] {
+    let destination = Destination(order.path, ifTaken: .number)
+    var parts = try order.parts.flatMap(resolve)
+    if let refined = try order.refinedEdit(exact: { try open(parts[0].edit.paths[0]).index.frames }) {
+      parts[0].edit = refined
+    }
+    switch order.arrangement {
+    case .single where order.path.isSavedEdit: return [(try writeSavedEdit(parts[0].edit, to: destination), [])]
+    case .single where order.path.fileExtension == Edit.openTimelineExtension:
+      return [try OpenEdit([(parts[0].edit, nil)], acceptsChanges: true, open: open).writeOpenTimeline(to: destination)]
+    case .single: return try export(parts.map(\.edit), to: order.path, options: order.options, progress: progress)
+    case .reel:
+      return try export(marked(among: parts).map(\.edit), to: order.path, options: order.options, progress: progress)
+    case .each:
+      let marked = try marked(among: parts)
+      return try marked.enumerated().flatMap { number, part in
+        let choices = part.choices.overridden(by: order.options, namesOutput: false)
+        let path = choices.path(usual: defaultCutPath(for: try open(part.edit.paths[0]).file))
+        let options = choices.options(for: OutputFormat.all.named(by: path)?.content ?? .film)
+        return try export([part.edit], to: path, options: options) {
+          progress((Double(number) + $0) / Double(marked.count))
+        }
+      }
+    case .board(let columns, let mutes):
+      var edits = parts.map(\.edit)[...]
+      let cells = try mutes.map { isMuted -> BoardCell? in
+        guard let isMuted, let edit = edits.popFirst() else { return nil }
+        let source = edit.sources[0]
+        guard !source.effects.contains(where: \.kind.redacts) else {
+          throw Failure(
+            source.path, "has a hidden part, which a split screen would show; export it first, and use that")
+        }
+        var cell = BoardCell(path: source.path, spans: edit.ranges.map(\.span), isMuted: isMuted)
+        cell.crop = source.crop
+        return cell
+      }
+      let result = try exportBoard(
+        cells, columns: columns, to: destination, cache: cache, cancellation: cancellation, progress: progress)
+      let ignored = order.options == ExportOptions() ? [] : ["the export options do not apply to a board"]
+      return [(result.path, ignored + result.notices)]
+    }
+  }
+
+  private func export(_ edits: [Edit], to path: FilePath, options: ExportOptions, progress: (Double) -> Void) throws
+    -> [Written]
+  {
+    let whole = try OpenEdit(edits.map { ($0, nil) }, open: open)
+    let subtitles = try whole.subtitles(order.subtitles)
+    let results = try whole.export(
+      to: Destination(path, ifTaken: .number), options: options, subtitles: subtitles, prepared: prepared,
+      cancellation: cancellation, progress: progress)
+    return results.map { result, beside in
+      let written = beside.map { ["its subtitles are in \($0.name)"] } ?? []
+      return (result.path, whole.notices + result.notices + subtitles.notices + written)
+    }
+  }
+
+  /// A marked file that does not open fails later: leaving it out would lose a part of the reel unseen.
+  private func marked(among parts: [(edit: Edit, choices: ExportChoices)]) throws -> [(
+    edit: Edit, choices: ExportChoices
+  )] {
+    let marked = parts.filter(\.edit.isMarked)
+    guard !marked.isEmpty else { throw Failure("nothing is marked in the queue's files") }
+    guard marked.flatMap(\.edit.sources).count <= Join.mostSources else {
+      throw Failure("more than \(Join.mostSources) files have marks")
+    }
+    return marked
+  }
+
+  /// Asks the store for what the window does not hold. A folder in the queue stands for its videos.
+  private func resolve(_ part: ExportOrder.Part) throws -> [(edit: Edit, choices: ExportChoices)] {
+    try cancellation.check()
+    if let edit = part.edit, part.choices != nil || order.arrangement != .each {
+      return [(edit, part.choices ?? ExportChoices())]
+    }
+    guard case .video(let path) = part.origin else {
+      let edit =
+        try part.edit ?? store.recall(part.origin, isOpening: false).map { order.typed.applied(toQueued: $0.edit) }
+      return edit.map { [($0, part.choices ?? ExportChoices())] } ?? []
+    }
+    return ((try? videos(at: path)) ?? [path]).map { video in
+      let record = store.record(ofVideoAt: video, cancellation: cancellation)
+      return (part.edit ?? order.typed.applied(toQueued: record.edit), part.choices ?? record.choices)
+    }
+  }
+
+  private func open(_ path: FilePath) throws -> IndexedFile {
+    try cancellation.check()
+    guard let known = openFiles.first(where: { $0.file.path == path }) else {
+      return try IndexedFile(opening: SourceFile(path, cancellation: cancellation), cache: cache)
+    }
+    // The window may have gone on to another file, and dropped its own scan of this one.
+    return IndexedFile(file: known.file, index: try known.exactIndex(cancellation: cancellation))
+  }
+}
+
+extension ExportOrder {
+  /// For estimating and preparing the export of the open clip, whose `files` have exact indexes. It waits for the disk.
+  func request(among files: [IndexedFile]) throws -> (files: [IndexedFile], request: ExportRequest) {
+    guard arrangement == .single, let edit = parts[0].edit else { throw Failure.cancelled }
+    let open = try OpenEdit([(edit, nil)]) { path in
+      guard let file = files.first(where: { $0.file.path == path }) else { throw Failure(path, "is not open") }
+      return file
+    }
+    let burned = edit.burnsSubtitles ? try open.subtitles(subtitles) : nil
+    return (open.files, try open.request(to: Destination(path, ifTaken: .number), options: options, subtitles: burned))
+  }
+}
+
+/// A file itself, or a folder's videos in the order in which they were recorded. It waits for the disk.
+func videos(at path: FilePath) throws -> [FilePath] {
+  guard !path.isURL, path.isFolder else { return [path] }
+  let videos = try FolderListing(of: path, withFolders: false, files: FileKind.video.includes).entries.map(\.path)
+  guard !videos.isEmpty else { throw Failure(path, "the folder holds no videos") }
+  return cameraParts(videos) ?? videos
+}

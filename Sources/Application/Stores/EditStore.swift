@@ -1,0 +1,252 @@
+import EditModel
+import Editor
+import Export
+import Formats
+import Media
+import Support
+
+/// Loads and stores every edit: of single videos and of joins under `XDG_STATE_HOME`, and in the user's `.trimline` files.
+///
+/// Any thread may use it. Loading waits for the disk. Storing returns at once, and goes on until it has succeeded.
+package final class EditStore: Sendable {
+  /// What waits to be written for one origin.
+  private struct Change {
+    var edit: Edit?
+    /// What the store had before the first edit that waits.
+    var known: Edit?
+    var choices: ExportChoices?
+    /// For a join that has been undone.
+    var isForgotten: Bool = false
+  }
+
+  /// What this window has seen, so that later saves are for the same content and leave other windows' work alone.
+  private struct Seen {
+    var videos: [FilePath: VideoRecords.Key] = [:]
+    var savedEdits: [FilePath: Fingerprint] = [:]
+    /// By the record's name.
+    var joins: [FilePath: Edit] = [:]
+    /// The videos that were last stored with others inserted beside them.
+    var grown: Set<FilePath> = []
+    var lastNotice: Notice?
+  }
+
+  private static let patience: Duration = .seconds(5)
+  private static let retryInterval: Duration = .seconds(2)
+
+  /// Nil when there is no home folder, and nothing is remembered.
+  private let folder: FilePath?
+  private let report: @Sendable (Notice) -> Void
+  private let seen: Monitor<Seen> = Monitor(Seen())
+  /// Only the newest change of each origin waits, the oldest origin first.
+  private let waiting: Monitor<[(origin: EditOrigin, change: Change)]> = Monitor([])
+  /// Held while what waits is being written.
+  private let writing: Monitor<Void> = Monitor(())
+  private let writer: LatestWorker<EditStore> = LatestWorker(named: "edits") { store, cancellation in
+    while !store.writeWaiting(), (try? cancellation.sleep(until: .now + retryInterval)) != nil {}
+  }
+
+  /// `report` is called from other threads; the details name the file and the cause.
+  package init(in base: FilePath?, report: @escaping @Sendable (Notice) -> Void) {
+    folder = base?.appending("trimline")
+    self.report = report
+  }
+
+  // MARK: Loading
+
+  /// The edit and the choices of an opened video. Later saves under its path are for this content.
+  package func record(of source: SourceFile) -> VideoRecord {
+    var record = VideoRecord(of: source.path)
+    guard let key = try? VideoRecords.Key(source) else { return record }
+    seen.withLock { $0.videos[source.path] = key }
+    record = reading { try withVideoRecords { try $0.find(key, of: source) } } ?? record
+    record.edit.sources[0].path = source.path
+    record.edit.sources[0].fingerprint = key.identity.content.text
+    return record
+  }
+
+  /// The same for a video that is not open. One that cannot be opened has what was last stored under its name.
+  package func record(ofVideoAt path: FilePath, cancellation: Cancellation = Cancellation()) -> VideoRecord {
+    if let source = try? SourceFile(path, cancellation: cancellation) { return record(of: source) }
+    var record = reading { try withVideoRecords { try $0.latest(at: path.located) } } ?? VideoRecord(of: path)
+    record.edit.sources[0].path = path
+    return record
+  }
+
+  /// The join that was begun from these videos, to be offered. Another one that is stored in its place puts it aside.
+  package func earlierJoin(of paths: [FilePath]) -> Edit? { try? recall(.join(paths), isOpening: false)?.edit }
+
+  /// A join as it was left, or a saved edit with its unsaved changes. Nil if these files were never joined.
+  ///
+  /// A box, a crop or a silence that a joined file has been given since then is added.
+  package func recall(_ origin: EditOrigin, isOpening: Bool = true) throws -> (edit: Edit, isUnsaved: Bool)? {
+    var saved: Edit?
+    if case .savedEdit(let path) = origin {
+      writeWaiting()
+      let content = try readSavedEdit(at: path)
+      seen.withLock { $0.savedEdits[path] = Fingerprint(of: content.bytes) }
+      saved = content.edit
+    }
+    let name = joinName(of: origin)
+    let unsaved = reading { try withJoinRecords { try $0.read(name) } }
+    if isOpening { seen.withLock { $0.joins[name] = unsaved } }
+    guard var edit = unsaved else { return saved.map { ($0, false) } }
+    if saved == nil, let joinedAt = folder?.appending("joins").appending(name).changedAt {
+      for (number, source) in edit.sources.enumerated() {
+        let newer = reading { try withVideoRecords { try $0.record(of: source, changedAfter: joinedAt) } }
+        if let newer { edit.addRedactions(of: newer.edit.sources[0], toSource: number) }
+      }
+    }
+    return (edit, true)
+  }
+
+  /// What went wrong is only told, as the video can be used without its edit.
+  private func reading<Value>(_ read: () throws -> Value?) -> Value? {
+    writeWaiting()
+    do { return try read() } catch { tell(error) }
+    return nil
+  }
+
+  // MARK: Storing
+
+  /// `known` is what the store had when the edit was loaded or last stored.
+  package func store(_ edit: Edit, replacing known: Edit?, as origin: EditOrigin) {
+    var target = origin
+    if case .video(let path) = origin {
+      let hasGrown = edit.paths != [path]
+      let hadGrown = seen.withLock { hasGrown ? !$0.grown.insert(path).inserted : $0.grown.remove(path) != nil }
+      if hasGrown {
+        target = .join([path])
+      } else if hadGrown {
+        enqueue(.join([path])) { $0 = Change(isForgotten: true) }
+      }
+    }
+    enqueue(target) { $0 = Change(edit: edit, known: $0.edit == nil ? known : $0.known, choices: $0.choices) }
+  }
+
+  package func store(_ choices: ExportChoices, of video: FilePath) { enqueue(.video(video)) { $0.choices = choices } }
+
+  /// Writes `NAME.trimline`. With `replacing` it takes the place of the file that this window opened or saved there, unless
+  /// another program has changed that since. Otherwise a taken name is numbered. It waits for the disk.
+  package func save(_ edit: Edit, to path: FilePath, replacing: Bool) throws -> (path: FilePath, notices: [String]) {
+    writeWaiting()
+    let known = seen.withLock { $0.savedEdits[path] }
+    let isChanged = replacing && path.exists && known != (try? Fingerprint(of: readSavedEdit(at: path).bytes))
+    let written = try writeSavedEdit(edit, to: Destination(path, ifTaken: replacing && !isChanged ? .replace : .number))
+    let content = try readSavedEdit(at: written)
+    let unsaved: Edit? = writing.withLock { _ in
+      let name = joinName(of: .savedEdit(path))
+      let unsaved = replacing ? seen.withLock { $0.joins.removeValue(forKey: name) } : nil
+      if unsaved != nil { _ = try? withJoinRecords { try $0.remove(name, known: unsaved) } }
+      seen.withLock { $0.savedEdits[written] = Fingerprint(of: content.bytes) }
+      return unsaved
+    }
+    // It was changed again while it was being written.
+    if let unsaved, unsaved != content.edit { store(unsaved, replacing: nil, as: .savedEdit(written)) }
+    return (written, isChanged ? ["\(path) has been changed by another program, and is left as it is"] : [])
+  }
+
+  /// Tries once more what has failed. Blocks, so it is for the last moment before the program ends.
+  package func finish() {
+    writer.replace(with: nil)
+    WorkerPool.start("edits") { [self] _ in writeWaiting() }.wait(until: .now + Self.patience)
+  }
+
+  private func enqueue(_ origin: EditOrigin, _ change: (inout Change) -> Void) {
+    guard folder != nil else { return }
+    waiting.withLock { waiting in
+      var entry =
+        waiting.firstIndex { $0.origin == origin }.map { waiting.remove(at: $0) } ?? (origin: origin, change: Change())
+      change(&entry.change)
+      waiting.append(entry)
+    }
+    writer.replace(with: self)
+  }
+
+  /// False if something has failed, and so still waits.
+  @discardableResult
+  private func writeWaiting() -> Bool {
+    writing.withLock { _ in
+      var hasSucceeded = true
+      for (origin, change) in waiting.withLock({ exchange(&$0, with: []) }) {
+        do {
+          try write(change, as: origin)
+        } catch {
+          hasSucceeded = false
+          tell(error)
+          waiting.withLock { waiting in
+            let newer = waiting.firstIndex { $0.origin == origin }.map { waiting.remove(at: $0).change }
+            var retry = newer?.edit != nil || newer?.isForgotten == true ? newer ?? change : change
+            if change.edit != nil { retry.known = change.known }
+            retry.choices = newer?.choices ?? change.choices
+            waiting.append((origin, retry))
+          }
+        }
+      }
+      return hasSucceeded
+    }
+  }
+
+  private func write(_ change: Change, as origin: EditOrigin) throws {
+    guard case .video(let path) = origin else {
+      let name = joinName(of: origin)
+      let known = seen.withLock { $0.joins[name] }
+      let written = try withJoinRecords(creating: !change.isForgotten) { records -> Edit? in
+        if change.isForgotten { try records.remove(name, known: known) }
+        return try change.edit.map { try records.write($0, of: origin, to: name, known: known) }
+      }
+      return seen.withLock { $0.joins[name] = written }
+    }
+    guard let key = seen.withLock({ $0.videos[path] }) else { throw Failure(path, "could not be read to identify it") }
+    try withVideoRecords(creating: true) { records in
+      if let edit = change.edit { try records.merge(edit.located, known: change.known?.located, for: key) }
+      guard let choices = change.choices else { return () }
+      var record = try records.read(key.name) ?? VideoRecord(of: path)
+      record.choices = choices.located
+      return try records.write(record, for: key)
+    }
+  }
+
+  // MARK: The folders
+
+  private func joinName(of origin: EditOrigin) -> FilePath {
+    guard case .savedEdit(let path) = origin else { return JoinRecords.name(of: origin, content: nil) }
+    return JoinRecords.name(of: origin, content: seen.withLock { $0.savedEdits[path] })
+  }
+
+  private func withVideoRecords<Value>(creating: Bool = false, _ work: (VideoRecords) throws -> Value?) throws -> Value?
+  {
+    try withFolder("ranges", creating: creating) { try work(VideoRecords(folder: $0, report: tell)) }
+  }
+
+  private func withJoinRecords<Value>(creating: Bool = false, _ work: (JoinRecords) throws -> Value?) throws -> Value? {
+    try withFolder("joins", creating: creating) { try work(JoinRecords(folder: $0, report: tell)) }
+  }
+
+  /// Nil if there is no such folder.
+  private func withFolder<Value>(_ name: String, creating: Bool, _ work: (LockedFolder) throws -> Value?) throws
+    -> Value?
+  {
+    guard let path = folder?.appending(name), creating || path.exists else { return nil }
+    try path.makeFolders(mode: 0o700)
+    return try LockedFolder.with(path, work)
+  }
+
+  private func tell(_ error: any Error) {
+    tell(Notice("The edit is not remembered", details: ["\(error)"], isProblem: true))
+  }
+
+  /// Says a thing once, rather than after every edit.
+  private func tell(_ notice: Notice) {
+    if seen.withLock({ exchange(&$0.lastNotice, with: notice) != notice }) { report(notice) }
+  }
+}
+
+extension ExportChoices {
+  /// The next run may start in another folder.
+  fileprivate var located: ExportChoices {
+    var choices = self
+    choices.folder = folder.map { $0.resolved ?? $0 }
+    choices.options.watermark = options.watermark.map { $0.resolved ?? $0 }
+    return choices
+  }
+}

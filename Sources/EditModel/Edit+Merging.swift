@@ -1,0 +1,77 @@
+import TimelineModel
+
+extension Edit {
+  /// This edit of one video, with what another window has stored for it meanwhile.
+  ///
+  /// `known` is what this window last loaded or saved, so whatever else is `stored` is the other window's. That stays,
+  /// but for ranges that overlap these and for settings that this window has changed too.
+  package func merging(_ stored: Edit, known: Edit) -> (edit: Edit, replacesRanges: Bool) {
+    var merged = self
+    func takeOver<Value: Equatable>(_ setting: WritableKeyPath<Edit, Value>) {
+      if self[keyPath: setting] == known[keyPath: setting] { merged[keyPath: setting] = stored[keyPath: setting] }
+    }
+    let own = effects.spans
+    let seen = Set(known.effects.spans + own)
+    // Of two speeds the later one holds, which is this window's.
+    let spans = stored.effects.spans.filter { !seen.contains($0) } + own
+    merged.effects.spans = spans.map { SpanEffect($0.kind, during: $0.span) }
+    takeOver(\.fadeIn)
+    takeOver(\.fadeOut)
+    takeOver(\.loudness)
+    takeOver(\.burnsSubtitles)
+    takeOver(\.sources[0].crop)
+    takeOver(\.sources[0].subtitles)
+    let all = ranges.merging(stored.ranges, known: known.ranges)
+    merged.ranges = all.ranges
+    return (merged, all.replacedCount > 0)
+  }
+}
+
+extension [Edit.NamedSpan] {
+  /// A range, told apart from its repeats.
+  private struct Occurrence: Hashable {
+    let entry: Edit.NamedSpan
+    let number: Int
+  }
+
+  /// These ranges with the other window's, except for those that overlap these. Each window's ranges keep their
+  /// playing order. Of those that both have, the order comes from the window that changed it.
+  fileprivate func merging(_ stored: Self, known: Self) -> (ranges: Self, replacedCount: Int) {
+    guard stored != known else { return (self, 0) }
+    let mine = occurrences
+    let own = Set(self)
+    let seen = Set(known.occurrences + mine)
+    let others = stored.occurrences.filter { !seen.contains($0) }
+    let kept = others.filter { other in
+      own.contains(other.entry) || !contains { $0.span.overlaps(other.entry.span) }
+    }
+    let wanted = Set(mine + kept)
+    let theirs = stored.occurrences.filter(wanted.contains)
+    let hasReordered = mine.filter(Set(known.occurrences).contains) != known.occurrences.filter(Set(mine).contains)
+    let all = (hasReordered ? Self.weave(theirs, into: mine) : Self.weave(mine, into: theirs)).map(\.entry)
+    let isByTime = isInTimeOrder && stored.isInTimeOrder
+    return (isByTime ? all.sorted { $0.span.lowerBound < $1.span.lowerBound } : all, others.count - kept.count)
+  }
+
+  private var isInTimeOrder: Bool { zip(self, dropFirst()).allSatisfy { $0.span.lowerBound <= $1.span.lowerBound } }
+
+  private var occurrences: [Occurrence] {
+    var counts: [Edit.NamedSpan: Int] = [:]
+    return map { entry in
+      counts[entry, default: 0] += 1
+      return Occurrence(entry: entry, number: counts[entry, default: 0])
+    }
+  }
+
+  /// `order`, with each range that only `extra` has behind the one that it follows there.
+  private static func weave(_ extra: [Occurrence], into order: [Occurrence]) -> [Occurrence] {
+    let shared = Set(order)
+    var followers: [Occurrence?: [Occurrence]] = [:]
+    var anchor: Occurrence?
+    for item in extra {
+      if shared.contains(item) { anchor = item } else { followers[anchor, default: []].append(item) }
+    }
+    let woven = order.flatMap { [$0] + followers[$0, default: []] }
+    return anchor == nil ? woven + extra : followers[nil, default: []] + woven
+  }
+}

@@ -1,0 +1,178 @@
+import Support
+import TimelineModel
+
+/// A span as it is typed, before any file is open: `A..B` on the joined clock, or `N@A..B` on one source's.
+package struct SpanSketch: Hashable, Sendable {
+  package var source: SourceID?
+  /// Nil means that end of the source, or of the join.
+  package var start: Position?
+  package var end: Position?
+  package var name: String
+  /// The option that named it, with its value, for messages. Nil for `--start`, `--end` and the rows of a list.
+  package var option: String?
+
+  package init(source: SourceID? = nil, start: Position? = nil, end: Position? = nil, name: String = "") {
+    self.source = source
+    self.start = start
+    self.end = end
+    self.name = name
+  }
+
+  fileprivate var prefix: String { option.map { "\($0): " } ?? "" }
+
+  /// Throws if it names a file past the last.
+  package func check(fileCount: Int) throws(UsageError) {
+    guard let number = source?.number, number >= fileCount else { return }
+    let count = fileCount == 1 ? "there is only one" : "there are \(fileCount), counted from 1"
+    throw UsageError("\(option ?? "a span"): there is no file \(number + 1); \(count)")
+  }
+}
+
+/// A span effect as it is typed.
+package struct EffectSketch: Hashable, Sendable {
+  package enum Kind: Hashable, Sendable {
+    /// Measured on the picture of the source in which the span begins.
+    case hide(PixelRect)
+    /// One that needs nothing of its source.
+    case plain(SpanEffect.Kind)
+  }
+
+  package let kind: Kind
+  package let span: SpanSketch
+
+  package init(_ kind: Kind, during span: SpanSketch) {
+    self.kind = kind
+    self.span = span
+  }
+}
+
+/// What the command line says of an edit. The window and the commands lay it over an edit in the same way.
+package struct EditSketch: Hashable, Sendable {
+  /// A typed part that cannot be what the user meant.
+  package struct Mistake: Error {
+    /// A `UsageError` or a `Failure`.
+    package let error: any Error
+    /// Whether something would stay in the result that was to be removed.
+    package var leaks: Bool = false
+
+    package var message: String { (error as? UsageError)?.message ?? "\(error)" }
+  }
+
+  /// In playing order. They take the place of the edit's own.
+  package var ranges: [SpanSketch] = []
+  /// They are added.
+  package var effects: [EffectSketch] = []
+  /// The rest takes the place of the edit's own, where it is typed. A loudness that is turned off is `.some(nil)`.
+  package var fadeIn: Time?
+  package var fadeOut: Time?
+  package var loudness: Double??
+  /// Measured on the picture of the source that sets the result's format.
+  package var crop: PixelRect?
+  package var subtitles: FilePath?
+  package var burnsSubtitles: Bool = false
+
+  package init() {}
+
+  /// An edit with just what is typed for every file of a queue, and not only for the first.
+  package func applied(toQueued edit: Edit) -> Edit {
+    var result = edit
+    for number in edit.sources.indices { result.sources[number].crop = crop ?? edit.sources[number].crop }
+    result.burnsSubtitles = edit.burnsSubtitles || burnsSubtitles
+    return result
+  }
+
+  /// Applies all that it can. `join` and `pictures` are those of the edit's sources.
+  package func apply(to edit: inout Edit, in join: Join, pictures: [SourcePicture]) -> [Mistake] {
+    var mistakes: [Mistake] = []
+    let kept = ranges.compactMap { range in
+      do { return KeptRange(try join.selection(range, of: edit), name: range.name) } catch {
+        mistakes.append(Mistake(error: error))
+        return nil
+      }
+    }
+    // With no range left, everything would be kept.
+    if kept.isEmpty, !mistakes.isEmpty { mistakes[0].leaks = true }
+    if !ranges.isEmpty { edit.keep(kept, in: join.index) }
+    let keptFrames = edit.keptRanges(in: join.index).map(\.selection.frames)
+    var all = edit.effects
+    let earlier = Set(all.spans)
+    for sketch in effects {
+      do {
+        let (effect, frames) = try sketch.placed(in: join, of: edit, pictures: pictures)
+        // The same command line a second time finds its own effects among the stored ones.
+        if !earlier.contains(effect) { all.spans.append(effect) }
+        if effect.kind.redacts, !keptFrames.contains(where: frames.overlaps) {
+          let option = sketch.span.option ?? "an effect"
+          throw UsageError("\(option) lies outside what is kept; effects name the source's times, not the output's")
+        }
+      } catch {
+        mistakes.append(Mistake(error: error, leaks: sketch.redacts))
+      }
+    }
+    edit.effects = all
+    edit.fadeIn = fadeIn ?? edit.fadeIn
+    edit.fadeOut = fadeOut ?? edit.fadeOut
+    edit.loudness = loudness ?? edit.loudness
+    edit.burnsSubtitles = edit.burnsSubtitles || burnsSubtitles
+    if let subtitles { edit.useSubtitles(subtitles) }
+    if let crop {
+      for number in edit.sources.indices { edit.sources[number].crop = nil }
+      let main = Composition(edit, in: join).mainSource { pictures[$0.number].kind }
+      edit.setCrop(crop, of: main, sizes: pictures.map(\.size))
+    }
+    return mistakes
+  }
+}
+
+/// What typed areas need to know of a source.
+package struct SourcePicture: Equatable, Sendable {
+  /// Upright, with square pixels.
+  package let size: PixelSize
+  /// A hash that sources share if their pictures can be copied into one track.
+  package let kind: Int
+
+  package init(size: PixelSize, kind: Int) {
+    self.size = size
+    self.kind = kind
+  }
+}
+
+extension EffectSketch {
+  fileprivate var redacts: Bool { if case .plain(let kind) = kind { kind.redacts } else { true } }
+
+  fileprivate func placed(in join: Join, of edit: Edit, pictures: [SourcePicture]) throws
+    -> (effect: SpanEffect, frames: Range<Int>)
+  {
+    let selection = try join.selection(span, of: edit)
+    switch kind {
+    case .plain(let kind): return (SpanEffect(kind, during: selection.span), selection.frames)
+    case .hide(let area):
+      let number = join.part(ofFrame: selection.frames.lowerBound).source.number
+      let picture = pictures[number].size
+      guard area.lies(in: picture) else {
+        let cause = "the box reaches outside the picture, which is \(picture.text)"
+        throw Failure(edit.sources[number].path, span.prefix + cause)
+      }
+      return (SpanEffect(.hide(HiddenBox(area, in: picture)), during: selection.span), selection.frames)
+    }
+  }
+}
+
+extension Join {
+  /// The frames that a typed span names, on the joined clock. `edit` has the names for messages.
+  package func selection(_ span: SpanSketch, of edit: Edit) throws -> Selection {
+    try span.check(fileCount: parts.count)
+    let own = span.source.map { self[$0].index } ?? index
+    do {
+      let selection = try own.selection(from: span.start, to: span.end)
+      return span.source.map { joined(selection, of: $0) } ?? selection
+    } catch {
+      let option = span.prefix
+      if let source = span.source {
+        throw Failure(edit.sources[source.number].path, option + error.explanation(for: own))
+      }
+      let isPast = error == .startPastEndOfClip
+      throw edit.failure(option + (isPast ? "the start is past the end; \(extentText)" : error.explanation(for: own)))
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import Support
+
+/// How one frame is made from its source's: the boxes, then the crop, then the fade.
+///
+/// Whatever shows or writes a frame asks for this, with the number of the frame that it has really decoded.
+package struct FrameRecipe: Hashable, Sendable {
+  package let source: SourceID
+  package let frame: Int
+  package let boxes: [HiddenBox]
+  /// In the source's picture as it is shown.
+  package let crop: PixelRect?
+  /// What the fades leave of its light.
+  package var level: Double = 1
+
+  /// Whether the source's frame is used as it is, and so can be copied.
+  package var isIdentity: Bool { boxes.isEmpty && crop == nil && level == 1 }
+}
+
+extension Bitmap {
+  /// Covers the boxes of a picture that lies in `area`. Only for the thread that is making it.
+  package func blacken(_ boxes: [HiddenBox], ofPictureIn area: PixelRect) {
+    for part in boxes.map({ $0.area(in: area.size) }) {
+      for y in part.y..<part.y + part.size.height {
+        (row(area.y + y) + area.x + part.x).update(repeating: 0xFF00_0000, count: part.size.width)
+      }
+    }
+  }
+}
+
+extension PlacedEffects {
+  /// Without a fade, which depends on where in the result the frame is.
+  package func recipe(ofFrame frame: Int, of source: SourceID) -> FrameRecipe {
+    FrameRecipe(source: source, frame: frame, boxes: boxes(onFrame: frame, of: source), crop: crops[source])
+  }
+}
