@@ -3,6 +3,7 @@ import Export
 import Foundation
 import TestSupport
 import Testing
+import TimelineModel
 
 /// Silences, fades, speeds and loudness. The clips have ten frames a second.
 struct SoundEffectsTests {
@@ -22,16 +23,39 @@ struct SoundEffectsTests {
     #expect(cut.levels(2.35..<2.65).highest < usual * 0.003)
     #expect(cut.levels(0..<0.04).highest < usual * 0.12 && cut.levels(4.96..<5).highest < usual * 0.12)
     #expect(abs(cut.levels(0.19..<0.21).highest / source.levels(0.19..<0.21).highest - 0.5) < 0.06)
-    // Matroska rounds the first packet's time, which may move all of the sound by some samples.
-    let shift = try #require(
-      (-12...12).map { Double($0) / Double(Heard.rate) }.min {
-        cut.errors(1..<1.05, against: source, shift: $0).highest
-          < cut.errors(1..<1.05, against: source, shift: $1).highest
-      })
+    let shift = try shift(of: cut, against: source, during: 1..<1.05)
     for span in [0.42..<2.28, 2.72..<4.58] {
       let error = cut.errors(span, against: source, shift: shift).highest / usual
       #expect(error < 0.04, "\(span) \(shift)")
     }
+  }
+
+  /// A few of Opus's packets are off by 2 dB and more after another encoder's, so the seams are put at many. Any
+  /// packet can be off by half a decibel.
+  @Test func noSeamOfOpusIsHeardWhereverItFalls() throws {
+    let clip = Clip.sounding("opus.webm", seconds: 5)
+    let splicing = try Splicing(clip)
+    var effects = EditEffects()
+    let source = try Heard(clip.path())
+    let usual = source.levels(1..<2).highest
+    for step in 0..<8 {
+      let starts = (0..<6).map { 0.5 + 0.7 * Double($0) + 0.08 * Double(step) }
+      effects.spans = starts.map { SpanEffect(.silence, during: Time(seconds: $0)..<Time(seconds: $0 + 0.02)) }
+      let cut = try Heard(splicing.cut(effects: effects, to: "out.webm").path.text)
+      let shift = try shift(of: cut, against: source, during: 0.1..<0.15)
+      for start in starts.dropLast() {
+        #expect(
+          cut.errors(start + 0.05..<start + 0.67, against: source, shift: shift).highest / usual < 0.07, "\(start)")
+      }
+    }
+  }
+
+  /// Matroska rounds the first packet's time, which may move all of the sound by some samples.
+  private func shift(of cut: Heard, against source: Heard, during span: Range<Double>) throws -> Double {
+    try #require(
+      (-12...12).map { Double($0) / Double(Heard.rate) }.min {
+        cut.errors(span, against: source, shift: $0).highest < cut.errors(span, against: source, shift: $1).highest
+      })
   }
 
   @Test func roundedTimesDoNotMoveAPatch() throws {

@@ -73,3 +73,10 @@ final class Resampler {
     return (0..<outputs).flatMap { output in (0..<inputs).map { $0 % outputs == output ? gain : 0 } }
   }
 }
+
+extension Resampler.Form {
+  init(_ frame: RawFrame) {
+    let own = frame.pointer.pointee
+    self.init(samples: AVSampleFormat(own.format), rate: Int(own.sample_rate), layout: ChannelLayout(own.ch_layout))
+  }
+}

@@ -117,8 +117,7 @@ package final class SoundDecoder {
 
   private func fillBuffer(from frame: RawFrame) {
     let decoded = frame.pointer.pointee
-    let form = Resampler.Form(
-      samples: AVSampleFormat(decoded.format), rate: Int(decoded.sample_rate), layout: ChannelLayout(decoded.ch_layout))
+    let form = Resampler.Form(frame)
     if form != resampler?.input {
       resampler = Resampler(
         from: form, to: Resampler.Form(samples: AV_SAMPLE_FMT_FLT, rate: sampleRate, layout: layout))

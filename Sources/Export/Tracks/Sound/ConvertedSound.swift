@@ -24,7 +24,8 @@ final class ConvertedSound: SideTrack {
   private let aim: SoundLevels.Aim?
   /// Nil until the first packet is asked for, since a loudness takes long to measure.
   private var reader: (any SampleReader)?
-  private var encoded: EncodedSoundMeter?
+  /// Measures what the packets sound like, while a loudness is aimed at.
+  private var encoded: (decoder: SampleDecoder, meter: LoudnessMeter)?
   private var levelFaults: [String] = []
   /// Sample frames still to encode; nil once the encoder has been told of the end.
   private var remaining: Int?
@@ -77,7 +78,7 @@ final class ConvertedSound: SideTrack {
     self.reader = reader
     while true {
       if let packet = try naming(job.path, encoder.receive) {
-        try encoded?.add(packet)
+        if let (decoder, meter) = encoded { try meter.add(decoder.samples(of: Array(packet.bytes))) }
         let time = start + format.timeBase.time(packet.pts ?? 0)
         return TimedPacket(packet: packet, time: time, duration: format.timeBase.time(packet.duration))
       }
@@ -107,7 +108,12 @@ final class ConvertedSound: SideTrack {
     }
     let reader = decoders.render(from: start)
     guard let levelling else { return reader }
-    encoded = try naming(job.path) { try EncodedSoundMeter(for: encoder) }
+    encoded = try naming(job.path) {
+      (
+        try SampleDecoder(format, layout: encoder.layout),
+        try LoudnessMeter(sampleRate: format.sampleRate, layout: encoder.layout)
+      )
+    }
     return LevelledReader([reader], levelling: levelling, sampleRate: format.sampleRate, channels: format.channels)
   }
 }

@@ -31,6 +31,8 @@ final class SoundPatch {
   /// Of the next packet that the encoder gives.
   private var number: Int
   private var ready: ArraySlice<TimedPacket> = []
+  /// The last packets that were encoded, which settle a decoder.
+  private var recent: [[UInt8]] = []
 
   /// The first span's packets end with `before`, which starts at `resumed.time` and may be empty; at the start of the
   /// sound there is no first span. The second's begin with `after`; without any, the patch lasts until the end of `span`,
@@ -87,18 +89,31 @@ final class SoundPatch {
   }
 
   /// Encodes the packets that could stand for `copied`, and finds after how many it is best to change between the two.
+  ///
+  /// Two encoders choose their own windows and predictions, and where those differ a change leaves an echo or a step in
+  /// the level. So each copied packet is heard after the encoded ones before it.
   private func seam(among copied: ArraySlice<TimedPacket>, preferringLate: Bool) throws -> (
     count: Int, encoded: [TimedPacket]
   ) {
+    let decoder = try SampleDecoder(splicer.format, layout: splicer.layout)
     var encoded: [TimedPacket] = []
+    var errors: [Float] = []
     for item in copied {
       // Packets of other lengths, or with wavering times, are no choice.
       guard encoded.isEmpty || abs((item.time - time(of: number)) / .tolerance) < 1 else { break }
-      encoded.append(try encode())
+      let earlier = recent
+      let own = try encode()
+      let heard = [item, own].map { last in
+        decoder.flush()
+        for bytes in earlier { _ = decoder.samples(of: bytes) }
+        return decoder.samples(of: Array(last.packet.bytes))
+      }
+      errors.append(
+        heard[0].isEmpty ? .infinity : zip(heard[0], heard[1]).reduce(0) { $0 + ($1.0 - $1.1) * ($1.0 - $1.1) })
+      encoded.append(own)
     }
-    let fits = zip(copied, encoded).map { splicer.fit(of: $0.packet, for: $1.packet) }
-    let best = fits.max().flatMap { preferringLate ? fits.lastIndex(of: $0) : fits.firstIndex(of: $0) }
-    return ((best ?? 0) + 1, encoded)
+    let best = errors.min().flatMap { preferringLate ? errors.lastIndex(of: $0) : errors.firstIndex(of: $0) }
+    return (best ?? 0, encoded)
   }
 
   private func time(of number: Int) -> Time {
@@ -115,6 +130,7 @@ final class SoundPatch {
       }
       var item = TimedPacket(packet: splicer.framed(packet), time: time(of: number), duration: splicer.packetLength)
       if after.isEmpty { item.endSound(at: end, codec: splicer.format.codec) }
+      recent = recent.suffix(Self.warmUp - 1) + [Array(item.packet.bytes)]
       number += 1
       return item
     }

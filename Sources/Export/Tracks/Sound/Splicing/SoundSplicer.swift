@@ -6,6 +6,8 @@ struct SoundSplicer {
   /// Each packet of these stands alone, but for its overlap with the one before.
   private static let codecs: Set<Codec> = [.aac, .ac3, .eac3, .mp2, .opus]
   private static let adtsHeaderLength: Int = 7
+  /// Bits a second for each channel.
+  private static let speechRate: Int = 32_000
 
   let format: StreamFormat
   let layout: ChannelLayout
@@ -53,6 +55,8 @@ struct SoundSplicer {
     var recipe = recipe
     // Receivers turn Dolby's sound down by the level of dialogue that each packet states.
     if let neighbour, let level = dialogueLevel(of: neighbour) { recipe.options["dialnorm"] = "-\(level)" }
+    // At a generous rate Opus would code speech as music, and a change between the two is heard.
+    if let neighbour, isSpeech(neighbour) { recipe.options["b"] = "\(min(bitRate, Self.speechRate * format.channels))" }
     return try SoundEncoder(recipe, sampleRate: format.sampleRate, layout: layout, isDeep: false, replacing: format)
   }
 
@@ -69,27 +73,9 @@ struct SoundSplicer {
     return Packet(bytes: withUnsafeBytes(of: header.bigEndian) { $0.suffix(Self.adtsHeaderLength) } + packet.bytes)
   }
 
-  /// How well what follows one packet overlaps with another in its place; higher is better. Only AAC varies the window
-  /// at a packet's end, in length and in shape, and a mismatch leaves a faint echo.
-  func fit(of one: Packet, for other: Packet) -> Int {
-    guard format.codec == .aac, let first = closingWindow(of: one), let second = closingWindow(of: other) else {
-      return 0
-    }
-    return (first.isShort == second.isShort ? 2 : 0) + (first.shape == second.shape ? 1 : 0)
-  }
-
-  /// Of the first channel. Nil if the packet begins with something else.
-  private func closingWindow(of packet: Packet) -> (isShort: Bool, shape: Int)? {
-    let hasChecksum = Self.bits(1, at: 15, of: packet.bytes) == 0
-    let start = adtsConfiguration == nil ? 0 : 8 * (Self.adtsHeaderLength + (hasChecksum ? 2 : 0))
-    let element = Self.bits(3, at: start, of: packet.bytes)
-    guard element <= 1 else { return nil }
-    // A gain of eight bits comes first, unless a pair of channels shares its window.
-    let isShared = Self.bits(1, at: start + 7, of: packet.bytes) == 1
-    let window = start + (element == 0 ? 16 : isShared ? 9 : 17)
-    return (
-      [1, 2].contains(Self.bits(2, at: window, of: packet.bytes)), Self.bits(1, at: window + 2, of: packet.bytes)
-    )
+  /// Whether an Opus packet is coded as speech, which its first five bits tell.
+  private func isSpeech(_ packet: Packet) -> Bool {
+    format.codec == .opus && Self.bits(5, at: 0, of: packet.bytes) < 16
   }
 
   /// In dB under full scale.
