@@ -65,8 +65,8 @@ package final class Application {
     let now = session.editor.context
     let points = now.size.scaled(by: 1 / now.theme.scale)
     var changes: [(name: String, value: String)] = []
-    if now.sound.volume != now.options.sound.volume {
-      changes.append(("volume", "\(Int((now.sound.volume * 100).rounded()))"))
+    if now.audio.volume != now.options.audio.volume {
+      changes.append(("volume", "\(Int((now.audio.volume * 100).rounded()))"))
     }
     if now.look.background != now.options.look.background {
       changes.append(("background", now.look.background.hexText))

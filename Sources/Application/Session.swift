@@ -116,7 +116,7 @@ final class Session {
     clip.update(&pictures, for: editor)
     if hasStarted { finder.update(&pictures, for: editor.trim, footage: clip.footage) }
     board.update(&pictures, for: editor)
-    browser.update(&pictures.covers, showing: demand.covers, theme: editor.context.theme)
+    browser.update(&pictures.posters, showing: demand.posters, theme: editor.context.theme)
     let sources = clip.files
     forecaster.want(demand.draft, of: sources)
     preparer.want(writer.isBusy ? nil : demand.draft ?? editor.likelyExport, of: sources)
@@ -191,7 +191,7 @@ final class Session {
     switch message {
     case .clip(let message): return clip.event(for: message, pictures: &pictures, editor: editor)
     case .board(let message): return board.event(for: message)
-    case .browser(let message): return browser.event(for: message, covers: &pictures.covers)
+    case .browser(let message): return browser.event(for: message, posters: &pictures.posters)
     case .writer(let message): return writer.event(for: message)
     case .forecast(let message): return forecaster.event(for: message, watermark: &pictures.watermark)
     case .find(let message):

@@ -17,7 +17,7 @@ extension AudioSources {
 }
 
 /// For an edit of one source.
-extension SoundDecoder: AudioSources {
+extension AudioDecoder: AudioSources {
   package func reader(of source: SourceID, from time: Time) throws -> (any SampleReader)? {
     try seek(to: time)
     return self

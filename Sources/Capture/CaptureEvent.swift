@@ -29,7 +29,7 @@ package struct CaptureDevices: Sendable {
   /// Under XWayland the display's root window is black, whatever is on the screen.
   package var hidesScreen: Bool = false
   /// Nil for the user's own.
-  package var soundServer: String?
+  package var audioServer: String?
 
   package init() {}
 }

@@ -26,7 +26,7 @@ package final class LiveCapture: Sendable {
 
   /// Opens the source. `report` is called from the capture's threads.
   package init(
-    source: CaptureSource, recordsSound: Bool, previewSize: PixelSize, devices: CaptureDevices = CaptureDevices(),
+    source: CaptureSource, recordsAudio: Bool, previewSize: PixelSize, devices: CaptureDevices = CaptureDevices(),
     report: @escaping @Sendable (CaptureEvent) -> Void
   ) {
     let state = Monitor(State(previewSize: previewSize))
@@ -41,7 +41,7 @@ package final class LiveCapture: Sendable {
       state.withLock { $0.picture = bitmap }
       report(.pictureReady)
     }
-    setRecordsSound(recordsSound)
+    setRecordsAudio(recordsAudio)
     WorkerPool.run("capture") { [preview, closing] in
       Self.read(source, devices: devices, state: state, preview: preview, until: closing, report: report)
     }
@@ -64,11 +64,11 @@ package final class LiveCapture: Sendable {
   }
 
   /// Opens or closes the sound input. A running take is silent while it is closed; one begun so has no sound track.
-  package func setRecordsSound(_ isOn: Bool) {
+  package func setRecordsAudio(_ isOn: Bool) {
     state.withLock { state in
       guard !closing.isCancelled, state.failure == nil, isOn != (state.microphone != nil) else { return }
       state.microphone?.close()
-      state.microphone = isOn ? Microphone(server: devices.soundServer) : nil
+      state.microphone = isOn ? Microphone(server: devices.audioServer) : nil
       state.take?.listen(to: state.microphone)
     }
   }
@@ -79,7 +79,7 @@ package final class LiveCapture: Sendable {
       guard !closing.isCancelled, state.take?.isRunning != true else { return }
       // An input may have been plugged in since.
       if state.microphone?.failure != nil, state.failure == nil {
-        state.microphone = Microphone(server: devices.soundServer)
+        state.microphone = Microphone(server: devices.audioServer)
       }
       state.take = Take(folder: folder, microphone: state.microphone, after: state.take, report: report)
       if let failure = state.failure { state.take?.stop(because: failure) }

@@ -106,7 +106,7 @@ extension Canvas {
     case .record: drawRecordButton(in: rect, scene: scene, isLit: isLit)
     case .pause: draw(scene.isPaused ? .play : .pause, at: rect.centre, theme.text)
     case .grid: text(scene.grid, body, theme.text.opacity(lockable), x: rect.midX, y: rect.midY, .centre)
-    case .microphone: draw(.microphone(isOn: scene.feed.recordsSound), at: rect.centre, theme.text)
+    case .microphone: draw(.microphone(isOn: scene.feed.recordsAudio), at: rect.centre, theme.text)
     case .leave: draw(.grid, at: rect.centre, theme.accent.opacity(lockable), size: 0.9)
     case .help: draw(.question, at: rect.centre, theme.text.opacity(0.9), size: 0.9)
     case .source:

@@ -32,7 +32,7 @@ extension Canvas {
 
   private func draw(_ control: TrimControl, in rect: Rect, scene: ControlsScene, layout: TrimLayout) {
     let isLit = scene.highlighted == control
-    let soundColour = theme.text.opacity(scene.hasSound ? 1 : 0.45)
+    let audioColour = theme.text.opacity(scene.hasAudio ? 1 : 0.45)
     if isLit, ![.progress, .volume, .export, .sheet(.export), .time(.playhead)].contains(control) {
       fill(rect, theme.hover, radius: px(theme.cornerRadius))
     }
@@ -43,16 +43,16 @@ extension Canvas {
       drawSlider(
         layout.track(of: control), share: scene.progress, marked: scene.selected, knob: isLit ? 7 : 6, theme.text)
     case .mute:
-      let waves = scene.sound.isMuted || !scene.hasSound ? nil : Int((scene.sound.volume * 2).rounded(.up))
-      draw(.speaker(waves: waves), at: rect.centre, soundColour)
+      let waves = scene.audio.isMuted || !scene.hasAudio ? nil : Int((scene.audio.volume * 2).rounded(.up))
+      draw(.speaker(waves: waves), at: rect.centre, audioColour)
     case .volume:
       drawSlider(
-        layout.track(of: control), share: scene.sound.isMuted ? 0 : scene.sound.volume, marked: [],
-        knob: isLit ? 6 : 0, soundColour)
+        layout.track(of: control), share: scene.audio.isMuted ? 0 : scene.audio.volume, marked: [],
+        knob: isLit ? 6 : 0, audioColour)
     case .speed:
       text(scene.speed, TextStyle(size: theme.bodyFont), theme.text, x: rect.midX, y: rect.midY, .centre)
-    case .soundTrack:
-      text("A\(scene.soundTrack + 1)", TextStyle(size: theme.bodyFont), theme.text, x: rect.midX, y: rect.midY, .centre)
+    case .audioTrack:
+      text("A\(scene.audioTrack + 1)", TextStyle(size: theme.bodyFont), theme.text, x: rect.midX, y: rect.midY, .centre)
     case .fullscreen:
       draw(scene.isFullscreen ? .shrink : .expand, at: rect.centre, theme.text)
     case .time(let label):

@@ -18,7 +18,7 @@ package struct Frame: Equatable {
   package func changedRows(since earlier: Frame?) -> Range<Int> {
     let all = 0..<scene.size.height
     guard let earlier, earlier.scene.size == scene.size, earlier.fonts == fonts, earlier.scene.pointer == scene.pointer,
-      earlier.scene.sheet == scene.sheet, earlier.pictures.covers == pictures.covers,
+      earlier.scene.sheet == scene.sheet, earlier.pictures.posters == pictures.posters,
       earlier.pictures.handles == pictures.handles
     else { return all }
     let rows: Range<Int>

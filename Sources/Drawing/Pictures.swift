@@ -12,7 +12,7 @@ package struct Pictures: Equatable, Sendable {
   /// The theme's own pictures of the handles.
   package var handles: [SelectionEdge: Bitmap] = [:]
   /// Pictures of the files in the browser.
-  package var covers: [FilePath: Bitmap] = [:]
+  package var posters: [FilePath: Bitmap] = [:]
   /// The board's live picture, and those of its filled cells.
   package var live: Bitmap?
   package var cells: [Int: Bitmap] = [:]

@@ -37,9 +37,9 @@ extension Canvas {
       case .gradient(let rect, let colours, let radius, let isVertical):
         fill(rect, gradient: colours, radius: radius, isVertical: isVertical)
       case .chequerboard(let rect, let radius): drawChequerboard(in: rect, radius: radius)
-      case .cover(let path, let rect, let standIn): drawCover(pictures.covers[path], in: rect, standIn: standIn)
+      case .poster(let path, let rect, let standIn): drawPoster(pictures.posters[path], in: rect, standIn: standIn)
       case .thumbnail(let frame, let rect):
-        drawCover(pictures.thumbnails.bitmap(for: frame, within: 0), in: rect, standIn: .film)
+        drawPoster(pictures.thumbnails.bitmap(for: frame, within: 0), in: rect, standIn: .film)
       case .clipped(let rect, let inner): clipped(to: rect) { draw(inner, pictures: pictures) }
       case .watermark(let rect): if let watermark = pictures.watermark { draw(watermark, in: rect, hasAlpha: true) }
       case .subtitles(let video, let lowest):
@@ -78,13 +78,13 @@ extension Canvas {
     }
   }
 
-  private func drawCover(_ cover: Bitmap?, in well: Rect, standIn: Icon) {
+  private func drawPoster(_ poster: Bitmap?, in well: Rect, standIn: Icon) {
     let radius = px(theme.cornerRadius)
     fill(well, theme.raised, radius: radius)
-    guard let cover else { return draw(standIn, at: well.centre, theme.mutedText, size: well.height < px(48) ? 1 : 2) }
-    let size = well.pixelSize.fitting(aspect: cover.size.aspect)
+    guard let poster else { return draw(standIn, at: well.centre, theme.mutedText, size: well.height < px(48) ? 1 : 2) }
+    let size = well.pixelSize.fitting(aspect: poster.size.aspect)
     clipped(to: well, radius: radius) {
-      draw(cover, in: Rect(centre: well.centre, width: Double(size.width), height: Double(size.height)))
+      draw(poster, in: Rect(centre: well.centre, width: Double(size.width), height: Double(size.height)))
     }
   }
 }

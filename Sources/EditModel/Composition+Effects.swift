@@ -4,11 +4,11 @@ import TimelineModel
 /// An edit's effects on the clocks of its sources. They reach outside the ranges too, because what is hidden or
 /// silenced there must not get into the result as a reference frame or as pre-roll.
 package struct PlacedEffects: Hashable, Sendable {
-  package struct Cover: Hashable, Sendable {
+  package struct Redaction: Hashable, Sendable {
     package let source: SourceID
     /// Every frame that is on screen during any part of the effect's span.
     package let frames: Range<Int>
-    package let box: HiddenBox
+    package let box: RedactionBox
   }
 
   package struct Silence: Hashable, Sendable {
@@ -16,7 +16,7 @@ package struct PlacedEffects: Hashable, Sendable {
     package let span: Range<Time>
   }
 
-  package var covers: [Cover] = []
+  package var redactions: [Redaction] = []
   package var silences: [Silence] = []
   package var crops: [SourceID: PixelRect] = [:]
   package var fadeIn: Time = .zero
@@ -31,7 +31,8 @@ package struct PlacedEffects: Hashable, Sendable {
       guard let selection = join.index.selection(during: effect.span) else { continue }
       for piece in join.pieces(of: selection) {
         switch effect.kind {
-        case .hide(let box): covers.append(Cover(source: piece.source, frames: piece.selection.frames, box: box))
+        case .hide(let box):
+          redactions.append(Redaction(source: piece.source, frames: piece.selection.frames, box: box))
         case .silence: silences.append(Silence(source: piece.source, span: piece.selection.span))
         case .speed: break
         }
@@ -42,8 +43,8 @@ package struct PlacedEffects: Hashable, Sendable {
     loudness = effects.loudness
   }
 
-  package func boxes(onFrame frame: Int, of source: SourceID) -> [HiddenBox] {
-    covers.filter { $0.source == source && $0.frames.contains(frame) }.map(\.box)
+  package func boxes(onFrame frame: Int, of source: SourceID) -> [RedactionBox] {
+    redactions.filter { $0.source == source && $0.frames.contains(frame) }.map(\.box)
   }
 }
 
@@ -115,8 +116,8 @@ extension Composition {
 
   package var hasFades: Bool { effects.fadeIn > .zero || effects.fadeOut > .zero }
   package var isRetimed: Bool { stretches.contains { $0.retiming != nil } }
-  package var hasPictureEffects: Bool { hasFades || isRetimed || !effects.covers.isEmpty }
-  package var hasSoundEffects: Bool { hasFades || isRetimed || !effects.silences.isEmpty || effects.loudness != nil }
+  package var hasPictureEffects: Bool { hasFades || isRetimed || !effects.redactions.isEmpty }
+  package var hasAudioEffects: Bool { hasFades || isRetimed || !effects.silences.isEmpty || effects.loudness != nil }
 }
 
 extension FrameIndex {

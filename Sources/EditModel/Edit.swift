@@ -165,6 +165,6 @@ extension PixelRect {
     let fitted = frame.fitting(aspect: picture.aspect)
     let inside = PixelRect(
       x: x - (frame.width - fitted.width) / 2, y: y - (frame.height - fitted.height) / 2, size: size)
-    return HiddenBox(inside, in: fitted).area(in: picture)
+    return RedactionBox(inside, in: fitted).area(in: picture)
   }
 }

@@ -56,7 +56,7 @@ extension SpanEffect.Kind {
     if case .speed(let speed) = self { speed } else { nil }
   }
 
-  package var box: HiddenBox? {
+  package var box: RedactionBox? {
     if case .hide(let box) = self { box } else { nil }
   }
 }

@@ -2,7 +2,7 @@ import Support
 import TimelineModel
 
 /// A part of the picture that an opaque cover hides.
-package struct HiddenBox: Hashable, Sendable {
+package struct RedactionBox: Hashable, Sendable {
   /// In a picture as it is shown: upright, with square pixels.
   package var area: PixelRect
   /// The size of the picture that `area` was measured on.
@@ -28,7 +28,7 @@ package struct HiddenBox: Hashable, Sendable {
 /// A change to picture or sound that lasts for a span. Two are equal if they do the same, whatever their ids.
 package struct SpanEffect: Hashable, Identifiable, Sendable {
   package enum Kind: Hashable, Sendable {
-    case hide(HiddenBox)
+    case hide(RedactionBox)
     /// How many times as fast.
     case speed(Double)
     case silence

@@ -153,7 +153,7 @@ extension EffectSketch {
         let cause = "the box reaches outside the picture, which is \(picture.text)"
         throw Failure(edit.sources[number].path, span.prefix + cause)
       }
-      return (SpanEffect(.hide(HiddenBox(area, in: picture)), during: selection.span), selection.frames)
+      return (SpanEffect(.hide(RedactionBox(area, in: picture)), during: selection.span), selection.frames)
     }
   }
 }

@@ -23,13 +23,13 @@ package struct ExportChoices: Equatable, Sendable {
     case .film: break
     case .animation:
       fitting.mode = .exact
-      fitting.sound = .keep
-    case .sound:
+      fitting.audio = .keep
+    case .audio:
       fitting.mode = .exact
       fitting.height = nil
       fitting.rotation = 0
       fitting.watermark = nil
-      if fitting.sound == .drop { fitting.sound = .keep }
+      if fitting.audio == .drop { fitting.audio = .keep }
     }
     return fitting
   }
@@ -48,7 +48,7 @@ package struct ExportChoices: Equatable, Sendable {
     keep(\.rotation)
     keep(\.height)
     keep(\.watermark)
-    keep(\.sound)
+    keep(\.audio)
     keep(\.keepsLocation)
     return result
   }

@@ -13,7 +13,7 @@ package enum CutMode: String, CaseIterable, Sendable {
 ///
 /// The picture is cropped, turned, scaled and marked, in that order.
 package struct ExportOptions: Equatable, Sendable {
-  package enum Sound: String, CaseIterable, Sendable {
+  package enum Audio: String, CaseIterable, Sendable {
     case keep
     /// All tracks become one.
     case mix
@@ -32,7 +32,7 @@ package struct ExportOptions: Equatable, Sendable {
   package var height: Int?
   /// A picture for the bottom right corner, at its own size and with its own alpha.
   package var watermark: FilePath?
-  package var sound: Sound = .keep
+  package var audio: Audio = .keep
   /// Whether GPS tags and positions stay. Nil leaves it to `removesLocation`.
   package var keepsLocation: Bool?
 
@@ -40,7 +40,7 @@ package struct ExportOptions: Equatable, Sendable {
 
   /// Whether a box or a crop takes a part of the picture away.
   package func removesArea(of composition: Composition) -> Bool {
-    crop != nil || !composition.effects.covers.isEmpty
+    crop != nil || !composition.effects.redactions.isEmpty
       || composition.sources.contains { composition.effects.crops[$0] != nil }
   }
 

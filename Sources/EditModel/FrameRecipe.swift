@@ -6,7 +6,7 @@ import Support
 package struct FrameRecipe: Hashable, Sendable {
   package let source: SourceID
   package let frame: Int
-  package let boxes: [HiddenBox]
+  package let boxes: [RedactionBox]
   /// In the source's picture as it is shown.
   package let crop: PixelRect?
   /// What the fades leave of its light.
@@ -18,7 +18,7 @@ package struct FrameRecipe: Hashable, Sendable {
 
 extension Bitmap {
   /// Covers the boxes of a picture that lies in `area`. Only for the thread that is making it.
-  package func blacken(_ boxes: [HiddenBox], ofPictureIn area: PixelRect) {
+  package func blacken(_ boxes: [RedactionBox], ofPictureIn area: PixelRect) {
     for part in boxes.map({ $0.area(in: area.size) }) {
       for y in part.y..<part.y + part.size.height {
         (row(area.y + y) + area.x + part.x).update(repeating: 0xFF00_0000, count: part.size.width)

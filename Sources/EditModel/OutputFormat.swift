@@ -6,7 +6,7 @@ package struct OutputFormat: Equatable, Sendable {
     case film
     /// Pictures alone.
     case animation
-    case sound
+    case audio
   }
 
   /// For its button.

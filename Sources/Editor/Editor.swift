@@ -242,12 +242,12 @@ package struct Editor: Sendable {
       sheets.close()
       screens.previewLive(in: &context)
     case .changeVolume(let steps):
-      context.sound = context.sound.changed(bySteps: steps)
-      context.flash(context.sound.text)
-    case .setVolume(let volume): context.sound = SoundLevel(volume: volume)
+      context.audio = context.audio.changed(bySteps: steps)
+      context.flash(context.audio.text)
+    case .setVolume(let volume): context.audio = SpeakerVolume(volume: volume)
     case .toggleMute:
-      context.sound.isMuted.toggle()
-      context.flash(context.sound.text)
+      context.audio.isMuted.toggle()
+      context.flash(context.audio.text)
     case .toggleFullscreen: context.run(.setFullscreen(!context.isFullscreen))
     case .dequeue(let entry): screens.trim.dequeue(entry, in: &context)
     case .toggleBoard:

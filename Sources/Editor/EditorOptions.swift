@@ -41,7 +41,7 @@ package struct EditorOptions: Sendable {
   /// Set to start on the board.
   package var board: Grid?
   package var source: CaptureSource = .camera(nil)
-  package var recordsSound: Bool = true
+  package var recordsAudio: Bool = true
   package var export: ExportOptions = ExportOptions()
   /// The containers that can be written.
   package var formats: [OutputFormat] = []
@@ -49,9 +49,9 @@ package struct EditorOptions: Sendable {
   package var home: FilePath?
   package var workingFolder: FilePath?
   package var look: Look = Look()
-  package var sound: SoundLevel = SoundLevel()
+  package var audio: SpeakerVolume = SpeakerVolume()
   /// Whether dragging, stepping and playing backwards are heard.
-  package var hasScrubSound: Bool = true
+  package var hasScrubAudio: Bool = true
   /// In points. Nil is the theme's.
   package var waveformHeight: Double?
   package var theme: Theme = Theme()
@@ -75,7 +75,7 @@ package struct Look: Equatable, Sendable {
 }
 
 /// This window's own volume; the system's is never touched.
-package struct SoundLevel: Equatable, Sendable {
+package struct SpeakerVolume: Equatable, Sendable {
   private static let step: Double = 0.05
 
   package var volume: Double = 1
@@ -87,8 +87,8 @@ package struct SoundLevel: Equatable, Sendable {
   var text: String { isMuted ? "Muted" : "Volume \(Int((volume * 100).rounded()))%" }
 
   /// Any change unmutes.
-  func changed(bySteps steps: Int) -> SoundLevel {
+  func changed(bySteps steps: Int) -> SpeakerVolume {
     let notch = (volume / Self.step).rounded() + Double(steps)
-    return SoundLevel(volume: (notch * Self.step).clamped(to: 0...1))
+    return SpeakerVolume(volume: (notch * Self.step).clamped(to: 0...1))
   }
 }

@@ -13,12 +13,12 @@ struct CutJob {
   /// The output, for messages.
   var path: FilePath
   let cancellation: Cancellation
-  let workshop: EdgeWorkshop
+  let edgeEncoders: EdgeEncoders
   let prepared: PreparedEdges?
   /// Tests take encoders away here.
   var isInstalled: (EncoderRecipe) -> Bool = \.isInstalled
   /// Set while the file is being compressed to fit a limit.
-  private(set) var squeeze: Squeeze?
+  private(set) var compression: Compression?
   /// Like the output's first frame. A source can change its size midway, so that need not be like its own first.
   private(set) var model: VideoFrame
   /// The deepest reordering among the sources that can be copied.
@@ -59,7 +59,7 @@ struct CutJob {
     mark = try options.watermark.map(loadWatermark)
     let id = sources.mainSource(of: request.composition)
     main = try sources.source(id, main: id)
-    workshop = EdgeWorkshop(sources.files, cancellation: cancellation)
+    edgeEncoders = EdgeEncoders(sources.files, cancellation: cancellation)
     self.prepared = prepared
     model = main.file.firstFrame
     reorderDepth = main.index.reorderDepth
@@ -106,7 +106,7 @@ struct CutJob {
     let id = sources.mainSource(of: request.composition)
     job.main = try sources.source(id, main: id)
     job.model = job.file.firstFrame
-    if container.content != .sound, let first = request.composition.stretches.first(where: { $0.source == id }) {
+    if container.content != .audio, let first = request.composition.stretches.first(where: { $0.source == id }) {
       job.model = try job.pictures.frame(like: first.frames.lowerBound)
     }
     let used = request.composition.sources
@@ -116,7 +116,7 @@ struct CutJob {
     }
     // A palette has no room for other colours.
     if job.model.hasPalette, request.composition.hasPictureEffects || used.count > 1 {
-      job.model = try naming(job.path) { try Retoucher().cover(job.model, areas: []) }
+      job.model = try naming(job.path) { try Retoucher().redact(job.model, areas: []) }
     }
     job.reorderDepth = used.filter { !job.isForeign($0) }.map { sources[$0].index.reorderDepth }.max() ?? 0
     try job.checkPicture()
@@ -135,13 +135,13 @@ struct CutJob {
   /// Whether the picture would lie on its side, or be mirrored, if it were copied.
   var losesRotation: Bool { !container.holdsRotation && orientation != .upright }
   /// Whether no frame can be taken as it is.
-  var redraws: Bool { squeeze != nil || !burnedSubtitles.isEmpty || options.redraws(sourceSize) }
+  var redraws: Bool { compression != nil || !burnedSubtitles.isEmpty || options.redraws(sourceSize) }
   var isHDR: Bool { model.traits.dynamicRange != .standard }
 
   /// Of a redrawn picture.
   var layout: PictureLayout {
     let layout = options.layout(source: sourceSize, mark: mark?.size, isRedrawn: true)
-    return squeeze.map { layout.resized(to: $0.size) } ?? layout
+    return compression.map { layout.resized(to: $0.size) } ?? layout
   }
 
   /// Of a picture that is only turned, if that.
@@ -157,9 +157,9 @@ struct CutJob {
   /// Whether an edge of this length is small enough to be held in memory. At the most it takes about 150 MB.
   func keepsEdge(ofFrames count: Int) -> Bool { Double(count) * model.size.area <= 300 * 1920 * 1080 }
 
-  func squeezed(_ squeeze: Squeeze) -> CutJob {
+  func compressed(_ compression: Compression) -> CutJob {
     var job = self
-    job.squeeze = squeeze
+    job.compression = compression
     return job
   }
 
@@ -183,7 +183,7 @@ struct CutJob {
 
   func videoTimeBase(for composition: Composition) -> TimeBase {
     if container.countsFrames {
-      return FrameStamps.grid(for: storyboard(of: composition), frameStep: contents.frameStep)
+      return FrameStamps.grid(for: schedule(of: composition), frameStep: contents.frameStep)
     }
     // MP4 holds a frame's length in 31 bits, which a very fine time base fills within seconds.
     let own = file.video.timeBase

@@ -30,14 +30,14 @@ final class CutWriter {
     func makeStamps(_ timeBase: TimeBase) -> FrameStamps {
       // Reordered frames can be told apart only by their times.
       FrameStamps(
-        plan.storyboard, timeBase: timeBase, reorderDepth: picture.reorderDepth,
+        plan.schedule, timeBase: timeBase, reorderDepth: picture.reorderDepth,
         allowsEqual: container.allowsEqualTimes && picture.reorderDepth == 0)
     }
     let needsDecodeLead = !container.hasNegativeDecodeTimes
     let decodeLead =
       needsDecodeLead ? picture.format.timeBase.time(makeStamps(picture.format.timeBase).decodeDelay) : .zero
     let others = try SideTracks(
-      job, composition: composition, soundStart: container.family == .avi ? .zero - decodeLead : .zero)
+      job, composition: composition, audioStart: container.family == .avi ? .zero - decodeLead : .zero)
 
     let metadata = job.tags(for: composition)
     let opening = try job.source(composition.stretches[0].source).contents
@@ -51,12 +51,12 @@ final class CutWriter {
     videoTrack = muxer.add(picture.format)
     sides = try Interleaver(others.tracks, muxer: muxer, container: container)
     // Whole milliseconds, which every such container can state exactly.
-    let soundLead = Time.tolerance * (sides.audibleLead / .tolerance).rounded(.up)
-    lead = container.family == .avi ? decodeLead : max(decodeLead, soundLead)
+    let audioLead = Time.tolerance * (sides.audibleLead / .tolerance).rounded(.up)
+    lead = container.family == .avi ? decodeLead : max(decodeLead, audioLead)
     let chapters = try job.chapters(in: composition, lead: lead)
     // MP4 has two forms of tags. One holds the keys of phones and cameras; the other, cover art.
-    let keepsCustomTags = !others.hasCover && metadata.keys.contains { $0.hasPrefix("com.") }
-    indexRoom = others.hasCover ? nil : job.indexRoom(for: plan, sideTracks: others.tracks.count)
+    let keepsCustomTags = !others.hasCoverArt && metadata.keys.contains { $0.hasPrefix("com.") }
+    indexRoom = others.hasCoverArt ? nil : job.indexRoom(for: plan, sideTracks: others.tracks.count)
     let options = container.muxerOptions(keepsCustomTags: keepsCustomTags, indexRoom: indexRoom)
     try muxer.start(metadata: metadata, chapters: chapters, options: options)
     stamps = makeStamps(muxer.timeBase(of: videoTrack))
@@ -131,7 +131,7 @@ extension CutJob {
     let bytesPerSample = 32
     let sidePacketsPerSecond = 50.0
     let samples =
-      plan.storyboard.frameCount + sideTracks * Int(plan.composition.length.seconds * sidePacketsPerSecond)
+      plan.schedule.frameCount + sideTracks * Int(plan.composition.length.seconds * sidePacketsPerSecond)
     let room = (16 << 10) + samples * bytesPerSample
     return room * 100 < plan.copiedBytes(in: sources) ? room : nil
   }

@@ -15,7 +15,7 @@ package struct OptionConflict: Equatable, Sendable {
     case watermark
     case rotation
     case sizeLimit
-    case noSound
+    case noAudio
     case mix
     case keyframeMode
 
@@ -27,7 +27,7 @@ package struct OptionConflict: Equatable, Sendable {
         case .watermark: ("--watermark", "a watermark")
         case .rotation: ("--rotate", "turning")
         case .sizeLimit: ("--size", "a size limit")
-        case .noSound: ("--no-audio", "dropping the sound")
+        case .noAudio: ("--no-audio", "dropping the sound")
         case .mix: ("--mix-audio", "mixing")
         case .keyframeMode: ("--mode keyframe", "cutting at keyframes")
         }
@@ -36,9 +36,9 @@ package struct OptionConflict: Equatable, Sendable {
   }
 
   fileprivate enum Kind: Equatable, Sendable {
-    case pictureOfSoundFile(Option)
+    case pictureOfAudioFile(Option)
     case nothingLeft
-    case soundOfGIF
+    case audioOfGIF
     case copyOfGIF
     case needsEncoding(Option)
   }
@@ -48,9 +48,9 @@ package struct OptionConflict: Equatable, Sendable {
   package func text(_ naming: Naming) -> String {
     let keyframeMode = Option.keyframeMode.name(naming)
     return switch kind {
-    case .pictureOfSoundFile(let option): "\(option.name(naming)) changes the picture, but this format holds only sound"
-    case .nothingLeft: "\(Option.noSound.name(naming)) leaves nothing to write, as this format holds only sound"
-    case .soundOfGIF: "\(Option.mix.name(naming)) changes the sound, but a GIF has none"
+    case .pictureOfAudioFile(let option): "\(option.name(naming)) changes the picture, but this format holds only sound"
+    case .nothingLeft: "\(Option.noAudio.name(naming)) leaves nothing to write, as this format holds only sound"
+    case .audioOfGIF: "\(Option.mix.name(naming)) changes the sound, but a GIF has none"
     case .copyOfGIF: "a GIF needs encoding, which \(keyframeMode) rules out"
     case .needsEncoding(let option): "\(option.name(naming)) needs encoding, which \(keyframeMode) rules out"
     }
@@ -67,12 +67,12 @@ extension ExportOptions {
   func meaningful(in container: Container) -> ExportOptions {
     var options = self
     switch container.content {
-    case .sound:
+    case .audio:
       options.crop = nil
       options.height = nil
       options.watermark = nil
       options.rotation = 0
-    case .animation: options.sound = .drop
+    case .animation: options.audio = .drop
     case .film: break
     }
     return options
@@ -82,11 +82,11 @@ extension ExportOptions {
     let redrawing: OptionConflict.Option? =
       crop != nil ? .crop : height != nil ? .height : watermark.map { _ in .watermark }
     switch content {
-    case .sound:
-      if let option = redrawing ?? (rotation != 0 ? .rotation : nil) { return .pictureOfSoundFile(option) }
-      return sound == .drop ? .nothingLeft : nil
+    case .audio:
+      if let option = redrawing ?? (rotation != 0 ? .rotation : nil) { return .pictureOfAudioFile(option) }
+      return audio == .drop ? .nothingLeft : nil
     case .animation:
-      if sound == .mix { return .soundOfGIF }
+      if audio == .mix { return .audioOfGIF }
       return mode == .keyframe ? .copyOfGIF : nil
     case .film:
       guard mode == .keyframe, let option = redrawing ?? (byteLimit != nil ? .sizeLimit : nil) else { return nil }

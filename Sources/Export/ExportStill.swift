@@ -5,7 +5,7 @@ import Support
 /// Writes one frame as PNG or JPEG: upright, with square pixels, tone-mapped, and with `boxes` covered. Blocks,
 /// and returns the path written.
 package func exportStill(
-  of file: MediaFile, index: VideoIndex, frame: Int, crop: PixelRect? = nil, boxes: [HiddenBox] = [],
+  of file: MediaFile, index: VideoIndex, frame: Int, crop: PixelRect? = nil, boxes: [RedactionBox] = [],
   to destination: Destination,
   cancellation: Cancellation
 ) throws -> FilePath {
@@ -22,7 +22,8 @@ package func exportStill(
 
 /// The bytes that `exportStill` writes. `name` is for failures.
 package func encodeStill(
-  of file: MediaFile, index: VideoIndex, frame: Int, crop: PixelRect?, boxes: [HiddenBox] = [], as format: StillFormat,
+  of file: MediaFile, index: VideoIndex, frame: Int, crop: PixelRect?, boxes: [RedactionBox] = [],
+  as format: StillFormat,
   name: FilePath,
   cancellation: Cancellation
 ) throws -> [UInt8] {
@@ -32,7 +33,7 @@ package func encodeStill(
     // A crop is measured on the first picture, whose size a later one need not have.
     let size = crop == nil ? picture.displaySize : file.firstFrame.displaySize
     let retoucher = Retoucher()
-    let covered = try retoucher.cover(retoucher.flatten(picture), with: boxes)
+    let covered = try retoucher.redact(retoucher.flatten(picture), with: boxes)
     let whole = try PictureConverter(quality: .best).bitmap(of: covered, size: size)
     return try format.encode(crop.map(whole.cropped) ?? whole, of: picture)
   }

@@ -26,8 +26,8 @@ final class Exporter {
     guard let limit = job.options.byteLimit, plain.bytes > limit else { return plain }
     let budget = try SizeBudget(job, composition: plan.composition, plain: plain, limit: limit)
     guard limit >= budget.smallest else { throw budget.refusal(smallest: budget.smallest) }
-    let squeezed = job.squeezed(budget.firstGuess)
-    var forecast = try Forecast(squeezed, plan: CutPlan(encoding: plan.storyboard))
+    let compressed = job.compressed(budget.firstGuess)
+    var forecast = try Forecast(compressed, plan: CutPlan(encoding: plan.schedule))
     forecast.bytes = budget.aim
     forecast.notices = budget.notices(size: forecast.size) + forecast.notices
     return forecast
@@ -54,15 +54,15 @@ final class Exporter {
 
   private func compress(_ budget: SizeBudget, progress: (Double) -> Void) throws -> Draft {
     var search = SizeSearch(budget)
-    while let squeeze = search.nextSample(), let payload = try sample(squeeze, progress: progress) {
+    while let compression = search.nextSample(), let payload = try sample(compression, progress: progress) {
       search.learn(sampledPayload: payload)
     }
     var best: Draft?
     var smallest = Int.max
-    while let squeeze = search.nextPass() {
+    while let compression = search.nextPass() {
       bar.beginPass(filling: 0.7)
       let draft = try write(
-        job.squeezed(squeeze), plan: CutPlan(encoding: plan.storyboard), ceiling: nil, progress: progress)
+        job.compressed(compression), plan: CutPlan(encoding: plan.schedule), ceiling: nil, progress: progress)
       smallest = min(smallest, draft.bytes)
       if search.learn(bytes: draft.bytes, payload: draft.written.payload) { best = draft }
     }
@@ -72,20 +72,20 @@ final class Exporter {
   }
 
   /// What the picture of a long film would take, judged by a few seconds of it. Nil for anything else.
-  private func sample(_ squeeze: Squeeze, progress: (Double) -> Void) throws -> Int? {
-    let frameCount = plan.storyboard.frameCount
+  private func sample(_ compression: Compression, progress: (Double) -> Void) throws -> Int? {
+    let frameCount = plan.schedule.frameCount
     let sampleCount = 4
     let length = 60
     guard job.container.content == .film, frameCount > 4 * sampleCount * length else { return nil }
     let samples = (0..<sampleCount).map { number in
-      let shot = plan.storyboard.shot(at: frameCount * (2 * number + 1) / (2 * sampleCount) - length / 2)
+      let shot = plan.schedule.shot(at: frameCount * (2 * number + 1) / (2 * sampleCount) - length / 2)
       let frames = job.sources[shot.source].index.frames
       return Segment(
         source: shot.source, selection: frames.selection(of: shot.frame..<min(frames.frameCount, shot.frame + length)))
     }
-    var sample = CutPlan(encoding: job.storyboard(of: Composition(samples)))
+    var sample = CutPlan(encoding: job.schedule(of: Composition(samples)))
     sample.survey = .abandoned
-    let picture = try PictureTrack(job.squeezed(squeeze), plan: sample)
+    let picture = try PictureTrack(job.compressed(compression), plan: sample)
     bar.beginPass(filling: Double(sample.composition.frameCount) / Double(frameCount) / 2)
     // Each sample starts with a whole picture, which the real film needs only once in a while.
     let openings = Set(sample.composition.stretches.map(\.position))
@@ -100,7 +100,7 @@ final class Exporter {
       bar.advance(to: picture.shareDone).map(progress)
     }
     let perFrame =
-      whole / Double(openings.count * VideoRecipes.squeezedKeyframeDistance) + between
+      whole / Double(openings.count * VideoRecipes.compressedKeyframeDistance) + between
       / Double(max(1, sample.composition.frameCount - openings.count))
     return Int(perFrame * Double(frameCount))
   }
@@ -113,7 +113,7 @@ final class Exporter {
     } catch let refusal as SpliceRefusal {
       bar.beginPass(filling: ceiling == nil ? 1 : 0.4)
       return try write(
-        job, plan: CutPlan(encoding: plan.storyboard, because: refusal.reason), ceiling: ceiling, progress: progress)
+        job, plan: CutPlan(encoding: plan.schedule, because: refusal.reason), ceiling: ceiling, progress: progress)
     }
   }
 
@@ -134,7 +134,7 @@ final class Exporter {
         switch job.container.content {
         case .film: try writeFilm(job, plan: plan, to: output, progress: advance)
         case .animation: try writeGIF(job, plan: plan, to: output, progress: advance)
-        case .sound: try writeSound(job, plan: plan, to: output, progress: advance)
+        case .audio: try writeAudio(job, plan: plan, to: output, progress: advance)
         }
       return Draft(file: output, bytes: try output.size(), composition: plan.composition, written: written)
     } catch is NALSplicer.UnlistedSet where plan.survey != .abandoned {
@@ -159,17 +159,17 @@ final class Exporter {
   private func writeGIF(_ job: CutJob, plan: CutPlan, to output: PendingFile, progress: (Double) throws -> Void) throws
     -> Written
   {
-    let writer = GIFWriter(job, storyboard: plan.storyboard)
+    let writer = GIFWriter(job, schedule: plan.schedule)
     let written = try writer.write(to: output.descriptor, progress: progress)
     try willVerify(output.descriptor, plan)
-    try writer.checkCovers(in: output.reopen())
+    try writer.checkRedactions(in: output.reopen())
     return written
   }
 
-  private func writeSound(_ job: CutJob, plan: CutPlan, to output: PendingFile, progress: (Double) throws -> Void)
+  private func writeAudio(_ job: CutJob, plan: CutPlan, to output: PendingFile, progress: (Double) throws -> Void)
     throws -> Written
   {
-    let writer = try SoundWriter(job, composition: plan.composition, descriptor: output.descriptor)
+    let writer = try AudioWriter(job, composition: plan.composition, descriptor: output.descriptor)
     try writer.write(progress: progress)
     try willVerify(output.descriptor, plan)
     return try writer.check(output.reopen())

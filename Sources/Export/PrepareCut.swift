@@ -16,7 +16,7 @@ package func prepareCut(
 ) throws {
   guard request.options.byteLimit == nil else { return }
   var silent = request
-  silent.options.sound = .drop
+  silent.options.audio = .drop
   let shared = try CutJob(sources, request: silent, prepared: prepared, cancellation: cancellation)
   var bytes = 0
   for output in silent.files {
@@ -26,7 +26,7 @@ package func prepareCut(
     var encoding: Encoding?
     for (number, part) in plan.parts.enumerated() {
       guard case .encode(let positions) = part, job.keepsEdge(ofFrames: positions.count) else { continue }
-      if let excerpt = plan.storyboard.excerpt(plan.surroundings(ofPart: number, in: job.sources)) {
+      if let excerpt = plan.schedule.excerpt(plan.surroundings(ofPart: number, in: job.sources)) {
         var rehearsal = try job.plan(excerpt, partOf: plan.composition)
         // This chooses the encoder's settings.
         rehearsal.touchedFrames = plan.touchedFrames

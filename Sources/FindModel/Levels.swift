@@ -34,7 +34,7 @@ package final class Levels: Sendable, Equatable {
   /// In order. A source without sound has no part, and so no silences.
   package init(_ parts: [Part]) { self.parts = parts }
 
-  package var hasSound: Bool { !parts.isEmpty }
+  package var hasAudio: Bool { !parts.isEmpty }
 
   /// In order, and without overlaps.
   package func silences(_ rule: SilenceRule) -> [Range<Time>] {

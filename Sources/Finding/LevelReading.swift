@@ -34,7 +34,7 @@ extension LevelTrack {
     // The track's own rate spares the resampling. Two channels, since opposite phases would cancel in one.
     let decoders = try readers.map { reader in
       let rate = reader.track.sampleRate.clamped(to: 8000...96_000)
-      return try SoundDecoder(reader, sampleRate: rate, layout: ChannelLayout(usualFor: 2))
+      return try AudioDecoder(reader, sampleRate: rate, layout: ChannelLayout(usualFor: 2))
     }
     let stepCount = Int((seconds * Double(Self.stepsPerSecond)).rounded(.up))
     var levels: [UInt8] = []

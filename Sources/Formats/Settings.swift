@@ -40,7 +40,7 @@ package struct Settings {
   package private(set) var diskCacheBytes: Int?
   package private(set) var hardware: PlaybackOptions.Hardware?
   package private(set) var waveformHeight: Double?
-  package private(set) var hasScrubSound: Bool?
+  package private(set) var hasScrubAudio: Bool?
   private var lines: [String]
   private var lineOfName: [String: Int] = [:]
 
@@ -110,8 +110,8 @@ package struct Settings {
       let answers = [
         "on": true, "yes": true, "true": true, "1": true, "off": false, "no": false, "false": false, "0": false,
       ]
-      hasScrubSound = answers[value.lowercased()]
-      return expecting(hasScrubSound, "on or off")
+      hasScrubAudio = answers[value.lowercased()]
+      return expecting(hasScrubAudio, "on or off")
     case "start-handle", "end-handle":
       handlePictures[name == "start-handle" ? .start : .end] = value.isEmpty ? nil : FilePath(value)
       return nil

@@ -10,7 +10,7 @@ package struct Footage: Sendable {
   /// Each is true if it is so of any source.
   package let isEstimate: Bool
   package let isRemote: Bool
-  package let hasSound: Bool
+  package let hasAudio: Bool
 
   package init(_ only: IndexedFile) { self.init([only], in: Join(only.index.frames)) }
 
@@ -23,7 +23,7 @@ package struct Footage: Sendable {
     }
     isEstimate = self.sources.contains { $0?.index.isEstimate == true }
     isRemote = self.sources.contains { $0?.file.path.isURL == true }
-    hasSound = self.sources.contains { $0?.file.soundTracks.isEmpty == false }
+    hasAudio = self.sources.contains { $0?.file.audioTracks.isEmpty == false }
   }
 
   subscript(part: Join.Part) -> IndexedFile? { sources[part.source.number] }
@@ -41,9 +41,9 @@ package struct Footage: Sendable {
 }
 
 extension MediaFile {
-  /// The sound track at this place among `soundTracks` or, in a file that has fewer, the default one.
-  func soundTrack(_ place: Int) -> Track? {
-    let tracks = soundTracks
+  /// The sound track at this place among `audioTracks` or, in a file that has fewer, the default one.
+  func audioTrack(_ place: Int) -> Track? {
+    let tracks = audioTracks
     return tracks.indices.contains(place) ? tracks[place] : tracks.first(where: \.isDefault) ?? tracks.first
   }
 }

@@ -9,7 +9,7 @@ package enum WorkerPool {
   /// How many the process may use.
   package static let cores: Int = max(1, Int(linux_usable_cores()))
 
-  private static let turnLength: Duration = .milliseconds(250)
+  private static let timeSlice: Duration = .milliseconds(250)
   /// When each turn ends. Only the jobs' own threads take these locks. All but the next in line wait for `line`.
   private static let turns: Monitor<[Duration]> = Monitor([])
   private static let line: Monitor<Void> = Monitor(())
@@ -17,7 +17,7 @@ package enum WorkerPool {
   /// Returns at once. The name shows in profilers and `top -H`.
   package static func run(_ name: String, priority: ThreadPriority = .normal, _ work: @escaping @Sendable () -> Void) {
     startThread(named: name) {
-      let turn = priority == .low || priority == .idle ? line.withLock { _ in waitForTurn() } : nil
+      let turn = priority == .low || priority == .idle ? line.withLock { _ in waitForSlot() } : nil
       priority.adopt()
       work()
       if let turn { turns.update { $0.removeAll { $0 == turn } } }
@@ -38,11 +38,11 @@ package enum WorkerPool {
   }
 
   /// Returns when the turn ends.
-  private static func waitForTurn() -> Duration {
+  private static func waitForSlot() -> Duration {
     let firstEnd = turns.withLock { $0.first }
     _ = turns.wait(until: firstEnd) { $0.count < cores ? true : nil }
     return turns.withLock { turns in
-      let end = Duration.now + turnLength
+      let end = Duration.now + timeSlice
       turns = turns.suffix(cores - 1) + [end]
       return end
     }

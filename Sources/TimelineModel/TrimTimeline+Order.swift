@@ -39,26 +39,28 @@ extension TrimTimeline {
   }
 
   @discardableResult
-  package mutating func moveTurn(_ turn: Int, to target: Int) -> [TimelineChange] {
-    changingOrder(at: turn) { order in
-      let number = order.remove(at: turn)
+  package mutating func moveOccurrence(_ occurrence: Int, to target: Int) -> [TimelineChange] {
+    changingOrder(at: occurrence) { order in
+      let number = order.remove(at: occurrence)
       order.insert(number, at: target.clamped(to: 0...order.count))
     }
   }
 
   /// The range plays once more, straight afterwards.
   @discardableResult
-  package mutating func repeatTurn(_ turn: Int) -> [TimelineChange] {
-    changingOrder(at: turn) { $0.insert($0[turn], at: turn) }
+  package mutating func repeatOccurrence(_ occurrence: Int) -> [TimelineChange] {
+    changingOrder(at: occurrence) { $0.insert($0[occurrence], at: occurrence) }
   }
 
   /// A range goes with its only turn.
   @discardableResult
-  package mutating func removeTurn(_ turn: Int) -> [TimelineChange] {
+  package mutating func removeOccurrence(_ occurrence: Int) -> [TimelineChange] {
     let order = playingOrder
-    guard order.indices.contains(turn) else { return [] }
-    guard order.count(where: { $0 == order[turn] }) > 1 else { return activateRange(order[turn]) + removeRange() }
-    return changingOrder(at: turn) { $0.remove(at: turn) }
+    guard order.indices.contains(occurrence) else { return [] }
+    guard order.count(where: { $0 == order[occurrence] }) > 1 else {
+      return activateRange(order[occurrence]) + removeRange()
+    }
+    return changingOrder(at: occurrence) { $0.remove(at: occurrence) }
   }
 
   @discardableResult
@@ -66,9 +68,9 @@ extension TrimTimeline {
     ranges.indices.contains(number) ? recording { $0.kept.rename(number, to: name) } : []
   }
 
-  private mutating func changingOrder(at turn: Int, _ change: (inout [Int]) -> Void) -> [TimelineChange] {
+  private mutating func changingOrder(at occurrence: Int, _ change: (inout [Int]) -> Void) -> [TimelineChange] {
     var order = playingOrder
-    guard order.indices.contains(turn) else { return [] }
+    guard order.indices.contains(occurrence) else { return [] }
     change(&order)
     return recording { $0.kept.playingOrder = order }
   }

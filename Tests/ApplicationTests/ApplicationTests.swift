@@ -72,7 +72,7 @@ import TimelineModel
     var covers: [FilePath: Bitmap] = [:]
     for _ in 0..<2 { workers.list(.video, in: FilePath(folder.path)) }
     let heard = [1, 2].map {
-      workers.event(for: .listed(.folderListed(FilePath("/"), .success([])), number: $0), covers: &covers)
+      workers.event(for: .listed(.folderListed(FilePath("/"), .success([])), number: $0), posters: &covers)
     }
     #expect(heard.map { $0 != nil } == [false, true])
   }

@@ -89,7 +89,7 @@ struct DesktopWorkTests {
     choices.options.rotation = 270
     choices.options.height = 360
     choices.options.watermark = FilePath(bytes: [47, 0xE9])
-    choices.options.sound = .drop
+    choices.options.audio = .drop
     choices.options.keepsLocation = false
     choices.folder = FilePath("/out")
     choices.stem = FilePath("b")
@@ -190,7 +190,7 @@ struct DesktopWorkTests {
     try next.run(until: "the length is known") { labels(in: next).contains { $0.hasSuffix(" · 0:03") } }
     #expect(labels(in: next).filter { $0.contains(".") } == ["b.mkv", "a.mp4"])
     let cover = try #require(
-      next.application.session.frame.pictures.covers.first { $0.key.name.text == "b.mkv" }?.value)
+      next.application.session.frame.pictures.posters.first { $0.key.name.text == "b.mkv" }?.value)
     #expect(cover.row(10)[10] & 255 > 200)
   }
 

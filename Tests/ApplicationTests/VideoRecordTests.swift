@@ -33,7 +33,7 @@ private final class Window {
 }
 
 private func box(at start: Double) -> SpanEffect {
-  let box = HiddenBox(PixelRect("8x8+2+4")!, in: PixelSize(width: 64, height: 36))
+  let box = RedactionBox(PixelRect("8x8+2+4")!, in: PixelSize(width: 64, height: 36))
   return SpanEffect(.hide(box), during: Time(seconds: start)..<Time(seconds: start + 1))
 }
 

@@ -13,7 +13,7 @@ private let takeSeconds = 20.0
 func measureRecording() throws {
   configureMemoryForPictures()
   let desktop = try Desktop(width: 1280, height: 720)
-  let server = try desktop.startSoundServer()
+  let server = try desktop.startAudioServer()
   defer { server.stop() }
   let grainy = CaptureSource.graph("testsrc2=s=1280x720:r=30,noise=c0s=7:c0f=t")
   let take = try record("grainy graph", grainy, on: desktop)
@@ -32,11 +32,11 @@ private func record(_ name: String, _ source: CaptureSource, on desktop: Desktop
 {
   var devices = CaptureDevices()
   devices.display = desktop.environment["DISPLAY"]
-  devices.soundServer = desktop.environment["PULSE_SERVER"]
+  devices.audioServer = desktop.environment["PULSE_SERVER"]
   let size = PixelSize(width: 416, height: 234)
   let events = Monitor<[CaptureEvent]>([])
   let cellPictures = Monitor(0)
-  let capture = LiveCapture(source: source, recordsSound: true, previewSize: size, devices: devices) { event in
+  let capture = LiveCapture(source: source, recordsAudio: true, previewSize: size, devices: devices) { event in
     events.withLock { $0.append(event) }
   }
   let cells = (clip.map { Array(repeating: $0, count: 8) } ?? []).map { path in

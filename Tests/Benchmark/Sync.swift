@@ -13,7 +13,7 @@ extension Clip {
 func measureSync() throws {
   for kind in Player.Kind.allCases {
     let desktop = try Desktop(width: 1280, height: 870)
-    let server = try desktop.startSoundServer()
+    let server = try desktop.startAudioServer()
     defer { server.stop() }
     let player = try Player(kind, Clip.flashes.path(), on: desktop, isAudible: true)
     try player.play(rate: 1)

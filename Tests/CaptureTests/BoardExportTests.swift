@@ -39,9 +39,9 @@ private func plain(_ colour: String, tone hertz: Int, seconds: Double = 1) -> Cl
     return try Footage(result.path)
   }
 
-  @Test(.enabled(if: Studio.canRecordScreen)) func aScreenTakeWithSoundBecomesAQuarterOfABoard() throws {
+  @Test(.enabled(if: Studio.canRecordScreen)) func aScreenTakeWithAudioBecomesAQuarterOfABoard() throws {
     let desktop = try Desktop(width: 320, height: 200)
-    let server = try desktop.startSoundServer()
+    let server = try desktop.startAudioServer()
     defer { server.stop() }
     let teal = Clip(
       "teal.mkv", "-f lavfi -i color=teal:s=64x36:r=5:d=30 -f lavfi -i sine=500:d=30:r=48000 \(Clip.h264) -c:a flac")
@@ -55,7 +55,7 @@ private func plain(_ colour: String, tone hertz: Int, seconds: Double = 1) -> Cl
       let colours = Set((0..<region.size.height).map { desktop.colour(at: (corner.x, region.y + $0)) })
       return colours.count == 1 && colours.allSatisfy { isNear($0, [0, 128, 128]) }
     }
-    let studio = try Studio(.screen(region), on: desktop, recordsSound: true)
+    let studio = try Studio(.screen(region), on: desktop, recordsAudio: true)
     let take = try studio.start()
     try studio.record(until: 1.5)
     #expect(try studio.stop().failure == nil && MediaFile(take).firstFrame.size == PixelSize(width: 32, height: 18))
@@ -74,9 +74,9 @@ private func plain(_ colour: String, tone hertz: Int, seconds: Double = 1) -> Cl
       }
     }
     // Short windows, as a busy machine can interrupt the sound that was played.
-    let sound = try footage.sound()
+    let audio = try footage.audio()
     func loudest(_ hertz: Double, from start: Int, to end: Int) -> Double {
-      stride(from: start, to: end, by: 2400).map { strength(of: hertz, in: sound[$0..<$0 + 2400]) }.max() ?? 0
+      stride(from: start, to: end, by: 2400).map { strength(of: hertz, in: audio[$0..<$0 + 2400]) }.max() ?? 0
     }
     #expect(loudest(500, from: 0, to: 64_800) > 0.05 && loudest(1000, from: 0, to: 45_600) > 0.05)
     #expect(loudest(2000, from: 0, to: 45_600) < 0.01 && loudest(1000, from: 52_800, to: 64_800) < 0.01)
@@ -99,13 +99,13 @@ private func plain(_ colour: String, tone hertz: Int, seconds: Double = 1) -> Cl
     for cell in 0..<4 { #expect(frames.map { number(in: footage, frame: $0, cell: cell) } == expected[cell]) }
   }
 
-  @Test(arguments: ["mp4", "mkv", "webm"]) func theSoundOfEachSpanLiesAtItsPlace(format: String) throws {
+  @Test(arguments: ["mp4", "mkv", "webm"]) func theAudioOfEachSpanLiesAtItsPlace(format: String) throws {
     let beep = Clip(
       "beep.mkv",
       "-f lavfi -i color=s=64x36:r=30000/1001:d=3 -f lavfi -i aevalsrc=0.5*sin(6283*t)*between(t\\,2.2\\,2.3):d=3:s=44100 "
         + Clip.h264 + " -c:a flac")
     let footage = try export([cell(beep, span(0, 0.5), span(2, 2.8))], columns: 1, as: "board." + format)
-    let onset = try #require(footage.sound().firstIndex { abs($0) > 0.1 })
+    let onset = try #require(footage.audio().firstIndex { abs($0) > 0.1 })
     #expect(abs(Double(onset) / 48_000 - 0.7) < 0.002)
   }
 

@@ -31,8 +31,8 @@ import Testing
   }
 
   /// Each sample's value is its true number. The card is off by `drift`, and stalls for 0.2 s half way.
-  @Test(arguments: [-0.001, 0, 0.001]) func soundStaysAtItsPlace(drift: Double) {
-    var tape = SoundTape()
+  @Test(arguments: [-0.001, 0, 0.001]) func audioStaysAtItsPlace(drift: Double) {
+    var tape = AudioTape()
     var random = SeededGenerator(seed: 1)
     for block in 0..<1600 {
       let number = Int(Double(block * 480) * (1 + drift)) + (block < 800 ? 0 : 9600)

@@ -19,14 +19,14 @@ final class Studio {
   let capture: LiveCapture
   private let log = Monitor<[CaptureEvent]>([])
 
-  init(_ source: CaptureSource, on desktop: Desktop? = nil, recordsSound: Bool = false) throws {
+  init(_ source: CaptureSource, on desktop: Desktop? = nil, recordsAudio: Bool = false) throws {
     folder = try ScratchFolder()
     var devices = CaptureDevices()
     devices.cameraFolder = FilePath(folder.path)
     devices.display = desktop?.environment["DISPLAY"]
-    devices.soundServer = desktop?.environment["PULSE_SERVER"] ?? "unix:" + folder.file("no-server")
+    devices.audioServer = desktop?.environment["PULSE_SERVER"] ?? "unix:" + folder.file("no-server")
     capture = LiveCapture(
-      source: source, recordsSound: recordsSound, previewSize: PixelSize(width: 96, height: 96), devices: devices
+      source: source, recordsAudio: recordsAudio, previewSize: PixelSize(width: 96, height: 96), devices: devices
     ) { [log] event in log.withLock { $0.append(event) } }
   }
 
@@ -118,7 +118,7 @@ struct Footage {
   }
 
   /// The left channel at 48 kHz, from time zero.
-  func sound() throws -> [Float] {
+  func audio() throws -> [Float] {
     try Self.decode(path, "-vn -af aresample=48000:async=1:first_pts=0,pan=mono|c0=c0 -f f32le").withUnsafeBytes {
       Array($0.bindMemory(to: Float.self))
     }

@@ -42,9 +42,9 @@ import TimelineModel
 
   @Test func aTakeIsSplicedExactly() throws {
     let desktop = try Desktop(width: 64, height: 64)
-    let server = try desktop.startSoundServer()
+    let server = try desktop.startAudioServer()
     defer { server.stop() }
-    let studio = try Studio(Studio.numbered, on: desktop, recordsSound: true)
+    let studio = try Studio(Studio.numbered, on: desktop, recordsAudio: true)
     let path = try studio.start()
     try waitUntil("three keyframes are written") {
       try studio.elapsed > 2.3 && VideoIndex(scanning: MediaFile(path)).frames.frameCount > 66
@@ -53,7 +53,7 @@ import TimelineModel
     #expect(LiveCapture.waitForTakes())
     let file = try MediaFile(path)
     let index = try VideoIndex(scanning: file)
-    #expect(index.notices.isEmpty && file.soundTracks.count == 1)
+    #expect(index.notices.isEmpty && file.audioTracks.count == 1)
     let cut = Destination(FilePath(studio.folder.file("cut.mkv")), ifTaken: .refuse)
     let request = ExportRequest(Composition([index.frames.selection(of: 10..<65)]), to: cut)
     let results = try exportCut(
@@ -94,18 +94,18 @@ import TimelineModel
     try studio.waitForPictures(2)
   }
 
-  @Test func withoutASoundInputThePictureIsRecordedAlone() throws {
-    let studio = try Studio(Studio.numbered, recordsSound: true)
+  @Test func withoutAAudioInputThePictureIsRecordedAlone() throws {
+    let studio = try Studio(Studio.numbered, recordsAudio: true)
     let path = try studio.start()
     let notice = try studio.wait(for: "a notice") { if case .noticed(let text) = $0 { text } else { nil } }
     #expect(try notice.hasPrefix("no sound input") && studio.stop().notices.contains(notice))
-    #expect(try MediaFile(path).soundTracks.isEmpty)
+    #expect(try MediaFile(path).audioTracks.isEmpty)
   }
 
-  @Test func aTakeOutlivesItsSoundServer() throws {
+  @Test func aTakeOutlivesItsAudioServer() throws {
     let desktop = try Desktop(width: 64, height: 64)
-    let server = try desktop.startSoundServer()
-    let studio = try Studio(Studio.numbered, on: desktop, recordsSound: true)
+    let server = try desktop.startAudioServer()
+    let studio = try Studio(Studio.numbered, on: desktop, recordsAudio: true)
     let path = try studio.start()
     try studio.record(until: 0.3)
     server.stop()
@@ -114,7 +114,7 @@ import TimelineModel
     }
     let goal = studio.elapsed + 0.5
     try studio.record(until: goal)
-    #expect(try studio.stop().failure == nil && Double(Footage(path).sound().count) / 48_000 > goal - 0.1)
+    #expect(try studio.stop().failure == nil && Double(Footage(path).audio().count) / 48_000 > goal - 0.1)
   }
 
   @Test func aSourceThatSkipsPicturesIsReportedAndOneThatEndsFinishesTheTake() throws {

@@ -63,7 +63,7 @@ private func twoFiles() throws -> Join {
   }
 
   @Test func aBoxCoversAtLeastItsShareOfAnyPicture() {
-    let box = HiddenBox(
+    let box = RedactionBox(
       PixelRect(x: 101, y: 51, size: PixelSize(width: 200, height: 100)), in: PixelSize(width: 1920, height: 1080))
     #expect(box.area(in: box.picture) == box.area)
     #expect(box.area(in: PixelSize(width: 960, height: 540)).description == "101x51+50+25")

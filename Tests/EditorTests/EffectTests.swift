@@ -34,7 +34,7 @@ extension Script {
     script.openMenu(onFrame: 200)
     try script.choose("Hide part")
     script.drag(from: (200, 100), to: (400, 200))
-    let box = HiddenBox(PixelRect("300x150+300+150")!, in: PixelSize(width: 1920, height: 1080))
+    let box = RedactionBox(PixelRect("300x150+300+150")!, in: PixelSize(width: 1920, height: 1080))
     #expect(script.clip.effects.spans == [SpanEffect(.hide(box), during: seconds(5..<10))])
     #expect(script.stored[FilePath("a.mp4")]?.effects == script.clip.effects)
     #expect(script.covers.count == 1)
@@ -189,7 +189,8 @@ extension Script {
     .effect(.setSpeed(0.25, seconds(18..<23))), .effect(.toggleFade(.start)), .effect(.toggleFade(.end)), .undo, .undo,
     .redo, .splitRange, .addRange, .removeRange, .removeRange, .invertRanges, .mark(.start), .mark(.end), .togglePlay,
     .audition, .toggleSheet(.ranges), .toggleSheet(.queue), .toggleSheet(.menu), .cancel, .cancel, .toggleJoin,
-    .repeatTurn(0), .moveTurn(0, to: 2), .removeTurn(1), .removeFile(SourceID(1)), .zoomTimeline(steps: 1),
+    .repeatOccurrence(0), .moveOccurrence(0, to: 2), .removeOccurrence(1), .removeFile(SourceID(1)),
+    .zoomTimeline(steps: 1),
     .fitTimeline, .saveStill, .insertFiles([FilePath("tall.webm"), FilePath("bad.mp4")], beforeSource: 1),
   ]
 

@@ -109,7 +109,7 @@ struct ExportingTests {
     script.send(.exportEnded(.failure(.cancelled)))
     script.key("e", with: .control)
     var wanted = ExportOptions()
-    (wanted.isSeparate, wanted.height, wanted.rotation, wanted.sound, wanted.byteLimit) = (true, 720, 90, .mix, 8 << 20)
+    (wanted.isSeparate, wanted.height, wanted.rotation, wanted.audio, wanted.byteLimit) = (true, 720, 90, .mix, 8 << 20)
     #expect(script.orders.map(\.options) == [wanted, wanted])
     #expect(script.orders.map(\.path.text) == ["/videos/x-a-trim.webm", "/videos/x-a-trim.webm"])
   }

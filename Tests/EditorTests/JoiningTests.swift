@@ -203,7 +203,7 @@ func seconds(_ span: Range<Double>) -> Range<Time> { Time(seconds: span.lowerBou
   @Test func playingFollowsTheOrderThroughRepeats() {
     var script = Script()
     script.keep(300..<315, 30..<45, 300..<315, 500..<515)
-    script.send(.commanded(.goToTurn(2)))
+    script.send(.commanded(.goToOccurrence(2)))
     script.key(" ")
     var firstFrames: [Int] = []
     script.wait(1.9) { editor in

@@ -24,10 +24,10 @@ struct OpeningTests {
   @Test func typingFiltersAndNamesThatBeginSoComeFirst() {
     var script = openBrowser()
     script.type("lak")
-    #expect(script.editor.sheetDemand.covers?.map(\.name.text) == ["Lake.mp4", "blake.mp4"])
+    #expect(script.editor.sheetDemand.posters?.map(\.name.text) == ["Lake.mp4", "blake.mp4"])
     script.hold(.backspace)
     #expect(
-      script.editor.sheetDemand.covers?.count == 4
+      script.editor.sheetDemand.posters?.count == 4
         && script.effects.last == .listFolder(FilePath("/v"), showing: .videoOrEdit))
     script.type("lak")
     script.key(.enter)

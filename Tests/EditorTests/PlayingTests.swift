@@ -32,12 +32,12 @@ struct PlayingTests {
     #expect((script.isPlaying, script.editor.trim.player.transport.rate) == (false, 1))
   }
 
-  @Test func thePictureFollowsTheSoundButNeverStepsBack() throws {
+  @Test func thePictureFollowsTheAudioButNeverStepsBack() throws {
     var script = Script()
     script.key(" ")
     script.wait(1.06)
     let run = try #require(script.editor.trim.player.transport.run)
-    script.send(.trim(.soundMeasured(run: run.number, epoch: run.epoch + .milliseconds(200))))
+    script.send(.trim(.audioMeasured(run: run.number, epoch: run.epoch + .milliseconds(200))))
     script.wait(0.1)
     #expect(script.timeline.frame == 30)
     script.wait(1.1)
@@ -88,7 +88,7 @@ struct PlayingTests {
     #expect(script.timeline.selection.frames == 151..<182)
     script.key("]", "]", "[", "a", "z")
     #expect(
-      (script.editor.trim.player.transport.rate, script.editor.trim.clip?.soundTrack, script.editor.context.look.fit)
+      (script.editor.trim.player.transport.rate, script.editor.trim.clip?.audioTrack, script.editor.context.look.fit)
         == (1.25, 1, .fill))
   }
 

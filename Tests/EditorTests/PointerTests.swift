@@ -61,7 +61,7 @@ struct PointerTests {
       script.release(to.0, to.1)
     }
     #expect(
-      (script.timeline.frame, script.editor.context.sound.volume, script.editor.context.look.brightness) == (
+      (script.timeline.frame, script.editor.context.audio.volume, script.editor.context.look.brightness) == (
         150, 0.5, 0.75
       ))
   }

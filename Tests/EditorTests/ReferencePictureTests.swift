@@ -106,7 +106,7 @@ struct ReferencePictureTests {
       main.blacken(clip.recipe(ofFrame: clip.timeline.frame).boxes, ofPictureIn: PixelRect(x: 0, y: 0, size: main.size))
     }
     pictures.cells[0] = stripes(script.editor.board.layout.cellSize)
-    pictures.covers[FilePath("lake.mp4")] = stripes(PixelSize(width: 192, height: 108))
+    pictures.posters[FilePath("lake.mp4")] = stripes(PixelSize(width: 192, height: 108))
     for tile in script.editor.trim.clip?.timeline.tiles() ?? [] {
       pictures.thumbnails.insert(stripes(PixelSize(width: 114, height: 64)), frame: tile.frame, inUse: [])
     }

@@ -104,7 +104,7 @@ struct Script {
     let size = path.text.hasPrefix("tall") ? PixelSize(width: 720, height: 1280) : PixelSize(width: 1920, height: 1080)
     var info = ClipInfo(
       aspect: size.aspect, size: size, output: path.addingToStem("-trim"), details: "1280×720",
-      soundTracks: ["AAC", "Opus"])
+      audioTracks: ["AAC", "Opus"])
     info.kind = size.hashValue
     info.hasLocation = path.text.hasPrefix("phone")
     info.export = storedChoices[path] ?? info.export

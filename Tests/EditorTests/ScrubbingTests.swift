@@ -8,7 +8,7 @@ import TimelineModel
 /// Finding a spot by eye and ear: skimming, snatches, the zoomed strip, the touchpad, and coming back.
 struct ScrubbingTests {
   private func milliseconds(of script: Script) -> Range<Int>? {
-    script.editor.trim.player.snatch.map {
+    script.editor.trim.player.snippet.map {
       Int(($0.span.lowerBound.seconds * 1000).rounded())..<Int(($0.span.upperBound.seconds * 1000).rounded())
     }
   }
@@ -27,7 +27,7 @@ struct ScrubbingTests {
         skim.picture.x > 0 && skim.picture.maxX < 1280
           && skim.picture.maxY < script.editor.trim.layout.controlRow.y - 16)
     }
-    #expect(script.timeline.frame == 60 && script.editor.trim.player.snatch == nil && script.editor.deadline == nil)
+    #expect(script.timeline.frame == 60 && script.editor.trim.player.snippet == nil && script.editor.deadline == nil)
     script.send(.pointerLeft)
     #expect(script.editor.trim.skim == nil)
   }
@@ -56,15 +56,15 @@ struct ScrubbingTests {
     #expect(milliseconds(of: script) == 3000..<3080)
     script.press(script.x(ofFrame: 600), y)
     script.move(script.x(ofFrame: 300), y)
-    let snatch = script.editor.trim.player.snatch
+    let snippet = script.editor.trim.player.snippet
     #expect(milliseconds(of: script) == 9920..<10_000)
     script.wait(1)
     script.move(script.x(ofFrame: 300), y + 5)
-    #expect(script.editor.trim.player.snatch == snatch)
+    #expect(script.editor.trim.player.snippet == snippet)
   }
 
-  @Test(arguments: [true, false]) func stepsAndTheRewindSoundUnlessThatIsOff(isOn: Bool) throws {
-    var script = Script { $0.hasScrubSound = isOn }
+  @Test(arguments: [true, false]) func stepsAndTheRewindAudioUnlessThatIsOff(isOn: Bool) throws {
+    var script = Script { $0.hasScrubAudio = isOn }
     script.send(.commanded(.seek(.frame(299))))
     #expect(milliseconds(of: script) == nil)
     script.key(.right)
@@ -73,7 +73,7 @@ struct ScrubbingTests {
     script.wait(1)
     script.move(700, 300)
     let ruler = try #require(script.editor.trim.pointer.gestures.rewind)
-    #expect(script.editor.trim.player.snatch?.span.lowerBound == (isOn ? ruler.time : nil))
+    #expect(script.editor.trim.player.snippet?.span.lowerBound == (isOn ? ruler.time : nil))
   }
 
   @Test func onlyAZoomedStripHasARuler() throws {
@@ -100,7 +100,7 @@ struct ScrubbingTests {
   }
 
   @Test func aTouchpadMovesSmoothlyAndItsFractionsAddUpToSteps() {
-    var script = Script { $0.sound.volume = 0.5 }
+    var script = Script { $0.audio.volume = 0.5 }
     let strip = script.editor.trim.layout.strip
     let anchor = script.timeline.viewport.time(atX: strip.width / 2)
     script.send(.scrolled(Scroll(pinch: 2, at: strip.centre)))
@@ -112,7 +112,7 @@ struct ScrubbingTests {
 
     script.send(.scrolled(Scroll(dx: 0, dy: 1, at: Point(x: 600, y: 300), modifiers: [])))
     for _ in 0..<9 { script.send(.scrolled(Scroll(dx: 0, dy: -0.25, at: Point(x: 600, y: 300), modifiers: []))) }
-    #expect(abs(script.editor.context.sound.volume - 0.55) < 0.001)
+    #expect(abs(script.editor.context.audio.volume - 0.55) < 0.001)
   }
 
   @Test func aFileReopensWhereItWasLeftUnlessItWasPlayedOut() {

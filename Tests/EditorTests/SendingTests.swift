@@ -69,25 +69,25 @@ struct SendingTests {
     options.formats = OutputFormat.all
     let info = ClipInfo(
       aspect: 16.0 / 9, size: PixelSize(width: 854, height: 480), output: FilePath("a-trim.m2ts"), details: "",
-      soundTracks: ["AAC"])
+      audioTracks: ["AAC"])
     var form = ExportForm(ExportChoices(), for: info, in: options)
     #expect(form.labels(of: .video) == (["MP4", "MKV", "MOV", "WebM", "GIF", "MTS"], 5))
-    #expect(form.labels(of: .height).all == ["Same", "360"] && form.labels(of: .sound).all == ["Keep", "None"])
+    #expect(form.labels(of: .height).all == ["Same", "360"] && form.labels(of: .audio).all == ["Keep", "None"])
     form.setCrop(PixelRect("640x360"))
     #expect(!form.applies(.height))
     form.choose(4, of: .video)
-    #expect(!form.applies(.sound) && !form.applies(.mode))
-    form.choose(2, of: .soundAlone)
+    #expect(!form.applies(.audio) && !form.applies(.mode))
+    form.choose(2, of: .audioAlone)
     #expect(
       ExportForm.Setting.allCases.filter(form.applies) == [
-        .name, .folder, .video, .soundAlone, .files, .limit, .loudness,
+        .name, .folder, .video, .audioAlone, .files, .limit, .loudness,
       ])
     form.choose(5, of: .video)
     #expect(form.path == info.output && form.crop == PixelRect("640x360"))
   }
 
   @Test func theBrowserListsEveryKindOfVideoThatCanBeWritten() {
-    for format in OutputFormat.all where format.content != .sound {
+    for format in OutputFormat.all where format.content != .audio {
       #expect(FileKind.video.includes(FilePath("a.\(format.extensions[0])")))
     }
   }

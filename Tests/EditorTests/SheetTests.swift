@@ -123,7 +123,7 @@ struct SheetTests {
     script.send(.sheet(.folderListed(FilePath("/v"), .success(entries))))
     script.key(.end)
     #expect(
-      script.editor.sheetDemand.covers!.last == entries[499].path && script.editor.sheetDemand.covers!.count <= 25)
+      script.editor.sheetDemand.posters!.last == entries[499].path && script.editor.sheetDemand.posters!.count <= 25)
     script.key(.backspace)
     #expect(script.effects.last == .listFolder(FilePath("/"), showing: .videoOrEdit))
     script.send(.sheet(.folderListed(FilePath("/"), .failure(Failure("/: permission denied")))))

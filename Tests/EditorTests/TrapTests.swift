@@ -127,7 +127,7 @@ struct TrapTests {
     for (chord, _) in KeyMap.bindings.flatMap(\.keys) {
       var once = Script(files: ["a.mp4", "b.mp4", "c.mp4"]) {
         $0.at = .frame(chord.key == .right ? 100 : 300)
-        $0.sound.volume = 0.5
+        $0.audio.volume = 0.5
       }
       once.key("+", "+", "+")
       var held = once

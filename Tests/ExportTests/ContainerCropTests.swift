@@ -52,7 +52,7 @@ struct ContainerCropTests {
     let destination = Destination(FilePath(cutting.folder.file("still.png")), ifTaken: .refuse)
     let still = try exportStill(
       of: cutting.file, index: cutting.index, frame: 77, to: destination, cancellation: Cancellation())
-    #expect(try storedSize(still) == "192x108" && Decoded(still.text, withSound: false).numbers == [77])
+    #expect(try storedSize(still) == "192x108" && Decoded(still.text, withAudio: false).numbers == [77])
   }
 
   @Test(arguments: ["clap.mp4", "pixel-crop.mkv"], [CutMode.exact, .keyframe, .encode])
@@ -69,7 +69,7 @@ struct ContainerCropTests {
     let splicing = try Splicing([cropped(as: "clap.mp4"), Cutting(.plain)])
     let effects = splicing.effects((.hide(try splicing.box("32x20+0+0")), 0..<10))
     let result = try splicing.export(splicing.request([0..<72, 120..<130], effects: effects))
-    let cut = try Decoded(result.path.text, withSound: false)
+    let cut = try Decoded(result.path.text, withAudio: false)
     #expect(cut.errors == [] && cut.numbers == Array(0..<72) + Array(0..<10) && result.copiedFrames == 48)
     #expect(try storedSize(result.path) == "256x144" && shownSize(result.path) == "192x108")
   }

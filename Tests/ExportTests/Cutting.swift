@@ -40,7 +40,7 @@ struct Cutting {
     }
   }
 
-  var hasSound: Bool { !file.soundTracks.isEmpty }
+  var hasAudio: Bool { !file.audioTracks.isEmpty }
 
   func request(_ frames: Range<Int>, to name: String, ifTaken collision: Destination.Collision = .number)
     -> ExportRequest
@@ -95,18 +95,18 @@ struct Cutting {
     try estimateCut(of: file, index: index, request: request, cancellation: Cancellation())
   }
 
-  func decodeSource() throws -> Decoded { try Decoded(file.path.text, withSound: hasSound) }
+  func decodeSource() throws -> Decoded { try Decoded(file.path.text, withAudio: hasAudio) }
 
   /// Expects the very frames at their times, untouched as far as the result says so, and the sound in sync.
   @discardableResult
-  func expectExact(_ result: ExportResult, source: Decoded, checksSound: Bool = true) throws -> Decoded {
+  func expectExact(_ result: ExportResult, source: Decoded, checksAudio: Bool = true) throws -> Decoded {
     let selection = result.ranges[0]
     let frames = result.ranges[0].frames
     let comment: Comment = "frames \(frames) as \(result.path.name): \(result.notices)"
     let start = selection.start.seconds
     let length = selection.length.seconds
-    let hasSound = hasSound && checksSound && length > 0.4
-    let cut = try Decoded(result.path.text, withSound: hasSound)
+    let hasAudio = hasAudio && checksAudio && length > 0.4
+    let cut = try Decoded(result.path.text, withAudio: hasAudio)
     #expect(cut.errors == [], comment)
     #expect(cut.numbers == Array(source.numbers[frames]) && !cut.numbers.contains(nil), comment)
     let wanted = frames.map { max(0, index.frames.start(of: $0).seconds - start) }
@@ -114,11 +114,11 @@ struct Cutting {
     #expect(result.copiedFrames + result.encodedFrames == frames.count, comment)
     #expect(zip(cut.checksums, source.checksums[frames]).count { $0 == $1 } >= result.copiedFrames, comment)
     #expect(!result.notices.contains { $0.contains("failed its check") || $0.contains("refused") }, comment)
-    guard hasSound else { return cut }
-    #expect(abs(cut.soundEnd - min(length, source.soundEnd - start)) < 0.07, comment)
-    #expect(cut.soundStart < max(0, source.soundStart - start) + 0.025 && cut.soundStart > -0.15, comment)
-    for time in [0.1, length - 0.2] where start + time < source.soundEnd - 0.15 {
-      let offset = source.soundOffset(of: cut, at: time, due: start + time)
+    guard hasAudio else { return cut }
+    #expect(abs(cut.audioEnd - min(length, source.audioEnd - start)) < 0.07, comment)
+    #expect(cut.audioStart < max(0, source.audioStart - start) + 0.025 && cut.audioStart > -0.15, comment)
+    for time in [0.1, length - 0.2] where start + time < source.audioEnd - 0.15 {
+      let offset = source.audioOffset(of: cut, at: time, due: start + time)
       #expect(abs(offset ?? 1) < 0.01, comment)
     }
     return cut

@@ -11,14 +11,14 @@ struct Decoded {
   /// Seconds from the first frame.
   let times: [Double]
   let errors: [Substring]
-  let sound: [Float]
+  let audio: [Float]
   /// When the sound starts, in seconds from the first frame.
-  let soundStart: Double
+  let audioStart: Double
 
   /// Sound alone, from time zero.
-  init(sound: [Float]) {
-    self.sound = sound
-    soundStart = 0
+  init(audio: [Float]) {
+    self.audio = audio
+    audioStart = 0
     numbers = []
     checksums = []
     times = []
@@ -26,19 +26,19 @@ struct Decoded {
   }
 
   /// Without `followsTimestamps`, the samples follow each other whatever their packets' times are.
-  init(_ path: String, withSound: Bool = true, followsTimestamps: Bool = true, seekingTo start: Double? = nil) throws {
+  init(_ path: String, withAudio: Bool = true, followsTimestamps: Bool = true, seekingTo start: Double? = nil) throws {
     let folder = try ScratchFolder()
     let placing = followsTimestamps ? ":async=1:min_hard_comp=0.004" : ""
     // One graph, since newer ffmpeg gives each its own thread, and their lines would run into each other.
     let graph =
       "[0:V:0]settb=1/1000000,showinfo,scale=12:5:flags=area,format=gray[picture]"
-      + (withSound ? ";[0:a:0]aresample=\(Self.sampleRate)\(placing),ashowinfo[sound]" : "")
+      + (withAudio ? ";[0:a:0]aresample=\(Self.sampleRate)\(placing),ashowinfo[sound]" : "")
     let result = try run(
       words("ffmpeg -nostdin -nostats -v level+info -copyts" + (start.map { " -ss \($0)" } ?? "")) + [
         "-i", "file:" + path,
       ]
         + words("-filter_complex \(graph) -map [picture] -fps_mode passthrough -f rawvideo -")
-        + (withSound ? words("-map [sound] -ac 1 -f f32le") + [folder.file("sound")] : []))
+        + (withAudio ? words("-map [sound] -ac 1 -f f32le") + [folder.file("sound")] : []))
     let lines = result.errors.utf8.split(separator: 10).map(Substring.init)
     let frames = lines.filter { $0.hasPrefix("[Parsed_showinfo") && $0.contains(" pts:") }
     let stamps = frames.map { (Double($0.word(after: " pts:")) ?? .nan) / 1e6 }
@@ -52,25 +52,25 @@ struct Decoded {
     // The raw output complains of repeated timestamps, which says nothing about the input.
     errors = lines.filter { !$0.hasPrefix("[Parsed") && !$0.hasPrefix("[rawvideo") && $0.contains("[error]") }
     let samples = FileManager.default.contents(atPath: folder.file("sound")) ?? Data()
-    sound = samples.withUnsafeBytes { Array($0.bindMemory(to: Float.self)) }
+    audio = samples.withUnsafeBytes { Array($0.bindMemory(to: Float.self)) }
     let firstBlock = lines.first { $0.hasPrefix("[Parsed_ashowinfo") }
-    soundStart = (firstBlock.flatMap { Double($0.word(after: " pts:")) } ?? 0) / Double(Self.sampleRate) - origin
+    audioStart = (firstBlock.flatMap { Double($0.word(after: " pts:")) } ?? 0) / Double(Self.sampleRate) - origin
   }
 
-  var soundEnd: Double { soundStart + Double(sound.count) / Double(Self.sampleRate) }
+  var audioEnd: Double { audioStart + Double(audio.count) / Double(Self.sampleRate) }
 
   /// How many seconds after `due` this file has the sound that `cut` has at `time`. Nil if it is not within 40 ms.
-  func soundOffset(of cut: Decoded, at time: Double, due: Double) -> Double? {
+  func audioOffset(of cut: Decoded, at time: Double, due: Double) -> Double? {
     let length = 320
     let reach = 320
-    let from = Int((time - cut.soundStart) * Double(Self.sampleRate))
-    let centre = Int((due - soundStart) * Double(Self.sampleRate))
-    guard from >= 0, from + length < cut.sound.count, centre >= reach, centre + reach + length < sound.count else {
+    let from = Int((time - cut.audioStart) * Double(Self.sampleRate))
+    let centre = Int((due - audioStart) * Double(Self.sampleRate))
+    guard from >= 0, from + length < cut.audio.count, centre >= reach, centre + reach + length < audio.count else {
       return nil
     }
     // Differences of neighbouring samples, because pink noise resembles itself over long shifts.
-    let piece = (from..<from + length).map { cut.sound[$0 + 1] - cut.sound[$0] }
-    let around = (centre - reach..<centre + reach + length).map { sound[$0 + 1] - sound[$0] }
+    let piece = (from..<from + length).map { cut.audio[$0 + 1] - cut.audio[$0] }
+    let around = (centre - reach..<centre + reach + length).map { audio[$0 + 1] - audio[$0] }
     let energy = piece.reduce(0) { $0 + $1 * $1 }
     var best: (shift: Int, match: Float) = (0, 0)
     for shift in 0...2 * reach {

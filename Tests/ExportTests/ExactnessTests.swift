@@ -34,12 +34,12 @@ struct ExactnessTests {
     let long = Int.random(in: 1..<count / 6, using: &random)..<Int.random(in: count * 5 / 6..<count, using: &random)
     let edge = Int.random(in: 1..<count - 1, using: &random)
     // ffmpeg does not follow a clock that restarts, so it cannot say which sound belongs to a frame.
-    let checksSound = clip.description != "clock-restart.ts"
+    let checksAudio = clip.description != "clock-restart.ts"
     try cutting.expectExact(
-      cutting.cut(Bool.random(using: &random) ? 0..<edge : edge..<count), source: source, checksSound: checksSound)
+      cutting.cut(Bool.random(using: &random) ? 0..<edge : edge..<count), source: source, checksAudio: checksAudio)
 
     let result = try cutting.cut(long)
-    try cutting.expectExact(result, source: source, checksSound: checksSound)
+    try cutting.expectExact(result, source: source, checksAudio: checksAudio)
     if Self.unspliceable.contains(clip.description) {
       #expect(result.notices.first?.hasPrefix("the whole range is encoded: ") == true)
     } else {
@@ -95,7 +95,7 @@ struct ExactnessTests {
   @Test(arguments: ["plain.mp4", "open-gop-hevc.mp4", "mpeg2.ts"])
   func aSeekIntoTheCopiedPartFindsItsHeaders(name: String) throws {
     let cutting = try Cutting(.awkward(name))
-    let tail = try Decoded(cutting.cut(10..<120, to: "cut.mov").path.text, withSound: false, seekingTo: 2.49)
+    let tail = try Decoded(cutting.cut(10..<120, to: "cut.mov").path.text, withAudio: false, seekingTo: 2.49)
     #expect(tail.errors == [])
     #expect(try tail.checksums == Array(cutting.decodeSource().checksums[85...]))
   }
@@ -113,7 +113,7 @@ struct ExactnessTests {
       rest = rest.dropFirst(4 + length)
     }
     try units.write(to: URL(fileURLWithPath: stream))
-    #expect(try Decoded(stream, withSound: false).numbers == Array(10..<110))
+    #expect(try Decoded(stream, withAudio: false).numbers == Array(10..<110))
   }
 
   @Test func aSplicedFileCanBeSplicedAgain() throws {
@@ -173,7 +173,7 @@ struct ExactnessTests {
     #expect(try abs((Double(probe(result.path.text, "format=duration")[0]) ?? 0) - 1.9) < 0.05)
   }
 
-  @Test func onePictureIsHeldForAsLongAsItsSound() throws {
+  @Test func onePictureIsHeldForAsLongAsItsAudio() throws {
     let cutting = try Cutting(Clip("one-picture.mp4", Clip.source(filter: "trim=end_frame=1") + Clip.h264))
     var request = cutting.request(0..<1, to: "cut.mp4")
     request.composition = Composition([

@@ -26,7 +26,7 @@ extension Clip {
 extension Splicing {
   /// With its sound.
   func cut(_ ranges: [Range<Int>] = [], effects: EditEffects = EditEffects(), to name: String) throws -> ExportResult {
-    try export(request(ranges, effects: effects, to: name) { $0.sound = .keep })
+    try export(request(ranges, effects: effects, to: name) { $0.audio = .keep })
   }
 }
 

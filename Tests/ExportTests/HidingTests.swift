@@ -107,8 +107,8 @@ struct HidingTests {
       let result = try splicing.export(request)
       #expect(try invisible(in: result.path, before: end) == nil)
       #expect(
-        try Decoded(result.path.text, withSound: false).checksums.starts(
-          with: Decoded(source.text, withSound: false).checksums[..<first]))
+        try Decoded(result.path.text, withAudio: false).checksums.starts(
+          with: Decoded(source.text, withAudio: false).checksums[..<first]))
     }
   }
 

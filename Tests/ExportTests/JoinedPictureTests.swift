@@ -31,8 +31,8 @@ struct JoinedPictureTests {
     let name =
       "out." + (first == "prores.mov" ? "mov" : first == "mpeg2.ts" ? "ts" : first == "vp8.webm" ? "webm" : "mp4")
     let result = try splicing.export(splicing.request([120..<150, 0..<120, 125..<150], to: name))
-    let cut = try Decoded(result.path.text, withSound: false)
-    let sources = try splicing.files.map { try Decoded($0.file.path.text, withSound: false).checksums }
+    let cut = try Decoded(result.path.text, withAudio: false)
+    let sources = try splicing.files.map { try Decoded($0.file.path.text, withAudio: false).checksums }
     #expect(cut.errors == [] && cut.numbers == Array(48..<78) + Array(0..<120) + Array(53..<78), "\(result.notices)")
     #expect(cut.checksums.prefix(150) == ArraySlice(sources[1] + sources[0]))
     #expect(result.copiedFrames > 150 && !result.notices.contains { $0.contains("encoded") }, "\(result.notices)")

@@ -72,7 +72,7 @@ struct JoinedTracksTests {
     #expect(try samples(path, "-vn") == parts.flatMap { try samples($0.path(), "-vn") })
   }
 
-  @Test(arguments: ["mp4", "wav"]) func unlikeSoundIsConvertedAndMissingSoundIsSilence(suffix: String) throws {
+  @Test(arguments: ["mp4", "wav"]) func unlikeAudioIsConvertedAndMissingAudioIsSilence(suffix: String) throws {
     let main = Clip.sounding("aac.mp4", seconds: 5)
     let odd = Clip.sounding("odd.mkv", "0.4*sin(2*PI*700*t)", seconds: 1, rate: 22_050, "-c:a flac -ac 2")
     let splicing = try Splicing(odd, .mute, main, odd)
@@ -102,7 +102,7 @@ struct JoinedTracksTests {
     #expect(try probe(path, "stream_tags=language", "-select_streams a") == ["eng", "fin", "swe"])
     let pitches = try (0...2).map { try Heard(path, track: $0) }.map { [$0.pitch(0.1..<0.9), $0.pitch(1.1..<1.9)] }
     #expect(pitches.map { $0.map { Int(($0 / 100).rounded()) } } == [[3, 9], [5, 7], [0, 11]])
-    let mix = try splicing.export(splicing.request(to: "mix.mkv") { $0.sound = .mix })
+    let mix = try splicing.export(splicing.request(to: "mix.mkv") { $0.audio = .mix })
     let heard = try Heard(mix.path.text)
     // Two and three tones of 1/8.
     #expect(
@@ -167,9 +167,9 @@ struct JoinedTracksTests {
     final class Watched { weak var tracks: TrackSource? }
     let splicing = try Splicing(
       Array(repeating: Cutting(.sounding("short.mp4", seconds: 0.6, rate: 16_000)), count: 12))
-    let request = splicing.request(to: "out.mp4") { $0.sound = .keep }
+    let request = splicing.request(to: "out.mp4") { $0.audio = .keep }
     let job = try CutJob(splicing.files, request: request, cancellation: Cancellation())
-    let track = try SideTracks(job, composition: request.composition, soundStart: .zero).tracks[0]
+    let track = try SideTracks(job, composition: request.composition, audioStart: .zero).tracks[0]
     var seen: [Watched] = []
     while let item = try track.next() {
       let source = try #require(request.composition.stretch(at: item.time)).source

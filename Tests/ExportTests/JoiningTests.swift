@@ -10,7 +10,7 @@ struct JoiningTests {
   static let long = Clip.source(size: "96x54", seconds: 16)
 
   /// The first sound track as a player hears it that ignores timestamps, from the first picture on.
-  private func countedSound(_ path: String) throws -> Decoded {
+  private func countedAudio(_ path: String) throws -> Decoded {
     try Decoded(path, followsTimestamps: false)
   }
 
@@ -19,25 +19,25 @@ struct JoiningTests {
     ("ac3.ts", Clip.h264 + " -c:a ac3", true), ("opus.webm", Clip.vp9 + " -lag-in-frames 0", true),
     ("pcm.mov", Clip.h264 + " -c:a pcm_s16le", true), ("mp3.mp4", Clip.h264 + " -c:a libmp3lame", false),
   ])
-  func twentyRangesDoNotDrift(name: String, codecs: String, copiesSound: Bool) throws {
+  func twentyRangesDoNotDrift(name: String, codecs: String, copiesAudio: Bool) throws {
     let cutting = try Cutting(Clip("long-" + name, Self.long + codecs))
     // All of one length, so that any rounding of it would add up.
     let ranges = (0..<20).map { 5 + $0 * 23..<5 + $0 * 23 + 13 }
     let result = try cutting.share(ranges)
-    #expect(result.notices.isEmpty == copiesSound && result.copiedFrames > 30, "\(result.notices)")
+    #expect(result.notices.isEmpty == copiesAudio && result.copiedFrames > 30, "\(result.notices)")
     let source = try cutting.decodeSource()
     let cut = try Decoded(result.path.text)
     #expect(cut.errors == [] && cut.numbers == ranges.flatMap { $0 })
     #expect(cut.times.enumerated().allSatisfy { abs($1 - Double($0) / 30) < 0.002 })
-    let counted = try countedSound(result.path.text)
-    #expect(abs(counted.soundEnd - 260.0 / 30) < 0.05)
+    let counted = try countedAudio(result.path.text)
+    #expect(abs(counted.audioEnd - 260.0 / 30) < 0.05)
     for (number, range) in ranges.enumerated() {
       let time = Double(number * 13) / 30 + 0.2
       let due = Double(range.lowerBound) / 30 + 0.2
-      #expect(abs(source.soundOffset(of: cut, at: time, due: due) ?? 1) < 0.0055, "range \(number)")
+      #expect(abs(source.audioOffset(of: cut, at: time, due: due) ?? 1) < 0.0055, "range \(number)")
       // Half a packet, which is longest in AC-3.
       #expect(
-        abs(source.soundOffset(of: counted, at: time, due: due) ?? 1) < (copiesSound ? 0.0175 : 0.002),
+        abs(source.audioOffset(of: counted, at: time, due: due) ?? 1) < (copiesAudio ? 0.0175 : 0.002),
         "range \(number)"
       )
     }
@@ -69,7 +69,7 @@ struct JoiningTests {
     for range in result.ranges {
       #expect(abs(cut.times[position] - start) < 0.0025)
       if range.length.seconds > 0.5 {
-        #expect(abs(source.soundOffset(of: cut, at: start + 0.2, due: range.start.seconds + 0.2) ?? 1) < 0.01)
+        #expect(abs(source.audioOffset(of: cut, at: start + 0.2, due: range.start.seconds + 0.2) ?? 1) < 0.01)
       }
       start += range.length.seconds
       position += range.frames.count
@@ -89,26 +89,26 @@ struct JoiningTests {
     #expect(try Decoded(result.path.text).numbers == Array(0..<48) + Array(96..<120))
   }
 
-  @Test func aRangeWithoutSoundIsFilledWithSilence() throws {
+  @Test func aRangeWithoutAudioIsFilledWithSilence() throws {
     let cutting = try Cutting(Clip("short-sound.mp4", Clip.source() + Clip.h264 + " -af atrim=end=2"))
     let path = try cutting.share([0..<30, 90..<120, 30..<54]).path.text
     let source = try cutting.decodeSource()
-    let timed = try Decoded(sound: samples(path, "-ac 1 -af aresample=8000:async=1:min_hard_comp=0.0002"))
-    #expect(abs(source.soundOffset(of: timed, at: 2.2, due: 1.2) ?? 1) < 0.002)
-    let cut = try countedSound(path)
+    let timed = try Decoded(audio: samples(path, "-ac 1 -af aresample=8000:async=1:min_hard_comp=0.0002"))
+    #expect(abs(source.audioOffset(of: timed, at: 2.2, due: 1.2) ?? 1) < 0.002)
+    let cut = try countedAudio(path)
     // Half a packet.
-    #expect(abs(source.soundOffset(of: cut, at: 2.2, due: 1.2) ?? 1) < 0.011)
-    #expect(cut.sound[9000..<15_000].allSatisfy { abs($0) < 0.001 })
+    #expect(abs(source.audioOffset(of: cut, at: 2.2, due: 1.2) ?? 1) < 0.011)
+    #expect(cut.audio[9000..<15_000].allSatisfy { abs($0) < 0.001 })
   }
 
-  @Test(arguments: [("mov", 30..<90), ("wav", 90..<120)]) func soundThatEndsBeforeAJoinIsFilledUp(
+  @Test(arguments: [("mov", 30..<90), ("wav", 90..<120)]) func audioThatEndsBeforeAJoinIsFilledUp(
     suffix: String, first: Range<Int>
   ) throws {
     let cutting = try Cutting(Clip("short-sound.mov", Clip.source() + Clip.h264 + " -af atrim=end=2 -c:a pcm_s16le"))
     let result = try cutting.export(cutting.request([first, 0..<30], to: "out." + suffix))
-    let cut = try Decoded(sound: samples(result.path.text))
+    let cut = try Decoded(audio: samples(result.path.text))
     let time = Double(first.count) / 30 + 0.2
-    #expect(try abs(cutting.decodeSource().soundOffset(of: cut, at: time, due: 0.2) ?? 1) < 0.002)
+    #expect(try abs(cutting.decodeSource().audioOffset(of: cut, at: time, due: 0.2) ?? 1) < 0.002)
   }
 
   @Test func aNameThatIsTakenMeanwhileFailsTheWholeSet() throws {

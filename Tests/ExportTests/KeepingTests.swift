@@ -76,7 +76,7 @@ struct KeepingTests {
   func cuesAndChaptersFollowJoinedRanges(suffix: String) throws {
     // The second cue spans the first join, and the last range goes back to the start.
     let cutting = try richSource(suffix)
-    let path = try cutting.share([18..<27, 36..<66, 90..<105, 0..<9]) { $0.sound = .drop }.path.text
+    let path = try cutting.share([18..<27, 36..<66, 90..<105, 0..<9]) { $0.audio = .drop }.path.text
     let chapters = try probe(path, "chapter=start_time,end_time:chapter_tags=title").map { row in
       row.split(separator: ",").map { cell in Double(cell).map { "\(($0 * 10).rounded() / 10)" } ?? String(cell) }
         .joined(separator: " ")
@@ -120,7 +120,7 @@ struct KeepingTests {
     #expect(try cutting.cut(3..<20).notices == ["video track 1 (H.264) is left out: only one video track is cut"])
   }
 
-  @Test func timecodeMovesOnAndUncompressedSoundIsCutAtTheSample() throws {
+  @Test func timecodeMovesOnAndUncompressedAudioIsCutAtTheSample() throws {
     let cutting = try Cutting(Clip("timecode.mov", Clip.source() + Clip.h264 + " -timecode 01:00:59:10 -c:a pcm_s16le"))
     let result = try cutting.cut(35..<65)
     #expect(try probe(result.path.text, "stream_tags=timecode", "-select_streams d") == ["01:01:00:15"])

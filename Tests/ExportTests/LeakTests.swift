@@ -94,21 +94,21 @@ struct LeakTests {
     return try source(name, options, extra: ("cover.jpg", cover))
   }
 
-  private func hasCover(_ splicing: Splicing, _ request: ExportRequest) throws -> Bool {
+  private func hasCoverArt(_ splicing: Splicing, _ request: ExportRequest) throws -> Bool {
     try MediaFile(splicing.export(request).path).tracks.contains { $0.kind == .cover }
   }
 
   @Test(arguments: ["mp4", "mkv"]) func aCoverStaysOnlyIfItCannotShowWhatIsRemoved(suffix: String) throws {
     let out = "out." + suffix
     let thumbnail = try covered(by: "64x36", as: "in." + suffix)
-    #expect(try hasCover(thumbnail, thumbnail.request(to: out)))
-    #expect(try !hasCover(thumbnail, thumbnail.request([0..<30], to: out)))
+    #expect(try hasCoverArt(thumbnail, thumbnail.request(to: out)))
+    #expect(try !hasCoverArt(thumbnail, thumbnail.request([0..<30], to: out)))
     let poster = try covered(by: "32x48", as: "in." + suffix)
-    #expect(try hasCover(poster, poster.request([0..<30], to: out)))
-    #expect(try !hasCover(poster, poster.request(to: out) { $0.crop = PixelRect("32x32+0+0") }))
-    #expect(try hasCover(poster, poster.request(to: out) { $0.byteLimit = 9_000_000 }))
+    #expect(try hasCoverArt(poster, poster.request([0..<30], to: out)))
+    #expect(try !hasCoverArt(poster, poster.request(to: out) { $0.crop = PixelRect("32x32+0+0") }))
+    #expect(try hasCoverArt(poster, poster.request(to: out) { $0.byteLimit = 9_000_000 }))
     let photo = try covered(by: "32x48", as: "in." + suffix, adding: "Exif\0\0")
-    #expect(try !hasCover(photo, photo.request(to: out) { $0.byteLimit = 9_000_000 }))
+    #expect(try !hasCoverArt(photo, photo.request(to: out) { $0.byteLimit = 9_000_000 }))
   }
 
   @Test func aCroppedFileWithACoverFailsItsCheck() throws {
@@ -201,7 +201,7 @@ struct LeakTests {
     {
       try splicing.export(
         splicing.request([0..<20], effects: effects, to: name) { options in
-          options.sound = .keep
+          options.audio = .keep
           change(&options)
         })
     }
@@ -240,7 +240,7 @@ struct LeakTests {
 
   @Test(arguments: ["out.mp4", "out.m4a"]) func aSharedFileWithALocationFailsItsCheck(name: String) throws {
     let splicing = try source("in.mp4", "-f lavfi -i sine=d=4 -metadata location=\(Self.place)")
-    var request = splicing.request(to: name) { $0.sound = .keep }
+    var request = splicing.request(to: name) { $0.audio = .keep }
     let plain = try splicing.export(request)
     request.options.keepsLocation = false
     #expect(try verdict(on: request, of: splicing, swappingIn: plain.path).contains("it still tells the location"))

@@ -52,13 +52,13 @@ struct OtherReadersTests {
   func aCutSurvivesRemuxingAndNeedsOnlyItsHeader(clip: Clip, suffix: String) throws {
     let cutting = try Cutting(clip)
     let result = try cutting.export(cutting.request(Self.ranges, to: "cut." + suffix))
-    let cut = try Decoded(result.path.text, withSound: false)
+    let cut = try Decoded(result.path.text, withAudio: false)
     try #require(cut.numbers == Self.kept && result.copiedFrames > 35, "\(result)")
     let sets = cutting.file.video.codec == .hevc ? "32-34" : "7-8"
     for (name, options) in [("copy.ts", ""), ("bare.mp4", "-bsf:v filter_units=remove_types=" + sets)] {
       let copy = cutting.folder.file(name)
       try run(["ffmpeg", "-v", "error", "-i", result.path.text] + words("-an -c copy \(options)") + [copy])
-      #expect(try Decoded(copy, withSound: false).checksums == cut.checksums, "\(name)")
+      #expect(try Decoded(copy, withAudio: false).checksums == cut.checksums, "\(name)")
     }
     guard suffix == "mp4", cutting.file.video.codec == .hevc else { return }
     #expect(try probe(result.path.text, "stream=codec_tag_string") == ["hvc1"])
@@ -109,7 +109,7 @@ struct OtherReadersTests {
     let result = try cutting.cut(1..<36, to: "cut.mp4")
     #expect(result.copiedFrames == 34 && result.notices.count == 1 && result.notices[0].contains("Apple"), "\(result)")
     #expect(try probe(result.path.text, "stream=codec_tag_string") == ["hev1"])
-    #expect(try Decoded(result.path.text, withSound: false).numbers == Array(1..<36))
+    #expect(try Decoded(result.path.text, withAudio: false).numbers == Array(1..<36))
   }
 
   @Test(arguments: 0..<20) func renumberingASliceAndBackChangesNothing(seed: Int) throws {
@@ -145,6 +145,6 @@ struct OtherReadersTests {
     let expected = EncoderRecipe("libopenh264").isInstalled ? "h264" : suffix == "ts" ? "mpeg2video" : "vp9"
     #expect(try MediaFile(result.path).video.codec.name == expected)
     #expect(result.notices.contains { $0.hasPrefix("this FFmpeg has no x264, so ") }, "\(result.notices)")
-    #expect(try Decoded(result.path.text, withSound: false).numbers == Array(10..<50))
+    #expect(try Decoded(result.path.text, withAudio: false).numbers == Array(10..<50))
   }
 }

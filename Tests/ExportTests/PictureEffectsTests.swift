@@ -20,15 +20,15 @@ struct PictureEffectsTests {
     let splicing = try Splicing(.awkward(name))
     let effects = splicing.effects((.speed(4), 30..<46), (.speed(0.5), 46..<48), (.silence, 70..<80), fades: 0.2)
     let result = try splicing.export(splicing.request(effects: effects, to: name))
-    let cut = try Decoded(result.path.text, withSound: false)
-    let source = try Decoded(splicing.files[0].file.path.text, withSound: false)
+    let cut = try Decoded(result.path.text, withAudio: false)
+    let source = try Decoded(splicing.files[0].file.path.text, withAudio: false)
     let wanted = Array(6..<30) + [30, 34, 38, 42, 46, 46, 47, 47] + Array(48..<114)
     #expect(cut.errors == [] && cut.numbers.count == 110 && Array(cut.numbers[6..<104]) == wanted)
     #expect(cut.times.enumerated().allSatisfy { abs($1 - Double($0) / 30) < 0.003 })
     #expect(cut.checksums[50..<100] == source.checksums[60..<110] && result.copiedFrames >= 60)
   }
 
-  @Test func effectsOnSoundLeaveThePictureAlone() throws {
+  @Test func effectsOnAudioLeaveThePictureAlone() throws {
     let splicing = try Splicing(.plain)
     var effects = splicing.effects((.silence, 30..<40))
     effects.loudness = -16
@@ -76,7 +76,7 @@ struct PictureEffectsTests {
     let splicing = try Splicing(Self.held)
     let result = try splicing.export(splicing.request(effects: splicing.effects(fades: 0.4)))
     let cut = try Swatches(result.path)
-    let times = try Decoded(result.path.text, withSound: false).times.map { Int(($0 * 10).rounded()) }
+    let times = try Decoded(result.path.text, withAudio: false).times.map { Int(($0 * 10).rounded()) }
     #expect(times == [0, 1, 2, 3, 4] + Array(15...25) + [36, 37, 38, 39] && result.copiedFrames > 0)
     let levels = (0..<cut.count).map { Int((cut.colour($0, 0.2, 0.2).x * 4).rounded()) }
     #expect(levels == [0, 1, 2, 3] + Array(repeating: 4, count: 12) + [3, 2, 1, 0])
@@ -93,7 +93,7 @@ struct PictureEffectsTests {
     let result = try splicing.export(request)
     let cut = try Swatches(result.path)
     #expect(
-      try Decoded(result.path.text, withSound: false).times.map { Int(($0 * 10).rounded()) } == [0, 1, 2, 7, 11, 17])
+      try Decoded(result.path.text, withAudio: false).times.map { Int(($0 * 10).rounded()) } == [0, 1, 2, 7, 11, 17])
     #expect((0..<cut.count).filter { !cut.isBlack($0, 0.5, 0.92) } == [3])
   }
 
@@ -112,7 +112,7 @@ struct PictureEffectsTests {
   @Test func aLongEffectIsEncodedThriftily() throws {
     let splicing = try Splicing(.plain)
     let result = try splicing.export(splicing.request(effects: splicing.effects((.speed(0.25), 24..<104))))
-    let numbers = try Decoded(result.path.text, withSound: false).numbers
+    let numbers = try Decoded(result.path.text, withAudio: false).numbers
     #expect(numbers == Array(0..<24) + (0..<320).map { 24 + $0 / 4 } + Array(104..<120) && result.copiedFrames == 24)
   }
 

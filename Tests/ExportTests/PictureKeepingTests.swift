@@ -35,7 +35,7 @@ struct PictureKeepingTests {
   @Test func reorderedH264InMXFComesOutInOrder() throws {
     let cutting = try Cutting(Clip("h264.mxf", Self.short + Clip.h264 + " -an"))
     let result = try cutting.cut(7..<50)
-    #expect(try Decoded(result.path.text, withSound: false).numbers == Array(7..<50))
+    #expect(try Decoded(result.path.text, withAudio: false).numbers == Array(7..<50))
   }
 
   @Test(arguments: [
@@ -100,7 +100,7 @@ struct PictureKeepingTests {
     let cutting = try Cutting(Self.turning)
     let result = try cutting.share([33..<58], to: name) { $0.height = height }
     #expect(try probe(result.path.text, "stream=width,height") == ["\(expected * 9 / 16),\(expected)"])
-    #expect(try Decoded(result.path.text, withSound: false).numbers == Array(3..<28))
+    #expect(try Decoded(result.path.text, withAudio: false).numbers == Array(3..<28))
   }
 
   @Test(arguments: ["cut.mp4", "cut.gif"]) func aRangeAcrossAChangeOfShapeGetsBars(name: String) throws {
@@ -116,7 +116,7 @@ struct PictureKeepingTests {
   @Test(arguments: ["cut.mpg", "cut.wmv"]) func aCodecWithOneSizeKeepsEveryFrameOfAChangingSource(name: String) throws {
     let cutting = try Cutting(Self.turning)
     let result = try cutting.cut(25..<35, to: name)
-    let cut = try Decoded(result.path.text, withSound: false)
+    let cut = try Decoded(result.path.text, withAudio: false)
     #expect(cut.errors == [] && cut.numbers.count == 10 && result.notices.contains { $0.hasSuffix("between bars") })
   }
 

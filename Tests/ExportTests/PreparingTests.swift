@@ -85,7 +85,7 @@ struct PreparingTests {
     let index = try #require(bytes.range(of: Data("moov".utf8))).lowerBound
     #expect(
       try index < 64 && result.notices == [] && result.copiedFrames == 95
-        && Decoded(result.path.text, withSound: false).errors == [])
+        && Decoded(result.path.text, withAudio: false).errors == [])
     let samples = try #require(bytes.range(of: Data("mdat".utf8))).lowerBound
     #expect(bytes[..<samples].suffix(1000).dropLast(16).allSatisfy { $0 == 0 } == (commentLength == 1))
   }

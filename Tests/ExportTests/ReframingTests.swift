@@ -33,8 +33,8 @@ struct ReframingTests {
 
   @Test(
     arguments: [false, true], [(0, "null"), (90, "transpose=clock"), (180, "hflip,vflip"), (270, "transpose=cclock")])
-  func theCropIsOfThePictureAsItIsShown(isTurned: Bool, turn: (degrees: Int, filter: String)) throws {
-    let cutting = try isTurned ? Cutting(turning: .plain) : Cutting(.plain)
+  func theCropIsOfThePictureAsItIsShown(isRotated: Bool, turn: (degrees: Int, filter: String)) throws {
+    let cutting = try isRotated ? Cutting(turning: .plain) : Cutting(.plain)
     let result = try cutting.share([0..<3]) {
       $0.crop = PixelRect("80x60+21+7")
       $0.rotation = turn.degrees
@@ -45,8 +45,8 @@ struct ReframingTests {
   }
 
   @Test(arguments: [(false, 90, "transpose=clock"), (true, 90, "transpose=clock"), (true, 270, "transpose=cclock")])
-  func aTurnAloneOnlyChangesTheMatrix(isTurned: Bool, degrees: Int, filter: String) throws {
-    let cutting = try isTurned ? Cutting(turning: .plain) : Cutting(.plain)
+  func aTurnAloneOnlyChangesTheMatrix(isRotated: Bool, degrees: Int, filter: String) throws {
+    let cutting = try isRotated ? Cutting(turning: .plain) : Cutting(.plain)
     let result = try cutting.share([0..<48]) { $0.rotation = degrees }
     #expect(result.encodedFrames == 0 && result.notices == [])
     #expect(try pixels(result.path.text, as: "gray") == pixels(cutting.file.path.text, filter, as: "gray"))
@@ -122,7 +122,7 @@ struct ReframingTests {
   @Test func aGIFHasEveryFrameAtItsTimeAndItsOwnColours() throws {
     let cutting = try Cutting(.plain)
     let path = try cutting.share([10..<25, 70..<85], to: "cut.gif").path.text
-    let cut = try Decoded(path, withSound: false)
+    let cut = try Decoded(path, withAudio: false)
     #expect(cut.numbers == Array(10..<25) + Array(70..<85))
     #expect(cut.times.enumerated().allSatisfy { abs($1 - Double($0) / 30) < 0.0051 })
     #expect(try probe(path, "packet=duration").compactMap { Int($0) }.reduce(0, +) == 100)
@@ -134,11 +134,11 @@ struct ReframingTests {
   @Test func aFastClipMakesAGIFThatBrowsersPlayAtItsSpeed() throws {
     let cutting = try Cutting(Clip("fast.mp4", Clip.source(rate: "60", seconds: 0.5) + Clip.h264))
     let result = try cutting.share([0..<30], to: "cut.gif")
-    #expect(try Decoded(result.path.text, withSound: false).numbers == Array(stride(from: 0, to: 30, by: 2)))
+    #expect(try Decoded(result.path.text, withAudio: false).numbers == Array(stride(from: 0, to: 30, by: 2)))
     #expect(result.notices == ["15 of 30 frames are left out: GIF shows at most 50 a second"])
     let pausing = Clip.source(rate: "60", seconds: 1, filter: "select='lt(n,4)+gt(n,57)'")
     let paused = try Cutting(Clip("pausing.mp4", pausing + Clip.h264 + " -fps_mode vfr"))
-    #expect(try Decoded(paused.share([0..<5], to: "cut.gif").path.text, withSound: false).numbers == [0, 2, 3, 58])
+    #expect(try Decoded(paused.share([0..<5], to: "cut.gif").path.text, withAudio: false).numbers == [0, 2, 3, 58])
   }
 
   @Test func theEstimateRefusesWhatTheExportRefuses() throws {
@@ -156,7 +156,7 @@ struct ReframingTests {
         }, "another height needs encoding"
       ),
       (cutting, "a.gif", { $0.mode = .keyframe }, "a GIF needs encoding"),
-      (cutting, "a.wav", { $0.sound = .drop }, "leaves nothing to write"), (silent, "a.m4a", { _ in }, "has no sound"),
+      (cutting, "a.wav", { $0.audio = .drop }, "leaves nothing to write"), (silent, "a.m4a", { _ in }, "has no sound"),
     ]
     for (cutting, name, change, cause) in mistakes {
       let request = cutting.request([0..<5], to: name, change)

@@ -17,7 +17,7 @@ struct SideTrackCheckTests {
   ) throws -> ExportResult {
     let splicing = try Splicing([cutting])
     let effects = silenced.map { splicing.effects((.silence, $0)) } ?? EditEffects()
-    let request = splicing.request([0..<72], effects: effects, to: name) { $0.sound = .keep }
+    let request = splicing.request([0..<72], effects: effects, to: name) { $0.audio = .keep }
     let job = try CutJob(cutting.file, index: cutting.index, request: request, cancellation: Cancellation())
     let exporter = try Exporter(job, request: request)
     var attempt = 0
@@ -51,7 +51,7 @@ struct SideTrackCheckTests {
     #expect(try abs(samples(result.path.text).count - 19_200) < 300)
   }
 
-  @Test func soundThatIsDamagedInTheSourceBecomesSilenceWithANotice() throws {
+  @Test func audioThatIsDamagedInTheSourceBecomesSilenceWithANotice() throws {
     let damaged = try offsets(ofPackets: "a", in: Clip.plain.path()).suffix(48)
     let cutting = try Cutting(copying: .plain, as: "damaged.mp4") { bytes in
       for offset in damaged { bytes.replaceSubrange(offset..<offset + 16, with: repeatElement(0x5A, count: 16)) }
@@ -61,14 +61,14 @@ struct SideTrackCheckTests {
     #expect(try abs(samples(result.path.text).count - 32_000) < 300)
   }
 
-  @Test func soundThatIsCutShortIsNeverPublished() throws {
+  @Test func audioThatIsCutShortIsNeverPublished() throws {
     let cutting = try Cutting(.plain)
     let message = failure { try export(cutting, to: "cut.wav") { path, _ in #expect(truncate(path, 100_000) == 0) } }
     #expect(message.contains("cut.wav: cannot be written: audio track 1 (AAC) failed its check"), "\(message)")
     #expect(cutting.folder.names == [])
   }
 
-  @Test func soundInASilenceIsNeverPublished() throws {
+  @Test func audioInASilenceIsNeverPublished() throws {
     let cutting = try Cutting(.plain)
     let message = failure {
       try export(cutting, to: "cut.wav", silencing: 15..<45) { path, _ in
@@ -105,7 +105,7 @@ struct SideTrackCheckTests {
     let cutting = try Cutting(
       Clip("five." + suffix, Clip.source(size: "96x54", seconds: 20) + "-map 0 \(maps)-c:a mp2 " + Clip.h264))
     let source = TrackSource(cutting.file, index: cutting.index)
-    let readers = cutting.file.soundTracks.map(source.reader(for:))
+    let readers = cutting.file.audioTracks.map(source.reader(for:))
     // Too far apart to share, and more than there are demuxers.
     for (number, reader) in readers.enumerated() { reader.seek(before: Time(seconds: 18 - 4 * Double(number))) }
     let rounds = try (0..<20).map { _ in try readers.map { try #require(try $0.next()).time.seconds } }
@@ -124,12 +124,12 @@ struct SideTrackCheckTests {
     let job = try CutJob(cutting.file, index: cutting.index, request: request, cancellation: Cancellation())
     let before = try total()
     for selections in separately ? request.composition.selections.map({ [$0] }) : [request.composition.selections] {
-      let tracks = try SideTracks(job, composition: Composition(selections), soundStart: .zero).tracks
+      let tracks = try SideTracks(job, composition: Composition(selections), audioStart: .zero).tracks
       let muxer = try Muxer(format: "matroska", descriptor: nil, path: job.path, cancellation: job.cancellation)
       let sides = try Interleaver(tracks, muxer: muxer, container: job.container)
       try muxer.start(metadata: Metadata(), chapters: [], options: [:])
       try sides.write(through: nil, lead: sides.audibleLead)
-      #expect(sides.written.count { $0.ledger.soundLength.seconds > 0.3 } >= cutting.file.soundTracks.count - 1)
+      #expect(sides.written.count { $0.ledger.audioLength.seconds > 0.3 } >= cutting.file.audioTracks.count - 1)
     }
     return try total() - before
   }

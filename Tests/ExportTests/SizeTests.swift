@@ -26,10 +26,10 @@ struct SizeTests {
     let guessed = try #require(cutting.estimate(request).size).height
     let height = try MediaFile(result.path).firstFrame.displaySize.height
     #expect((0.5...2).contains(Double(guessed) / Double(height)), "guessed \(guessed) for \(height)")
-    let cut = try Decoded(result.path.text, withSound: suffix != "gif")
+    let cut = try Decoded(result.path.text, withAudio: suffix != "gif")
     #expect(cut.errors == [] && cut.numbers == Array(0..<25) + Array(30..<60))
     guard suffix != "gif", limit > 50_000 else { return }
-    #expect(try abs(cutting.decodeSource().soundOffset(of: cut, at: 1.2, due: 1.2 + 1 / 6.0) ?? 1) < 0.01)
+    #expect(try abs(cutting.decodeSource().audioOffset(of: cut, at: 1.2, due: 1.2 + 1 / 6.0) ?? 1) < 0.01)
   }
 
   @Test func whatFitsIsCopiedAndOneByteLessIsNot() throws {
@@ -62,7 +62,7 @@ struct SizeTests {
     #expect(try height(150_000) == 540 && height(20_000) <= 270 && height(20_000, asked: 400) == 400)
   }
 
-  @Test func soundGetsWhatAStillPictureDoesNotNeed() throws {
+  @Test func audioGetsWhatAStillPictureDoesNotNeed() throws {
     let still = "-f lavfi -i smptebars=s=192x108:r=10:d=6 -f lavfi -i anoisesrc=d=6:c=pink:seed=3 -b:a 160k "
     let cutting = try Cutting(Clip("talk.mp4", still + Clip.h264))
     let result = try cutting.export { $0.byteLimit = 90_000 }
@@ -113,7 +113,7 @@ struct SizeTests {
     let result = try cutting.export(
       cutting.request(Array(repeating: 0..<120, count: 9)) {
         $0.byteLimit = 300_000
-        $0.sound = .drop
+        $0.audio = .drop
       })
     #expect(try result.encodedFrames == 1080 && (255_000...300_000).contains(result.bytes))
   }
@@ -152,7 +152,7 @@ struct SizeTests {
   /// Encoders that are far from the usual in cost and slope, and some that have only coarse steps.
   @Test func theSearchLandsForAnyEncoder() throws {
     let cutting = try Cutting(Self.grainy)
-    let request = cutting.request([0..<60]) { $0.sound = .drop }
+    let request = cutting.request([0..<60]) { $0.audio = .drop }
     let job = try CutJob(cutting.file, index: cutting.index, request: request, cancellation: Cancellation())
     let plan = try job.plan(request.composition)
     let budget = try SizeBudget(job, composition: plan.composition, plain: Forecast(job, plan: plan), limit: 100_000)
@@ -164,9 +164,9 @@ struct SizeTests {
       let step = Bool.random(using: &random) ? 0.01 : 0.2 / slope
       var search = SizeSearch(budget)
       var kept = 0
-      while let squeeze = search.nextPass() {
-        let level = (squeeze.level / step).rounded() * step
-        let bytes = Int(cost * 20 * pow(squeeze.size.area, 0.75) * exp((23 - level) * slope)) + 2000
+      while let compression = search.nextPass() {
+        let level = (compression.level / step).rounded() * step
+        let bytes = Int(cost * 20 * pow(compression.size.area, 0.75) * exp((23 - level) * slope)) + 2000
         if search.learn(bytes: bytes, payload: bytes - 2000) { kept = bytes }
         passes += 1
       }

@@ -29,7 +29,7 @@ struct Splicing {
   ) -> ExportRequest {
     let selections = ranges.isEmpty ? [join.index.everything] : ranges.map(join.index.selection(of:))
     var options = ExportOptions()
-    options.sound = .drop
+    options.audio = .drop
     change(&options)
     return ExportRequest(
       Composition(selections.map { KeptRange($0) }, effects: effects, in: join),
@@ -45,8 +45,8 @@ struct Splicing {
   }
 
   /// Measured on the picture of one source.
-  func box(_ text: String, of source: Int = 0) throws -> HiddenBox {
-    HiddenBox(try #require(PixelRect(text)), in: files[source].file.firstFrame.displaySize)
+  func box(_ text: String, of source: Int = 0) throws -> RedactionBox {
+    RedactionBox(try #require(PixelRect(text)), in: files[source].file.firstFrame.displaySize)
   }
 
   /// Also expects that the estimate knew the frames and the notices, and that no check failed.

@@ -19,7 +19,7 @@ struct StillTests {
   func aStillIsTheFrameAskedFor(name: String, codec: String) throws {
     let cutting = try Cutting(.plain)
     let path = try still(77, of: cutting, as: name)
-    #expect(try Decoded(path, withSound: false).numbers == [77])
+    #expect(try Decoded(path, withAudio: false).numbers == [77])
     #expect(try probe(path, "stream=codec_name,width,height") == ["\(codec),192,108"])
   }
 

@@ -7,19 +7,19 @@ import Testing
 import TimelineModel
 
 @Suite struct SilenceTests {
-  enum Sound {
+  enum Audio {
     /// In dB. Syllables dip 20 dB below it.
     case speech(Double)
     case steady(Double)
     case nothing
   }
 
-  func levels(_ parts: [(seconds: Double, sound: Sound)]) -> Levels {
+  func levels(_ parts: [(seconds: Double, audio: Audio)]) -> Levels {
     var random = SeededGenerator(seed: 1)
-    let steps = parts.flatMap { seconds, sound in
+    let steps = parts.flatMap { seconds, audio in
       (0..<Int((seconds * 100).rounded())).map { step -> UInt8 in
         let decibels: Double =
-          switch sound {
+          switch audio {
           case .speech(let level): step % 25 < 13 || step + 13 > Int(seconds * 100) ? level : level - 20
           case .steady(let level): level + .random(in: -2...2, using: &random)
           case .nothing: -120
@@ -51,19 +51,19 @@ import TimelineModel
   }
 
   @Test func whatAGateLetsThroughIsKept() {
-    for soft in [Sound.steady(-24), .speech(-45)] {
+    for soft in [Audio.steady(-24), .speech(-45)] {
       let call = levels([(3, .speech(-12)), (1, .nothing), (4, soft), (1, .nothing), (3, .speech(-12))])
       #expect(silences(call) == [[3.15, 3.85], [8.15, 8.85]])
     }
   }
 
   @Test func aDropoutDoesNotHideTheFloor() {
-    let talk = Array(repeating: [(2.0, Sound.speech(-15)), (2, .steady(-45))], count: 10).flatMap { $0 }
+    let talk = Array(repeating: [(2.0, Audio.speech(-15)), (2, .steady(-45))], count: 10).flatMap { $0 }
     #expect(levels(talk + [(2, .speech(-15)), (0.7, .nothing)] + talk).silences(SilenceRule()).count == 21)
   }
 
   @Test func aClickDoesNotEndAPauseAndABreathIsNone() {
-    let quiet = Sound.steady(-60)
+    let quiet = Audio.steady(-60)
     let talk = levels([
       (2, .speech(-15)), (0.4, quiet), (2, .speech(-15)), (1, quiet), (0.02, .steady(-20)), (0.98, quiet),
       (2, .speech(-15)),

@@ -51,9 +51,9 @@ struct OpenTimelineTests {
     let timeline = OpenTimeline(
       named: "reel", Composition(kept, effects: effects, in: join),
       sources: [
-        .init(FilePath("/a b#.mov"), index: pal, clock: TimecodeClock(rate: 25, timecode: nil), hasSound: true),
+        .init(FilePath("/a b#.mov"), index: pal, clock: TimecodeClock(rate: 25, timecode: nil), hasAudio: true),
         .init(
-          FilePath("/b.mov"), index: ntsc, clock: TimecodeClock(rate: 29.97, timecode: "01:00:00;00"), hasSound: false),
+          FilePath("/b.mov"), index: ntsc, clock: TimecodeClock(rate: 29.97, timecode: "01:00:00;00"), hasAudio: false),
       ])
     let decoder = JSONDecoder()
     decoder.keyDecodingStrategy = .convertFromSnakeCase
@@ -74,7 +74,7 @@ struct OpenTimelineTests {
 
   @Test func speedAndSilenceAreCarriedAndTheRestIsNamed() throws {
     var effects = EditEffects()
-    let box = HiddenBox(PixelRect("8x8")!, in: PixelSize(width: 64, height: 36))
+    let box = RedactionBox(PixelRect("8x8")!, in: PixelSize(width: 64, height: 36))
     effects.spans = [
       SpanEffect(.speed(4), during: span(4, 8)), SpanEffect(.silence, during: span(1, 2)),
       SpanEffect(.hide(box), during: span(3, 5)),
@@ -91,7 +91,7 @@ struct OpenTimelineTests {
   @Test func aScreenRecordingCountsAtAUsualRate() throws {
     let index = try #require(FrameIndex(starts: [0, 0.1, 2].map(Time.init(seconds:)), duration: Time(seconds: 2.5)))
     let source = OpenTimeline.Source(
-      FilePath("/s.mp4"), index: index, clock: TimecodeClock(rate: 1.2, timecode: nil), hasSound: false)
+      FilePath("/s.mp4"), index: index, clock: TimecodeClock(rate: 1.2, timecode: nil), hasAudio: false)
     let timeline = OpenTimeline(named: "s", Composition([index.selection(of: 1..<2)]), sources: [source])
     #expect(String(decoding: timeline.bytes, as: UTF8.self).contains(#""rate": 30, "value": 57}"#))
     #expect(timeline.notices == ["s.mp4: its frames are unevenly spaced, so edges are rounded to 30 a second"])

@@ -36,7 +36,7 @@ struct SavedEditTests {
 
   private static var edit: Edit {
     var effects = EditEffects()
-    let box = HiddenBox(PixelRect("320x64+0+60")!, in: PixelSize(width: 640, height: 360))
+    let box = RedactionBox(PixelRect("320x64+0+60")!, in: PixelSize(width: 640, height: 360))
     effects.spans = [
       SpanEffect(.hide(box), during: span(5.2, 7.5)), SpanEffect(.speed(0.25), during: span(20, 26)),
       SpanEffect(.silence, during: span(0, 26)),

@@ -59,7 +59,7 @@ struct OpeningTests {
     #expect(try Opened(emptyFirst).file.video.number == 1)
   }
 
-  @Test func theLastPictureIsHeldWhileThereIsSound() throws {
+  @Test func theLastPictureIsHeldWhileThereIsAudio() throws {
     let frames = try Opened(
       Clip("one-picture.mp4", "-f lavfi -i color=d=0.04:s=64x64 -f lavfi -i sine=d=5 " + Clip.h264)
     ).index.frames
@@ -106,15 +106,15 @@ struct OpeningTests {
     ("click.ts", "-c:a mp2 -output_ts_offset 95440.5", 0),
     ("click.mov", "-c:a pcm_s16le", 0.6),
   ])
-  func soundSitsAtItsClipTimeAfterAnySeek(name: String, output: String, pictureDelay: Double) throws {
+  func audioSitsAtItsClipTimeAfterAnySeek(name: String, output: String, pictureDelay: Double) throws {
     let clicks = "-f lavfi -i aevalsrc='0.9*between(mod(t-\(pictureDelay),1),0,0.002)*gt(t,0.9)':s=48000:d=4.5"
     let opened = try Opened(
       Clip(
         name,
         "-itsoffset \(pictureDelay) -f lavfi -i color=d=4:s=64x64:r=30 \(clicks) -fps_mode passthrough \(Clip.h264) \(output)"
       ))
-    let decoder = try SoundDecoder(
-      opened.file, index: opened.index, track: opened.file.soundTracks[0], sampleRate: 16_000, channels: 1)
+    let decoder = try AudioDecoder(
+      opened.file, index: opened.index, track: opened.file.audioTracks[0], sampleRate: 16_000, channels: 1)
     for start in [2.75, 0.75, 1.75] {
       try decoder.seek(to: Time(seconds: start))
       let click = try #require(try decoder.read(count: 8000).firstIndex { $0 > 0.4 })

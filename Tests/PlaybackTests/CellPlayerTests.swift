@@ -48,7 +48,7 @@ private final class WatchedCell {
     let cell = try WatchedCell(Clip.plain.path(), spans: [span(100..<106), span(10..<16)])
     try cell.waitForFrame(10)
     #expect(cell.picture?.size == PixelSize(width: 192, height: 108))
-    #expect(cell.events == [.opened(duration: Time(seconds: 0.4), hasSound: true)])
+    #expect(cell.events == [.opened(duration: Time(seconds: 0.4), hasAudio: true)])
     for number in [1, 2] {
       cell.want(CellPlayback(number: number))
       try waitUntil("run \(number) ends") { cell.events.last == .ended(run: number) }
@@ -73,7 +73,7 @@ private final class WatchedCell {
 
   @Test func aCellIsHeardAtItsGainAndOnlyWithinItsSpans() throws {
     let desktop = try Desktop(width: 64, height: 64)
-    let server = try desktop.startSoundServer()
+    let server = try desktop.startAudioServer()
     let usual = ProcessInfo.processInfo.environment["PULSE_SERVER"]
     setenv("PULSE_SERVER", "unix:" + desktop.folder.file("sound"), 1)
     defer {

@@ -89,10 +89,10 @@ struct DesktopTests {
     try window.waitForFrame(0)
     try desktop.xdotool("key ctrl+o")
     let sheet = try window.area("sheet")
-    func hasCover(_ across: Double) -> Bool { desktop.colour(at: sheet.point(across, 0.385)).max()! > 200 }
-    try waitUntil("the video beside the folder has its cover") { hasCover(0.48) }
+    func hasCoverArt(_ across: Double) -> Bool { desktop.colour(at: sheet.point(across, 0.385)).max()! > 200 }
+    try waitUntil("the video beside the folder has its cover") { hasCoverArt(0.48) }
     try desktop.xdotool("key Left Return")
-    try waitUntil("the inner folder is listed") { hasCover(0.1) && !hasCover(0.48) }
+    try waitUntil("the inner folder is listed") { hasCoverArt(0.1) && !hasCoverArt(0.48) }
     try window.click("sheet", 0.15, 0.3)
     try window.wait(until: "the inner file is open") { $0.sheet == nil && $0.file == folder.file("inner/two.mp4") }
   }

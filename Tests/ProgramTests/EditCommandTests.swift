@@ -46,7 +46,7 @@ struct EditCommandTests {
       """)
     let added = try saved("f.trimline")
     #expect(added.ranges.map { seconds($0.span) } == [[5, 7]])
-    let box = HiddenBox(PixelRect("8x8+1+2")!, in: PixelSize(width: 192, height: 108))
+    let box = RedactionBox(PixelRect("8x8+1+2")!, in: PixelSize(width: 192, height: 108))
     #expect(added.effects.spans.map(\.kind) == [.hide(box), .speed(2)])
     #expect(added.effects.fadeIn == .zero && added.effects.fadeOut.seconds == 0.5 && added.effects.loudness == -16)
     let replaced = try saved("g.trimline")

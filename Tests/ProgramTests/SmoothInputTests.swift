@@ -84,7 +84,7 @@ struct SmoothInputTests {
   }
 
   @Test func wheelButtonsCountOnceAndThePointerSkimsOnARealServer() throws {
-    let window = try RunningWindow([SoundTests.tones.path()])
+    let window = try RunningWindow([AudioTests.tones.path()])
     try window.waitForFrame(0)
     let strip = try window.area("strip")
     try window.desktop.xdotool("mousemove 290 100 sleep 0.2 mousemove 300 100 click --repeat 5 5 click 4")

@@ -12,7 +12,7 @@ struct TakeSurvivalTests {
 
   @Test(arguments: Mishap.allCases) func lessThanASecondIsLostAndTheRestCanBeCut(mishap: Mishap) throws {
     let desktop = try Desktop()
-    let server = try desktop.startSoundServer()
+    let server = try desktop.startAudioServer()
     defer { server.stop() }
     let window = try RunningWindow(
       ["--board", "1x1", "--source", "lavfi:testsrc2=s=160x90:r=30", "--record-to", desktop.folder.path], on: desktop)

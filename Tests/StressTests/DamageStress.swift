@@ -7,7 +7,7 @@ struct DamageStress {
     let rounds = Subject.count(short: 12, full: 500)
     let desktop = try Desktop()
     let home = try ScratchFolder()
-    let server = try desktop.startSoundServer()
+    let server = try desktop.startAudioServer()
     defer { server.stop() }
     let window = try StressedWindow(subject, ["--geometry", "480x360+0+0"], in: home.path, on: desktop)
     var opened = 0

@@ -11,7 +11,7 @@ struct EventStress {
   @Test(arguments: Subject.all) func randomInputBreaksNothing(subject: Subject) throws {
     let (total, perVisit) = (Subject.count(short: 1500, full: 100_000), Subject.count(short: 750, full: 2500))
     let desktop = try Desktop(width: RandomUser.screen.width, height: RandomUser.screen.height)
-    let (server, scratch) = (try desktop.startSoundServer(), try ScratchFolder())
+    let (server, scratch) = (try desktop.startAudioServer(), try ScratchFolder())
     defer { server.stop() }
     let home = scratch.file(Self.nest + "home")
     var sources = ["text.mp4": Data("no video".utf8), "list.csv": Data(Samples.lists[0].utf8)]

@@ -26,7 +26,7 @@ struct FlatnessStress {
   @Test func openingFilesInTurnLeavesEverythingFlat() throws {
     let desktop = try Desktop()
     let folder = try ScratchFolder()
-    let server = try desktop.startSoundServer()
+    let server = try desktop.startAudioServer()
     defer { server.stop() }
     let clips = try Clip.awkward.map { try $0.clip.path() } + [try folder.write("no video".utf8, to: "text.mp4")]
     let window = try StressedWindow(.plain, ["--geometry", "640x488+0+0"], in: folder.path, on: desktop)

@@ -194,7 +194,7 @@ struct TextStress {
     }
     guard let arguments = try? Arguments(words) else { return false }
     guard let options = try? ApplicationOptions(arguments).editor else { return false }
-    #expect((0...1).contains(options.sound.volume) && (0.25...4).contains(options.rate), "\(words)")
+    #expect((0...1).contains(options.audio.volume) && (0.25...4).contains(options.rate), "\(words)")
     #expect(options.export.byteLimit ?? 1 > 0 && (2...16_384).contains(options.export.height ?? 2), "\(words)")
     #expect(EditEffects.loudnessRange.contains((options.typed.loudness ?? nil) ?? -16), "\(words)")
     for case .plain(.speed(let speed)) in options.typed.effects.map(\.kind) {

@@ -55,7 +55,7 @@ public final class Desktop {
   public func frameNumber(in area: Area) -> Int? { Clip.frameNumber { colour(at: area.point($0, $1))[1] } }
 
   /// Starts a sound server whose only output can be recorded as `test.monitor`.
-  public func startSoundServer() throws -> Program {
+  public func startAudioServer() throws -> Program {
     try? FileManager.default.removeItem(atPath: folder.file("sound"))
     let server = try Program(
       ["pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm=yes"]

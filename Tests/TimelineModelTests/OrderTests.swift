@@ -36,13 +36,13 @@ extension TrimTimeline {
     var timeline = timeline(playing: 300..<400, 0..<100, 450..<500)
     let first = timeline
     for step in 0..<60 {
-      let turn = Int.random(in: 0..<timeline.playingOrder.count, using: &random)
+      let occurrence = Int.random(in: 0..<timeline.playingOrder.count, using: &random)
       let frame = Int.random(in: 0..<590, using: &random)
       timeline.seek(to: .frame(frame))
       switch Int.random(in: 0..<10, using: &random) {
-      case 0: timeline.moveTurn(turn, to: frame % 7)
-      case 1: timeline.repeatTurn(turn)
-      case 2: timeline.removeTurn(turn)
+      case 0: timeline.moveOccurrence(occurrence, to: frame % 7)
+      case 1: timeline.repeatOccurrence(occurrence)
+      case 2: timeline.removeOccurrence(occurrence)
       case 3: timeline.splitRange()
       case 4: timeline.addRange()
       case 5: timeline.cutOut(frame..<frame + 9)

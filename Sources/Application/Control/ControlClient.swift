@@ -11,7 +11,7 @@ final class ControlClient {
   /// With this much, it is an observer that never reads, and is dropped.
   private static let dropBytes: Int = 4 << 20
   /// Requests answered in one turn of the loop, so that a flood cannot hold up the picture.
-  private static let linesPerTurn: Int = 32
+  private static let linesPerRead: Int = 32
 
   let descriptor: Int32
   /// The interval between time events, once it has asked for events.
@@ -50,7 +50,7 @@ final class ControlClient {
     if events != 0, !hasLine { receive() }
     if Int32(events) & (POLLHUP | POLLERR) != 0, hasSentAll { isBroken = true }
     var lines: [ArraySlice<UInt8>?] = []
-    while lines.count < Self.linesPerTurn, output.count < Self.pauseBytes, let end = input.firstIndex(of: 10) {
+    while lines.count < Self.linesPerRead, output.count < Self.pauseBytes, let end = input.firstIndex(of: 10) {
       let line = input[..<end]
       input = input[(end + 1)...]
       if !isSkippingLine, line.contains(where: { $0 > 32 }) { lines.append(line.count > Self.longestLine ? nil : line) }

@@ -120,8 +120,8 @@ struct StateReport: Encodable {
     prepared = timeline.map { preparedLength / $0.index.duration }
     playing = trim.player.transport.isPlaying
     rate = trim.player.transport.rate
-    volume = context.sound.volume
-    muted = context.sound.isMuted
+    volume = context.audio.volume
+    muted = context.audio.isMuted
     brightness = context.look.brightness
     background = context.look.background.hexText
     fullscreen = context.isFullscreen

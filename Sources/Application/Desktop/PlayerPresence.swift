@@ -54,7 +54,7 @@ final class PlayerPresence {
 extension PlayerState {
   fileprivate init(_ editor: Editor) {
     self.init()
-    volume = editor.context.sound.isMuted ? 0 : editor.context.sound.volume
+    volume = editor.context.audio.isMuted ? 0 : editor.context.audio.volume
     isFullscreen = editor.context.isFullscreen
     switch editor.screen {
     case .trim(let trim):

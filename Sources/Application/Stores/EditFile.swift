@@ -48,7 +48,7 @@ extension OpenEdit {
       let contents = try FileContents(source.file, index: source.index)
       let clock = TimecodeClock(rate: 1 / contents.frameStep.time(1).seconds, timecode: contents.timecode)
       return OpenTimeline.Source(
-        source.file.path.located, index: source.index.frames, clock: clock, hasSound: !source.file.soundTracks.isEmpty)
+        source.file.path.located, index: source.index.frames, clock: clock, hasAudio: !source.file.audioTracks.isEmpty)
     }
     let timeline = OpenTimeline(named: destination.path.stem.text, composition, sources: sources)
     return (try exportBytes(timeline.bytes, to: destination, protecting: files.map(\.file.source)), timeline.notices)

@@ -23,7 +23,7 @@ package struct SettingsFile {
     var playback = PlaybackOptions()
     do {
       let settings = try read()
-      options.sound.volume = settings.volume ?? options.sound.volume
+      options.audio.volume = settings.volume ?? options.audio.volume
       options.look.background = settings.background ?? options.look.background
       options.theme.handleWidth = settings.handleWidth ?? options.theme.handleWidth
       options.theme.stripHeight = settings.thumbnailHeight ?? options.theme.stripHeight
@@ -31,7 +31,7 @@ package struct SettingsFile {
       playback.diskBytes = settings.diskCacheBytes ?? playback.diskBytes
       playback.hardware = settings.hardware ?? playback.hardware
       options.waveformHeight = settings.waveformHeight
-      options.hasScrubSound = settings.hasScrubSound ?? options.hasScrubSound
+      options.hasScrubAudio = settings.hasScrubAudio ?? options.hasScrubAudio
       var problems = Array(settings.problems.prefix(Self.mostWarnings))
       if settings.problems.count > problems.count {
         problems.append("and \(settings.problems.count - problems.count) more like these")

@@ -77,7 +77,7 @@ final class BoardWorkers {
     updateSource(for: editor.board)
     pictures.live = live?.capture.takePicture() ?? (live?.number == before ? pictures.live : nil)
     switch editor.screen {
-    case .board(let screen): updateCells(of: screen, gain: editor.context.sound.gain, pictures: &pictures)
+    case .board(let screen): updateCells(of: screen, gain: editor.context.audio.gain, pictures: &pictures)
     case .trim:
       players = [:]
       pictures.cells = [:]
@@ -92,8 +92,8 @@ final class BoardWorkers {
     case .cell(let event, let cell, let number):
       guard let player = players[cell], player.number == number else { return nil }
       switch event {
-      case .opened(let length, let hasSound):
-        return .board(.changed(.learned(cell, player.path, .opened(length: length, hasSound: hasSound))))
+      case .opened(let length, let hasAudio):
+        return .board(.changed(.learned(cell, player.path, .opened(length: length, hasAudio: hasAudio))))
       case .failed(let failure):
         inbox.post(.warning(failure.description))
         return .board(.changed(.learned(cell, player.path, .failed(failure))))
@@ -142,14 +142,14 @@ final class BoardWorkers {
     if live == nil, screen.board.showsSource {
       count += 1
       let capture = LiveCapture(
-        source: feed.source, recordsSound: feed.recordsSound, previewSize: screen.layout.cellSize, devices: devices
+        source: feed.source, recordsAudio: feed.recordsAudio, previewSize: screen.layout.cellSize, devices: devices
       ) {
         [inbox, count] in inbox.post(.board(.capture($0, number: count)))
       }
       live = (feed.source, count, capture)
     }
     live?.capture.setPreviewSize(screen.layout.cellSize)
-    live?.capture.setRecordsSound(feed.recordsSound)
+    live?.capture.setRecordsAudio(feed.recordsAudio)
   }
 
   /// Nil until the clip's ranges are known.

@@ -71,7 +71,7 @@ final class BrowserWorkers {
     }
   }
 
-  func event(for message: Message, covers posters: inout [FilePath: Bitmap]) -> EditorEvent? {
+  func event(for message: Message, posters: inout [FilePath: Bitmap]) -> EditorEvent? {
     switch message {
     case .listed(let event, let number): return number == listingNumber ? .sheet(event) : nil
     case .poster(let path, let poster):

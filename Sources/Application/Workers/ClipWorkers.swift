@@ -14,7 +14,7 @@ final class ClipWorkers {
     case list(EditorEvent, clip: Int)
     case waveform(Waveform, track: Int, footage: Int)
     case picture(PictureEvent, footage: Int)
-    case sound(SoundEvent)
+    case audio(AudioEvent)
   }
 
   private let sources: ClipSources
@@ -24,7 +24,7 @@ final class ClipWorkers {
   private let options: PlaybackOptions
   private let isAudible: Bool
   private var footageNumber: Int = 0
-  private var hasSoundFailed: Bool = false
+  private var hasAudioFailed: Bool = false
   private var hasPictureFailed: Bool = false
   /// The frame of the skim picture that came last.
   private(set) var skimmedFrame: Int?
@@ -90,8 +90,8 @@ final class ClipWorkers {
     demand.yieldsToExport = editor.exports.isUnderWay
     if demand.skim == nil { pictures.skim = nil }
     if demand.size != open?.demand.size { shown = nil }
-    open?.want(demand, sound: SoundDemand(trim, in: editor.context))
-    if pictures.main != nil { readWaveform(of: clip.soundTrack) }
+    open?.want(demand, audio: AudioDemand(trim, in: editor.context))
+    if pictures.main != nil { readWaveform(of: clip.audioTrack) }
   }
 
   /// Keeps the pictures that a message brings. Nil if it is stale, or the editor need not hear of it.
@@ -105,15 +105,15 @@ final class ClipWorkers {
       return nil
     case .picture(let event, let footage):
       return footage == footageNumber ? adopt(event, into: &pictures, for: editor.trim).map(EditorEvent.trim) : nil
-    case .sound(.measured(let run, let epoch)):
-      hasSoundFailed = false
-      return .trim(.soundMeasured(run: run, epoch: epoch))
-    case .sound(.failed(let failure)):
+    case .audio(.measured(let run, let epoch)):
+      hasAudioFailed = false
+      return .trim(.audioMeasured(run: run, epoch: epoch))
+    case .audio(.failed(let failure)):
       // Said once, however often the sound is tried again.
-      if !hasSoundFailed {
+      if !hasAudioFailed {
         inbox.post(.problem(Notice("Playing without sound", details: [failure.description], isProblem: true)))
       }
-      hasSoundFailed = true
+      hasAudioFailed = true
       return nil
     }
   }
@@ -171,13 +171,13 @@ final class ClipWorkers {
     let engine = PictureEngine(footage, demand: demand, options: options) { [inbox, footageNumber] in
       inbox.post(.clip(.picture($0, footage: footageNumber)))
     }
-    let sound = isAudible && footage.hasSound ? SoundPlayer(footage) { [inbox] in inbox.post(.clip(.sound($0))) } : nil
-    open = OpenFile(footage: footage, engine: engine, sound: sound, demand: demand)
+    let audio = isAudible && footage.hasAudio ? AudioPlayer(footage) { [inbox] in inbox.post(.clip(.audio($0))) } : nil
+    open = OpenFile(footage: footage, engine: engine, audio: audio, demand: demand)
   }
 
   /// Not where it would mean downloading a whole file.
   private func readWaveform(of track: Int) {
-    guard let footage, open?.waveform?.track != track, footage.hasSound, !footage.isEstimate, !footage.isRemote
+    guard let footage, open?.waveform?.track != track, footage.hasAudio, !footage.isEstimate, !footage.isRemote
     else { return }
     let maker = WaveformMaker(footage, track: track) { [inbox, footageNumber] in
       inbox.post(.clip(.waveform($0, track: track, footage: footageNumber)))

@@ -13,14 +13,14 @@ import TimelineModel
 struct OpenFile {
   let footage: Footage
   let engine: PictureEngine
-  let sound: SoundPlayer?
+  let audio: AudioPlayer?
   private(set) var demand: PictureDemand
   var waveform: (track: Int, maker: WaveformMaker)?
 
-  mutating func want(_ new: PictureDemand, sound wanted: SoundDemand) {
+  mutating func want(_ new: PictureDemand, audio wanted: AudioDemand) {
     if new != demand { engine.want(new) }
     demand = new
-    sound?.want(wanted)
+    audio?.want(wanted)
   }
 }
 
@@ -58,18 +58,18 @@ extension PictureDemand {
   }
 }
 
-extension SoundDemand {
+extension AudioDemand {
   init(_ trim: TrimEditor, in context: Context) {
-    self.init(gain: context.sound.gain)
+    self.init(gain: context.audio.gain)
     guard let clip = trim.clip else { return }
-    levelled = LevelledSound(clip.joinedComposition, track: clip.soundTrack)
-    if let playing = trim.player.transport.run, playing.path.rate > 0 || context.options.hasScrubSound {
-      run = PlayRequest(number: playing.number, path: playing.path, epoch: playing.epoch, track: clip.soundTrack)
+    levelled = LevelledAudio(clip.joinedComposition, track: clip.audioTrack)
+    if let playing = trim.player.transport.run, playing.path.rate > 0 || context.options.hasScrubAudio {
+      run = PlayRequest(number: playing.number, path: playing.path, epoch: playing.epoch, track: clip.audioTrack)
     }
     // On a web server each snatch would be a request, which the picture would have to wait behind.
-    if let asked = trim.player.snatch, !clip.source.isURL {
-      scrub = ScrubSound(
-        span: asked.span, moment: asked.moment, track: clip.soundTrack,
+    if let asked = trim.player.snippet, !clip.source.isURL {
+      scrub = ScrubAudio(
+        span: asked.span, moment: asked.moment, track: clip.audioTrack,
         silences: clip.joinedComposition.effects.silences.map(\.span))
     }
   }
@@ -93,13 +93,13 @@ extension ClipInfo {
       "\(size.width)×\(size.height)", "\(rateText(index.frames.meanFrameRate)) fps", file.video.codec.title,
       traits.dynamicRange == .standard ? nil : "HDR",
     ]
-    let tracks = file.soundTracks.map {
+    let tracks = file.audioTracks.map {
       [$0.title, $0.language, $0.codec.title].compactMap(\.self).joined(separator: ", ").printable
     }
     self.init(
       aspect: traits.aspect, size: size, output: output ?? defaultCutPath(for: file),
-      details: facts.compactMap(\.self).joined(separator: " · "), soundTracks: tracks,
-      defaultSoundTrack: file.soundTracks.firstIndex(where: \.isDefault) ?? 0)
+      details: facts.compactMap(\.self).joined(separator: " · "), audioTracks: tracks,
+      defaultAudioTrack: file.audioTracks.firstIndex(where: \.isDefault) ?? 0)
     kind = PictureKind(file).hashValue
     hasLocation = file.hasLocation
   }

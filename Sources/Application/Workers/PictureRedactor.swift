@@ -15,8 +15,8 @@ struct PictureRedactor {
     case thumbnail(Int)
   }
 
-  private var originals: [Place: (picture: FramePicture, boxes: [HiddenBox])] = [:]
-  private var covers: [PlacedEffects.Cover] = []
+  private var originals: [Place: (picture: FramePicture, boxes: [RedactionBox])] = [:]
+  private var redactions: [PlacedEffects.Redaction] = []
   /// For the main picture, which comes with every frame of playing.
   private var pool: BitmapPool = BitmapPool()
 
@@ -34,7 +34,7 @@ struct PictureRedactor {
 
   /// Paints those again whose boxes have changed.
   mutating func follow(_ clip: Clip, in pictures: inout Pictures) {
-    guard exchange(&covers, with: clip.composition.effects.covers) != covers else { return }
+    guard exchange(&redactions, with: clip.composition.effects.redactions) != redactions else { return }
     for (place, original) in originals where original.boxes != clip.recipe(ofFrame: original.picture.frame).boxes {
       let bitmap = redact(original.picture, at: place, of: clip)
       switch place {

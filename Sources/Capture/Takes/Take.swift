@@ -21,7 +21,7 @@ final class Take: Sendable {
   /// What waits in the queue is lost in a crash, so a writer that falls further behind drops pictures instead.
   private static let longestWait: Duration = .milliseconds(600)
   private static let mostQueuedBytes: Int = 128 << 20
-  private static let soundPatience: Duration = .milliseconds(300)
+  private static let audioPatience: Duration = .milliseconds(300)
   private static let unfinished: Monitor<Int> = Monitor(0)
 
   private let state: Monitor<State>
@@ -122,9 +122,9 @@ final class Take: Sendable {
 
   private func write(to file: TakeFile, like first: LivePicture, notices: inout [String]) throws {
     let input = state.withLock { $0.microphone }
-    input?.waitForAnswer(until: .now + Self.soundPatience)
+    input?.waitForAnswer(until: .now + Self.audioPatience)
     let refusal = input?.failure
-    let writer = try TakeWriter(file, like: first, hasSound: input != nil && refusal == nil)
+    let writer = try TakeWriter(file, like: first, hasAudio: input != nil && refusal == nil)
     report(.takeBegan(file.path))
     func notice(_ text: String) {
       notices.append(text)
@@ -133,14 +133,14 @@ final class Take: Sendable {
     if let refusal { notice("no sound input (\(refusal)), so the take has only the picture") }
     writer.notice.map(notice)
 
-    var hasToldOfLostSound = false
+    var hasToldOfLostAudio = false
     var tenths = -1
     var hasToldOfDrops = false
     while let (picture, slot) = try next(meanwhile: writer) {
       let (microphone, dropped) = state.withLock { ($0.microphone, $0.dropped) }
       try writer.add(picture.frame, in: slot, hearing: microphone)
-      if writer.hasSound, !hasToldOfLostSound, let reason = microphone?.failure {
-        hasToldOfLostSound = true
+      if writer.hasAudio, !hasToldOfLostAudio, let reason = microphone?.failure {
+        hasToldOfLostAudio = true
         notice("the sound input was lost (\(reason)), so the take is silent from \(writer.length.lengthText) on")
       }
       if dropped > 0, !hasToldOfDrops {

@@ -8,16 +8,16 @@ final class TakeWriter {
   private struct Pending {
     let packets: [Packet]
     /// Sample numbers on the microphone's tape.
-    let sound: Range<Int>
+    let audio: Range<Int>
     let microphone: Microphone?
     let deadline: Duration
   }
 
   /// Sound that is later than this is replaced by silence.
-  private static let soundPatience: Duration = .milliseconds(400)
+  private static let audioPatience: Duration = .milliseconds(400)
   /// The muxer holds a cluster in memory until it is complete; the limit is in milliseconds.
   private static let muxerOptions: [String: String] = ["cluster_time_limit": "200", "flush_packets": "1"]
-  private static let soundRecipes: [EncoderRecipe] = [
+  private static let audioRecipes: [EncoderRecipe] = [
     EncoderRecipe("libopus", ["b": "160000", "compression_level": "5"]), EncoderRecipe("pcm_s16le"),
   ]
 
@@ -28,12 +28,12 @@ final class TakeWriter {
   private let step: TimeBase
   private let muxer: Muxer
   private let picture: (encoder: VideoEncoder, track: Int)
-  private let sound: (encoder: SoundEncoder, track: Int)?
+  private let audio: (encoder: AudioEncoder, track: Int)?
   private var pending: [Pending] = []
   /// Fewer than the sound encoder takes at once.
   private var samples: [Float] = []
 
-  init(_ file: TakeFile, like first: LivePicture, hasSound: Bool) throws {
+  init(_ file: TakeFile, like first: LivePicture, hasAudio: Bool) throws {
     let muxer = try Muxer(
       format: "matroska", descriptor: file.descriptor, path: file.path, cancellation: Cancellation())
     self.muxer = muxer
@@ -46,35 +46,35 @@ final class TakeWriter {
     }
     self.notice = notice
     picture = (encoder, muxer.add(encoder.format))
-    if hasSound {
-      let (encoder, _) = try Self.firstThatOpens(Self.soundRecipes, for: path) {
-        try SoundEncoder($0, sampleRate: SoundTape.sampleRate, channels: SoundTape.channels, replacing: .blank())
+    if hasAudio {
+      let (encoder, _) = try Self.firstThatOpens(Self.audioRecipes, for: path) {
+        try AudioEncoder($0, sampleRate: AudioTape.sampleRate, channels: AudioTape.channels, replacing: .blank())
       }
-      sound = (encoder, muxer.add(encoder.format))
+      audio = (encoder, muxer.add(encoder.format))
     } else {
-      sound = nil
+      audio = nil
     }
     try muxer.start(metadata: Metadata(), chapters: [], options: Self.muxerOptions)
   }
 
-  var hasSound: Bool { sound != nil }
+  var hasAudio: Bool { audio != nil }
 
   func add(_ frame: VideoFrame, in slot: TakeClock.Slot, hearing microphone: Microphone?) throws {
     try picture.encoder.send(frame, label: slot.number)
     let end = step.time(Int64(slot.number + 1))
-    let origin = SoundTape.sampleNumber(of: slot.origin)
-    let numbers = [length, end].map { origin + SoundTape.sampleNumber(of: .seconds($0.seconds)) }
+    let origin = AudioTape.sampleNumber(of: slot.origin)
+    let numbers = [length, end].map { origin + AudioTape.sampleNumber(of: .seconds($0.seconds)) }
     pending.append(
       Pending(
-        packets: try picturePackets(), sound: numbers[0]..<numbers[1], microphone: hasSound ? microphone : nil,
-        deadline: .now + Self.soundPatience))
+        packets: try picturePackets(), audio: numbers[0]..<numbers[1], microphone: hasAudio ? microphone : nil,
+        deadline: .now + Self.audioPatience))
     length = end
     try writeWhatIsReady()
   }
 
   func writeWhatIsReady() throws {
     while let first = pending.first,
-      first.deadline < .now || first.microphone?.hasPassed(first.sound.upperBound, waitingUntil: .zero) != false
+      first.deadline < .now || first.microphone?.hasPassed(first.audio.upperBound, waitingUntil: .zero) != false
     {
       try write(pending.removeFirst())
     }
@@ -82,13 +82,13 @@ final class TakeWriter {
 
   func finish() throws {
     for item in pending {
-      _ = item.microphone?.hasPassed(item.sound.upperBound, waitingUntil: item.deadline)
+      _ = item.microphone?.hasPassed(item.audio.upperBound, waitingUntil: item.deadline)
       try write(item)
     }
     try picture.encoder.finish()
     for packet in try picturePackets() { try muxer.write(packet, countedIn: step, to: picture.track) }
-    if !samples.isEmpty { try encodeSound(samples) }
-    try encodeSound(nil)
+    if !samples.isEmpty { try encodeAudio(samples) }
+    try encodeAudio(nil)
     try muxer.finish()
   }
 
@@ -124,27 +124,27 @@ final class TakeWriter {
 
   private func write(_ item: Pending) throws {
     // After dropped pictures most of the sound comes before this one.
-    let own = SoundTape.sampleNumber(of: .seconds(step.time(1).seconds))
-    let middle = max(item.sound.lowerBound, item.sound.upperBound - own)
-    try writeSound(item.sound.lowerBound..<middle, from: item.microphone)
+    let own = AudioTape.sampleNumber(of: .seconds(step.time(1).seconds))
+    let middle = max(item.audio.lowerBound, item.audio.upperBound - own)
+    try writeAudio(item.audio.lowerBound..<middle, from: item.microphone)
     for packet in item.packets { try muxer.write(packet, countedIn: step, to: picture.track) }
-    try writeSound(middle..<item.sound.upperBound, from: item.microphone)
+    try writeAudio(middle..<item.audio.upperBound, from: item.microphone)
   }
 
-  private func writeSound(_ numbers: Range<Int>, from microphone: Microphone?) throws {
-    guard let block = sound?.encoder.blockLength else { return }
+  private func writeAudio(_ numbers: Range<Int>, from microphone: Microphone?) throws {
+    guard let block = audio?.encoder.blockLength else { return }
     for start in stride(from: numbers.lowerBound, to: numbers.upperBound, by: block) {
       let piece = start..<min(numbers.upperBound, start + block)
-      samples += microphone?.read(piece) ?? SoundTape().read(piece)
-      guard samples.count >= block * SoundTape.channels else { continue }
-      try encodeSound(Array(samples.prefix(block * SoundTape.channels)))
-      samples.removeFirst(block * SoundTape.channels)
+      samples += microphone?.read(piece) ?? AudioTape().read(piece)
+      guard samples.count >= block * AudioTape.channels else { continue }
+      try encodeAudio(Array(samples.prefix(block * AudioTape.channels)))
+      samples.removeFirst(block * AudioTape.channels)
     }
   }
 
   /// Nil ends the track.
-  private func encodeSound(_ block: [Float]?) throws {
-    guard let (encoder, track) = sound else { return }
+  private func encodeAudio(_ block: [Float]?) throws {
+    guard let (encoder, track) = audio else { return }
     if let block { try encoder.send(block) } else { try encoder.finish() }
     while let packet = try encoder.receive() { try muxer.write(packet, countedIn: encoder.format.timeBase, to: track) }
   }

@@ -6,7 +6,7 @@ import TimelineModel
 package struct BoardClip: Equatable, Sendable {
   package enum Fact: Equatable, Sendable {
     case edit(Edit)
-    case opened(length: Time, hasSound: Bool)
+    case opened(length: Time, hasAudio: Bool)
     case failed(Failure)
   }
 
@@ -15,7 +15,7 @@ package struct BoardClip: Equatable, Sendable {
   /// Of its one video. Nil until the store has been asked.
   package private(set) var edit: Edit?
   private(set) var length: Time?
-  private(set) var hasSound: Bool = true
+  private(set) var hasAudio: Bool = true
   private(set) var failure: Failure?
 
   package init(_ path: FilePath, edit: Edit?) {
@@ -26,9 +26,9 @@ package struct BoardClip: Equatable, Sendable {
   mutating func learn(_ fact: Fact) {
     switch fact {
     case .edit(let new): edit = new
-    case .opened(let duration, let sound):
+    case .opened(let duration, let audio):
       length = duration
-      hasSound = sound
+      hasAudio = audio
       failure = nil
     case .failed(let reason): failure = reason
     }

@@ -38,7 +38,7 @@ package enum BoardControl: Hashable, Sendable {
     case .pause: .togglePlay
     case .grid: .cycleGrid
     case .source: .switchSource
-    case .microphone: .nextSoundTrack
+    case .microphone: .nextAudioTrack
     case .export:
       context.exportButton.isAimedAtCancel(drawnIn: layout.controls[self], in: context)
         ? .cancelExport : .export(to: nil)
@@ -62,7 +62,7 @@ package enum BoardControl: Hashable, Sendable {
     case .pause: tooltip(board.isPaused ? "Go on recording" : "Pause the take")
     case .grid: tooltip("Grid size")
     case .source: tooltip("Camera or screen")
-    case .microphone: tooltip(feed.recordsSound ? "Record without sound" : "Record with sound")
+    case .microphone: tooltip(feed.recordsAudio ? "Record without sound" : "Record with sound")
     case .export:
       command == .cancelExport ? tooltip("Cancel the export", key: .cancel) : tooltip("Export the split screen")
     case .leave: tooltip("Leave the board")

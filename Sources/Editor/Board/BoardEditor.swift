@@ -24,7 +24,7 @@ package struct BoardEditor: ScreenContent {
 
   init(in context: Context) {
     board = Board(grid: context.options.board ?? .usual)
-    feed = Feed(source: context.options.source, recordsSound: context.options.recordsSound)
+    feed = Feed(source: context.options.source, recordsAudio: context.options.recordsAudio)
     layout = BoardLayout(board, feed: feed, size: context.size, theme: context.theme)
   }
 
@@ -114,9 +114,9 @@ package struct BoardEditor: ScreenContent {
     case .record: record(in: &context)
     case .togglePlay: send(.pausePressed, in: &context)
     case .play, .pause: if board.isPaused != (command == .pause) { send(.pausePressed, in: &context) }
-    case .nextSoundTrack:
-      feed.recordsSound.toggle()
-      context.flash(feed.recordsSound ? "Microphone on" : "Microphone off")
+    case .nextAudioTrack:
+      feed.recordsAudio.toggle()
+      context.flash(feed.recordsAudio ? "Microphone on" : "Microphone off")
     case .switchSource: switchSource(in: &context)
     case .cycleGrid: send(.resized(board.grid.next), in: &context)
     case .open(let paths), .enqueue(let paths, _): fill(with: paths, from: board.selected, in: &context)

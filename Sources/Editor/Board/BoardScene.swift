@@ -56,7 +56,7 @@ package struct CellScene: Equatable, Sendable {
     self.isHovered = isHovered
     name = isLive ? nil : board.file(of: cell)?.local.name.description
     time = status == .recording ? board.take?.elapsed.shortText(decimals: 1) : clip?.length?.lengthText
-    isMuted = clip.map { $0.isMuted || !$0.hasSound } ?? false
+    isMuted = clip.map { $0.isMuted || !$0.hasAudio } ?? false
     problem =
       switch isLive ? feed.trouble : nil {
       case .noCamera: "No camera found"

@@ -9,7 +9,7 @@ package struct Feed: Equatable, Sendable {
   }
 
   package let source: CaptureSource
-  package internal(set) var recordsSound: Bool
+  package internal(set) var recordsAudio: Bool
   /// Why there is no live picture. It is forgotten when the source closes.
   var trouble: Trouble?
 
@@ -27,8 +27,8 @@ package struct Feed: Equatable, Sendable {
 
   /// From the screen to the camera, or the other way. The command line's source stands in for the one of its kind.
   func switched(preferring given: CaptureSource) -> Feed {
-    let preferred = Feed(source: given, recordsSound: recordsSound)
+    let preferred = Feed(source: given, recordsAudio: recordsAudio)
     if preferred.isScreen != isScreen { return preferred }
-    return Feed(source: isScreen ? .camera(nil) : .screen(nil), recordsSound: recordsSound)
+    return Feed(source: isScreen ? .camera(nil) : .screen(nil), recordsAudio: recordsAudio)
   }
 }

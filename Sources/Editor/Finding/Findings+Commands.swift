@@ -123,7 +123,7 @@ extension Findings {
     case .cutSilences:
       guard let levels = levels.value else { return }
       let count = timeline.silences(among: silences).count
-      guard count > 0 else { return context.flash(levels.hasSound ? "No silences" : "No sound") }
+      guard count > 0 else { return context.flash(levels.hasAudio ? "No silences" : "No sound") }
       player.replaceRanges(with: ranges.removing(silences, in: index), in: &context) {
         "Cut out \(counted(count, "silence")): \($0.lengthText)"
       }

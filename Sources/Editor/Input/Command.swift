@@ -30,10 +30,10 @@ package enum Command: Equatable, Sendable {
   case stepRange(Int)
   case cutOut(frames: Range<Int>)
   /// A turn is a place in the playing order.
-  case goToTurn(Int)
-  case moveTurn(Int, to: Int)
-  case repeatTurn(Int)
-  case removeTurn(Int)
+  case goToOccurrence(Int)
+  case moveOccurrence(Int, to: Int)
+  case repeatOccurrence(Int)
+  case removeOccurrence(Int)
   case renameRange(Int, to: String)
   case effect(EffectCommand)
   case find(FindCommand)
@@ -61,7 +61,7 @@ package enum Command: Equatable, Sendable {
   /// In 0...1.
   case setVolume(Double)
   case toggleMute
-  case nextSoundTrack
+  case nextAudioTrack
   case cycleFit
   case toggleControls
   case revealControls

@@ -151,7 +151,7 @@ package enum KeyMap {
   private static let watching: [KeyBinding] = [
     KeyBinding("Slower, faster", ["[": .changeSpeed(steps: -1), "]": .changeSpeed(steps: 1)]),
     KeyBinding("Volume, mute", [.up: .changeVolume(steps: 1), .down: .changeVolume(steps: -1), "m": .toggleMute]),
-    KeyBinding("Next sound track", ["a": .nextSoundTrack]),
+    KeyBinding("Next sound track", ["a": .nextAudioTrack]),
     KeyBinding("Fit, fill, stretch", ["z": .cycleFit]),
     KeyBinding("Background colour", ["c": .toggleSheet(.colour)]),
     KeyBinding("Media keys: play, pause", [.media(.play): .togglePlay, .media(.pause): .pause, .media(.stop): .pause]),
@@ -163,7 +163,7 @@ package enum KeyMap {
     KeyBinding("Start or stop a take", ["r": .record]),
     KeyBinding("Pause the take or the cell", [" ": .togglePlay]),
     KeyBinding("Camera or screen", ["t": .switchSource]),
-    KeyBinding("Microphone on or off", ["a": .nextSoundTrack]),
+    KeyBinding("Microphone on or off", ["a": .nextAudioTrack]),
     KeyBinding("Leave the board", ["b": .toggleBoard]),
   ]
 

@@ -8,7 +8,7 @@ package struct Context: Sendable {
   package internal(set) var size: PixelSize
   package internal(set) var isFullscreen: Bool = false
   package internal(set) var look: Look
-  package internal(set) var sound: SoundLevel
+  package internal(set) var audio: SpeakerVolume
   /// In points, as the user wants it. A low window shows less.
   package internal(set) var waveformHeight: Double
   /// The time of the event being handled.
@@ -26,7 +26,7 @@ package struct Context: Sendable {
     self.options = options
     self.size = size
     look = options.look
-    sound = options.sound
+    audio = options.audio
     waveformHeight = options.waveformHeight ?? options.theme.waveformHeight
   }
 

@@ -138,7 +138,7 @@ struct SheetSummary: Sendable {
 /// What the open sheet wants worked out. Workers chase only the latest.
 package struct SheetDemand: Sendable {
   /// The files whose pictures are in view. Nil for a sheet that shows none.
-  package var covers: [FilePath]?
+  package var posters: [FilePath]?
   /// The export to estimate.
   package var draft: ExportOrder?
   /// The path to check for writing.

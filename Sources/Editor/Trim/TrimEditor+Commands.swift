@@ -48,18 +48,19 @@ extension TrimEditor {
     case .removeRange: player.replaceRanges(in: &context) { $0.removeRange() }
     case .splitRange: player.split(in: &context)
     case .invertRanges: player.invertRanges(in: &context)
-    case .stepRange(let step): if let turn = clip?.activeTurn { player.goToTurn(turn + step, in: &context) }
+    case .stepRange(let step):
+      if let occurrence = clip?.activeOccurrence { player.goToOccurrence(occurrence + step, in: &context) }
     case .cutOut(let frames): player.cutOut(frames, in: &context)
-    case .goToTurn(let turn): player.goToTurn(turn, in: &context)
-    case .moveTurn(let turn, let target):
-      player.replaceRanges(in: &context) { $0.moveTurn(turn, to: target) }
-      player.goToTurn(target, in: &context)
-    case .repeatTurn(let turn):
-      player.replaceRanges(in: &context) { $0.repeatTurn(turn) }
-      player.goToTurn(turn + 1, in: &context)
-    case .removeTurn(let turn):
-      player.replaceRanges(in: &context) { $0.removeTurn(turn) }
-      player.goToTurn(turn, in: &context)
+    case .goToOccurrence(let occurrence): player.goToOccurrence(occurrence, in: &context)
+    case .moveOccurrence(let occurrence, let target):
+      player.replaceRanges(in: &context) { $0.moveOccurrence(occurrence, to: target) }
+      player.goToOccurrence(target, in: &context)
+    case .repeatOccurrence(let occurrence):
+      player.replaceRanges(in: &context) { $0.repeatOccurrence(occurrence) }
+      player.goToOccurrence(occurrence + 1, in: &context)
+    case .removeOccurrence(let occurrence):
+      player.replaceRanges(in: &context) { $0.removeOccurrence(occurrence) }
+      player.goToOccurrence(occurrence, in: &context)
     case .renameRange(let number, let name): player.replaceRanges(in: &context) { $0.renameRange(number, to: name) }
     case .effect(let command): if !playlist.isLoading { player.perform(command, in: &context) }
     case .undo: player.update(in: &context) { $0.undo() }
@@ -81,7 +82,7 @@ extension TrimEditor {
       }
     case .saveStill, .copyFrame: readyClip?.takeStill(forClipboard: command == .copyFrame, in: &context)
 
-    case .nextSoundTrack: player.nextSoundTrack(in: &context)
+    case .nextAudioTrack: player.nextAudioTrack(in: &context)
     case .cycleFit:
       context.look.fit = context.look.fit.next
       context.flash(context.look.fit.rawValue.sentenceCased)

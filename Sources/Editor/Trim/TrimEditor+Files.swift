@@ -49,7 +49,7 @@ extension TrimEditor {
       guard let known = clip?.info.aspect, abs(known / aspect - 1) > 0.002 else { return }
       player.clip?.info.aspect = aspect
       arrange(in: &context)
-    case .soundMeasured(let run, let epoch): player.transport.correct(run: run, epoch: epoch)
+    case .audioMeasured(let run, let epoch): player.transport.correct(run: run, epoch: epoch)
     }
   }
 

@@ -26,7 +26,7 @@ package enum TrimEvent: Sendable {
   /// The best that there is for `frame` is on screen. The shape of the picture can change mid-stream.
   case pictureShown(frame: Int, aspect: Double)
   /// The sound says when the run with this number really began.
-  case soundMeasured(run: Int, epoch: Duration)
+  case audioMeasured(run: Int, epoch: Duration)
 }
 
 /// What the store has for a join or a saved edit.
@@ -61,22 +61,22 @@ package struct ClipInfo: Equatable, Sendable {
   package internal(set) var details: String
   /// A hash that files share if their pictures can be copied into one track.
   package var kind: Int = 0
-  package let soundTracks: [String]
-  package let defaultSoundTrack: Int
+  package let audioTracks: [String]
+  package let defaultAudioTrack: Int
   /// Whether an export could tell where it was filmed.
   package var hasLocation: Bool = false
   /// The workers give what was stored, and the editor keeps it up to date.
   package var export: ExportChoices = ExportChoices()
 
   package init(
-    aspect: Double, size: PixelSize, output: FilePath, details: String, soundTracks: [String] = [],
-    defaultSoundTrack: Int = 0
+    aspect: Double, size: PixelSize, output: FilePath, details: String, audioTracks: [String] = [],
+    defaultAudioTrack: Int = 0
   ) {
     self.aspect = aspect
     self.size = size
     self.output = output
     self.details = details
-    self.soundTracks = soundTracks
-    self.defaultSoundTrack = defaultSoundTrack
+    self.audioTracks = audioTracks
+    self.defaultAudioTrack = defaultAudioTrack
   }
 }

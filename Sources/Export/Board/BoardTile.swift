@@ -50,9 +50,9 @@ final class BoardTile {
   }
 
   /// Nil if it is muted or has no sound that can be decoded.
-  func makeSound(sampleRate: Int, channels: Int) -> (any SampleReader)? {
-    guard !isMuted, let track = file.soundTracks.first(where: \.isDefault) ?? file.soundTracks.first else { return nil }
-    guard let decoder = try? SoundDecoder(file, index: index, track: track, sampleRate: sampleRate, channels: channels)
+  func makeAudio(sampleRate: Int, channels: Int) -> (any SampleReader)? {
+    guard !isMuted, let track = file.audioTracks.first(where: \.isDefault) ?? file.audioTracks.first else { return nil }
+    guard let decoder = try? AudioDecoder(file, index: index, track: track, sampleRate: sampleRate, channels: channels)
     else {
       notices.append("\(file.path.name): its \(track.codec.title) sound cannot be decoded and is left out")
       return nil

@@ -15,7 +15,7 @@ final class BoardWriter {
   private let cancellation: Cancellation
   private let muxer: Muxer
   private let picture: (encoder: BitmapEncoder, track: Int)
-  private var sound: (mixer: LevelledReader, encoder: SoundEncoder, track: Int)?
+  private var audio: (mixer: LevelledReader, encoder: AudioEncoder, track: Int)?
   private var samplesWritten: Int = 0
 
   static func container(for path: FilePath) throws -> Container {
@@ -43,17 +43,17 @@ final class BoardWriter {
     encoder.format.setFrameLength(ticks: plan.ticksPerFrame, perSecond: BoardPlan.ticksPerSecond)
     picture = (encoder, muxer.add(encoder.format))
 
-    let readers = tiles.compactMap { $0.makeSound(sampleRate: Self.sampleRate, channels: Self.channels) }
+    let readers = tiles.compactMap { $0.makeAudio(sampleRate: Self.sampleRate, channels: Self.channels) }
     if !readers.isEmpty {
-      let encoders = container.sound.conversions.compactMap(SoundRecipes.encoder(for:)).lazy.compactMap {
-        try? SoundEncoder(
+      let encoders = container.audio.conversions.compactMap(AudioRecipes.encoder(for:)).lazy.compactMap {
+        try? AudioEncoder(
           EncoderRecipe($0, ["b": "192000"]), sampleRate: Self.sampleRate, channels: Self.channels, replacing: .blank())
       }
       guard let encoder = encoders.first else {
         throw Failure(path, "this FFmpeg has no sound encoder for \(container.name)")
       }
       let mixer = LevelledReader(readers, sampleRate: Self.sampleRate, channels: Self.channels)
-      sound = (mixer, encoder, muxer.add(encoder.format))
+      audio = (mixer, encoder, muxer.add(encoder.format))
     }
     try muxer.start(metadata: Metadata(), chapters: [], options: container.muxerOptions(keepsCustomTags: false))
   }
@@ -71,16 +71,16 @@ final class BoardWriter {
       progress(Double(frame + 1) / Double(plan.frameCount))
     }
     try writePicture(nil)
-    try writeSound(until: Int64(plan.frameCount))
-    try sound?.encoder.finish()
-    try writeSoundPackets()
+    try writeAudio(until: Int64(plan.frameCount))
+    try audio?.encoder.finish()
+    try writeAudioPackets()
     try muxer.finish()
   }
 
   /// Nil asks for the pictures that the encoder still holds.
   private func writePicture(_ canvas: Bitmap?) throws {
     for packet in try naming(path, { try picture.encoder.encode(canvas) }) {
-      try writeSound(until: packet.dts ?? 0)
+      try writeAudio(until: packet.dts ?? 0)
       let ticks = plan.ticksPerFrame
       packet.pts = packet.pts.map { $0 * ticks }
       packet.dts = packet.dts.map { $0 * ticks }
@@ -89,20 +89,20 @@ final class BoardWriter {
     }
   }
 
-  private func writeSound(until frame: Int64) throws {
-    guard let (mixer, encoder, _) = sound else { return }
+  private func writeAudio(until frame: Int64) throws {
+    guard let (mixer, encoder, _) = audio else { return }
     func samples(before frame: Int64) -> Int { Int((Double(frame) / plan.rate * Double(Self.sampleRate)).rounded()) }
     while samplesWritten < samples(before: frame) {
       let count = min(encoder.blockLength, samples(before: Int64(plan.frameCount)) - samplesWritten)
       let block = try mixer.read(count: count)
       try naming(path) { try encoder.send(block) }
       samplesWritten += count
-      try writeSoundPackets()
+      try writeAudioPackets()
     }
   }
 
-  private func writeSoundPackets() throws {
-    guard let (_, encoder, track) = sound else { return }
+  private func writeAudioPackets() throws {
+    guard let (_, encoder, track) = audio else { return }
     while let packet = try naming(path, encoder.receive) {
       try muxer.write(packet, countedIn: encoder.format.timeBase, to: track)
     }

@@ -8,7 +8,7 @@ struct LeakCheck {
 
   /// `formats` are those of all tracks.
   func checkHeader(metadata: Metadata, formats: [StreamFormat]) throws {
-    let ownPictures = job.container.content == .sound ? 0 : 1
+    let ownPictures = job.container.content == .audio ? 0 : 1
     if job.options.removesArea(of: composition), formats.count(where: \.mayShowPicture) > ownPictures {
       throw Verification.refusal("another picture could show what is hidden")
     }

@@ -15,11 +15,11 @@ extension SideTrackCheck {
   /// Empty if the file's times cannot be compared with the composition's.
   private var silences: [Range<Time>] { cut.index.hasSteadyClock ? composition.silencedSpans.merged : [] }
 
-  func checkSilences(inSoundOf match: Match, reader: TrackReader) throws {
+  func checkSilences(inAudioOf match: Match, reader: TrackReader) throws {
     let silences = silences
     let format = match.written.format
     guard !silences.isEmpty,
-      let decoder = try? SoundDecoder(reader, sampleRate: format.sampleRate, layout: format.layout.assumed)
+      let decoder = try? AudioDecoder(reader, sampleRate: format.sampleRate, layout: format.layout.assumed)
     else { return }
     let margin = Self.smear + match.ledger.longestPacket * 2
     for number in stride(from: 0, to: silences.count, by: silences.count / Self.mostSilencesHeard + 1) {

@@ -25,7 +25,7 @@ struct SideTrackCheck {
 
   private static let mostJoinsHeard: Int = 4
   /// Codecs pad the ends of their sound, and containers round them, by up to this and a packet.
-  private static let soundSlack: Time = Time(seconds: 0.06)
+  private static let audioSlack: Time = Time(seconds: 0.06)
   /// A copy gives or takes up to a packet at each join.
   private static let slackPerJoin: Time = Time(seconds: 0.035)
   private static let cueSlack: Time = Time(seconds: 0.01)
@@ -44,12 +44,12 @@ struct SideTrackCheck {
       container.family == .programStream ? cut.tracks.sorted { $0.identifier < $1.identifier } : cut.tracks
     // Beside TrueHD, FFmpeg lists an AC-3 track whether or not the stream has one.
     if container.family == .transportStream {
-      unmatched.removeAll { cut.index.sounds[$0.number]?.parts.isEmpty == true }
+      unmatched.removeAll { cut.index.audioTracks[$0.number]?.parts.isEmpty == true }
     }
     matches = sides.written.compactMap { track, ledger in
       guard let origin = track.origin else { return nil }
       // A stream has no header that could list a track without packets.
-      let isListed = container.family != .programStream || track.format.isSound || !ledger.cueStarts.isEmpty
+      let isListed = container.family != .programStream || track.format.isAudio || !ledger.cueStarts.isEmpty
       let index = isListed ? unmatched.firstIndex { Self.isSame($0, as: track.format) } : nil
       return Match(written: track, origin: origin, ledger: ledger, found: index.map { unmatched.remove(at: $0) })
     }
@@ -63,15 +63,15 @@ struct SideTrackCheck {
   /// Throws `TrackFault`.
   func run() throws {
     let readers = matches.map { $0.found.map(cut.reader(for:)) }
-    var sounds: [(match: Match, reader: TrackReader)] = []
+    var audioTracks: [(match: Match, reader: TrackReader)] = []
     for (match, reader) in zip(matches, readers) {
       guard let reader else {
-        if match.written.format.isSound || !match.ledger.cueStarts.isEmpty { throw match.fault("it is missing") }
+        if match.written.format.isAudio || !match.ledger.cueStarts.isEmpty { throw match.fault("it is missing") }
         continue
       }
-      if match.written.format.isSound {
-        try checkTimes(ofSound: match, outline: reader.outline)
-        sounds.append((match, reader))
+      if match.written.format.isAudio {
+        try checkTimes(ofAudio: match, outline: reader.outline)
+        audioTracks.append((match, reader))
       } else {
         try checkSilences(inCuesOf: match, reader: reader)
         try checkCues(match, reader: reader)
@@ -79,9 +79,9 @@ struct SideTrackCheck {
     }
     // All tracks are heard at one moment before the next, so that they share the reading.
     for moment in moments {
-      for (match, reader) in sounds { try listen(to: match, reader: reader, at: moment) }
+      for (match, reader) in audioTracks { try listen(to: match, reader: reader, at: moment) }
     }
-    for (match, reader) in sounds { try checkSilences(inSoundOf: match, reader: reader) }
+    for (match, reader) in audioTracks { try checkSilences(inAudioOf: match, reader: reader) }
   }
 
   private static func isSame(_ track: Track, as format: StreamFormat) -> Bool {
@@ -99,25 +99,25 @@ struct SideTrackCheck {
     return [.zero] + heard.map { $0 - Self.lastMoment * 0.3 } + (end > Self.lastMoment ? [end] : [])
   }
 
-  private func checkTimes(ofSound match: Match, outline: SoundOutline?) throws {
+  private func checkTimes(ofAudio match: Match, outline: AudioOutline?) throws {
     let ledger = match.ledger
-    let slack = Self.soundSlack + ledger.longestPacket * 2
+    let slack = Self.audioSlack + ledger.longestPacket * 2
     func tooShort(_ length: Time, _ due: Time) -> TrackFault {
       match.fault("it has \(length.lengthText) of sound instead of \(due.lengthText)")
     }
     let joinSlack = Self.slackPerJoin * Double(composition.stretches.count - 1)
-    if ledger.soundLength + slack + joinSlack < match.origin.soundLength * 0.98 {
-      throw tooShort(ledger.soundLength, match.origin.soundLength)
+    if ledger.audioLength + slack + joinSlack < match.origin.audioLength * 0.98 {
+      throw tooShort(ledger.audioLength, match.origin.audioLength)
     }
-    guard let written = ledger.soundSpan, ledger.soundLength > slack else { return }
+    guard let written = ledger.audioSpan, ledger.audioLength > slack else { return }
     let parts = outline?.parts ?? []
     let length = parts.reduce(Time.zero) { $0 + $1.span.length }
     guard let first = parts.first, let end = parts.map(\.span.upperBound).max() else {
-      throw tooShort(.zero, ledger.soundLength)
+      throw tooShort(.zero, ledger.audioLength)
     }
     // The index closes up a long pause in a stream, so times after it cannot be compared.
     guard cut.index.hasSteadyClock else { return }
-    if min(length + joinSlack, end) + slack < ledger.soundLength * 0.98 { throw tooShort(length, ledger.soundLength) }
+    if min(length + joinSlack, end) + slack < ledger.audioLength * 0.98 { throw tooShort(length, ledger.audioLength) }
     let start = max(.zero, first.span.lowerBound)
     for (verb, found, due) in [("starts", start, written.lowerBound), ("ends", end, written.upperBound)]
     where abs((found - due).ticks) > slack.ticks {
@@ -129,7 +129,7 @@ struct SideTrackCheck {
     guard let part = reader.outline?.parts(touching: moment..<composition.length).first else { return }
     let time = max(moment, part.span.lowerBound)
     // Nil where this FFmpeg has no decoder, and can only copy.
-    guard let probe = try SoundProbe(reader, header: cut.format(of: reader.track), at: time, setup: part.setup),
+    guard let probe = try AudioProbe(reader, header: cut.format(of: reader.track), at: time, setup: part.setup),
       probe.hasPackets
     else { return }
     guard let heard = probe.format, !probe.isDamaged else {
@@ -138,7 +138,7 @@ struct SideTrackCheck {
     // The header of a copy is the source's, which may not tell of extensions that a decoder finds.
     let meant = match.written.format
     let rate = meant.codec == .opus ? heard.sampleRate : meant.sampleRate
-    if !match.origin.isCopiedSound, heard.channels != meant.channels || heard.sampleRate != rate {
+    if !match.origin.isCopiedAudio, heard.channels != meant.channels || heard.sampleRate != rate {
       throw match.fault("it has \(heard.channels) channels at \(heard.sampleRate) Hz")
     }
   }
@@ -176,12 +176,12 @@ extension CutJob {
     while true {
       do {
         return try write()
-      } catch let miss as SoundLevels.Miss {
+      } catch let miss as AudioLevels.Miss {
         sideSource.levels.learn(from: miss)
       } catch let failed as TrackFault {
         try cancellation.check()
         let track = failed.origin.track
-        guard failed.origin.isCopiedSound else {
+        guard failed.origin.isCopiedAudio else {
           throw Failure(path, "cannot be written: \(track.label) failed its check (\(failed.fault))")
         }
         sideSource.failedCopies[track.id] = failed.fault

@@ -7,25 +7,25 @@ struct TrackLedger {
   private static let mostSamples: Int = 4
 
   /// From the start of the first sound that is heard to the end of the last.
-  private(set) var soundSpan: Range<Time>?
+  private(set) var audioSpan: Range<Time>?
   /// Without its pauses.
-  private(set) var soundLength: Time = .zero
+  private(set) var audioLength: Time = .zero
   private(set) var longestPacket: Time = .zero
   private(set) var cueStarts: [Time] = []
   /// The first packet of some cues, by their number in `cueStarts`: the first few, and the last.
   private(set) var cueSamples: [(number: Int, bytes: [UInt8])] = []
   private var lastStart: Time?
 
-  mutating func addSound(_ item: TimedPacket) {
+  mutating func addAudio(_ item: TimedPacket) {
     guard !item.packet.bytes.isEmpty else { return }
     // Some containers do not say how long a packet is. It is then taken to be as long as the one before.
     let length = item.duration > .zero ? item.duration : lastStart.map { item.time - $0 } ?? .zero
     lastStart = item.time
     longestPacket = max(longestPacket, length)
-    let start = max(item.time, soundSpan?.upperBound ?? .zero)
+    let start = max(item.time, audioSpan?.upperBound ?? .zero)
     let end = max(start, item.time + length)
-    soundLength += end - start
-    soundSpan = (soundSpan?.lowerBound ?? start)..<end
+    audioLength += end - start
+    audioSpan = (audioSpan?.lowerBound ?? start)..<end
   }
 
   mutating func addCue(_ item: TimedPacket) {

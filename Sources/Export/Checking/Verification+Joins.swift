@@ -60,7 +60,7 @@ extension Verification {
       return
     }
     guard picture.number < first + Self.framesAfterJoin else { return }
-    let original = try job.frame(of: plan.storyboard.shot(at: picture.number))
+    let original = try job.frame(of: plan.schedule.shot(at: picture.number))
     guard picture.hasSameSamples(as: original) else {
       throw Self.refusal("frame \(picture.number) differs from the source")
     }
@@ -73,7 +73,7 @@ extension Verification {
     var hasher = Hasher()
     hasher.combine(listsAllSets)
     hasher.combine(file.video.configuration)
-    for shot in (max(0, first - 1)..<opening.positions.upperBound).map(plan.storyboard.shot) {
+    for shot in (max(0, first - 1)..<opening.positions.upperBound).map(plan.schedule.shot) {
       hasher.combine(try job.sources.identity(of: shot.source))
       hasher.combine(shot.frame)
     }

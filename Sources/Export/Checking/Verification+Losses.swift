@@ -23,7 +23,7 @@ extension Verification {
       lost.append("the pixel aspect")
     }
     if before.traits.dynamicRange != after.traits.dynamicRange { lost.append("the HDR signalling") }
-    let opening = try job.source(plan.storyboard.shot(at: 0).source)
+    let opening = try job.source(plan.schedule.shot(at: 0).source)
     if before.hasCaptions, opening === job.main, !after.hasCaptions { lost.append("the closed captions") }
     if before.isFullRange, !after.isFullRange { lost.append("the full-range flag") }
     if before.traits.isInterlaced, !after.traits.isInterlaced { lost.append("the interlacing flag") }
@@ -44,7 +44,7 @@ extension Verification {
     let model = isRedrawn ? job.model : before
     if Self.samples(of: model) != Self.samples(of: after), !isToneMapped {
       notices.append("the pixel format changed from \(model.pixelFormat) to \(after.pixelFormat)")
-    } else if result.codec == original.codec, plan.copiedFrames == 0, job.squeeze == nil,
+    } else if result.codec == original.codec, plan.copiedFrames == 0, job.compression == nil,
       let old = original.profileName, let new = result.profileName, old != new, new != "Constrained " + old
     {
       notices.append("the profile changed from \(old) to \(new)")

@@ -36,7 +36,7 @@ struct Verification {
     try checkKeyframes(plan, reader: reader, listsAllSets: listsAllSets)
     try checkJoins(plan, reader: reader, listsAllSets: listsAllSets)
     let layout = writer.picture.setup.encoding?.reframer == nil ? nil : job.layout
-    try CoverCheck(job: job, storyboard: plan.storyboard, layout: layout, hasOneShape: writer.picture.hasOneShape)
+    try RedactionCheck(job: job, schedule: plan.schedule, layout: layout, hasOneShape: writer.picture.hasOneShape)
       .run(on: self, positions: 0..<stamps.count)
   }
 

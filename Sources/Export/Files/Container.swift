@@ -24,7 +24,7 @@ struct Container: Sendable {
     case film
     /// Pictures alone.
     case animation
-    case sound
+    case audio
   }
 
   /// What a container takes of one kind of track.
@@ -56,12 +56,12 @@ struct Container: Sendable {
   let extensions: [String]
   var content: Content = .film
   var video: Codecs = .none
-  var sound: Codecs = .none
+  var audio: Codecs = .none
   var subtitles: Codecs = .none
   /// For sound that must keep to a bit rate; nil where nothing is smaller than the usual conversion.
-  var compactSound: Codec?
+  var compactAudio: Codec?
   /// Nil for no limit.
-  var mostSoundTracks: Int?
+  var mostAudioTracks: Int?
   /// The only sample rate and number of channels that it takes, if it is that strict.
   var fixedSampleRate: Int?
   var fixedChannels: Int?
@@ -81,7 +81,7 @@ struct Container: Sendable {
     let codecs: Codecs =
       switch format.kind {
       case .video: video
-      case .audio: sound
+      case .audio: audio
       case .subtitle: subtitles
       case .cover, .attachment, .data: Codecs(anyConvertingTo: [])
       }
@@ -90,7 +90,7 @@ struct Container: Sendable {
 
   /// Whether FFmpeg can put such a track in it, whatever players make of that.
   func stores(_ format: StreamFormat) -> Bool {
-    guard format.isSound else { return Muxer.accepts(format, format: muxer, options: muxerOptions) }
+    guard format.isAudio else { return Muxer.accepts(format, format: muxer, options: muxerOptions) }
     guard fixedSampleRate ?? format.sampleRate == format.sampleRate, fixedChannels ?? format.channels == format.channels
     else { return false }
     // These muxers cannot be asked about sound that has no picture beside it.
@@ -103,7 +103,7 @@ struct Container: Sendable {
   }
 
   var holdsRotation: Bool { family == .quickTime || (family == .matroska && StreamFormat.matroskaHoldsRotation) }
-  var holdsOneSoundTrack: Bool { mostSoundTracks == 1 }
+  var holdsOneAudioTrack: Bool { mostAudioTracks == 1 }
   var allowsEqualTimes: Bool { family == .matroska }
 
   /// Whether H.264 and HEVC are stored with start codes, and headers in the stream rather than beside it.
@@ -166,6 +166,6 @@ extension Container.Family {
 
 /// `NAME-trim.EXT` beside the source. Matroska, which holds nearly anything, stands in for what cannot be written.
 package func defaultCutPath(for file: MediaFile) -> FilePath {
-  let isWritable = (try? Container.named(by: file.path.local)).map { $0.content != .sound } ?? false
+  let isWritable = (try? Container.named(by: file.path.local)).map { $0.content != .audio } ?? false
   return file.path.local.addingToStem("-trim", extension: isWritable ? nil : file.format == "mov" ? "mp4" : "mkv")
 }

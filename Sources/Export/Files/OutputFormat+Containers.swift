@@ -11,7 +11,7 @@ extension OutputFormat {
         switch container.content {
         case .film: .film
         case .animation: .animation
-        case .sound: .sound
+        case .audio: .audio
         }
       // The extension, spelled as the container's name has it, such as "WebM".
       let label = container.name.split(separator: " ").first { $0.lowercased() == usual }.map(String.init)

@@ -13,7 +13,7 @@ extension CutJob {
     // Elsewhere a typed time inside a frame shortens that frame.
     let composition = container.hasFixedRate ? inWholeFrames(asked) : asked
     if container.content != .film || options.mode == .encode || redraws {
-      return CutPlan(encoding: storyboard(of: composition))
+      return CutPlan(encoding: schedule(of: composition))
     }
     do {
       if onlyCopies, let obstacle = foreignObstacle(in: composition) { throw SpliceRefusal(reason: obstacle) }
@@ -27,7 +27,7 @@ extension CutJob {
       return plan
     } catch let refusal as SpliceRefusal {
       guard !onlyCopies else { throw Failure(path, "the video cannot be copied: \(refusal.reason)") }
-      return CutPlan(encoding: storyboard(of: composition), because: refusal.reason)
+      return CutPlan(encoding: schedule(of: composition), because: refusal.reason)
     }
   }
 
@@ -56,7 +56,7 @@ extension CutJob {
       throw SpliceRefusal(reason: "Ogg cannot store the times of its frames")
     }
 
-    var (plan, hasUnsafeKeyframes) = try copyingPlan(storyboard(of: composition), partOf: whole)
+    var (plan, hasUnsafeKeyframes) = try copyingPlan(schedule(of: composition), partOf: whole)
     if plan.copiedFrames == 0, hasUnsafeKeyframes {
       throw SpliceRefusal(reason: "its keyframes are open, so a copy cannot resume at any of them")
     }
@@ -71,17 +71,17 @@ extension CutJob {
     return (plan, hasUnsafeKeyframes)
   }
 
-  private func copyingPlan(_ storyboard: Storyboard, partOf whole: Composition) throws -> (
+  private func copyingPlan(_ schedule: FrameSchedule, partOf whole: Composition) throws -> (
     CutPlan, hasUnsafeKeyframes: Bool
   ) {
     var barred: [SourceID: [Range<Int>]] = [:]
-    let passages = try storyboard.passages { source in
+    let passages = try schedule.passages { source in
       barred[source] = try barred[source] ?? barredFrames(of: source, in: whole)
       return barred[source] ?? []
     }
     var splicers: [SourceID: any Splicer] = [:]
     var hasUnsafeKeyframes = false
-    let plan = try CutPlan(splicing: storyboard, passages: passages, sources: sources) { packet, passage in
+    let plan = try CutPlan(splicing: schedule, passages: passages, sources: sources) { packet, passage in
       try cancellation.check()
       let source = try source(passage.source)
       let splicer = splicers[source.id] ?? makeSplicer(for: source.contents.videoFormat(), container: container)

@@ -15,7 +15,7 @@ struct CutPlan {
   }
 
   /// Packets that decode without anything before them, and show consecutive frames.
-  struct Run: Equatable {
+  struct CopiedGOPs: Equatable {
     let source: SourceID
     /// Numbers in `VideoIndex.packets`. The first is a keyframe.
     let packets: Range<Int>
@@ -26,7 +26,7 @@ struct CutPlan {
 
   enum Part: Equatable {
     /// The run's first frame goes to this position of the storyboard.
-    case copy(Run, position: Int)
+    case copy(CopiedGOPs, position: Int)
     /// One encoder makes the frames at these positions, across any joins.
     case encode(Range<Int>)
 
@@ -47,7 +47,7 @@ struct CutPlan {
     case abandoned
   }
 
-  let storyboard: Storyboard
+  let schedule: FrameSchedule
   let parts: [Part]
   /// The frames that effects and foreign sources keep from being copied, wherever the keyframes are.
   var touchedFrames: Int = 0
@@ -57,10 +57,10 @@ struct CutPlan {
   /// Whether room may be left for an MP4's index, which spares moving the whole file to make it.
   var mayReserveIndex: Bool = true
 
-  var composition: Composition { storyboard.composition }
-  var runs: [Run] { parts.compactMap { if case .copy(let run, _) = $0 { run } else { nil } } }
+  var composition: Composition { schedule.composition }
+  var runs: [CopiedGOPs] { parts.compactMap { if case .copy(let run, _) = $0 { run } else { nil } } }
   var copiedFrames: Int { runs.reduce(0) { $0 + $1.frames.count } }
-  var encodedFrames: Int { storyboard.frameCount - copiedFrames }
+  var encodedFrames: Int { schedule.frameCount - copiedFrames }
   var isSpliced: Bool { copiedFrames > 0 && encodedFrames > 0 }
 
   /// Whether the encoded frames are so few that speed matters more than their bytes.
@@ -76,10 +76,10 @@ struct CutPlan {
 
 extension CutPlan {
   /// `reason` is why it cannot be spliced, if that was wanted.
-  init(encoding storyboard: Storyboard, because reason: String? = nil) {
-    let what = storyboard.composition.hasJoins ? "all ranges are" : "the whole range is"
+  init(encoding schedule: FrameSchedule, because reason: String? = nil) {
+    let what = schedule.composition.hasJoins ? "all ranges are" : "the whole range is"
     self.init(
-      storyboard: storyboard, parts: [.encode(0..<storyboard.frameCount)],
+      schedule: schedule, parts: [.encode(0..<schedule.frameCount)],
       notice: reason.map { "\(what) encoded: \($0)" })
   }
 
@@ -88,8 +88,8 @@ extension CutPlan {
   /// A packet never depends on later ones, so a copy need not end at a keyframe: it runs into the last GOP for as
   /// long as it leaves no hole in display order.
   init(
-    splicing storyboard: Storyboard, passages: [Storyboard.Passage], sources: CutSources,
-    entry: (_ packet: Int, Storyboard.Passage) throws -> Entry
+    splicing schedule: FrameSchedule, passages: [FrameSchedule.Passage], sources: CutSources,
+    entry: (_ packet: Int, FrameSchedule.Passage) throws -> Entry
   ) rethrows {
     var parts: [Part] = []
     var planned: Int = 0
@@ -101,7 +101,7 @@ extension CutPlan {
       for keyframe in keyframes[keyframes.countLeading { $0 < next }..<keyframes.countLeading { $0 < limit }] {
         let packet = index.packet(ofFrame: keyframe)
         guard keyframe >= next, index.packets[packet].isKeyframe,
-          let run = Run(
+          let run = CopiedGOPs(
             from: packet, of: passage.source, entry: try entry(packet, passage), within: next..<limit,
             packets: index.packets)
         else { continue }
@@ -112,14 +112,14 @@ extension CutPlan {
         planned = position + run.frames.count
       }
     }
-    if planned < storyboard.frameCount { parts.append(.encode(planned..<storyboard.frameCount)) }
+    if planned < schedule.frameCount { parts.append(.encode(planned..<schedule.frameCount)) }
     self.init(
-      storyboard: storyboard, parts: parts,
-      touchedFrames: passages.reduce(storyboard.frameCount) { $0 - $1.frames.count })
+      schedule: schedule, parts: parts,
+      touchedFrames: passages.reduce(schedule.frameCount) { $0 - $1.frames.count })
   }
 }
 
-extension CutPlan.Run {
+extension CutPlan.CopiedGOPs {
   /// The longest run from the keyframe at `start` that shows only frames inside `bounds`.
   fileprivate init?(
     from start: Int, of source: SourceID, entry: CutPlan.Entry, within bounds: Range<Int>, packets: [PacketRecord]

@@ -73,7 +73,7 @@ struct Encoding {
     if isEdge { return [own.codec] }
     let usual = job.container.video.conversions
     let preferred: Codec? =
-      job.squeeze == nil
+      job.compression == nil
       ? (job.mayKeepCodec(of: own) ? own.codec : nil) : (job.isHDR && job.container.video.isPlayed(.hevc) ? .hevc : nil)
     return (preferred.map { [$0] } ?? []) + usual.filter { $0 != preferred }
   }
@@ -86,7 +86,7 @@ struct Encoding {
   {
     let container = job.container
     let isEdge = plan.isSpliced
-    let isLikeSource = codec == original.codec && job.squeeze == nil
+    let isLikeSource = codec == original.codec && job.compression == nil
     let toneMaps = frame.traits.dynamicRange != .standard && !hdrCodecs.contains(codec)
     let deinterlaces = frame.traits.isInterlaced && codec != original.codec && !interlacedCodecs.contains(codec)
     let isRedrawn = !isEdge && (job.redraws || job.losesRotation || toneMaps || deinterlaces)
@@ -102,7 +102,7 @@ struct Encoding {
       separatesHeaders: hasNALUnits || container.family == .asf || !container.usesStartCodes,
       samples: !isLikeSource ? .playable : isRedrawn && !toneMaps ? .ofOriginal : .ofFrames)
     let recipes = VideoRecipes(
-      original: model, frame: picture, isEdge: isEdge, isBrief: plan.hasBriefEdges, squeeze: job.squeeze,
+      original: model, frame: picture, isEdge: isEdge, isBrief: plan.hasBriefEdges, compression: job.compression,
       reorderDepth: depth)
     let encodings = recipes.recipes(for: codec).map {
       Encoding(reorderDepth: depth, reframer: reframer, recipe: $0, setup: setup, isEdge: isEdge, path: job.path)

@@ -10,14 +10,14 @@ struct FrameStamps {
   /// One for each frame in display order, and then the end of the last.
   private let stamps: [Int64]
 
-  init(_ storyboard: Storyboard, timeBase: TimeBase, reorderDepth: Int, allowsEqual: Bool) {
+  init(_ schedule: FrameSchedule, timeBase: TimeBase, reorderDepth: Int, allowsEqual: Bool) {
     var stamps: [Int64] = [0]
-    for start in storyboard.starts.dropFirst() {
+    for start in schedule.starts.dropFirst() {
       let earliest = stamps[stamps.count - 1] + (allowsEqual ? 0 : 1)
       stamps.append(max(earliest, timeBase.timestamp(start)))
     }
     decodeDelay = stamps.indices.lazy.map { stamps[$0] - stamps[max(0, $0 - reorderDepth)] }.max() ?? 0
-    stamps.append(max(stamps[stamps.count - 1] + 1, timeBase.timestamp(storyboard.composition.length)))
+    stamps.append(max(stamps[stamps.count - 1] + 1, timeBase.timestamp(schedule.composition.length)))
     self.stamps = stamps
     self.timeBase = timeBase
   }
@@ -32,9 +32,9 @@ struct FrameStamps {
   func time(of position: Int) -> Time { timeBase.time(self[position]) }
 
   /// For containers that count frames: `frameStep` if every frame starts on a multiple of it, or else a fine grid.
-  static func grid(for storyboard: Storyboard, frameStep: TimeBase) -> TimeBase {
-    let stamps = FrameStamps(storyboard, timeBase: frameStep, reorderDepth: 0, allowsEqual: false)
-    let fits = storyboard.starts.enumerated().allSatisfy { position, start in
+  static func grid(for schedule: FrameSchedule, frameStep: TimeBase) -> TimeBase {
+    let stamps = FrameStamps(schedule, timeBase: frameStep, reorderDepth: 0, allowsEqual: false)
+    let fits = schedule.starts.enumerated().allSatisfy { position, start in
       abs((stamps.time(of: position) - start).ticks) <= Time.tolerance.ticks
     }
     return fits ? frameStep : TimeBase(perSecond: 600)

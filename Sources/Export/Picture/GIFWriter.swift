@@ -16,14 +16,14 @@ struct GIFWriter {
   let size: PixelSize
   let notices: [String]
   private let job: CutJob
-  private let storyboard: Storyboard
+  private let schedule: FrameSchedule
   private let end: Int64
   private let isRedrawn: Bool
 
-  init(_ job: CutJob, storyboard: Storyboard) {
-    let composition = storyboard.composition
+  init(_ job: CutJob, schedule: FrameSchedule) {
+    let composition = schedule.composition
     var frames: [(position: Int, stamp: Int64)] = []
-    let starts = storyboard.starts
+    let starts = schedule.starts
     let shortest = Self.timeBase.time(Self.shortestDelay) - .tolerance * 0.5
     var due = Time.zero
     for (position, start) in starts.enumerated() {
@@ -37,24 +37,24 @@ struct GIFWriter {
       due = max(start, due) + shortest
     }
     self.job = job
-    self.storyboard = storyboard
+    self.schedule = schedule
     self.frames = frames
     isRedrawn = job.redraws || job.options.rotation != 0
     end = max((frames.last?.stamp ?? 0) + Self.shortestDelay, Self.timeBase.timestamp(composition.length))
     size = isRedrawn ? job.layout.size : job.sourceSize
-    let dropped = storyboard.frameCount - frames.count
+    let dropped = schedule.frameCount - frames.count
     notices =
       job.foreignNotices(for: composition) + job.markNotices
       + (job.isHDR ? [PictureSetup.toneMappingNotice(holder: "GIF")] : [])
       + (dropped > 0
-        ? ["\(dropped) of \(storyboard.frameCount) frames are left out: GIF shows at most 50 a second"] : [])
+        ? ["\(dropped) of \(schedule.frameCount) frames are left out: GIF shows at most 50 a second"] : [])
   }
 
   /// Throws `SpliceRefusal` unless the finished file hides what it should.
-  func checkCovers(in output: SourceFile) throws {
-    guard !storyboard.composition.effects.covers.isEmpty else { return }
+  func checkRedactions(in output: SourceFile) throws {
+    guard !schedule.composition.effects.redactions.isEmpty else { return }
     let cut = try Verification(output, job: job)
-    try CoverCheck(job: job, storyboard: storyboard, layout: isRedrawn ? job.layout : nil, hasOneShape: true)
+    try RedactionCheck(job: job, schedule: schedule, layout: isRedrawn ? job.layout : nil, hasOneShape: true)
       .run(on: cut, positions: frames.map(\.position))
   }
 
@@ -62,15 +62,15 @@ struct GIFWriter {
   func write(to descriptor: Int32, progress: (Double) throws -> Void) throws -> Written {
     // FFmpeg decodes every GIF with alpha, though few use it.
     let losesAlpha = job.file.format != "gif" && job.model.hasAlpha
-    let painter = ShotPainter(covers: storyboard.composition.effects.covers, model: job.model)
-    let burner = SubtitleBurner(job, storyboard: storyboard)
+    let painter = ShotPainter(redactions: schedule.composition.effects.redactions, model: job.model)
+    let burner = SubtitleBurner(job, schedule: schedule)
     let letterboxer = Letterboxer(like: job.model)
     let reframer = isRedrawn ? job.reframer(samples: .full, toneMaps: true) : nil
     let retoucher = Retoucher()
     let converter = PictureConverter(quality: .best)
     func picture(_ slot: Int) throws -> Bitmap {
       try job.cancellation.check()
-      let shot = storyboard.shot(at: frames[slot].position)
+      let shot = schedule.shot(at: frames[slot].position)
       let decoded = try job.frame(of: shot)
       return try naming(job.path) {
         let frame = try painter.paint(shot, from: retoucher.flatten(decoded, keepingAlpha: job.file.format == "gif")) {
@@ -84,7 +84,7 @@ struct GIFWriter {
 
     let studyShare = 0.3
     let palette = try naming(job.path) { try Palette(size: size) }
-    if storyboard.composition.hasFades || !storyboard.composition.effects.covers.isEmpty {
+    if schedule.composition.hasFades || !schedule.composition.effects.redactions.isEmpty {
       // The frames that are black, or have a cover, need not be among those studied.
       let black = Bitmap(size: size)
       for y in 0..<size.height { black.row(y).update(repeating: 0xFF00_0000, count: size.width) }

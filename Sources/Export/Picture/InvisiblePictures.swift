@@ -12,7 +12,7 @@ extension CutJob {
   /// The frames of a source that must not be copied, sorted by their first: the covered ones, and the suspects that
   /// come with or after an invisible picture.
   func barredFrames(of id: SourceID, in composition: Composition) throws -> [Range<Int>] {
-    var barred = Array(Set(composition.effects.covers.filter { $0.source == id }.map(\.frames)))
+    var barred = Array(Set(composition.effects.redactions.filter { $0.source == id }.map(\.frames)))
     for suspects in suspectFrames(of: id, in: composition) {
       let source = try source(id)
       let reader = try source.pictures.reader(atPacket: source.index.packet(ofFrame: suspects.lowerBound))
@@ -29,7 +29,7 @@ extension CutJob {
     guard options.mode != .keyframe, let lookAhead = Self.lookAhead[sources[id].file.video.codec] else { return [] }
     let frames = sources[id].index.frames
     let kept = composition.keptFrames(of: id)
-    let boxes = composition.effects.covers.filter { $0.source == id }.map(\.frames.lowerBound)
+    let boxes = composition.effects.redactions.filter { $0.source == id }.map(\.frames.lowerBound)
     return Set(boxes + kept.map(\.upperBound)).filter { $0 < frames.frameCount }.sorted().flatMap { removed in
       let earliest = max(removed - lookAhead, frames.keyframe(atOrBefore: removed - Self.blendReach))
       let keyframe = max(earliest, frames.keyframe(atOrBefore: removed))

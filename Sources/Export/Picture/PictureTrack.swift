@@ -30,15 +30,15 @@ final class PictureTrack {
     self.job = job
     self.plan = plan
     // Edges are not redrawn, so any frame like the first will do, and a prepared edge needs none decoded.
-    let painter = ShotPainter(covers: plan.composition.effects.covers, model: job.model)
-    let opening = plan.storyboard.shot(at: 0)
+    let painter = ShotPainter(redactions: plan.composition.effects.redactions, model: job.model)
+    let opening = plan.schedule.shot(at: 0)
     var first = job.model
     if plan.copiedFrames == 0 {
       let decoded = try job.frame(of: opening)
       first = try naming(job.path) { try painter.paint(opening, from: decoded) }
     }
     self.painter = painter
-    burner = SubtitleBurner(job, storyboard: plan.storyboard)
+    burner = SubtitleBurner(job, schedule: plan.schedule)
     setup = try PictureSetup(job, plan: plan, frame: first)
     let hasOneSize = setup.encoding?.reframer != nil || !(plan.isSpliced || setup.format.codec.canChangeSize)
     letterboxer = hasOneSize ? Letterboxer(like: first) : nil
@@ -74,14 +74,14 @@ final class PictureTrack {
     let total = Double(plan.copiedFrames) + Double(plan.encodedFrames) * Self.encodingCost
     let blanksPosition = format.codec == .h264 && job.options.removesLocation(of: plan.composition)
     func pass(_ packet: Packet, _ position: Int?, cost: Double) throws {
-      try captions.apply(to: packet, showing: position.map(plan.storyboard.shot))
+      try captions.apply(to: packet, showing: position.map(plan.schedule.shot))
       if blanksPosition { packet.blankPosition() }
       if position != nil { shareDone += cost / total }
       try emit(packet, position)
     }
     let orders = try plan.parts.map { try job.edgeOrder(for: $0, of: plan, encoding: setup.encoding) }
     let ready = orders.map { $0.flatMap { job.prepared?.edge(for: $0) } }
-    job.workshop.begin(zip(orders, ready).compactMap { $1 == nil ? $0 : nil }, for: job.path)
+    job.edgeEncoders.begin(zip(orders, ready).compactMap { $1 == nil ? $0 : nil }, for: job.path)
     for (number, part) in plan.parts.enumerated() {
       switch part {
       case .copy(let run, let first):
@@ -121,8 +121,8 @@ final class PictureTrack {
   }
 
   private func mayChangeFormat(at position: Int) -> Bool {
-    let shot = plan.storyboard.shot(at: position)
-    let before = plan.storyboard.shot(at: position - 1)
+    let shot = plan.schedule.shot(at: position)
+    let before = plan.schedule.shot(at: position - 1)
     let frames = job.sources[shot.source].index.frames
     return shot.source != before.source
       || frames.keyframe(atOrBefore: shot.frame) != frames.keyframe(atOrBefore: before.frame)
@@ -130,7 +130,7 @@ final class PictureTrack {
 
   // MARK: Copying
 
-  private func copy(_ run: CutPlan.Run, to emit: (Packet, _ frame: Int?) throws -> Void) throws {
+  private func copy(_ run: CutPlan.CopiedGOPs, to emit: (Packet, _ frame: Int?) throws -> Void) throws {
     // The latest frame, in case its second field follows, and then the invisible pictures since.
     var held: [VideoReader.Item] = []
     try read(run, packets: run.packets) { item in
@@ -149,7 +149,7 @@ final class PictureTrack {
   }
 
   /// Passes on those of `packets` that the run keeps.
-  private func read(_ run: CutPlan.Run, packets: Range<Int>, to take: (VideoReader.Item) throws -> Void) throws {
+  private func read(_ run: CutPlan.CopiedGOPs, packets: Range<Int>, to take: (VideoReader.Item) throws -> Void) throws {
     let reader = try job.source(run.source).pictures.reader(atPacket: packets.lowerBound)
     for number in packets {
       try job.cancellation.check()
@@ -166,7 +166,7 @@ final class PictureTrack {
   private func encode(_ positions: Range<Int>, order: EdgeOrder?, ready: Edge?, to emit: PartEncoder.Emit) throws {
     if let ready { return try ready.replay(to: emit) }
     guard let order else { return try encodeHere(positions, to: emit) }
-    if let edge = try job.workshop.takeNext() {
+    if let edge = try job.edgeEncoders.takeNext() {
       job.prepared?.keep(edge, for: order)
       return try edge.replay(to: emit)
     }
@@ -191,7 +191,7 @@ final class PictureTrack {
 
   private func frame(at position: Int) throws -> VideoFrame {
     try job.cancellation.check()
-    let shot = plan.storyboard.shot(at: position)
+    let shot = plan.schedule.shot(at: position)
     let decoded = try job.frame(of: shot)
     return try naming(job.path) {
       // An edge must look like the copied frames beside it, also to a player that ignores alpha.

@@ -24,14 +24,14 @@ extension VideoRecipes {
   private var bFrames: String { reorderDepth == 0 ? "0" : "3" }
 
   /// For encoders that cannot keep a quality constant by themselves. It is about what x264 averages at that level.
-  private var fixedQuantizer: Int { squeeze.map { min(51, Int($0.level.rounded()) + 2) } ?? 16 }
+  private var fixedQuantizer: Int { compression.map { min(51, Int($0.level.rounded()) + 2) } ?? 16 }
 
   private func x264(named name: String) -> EncoderRecipe {
     // An edge announces the reordering of the frames that follow, as a decoder that meets it late drops a frame.
     var settings = ["bframes": bFrames, "b-pyramid": reorderDepth > 1 ? "normal" : "none", "stitchable": "1"]
     settings["mastering-display"] = original.masteringDisplay
     settings["cll"] = original.lightLevels
-    var options = ["g": keyframeDistance, "preset": isBrief ? "ultrafast" : squeeze == nil ? "veryfast" : "faster"]
+    var options = ["g": keyframeDistance, "preset": isBrief ? "ultrafast" : compression == nil ? "veryfast" : "faster"]
     if frame.traits.isInterlaced { options["flags"] = "+ildct+ilme" }
     let profile = keptH264Profile
     if isEdge, original.level > 0 { options["level"] = "\(original.level)" }
@@ -43,7 +43,7 @@ extension VideoRecipes {
       if profile ?? 0 >= H264Profile.high { settings["8x8dct"] = "1" }
       if profile == H264Profile.main, reorderDepth == 0 { settings["cabac"] = "1" }
     } else {
-      options["crf"] = "\(squeeze?.level ?? 14)"
+      options["crf"] = "\(compression?.level ?? 14)"
       // A device that made such a file may play no other.
       if profile == H264Profile.baseline, !frame.traits.isInterlaced {
         options["profile"] = "baseline"
@@ -78,9 +78,9 @@ extension VideoRecipes {
       settings["bframes"] = "0"
       settings["rc-lookahead"] = "0"
     } else {
-      settings["crf"] = "\(squeeze?.level ?? 14)"
+      settings["crf"] = "\(compression?.level ?? 14)"
     }
-    if squeeze != nil {
+    if compression != nil {
       // The preset switches off what makes the size follow the level smoothly.
       settings["aq-mode"] = "2"
       settings["aq-strength"] = "1"

@@ -6,7 +6,7 @@ import Media
 /// bounds the error whatever the picture shows. A whole range, and a long effect, get a constant quality, which keeps the file smaller.
 struct VideoRecipes {
   /// Keyframes are costly in a small file.
-  static let squeezedKeyframeDistance: Int = 250
+  static let compressedKeyframeDistance: Int = 250
   /// FFmpeg's unit of `global_quality`, for each step of the quantizer.
   private static let lambda: Int = 118
 
@@ -17,22 +17,22 @@ struct VideoRecipes {
   /// Whether they are edges, and few.
   let isBrief: Bool
   /// Nil asks for no visible loss.
-  let squeeze: Squeeze?
+  let compression: Compression?
   /// How many frames may be decoded before, but shown after, another: 0, 1 or 2.
   let reorderDepth: Int
 
   /// Frames from one keyframe to the next. Short for edges, since checking a join decodes back to the last one.
-  var keyframeDistance: String { isBrief ? "48" : squeeze == nil ? "120" : "\(Self.squeezedKeyframeDistance)" }
+  var keyframeDistance: String { isBrief ? "48" : compression == nil ? "120" : "\(Self.compressedKeyframeDistance)" }
 
   /// Whether the result is to keep the source's profile.
-  func isLikeSource(_ codec: Codec) -> Bool { squeeze == nil && original.codec == codec }
+  func isLikeSource(_ codec: Codec) -> Bool { compression == nil && original.codec == codec }
 
   /// The ways to encode `codec`, best first. Empty for a codec that trimline does not write.
   func recipes(for codec: Codec) -> [EncoderRecipe] {
-    guard let squeeze else { return faithful(codec) }
-    return squeezing(codec, level: squeeze.level).map { recipe in
+    guard let compression else { return faithful(codec) }
+    return compressing(codec, level: compression.level).map { recipe in
       var recipe = recipe
-      if !squeeze.keepsCaptions { recipe.options["a53cc"] = "0" }
+      if !compression.keepsCaptions { recipe.options["a53cc"] = "0" }
       return recipe
     }
   }
@@ -62,7 +62,7 @@ struct VideoRecipes {
   }
 
   /// Slower settings than elsewhere, as every saved byte shows in the picture.
-  private func squeezing(_ codec: Codec, level: Double) -> [EncoderRecipe] {
+  private func compressing(_ codec: Codec, level: Double) -> [EncoderRecipe] {
     // From 0 for the finest to 1 for the coarsest.
     let share = (level - 1) / 50
     let quantizer = Int((63 * share).rounded())

@@ -15,8 +15,8 @@ struct Forecast {
   private(set) var size: PixelSize?
   var notices: [String] = []
   /// Of all sound tracks together.
-  private(set) var sound: Weight = Weight()
-  private(set) var soundCount: Int = 0
+  private(set) var audio: Weight = Weight()
+  private(set) var audioCount: Int = 0
   /// All that is neither picture nor sound.
   private(set) var overhead: Double = 0
 
@@ -27,22 +27,22 @@ struct Forecast {
     switch job.container.content {
     case .film: (copied, encoded) = try addPicture(job, plan: plan)
     case .animation:
-      let writer = GIFWriter(job, storyboard: plan.storyboard)
+      let writer = GIFWriter(job, schedule: plan.schedule)
       encodedFrames = writer.frames.count
       size = writer.size
       notices = writer.notices
       encoded = Complexity(job, composition: composition).gifBytes(at: writer.size, frames: encodedFrames)
-    case .sound: break
+    case .audio: break
     }
     var others = Weight()
     if job.container.content != .animation {
-      let sides = try SideTracks(job, composition: composition, soundStart: .zero)
+      let sides = try SideTracks(job, composition: composition, audioStart: .zero)
       for track in sides.tracks {
         let weight = try track.weight(over: composition.length)
-        if track.format.isSound { sound = sound + weight } else { others = others + weight }
+        if track.format.isAudio { audio = audio + weight } else { others = others + weight }
         overhead += Double(track.format.configuration.count + track.format.metadata.byteCount)
       }
-      soundCount = sides.soundCount
+      audioCount = sides.audioCount
       notices = notices + sides.notices
       let chapters = try job.chapters(in: composition, lead: .zero)
       overhead += Double(chapters.reduce(job.contents.metadata.byteCount) { $0 + 2 * $1.metadata.byteCount + 60 })
@@ -55,9 +55,9 @@ struct Forecast {
     overhead +=
       others.bytes
       + job.container.packaging.bytes(
-        frames: frames, otherPackets: sound.packets + others.packets, payload: copied + encoded + sound.bytes,
+        frames: frames, otherPackets: audio.packets + others.packets, payload: copied + encoded + audio.bytes,
         length: composition.length)
-    bytes = Int(copied + encoded + sound.bytes + overhead)
+    bytes = Int(copied + encoded + audio.bytes + overhead)
     leastBytes = Int(copied)
   }
 
@@ -67,7 +67,7 @@ struct Forecast {
     do {
       setup = try PictureSetup(job, plan: plan, frame: job.model)
     } catch let refusal as SpliceRefusal {
-      plan = CutPlan(encoding: plan.storyboard, because: refusal.reason)
+      plan = CutPlan(encoding: plan.schedule, because: refusal.reason)
       setup = try PictureSetup(job, plan: plan, frame: job.model)
     }
     copiedFrames = plan.copiedFrames
@@ -104,7 +104,7 @@ struct Packaging: Sendable {
 extension Container {
   var packaging: Packaging {
     switch family {
-    case .quickTime where content == .sound: Packaging(header: 250, perTrack: 550, perPacket: 4)
+    case .quickTime where content == .audio: Packaging(header: 250, perTrack: 550, perPacket: 4)
     case .quickTime: Packaging(header: 1000, perTrack: 550, perFrame: 20, perPacket: 10)
     case .matroska: Packaging(header: 700, perTrack: 200, perFrame: 7, perPacket: 7, perSecond: 20)
     case .flash, .nut: Packaging(header: 500, perTrack: 100, perFrame: 16, perPacket: 14)
@@ -115,7 +115,7 @@ extension Container {
     case .transportStream: Packaging(header: 600, perFrame: 125, perPacket: 18, perSecond: 4200, perByte: 0.022)
     case .avi: Packaging(header: 5700, perTrack: 4300, perFrame: 25, perPacket: 25)
     case .ogg:
-      Packaging(header: content == .sound ? 100 : 3500, perFrame: 2, perPacket: 1, perSecond: 60, perByte: 0.004)
+      Packaging(header: content == .audio ? 100 : 3500, perFrame: 2, perPacket: 1, perSecond: 60, perByte: 0.004)
     case .gif: Packaging(header: 800, perFrame: 20)
     case .wave: Packaging(header: 120)
     }

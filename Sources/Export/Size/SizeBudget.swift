@@ -5,13 +5,13 @@ import Support
 import TimelineModel
 
 /// How hard a file is compressed to fit its limit.
-struct Squeeze: Equatable {
+struct Compression: Equatable {
   /// Of the picture.
   var size: PixelSize
   /// How coarse it is, on the scale of x264's CRF: about six more halve the bytes.
   var level: Double
   /// Bits a second for each sound track; nil leaves the sound as it would be without a limit.
-  var soundRate: Int?
+  var audioRate: Int?
   /// Closed captions ride in the frames, and take about a hundred bytes of each.
   var keepsCaptions: Bool = false
 }
@@ -22,7 +22,7 @@ struct SizeBudget {
   static let usualSlope: Double = log(2) / 6
   /// The short sides that a picture may be reduced to.
   private static let shortSides: [Int] = [2160, 1440, 1080, 720, 540, 360, 270, 180, 144, 108, 72, 48, 32, 16]
-  private static let soundRates: ClosedRange<Double> = 16_000...640_000
+  private static let audioRates: ClosedRange<Double> = 16_000...640_000
   /// What a frame takes at most at the coarsest settings, whatever it shows. In a GIF, what a pixel takes.
   private static let floorBytes: (frame: Double, gifPixel: Double) = (40, 1.4)
 
@@ -39,10 +39,10 @@ struct SizeBudget {
   private let frames: Double
   private let overhead: Double
   /// The sound's bytes if it is left alone, and at one bit a second in each track.
-  private let plainSound: Double
-  private let soundPerRate: Double
+  private let plainAudio: Double
+  private let audioPerRate: Double
   /// Of each track beside a picture; nil leaves the sound alone.
-  private var filmSoundRate: Int?
+  private var filmAudioRate: Int?
 
   /// `plain` is the forecast without a limit.
   init(_ job: CutJob, composition: Composition, plain: Forecast, limit: Int) throws {
@@ -55,20 +55,20 @@ struct SizeBudget {
     path = job.path
     keepsSize = job.options.height != nil
     complexity = Complexity(job, composition: composition)
-    plainSound = plain.sound.bytes
+    plainAudio = plain.audio.bytes
     // An encoder adds a packet or two at each end.
-    soundPerRate = (composition.length.seconds + 0.15) * Double(plain.soundCount) / 8
-    let coarsest = Squeeze(size: sizes[sizes.count - 1], level: 51, soundRate: Int(Self.soundRates.lowerBound))
-    let least = try Forecast(job.squeezed(coarsest), plan: CutPlan(encoding: job.storyboard(of: composition)))
+    audioPerRate = (composition.length.seconds + 0.15) * Double(plain.audioCount) / 8
+    let coarsest = Compression(size: sizes[sizes.count - 1], level: 51, audioRate: Int(Self.audioRates.lowerBound))
+    let least = try Forecast(job.compressed(coarsest), plan: CutPlan(encoding: job.schedule(of: composition)))
     frames = Double(least.encodedFrames)
     overhead = least.overhead
     let picture =
       frames * (Self.floorBytes.frame + (content == .animation ? coarsest.size.area * Self.floorBytes.gifPixel : 0))
-    let sound = min(plainSound, Self.soundRates.lowerBound * soundPerRate)
-    smallest = Int((picture + sound * 1.15 + overhead * 1.3 + 1000).rounded(.up))
+    let audio = min(plainAudio, Self.audioRates.lowerBound * audioPerRate)
+    smallest = Int((picture + audio * 1.15 + overhead * 1.3 + 1000).rounded(.up))
     // WAV cannot be compressed.
     if job.container.family == .wave { smallest = Int(Double(plain.bytes) * 1.002) + 1000 }
-    filmSoundRate = firstSoundRate
+    filmAudioRate = firstAudioRate
   }
 
   /// In the middle of what is accepted, but nearer the top.
@@ -82,47 +82,48 @@ struct SizeBudget {
     switch content {
     case .film: 1...51
     case .animation: 0...log(sizes[0].area / sizes[sizes.count - 1].area) / Self.usualSlope
-    case .sound: 0...log(Self.soundRates.upperBound / Self.soundRates.lowerBound) / Self.usualSlope
+    case .audio: 0...log(Self.audioRates.upperBound / Self.audioRates.lowerBound) / Self.usualSlope
     }
   }
 
   /// What is left for the bytes that the level steers.
   var payload: Double {
-    let sound = content == .film ? filmSoundRate.map { Double($0) * soundPerRate } ?? plainSound : 0
-    return max(1, Double(aim) - overhead - sound)
+    let audio = content == .film ? filmAudioRate.map { Double($0) * audioPerRate } ?? plainAudio : 0
+    return max(1, Double(aim) - overhead - audio)
   }
 
-  var firstGuess: Squeeze {
+  var firstGuess: Compression {
     switch content {
     case .film:
       func level(_ size: PixelSize) -> Double {
         Complexity.usualLevel + log(complexity.frameBytes(at: size) * frames / payload) / Self.usualSlope
       }
       let size = bestSize(level: level)
-      return squeeze(level: level(size), size: size)
+      return compression(level: level(size), size: size)
     case .animation:
       let bytes = complexity.gifBytes(at: sizes[0], frames: Int(frames))
-      return squeeze(level: log(bytes / payload) / Self.usualSlope, size: sizes[0])
-    case .sound:
-      return squeeze(level: log(Self.soundRates.upperBound * soundPerRate / payload) / Self.usualSlope, size: sizes[0])
+      return compression(level: log(bytes / payload) / Self.usualSlope, size: sizes[0])
+    case .audio:
+      return compression(
+        level: log(Self.audioRates.upperBound * audioPerRate / payload) / Self.usualSlope, size: sizes[0])
     }
   }
 
   /// The settings that `smallest` counts on.
-  var coarsest: Squeeze {
-    let rate = Self.soundRates.lowerBound
-    return Squeeze(
+  var coarsest: Compression {
+    let rate = Self.audioRates.lowerBound
+    return Compression(
       size: sizes[sizes.count - 1], level: levels.upperBound,
-      soundRate: plainSound > rate * soundPerRate ? Int(rate) : nil)
+      audioRate: plainAudio > rate * audioPerRate ? Int(rate) : nil)
   }
 
-  func squeeze(level wanted: Double, size: PixelSize) -> Squeeze {
+  func compression(level wanted: Double, size: PixelSize) -> Compression {
     let level = wanted.clamped(to: levels)
     let share = exp(-level * Self.usualSlope)
     return switch content {
-    case .film: Squeeze(size: size, level: level, soundRate: filmSoundRate, keepsCaptions: payload > frames * 1000)
-    case .animation: Squeeze(size: sizes[0].evenlyScaled(by: share.squareRoot()), level: level, soundRate: nil)
-    case .sound: Squeeze(size: size, level: level, soundRate: Int((Self.soundRates.upperBound * share).rounded()))
+    case .film: Compression(size: size, level: level, audioRate: filmAudioRate, keepsCaptions: payload > frames * 1000)
+    case .animation: Compression(size: sizes[0].evenlyScaled(by: share.squareRoot()), level: level, audioRate: nil)
+    case .audio: Compression(size: size, level: level, audioRate: Int((Self.audioRates.upperBound * share).rounded()))
     }
   }
 
@@ -138,10 +139,10 @@ struct SizeBudget {
   }
 
   /// Gives the sound up to this many more bytes. False if it can use none.
-  mutating func raiseSound(by bytes: Double) -> Bool {
-    guard let rate = filmSoundRate.map(Double.init), rate < Self.soundRates.upperBound, bytes > 0 else { return false }
-    let raised = min(rate + bytes / soundPerRate, Self.soundRates.upperBound)
-    filmSoundRate = raised * soundPerRate < plainSound ? Int(raised) : nil
+  mutating func raiseAudio(by bytes: Double) -> Bool {
+    guard let rate = filmAudioRate.map(Double.init), rate < Self.audioRates.upperBound, bytes > 0 else { return false }
+    let raised = min(rate + bytes / audioPerRate, Self.audioRates.upperBound)
+    filmAudioRate = raised * audioPerRate < plainAudio ? Int(raised) : nil
     return true
   }
 
@@ -153,11 +154,11 @@ struct SizeBudget {
   func refusal(smallest: Int) -> SizeRefusal { SizeRefusal(path: path, limit: limit, smallest: smallest) }
 
   /// Sound stays as it is while it takes no more than a fifth. Beside a simple picture, it gets all that is left.
-  private var firstSoundRate: Int? {
+  private var firstAudioRate: Int? {
     let room = Double(aim) - overhead
     let spare = room - frames * max(Self.floorBytes.frame, 1.5 * complexity.frameBytes(at: sizes[0]))
-    guard plainSound > max(room / 5, spare) || room - plainSound < frames * Self.floorBytes.frame else { return nil }
-    let rate = max(min(room / 6 / soundPerRate, 192_000), spare / soundPerRate).clamped(to: Self.soundRates)
-    return rate * soundPerRate < plainSound ? Int(rate) : nil
+    guard plainAudio > max(room / 5, spare) || room - plainAudio < frames * Self.floorBytes.frame else { return nil }
+    let rate = max(min(room / 6 / audioPerRate, 192_000), spare / audioPerRate).clamped(to: Self.audioRates)
+    return rate * audioPerRate < plainAudio ? Int(rate) : nil
   }
 }

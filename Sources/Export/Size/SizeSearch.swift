@@ -15,7 +15,7 @@ struct SizeSearch {
 
   private var budget: SizeBudget
   /// Nil once the search is over.
-  private var current: Squeeze?
+  private var current: Compression?
   private var tries: (samples: Int, passes: Int) = (0, 0)
   private var triedSizes: Set<PixelSize> = []
   /// At the current size: the latest try, and the nearest on each side of the goal.
@@ -32,10 +32,10 @@ struct SizeSearch {
   }
 
   /// The settings to try on a small part; nil when that would teach no more.
-  func nextSample() -> Squeeze? { tries.samples < Self.mostSamples ? current : nil }
+  func nextSample() -> Compression? { tries.samples < Self.mostSamples ? current : nil }
 
   /// The settings to write the whole file with; nil when the search is over.
-  func nextPass() -> Squeeze? { current }
+  func nextPass() -> Compression? { current }
 
   mutating func learn(sampledPayload payload: Int) {
     guard let tried = current else { return }
@@ -64,7 +64,7 @@ struct SizeSearch {
     {
       let level = min(Self.fineLevel, tried.level)
       let needed = Double(payload) * exp((tried.level - level) * slope)
-      if budget.raiseSound(by: wanted - needed) { next = move(to: next.size, level: level) }
+      if budget.raiseAudio(by: wanted - needed) { next = move(to: next.size, level: level) }
     }
     if isGood, next.size == tried.size || !budget.choosesSize || tries.passes > 2 {
       current = nil
@@ -76,7 +76,7 @@ struct SizeSearch {
     return isBest
   }
 
-  private mutating func step(from tried: Squeeze, payload: Double, wanted: Double) -> Squeeze {
+  private mutating func step(from tried: Compression, payload: Double, wanted: Double) -> Compression {
     if let latest, abs(latest.level - tried.level) > 0.2 {
       slope = (log(latest.payload / payload) / (tried.level - latest.level)).clamped(to: 0.03...0.3)
     }
@@ -94,7 +94,7 @@ struct SizeSearch {
         if size != tried.size { return move(to: size, level: large.level) }
       }
     }
-    guard budget.choosesSize else { return budget.squeeze(level: level, size: tried.size) }
+    guard budget.choosesSize else { return budget.compression(level: level, size: tried.size) }
 
     func levelAt(_ size: PixelSize) -> Double {
       level + log(size.area / tried.size.area) * Complexity.areaExponent / SizeBudget.usualSlope
@@ -106,16 +106,16 @@ struct SizeSearch {
       ? level > budget.coarsestGoodLevel(at: tried.size) + Self.patience
       : levelAt(best) < budget.coarsestGoodLevel(at: best) - Self.patience || best.area > 3 * tried.size.area
     guard best != tried.size, isHopeless || (isClearlyBetter && !triedSizes.contains(best)) else {
-      return budget.squeeze(level: level, size: tried.size)
+      return budget.compression(level: level, size: tried.size)
     }
     return move(to: best, level: levelAt(best))
   }
 
-  private mutating func move(to size: PixelSize, level: Double) -> Squeeze {
+  private mutating func move(to size: PixelSize, level: Double) -> Compression {
     latest = nil
     tooLarge = nil
     tooSmall = nil
     slope = SizeBudget.usualSlope
-    return budget.squeeze(level: level, size: size)
+    return budget.compression(level: level, size: size)
   }
 }

@@ -80,7 +80,7 @@ final class Interleaver {
     item.packet.duration = max(0, timeBase.timestamp(time + item.duration) - stamp)
     bytesWritten += item.packet.bytes.count
     lane.lastStamp = stamp
-    if lane.track.format.isSound { lane.ledger.addSound(item) } else { lane.ledger.addCue(item) }
+    if lane.track.format.isAudio { lane.ledger.addAudio(item) } else { lane.ledger.addCue(item) }
     try muxer.write(item.packet, to: lane.number)
   }
 

@@ -64,17 +64,19 @@ struct JoinedTrack {
         (JoinedTrack($0.track, of: source, sources: sources, namesFile: playing.count > 1), $0.family)
       }
     }
-    return fillingPlayedSound(of: joined.map(\.track), from: playing)
+    return fillingPlayedAudio(of: joined.map(\.track), from: playing)
   }
 
   /// Players play one sound track. A source whose sound has all gone to others would be silent there.
-  private static func fillingPlayedSound(of tracks: [JoinedTrack], from sources: [SourceID]) -> [JoinedTrack] {
+  private static func fillingPlayedAudio(of tracks: [JoinedTrack], from sources: [SourceID]) -> [JoinedTrack] {
     var tracks = tracks
-    let sounds = tracks.indices.filter { tracks[$0].lead.kind == .audio }
-    guard let played = sounds.first(where: { tracks[$0].lead.isDefault }) ?? sounds.first else { return tracks }
+    let audioTracks = tracks.indices.filter { tracks[$0].lead.kind == .audio }
+    guard let played = audioTracks.first(where: { tracks[$0].lead.isDefault }) ?? audioTracks.first else {
+      return tracks
+    }
     for source in sources where tracks[played].members[source] == nil {
       // A track cannot do without its lead.
-      let holders = sounds.filter { tracks[$0].members[source] != nil && tracks[$0].id.source != source }
+      let holders = audioTracks.filter { tracks[$0].members[source] != nil && tracks[$0].id.source != source }
       guard let holder = holders.first(where: { tracks[$0].members[source]?.isDefault == true }) ?? holders.first
       else { continue }
       tracks[played].members[source] = tracks[holder].members.removeValue(forKey: source)

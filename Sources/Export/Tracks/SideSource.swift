@@ -15,7 +15,7 @@ final class SideSource {
   /// Why a copy of a sound track failed its check. It is converted until this is cleared. Only of the main source.
   var failedCopies: [JoinedTrack.ID: String] = [:]
   /// Only of the main source.
-  let levels: SoundLevels = SoundLevels()
+  let levels: AudioLevels = AudioLevels()
   private let contents: FileContents
   private let openTracks: () -> TrackSource
   private var opened: TrackSource?
@@ -53,13 +53,13 @@ final class SideSource {
   }
 
   /// Like `format(of:)`, but true of one part of a sound that changes, or that the header does not describe.
-  func format(of track: Track, in part: SoundOutline.Part) throws -> StreamFormat {
+  func format(of track: Track, in part: AudioOutline.Part) throws -> StreamFormat {
     let header = try format(of: track)
     let isDescribed = header.sampleRate > 0 && header.channels > 0
-    guard !isDescribed || tracks.index.sounds[track.number]?.hasSeveralSetups == true else { return header }
+    guard !isDescribed || tracks.index.audioTracks[track.number]?.hasSeveralSetups == true else { return header }
     let key = SetupKey(track: track.number, setup: part.setup)
     if probedFormats[key] == nil {
-      let probe = try SoundProbe(tracks.reader(for: track), header: header, at: part.span.lowerBound, setup: part.setup)
+      let probe = try AudioProbe(tracks.reader(for: track), header: header, at: part.span.lowerBound, setup: part.setup)
       probedFormats[key] = probe?.format
     }
     return StreamFormat(copying: probedFormats[key] ?? header)

@@ -24,9 +24,9 @@ struct Weight {
 struct TrackOrigin {
   /// Of a mix, the first.
   let track: JoinedTrack
-  var isCopiedSound: Bool = false
+  var isCopiedAudio: Bool = false
   /// How much sound the sources have for it.
-  var soundLength: Time = .zero
+  var audioLength: Time = .zero
 }
 
 /// Any track of a cut other than its picture. Owned by one thread.

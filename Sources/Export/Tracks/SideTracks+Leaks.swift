@@ -34,7 +34,7 @@ extension SideTracks {
     case .subtitle: try format.isTextSubtitle && track.members.contains(where: logsPositions)
     case .cover: try job.source(track.id.source).contents.picture(of: track.lead).map(Geotag.mayBeIn) ?? false
     // Under a limit it goes anyway.
-    case .attachment: !format.isFont && job.squeeze == nil
+    case .attachment: !format.isFont && job.compression == nil
     case .audio, .video: false
     }
   }

@@ -7,21 +7,21 @@ import TimelineModel
 struct SideTracks {
   var tracks: [any SideTrack] = []
   var notices: [String] = []
-  var soundCount: Int = 0
-  private(set) var hasCover: Bool = false
+  var audioCount: Int = 0
+  private(set) var hasCoverArt: Bool = false
   let job: CutJob
   let composition: Composition
   /// Zero, or earlier where the container shows its first picture late.
-  let soundStart: Time
+  let audioStart: Time
 
   var container: Container { job.container }
   var sources: SideSources { job.sideSources }
 
-  init(_ job: CutJob, composition: Composition, soundStart: Time) throws {
+  init(_ job: CutJob, composition: Composition, audioStart: Time) throws {
     self.job = job
     self.composition = composition
-    self.soundStart = soundStart
-    var toMix: [KeptSound] = []
+    self.audioStart = audioStart
+    var toMix: [KeptAudio] = []
     for track in wanted(of: try JoinedTrack.all(in: composition, sources: sources)) {
       try job.cancellation.check()
       let format = try sources.open(track.id.source).format(of: track.lead)
@@ -30,19 +30,19 @@ struct SideTracks {
         continue
       }
       switch track.lead.kind {
-      case .audio where job.options.sound == .mix:
-        toMix.append(try KeptSound(track, in: composition, sources: sources))
-      case .audio where soundCount == container.mostSoundTracks:
-        let most = soundCount == 1 ? "one track" : "\(soundCount) tracks"
+      case .audio where job.options.audio == .mix:
+        toMix.append(try KeptAudio(track, in: composition, sources: sources))
+      case .audio where audioCount == container.mostAudioTracks:
+        let most = audioCount == 1 ? "one track" : "\(audioCount) tracks"
         leaveOut(track, "\(container.name) holds \(most); mixing the sound would keep them all")
-      case .audio: try addSound(KeptSound(track, in: composition, sources: sources))
+      case .audio: try addAudio(KeptAudio(track, in: composition, sources: sources))
       case .video: leaveOut(track, "only one video track is cut")
       case .data where try isStructure(track): break
       case .data where job.options.keepsLocation == true: try addData(track, format)
-      case _ where job.squeeze != nil && !format.isTextSubtitle: leaveOut(track, "the size limit needs the room")
+      case _ where job.compression != nil && !format.isTextSubtitle: leaveOut(track, "the size limit needs the room")
       case .subtitle: try addSubtitles(track, format)
       case .data: try addData(track, format)
-      case .cover: try addCover(track, format)
+      case .cover: try addCoverArt(track, format)
       case .attachment: container.holdsAttachments ? tracks.append(FixedTrack(format)) : leaveOut(track)
       }
     }
@@ -51,7 +51,7 @@ struct SideTracks {
       track.format.moveName(into: container)
     }
     if job.options.removesLocation(of: composition) { removeLocationTags() }
-    guard container.content != .sound || soundCount > 0 else {
+    guard container.content != .audio || audioCount > 0 else {
       let cause =
         notices.isEmpty ? "has no sound" : "has no sound to write: " + notices.joined(separator: "; ")
       throw Failure(job.file.path, cause)
@@ -60,15 +60,16 @@ struct SideTracks {
 
   /// What the user did not ask to be rid of. Where not all sound fits, the track that players choose comes first.
   private func wanted(of all: [JoinedTrack]) -> [JoinedTrack] {
-    var sounds = all.filter { $0.lead.kind == .audio }
+    var audioTracks = all.filter { $0.lead.kind == .audio }
     let others = all.filter { $0.lead.kind != .audio }
-    guard container.content == .sound || job.options.sound != .drop else { return others }
-    guard container.content == .sound || container.mostSoundTracks != nil else { return all }
-    if container.mostSoundTracks != nil {
-      sounds = sounds.filter(\.lead.isDefault) + sounds.filter { !$0.lead.isDefault }
+    guard container.content == .audio || job.options.audio != .drop else { return others }
+    guard container.content == .audio || container.mostAudioTracks != nil else { return all }
+    if container.mostAudioTracks != nil {
+      audioTracks = audioTracks.filter(\.lead.isDefault) + audioTracks.filter { !$0.lead.isDefault }
     }
-    guard container.content == .sound else { return sounds + others }
-    return container.holdsOneSoundTrack || sounds.isEmpty ? sounds : sounds + others.filter { $0.lead.kind == .cover }
+    guard container.content == .audio else { return audioTracks + others }
+    return container.holdsOneAudioTrack || audioTracks.isEmpty
+      ? audioTracks : audioTracks + others.filter { $0.lead.kind == .cover }
   }
 
   /// Whether a data track is only how its container stores the timecode, the chapters or its own index.
@@ -120,7 +121,7 @@ struct SideTracks {
     return kept
   }
 
-  private mutating func addCover(_ track: JoinedTrack, _ format: StreamFormat) throws {
+  private mutating func addCoverArt(_ track: JoinedTrack, _ format: StreamFormat) throws {
     guard let picture = try job.source(track.id.source).contents.picture(of: track.lead) else {
       return leaveOut(track, "it is empty")
     }
@@ -129,7 +130,7 @@ struct SideTracks {
       tracks.append(FixedTrack(format))
     } else if container.muxer == "mp4", [.mjpeg, .png, .bmp].contains(format.codec) {
       tracks.append(FixedTrack(format, content: picture))
-      hasCover = true
+      hasCoverArt = true
     } else {
       leaveOut(track)
     }

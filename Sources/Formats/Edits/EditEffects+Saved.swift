@@ -58,7 +58,7 @@ extension SpanEffect {
     }
     let kind: Kind
     if object.has("hide") {
-      kind = .hide(try HiddenBox(object))
+      kind = .hide(try RedactionBox(object))
     } else if let factor = try object.number("speed", in: Self.speedRange) {
       kind = .speed(factor)
     } else {
@@ -81,7 +81,7 @@ extension SpanEffect.Kind {
   }
 }
 
-extension HiddenBox {
+extension RedactionBox {
   fileprivate init(_ object: EditObject) throws(EditError) {
     let area = try object.value("hide", expected: "a part such as \"320x64+0+60\"") {
       $0.string.flatMap { PixelRect($0) }

@@ -9,14 +9,14 @@ package struct OpenTimeline {
     package let path: FilePath
     package let index: FrameIndex
     let clock: TimecodeClock
-    let hasSound: Bool
+    let hasAudio: Bool
     /// Whether counting at the stated rate would miss a frame's time by more than half a frame.
     let isUneven: Bool
 
-    package init(_ path: FilePath, index: FrameIndex, clock: TimecodeClock, hasSound: Bool) {
+    package init(_ path: FilePath, index: FrameIndex, clock: TimecodeClock, hasAudio: Bool) {
       self.path = path
       self.index = index
-      self.hasSound = hasSound
+      self.hasAudio = hasAudio
       isUneven = (0..<index.frameCount).contains { abs(index.start(of: $0).seconds * clock.rate - Double($0)) > 0.5 }
       self.clock = isUneven ? clock.standardized : clock
     }
@@ -35,11 +35,11 @@ package struct OpenTimeline {
 
   package var bytes: [UInt8] {
     let clips = composition.segments.map { TimelineClip($0, of: sources[$0.source.number]) }
-    let covers = Dictionary(grouping: composition.effects.covers, by: \.source)
+    let redactions = Dictionary(grouping: composition.effects.redactions, by: \.source)
     let silences = Dictionary(grouping: composition.effects.silences, by: \.source)
-    var tracks = [track("Video", clips.map { $0.picture(covers: covers[$0.segment.source] ?? []) })]
-    if clips.contains(where: \.source.hasSound) {
-      tracks.append(track("Audio", clips.flatMap { $0.sound(silences: silences[$0.segment.source] ?? []) }))
+    var tracks = [track("Video", clips.map { $0.picture(redactions: redactions[$0.segment.source] ?? []) })]
+    if clips.contains(where: \.source.hasAudio) {
+      tracks.append(track("Audio", clips.flatMap { $0.audio(silences: silences[$0.segment.source] ?? []) }))
     }
     let rate = clips.max { $0.segment.selection.length < $1.segment.selection.length }?.source.clock.rate ?? 30
     let stack = JSONValue.item("Stack.1", named: "tracks").adding(.object(["children": .list(tracks)]))
@@ -50,8 +50,8 @@ package struct OpenTimeline {
   /// What the file cannot carry.
   package var notices: [String] {
     let effects = composition.effects
-    let hides = effects.covers.contains { cover in
-      composition.segments.contains { $0.source == cover.source && $0.selection.frames.overlaps(cover.frames) }
+    let hides = effects.redactions.contains { redaction in
+      composition.segments.contains { $0.source == redaction.source && $0.selection.frames.overlaps(redaction.frames) }
     }
     let uneven = composition.sources.map { sources[$0.number] }.filter(\.isUneven)
     let notices = [
@@ -93,11 +93,12 @@ private struct TimelineClip {
     length = max(1, Int((Double(frames.count) / speed).rounded()))
   }
 
-  func picture(covers: [PlacedEffects.Cover]) -> JSONValue {
-    let markers = covers.filter { $0.frames.overlaps(segment.selection.frames) }.map { cover in
-      let span = source.index.start(of: cover.frames.lowerBound)..<source.index.start(of: cover.frames.upperBound)
+  func picture(redactions: [PlacedEffects.Redaction]) -> JSONValue {
+    let markers = redactions.filter { $0.frames.overlaps(segment.selection.frames) }.map { redaction in
+      let span =
+        source.index.start(of: redaction.frames.lowerBound)..<source.index.start(of: redaction.frames.upperBound)
       let inside = source.clock.frames(during: span).clamped(to: frames)
-      let words = "Hide \(cover.box.area) of \(cover.box.picture.text)"
+      let words = "Hide \(redaction.box.area) of \(redaction.box.picture.text)"
       return JSONValue.named("Marker.2", words).adding(
         .object([
           "color": .text("RED"), "comment": .text(words),
@@ -108,8 +109,8 @@ private struct TimelineClip {
   }
 
   /// The clip, with a gap for each silence.
-  func sound(silences: [PlacedEffects.Silence]) -> [JSONValue] {
-    guard source.hasSound else { return [gap(length)] }
+  func audio(silences: [PlacedEffects.Silence]) -> [JSONValue] {
+    guard source.hasAudio else { return [gap(length)] }
     let quiet = silences.filter { $0.span.overlaps(segment.span) }.map { source.clock.frames(during: $0.span) }
     var items: [JSONValue] = []
     var done = 0

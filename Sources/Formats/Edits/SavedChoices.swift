@@ -27,7 +27,7 @@ struct SavedChoices: Codable, Equatable, Sendable {
     rotate = options.rotation
     height = options.height
     watermark = options.watermark.map(SavedPath.init)
-    sound = options.sound.rawValue
+    sound = options.audio.rawValue
     keepLocation = options.keepsLocation
     folder = choices.folder.map(SavedPath.init)
     name = choices.stem.map(SavedPath.init)
@@ -36,7 +36,7 @@ struct SavedChoices: Codable, Equatable, Sendable {
 
   /// Nil if a value is not one that the sheet could have made.
   var choices: ExportChoices? {
-    guard let mode = CutMode(rawValue: mode ?? "exact"), let sound = ExportOptions.Sound(rawValue: sound ?? "keep"),
+    guard let mode = CutMode(rawValue: mode ?? "exact"), let sound = ExportOptions.Audio(rawValue: sound ?? "keep"),
       [0, 90, 180, 270].contains(rotate ?? 0), (1...32_767).contains(height ?? 1),
       (1..<1_000_000_000_000_000).contains(size ?? 1), crop.map({ PixelRect($0) != nil }) ?? true
     else { return nil }
@@ -48,7 +48,7 @@ struct SavedChoices: Codable, Equatable, Sendable {
     choices.options.rotation = rotate ?? 0
     choices.options.height = height
     choices.options.watermark = watermark?.path
-    choices.options.sound = sound
+    choices.options.audio = sound
     choices.options.keepsLocation = keepLocation
     choices.folder = folder?.path
     choices.stem = name?.path

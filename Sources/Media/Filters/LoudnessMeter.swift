@@ -9,14 +9,14 @@ package final class LoudnessMeter {
   /// Of all sound so far, in LUFS. Nil if it is silent, or shorter than 0.4 s.
   package private(set) var loudness: Double?
   private let channels: Int
-  private let chain: SoundChain
+  private let chain: AudioChain
   private var peak: Float = 1e-6
   /// The last samples, whose true peak depends on those to come.
   private var recent: [Float]
 
   package init(sampleRate: Int, layout: ChannelLayout) throws {
     channels = layout.count
-    chain = try SoundChain([("ebur128", "metadata=1")], sampleRate: sampleRate, layout: layout.assumed)
+    chain = try AudioChain([("ebur128", "metadata=1")], sampleRate: sampleRate, layout: layout.assumed)
     recent = [Float](repeating: 0, count: 2 * TruePeak.reach * channels)
   }
 

@@ -3,12 +3,12 @@ internal import CFFmpeg
 /// Plays interleaved floats faster or slower at the same pitch. Owned by one thread.
 package final class TempoChanger {
   private let channels: Int
-  private let chain: SoundChain
+  private let chain: AudioChain
 
   /// `speed` is from 1/16 to 200.
   package init(speed: Double, sampleRate: Int, layout: ChannelLayout) throws {
     channels = layout.count
-    chain = try SoundChain(
+    chain = try AudioChain(
       Self.stages(for: speed).map { ("atempo", "tempo=\($0)") }, sampleRate: sampleRate, layout: layout)
   }
 

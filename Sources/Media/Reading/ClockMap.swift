@@ -3,7 +3,7 @@ import TimelineModel
 /// Turns timestamps into clip times, across the points where a file's clock wraps or jumps.
 struct ClockMap: Sendable, Codable {
   /// A part of the file over which the picture's clock runs steadily.
-  struct Run: Sendable, Codable {
+  struct Epoch: Sendable, Codable {
     /// Where it begins in the file.
     let offset: Int64
     /// Added to a timestamp to give the clip time.
@@ -19,7 +19,7 @@ struct ClockMap: Sendable, Codable {
   /// How far from its run's pictures a packet can be timed, and still belong to the run that it is stored in.
   private static let usualOverhang: Time = Time(seconds: 2)
 
-  let runs: [Run]
+  let runs: [Epoch]
 
   var isSteady: Bool { runs.count <= 1 }
 
@@ -39,6 +39,6 @@ struct ClockMap: Sendable, Codable {
 extension ClockMap {
   /// A steady clock on which the clip begins at `origin`.
   init(origin: Time) {
-    self.init(runs: [Run(offset: 0, shift: .zero - origin, times: .zero ... .zero)])
+    self.init(runs: [Epoch(offset: 0, shift: .zero - origin, times: .zero ... .zero)])
   }
 }

@@ -11,7 +11,7 @@ final class Demuxer {
     /// Also decodes a little of each track, so that all parameters are known. Needed for copying tracks.
     case thorough
     /// Like `quick`, but takes a file that can hold only sound.
-    case sound
+    case audio
   }
 
   /// The containers that hold their own media. Playlists and scripts, which name other files, are not here.
@@ -35,13 +35,13 @@ final class Demuxer {
       throw input.failure ?? Failure(source.path, "is not a video file")
     }
     let name = String(cString: found.name).prefix { $0 != "," }
-    guard Self.formats.contains(name) || (probing == .sound && name == "wav") else {
+    guard Self.formats.contains(name) || (probing == .audio && name == "wav") else {
       throw Failure(source.path, "has no video of its own: it is \(String(optional: found.long_name) ?? String(name))")
     }
     format = String(name)
     try MediaLimits.checkHeader(of: source, format: format)
     if probing == .pictureOnly, name == "mov" {
-      input.hiddenBoxes = source.soundTablePositions
+      input.hiddenBoxes = source.audioTablePositions
       input.restart()
     }
 

@@ -4,7 +4,7 @@ import TimelineModel
 /// Interprets a scan: which packets are frames, in which order they are shown, and at what time.
 struct IndexBuilder {
   /// Sound that outlasts the picture by less is only the codec's padding.
-  private static let soundOverhang: Time = Time(seconds: 0.05)
+  private static let audioOverhang: Time = Time(seconds: 0.05)
   /// No codec shows a frame after more than this many that are stored behind it.
   private static let deepestReordering: Int = 16
 
@@ -43,7 +43,7 @@ struct IndexBuilder {
     var duration = times[last] - origin + (scan.lastDuration > .tolerance * 2 ? scan.lastDuration : step)
     let sides = scan.sides.index(clock: clock)
     // The last picture stays up for as long as there is sound, so that all of it can be heard and kept.
-    if sides.soundEnd > duration + Self.soundOverhang { duration = sides.soundEnd }
+    if sides.audioEnd > duration + Self.audioOverhang { duration = sides.audioEnd }
     let keyframes = packets.filter(\.isKeyframe).compactMap(\.frame)
     guard let frames = FrameIndex(starts: shown.map { times[$0] - origin }, duration: duration, keyframes: keyframes)
     else {
@@ -113,10 +113,10 @@ struct IndexBuilder {
   }
 
   /// Removes wraps and jumps of the clock, so that the pieces follow each other without a gap.
-  private func steadied(_ stamps: [Time], of candidates: [Int], step: Time) -> ([Time], [ClockMap.Run]) {
+  private func steadied(_ stamps: [Time], of candidates: [Int], step: Time) -> ([Time], [ClockMap.Epoch]) {
     guard let first = stamps.first else { return ([], []) }
     var times: [Time] = []
-    var runs: [ClockMap.Run] = []
+    var runs: [ClockMap.Epoch] = []
     // Of the run that is under way.
     var shift = Time.zero
     var offset: Int64 = 0
@@ -131,7 +131,7 @@ struct IndexBuilder {
       }
       if !times.isEmpty, isJump(to: time, from: latest, entry: entry, step: step) { time = latest + step }
       if time - stamp != shift, time > latest {
-        runs.append(ClockMap.Run(offset: offset, shift: shift, times: runStart...latest))
+        runs.append(ClockMap.Epoch(offset: offset, shift: shift, times: runStart...latest))
         shift = time - stamp
         offset = max(offset, entry.position)
         runStart = time
@@ -139,7 +139,7 @@ struct IndexBuilder {
       latest = max(latest, time)
       times.append(time)
     }
-    return (times, runs + [ClockMap.Run(offset: offset, shift: shift, times: runStart...latest)])
+    return (times, runs + [ClockMap.Epoch(offset: offset, shift: shift, times: runStart...latest)])
   }
 
   /// Whether the clock must have jumped, for a frame to be timed so after one at `latest`.

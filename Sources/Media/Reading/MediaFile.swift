@@ -33,7 +33,7 @@ package final class MediaFile: Sendable {
   let statedChapters: [Chapter]
 
   package var path: FilePath { source.path }
-  package var soundTracks: [Track] { tracks.filter { $0.kind == .audio } }
+  package var audioTracks: [Track] { tracks.filter { $0.kind == .audio } }
 
   package convenience init(_ path: FilePath) throws { try self.init(SourceFile(path)) }
 

@@ -10,7 +10,7 @@ extension SourceFile {
   var isFragmentedMP4: Bool { boxes(in: 0..<size).contains { $0.type == "moof" } }
 
   /// The offsets of the names of the boxes that list an MP4's sound samples.
-  var soundTablePositions: [Int64] {
+  var audioTablePositions: [Int64] {
     sampleTables(ofTracks: "soun").flatMap { boxes(in: $0.body).filter { $0.type != "stsd" }.map(\.typeOffset) }
   }
 

@@ -8,7 +8,7 @@ final class DemuxPass {
     /// Whoever may take the packets.
     weak var reader: TrackReader?
     fileprivate(set) var isOpen: Bool = true
-    fileprivate let outline: SoundOutline?
+    fileprivate let outline: AudioOutline?
     fileprivate var timer: PacketTimer
     fileprivate var queue: [TrackReader.Item?] = []
     /// How many at the front of the queue have been taken.
@@ -17,7 +17,7 @@ final class DemuxPass {
     /// Of the last packet taken, or of the point where the pass began.
     fileprivate var offset: Int64
 
-    fileprivate init(_ track: Track, outline: SoundOutline?, offset: Int64) {
+    fileprivate init(_ track: Track, outline: AudioOutline?, offset: Int64) {
       self.outline = outline
       self.offset = offset
       timer = PacketTimer(track, offset: max(0, offset))
@@ -58,7 +58,7 @@ final class DemuxPass {
   /// Forgets all that is queued, as the demuxer has been moved to `time`, or with nil is new.
   func restart(carrying tracks: [Int: Track], at time: Time?, offset: Int64) {
     for number in Array(lanes.keys) { close(number) }
-    lanes = tracks.mapValues { Lane($0, outline: index.sounds[$0.number], offset: offset) }
+    lanes = tracks.mapValues { Lane($0, outline: index.audioTracks[$0.number], offset: offset) }
     start = time
     reached = time ?? .zero
     hasMoved = time != nil

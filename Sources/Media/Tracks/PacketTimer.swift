@@ -17,7 +17,7 @@ struct PacketTimer {
   private static let lengthSlack: Double = 0.07
 
   private let timeBase: TimeBase
-  private let parse: SoundHeader.Parser?
+  private let parse: AudioHeader.Parser?
   private var offset: Int64
   private var expected: Time?
   private var headerLength: Time?
@@ -25,7 +25,7 @@ struct PacketTimer {
   /// `offset` is where reading begins. Without `readsBytes` the packets' bytes are not looked at.
   init(_ track: Track, offset: Int64 = 0, readsBytes: Bool = true) {
     timeBase = track.timeBase
-    parse = readsBytes ? SoundHeader.parser(for: track.codec) : nil
+    parse = readsBytes ? AudioHeader.parser(for: track.codec) : nil
     self.offset = offset
   }
 

@@ -6,12 +6,12 @@ package struct SideIndex: Sendable, Codable {
   /// The tracks that begin too late in a stream for its opening to show them.
   package var lateTracks: [Track] = []
   /// By track number. Both are empty until the file has been scanned.
-  package var sounds: [Int: SoundOutline] = [:]
+  package var audioTracks: [Int: AudioOutline] = [:]
   package var cues: [Int: CueList] = [:]
   /// False if the clock jumps or pauses somewhere, so that clip times are not simply shifted timestamps.
   package var hasSteadyClock: Bool = true
   /// When the last sound ends.
-  var soundEnd: Time { sounds.values.map(\.end).max() ?? .zero }
+  var audioEnd: Time { audioTracks.values.map(\.end).max() ?? .zero }
 }
 
 /// Takes the packets beside the picture as a scan meets them. Owned by one thread.
@@ -19,7 +19,7 @@ final class SideScan {
   private let knownCount: Int
   private let readsBytes: Bool
   private var lateTracks: [Int: Track] = [:]
-  private var sounds: [Int: SoundScan] = [:]
+  private var audioTracks: [Int: AudioScan] = [:]
   private var cues: [Int: CueScan] = [:]
 
   /// Without `readsBytes` the packets are hollow, and only their times and sizes are real.
@@ -30,7 +30,7 @@ final class SideScan {
   }
 
   /// The tracks whose packets it needs.
-  var trackNumbers: Set<Int> { Set(sounds.keys).union(cues.keys) }
+  var trackNumbers: Set<Int> { Set(audioTracks.keys).union(cues.keys) }
 
   func add(_ packet: Packet, from demuxer: Demuxer) throws {
     if (knownCount..<MediaLimits.tracks).contains(packet.track), lateTracks[packet.track] == nil {
@@ -38,7 +38,7 @@ final class SideScan {
       lateTracks[track.number] = track
       begin(track)
     }
-    sounds[packet.track]?.add(packet)
+    audioTracks[packet.track]?.add(packet)
     cues[packet.track]?.add(packet)
   }
 
@@ -47,13 +47,14 @@ final class SideScan {
       lateTracks: lateTracks.values.filter { $0.kind == .audio || $0.kind == .subtitle }.sorted {
         $0.number < $1.number
       },
-      sounds: sounds.mapValues { SoundOutline($0, clock: clock) }, cues: cues.mapValues { CueList($0, clock: clock) },
+      audioTracks: audioTracks.mapValues { AudioOutline($0, clock: clock) },
+      cues: cues.mapValues { CueList($0, clock: clock) },
       hasSteadyClock: clock.isSteady)
   }
 
   private func begin(_ track: Track) {
     if track.kind == .audio {
-      sounds[track.number] = SoundScan(track, readsBytes: readsBytes)
+      audioTracks[track.number] = AudioScan(track, readsBytes: readsBytes)
     } else if track.kind == .subtitle || track.codec == .goProTelemetry {
       cues[track.number] = CueScan(track, readsBytes: readsBytes)
     }

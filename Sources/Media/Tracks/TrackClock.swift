@@ -22,7 +22,7 @@ struct TrackClock: Sendable, Codable {
   private let repairs: [Repair]
 
   /// `parts` are in the order in which they are stored.
-  init(_ parts: [SoundScan.Part], following clock: ClockMap) {
+  init(_ parts: [AudioScan.Part], following clock: ClockMap) {
     var entries: [Int64] = []
     for run in clock.runs.indices {
       entries.append(max(entries.last ?? 0, Self.entry(into: run, of: clock, parts: parts) ?? clock.runs[run].offset))
@@ -45,7 +45,7 @@ struct TrackClock: Sendable, Codable {
   }
 
   /// The offset of the break in the sound that matches the jump before `run`, if there is one.
-  private static func entry(into run: Int, of clock: ClockMap, parts: [SoundScan.Part]) -> Int64? {
+  private static func entry(into run: Int, of clock: ClockMap, parts: [AudioScan.Part]) -> Int64? {
     guard run > 0 else { return nil }
     let after = clock.runs[run]
     let jump = clock.runs[run - 1].shift - after.shift
@@ -61,7 +61,7 @@ struct TrackClock: Sendable, Codable {
   }
 
   /// One damaged timestamp sends a few packets far away, between neighbours that leave just the room for them.
-  private static func repair(of part: SoundScan.Part, after last: SoundScan.Part, before next: SoundScan.Part)
+  private static func repair(of part: AudioScan.Part, after last: AudioScan.Part, before next: AudioScan.Part)
     -> Repair?
   {
     let length = part.end - part.start

@@ -8,7 +8,7 @@ package final class TrackReader {
     /// Negative for what comes before the first picture.
     package internal(set) var time: Time
     package internal(set) var duration: Time
-    /// See `SoundOutline`.
+    /// See `AudioOutline`.
     package let setup: Int
     let offset: Int64
   }
@@ -31,21 +31,21 @@ package final class TrackReader {
 
   package let track: Track
   /// Nil for any track but sound, and until the file has been scanned.
-  package let outline: SoundOutline?
+  package let outline: AudioOutline?
   let source: TrackSource
   /// What each packet's length is a multiple of, where the container rounds times to milliseconds. It puts packets
   /// back on their very samples, so that a decoder and a copy agree on where they lie.
   private let grain: Time?
   private var state: State = .ended
   /// The part of the sound that is being read, or is next.
-  private var part: SoundOutline.Part?
+  private var part: AudioOutline.Part?
   /// The time of the last packet since the last seek.
   private var latest: Time?
 
   init(_ track: Track, source: TrackSource) {
     self.track = track
     self.source = source
-    outline = source.index.sounds[track.number]
+    outline = source.index.audioTracks[track.number]
     let rate = track.codec == .opus ? 48_000 : track.sampleRate
     let isRounded = rate > 0 && track.timeBase.time(1) == .tolerance && outline?.hasSeveralSetups == false
     // FLAC's header begins with its shortest and its longest block.
@@ -142,7 +142,7 @@ package final class TrackReader {
   }
 
   /// Moves on from a part whose last packet has been read, without searching the file for sound that is not there.
-  private func moveOn(from finished: SoundOutline.Part, at time: Time) {
+  private func moveOn(from finished: AudioOutline.Part, at time: Time) {
     part = outline?.part(from: max(finished.span.upperBound, finished.span.lowerBound + Time(ticks: 1)))
     guard let part else { return leavePass() }
     if part.span.lowerBound - max(time, finished.span.upperBound) > Self.longestGapRead {

@@ -44,8 +44,8 @@ package final class TrackSource {
   }
 
   /// Scans a file that has no picture. Its clip times are its timestamps.
-  package init(scanningSound file: SourceFile, cancellation: Cancellation) throws {
-    let demuxer = try Demuxer(file, probing: .sound)
+  package init(scanningAudio file: SourceFile, cancellation: Cancellation) throws {
+    let demuxer = try Demuxer(file, probing: .audio)
     tracks = demuxer.streams.map(Track.init)
     if demuxer.format == "mov" {
       demuxer.context.pointee.flags |= AVFMT_FLAG_NOPARSE
@@ -108,7 +108,7 @@ package final class TrackSource {
     return use(DemuxPass(try openDemuxer(), index: index, clock: clock, cancellation: cancellation))
   }
 
-  private func openDemuxer() throws -> Demuxer { try Demuxer(file, probing: picture == nil ? .sound : .quick) }
+  private func openDemuxer() throws -> Demuxer { try Demuxer(file, probing: picture == nil ? .audio : .quick) }
 
   private func jump(_ pass: DemuxPass, to time: Time, offset: Int64, track: Track) -> Bool {
     guard let video = picture?.file.video, let keyframe = keyframe(before: time, offset: offset) else {

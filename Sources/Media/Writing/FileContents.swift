@@ -67,13 +67,13 @@ package struct FileContents {
 }
 
 /// What a finished file without a picture says about its tracks and chapters.
-package struct SoundFileContents {
+package struct AudioFileContents {
   package let metadata: Metadata
   package let formats: [StreamFormat]
   package let chapterCount: Int
 
   package init(_ file: SourceFile) throws {
-    let demuxer = try Demuxer(file, probing: .sound)
+    let demuxer = try Demuxer(file, probing: .audio)
     formats = demuxer.namedFormats
     metadata = Metadata(demuxer.context.pointee.metadata)
     chapterCount = Int(demuxer.context.pointee.nb_chapters)

@@ -16,7 +16,7 @@ package final class Retoucher {
   package init() {}
 
   /// Paints opaque black over `areas`, which lie inside `frame.uprightSize`. They grow to whole samples of chroma.
-  package func cover(_ frame: VideoFrame, areas: [PixelRect]) throws -> VideoFrame {
+  package func redact(_ frame: VideoFrame, areas: [PixelRect]) throws -> VideoFrame {
     guard !areas.isEmpty || frame.hasPalette else { return frame }
     let layout = allocated(av_pix_fmt_desc_get(frame.format)).pointee
     func widened(_ start: Int, _ length: Int, unit: Int, limit: Int) -> Range<Int> {

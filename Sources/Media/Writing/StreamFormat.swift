@@ -88,7 +88,7 @@ package final class StreamFormat {
     (1..<1 << 32).contains(parameters.pointee.bit_rate) ? Int(parameters.pointee.bit_rate) : nil
   }
 
-  package var isSound: Bool { parameters.pointee.codec_type == AVMEDIA_TYPE_AUDIO }
+  package var isAudio: Bool { parameters.pointee.codec_type == AVMEDIA_TYPE_AUDIO }
 
   /// Makes it the track of its kind that players choose, and nothing more special than that.
   package func becomeDefault() { disposition = AV_DISPOSITION_DEFAULT }

@@ -17,7 +17,7 @@ package struct CellPlayback: Equatable, Sendable {
 /// What a `CellPlayer` reports, from its own thread.
 package enum CellEvent: Equatable, Sendable {
   /// `duration` is that of the spans together. It comes again if a long file's exact index corrects it.
-  case opened(duration: Time, hasSound: Bool)
+  case opened(duration: Time, hasAudio: Bool)
   /// `takePicture` has a new one.
   case pictureReady
   /// The run is over, and its last frame stays.
@@ -35,7 +35,7 @@ struct CellState {
   var epoch: Duration = .zero
   var pausedAt: Duration?
   /// Counts starts and resumptions, each of which is a new run to the sound.
-  var soundRun: Int = 0
+  var audioRun: Int = 0
   /// Counts the changes that the cell's thread must wake for.
   var revision: Int = 0
   var loaded: Result<(file: MediaFile, index: VideoIndex), Failure>?
@@ -89,7 +89,7 @@ package final class CellPlayer: Sendable {
       if run != state.run {
         state.epoch += now - (state.pausedAt ?? now)
         state.pausedAt = run?.isPaused == true ? now : nil
-        state.soundRun += 1
+        state.audioRun += 1
       }
       state.size = size
       state.run = run

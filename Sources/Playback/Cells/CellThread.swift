@@ -52,7 +52,7 @@ final class CellThread {
       throw Failure(file.path, "the selection lies outside the video")
     }
     if composition.length != old?.composition.length {
-      report(.opened(duration: composition.length, hasSound: !file.soundTracks.isEmpty))
+      report(.opened(duration: composition.length, hasAudio: !file.audioTracks.isEmpty))
     }
     let first = composition.frame(at: .zero, in: index.frames)
     let kept = first == 0 ? file.firstPicture : nil
@@ -64,13 +64,13 @@ final class CellThread {
   private func play(_ clip: Clip, run number: Int) throws -> VideoFrame? {
     let frames = try CellFrames(clip.file, index: clip.index, composition: clip.composition, first: clip.poster)
     let path = PlayPath(through: clip.composition)
-    var sound: SoundPlayer?
+    var audio: AudioPlayer?
     while case let wanted = snapshot(), !wanted.isClosed, wanted.run?.number == number {
-      let isAudible = wanted.gain > 0 && wanted.pausedAt == nil && !clip.file.soundTracks.isEmpty
-      if isAudible, sound == nil { sound = makeSound(of: clip) }
-      let track = clip.file.soundTracks.firstIndex(where: \.isDefault) ?? 0
-      let run = PlayRequest(number: wanted.soundRun, path: path, epoch: wanted.epoch, track: track)
-      sound?.want(SoundDemand(run: isAudible ? run : nil, gain: wanted.gain))
+      let isAudible = wanted.gain > 0 && wanted.pausedAt == nil && !clip.file.audioTracks.isEmpty
+      if isAudible, audio == nil { audio = makeAudio(of: clip) }
+      let track = clip.file.audioTracks.firstIndex(where: \.isDefault) ?? 0
+      let run = PlayRequest(number: wanted.audioRun, path: path, epoch: wanted.epoch, track: track)
+      audio?.want(AudioDemand(run: isAudible ? run : nil, gain: wanted.gain))
 
       let progress = try frames.advance(to: wanted.elapsed)
       try show(frames.current, inside: wanted.size, quality: progress == .over ? .fast : .moving)
@@ -85,10 +85,10 @@ final class CellThread {
   }
 
   /// The picture follows what is heard. With no sound server the cell plays in silence.
-  private func makeSound(of clip: Clip) -> SoundPlayer {
-    SoundPlayer(Footage(IndexedFile(file: clip.file, index: clip.index))) { [state] event in
-      guard case .measured(let soundRun, let epoch) = event else { return }
-      state.withLock { if $0.soundRun == soundRun { $0.epoch = epoch } }
+  private func makeAudio(of clip: Clip) -> AudioPlayer {
+    AudioPlayer(Footage(IndexedFile(file: clip.file, index: clip.index))) { [state] event in
+      guard case .measured(let audioRun, let epoch) = event else { return }
+      state.withLock { if $0.audioRun == audioRun { $0.epoch = epoch } }
     }
   }
 

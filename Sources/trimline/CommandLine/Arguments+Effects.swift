@@ -78,8 +78,8 @@ extension Arguments {
     if let onPicture, try choice(.mode) == CutMode.keyframe {
       throw UsageError("--\(onPicture.rawValue) needs encoding, which --mode keyframe rules out")
     }
-    let onSound: Option? = has(.silence) ? .silence : sketch.loudness??.isFinite == true ? .loudness : nil
-    if let onSound, has(.noAudio) { throw UsageError("--\(onSound.rawValue) cannot be combined with --no-audio") }
+    let onAudio: Option? = has(.silence) ? .silence : sketch.loudness??.isFinite == true ? .loudness : nil
+    if let onAudio, has(.noAudio) { throw UsageError("--\(onAudio.rawValue) cannot be combined with --no-audio") }
   }
 }
 

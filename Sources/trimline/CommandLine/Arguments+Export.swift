@@ -42,7 +42,7 @@ extension Arguments {
       Int(text.lowercased().last == "p" ? text.dropLast() : text[...]).flatMap { (2...16_384).contains($0) ? $0 : nil }
     }
     options.watermark = try path(.watermark)
-    options.sound = has(.noAudio) ? .drop : has(.mixAudio) ? .mix : .keep
+    options.audio = has(.noAudio) ? .drop : has(.mixAudio) ? .mix : .keep
     options.keepsLocation = has(.keepLocation) ? true : nil
     if let conflict = options.conflict(writing: try path(.output)) { throw UsageError(conflict.text(.flags)) }
     if has(.burnSubtitles) { try checkForBurning(with: options) }
@@ -50,7 +50,7 @@ extension Arguments {
   }
 
   private func checkForBurning(with options: ExportOptions) throws(UsageError) {
-    if try path(.output).flatMap(OutputFormat.all.named(by:))?.content == .sound {
+    if try path(.output).flatMap(OutputFormat.all.named(by:))?.content == .audio {
       throw UsageError("--burn-subtitles changes the picture, but this format holds only sound")
     }
     guard options.mode != .keyframe else {

@@ -76,7 +76,7 @@ extension OpenEdit {
     let levels = try Console.showingProgress("Listening") {
       try readLevels(of: files, join: join, cancellation: Interrupts.cancellation, progress: $0)
     }
-    if !levels.hasSound { Console.warn("\(edit.failure("there is no sound, so no silence is looked for"))") }
+    if !levels.hasAudio { Console.warn("\(edit.failure("there is no sound, so no silence is looked for"))") }
     return levels.silences(rule)
   }
 

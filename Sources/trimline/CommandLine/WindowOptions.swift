@@ -27,8 +27,8 @@ extension ApplicationOptions {
     editor.showsPointer = arguments.has(.showPointer)
     editor.longPress = try arguments.choice(.longPress) ?? base.longPress
     editor.rate = try arguments.number(.rate, in: Transport.speedRange) ?? base.rate
-    editor.sound.volume = try arguments.number(.volume, in: 0...100).map { $0 / 100 } ?? base.sound.volume
-    editor.sound.isMuted = arguments.has(.mute)
+    editor.audio.volume = try arguments.number(.volume, in: 0...100).map { $0 / 100 } ?? base.audio.volume
+    editor.audio.isMuted = arguments.has(.mute)
     editor.look.fit = try arguments.choice(.fit) ?? base.look.fit
     editor.look.background =
       try arguments.value(.background, expected: "a colour such as #203040") { Colour($0) } ?? base.look.background
@@ -52,7 +52,7 @@ extension ApplicationOptions {
         arguments.bytes(.source).flatMap(CaptureSource.init(bytes:))
       }
       ?? base.source
-    editor.recordsSound = !arguments.has(.noMicrophone)
+    editor.recordsAudio = !arguments.has(.noMicrophone)
     takeFolder = try arguments.path(.recordTo)
     editor.export = try arguments.exportOptions()
     // In the window the crop is a part of the edit.

@@ -233,7 +233,7 @@ package struct BrowserSheet: ListSheet {
 
   func demand(in context: SheetContext) -> SheetDemand {
     guard purpose != .rangeList, purpose != .subtitles else { return SheetDemand() }
-    return SheetDemand(covers: entries[layout(in: context).items].filter { !$0.isFolder }.map(\.path))
+    return SheetDemand(posters: entries[layout(in: context).items].filter { !$0.isFolder }.map(\.path))
   }
 
   func layout(in context: SheetContext) -> SheetLayout { view(in: context).layout(in: context) }

@@ -40,8 +40,8 @@ struct BrowserView {
     layout.body.y += theme.px(34)
     layout.body.height = max(1, layout.body.height - theme.px(34))
     let columns = max(1, Int(layout.body.width / theme.px(layout.body.height < theme.px(320) ? 132 : 156)))
-    let coverWidth = layout.body.width / Double(columns) - theme.px(12)
-    let height = (coverWidth * 9 / 16 + theme.px(Self.captionHeight + 6)).rounded()
+    let posterWidth = layout.body.width / Double(columns) - theme.px(12)
+    let height = (posterWidth * 9 / 16 + theme.px(Self.captionHeight + 6)).rounded()
     layout.addItems(count: entries.count, columns: columns, height: height, list: list)
     for item in layout.items where marked != nil && !entries[item].isFolder {
       guard let tile = layout.parts[.item(item)] else { continue }
@@ -71,7 +71,7 @@ struct BrowserView {
     var widgets: [Widget] = isPointedAt ? [.box(rect, theme.hover.opacity(0.6), radius: outerRadius)] : []
     let isText = FileKind.rangeList.includes(entry.path) || FileKind.subtitles.includes(entry.path)
     let standIn: Icon = entry.isFolder ? .folder : isText ? .list : .film
-    widgets.append(.cover(entry.path, well, standIn: standIn))
+    widgets.append(.poster(entry.path, well, standIn: standIn))
     if item == list.cursor {
       let ring = well.inset(dx: -theme.px(3), dy: -theme.px(3))
       widgets.append(.outline(ring, theme.accent, width: theme.px(2), radius: outerRadius))

@@ -27,7 +27,7 @@ package struct ExportForecast: Equatable, Sendable {
 /// The rows of the export sheet, and the choices that they come to.
 struct ExportForm: Sendable {
   enum Setting: CaseIterable {
-    case name, folder, video, soundAlone, files, mode, limit, height, rotation, crop, watermark, sound, loudness,
+    case name, folder, video, audioAlone, files, mode, limit, height, rotation, crop, watermark, audio, loudness,
       location
   }
 
@@ -81,12 +81,12 @@ struct ExportForm: Sendable {
   func applies(_ setting: Setting) -> Bool {
     switch setting {
     case .name, .folder, .video, .files, .limit: true
-    case .soundAlone: !info.soundTracks.isEmpty
+    case .audioAlone: !info.audioTracks.isEmpty
     case .mode: content == .film
-    case .height: content != .sound && buttons(of: setting).count > 1
-    case .rotation, .crop, .watermark: content != .sound
-    case .sound: content != .animation && !info.soundTracks.isEmpty && buttons(of: setting).count > 1
-    case .loudness: content != .animation && !info.soundTracks.isEmpty && options.sound != .drop
+    case .height: content != .audio && buttons(of: setting).count > 1
+    case .rotation, .crop, .watermark: content != .audio
+    case .audio: content != .animation && !info.audioTracks.isEmpty && buttons(of: setting).count > 1
+    case .loudness: content != .animation && !info.audioTracks.isEmpty && options.audio != .drop
     case .location: content != .animation && info.hasLocation
     }
   }
@@ -185,7 +185,7 @@ struct ExportForm: Sendable {
       }
     }
     switch setting {
-    case .video, .soundAlone: return formatButtons(forSound: setting == .soundAlone)
+    case .video, .audioAlone: return formatButtons(forAudio: setting == .audioAlone)
     case .files: return buttons(\.isSeparate, [("Joined", false), ("One file each", true)])
     case .mode: return buttons(\.mode, [("Exact", .exact), ("Keyframes", .keyframe), ("Encode all", .encode)])
     case .rotation: return buttons(\.rotation, [0, 90, 180, 270].map { ("\($0)°", $0) })
@@ -196,11 +196,11 @@ struct ExportForm: Sendable {
       let own = unscaled.layout(source: info.size).size.height
       let offered = Set(Self.heights.filter { $0 < own } + [chosen.height].compactMap(\.self)).sorted(by: >)
       return buttons(\.height, [("Same", nil)] + offered.map { ("\($0)", $0) })
-    case .sound:
-      let canMix = info.soundTracks.count > 1 || chosen.sound == .mix
+    case .audio:
+      let canMix = info.audioTracks.count > 1 || chosen.audio == .mix
       return buttons(
-        \.sound,
-        [("Keep", .keep)] + (canMix ? [("Mix tracks", .mix)] : []) + (content == .sound ? [] : [("None", .drop)]))
+        \.audio,
+        [("Keep", .keep)] + (canMix ? [("Mix tracks", .mix)] : []) + (content == .audio ? [] : [("None", .drop)]))
     case .loudness:
       let level = loudness ?? EditEffects.usualLoudness
       return [
@@ -218,10 +218,10 @@ struct ExportForm: Sendable {
   }
 
   /// The common formats, and the source's own.
-  private func formatButtons(forSound: Bool) -> [Option] {
+  private func formatButtons(forAudio: Bool) -> [Option] {
     let own = editor.formats.named(by: info.output)
     let current = editor.formats.named(by: path)
-    let offered = editor.formats.filter { ($0.isCommon || $0 == own) && ($0.content == .sound) == forSound }
+    let offered = editor.formats.filter { ($0.isCommon || $0 == own) && ($0.content == .audio) == forAudio }
     return offered.map { format in
       Option(label: format.label, isOn: format == current) { form in
         form.choices.fileExtension = format == own ? nil : format.extensions.first

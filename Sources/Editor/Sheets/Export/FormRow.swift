@@ -22,7 +22,7 @@ struct FormRow {
     case .name: "Name"
     case .folder: "Folder"
     case .video: "Video"
-    case .soundAlone: "Sound only"
+    case .audioAlone: "Sound only"
     case .files: "Ranges"
     case .mode: "Cut"
     case .limit: "Size limit"
@@ -30,7 +30,7 @@ struct FormRow {
     case .rotation: "Rotate"
     case .crop: "Crop"
     case .watermark: "Watermark"
-    case .sound: "Sound"
+    case .audio: "Sound"
     case .loudness: "Loudness"
     case .location: "Location"
     }

@@ -75,7 +75,7 @@ extension MenuSheet.Subject {
       MenuItem("Hide part of the picture…", .effect(.beginHiding(span))),
       MenuItem("Speed", content: .speeds(whole, current: current)),
     ]
-      + (clip.info.soundTracks.isEmpty ? [] : [MenuItem("Silence", .effect(.silence(span)))])
+      + (clip.info.audioTracks.isEmpty ? [] : [MenuItem("Silence", .effect(.silence(span)))])
   }
 
   private static func items(of effect: EffectID, in clip: Clip) -> [MenuItem] {

@@ -90,7 +90,7 @@ package struct QueueSheet: ListSheet {
 
   // MARK: Layout and scene
 
-  func demand(in context: SheetContext) -> SheetDemand { SheetDemand(covers: visibleFiles(in: context)) }
+  func demand(in context: SheetContext) -> SheetDemand { SheetDemand(posters: visibleFiles(in: context)) }
 
   func layout(in context: SheetContext) -> SheetLayout {
     let theme = context.theme
@@ -152,7 +152,7 @@ package struct QueueSheet: ListSheet {
     let isLit = rows.liftedSlot == nil && painter.highlighted == .item(slot)
     let facts = facts(of: entry, clip: isCurrent ? context.screen.clip : nil, queue: context.screen.queue)
     return painter.rowBackground(rect, isCursor: item == list.cursor, isLit: isLit, isLifted: slot == rows.liftedSlot)
-      + [lead, .cover(entry.path, painter.pictureWell(in: rect), standIn: .film)]
+      + [lead, .poster(entry.path, painter.pictureWell(in: rect), standIn: .film)]
       + painter.rowLines(
         entry.path.name.description, isBold: isCurrent, isDim: entry.hasFailed, facts: facts,
         in: painter.textArea(in: rect, reserved: theme.px(36))) + painter.cross(.remove(slot))

@@ -19,11 +19,11 @@ package struct RangesSheet: ListSheet {
 
   var list: ListState = ListState()
   private var rows: RowDrag = RowDrag()
-  private var naming: (turn: Int, range: Int, field: TextField)?
+  private var naming: (occurrence: Int, range: Int, field: TextField)?
 
   init?(in context: SheetContext) {
     guard let clip = context.screen.clip else { return nil }
-    moveCursor(to: clip.activeTurn, in: context)
+    moveCursor(to: clip.activeOccurrence, in: context)
   }
 
   var asSheet: Sheet { .ranges(self) }
@@ -43,24 +43,29 @@ package struct RangesSheet: ListSheet {
   mutating func settle(in context: SheetContext) -> [Action] {
     if let move = rows.takeDrop() {
       moveCursor(to: move.target, in: context)
-      return [.perform(.moveTurn(move.row, to: move.target))]
+      return [.perform(.moveOccurrence(move.row, to: move.target))]
     }
-    if let turn = context.screen.clip?.activeTurn, turn != list.cursor { moveCursor(to: turn, in: context) }
+    if let occurrence = context.screen.clip?.activeOccurrence, occurrence != list.cursor {
+      moveCursor(to: occurrence, in: context)
+    }
     return []
   }
 
   mutating func activate(_ part: SheetPart, in context: SheetContext) -> [Action] {
-    if part == naming.map({ .item($0.turn) }) { return [] }
+    if part == naming.map({ .item($0.occurrence) }) { return [] }
     let before = finishNaming()
     switch part {
-    case .item(let turn): return before + [.perform(.goToTurn(turn))]
-    case .remove(let turn): return before + [.perform(.removeTurn(turn))]
-    case .choice(let turn, RowButton.duplicate.rawValue): return before + [.perform(.repeatTurn(turn))]
-    case .choice(let turn, RowButton.rename.rawValue):
-      guard let timeline = context.screen.clip?.timeline, timeline.playingOrder.indices.contains(turn) else { break }
-      let range = timeline.playingOrder[turn]
-      naming = (turn, range, TextField(timeline.ranges[range].name, isSelected: true))
-      return before + [.perform(.pause), .perform(.goToTurn(turn))]
+    case .item(let occurrence): return before + [.perform(.goToOccurrence(occurrence))]
+    case .remove(let occurrence): return before + [.perform(.removeOccurrence(occurrence))]
+    case .choice(let occurrence, RowButton.duplicate.rawValue):
+      return before + [.perform(.repeatOccurrence(occurrence))]
+    case .choice(let occurrence, RowButton.rename.rawValue):
+      guard let timeline = context.screen.clip?.timeline, timeline.playingOrder.indices.contains(occurrence) else {
+        break
+      }
+      let range = timeline.playingOrder[occurrence]
+      naming = (occurrence, range, TextField(timeline.ranges[range].name, isSelected: true))
+      return before + [.perform(.pause), .perform(.goToOccurrence(occurrence))]
     default: break
     }
     return before
@@ -73,7 +78,7 @@ package struct RangesSheet: ListSheet {
       return []
     }
     if let move = RowDrag.move(for: chord, of: list.cursor, count: layout(in: context).itemCount) {
-      return [.perform(.moveTurn(move.row, to: move.target))]
+      return [.perform(.moveOccurrence(move.row, to: move.target))]
     }
     switch chord {
     case KeyChord(.delete): return activate(.remove(list.cursor), in: context)
@@ -81,13 +86,13 @@ package struct RangesSheet: ListSheet {
     case KeyChord(.function(2)), KeyChord(.enter): return activate(Self.part(.rename, of: list.cursor), in: context)
     // These go on stepping through frames.
     case _ where [.left, .right].contains(chord.key): return nil
-    default: return handleListKey(chord, in: context).map { _ in [.perform(.goToTurn(list.cursor))] }
+    default: return handleListKey(chord, in: context).map { _ in [.perform(.goToOccurrence(list.cursor))] }
     }
   }
 
   mutating func drag(_ part: SheetPart, to point: Point, in context: SheetContext) -> [Action] {
-    if case .item(let turn) = part, naming == nil {
-      rows.hold(turn, at: point, layout: layout(in: context), list: &list)
+    if case .item(let occurrence) = part, naming == nil {
+      rows.hold(occurrence, at: point, layout: layout(in: context), list: &list)
     }
     return []
   }
@@ -99,7 +104,9 @@ package struct RangesSheet: ListSheet {
     return renaming
   }
 
-  private static func part(_ button: RowButton, of turn: Int) -> SheetPart { .choice(row: turn, button.rawValue) }
+  private static func part(_ button: RowButton, of occurrence: Int) -> SheetPart {
+    .choice(row: occurrence, button.rawValue)
+  }
 
   // MARK: Layout and scene
 
@@ -113,11 +120,13 @@ package struct RangesSheet: ListSheet {
     let count = context.screen.clip?.timeline.playingOrder.count ?? 0
     var layout = SheetLayout(pictureRows: count, width: 420, footer: Self.footerHeight, list: list, in: context)
     let width = context.theme.px(Self.buttonWidth)
-    for turn in layout.items where turn != naming?.turn {
-      guard let row = layout.parts[.item(turn)]?.inset(dx: context.theme.px(4), dy: context.theme.px(10)) else {
+    for occurrence in layout.items where occurrence != naming?.occurrence {
+      guard let row = layout.parts[.item(occurrence)]?.inset(dx: context.theme.px(4), dy: context.theme.px(10)) else {
         continue
       }
-      for (slot, part) in ([.remove(turn)] + RowButton.allCases.map { Self.part($0, of: turn) }).enumerated() {
+      for (slot, part) in ([.remove(occurrence)] + RowButton.allCases.map { Self.part($0, of: occurrence) })
+        .enumerated()
+      {
         layout.parts[part] = row.spanning(row.maxX - Double(slot + 1) * width, row.maxX - Double(slot) * width)
       }
     }
@@ -129,24 +138,27 @@ package struct RangesSheet: ListSheet {
     let ranges = clip.timeline.rangesInPlayingOrder
     let lengths = clip.composition.rangeLengths
     let items = painter.items { slot, rect in
-      let turn = rows.row(inSlot: slot, of: painter.layout)
-      return row(turn, ranges[turn], length: lengths[turn], inSlot: slot, rect: rect, of: clip, painter: painter)
+      let occurrence = rows.row(inSlot: slot, of: painter.layout)
+      return row(
+        occurrence, ranges[occurrence], length: lengths[occurrence], inSlot: slot, rect: rect, of: clip,
+        painter: painter)
     }
     return painter.heading("\(Self.title) · \(clip.composition.length.lengthText)") + items + [hint(painter)]
   }
 
   private func row(
-    _ turn: Int, _ range: KeptRange, length: Time, inSlot slot: Int, rect: Rect, of clip: Clip, painter: SheetPainter
+    _ occurrence: Int, _ range: KeptRange, length: Time, inSlot slot: Int, rect: Rect, of clip: Clip,
+    painter: SheetPainter
   ) -> [Widget] {
     let theme = painter.theme
     let buttons = [.remove(slot)] + RowButton.allCases.map { Self.part($0, of: slot) }
     let isLit = rows.liftedSlot == nil && (buttons + [.item(slot)]).contains { $0 == painter.highlighted }
-    let isCursor = turn == list.cursor
+    let isCursor = occurrence == list.cursor
     let frame = Self.shownFrame(of: range)
     let well = painter.pictureWell(in: rect)
     var widgets = painter.rowBackground(rect, isCursor: isCursor, isLit: isLit, isLifted: slot == rows.liftedSlot)
     widgets += [painter.rowNumber(slot + 1, in: rect), .thumbnail(frame: frame, well)]
-    if let naming, naming.turn == turn {
+    if let naming, naming.occurrence == occurrence {
       let scene = FieldScene(field: naming.field, hasFocus: true, isWrong: false, hint: "A name for this range")
       return widgets + [.field(scene, painter.textArea(in: rect, reserved: theme.px(6)).inset(dx: 0, dy: theme.px(10)))]
     }

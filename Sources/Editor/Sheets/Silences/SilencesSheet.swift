@@ -129,7 +129,7 @@ package struct SilencesSheet: SheetContent {
         ? "Finding the pauses \(Int((findings.levels.progress ?? 0) * 100))%" : "The sound cannot be searched"
     }
     let silences = timeline.silences(among: findings.silences)
-    guard !silences.isEmpty else { return levels.hasSound ? "No silences" : "This video has no sound" }
+    guard !silences.isEmpty else { return levels.hasAudio ? "No silences" : "This video has no sound" }
     let length = silences.reduce(Time.zero) { $0 + timeline.keptLength(of: $1) }
     return "\(counted(silences.count, "silence")) · \(length.lengthText) in all"
   }

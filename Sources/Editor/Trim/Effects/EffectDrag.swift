@@ -124,10 +124,12 @@ package struct EffectDrag: Equatable, Sendable {
       in: &context)
   }
 
-  private static func box(after drag: CropFrame.Drag, to point: Point, of clip: Clip, layout: TrimLayout) -> HiddenBox {
+  private static func box(after drag: CropFrame.Drag, to point: Point, of clip: Clip, layout: TrimLayout)
+    -> RedactionBox
+  {
     let size = clip.pictureSize
     let area = EffectLayout(clip: clip, layout: layout).frame(of: nil).crop(after: drag, to: point)
-    return HiddenBox(area ?? PixelRect(x: 0, y: 0, size: size), in: size)
+    return RedactionBox(area ?? PixelRect(x: 0, y: 0, size: size), in: size)
   }
 
   /// On frame boundaries, and at least one frame long. An end snaps to the edges of the ranges.

@@ -93,7 +93,7 @@ package struct EffectLayout {
   }
 
   /// The frame of a box on the picture, or with nil of one that is yet to be drawn.
-  func frame(of box: HiddenBox?) -> CropFrame {
+  func frame(of box: RedactionBox?) -> CropFrame {
     let size = clip.pictureSize
     return CropFrame(
       crop: box?.area(in: size), source: size, rotation: layout.sidebar?.rotation ?? 0, video: layout.video,

@@ -133,7 +133,7 @@ extension Clip {
   /// What the fades leave of the playhead's frame, from 0 to 1.
   var light: Double {
     guard joinedComposition.hasFades else { return 1 }
-    let likely = joinedComposition.stretch(ofRange: turn)
+    let likely = joinedComposition.stretch(ofRange: occurrence)
     let stretches = joinedComposition.stretches[likely...] + joinedComposition.stretches[..<likely]
     guard let stretch = stretches.first(where: { $0.frames.contains(timeline.frame) }) else { return 1 }
     let shown = timeline.index.selection(of: timeline.frame..<timeline.frame + 1).span.clamped(to: stretch.sourceSpan)

@@ -13,14 +13,14 @@ extension ClipInfo {
     let source = origin.paths[0]
     let known = files.compactMap(\.info)
     let size = known.first?.size ?? PixelSize(width: 1280, height: 720)
-    let sound = known.max { $0.soundTracks.count < $1.soundTracks.count }
+    let audio = known.max { $0.audioTracks.count < $1.audioTracks.count }
     let name =
       origin == .savedEdit(source)
       ? source.addingToStem("", extension: "mp4")
       : files[0].path.local.addingToStem(files.count > 1 ? "-joined" : "-trim", extension: "mp4")
     self.init(
-      aspect: size.aspect, size: size, output: output ?? name, details: "", soundTracks: sound?.soundTracks ?? [],
-      defaultSoundTrack: sound?.defaultSoundTrack ?? 0)
+      aspect: size.aspect, size: size, output: output ?? name, details: "", audioTracks: audio?.audioTracks ?? [],
+      defaultAudioTrack: audio?.defaultAudioTrack ?? 0)
     hasLocation = known.contains(where: \.hasLocation)
     isOfJoin = true
     followsFormat = output == nil

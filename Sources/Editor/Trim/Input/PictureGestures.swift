@@ -9,7 +9,7 @@ package struct PictureGestures: Sendable {
     case rewind(RewindRuler, wasPlaying: Bool)
     case seek(from: Time)
     case shuttle(wasPlaying: Bool, rate: Double)
-    case volume(from: SoundLevel)
+    case volume(from: SpeakerVolume)
     case brightness(from: Double)
   }
 
@@ -61,7 +61,7 @@ package struct PictureGestures: Sendable {
     switch activity {
     case .seek(let start): (player.clip?.timeline.time).map { "\($0.clockText)   \(($0 - start).signedLengthText)" }
     case .shuttle: player.transport.rate < 0 ? "Backwards 2×" : "Forwards 2×"
-    case .volume: context.sound.text
+    case .volume: context.audio.text
     case .brightness: "Brightness \(Int((context.look.brightness * 100).rounded()))%"
     case .rewind, nil: nil
     }
@@ -131,7 +131,7 @@ package struct PictureGestures: Sendable {
       activity = .seek(from: timeline.time)
       player.transport.cue()
     case .verticalDrag(.left): activity = .brightness(from: context.look.brightness)
-    case .verticalDrag(.right): activity = .volume(from: context.sound)
+    case .verticalDrag(.right): activity = .volume(from: context.audio)
     }
   }
 
@@ -147,7 +147,7 @@ package struct PictureGestures: Sendable {
       let duration = player.clip?.timeline.index.duration ?? .zero
       player.seek(to: .time(start + duration * ((point.x - origin.x) / max(1, picture.width))), in: &context)
     case .volume(let level):
-      context.sound = SoundLevel(volume: ((level.isMuted ? 0 : level.volume) + rise).clamped(to: 0...1))
+      context.audio = SpeakerVolume(volume: ((level.isMuted ? 0 : level.volume) + rise).clamped(to: 0...1))
     case .brightness(let level): context.look.brightness = (level + rise).clamped(to: Look.brightnessRange)
     case .shuttle, nil: break
     }
@@ -165,7 +165,7 @@ package struct PictureGestures: Sendable {
     case .seek(let start):
       if !isKept { player.seek(to: .time(start), in: &context) }
       context.run(.announce(.dragEnded))
-    case .volume(let level): if !isKept { context.sound = level }
+    case .volume(let level): if !isKept { context.audio = level }
     case .brightness(let level): if !isKept { context.look.brightness = level }
     case nil: break
     }

@@ -7,7 +7,7 @@ package enum TrimControl: Hashable, Sendable {
   case mute
   case volume
   case speed
-  case soundTrack
+  case audioTrack
   case fullscreen
   case export
   case board
@@ -20,7 +20,7 @@ package enum TrimControl: Hashable, Sendable {
     case .play: .togglePlay
     case .mute: .toggleMute
     case .speed: .cycleSpeed
-    case .soundTrack: .nextSoundTrack
+    case .audioTrack: .nextAudioTrack
     case .fullscreen: .toggleFullscreen
     case .export:
       context.exportButton.isAimedAtCancel(drawnIn: layout.controls[self], in: context)
@@ -39,10 +39,10 @@ package enum TrimControl: Hashable, Sendable {
     }
     return switch self {
     case .play: tooltip(isPlaying ? "Pause" : "Play")
-    case .mute: tooltip(context.sound.isMuted ? "Unmute" : "Mute")
+    case .mute: tooltip(context.audio.isMuted ? "Unmute" : "Mute")
     case .volume: tooltip("Volume", [.changeVolume(steps: 1), .changeVolume(steps: -1)])
     case .speed: tooltip("Speed", [.changeSpeed(steps: -1), .changeSpeed(steps: 1)])
-    case .soundTrack: tooltip("Sound track")
+    case .audioTrack: tooltip("Sound track")
     case .fullscreen: tooltip("Fullscreen")
     case .export: command == .cancelExport ? tooltip("Cancel the export", [.cancel]) : tooltip("Export the selection")
     case .board: tooltip(command == .previewLive ? "Record the camera or the screen" : "Board: compare and record")

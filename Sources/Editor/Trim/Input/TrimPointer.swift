@@ -10,7 +10,7 @@ package struct TrimPointer: Sendable {
     case control(TrimControl)
     case timeline(PointerButton)
     case progressBar(from: Time)
-    case volumeSlider(from: SoundLevel)
+    case volumeSlider(from: SpeakerVolume)
     case cut(CutDrag)
     case effect(EffectDrag)
     /// `from` is the waveform's height in points. `floor` is the pointer's height at which it would be zero.
@@ -97,7 +97,7 @@ package struct TrimPointer: Sendable {
       return press(button, on: drag, at: point, player: &player, layout: layout, in: &context)
     }
     if let control {
-      grab(control, player: &player, sound: context.sound)
+      grab(control, player: &player, audio: context.audio)
       move(to: point, player: &player, layout: layout, in: &context)
     } else if layout.panel.contains(point), isPanelShown {
       if let zone = layout.zone(at: point), button == .left || (button == .right && zone == .cutLane) {
@@ -120,7 +120,7 @@ package struct TrimPointer: Sendable {
     case .progressBar:
       let duration = player.clip?.timeline.index.duration ?? .zero
       player.seek(to: .time(duration * layout.share(of: .progress, at: point)), in: &context)
-    case .volumeSlider: context.sound = SoundLevel(volume: layout.share(of: .volume, at: point))
+    case .volumeSlider: context.audio = SpeakerVolume(volume: layout.share(of: .volume, at: point))
     case .cut(var drag):
       drag.move(toX: point.x - layout.strip.x, slack: layout.theme.px(4), player: &player, in: &context)
       hold = .cut(drag)
@@ -159,7 +159,7 @@ package struct TrimPointer: Sendable {
     switch hold.take() {
     case .timeline: player.trim(in: &context) { $0.cancelDrag() }
     case .progressBar(let time): player.seek(to: .time(time), in: &context)
-    case .volumeSlider(let level): context.sound = level
+    case .volumeSlider(let level): context.audio = level
     case .cut(let drag): player.seek(to: .time(drag.playhead), in: &context)
     case .effect(let drag): drag.cancel(player: &player, in: &context)
     case .panelEdge(let height, _): context.waveformHeight = height
@@ -167,12 +167,12 @@ package struct TrimPointer: Sendable {
     }
   }
 
-  private mutating func grab(_ control: TrimControl, player: inout Player, sound: SoundLevel) {
+  private mutating func grab(_ control: TrimControl, player: inout Player, audio: SpeakerVolume) {
     switch control {
     case .progress:
       hold = .progressBar(from: player.clip?.timeline.time ?? .zero)
       player.transport.cue()
-    case .volume: hold = .volumeSlider(from: sound)
+    case .volume: hold = .volumeSlider(from: audio)
     default: hold = .control(control)
     }
   }

@@ -17,7 +17,7 @@ struct Audition: Equatable, Sendable {
     let whole = clip.joinedComposition
     let isStart = timeline.time - selection.start <= selection.end - timeline.time
     let starts = whole.rangeStarts + [whole.length]
-    let edge = starts[clip.activeTurn + (isStart ? 0 : 1)]
+    let edge = starts[clip.activeOccurrence + (isStart ? 0 : 1)]
     let start = max(.zero, min(edge - Self.length * 0.5, whole.length - Self.length))
     excerpt = whole.excerpt(start..<start + Self.length) { _ in timeline.index }
     playhead = timeline.time

@@ -29,7 +29,7 @@ package struct Clip: Sendable {
   private(set) var mistakes: [EditSketch.Mistake] = []
   private(set) var hasJoinedOverlaps: Bool = false
 
-  package internal(set) var soundTrack: Int
+  package internal(set) var audioTrack: Int
   /// How far the scan is, while the timeline still rests on an estimate.
   package internal(set) var indexing: Double?
   var shownFrame: Int?
@@ -40,7 +40,7 @@ package struct Clip: Sendable {
   /// Set while the user is about to draw a box for this span.
   var spanToHide: Range<Time>?
   /// The turn that the user last went to, which tells a repeated range's turns apart.
-  var turn: Int = 0
+  var occurrence: Int = 0
   /// Where the edit was last saved.
   var savedPath: FilePath?
 
@@ -62,7 +62,7 @@ package struct Clip: Sendable {
     self.join = join
     self.options = options
     info = ClipInfo(of: files, from: origin, output: options.output)
-    soundTrack = info.defaultSoundTrack
+    audioTrack = info.defaultAudioTrack
     timeline = TrimTimeline(index: join.index)
     if files.contains(where: { $0.video?.isEstimate == true }) {
       indexing = 0
@@ -88,10 +88,10 @@ package struct Clip: Sendable {
   }
 
   /// The selection's turn: of several, the one that the user went to.
-  var activeTurn: Int {
+  var activeOccurrence: Int {
     let order = timeline.playingOrder
-    let isOwn = order.indices.contains(turn) && order[turn] == timeline.activeRange
-    return isOwn ? turn : order.firstIndex(of: timeline.activeRange) ?? 0
+    let isOwn = order.indices.contains(occurrence) && order[occurrence] == timeline.activeRange
+    return isOwn ? occurrence : order.firstIndex(of: timeline.activeRange) ?? 0
   }
 
   /// The source at the playhead.
@@ -177,7 +177,7 @@ package struct Clip: Sendable {
     {
       self = placed
       info = estimate.info
-      soundTrack = estimate.soundTrack
+      audioTrack = estimate.audioTrack
       hasPlayheadMoved = estimate.hasPlayheadMoved
       spanToHide = estimate.spanToHide
       timeline.configure(estimate.timeline.configuration.withLimits(of: timeline.configuration))

@@ -11,7 +11,7 @@ package struct Player: Sendable {
   }
 
   /// The head start that the sound gets, so that its first samples are not skipped.
-  private static let soundLead: Duration = .milliseconds(50)
+  private static let audioLead: Duration = .milliseconds(50)
 
   package internal(set) var clip: Clip?
   package internal(set) var transport: Transport
@@ -20,7 +20,7 @@ package struct Player: Sendable {
   init(rate: Double) { transport = Transport(rate: rate) }
 
   /// The latest that was asked for. Playback has its own sound.
-  package var snatch: Snatch? { transport.run == nil ? scrubber.snatch : nil }
+  package var snippet: ScrubSnippet? { transport.run == nil ? scrubber.snippet : nil }
 
   /// How fast the picture moves: the transport's rate, times the edit's own speed at the playhead.
   package var shownRate: Double { transport.rate * (transport.run?.point?.speed ?? 1) }
@@ -112,18 +112,18 @@ package struct Player: Sendable {
 
   mutating func seekToFirstRange(in context: inout Context) {
     guard let first = clip?.timeline.rangesInPlayingOrder.first else { return }
-    clip?.turn = 0
+    clip?.occurrence = 0
     // Of frames that share time zero, a time would name the last.
     seek(to: first.selection.start == .zero ? .frame(0) : .time(first.selection.start), in: &context)
   }
 
   /// Makes that turn's range the selection, and goes to its start.
-  mutating func goToTurn(_ wanted: Int, in context: inout Context) {
+  mutating func goToOccurrence(_ wanted: Int, in context: inout Context) {
     guard let order = clip?.timeline.playingOrder else { return }
-    let turn = wanted.clamped(to: 0...order.count - 1)
-    clip?.turn = turn
+    let occurrence = wanted.clamped(to: 0...order.count - 1)
+    clip?.occurrence = occurrence
     transport.cue()
-    trimInView(in: &context) { $0.activateRange(order[turn]) + $0.seek(toEdge: .start) }
+    trimInView(in: &context) { $0.activateRange(order[occurrence]) + $0.seek(toEdge: .start) }
   }
 
   mutating func step(frames count: Int, in context: inout Context) {
@@ -139,7 +139,7 @@ package struct Player: Sendable {
 
   private mutating func seekAloud(to position: Position, in context: inout Context) {
     seek(to: position, in: &context)
-    if !transport.isPlaying, let time = clip?.timeline.time { scrubber.sound(.start(time), in: context) }
+    if !transport.isPlaying, let time = clip?.timeline.time { scrubber.audio(.start(time), in: context) }
   }
 
   mutating func stepToKeyframe(direction: Int, in context: inout Context) {
@@ -178,11 +178,11 @@ package struct Player: Sendable {
     context.flash("Speed \(transport.speedText)")
   }
 
-  mutating func nextSoundTrack(in context: inout Context) {
-    guard let tracks = clip?.info.soundTracks, let current = clip?.soundTrack else { return }
+  mutating func nextAudioTrack(in context: inout Context) {
+    guard let tracks = clip?.info.audioTracks, let current = clip?.audioTrack else { return }
     guard !tracks.isEmpty else { return context.flash("No sound") }
     let next = (current + 1) % tracks.count
-    clip?.soundTrack = next
+    clip?.audioTrack = next
     context.flash("Sound \(next + 1) of \(tracks.count): \(tracks[next])")
   }
 
@@ -193,9 +193,9 @@ package struct Player: Sendable {
       transport.audition.map { PlayPath(through: $0.excerpt) }
       ?? PlayPath(
         through: clip.joinedComposition, from: clip.timeline.time, duration: clip.timeline.index.duration,
-        rate: transport.rate, loops: loops, likelyStretch: clip.joinedComposition.stretch(ofRange: clip.turn))
-    let hasSound = (transport.rate > 0 || context.options.hasScrubSound) && !clip.info.soundTracks.isEmpty
-    transport.start(path, at: context.now + (hasSound ? Self.soundLead : .zero))
+        rate: transport.rate, loops: loops, likelyStretch: clip.joinedComposition.stretch(ofRange: clip.occurrence))
+    let hasAudio = (transport.rate > 0 || context.options.hasScrubAudio) && !clip.info.audioTracks.isEmpty
+    transport.start(path, at: context.now + (hasAudio ? Self.audioLead : .zero))
   }
 
   /// Moves the playhead to where the clock says. Nil unless playback has run out.
@@ -217,7 +217,7 @@ package struct Player: Sendable {
     clip?.timeline.seek(to: position)
     clip?.hasPlayheadMoved = true
     if timeline.isReordered, transport.audition == nil, let stretch = point.stretch {
-      clip?.turn = run.path.composition.range(ofStretch: stretch, at: point.time)
+      clip?.occurrence = run.path.composition.range(ofStretch: stretch, at: point.time)
     }
     if wasInView { revealPlayhead() }
     return nil

@@ -2,7 +2,7 @@ import Support
 import TimelineModel
 
 /// A moment of sound that a drag or a step asks for.
-package struct Snatch: Equatable, Sendable {
+package struct ScrubSnippet: Equatable, Sendable {
   package let span: Range<Time>
   /// When it was asked for, on the monotonic clock.
   package let moment: Duration
@@ -22,20 +22,20 @@ struct Scrubber: Sendable {
   private static let length: Time = Time(seconds: 0.08)
 
   /// The latest one.
-  private(set) var snatch: Snatch?
+  private(set) var snippet: ScrubSnippet?
   private var heldSpot: Spot?
 
   /// Nil while the pointer holds nothing. A hand that rests is silent.
   mutating func follow(_ spot: Spot?, in context: Context) {
-    if let spot, spot != heldSpot { sound(spot, in: context) }
+    if let spot, spot != heldSpot { audio(spot, in: context) }
     heldSpot = spot
   }
 
-  mutating func sound(_ spot: Spot, in context: Context) {
-    guard context.options.hasScrubSound else { return }
+  mutating func audio(_ spot: Spot, in context: Context) {
+    guard context.options.hasScrubAudio else { return }
     switch spot {
-    case .start(let time): snatch = Snatch(span: time..<time + Self.length, moment: context.now)
-    case .end(let time): snatch = Snatch(span: max(.zero, time - Self.length)..<time, moment: context.now)
+    case .start(let time): snippet = ScrubSnippet(span: time..<time + Self.length, moment: context.now)
+    case .end(let time): snippet = ScrubSnippet(span: max(.zero, time - Self.length)..<time, moment: context.now)
     }
   }
 }

@@ -5,7 +5,7 @@ import TimelineModel
 /// Whether and how fast the clip plays.
 package struct Transport: Equatable, Sendable {
   /// Playback without a break. Any seek, edit or change of speed starts a new run.
-  package struct Run: Equatable, Sendable {
+  package struct Playing: Equatable, Sendable {
     package let number: Int
     package let path: PlayPath
     /// When, on the monotonic clock, the path's origin is due.
@@ -38,7 +38,7 @@ package struct Transport: Equatable, Sendable {
   /// Negative for backwards.
   package private(set) var rate: Double
   /// Nil while paused, and while playback waits for its first picture.
-  package internal(set) var run: Run?
+  package internal(set) var run: Playing?
   /// What plays in place of the ranges. Whatever would start a new run ends it.
   private(set) var audition: Audition?
   private var runCount: Int = 0
@@ -82,7 +82,7 @@ package struct Transport: Equatable, Sendable {
 
   mutating func start(_ path: PlayPath, at epoch: Duration) {
     runCount += 1
-    run = Run(number: runCount, path: path, epoch: epoch)
+    run = Playing(number: runCount, path: path, epoch: epoch)
   }
 
   mutating func correct(run number: Int, epoch: Duration) {

@@ -39,7 +39,7 @@ extension ExportChoices {
       options.height.map { "\($0) high" },
       options.byteLimit.map { "at most \($0.sizeText)" },
       options.watermark.map { _ in "watermark" },
-      [.mix: "sound mixed", .drop: "no sound"][options.sound],
+      [.mix: "sound mixed", .drop: "no sound"][options.audio],
       [.keyframe: "cut at keyframes", .encode: "all encoded"][options.mode],
       options.keepsLocation.map { $0 ? "with location" : "no location" },
       options.isSeparate ? "one file each" : nil,

@@ -55,17 +55,17 @@ package struct PanelScene: Equatable, Sendable {
     end = timeline.selection.end.clockText
     tiles = timeline.tiles()
     viewport = view
-    var turns: [Int: [String]] = [:]
-    for (turn, number) in timeline.playingOrder.enumerated() where timeline.isReordered {
-      turns[number, default: []].append("\(turn + 1)")
+    var occurrences: [Int: [String]] = [:]
+    for (occurrence, number) in timeline.playingOrder.enumerated() where timeline.isReordered {
+      occurrences[number, default: []].append("\(occurrence + 1)")
     }
     ranges = timeline.ranges.enumerated().compactMap { number, range in
       guard range.selection.end >= view.start, range.selection.start <= view.end else { return nil }
       let extent = x(range.selection.start)...x(range.selection.end)
-      let turn = turns[number]?.joined(separator: ", ") ?? ""
+      let occurrence = occurrences[number]?.joined(separator: ", ") ?? ""
       // Where there is no room for both, the place in the playing order matters more than the name.
-      let isNarrow = !turn.isEmpty && extent.upperBound - extent.lowerBound < context.theme.px(80)
-      let words = [turn, isNarrow ? "" : range.name.printable].filter { !$0.isEmpty }
+      let isNarrow = !occurrence.isEmpty && extent.upperBound - extent.lowerBound < context.theme.px(80)
+      let words = [occurrence, isNarrow ? "" : range.name.printable].filter { !$0.isEmpty }
       return RangeScene(
         extent: extent, name: words.joined(separator: " · "),
         isActive: number == timeline.activeRange)
@@ -111,8 +111,8 @@ package struct PanelScene: Equatable, Sendable {
     guard timeline.playingOrder.count > 1 else {
       return "\(whole.length.lengthText) · \(clip.isIndexed ? "" : "≈")\(counted(whole.frameCount, "frame"))"
     }
-    let turn = clip.activeTurn
-    let own = "\(turn + 1) of \(timeline.playingOrder.count): \(whole.rangeLengths[turn].lengthText)"
+    let occurrence = clip.activeOccurrence
+    let own = "\(occurrence + 1) of \(timeline.playingOrder.count): \(whole.rangeLengths[occurrence].lengthText)"
     return isWide ? "Range \(own) · \(whole.length.lengthText) in all" : own
   }
 }

@@ -69,9 +69,9 @@ package struct TrimLayout: Equatable, Sendable {
     }
     aspect = clip.info.aspect
     frameAspect = Self.frameAspect(of: clip)
-    let hasSound = !clip.info.soundTracks.isEmpty
+    let hasAudio = !clip.info.audioTracks.isEmpty
     // The waveform may grow until the panel has half of the window.
-    let spare = hasSound ? max(0, (stage.height / 2).rounded() - theme.px(theme.panelHeight)) : 0
+    let spare = hasAudio ? max(0, (stage.height / 2).rounded() - theme.px(theme.panelHeight)) : 0
     let growth = theme.px(wantedWaveformHeight - theme.waveformHeight).clamped(to: 0...spare)
     let rowHeight = theme.px(EffectLayout.rowHeight)
     let fittingRows = max(1, ((stage.height * 0.6 - theme.px(theme.panelHeight) - growth) / rowHeight).rounded(.down))
@@ -101,7 +101,7 @@ package struct TrimLayout: Equatable, Sendable {
     let clockWidth = theme.px(theme.bodyFont * 0.58 * Double(clip.timeline.index.duration.clockText.count))
     arrangeEdgeLabels(clockWidth: clockWidth)
     if let sidebar {
-      arrangeBesideSheet(isTurned: sidebar.rotation % 180 != 0)
+      arrangeBesideSheet(isRotated: sidebar.rotation % 180 != 0)
       return
     }
     arrangeHeading(buttons: [.sheet(.help), .sheet(.colour), .board, .sheet(.queue), .sheet(.browser)])
@@ -228,12 +228,12 @@ package struct TrimLayout: Equatable, Sendable {
     controls[.time(.edge(.end))] = label.spanning(strip.maxX + padding - label.width, strip.maxX + padding)
   }
 
-  private mutating func arrangeBesideSheet(isTurned: Bool) {
+  private mutating func arrangeBesideSheet(isRotated: Bool) {
     let free = stage.width - theme.px(Sidebar.width(in: stage, theme: theme) + 10)
     let isBeside = free >= theme.px(120) && sidebar?.isFolded == false
     let area = Rect(x: 0, y: 0, width: isBeside ? free : stage.width, height: panel.y)
-    canvas = area.inset(dx: theme.px(14), dy: theme.px(14)).centring(aspect: isTurned ? 1 / frameAspect : frameAspect)
-    video = isOwnFrame ? canvas : canvas.centring(aspect: isTurned ? 1 / aspect : aspect)
+    canvas = area.inset(dx: theme.px(14), dy: theme.px(14)).centring(aspect: isRotated ? 1 / frameAspect : frameAspect)
+    video = isOwnFrame ? canvas : canvas.centring(aspect: isRotated ? 1 / aspect : aspect)
   }
 
   /// A very low window has no room for the buttons.
@@ -261,7 +261,7 @@ package struct TrimLayout: Equatable, Sendable {
     add(.export, width: 76, gap: 10)
     if points >= 480 { add(.sheet(.menu), width: theme.buttonSize) }
     if points >= 640 { add(.fullscreen, width: theme.buttonSize) }
-    if points >= 780, clip.info.soundTracks.count > 1 { add(.soundTrack, width: 36) }
+    if points >= 780, clip.info.audioTracks.count > 1 { add(.audioTrack, width: 36) }
     if points >= 560 { add(.speed, width: 48) }
     if points >= 760 { add(.volume, width: 72, gap: 0) }
     if points >= 420 { add(.mute, width: theme.buttonSize, gap: 6) }

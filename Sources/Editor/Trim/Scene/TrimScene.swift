@@ -51,9 +51,9 @@ package struct ControlsScene: Equatable, Sendable {
   /// The ranges' parts of the progress bar, unless they are all of it.
   package let selected: [ClosedRange<Double>]
   package let timeEntry: TimeEntry?
-  package let sound: SoundLevel
-  package let hasSound: Bool
-  package let soundTrack: Int
+  package let audio: SpeakerVolume
+  package let hasAudio: Bool
+  package let audioTrack: Int
   package let speed: String
   package let isFullscreen: Bool
   package let export: ExportButton
@@ -80,9 +80,9 @@ package struct ControlsScene: Equatable, Sendable {
     selected =
       clip.keepsEverything ? [] : clip.timeline.ranges.map { ($0.selection.start / whole)...($0.selection.end / whole) }
     timeEntry = trim.timeEntry
-    sound = context.sound
-    hasSound = !clip.info.soundTracks.isEmpty
-    soundTrack = clip.soundTrack
+    audio = context.audio
+    hasAudio = !clip.info.audioTracks.isEmpty
+    audioTrack = clip.audioTrack
     speed = trim.player.transport.speedText
     isFullscreen = context.isFullscreen
     export = context.exportButton

@@ -36,14 +36,14 @@ struct EdgeOrder: Equatable, Sendable {
   let shots: [Shot]
   /// The files that the shots name. Empty where edges are not kept.
   let identities: [SourceID: SourceIdentity]
-  let covers: [PlacedEffects.Cover]
+  let redactions: [PlacedEffects.Redaction]
   let model: Model
   let settings: EdgeSettings
 
   /// `path` is the output, for messages.
   func encode(path: FilePath, cancellation: Cancellation, decode: @escaping (Shot) throws -> VideoFrame) throws -> Edge
   {
-    let painter = ShotPainter(covers: covers, model: model.frame)
+    let painter = ShotPainter(redactions: redactions, model: model.frame)
     let encoder = PartEncoder(
       frameCount: shots.count, followsChanges: true, path: path, cancellation: cancellation,
       frame: { number in
@@ -62,12 +62,13 @@ extension CutJob {
     guard case .encode(let positions) = part, let settings = encoding?.edgeSettings,
       keepsEdge(ofFrames: positions.count)
     else { return nil }
-    let shots = positions.map(plan.storyboard.shot)
+    let shots = positions.map(plan.schedule.shot)
     let used = Set(shots.map(\.source))
     let identities = try (prepared == nil ? [] : used).map { ($0, try sources.identity(of: $0)) }
     return EdgeOrder(
       shots: shots, identities: Dictionary(uniqueKeysWithValues: identities),
-      covers: plan.composition.effects.covers.filter { used.contains($0.source) }, model: EdgeOrder.Model(frame: model),
+      redactions: plan.composition.effects.redactions.filter { used.contains($0.source) },
+      model: EdgeOrder.Model(frame: model),
       settings: settings)
   }
 }

@@ -5,13 +5,13 @@ import Support
 /// Draws subtitles into the frames of a cut. Owned by one thread.
 final class SubtitleBurner {
   private let job: CutJob
-  private let storyboard: Storyboard
+  private let schedule: FrameSchedule
   private let retoucher: Retoucher = Retoucher()
   private var open: (source: SourceID, renderer: SubtitleRenderer)?
 
-  init(_ job: CutJob, storyboard: Storyboard) {
+  init(_ job: CutJob, schedule: FrameSchedule) {
     self.job = job
-    self.storyboard = storyboard
+    self.schedule = schedule
   }
 
   /// `frame` has been redrawn, and so is upright and has square pixels.
@@ -22,9 +22,9 @@ final class SubtitleBurner {
 
   func overlay(at position: Int, size: PixelSize) throws -> SubtitleOverlay? {
     guard !job.burnedSubtitles.isEmpty else { return nil }
-    let source = storyboard.shot(at: position).source
+    let source = schedule.shot(at: position).source
     guard let script = job.burnedSubtitles[source] else { return nil }
     if open?.source != source { open = (source, try SubtitleRenderer(script, cancellation: job.cancellation)) }
-    return try open?.renderer.overlay(at: storyboard.sourceTime(at: position), size: size)
+    return try open?.renderer.overlay(at: schedule.sourceTime(at: position), size: size)
   }
 }

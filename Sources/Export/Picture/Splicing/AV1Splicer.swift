@@ -12,7 +12,7 @@ final class AV1Splicer: Splicer {
 
   func prepare(_ format: StreamFormat) {}
 
-  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.Run?) {
+  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.CopiedGOPs?) {
     _ = item.packet.takeNewConfiguration()
     if run != nil { sequenceHeader = Self.sequenceHeader(inConfiguration: item.configuration) }
     if item.packet.isKeyframe { sequenceHeader = ensure(sequenceHeader, in: item.packet) }

@@ -23,7 +23,7 @@ final class MPEG2Splicer: Splicer {
 
   func adapt(encoded packet: Packet, configuration: [UInt8]) {}
 
-  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.Run?) {
+  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.CopiedGOPs?) {
     guard run != nil || shift > 0 else { return }
     var bytes = Array(item.packet.bytes)
     let headers = Self.headers(in: bytes)

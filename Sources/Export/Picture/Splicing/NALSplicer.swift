@@ -126,7 +126,7 @@ final class NALSplicer: Splicer {
 
   // MARK: Packets
 
-  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.Run?) throws {
+  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.CopiedGOPs?) throws {
     let packet = item.packet
     _ = packet.takeNewConfiguration()
     follow(item.configuration, isFreshStart: run != nil)

@@ -7,7 +7,7 @@ protocol Splicer: AnyObject {
   /// Adapts the track's header, before any packet is adapted.
   func prepare(_ format: StreamFormat) throws
   /// Gets every packet of `run` in order, but for the dropped ones.
-  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.Run?) throws
+  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.CopiedGOPs?) throws
   /// `configuration` is that of the encoder that made the packet.
   func adapt(encoded packet: Packet, configuration: [UInt8]) throws
 }
@@ -50,7 +50,7 @@ func makeSplicer(for format: StreamFormat, container: Container) -> any Splicer 
 final class PlainSplicer: Splicer {
   func entry(at keyframe: Packet) -> CutPlan.Entry { .open }
   func prepare(_ format: StreamFormat) {}
-  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.Run?) {}
+  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.CopiedGOPs?) {}
   func adapt(encoded packet: Packet, configuration: [UInt8]) {}
 }
 
@@ -60,7 +60,7 @@ final class WMVSplicer: Splicer {
 
   func entry(at keyframe: Packet) -> CutPlan.Entry { .open }
   func prepare(_ format: StreamFormat) { tools = Self.tools(in: format.configuration) }
-  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.Run?) {}
+  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.CopiedGOPs?) {}
 
   func adapt(encoded packet: Packet, configuration: [UInt8]) throws {
     guard Self.tools(in: configuration) == tools else {

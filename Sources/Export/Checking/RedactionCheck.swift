@@ -1,0 +1,146 @@
+import EditModel
+import Media
+import Support
+
+/// Proves that a finished cut hides what it should: decodes each covered frame and looks into its boxes.
+///
+/// It works out by itself where a box ends up, and so also finds a cover that was drawn in the wrong place.
+struct RedactionCheck {
+  /// A part of an upright picture, in shares of its sides.
+  private struct Region {
+    var left: Double
+    var top: Double
+    var right: Double
+    var bottom: Double
+
+    init(_ area: PixelRect, in size: PixelSize) {
+      left = Double(area.x) / Double(size.width)
+      top = Double(area.y) / Double(size.height)
+      right = Double(area.x + area.size.width) / Double(size.width)
+      bottom = Double(area.y + area.size.height) / Double(size.height)
+    }
+
+    /// Its picture becomes `part` of a larger one.
+    mutating func place(in part: Region) {
+      map(across: { part.left + $0 * (part.right - part.left) }, down: { part.top + $0 * (part.bottom - part.top) })
+    }
+
+    mutating func crop(to part: Region) {
+      map(across: { ($0 - part.left) / (part.right - part.left) }, down: { ($0 - part.top) / (part.bottom - part.top) })
+    }
+
+    mutating func rotateClockwise() { (left, top, right, bottom) = (1 - bottom, left, 1 - top, right) }
+
+    /// Nil if nothing is left inside the margin.
+    func area(in size: PixelSize, margin: Int) -> PixelRect? {
+      func span(_ low: Double, _ high: Double, _ side: Int) -> (first: Int, limit: Int) {
+        (max(0, Int((low * Double(side)).rounded(.up)) + margin), min(side, Int(high * Double(side)) - margin))
+      }
+      return PixelRect(across: span(left, right, size.width), down: span(top, bottom, size.height))
+    }
+
+    private mutating func map(across: (Double) -> Double, down: (Double) -> Double) {
+      left = across(left)
+      right = across(right)
+      top = down(top)
+      bottom = down(bottom)
+    }
+  }
+
+  let job: CutJob
+  let schedule: FrameSchedule
+  /// Nil if the picture was not redrawn.
+  let layout: PictureLayout?
+  /// Whether frames that change their shape were fitted between bars.
+  let hasOneShape: Bool
+
+  /// `positions` gives the storyboard's position of each frame of the cut. Throws `SpliceRefusal`.
+  func run(on cut: Verification, positions: some Sequence<Int>) throws {
+    let redactions = schedule.composition.effects.redactions
+    guard !redactions.isEmpty else { return }
+    let decoder = try FrameDecoder(cut.file, index: cut.index, purpose: .export)
+    let painter = ShotPainter(redactions: redactions, model: job.model)
+    let burner = SubtitleBurner(job, schedule: schedule)
+    let meter = BlackMeter()
+    for (number, position) in positions.enumerated() {
+      let shot = schedule.shot(at: position)
+      let boxes = painter.boxes(onFrame: shot.frame, of: shot.source)
+      guard !boxes.isEmpty else { continue }
+      let frame = try decoder.frame(number, cancellation: job.cancellation)
+      var areas = try boxes.compactMap { try area(of: $0, in: shot, size: frame.uprightSize) }
+      for drawn in [layout?.mark, try burner.overlay(at: position, size: frame.size)?.area].compactMap(\.self) {
+        areas = areas.flatMap { $0.avoiding(drawn, margin: 4) }
+      }
+      guard frame.number == number, try isBlack(areas, in: frame, of: cut.file.video.codec, meter: meter) else {
+        throw Verification.refusal("frame \(number) shows something in a hidden area")
+      }
+    }
+  }
+
+  /// Encoders leave ripples in the blocks that a box shares with its surroundings, so its core is held to more than the
+  /// whole. At coarse settings they also leave a trace of the frames before the cover.
+  private func isBlack(_ areas: [PixelRect], in frame: VideoFrame, of codec: Codec, meter: BlackMeter) throws -> Bool {
+    let block = codec == .dv ? 32 : 16
+    let whole = try meter.distance(of: areas, in: frame)
+    // Nothing more can be asked of the core.
+    if whole.peak <= 4 { return true }
+    let core = try meter.distance(of: areas.compactMap { $0.inset(by: block) }, in: frame)
+    if job.container.content == .animation { return whole.mean <= 16 && whole.peak <= 64 }
+    if let level = job.compression?.level { return whole.mean <= 16 + 2 * level && core.mean <= 4 + level / 2 }
+    // These have a fixed number of bits for each frame, however hard it is.
+    let isRimBlack = [.dnxhd, .prores, .dv].contains(codec) ? whole.mean <= 48 : whole.mean <= 16 && whole.peak <= 64
+    return isRimBlack && core.mean <= 4 && core.peak <= 40
+  }
+
+  /// Without the rim, which scaling and shared chroma blend with what is outside. Nil if that leaves nothing.
+  private func area(of box: RedactionBox, in shot: Shot, size: PixelSize) throws -> PixelRect? {
+    let original = try job.shape(ofFrame: shot.frame, of: shot.source)
+    var region = Region(box.area, in: box.picture)
+    var whole = Region(PixelRect(x: 0, y: 0, size: size), in: size)
+    func change(_ body: (inout Region) -> Void) {
+      body(&region)
+      body(&whole)
+    }
+    region.right = min(1, region.right)
+    region.bottom = min(1, region.bottom)
+    if shot.isForeign || (hasOneShape && !Letterboxer.isOneShape(original.aspect, job.model.traits.aspect)) {
+      let window = Region(Conformer.window(for: original.aspect, in: job.model), in: job.model.uprightSize)
+      change { $0.place(in: window) }
+    }
+    if let layout { change { $0.crop(to: Region(layout.crop, in: job.sourceSize)) } }
+    for _ in 0..<(job.options.rotation / 90) & 3 { change { $0.rotateClockwise() } }
+
+    let enlargement =
+      max((whole.right - whole.left) * Double(size.width), (whole.bottom - whole.top) * Double(size.height))
+      / Double(max(original.size.width, original.size.height))
+    let isScaled = layout != nil || shot.isForeign || original.size != size
+    let margin = isScaled ? Int((6 * max(1, enlargement)).rounded(.up)) : 0
+    return region.area(in: size, margin: margin)
+  }
+}
+
+extension PixelRect {
+  /// Nil if it would be empty.
+  fileprivate init?(across: (first: Int, limit: Int), down: (first: Int, limit: Int)) {
+    guard across.first < across.limit, down.first < down.limit else { return nil }
+    self.init(
+      x: across.first, y: down.first,
+      size: PixelSize(width: across.limit - across.first, height: down.limit - down.first))
+  }
+
+  fileprivate func inset(by margin: Int) -> PixelRect? {
+    PixelRect(across: (x + margin, x + size.width - margin), down: (y + margin, y + size.height - margin))
+  }
+
+  /// Its parts above, below and on both sides of `other`. They may overlap.
+  fileprivate func avoiding(_ other: PixelRect, margin: Int) -> [PixelRect] {
+    let across = (first: x, limit: x + size.width)
+    let down = (first: y, limit: y + size.height)
+    return [
+      PixelRect(across: across, down: (y, min(down.limit, other.y - margin))),
+      PixelRect(across: across, down: (max(y, other.y + other.size.height + margin), down.limit)),
+      PixelRect(across: (x, min(across.limit, other.x - margin)), down: down),
+      PixelRect(across: (max(x, other.x + other.size.width + margin), across.limit), down: down),
+    ].compactMap(\.self)
+  }
+}

@@ -1,0 +1,192 @@
+import EditModel
+import Media
+import TimelineModel
+
+/// What one frame of a cut shows.
+struct Shot: Hashable, Sendable {
+  let source: SourceID
+  let frame: Int
+  /// Whether it must be brought to the main source's format.
+  let isForeign: Bool
+  /// What the fades leave of its light.
+  let level: Double
+}
+
+/// The frames of a cut, counted from zero as positions.
+///
+/// They are the composition's, but for one thing: a frame that a screen recording holds for long is repeated while
+/// its look changes, as a fade would otherwise be a single step, and a burned subtitle would come late.
+struct FrameSchedule {
+  /// Consecutive frames of a source that appear just as they are.
+  struct Passage {
+    let source: SourceID
+    let frames: Range<Int>
+    /// Of the first.
+    let position: Int
+  }
+
+  private struct Repeat: Hashable {
+    /// The composition's position of the frame that it repeats.
+    let original: Int
+    let start: Time
+  }
+
+  let composition: Composition
+  private let files: [IndexedFile]
+  private let foreign: Set<SourceID>
+  /// The composition's positions between the fades.
+  private var unfaded: Range<Int>
+  /// In the order in which they are shown.
+  private var repeats: [Repeat] = []
+
+  /// `step` is the distance between repeats; nil allows none. `changes` are sorted times of the sources at which every
+  /// frame's look changes, and rule out passages. The composition has at least one segment.
+  init(
+    _ composition: Composition, files: [IndexedFile], foreign: Set<SourceID>, step: Time?, changes: [SourceID: [Time]]
+  ) {
+    self.composition = composition
+    self.files = files
+    self.foreign = foreign
+    let all = 0..<composition.frameCount
+    unfaded = all
+    func isFaded(_ original: Int) -> Bool { composition.level(during: span(ofOriginal: original)) < 1 }
+    let first = all.first { !isFaded($0) } ?? all.upperBound
+    unfaded = first..<(all[first...].last { !isFaded($0) }.map { $0 + 1 } ?? first)
+    guard let step else { return }
+    let fading = [all[..<first], all[unfaded.upperBound...]].joined().flatMap { fadingRepeats(of: $0, step: step) }
+    let changing = composition.stretches.flatMap { repeats(at: changes[$0.source] ?? [], of: $0, step: step) }
+    repeats = Set(fading + changing).sorted { $0.start < $1.start }
+  }
+
+  var frameCount: Int { composition.frameCount + repeats.count }
+
+  /// When each frame appears.
+  var starts: [Time] {
+    let originals = composition.frameStarts { files[$0.number].index.frames }
+    return repeats.isEmpty ? originals : (originals + repeats.map(\.start)).sorted()
+  }
+
+  func shot(at position: Int) -> Shot {
+    let original = original(at: position)
+    let stretch = stretch(ofOriginal: original)
+    return Shot(
+      source: stretch.source, frame: stretch.frame(atPosition: original), isForeign: foreign.contains(stretch.source),
+      level: unfaded.contains(original) ? 1 : composition.level(during: start(of: position)..<start(of: position + 1)))
+  }
+
+  /// When the frame appears, on its source's clock.
+  func sourceTime(at position: Int) -> Time {
+    stretch(ofOriginal: original(at: position)).sourceTime(at: start(of: position))
+  }
+
+  /// What neither an effect nor a change of format touches, in playing order. `barred` gives the frames of a source
+  /// that must not be copied either, sorted by their first.
+  func passages(avoiding barred: (SourceID) throws -> [Range<Int>]) rethrows -> [Passage] {
+    var passages: [Passage] = []
+    for stretch in composition.stretches where stretch.retiming == nil && !foreign.contains(stretch.source) {
+      let shift = stretch.frames.lowerBound - stretch.position
+      let clear = stretch.positions.clamped(to: unfaded)
+      guard !clear.isEmpty else { continue }
+      var next = clear.lowerBound + shift
+      let limit = clear.upperBound + shift
+      for gap in try barred(stretch.source) + [limit..<limit] where next < limit {
+        if next < gap.lowerBound {
+          let frames = next..<min(limit, gap.lowerBound)
+          passages.append(Passage(source: stretch.source, frames: frames, position: position(ofOriginal: next - shift)))
+        }
+        next = max(next, gap.upperBound)
+      }
+    }
+    return passages
+  }
+
+  /// The composition of these positions alone, in whole frames. Nil if any of them is faded or retimed.
+  func excerpt(_ positions: Range<Int>) -> Composition? {
+    let wanted = original(at: positions.lowerBound)..<original(at: positions.upperBound - 1) + 1
+    let passed = composition.stretches.countLeading { $0.positions.upperBound <= wanted.lowerBound }
+    let stretches = composition.stretches[passed...].prefix { $0.position < wanted.upperBound }
+    guard wanted.clamped(to: unfaded) == wanted, stretches.allSatisfy({ $0.retiming == nil }) else { return nil }
+    var effects = PlacedEffects()
+    effects.redactions = composition.effects.redactions
+    let segments = stretches.map { stretch in
+      let inside = stretch.positions.clamped(to: wanted)
+      let frames = stretch.frame(atPosition: inside.lowerBound)..<stretch.frame(atPosition: inside.upperBound)
+      return Segment(source: stretch.source, selection: files[stretch.source.number].index.frames.selection(of: frames))
+    }
+    return Composition(segments, effects: effects)
+  }
+
+  /// `frameCount` gives the end.
+  private func start(of position: Int) -> Time {
+    let count = repeatCount(through: position)
+    let isRepeat = count > 0 && repeats[count - 1].original + count == position
+    return isRepeat ? repeats[count - 1].start : start(ofOriginal: position - count)
+  }
+
+  private func original(at position: Int) -> Int { position - repeatCount(through: position) }
+
+  private func position(ofOriginal original: Int) -> Int { original + repeats.countLeading { $0.original < original } }
+
+  private func repeatCount(through position: Int) -> Int {
+    repeats.indices.countLeading { repeats[$0].original + $0 < position }
+  }
+
+  private func stretch(ofOriginal original: Int) -> Composition.Stretch {
+    composition.stretch(atPosition: original) ?? composition.stretches[0]
+  }
+
+  private func start(ofOriginal original: Int) -> Time {
+    guard original < composition.frameCount else { return composition.length }
+    let stretch = stretch(ofOriginal: original)
+    return stretch.start(ofPosition: original, in: files[stretch.source.number].index.frames)
+  }
+
+  private func span(ofOriginal original: Int) -> Range<Time> {
+    let first = start(ofOriginal: original)
+    return first..<max(first, start(ofOriginal: original + 1))
+  }
+
+  /// Nil unless a frame that lasts for `span` counts as held.
+  private static func steps(in span: Range<Time>, of step: Time) -> Int? {
+    let steps = Int((span.length / step).rounded())
+    return steps > 2 ? steps : nil
+  }
+
+  /// One at the first step after each change. A retimed stretch holds no frame.
+  private func repeats(at changes: [Time], of stretch: Composition.Stretch, step: Time) -> [Repeat] {
+    guard stretch.retiming == nil else { return [] }
+    let passed = changes.countLeading { $0 < stretch.sourceSpan.lowerBound }
+    return changes[passed...].prefix { $0 < stretch.sourceSpan.upperBound }.compactMap { change in
+      let frame = files[stretch.source.number].index.frames.frame(at: change)
+      let original = stretch.position + frame - stretch.frames.lowerBound
+      let span = span(ofOriginal: original)
+      let number = Int(((stretch.resultTime(of: change) - span.lowerBound - .tolerance * 0.5) / step).rounded(.up))
+      guard stretch.frames.contains(frame), let steps = Self.steps(in: span, of: step), (1..<steps).contains(number)
+      else { return nil }
+      return Repeat(original: original, start: span.lowerBound + step * Double(number))
+    }
+  }
+
+  /// One at each step during a fade, and one where the fade-in is over.
+  private func fadingRepeats(of original: Int, step: Time) -> [Repeat] {
+    let span = span(ofOriginal: original)
+    guard let steps = Self.steps(in: span, of: step) else { return [] }
+    func time(_ number: Int) -> Time { span.lowerBound + step * Double(number) }
+    func isFaded(_ number: Int) -> Bool { composition.level(during: time(number)..<time(number + 1)) < 1 }
+    let firstClear = (0..<steps).first { !isFaded($0) } ?? steps - 1
+    let lastClear = (firstClear..<steps).last { !isFaded($0) } ?? firstClear
+    return [0..<firstClear, lastClear..<steps - 1].joined().map { Repeat(original: original, start: time($0 + 1)) }
+  }
+}
+
+extension CutJob {
+  func schedule(of composition: Composition) -> FrameSchedule {
+    let usual = contents.frameStep.time(1)
+    // Whole frame steps, for containers that count them, and at most about sixty a second.
+    let step = usual * max(1, (Time(seconds: 1.0 / 60) / usual).rounded())
+    return FrameSchedule(
+      composition, files: sources.files, foreign: Set(composition.sources.filter(isForeign)),
+      step: container.hasFixedRate ? nil : step,
+      changes: burnedSubtitles.mapValues { $0.spans.flatMap { [$0.lowerBound, $0.upperBound] }.sorted() })
+  }
+}

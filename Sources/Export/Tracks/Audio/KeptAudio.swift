@@ -1,0 +1,181 @@
+import EditModel
+import Media
+import TimelineModel
+
+/// What one track has of sound in a composition. It is told from the indexes, without reading the track.
+struct KeptAudio {
+  /// What one source gives to it.
+  struct Share {
+    /// A header for each setup that is heard, in the order in which they first are. Never empty.
+    let formats: [StreamFormat]
+    /// The one setup that is heard; nil if there are several.
+    let setup: Int?
+    let length: Time
+    let longestPacket: Time
+
+    var isReadable: Bool { formats.allSatisfy { $0.sampleRate > 0 } }
+
+    func hasPackets(like other: Share) -> Bool {
+      setup != nil && other.setup != nil && formats[0].takesPackets(of: other.formats[0])
+    }
+  }
+
+  private typealias Heard = (part: AudioOutline.Part, length: Time)
+
+  /// A shorter silence is only the rounding of timestamps.
+  static let slack: Time = Time(seconds: 0.005)
+  /// Where a range begins or ends at a change of setup, this much of the other setup may fall into it, and is dropped.
+  private static let longestSliver: Time = Time(seconds: 0.05)
+
+  /// Its lead has the format that plays longest.
+  let track: JoinedTrack
+  /// Only of the sources that have sound for it.
+  let shares: [SourceID: Share]
+  /// Those among them whose packets cannot go into one track with the lead's, in the order of playing.
+  let unlikeSources: [SourceID]
+  private(set) var length: Time = .zero
+  /// The silences, in the result's time.
+  private(set) var gaps: [Range<Time>] = []
+  /// Whether the source has sound that was cut away just before the result's start, and just after its end.
+  private(set) var isCut: (atStart: Bool, atEnd: Bool) = (false, false)
+  private let composition: Composition
+
+  init(_ joined: JoinedTrack, in composition: Composition, sources: SideSources) throws {
+    var shares = try Self.shares(of: joined, in: composition, sources: sources)
+    if shares.values.contains(where: \.isReadable) { shares = shares.filter(\.value.isReadable) }
+    let playing = composition.sources
+    let lead = Self.longestFormat(of: shares, order: [joined.id.source] + playing.filter { $0 != joined.id.source })
+    track = joined.led(by: lead ?? joined.id.source, sources: sources)
+    unlikeSources = playing.filter { source in
+      guard source != lead, let own = shares[source], let leading = lead.flatMap({ shares[$0] }) else { return false }
+      return !own.hasPackets(like: leading)
+    }
+    self.shares = shares
+    self.composition = composition
+    var reached = Time.zero
+    for stretch in composition.stretches where shares[stretch.source] != nil {
+      for (_, span) in Self.parts(of: joined, in: stretch, sources: sources) {
+        if span.lowerBound > reached + Self.slack { gaps.append(reached..<span.lowerBound) }
+        reached = span.upperBound
+        length += span.length
+      }
+    }
+    if composition.length > reached + Self.slack { gaps.append(reached..<composition.length) }
+    guard let first = composition.stretches.first, let last = composition.stretches.last else { return }
+    func hasAudio(_ source: SourceID, during span: Range<Time>) -> Bool {
+      let inside = span.clamped(to: .zero..<sources.duration(of: source))
+      return !inside.isEmpty && !Self.parts(of: joined, touching: inside, in: source, sources: sources).isEmpty
+    }
+    let (start, end) = (first.sourceSpan.lowerBound, last.sourceSpan.upperBound)
+    isCut = (
+      hasAudio(first.source, during: start - Self.longestSliver..<start),
+      hasAudio(last.source, during: end..<end + Self.longestSliver)
+    )
+  }
+
+  /// The lead's. Empty if there is no sound.
+  var formats: [StreamFormat] { shares[track.id.source]?.formats ?? [] }
+  /// The lead's.
+  var setup: Int? { shares[track.id.source]?.setup }
+  /// The lead's.
+  var longestPacket: Time { shares[track.id.source]?.longestPacket ?? .zero }
+
+  /// In the result's time.
+  var end: Time { gaps.last.flatMap { endsEarly ? $0.lowerBound : nil } ?? composition.length }
+  var startsLate: Bool { gaps.first?.lowerBound == .zero }
+  var endsEarly: Bool { gaps.last?.upperBound == composition.length }
+  /// Whether it falls silent and comes back.
+  var hasPause: Bool { gaps.contains { $0.lowerBound > .zero && $0.upperBound < composition.length } }
+
+  /// Whether sound follows a silence that reaches a join or lies across one.
+  var hasPauseAtJoin: Bool {
+    gaps.contains { gap in
+      guard gap.upperBound < composition.length else { return false }
+      let before = composition.stretch(at: gap.lowerBound - Self.slack)
+      return before?.position != composition.stretch(at: gap.upperBound)?.position
+    }
+  }
+
+  private static func parts(
+    of track: JoinedTrack, touching span: Range<Time>, in source: SourceID, sources: SideSources
+  )
+    -> [AudioOutline.Part]
+  {
+    track.members[source].flatMap { sources.index(of: source).audioTracks[$0.number] }?.parts(touching: span) ?? []
+  }
+
+  /// The parts that sound in a stretch, with their spans in the result. Where two overlap, the earlier wins.
+  private static func parts(of track: JoinedTrack, in stretch: Composition.Stretch, sources: SideSources)
+    -> [(part: AudioOutline.Part, span: Range<Time>)]
+  {
+    var reached = stretch.start
+    return parts(of: track, touching: stretch.sourceSpan, in: stretch.source, sources: sources).compactMap { part in
+      let span = stretch.resultSpan(of: part.span)
+      let start = max(span.lowerBound, reached)
+      guard span.upperBound > start else { return nil }
+      reached = span.upperBound
+      return (part, start..<reached)
+    }
+  }
+
+  private static func shares(of track: JoinedTrack, in composition: Composition, sources: SideSources) throws
+    -> [SourceID: Share]
+  {
+    var setups: [SourceID: [Heard]] = [:]
+    var longestPackets: [SourceID: Time] = [:]
+    for stretch in composition.stretches {
+      for (part, span) in parts(of: track, in: stretch, sources: sources) {
+        var heard = setups[stretch.source] ?? []
+        let number = heard.firstIndex { $0.part.setup == part.setup } ?? heard.count
+        if number == heard.count { heard.append((part, .zero)) }
+        heard[number].length += span.length
+        setups[stretch.source] = heard
+        longestPackets[stretch.source] = max(longestPackets[stretch.source] ?? .zero, part.longestPacket)
+      }
+    }
+    var shares: [SourceID: Share] = [:]
+    for (source, member) in track.members {
+      guard var heard = setups[source] else { continue }
+      if heard.contains(where: { $0.length > longestSliver }) { heard.removeAll { $0.length <= longestSliver } }
+      shares[source] = Share(
+        formats: try heard.map { try sources.open(source).format(of: member, in: $0.part) },
+        setup: heard.count == 1 ? heard[0].part.setup : nil, length: heard.reduce(.zero) { $0 + $1.length },
+        longestPacket: longestPackets[source] ?? .zero)
+    }
+    return shares
+  }
+
+  /// The first source in `order` that has the format which plays longest.
+  private static func longestFormat(of shares: [SourceID: Share], order: [SourceID]) -> SourceID? {
+    var formats: [(first: SourceID, share: Share, length: Time)] = []
+    for source in order {
+      guard let share = shares[source] else { continue }
+      if let known = formats.firstIndex(where: { $0.share.hasPackets(like: share) }) {
+        formats[known].length += share.length
+      } else {
+        formats.append((source, share, share.length))
+      }
+    }
+    return formats.max { $0.length < $1.length }?.first
+  }
+}
+
+extension StreamFormat {
+  /// Whether a decoder that was set up by this header can go on with the packets of another track.
+  func takesPackets(of other: StreamFormat) -> Bool {
+    codec == other.codec && sampleRate == other.sampleRate && layout.isEquivalent(to: other.layout)
+      && decoderSetup == other.decoderSetup && (codec != .aac || profileName ?? "LC" == other.profileName ?? "LC")
+  }
+
+  /// The part of the configuration record that decoding depends on.
+  private var decoderSetup: [UInt8] {
+    switch codec {
+    // Unless the second byte names no channels, the rest only tells of extensions, which the profile shows too.
+    case .aac where configuration.count >= 2 && configuration[1] & 0x78 != 0: Array(configuration.prefix(2))
+    // The gain and the order of the channels follow the delay and the sample rate of the original.
+    case .opus: Array(configuration.dropFirst(16))
+    case _ where codec.isPCM || [.ac3, .eac3, .mp2, .mp3, .dts, .flac].contains(codec): []
+    default: configuration
+    }
+  }
+}

@@ -1,0 +1,99 @@
+import AudioRendering
+import EditModel
+import Media
+import Support
+import TimelineModel
+
+/// One sound track of all of some footage, in the output's format and on the joined clock. Owned by one thread.
+///
+/// It is silent where a file has no sound or is missing, and outside the footage.
+final class FootageAudio: AudioSources, SampleReader {
+  /// A decoder on its way from the thread that opened it, which has let go of it.
+  private struct Handed: @unchecked Sendable {
+    let result: Result<AudioDecoder?, any Error>
+  }
+
+  /// For the file that plays, the one before it and the one that comes next.
+  private static let mostDecoders: Int = 3
+
+  let sampleRate: Int = AudioOutput.sampleRate
+  let layout: ChannelLayout = .stereo
+  let isExhausted: Bool = false
+  /// A place among each file's sound tracks.
+  let track: Int
+  private let footage: Footage
+  /// The one used last comes last. Nil stands for silence.
+  private var decoders: [(source: SourceID, decoder: AudioDecoder?)] = []
+  private var coming: (source: SourceID, opening: Job<Handed>)?
+  /// The number of the next sample frame, and the file whose decoder is at it.
+  private var cursor: Int = 0
+  private var placed: SourceID?
+
+  init(_ footage: Footage, track: Int) {
+    self.footage = footage
+    self.track = track
+  }
+
+  var join: Join { footage.join }
+  var position: Time { AudioOutput.length(ofFrames: cursor) }
+
+  /// The joined clock has only one source. It seeks only if it is not there already.
+  func reader(of source: SourceID, from time: Time) -> (any SampleReader)? {
+    if cursor != AudioOutput.frames(in: time) { (cursor, placed) = (AudioOutput.frames(in: time), nil) }
+    return self
+  }
+
+  /// Opens the file at `time` on another thread. A large one takes longer to open than the server's buffer lasts.
+  func prepare(for time: Time) {
+    let part = join.part(at: time)
+    guard coming?.source != part.source, !decoders.contains(where: { $0.source == part.source }) else { return }
+    let opening = WorkerPool.start("sound-open") { [source = footage[part], track] _ in
+      Handed(result: Result { try Self.open(source, track: track) })
+    }
+    coming = (part.source, opening)
+  }
+
+  func read(count: Int) throws -> [Float] {
+    let end = cursor + count
+    var samples: [Float] = []
+    while cursor < end { samples += try readFromOneFile(most: end - cursor) }
+    return samples
+  }
+
+  private func readFromOneFile(most: Int) throws -> [Float] {
+    let passed = join.parts.countLeading { AudioOutput.frames(in: $0.span.upperBound) <= cursor }
+    let part = passed < join.parts.count && cursor >= 0 ? join.parts[passed] : nil
+    let end = part.map { AudioOutput.frames(in: $0.span.upperBound) } ?? (cursor < 0 ? 0 : .max)
+    let count = min(most, end - cursor)
+    var samples: [Float]?
+    if let part, let decoder = try decoder(for: part) {
+      if placed != part.source {
+        try decoder.seek(to: AudioOutput.length(ofFrames: cursor - AudioOutput.frames(in: part.start)))
+      }
+      samples = try decoder.read(count: count)
+    }
+    placed = part?.source
+    cursor += count
+    return samples ?? Array(repeating: 0, count: count * AudioOutput.channels)
+  }
+
+  private func decoder(for part: Join.Part) throws -> AudioDecoder? {
+    let decoder: AudioDecoder?
+    if let known = decoders.firstIndex(where: { $0.source == part.source }) {
+      decoder = decoders.remove(at: known).decoder
+    } else if coming?.source == part.source {
+      decoder = try coming.take()?.opening.wait()?.result.get()
+    } else {
+      decoder = try Self.open(footage[part], track: track)
+    }
+    decoders = decoders.suffix(Self.mostDecoders - 1) + [(part.source, decoder)]
+    return decoder
+  }
+
+  private static func open(_ source: IndexedFile?, track: Int) throws -> AudioDecoder? {
+    guard let source, let chosen = source.file.audioTrack(track) else { return nil }
+    return try AudioDecoder(
+      source.file, index: source.index, track: chosen, sampleRate: AudioOutput.sampleRate,
+      channels: AudioOutput.channels)
+  }
+}
