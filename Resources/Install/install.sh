@@ -47,9 +47,11 @@ $action share/man/man1/trimline.1 644 generated man
 $action share/bash-completion/completions/trimline 644 generated bash
 $action share/fish/vendor_completions.d/trimline.fish 644 generated fish
 $action share/zsh/site-functions/_trimline 644 generated zsh
-for page in LICENSE docs/*.md; do $action "share/doc/trimline/${page##*/}" 644 cp "$page"; done
+for page in LICENSE docs/*.md docs/*/*; do $action "share/doc/trimline/${page#docs/}" 644 cp "$page"; done
 
-if [ "$action" = remove ]; then rmdir "$root/share/trimline" "$root/share/doc/trimline" 2>/dev/null || true; fi
+if [ "$action" = remove ]; then
+  rmdir "$root/share/trimline" "$root"/share/doc/trimline/*/ "$root/share/doc/trimline" 2>/dev/null || true
+fi
 
 # File managers find the entry through these caches. A package manager refreshes them itself.
 if [ -z "${DESTDIR:-}" ]; then
