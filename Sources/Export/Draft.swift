@@ -15,9 +15,10 @@ struct Written {
 /// A finished file that has no name yet. Dropped, it leaves nothing.
 struct Draft {
   let file: PendingFile
-  let bytes: Int
   let composition: Composition
   var written: Written
+
+  var bytes: Int { file.size }
 
   func publish() throws -> ExportResult {
     ExportResult(

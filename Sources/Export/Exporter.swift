@@ -125,18 +125,13 @@ final class Exporter {
   private func writeOnce(_ job: CutJob, plan: CutPlan, ceiling: Int?, progress: (Double) -> Void) throws -> Draft {
     let output = try PendingFile(destination, sources: job.sources.files.map(\.file.source))
     func advance(_ share: Double) throws {
-      if let ceiling, try output.size() > ceiling { throw Overflow() }
+      if let ceiling, output.size > ceiling { throw Overflow() }
       bar.advance(to: share).map(progress)
     }
     let reason: String
     do {
-      let written =
-        switch job.container.content {
-        case .film: try writeFilm(job, plan: plan, to: output, progress: advance)
-        case .animation: try writeGIF(job, plan: plan, to: output, progress: advance)
-        case .audio: try writeAudio(job, plan: plan, to: output, progress: advance)
-        }
-      return Draft(file: output, bytes: try output.size(), composition: plan.composition, written: written)
+      let written = try write(job, plan: plan, to: output, progress: advance)
+      return Draft(file: output, composition: plan.composition, written: written)
     } catch is NALSplicer.UnlistedSet where plan.survey != .abandoned {
       var again = plan
       again.survey = plan.survey == .firstPacketOfEachRun ? .everyPacket : .abandoned
@@ -156,32 +151,33 @@ final class Exporter {
     throw SpliceRefusal(reason: reason)
   }
 
-  private func writeGIF(_ job: CutJob, plan: CutPlan, to output: PendingFile, progress: (Double) throws -> Void) throws
+  /// Also reads the file back.
+  private func write(_ job: CutJob, plan: CutPlan, to output: PendingFile, progress: (Double) throws -> Void) throws
     -> Written
   {
-    let writer = GIFWriter(job, schedule: plan.schedule)
-    let written = try writer.write(to: output.descriptor, progress: progress)
-    try willVerify(output.descriptor, plan)
-    try writer.checkRedactions(in: output.reopen())
-    return written
+    func finished() throws -> SourceFile {
+      try willVerify(output.descriptor, plan)
+      return try output.reopen()
+    }
+    switch job.container.content {
+    case .animation:
+      let writer = GIFWriter(job, schedule: plan.schedule)
+      let written = try writer.write(to: output.descriptor, progress: progress)
+      try writer.checkRedactions(in: finished())
+      return written
+    case .audio:
+      let writer = try AudioWriter(job, composition: plan.composition, descriptor: output.descriptor)
+      try writer.write(progress: progress)
+      return try writer.check(finished())
+    case .film:
+      let writer = try CutWriter(job, plan: plan, descriptor: output.descriptor)
+      try writer.write(progress: progress)
+      return try check(Verification(finished(), job: job), plan: plan, writtenBy: writer)
+    }
   }
 
-  private func writeAudio(_ job: CutJob, plan: CutPlan, to output: PendingFile, progress: (Double) throws -> Void)
-    throws -> Written
-  {
-    let writer = try AudioWriter(job, composition: plan.composition, descriptor: output.descriptor)
-    try writer.write(progress: progress)
-    try willVerify(output.descriptor, plan)
-    return try writer.check(output.reopen())
-  }
-
-  private func writeFilm(_ job: CutJob, plan: CutPlan, to output: PendingFile, progress: (Double) throws -> Void) throws
-    -> Written
-  {
-    let writer = try CutWriter(job, plan: plan, descriptor: output.descriptor)
-    try writer.write(progress: progress)
-    try willVerify(output.descriptor, plan)
-    let verification = try Verification(output.reopen(), job: job)
+  private func check(_ verification: Verification, plan: CutPlan, writtenBy writer: CutWriter) throws -> Written {
+    let job = verification.job
     try verification.check(plan, writtenBy: writer)
     let contents = try FileContents(verification.file, index: verification.index)
     let leaks = LeakCheck(job: job, composition: plan.composition)

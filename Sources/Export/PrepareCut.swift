@@ -51,7 +51,7 @@ extension CutJob {
     defer { close(descriptor) }
     let writer = try CutWriter(self, plan: plan, descriptor: descriptor)
     try writer.write { _ in }
-    let written = try SourceFile(owning: fcntl(descriptor, F_DUPFD_CLOEXEC, 0), named: path)
+    let written = try SourceFile(duplicating: descriptor, named: path)
     try Verification(written, job: self).check(plan, writtenBy: writer)
     return writer.picture.encodedBytes
   }

@@ -18,19 +18,16 @@ package struct Codec: Hashable, Sendable, Codable {
   package var isADPCM: Bool { name.hasPrefix("adpcm_") }
 
   /// Whether it always gives back the very samples that it was given.
-  package var isLossless: Bool {
-    let properties = avcodec_descriptor_get_by_name(name)?.pointee.props ?? 0
-    return isPCM || properties & (AV_CODEC_PROP_LOSSLESS | AV_CODEC_PROP_LOSSY) == AV_CODEC_PROP_LOSSLESS
-  }
-
-  package var isDecodable: Bool {
-    avcodec_descriptor_get_by_name(name).flatMap { avcodec_find_decoder($0.pointee.id) } != nil
-  }
+  package var isLossless: Bool { isPCM || (has(AV_CODEC_PROP_LOSSLESS) && !has(AV_CODEC_PROP_LOSSY)) }
 
   /// Whether every picture is coded without reference to another.
-  package var isIntraOnly: Bool {
-    avcodec_descriptor_get_by_name(name).map { $0.pointee.props & AV_CODEC_PROP_INTRA_ONLY != 0 } ?? false
-  }
+  package var isIntraOnly: Bool { has(AV_CODEC_PROP_INTRA_ONLY) }
+
+  package var isDecodable: Bool { avcodec_find_decoder(id) != nil }
+
+  var id: AVCodecID { avcodec_descriptor_get_by_name(name)?.pointee.id ?? AV_CODEC_ID_NONE }
+
+  func has(_ property: Int32) -> Bool { (avcodec_descriptor_get_by_name(name)?.pointee.props ?? 0) & property != 0 }
 
   private static let titles: [Codec: String] = [
     .h264: "H.264", .h263: "H.263", .mpeg2: "MPEG-2", .mpeg1: "MPEG-1", .mpeg4: "MPEG-4", .prores: "ProRes",

@@ -47,10 +47,7 @@ final class Decoder {
     }
   }
 
-  deinit {
-    var owned: UnsafeMutablePointer<AVCodecContext>? = context
-    avcodec_free_context(&owned)
-  }
+  deinit { release(context, with: avcodec_free_context) }
 
   /// Call only after `receive` asked for input; nil asks for the frames still held back. Damaged packets are skipped.
   func send(_ packet: Packet?) {
@@ -81,10 +78,7 @@ final class Decoder {
 final class RawFrame {
   let pointer: UnsafeMutablePointer<AVFrame> = allocated(av_frame_alloc())
 
-  deinit {
-    var owned: UnsafeMutablePointer<AVFrame>? = pointer
-    av_frame_free(&owned)
-  }
+  deinit { release(pointer, with: av_frame_free) }
 }
 
 extension UnsafeMutablePointer<AVStream> {

@@ -19,6 +19,14 @@ func allocated<Pointer>(_ pointer: Pointer?) -> Pointer {
   return pointer
 }
 
+/// Frees an object with one of FFmpeg's calls that also clear the caller's pointer.
+func release<Object>(
+  _ object: UnsafeMutablePointer<Object>, with free: (UnsafeMutablePointer<UnsafeMutablePointer<Object>?>?) -> Void
+) {
+  var pointer = Optional(object)
+  free(&pointer)
+}
+
 extension String {
   init?(optional text: UnsafePointer<CChar>?) {
     guard let text else { return nil }

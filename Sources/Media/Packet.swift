@@ -12,10 +12,7 @@ package final class Packet {
     pointer.pointee.flags = isKeyframe ? AV_PKT_FLAG_KEY : 0
   }
 
-  deinit {
-    var owned: UnsafeMutablePointer<AVPacket>? = pointer
-    av_packet_free(&owned)
-  }
+  deinit { release(pointer, with: av_packet_free) }
 
   package var track: Int { Int(pointer.pointee.stream_index) }
   package var isKeyframe: Bool { pointer.pointee.flags & AV_PKT_FLAG_KEY != 0 }
@@ -56,6 +53,19 @@ package final class Packet {
     pointer.pointee.size = Int32(clamping: bytes.count)
   }
 
+  /// Another packet with the same bytes, which either may replace without changing the other.
+  func copy() -> Packet {
+    let copy = Packet()
+    av_packet_ref(copy.pointer, pointer)
+    return copy
+  }
+
+  /// Makes a decoder take this configuration record from this packet on.
+  func announce(configuration: [UInt8]) {
+    av_packet_new_side_data(pointer, AV_PKT_DATA_NEW_EXTRADATA, configuration.count)?
+      .update(from: configuration, count: configuration.count)
+  }
+
   /// Removes and returns the configuration record that applies from this packet on, if it brings one.
   package func takeNewConfiguration() -> [UInt8]? {
     var size = 0
@@ -70,4 +80,13 @@ package final class Packet {
     guard let data = av_packet_new_side_data(pointer, AV_PKT_DATA_SKIP_SAMPLES, 10) else { return }
     UnsafeMutableRawPointer(data).storeBytes(of: UInt32(clamping: count).littleEndian, toByteOffset: 4, as: UInt32.self)
   }
+}
+
+/// A packet that never changes, so that it can be kept and passed between threads.
+package struct PacketContents: Sendable {
+  nonisolated(unsafe) private let packet: Packet
+
+  package init(_ packet: Packet) { self.packet = packet.copy() }
+
+  package func makePacket() -> Packet { packet.copy() }
 }

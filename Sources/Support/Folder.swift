@@ -64,6 +64,19 @@ package struct FolderListing: Equatable, Sendable {
   }
 }
 
+extension stat {
+  /// All zeros, and so of no kind, if the file cannot be asked.
+  package init(of descriptor: Int32) {
+    self.init()
+    fstat(descriptor, &self)
+  }
+
+  /// One of the `S_IF` values.
+  package var kind: mode_t { st_mode & S_IFMT }
+  /// Since 1970.
+  package var changedAt: Duration { .seconds(st_mtim.tv_sec) + .nanoseconds(st_mtim.tv_nsec) }
+}
+
 /// These touch the disk, so they are not for the UI thread.
 extension FilePath {
   /// The XDG base folder that `variable` names, or else `fallback` in the home folder. Nil when there is neither.
@@ -78,23 +91,25 @@ extension FilePath {
 
   package var exists: Bool { withCString { access($0, F_OK) } == 0 }
 
-  package var isFolder: Bool {
+  /// Of what the name leads to. If that is nil, `errno` says why.
+  package var status: stat? {
     var status = stat()
-    return withCString { stat($0, &status) } == 0 && status.st_mode & S_IFMT == S_IFDIR
+    return withCString { stat($0, &status) } == 0 ? status : nil
   }
+
+  /// Of the name itself, even if it is a link.
+  package var linkStatus: stat? {
+    var status = stat()
+    return withCString { lstat($0, &status) } == 0 ? status : nil
+  }
+
+  package var isFolder: Bool { status?.kind == S_IFDIR }
 
   /// Neither a folder, a pipe nor a device, nor a link to one.
-  package var isRegularFile: Bool {
-    var status = stat()
-    return withCString { stat($0, &status) } == 0 && status.st_mode & S_IFMT == S_IFREG
-  }
+  package var isRegularFile: Bool { status?.kind == S_IFREG }
 
   /// Since 1970. Nil if there is no such file.
-  package var changedAt: Duration? {
-    var status = stat()
-    guard withCString({ stat($0, &status) }) == 0 else { return nil }
-    return .seconds(status.st_mtim.tv_sec) + .nanoseconds(status.st_mtim.tv_nsec)
-  }
+  package var changedAt: Duration? { status?.changedAt }
 
   /// Names in this folder, by the time of their last change.
   package func newestFirst(_ names: [FilePath]) -> [FilePath] {
@@ -102,16 +117,12 @@ extension FilePath {
   }
 
   /// In bytes.
-  package var fileSize: Int? {
-    var status = stat()
-    return withCString { stat($0, &status) } == 0 ? Int(status.st_size) : nil
-  }
+  package var fileSize: Int? { status?.st_size }
 
   /// The local day of its last change, such as "2025-03-09".
   package var dateText: String? {
-    var status = stat()
     var day = tm()
-    guard withCString({ stat($0, &status) }) == 0, localtime_r(&status.st_mtim.tv_sec, &day) != nil else { return nil }
+    guard var time = status?.st_mtim.tv_sec, localtime_r(&time, &day) != nil else { return nil }
     var text = [CChar](repeating: 0, count: 32)
     let length = strftime(&text, text.count, "%Y-%m-%d", &day)
     return String(decoding: text.prefix(length).map(UInt8.init(bitPattern:)), as: UTF8.self)

@@ -1,11 +1,11 @@
 import EditModel
 import Foundation
-import Media
 import Support
 import TestSupport
 import Testing
 import TimelineModel
 
+@testable import Media
 @testable import Playback
 
 /// A cache in a folder of its own.
@@ -167,11 +167,12 @@ struct PreviewTrackTests {
     let bytes = [UInt8](repeating: 7, count: 1000)
     let open = try disk.previews(of: "open")
     open.write(bytes, to: "index")
-    for name in ["reused", "old"] {
-      usleep(20_000)
-      try disk.previews(of: name).write(bytes, to: "index")
+    for name in ["reused", "old"] { try disk.previews(of: name).write(bytes, to: "index") }
+    for (second, name) in ["open", "reused", "old"].enumerated() {
+      let folder = try disk.cache.path.appending(disk.previews(of: name).key.name)
+      let date = Date(timeIntervalSince1970: Double(second))
+      try FileManager.default.setAttributes([.modificationDate: date], ofItemAtPath: folder.text)
     }
-    usleep(20_000)
     #expect(try disk.previews(of: "reused").read("index") == bytes)
     try disk.previews(of: "new").write(bytes, to: "index")
     #expect(try ["open", "reused", "old", "new"].filter { try disk.previews(of: $0).read("index") == nil } == ["old"])

@@ -16,7 +16,7 @@ final class EdgePreparer {
 
   private static let delay: Duration = .milliseconds(1200)
 
-  private var current: (file: MediaFile, prepared: PreparedEdges)?
+  private var current: (path: FilePath, prepared: PreparedEdges)?
   private var asked: ExportOrder?
   private let worker: LatestWorker<Task> = LatestWorker(named: "edge-plan") { task, cancellation in
     guard (try? cancellation.sleep(until: task.due)) != nil else { return }
@@ -29,13 +29,13 @@ final class EdgePreparer {
 
   /// What has been prepared for exports of the clip with these files.
   func edges(of sources: [IndexedFile]) -> PreparedEdges? {
-    sources.first?.file === current?.file ? current?.prepared : nil
+    sources.first?.file.path == current?.path ? current?.prepared : nil
   }
 
   /// Nil stops the work. The edges are kept for as long as the clip begins with the same file.
   func want(_ order: ExportOrder?, of sources: [IndexedFile]) {
-    if sources.first?.file !== current?.file {
-      current = sources.first.map { ($0.file, PreparedEdges()) }
+    if sources.first?.file.path != current?.path {
+      current = sources.first.map { ($0.file.path, PreparedEdges()) }
       withdraw()
     }
     // From a server, the edges would be a download that nobody asked for.

@@ -48,7 +48,7 @@ final class TakeWriter {
     picture = (encoder, muxer.add(encoder.format))
     if hasAudio {
       let (encoder, _) = try Self.firstThatOpens(Self.audioRecipes, for: path) {
-        try AudioEncoder($0, sampleRate: AudioTape.sampleRate, channels: AudioTape.channels, replacing: .blank())
+        try AudioEncoder($0, sampleRate: AudioTape.sampleRate, layout: ChannelLayout(usualFor: AudioTape.channels))
       }
       audio = (encoder, muxer.add(encoder.format))
     } else {

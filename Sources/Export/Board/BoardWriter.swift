@@ -47,7 +47,8 @@ final class BoardWriter {
     if !readers.isEmpty {
       let encoders = container.audio.conversions.compactMap(AudioRecipes.encoder(for:)).lazy.compactMap {
         try? AudioEncoder(
-          EncoderRecipe($0, ["b": "192000"]), sampleRate: Self.sampleRate, channels: Self.channels, replacing: .blank())
+          EncoderRecipe($0, ["b": "192000"]), sampleRate: Self.sampleRate,
+          layout: ChannelLayout(usualFor: Self.channels))
       }
       guard let encoder = encoders.first else {
         throw Failure(path, "this FFmpeg has no sound encoder for \(container.name)")

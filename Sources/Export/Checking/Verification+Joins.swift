@@ -27,13 +27,13 @@ extension Verification {
     }
     let chosen = needed.sorted().map { openings[$0] }
     var due = chosen.flatMap { opening in opening.positions.map { (position: $0, part: opening.part) } }[...]
-    try ExcerptDecoder(file, index: index, reader: reader, trustsOnlyHeader: listsAllSets)
-      .decode(chosen.map(\.packets), cancellation: job.cancellation) { picture in
-        guard let next = due.first, picture.number >= next.position else { return }
-        guard picture.number == next.position else { throw Self.refusal("frame \(next.position) does not decode") }
-        due.removeFirst()
-        try check(picture, of: next.part, in: plan)
-      }
+    try reader.decode(excerpts: chosen.map(\.packets), trustsOnlyHeader: listsAllSets, cancellation: job.cancellation) {
+      picture in
+      guard let next = due.first, picture.number >= next.position else { return }
+      guard picture.number == next.position else { throw Self.refusal("frame \(next.position) does not decode") }
+      due.removeFirst()
+      try check(picture, of: next.part, in: plan)
+    }
     if let missing = due.first { throw Self.refusal("frame \(missing.position) does not decode") }
     for digest in digests { job.prepared?.markChecked(join: digest) }
   }

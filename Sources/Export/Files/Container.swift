@@ -1,15 +1,16 @@
+import EditModel
 import Media
 import Support
 
 /// A kind of file that a cut can be written as. `Container+Table.swift` lists them.
 struct Container: Sendable {
-  /// Containers of one family keep time in the same way.
-  enum Family: Sendable {
-    case quickTime
+  /// Containers of one family keep time in the same way. The raw value is FFmpeg's name for what reads them.
+  enum Family: String, Sendable {
+    case quickTime = "mov"
     case matroska
-    case transportStream
-    case programStream
-    case flash
+    case transportStream = "mpegts"
+    case programStream = "mpeg"
+    case flash = "flv"
     case asf
     case nut
     case mxf
@@ -17,15 +18,10 @@ struct Container: Sendable {
     case avi
     case ogg
     case gif
-    case wave
+    case wave = "wav"
   }
 
-  enum Content: Sendable {
-    case film
-    /// Pictures alone.
-    case animation
-    case audio
-  }
+  typealias Content = OutputFormat.Content
 
   /// What a container takes of one kind of track.
   struct Codecs: Sendable {
@@ -99,7 +95,7 @@ struct Container: Sendable {
 
   /// Whether `file` is in this container, by its name as well as its content.
   func isContainer(of file: MediaFile) -> Bool {
-    extensions.contains(file.path.local.fileExtension) && family.demuxer == file.format
+    extensions.contains(file.path.local.fileExtension) && family.rawValue == file.format
   }
 
   var holdsRotation: Bool { family == .quickTime || (family == .matroska && StreamFormat.matroskaHoldsRotation) }
@@ -140,27 +136,6 @@ struct Container: Sendable {
     }
     if keepsCustomTags { options["movflags", default: ""] += "+use_metadata_tags" }
     return options
-  }
-}
-
-extension Container.Family {
-  /// FFmpeg's name for what reads it.
-  fileprivate var demuxer: String {
-    switch self {
-    case .quickTime: "mov"
-    case .matroska: "matroska"
-    case .transportStream: "mpegts"
-    case .programStream: "mpeg"
-    case .flash: "flv"
-    case .asf: "asf"
-    case .nut: "nut"
-    case .mxf: "mxf"
-    case .dv: "dv"
-    case .avi: "avi"
-    case .ogg: "ogg"
-    case .gif: "gif"
-    case .wave: "wav"
-    }
   }
 }
 

@@ -9,8 +9,6 @@ extension Destination {
     _ = try Container.named(by: path)
   }
 
-  package func checkForCut(of source: SourceFile) throws { try checkForCut(of: [source]) }
-
   /// Refuses at once what `exportStill` would refuse.
   package func checkForStill(of source: SourceFile) throws {
     try checkPlace(source: source)
@@ -30,17 +28,16 @@ extension Destination {
   func checkPlace(source: SourceFile) throws { try checkPlace(sources: [source]) }
 
   func checkPlace(sources: [SourceFile]) throws {
-    var status = stat()
     let folder = path.folder
-    guard folder.withCString({ stat($0, &status) }) == 0 else {
+    guard let folderKind = folder.status?.kind else {
       throw errno == ENOENT
         ? Failure(path, "the folder \(folder) does not exist") : Failure(path, "cannot write", errno: errno)
     }
-    guard status.st_mode & S_IFMT == S_IFDIR else { throw Failure(path, "\(folder) is not a folder") }
+    guard folderKind == S_IFDIR else { throw Failure(path, "\(folder) is not a folder") }
     guard folder.withCString({ access($0, W_OK | X_OK) }) == 0 else {
       throw Failure(path, "cannot write in \(folder)", errno: errno)
     }
-    guard path.withCString({ lstat($0, &status) }) == 0 else {
+    guard let kind = path.linkStatus?.kind else {
       if errno == ENOENT { return }
       throw Failure(path, "cannot write", errno: errno)
     }
@@ -48,7 +45,6 @@ extension Destination {
     if sources.contains(where: { $0.isSameFile(as: path) }) {
       throw Failure(path, "is the source, which is never overwritten")
     }
-    let kind = status.st_mode & S_IFMT
     if kind == S_IFDIR { throw Failure(path, "is a folder") }
     if collision == .refuse { throw takenFailure }
     guard kind == S_IFREG || kind == S_IFLNK else {

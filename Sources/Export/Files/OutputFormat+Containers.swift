@@ -7,16 +7,10 @@ extension OutputFormat {
     let containers = Container.common + Container.all.filter { !common.contains($0.name) }
     return containers.map { container in
       let usual = container.extensions.first ?? ""
-      let content: Content =
-        switch container.content {
-        case .film: .film
-        case .animation: .animation
-        case .audio: .audio
-        }
       // The extension, spelled as the container's name has it, such as "WebM".
       let label = container.name.split(separator: " ").first { $0.lowercased() == usual }.map(String.init)
       return OutputFormat(
-        label: label ?? usual.uppercased(), extensions: container.extensions, content: content,
+        label: label ?? usual.uppercased(), extensions: container.extensions, content: container.content,
         isCommon: common.contains(container.name))
     }
   }()

@@ -44,16 +44,10 @@ final class PendingFile {
   }
 
   /// In bytes.
-  func size() throws -> Int {
-    var status = stat()
-    guard fstat(descriptor, &status) == 0 else { throw failure(errno) }
-    return Int(status.st_size)
-  }
+  var size: Int { stat(of: descriptor).st_size }
 
   /// What has been written so far.
-  func reopen() throws -> SourceFile {
-    try SourceFile(owning: fcntl(descriptor, F_DUPFD_CLOEXEC, 0), named: destination.path)
-  }
+  func reopen() throws -> SourceFile { try SourceFile(duplicating: descriptor, named: destination.path) }
 
   /// Throws now what `publish` would throw.
   func checkReady() throws {
@@ -116,9 +110,8 @@ final class PendingFile {
 
   /// Lets nobody else in who cannot read all of the sources. The umask applies on top.
   private static func mode(in folder: FilePath, madeFrom sources: [SourceFile]) -> mode_t {
-    var status = stat()
-    let inheritsGroup = folder.withCString { stat($0, &status) } == 0 && status.st_mode & S_ISGID != 0
-    let group = inheritsGroup ? status.st_gid : getegid()
+    let inherited = folder.status.flatMap { $0.st_mode & S_ISGID != 0 ? $0.st_gid : nil }
+    let group = inherited ?? getegid()
     return sources.compactMap(\.permissions).reduce(0o666) { mode, source in
       let othersRead = source.mode & S_IROTH != 0
       // To the source, the members of another group are just others.

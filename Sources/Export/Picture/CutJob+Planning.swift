@@ -17,23 +17,14 @@ extension CutJob {
     }
     do {
       if onlyCopies, let obstacle = foreignObstacle(in: composition) { throw SpliceRefusal(reason: obstacle) }
-      var (plan, metUnsafeKeyframes) = try splicePlan(
-        onlyCopies ? widenedToKeyframes(composition) : composition, partOf: whole ?? composition)
-      guard plan.encodedFrames > 0, onlyCopies || metUnsafeKeyframes else { return plan }
-      let reason =
-        metUnsafeKeyframes
-        ? "a copy cannot resume at their open keyframes" : "they depend on frames that the source hides"
-      plan.notice = "\(plan.encodedFrames - plan.touchedFrames) frames are encoded: \(reason)"
-      return plan
+      return try splicePlan(onlyCopies ? widenedToKeyframes(composition) : composition, partOf: whole ?? composition)
     } catch let refusal as SpliceRefusal {
       guard !onlyCopies else { throw Failure(path, "the video cannot be copied: \(refusal.reason)") }
       return CutPlan(encoding: schedule(of: composition), because: refusal.reason)
     }
   }
 
-  private func splicePlan(_ composition: Composition, partOf whole: Composition) throws -> (
-    CutPlan, metUnsafeKeyframes: Bool
-  ) {
+  private func splicePlan(_ composition: Composition, partOf whole: Composition) throws -> CutPlan {
     let format = videoFormat(for: composition)
     let codec = file.video.codec.title
     // A user who asks for nothing but a copy gets it, even if fewer players will take it.
@@ -61,14 +52,20 @@ extension CutJob {
       throw SpliceRefusal(reason: "its keyframes are open, so a copy cannot resume at any of them")
     }
     if !mayKeepCodec(of: format) { plan.notice = "few players take \(codec) in \(container.name)" }
-    guard plan.isSpliced else { return (plan, hasUnsafeKeyframes) }
+    if plan.encodedFrames > 0, onlyCopies || hasUnsafeKeyframes {
+      let reason =
+        hasUnsafeKeyframes
+        ? "a copy cannot resume at their open keyframes" : "they depend on frames that the source hides"
+      plan.notice = "\(plan.encodedFrames - plan.touchedFrames) frames are encoded: \(reason)"
+    }
+    guard plan.isSpliced else { return plan }
     guard format.takesEdges, !file.firstFrame.hasPalette else {
       throw SpliceRefusal(reason: "\(codec) cannot be spliced")
     }
     if !container.storesDisplayTimes(of: format.codec), reorderDepth > 0 {
       throw SpliceRefusal(reason: "\(container.name) cannot store the display times that a splice needs")
     }
-    return (plan, hasUnsafeKeyframes)
+    return plan
   }
 
   private func copyingPlan(_ schedule: FrameSchedule, partOf whole: Composition) throws -> (
@@ -79,7 +76,7 @@ extension CutJob {
       barred[source] = try barred[source] ?? barredFrames(of: source, in: whole)
       return barred[source] ?? []
     }
-    var splicers: [SourceID: any Splicer] = [:]
+    var splicers: [SourceID: Splicer] = [:]
     var hasUnsafeKeyframes = false
     let plan = try CutPlan(splicing: schedule, passages: passages, sources: sources) { packet, passage in
       try cancellation.check()

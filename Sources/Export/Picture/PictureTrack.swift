@@ -18,7 +18,7 @@ final class PictureTrack {
   private(set) var encodedBytes: Int = 0
   private let job: CutJob
   private let plan: CutPlan
-  private let splicer: any Splicer
+  private let splicer: Splicer
   /// Nil where the track can change its size along with the source.
   private let letterboxer: Letterboxer?
   private let painter: ShotPainter

@@ -86,16 +86,13 @@ package struct PreviewCache: Sendable {
       let folder = path.appending(name)
       let length = name.bytes.count
       guard length <= 16 || length == CacheKey.nameLength, isWanted(length), name.text.allSatisfy(\.isHexDigit),
-        let status = folder.status, status.st_mode & S_IFMT == S_IFDIR
+        let status = folder.linkStatus, status.kind == S_IFDIR
       else { return }
       var byteCount = 0
       try? folder.forEachName { file in
-        if let status = folder.appending(file).status, status.st_mode & S_IFMT == S_IFREG {
-          byteCount += status.st_size
-        }
+        if let status = folder.appending(file).linkStatus, status.kind == S_IFREG { byteCount += status.st_size }
       }
-      let usedAt = Duration.seconds(status.st_mtim.tv_sec) + .nanoseconds(status.st_mtim.tv_nsec)
-      found.append(Stored(path: folder, usedAt: usedAt, byteCount: byteCount))
+      found.append(Stored(path: folder, usedAt: status.changedAt, byteCount: byteCount))
     }
     return found
   }
@@ -114,13 +111,5 @@ package struct PreviewCache: Sendable {
     guard folder.withCString(rmdir) == 0 || errno == ENOENT else {
       throw Failure(folder, "cannot remove", errno: errno)
     }
-  }
-}
-
-extension FilePath {
-  /// Of the name itself, not of what a link leads to.
-  fileprivate var status: stat? {
-    var status = stat()
-    return withCString { lstat($0, &status) } == 0 ? status : nil
   }
 }

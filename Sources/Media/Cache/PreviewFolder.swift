@@ -57,8 +57,7 @@ package final class PreviewFolder: Sendable {
       let opened = path.withCString { Glibc.open($0, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC) }
       guard opened >= 0 else { return nil }
       // The pictures are as private as their source, so they go only where nobody else can look.
-      var status = stat()
-      guard fstat(opened, &status) == 0, status.st_uid == geteuid(), fchmod(opened, 0o700) == 0 else {
+      guard stat(of: opened).st_uid == geteuid(), fchmod(opened, 0o700) == 0 else {
         close(opened)
         return nil
       }
@@ -79,16 +78,12 @@ package final class CacheFile: Sendable {
   init?(owning descriptor: Int32) {
     guard descriptor >= 0 else { return nil }
     self.descriptor = descriptor
-    var status = stat()
-    guard fstat(descriptor, &status) == 0, status.st_mode & S_IFMT == S_IFREG else { return nil }
+    guard stat(of: descriptor).kind == S_IFREG else { return nil }
   }
 
   deinit { close(descriptor) }
 
-  package var size: Int {
-    var status = stat()
-    return fstat(descriptor, &status) == 0 ? status.st_size : 0
-  }
+  package var size: Int { stat(of: descriptor).st_size }
 
   /// All `count` bytes, or nil.
   package func read(at offset: Int, count: Int) -> [UInt8]? {

@@ -6,18 +6,15 @@ final class FFmpegDevice: DecodingDevice {
   /// FFmpeg counts references atomically, and its devices may be used from several threads.
   nonisolated(unsafe) private let reference: UnsafeMutablePointer<AVBufferRef>
 
-  init?(_ backend: GraphicsCard.Backend) {
+  init?(type name: String) {
     _ = silenceFFmpeg
     var created: UnsafeMutablePointer<AVBufferRef>?
-    type = backend == .vaapi ? AV_HWDEVICE_TYPE_VAAPI : AV_HWDEVICE_TYPE_CUDA
+    type = av_hwdevice_find_type_by_name(name)
     guard av_hwdevice_ctx_create(&created, type, nil, nil, 0) >= 0, let created else { return nil }
     reference = created
   }
 
-  deinit {
-    var owned: UnsafeMutablePointer<AVBufferRef>? = reference
-    av_buffer_unref(&owned)
-  }
+  deinit { release(reference, with: av_buffer_unref) }
 
   func decoder(for demuxer: Demuxer, track: Int) -> Decoder? {
     guard let id = try? demuxer.stream(track).pointee.codecpar.pointee.codec_id, let name = decoderName(for: id) else {

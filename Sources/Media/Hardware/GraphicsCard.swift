@@ -6,11 +6,6 @@ import Synchronization
 /// Loading a driver can take a good part of a second, so nobody waits for it: decoders start in software and move over
 /// at a keyframe. After the first failure of any kind they all move back, for good.
 package final class GraphicsCard: Sendable {
-  package enum Backend: Sendable {
-    case vaapi
-    case nvdec
-  }
-
   private enum State: UInt8, AtomicRepresentable {
     case closed
     case opening
@@ -22,12 +17,13 @@ package final class GraphicsCard: Sendable {
   private let state: Atomic<State> = Atomic(.closed)
   private let opened: Mutex<(any DecodingDevice)?> = Mutex(nil)
 
-  package convenience init(_ backend: Backend) { self.init { FFmpegDevice(backend) } }
+  /// `type` is FFmpeg's name for the kind of device.
+  package convenience init(type: String) { self.init { FFmpegDevice(type: type) } }
 
   init(opening: @escaping @Sendable () -> (any DecodingDevice)?) { openDevice = opening }
 
-  package var isUsable: Bool { state.load(ordering: .acquiring) == .usable }
-  package var hasFailed: Bool { state.load(ordering: .acquiring) == .failed }
+  var isUsable: Bool { state.load(ordering: .acquiring) == .usable }
+  var hasFailed: Bool { state.load(ordering: .acquiring) == .failed }
 
   /// Begins to open the device, on a thread of its own.
   package func start() {

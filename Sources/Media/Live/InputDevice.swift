@@ -129,8 +129,5 @@ private final class OpenInput {
     context = opened
   }
 
-  deinit {
-    var owned: UnsafeMutablePointer<AVFormatContext>? = context
-    avformat_close_input(&owned)
-  }
+  deinit { release(context, with: avformat_close_input) }
 }

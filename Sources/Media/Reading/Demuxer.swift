@@ -68,7 +68,10 @@ final class Demuxer {
     }
     context = opened
     try checkTrackCount()
-    if !describesItsTracks { try MediaLimits.checkStatedSizes(of: streams.map(Track.init), in: source.path) }
+    // When FFmpeg goes on to probe, it forgets a size that it cannot decode.
+    for track in describesItsTracks ? [] : streams.map(Track.init) where track.kind == .video {
+      try MediaLimits.check(width: track.width, height: track.height, of: source.path)
+    }
     if probing == .thorough || !describesItsTracks { avformat_find_stream_info(context, nil) }
     if let failure = input.failure { throw failure }
     // Some containers show their tracks only as they are read.
@@ -81,10 +84,7 @@ final class Demuxer {
     }
   }
 
-  deinit {
-    var owned: UnsafeMutablePointer<AVFormatContext>? = context
-    avformat_close_input(&owned)
-  }
+  deinit { release(context, with: avformat_close_input) }
 
   var trackCount: Int { Int(context.pointee.nb_streams) }
   var describesItsTracks: Bool { format == "mov" || format == "matroska" }

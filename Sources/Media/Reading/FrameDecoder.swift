@@ -15,8 +15,6 @@ package final class FrameDecoder {
     case oneOfMany
     /// Exact, and with the alpha that the screen does not show.
     case export
-    /// Like `export`, but H.264 and HEVC get no parameter sets but those in the track's header.
-    case headerCheck
   }
 
   /// Which frames skip deblocking, the cheapest work to go without. They come out marked as rough.
@@ -41,9 +39,9 @@ package final class FrameDecoder {
   package var deblockSkipping: DeblockSkipping = .none
   /// The lowest frame number that can still come out without a seek.
   package private(set) var position: Int = 0
-  private let file: MediaFile
-  private let index: VideoIndex
   private let reader: VideoReader
+  private var file: MediaFile { reader.file }
+  private var index: VideoIndex { reader.index }
   private let card: GraphicsCard?
   private var decoder: PictureDecoder
   private let skipping: FrameSkipping
@@ -63,14 +61,11 @@ package final class FrameDecoder {
 
   /// With a `card`, it decodes on that for as long as it works, and in software before and after.
   package init(_ file: MediaFile, index: VideoIndex, purpose: Purpose = .exact, card: GraphicsCard? = nil) throws {
-    self.file = file
-    self.index = index
     self.purpose = purpose
     self.card = card
     reader = try VideoReader(file, index: index)
     skipping = FrameSkipping(file)
-    decoder = try PictureDecoder(
-      reader.demuxer, file: file, reorderDepth: index.reorderDepth, purpose: purpose, card: card)
+    decoder = try PictureDecoder(reader, purpose: purpose, card: card)
     // Elsewhere a frame can need the packet after its own: a second field, or MPEG-4's packed frames.
     mayEndEarly = !file.firstFrame.traits.isInterlaced && file.video.codec != .mpeg4 && !index.isEstimate
   }
@@ -121,14 +116,10 @@ package final class FrameDecoder {
       }
       guard item.packet.isKeyframe || !awaitsKeyframe else { return .working }
       awaitsKeyframe = false
-      if item.frame.map(isWanted) == false, skipping.isDisposable(item.packet) { return .working }
+      let isDisposable = skipping.isDisposable(item.packet)
+      if item.frame.map(isWanted) == false, isDisposable { return .working }
       fed = (fed.keyframe, fed.packets + 1, max(fed.highestFrame, item.frame ?? 0))
-      item.packet.pts = Int64(item.frame ?? -1)
-      item.packet.dts = nil
-      if purpose == .headerCheck, let syntax = NALSyntax(file.video.codec) {
-        item.packet.removeParameterSets(syntax: syntax, framing: syntax.framing(of: item.configuration))
-      }
-      decoder.send(item.packet, deblockSkipping: deblockSkipping, isDisposable: skipping.isDisposable(item.packet))
+      decoder.send(item.labelled(), deblockSkipping: deblockSkipping, isDisposable: isDisposable)
       if mayEndEarly, item.frame == last { lastFrame = last }
       return .working
     }
@@ -195,10 +186,7 @@ package final class FrameDecoder {
 
   private func seek(target: Int, from frame: Int, retries: Int) throws {
     try reader.seek(toward: frame)
-    if shouldChangeDecoder {
-      decoder = try PictureDecoder(
-        reader.demuxer, file: file, reorderDepth: index.reorderDepth, purpose: purpose, card: card)
-    }
+    if shouldChangeDecoder { decoder = try PictureDecoder(reader, purpose: purpose, card: card) }
     decoder.flush()
     position = index.frames.keyframe(atOrBefore: frame)
     landing = (target, position, retries)

@@ -46,8 +46,7 @@ struct FrameLimitGuard {
   /// Settles it by a pass that stores nothing.
   private mutating func countFrames() throws {
     hasCounted = true
-    let demuxer = try Demuxer(file.source)
-    demuxer.keepOnly([file.video.number])
+    let demuxer = try Demuxer(videoOf: file)
     // One packet serves throughout, as making ten million would take longer than reading them.
     let owner = Packet()
     defer { withExtendedLifetime(owner) {} }

@@ -3,11 +3,11 @@ import Support
 import TimelineModel
 
 /// A file known to hold video, with its first frame. Opening reads little, however long the file is.
-package final class MediaFile: Sendable {
+package struct MediaFile: Sendable {
   /// A video track, the demuxer that has read its first frame, that frame, and the decoder's delay.
   private typealias Found = (track: Track, demuxer: Demuxer, frame: RawFrame, delay: Int)
 
-  package let source: SourceFile
+  package private(set) var source: SourceFile
   /// FFmpeg's first name for the container, such as `mov` (MP4 too) or `matroska` (WebM too).
   package let format: String
   package let tracks: [Track]
@@ -35,7 +35,7 @@ package final class MediaFile: Sendable {
   package var path: FilePath { source.path }
   package var audioTracks: [Track] { tracks.filter { $0.kind == .audio } }
 
-  package convenience init(_ path: FilePath) throws { try self.init(SourceFile(path)) }
+  package init(_ path: FilePath) throws { try self.init(SourceFile(path)) }
 
   /// A join holds hundreds of files, so only one that is about to be shown should keep its first picture.
   package init(_ source: SourceFile, keepsFirstPicture: Bool = false) throws {
@@ -67,26 +67,11 @@ package final class MediaFile: Sendable {
       : microseconds > 0 ? Time(seconds: Double(microseconds) / 1e6) : nil
   }
 
-  private init(_ other: MediaFile, readingFrom source: SourceFile) {
-    self.source = source
-    format = other.format
-    statedChapters = other.statedChapters
-    hasLocation = other.hasLocation
-    hasSeparateAlpha = other.hasSeparateAlpha
-    tracks = other.tracks
-    video = other.video
-    firstFrame = other.firstFrame
-    firstPicture = other.firstPicture
-    statedDuration = other.statedDuration
-    statedFrameRate = other.statedFrameRate
-    firstTimestamp = other.firstTimestamp
-    decoderDelay = other.decoderDelay
-    containerTraits = other.containerTraits
-  }
-
   /// The same file for one job: every reader made from the result throws `Failure.cancelled` once that is cancelled.
   package func interruptible(by cancellation: Cancellation) -> MediaFile {
-    MediaFile(self, readingFrom: source.interruptible(by: cancellation))
+    var copy = self
+    copy.source.cancellation = cancellation
+    return copy
   }
 
   private static func findVideo(among videos: [Track], in opened: Demuxer) throws -> Found {

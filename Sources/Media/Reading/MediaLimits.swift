@@ -17,11 +17,6 @@ package enum MediaLimits {
     }
   }
 
-  /// For just after the header has been read. When FFmpeg goes on to probe, it forgets a size that it cannot decode.
-  static func checkStatedSizes(of tracks: [Track], in path: FilePath) throws(Failure) {
-    for track in tracks where track.kind == .video { try check(width: track.width, height: track.height, of: path) }
-  }
-
   static func check(frameCount: Int, of path: FilePath) throws(Failure) {
     guard frameCount <= frames else { throw Failure(path, "has more than \(frames) frames, which is the limit") }
   }

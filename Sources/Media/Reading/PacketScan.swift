@@ -66,15 +66,8 @@ struct PacketScan {
     isCutShort = Self.isCutShort(demuxer, stream: stream, latestEnd: latestEnd)
   }
 
-  static func needsOnlyHeader(_ file: MediaFile) throws -> Bool {
-    let demuxer = try Demuxer(file.source)
-    let stream = try demuxer.stream(file.video.number)
-    return !BitstreamInspector(file: file, demuxer: demuxer, stream: stream).needsPayload
-      && hasTrustworthySampleTable(demuxer, stream: stream)
-  }
-
   /// A whole MP4 lists every sample in its header, so an hour can be indexed without reading the samples.
-  private static func hasTrustworthySampleTable(_ demuxer: Demuxer, stream: UnsafeMutablePointer<AVStream>) -> Bool {
+  static func hasTrustworthySampleTable(_ demuxer: Demuxer, stream: UnsafeMutablePointer<AVStream>) -> Bool {
     let count = avformat_index_get_entries_count(stream)
     // A fragmented file states fewer samples than it has, and keeps its tables between them.
     guard demuxer.format == "mov", count > 0, stream.pointee.nb_frames >= Int64(count), !demuxer.source.isFragmentedMP4
@@ -82,10 +75,7 @@ struct PacketScan {
       return false
     }
     // With no table of keyframes, every sample claims to be one.
-    let isIntraOnly = avcodec_descriptor_get(stream.pointee.codecpar.pointee.codec_id).map {
-      $0.pointee.props & AV_CODEC_PROP_INTRA_ONLY != 0
-    }
-    return isIntraOnly == true
+    return Codec(stream.pointee.codecpar.pointee.codec_id).isIntraOnly
       || (0..<count).contains { avformat_index_get_entry(stream, $0).map { $0.pointee.flags & AVINDEX_KEYFRAME } == 0 }
   }
 

@@ -24,17 +24,11 @@ final class PictureDecoder {
   private var hasRoughReference: Bool = false
 
   /// It decodes on `card` if that is usable now and takes the codec.
-  init(_ demuxer: Demuxer, file: MediaFile, reorderDepth: Int, purpose: FrameDecoder.Purpose, card: GraphicsCard?)
-    throws
-  {
-    func setDepth(_ context: UnsafeMutablePointer<AVCodecContext>) {
-      // Left to find the depth by itself, the H.264 decoder drops the frame that reveals it.
-      context.pointee.has_b_frames = max(context.pointee.has_b_frames, Int32(reorderDepth))
-    }
+  init(_ reader: VideoReader, purpose: FrameDecoder.Purpose, card: GraphicsCard?) throws {
     isAlwaysRough = purpose == .proxies
     if let offered = card?.device {
-      if let onCard = offered.decoder(for: demuxer, track: file.video.number) {
-        setDepth(onCard.context)
+      if let onCard = offered.decoder(for: reader.demuxer, track: reader.file.video.number) {
+        reader.announceReordering(to: onCard.context)
         decoder = onCard
         device = offered
         return
@@ -42,12 +36,9 @@ final class PictureDecoder {
       card?.giveUp()
     }
     device = nil
-    let decodesAlpha = purpose == .export || purpose == .headerCheck
-    decoder = try Decoder(demuxer, track: file.video.number, decodesAlpha: decodesAlpha) { context in
-      context.pointee.thread_count = min(av_cpu_count() + 1, Int32(Self.mostThreads))
-      if purpose == .oneOfMany { context.pointee.thread_count = file.firstFrame.byteCount > 4 << 20 ? 2 : 1 }
-      setDepth(context)
-    }
+    let fewThreads = reader.file.firstFrame.byteCount > 4 << 20 ? 2 : 1
+    decoder = try reader.makeDecoder(
+      threads: purpose == .oneOfMany ? fewThreads : Self.mostThreads, decodesAlpha: purpose == .export)
   }
 
   var isOnCard: Bool { device != nil }
@@ -55,12 +46,12 @@ final class PictureDecoder {
   var holdsRoughFrames: Bool { hasRoughReference || !roughLabels.isEmpty }
 
   /// `isDisposable` says that no other frame depends on the packet.
-  func send(_ packet: Packet, deblockSkipping: FrameDecoder.DeblockSkipping, isDisposable: @autoclosure () -> Bool) {
+  func send(_ packet: Packet, deblockSkipping: FrameDecoder.DeblockSkipping, isDisposable: Bool) {
     var skipsDeblocking = false
     if !isOnCard, isAlwaysRough || deblockSkipping == .everyFrame {
       skipsDeblocking = true
       hasRoughReference = true
-    } else if !isOnCard, deblockSkipping == .disposableFrames, isDisposable(), let label = packet.pts {
+    } else if !isOnCard, deblockSkipping == .disposableFrames, isDisposable, let label = packet.pts {
       skipsDeblocking = true
       roughLabels.insert(label)
     }

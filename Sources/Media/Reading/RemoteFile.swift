@@ -1,4 +1,3 @@
-import Glibc
 import Support
 
 /// A file on a web server, fetched block by block as it is read. Any thread may read.
@@ -57,7 +56,7 @@ final class RemoteFile: Sendable {
       } catch {
         try cancellation.check()
         guard error.mayPass, .now < deadline else { throw Failure(address, error.description) }
-        try waitBeforeRetrying(cancellation)
+        try cancellation.sleep(until: .now + retryDelay)
       }
     }
   }
@@ -89,7 +88,7 @@ final class RemoteFile: Sendable {
         guard error != .changed, isReused || .now < deadline else {
           throw Failure(address, "cannot read: \(error.description)")
         }
-        if !isReused { try Self.waitBeforeRetrying(cancellation) }
+        if !isReused { try cancellation.sleep(until: .now + Self.retryDelay) }
         isReused = false
       }
     }
@@ -119,14 +118,6 @@ final class RemoteFile: Sendable {
       if state.order.count > Self.mostBlocks { state.blocks[state.order.removeFirst()] = nil }
       if let download { state.idle.append(download) }
       return state.idle.count > Self.mostIdleDownloads ? state.idle.removeFirst() : nil
-    }
-  }
-
-  private static func waitBeforeRetrying(_ cancellation: Cancellation) throws(Failure) {
-    let end = Duration.now + retryDelay
-    while .now < end {
-      try cancellation.check()
-      usleep(20_000)
     }
   }
 }

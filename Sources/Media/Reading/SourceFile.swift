@@ -2,53 +2,50 @@ import Glibc
 import Support
 
 /// A file opened for reading, once. Every reader shares it, so all see the same file even if its name is reused.
-package final class SourceFile: Sendable {
+package struct SourceFile: Sendable {
   private enum Storage {
     case local(LocalFile)
     case remote(RemoteFile)
   }
 
   package let path: FilePath
-  package let size: Int64
-  let cancellation: Cancellation
+  var cancellation: Cancellation = Cancellation()
   private let storage: Storage
 
   /// Only an http or https address reaches the network. `cancellation` ends the opening and every later read.
   ///
   /// `kind` is what the file should be, for messages.
-  package convenience init(_ path: FilePath, kind: String = "video", cancellation: Cancellation = Cancellation()) throws
-  {
+  package init(_ path: FilePath, kind: String = "video", cancellation: Cancellation = Cancellation()) throws {
+    self.path = path
+    self.cancellation = cancellation
     if path.isURL {
-      self.init(.remote(try RemoteFile(path, cancellation: cancellation)), named: path, cancellation: cancellation)
+      storage = .remote(try RemoteFile(path, cancellation: cancellation))
     } else {
       // Without O_NONBLOCK, opening a pipe would wait for its writer.
       let descriptor = path.withCString { open($0, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY) }
-      let file = try LocalFile(owning: descriptor, named: path, kind: kind)
-      self.init(.local(file), named: path, cancellation: cancellation)
+      storage = .local(try LocalFile(owning: descriptor, named: path, kind: kind))
     }
   }
 
-  /// Takes over the result of `open` or `dup`, for a file that need not have its name yet.
-  package convenience init(owning descriptor: Int32, named path: FilePath, kind: String = "video") throws {
-    let file = try LocalFile(owning: descriptor, named: path, kind: kind)
-    self.init(.local(file), named: path, cancellation: Cancellation())
+  /// Reads a file that is still being written, and need not have its name yet.
+  package init(duplicating descriptor: Int32, named path: FilePath) throws {
+    self.path = path
+    storage = .local(try LocalFile(owning: fcntl(descriptor, F_DUPFD_CLOEXEC, 0), named: path, kind: "video"))
   }
 
-  private init(_ storage: Storage, named path: FilePath, cancellation: Cancellation) {
-    self.path = path
-    self.storage = storage
-    self.cancellation = cancellation
-    size =
-      switch storage {
-      case .local(let file): file.size
-      case .remote(let file): file.size
-      }
+  package var size: Int64 {
+    switch storage {
+    case .local(let file): file.size
+    case .remote(let file): file.size
+    }
   }
 
   /// The same open file for one job. Its reads, and only those, throw `Failure.cancelled` once the job is cancelled,
   /// even in the middle of a wait for a server.
   package func interruptible(by cancellation: Cancellation) -> SourceFile {
-    SourceFile(storage, named: path, cancellation: cancellation)
+    var copy = self
+    copy.cancellation = cancellation
+    return copy
   }
 
   /// Whether a byte can be read without reading all that come before it.
@@ -60,8 +57,8 @@ package final class SourceFile: Sendable {
     if case .local(let file) = storage { file } else { nil }
   }
 
-  /// Nil for a web address.
-  package var permissions: (mode: mode_t, group: gid_t)? { local?.permissions }
+  /// As they are now. Nil for a web address.
+  package var permissions: (mode: mode_t, group: gid_t)? { local.map { ($0.status.st_mode, $0.status.st_gid) } }
 
   /// Whether `other` is this file, under any name or link.
   package func isSameFile(as other: FilePath) -> Bool { local?.isSameFile(as: other) ?? false }

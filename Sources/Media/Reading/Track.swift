@@ -39,11 +39,9 @@ package struct Track: Sendable, Codable {
       isUnknown && tag.count == 4
       ? Codec(name: String(decoding: tag, as: UTF8.self)) : Codec(parameters.codec_id)
     timeBase = TimeBase(stream.pointee.time_base)
-    func metadata(_ key: String) -> String? {
-      String(optional: av_dict_get(stream.pointee.metadata, key, nil, 0)?.pointee.value)
-    }
-    language = metadata("language").flatMap { $0 == "und" ? nil : $0 }
-    title = metadata("title")
+    let metadata = Metadata(stream.pointee.metadata)
+    language = metadata["language"].flatMap { $0 == "und" ? nil : $0 }
+    title = metadata["title"]
     isDefault = stream.pointee.disposition & AV_DISPOSITION_DEFAULT != 0
     width = Int(parameters.width)
     height = Int(parameters.height)

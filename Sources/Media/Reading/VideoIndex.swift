@@ -68,7 +68,12 @@ extension VideoIndex {
   }
 
   /// Whether scanning `file` reads its header alone.
-  package static func comesFromHeader(of file: MediaFile) throws -> Bool { try PacketScan.needsOnlyHeader(file) }
+  package static func comesFromHeader(of file: MediaFile) throws -> Bool {
+    let demuxer = try Demuxer(file.source)
+    let stream = try demuxer.stream(file.video.number)
+    return !BitstreamInspector(file: file, demuxer: demuxer, stream: stream).needsPayload
+      && PacketScan.hasTrustworthySampleTable(demuxer, stream: stream)
+  }
 
   /// Reads through the file once. `progress` gets the share done, on the calling thread.
   package init(

@@ -11,10 +11,17 @@ package final class VideoReader {
     package let frame: Int?
     /// The codec's configuration record that applies to it. MP4 and FLV can change it midway.
     package let configuration: [UInt8]
+
+    /// The packet for a decoder, with the number of its frame in place of its times.
+    func labelled() -> Packet {
+      packet.pts = Int64(frame ?? -1)
+      packet.dts = nil
+      return packet
+    }
   }
 
-  private let file: MediaFile
-  private let index: VideoIndex
+  let file: MediaFile
+  let index: VideoIndex
   private(set) var demuxer: Demuxer
   /// The packet that a seek stopped at.
   private var pending: Packet?
@@ -28,8 +35,7 @@ package final class VideoReader {
     self.index = index
     configuration = file.video.configuration
     announcedConfiguration = configuration
-    demuxer = try Demuxer(file.source, probing: .pictureOnly)
-    demuxer.keepOnly([file.video.number])
+    demuxer = try Demuxer(videoOf: file)
   }
 
   /// The next packet in decode order, or nil at the end.
@@ -98,8 +104,7 @@ package final class VideoReader {
   }
 
   private func restart() throws {
-    demuxer = try Demuxer(file.source, probing: .pictureOnly)
-    demuxer.keepOnly([file.video.number])
+    demuxer = try Demuxer(videoOf: file)
     pending = nil
     nextNumber = 0
     configuration = file.video.configuration
@@ -156,6 +161,11 @@ package final class VideoReader {
 }
 
 extension Demuxer {
+  convenience init(videoOf file: MediaFile) throws {
+    try self.init(file.source, probing: .pictureOnly)
+    keepOnly([file.video.number])
+  }
+
   /// Goes to about where a video keyframe is stored.
   func seek(to record: PacketRecord, of video: Track) -> Bool {
     seeksByByte

@@ -20,7 +20,8 @@ package final class AudioEncoder {
 
   /// A lossless codec keeps 24 bits if `isDeep`, and else 16.
   package init(
-    _ recipe: EncoderRecipe, sampleRate: Int, layout: ChannelLayout, isDeep: Bool, replacing original: StreamFormat
+    _ recipe: EncoderRecipe, sampleRate: Int, layout: ChannelLayout, isDeep: Bool = false,
+    replacing original: StreamFormat = .blank()
   ) throws {
     encoder = try Encoder(recipe) { context, codec in
       context.pointee.sample_rate = Int32(clamping: sampleRate)
@@ -45,14 +46,6 @@ package final class AudioEncoder {
     guard let resampler else { throw Failure("cannot convert sound of \(layout.count) channels") }
     self.resampler = resampler
     self.layout = layout
-  }
-
-  /// With the usual layout for so many channels.
-  package convenience init(_ recipe: EncoderRecipe, sampleRate: Int, channels: Int, replacing original: StreamFormat)
-    throws
-  {
-    try self.init(
-      recipe, sampleRate: sampleRate, layout: ChannelLayout(usualFor: channels), isDeep: false, replacing: original)
   }
 
   /// The silence that its packets begin with.

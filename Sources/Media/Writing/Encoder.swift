@@ -73,10 +73,7 @@ final class Encoder {
     guard status >= 0 else { throw Failure("the \(name) encoder refuses this format: \(errorText(status))") }
   }
 
-  deinit {
-    var owned: UnsafeMutablePointer<AVCodecContext>? = context
-    avcodec_free_context(&owned)
-  }
+  deinit { release(context, with: avcodec_free_context) }
 
   /// Call only after `receive` returned nil. Nil asks for the packets still held back.
   func send(_ frame: RawFrame?) throws { try check(avcodec_send_frame(context, frame?.pointer)) }

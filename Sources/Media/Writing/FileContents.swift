@@ -1,17 +1,4 @@
 internal import CFFmpeg
-import TimelineModel
-
-package struct Chapter: Sendable {
-  package var start: Time
-  package var end: Time
-  package var metadata: Metadata
-
-  package init(start: Time, end: Time, metadata: Metadata) {
-    self.start = start
-    self.end = end
-    self.metadata = metadata
-  }
-}
 
 /// All that a file holds beside its packets, probed well enough to copy its tracks. Owned by one thread.
 package struct FileContents {
@@ -27,18 +14,11 @@ package struct FileContents {
 
   package init(_ file: MediaFile, index: VideoIndex) throws {
     let demuxer = try Demuxer(file.source, probing: .thorough)
-    let context = demuxer.context.pointee
     let stream = try demuxer.stream(file.video.number)
-    metadata = Metadata(context.metadata)
+    metadata = Metadata(demuxer.context.pointee.metadata)
     formats = demuxer.namedFormats
     video = formats[file.video.number]
-    chapters = (0..<Int(context.nb_chapters)).compactMap { context.chapters[$0]?.pointee }.map { chapter in
-      let shift = index.clock.runs.first?.shift ?? .zero
-      let timeBase = TimeBase(chapter.time_base)
-      return Chapter(
-        start: timeBase.time(chapter.start) + shift, end: timeBase.time(chapter.end) + shift,
-        metadata: Metadata(chapter.metadata))
-    }
+    chapters = IndexedFile(file: file, index: index).chapters
     covers = demuxer.streams.reduce(into: [:]) { covers, stream in
       let picture = stream.pointee.attached_pic
       guard picture.size > 0 else { return }

@@ -18,8 +18,6 @@ extension StreamFormat {
     return Int(av_get_exact_bits_per_sample(parameters.pointee.codec_id))
   }
 
-  package var hasDeepSamples: Bool { sampleBits > 16 }
-
   /// The codec's profile as people write it, such as `HE-AAC`.
   package var profileName: String? {
     String(optional: avcodec_profile_name(parameters.pointee.codec_id, parameters.pointee.profile))
@@ -71,7 +69,7 @@ extension StreamFormat {
     timeBase = track.timeBase
     disposition = 0
     parameters.pointee.codec_type = track.kind == .audio ? AVMEDIA_TYPE_AUDIO : AVMEDIA_TYPE_SUBTITLE
-    parameters.pointee.codec_id = avcodec_descriptor_get_by_name(track.codec.name)?.pointee.id ?? AV_CODEC_ID_NONE
+    parameters.pointee.codec_id = track.codec.id
     if !track.configuration.isEmpty { configuration = track.configuration }
     metadata["language"] = track.language
   }

@@ -52,10 +52,7 @@ package final class StreamFormat {
     metadata.remove { $0 == "encoder" || $0 == "alpha_mode" }
   }
 
-  deinit {
-    var owned: UnsafeMutablePointer<AVCodecParameters>? = parameters
-    avcodec_parameters_free(&owned)
-  }
+  deinit { release(parameters, with: avcodec_parameters_free) }
 
   package var codec: Codec { Codec(parameters.pointee.codec_id) }
   package var kind: Track.Kind { Track.Kind(parameters.pointee.codec_type, disposition: disposition) }
@@ -93,9 +90,7 @@ package final class StreamFormat {
   /// Makes it the track of its kind that players choose, and nothing more special than that.
   package func becomeDefault() { disposition = AV_DISPOSITION_DEFAULT }
 
-  package var isTextSubtitle: Bool {
-    avcodec_descriptor_get(parameters.pointee.codec_id).map { $0.pointee.props & AV_CODEC_PROP_TEXT_SUB != 0 } ?? false
-  }
+  package var isTextSubtitle: Bool { codec.has(AV_CODEC_PROP_TEXT_SUB) }
 
   /// Turns cover art into an attached file, which is how Matroska stores it.
   package func becomeAttachment(_ picture: [UInt8]) {

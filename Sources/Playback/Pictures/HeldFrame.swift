@@ -36,7 +36,7 @@ extension FrameStore {
     [
       finished(frame) ?? full.values.min { abs($0.number - frame) < abs($1.number - frame) }.map(HeldFrame.full),
       proxies.nearest(to: frame, closerThan: limit).map(HeldFrame.proxy),
-      stored.nearest(to: frame).flatMap(proxy(of:)),
+      stored.frames.nearest(to: frame).flatMap(proxy(of:)),
     ].compactMap(\.self)
   }
 }

@@ -126,9 +126,9 @@ package final class PictureEngine: Sendable {
         cacheBytes: options.memoryBytes))
     if let first = footage.sources[0]?.file.firstPicture { store.withLock { $0.keep(first) } }
     self.store = store
-    let source = PictureSource(
-      footage: footage.interruptible(by: cancellation), card: options.hardware.backend.map(GraphicsCard.init),
-      power: power)
+    let deviceTypes: [PlaybackOptions.Hardware: String] = [.vaapi: "vaapi", .nvdec: "cuda"]
+    let card = deviceTypes[options.hardware].map(GraphicsCard.init(type:))
+    let source = PictureSource(footage: footage.interruptible(by: cancellation), card: card, power: power)
     func start(_ name: String, _ work: @escaping @Sendable () throws -> Void) {
       WorkerPool.run(name) {
         do { try work() } catch { if Failure(error) != .cancelled { report(.failed(Failure(error))) } }
@@ -146,14 +146,4 @@ package final class PictureEngine: Sendable {
   }
 
   package func want(_ demand: PictureDemand) { store.update { $0.want(demand, at: .now) } }
-}
-
-extension PlaybackOptions.Hardware {
-  fileprivate var backend: GraphicsCard.Backend? {
-    switch self {
-    case .auto, .off: nil
-    case .vaapi: .vaapi
-    case .nvdec: .nvdec
-    }
-  }
 }

@@ -5,20 +5,18 @@ final class AV1Splicer: Splicer {
   /// The source's sequence header that is in force.
   private var sequenceHeader: [UInt8] = []
 
-  func entry(at keyframe: Packet) -> CutPlan.Entry {
+  override func entry(at keyframe: Packet) -> CutPlan.Entry {
     // Containers also flag the packet that brings a hidden keyframe, or shows it later.
     AV1Unit.units(in: Array(keyframe.bytes)).first(where: \.isFrame)?.isShownKeyframe == true ? .closed : .unsafe
   }
 
-  func prepare(_ format: StreamFormat) {}
-
-  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.CopiedGOPs?) {
+  override func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.CopiedGOPs?) {
     _ = item.packet.takeNewConfiguration()
     if run != nil { sequenceHeader = Self.sequenceHeader(inConfiguration: item.configuration) }
     if item.packet.isKeyframe { sequenceHeader = ensure(sequenceHeader, in: item.packet) }
   }
 
-  func adapt(encoded packet: Packet, configuration: [UInt8]) {
+  override func adapt(encoded packet: Packet, configuration: [UInt8]) {
     // A muxer would put the edge's header in place of the source's.
     _ = packet.takeNewConfiguration()
     if packet.isKeyframe { _ = ensure(Self.sequenceHeader(inConfiguration: configuration), in: packet) }

@@ -17,13 +17,7 @@ final class MPEG2Splicer: Splicer {
     headers(in: bytes).contains { $0.code == .extended && bytes[$0.body] >> 4 == 1 && bytes[$0.body + 1] & 8 == 0 }
   }
 
-  func entry(at keyframe: Packet) -> CutPlan.Entry { .open }
-
-  func prepare(_ format: StreamFormat) {}
-
-  func adapt(encoded packet: Packet, configuration: [UInt8]) {}
-
-  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.CopiedGOPs?) {
+  override func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.CopiedGOPs?) {
     guard run != nil || shift > 0 else { return }
     var bytes = Array(item.packet.bytes)
     let headers = Self.headers(in: bytes)

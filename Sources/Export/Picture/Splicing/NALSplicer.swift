@@ -68,7 +68,7 @@ final class NALSplicer: Splicer {
   /// Whether the track decodes from the sets in its header alone.
   var listsAllSets: Bool { catalog != nil }
 
-  func entry(at keyframe: Packet) -> CutPlan.Entry {
+  override func entry(at keyframe: Packet) -> CutPlan.Entry {
     let types = NALUnits.separated(keyframe.bytes, framing: header.framing).map { syntax.type(of: $0) }
     if syntax == .hevc { return types.contains(where: HEVCType.randomAccess.contains) ? .open : .unsafe }
     // H.264 flags recovery points as keyframes too, but only an IDR picture resets the decoder.
@@ -91,7 +91,7 @@ final class NALSplicer: Splicer {
   /// Leaves the sets to the stream, for a source that changes them more often than there are ids.
   func giveUpListing() { catalog = nil }
 
-  func prepare(_ format: StreamFormat) throws {
+  override func prepare(_ format: StreamFormat) throws {
     // Apple's players take only hvc1, which promises that the header has every set.
     let promisesAllSets = syntax == .hevc && format.tag != "hev1"
     let fullRecord = catalog.flatMap { header.bytes(listing: $0.sets, isComplete: promisesAllSets) }
@@ -126,7 +126,7 @@ final class NALSplicer: Splicer {
 
   // MARK: Packets
 
-  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.CopiedGOPs?) throws {
+  override func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.CopiedGOPs?) throws {
     let packet = item.packet
     _ = packet.takeNewConfiguration()
     follow(item.configuration, isFreshStart: run != nil)
@@ -144,7 +144,7 @@ final class NALSplicer: Splicer {
     rewrite(packet, units: units, adding: messages, bringsSets: bringsSets, translation: translation)
   }
 
-  func adapt(encoded packet: Packet, configuration: [UInt8]) throws {
+  override func adapt(encoded packet: Packet, configuration: [UInt8]) throws {
     _ = packet.takeNewConfiguration()
     follow(configuration, isFreshStart: packet.isKeyframe)
     let bringsSets = stream.takeSets(from: NALUnits(packet.bytes, framing: .startCodes))

@@ -1,15 +1,17 @@
 import Media
 
 /// What a codec needs so that copied and encoded packets can follow each other in one track. Owned by one thread.
-protocol Splicer: AnyObject {
+///
+/// As it is, it serves the codecs whose packets need no change.
+class Splicer {
   /// Judges a keyframe of the source as a point to start copying at, after other frames.
-  func entry(at keyframe: Packet) -> CutPlan.Entry
+  func entry(at keyframe: Packet) -> CutPlan.Entry { .open }
   /// Adapts the track's header, before any packet is adapted.
-  func prepare(_ format: StreamFormat) throws
+  func prepare(_ format: StreamFormat) throws {}
   /// Gets every packet of `run` in order, but for the dropped ones.
-  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.CopiedGOPs?) throws
+  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.CopiedGOPs?) throws {}
   /// `configuration` is that of the encoder that made the packet.
-  func adapt(encoded packet: Packet, configuration: [UInt8]) throws
+  func adapt(encoded packet: Packet, configuration: [UInt8]) throws {}
 }
 
 /// Why a plan that copies frames cannot be carried out. The range is then encoded.
@@ -36,33 +38,23 @@ extension StreamFormat {
 }
 
 /// The splicer for packets like those of `format`.
-func makeSplicer(for format: StreamFormat, container: Container) -> any Splicer {
+func makeSplicer(for format: StreamFormat, container: Container) -> Splicer {
   if let syntax = NALSyntax(format.codec) { return NALSplicer(format, syntax: syntax, container: container) }
   return switch format.codec {
   case .av1: AV1Splicer()
   case .mpeg1, .mpeg2: MPEG2Splicer()
   case .wmv8: WMVSplicer()
-  default: PlainSplicer()
+  default: Splicer()
   }
-}
-
-/// For codecs whose packets need no change.
-final class PlainSplicer: Splicer {
-  func entry(at keyframe: Packet) -> CutPlan.Entry { .open }
-  func prepare(_ format: StreamFormat) {}
-  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.CopiedGOPs?) {}
-  func adapt(encoded packet: Packet, configuration: [UInt8]) {}
 }
 
 /// WMV 8 names its coding tools in the track's header alone, so edges fit only if they use the source's.
 final class WMVSplicer: Splicer {
   private var tools: [UInt8] = []
 
-  func entry(at keyframe: Packet) -> CutPlan.Entry { .open }
-  func prepare(_ format: StreamFormat) { tools = Self.tools(in: format.configuration) }
-  func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.CopiedGOPs?) {}
+  override func prepare(_ format: StreamFormat) { tools = Self.tools(in: format.configuration) }
 
-  func adapt(encoded packet: Packet, configuration: [UInt8]) throws {
+  override func adapt(encoded packet: Packet, configuration: [UInt8]) throws {
     guard Self.tools(in: configuration) == tools else {
       throw SpliceRefusal(reason: "it uses coding tools that FFmpeg's WMV encoder lacks")
     }

@@ -1,6 +1,18 @@
 internal import CFFmpeg
 import TimelineModel
 
+package struct Chapter: Sendable {
+  package var start: Time
+  package var end: Time
+  package var metadata: Metadata
+
+  package init(start: Time, end: Time, metadata: Metadata) {
+    self.start = start
+    self.end = end
+    self.metadata = metadata
+  }
+}
+
 extension IndexedFile {
   /// In clip time and in the file's order.
   package var chapters: [Chapter] {
