@@ -20,9 +20,6 @@ enum Clips {
 }
 
 func open(_ paths: String...) throws -> (files: [IndexedFile], join: Join) {
-  let files = try paths.map { path in
-    let file = try MediaFile(FilePath(path))
-    return IndexedFile(file: file, index: try VideoIndex(scanning: file, cancellation: Cancellation()) { _ in })
-  }
+  let files = try paths.map { try IndexedFile(opening: SourceFile(FilePath($0)), cache: nil) }
   return (files, try #require(Join(files.map(\.index.frames))))
 }
