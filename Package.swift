@@ -27,9 +27,9 @@ let package = Package(
     .target(name: "Capture", dependencies: ["Media", "EditModel", "TimelineModel", "Support", "CPulse", "CLinux"]),
     .target(
       name: "Drawing", dependencies: ["Editor", "EditModel", "TimelineModel", "GestureModel", "Support", "CCairo"]),
-    .target(name: "Shell", dependencies: ["Support"]),
-    .target(name: "SessionBus", dependencies: ["Support", "CLinux"]),
-    .target(name: "XWindow", dependencies: ["Shell", "Support", "CXCB"]),
+    .target(name: "Shell", dependencies: ["GestureModel", "Support"]),
+    .target(name: "SessionBus", dependencies: ["Support", "CBus"]),
+    .target(name: "XWindow", dependencies: ["Shell", "GestureModel", "Support", "CXCB"]),
     .target(
       name: "Application",
       dependencies: [
@@ -45,6 +45,7 @@ let package = Package(
 
     .target(name: "CKernels"),
     .systemLibrary(name: "CAss"),
+    .systemLibrary(name: "CBus", pkgConfig: "gio-2.0"),
     .systemLibrary(name: "CCairo", pkgConfig: "pangocairo"),
     .systemLibrary(name: "CLinux"),
     .systemLibrary(name: "CXCB"),

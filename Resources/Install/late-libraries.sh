@@ -8,5 +8,4 @@ cat <<END
 libavfilter.so.$((version - 51)) GIFs, deinterlacing, loudness and changes of speed
 libavdevice.so.$version recording
 libass.so.9 subtitles
-libsystemd.so.0 media keys, the screen saver and "Show in folder", unless libelogind or libbasu is there
 END

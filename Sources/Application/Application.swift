@@ -6,15 +6,17 @@ import Shell
 import Support
 import TimelineModel
 
+/// How the program ends.
+package enum ExitStatus: Int32, Sendable {
+  case success = 0
+  /// For the window: the file could not be opened, or the display went away.
+  case failure = 1
+  case wrongCall = 2
+  case interrupted = 130
+}
+
 /// The UI thread's loop. It sleeps until the shell, a worker, a socket client or the editor's deadline wakes it.
 package final class Application {
-  package enum Ending: Sendable {
-    case quit
-    /// The file could not be opened, or the display went away.
-    case failed
-    case interrupted
-  }
-
   private static let name: String = "trimline"
   /// How long a quit waits for a still that needs a web server.
   private static let serverPatience: Duration = .milliseconds(500)
@@ -80,7 +82,7 @@ package final class Application {
     return changes
   }
 
-  package func run() -> Ending {
+  package func run() -> ExitStatus {
     while true {
       if let ending = turn() { return ending }
     }
@@ -89,7 +91,7 @@ package final class Application {
   /// Handles what has happened, draws, and sleeps until something else happens or `limit` comes.
   ///
   /// Nil while the window stays open. Before it returns an ending, all writing has stopped.
-  func turn(sleepingUntil limit: Duration? = nil) -> Ending? {
+  func turn(sleepingUntil limit: Duration? = nil) -> ExitStatus? {
     events += shell.takeEvents()
     if events.contains(.disconnected) { return outliveDisplay() }
     if terminal.interruption.isCancelled { return finish(.interrupted) }
@@ -99,8 +101,8 @@ package final class Application {
     session.exchange()
     performShellEffects()
     if isQuitting {
-      if case .failed = session.editor.trim.playlist.status { return finish(.failed) }
-      return finish(.quit)
+      if case .failed = session.editor.trim.playlist.status { return finish(.failure) }
+      return finish(.success)
     }
     shell.setTitle(session.editor.title.map { "\($0) — \(Self.name)" } ?? Self.name)
     shell.setCursor(session.editor.cursor)
@@ -128,8 +130,7 @@ package final class Application {
     switch event {
     case .exposed: painter.invalidate()
     case .scaleChanged(let scale) where followsScale: adopt(scale: scale)
-    case .dropped(let lines, let x, let y):
-      session.drop(lines.compactMap { Location(line: $0, home: nil) }, at: Point(x: Double(x), y: Double(y)))
+    case .dropped(let lines, let point): session.drop(lines.compactMap { Location(line: $0, home: nil) }, at: point)
     default: break
     }
     // During the tour the pointer is the tour's.
@@ -164,15 +165,15 @@ package final class Application {
   }
 
   /// Exports that are under way still finish.
-  private func outliveDisplay() -> Ending {
+  private func outliveDisplay() -> ExitStatus {
     terminal.warn("the display has gone away" + (session.writer.isBusy ? "; finishing the export" : ""))
     session.handle(.commanded(.pause))
     waitForWriters()
     if case .done(let path) = session.editor.exports.status { terminal.warn("saved \(path)") }
-    return .failed
+    return .failure
   }
 
-  private func finish(_ ending: Ending) -> Ending {
+  private func finish(_ ending: ExitStatus) -> ExitStatus {
     session.writer.cancelExports()
     waitForWriters(givingUpOnServersAt: .now + Self.serverPatience)
     shell.leaveClipboard()

@@ -5,7 +5,6 @@ import Export
 import GestureModel
 import Media
 import Support
-import Synchronization
 import TimelineModel
 
 /// The editor with its workers: it performs the workers' effects and feeds their results back as events.
@@ -203,7 +202,7 @@ final class Session {
       return nil
     case .artwork(let loaded, let handles, let scale):
       guard scale == artworkScale else { return nil }
-      fonts = loaded.take()
+      fonts = loaded.fonts
       pictures.handles = handles
       return nil
     case .warning(let line):
@@ -224,29 +223,19 @@ final class Session {
         do { return try Bitmap.handle(from: path, theme: theme) } catch { inbox.post(.warning("\(error)")) }
         return nil
       }
-      inbox.post(.artwork(FontsInTransit(Fonts(theme: theme)), handles: handles, scale: theme.scale))
+      inbox.post(.artwork(FontsInTransit(fonts: Fonts(theme: theme)), handles: handles, scale: theme.scale))
     }
   }
 
   /// Not if a seek comes first, or there are words to show meanwhile.
   private var isFirstFrameImminent: Bool {
-    guard pictures.main == nil, case .trim(let trim) = editor.screen else { return false }
-    if let clip = trim.clip { return clip.timeline.frame == 0 }
+    guard pictures.main == nil, editor.screen == .trim else { return false }
+    if let clip = editor.trim.clip { return clip.timeline.frame == 0 }
     return if case .trim(let scene) = editor.scene.screen { scene.stage.placard == nil } else { false }
   }
 }
 
-/// Carries the fonts from the thread that loaded them to the UI thread. Only one thread at a time may use them.
-final class FontsInTransit: Sendable {
-  private let fonts: Mutex<Fonts?>
-
-  init(_ fonts: sending Fonts) { self.fonts = Mutex(fonts) }
-
-  func take() -> Fonts? {
-    fonts.withLock { held in
-      let taken = held
-      held = nil
-      return taken
-    }
-  }
+/// Carries the fonts from the thread that loaded them to the UI thread, which is then the only one that has them.
+struct FontsInTransit: @unchecked Sendable {
+  let fonts: Fonts
 }

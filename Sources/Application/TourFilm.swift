@@ -34,7 +34,7 @@ package func drawTour(
   while !tour.isOver {
     try settle()
     if now > .zero {
-      renderer.draw(session.frame, into: PixelBuffer(bitmap), rows: 0..<size.height)
+      renderer.draw(session.frame, into: PixelBuffer(bitmap))
       try emit(bitmap)
     }
     progress(tour.progress)

@@ -5,28 +5,8 @@ import Support
 /// A picture made ready to lie behind the rewind's text: tiny, blurred and dark. It is enlarged as it is drawn, which
 /// looks the same as a wide blur and costs so little that it can follow every frame.
 struct Backdrop {
-  /// A colour as light, which is roughly the square of its codes. Mixing the codes leaves dark seams between colours.
-  private struct Light {
-    var red: Float = 0
-    var green: Float = 0
-    var blue: Float = 0
-
-    /// In 0...1.
-    var luminance: Float { 0.2126 * red + 0.7152 * green + 0.0722 * blue }
-
-    /// Darkening dulls colours, so they are deepened first. Greys turn a little cool, like the panel.
-    var vivid: Light {
-      let grey = luminance
-      func deepened(_ part: Float) -> Float { max(0, grey + (part - grey) * 1.35) }
-      return Light(red: deepened(red) * 0.9, green: deepened(green), blue: deepened(blue) * 1.3)
-    }
-
-    mutating func add(_ other: Light, times weight: Float) {
-      red += other.red * weight
-      green += other.green * weight
-      blue += other.blue * weight
-    }
-  }
+  /// Red, green and blue as light, which is roughly the square of its codes. Mixing codes leaves dark seams.
+  private typealias Light = SIMD3<Float>
 
   private static let longestSide: Int = 48
   private static let blurRadius: Int = 2
@@ -53,16 +33,13 @@ struct Backdrop {
     let part = picture.size.fitting(aspect: aspect)
     let left = (picture.size.width - part.width) / 2
     let top = (picture.size.height - part.height) / 2
-    field = Array(repeating: Light(), count: size.width * size.height)
+    field = Array(repeating: .zero, count: size.width * size.height)
     let columns = (0..<size.width * 3).map { left + (2 * $0 + 1) * part.width / (size.width * 6) }
     for y in 0..<size.height * 3 {
       let row = picture.row(top + (2 * y + 1) * part.height / (size.height * 6))
       for (x, column) in columns.enumerated() {
-        let red = Float(row[column] >> 16 & 255)
-        let green = Float(row[column] >> 8 & 255)
-        let blue = Float(row[column] & 255)
-        let light = Light(red: red * red, green: green * green, blue: blue * blue)
-        field[y / 3 * size.width + x / 3].add(light, times: 1 / (9 * 255 * 255))
+        let codes = Light(Float(row[column] >> 16 & 255), Float(row[column] >> 8 & 255), Float(row[column] & 255))
+        field[y / 3 * size.width + x / 3] += codes * codes / (9 * 255 * 255)
       }
     }
   }
@@ -80,19 +57,22 @@ struct Backdrop {
     let radius = Self.blurRadius
     let weight = 1 / Float(2 * radius + 1)
     let line = (-radius...count + radius).map { field[start + min(count - 1, max(0, $0)) * step] }
-    var sum = Light()
-    for light in line[...(2 * radius)] { sum.add(light, times: weight) }
+    var sum = line[...(2 * radius)].reduce(Light.zero, +)
     for index in 0..<count {
-      field[start + index * step] = sum
-      sum.add(line[index + 2 * radius + 1], times: weight)
-      sum.add(line[index], times: -weight)
+      field[start + index * step] = sum * weight
+      sum += line[index + 2 * radius + 1] - line[index]
     }
   }
 
   /// By one factor for the whole picture, so that it keeps its shapes and colours.
   private func darkened() -> Bitmap {
-    let colours = field.map(\.vivid)
-    let levels = colours.map(\.luminance)
+    func luminance(_ light: Light) -> Float { (light * Light(0.2126, 0.7152, 0.0722)).sum() }
+    // Darkening dulls colours, so they are deepened first. Greys turn a little cool, like the panel.
+    let colours = field.map { light -> Light in
+      let grey = Light(repeating: luminance(light))
+      return pointwiseMax(.zero, grey + (light - grey) * 1.35) * Light(0.9, 1, 1.3)
+    }
+    let levels = colours.map(luminance)
     let mean = levels.reduce(0, +) / Float(levels.count)
     let gain = min(
       Self.mostGain, Self.lightestSpot / max(0.001, levels.max() ?? 1), Self.lightestMean / max(0.001, mean))
@@ -100,7 +80,7 @@ struct Backdrop {
     let bitmap = Bitmap(size: size)
     for (index, light) in colours.enumerated() {
       bitmap.row(index / size.width)[index % size.width] =
-        0xFF00_0000 | code(light.red) << 16 | code(light.green) << 8 | code(light.blue)
+        0xFF00_0000 | code(light.x) << 16 | code(light.y) << 8 | code(light.z)
     }
     return bitmap
   }

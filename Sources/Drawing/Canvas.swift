@@ -47,6 +47,21 @@ final class Canvas {
     cairo_paint_with_alpha(cairo, opacity)
   }
 
+  /// Has `body` draw all of `rect` aside, and clips only the result.
+  func whole(_ rect: Rect, _ body: () -> Void) {
+    cairo_save(cairo)
+    cairo_reset_clip(cairo)
+    outline(rect, radius: 0)
+    cairo_clip(cairo)
+    cairo_push_group(cairo)
+    body()
+    let drawn = cairo_pop_group(cairo)
+    cairo_restore(cairo)
+    cairo_set_source(cairo, drawn)
+    cairo_paint(cairo)
+    cairo_pattern_destroy(drawn)
+  }
+
   func clipped(to rect: Rect, radius: Double = 0, _ body: () -> Void) {
     cairo_save(cairo)
     outline(rect, radius: radius)

@@ -61,7 +61,7 @@ extension Canvas {
       let radius = px(theme.cornerRadius + 1)
       fill(rect, theme.accent, left: 0, right: radius)
       if isLit { fill(rect, theme.hover.opacity(2), left: 0, right: radius) }
-      draw(Sheet.Kind.export.icon, at: rect.centre, theme.panel)
+      draw(Sheet.export.icon, at: rect.centre, theme.panel)
     case .sheet(let kind):
       draw(kind.icon, at: rect.centre, theme.text.opacity(0.9), size: 0.9)
     case .export:

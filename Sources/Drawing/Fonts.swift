@@ -95,15 +95,21 @@ extension Canvas {
     guard let layout = fonts?.layout(text, style) else { return 0 }
     let extent = measure(text, style)
     let box = Rect(
-      x: x - extent.width * alignment.rawValue, y: y - extent.height / 2, width: extent.width, height: extent.height)
+      x: (x - extent.width * alignment.rawValue).rounded(), y: (y - extent.height / 2).rounded(), width: extent.width,
+      height: extent.height)
     // A glyph's ink can reach beyond its box.
-    guard box.inset(dx: -box.height, dy: -box.height).overlaps(visibleArea) else { return extent.width }
-    use(colour)
-    // Cairo 1.18 blurs a baseline that lies between two rows of pixels.
-    let ascent = pango_units_to_double(pango_layout_get_baseline(layout))
-    cairo_move_to(cairo, (box.x - extent.x).rounded(), box.y.rounded() + ascent.rounded() - ascent)
-    pango_cairo_show_layout(cairo, layout)
-    cairo_new_path(cairo)
+    let margin = px(style.size / 2)
+    let ink = box.inset(dx: -margin, dy: -margin)
+    guard ink.overlaps(visibleArea) else { return extent.width }
+    // Cairo 1.18 draws the faint edges of glyphs differently when a clip cuts their line.
+    whole(ink) {
+      use(colour)
+      // It also blurs a baseline that lies between two rows of pixels.
+      let ascent = pango_units_to_double(pango_layout_get_baseline(layout))
+      cairo_move_to(cairo, box.x - extent.x, box.y + ascent.rounded() - ascent)
+      pango_cairo_show_layout(cairo, layout)
+      cairo_new_path(cairo)
+    }
     return extent.width
   }
 }

@@ -7,27 +7,23 @@ import TimelineModel
 extension Canvas {
   func drawMessages(_ scene: MessageScene) {
     draw(scene.badge + scene.card, pictures: Pictures())
-    if let caption = scene.caption { drawCaption(caption, in: scene) }
-    if let tip = scene.tip { drawTip(tip, in: scene) }
+    if let caption = scene.caption {
+      let style = TextStyle(size: theme.titleFont, isBold: true, maximumWidth: scene.stage.width - px(48))
+      let centre = Point(x: scene.stage.midX, y: scene.captionY)
+      drawPill(Paragraph(caption, style, theme.panel), on: theme.accent, at: centre, height: px(32))
+    }
+    if let tip = scene.tip {
+      let words = Paragraph(tip, TextStyle(size: theme.titleFont, isBold: true), theme.text)
+      drawPill(words, on: theme.panel.opacity(0.88), at: Point(x: scene.stage.midX, y: scene.tipY), height: px(34))
+    }
     if let notice = scene.notice { faded(notice.opacity) { drawNotice(notice.notice, in: scene) } }
     if let tooltip = scene.tooltip { drawTooltip(tooltip, in: scene) }
   }
 
-  private func drawTip(_ tip: String, in scene: MessageScene) {
-    let style = TextStyle(size: theme.titleFont, isBold: true)
-    let centre = Point(x: scene.stage.midX, y: scene.tipY)
-    let pill = Rect(centre: centre, width: measure(tip, style).width + px(32), height: px(34))
-    fill(pill, theme.panel.opacity(0.88), radius: pill.height / 2)
-    text(tip, style, theme.text, x: pill.midX, y: pill.midY, .centre)
-  }
-
-  private func drawCaption(_ caption: String, in scene: MessageScene) {
-    let style = TextStyle(size: theme.titleFont, isBold: true, maximumWidth: scene.stage.width - px(48))
-    let pill = Rect(
-      centre: Point(x: scene.stage.midX, y: scene.captionY), width: measure(caption, style).width + px(32),
-      height: px(32))
-    fill(pill, theme.accent, radius: pill.height / 2)
-    text(caption, style, theme.panel, x: pill.midX, y: pill.midY, .centre)
+  private func drawPill(_ words: Paragraph, on colour: Colour, at centre: Point, height: Double) {
+    let pill = Rect(centre: centre, width: measure(words.text, words.style).width + px(32), height: height)
+    fill(pill, colour, radius: height / 2)
+    text(words.text, words.style, words.colour, x: pill.midX, y: pill.midY, .centre)
   }
 
   private func drawTooltip(_ tooltip: Tooltip, in scene: MessageScene) {
@@ -71,7 +67,7 @@ extension Canvas {
     }
   }
 
-  func drawPlacard(_ placard: Placard, in stage: Rect) {
+  func drawPlacard(_ placard: Playlist.Status, in stage: Rect) {
     let x = stage.midX
     let y = (stage.midY - px(20)).rounded()
     let room = min(px(560), stage.width - px(48))
@@ -84,6 +80,7 @@ extension Canvas {
       text(words, style, theme.mutedText, x: x, y: y + px(20) + measure(words, style).height / 2, .centre)
     }
     switch placard {
+    case .ready: break
     case .empty:
       draw(.film, at: Point(x: x, y: y - px(58)), theme.accent, size: 3.4)
       heading("Drop a video here")

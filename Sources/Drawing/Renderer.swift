@@ -4,25 +4,22 @@ import Support
 
 /// Draws frames into pixels. It needs no X server. Owned by the thread that draws.
 package final class Renderer {
-  private let rewind: RewindPainter = RewindPainter()
+  /// The rewind's, kept for as long as the same picture is shown.
+  private var backdrop: (bitmap: Bitmap, picture: Bitmap, stage: Rect)?
 
   package init() {}
 
   /// Draws only what differs from `held`, which is what the buffer shows.
-  package func draw(_ frame: Frame, into buffer: PixelBuffer, replacing held: Frame?) {
-    draw(frame, into: buffer, rows: frame.changedRows(since: held), panelArea: held.flatMap(frame.playheadArea))
-  }
-
-  /// Draws only these rows, and of the panel only `panelArea`, so the rest must be right already.
-  package func draw(_ frame: Frame, into buffer: PixelBuffer, rows: Range<Int>, panelArea: Rect? = nil) {
+  package func draw(_ frame: Frame, into buffer: PixelBuffer, replacing held: Frame? = nil) {
+    let rows = frame.changedRows(since: held)
     let scene = frame.scene
     let canvas = Canvas(buffer, theme: scene.theme, fonts: frame.fonts)
     let area = Rect(x: 0, y: Double(rows.lowerBound), width: Double(scene.size.width), height: Double(rows.count))
     canvas.clipped(to: area) {
       switch scene.screen {
-      case .trim(let trim): draw(trim, of: frame, in: area, panelArea: panelArea, on: canvas)
+      case .trim(let trim): draw(trim, of: frame, in: area, panelArea: held.flatMap(frame.playheadArea), on: canvas)
       case .board(let board):
-        rewind.forget()
+        backdrop = nil
         canvas.drawBoard(board) { frame.picture(ofCell: $0, in: board) }
         canvas.drawMessages(scene.messages)
       }
@@ -44,11 +41,12 @@ package final class Renderer {
 
   private func draw(_ stage: StageScene, layout: TrimLayout, of frame: Frame, on canvas: Canvas) {
     let pictures = frame.pictures
-    if stage.rewind == nil { rewind.forget() }
+    if stage.rewind == nil { backdrop = nil }
     if layout.video == .zero {
       canvas.clear(layout.stage, to: canvas.theme.panel)
     } else if let scene = stage.rewind, layout.sidebar == nil {
-      rewind.draw(scene, picture: pictures.main, layout: layout, look: stage.look, on: canvas)
+      let shown = pictures.main.map { (picture: $0, backdrop: backdrop(of: $0, stage: layout.stage)) }
+      canvas.drawRewind(scene, showing: shown, layout: layout, look: stage.look)
     } else {
       canvas.drawPicture(pictures.main, layout: layout, look: stage.look)
     }
@@ -66,5 +64,12 @@ package final class Renderer {
     }
     canvas.drawMessages(frame.scene.messages)
     if let skim = stage.skim { canvas.drawSkim(skim, pictures: pictures) }
+  }
+
+  private func backdrop(of picture: Bitmap, stage: Rect) -> Bitmap {
+    if let backdrop, backdrop.picture == picture, backdrop.stage == stage { return backdrop.bitmap }
+    let bitmap = Backdrop.bitmap(of: picture, aspect: stage.width / max(1, stage.height))
+    backdrop = (bitmap, picture, stage)
+    return bitmap
   }
 }

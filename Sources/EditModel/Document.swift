@@ -20,7 +20,7 @@ package struct Document: Sendable {
   /// Whether it is the user's work in this window. What was only opened or typed as an option is not stored.
   package private(set) var isEdited: Bool = false
   /// For one video: what the store had when this window last read or wrote it. All else there is another window's.
-  package var stored: Edit?
+  package private(set) var stored: Edit?
   private var draft: Edit?
   private var isDueToStore: Bool = false
   private var history: UndoHistory<Edit> = UndoHistory()
@@ -51,6 +51,14 @@ package struct Document: Sendable {
     committed = transform(committed)
     draft = draft.map(transform)
     history.update(transform)
+  }
+
+  /// Tells it, once, what the store has for its one video.
+  package mutating func noteStored(_ found: Edit) {
+    guard stored == nil else { return }
+    stored = found
+    // A part of a join or a cell's edit is about to take the place of the video's own.
+    apply(.implied) { $0.addRedactions(of: found.sources[0], toSource: 0) }
   }
 
   /// Makes it the user's work, as it is now.

@@ -1,13 +1,6 @@
 import GestureModel
 import Support
 
-/// What the last key and the last click in a field were, for those that follow them.
-struct TypingState: Sendable {
-  /// Whether the key that is down began as a command, so that its repeats never type into a field that it opened.
-  var isCommandHeld: Bool = false
-  var lastClick: (character: Int, time: Duration)?
-}
-
 /// Where keys go, and what is the same for every field: the clipboard and the pointer.
 extension Editor {
   /// The field with the caret, while the pointer holds it.
@@ -27,36 +20,36 @@ extension Editor {
   }
 
   private var focusedField: TextField? {
-    get { screens.front.focusedField ?? sheets.focusedField }
+    get { screens.front.focusedField ?? sheets.content?.focusedField }
     set {
       if screens.front.focusedField != nil {
         screens.front.focusedField = newValue
       } else {
-        sheets.focusedField = newValue
+        sheets.content?.focusedField = newValue
       }
     }
   }
 
   mutating func route(_ chord: KeyChord, text: String, isRepeat: Bool) {
-    if isRepeat, !typing.isCommandHeld {
+    if isRepeat, !isCommandHeld {
       let isInTime = screens.front.focusedField != nil
-      guard isInTime ? chord.isTyping || chord.isMovement : sheets.repeats(chord) else { return }
+      guard isInTime ? chord.isTyping || chord.isMovement : sheets.content?.repeats(chord) == true else { return }
     }
-    if !isHolding, !(isRepeat && typing.isCommandHeld) {
-      typing.isCommandHeld = false
+    if !isHolding, !(isRepeat && isCommandHeld) {
+      isCommandHeld = false
       if useClipboard(chord) || screens.front.type(chord, text: text, in: &context) { return }
-      if let actions = sheets.handle(chord, text: text, in: sheetContext) { return context.request(actions) }
+      if let actions = withSheet({ $0.handle(chord, text: text, in: $1) }) { return context.request(actions) }
     }
     guard let command = KeyMap.command(for: chord), command.repeats || !isRepeat else { return }
-    typing.isCommandHeld = true
+    isCommandHeld = true
     // While the pointer holds something, other keys would fight it.
-    if sheets.lets(command), !isHolding || command == .cancel || command == .quit { perform(command) }
+    if sheets.content?.lets(command) != false, !isHolding || command == .cancel || command == .quit { perform(command) }
   }
 
   /// Into the field with the caret. With no such field, it opens the files that the clipboard names.
   mutating func paste(_ bytes: [UInt8]) {
     let locations = Location.all(in: bytes, home: context.options.home)
-    let areSeveralFiles = locations.count > 1 && sheet?.kind == .browser
+    let areSeveralFiles = locations.count > 1 && sheet == .browser
     guard var field = focusedField, !areSeveralFiles else {
       guard !locations.isEmpty else { return context.flash("The clipboard holds no file or address") }
       return context.run(.locate(locations, at: nil))
@@ -71,16 +64,16 @@ extension Editor {
   /// A click sets the caret, a drag selects, and a double click selects all.
   mutating func pointInField(at character: Int, isDrag: Bool) {
     guard var field = focusedField else { return }
-    let last = typing.lastClick
+    let last = lastFieldClick
     if isDrag {
       // A hand that trembles after a double click must not undo it.
       if last?.character == character { return }
-      typing.lastClick = nil
+      lastFieldClick = nil
       field.moveCaret(to: character, extending: true)
     } else if let last, last.character == character, context.now - last.time <= PointerState.doubleClickTime {
       field.selectAll()
     } else {
-      typing.lastClick = (character, context.now)
+      lastFieldClick = (character, context.now)
       field.moveCaret(to: character, extending: context.pointer.heldKeys.contains(.shift))
     }
     focusedField = field

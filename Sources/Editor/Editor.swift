@@ -14,7 +14,9 @@ package struct Editor: Sendable {
   package internal(set) var exports: ExportQueue = ExportQueue()
   var screens: ScreenSwitcher
   var sheets: SheetHost = SheetHost()
-  var typing: TypingState = TypingState()
+  /// Whether the key that is down began as a command, so that its repeats never type into a field that it opened.
+  var isCommandHeld: Bool = false
+  var lastFieldClick: (character: Int, time: Duration)?
 
   package init(options: EditorOptions, size: PixelSize) {
     context = Context(options: options, size: size)
@@ -27,8 +29,9 @@ package struct Editor: Sendable {
     screens.front.advance(by: elapsed, in: &context)
     applyActions()
     route(event)
+    screens.front.arrange(in: &context)
     applyActions()
-    context.request(sheets.settle(in: sheetContext))
+    context.request(withSheet({ $0.settle(in: $1) }) ?? [])
     applyActions()
     repeat { screens.front.settle(in: &context) } while applyActions()
     context.messages.settle(at: now, theme: context.theme)
@@ -40,12 +43,12 @@ package struct Editor: Sendable {
 
   // MARK: What follows from the state
 
-  package var screen: Screen { screens.screen }
+  package var screen: Screen { screens.inFront }
   /// A screen keeps its state while the other is in front.
   package var trim: TrimEditor { screens.trim }
   package var board: BoardEditor { screens.board }
-  package var sheet: Sheet? { sheets.current }
-  package var sheetLayout: SheetLayout? { sheets.layout(in: sheetContext) }
+  package var sheet: Sheet? { sheets.content.map { type(of: $0).kind } }
+  package var sheetLayout: SheetLayout? { sheets.content?.layout(in: sheetContext) }
   package var heldSheetPart: SheetPart? { sheets.heldPart }
   /// Where the notice of the last export is. It makes way for sheets, and for gestures on the screen.
   package var cardLayout: ExportCard.Layout? {
@@ -55,7 +58,7 @@ package struct Editor: Sendable {
     return card.layout(in: screens.front.messageScene(in: context), theme: context.theme)
   }
   /// What the open sheet needs from the workers.
-  package var sheetDemand: SheetDemand { sheets.demand(in: sheetContext) }
+  package var sheetDemand: SheetDemand { sheets.content?.demand(in: sheetContext) ?? SheetDemand() }
   /// What Export would write now.
   package var likelyExport: ExportOrder? { try? screens.front.exportOrder(to: nil, in: context).get() }
   package var title: String? { context.options.title?.printable ?? screens.front.title }
@@ -74,9 +77,10 @@ package struct Editor: Sendable {
     let sheetContext = sheetContext
     var messages = front.messageScene(in: context)
     if let cardLayout { exports.card?.add(to: &messages, layout: cardLayout, in: context) }
+    let sheetWidgets = sheets.content?.pictureWidgets(in: sheetContext) ?? []
     return Scene(
       size: context.size, theme: context.theme, screen: front.scene(in: context),
-      pictureWidgets: front.pictureWidgets(in: context) + sheets.pictureWidgets(in: sheetContext), messages: messages,
+      pictureWidgets: front.pictureWidgets(in: context) + sheetWidgets, messages: messages,
       sheet: sheets.scene(pointer: context.pointer.position, in: sheetContext),
       pointer: PointerScene(in: context, hold: front.holdProgress(in: context)))
   }
@@ -98,6 +102,13 @@ package struct Editor: Sendable {
   /// As `isHolding`, or a press is yet to show which gesture it is.
   private var isTracking: Bool { isHolding || screens.front.isTracking }
 
+  /// Nil while no sheet is open.
+  mutating func withSheet<Answer>(_ tell: (inout any SheetContent, SheetContext) -> Answer?) -> Answer? {
+    guard var sheet = sheets.content else { return nil }
+    defer { sheets.content = sheet }
+    return tell(&sheet, sheetContext)
+  }
+
   // MARK: Events
 
   private mutating func route(_ event: EditorEvent) {
@@ -109,7 +120,7 @@ package struct Editor: Sendable {
     case .scrolled(var scroll):
       scroll.countSteps(carrying: &context.pointer.scrollRemainder)
       if sheets.takesPointer(at: scroll.point, in: sheetContext) {
-        sheets.scroll(rows: scroll.rows, in: sheetContext)
+        withSheet { $0.scroll(rows: scroll.rows, in: $1) }
       } else if !isHolding {
         screens.front.scroll(scroll, in: &context)
       }
@@ -118,24 +129,19 @@ package struct Editor: Sendable {
     case .pasted(let bytes): paste(bytes)
     case .dropped(let paths, let point): drop(paths, at: point)
     case .commanded(let command): perform(command)
-    case .resized(let size):
-      context.size = size
-      screens.front.arrange(in: &context)
+    case .resized(let size): context.size = size
     case .scaleChanged(let scale):
       cancelHold()
       context.options.theme.scale = scale
-      screens.front.arrange(in: &context)
-    case .fullscreenChanged(let isOn):
-      context.isFullscreen = isOn
-      screens.front.arrange(in: &context)
+    case .fullscreenChanged(let isOn): context.isFullscreen = isOn
     case .tick: break
     case .trim(let event): screens.trim.handle(event, in: &context)
     case .board(let event): screens.board.handle(event, in: &context)
-    case .sheet(let event): sheets.handle(event, in: sheetContext)
+    case .sheet(let event): withSheet { $0.handle(event, in: $1) }
     case .exportProgressed(let progress): exports.advance(to: progress)
     case .exportEnded(let result):
       exports.finish(with: result, in: &context)
-      if !exports.isUnderWay, sheet?.kind == .quitting { sheets.close() }
+      if !exports.isUnderWay, sheet == .quitting { sheets.close() }
     case .noticed(let notice): context.show(notice)
     case .captioned(let words): context.messages.caption = words
     }
@@ -181,7 +187,7 @@ package struct Editor: Sendable {
     // Last, because they are for any video that comes with them.
     defer { all.first(where: FileKind.subtitles.includes).map { context.request(.perform(.find(.loadSubtitles($0)))) } }
     let paths = all.filter { !FileKind.subtitles.includes($0) }
-    if let actions = sheets.accept(dropped: paths, in: sheetContext) { return context.request(actions) }
+    if let actions = withSheet({ $0.accept(dropped: paths, in: $1) }) { return context.request(actions) }
     let videos = paths.filter { !FileKind.rangeList.includes($0) }
     if !videos.isEmpty {
       sheets.close()
@@ -197,7 +203,7 @@ package struct Editor: Sendable {
   private mutating func applyActions() -> Bool {
     var hasApplied = false
     while true {
-      context.sheet = sheets.isOpen ? sheets.summary(in: sheetContext) : nil
+      context.sheet = sheet != nil ? sheets.summary(in: sheetContext) : nil
       context.exportButton = exports.button
       context.showsCard = exports.card?.isShown == true
       guard let action = context.takeAction() else { return hasApplied }
@@ -212,12 +218,12 @@ package struct Editor: Sendable {
     case .run(let effect): context.run(effect)
     case .quit: context.run(.quit)
     case .openSheet(let sheet): context.request(sheets.open(sheet, in: sheetContext))
-    case .showSheet(let kind): context.request(sheets.show(kind, in: sheetContext))
+    case .showSheet(let kind): if let sheet = kind.content.init(in: sheetContext) { apply(.openSheet(sheet)) }
     case .closeSheet: sheets.close()
     case .drop(let paths): drop(paths, at: nil)
     case .setBackground(let colour): context.look.background = colour
     case .setExportChoices(let choices): screens.trim.setExportChoices(choices, in: &context)
-    case .clipClosed: sheets.forgetClip()
+    case .clipClosed: if context.sheet?.concernsClip == true { sheets.close() }
     case .trimCell(let cell, let clip):
       sheets.close()
       screens.trim(clip, ofCell: cell, in: &context)
@@ -255,9 +261,10 @@ package struct Editor: Sendable {
       screens.toggle(in: &context)
     case .toggleSheet(let kind):
       cancelHold()
-      context.request(sheet?.kind == kind ? .closeSheet : .showSheet(kind))
+      context.request(sheet == kind ? .closeSheet : .showSheet(kind))
+    case .browse(let purpose): context.request(.openSheet(BrowserSheet(for: purpose)))
     case .quit:
-      let asksFirst = exports.isUnderWay && sheet?.kind != .quitting
+      let asksFirst = exports.isUnderWay && sheet != .quitting
       context.request(asksFirst ? .perform(.toggleSheet(.quitting)) : .quit)
     default: break  // It belongs to the other screen.
     }
@@ -266,7 +273,7 @@ package struct Editor: Sendable {
   /// Esc ends one thing at a time, the most immediate first. It never ends an export, which is too much work to lose.
   private mutating func cancel() {
     if isTracking { return cancelHold() }
-    if sheet != nil { return context.request(sheets.dismissal) }
+    if let sheet = sheets.content { return context.request(sheet.dismissal) }
     if screens.front.perform(.cancel, in: &context) { return }
     if context.isFullscreen { return context.run(.setFullscreen(false)) }
     if context.showsNotice { return context.dismissNotice() }

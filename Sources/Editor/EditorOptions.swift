@@ -1,6 +1,5 @@
 import EditModel
 import FindModel
-import GestureModel
 import Support
 import TimelineModel
 

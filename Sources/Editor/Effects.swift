@@ -84,9 +84,8 @@ package enum ShellEffect: Equatable, Sendable {
 
 /// What observers on the control socket are told.
 package enum Announcement: Equatable, Sendable {
-  case selectionChanged(start: Time, end: Time)
-  case rangesChanged
-  case dragEnded
+  /// The editor announces no change of the time, which each observer hears of at its own pace.
+  case timeline(TimelineChange)
   case ended(FilePath)
   case exported(FilePath)
   case exportFailed(Failure)

@@ -3,8 +3,8 @@ import Support
 
 /// What fills the window.
 package enum Screen: Sendable {
-  case trim(TrimEditor)
-  case board(BoardEditor)
+  case trim
+  case board
 }
 
 /// What `Editor` asks of the screen in front. A screen owns its state, input, layout and scene.
@@ -20,7 +20,7 @@ protocol ScreenContent: Sendable {
   var focusedField: TextField? { get set }
   var focusedBox: (scene: FieldScene, rect: Rect)? { get }
 
-  /// Lays the screen out for the window as it is now.
+  /// Derives the layout from the window and the screen as they are now.
   mutating func arrange(in context: inout Context)
   /// Before each event: lets the time since the last one pass.
   mutating func advance(by elapsed: Duration, in context: inout Context)
@@ -84,14 +84,9 @@ struct ScreenSummary: Sendable {
 ///
 /// Both are kept: the queue outlasts a visit to the board, and a take may still be closing behind the trim screen.
 struct ScreenSwitcher: Sendable {
-  private enum Kind {
-    case trim
-    case board
-  }
-
   var trim: TrimEditor
   var board: BoardEditor
-  private var inFront: Kind
+  private(set) var inFront: Screen
 
   init(in context: Context) {
     trim = TrimEditor(in: context)
@@ -99,20 +94,8 @@ struct ScreenSwitcher: Sendable {
     inFront = context.options.board == nil ? .trim : .board
   }
 
-  var screen: Screen {
-    switch inFront {
-    case .trim: .trim(trim)
-    case .board: .board(board)
-    }
-  }
-
   var front: any ScreenContent {
-    get {
-      switch inFront {
-      case .trim: trim
-      case .board: board
-      }
-    }
+    get { inFront == .trim ? trim : board }
     set {
       // The changed screen goes back into the property of its type.
       trim = newValue as? TrimEditor ?? trim

@@ -1,3 +1,4 @@
+internal import CBus
 import Glibc
 import Support
 
@@ -10,80 +11,78 @@ final class Bus {
     let arguments: [BusValue]
   }
 
-  private let library: BusLibrary
-  private let handle: BusLibrary.Handle
+  private let handle: OpaquePointer
 
-  /// Nil without the library or the bus.
+  /// Nil without the bus.
   init?(address: String) {
-    var made: BusLibrary.Handle = nil
-    guard let library = BusLibrary.shared, library.newBus(&made) >= 0 else { return nil }
-    self.library = library
+    let flags = GDBusConnectionFlags(
+      G_DBUS_CONNECTION_FLAGS_AUTHENTICATION_CLIENT.rawValue | G_DBUS_CONNECTION_FLAGS_MESSAGE_BUS_CONNECTION.rawValue)
+    guard let made = g_dbus_connection_new_for_address_sync(address, flags, nil, nil, nil) else { return nil }
     handle = made
-    guard library.setAddress(handle, address) >= 0, library.setIsClient(handle, 1) >= 0, library.start(handle) >= 0
-    else { return nil }
   }
 
-  deinit { _ = library.closeBus(handle) }
-
-  var descriptor: Int32 { library.descriptor(handle) }
+  deinit {
+    g_dbus_connection_close_sync(handle, nil, nil)
+    g_object_unref(UnsafeMutableRawPointer(handle))
+  }
 
   /// Calls a service whose object and interface are named after it. Nil if it fails or does not answer in time.
   func call(_ service: String, _ method: String, _ arguments: [BusValue], patience: Duration) -> [BusValue]? {
-    var message: BusLibrary.Handle = nil
-    var reply: BusLibrary.Handle = nil
-    defer { for made in [message, reply] { _ = library.freeMessage(made) } }
     let path = "/" + service.split(separator: ".").joined(separator: "/")
-    guard library.newCall(handle, &message, service, path, service, method) >= 0 else { return nil }
-    for argument in arguments { library.append(argument, to: message) }
-    guard library.call(handle, message, UInt64(patience.seconds * 1e6), nil, &reply) >= 0 else { return nil }
-    return library.arguments(of: reply)
+    let reply = g_dbus_connection_call_sync(
+      handle, service, path, service, method, BusValue.tuple(arguments), nil, G_DBUS_CALL_FLAGS_NONE,
+      Int32(patience.seconds * 1000), nil, nil)
+    guard let reply else { return nil }
+    defer { g_variant_unref(reply) }
+    return BusValue.all(in: reply)
   }
 
   func signal(_ member: String, of interface: String, at path: String, _ arguments: [BusValue]) {
-    var message: BusLibrary.Handle = nil
-    if library.newSignal(handle, &message, path, interface, member) >= 0 { send(message, with: arguments) }
+    g_dbus_connection_emit_signal(handle, nil, path, interface, member, BusValue.tuple(arguments), nil)
   }
 
-  /// Answers the calls that have arrived; nil refuses one. False once the connection is lost.
-  func serve(_ answer: (Call) -> [BusValue]?) -> Bool {
-    while true {
-      var message: BusLibrary.Handle = nil
-      let status = library.process(handle, &message)
-      guard status > 0 else { return status == 0 && library.flush(handle) >= 0 }
-      defer { _ = library.freeMessage(message) }
-      guard message != nil, library.isCall(message, nil, nil) > 0, let path = library.path(message),
-        let member = library.member(message)
-      else { continue }
+  /// Offers an interface, given as introspection XML. Calls that fit it, and those for its properties, wait in `queue`.
+  func offer(_ interface: String, at path: String, in queue: CallQueue) {
+    guard let node = g_dbus_node_info_new_for_xml("<node>\(interface)</node>", nil) else { return }
+    var table = GDBusInterfaceVTable()
+    table.method_call = { _, _, path, _, member, arguments, invocation, queue in
+      guard let path, let member, let queue else { return }
       let call = Call(
-        path: String(cString: path), member: String(cString: member), arguments: library.arguments(of: message))
-      var reply: BusLibrary.Handle = nil
-      guard let results = answer(call) else {
-        refuse(message)
-        continue
+        path: String(cString: path), member: String(cString: member), arguments: BusValue.all(in: arguments))
+      if let results = Unmanaged<CallQueue>.fromOpaque(queue).takeUnretainedValue().answer?(call) {
+        g_dbus_method_invocation_return_value(invocation, BusValue.tuple(results))
+      } else {
+        g_dbus_method_invocation_return_dbus_error(invocation, "org.freedesktop.DBus.Error.NotSupported", "")
       }
-      if library.newReturn(message, &reply) >= 0 { send(reply, with: results) }
     }
+    g_main_context_push_thread_default(queue.context)
+    g_dbus_connection_register_object(
+      handle, path, node.pointee.interfaces.pointee, &table, Unmanaged.passUnretained(queue).toOpaque(), nil, nil)
+    g_main_context_pop_thread_default(queue.context)
+    g_dbus_node_info_unref(node)
   }
+}
 
-  private func send(_ message: BusLibrary.Handle, with arguments: [BusValue]) {
-    for argument in arguments { library.append(argument, to: message) }
-    _ = library.send(handle, message, nil)
-    _ = library.freeMessage(message)
-  }
+/// Where the calls of other programs wait for the one thread that answers them. Any thread may wake that.
+final class CallQueue: @unchecked Sendable {
+  fileprivate let context: OpaquePointer? = g_main_context_new()
+  fileprivate var answer: ((Bus.Call) -> [BusValue]?)?
 
-  private func refuse(_ call: BusLibrary.Handle) {
-    "org.freedesktop.DBus.Error.NotSupported".withCString { name in
-      // An `sd_bus_error`: a name, no message, and nothing to free.
-      let error: [BusLibrary.Text] = [name, nil, nil]
-      _ = error.withUnsafeBytes { library.replyWithError(call, $0.baseAddress) }
-    }
+  deinit { g_main_context_unref(context) }
+
+  func wake() { g_main_context_wakeup(context) }
+
+  /// Sleeps until there is a call or it is woken. Nil refuses a call.
+  func serve(_ answer: @escaping (Bus.Call) -> [BusValue]?) {
+    self.answer = answer
+    g_main_context_iteration(context, 1)
   }
 }
 
 /// The address of the user's session bus, as the environment gives it. None is ever started.
 package func sessionBusAddress() -> String? {
   func variable(_ name: String) -> String? {
-    getenv(name).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }
+    getenv(name).map { String(cString: $0) }.flatMap { $0.isEmpty || $0.hasPrefix("autolaunch:") ? nil : $0 }
   }
   return variable("DBUS_SESSION_BUS_ADDRESS")
     ?? variable("XDG_RUNTIME_DIR").map { "unix:path=" + FilePath($0).appending("bus").uri.dropFirst("file://".count) }

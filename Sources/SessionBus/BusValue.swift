@@ -1,3 +1,5 @@
+internal import CBus
+
 /// An argument of a D-Bus message, of those types that the desktop's services use.
 enum BusValue: Equatable {
   case text(String)
@@ -11,78 +13,56 @@ enum BusValue: Equatable {
   case table([String: BusValue])
   indirect case variant(BusValue)
 
+  /// Nil for a list or a table, which nobody sends here. A variant counts as its content.
+  private init?(_ variant: OpaquePointer?) {
+    switch String(cString: g_variant_get_type_string(variant)) {
+    case "s": self = .text(String(cString: g_variant_get_string(variant, nil)))
+    case "o": self = .path(String(cString: g_variant_get_string(variant, nil)))
+    case "b": self = .flag(g_variant_get_boolean(variant) != 0)
+    case "u": self = .unsigned(g_variant_get_uint32(variant))
+    case "x": self = .long(Int64(g_variant_get_int64(variant)))
+    case "d": self = .number(g_variant_get_double(variant))
+    case "v":
+      guard let content = Self.all(in: variant).first else { return nil }
+      self = content
+    default: return nil
+    }
+  }
+
+  static func all(in container: OpaquePointer?) -> [BusValue] {
+    (0..<g_variant_n_children(container)).compactMap { number in
+      let child = g_variant_get_child_value(container, number)
+      defer { g_variant_unref(child) }
+      return BusValue(child)
+    }
+  }
+
+  /// A floating reference, which the call that is given it takes over.
+  static func tuple(_ values: [BusValue]) -> OpaquePointer? {
+    g_variant_new_tuple(values.map(\.floating), gsize(values.count))
+  }
+
   var signature: String {
-    switch self {
-    case .text: "s"
-    case .path: "o"
-    case .flag: "b"
-    case .unsigned: "u"
-    case .long: "x"
-    case .number: "d"
-    case .texts: "as"
-    case .table: "a{sv}"
-    case .variant: "v"
-    }
+    let variant = floating
+    defer { g_variant_unref(variant) }
+    return String(cString: g_variant_get_type_string(variant))
   }
-}
 
-extension BusLibrary {
-  func append(_ value: BusValue, to message: Handle) {
-    func put(_ plain: some BitwiseCopyable) {
-      withUnsafeBytes(of: plain) { _ = append(message, Self.code(value.signature), $0.baseAddress) }
+  private var floating: OpaquePointer? {
+    func array(of type: String, _ items: [OpaquePointer?]) -> OpaquePointer? {
+      type.withCString { g_variant_new_array(OpaquePointer($0), items, gsize(items.count)) }
     }
-    func container(_ kind: String, of signature: String, _ items: () -> Void) {
-      _ = openContainer(message, Self.code(kind), signature)
-      items()
-      _ = closeContainer(message)
-    }
-    switch value {
-    case .text(let text), .path(let text): _ = text.withCString { append(message, Self.code(value.signature), $0) }
-    case .flag(let isOn): put(Int32(isOn ? 1 : 0))
-    case .unsigned(let number): put(number)
-    case .long(let number): put(number)
-    case .number(let number): put(number)
-    case .texts(let texts): container("a", of: "s") { for text in texts { append(.text(text), to: message) } }
-    case .variant(let inner): container("v", of: inner.signature) { append(inner, to: message) }
+    return switch self {
+    case .text(let text): g_variant_new_string(text)
+    case .path(let path): g_variant_new_object_path(path)
+    case .flag(let isOn): g_variant_new_boolean(isOn ? 1 : 0)
+    case .unsigned(let number): g_variant_new_uint32(number)
+    case .long(let number): g_variant_new_int64(gint64(number))
+    case .number(let number): g_variant_new_double(number)
+    case .texts(let texts): array(of: "s", texts.map { g_variant_new_string($0) })
+    case .variant(let inner): g_variant_new_variant(inner.floating)
     case .table(let table):
-      container("a", of: "{sv}") {
-        for (name, item) in table {
-          container("e", of: "sv") {
-            append(.text(name), to: message)
-            append(.variant(item), to: message)
-          }
-        }
-      }
+      array(of: "{sv}", table.map { g_variant_new_dict_entry(g_variant_new_string($0), Self.variant($1).floating) })
     }
   }
-
-  /// Up to the first that is a list or a table, which nobody sends here. A variant counts as its content.
-  func arguments(of message: Handle) -> [BusValue] {
-    var values: [BusValue] = []
-    var type: CChar = 0
-    var contents: Text = nil
-    // A value that cannot be read is not passed over, so it would be met again and again.
-    var isReadable = true
-    while isReadable, peek(message, &type, &contents) > 0 {
-      func take<Plain: BitwiseCopyable>(_ blank: Plain) -> Plain {
-        var plain = blank
-        withUnsafeMutableBytes(of: &plain) { isReadable = read(message, type, $0.baseAddress) > 0 }
-        return plain
-      }
-      func takeText() -> String { take(Text.none).map { String(cString: $0) } ?? "" }
-      switch type {
-      case Self.code("s"): values.append(.text(takeText()))
-      case Self.code("o"): values.append(.path(takeText()))
-      case Self.code("b"): values.append(.flag(take(Int32(0)) != 0))
-      case Self.code("u"): values.append(.unsigned(take(0)))
-      case Self.code("x"): values.append(.long(take(0)))
-      case Self.code("d"): values.append(.number(take(0)))
-      case Self.code("v") where enterContainer(message, type, contents) > 0: continue
-      default: return values
-      }
-    }
-    return isReadable ? values : values.dropLast()
-  }
-
-  private static func code(_ signature: String) -> CChar { signature.utf8CString[0] }
 }

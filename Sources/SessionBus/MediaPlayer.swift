@@ -79,9 +79,7 @@ struct MediaPlayer {
 
   /// Nil for a call that it does not know.
   func answer(_ call: Bus.Call, request: (PlayerRequest) -> Void) -> [BusValue]? {
-    guard call.path == Self.path else { return nil }
     switch (call.member, call.arguments.first, call.arguments.dropFirst().first) {
-    case ("Introspect", _, _): return [.text(introspection)]
     case ("GetAll", .text(let interface), _): return [.table(properties(of: interface))]
     case ("Get", .text(let interface), .text(let name)): return properties(of: interface)[name].map { [.variant($0)] }
     default:
@@ -124,13 +122,10 @@ struct MediaPlayer {
     }
   }
 
-  /// Programs in scripting languages learn the types of the arguments from this.
-  private var introspection: String {
-    func method(_ name: String, _ types: [String] = [], returning result: String? = nil) -> String {
-      let arguments =
-        types.map { "<arg type='\($0)' direction='in'/>" }
-        + [result].compactMap { $0.map { "<arg type='\($0)' direction='out'/>" } }
-      return "<method name='\(name)'>\(arguments.joined())</method>"
+  /// As introspection XML, which every call is checked against.
+  var interfaces: [String] {
+    func method(_ name: String, _ types: String...) -> String {
+      "<method name='\(name)'>\(types.map { "<arg type='\($0)'/>" }.joined())</method>"
     }
     func interface(_ name: String, _ members: [String]) -> String {
       let lines = properties(of: name).map { property, value in
@@ -141,19 +136,12 @@ struct MediaPlayer {
     }
     let plain = ["Play", "Pause", "PlayPause", "Stop", "Next", "Previous"].map { method($0) }
     let others = [
-      method("Seek", ["x"]), method("SetPosition", ["o", "x"]), method("OpenUri", ["s"]),
+      method("Seek", "x"), method("SetPosition", "o", "x"), method("OpenUri", "s"),
       "<signal name='Seeked'><arg type='x'/></signal>",
     ]
-    let access = [
-      method("Get", ["s", "s"], returning: "v"), method("GetAll", ["s"], returning: "a{sv}"),
-      method("Set", ["s", "s", "v"]),
+    return [
+      interface(Self.rootInterface, [method("Raise"), method("Quit")]), interface(Self.playerInterface, plain + others),
     ]
-    let interfaces = [
-      interface("org.freedesktop.DBus.Properties", access),
-      interface(Self.rootInterface, [method("Raise"), method("Quit")]),
-      interface(Self.playerInterface, plain + others),
-    ]
-    return "<node>\(interfaces.joined())</node>"
   }
 
   private static func microseconds(_ seconds: Double) -> BusValue {

@@ -1,4 +1,3 @@
-internal import CLinux
 import Glibc
 import Support
 
@@ -8,19 +7,23 @@ package final class PlayerService {
   /// A playhead that is further than this from where playing would have taken it has been moved. In seconds.
   private static let leap: Double = 0.5
 
-  private let mailbox: Mailbox = Mailbox()
+  private let news: Monitor<News> = Monitor(News())
+  private let calls: CallQueue = CallQueue()
   private var last: (state: PlayerState, time: Duration) = (PlayerState(), .zero)
 
   /// `report` is called from the `bus` thread.
   package init(name: String, busAddress: String, report: @escaping @Sendable (PlayerRequest) -> Void) {
-    WorkerPool.run("bus") { [mailbox] in
+    WorkerPool.run("bus") { [news, calls] in
       guard let bus = Bus(address: busAddress) else { return }
-      var server = Server(name: name, bus: bus, mailbox: mailbox)
+      var server = Server(name: name, bus: bus, news: news, calls: calls)
       server.run(report: report)
     }
   }
 
-  deinit { mailbox.post { $0.isClosed = true } }
+  deinit {
+    news.withLock { $0.isClosed = true }
+    calls.wake()
+  }
 
   package func update(_ state: PlayerState) {
     let now = Duration.now
@@ -29,40 +32,17 @@ package final class PlayerService {
     let hasLeapt = abs(state.position - expected.position) > Self.leap
     expected.position = state.position
     last = (state, now)
+    news.withLock { $0 = News(state: state, hasLeapt: $0.hasLeapt || hasLeapt) }
     // Others work the position out by themselves, so it alone wakes nobody.
-    mailbox.post(waking: hasLeapt || state != expected) { news in
-      news.state = state
-      news.hasLeapt = news.hasLeapt || hasLeapt
-    }
+    if hasLeapt || state != expected { calls.wake() }
   }
 }
 
-/// Holds only the newest state.
-private final class Mailbox: Sendable {
-  struct News: Sendable {
-    var state: PlayerState = PlayerState()
-    var hasLeapt: Bool = false
-    var isClosed: Bool = false
-  }
-
-  let descriptor: Int32 = eventfd(0, Int32(EFD_CLOEXEC | EFD_NONBLOCK))
-  private let news: Monitor<News> = Monitor(News())
-
-  deinit { close(descriptor) }
-
-  func post(waking: Bool = true, _ change: (inout News) -> Void) {
-    news.withLock(change)
-    if waking { eventfd_write(descriptor, 1) }
-  }
-
-  func take() -> News {
-    var count: eventfd_t = 0
-    eventfd_read(descriptor, &count)
-    return news.withLock { news in
-      defer { news.hasLeapt = false }
-      return news
-    }
-  }
+/// Only the newest state is held.
+private struct News: Sendable {
+  var state: PlayerState = PlayerState()
+  var hasLeapt: Bool = false
+  var isClosed: Bool = false
 }
 
 /// The `bus` thread. When its connection closes, the bus gives up its name and lets the screen sleep.
@@ -72,25 +52,29 @@ private struct Server {
 
   let name: String
   let bus: Bus
-  let mailbox: Mailbox
+  let news: Monitor<News>
+  let calls: CallQueue
   /// What others know.
   var told: PlayerState = PlayerState()
   /// The screen saver's receipt, while it is held off.
   var cookie: BusValue?
 
-  mutating func run(report: (PlayerRequest) -> Void) {
+  mutating func run(report: @escaping (PlayerRequest) -> Void) {
+    for interface in MediaPlayer(name: name, state: told).interfaces {
+      bus.offer(interface, at: MediaPlayer.path, in: calls)
+    }
     // Each window has a name of its own.
     let own = "\(MediaPlayer.rootInterface).\(name).instance\(getpid())"
     guard bus.call("org.freedesktop.DBus", "RequestName", [.text(own), .unsigned(0)], patience: .seconds(25)) != nil
     else { return }
-    while case let news = mailbox.take(), !news.isClosed {
-      let player = MediaPlayer(name: name, state: news.state)
-      announce(player, hasLeapt: news.hasLeapt)
-      if news.state.isPlaying != told.isPlaying { keepScreenAwake(news.state.isPlaying) }
-      told = news.state
-      guard bus.serve({ player.answer($0, request: report) }) else { return }
-      var descriptors = [bus.descriptor, mailbox.descriptor].map { pollfd(fd: $0, events: Int16(POLLIN), revents: 0) }
-      poll(&descriptors, 2, -1)
+    while case let latest = news.withLock({ exchange(&$0, with: News(state: $0.state)) }), !latest.isClosed {
+      announce(MediaPlayer(name: name, state: latest.state), hasLeapt: latest.hasLeapt)
+      if latest.state.isPlaying != told.isPlaying { keepScreenAwake(latest.state.isPlaying) }
+      told = latest.state
+      // The playhead moves on while this thread sleeps.
+      calls.serve { [name, news] call in
+        MediaPlayer(name: name, state: news.withLock { $0.state }).answer(call, request: report)
+      }
     }
   }
 

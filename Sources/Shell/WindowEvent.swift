@@ -1,23 +1,15 @@
+import GestureModel
 import Support
 
 /// What happened to the window. Coordinates are pixels from its top left corner.
 package enum WindowEvent: Equatable, Sendable {
-  package enum Button: Sendable {
-    case left
-    case middle
-    case right
-  }
-
-  case pressed(Button, x: Int, y: Int, Modifiers = [])
-  case released(Button, x: Int, y: Int, Modifiers = [])
-  case moved(x: Int, y: Int, Modifiers)
+  /// It is `cancelled` when the grab or the focus goes elsewhere, so that a held button's release may never come.
+  case pointer(PointerEvent, Modifiers = [])
   /// In notches, towards the right and downwards. A touchpad sends fractions.
-  case scrolled(dx: Double, dy: Double, x: Int, y: Int, Modifiers)
+  case scrolled(dx: Double, dy: Double, at: Point, Modifiers)
   /// Two fingers have spread by this factor since the last such event.
-  case pinched(Double, x: Int, y: Int)
+  case pinched(Double, at: Point)
   case pointerLeft
-  /// The grab or the focus went elsewhere, so a held button's release may never come.
-  case pointerLost
   /// `text` is what the key types on the user's layout. A held key sends repeats.
   case key(Key, text: String, Modifiers, isRepeat: Bool = false)
   /// The answer to `requestClipboard`: text or a list of URIs. It is empty if there is neither.
@@ -29,7 +21,7 @@ package enum WindowEvent: Equatable, Sendable {
   case bufferFreed
   case fullscreenChanged(Bool)
   /// The lines of a dropped `text/uri-list`.
-  case dropped([[UInt8]], x: Int, y: Int)
+  case dropped([[UInt8]], at: Point)
   /// The desktop has another number of pixels to a point.
   case scaleChanged(Double)
   case closeRequested

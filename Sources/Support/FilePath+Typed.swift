@@ -2,12 +2,6 @@
 extension FilePath {
   private static let tilde: UInt8 = UInt8(ascii: "~")
 
-  /// The name without its extension.
-  package var stem: FilePath {
-    let own = name.bytes
-    return FilePath(bytes: own[..<(own.dropFirst().lastIndex(of: UInt8(ascii: ".")) ?? own.count)])
-  }
-
   /// With `home` in place of a leading `~`.
   package func expandingTilde(to home: FilePath?) -> FilePath {
     guard let home, bytes == [Self.tilde] || bytes.starts(with: "~/".utf8) else { return self }

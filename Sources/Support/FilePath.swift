@@ -2,7 +2,7 @@ import Glibc
 
 /// A file's name as the system has it: bytes, which need not be UTF-8.
 package struct FilePath: Hashable, Sendable, CustomStringConvertible {
-  private static let slash: UInt8 = UInt8(ascii: "/")
+  static let slash: UInt8 = UInt8(ascii: "/")
 
   package let bytes: [UInt8]
 
@@ -33,6 +33,9 @@ package struct FilePath: Hashable, Sendable, CustomStringConvertible {
 
   /// The last component.
   package var name: FilePath { FilePath(bytes: bytes[nameStart...]) }
+
+  /// The name without its extension.
+  package var stem: FilePath { FilePath(bytes: bytes[nameStart..<stemEnd]) }
 
   package var folder: FilePath { nameStart == 0 ? FilePath(".") : FilePath(bytes: bytes[..<max(1, nameStart - 1)]) }
 

@@ -1,8 +1,6 @@
 import Glibc
 
 extension FilePath {
-  private static let patienceMilliseconds: Int32 = 3000
-
   /// All of a file that a person wrote. A pipe will do, but is not waited for longer than a few seconds.
   ///
   /// `kind` finishes the sentence "is too large to be ...".
@@ -10,12 +8,20 @@ extension FilePath {
     let descriptor = withCString { open($0, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY) }
     guard descriptor >= 0 else { throw Failure(self, "cannot read", errno: errno) }
     defer { close(descriptor) }
-    let deadline = Duration.now + .milliseconds(Self.patienceMilliseconds)
+    return try readAll(from: descriptor, kind, limit: limit, patienceMilliseconds: 3000)
+  }
+
+  /// From a descriptor that goes by this name in messages. With no patience given, it waits as long as it takes.
+  package func readAll(from descriptor: Int32, _ kind: String, limit: Int, patienceMilliseconds: Int32? = nil)
+    throws(Failure) -> [UInt8]
+  {
+    let deadline = patienceMilliseconds.map { Duration.now + .milliseconds($0) }
     var bytes: [UInt8] = []
     var buffer = [UInt8](repeating: 0, count: 16 << 10)
     while bytes.count <= limit {
       var wanted = pollfd(fd: descriptor, events: Int16(POLLIN), revents: 0)
-      guard poll(&wanted, 1, 0) > 0 || (Duration.now < deadline && poll(&wanted, 1, Self.patienceMilliseconds) > 0)
+      let isLate = deadline.map { .now >= $0 } ?? false
+      guard poll(&wanted, 1, isLate ? 0 : patienceMilliseconds ?? -1) > 0
       else { throw Failure(self, "cannot read: it is a pipe or a device that does not finish") }
       let count = read(descriptor, &buffer, buffer.count)
       if count == 0 { return bytes }

@@ -16,37 +16,28 @@ package enum ThreadPriority: Int32, Sendable {
 
 /// Starts a detached thread. It is for `WorkerPool` and `LatestWorker`; use one of those.
 func startThread(named name: String, priority: ThreadPriority = .normal, _ body: @escaping @Sendable () -> Void) {
-  let start = Unmanaged.passRetained(ThreadStart(name: name, priority: priority, body: body))
+  let start = ThreadStart {
+    // The name shows in profilers and `top -H`.
+    let nameFile = open("/proc/thread-self/comm", O_WRONLY | O_CLOEXEC)
+    _ = write(nameFile, name, name.utf8.count)
+    close(nameFile)
+    priority.adopt()
+    body()
+  }
   var thread = pthread_t()
   let status = pthread_create(
     &thread, nil,
     { argument in
       argument.map { Unmanaged<ThreadStart>.fromOpaque($0).takeRetainedValue() }?.run()
       return nil
-    }, start.toOpaque())
+    }, Unmanaged.passRetained(start).toOpaque())
   guard status == 0 else { fatalError("cannot start the \(name) thread: \(Failure.text(ofErrno: status))") }
   pthread_detach(thread)
 }
 
-private final class ThreadStart: Sendable {
-  let name: String
-  let priority: ThreadPriority
-  let body: @Sendable () -> Void
+/// Carries a closure through the one pointer that a new thread is given.
+private final class ThreadStart {
+  let run: () -> Void
 
-  init(name: String, priority: ThreadPriority, body: @escaping @Sendable () -> Void) {
-    self.name = name
-    self.priority = priority
-    self.body = body
-  }
-
-  func run() {
-    // The name shows in profilers and `top -H`.
-    let nameFile = open("/proc/thread-self/comm", O_WRONLY | O_CLOEXEC)
-    if nameFile >= 0 {
-      _ = write(nameFile, name, name.utf8.count)
-      close(nameFile)
-    }
-    priority.adopt()
-    body()
-  }
+  init(_ run: @escaping () -> Void) { self.run = run }
 }

@@ -67,8 +67,7 @@ extension FrameIndex {
   /// A selection made on an estimate of this index. Edges on its frames move to real ones; typed times stay.
   package func selection(like old: Selection, of estimate: FrameIndex) -> Selection {
     let start = old.start == estimate.start(of: old.frames.lowerBound) ? start(of: frame(at: old.start)) : old.start
-    let end =
-      old.end == estimate.start(of: old.frames.upperBound) ? boundary(near: old.end, within: .zero...duration) : old.end
+    let end = old.end == estimate.start(of: old.frames.upperBound) ? nearestBoundary(to: old.end) : old.end
     return selection(start: start, end: old.end == estimate.duration ? duration : end)
   }
 

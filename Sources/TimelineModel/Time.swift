@@ -47,5 +47,8 @@ extension Time: Codable {
 extension Range<Time> {
   package var length: Time { upperBound - lowerBound }
 
+  /// A time that names the last frame of the span. One within the tolerance of its end would name the next.
+  package var lastMoment: Time { Swift.max(lowerBound, upperBound - .tolerance * 2) }
+
   package func moved(by distance: Time) -> Range<Time> { lowerBound + distance..<upperBound + distance }
 }

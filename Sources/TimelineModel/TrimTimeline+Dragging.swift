@@ -25,6 +25,7 @@ extension TrimTimeline {
   }
 
   public var draggedPart: TimelinePart? { drag?.part }
+  package var isDraggingHandle: Bool { if case .handle = drag?.part { true } else { false } }
 
   /// With the ranges that the drag under way began with. Nil unless that drag can change them.
   package var beforeDrag: TrimTimeline? {
@@ -36,14 +37,14 @@ extension TrimTimeline {
 
   /// The span that the handles can cover during a handle drag.
   public var reach: ClosedRange<Time>? {
-    guard case .handle = drag?.part else { return nil }
+    guard isDraggingHandle else { return nil }
     let earliest = activeRules.reach(of: .start, in: selection).lowerBound
     let latest = activeRules.reach(of: .end, in: selection).upperBound
     return min(earliest, selection.start)...max(latest, selection.end)
   }
 
   /// Where the playhead was when a handle was taken. The handle snaps to it.
-  public var restingPlayhead: Time? { reach == nil ? nil : drag?.playhead }
+  public var restingPlayhead: Time? { isDraggingHandle ? drag?.playhead : nil }
 
   @discardableResult
   public mutating func beginDrag(of part: TimelinePart, atX x: Double) -> [TimelineChange] {

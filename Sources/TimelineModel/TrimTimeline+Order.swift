@@ -18,12 +18,11 @@ extension TrimTimeline {
 
   /// As `setRanges`, but they play in the order given, and the first to play becomes active.
   @discardableResult
-  package mutating func setRanges(playing wanted: [KeptRange], allowingRepeats: Bool = true) -> [TimelineChange] {
+  package mutating func setRanges(playing wanted: [KeptRange]) -> [TimelineChange] {
     recording { timeline in
-      var set = RangeSet(wanted, rules: timeline.rules, activeAt: .zero)
-      if allowingRepeats { set.follow(wanted) }
-      set.active = set.playingOrder[0]
-      timeline.kept = set
+      timeline.kept = RangeSet(wanted, rules: timeline.rules, activeAt: .zero)
+      timeline.kept.follow(wanted)
+      timeline.kept.active = timeline.playingOrder[0]
     }
   }
 

@@ -12,7 +12,7 @@ extension TrimTimeline {
   /// Replaces all ranges. They are sorted, joined where they overlap and fitted to the limits; none means all.
   @discardableResult
   public mutating func setRanges(_ wanted: [KeptRange]) -> [TimelineChange] {
-    setRanges(playing: wanted.sorted { $0.selection.start < $1.selection.start }, allowingRepeats: false)
+    recording { $0.kept = RangeSet(wanted, rules: $0.rules, activeAt: .zero) }
   }
 
   /// Makes another range the selection. That is no edit, and so is not undone.
@@ -109,14 +109,13 @@ extension TrimTimeline {
     editing { timeline in
       let index = timeline.index
       let next = timeline.kept.count(before: timeline.time)
-      let frame = index.selection(of: timeline.frame..<timeline.frame + 1)
       if let number = timeline.kept.number(containing: timeline.time) {
         timeline.kept.active = number
       } else if timeline.ranges.count > 1, timeline.activeRange != (edge == .start ? next : next - 1) {
         let gap = timeline.kept.gap(before: next, in: index)
         guard timeline.insert(index.selection(start: gap.lowerBound, end: gap.upperBound), at: next) else { return }
       }
-      timeline.selection = timeline.activeRules.setting(edge, of: timeline.selection, from: frame)
+      timeline.selection = timeline.activeRules.setting(edge, of: timeline.selection, from: timeline.playheadFrame)
     }
   }
 

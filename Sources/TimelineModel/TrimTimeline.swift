@@ -28,13 +28,8 @@ public struct TrimTimeline: Sendable {
   var carry: (origin: Selection, offset: Time)? = nil
   private var history: UndoHistory<RangeSet> = UndoHistory()
 
-  /// Starts with `selection` (default: the whole clip) fitted to the limits, and the playhead at its start.
-  public init(index: FrameIndex, selection: Selection? = nil, configuration: TimelineConfiguration = .init()) {
-    self.init(index: index, ranges: selection.map { [KeptRange($0)] } ?? [], configuration: configuration)
-  }
-
   /// Starts with these ranges, tidied as by `setRanges`, and the playhead at the start of the first.
-  public init(index: FrameIndex, ranges: [KeptRange], configuration: TimelineConfiguration = .init()) {
+  public init(index: FrameIndex, ranges: [KeptRange] = [], configuration: TimelineConfiguration = .init()) {
     self.configuration = configuration
     rules = TrimRules(index: index, minimum: configuration.minimumLength, maximum: configuration.maximumLength)
     kept = RangeSet(ranges, rules: rules, activeAt: .zero)
@@ -51,6 +46,9 @@ public struct TrimTimeline: Sendable {
     get { kept.selection }
     set { kept.selection = newValue }
   }
+
+  /// The playhead's frame alone.
+  package var playheadFrame: Selection { index.selection(of: frame..<frame + 1) }
 
   var activeRules: TrimRules { rules.confined(to: kept.room(in: index)) }
 

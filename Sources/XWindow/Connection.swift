@@ -96,9 +96,14 @@ final class Connection {
   }
 
   func setProperty<Item: FixedWidthInteger>(_ name: String, of window: xcb_window_t, type: String, to items: [Item]) {
+    setProperty(atom(name), of: window, type: atom(type), to: items)
+  }
+
+  func setProperty<Item: FixedWidthInteger>(
+    _ name: xcb_atom_t, of window: xcb_window_t, type: xcb_atom_t, to items: [Item]
+  ) {
     items.withUnsafeBytes {
-      _ = xcb_change_property(
-        handle, 0, window, atom(name), atom(type), UInt8(Item.bitWidth), UInt32(items.count), $0.baseAddress)
+      _ = xcb_change_property(handle, 0, window, name, type, UInt8(Item.bitWidth), UInt32(items.count), $0.baseAddress)
     }
   }
 

@@ -4,17 +4,12 @@ import Support
 /// Has the server copy shared memory to the window between two refreshes of the display, through the Present
 /// extension. Owned by the UI thread.
 final class RefreshQueue {
-  private enum Trust {
-    case untried
-    case works
-    case refused
-  }
-
   private let connection: Connection
   private let window: xcb_window_t
   private let depth: UInt8
   private let opcode: UInt8
-  private var trust: Trust = .untried
+  /// Nil until it has been tried.
+  private var works: Bool?
   private var serial: UInt32 = 0
 
   /// Nil where the server lacks the extension, or cannot make pixmaps of shared memory.
@@ -33,7 +28,7 @@ final class RefreshQueue {
 
   /// Returns the number that `finishedSerial` gives once the segment is free again. Nil if the server refuses.
   func show(_ segment: xcb_shm_seg_t, size: PixelSize) -> UInt32? {
-    guard trust != .refused else { return nil }
+    guard works != false else { return nil }
     let handle = connection.handle
     serial &+= 1
     let pixmap = xcb_generate_id(handle)
@@ -41,17 +36,17 @@ final class RefreshQueue {
     // The server keeps the pixmap for as long as it needs it.
     defer { xcb_free_pixmap(handle, pixmap) }
     // A refusal would leave the buffer busy for ever, so the first request waits for its answer.
-    let present = trust == .untried ? xcb_present_pixmap_checked : xcb_present_pixmap
+    let present = works == nil ? xcb_present_pixmap_checked : xcb_present_pixmap
     let cookie = present(
       handle, window, pixmap, serial, 0, 0, 0, 0, 0, 0, 0, XCB_PRESENT_OPTION_COPY.rawValue, 0, 0, 0, 0, nil)
-    if trust == .untried { trust = connection.take(xcb_request_check(handle, cookie)) == nil ? .works : .refused }
-    return trust == .works ? serial : nil
+    if works == nil { works = connection.take(xcb_request_check(handle, cookie)) == nil }
+    return works == true ? serial : nil
   }
 
-  func finishedSerial(in event: UnsafeMutablePointer<xcb_generic_event_t>) -> UInt32? {
-    guard event.pointee.response_type & 0x7F == XCB_GE_GENERIC else { return nil }
-    let header = UnsafeRawPointer(event).load(as: xcb_ge_generic_event_t.self)
+  func finishedSerial(in event: RawEvent) -> UInt32? {
+    guard event.type == XCB_GE_GENERIC else { return nil }
+    let header = event.read(as: xcb_ge_generic_event_t.self)
     guard header.extension == opcode, header.event_type == XCB_PRESENT_IDLE_NOTIFY else { return nil }
-    return UnsafeRawPointer(event).load(as: xcb_present_idle_notify_event_t.self).serial
+    return event.read(as: xcb_present_idle_notify_event_t.self).serial
   }
 }

@@ -89,10 +89,10 @@ final class Surface {
   }
 
   /// Takes note if the event says that the server has finished with a buffer.
-  func freesBuffer(_ event: UnsafeMutablePointer<xcb_generic_event_t>) -> Bool {
+  func freesBuffer(_ event: RawEvent) -> Bool {
     var freed: Int?
-    if event.pointee.response_type & 0x7F == completionType {
-      let segment = UnsafeRawPointer(event).load(as: xcb_shm_completion_event_t.self).shmseg
+    if event.type == completionType.map(Int32.init) {
+      let segment = event.read(as: xcb_shm_completion_event_t.self).shmseg
       freed = slots.firstIndex { $0?.segment == segment }
     } else if isAwaitingRefresh, let serial = refresh?.finishedSerial(in: event) {
       freed = slots.firstIndex { $0?.refreshSerial == serial }

@@ -1,4 +1,5 @@
 internal import CXCB
+import GestureModel
 import Glibc
 import Shell
 import Support
@@ -124,7 +125,7 @@ final class Window: Shell {
     var events: [WindowEvent] = []
     while let raw = xcb_poll_for_event(connection.handle) {
       let event = RawEvent(pointer: raw)
-      let own = event.concernsOther(than: id) ? nil : translate(raw)
+      let own = event.concernsOther(than: id) ? nil : translate(event)
       events += [transfers.handle(event), desktopSettings.handle(event), own].compactMap(\.self)
       own.map(transfers.follow)
       free(raw)
@@ -134,40 +135,39 @@ final class Window: Shell {
     return xcb_connection_has_error(connection.handle) == 0 ? events : [.disconnected]
   }
 
-  private func translate(_ raw: UnsafeMutablePointer<xcb_generic_event_t>) -> WindowEvent? {
-    func event<Event>(as: Event.Type) -> Event { UnsafeRawPointer(raw).load(as: Event.self) }
-    let type = raw.pointee.response_type & 0x7F
-    switch Int32(type) {
+  private func translate(_ event: RawEvent) -> WindowEvent? {
+    switch event.type {
     case XCB_BUTTON_PRESS, XCB_BUTTON_RELEASE:
-      return translate(event(as: xcb_button_press_event_t.self), isPress: type == XCB_BUTTON_PRESS)
+      return translate(event.read(as: xcb_button_press_event_t.self), isPress: event.type == XCB_BUTTON_PRESS)
     case XCB_MOTION_NOTIFY:
-      let motion = event(as: xcb_motion_notify_event_t.self)
+      let motion = event.read(as: xcb_motion_notify_event_t.self)
       smoothInput.startIfNeeded()
       return translateMotion(x: Int(motion.event_x), y: Int(motion.event_y), state: motion.state)
-    case XCB_GE_GENERIC where smoothInput.owns(raw):
-      return smoothInput.decode(raw).flatMap(translate)
+    case XCB_GE_GENERIC where smoothInput.owns(event.pointer):
+      return smoothInput.decode(event.pointer).flatMap(translate)
     case XCB_LEAVE_NOTIFY:
       smoothInput.decoder.forgetCounters()
-      let isGrab = event(as: xcb_leave_notify_event_t.self).mode == XCB_NOTIFY_MODE_GRAB.rawValue
+      let isGrab = event.read(as: xcb_leave_notify_event_t.self).mode == XCB_NOTIFY_MODE_GRAB.rawValue
       return heldButtons == 0 ? .pointerLeft : isGrab ? losePointer() : nil
     case XCB_FOCUS_OUT:
       // Without a window manager the focus follows the pointer, which may leave the window in a drag.
-      return event(as: xcb_focus_out_event_t.self).detail == XCB_NOTIFY_DETAIL_POINTER.rawValue ? nil : losePointer()
+      return event.read(as: xcb_focus_out_event_t.self).detail == XCB_NOTIFY_DETAIL_POINTER.rawValue
+        ? nil : losePointer()
     case XCB_UNMAP_NOTIFY:
       return losePointer()
     case XCB_KEY_PRESS:
-      let press = event(as: xcb_key_press_event_t.self)
+      let press = event.read(as: xcb_key_press_event_t.self)
       return keyboard.press(code: press.detail, state: press.state)
     case XCB_KEY_RELEASE:
-      keyboard.release(code: event(as: xcb_key_release_event_t.self).detail)
+      keyboard.release(code: event.read(as: xcb_key_release_event_t.self).detail)
       return nil
     case XCB_KEYMAP_NOTIFY:
-      keyboard.catchUp(with: event(as: xcb_keymap_notify_event_t.self))
+      keyboard.catchUp(with: event.read(as: xcb_keymap_notify_event_t.self))
       return nil
     case XCB_EXPOSE:
       return .exposed
     case XCB_CONFIGURE_NOTIFY:
-      let change = event(as: xcb_configure_notify_event_t.self)
+      let change = event.read(as: xcb_configure_notify_event_t.self)
       let new = PixelSize(
         width: min(WindowRequest.largestSide, Int(change.width)),
         height: min(WindowRequest.largestSide, Int(change.height)))
@@ -175,50 +175,53 @@ final class Window: Shell {
       defer { size = new }
       return new == size ? nil : .resized(new)
     case XCB_PROPERTY_NOTIFY:
-      guard event(as: xcb_property_notify_event_t.self).atom == connection.atom("_NET_WM_STATE") else { return nil }
+      guard event.read(as: xcb_property_notify_event_t.self).atom == connection.atom("_NET_WM_STATE") else {
+        return nil
+      }
       let states = connection.property(connection.atom("_NET_WM_STATE"), of: id, as: xcb_atom_t.self)
       return .fullscreenChanged(states.contains(connection.atom("_NET_WM_STATE_FULLSCREEN")))
     case XCB_CLIENT_MESSAGE:
-      return protocols.handle(event(as: xcb_client_message_event_t.self))
+      return protocols.handle(event.read(as: xcb_client_message_event_t.self))
     case XCB_DESTROY_NOTIFY:
       return .disconnected
     default:
-      if type == keyboard.eventType || type == XCB_MAPPING_NOTIFY { keyboard.forgetLayout() }
-      return surface.freesBuffer(raw) ? .bufferFreed : nil
+      if event.type == keyboard.eventType.map(Int32.init) || event.type == XCB_MAPPING_NOTIFY {
+        keyboard.forgetLayout()
+      }
+      return surface.freesBuffer(event) ? .bufferFreed : nil
     }
   }
 
   private func translateMotion(x: Int, y: Int, state: UInt16) -> WindowEvent? {
     // A button that is up without our having heard of it was released during someone else's grab.
-    heldButtons & ~state != 0 ? losePointer() : .moved(x: x, y: y, Modifiers(state: state))
+    heldButtons & ~state != 0 ? losePointer() : .pointer(.moved(to: Point(x, y)), Modifiers(state: state))
   }
 
   private func translate(_ input: SmoothDecoder.Input) -> WindowEvent? {
     switch input {
     case .motion(let x, let y, let state, 0, 0): translateMotion(x: x, y: y, state: state)
     case .motion(let x, let y, let state, let dx, let dy):
-      .scrolled(dx: dx, dy: dy, x: x, y: y, Modifiers(state: state))
-    case .pinch(let factor, let x, let y): .pinched(factor, x: x, y: y)
+      .scrolled(dx: dx, dy: dy, at: Point(x, y), Modifiers(state: state))
+    case .pinch(let factor, let x, let y): .pinched(factor, at: Point(x, y))
     }
   }
 
   private func translate(_ event: xcb_button_press_event_t, isPress: Bool) -> WindowEvent? {
     let button = Int(event.detail)
-    let x = Int(event.event_x)
-    let y = Int(event.event_y)
+    let point = Point(event.event_x, event.event_y)
+    let held = Modifiers(state: event.state)
     // X counts the wheel as buttons: up, down, left and right.
     if (4...7).contains(button), isPress {
       if smoothInput.decoder.hasCounted(wheelButtonAt: event.time) { return nil }
       let step = button % 2 == 0 ? -1.0 : 1
-      return .scrolled(dx: button > 5 ? step : 0, dy: button > 5 ? 0 : step, x: x, y: y, Modifiers(state: event.state))
+      return .scrolled(dx: button > 5 ? step : 0, dy: button > 5 ? 0 : step, at: point, held)
     }
     guard (1...3).contains(button) else { return nil }
     smoothInput.decoder.forgetCounters()
     let bit = UInt16(1) << (7 + button)
     heldButtons = isPress ? heldButtons | bit : heldButtons & ~bit
-    let named: WindowEvent.Button = [.left, .middle, .right][button - 1]
-    let held = Modifiers(state: event.state)
-    return isPress ? .pressed(named, x: x, y: y, held) : .released(named, x: x, y: y, held)
+    let named: PointerButton = [.left, .middle, .right][button - 1]
+    return .pointer(isPress ? .pressed(named, at: point) : .released(named, at: point), held)
   }
 
   /// ICCCM size hints: flags for a position that the user chose, the size and the minimum size, then their values.
@@ -231,7 +234,7 @@ final class Window: Shell {
 
   private func losePointer() -> WindowEvent? {
     defer { heldButtons = 0 }
-    return heldButtons == 0 ? nil : .pointerLost
+    return heldButtons == 0 ? nil : .pointer(.cancelled)
   }
 
   private func loadCursor(_ name: String) -> xcb_cursor_t {
@@ -269,4 +272,8 @@ extension Cursor {
     case .hidden: nil
     }
   }
+}
+
+extension Point {
+  init(_ x: some BinaryInteger, _ y: some BinaryInteger) { self.init(x: Double(x), y: Double(y)) }
 }

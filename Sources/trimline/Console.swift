@@ -15,17 +15,7 @@ enum Console {
   static func readInput(_ kind: String, limit: Int) throws(Failure) -> [UInt8] {
     let name = FilePath("standard input")
     guard isatty(STDIN_FILENO) == 0 else { throw Failure(name, "is a terminal; pipe \(kind) into it") }
-    var bytes: [UInt8] = []
-    var buffer = [UInt8](repeating: 0, count: 16 << 10)
-    while bytes.count <= limit {
-      var wanted = pollfd(fd: STDIN_FILENO, events: Int16(POLLIN), revents: 0)
-      poll(&wanted, 1, -1)
-      let count = read(STDIN_FILENO, &buffer, buffer.count)
-      if count == 0 { return bytes }
-      guard count > 0 || errno == EAGAIN || errno == EINTR else { throw Failure(name, "cannot read", errno: errno) }
-      bytes += buffer[..<max(0, count)]
-    }
-    throw Failure(name, "is too large to be \(kind); the limit is \(limit >> 10) KiB")
+    return try name.readAll(from: STDIN_FILENO, kind, limit: limit)
   }
 
   static func warn(_ text: String) { write("trimline: \(text)\n", to: STDERR_FILENO) }

@@ -1,14 +1,8 @@
+import Application
 import Support
 
 let version: String = "0.1.0"
 let versionDate: String = "2026-12-25"
-
-enum ExitStatus: Int32 {
-  case success = 0
-  case failure = 1
-  case wrongCall = 2
-  case interrupted = 130
-}
 
 func runProgram(_ words: [[UInt8]]) -> ExitStatus {
   var mode = Mode.window

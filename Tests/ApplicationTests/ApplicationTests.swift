@@ -1,5 +1,6 @@
 import Editor
 import Foundation
+import GestureModel
 import Shell
 import Support
 import TestSupport
@@ -37,7 +38,7 @@ import TimelineModel
     rig.key(.right)
     try rig.run(until: "frame 31 shows") { rig.shownFrame == 31 }
     let handle = try #require(rig.editor.trim.handleRect(.end))
-    rig.shell.events.append(.moved(x: Int(handle.midX), y: Int(handle.midY), []))
+    rig.shell.events.append(.pointer(.moved(to: handle.centre)))
     rig.key("f")
     try rig.run(until: "it is fullscreen") { rig.editor.context.isFullscreen }
     #expect(rig.shell.cursor == .sideways && rig.warnings.isEmpty)
@@ -48,7 +49,7 @@ import TimelineModel
     try rig.run(until: "it says why") { !rig.warnings.isEmpty }
     rig.shell.events.append(.closeRequested)
     try rig.runToEnd()
-    #expect(rig.ending == .failed && rig.warnings.count == 1 && rig.warnings[0].contains("text.mp4"))
+    #expect(rig.ending == .failure && rig.warnings.count == 1 && rig.warnings[0].contains("text.mp4"))
   }
 
   @Test func theResultsOfAFileThatWasLeftAreDropped() throws {
@@ -58,7 +59,7 @@ import TimelineModel
     var inbox = [pollfd(reading: rig.application.session.inbox.descriptor)]
     wait(for: &inbox, until: .now + .seconds(60))
     try #require(inbox[0].revents != 0)
-    rig.shell.events.append(.dropped([Array("file://\(other)".utf8)], x: 9, y: 9))
+    rig.shell.events.append(.dropped([Array("file://\(other)".utf8)], at: Point(x: 9, y: 9)))
     var frameCounts: Set<Int> = []
     try rig.run(until: "the second file shows") {
       if let count = rig.editor.trim.clip?.timeline.index.frameCount { frameCounts.insert(count) }
@@ -86,7 +87,7 @@ import TimelineModel
     try first.runToEnd()
     let second = try Rig(clip) { $0.stateFolder = state }
     try second.run(until: "the range's first frame shows") { second.shownFrame == 30 }
-    #expect(first.ending == .quit && second.editor.trim.clip?.timeline.selection.frames == 30..<50)
+    #expect(first.ending == .success && second.editor.trim.clip?.timeline.selection.frames == 30..<50)
   }
 
   // MARK: Writing
@@ -147,7 +148,7 @@ import TimelineModel
     rig.send(.export(to: nil))
     rig.shell.events.append(.disconnected)
     try rig.runToEnd()
-    #expect(rig.ending == .failed && rig.warnings.last?.hasSuffix("a-trim.mp4") == true)
+    #expect(rig.ending == .failure && rig.warnings.last?.hasSuffix("a-trim.mp4") == true)
     #expect(try frameNumbers(in: folder.file("a-trim.mp4")) == Array(0..<120))
   }
 
@@ -171,7 +172,8 @@ import TimelineModel
     }
     if how == "signal" { rig.interruption.cancel() } else { rig.key("q", "q") }
     try rig.runToEnd()
-    #expect(rig.ending == (how == "signal" ? .interrupted : .quit) && rig.editor.exports.status == .failed(.cancelled))
+    #expect(
+      rig.ending == (how == "signal" ? .interrupted : .success) && rig.editor.exports.status == .failed(.cancelled))
     #expect(rig.warnings.allSatisfy { $0.hasSuffix(".png: cancelled") }, "\(rig.warnings)")
     #expect(folder.names.filter { !$0.hasSuffix(".png") } == ["a.mp4"])
   }

@@ -117,10 +117,11 @@ struct DesktopWorkTests {
     rig.key("e", with: [.control, .shift])
     try rig.run(until: "the sheet is open") { rig.editor.sheet != nil }
     let name = try #require(rig.editor.sheetLayout?.parts[.item(0)])
-    let y = Int(name.midY)
+    let y = name.midY
     // From behind the name to the gap after its first letter.
     rig.shell.events += [
-      .pressed(.left, x: Int(name.maxX) - 9, y: y), .moved(x: Int(name.x) + 13, y: y, []), .released(.left, x: 0, y: y),
+      .pointer(.pressed(.left, at: Point(x: name.maxX - 9, y: y))), .pointer(.moved(to: Point(x: name.x + 13, y: y))),
+      .pointer(.released(.left, at: Point(x: 0, y: y))),
     ]
     rig.key("x", with: .control)
     type("/b", in: rig)
@@ -167,7 +168,7 @@ struct DesktopWorkTests {
     symlink(folder.path, state.file("smb-share:server=nas,share=films"))
     let rig = try open(clip) { $0.mountFolder = FilePath(state.path) }
     rig.shell.events.append(
-      .dropped(["smb://nas/films/a.mp4", "sftp://me:secret@box/b.mp4"].map { Array($0.utf8) }, x: 9, y: 9))
+      .dropped(["smb://nas/films/a.mp4", "sftp://me:secret@box/b.mp4"].map { Array($0.utf8) }, at: Point(x: 9, y: 9)))
     try rig.run(until: "it opens") { rig.editor.trim.clip?.source.text.contains("smb-share") == true }
     try rig.run(until: "the other is named") {
       rig.warnings.contains { $0.hasPrefix("sftp://box/b.mp4: is not mounted") }

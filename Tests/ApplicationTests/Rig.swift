@@ -15,7 +15,7 @@ final class Rig {
   let shell = MemoryShell()
   let interruption = Cancellation()
   let application: Application
-  private(set) var ending: Application.Ending?
+  private(set) var ending: ExitStatus?
   private let log = Log()
 
   init(

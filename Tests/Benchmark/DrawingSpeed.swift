@@ -86,7 +86,7 @@ private final class DrawnWindow {
     let start = now
     send(event)
     let frame = Frame(scene: editor.scene, pictures: pictures, fonts: fonts)
-    renderer.draw(frame, into: PixelBuffer(target), rows: 0..<Self.size.height)
+    renderer.draw(frame, into: PixelBuffer(target))
     return (now - start) * 1000
   }
 

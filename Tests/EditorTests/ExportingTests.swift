@@ -92,7 +92,7 @@ struct ExportingTests {
     script.key("E", with: [.control, .shift])
     try choose("GIF", in: &script)
     script.key("q", "b", ">", " ")
-    script.click(try #require(script.editor.sheetLayout?.parts[FormView.button(of: .watermark)]))
+    script.click(try #require(script.editor.sheetLayout?.parts[ExportSheet.button(of: .watermark)]))
     script.wait(25)
     script.key(.escape)
     #expect(

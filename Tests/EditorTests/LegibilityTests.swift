@@ -39,7 +39,7 @@ struct LegibilityTests {
     let scene = script.editor.scene
     let bitmap = Bitmap(size: scene.size)
     renderer.draw(
-      Frame(scene: scene, pictures: pictures, fonts: nil), into: PixelBuffer(bitmap), rows: 0..<scene.size.height)
+      Frame(scene: scene, pictures: pictures, fonts: nil), into: PixelBuffer(bitmap))
     return bitmap
   }
 

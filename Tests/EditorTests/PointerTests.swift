@@ -157,11 +157,10 @@ struct PointerTests {
       if canvas.size != frame.scene.size { (canvas, drawn) = (Bitmap(size: frame.scene.size), nil) }
       let fresh = Bitmap(size: canvas.size)
       renderer.draw(frame, into: PixelBuffer(canvas), replacing: drawn)
-      renderer.draw(frame, into: PixelBuffer(fresh), rows: frame.changedRows(since: nil))
+      renderer.draw(frame, into: PixelBuffer(fresh))
       drawn = frame
-      // Cairo 1.18 leaves out the faint last column of a text, if that alone lies in what is redrawn.
-      let errors = differences(fresh, canvas)
-      try #require(errors.count <= 8 && errors.allSatisfy { $0 < 40 }, "step \(step)")
+      let rows = (0..<fresh.size.height).filter { memcmp(fresh.row($0), canvas.row($0), fresh.size.width * 4) != 0 }
+      try #require(rows == [], "step \(step)")
     }
 
     for button in buttons { script.release(-50, -50, button) }
@@ -169,16 +168,5 @@ struct PointerTests {
     script.wait(20)
     #expect(!script.isHolding && script.editor.trim.clip?.timeline.draggedPart == nil)
     #expect(script.editor.trim.player.transport.isPlaying || script.editor.deadline == nil)
-  }
-
-  /// By how much the green of each pixel that differs does so.
-  private func differences(_ one: Bitmap, _ other: Bitmap) -> [Int] {
-    let width = one.size.width
-    return (0..<one.size.height).filter { memcmp(one.row($0), other.row($0), width * 4) != 0 }.flatMap { y in
-      let (left, right) = (one.row(y), other.row(y))
-      return (0..<width).filter { left[$0] != right[$0] }.map {
-        abs(Int(left[$0] >> 8 & 255) - Int(right[$0] >> 8 & 255))
-      }
-    }
   }
 }

@@ -13,7 +13,7 @@ import TimelineModel
 struct ReferencePictureTests {
   private static let folder = URL(filePath: #filePath).deletingLastPathComponent().appending(path: "References").path
 
-  @Test(arguments: ["empty", "trim", "rewind", "board", "exported", "joined"] + Sheet.Kind.allCases.map(\.rawValue))
+  @Test(arguments: ["empty", "trim", "rewind", "board", "exported", "joined"] + Sheet.allCases.map(\.rawValue))
   func theWindowLooksLikeItsReference(name: String) throws {
     let drawn = Self.draw(Self.script(showing: name))
     let reference = "\(Self.folder)/\(name).png"
@@ -90,7 +90,7 @@ struct ReferencePictureTests {
     case "silences":
       script.key("u")
       script.finishSearches()
-    default: if let kind = Sheet.Kind(rawValue: name) { script.send(.commanded(.toggleSheet(kind))) }
+    default: if let kind = Sheet(rawValue: name) { script.send(.commanded(.toggleSheet(kind))) }
     }
     let entries = ["trips", "lake.mp4", "moon.mp4"].map { FolderEntry(path: FilePath($0), isFolder: $0 == "trips") }
     script.send(.sheet(.folderListed(FilePath("/videos"), .success(entries))))
@@ -112,7 +112,7 @@ struct ReferencePictureTests {
     }
     let bitmap = Bitmap(size: scene.size)
     let frame = Frame(scene: scene, pictures: pictures, fonts: Fonts(theme: scene.theme))
-    Renderer().draw(frame, into: PixelBuffer(bitmap), rows: 0..<scene.size.height)
+    Renderer().draw(frame, into: PixelBuffer(bitmap))
     return bitmap
   }
 

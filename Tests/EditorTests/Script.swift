@@ -61,7 +61,7 @@ struct Script {
   }
 
   /// The sheet's field that has the caret.
-  var field: TextField? { editor.sheets.focusedField }
+  var field: TextField? { editor.sheets.content?.focusedField }
 
   /// The text under the export sheet's rows.
   var summary: [String] {

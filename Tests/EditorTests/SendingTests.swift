@@ -57,7 +57,7 @@ struct SendingTests {
 
   @Test func theFolderCanBeChosenInTheBrowser() {
     var script = openSheet()
-    script.click(inSheet: FormView.button(of: .folder))
+    script.click(inSheet: ExportSheet.button(of: .folder))
     script.send(.sheet(.folderListed(FilePath("/media/stick"), .success([]))))
     script.click(inSheet: .primary)
     script.key(.enter)
@@ -97,7 +97,7 @@ struct SendingTests {
     script.send(.resized(PixelSize(width: 480, height: 360)))
     #expect(try #require(script.editor.sheetLayout).frame.x > script.editor.trim.layout.video.maxX)
     script.key(.up, .up, .up)
-    script.click(inSheet: FormView.button(of: .crop))
+    script.click(inSheet: ExportSheet.button(of: .crop))
     let video = script.editor.trim.layout.video
     #expect(try #require(script.editor.sheetLayout).frame.y >= video.maxY && video.width > 300)
     script.drag(from: (video.midX, video.midY), to: (0, 0))

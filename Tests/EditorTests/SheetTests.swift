@@ -66,13 +66,12 @@ struct SheetTests {
   }
 
   /// A new sheet is covered by this as soon as it is in the enum.
-  @Test(arguments: Sheet.Kind.allCases) func everySheetFitsTheSmallestWindowAndClosesWithEscape(kind: Sheet.Kind) throws
-  {
+  @Test(arguments: Sheet.allCases) func everySheetFitsTheSmallestWindowAndClosesWithEscape(kind: Sheet) throws {
     var script = Script()
     script.send(.commanded(.toggleSheet(kind)))
     script.send(.resized(PixelSize(width: 360, height: 302)))
     let layout = try #require(script.editor.sheetLayout)
-    #expect(script.editor.sheet?.kind == kind && !script.sheetWidgets.isEmpty)
+    #expect(script.editor.sheet == kind && !script.sheetWidgets.isEmpty)
     #expect(script.bounds.contains(Point(x: layout.frame.x, y: layout.frame.y)))
     #expect(script.bounds.contains(Point(x: layout.frame.maxX, y: layout.frame.maxY)))
     #expect(layout.parts.values.allSatisfy { layout.frame.contains($0.centre) })
@@ -84,7 +83,7 @@ struct SheetTests {
     var script = Script()
     script.click(.export)
     script.key("q", .enter, "q")
-    #expect(script.editor.sheet?.kind == .quitting && !script.shellEffects.contains(.quit))
+    #expect(script.editor.sheet == .quitting && !script.shellEffects.contains(.quit))
     var asked = script
     asked.key("q")
     #expect(asked.shellEffects.last == .quit)

@@ -151,7 +151,7 @@ struct TrapTests {
     script.key(.backspace)
     script.hold(.enter)
     script.hold("q")
-    #expect(script.orders.count == 1 && script.editor.sheet?.kind == .quitting && !script.shellEffects.contains(.quit))
+    #expect(script.orders.count == 1 && script.editor.sheet == .quitting && !script.shellEffects.contains(.quit))
     script.hold(.escape)
     script.key("p")
     script.hold(.delete)

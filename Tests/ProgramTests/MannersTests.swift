@@ -36,8 +36,12 @@ struct MannersTests {
 
   @Test func aHeldKeyGoesOnSteppingButSavesOneStill() throws {
     let window = try open()
-    // As long as it takes the other key to repeat a few times.
-    try desktop.xdotool("keydown s sleep 0.9 keyup s keydown Right")
+    let other = OtherClient(desktop)
+    other.watchKeys(of: try windowID())
+    try desktop.xdotool("keydown s")
+    // The press, and three repeats.
+    for _ in 0..<4 { _ = try other.next(XCB_KEY_PRESS, as: xcb_key_press_event_t.self) }
+    try desktop.xdotool("keyup s keydown Right")
     try window.wait(until: "it has stepped on") { $0.frame ?? 0 > 4 }
     try desktop.xdotool("keyup Right key q")
     try window.program.finish()
@@ -59,6 +63,7 @@ struct MannersTests {
   @Test(arguments: [("text/uri-list", 0), ("UTF8_STRING", 1_500_000)])
   func aCopiedFileOpens(type: String, padding: Int) throws {
     let window = try open()
+    try FileManager.default.copyItem(atPath: Clip.plain.path(), toPath: folder.file("é.mp4"))
     let text = "file://\(folder.path)/%C3%A9.mp4\r\n" + String(repeating: " ", count: padding)
     try text.write(toFile: folder.file("text"), atomically: true, encoding: .utf8)
     let owner = try Program(

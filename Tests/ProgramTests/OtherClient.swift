@@ -58,6 +58,12 @@ final class OtherClient {
     _ = atom("a round trip")
   }
 
+  /// From now on it hears the keys that this window does.
+  func watchKeys(of target: UInt32) {
+    xcb_change_window_attributes(connection, target, XCB_CW_EVENT_MASK.rawValue, [XCB_EVENT_MASK_KEY_PRESS.rawValue])
+    _ = atom("a round trip")
+  }
+
   func value(ofCounter counter: UInt32) -> UInt32? {
     free(xcb_sync_initialize_reply(connection, xcb_sync_initialize(connection, 3, 1), nil))
     let reply = xcb_sync_query_counter_reply(connection, xcb_sync_query_counter(connection, counter), nil)

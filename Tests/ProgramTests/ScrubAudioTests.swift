@@ -99,10 +99,14 @@ struct ScrubAudioTests {
     let listener = try AudioTests.Listener(desktop)
     let window = try RunningWindow(["--at", "1", Self.sweep.path()], on: desktop)
     try window.waitForFrame(30)
-    try desktop.xdotool("mousemove 300 100 key Right sleep 0.2 key j")
+    try desktop.xdotool("mousemove 300 100 key Right")
+    try window.waitForFrame(31)
+    try desktop.xdotool("key j")
     try window.wait(until: "it has played back to the start") { $0.frame == 0 && !$0.playing }
-    #expect(!listener.tenths.isEmpty && listener.tenths.allSatisfy { $0.peak == 0 })
+    // The step and the way back lie below 900 Hz. Whatever they sounded would reach the listener before this does.
+    try window.command("seek", "\"time\":3")
     try window.command("play")
-    try waitUntil("playing forwards is heard") { listener.tenths.contains { $0.peak > 0.2 } }
+    try waitUntil("playing forwards is heard") { listener.tenths.contains { $0.pitch > 1900 } }
+    #expect(listener.tenths.prefix { $0.pitch <= 1900 }.dropLast().allSatisfy { $0.peak == 0 })
   }
 }

@@ -10,17 +10,25 @@ struct SessionBusTests {
   /// Stands in for a service of the desktop, and notes its calls.
   private final class Service {
     private let bus: Bus
+    private let queue = CallQueue()
     private var calls: [Bus.Call] = []
 
     init(_ name: String, at address: String) throws {
       bus = try #require(Bus(address: address))
+      let methods = """
+        <method name='Inhibit'><arg type='s'/><arg type='s'/><arg type='u' direction='out'/></method>
+        <method name='UnInhibit'><arg type='u'/></method><method name='ShowItems'><arg type='as'/><arg type='s'/></method>
+        """
+      let path = "/" + name.replacing(".", with: "/")
+      bus.offer("<interface name='\(name)'>\(methods)</interface>", at: path, in: queue)
       try #require(
         bus.call("org.freedesktop.DBus", "RequestName", [.text(name), .unsigned(0)], patience: .seconds(20)) != nil)
     }
 
     func nextCall() throws -> Bus.Call {
       try waitUntil("the service is called") {
-        _ = bus.serve { call in
+        queue.wake()
+        queue.serve { [unowned self] call in
           calls.append(call)
           return call.member == "Inhibit" ? [.unsigned(42)] : []
         }

@@ -9,7 +9,8 @@ private func makeTimeline(minimum: Time? = nil, maximum: Time? = nil, frames: Ra
   configuration.minimumLength = minimum
   configuration.maximumLength = maximum
   configuration.tileWidth = 100
-  return TrimTimeline(index: index, selection: frames.map(index.selection(of:)), configuration: configuration)
+  return TrimTimeline(
+    index: index, ranges: frames.map { [KeptRange(index.selection(of: $0))] } ?? [], configuration: configuration)
 }
 
 struct TrimTimelineTests {

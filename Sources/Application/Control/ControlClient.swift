@@ -64,7 +64,7 @@ final class ControlClient {
     return lines
   }
 
-  func send(_ value: some Encodable) {
+  func send(_ value: JSONObject) {
     if !isBroken { output += encodeJSON(value) + [10] }
     if output.count > Self.dropBytes {
       input = []

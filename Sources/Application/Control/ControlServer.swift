@@ -2,6 +2,7 @@ import Editor
 import Formats
 import Glibc
 import Support
+import TimelineModel
 
 /// The control socket. Nothing in it blocks, so no client can stall the window. Owned by the UI thread.
 final class ControlServer {
@@ -65,26 +66,26 @@ final class ControlServer {
     guard events(listener) != 0, case let descriptor = accept(listener, nil, nil), descriptor >= 0 else { return }
     let client = ControlClient(descriptor: descriptor)
     guard clients.count >= Self.mostClients else { return clients.append(client) }
-    client.send(Answer(error: "the socket serves at most \(Self.mostClients) clients at a time"))
+    client.send(["ok": false, "error": "the socket serves at most \(Self.mostClients) clients at a time"])
     client.flush()
   }
 
   func announce(_ announcement: Announcement) {
-    for client in clients where client.observing != nil { client.send(EventReport(announcement)) }
+    for client in clients where client.observing != nil { client.send(announcement.report) }
   }
 
   /// Tells each observer the time, if that has changed and the observer's interval has passed.
   func sendTimes(of editor: Editor) {
     for client in clients {
       if client.isDueToHear(time: editor.trim.clip?.timeline.time), let timeline = editor.trim.clip?.timeline {
-        client.send(EventReport(event: "time", time: timeline.time.seconds, frame: timeline.frame))
+        client.send(Announcement.timeline(.timeChanged(timeline.time, frame: timeline.frame)).report)
       }
       client.flush()
     }
   }
 
-  private func answer(_ line: ArraySlice<UInt8>?, from client: ControlClient, session: Session) -> Answer {
-    guard let line else { return Answer(error: "the line is longer than \(ControlClient.longestLine) bytes") }
+  private func answer(_ line: ArraySlice<UInt8>?, from client: ControlClient, session: Session) -> JSONObject {
+    guard let line else { return ["ok": false, "error": "the line is longer than \(ControlClient.longestLine) bytes"] }
     do {
       let request: Request = try decodeJSON(line)
       switch try request.action(for: session.editor) {
@@ -93,49 +94,27 @@ final class ControlServer {
       case .quit: session.quit()
       case .state:
         if session.editor.trim.player.transport.isPlaying { session.handle(.tick) }
-        return Answer(state: StateReport(session.editor, pictures: session.frame.pictures))
+        return ["ok": true, "state": session.editor.report(pictures: session.frame.pictures)]
       }
-      return Answer()
+      return ["ok": true]
     } catch {
-      return Answer(error: error.message)
+      return ["ok": false, "error": error.message]
     }
   }
 }
 
-private struct Answer: Encodable {
-  let ok: Bool
-  let error: String?
-  let state: StateReport?
-
-  init(error: String? = nil, state: StateReport? = nil) {
-    ok = error == nil
-    self.error = error
-    self.state = state
-  }
-}
-
-private struct EventReport: Encodable {
-  let event: String
-  var time: Double?
-  var frame: Int?
-  var start: Double?
-  var end: Double?
-  var file: String?
-  var path: String?
-  var error: String?
-}
-
-extension EventReport {
-  init(_ announcement: Announcement) {
-    switch announcement {
-    case .selectionChanged(let start, let end):
-      self.init(event: "selectionChanged", start: start.seconds, end: end.seconds)
-    case .rangesChanged: self.init(event: "rangesChanged")
-    case .recorded(let path): self.init(event: "recorded", path: path.text)
-    case .exportFailed(let failure): self.init(event: "exportFailed", error: failure.description)
-    case .dragEnded: self.init(event: "dragEnded")
-    case .ended(let file): self.init(event: "ended", file: file.text)
-    case .exported(let path): self.init(event: "exported", path: path.text)
+extension Announcement {
+  fileprivate var report: JSONObject {
+    switch self {
+    case .timeline(.selectionChanged(let start, let end)):
+      ["event": "selectionChanged", "start": start.seconds, "end": end.seconds]
+    case .timeline(.rangesChanged): ["event": "rangesChanged"]
+    case .timeline(.timeChanged(let time, let frame)): ["event": "time", "time": time.seconds, "frame": frame]
+    case .timeline(.dragEnded): ["event": "dragEnded"]
+    case .recorded(let path): ["event": "recorded", "path": path.text]
+    case .exportFailed(let failure): ["event": "exportFailed", "error": failure.description]
+    case .ended(let file): ["event": "ended", "file": file.text]
+    case .exported(let path): ["event": "exported", "path": path.text]
     }
   }
 }

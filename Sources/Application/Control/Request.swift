@@ -61,12 +61,12 @@ struct Request: Decodable {
       throw UsageError("stop the take first")
     case "open": return .command(.open([FilePath(try required(path, "path"))]))
     case "next", "previous":
-      if case .board = editor.screen { throw UsageError("the board has no \(command) file") }
+      if editor.screen == .board { throw UsageError("the board has no \(command) file") }
       return .command(.stepFile(command == "next" ? 1 : -1))
     case "enqueue", "dequeue": return .command(try queueCommand(for: editor.trim.queue))
     case "pause": return .command(.pause)
     case "play":
-      if case .trim(let trim) = editor.screen, trim.queue.current == nil { throw UsageError("no video is open") }
+      if editor.screen == .trim, editor.trim.queue.current == nil { throw UsageError("no video is open") }
       guard Transport.speedRange.contains(abs(rate ?? 1)) else {
         throw UsageError("\"rate\" must be from 0.25 to 4, forwards or backwards")
       }

@@ -57,7 +57,8 @@ extension PlayerState {
     volume = editor.context.audio.isMuted ? 0 : editor.context.audio.volume
     isFullscreen = editor.context.isFullscreen
     switch editor.screen {
-    case .trim(let trim):
+    case .trim:
+      let trim = editor.trim
       guard let clip = trim.clip else { return }
       track = Track(
         number: UInt(bitPattern: clip.source.hashValue), title: editor.title ?? "",
@@ -69,8 +70,8 @@ extension PlayerState {
       let goesOn = isLone ? !clip.source.isURL : editor.context.options.loops
       canGoNext = goesOn || trim.queue.current != trim.queue.entries.count - 1
       canGoPrevious = goesOn || trim.queue.current != 0
-    case .board(let screen):
-      let board = screen.board
+    case .board:
+      let board = editor.board.board
       guard let cell = board.selected, board.isLocked || board.status(of: cell) == .playing else { return }
       track = Track(number: UInt(cell), title: board.file(of: cell)?.local.name.description ?? "", length: 0)
       isPlaying = !board.isPaused

@@ -30,7 +30,7 @@ final class Painter {
     awaitingPictureSince = session.isAwaitingPicture ? awaitingPictureSince ?? .now : nil
     if let since = awaitingPictureSince, .now < since + Self.picturePatience { return since + Self.picturePatience }
     awaitingPictureSince = nil
-    if case .board = session.editor.screen {
+    if session.editor.screen == .board {
       guard .now >= nextBoardDrawing else { return nextBoardDrawing }
       nextBoardDrawing = .now + Self.boardInterval
     }

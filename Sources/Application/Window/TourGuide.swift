@@ -1,14 +1,15 @@
 import Editor
+import GestureModel
 import Shell
 import Support
 
 /// Plays the tour in a live window, until it is over or the user takes over.
 struct TourGuide {
   /// A mouse that is only nudged, in pixels, does not count as taking over.
-  private static let nudge: Int = 24
+  private static let nudge: Double = 24
 
   private var tour: Tour?
-  private var firstPointer: (x: Int, y: Int)?
+  private var firstPointer: Point?
 
   var deadline: Duration? { tour == nil ? nil : .now + .milliseconds(16) }
 
@@ -25,12 +26,12 @@ struct TourGuide {
 
   private mutating func isTakeover(_ event: WindowEvent) -> Bool {
     switch event {
-    case .pressed, .scrolled, .pinched, .key, .dropped:
+    case .pointer(.pressed, _), .scrolled, .pinched, .key, .dropped:
       return true
-    case .moved(let x, let y, _):
-      let first = firstPointer ?? (x, y)
+    case .pointer(.moved(let point), _):
+      let first = firstPointer ?? point
       firstPointer = first
-      return abs(x - first.x) + abs(y - first.y) > Self.nudge
+      return point.distance(to: first) > Self.nudge
     default:
       return false
     }
@@ -39,6 +40,6 @@ struct TourGuide {
 
 extension WindowEvent {
   var isPointerMotion: Bool {
-    if case .moved = self { true } else { self == .pointerLeft }
+    if case .pointer(.moved, _) = self { true } else { self == .pointerLeft }
   }
 }

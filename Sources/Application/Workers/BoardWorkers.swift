@@ -77,7 +77,7 @@ final class BoardWorkers {
     updateSource(for: editor.board)
     pictures.live = live?.capture.takePicture() ?? (live?.number == before ? pictures.live : nil)
     switch editor.screen {
-    case .board(let screen): updateCells(of: screen, gain: editor.context.audio.gain, pictures: &pictures)
+    case .board: updateCells(of: editor.board, gain: editor.context.audio.gain, pictures: &pictures)
     case .trim:
       players = [:]
       pictures.cells = [:]

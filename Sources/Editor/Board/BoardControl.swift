@@ -1,5 +1,3 @@
-import GestureModel
-
 /// A small button on a cell.
 package enum CellButton: Hashable, Sendable {
   case browse
@@ -66,7 +64,7 @@ package enum BoardControl: Hashable, Sendable {
     case .export:
       command == .cancelExport ? tooltip("Cancel the export", key: .cancel) : tooltip("Export the split screen")
     case .leave: tooltip("Leave the board")
-    case .help: tooltip(Sheet.Kind.help.title)
+    case .help: tooltip(Sheet.help.title)
     case .cell, .cellButton(_, .useScreen): nil
     }
   }

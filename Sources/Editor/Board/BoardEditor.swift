@@ -37,6 +37,7 @@ package struct BoardEditor: ScreenContent {
   }
 
   mutating func settle(in context: inout Context) {
+    arrange(in: &context)
     let isFree = held == nil && context.sheet == nil
     hover.update(to: isFree ? context.pointer.position.flatMap(layout.control(at:)) : nil, in: context)
   }
@@ -53,7 +54,6 @@ package struct BoardEditor: ScreenContent {
     case .feedTroubled(let trouble):
       if board.showsSource { feed.trouble = trouble }
       if case .failed(let failure) = trouble { context.run(.report(failure.description)) }
-      arrange(in: &context)
     }
   }
 
@@ -61,7 +61,6 @@ package struct BoardEditor: ScreenContent {
 
   /// A blank board takes as much of the queue as fits, the current file included. Otherwise it takes only that file.
   mutating func show(offering offer: QueueOffer?, in context: inout Context) {
-    arrange(in: &context)
     guard let offer, board.cell(holding: offer.currentFile) == nil else { return }
     let free = board.cells.count { $0 == nil }
     let isBlank = free == board.grid.count
@@ -80,7 +79,6 @@ package struct BoardEditor: ScreenContent {
   /// A blank board becomes one large cell. Otherwise the first free cell shows the live picture.
   mutating func previewLive(in context: inout Context) {
     if board.cells.allSatisfy({ $0 == nil }) { send(.resized(.single), in: &context) }
-    arrange(in: &context)
     if let free = board.cells.firstIndex(of: nil), board.selected != free { send(.clicked(free), in: &context) }
   }
 
@@ -124,7 +122,7 @@ package struct BoardEditor: ScreenContent {
     case .loadRangeList: context.show(.listNeedsVideo)
     case .toggleBoard where board.isLocked: context.flash("Stop the take first")
     case .toggleSheet(.browser) where context.sheet?.kind != .browser:
-      if !board.isLocked { browse(for: board.selected, in: &context) }
+      if !board.isLocked { context.request(.perform(.browse(.cell(board.selected)))) }
     case .toggleSheet(.export): context.flash("The board has no export options")
     case .toggleSheet(.queue), .toggleSheet(.colour): break
     // An Esc that is meant to leave fullscreen must not end the take.
@@ -188,11 +186,10 @@ package struct BoardEditor: ScreenContent {
 
   // MARK: Changing the board
 
-  /// The one way to change the board, so that the recorder and the layout always follow.
+  /// The one way to change the board, so that the recorder always follows.
   private mutating func send(_ event: Board.Event, in context: inout Context) {
     if let action = board.handle(event) { context.run(.take(action)) }
     if !board.showsSource { feed.trouble = nil }
-    arrange(in: &context)
   }
 
   private mutating func click(_ cell: Int, in context: inout Context) {
@@ -203,7 +200,7 @@ package struct BoardEditor: ScreenContent {
 
   private mutating func press(_ button: CellButton, on cell: Int, in context: inout Context) {
     switch button {
-    case .browse: browse(for: cell, in: &context)
+    case .browse: context.request(.perform(.browse(.cell(cell))))
     case .mute: send(.muteToggled(cell), in: &context)
     case .clear: send(.cleared(cell), in: &context)
     case .useScreen: switchSource(in: &context)
@@ -211,10 +208,6 @@ package struct BoardEditor: ScreenContent {
       guard board.take == nil, board.cells.indices.contains(cell), let clip = board.cells[cell] else { return }
       context.request(.trimCell(cell, clip))
     }
-  }
-
-  private func browse(for cell: Int?, in context: inout Context) {
-    context.request(.openSheet(.browser(BrowserSheet(for: .cell(cell)))))
   }
 
   private mutating func fill(with paths: [FilePath], from cell: Int?, in context: inout Context) {
@@ -244,7 +237,6 @@ package struct BoardEditor: ScreenContent {
   private mutating func switchSource(in context: inout Context) {
     guard board.take == nil else { return }
     feed = feed.switched(preferring: context.options.source)
-    arrange(in: &context)
   }
 
   private mutating func endTake(path: FilePath?, notices: [String], failure: Failure?, in context: inout Context) {

@@ -22,13 +22,6 @@ package struct ExportCard: Sendable {
     let details: [String]
   }
 
-  private struct Button {
-    let part: Part
-    let title: String
-    /// In points.
-    let width: Double
-  }
-
   /// In points.
   private static let lineHeight: Double = 17
   private static let mostDetails: Int = 5
@@ -148,12 +141,10 @@ package struct ExportCard: Sendable {
     messages.tooltip = Tooltip(meaning.tip, commands: [meaning.command].compactMap(\.self), anchor: anchor)
   }
 
-  private var buttons: [Button] {
-    guard !files.isEmpty else { return [Button(part: .restart, title: "Start again", width: 100)] }
-    return [
-      Button(part: .play, title: "Play", width: 58), Button(part: .folder, title: "Show in folder", width: 118),
-      Button(part: .copy, title: "Copy", width: 60),
-    ]
+  /// Widths are points.
+  private var buttons: [(part: Part, title: String, width: Double)] {
+    files.isEmpty
+      ? [(.restart, "Start again", 100)] : [(.play, "Play", 58), (.folder, "Show in folder", 118), (.copy, "Copy", 60)]
   }
 
   private static func meaning(of part: Part) -> (tip: String, command: Command?) {

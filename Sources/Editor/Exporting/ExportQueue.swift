@@ -126,7 +126,7 @@ package struct ExportQueue: Sendable {
       return .failed(.cancelled)
     case .failure(let failure):
       context.run(.announce(.exportFailed(failure)))
-      context.report(Notice("Export failed", details: [failure.description], isProblem: true), as: failure.description)
+      context.report(failure, as: "Export failed")
       return .failed(failure)
     }
   }

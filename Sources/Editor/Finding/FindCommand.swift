@@ -1,12 +1,9 @@
 import EditModel
 import FindModel
 import Support
-import TimelineModel
 
 /// What the user asks of subtitles, words, chapters, scenes and silences.
 package enum FindCommand: Equatable, Sendable {
-  /// Opens the browser.
-  case chooseSubtitles
   /// Nil goes back to those beside the video or inside it.
   case loadSubtitles(FilePath?)
   case toggleBurning

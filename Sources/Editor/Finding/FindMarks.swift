@@ -6,18 +6,10 @@ import TimelineModel
 
 /// Draws what was found on the timeline's panel. However much there is, it makes at most a few widgets for each pixel.
 struct FindMarks {
-  private let findings: Findings
-  private let timeline: TrimTimeline
-  private let layout: TrimLayout
-  private let sheet: Sheet.Kind?
-
-  init?(_ trim: TrimEditor, in context: Context) {
-    guard let clip = trim.clip else { return nil }
-    findings = trim.findings
-    timeline = clip.timeline
-    layout = trim.layout
-    sheet = context.sheet?.kind
-  }
+  let findings: Findings
+  let timeline: TrimTimeline
+  let layout: TrimLayout
+  let sheet: Sheet?
 
   var widgets: [Widget] { silences + scenes + chapters + matches + progress }
 
@@ -89,9 +81,7 @@ struct FindMarks {
     return [.badge(Label(words, style, theme.accent, x: strip.midX, y: strip.midY, .centre))]
   }
 
-  private func x(_ time: Time) -> Double {
-    (strip.x + timeline.viewport.x(of: time).clamped(to: 0...strip.width)).rounded()
-  }
+  private func x(_ time: Time) -> Double { layout.x(of: time, in: timeline.viewport).clamped(to: strip.x...strip.maxX) }
 
   /// Of those times that are in view, and not too close to the one before.
   private func places(of times: [Time], spacing: Double) -> [Double] {

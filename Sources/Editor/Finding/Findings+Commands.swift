@@ -11,7 +11,6 @@ extension Findings {
       return context.show(Notice("Open the video first, then drop its subtitles", isProblem: true))
     }
     switch command {
-    case .chooseSubtitles: context.request(.openSheet(.browser(BrowserSheet(for: .subtitles))))
     case .loadSubtitles(let path):
       player.edit(in: &context) { $0.useSubtitles(path) }
       subtitleFileCount += 1
@@ -62,7 +61,7 @@ extension Findings {
     if context.sheet?.kind == .silences, case .unasked = levels { askForLevels(of: clip, in: &context) }
     // A drag owns the ranges until it ends.
     while !isHolding, let action = takeDueAction() { perform(action, player: &player, in: &context) }
-    if clip.timeline.landmarks != sceneMarks { player.clip?.timeline.landmarks = sceneMarks }
+    if clip.timeline.landmarks != sceneMarks { player.clip?.look { $0.landmarks = sceneMarks } }
   }
 
   /// False if nothing was waiting.

@@ -17,7 +17,7 @@ extension Findings {
     return [
       [MenuItem("Find words…", .toggleSheet(.transcript))]
         + (subtitleNames?.isEmpty == false || edit.burnsSubtitles ? ofSubtitles : [])
-        + [MenuItem("Open subtitles…", .find(.chooseSubtitles))] + given,
+        + [MenuItem("Open subtitles…", .browse(.subtitles))] + given,
       [MenuItem("Cut out silences…", .toggleSheet(.silences))],
       [
         MenuItem(showsScenes ? "Hide the scene changes" : "Mark the scene changes", .find(.toggleScenes)),

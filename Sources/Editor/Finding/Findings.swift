@@ -97,17 +97,15 @@ package struct Findings: Sendable {
       guard !notices.isEmpty else { return }
       context.show(Notice("A problem with the subtitles", details: notices, isProblem: true))
       context.report(lines: notices)
-    case .subtitlesFailed(let failure):
-      let notice = Notice("Playing without subtitles", details: [failure.description], isProblem: true)
-      context.report(notice, as: failure.description)
+    case .subtitlesFailed(let failure): context.report(failure, as: "Playing without subtitles")
     case .transcript(let search): if transcript.progress != nil { transcript = search }
     case .levels(let search):
       if levels.progress != nil { levels = search }
-      report(search.failure, as: "The sound cannot be searched", in: &context)
+      if let failure = search.failure { context.report(failure, as: "The sound cannot be searched") }
     case .scenes(let search):
       if scenes.progress != nil { scenes = search }
       if let cuts = search.value, waitingActions.isEmpty { context.flash(counted(cuts.count, "scene change")) }
-      report(search.failure, as: "The scenes cannot be found", in: &context)
+      if let failure = search.failure { context.report(failure, as: "The scenes cannot be found") }
     }
   }
 
@@ -117,11 +115,6 @@ package struct Findings: Sendable {
       return nil
     }
     return waitingActions.removeFirst()
-  }
-
-  private func report(_ failure: Failure?, as title: String, in context: inout Context) {
-    guard let failure else { return }
-    context.report(Notice(title, details: [failure.description], isProblem: true), as: failure.description)
   }
 
   private mutating func updateMatches() { matches = transcript.value?.lineNumbers(of: query) ?? [] }

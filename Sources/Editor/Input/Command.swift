@@ -37,7 +37,6 @@ package enum Command: Equatable, Sendable {
   case renameRange(Int, to: String)
   case effect(EffectCommand)
   case find(FindCommand)
-  case chooseRangeList
   case loadRangeList(FilePath)
   case saveRangeList
   case typeTime(TimeLabel)
@@ -81,9 +80,6 @@ package enum Command: Equatable, Sendable {
 
   /// Joins the queue's files, or takes a join apart.
   case toggleJoin
-  /// These two open the browser.
-  case chooseFilesToInsert
-  case chooseReplacement(SourceID)
   case insertFiles([FilePath], beforeSource: Int)
   case relink(SourceID, to: FilePath)
   case removeFile(SourceID)
@@ -107,7 +103,8 @@ package enum Command: Equatable, Sendable {
   case switchSource
   case cycleGrid
 
-  case toggleSheet(Sheet.Kind)
+  case toggleSheet(Sheet)
+  case browse(BrowserPurpose)
   case cancel
   case quit
 

@@ -1,6 +1,5 @@
 import GestureModel
 import Support
-import TimelineModel
 
 /// Everything that is drawn, apart from the pictures. Equal parts look the same, so only changed ones are redrawn.
 package struct Scene: Equatable, Sendable {

@@ -89,8 +89,8 @@ package struct Label: Equatable, Sendable {
 
 package struct FieldScene: Equatable, Sendable {
   package let field: TextField
-  package let hasFocus: Bool
-  package let isWrong: Bool
+  package var hasFocus: Bool = true
+  package var isWrong: Bool = false
   /// Shown while it is empty.
   package var hint: String = ""
   /// Pixels at the right that stay free for a button.

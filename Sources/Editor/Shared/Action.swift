@@ -8,9 +8,9 @@ enum Action: Sendable {
   /// At once, whatever is running.
   case quit
   /// Takes the place of any open sheet.
-  case openSheet(Sheet)
+  case openSheet(any SheetContent)
   /// Opens the usual sheet of this kind.
-  case showSheet(Sheet.Kind)
+  case showSheet(Sheet)
   case closeSheet
   /// As if the user had dropped these files on the window.
   case drop([FilePath])

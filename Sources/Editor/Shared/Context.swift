@@ -50,6 +50,10 @@ package struct Context: Sendable {
     run(.report(message ?? notice.text))
   }
 
+  mutating func report(_ failure: Failure, as title: String) {
+    report(Notice(title, details: [failure.description], isProblem: true), as: failure.description)
+  }
+
   mutating func report(lines: [String]) {
     for line in lines { run(.report(line)) }
   }

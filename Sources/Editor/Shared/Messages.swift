@@ -1,5 +1,3 @@
-import GestureModel
-
 /// A passing message in the window.
 package struct Notice: Equatable, Sendable {
   package let text: String
@@ -15,19 +13,14 @@ package struct Notice: Equatable, Sendable {
 
 /// The words that come and go over either screen.
 struct Messages: Sendable {
-  private struct Timed<Content: Sendable>: Sendable {
-    let content: Content
-    var end: Duration
-  }
-
   private static let flashTime: Duration = .milliseconds(900)
 
   /// What the demo says.
   var caption: String?
   /// It stays after its end, to be drawn while it fades.
-  private var notice: Timed<Notice>?
+  private var notice: (content: Notice, end: Duration)?
   private var noticeFade: Fade = Fade(isOn: false)
-  private var flashed: Timed<String>?
+  private var flashed: (content: String, end: Duration)?
 
   var flashText: String? { flashed?.content }
 
@@ -42,12 +35,12 @@ struct Messages: Sendable {
     [notice?.end, flashed?.end, noticeFade.deadline(after: now)].earliest(after: now)
   }
 
-  mutating func flash(_ text: String, at now: Duration) { flashed = Timed(content: text, end: now + Self.flashTime) }
+  mutating func flash(_ text: String, at now: Duration) { flashed = (content: text, end: now + Self.flashTime) }
 
   /// It stays for as long as it takes to read.
   mutating func show(_ new: Notice, at now: Duration) {
     let lines = 1 + min(new.details.count, 4)
-    notice = Timed(content: new, end: now + .seconds(new.isProblem ? 4 : 1) + .seconds(2 * lines))
+    notice = (content: new, end: now + .seconds(new.isProblem ? 4 : 1) + .seconds(2 * lines))
   }
 
   mutating func endNotice(at time: Duration) { notice?.end = time }

@@ -30,12 +30,8 @@ extension ListSheet {
     guard !chord.modifiers.contains(.control) else { return nil }
     if chord.key == .enter { return activate(.item(list.cursor), in: context) }
     let layout = layout(in: context)
-    let page = layout.columns * layout.rows
-    let steps: [Key: Int] = [
-      .left: -1, .right: 1, .up: -layout.columns, .down: layout.columns, .pageUp: -page, .pageDown: page,
-      .home: -layout.itemCount, .end: layout.itemCount,
-    ]
-    guard let step = steps[chord.key] else { return nil }
+    let vertical = layout.rowStep(for: chord).map { $0 * layout.columns }
+    guard let step = vertical ?? [Key.left: -1, .right: 1][chord.key] else { return nil }
     moveCursor(to: list.cursor + step, in: context)
     return []
   }

@@ -7,12 +7,10 @@ import TimelineModel
 ///
 /// The members up to `widgets` must be written. The rest have defaults that suit a plain dialog.
 protocol SheetContent: Sendable {
-  static var kind: Sheet.Kind { get }
+  static var kind: Sheet { get }
   static var title: String { get }
   /// The sheet as its key or button opens it. Nil if it makes no sense now.
   init?(in context: SheetContext)
-  /// This value in its case of the enum.
-  var asSheet: Sheet { get }
   func layout(in context: SheetContext) -> SheetLayout
   /// What is drawn inside the frame, apart from the close button and the scroll bar.
   func widgets(_ painter: SheetPainter, in context: SheetContext) -> [Widget]
@@ -128,7 +126,7 @@ struct SheetContext {
 
 /// What a screen may know of the sheet over it.
 struct SheetSummary: Sendable {
-  let kind: Sheet.Kind
+  let kind: Sheet
   let concernsClip: Bool
   let sidebar: TrimLayout.Sidebar?
   let span: Range<Time>?

@@ -4,17 +4,8 @@ import Support
 /// Holds the open sheet, and does what is the same for all of them: following the pointer, and the frame around them.
 struct SheetHost: Sendable {
   private(set) var heldPart: SheetPart?
-  private var content: (any SheetContent)?
-
-  var current: Sheet? { content?.asSheet }
-  var dismissal: [Action] { content?.dismissal ?? [] }
-
-  var focusedField: TextField? {
-    get { content?.focusedField }
-    set { content?.focusedField = newValue }
-  }
-
-  var isOpen: Bool { content != nil }
+  /// Nil while no sheet is open. It is opened and closed only through this type.
+  var content: (any SheetContent)?
 
   func summary(in context: SheetContext) -> SheetSummary? {
     content.map {
@@ -26,15 +17,10 @@ struct SheetHost: Sendable {
 
   // MARK: Opening and closing
 
-  mutating func open(_ sheet: Sheet, in context: SheetContext) -> [Action] {
+  mutating func open(_ sheet: any SheetContent, in context: SheetContext) -> [Action] {
     close()
-    content = sheet.content
+    content = sheet
     return content?.appear(in: context) ?? []
-  }
-
-  mutating func show(_ kind: Sheet.Kind, in context: SheetContext) -> [Action] {
-    guard let sheet = kind.content.init(in: context) else { return [] }
-    return open(sheet.asSheet, in: context)
   }
 
   mutating func close() {
@@ -42,15 +28,7 @@ struct SheetHost: Sendable {
     content = nil
   }
 
-  mutating func forgetClip() {
-    if content?.traits.contains(.concernsClip) == true { close() }
-  }
-
   // MARK: Input
-
-  func lets(_ command: Command) -> Bool { content?.lets(command) ?? true }
-  func repeats(_ chord: KeyChord) -> Bool { content?.repeats(chord) ?? false }
-  mutating func settle(in context: SheetContext) -> [Action] { content?.settle(in: context) ?? [] }
 
   /// Beside a sidebar the timeline stays in use.
   func takesPointer(at point: Point, in context: SheetContext) -> Bool {
@@ -61,13 +39,14 @@ struct SheetHost: Sendable {
   }
 
   mutating func press(at point: Point, in context: SheetContext) -> [Action] {
-    guard let layout = layout(in: context) else { return [] }
+    guard let sheet = content else { return [] }
+    let layout = sheet.layout(in: context)
     if layout.frame.contains(point) {
       heldPart = layout.part(at: point)
       return drag(to: point, in: context)
     }
     if content?.grabPicture(at: point, in: context) == true { heldPart = .picture }
-    return content?.sidebar == nil && heldPart == nil ? dismissal : []
+    return sheet.sidebar == nil && heldPart == nil ? sheet.dismissal : []
   }
 
   mutating func drag(to point: Point, in context: SheetContext) -> [Action] {
@@ -78,30 +57,15 @@ struct SheetHost: Sendable {
   mutating func release(at point: Point, in context: SheetContext) -> [Action] {
     guard let part = heldPart.take() else { return [] }
     content?.endDrag(isKept: true)
-    guard layout(in: context)?.part(at: point) == part else { return [] }
-    return part == .close ? dismissal : content?.activate(part, in: context) ?? []
+    guard let sheet = content, sheet.layout(in: context).part(at: point) == part else { return [] }
+    return part == .close ? sheet.dismissal : content?.activate(part, in: context) ?? []
   }
 
   mutating func cancelHold() {
     if heldPart.take() != nil { content?.endDrag(isKept: false) }
   }
 
-  mutating func scroll(rows: Int, in context: SheetContext) { content?.scroll(rows: rows, in: context) }
-  mutating func handle(_ event: SheetEvent, in context: SheetContext) { content?.handle(event, in: context) }
-
-  mutating func handle(_ chord: KeyChord, text: String, in context: SheetContext) -> [Action]? {
-    content?.handle(chord, text: text, in: context)
-  }
-
-  mutating func accept(dropped paths: [FilePath], in context: SheetContext) -> [Action]? {
-    content?.accept(dropped: paths, in: context)
-  }
-
   // MARK: What follows from the state
-
-  func layout(in context: SheetContext) -> SheetLayout? { content?.layout(in: context) }
-  func demand(in context: SheetContext) -> SheetDemand { content?.demand(in: context) ?? SheetDemand() }
-  func pictureWidgets(in context: SheetContext) -> [Widget] { content?.pictureWidgets(in: context) ?? [] }
 
   /// Nil where the screen decides.
   func cursor(at point: Point?, in context: SheetContext) -> Cursor? {

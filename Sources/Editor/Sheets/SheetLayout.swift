@@ -1,4 +1,5 @@
 import GestureModel
+import Support
 import TimelineModel
 
 /// A part of a sheet that can be clicked or dragged.
@@ -77,6 +78,12 @@ package struct SheetLayout: Equatable, Sendable {
   var topRow: Int { items.lowerBound / columns }
 
   func part(at point: Point) -> SheetPart? { parts.innermost(at: point) }
+
+  /// How many rows a key moves through the list. Nil for any other key.
+  func rowStep(for chord: KeyChord) -> Int? {
+    let steps: [Key: Int] = [.up: -1, .down: 1, .pageUp: -rows, .pageDown: rows, .home: -itemCount, .end: itemCount]
+    return chord.modifiers.contains(.control) ? nil : steps[chord.key]
+  }
 
   /// `width` is in points.
   mutating func addHeadingButton(_ part: SheetPart, width: Double) {

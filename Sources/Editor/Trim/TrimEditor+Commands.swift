@@ -67,13 +67,12 @@ extension TrimEditor {
     case .redo: player.update(in: &context) { $0.redo() }
     case .typeTime(let label): beginTyping(label, in: &context)
     case .zoomTimeline(let steps): player.zoomAboutPlayhead(by: steps > 0 ? Self.zoomStep : 1 / Self.zoomStep)
-    case .fitTimeline: player.clip?.timeline.zoomToFit()
+    case .fitTimeline: player.clip?.look { $0.zoomToFit() }
 
     case .find(.loadSubtitles) where playlist.isLoading, .loadRangeList where playlist.isLoading:
       playlist.arrival.commands = playlist.arrival.commands.suffix(1) + [command]
     case .switchSource: if clip != nil { findings.showNextSubtitles(in: &context) }
     case .find(let command): findings.perform(command, player: &player, in: &context)
-    case .chooseRangeList: context.request(.openSheet(.browser(BrowserSheet(for: .rangeList))))
     case .loadRangeList where clip == nil: context.show(.listNeedsVideo)
     case .loadRangeList(let path): context.run(.readRangeList(path))
     case .saveRangeList:
@@ -86,7 +85,6 @@ extension TrimEditor {
     case .cycleFit:
       context.look.fit = context.look.fit.next
       context.flash(context.look.fit.rawValue.sentenceCased)
-      arrange(in: &context)
     case .toggleControls: controls.toggle(in: context)
     case .revealControls: controls.reveal(in: context)
 
@@ -110,10 +108,6 @@ extension TrimEditor {
       context.run(.findNeighbour(of: file, direction: direction))
 
     case .toggleJoin: changeFiles(in: &context) { [clip] in $0.toggleJoin(of: clip, in: &$1) }
-    case .chooseFilesToInsert:
-      guard let source = clip?.shownSource else { break }
-      context.request(.openSheet(.browser(BrowserSheet(for: .insert(beforeSource: source.number + 1)))))
-    case .chooseReplacement(let source): context.request(.openSheet(.browser(BrowserSheet(for: .relink(source)))))
     case .insertFiles(let paths, let number): begin(.insert(paths, before: number), in: &context)
     case .relink(let source, let path): begin(clip?.change(relinking: source, to: path), in: &context)
     case .removeFile(let source):
@@ -127,10 +121,9 @@ extension TrimEditor {
 
     case .record: context.flash("Recording is on the board: press B")
     case .clickCell, .selectCell, .fillCells, .cellButton, .trimCell, .cycleGrid: break
-    case .export, .exportQueue, .cancelExport, .changeVolume, .setVolume, .toggleMute, .toggleFullscreen, .dequeue,
-      .toggleBoard,
-      .toggleSheet,
-      .restartExport, .playExport, .showExport, .copyExport, .paste, .previewLive, .cancel, .quit:
+    case .export, .exportQueue, .cancelExport, .restartExport, .playExport, .showExport, .copyExport, .changeVolume,
+      .setVolume, .toggleMute, .toggleFullscreen, .dequeue, .toggleBoard, .previewLive, .toggleSheet, .browse, .paste,
+      .cancel, .quit:
       return false
     }
     return true

@@ -38,7 +38,6 @@ extension TrimEditor {
     case .indexed(let index, let notices):
       guard let file = clip?.files.first?.path, clip?.files.count == 1 else { return }
       player.refine(index, reportsMistakes: !playlist.isLoading, in: &context)
-      arrange(in: &context)
       for notice in notices { context.report(Notice("\(file.name): \(notice)", isProblem: true)) }
     case .found(let event): findings.handle(event, in: &context)
     case .rangesRead(let sketches, let notices):
@@ -48,7 +47,6 @@ extension TrimEditor {
       player.clip?.shownFrame = frame
       guard let known = clip?.info.aspect, abs(known / aspect - 1) > 0.002 else { return }
       player.clip?.info.aspect = aspect
-      arrange(in: &context)
     case .audioMeasured(let run, let epoch): player.transport.correct(run: run, epoch: epoch)
     }
   }
@@ -127,7 +125,6 @@ extension TrimEditor {
     }
     playlist.startLoading(in: &context)
     if !playlist.isLoading { player.pause() }
-    arrange(in: &context)
   }
 
   private mutating func showClip(in context: inout Context, _ load: (inout Playlist, inout Context) -> Clip?) {
@@ -137,7 +134,6 @@ extension TrimEditor {
     cancelHold(in: &context)
     player.close()
     player.clip = opened
-    arrange(in: &context)
     controls.reveal(in: context)
   }
 

@@ -60,7 +60,7 @@ package struct TrimEditor: ScreenContent {
     pointer.gestures.configure(for: layout)
     guard let limits = clip?.timeline.configuration else { return }
     let configuration = layout.timelineConfiguration(from: limits)
-    player.trim(in: &context) { $0.configure(configuration) }
+    if configuration != limits { player.trim(in: &context) { $0.configure(configuration) } }
   }
 
   mutating func advance(by elapsed: Duration, in context: inout Context) {
@@ -81,7 +81,7 @@ package struct TrimEditor: ScreenContent {
     player.scrubber.follow((clip?.timeline).flatMap(pointer.heldSpot(in:)), in: context)
     rememberEdit(in: &context)
     sheetFrames = context.sheet?.frames ?? []
-    if layout.isStale(for: clip, in: context) { arrange(in: &context) }
+    arrange(in: &context)
     pointer.updateHover(clip: clip, layout: layout, areControlsShown: controls.areVisible || clip == nil, in: context)
     if controlsMayHide(in: context) { controls.hideIfDue(in: context) }
   }

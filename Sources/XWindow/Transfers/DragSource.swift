@@ -1,4 +1,5 @@
 internal import CXCB
+import GestureModel
 import Shell
 
 /// The giving side of the XDND protocol, for one drag. `SelectionOwner` hands the content over after the drop.
@@ -33,10 +34,11 @@ struct DragSource {
   /// The held button's own grab brings the pointer's events here from all over the screen.
   mutating func follow(_ event: WindowEvent, at time: xcb_timestamp_t) {
     switch event {
-    case .moved(let x, let y, _) where !isReleased: move(toX: Int16(clamping: x), y: Int16(clamping: y))
-    case .released(.left, _, _, _): isReleased = true
+    case .pointer(.moved(let point), _) where !isReleased:
+      move(toX: Int16(clamping: Int(point.x)), y: Int16(clamping: Int(point.y)))
+    case .pointer(.released(.left, _), _): isReleased = true
     // A new press after the release means that the target has never answered.
-    case .key(.escape, _, _, _), .pointerLost, .pressed(.left, _, _, _):
+    case .key(.escape, _, _, _), .pointer(.cancelled, _), .pointer(.pressed(.left, _), _):
       leave()
       isOver = true
     default: break

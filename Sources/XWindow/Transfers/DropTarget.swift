@@ -1,5 +1,5 @@
 internal import CXCB
-import Glibc
+import GestureModel
 import Shell
 
 /// The receiving side of the XDND protocol, for lists of files.
@@ -60,9 +60,8 @@ struct DropTarget {
     sendFinished(accepted: !lines.isEmpty)
     guard !lines.isEmpty else { return nil }
     let request = xcb_translate_coordinates(connection.handle, connection.root, window, position.x, position.y)
-    let inside = xcb_translate_coordinates_reply(connection.handle, request, nil)
-    defer { free(inside) }
-    return .dropped(lines, x: Int(inside?.pointee.dst_x ?? -1), y: Int(inside?.pointee.dst_y ?? -1))
+    let inside = connection.take(xcb_translate_coordinates_reply(connection.handle, request, nil))
+    return .dropped(lines, at: Point(inside?.dst_x ?? -1, inside?.dst_y ?? -1))
   }
 
   private func action(_ accepted: Bool) -> xcb_atom_t { accepted ? connection.atom("XdndActionCopy") : 0 }

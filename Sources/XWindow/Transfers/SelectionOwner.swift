@@ -66,7 +66,7 @@ final class SelectionOwner {
   private func write(_ target: xcb_atom_t, of offer: Offer, to property: xcb_atom_t, on receiver: xcb_window_t) -> Bool
   {
     func put<Item: FixedWidthInteger>(_ items: [Item], as type: xcb_atom_t) -> Bool {
-      self.put(items, as: type, in: property, on: receiver)
+      connection.setProperty(property, of: receiver, type: type, to: items)
       return true
     }
     let queries = ["TARGETS", "TIMESTAMP", "MULTIPLE"].map(connection.atom)
@@ -98,17 +98,8 @@ final class SelectionOwner {
     else { return }
     let piece = Array(streams[number].rest.prefix(Self.pieceBytes))
     streams[number].rest.removeFirst(piece.count)
-    put(piece, as: streams[number].type, in: change.atom, on: change.window)
+    connection.setProperty(change.atom, of: change.window, type: streams[number].type, to: piece)
     if piece.isEmpty { streams.remove(at: number) }
-  }
-
-  private func put<Item: FixedWidthInteger>(
-    _ items: [Item], as type: xcb_atom_t, in property: xcb_atom_t, on receiver: xcb_window_t
-  ) {
-    items.withUnsafeBytes {
-      _ = xcb_change_property(
-        connection.handle, 0, receiver, property, type, UInt8(Item.bitWidth), UInt32(items.count), $0.baseAddress)
-    }
   }
 }
 

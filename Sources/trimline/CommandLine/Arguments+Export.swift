@@ -5,8 +5,7 @@ import Support
 extension Arguments {
   /// They shape the video that is written, and are no part of an edit.
   private static let exportOnly: [Option] = [
-    .mode, .separate, .size, .height, .rotate, .watermark, .noAudio, .mixAudio,
-    .keepLocation,
+    .mode, .separate, .size, .height, .rotate, .watermark, .noAudio, .mixAudio, .keepLocation,
   ]
 
   func destination() throws(UsageError) -> Destination {

@@ -10,7 +10,7 @@ func runDemo(_ arguments: Arguments) throws -> ExitStatus {
   options.editor.isPaused = true
   guard let path = options.editor.output else {
     options.givesTour = true
-    return ExitStatus(try Application(onXDisplayWith: options).run())
+    return try Application(onXDisplayWith: options).run()
   }
   guard let format = FilmFormat(rawValue: path.fileExtension) else {
     throw UsageError("the demo is saved as .mp4, .webm or .gif")

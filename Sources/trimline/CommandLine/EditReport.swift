@@ -1,68 +1,20 @@
 import Application
 import EditModel
+import Formats
 import Media
 import Support
 import TimelineModel
 
-/// What `trimline info` prints of a saved edit. The members' names are the JSON's, and times are on the joined clock.
-struct EditReport: Report {
-  struct File: Encodable {
-    let file: String
-    let start: Double
-    let duration: Double
-    /// `ok`, `changed`, `missing` or `unreadable`.
-    let status: String
-    let crop: String?
-    let subtitles: String?
-  }
-
-  struct KeptSpan: Encodable {
-    let start: Double
-    let end: Double
-    let name: String
-  }
-
-  /// Spelled as in the control socket's state.
-  struct Effect: Encodable {
-    let kind: String
-    let start: Double
-    let end: Double
-    let box: String?
-    let picture: String?
-    /// A speed's factor.
-    let value: Double?
-
-    init(_ effect: SpanEffect) {
-      kind = effect.kind.name
-      start = effect.span.lowerBound.seconds
-      end = effect.span.upperBound.seconds
-      box = effect.kind.box?.area.description
-      picture = effect.kind.box?.picture.text
-      value = effect.kind.speed
-    }
-  }
-
-  let file: String
-  let container: String = Edit.fileExtension
-  /// Of the joined files.
-  let duration: Double
-  /// Of what `cut` would write. Nil while a file does not open.
-  let resultDuration: Double?
-  let resultFrames: Int?
-  let files: [File]
-  let ranges: [KeptSpan]
-  let effects: [Effect]
-  let fadeIn: Double
-  let fadeOut: Double
-  let loudness: Double?
-  let burnSubtitles: Bool
-
+/// What `trimline info` prints of a saved edit. Times are on the joined clock.
+extension Report {
   /// A file that does not open is reported, and keeps the length that it had.
-  init(of path: FilePath) throws {
+  init(ofEdit path: FilePath) throws {
+    func text(_ span: Range<Time>) -> String { "\(span.lowerBound.clockText) to \(span.upperBound.clockText)" }
     let saved = try readSavedEdit(at: path).edit
     var indexes: [FrameIndex] = []
     var current = saved.sources
-    var files: [File] = []
+    var files: [JSONObject] = []
+    var fileRows: [(String, String)] = []
     var end = Time.zero
     for (number, old) in saved.sources.enumerated() {
       var status = old.path.exists ? "unreadable" : "missing"
@@ -74,54 +26,52 @@ struct EditReport: Report {
       } catch Failure.problem(let words) {
         Console.warn("\(path): file \(number + 1): \(words)")
       }
-      files.append(
-        File(
-          file: old.path.text, start: end.seconds, duration: current[number].duration.seconds, status: status,
-          crop: old.crop?.description, subtitles: old.subtitles?.path.text))
-      end += current[number].duration
+      let span = end..<end + current[number].duration
+      files.append([
+        "file": old.path.text, "start": end.seconds, "duration": span.length.seconds, "status": status,
+        "crop": old.crop?.description, "subtitles": old.subtitles?.path.text,
+      ])
+      let notes = [status == "ok" ? nil : status, old.crop.map { "crop \($0)" }, old.subtitles?.path.text]
+      let note = notes.compactMap(\.self).joined(separator: ", ")
+      fileRows.append(("file \(number + 1)", "\(text(span)), \(old.path.text)" + (note.isEmpty ? "" : " (\(note))")))
+      end = span.upperBound
     }
     let edit = saved.refitted(to: current.map(\.duration))
     let fits = indexes.count == current.count && edit.ranges.isEmpty == saved.ranges.isEmpty
+    // What `cut` would write. Nil while a file does not open.
     let result = (fits ? Join(indexes) : nil).map { Composition(edit, in: $0) }
-    file = path.text
-    duration = end.seconds
-    resultDuration = result?.length.seconds
-    resultFrames = result?.frameCount
-    self.files = files
-    ranges = (saved.ranges.isEmpty ? [Edit.NamedSpan(.zero..<end)] : edit.ranges).map {
-      KeptSpan(start: $0.span.lowerBound.seconds, end: $0.span.upperBound.seconds, name: $0.name)
+    let ranges = saved.ranges.isEmpty ? [Edit.NamedSpan(.zero..<end)] : edit.ranges
+    let effects = edit.effects.spans.map { effect in
+      var json = JSONObject(effect)
+      json.add(["picture": effect.kind.box?.picture.text])
+      return json
     }
-    effects = edit.effects.spans.map(Effect.init)
-    fadeIn = edit.fadeIn.seconds
-    fadeOut = edit.fadeOut.seconds
-    loudness = edit.loudness
-    burnSubtitles = edit.burnsSubtitles
-  }
+    json = [
+      "file": path.text,
+      "container": Edit.fileExtension,
+      "duration": end.seconds,
+      "resultDuration": result?.length.seconds,
+      "resultFrames": result?.frameCount,
+      "files": files,
+      "ranges": ranges.map { JSONObject($0.span, ["name": $0.name]) },
+      "effects": effects,
+      "fadeIn": edit.fadeIn.seconds,
+      "fadeOut": edit.fadeOut.seconds,
+      "loudness": edit.loudness,
+      "burnSubtitles": edit.burnsSubtitles,
+    ]
 
-  var rows: [(String, String)] {
-    func clock(_ seconds: Double) -> String { Time(seconds: seconds).clockText }
-    var rows = [("edit", file), ("duration", clock(duration))]
-    if let resultDuration, let resultFrames {
-      rows.append(("result", "\(clock(resultDuration)), \(counted(resultFrames, "frame"))"))
+    rows = [("edit", path.text), ("duration", end.clockText)]
+    if let result { rows.append(("result", "\(result.length.clockText), \(counted(result.frameCount, "frame"))")) }
+    rows += fileRows
+    rows += zip(1..., ranges).map { ("range \($0)", text($1.span) + ($1.name.isEmpty ? "" : ", \($1.name)")) }
+    rows += edit.effects.spans.map { effect in
+      let box = effect.kind.box.map { ", \($0.area) of \($0.picture.text)" }
+      return (effect.kind.name, text(effect.span) + (box ?? effect.kind.speed.map { ", \($0.shortText)x" } ?? ""))
     }
-    rows += zip(1..., files).map { number, one in
-      let notes = [one.status == "ok" ? nil : one.status, one.crop.map { "crop \($0)" }, one.subtitles].compactMap(
-        \.self)
-      let note = notes.isEmpty ? "" : " (\(notes.joined(separator: ", ")))"
-      return ("file \(number)", "\(clock(one.start)) to \(clock(one.start + one.duration)), \(one.file)\(note)")
-    }
-    rows += zip(1..., ranges).map { number, range in
-      (
-        "range \(number)",
-        "\(clock(range.start)) to \(clock(range.end))" + (range.name.isEmpty ? "" : ", \(range.name)")
-      )
-    }
-    rows += effects.map { effect in
-      let detail = effect.box.map { ", \($0) of \(effect.picture ?? "")" } ?? effect.value.map { ", \($0.shortText)x" }
-      return (effect.kind, "\(clock(effect.start)) to \(clock(effect.end))\(detail ?? "")")
-    }
-    rows += [("fade in", fadeIn), ("fade out", fadeOut)].filter { $1 > 0 }.map { ($0, clock($1)) }
-    if burnSubtitles { rows.append(("subtitles", "burned in")) }
-    return rows + (loudness.map { [("loudness", "\($0.shortText) LUFS")] } ?? [])
+    if edit.fadeIn > .zero { rows.append(("fade in", edit.fadeIn.clockText)) }
+    if edit.fadeOut > .zero { rows.append(("fade out", edit.fadeOut.clockText)) }
+    if edit.burnsSubtitles { rows.append(("subtitles", "burned in")) }
+    if let loudness = edit.loudness { rows.append(("loudness", "\(loudness.shortText) LUFS")) }
   }
 }

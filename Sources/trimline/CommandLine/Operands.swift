@@ -7,14 +7,8 @@ import TimelineModel
 
 /// The videos and the saved edits that a command is given. Their files are open, but nothing has been read of them.
 struct Operands {
-  struct Operand {
-    let path: FilePath
-    /// Nil for a video.
-    let edit: Edit?
-    let sources: [SourceFile]
-  }
-
-  let all: [Operand]
+  /// The edit is nil for a video.
+  private let all: [(path: FilePath, edit: Edit?, sources: [SourceFile])]
 
   /// Of all operands, end to end.
   var sources: [SourceFile] { all.flatMap(\.sources) }
@@ -38,7 +32,7 @@ struct Operands {
         }
         return opened[file]
       }
-      return Operand(path: path, edit: edit, sources: sources)
+      return (path, edit, sources)
     }
     guard let last = problems.popLast() else { return }
     problems.forEach(Console.warn)

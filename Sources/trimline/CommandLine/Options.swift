@@ -82,120 +82,99 @@ enum Option: String, CaseIterable {
     }
   }
 
-  struct Details {
-    /// Nil for a switch.
-    let value: Value?
-    let modes: [Mode]
-    let meaning: String
-    var letter: Character?
-  }
+  var letter: Character? { [.output: "o", .help: "h"][self] }
 
   /// `-o` and `--output`.
-  var spellings: [String] { (details.letter.map { ["-\($0)"] } ?? []) + ["--\(rawValue)"] }
+  var spellings: [String] { (letter.map { ["-\($0)"] } ?? []) + ["--\(rawValue)"] }
 
-  var details: Details {
-    func window(_ value: Value?, _ meaning: String) -> Details {
-      Details(value: value, modes: [.window], meaning: meaning)
-    }
-    func export(_ value: Value?, _ meaning: String) -> Details {
-      Details(value: value, modes: [.window, .cut], meaning: meaning)
-    }
-    func find(_ value: Value?, _ meaning: String) -> Details { Details(value: value, modes: [.find], meaning: meaning) }
+  /// The value is nil for a switch.
+  var details: (modes: [Mode], value: Value?, meaning: String) {
+    let export: [Mode] = [.window, .cut]
     return switch self {
-    case .join: window(nil, "lay the files end to end on one timeline, instead of in a queue")
-    case .start: export("T", "where the selection starts (default: the beginning)")
-    case .end: export("T", "where it ends, not included (default: the end)")
-    case .keep: export("A..B", "a range to keep; repeat it for several, in playing order")
+    case .join: ([.window], nil, "lay the files end to end on one timeline, instead of in a queue")
+    case .start: (export, "T", "where the selection starts (default: the beginning)")
+    case .end: (export, "T", "where it ends, not included (default: the end)")
+    case .keep: (export, "A..B", "a range to keep; repeat it for several, in playing order")
     case .ranges:
-      export(Value("LIST.csv", .files), "the ranges to keep, from a list, a LosslessCut project or - (standard input)")
-    case .hide:
-      Details(
-        value: "WxH+X+Y[@A..B]", modes: [.window, .cut, .frame],
-        meaning: "cover this part of the picture; repeat it for several")
-    case .speed: export("N[@A..B]", "play this span 0.25 to 16 times as fast, at the same pitch")
-    case .silence: export("A..B", "take the sound out of this span")
-    case .fadeIn: export("T", "fade in from black and silence for this long")
-    case .fadeOut: export("T", "fade out to black and silence for this long")
+      (
+        export, Value("LIST.csv", .files),
+        "the ranges to keep, from a list, a LosslessCut project or - (standard input)"
+      )
+    case .hide: ([.window, .cut, .frame], "WxH+X+Y[@A..B]", "cover this part of the picture; repeat it for several")
+    case .speed: (export, "N[@A..B]", "play this span 0.25 to 16 times as fast, at the same pitch")
+    case .silence: (export, "A..B", "take the sound out of this span")
+    case .fadeIn: (export, "T", "fade in from black and silence for this long")
+    case .fadeOut: (export, "T", "fade out to black and silence for this long")
     case .loudness:
-      export(Value("LUFS", .words(["off"])), "bring the sound to this EBU R 128 loudness, such as -16, or off")
-    case .scenes: find(nil, "list the shots")
-    case .silences: find(nil, "list the pauses in the sound")
-    case .chapters: find(nil, "list the chapters")
-    case .words: find("TEXT", "list the subtitles that have these words")
-    case .dropSilences: Details(value: nil, modes: [.window, .cut], meaning: "leave out what 'find --silences' lists")
-    case .minSilence:
-      Details(
-        value: "T", modes: [.window, .cut, .find], meaning: "the shortest pause that is a silence (default: 0.6 s)")
+      (export, Value("LUFS", .words(["off"])), "bring the sound to this EBU R 128 loudness, such as -16, or off")
+    case .scenes: ([.find], nil, "list the shots")
+    case .silences: ([.find], nil, "list the pauses in the sound")
+    case .chapters: ([.find], nil, "list the chapters")
+    case .words: ([.find], "TEXT", "list the subtitles that have these words")
+    case .dropSilences: (export, nil, "leave out what 'find --silences' lists")
+    case .minSilence: ([.window, .cut, .find], "T", "the shortest pause that is a silence (default: 0.6 s)")
     case .silenceThreshold:
-      Details(
-        value: "DB", modes: [.window, .cut, .find],
-        meaning: "raise or lower, by up to 20 dB, the level that counts as silent")
+      ([.window, .cut, .find], "DB", "raise or lower, by up to 20 dB, the level that counts as silent")
     case .subtitles:
-      Details(
-        value: Value("FILE", .files), modes: [.window, .cut, .find],
-        meaning: "the subtitles (default: NAME.srt, .vtt or .ass beside the video, or its own)")
-    case .burnSubtitles: Details(value: nil, modes: [.window, .cut], meaning: "draw the subtitles into the picture")
-    case .at: Details(value: "T", modes: [.window, .frame], meaning: "the frame to show")
+      (
+        [.window, .cut, .find], Value("FILE", .files),
+        "the subtitles (default: NAME.srt, .vtt or .ass beside the video, or its own)"
+      )
+    case .burnSubtitles: (export, nil, "draw the subtitles into the picture")
+    case .at: ([.window, .frame], "T", "the frame to show")
     case .output:
-      Details(
-        value: Value("OUT", .files), modes: [.window, .cut, .frame, .demo],
-        meaning: "the file to write; its extension picks the format",
-        letter: "o")
-    case .mode: export(Value("MODE", oneOf: CutMode.self), "exact (default), keyframe (copy only) or encode")
-    case .separate: export(nil, "write one file for each range")
-    case .size: export("SIZE", "fit the file into a limit such as 10MB or 8MiB")
-    case .height: export("N", "scale the picture to this many pixels high")
-    case .crop: export("WxH+X+Y", "keep only this part of the picture")
+      ([.window, .cut, .frame, .demo], Value("OUT", .files), "the file to write; its extension picks the format")
+    case .mode: (export, Value("MODE", oneOf: CutMode.self), "exact (default), keyframe (copy only) or encode")
+    case .separate: (export, nil, "write one file for each range")
+    case .size: (export, "SIZE", "fit the file into a limit such as 10MB or 8MiB")
+    case .height: (export, "N", "scale the picture to this many pixels high")
+    case .crop: (export, "WxH+X+Y", "keep only this part of the picture")
     case .rotate:
-      export(Value("DEG", .words(["90", "180", "270"])), "turn the picture clockwise by 90, 180 or 270 degrees")
-    case .watermark: export(Value("PNG", .files), "put this picture in the bottom right corner")
-    case .noAudio: export(nil, "leave the sound out")
-    case .mixAudio: export(nil, "mix all sound tracks into one")
-    case .keepLocation: export(nil, "keep GPS tags and positions despite --size, --hide or --crop")
-    case .acceptChanged:
-      Details(
-        value: nil, modes: [.cut, .frame], meaning: "use a saved edit's boxes, silences and crop on a changed file")
-    case .force:
-      Details(value: nil, modes: [.cut, .frame, .demo], meaning: "replace an existing OUT; never the source")
-    case .json: Details(value: nil, modes: [.info], meaning: "print JSON")
-    case .minLength: window("T", "the shortest selection (default: one frame)")
-    case .maxLength: window("T", "the longest selection")
-    case .paused: window(nil, "do not start playing")
-    case .loop: window(nil, "start again after the last file")
-    case .rate: window("N", "the speed, from 0.25 to 4")
-    case .volume: window("N", "the volume, from 0 to 100")
-    case .mute: window(nil, "start without sound")
-    case .geometry:
-      Details(value: "WxH[+X+Y]", modes: [.window, .demo], meaning: "the window's size and place in pixels")
-    case .fullscreen: Details(value: nil, modes: [.window, .demo], meaning: "fill the screen")
-    case .scale: Details(value: "N", modes: [.window, .demo], meaning: "the HiDPI factor (default: from Xft.dpi)")
-    case .fit: window(Value("HOW", oneOf: Fit.self), "fit (default), fill or stretch")
-    case .background: window("COLOUR", "around the picture: #rrggbb, #rrggbbaa or a name")
-    case .title: window("TEXT", "shown instead of the file's name")
+      (export, Value("DEG", .words(["90", "180", "270"])), "turn the picture clockwise by 90, 180 or 270 degrees")
+    case .watermark: (export, Value("PNG", .files), "put this picture in the bottom right corner")
+    case .noAudio: (export, nil, "leave the sound out")
+    case .mixAudio: (export, nil, "mix all sound tracks into one")
+    case .keepLocation: (export, nil, "keep GPS tags and positions despite --size, --hide or --crop")
+    case .acceptChanged: ([.cut, .frame], nil, "use a saved edit's boxes, silences and crop on a changed file")
+    case .force: ([.cut, .frame, .demo], nil, "replace an existing OUT; never the source")
+    case .json: ([.info], nil, "print JSON")
+    case .minLength: ([.window], "T", "the shortest selection (default: one frame)")
+    case .maxLength: ([.window], "T", "the longest selection")
+    case .paused: ([.window], nil, "do not start playing")
+    case .loop: ([.window], nil, "start again after the last file")
+    case .rate: ([.window], "N", "the speed, from 0.25 to 4")
+    case .volume: ([.window], "N", "the volume, from 0 to 100")
+    case .mute: ([.window], nil, "start without sound")
+    case .geometry: ([.window, .demo], "WxH[+X+Y]", "the window's size and place in pixels")
+    case .fullscreen: ([.window, .demo], nil, "fill the screen")
+    case .scale: ([.window, .demo], "N", "the HiDPI factor (default: from Xft.dpi)")
+    case .fit: ([.window], Value("HOW", oneOf: Fit.self), "fit (default), fill or stretch")
+    case .background: ([.window], "COLOUR", "around the picture: #rrggbb, #rrggbbaa or a name")
+    case .title: ([.window], "TEXT", "shown instead of the file's name")
     case .longPress:
-      window(Value("WHAT", oneOf: LongPress.self), "what a held left button does: rewind (default) or shuttle")
-    case .showPointer: window(nil, "draw the pointer and its presses, for demos")
-    case .board: window("CxR", "start on a board of this many columns and rows, up to 3x3")
+      ([.window], Value("WHAT", oneOf: LongPress.self), "what a held left button does: rewind (default) or shuttle")
+    case .showPointer: ([.window], nil, "draw the pointer and its presses, for demos")
+    case .board: ([.window], "CxR", "start on a board of this many columns and rows, up to 3x3")
     case .source:
-      window(
-        Value("SOURCE", .words(["camera", "screen"])),
-        "what the board records: camera[:DEVICE], screen[:WxH+X+Y] or lavfi:GRAPH")
-    case .recordTo: window(Value("FOLDER", .folders), "where takes go (default: the Videos folder)")
-    case .noMicrophone: window(nil, "record takes without sound")
-    case .cache: window("SIZE", "memory for small copies of frames (default: 64MiB)")
-    case .diskCache: window(Value("SIZE", .words(["off"])), "room for previews on disk (default: 2GB), or off")
-    case .clearCache: window(nil, "remove all previews from the disk, and quit")
+      (
+        [.window], Value("SOURCE", .words(["camera", "screen"])),
+        "what the board records: camera[:DEVICE], screen[:WxH+X+Y] or lavfi:GRAPH"
+      )
+    case .recordTo: ([.window], Value("FOLDER", .folders), "where takes go (default: the Videos folder)")
+    case .noMicrophone: ([.window], nil, "record takes without sound")
+    case .cache: ([.window], "SIZE", "memory for small copies of frames (default: 64MiB)")
+    case .diskCache: ([.window], Value("SIZE", .words(["off"])), "room for previews on disk (default: 2GB), or off")
+    case .clearCache: ([.window], nil, "remove all previews from the disk, and quit")
     case .hardware:
-      window(
-        Value("HOW", oneOf: PlaybackOptions.Hardware.self),
-        "decode on a graphics card: auto (default), off, vaapi or nvdec")
-    case .control:
-      Details(
-        value: Value("PATH", .files), modes: [.window, .demo], meaning: "listen for commands on this Unix socket")
+      (
+        [.window], Value("HOW", oneOf: PlaybackOptions.Hardware.self),
+        "decode on a graphics card: auto (default), off, vaapi or nvdec"
+      )
+    case .control: ([.window, .demo], Value("PATH", .files), "listen for commands on this Unix socket")
     case .generate:
-      window(Value("WHAT", oneOf: Manual.self), "print the man page (man) or completions (bash, zsh or fish)")
-    case .help: Details(value: nil, modes: Mode.allCases, meaning: "show this help", letter: "h")
-    case .version: Details(value: nil, modes: Mode.allCases, meaning: "show the version")
+      ([.window], Value("WHAT", oneOf: Manual.self), "print the man page (man) or completions (bash, zsh or fish)")
+    case .help: (Mode.allCases, nil, "show this help")
+    case .version: (Mode.allCases, nil, "show the version")
     }
   }
 }

@@ -21,9 +21,9 @@ func runWindow(_ arguments: Arguments) throws -> ExitStatus {
   }
   options.settingsWarnings.forEach(Console.warn)
   let application = try Application(onXDisplayWith: options)
-  let ending = application.run()
+  let status = application.run()
   do { try settings?.save(application.changedSettings) } catch { Console.warn("\(error)") }
-  return ExitStatus(ending)
+  return status
 }
 
 extension Application {
@@ -38,15 +38,5 @@ extension Application {
 extension Terminal {
   static var ofProcess: Terminal {
     Terminal(interruption: Interrupts.cancellation, descriptor: Interrupts.descriptor, warn: Console.warn)
-  }
-}
-
-extension ExitStatus {
-  init(_ ending: Application.Ending) {
-    switch ending {
-    case .quit: self = .success
-    case .failed: self = .failure
-    case .interrupted: self = .interrupted
-    }
   }
 }

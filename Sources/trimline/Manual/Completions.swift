@@ -92,7 +92,7 @@ enum Completions {
           case .words(let words): " -x -a '\(words.joined(separator: " "))'"
           }
         return "-n '\(mode == .window ? isWindow : "__fish_seen_subcommand_from \(mode.rawValue)")'"
-          + (option.details.letter.map { " -s \($0)" } ?? "")
+          + (option.letter.map { " -s \($0)" } ?? "")
           + " -l \(option.rawValue)\(value) -d \(quoted(option.details.meaning))"
       }
     }

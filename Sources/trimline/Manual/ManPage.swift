@@ -1,3 +1,4 @@
+import Application
 import Editor
 
 /// trimline(1), from the option table and the key table.

@@ -3,54 +3,53 @@ import GestureModel
 import Support
 import TimelineModel
 
-/// Shows a folder or the recent files, to choose from. Its field filters them, or takes a path or an address.
-package struct BrowserSheet: ListSheet {
-  /// What becomes of the chosen files.
-  enum Purpose: Equatable, Sendable {
-    case open
-    case enqueue
-    /// Into the open clip's timeline.
-    case insert(beforeSource: Int)
-    /// In place of a file that is missing or has changed.
-    case relink(SourceID)
-    /// Nil for the first free one.
-    case cell(Int?)
-    case watermark
-    case exportFolder
-    case rangeList
-    case subtitles
+/// What becomes of the files that are chosen in the browser.
+package enum BrowserPurpose: Equatable, Sendable {
+  case open
+  case enqueue
+  /// Into the open clip's timeline.
+  case insert(beforeSource: Int)
+  /// In place of a file that is missing or has changed.
+  case relink(SourceID)
+  /// Nil for the first free one.
+  case cell(Int?)
+  case watermark
+  case exportFolder
+  case rangeList
+  case subtitles
 
-    var fileKind: FileKind {
-      switch self {
-      case .open: .videoOrEdit
-      case .enqueue, .insert, .relink, .cell: .video
-      case .watermark: .picture
-      case .exportFolder: .folder
-      case .rangeList: .rangeList
-      case .subtitles: .subtitles
-      }
+  var fileKind: FileKind {
+    switch self {
+    case .open: .videoOrEdit
+    case .enqueue, .insert, .relink, .cell: .video
+    case .watermark: .picture
+    case .exportFolder: .folder
+    case .rangeList: .rangeList
+    case .subtitles: .subtitles
     }
   }
+}
 
-  static let kind: Sheet.Kind = .browser
+/// Shows a folder or the recent files, to choose from. Its field filters them, or takes a path or an address.
+struct BrowserSheet: ListSheet {
+  static let kind: Sheet = .browser
   static let title: String = "Open a file"
   static let icon: Icon = .folder
 
   var list: ListState = ListState()
-  private let purpose: Purpose
-  private var field: TextField = TextField("")
-  private var listing: BrowserListing = BrowserListing()
+  let purpose: BrowserPurpose
+  private(set) var field: TextField = TextField("")
+  private(set) var listing: BrowserListing = BrowserListing()
   /// The folder that was asked for last, and whether its listing is still to come.
   private var asked: FilePath?
   private var isListing: Bool = true
   /// In the order in which they were marked, which is the order of the queue.
-  private var marked: [FilePath] = []
-  private var lengths: [FilePath: Time] = [:]
+  private(set) var marked: [FilePath] = []
+  private(set) var lengths: [FilePath: Time] = [:]
 
-  init(for purpose: Purpose) { self.purpose = purpose }
+  init(for purpose: BrowserPurpose) { self.purpose = purpose }
   init(in context: SheetContext) { purpose = .open }
 
-  var asSheet: Sheet { .browser(self) }
   var traits: SheetTraits { takesVideos ? .dimsWindow : [.dimsWindow, .concernsClip] }
   var dismissal: [Action] { [.watermark, .exportFolder].contains(purpose) ? [.showSheet(.export)] : [.closeSheet] }
 
@@ -59,8 +58,8 @@ package struct BrowserSheet: ListSheet {
     set { field = newValue ?? field }
   }
 
-  private var takesVideos: Bool { [.video, .videoOrEdit].contains(purpose.fileKind) }
-  private var entries: [FolderEntry] { listing.shown }
+  var takesVideos: Bool { [.video, .videoOrEdit].contains(purpose.fileKind) }
+  var entries: [FolderEntry] { listing.shown }
 
   // MARK: Listing
 
@@ -109,7 +108,7 @@ package struct BrowserSheet: ListSheet {
     return list(folder)
   }
 
-  private func typedLocation(in context: SheetContext) -> Location? {
+  func typedLocation(in context: SheetContext) -> Location? {
     Location(line: (field.text == "~" ? "~/" : field.text).utf8, home: context.options.home)
   }
 
@@ -119,7 +118,7 @@ package struct BrowserSheet: ListSheet {
     switch part {
     case .primary: return choose(purpose == .exportFolder ? [listing.folder].compactMap(\.self) : marked, in: context)
     case .secondary: return listing.folder.map { go(to: $0.folder) } ?? []
-    case BrowserView.recent:
+    case Self.recentButton:
       if listing.source == .recent { return go(to: asked ?? FilePath(".")) }
       field = TextField("")
       return [.run(.listRecentFiles)]
@@ -143,7 +142,7 @@ package struct BrowserSheet: ListSheet {
     if chord == KeyChord(.enter) { return confirm(in: context) }
     if chord == KeyChord(.enter, .control), purpose == .exportFolder { return activate(.primary, in: context) }
     if chord == KeyChord(.up, .alt) { return activate(.secondary, in: context) }
-    if chord == KeyChord("r", .control), takesVideos { return activate(BrowserView.recent, in: context) }
+    if chord == KeyChord("r", .control), takesVideos { return activate(Self.recentButton, in: context) }
     if chord == KeyChord(.tab) { return complete(in: context) }
     if field.text.isEmpty {
       switch chord {
@@ -229,37 +228,8 @@ package struct BrowserSheet: ListSheet {
     }
   }
 
-  // MARK: Layout and scene
-
   func demand(in context: SheetContext) -> SheetDemand {
     guard purpose != .rangeList, purpose != .subtitles else { return SheetDemand() }
     return SheetDemand(posters: entries[layout(in: context).items].filter { !$0.isFolder }.map(\.path))
-  }
-
-  func layout(in context: SheetContext) -> SheetLayout { view(in: context).layout(in: context) }
-  func widgets(_ painter: SheetPainter, in context: SheetContext) -> [Widget] { view(in: context).widgets(painter) }
-
-  func cursor(at point: Point, in context: SheetContext) -> Cursor? {
-    layout(in: context).part(at: point) == BrowserView.field ? .text : nil
-  }
-
-  private func view(in context: SheetContext) -> BrowserView {
-    let isRecent = listing.source == .recent
-    let name = isRecent ? "Recent files" : listing.folder?.abbreviating(home: context.options.home).description ?? "…"
-    let typed = typedLocation(in: context)
-    let isAddress = typed != nil && typed?.directPath?.isURL != false
-    let words: (verb: String, lead: String) =
-      switch purpose {
-      case .enqueue: ("Add", "Add from ")
-      case .insert: ("Insert", "Insert from ")
-      case .relink: ("Use", "Point to it in ")
-      default: ("Open", "")
-      }
-    return BrowserView(
-      heading: (isRecent ? "" : words.lead) + name, field: field, entries: entries,
-      remark: isAddress ? "Enter opens this address" : listing.remark(about: purpose.fileKind), list: list,
-      marked: takesVideos ? Set(marked) : nil, lengths: takesVideos ? lengths : [:],
-      primary: purpose == .exportFolder ? "Use this folder" : marked.isEmpty ? nil : "\(words.verb) \(marked.count)",
-      recent: takesVideos ? (isRecent ? "Folders" : "Recent") : nil, canGoUp: !isRecent)
   }
 }

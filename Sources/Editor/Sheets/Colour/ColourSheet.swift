@@ -3,8 +3,8 @@ import Support
 import TimelineModel
 
 /// Chooses the colour of the bars around the picture.
-package struct ColourSheet: SheetContent {
-  static let kind: Sheet.Kind = .colour
+struct ColourSheet: SheetContent {
+  static let kind: Sheet = .colour
   static let title: String = "Background colour"
   static let icon: Icon = .droplet
 
@@ -21,7 +21,6 @@ package struct ColourSheet: SheetContent {
 
   init(in context: SheetContext) { picker = ColourPicker(context.look.background) }
 
-  var asSheet: Sheet { .colour(self) }
   var traits: SheetTraits { [] }
 
   mutating func activate(_ part: SheetPart, in context: SheetContext) -> [Action] {
@@ -129,7 +128,7 @@ package struct ColourSheet: SheetContent {
     let style = TextStyle(size: theme.bodyFont)
     let percent = "\(Int((picker.opacity * 100).rounded()))%"
     let field = FieldScene(
-      field: focusedField ?? TextField(picker.colour.hexText), hasFocus: focusedField != nil, isWrong: false,
+      field: focusedField ?? TextField(picker.colour.hexText), hasFocus: focusedField != nil,
       reserved: theme.px(48))
     return [
       .chequerboard(swatch, radius: radius),

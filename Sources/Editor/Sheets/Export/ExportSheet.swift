@@ -4,13 +4,13 @@ import Support
 import TimelineModel
 
 /// The export's options. It stands beside the picture, on which the crop is dragged.
-package struct ExportSheet: ListSheet {
-  static let kind: Sheet.Kind = .export
+struct ExportSheet: ListSheet {
+  static let kind: Sheet = .export
   static let title: String = "Export options"
   static let icon: Icon = .chevron
 
   var list: ListState = ListState()
-  private var form: ExportForm
+  private(set) var form: ExportForm
   /// For the latest draft that has one. It stays while the next is worked out, so that nothing flickers.
   private var forecast: (draft: ExportOrder, result: Result<ExportForecast, Failure>)?
   /// For the latest path that has been checked. The success says whether the name is taken.
@@ -20,9 +20,9 @@ package struct ExportSheet: ListSheet {
   private var cropDrag: CropFrame.Drag?
   /// The crop that the clip had after the last event. A difference from it tells who has changed the crop since.
   private var knownCrop: PixelRect?
-  private var isFolded: Bool = false
+  private(set) var isFolded: Bool = false
   /// The settings that have a row.
-  private var settings: [ExportForm.Setting] = []
+  private(set) var settings: [ExportForm.Setting] = []
 
   init?(in context: SheetContext) {
     guard let info = context.screen.clip?.info else { return nil }
@@ -31,7 +31,6 @@ package struct ExportSheet: ListSheet {
     chooseRows(in: context)
   }
 
-  var asSheet: Sheet { .export(self) }
   var traits: SheetTraits { .concernsClip }
   var sidebar: TrimLayout.Sidebar? { TrimLayout.Sidebar(rotation: form.options.rotation, isFolded: isFolded) }
 
@@ -82,9 +81,9 @@ package struct ExportSheet: ListSheet {
     case .secondary:
       if let info = context.screen.clip?.info { form = ExportForm(ExportChoices(), for: info, in: context.options) }
       return [.perform(.effect(.setLoudness(nil)))]
-    case FormView.button(of: .watermark): return [.openSheet(.browser(BrowserSheet(for: .watermark)))]
-    case FormView.button(of: .folder): return [.openSheet(.browser(BrowserSheet(for: .exportFolder)))]
-    case FormView.button(of: .crop): isFolded = true
+    case Self.button(of: .watermark): return [.perform(.browse(.watermark))]
+    case Self.button(of: .folder): return [.perform(.browse(.exportFolder))]
+    case Self.button(of: .crop): isFolded = true
     case .remove(let row) where settings.indices.contains(row): form.edit(settings[row], to: TextField(""))
     case .choice(let row, let choice) where settings.indices.contains(row):
       moveCursor(to: row, in: context)
@@ -174,14 +173,6 @@ package struct ExportSheet: ListSheet {
       destination: destination?.path == form.path ? nil : form.path)
   }
 
-  func layout(in context: SheetContext) -> SheetLayout {
-    isFolded ? foldedView.layout(in: context) : view(in: context).layout(in: context)
-  }
-
-  func widgets(_ painter: SheetPainter, in context: SheetContext) -> [Widget] {
-    isFolded ? foldedView.widgets(painter) : view(in: context).widgets(painter)
-  }
-
   func cursor(at point: Point, in context: SheetContext) -> Cursor? {
     if let cropDrag { return cropDrag.grip.cursor }
     let layout = layout(in: context)
@@ -198,19 +189,11 @@ package struct ExportSheet: ListSheet {
     return frame.widgets(isHeld: cropDrag != nil, watermark: watermark)
   }
 
-  private var foldedView: FoldedFormView {
-    FoldedFormView(
-      words: form.crop.map { "Cropped to \($0.size.width)×\($0.size.height)" } ?? "Drag on the picture to crop it")
-  }
-
-  private func view(in context: SheetContext) -> FormView {
+  func summary(in context: SheetContext) -> FormSummary {
     let refusal = context.screen.clip.flatMap { $0.refusal(for: $0.composition.sources) }
-    let summary = FormSummary(
+    return FormSummary(
       form, forecast: refusal.map { .failure($0) } ?? forecast?.result, destination: destination?.result,
       isIndexed: context.screen.clip?.isIndexed == true)
-    return FormView(
-      rows: settings.map { FormRow($0, of: form) }, summary: summary, list: list,
-      canReset: form.choices != ExportChoices() || form.loudness != nil || form.crop != nil)
   }
 
   /// Nil while a field cannot be read.

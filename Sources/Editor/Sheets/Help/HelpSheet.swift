@@ -3,14 +3,14 @@ import Support
 import TimelineModel
 
 /// Lists the gestures and every key of the screen under it, by task.
-package struct HelpSheet: ListSheet {
+struct HelpSheet: ListSheet {
   private enum Line {
     case heading(String)
     case entry(input: String, meaning: String)
     case blank
   }
 
-  static let kind: Sheet.Kind = .help
+  static let kind: Sheet = .help
   static let title: String = "Gestures and keys"
   static let icon: Icon = .question
   /// In points.
@@ -72,15 +72,8 @@ package struct HelpSheet: ListSheet {
     }
   }
 
-  var asSheet: Sheet { .help(self) }
-
   mutating func handle(_ chord: KeyChord, text: String, in context: SheetContext) -> [Action]? {
-    let layout = layout(in: context)
-    let steps: [Key: Int] = [
-      .up: -1, .down: 1, .pageUp: -layout.rows, .pageDown: layout.rows, .home: -layout.itemCount,
-      .end: layout.itemCount,
-    ]
-    guard let step = steps[chord.key], !chord.modifiers.contains(.control) else { return nil }
+    guard let step = layout(in: context).rowStep(for: chord) else { return nil }
     scroll(rows: step, in: context)
     return []
   }

@@ -49,7 +49,7 @@ extension MenuSheet.Subject {
   private static func rangeGroups(for clip: Clip) -> [[MenuItem]] {
     let source = clip.shownSource
     let file = clip.files[source.number]
-    let repair = MenuItem("Point to \(file.path.name) again…", .chooseReplacement(source))
+    let repair = MenuItem("Point to \(file.path.name) again…", .browse(.relink(source)))
     return [
       file.hasChanged
         ? [MenuItem("Accept the changed file", .acceptChangedFile(source)), repair] : file.isMissing ? [repair] : [],
@@ -100,9 +100,10 @@ extension MenuSheet.Subject {
     let source = clip.shownSource
     let ofJoin = [MenuItem("Remove this file", .removeFile(source)), MenuItem("Take the files apart", .toggleJoin)]
     return [
-      [MenuItem("Insert files after this one…", .chooseFilesToInsert)] + (clip.files.count > 1 ? ofJoin : []),
+      [MenuItem("Insert files after this one…", .browse(.insert(beforeSource: source.number + 1)))]
+        + (clip.files.count > 1 ? ofJoin : []),
       [MenuItem("Save the whole edit", .saveEdit), MenuItem("Save for Kdenlive or Resolve", .saveOpenTimeline)],
-      [MenuItem("Load a list…", .chooseRangeList), MenuItem("Save as a list", .saveRangeList)],
+      [MenuItem("Load a list…", .browse(.rangeList)), MenuItem("Save as a list", .saveRangeList)],
     ]
   }
 }

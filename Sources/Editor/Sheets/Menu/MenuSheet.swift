@@ -2,7 +2,7 @@ import GestureModel
 import TimelineModel
 
 /// What can be done with a range, a span, an effect or the files.
-package struct MenuSheet: ListSheet {
+struct MenuSheet: ListSheet {
   enum Subject: Sendable {
     case range
     /// A part that the user has marked for the menu.
@@ -12,7 +12,7 @@ package struct MenuSheet: ListSheet {
     case finding
   }
 
-  static let kind: Sheet.Kind = .menu
+  static let kind: Sheet = .menu
   static let title: String = "Ranges and effects"
   static let icon: Icon = .scissors
   /// In points.
@@ -36,7 +36,6 @@ package struct MenuSheet: ListSheet {
     self.init(for: .range, at: Point(x: button.x, y: button.y))
   }
 
-  var asSheet: Sheet { .menu(self) }
   var traits: SheetTraits { .concernsClip }
 
   var span: Range<Time>? {

@@ -4,8 +4,8 @@ import Support
 import TimelineModel
 
 /// Lists the queue with what is kept of each file: to sort through it, join it, and export what is marked in it.
-package struct QueueSheet: ListSheet {
-  static let kind: Sheet.Kind = .queue
+struct QueueSheet: ListSheet {
+  static let kind: Sheet = .queue
   static let title: String = "Queue"
   static let join: SheetPart = .named("queueJoin")
   static let reel: SheetPart = .named("queueReel")
@@ -27,7 +27,6 @@ package struct QueueSheet: ListSheet {
 
   init(in context: SheetContext) { moveCursor(to: context.screen.queue.current ?? 0, in: context) }
 
-  var asSheet: Sheet { .queue(self) }
   var traits: SheetTraits { .leavesTimeline }
 
   mutating func settle(in context: SheetContext) -> [Action] {
@@ -50,7 +49,7 @@ package struct QueueSheet: ListSheet {
       let lastAfterwards = context.screen.queue.entries.count - 2
       moveCursor(to: min(lastAfterwards, entry < list.cursor ? list.cursor - 1 : list.cursor), in: context)
       return [.perform(.dequeue(entry))]
-    case .primary: return [.openSheet(.browser(BrowserSheet(for: .enqueue)))]
+    case .primary: return [.perform(.browse(.enqueue))]
     default: return Self.buttons.filter { $0.part == part }.flatMap { [.closeSheet, .perform($0.command)] }
     }
   }

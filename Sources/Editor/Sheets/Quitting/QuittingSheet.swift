@@ -2,13 +2,11 @@ import GestureModel
 import Support
 
 /// Asks before a quit cancels an export.
-package struct QuittingSheet: SheetContent {
-  static let kind: Sheet.Kind = .quitting
+struct QuittingSheet: SheetContent {
+  static let kind: Sheet = .quitting
   static let title: String = "An export is still running"
 
   init(in context: SheetContext) {}
-
-  var asSheet: Sheet { .quitting(self) }
 
   mutating func activate(_ part: SheetPart, in context: SheetContext) -> [Action] {
     part == .secondary ? [.quit] : [.closeSheet]

@@ -4,14 +4,14 @@ import Support
 import TimelineModel
 
 /// Lists the ranges in playing order, to reorder, rename, repeat and remove them. Each row is a turn.
-package struct RangesSheet: ListSheet {
+struct RangesSheet: ListSheet {
   /// The buttons of a row, from right to left after its cross.
   enum RowButton: Int, CaseIterable {
     case duplicate
     case rename
   }
 
-  static let kind: Sheet.Kind = .ranges
+  static let kind: Sheet = .ranges
   static let title: String = "Playing order"
   /// In points.
   private static let buttonWidth: Double = 28
@@ -26,7 +26,6 @@ package struct RangesSheet: ListSheet {
     moveCursor(to: clip.activeOccurrence, in: context)
   }
 
-  var asSheet: Sheet { .ranges(self) }
   var traits: SheetTraits { naming == nil ? [.concernsClip, .leavesTimeline] : .concernsClip }
   var dismissal: [Action] { renaming + [.closeSheet] }
 
@@ -159,7 +158,7 @@ package struct RangesSheet: ListSheet {
     var widgets = painter.rowBackground(rect, isCursor: isCursor, isLit: isLit, isLifted: slot == rows.liftedSlot)
     widgets += [painter.rowNumber(slot + 1, in: rect), .thumbnail(frame: frame, well)]
     if let naming, naming.occurrence == occurrence {
-      let scene = FieldScene(field: naming.field, hasFocus: true, isWrong: false, hint: "A name for this range")
+      let scene = FieldScene(field: naming.field, hint: "A name for this range")
       return widgets + [.field(scene, painter.textArea(in: rect, reserved: theme.px(6)).inset(dx: 0, dy: theme.px(10)))]
     }
     let showsButtons = rows.liftedSlot == nil && (isCursor || isLit)

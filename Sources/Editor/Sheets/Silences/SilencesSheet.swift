@@ -5,8 +5,8 @@ import Support
 import TimelineModel
 
 /// Sets what counts as a silence, while the timeline shows what that would cut out.
-package struct SilencesSheet: SheetContent {
-  static let kind: Sheet.Kind = .silences
+struct SilencesSheet: SheetContent {
+  static let kind: Sheet = .silences
   static let title: String = "Cut out silences"
   static let icon: Icon = .scissors
   /// In points.
@@ -21,9 +21,8 @@ package struct SilencesSheet: SheetContent {
     guard context.screen.clip != nil else { return nil }
   }
 
-  var asSheet: Sheet { .silences(self) }
   var traits: SheetTraits { .concernsClip }
-  var sidebar: TrimLayout.Sidebar? { .upright }
+  var sidebar: TrimLayout.Sidebar? { TrimLayout.Sidebar() }
 
   // MARK: Input
 

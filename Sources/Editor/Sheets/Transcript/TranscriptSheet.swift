@@ -5,15 +5,15 @@ import Support
 import TimelineModel
 
 /// The subtitles as a list of lines under a search field. It stands beside the picture, and edits by the line.
-package struct TranscriptSheet: ListSheet {
-  static let kind: Sheet.Kind = .transcript
+struct TranscriptSheet: ListSheet {
+  static let kind: Sheet = .transcript
   static let title: String = "Find words"
 
   var list: ListState = ListState()
-  private var field: TextField
+  private(set) var field: TextField
   /// Whether keys go to the field. Otherwise they go to the lines, and then to the window.
-  private var isTyping: Bool = true
-  private var selection: LineSelection = LineSelection()
+  private(set) var isTyping: Bool = true
+  private(set) var selection: LineSelection = LineSelection()
   /// What the selection and the scrolling were last brought in line with.
   private var seen: (transcript: Transcript?, query: String, playingLine: Int?) = (nil, "", nil)
   /// The line that the pointer has dragged to.
@@ -24,9 +24,8 @@ package struct TranscriptSheet: ListSheet {
     field = TextField(context.screen.findings.query, isSelected: true)
   }
 
-  var asSheet: Sheet { .transcript(self) }
   var traits: SheetTraits { .concernsClip }
-  var sidebar: TrimLayout.Sidebar? { .upright }
+  var sidebar: TrimLayout.Sidebar? { TrimLayout.Sidebar() }
 
   var focusedField: TextField? {
     get { isTyping ? field : nil }
@@ -63,8 +62,8 @@ package struct TranscriptSheet: ListSheet {
   mutating func activate(_ part: SheetPart, in context: SheetContext) -> [Action] {
     switch part {
     case .primary: return edit(.cutOut)
-    case .secondary: return edit(view(in: context).keeping)
-    case TranscriptView.open: return [.perform(.find(.chooseSubtitles))]
+    case .secondary: return edit(keeping(in: context))
+    case Self.openButton: return [.perform(.browse(.subtitles))]
     default: return []
     }
   }
@@ -93,19 +92,19 @@ package struct TranscriptSheet: ListSheet {
     case KeyChord("a", .control):
       selection = findings.query.isEmpty ? LineSelection(0..<count) : LineSelection(findings.matches)
     case KeyChord(.delete), KeyChord(.backspace): return edit(.cutOut)
-    case KeyChord("k", .control): return edit(view(in: context).keeping)
+    case KeyChord("k", .control): return edit(keeping(in: context))
     default: return nil
     }
     return []
   }
 
   mutating func drag(_ part: SheetPart, to point: Point, in context: SheetContext) -> [Action] {
-    if part == TranscriptView.field { isTyping = true }
+    if part == Self.fieldPart { isTyping = true }
     guard case .item(let pressed) = part else { return [] }
     isTyping = false
     guard draggedLine == nil else {
       let layout = layout(in: context)
-      let row = (point.y - layout.body.y) / context.theme.px(TranscriptView.rowHeight)
+      let row = (point.y - layout.body.y) / context.theme.px(Self.rowHeight)
       let line = layout.topRow + Int(row.rounded(.down).clamped(to: -1...Double(layout.rows)))
       moveCursor(to: line, in: context)
       if exchange(&draggedLine, with: list.cursor) != list.cursor { selection.extend(to: list.cursor) }
@@ -156,23 +155,4 @@ package struct TranscriptSheet: ListSheet {
     list.cursor = line
     if !layout.items.contains(line) { list.topRow = max(0, line - layout.rows / 2) }
   }
-
-  // MARK: What follows from the state
-
-  func layout(in context: SheetContext) -> SheetLayout { view(in: context).layout(in: context) }
-  func widgets(_ painter: SheetPainter, in context: SheetContext) -> [Widget] { view(in: context).widgets(painter) }
-
-  func cursor(at point: Point, in context: SheetContext) -> Cursor? {
-    layout(in: context).part(at: point) == TranscriptView.field ? .text : nil
-  }
-
-  private func view(in context: SheetContext) -> TranscriptView {
-    TranscriptView(
-      findings: context.screen.findings, timeline: context.screen.clip?.timeline, search: field, isTyping: isTyping,
-      selection: selection, list: list)
-  }
-}
-
-extension TrimLayout.Sidebar {
-  static let upright: TrimLayout.Sidebar = TrimLayout.Sidebar(rotation: 0, isFolded: false)
 }

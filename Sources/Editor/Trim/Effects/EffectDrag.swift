@@ -85,7 +85,7 @@ package struct EffectDrag: Equatable, Sendable {
       let snaps = context.pointer.heldKeys.isDisjoint(with: [.shift, .alt])
       let span = Self.span(old, holding: edge, movedBy: pointed - grabbed, in: clip, snapping: snaps)
       effects[id]?.span = span
-      shown = edge == .end ? span.upperBound - .tolerance * 2 : span.lowerBound
+      shown = edge == .end ? span.lastMoment : span.lowerBound
     case .box(let id, let drag):
       effects[id]?.kind = .hide(Self.box(after: drag, to: point, of: clip, layout: layout))
     case .newBox(let span, let drag):
@@ -117,11 +117,7 @@ package struct EffectDrag: Equatable, Sendable {
     guard let effect = player.clip?.selectedSpanEffect, effect.kind.box != nil, !effect.span.contains(playhead) else {
       return
     }
-    player.seek(
-      to: .time(
-        grabbed.clamped(
-          to: effect.span.lowerBound...max(effect.span.lowerBound, effect.span.upperBound - .tolerance * 2))),
-      in: &context)
+    player.seek(to: .time(grabbed.clamped(to: effect.span.lowerBound...effect.span.lastMoment)), in: &context)
   }
 
   private static func box(after drag: CropFrame.Drag, to point: Point, of clip: Clip, layout: TrimLayout)
@@ -147,7 +143,7 @@ package struct EffectDrag: Equatable, Sendable {
     }
     switch edge {
     case .start:
-      let latest = index.start(of: index.frame(at: old.upperBound - .tolerance * 2))
+      let latest = index.start(of: index.frame(at: old.lastMoment))
       return min(placed(old.lowerBound + distance), latest)..<old.upperBound
     case .end:
       let earliest = index.start(of: index.frame(at: old.lowerBound) + 1)

@@ -44,11 +44,7 @@ package struct EffectLayout {
     return rows
   }
 
-  /// Far-off times are pulled in to just outside the strip.
-  func x(_ time: Time) -> Double {
-    let strip = layout.strip
-    return (strip.x + clip.timeline.viewport.x(of: time)).clamped(to: -strip.x...strip.maxX + 2 * strip.x).rounded()
-  }
+  func x(_ time: Time) -> Double { layout.x(of: time, in: clip.timeline.viewport) }
 
   /// The bars in view.
   package var bars: [(effect: SpanEffect, rect: Rect)] {
@@ -102,7 +98,7 @@ package struct EffectLayout {
 
   /// The box on the playhead's frame that a press would take, the selected one first.
   func box(at point: Point) -> (id: SpanEffect.ID, drag: CropFrame.Drag)? {
-    let shown = clip.timeline.index.selection(of: clip.timeline.frame..<clip.timeline.frame + 1).span
+    let shown = clip.timeline.playheadFrame.span
     let hits = clip.effects.spans.compactMap { effect -> (id: SpanEffect.ID, drag: CropFrame.Drag)? in
       guard let box = effect.kind.box, effect.span.overlaps(shown), let drag = frame(of: box).drag(from: point),
         drag.grip != .new

@@ -40,7 +40,7 @@ extension Player {
     case .setSpan(let id, let span): changeEffects(in: &context) { $0[id]?.span = span }
     case .mark(let edge):
       guard let effect = clip.selectedSpanEffect else { return context.flash("Select an effect first: click its bar") }
-      let frame = clip.timeline.index.selection(of: clip.timeline.frame..<clip.timeline.frame + 1)
+      let frame = clip.timeline.playheadFrame
       let span =
         edge == .start
         ? frame.start..<max(frame.end, effect.span.upperBound) : min(frame.start, effect.span.lowerBound)..<frame.end
@@ -136,7 +136,7 @@ extension Clip {
     let likely = joinedComposition.stretch(ofRange: occurrence)
     let stretches = joinedComposition.stretches[likely...] + joinedComposition.stretches[..<likely]
     guard let stretch = stretches.first(where: { $0.frames.contains(timeline.frame) }) else { return 1 }
-    let shown = timeline.index.selection(of: timeline.frame..<timeline.frame + 1).span.clamped(to: stretch.sourceSpan)
+    let shown = timeline.playheadFrame.span.clamped(to: stretch.sourceSpan)
     return joinedComposition.level(
       during: stretch.resultTime(of: shown.lowerBound)..<stretch.resultTime(of: shown.upperBound))
   }

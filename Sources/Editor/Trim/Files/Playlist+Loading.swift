@@ -50,11 +50,7 @@ extension Playlist {
     guard case .openingVideo = loader else { return standIn(in: context) }
     let origin = EditOrigin.video(video.path)
     var document = queue.documents[origin] ?? Document(video.stored)
-    if document.stored == nil {
-      document.stored = video.stored
-      // A part of a join or a cell's edit is about to take the place of the video's own.
-      document.apply(.implied) { $0.addRedactions(of: video.stored.sources[0], toSource: 0) }
-    }
+    document.noteStored(video.stored)
     let hasTypedRanges = !hasOpenedAnything && !context.options.typed.ranges.isEmpty
     if queue.documents[origin] == nil, !hasTypedRanges, let notice = Notice(returning: video.stored) {
       context.show(notice)

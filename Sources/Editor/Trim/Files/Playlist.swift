@@ -6,7 +6,7 @@ import TimelineModel
 package struct Playlist: Sendable {
   package enum Status: Equatable, Sendable {
     case empty
-    case loading(progress: Double?)
+    case loading(name: String, progress: Double?)
     case ready
     case failed(String)
   }
@@ -51,7 +51,8 @@ package struct Playlist: Sendable {
   package var status: Status {
     switch loader {
     case .empty: .empty
-    case .requested, .openingVideo, .recalling, .openingSources: .loading(progress: arrival.progress)
+    case .requested, .openingVideo, .recalling, .openingSources:
+      .loading(name: queue.currentFile?.local.name.description ?? "", progress: arrival.progress)
     case .ready, .changing: .ready
     case .failed(let message): .failed(message)
     }
@@ -63,15 +64,7 @@ package struct Playlist: Sendable {
   /// The board's cell that the current file was opened from.
   var boardCell: Int? { trimmedCell?.cell }
 
-  func placard(at now: Duration) -> Placard? {
-    switch status {
-    case .empty: .empty
-    case .loading where now < arrival.since + Self.placardDelay: nil
-    case .loading(let progress): .loading(name: queue.currentFile?.local.name.description ?? "", progress: progress)
-    case .failed(let message): .failed(message)
-    case .ready: nil
-    }
-  }
+  func placard(at now: Duration) -> Status? { status == .ready || now < placardTime ?? now ? nil : status }
 
   // MARK: The queue
 

@@ -53,10 +53,10 @@ package struct CutDrag: Equatable, Sendable {
     guard button == .left else {
       let clicked = effect.map(MenuSheet.Subject.effect) ?? .range
       let subject = frames.map { .span(index.selection(of: $0)) } ?? clicked
-      return context.request(.openSheet(.menu(MenuSheet(for: subject, at: anchor))))
+      return context.request(.openSheet(MenuSheet(for: subject, at: anchor)))
     }
     if let frames { player.cutOut(frames, in: &context) }
-    context.run(.announce(.dragEnded))
+    context.run(.announce(.timeline(.dragEnded)))
   }
 
   private static func time(atX x: Double, in timeline: TrimTimeline) -> Time {

@@ -160,11 +160,11 @@ package struct PictureGestures: Sendable {
         player.seek(to: .frame(frame), in: &context)
       }
       player.transport.set(playing: wasPlaying)
-      context.run(.announce(.dragEnded))
+      context.run(.announce(.timeline(.dragEnded)))
     case .shuttle(let wasPlaying, let rate): player.transport.set(playing: wasPlaying, rate: rate)
     case .seek(let start):
       if !isKept { player.seek(to: .time(start), in: &context) }
-      context.run(.announce(.dragEnded))
+      context.run(.announce(.timeline(.dragEnded)))
     case .volume(let level): if !isKept { context.audio = level }
     case .brightness(let level): if !isKept { context.look.brightness = level }
     case nil: break

@@ -27,7 +27,7 @@ package struct TimeEntry: Equatable, Sendable {
     field = TextField(timeline.time(of: label).clockText, isSelected: true)
   }
 
-  package var scene: FieldScene { FieldScene(field: field, hasFocus: true, isWrong: isWrong) }
+  package var scene: FieldScene { FieldScene(field: field, isWrong: isWrong) }
 
   mutating func handle(_ chord: KeyChord, text: String, player: inout Player, in context: inout Context) -> Outcome {
     if field.handle(chord, text: text) {

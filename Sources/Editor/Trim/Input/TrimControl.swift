@@ -12,7 +12,7 @@ package enum TrimControl: Hashable, Sendable {
   case export
   case board
   case time(TimeLabel)
-  case sheet(Sheet.Kind)
+  case sheet(Sheet)
 
   /// Nil for a slider, which is dragged.
   func command(layout: TrimLayout, in context: Context) -> Command? {

@@ -13,12 +13,16 @@ extension TrimPointer {
     let control = layout.control(at: scroll.point)
     let x = (scroll.point.x - layout.strip.x).clamped(to: 0...layout.strip.width)
     if let factor = scroll.pinch {
-      if isOnPanel { player.clip?.timeline.zoom(by: factor, aboutX: x) } else { player.zoomAboutPlayhead(by: factor) }
+      if isOnPanel {
+        player.clip?.look { $0.zoom(by: factor, aboutX: x) }
+      } else {
+        player.zoomAboutPlayhead(by: factor)
+      }
     } else if isOnPanel, isSideways {
       player.trim(in: &context) { $0.scroll(byPixels: scroll.notches * layout.theme.px(48)) }
     } else if isOnPanel {
       let factor = 1 + Self.zoomPerNotch * abs(scroll.notches)
-      player.clip?.timeline.zoom(by: scroll.notches < 0 ? factor : 1 / factor, aboutX: x)
+      player.clip?.look { $0.zoom(by: scroll.notches < 0 ? factor : 1 / factor, aboutX: x) }
     } else if control == .speed {
       if scroll.steps != 0 { context.request(.perform(.changeSpeed(steps: -scroll.steps.signum()))) }
     } else if isSideways || control == .progress {

@@ -144,7 +144,7 @@ package struct TrimPointer: Sendable {
         break
       }
       context.request(.perform(command))
-    case .progressBar where button == .left: context.run(.announce(.dragEnded))
+    case .progressBar where button == .left: context.run(.announce(.timeline(.dragEnded)))
     case .cut(let drag) where button == drag.button:
       drag.finish(at: layout.menuAnchor(for: point), player: &player, in: &context)
     case .effect(let drag) where button == .left: drag.finish(player: &player, in: &context)
@@ -202,7 +202,7 @@ package struct TrimPointer: Sendable {
       // The bars take up most of the room under the strip, so a span can be marked from them too.
       hold = .cut(CutDrag(button, atX: point.x - layout.strip.x, on: drag.effect, in: timeline))
     } else if let effect = drag.effect {
-      context.request(.openSheet(.menu(MenuSheet(for: .effect(effect), at: layout.menuAnchor(for: point)))))
+      context.request(.openSheet(MenuSheet(for: .effect(effect), at: layout.menuAnchor(for: point))))
     }
   }
 
@@ -221,7 +221,7 @@ package struct TrimPointer: Sendable {
       // The playhead goes to the click first, so that the menu acts there.
       if part == .playhead { player.seek(to: .time(timeline.viewport.time(atX: x)), in: &context) }
       player.clip?.selectedEffect = nil
-      return context.request(.openSheet(.menu(MenuSheet(for: .range, at: layout.menuAnchor(for: point)))))
+      return context.request(.openSheet(MenuSheet(for: .range, at: layout.menuAnchor(for: point))))
     }
     hold = .timeline(button)
     if button == .left { player.transport.cue() }

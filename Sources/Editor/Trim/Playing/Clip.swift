@@ -17,7 +17,7 @@ package struct Clip: Sendable {
   package private(set) var join: Join
   package internal(set) var info: ClipInfo
   /// The playhead and the view. Its ranges follow the edit's, and are changed only through `trim` and `replaceRanges`.
-  package internal(set) var timeline: TrimTimeline
+  package private(set) var timeline: TrimTimeline
   /// The edit, on the clocks of its sources.
   package private(set) var composition: Composition = Composition([Segment]())
   /// The same on the timeline's clock, as if the files were one. Playing reads this.
@@ -120,6 +120,14 @@ package struct Clip: Sendable {
     if let range = timeline.ranges.lastIndex(where: { $0.selection.start <= time }) { timeline.activateRange(range) }
   }
 
+  /// For a change of the view or the playhead alone, such as a zoom, of which no observer need hear.
+  mutating func look(_ change: (inout TrimTimeline) -> Void) {
+    _ = trim { timeline in
+      change(&timeline)
+      return []
+    }
+  }
+
   // MARK: Editing
 
   /// For a change that may move the selection. Effects that last for exactly the selection then follow it.
@@ -180,7 +188,6 @@ package struct Clip: Sendable {
       audioTrack = estimate.audioTrack
       hasPlayheadMoved = estimate.hasPlayheadMoved
       spanToHide = estimate.spanToHide
-      timeline.configure(estimate.timeline.configuration.withLimits(of: timeline.configuration))
       timeline.activateRange(estimate.timeline.activeRange)
       if let playhead = hasPlayheadMoved ? .time(estimate.timeline.time) : playhead { timeline.seek(to: playhead) }
       timeline.show(estimate.timeline.viewport)
@@ -275,14 +282,5 @@ extension Join {
     let indexes = files.compactMap(\.index)
     guard indexes.count == files.count, let first = indexes.first else { return nil }
     if indexes.count == 1 { self.init(first) } else { self.init(indexes) }
-  }
-}
-
-extension TimelineConfiguration {
-  fileprivate func withLimits(of other: TimelineConfiguration) -> TimelineConfiguration {
-    var configuration = self
-    configuration.minimumLength = other.minimumLength
-    configuration.maximumLength = other.maximumLength
-    return configuration
   }
 }

@@ -38,7 +38,7 @@ package struct Player: Sendable {
     guard var changed = clip.take() else { return }
     let (edit, activeRange) = (changed.edit, changed.timeline.activeRange)
     let changes = change(&changed)
-    if changed.timeline.activeRange != activeRange || changed.timeline.draggedPart?.isHandle == true {
+    if changed.timeline.activeRange != activeRange || changed.timeline.isDraggingHandle {
       changed.selectedEffect = nil
     }
     if changed.edit != edit {
@@ -47,13 +47,11 @@ package struct Player: Sendable {
     }
     clip = changed
     for change in changes {
-      switch change {
-      case .selectionChanged(let start, let end): context.run(.announce(.selectionChanged(start: start, end: end)))
-      case .rangesChanged: context.run(.announce(.rangesChanged))
-      case .dragEnded: context.run(.announce(.dragEnded))
-      case .timeChanged:
+      if case .timeChanged = change {
         clip?.hasPlayheadMoved = true
         transport.cue()
+      } else {
+        context.run(.announce(.timeline(change)))
       }
     }
   }
@@ -101,7 +99,7 @@ package struct Player: Sendable {
   mutating func zoomAboutPlayhead(by factor: Double) {
     guard let timeline = clip?.timeline else { return }
     let x = timeline.viewport.x(of: timeline.time).clamped(to: 0...timeline.viewport.width)
-    clip?.timeline.zoom(by: factor, aboutX: x)
+    clip?.look { $0.zoom(by: factor, aboutX: x) }
   }
 
   // MARK: The playhead
@@ -156,7 +154,7 @@ package struct Player: Sendable {
 
   /// Not where turning the strip's page would take the selection out of its frame.
   private mutating func revealPlayhead() {
-    if clip?.timeline.scrollingCarriesSelection == false { clip?.timeline.revealPlayhead() }
+    if clip?.timeline.scrollingCarriesSelection == false { clip?.look { $0.revealPlayhead() } }
   }
 
   // MARK: Playing
@@ -214,7 +212,7 @@ package struct Player: Sendable {
     let range = timeline.ranges.last { ($0.selection.start...$0.selection.end).contains(point.time) }
     if let last = range?.selection.lastFrame, timeline.index.frame(at: point.time) > last { position = .frame(last) }
     let wasInView = (timeline.viewport.start...timeline.viewport.end).contains(timeline.time)
-    clip?.timeline.seek(to: position)
+    clip?.look { $0.seek(to: position) }
     clip?.hasPlayheadMoved = true
     if timeline.isReordered, transport.audition == nil, let stretch = point.stretch {
       clip?.occurrence = run.path.composition.range(ofStretch: stretch, at: point.time)
@@ -239,11 +237,5 @@ package struct Player: Sendable {
     }
     guard let from = frames(point.span), let to = point.next.flatMap(frames) else { return nil }
     return (from, to)
-  }
-}
-
-extension TimelinePart {
-  var isHandle: Bool {
-    if case .handle = self { true } else { false }
   }
 }

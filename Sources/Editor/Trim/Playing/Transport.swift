@@ -45,10 +45,7 @@ package struct Transport: Equatable, Sendable {
 
   init(rate: Double) { self.rate = rate }
 
-  var speedText: String {
-    let speed = (abs(rate) * 100).rounded() / 100
-    return (rate < 0 ? "−" : "") + (speed == speed.rounded() ? "\(Int(speed))×" : "\(speed)×")
-  }
+  var speedText: String { (rate < 0 ? "−" : "") + rateText(abs(rate)) + "×" }
 
   /// For J and L: normal speed that way, or twice as fast if it is going that way already.
   func shuttleRate(direction: Double) -> Double {

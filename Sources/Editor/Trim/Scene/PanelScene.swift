@@ -46,10 +46,7 @@ package struct PanelScene: Equatable, Sendable {
     let view = timeline.viewport
     let duration = timeline.index.duration
     let strip = trim.layout.strip
-    // Far-off times are pulled in to just outside the window, where drawing still copes with them.
-    func x(_ time: Time) -> Double {
-      (strip.x + view.x(of: time)).clamped(to: -strip.x...strip.maxX + 2 * strip.x).rounded()
-    }
+    func x(_ time: Time) -> Double { trim.layout.x(of: time, in: view) }
     start = timeline.selection.start.clockText
     length = Self.lengthText(of: clip, isWide: trim.layout.namesEdges)
     end = timeline.selection.end.clockText
@@ -87,8 +84,8 @@ package struct PanelScene: Equatable, Sendable {
     marksCut = drag?.button == .left
     let effectWidgets = trim.effectLayout?.panelWidgets(
       lit: trim.pointer.effectHover.control, offersFades: trim.pointer.offersFades)
-    widgets =
-      (FindMarks(trim, in: context)?.widgets ?? []) + clip.boundaryWidgets(layout: trim.layout) + (effectWidgets ?? [])
+    let found = FindMarks(findings: trim.findings, timeline: timeline, layout: trim.layout, sheet: context.sheet?.kind)
+    widgets = found.widgets + clip.boundaryWidgets(layout: trim.layout) + (effectWidgets ?? [])
     ruler = view.isZoomed ? view.marks(spacing: context.theme.px(44)) : []
     let marks = clip.isIndexed ? timeline.keyframeMarks(spacing: context.theme.px(5)) : []
     keyframes = marks.map { (strip.x + $0).rounded() }

@@ -17,7 +17,7 @@ extension TrimEditor {
       widgets.append(.faded(besideRewind, [.subtitles(area, lowest: lowest)]))
     }
     // An edge that is being dragged would always be black.
-    if !isRewinding, clip.timeline.draggedPart?.isHandle != true, clip.light < 1 {
+    if !isRewinding, !clip.timeline.isDraggingHandle, clip.light < 1 {
       widgets.append(.box(layout.video, Colour.black.opacity(1 - clip.light)))
     }
     let shade = clip.cropShade(layout: layout)

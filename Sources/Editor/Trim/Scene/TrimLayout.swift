@@ -6,9 +6,9 @@ import TimelineModel
 package struct TrimLayout: Equatable, Sendable {
   /// The export sheet is open: the picture makes room for it, and is shown as it will be turned.
   package struct Sidebar: Equatable, Sendable {
-    package let rotation: Int
+    package var rotation: Int = 0
     /// The sheet has made way for cropping, and lies over the panel.
-    let isFolded: Bool
+    var isFolded: Bool = false
 
     /// In points. A narrow window gets a narrower sheet.
     static func width(in window: Rect, theme: Theme) -> Double {
@@ -44,20 +44,13 @@ package struct TrimLayout: Equatable, Sendable {
   package private(set) var showsDuration: Bool = true
   package private(set) var controls: [TrimControl: Rect] = [:]
   package private(set) var rewind: RewindLayout = RewindLayout()
-  /// What it was made for.
-  private let wantedWaveformHeight: Double
-  private let wantedEffectRows: Int
   private var aspect: Double = 1
-  private let wantedFileCount: Int
   /// The shape of the exported picture and of the thumbnails, which stays the same across the files of a join.
   private var frameAspect: Double = 1
 
   init(clip: Clip?, isLoading: Bool, in context: Context) {
     theme = context.theme
     sidebar = context.sheet?.sidebar
-    wantedWaveformHeight = context.waveformHeight
-    wantedEffectRows = Self.effectRows(of: clip)
-    wantedFileCount = clip?.files.count ?? 0
     stage = Rect(context.size)
     guard let clip else {
       let open = Rect(
@@ -68,14 +61,15 @@ package struct TrimLayout: Equatable, Sendable {
       return
     }
     aspect = clip.info.aspect
-    frameAspect = Self.frameAspect(of: clip)
+    frameAspect = clip.files.count > 1 ? clip.info.size.aspect : aspect
     let hasAudio = !clip.info.audioTracks.isEmpty
     // The waveform may grow until the panel has half of the window.
     let spare = hasAudio ? max(0, (stage.height / 2).rounded() - theme.px(theme.panelHeight)) : 0
-    let growth = theme.px(wantedWaveformHeight - theme.waveformHeight).clamped(to: 0...spare)
+    let growth = theme.px(context.waveformHeight - theme.waveformHeight).clamped(to: 0...spare)
     let rowHeight = theme.px(EffectLayout.rowHeight)
     let fittingRows = max(1, ((stage.height * 0.6 - theme.px(theme.panelHeight) - growth) / rowHeight).rounded(.down))
-    let laneHeight = min(Double(wantedEffectRows), fittingRows) * rowHeight
+    let effectRows = EffectLayout.rows(of: clip.committedEffects).max().map { $0 + 1 } ?? 0
+    let laneHeight = min(Double(effectRows), fittingRows) * rowHeight
     let namesHeight = clip.files.count > 1 ? theme.px(16) : 0
     let panelHeight = min(stage.height - 1, theme.px(theme.panelHeight) + growth + laneHeight + namesHeight)
     panel = Rect(x: 0, y: stage.height - panelHeight, width: stage.width, height: panelHeight)
@@ -108,22 +102,7 @@ package struct TrimLayout: Equatable, Sendable {
     arrangeControls(clip: clip, clockWidth: clockWidth)
   }
 
-  /// Whether something that it depends on has changed with no resize.
-  func isStale(for clip: Clip?, in context: Context) -> Bool {
-    sidebar != context.sheet?.sidebar || wantedWaveformHeight != context.waveformHeight
-      || wantedFileCount != clip?.files.count ?? 0 || clip.map { aspect != $0.info.aspect } == true
-      || wantedEffectRows != Self.effectRows(of: clip) || clip.map { frameAspect != Self.frameAspect(of: $0) } == true
-  }
-
   private var isOwnFrame: Bool { abs(frameAspect / aspect - 1) < 0.002 }
-
-  private static func frameAspect(of clip: Clip) -> Double {
-    clip.files.count > 1 ? clip.info.size.aspect : clip.info.aspect
-  }
-
-  private static func effectRows(of clip: Clip?) -> Int {
-    clip.flatMap { EffectLayout.rows(of: $0.committedEffects).max() }.map { $0 + 1 } ?? 0
-  }
 
   /// The size to decode the picture at, before any turn.
   package var pictureSize: PixelSize {
@@ -139,6 +118,11 @@ package struct TrimLayout: Equatable, Sendable {
 
   /// The line that a slider's knob travels along.
   package func track(of slider: TrimControl) -> Rect { (controls[slider] ?? .zero).inset(dx: theme.px(6), dy: 0) }
+
+  /// Where a time is across the window. Far-off times are pulled in to just outside it, where drawing still copes.
+  func x(of time: Time, in viewport: StripViewport) -> Double {
+    (strip.x + viewport.x(of: time)).clamped(to: -strip.x...strip.maxX + 2 * strip.x).rounded()
+  }
 
   func control(at point: Point) -> TrimControl? { controls.innermost(at: point) }
 

@@ -1,5 +1,4 @@
 import EditModel
-import GestureModel
 import Support
 import TimelineModel
 
@@ -23,18 +22,12 @@ package struct TrimScene: Equatable, Sendable {
 /// The picture's part of the screen.
 package struct StageScene: Equatable, Sendable {
   package let look: Look
-  package let placard: Placard?
+  /// What stands in for the picture when there is none.
+  package let placard: Playlist.Status?
   package let hovered: TrimControl?
   package let controls: ControlsScene?
   package let rewind: RewindScene?
   package let skim: SkimScene?
-}
-
-/// What stands in for the picture when there is none.
-package enum Placard: Equatable, Sendable {
-  case empty
-  case loading(name: String, progress: Double?)
-  case failed(String)
 }
 
 /// The heading and the row of controls over the picture.

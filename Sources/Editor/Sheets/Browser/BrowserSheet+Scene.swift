@@ -4,46 +4,52 @@ import Support
 import TimelineModel
 
 /// The layout and the widgets of the browser: a heading, the field, and a tile for each entry.
-struct BrowserView {
-  static let field: SheetPart = .named("browserField")
-  static let recent: SheetPart = .named("browserRecent")
+extension BrowserSheet {
+  static let recentButton: SheetPart = .named("browserRecent")
+  private static let fieldPart: SheetPart = .named("browserField")
   /// The points under a cover, for the name and the date.
   private static let captionHeight: Double = 38
 
-  let heading: String
-  let field: TextField
-  let entries: [FolderEntry]
-  /// Shown in place of the entries.
-  let remark: String?
-  let list: ListState
-  /// Nil where only one can be chosen.
-  let marked: Set<FilePath>?
-  let lengths: [FilePath: Time]
-  /// The titles of these buttons; nil for one that is not there.
-  let primary: String?
-  let recent: String?
-  let canGoUp: Bool
+  private var isRecent: Bool { listing.source == .recent }
+
+  private var words: (verb: String, lead: String) {
+    switch purpose {
+    case .enqueue: ("Add", "Add from ")
+    case .insert: ("Insert", "Insert from ")
+    case .relink: ("Use", "Point to it in ")
+    default: ("Open", "")
+    }
+  }
+
+  /// Nil while there is no such button.
+  private var primaryTitle: String? {
+    purpose == .exportFolder ? "Use this folder" : marked.isEmpty ? nil : "\(words.verb) \(marked.count)"
+  }
+
+  func cursor(at point: Point, in context: SheetContext) -> Cursor? {
+    layout(in: context).part(at: point) == Self.fieldPart ? .text : nil
+  }
 
   func layout(in context: SheetContext) -> SheetLayout {
     let theme = context.theme
     var layout = SheetLayout(width: 900, height: 660, in: context)
-    if recent != nil { layout.addHeadingButton(Self.recent, width: 68) }
-    if canGoUp { layout.addHeadingButton(.secondary, width: 44) }
+    if takesVideos { layout.addHeadingButton(Self.recentButton, width: 68) }
+    if !isRecent { layout.addHeadingButton(.secondary, width: 44) }
     var row = layout.body
     row.height = theme.px(28)
-    if let primary {
-      let width = theme.px(Double(primary.count) * 7 + 24)
+    if let primaryTitle {
+      let width = theme.px(Double(primaryTitle.count) * 7 + 24)
       layout.parts[.primary] = row.spanning(row.maxX - width, row.maxX)
       row.width = max(0, row.width - width - theme.px(8))
     }
-    layout.parts[Self.field] = row
+    layout.parts[Self.fieldPart] = row
     layout.body.y += theme.px(34)
     layout.body.height = max(1, layout.body.height - theme.px(34))
     let columns = max(1, Int(layout.body.width / theme.px(layout.body.height < theme.px(320) ? 132 : 156)))
     let posterWidth = layout.body.width / Double(columns) - theme.px(12)
     let height = (posterWidth * 9 / 16 + theme.px(Self.captionHeight + 6)).rounded()
     layout.addItems(count: entries.count, columns: columns, height: height, list: list)
-    for item in layout.items where marked != nil && !entries[item].isFolder {
+    for item in layout.items where takesVideos && !entries[item].isFolder {
       guard let tile = layout.parts[.item(item)] else { continue }
       let side = theme.px(28)
       layout.parts[.choice(row: item, 0)] = Rect(
@@ -52,11 +58,16 @@ struct BrowserView {
     return layout
   }
 
-  func widgets(_ painter: SheetPainter) -> [Widget] {
-    let scene = FieldScene(
-      field: field, hasFocus: true, isWrong: false, hint: "Type to filter, or a path or an address")
-    return painter.heading(heading) + painter.button(.secondary, "Up") + painter.button(Self.recent, recent ?? "")
-      + painter.button(.primary, primary ?? "") + [.field(scene, painter.layout.parts[Self.field] ?? .zero)]
+  func widgets(_ painter: SheetPainter, in context: SheetContext) -> [Widget] {
+    let folder = listing.folder?.abbreviating(home: context.options.home).description ?? "…"
+    let isAddress = typedLocation(in: context).map { $0.directPath?.isURL != false } ?? false
+    let remark = isAddress ? "Enter opens this address" : listing.remark(about: purpose.fileKind)
+    let scene = FieldScene(field: field, hint: "Type to filter, or a path or an address")
+    let buttons =
+      painter.button(.secondary, "Up") + painter.button(Self.recentButton, isRecent ? "Folders" : "Recent")
+      + painter.button(.primary, primaryTitle ?? "")
+    return painter.heading(isRecent ? "Recent files" : words.lead + folder) + buttons
+      + [.field(scene, painter.layout.parts[Self.fieldPart] ?? .zero)]
       + (remark.map(painter.remark) ?? painter.items { tile($0, in: $1, painter: painter) })
   }
 
@@ -76,15 +87,15 @@ struct BrowserView {
       let ring = well.inset(dx: -theme.px(3), dy: -theme.px(3))
       widgets.append(.outline(ring, theme.accent, width: theme.px(2), radius: outerRadius))
     }
-    if let box = painter.layout.parts[.choice(row: item, 0)], isPointedAt || marked?.isEmpty == false {
-      let isMarked = marked?.contains(entry.path) == true
+    if let box = painter.layout.parts[.choice(row: item, 0)], isPointedAt || !marked.isEmpty {
+      let isMarked = marked.contains(entry.path)
       widgets.append(.disc(box.centre, isMarked ? theme.accent : theme.text, radius: theme.px(9)))
       widgets.append(
         isMarked
           ? .icon(.tick, at: box.centre, theme.panel, size: 0.75)
           : .disc(box.centre, theme.raised, radius: theme.px(7.5)))
     }
-    let facts = [entry.date, lengths[entry.path]?.shortText(decimals: 0) ?? ""].filter { !$0.isEmpty }
+    let facts = [entry.date, takesVideos ? lengths[entry.path]?.shortText() ?? "" : ""].filter { !$0.isEmpty }
     let name = TextStyle(size: theme.smallFont, maximumWidth: well.width)
     let small = TextStyle(size: theme.smallFont - 1, maximumWidth: well.width)
     return widgets + [

@@ -1,59 +1,5 @@
 import Support
 
-/// One setting of the export sheet: a field, or a row of buttons.
-struct FormRow {
-  let setting: ExportForm.Setting
-  let field: TextField?
-  let choices: [String]
-  let chosen: Int?
-  let isWrong: Bool
-
-  init(_ setting: ExportForm.Setting, of form: ExportForm) {
-    let buttons = form.labels(of: setting)
-    self.setting = setting
-    field = form.fields[setting]
-    choices = buttons.all
-    chosen = buttons.chosen
-    isWrong = form.mistake?.setting == setting
-  }
-
-  var title: String {
-    switch setting {
-    case .name: "Name"
-    case .folder: "Folder"
-    case .video: "Video"
-    case .audioAlone: "Sound only"
-    case .files: "Ranges"
-    case .mode: "Cut"
-    case .limit: "Size limit"
-    case .height: "Height"
-    case .rotation: "Rotate"
-    case .crop: "Crop"
-    case .watermark: "Watermark"
-    case .audio: "Sound"
-    case .loudness: "Loudness"
-    case .location: "Location"
-    }
-  }
-
-  /// Shown in an empty field.
-  var hint: String {
-    [.limit: "None, or such as 10MB", .crop: "Drag on the picture", .watermark: "Drop a PNG"][setting] ?? ""
-  }
-
-  var canClear: Bool { ![.name, .folder].contains(setting) && field?.text.isEmpty == false }
-
-  /// For a button at the end of its field.
-  var icon: Icon? {
-    switch setting {
-    case .folder: .folder
-    case .watermark: canClear ? nil : .folder
-    case .crop: .expand
-    default: nil
-    }
-  }
-}
-
 /// The lines under the settings: what the export comes to, or why there can be none.
 struct FormSummary {
   let headline: String

@@ -1,25 +1,25 @@
+import EditModel
 import GestureModel
+import Support
 
 /// The layout and the widgets of the export sheet: its rows, the summary under them, and the Export button.
-struct FormView {
+extension ExportSheet {
   /// In points.
   private static let rowHeight: Double = 32
   private static let summaryHeight: Double = 96
   private static let buttonHeight: Double = 34
 
-  let rows: [FormRow]
-  let summary: FormSummary
-  let list: ListState
-  let canReset: Bool
-
   /// The button at the end of a row's field.
   static func button(of setting: ExportForm.Setting) -> SheetPart { .named("\(setting)Button") }
 
   func layout(in context: SheetContext) -> SheetLayout {
+    guard !isFolded else { return foldedLayout(in: context) }
     let theme = context.theme
-    let height = SheetLayout.chromeHeight + Self.rowHeight * Double(rows.count) + Self.summaryHeight + Self.buttonHeight
+    let height =
+      SheetLayout.chromeHeight + Self.rowHeight * Double(settings.count) + Self.summaryHeight + Self.buttonHeight
     let width = TrimLayout.Sidebar.width(in: context.window, theme: theme)
     var layout = SheetLayout(width: width, height: height, .docked(top: 10), in: context)
+    let canReset = form.choices != ExportChoices() || form.loudness != nil || form.crop != nil
     if canReset { layout.addHeadingButton(.secondary, width: 60) }
     let body = layout.body
     let buttonTop = body.maxY - theme.px(Self.buttonHeight)
@@ -27,21 +27,22 @@ struct FormView {
     let isLow = body.height < theme.px(340)
     let summaryHeight = theme.px(isLow ? 64 : Self.summaryHeight)
     layout.body.height = max(1, buttonTop - summaryHeight - body.y)
-    layout.addItems(count: rows.count, height: theme.px(isLow ? 30 : Self.rowHeight), list: list)
+    layout.addItems(count: settings.count, height: theme.px(isLow ? 30 : Self.rowHeight), list: list)
     for item in layout.items {
-      let row = rows[item]
+      let setting = settings[item]
       let line = layout.parts[.item(item)] ?? .zero
       let well = line.spanning(line.x + theme.px(width < 340 ? 70 : 84), line.maxX).inset(dx: 0, dy: theme.px(3))
       // Each button is as wide as its label needs.
-      let weights = row.choices.map { Double($0.count + 2) }
+      let weights = form.labels(of: setting).all.map { Double($0.count + 2) }
       func x(_ choice: Int) -> Double {
         (well.x + well.width * weights[..<choice].reduce(0, +) / weights.reduce(0, +)).rounded()
       }
       layout.parts[.item(item)] = well
-      for choice in row.choices.indices {
+      for choice in weights.indices {
         layout.parts[.choice(row: item, choice)] = well.spanning(x(choice), x(choice + 1))
       }
-      let buttons = (row.icon == nil ? [] : [Self.button(of: row.setting)]) + (row.canClear ? [.remove(item)] : [])
+      let buttons =
+        (icon(of: setting) == nil ? [] : [Self.button(of: setting)]) + (canClear(setting) ? [.remove(item)] : [])
       for (slot, button) in buttons.enumerated() {
         let right = well.maxX - Double(slot) * well.height
         layout.parts[button] = well.spanning(right - well.height, right)
@@ -50,29 +51,41 @@ struct FormView {
     return layout
   }
 
-  func widgets(_ painter: SheetPainter) -> [Widget] {
+  func widgets(_ painter: SheetPainter, in context: SheetContext) -> [Widget] {
+    guard !isFolded else { return foldedWidgets(painter) }
     let theme = painter.theme
-    let settings = painter.items { item, well in
+    let rows = painter.items { item, well in
       let colour = item == list.cursor ? theme.text : theme.mutedText
       let title = Label(
-        rows[item].title, TextStyle(size: theme.smallFont), colour, x: painter.layout.body.x, y: well.midY)
+        settings[item].title, TextStyle(size: theme.smallFont), colour, x: painter.layout.body.x, y: well.midY)
       let value = field(item, in: well, painter: painter) ?? choices(item, in: well, painter: painter)
       return [.label(title)] + value
     }
-    return painter.heading("Export") + painter.button(.secondary, "Reset") + settings + footer(painter)
+    return painter.heading("Export") + painter.button(.secondary, "Reset") + rows
+      + footer(summary(in: context), painter)
+  }
+
+  private func canClear(_ setting: ExportForm.Setting) -> Bool {
+    ![.name, .folder].contains(setting) && form.fields[setting]?.text.isEmpty == false
+  }
+
+  /// For a button at the end of its field.
+  private func icon(of setting: ExportForm.Setting) -> Icon? {
+    setting == .crop ? .expand : setting == .folder || (setting == .watermark && !canClear(setting)) ? .folder : nil
   }
 
   /// Nil for a row of buttons.
   private func field(_ item: Int, in well: Rect, painter: SheetPainter) -> [Widget]? {
-    let row = rows[item]
-    guard let field = row.field else { return nil }
+    let setting = settings[item]
+    guard let field = form.fields[setting] else { return nil }
     let theme = painter.theme
-    let part = Self.button(of: row.setting)
+    let part = Self.button(of: setting)
     let reserved = [part, .remove(item)].compactMap { painter.layout.parts[$0]?.width }.reduce(0, +)
     let scene = FieldScene(
-      field: field, hasFocus: item == list.cursor, isWrong: row.isWrong, hint: row.hint, reserved: reserved)
+      field: field, hasFocus: item == list.cursor, isWrong: form.mistake?.setting == setting, hint: setting.hint,
+      reserved: reserved)
     let widgets = [.field(scene, well)] + painter.cross(.remove(item))
-    guard let icon = row.icon, let button = painter.layout.parts[part] else { return widgets }
+    guard let icon = icon(of: setting), let button = painter.layout.parts[part] else { return widgets }
     return widgets + [
       .icon(icon, at: button.centre, painter.highlighted == part ? theme.accent : theme.text, size: 0.75)
     ]
@@ -82,10 +95,11 @@ struct FormView {
     let theme = painter.theme
     let radius = theme.px(theme.cornerRadius - 1)
     var widgets: [Widget] = [.box(well, theme.raised, radius: radius)]
-    for (choice, title) in rows[item].choices.enumerated() {
+    let labels = form.labels(of: settings[item])
+    for (choice, title) in labels.all.enumerated() {
       let part = SheetPart.choice(row: item, choice)
       guard let rect = painter.layout.parts[part]?.inset(dx: theme.px(2), dy: theme.px(2)) else { continue }
-      let isOn = choice == rows[item].chosen
+      let isOn = choice == labels.chosen
       if isOn || painter.highlighted == part {
         widgets.append(.box(rect, theme.hover.opacity(isOn ? 1.2 : 0.5), radius: radius - theme.px(1)))
       }
@@ -97,7 +111,7 @@ struct FormView {
     return widgets + [.outline(well, theme.accent.opacity(0.6), width: max(1, theme.px(1)), radius: radius)]
   }
 
-  private func footer(_ painter: SheetPainter) -> [Widget] {
+  private func footer(_ summary: FormSummary, _ painter: SheetPainter) -> [Widget] {
     guard let button = painter.layout.parts[.primary] else { return [] }
     let theme = painter.theme
     let body = painter.layout.body
@@ -114,13 +128,9 @@ struct FormView {
       .faded(isProblem ? 0.3 : 1, [.button("Export", button, isPrimary: true, isLit: isLit)]),
     ]
   }
-}
 
-/// What is left of the export sheet while it makes way for cropping: a bar over the timeline.
-struct FoldedFormView {
-  let words: String
-
-  func layout(in context: SheetContext) -> SheetLayout {
+  /// What is left of the sheet while it makes way for cropping: a bar over the timeline.
+  private func foldedLayout(in context: SheetContext) -> SheetLayout {
     let theme = context.theme
     let room = SheetLayout.room(in: context)
     let width = min(room.width, theme.px(620))
@@ -131,11 +141,38 @@ struct FoldedFormView {
     return layout
   }
 
-  func widgets(_ painter: SheetPainter) -> [Widget] {
+  private func foldedWidgets(_ painter: SheetPainter) -> [Widget] {
+    let words = form.crop.map { "Cropped to \($0.size.width)×\($0.size.height)" } ?? "Drag on the picture to crop it"
     let theme = painter.theme
     let body = painter.layout.body
     let style = TextStyle(size: theme.bodyFont, maximumWidth: body.width - theme.px(90))
     return [.label(Label(words, style, theme.text, x: body.x + theme.px(8), y: body.midY))]
       + painter.button(.primary, "Done")
+  }
+}
+
+extension ExportForm.Setting {
+  fileprivate var title: String {
+    switch self {
+    case .name: "Name"
+    case .folder: "Folder"
+    case .video: "Video"
+    case .audioAlone: "Sound only"
+    case .files: "Ranges"
+    case .mode: "Cut"
+    case .limit: "Size limit"
+    case .height: "Height"
+    case .rotation: "Rotate"
+    case .crop: "Crop"
+    case .watermark: "Watermark"
+    case .audio: "Sound"
+    case .loudness: "Loudness"
+    case .location: "Location"
+    }
+  }
+
+  /// Shown in an empty field.
+  fileprivate var hint: String {
+    [.limit: "None, or such as 10MB", .crop: "Drag on the picture", .watermark: "Drop a PNG"][self] ?? ""
   }
 }

@@ -1,0 +1,4 @@
+// D-Bus, from GIO, which Pango loads anyway.
+#pragma once
+
+#include <gio/gio.h>
