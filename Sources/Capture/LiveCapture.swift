@@ -35,9 +35,13 @@ package final class LiveCapture: Sendable {
     self.report = report
     let converter = PictureConverter(quality: .moving)
     var pool = BitmapPool()
+    var hasFailed = false
     preview = LatestWorker(named: "preview") { frame, _ in
       let bitmap = pool.take(size: state.withLock { $0.previewSize }.fitting(aspect: frame.traits.aspect))
-      guard (try? converter.draw(frame, into: bitmap)) != nil else { return }
+      do { try converter.draw(frame, into: bitmap) } catch {
+        if !exchange(&hasFailed, with: true) { report(.noticed("the preview cannot be drawn: \(error)")) }
+        return
+      }
       state.withLock { $0.picture = bitmap }
       report(.pictureReady)
     }

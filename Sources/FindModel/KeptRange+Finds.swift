@@ -8,11 +8,9 @@ extension [KeptRange] {
     let holes = spans.map { index.edge(near: $0.lowerBound)..<index.edge(near: $0.upperBound) }.merged
     return flatMap { range in
       let whole = range.selection.span
-      let inside = holes.overlapping(whole)
-      guard !inside.isEmpty else { return [range] }
-      let starts = [whole.lowerBound] + inside.map(\.upperBound)
-      let ends = inside.map(\.lowerBound) + [whole.upperBound]
-      return range.parts(zip(starts, ends), in: index)
+      let inside = [Range<Time>](holes.overlapping(whole))
+      return inside.isEmpty
+        ? [range] : range.parts(inside.gaps(in: whole).map { ($0.lowerBound, $0.upperBound) }, in: index)
     }
   }
 

@@ -16,15 +16,7 @@ package struct SilenceRule: Hashable, Sendable {
 
 /// The level tracks of an edit's sources, on the joined clock. Two are equal only if they are the same one.
 package final class Levels: Sendable, Equatable {
-  package struct Part: Sendable {
-    let span: Range<Time>
-    let track: LevelTrack
-
-    package init(_ track: LevelTrack, during span: Range<Time>) {
-      self.span = span
-      self.track = track
-    }
-  }
+  package typealias Part = (track: LevelTrack, span: Range<Time>)
 
   /// How far an edge moves to find quiet. Subtitles are seldom further from their words.
   private static let reach: Time = Time(seconds: 0.4)

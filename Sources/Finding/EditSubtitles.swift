@@ -52,10 +52,10 @@ package struct EditSubtitles: Sendable {
   }
 
   /// What is in use or, where a source has subtitles but none is, its first.
-  package var scripts: [SourceID: SubtitleScript] { bySource(fallsBack: true).mapValues(\.script) }
+  package var scripts: [SourceID: SubtitleScript] { scripts(of: Array(choices.indices)) }
 
   /// Only what is in use.
-  package var shownScripts: [SourceID: SubtitleScript] { bySource(fallsBack: false).mapValues(\.script) }
+  package var shownScripts: [SourceID: SubtitleScript] { scripts(of: choices.indices.filter { chosen[$0] != nil }) }
 
   /// Puts each source's file first among its choices, and uses it.
   private mutating func add(_ references: [Edit.SubtitleReference?]) throws {
@@ -80,9 +80,7 @@ package struct EditSubtitles: Sendable {
 
   /// The words of `scripts`, on the joined clock. Where those are pictures, a track of text stands in.
   package func transcript(cancellation: Cancellation) throws -> Transcript {
-    let texts = zip(choices, chosen).map { own, number in
-      ((number.map { [own[$0]] } ?? []) + own).first(where: \.script.isText)
-    }
+    let texts = choices.indices.map { preferred(of: $0).first(where: \.script.isText) }
     if texts.allSatisfy({ $0 == nil }), let path = files.compactMap(\.self).first?.file.path {
       let cause = isEmpty ? "has no subtitles to search" : "its subtitles are pictures, which cannot be searched"
       let beside = path.local.addingToStem("", extension: "srt").name
@@ -119,18 +117,16 @@ package struct EditSubtitles: Sendable {
 
   private func files(of composition: Composition) -> [(source: SourceID, subtitles: Subtitles)] {
     composition.sources.compactMap { source in
-      let own = choices[source.number]
-      let preferred = (chosen[source.number].map { [own[$0]] } ?? []) + own
-      return preferred.first { $0.file != nil }.map { (source, $0) }
+      preferred(of: source.number).first { $0.file != nil }.map { (source, $0) }
     }
   }
 
-  private func bySource(fallsBack: Bool) -> [SourceID: Subtitles] {
-    let pairs = choices.indices.compactMap { source in
-      (chosen[source].map { choices[source][$0] } ?? (fallsBack ? choices[source].first : nil)).map {
-        (SourceID(source), $0)
-      }
-    }
-    return Dictionary(uniqueKeysWithValues: pairs)
+  private func scripts(of sources: [Int]) -> [SourceID: SubtitleScript] {
+    sources.reduce(into: [:]) { $0[SourceID($1)] = preferred(of: $1).first?.script }
+  }
+
+  /// The one in use, and then all choices.
+  private func preferred(of source: Int) -> [Subtitles] {
+    (chosen[source].map { [choices[source][$0]] } ?? []) + choices[source]
   }
 }

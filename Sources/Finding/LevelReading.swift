@@ -14,7 +14,7 @@ package func readLevels(
       let track = try LevelTrack(reading: file, cancellation: cancellation) {
         progress((part.start + $0) / join.index.duration)
       }
-      return track.map { Levels.Part($0, during: part.span) }
+      return track.map { ($0, part.span) }
     })
 }
 

@@ -10,10 +10,7 @@ package struct RecentFiles: Codable, Sendable {
 
   /// Nil for one of a later version. A damaged list starts afresh, as it holds nobody's work.
   package init?(bytes: [UInt8]) {
-    struct Header: Decodable {
-      let version: Int
-    }
-    if let header: Header = try? decodeJSON(bytes), header.version > Self.currentVersion { return nil }
+    if isOfLaterVersion(bytes, than: Self.currentVersion) { return nil }
     if let stored: RecentFiles = try? decodeJSON(bytes) { self = stored }
   }
 

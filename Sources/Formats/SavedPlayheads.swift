@@ -5,10 +5,6 @@ package struct SavedPlayheads: Codable, Equatable, Sendable {
     let seconds: Double
   }
 
-  private struct Version: Decodable {
-    let version: Int
-  }
-
   package static let capacity: Int = 500
   private static let currentVersion: Int = 1
 
@@ -18,7 +14,7 @@ package struct SavedPlayheads: Codable, Equatable, Sendable {
 
   /// Nil for a later version's. Damaged bytes give an empty list, as there is nothing in it that is worth a rescue.
   package init?(bytes: [UInt8]) {
-    if let stated: Version = try? decodeJSON(bytes), stated.version > Self.currentVersion { return nil }
+    if isOfLaterVersion(bytes, than: Self.currentVersion) { return nil }
     if let stored: SavedPlayheads = try? decodeJSON(bytes) { playheads = stored.playheads }
   }
 

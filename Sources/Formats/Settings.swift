@@ -71,7 +71,7 @@ package struct Settings {
       return "\(name.printable) is set on line \(earlier + 1) too"
     }
     func number(in range: ClosedRange<Double>, unit: String) -> Double? {
-      let digits = Self.trimmed(value.lowercased().hasSuffix(unit) ? value.dropLast(unit.count) : value[...])
+      let digits = value.dropLast(value.lowercased().hasSuffix(unit) ? unit.count : 0).trimmed
       return Double(decimal: digits).flatMap { range.contains($0) ? $0 : nil }
     }
     func expecting(_ result: Any?, _ form: String) -> String? {
@@ -127,18 +127,12 @@ package struct Settings {
     let end =
       rest.indices.dropLast(2).first { rest[$0].isWhitespace && rest[$0 + 1] == "#" && rest[$0 + 2].isWhitespace }
       ?? rest.count
-    var value = trimmed(String(rest[..<end])[...])
+    var value = Substring(rest[..<end]).trimmed
     if value.count >= 2, let first = value.first, let last = value.last, "\"'“‘".contains(first), "\"'”’".contains(last)
     {
       value = value.dropFirst().dropLast()
     }
-    let name = trimmed(line[..<divider]).lowercased().map { $0 == "_" || $0 == " " ? "-" : $0 }
+    let name = line[..<divider].trimmed.lowercased().map { $0 == "_" || $0 == " " ? "-" : $0 }
     return (String(name), String(value), String(rest[end...]))
-  }
-
-  private static func trimmed(_ text: Substring) -> Substring {
-    var rest = text.drop(while: \.isWhitespace)
-    while rest.last?.isWhitespace == true { rest.removeLast() }
-    return rest
   }
 }

@@ -19,10 +19,9 @@ package struct Codec: Hashable, Sendable, Codable {
 
   /// Whether it always gives back the very samples that it was given.
   package var isLossless: Bool { isPCM || (has(AV_CODEC_PROP_LOSSLESS) && !has(AV_CODEC_PROP_LOSSY)) }
-
   /// Whether every picture is coded without reference to another.
   package var isIntraOnly: Bool { has(AV_CODEC_PROP_INTRA_ONLY) }
-
+  package var isTextSubtitle: Bool { has(AV_CODEC_PROP_TEXT_SUB) }
   package var isDecodable: Bool { avcodec_find_decoder(id) != nil }
 
   var id: AVCodecID { avcodec_descriptor_get_by_name(name)?.pointee.id ?? AV_CODEC_ID_NONE }
@@ -116,8 +115,8 @@ extension Codec {
   package static let dvdNavigation: Codec = Codec(name: "dvd_nav_packet")
   package static let dvdSubtitle: Codec = Codec(name: "dvd_subtitle")
   package static let goProTelemetry: Codec = Codec(name: "gpmd")
-  /// As a data track of MP4, it holds the chapters.
   package static let closedCaptions: Codec = Codec(name: "eia_608")
+  /// As a data track of MP4, it holds the chapters.
   package static let plainText: Codec = Codec(name: "text")
   package static let subRip: Codec = Codec(name: "subrip")
   package static let teletext: Codec = Codec(name: "dvb_teletext")

@@ -14,7 +14,7 @@ extension Script {
   static let lines = ["Hello there.", "Um, a zebra.", "Never mind.", "It went to the café.", "The Zebra left.", "Bye."]
     .enumerated().map { Find(span(Double($0) * 3 + 1.2, Double($0) * 3 + 2.8), name: $1) }
   static let levels = Levels([
-    Levels.Part(LevelTrack(levels: (0..<2000).map { $0 % 300 < 100 ? 120 : 200 }), during: span(0, 20))
+    (LevelTrack(levels: (0..<2000).map { $0 % 300 < 100 ? 120 : 200 }), span(0, 20))
   ])
 
   var findDemand: FindDemand { editor.trim.findDemand }

@@ -45,7 +45,7 @@ struct AudioEffectsTests {
       let shift = try shift(of: cut, against: source, during: 0.1..<0.15)
       for start in starts.dropLast() {
         #expect(
-          cut.errors(start + 0.05..<start + 0.67, against: source, shift: shift).highest / usual < 0.07, "\(start)")
+          cut.errors(start + 0.05..<start + 0.67, against: source, shift: shift).highest / usual < 0.06, "\(start)")
       }
     }
   }

@@ -44,7 +44,7 @@ struct JoinedTracksTests {
     #expect(result.notices == [])
     for followsTimestamps in [false, true] {
       let cut = try Heard(result.path.text, followsTimestamps: followsTimestamps)
-      #expect(abs(cut.seconds - 70.7) < 0.035)
+      #expect(abs(cut.seconds - 70.7) < (followsTimestamps ? 0.033 : 0.035))
       let offsets = (0...100).map { number in
         let start = Double(number) * 0.7 + 0.25
         return Double(cut[start..<start + 0.1].firstIndex { abs($0) > 0.3 } ?? 0) / Double(Heard.rate) - 0.05

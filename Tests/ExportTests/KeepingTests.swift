@@ -15,6 +15,7 @@ struct KeepingTests {
     let chapters = [(0, 800, "Gone"), (800, 2000, "Middle"), (2000, 4000, "End")]
     let texts = [
       "cues.srt": cues.map { "1\n00:00:\($0) --> 00:00:\($1)\n\($2)\n\n" }.joined(),
+      "notes.txt": "Shot on a Tuesday.",
       "chapters": ";FFMETADATA1\n"
         + chapters.map { "[CHAPTER]\nTIMEBASE=1/1000\nSTART=\($0)\nEND=\($1)\ntitle=\($2)\n" }.joined(),
     ]
@@ -23,7 +24,7 @@ struct KeepingTests {
     let own =
       suffix == "mp4"
       ? words("-map 3 -disposition:v:1 attached_pic -c:s mov_text")
-      : ["-attach", cover, "-attach", folder.file("cues.srt")]
+      : ["-attach", cover, "-attach", folder.file("notes.txt")]
         + words("-metadata:s:t:0 mimetype=image/png -metadata:s:t:1 mimetype=text/plain")
     let inputs = try [Clip.plain.path(), folder.file("cues.srt"), folder.file("chapters"), cover].flatMap {
       ["-i", $0]
@@ -50,7 +51,7 @@ struct KeepingTests {
     #expect(try probe(path, "stream_disposition=attached_pic", "-select_streams v") == ["0", "1"])
     if from == "mkv" {
       #expect(try contents(of: path).range(of: Data("Commentary".utf8)) != nil)
-      #expect(try probe(path, "stream_tags=filename", "-select_streams t") == (to == "mkv" ? ["cues.srt"] : []))
+      #expect(try probe(path, "stream_tags=filename", "-select_streams t") == (to == "mkv" ? ["notes.txt"] : []))
       #expect(result.notices.contains { $0.hasPrefix("attachment track") } == (to == "mp4"))
     }
     if from == to { #expect(result.notices == []) }

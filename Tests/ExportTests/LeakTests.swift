@@ -84,6 +84,26 @@ struct LeakTests {
     #expect(failure { try check.checkInvisiblePictures(in: cut, plan: plan) }.contains("brings an invisible picture"))
   }
 
+  // MARK: Attached files
+
+  @Test(arguments: [
+    ("words.txt", "text/plain", "1\n00:00:00,500 --> 00:00:01,000\nsecret\n\n", false),
+    ("words.TTML", "text/xml", "<tt><p begin='1s'>secret</p></tt>", false),
+    ("words.zip", "application/zip", "PK", false),
+    ("notes.txt", "text/plain", "Shot on a Tuesday.", true), ("face.ttf", "font/ttf", "OTTO", true),
+  ])
+  func attachedSubtitlesGoWhenWordsDo(name: String, type: String, content: String, stays: Bool) throws {
+    let splicing = try source("in.mkv", "-attach {0} -metadata:s:t mimetype=\(type)", extra: (name, Data(content.utf8)))
+    let silence = splicing.effects((.silence, 5..<10))
+    for (ranges, effects, isKept) in [
+      ([], EditEffects(), true), ([0..<30], EditEffects(), stays), ([], silence, stays),
+    ] {
+      let result = try splicing.export(splicing.request(ranges, effects: effects, to: "out.mkv"))
+      #expect(try MediaFile(result.path).tracks.contains { $0.kind == .attachment } == isKept)
+      #expect(result.notices.contains { $0.hasPrefix("attachment track 1") } == !isKept, "\(result.notices)")
+    }
+  }
+
   // MARK: Covers
 
   private func covered(by size: String, as name: String, adding bytes: String = "") throws -> Splicing {

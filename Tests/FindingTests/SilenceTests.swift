@@ -27,7 +27,7 @@ import TimelineModel
         return UInt8((decibels + 120) * 2)
       }
     }
-    return Levels([Levels.Part(LevelTrack(levels: steps), during: span(0, Double(steps.count) / 100))])
+    return Levels([(LevelTrack(levels: steps), span(0, Double(steps.count) / 100))])
   }
 
   func silences(_ levels: Levels, _ rule: SilenceRule = SilenceRule()) -> [[Double]] {

@@ -82,7 +82,9 @@ import TimelineModel
     let overlays = try [2.9, 3.1, 0.9, 1].map { try renderer.overlay(at: Time(seconds: $0), size: size) }
     #expect(
       overlays.map { $0.map { [$0.x, $0.y, $0.bitmap.size.width] } } == [[120, 140, 80], nil, nil, [120, 140, 80]])
-    #expect(pixels(of: try #require(overlays[3])).allSatisfy { $0 >> 24 > 250 && $0 & 255 > 200 })
+    // FFmpeg's encoder takes the nearest colour of a DVD's usual palette.
+    let white: UInt32 = codec == "dvdsub" ? 200 : 245
+    #expect(pixels(of: try #require(overlays[3])).allSatisfy { $0 >> 24 > 250 && $0 & 255 > white })
     #expect(throws: Failure.self) { try subtitles.transcript(cancellation: Cancellation()) }
   }
 

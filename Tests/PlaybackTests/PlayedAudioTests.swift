@@ -121,6 +121,22 @@ struct PlayedAudioTests {
     #expect(samples[100_000...].map(abs).max()! > 0.3)
   }
 
+  @Test func aLoudnessThatCannotBeMeasuredIsReported() throws {
+    let folder = try ScratchFolder()
+    let unknown = try Data(contentsOf: URL(filePath: Self.low.path())).replacing("sowt".utf8, with: "apac".utf8)
+    try unknown.write(to: URL(filePath: folder.file("unknown.mov")))
+    let footage = Footage(try IndexedFile(opening: SourceFile(FilePath(folder.file("unknown.mov"))), cache: nil))
+    let failure = Monitor<Failure?>(nil)
+    let player = AudioPlayer(footage) { if case .levellingFailed(let cause) = $0 { failure.update { $0 = cause } } }
+    var effects = EditEffects()
+    effects.loudness = -30
+    var demand = AudioDemand(gain: 1)
+    demand.levelled = LevelledAudio(try composition([span(0, 1)], effects, of: footage), track: 0)
+    player.want(demand)
+    #expect(failure.wait(until: .now + .seconds(20)) { $0 }?.description.contains("no decoder") == true)
+    withExtendedLifetime(player) {}
+  }
+
   @Test func theWaveformHasEachFileInItsPlace() throws {
     let footage = try Footage(joining: [Self.high, nil, JoinedPictureTests.unlike, Self.low])
     let whole = Monitor<Waveform?>(nil)

@@ -115,6 +115,9 @@ final class ClipWorkers {
       }
       hasAudioFailed = true
       return nil
+    case .audio(.levellingFailed(let failure)):
+      inbox.post(.problem(Notice("Playing at the old loudness", details: [failure.description], isProblem: true)))
+      return nil
     }
   }
 

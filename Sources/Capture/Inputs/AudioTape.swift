@@ -53,12 +53,9 @@ struct AudioTape {
 
   /// Silence where the tape has nothing.
   func read(_ numbers: Range<Int>) -> [Float] {
-    var result = [Float](repeating: 0, count: numbers.count * Self.channels)
-    let held = numbers.clamped(to: start..<end)
-    guard !held.isEmpty else { return result }
-    let from = (held.lowerBound - start) * Self.channels
-    let to = (held.lowerBound - numbers.lowerBound) * Self.channels
-    result[to..<to + held.count * Self.channels] = samples[from..<from + held.count * Self.channels]
-    return result
+    let held = (start..<end).clamped(to: numbers)
+    var result = [Float](repeating: 0, count: (held.lowerBound - numbers.lowerBound) * Self.channels)
+    result += samples.dropFirst(max(0, held.lowerBound - start) * Self.channels).prefix(held.count * Self.channels)
+    return result + repeatElement(0, count: (numbers.upperBound - held.upperBound) * Self.channels)
   }
 }

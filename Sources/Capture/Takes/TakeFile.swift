@@ -47,7 +47,7 @@ final class TakeFile {
     var local = tm()
     localtime_r(&moment, &local)
     var text = [CChar](repeating: 0, count: 64)
-    let length = strftime(&text, text.count, "take-%Y-%m-%d-%H%M%S.mkv", &local)
-    return String(decoding: text.prefix(length).map(UInt8.init(bitPattern:)), as: UTF8.self)
+    strftime(&text, text.count, "take-%Y-%m-%d-%H%M%S.mkv", &local)
+    return FilePath(cString: text).text
   }
 }

@@ -136,9 +136,7 @@ final class TakeWriter {
     for start in stride(from: numbers.lowerBound, to: numbers.upperBound, by: block) {
       let piece = start..<min(numbers.upperBound, start + block)
       samples += microphone?.read(piece) ?? AudioTape().read(piece)
-      guard samples.count >= block * AudioTape.channels else { continue }
-      try encodeAudio(Array(samples.prefix(block * AudioTape.channels)))
-      samples.removeFirst(block * AudioTape.channels)
+      if samples.count >= block * AudioTape.channels { try encodeAudio(samples.takeFirst(block * AudioTape.channels)) }
     }
   }
 

@@ -12,8 +12,7 @@ func videosFolder(variable: (String) -> FilePath? = { getenv($0).map { FilePath(
 
 /// Reads `XDG_VIDEOS_DIR="$HOME/name"` or `XDG_VIDEOS_DIR="/path"`, the only two forms. The last such line counts.
 func videosFolder(listedIn bytes: [UInt8], home: FilePath) -> FilePath? {
-  let byteOrderMark: [UInt8] = [0xEF, 0xBB, 0xBF]
-  let lines = bytes.dropFirst(bytes.starts(with: byteOrderMark) ? 3 : 0).split { $0 == 10 || $0 == 13 }
+  let lines = bytes.trimmingPrefix("\u{FEFF}".utf8).split { $0 == 10 || $0 == 13 }
   return lines.reversed().lazy.compactMap { line -> FilePath? in
     var rest = line
     func skip(_ word: String) -> Bool {

@@ -40,7 +40,7 @@ extension SideTrackCheck {
   /// Only text is sure to be read back with its length.
   func checkSilences(inCuesOf match: Match, reader: TrackReader) throws {
     let silences = silences
-    guard !silences.isEmpty, match.written.format.isTextSubtitle else { return }
+    guard !silences.isEmpty, match.written.format.codec.isTextSubtitle else { return }
     let slowest = composition.stretches.reduce(1) { min($0, $1.speed) }
     let longest = SubtitleFilter.longestGraze * (1 / slowest) + .tolerance * 10
     for cue in cut.index.cues[reader.track.number]?.cues ?? [] where !cue.isBlank && cue.duration > .zero {

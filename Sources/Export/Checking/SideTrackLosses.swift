@@ -23,7 +23,9 @@ extension SideTrackCheck {
       if meant.codec == .dvdSubtitle, job.container.family == .programStream, !meant.configuration.isEmpty {
         lost.append("the colours of \(label)")
       }
-      if meant.isTextSubtitle, job.container.family == .nut { lost.append("how long the cues of \(label) are shown") }
+      if meant.codec.isTextSubtitle, job.container.family == .nut {
+        lost.append("how long the cues of \(label) are shown")
+      }
       let kept = formats.indices.contains(found.number) ? formats[found.number] : nil
       if let language = meant.metadata["language"], language != "und", found.language == nil {
         lost.append("the languages of the tracks")

@@ -85,10 +85,6 @@ final class Interleaver {
   }
 
   private func earliest() -> (lane: Lane, due: Time)? {
-    var found: (lane: Lane, due: Time)?
-    for lane in lanes {
-      if let due = lane.due, found.map({ due < $0.due }) ?? true { found = (lane, due) }
-    }
-    return found
+    lanes.lazy.compactMap { lane in lane.due.map { (lane, $0) } }.min { $0.1 < $1.1 }
   }
 }

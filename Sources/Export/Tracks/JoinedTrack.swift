@@ -100,7 +100,7 @@ struct JoinedTrack {
   private static func family(of track: Track, format: StreamFormat) -> Family {
     switch track.kind {
     case .audio, .video, .cover: Family(kind: track.kind)
-    case .subtitle where format.isTextSubtitle: Family(kind: .subtitle)
+    case .subtitle where format.codec.isTextSubtitle: Family(kind: .subtitle)
     // The header of DVD subtitles holds their colours.
     case .subtitle: Family(kind: .subtitle, name: track.codec.name, configuration: track.configuration)
     case .data: Family(kind: .data, name: track.codec.name)

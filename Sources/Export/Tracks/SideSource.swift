@@ -78,6 +78,10 @@ struct SideSources {
   func duration(of id: SourceID) -> Time { files[id].index.frames.duration }
   func name(of id: SourceID) -> String { files[id].file.path.local.name.description }
 
+  func outline(of track: JoinedTrack, in source: SourceID) -> AudioOutline? {
+    track.members[source].flatMap { index(of: source).audioTracks[$0.number] }
+  }
+
   /// Such as "a.mp4, b.mp4 and 7 more files".
   func names(of ids: [SourceID]) -> String {
     var seen: Set<FilePath> = []

@@ -4,7 +4,6 @@ import Support
 
 /// Finds the tracks that could hand over what the export removes.
 extension SideTracks {
-
   /// Why the track must be left out, if it must. `format` is its lead's.
   func leak(through track: JoinedTrack, _ format: StreamFormat) throws -> String? {
     let source = track.id.source
@@ -12,10 +11,7 @@ extension SideTracks {
     if format.mayBeFrame(of: job.sources[source].file.firstFrame), job.cutsAway(from: source, in: composition) {
       return "it could show what is cut away"
     }
-    // Its samples bring words long before they are shown.
-    if track.lead.codec == .closedCaptions,
-      track.members.keys.contains(where: { job.removesWords(from: $0, in: composition) })
-    {
+    if format.mayHoldUncutWords, track.members.keys.contains(where: { job.removesWords(from: $0, in: composition) }) {
       return "it could hold cut or silenced words"
     }
     guard job.options.removesLocation(of: composition), try mayTellLocation(track, format) else { return nil }
@@ -31,7 +27,7 @@ extension SideTracks {
   private func mayTellLocation(_ track: JoinedTrack, _ format: StreamFormat) throws -> Bool {
     switch track.lead.kind {
     case .data: track.lead.codec == .goProTelemetry
-    case .subtitle: try format.isTextSubtitle && track.members.contains(where: logsPositions)
+    case .subtitle: try format.codec.isTextSubtitle && track.members.contains(where: logsPositions)
     case .cover: try job.source(track.id.source).contents.picture(of: track.lead).map(Geotag.mayBeIn) ?? false
     // Under a limit it goes anyway.
     case .attachment: !format.isFont && job.compression == nil
@@ -50,6 +46,17 @@ extension StreamFormat {
   /// Of attached files, only fonts are sure not to.
   var mayShowPicture: Bool { kind == .video || kind == .cover || (kind == .attachment && !isFont) }
 
+  /// The samples of closed captions bring words long before they are shown, and an attached file is kept whole.
+  fileprivate var mayHoldUncutWords: Bool {
+    guard kind == .attachment else { return codec == .closedCaptions }
+    // FFmpeg does not know subtitles by their content if they are TTML, or are in UTF-16 without a byte order mark.
+    let suffix = FilePath(metadata["filename"] ?? "").fileExtension
+    let isSubtitles = isRecognizedFile || ["srt", "vtt", "ass", "ssa", "sub", "ttml", "dfxp"].contains(suffix)
+    return !isFont && (!isText || isSubtitles)
+  }
+
+  private var isText: Bool { metadata["mimetype"]?.lowercased().hasPrefix("text/") == true }
+
   fileprivate var isFont: Bool {
     let type = metadata["mimetype"]?.lowercased() ?? ""
     return ["ttf", "otf"].contains(codec.name) || type.hasPrefix("font/") || type.hasPrefix("application/font-")
@@ -58,7 +65,7 @@ extension StreamFormat {
   /// Which frame a cover was made from cannot be told, so it goes by its shape. Artwork is square or upright. A frame is
   /// about as wide as the video, or has been fitted into a wide thumbnail.
   fileprivate func mayBeFrame(of video: VideoFrame) -> Bool {
-    if kind == .attachment { return !isFont && metadata["mimetype"]?.lowercased().hasPrefix("text/") != true }
+    if kind == .attachment { return !isFont && !isText }
     guard kind == .cover else { return false }
     guard let aspect = pictureSize?.aspect else { return true }
     return aspect > 1.1 || (0.8...1.25).contains(aspect / video.traits.aspect)

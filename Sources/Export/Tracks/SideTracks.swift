@@ -39,7 +39,8 @@ struct SideTracks {
       case .video: leaveOut(track, "only one video track is cut")
       case .data where try isStructure(track): break
       case .data where job.options.keepsLocation == true: try addData(track, format)
-      case _ where job.compression != nil && !format.isTextSubtitle: leaveOut(track, "the size limit needs the room")
+      case _ where job.compression != nil && !format.codec.isTextSubtitle:
+        leaveOut(track, "the size limit needs the room")
       case .subtitle: try addSubtitles(track, format)
       case .data: try addData(track, format)
       case .cover: try addCoverArt(track, format)
@@ -52,8 +53,7 @@ struct SideTracks {
     }
     if job.options.removesLocation(of: composition) { removeLocationTags() }
     guard container.content != .audio || audioCount > 0 else {
-      let cause =
-        notices.isEmpty ? "has no sound" : "has no sound to write: " + notices.joined(separator: "; ")
+      let cause = notices.isEmpty ? "has no sound" : "has no sound to write: " + notices.joined(separator: "; ")
       throw Failure(job.file.path, cause)
     }
   }
@@ -80,8 +80,8 @@ struct SideTracks {
 
   private mutating func addSubtitles(_ track: JoinedTrack, _ format: StreamFormat) throws {
     if container.holdsSubtitles(format) { return try addCues(track, format) }
-    guard format.isTextSubtitle, let codec = container.subtitles.conversions.first,
-      let converter = try? SubtitleConverter(format, to: EncoderRecipe(codec.name))
+    guard format.codec.isTextSubtitle, let codec = container.subtitles.conversions.first,
+      let converter = try? SubtitleConverter(format, to: codec)
     else { return leaveOut(track) }
     notices.append("\(track.label) is converted to \(codec.title): \(container.name) cannot hold it")
     try addCues(track, converter.format)
@@ -98,7 +98,7 @@ struct SideTracks {
     guard track.members.allSatisfy({ sources.index(of: $0).cues[$1.number]?.isComplete == true }) else {
       return leaveOut(track, "it has more than \(CueList.mostCues) cues, which is the limit")
     }
-    let kept = format.isTextSubtitle ? try matchingText(of: track, to: format) : track
+    let kept = format.codec.isTextSubtitle ? try matchingText(of: track, to: format) : track
     tracks.append(try CueTrack(kept, format: format, sources: sources, composition: composition, container: container))
   }
 
@@ -108,7 +108,7 @@ struct SideTracks {
     var fates: [String: [SourceID]] = [:]
     for (source, member) in track.members.sorted(by: { $0.key < $1.key }) where source != track.id.source {
       let own = try sources.open(source).format(of: member)
-      if own.codec != format.codec, (try? SubtitleConverter(own, to: EncoderRecipe(format.codec.name))) == nil {
+      if own.codec != format.codec, (try? SubtitleConverter(own, to: format.codec)) == nil {
         kept.members[source] = nil
         fates["are left out: they cannot be converted to match", default: []].append(source)
       } else if own.codec != format.codec, own.codec != track.lead.codec {

@@ -29,6 +29,14 @@ package func decodeJSON<Value: Decodable>(
   }
 }
 
+/// Whether a stored file states a `version` beyond `known`.
+func isOfLaterVersion(_ bytes: [UInt8], than known: Int) -> Bool {
+  struct Header: Decodable {
+    let version: Int
+  }
+  return (try? decodeJSON(bytes) as Header)?.version ?? known > known
+}
+
 extension JSONValue {
   /// Reads a file as editors save it, with comments and trailing commas too.
   init(file bytes: [UInt8]) throws(UsageError) {

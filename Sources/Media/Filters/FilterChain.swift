@@ -48,10 +48,9 @@ final class FilterChain {
   }
 
   private func create(_ stage: Stage) throws -> FilterLibrary.Handle {
+    guard let kind = library.filterNamed(stage.name) else { throw Failure("this FFmpeg has no \(stage.name) filter") }
     var filter: FilterLibrary.Handle = nil
-    try check(
-      library.createFilter(&filter, library.filterNamed(stage.name), "stage\(filters.count)", stage.options, nil, graph)
-    )
+    try check(library.createFilter(&filter, kind, "stage\(filters.count)", stage.options, nil, graph))
     return filter
   }
 

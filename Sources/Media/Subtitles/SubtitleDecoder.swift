@@ -12,7 +12,7 @@ struct DecodedCue {
 
 /// Decodes subtitles of any codec, text to ASS and pictures to bitmaps. Owned by one thread.
 final class SubtitleDecoder {
-  private let decoder: Decoder
+  let decoder: Decoder
 
   init(_ format: StreamFormat) throws {
     decoder = try Decoder(codec: format.parameters.pointee.codec_id) { context in
@@ -24,25 +24,28 @@ final class SubtitleDecoder {
   /// For the texts of a subtitle file.
   init(_ codec: Codec) throws {
     _ = silenceFFmpeg
-    decoder = try Decoder(codec: avcodec_descriptor_get_by_name(codec.name)?.pointee.id ?? AV_CODEC_ID_NONE) {
-      $0.pointee.pkt_timebase = TimeBase(perSecond: 1000).rational
-    }
+    decoder = try Decoder(codec: codec.id) { $0.pointee.pkt_timebase = TimeBase(perSecond: 1000).rational }
   }
 
   /// Nil if the packet is damaged, or is not the last of its cue.
-  func decode(_ packet: Packet) -> DecodedCue? {
+  func withSubtitle<Result>(of packet: Packet, _ body: (inout AVSubtitle) -> Result?) -> Result? {
     var subtitle = AVSubtitle()
     var isComplete: Int32 = 0
     guard avcodec_decode_subtitle2(decoder.context, &subtitle, &isComplete, packet.pointer) >= 0, isComplete != 0 else {
       return nil
     }
     defer { avsubtitle_free(&subtitle) }
-    let rects = (0..<Int(subtitle.num_rects)).compactMap { subtitle.rects[$0]?.pointee }
-    let context = decoder.context.pointee
-    return DecodedCue(
-      events: rects.compactMap { String(optional: $0.ass) }, pictures: rects.compactMap(Self.picture),
-      canvas: min(context.width, context.height) > 0
-        ? PixelSize(width: Int(context.width), height: Int(context.height)) : nil)
+    return body(&subtitle)
+  }
+
+  func decode(_ packet: Packet) -> DecodedCue? {
+    withSubtitle(of: packet) { subtitle in
+      let rects = (0..<Int(subtitle.num_rects)).compactMap { subtitle.rects[$0]?.pointee }
+      let canvas = PixelSize(width: Int(decoder.context.pointee.width), height: Int(decoder.context.pointee.height))
+      return DecodedCue(
+        events: rects.compactMap { String(optional: $0.ass) }, pictures: rects.compactMap(Self.picture),
+        canvas: min(canvas.width, canvas.height) > 0 ? canvas : nil)
+    }
   }
 
   private static func picture(of rect: AVSubtitleRect) -> SubtitleOverlay? {

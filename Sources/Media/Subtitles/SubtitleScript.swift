@@ -47,7 +47,7 @@ package struct SubtitleScript: Sendable {
   /// Nil if the track is not subtitles that can be drawn, or the source has not been scanned.
   package init?(_ track: Track, of source: IndexedFile) {
     guard Self.canDraw(track), let list = source.index.sides.cues[track.number] else { return nil }
-    isText = track.isTextSubtitle
+    isText = track.codec.isTextSubtitle
     storage = .track(track, source, list.cues)
     cueSpans = list.cues.map { $0.time..<max($0.time, $0.end) }
     index = list.index
@@ -72,7 +72,7 @@ package struct SubtitleScript: Sendable {
   /// Teletext is left out: its packets are pages of a whole service, not cues.
   package static func canDraw(_ track: Track) -> Bool {
     track.kind == .subtitle
-      && ([.bluRaySubtitle, .dvbSubtitle, .dvdSubtitle].contains(track.codec) || track.isTextSubtitle)
+      && ([.bluRaySubtitle, .dvbSubtitle, .dvdSubtitle].contains(track.codec) || track.codec.isTextSubtitle)
   }
 
   /// When something is shown, in the order of their starts. They may overlap.
@@ -108,11 +108,5 @@ package struct SubtitleScript: Sendable {
     file.tracks.filter { $0.kind == .attachment }.map(\.configuration).filter { bytes in
       fontSignatures.contains { bytes.starts(with: $0) }
     }
-  }
-}
-
-extension Track {
-  fileprivate var isTextSubtitle: Bool {
-    avcodec_descriptor_get_by_name(codec.name).map { $0.pointee.props & AV_CODEC_PROP_TEXT_SUB != 0 } ?? false
   }
 }

@@ -90,7 +90,14 @@ package final class StreamFormat {
   /// Makes it the track of its kind that players choose, and nothing more special than that.
   package func becomeDefault() { disposition = AV_DISPOSITION_DEFAULT }
 
-  package var isTextSubtitle: Bool { codec.has(AV_CODEC_PROP_TEXT_SUB) }
+  /// Whether it is an attached file in a format that FFmpeg can read. Of text, those are the formats of subtitles.
+  package var isRecognizedFile: Bool {
+    var score: Int32 = 0
+    var probe = AVProbeData(
+      filename: nil, buf: parameters.pointee.extradata, buf_size: min(1 << 16, parameters.pointee.extradata_size),
+      mime_type: nil)
+    return kind == .attachment && av_probe_input_format3(&probe, 1, &score) != nil && score > AVPROBE_SCORE_MAX / 4
+  }
 
   /// Turns cover art into an attached file, which is how Matroska stores it.
   package func becomeAttachment(_ picture: [UInt8]) {

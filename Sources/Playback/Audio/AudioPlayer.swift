@@ -31,7 +31,7 @@ package struct ScrubAudio: Equatable, Sendable {
   let track: Int
   let silences: [Range<Time>]
 
-  package init(span: Range<Time>, moment: Duration, track: Int, silences: [Range<Time>] = []) {
+  package init(span: Range<Time>, moment: Duration, track: Int, silences: [Range<Time>]) {
     self.silences = silences
     self.span = span
     self.moment = moment
@@ -57,6 +57,8 @@ package enum AudioEvent: Sendable {
   /// When the run began, going by what is being heard now. The picture follows this, and so cannot drift.
   case measured(run: Int, epoch: Duration)
   case failed(Failure)
+  /// The sound plays on at its own level.
+  case levellingFailed(Failure)
 }
 
 /// Plays the sound of some footage on a thread of its own, which ends when the player is released.
@@ -79,13 +81,18 @@ package final class AudioPlayer: Sendable {
   private let lastScrub: Monitor<ScrubAudio?> = Monitor(nil)
   private let reading: Cancellation = Cancellation()
 
-  /// `report` is called from the sound thread.
+  /// `report` is called from the player's threads.
   package init(_ footage: Footage, report: @escaping @Sendable (AudioEvent) -> Void) {
     let thread = AudioThread(footage.interruptible(by: reading), volume: volume, report: report)
     player = LatestWorker(named: "sound", serve: thread.serve)
     leveller = LatestWorker(named: "loudness-report") { [volume] audio, cancellation in
-      guard (try? cancellation.sleep(until: .now + Self.levellingDelay)) != nil else { return }
-      let found = try? BackgroundThread(named: "loudness").run { try audio.levelling(in: footage, until: cancellation) }
+      var found: Levelling?
+      do {
+        try cancellation.sleep(until: .now + Self.levellingDelay)
+        found = try BackgroundThread(named: "loudness").run { try audio.levelling(in: footage, until: cancellation) }
+      } catch {
+        if !cancellation.isCancelled { report(.levellingFailed(Failure(error))) }
+      }
       volume.withLock { if !cancellation.isCancelled { $0.levelling = found } }
     }
   }

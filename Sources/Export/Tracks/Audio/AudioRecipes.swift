@@ -1,4 +1,5 @@
 import Media
+import Support
 
 /// Chooses the encoder for sound that cannot be copied.
 struct AudioRecipes {
@@ -52,8 +53,8 @@ struct AudioRecipes {
     let format = encoder.format
     var phrase = ""
     if !encoder.layout.isEquivalent(to: wantedLayout) {
-      let count = "\(format.channels) \(format.channels == 1 ? "channel" : "channels")"
-      phrase += encoder.layout.count > 2 ? " with \(count) (\(encoder.layout.title))" : " with \(count)"
+      phrase +=
+        " with \(counted(format.channels, "channel"))" + (format.channels > 2 ? " (\(encoder.layout.title))" : "")
     }
     // Opus has one sample rate, so naming the codec says it all.
     if format.sampleRate != wantedRate, format.codec != .opus { phrase += " at \(format.sampleRate) Hz" }

@@ -20,8 +20,6 @@ struct KeptAudio {
     }
   }
 
-  private typealias Heard = (part: AudioOutline.Part, length: Time)
-
   /// A shorter silence is only the rounding of timestamps.
   static let slack: Time = Time(seconds: 0.005)
   /// Where a range begins or ends at a change of setup, this much of the other setup may fall into it, and is dropped.
@@ -64,7 +62,7 @@ struct KeptAudio {
     guard let first = composition.stretches.first, let last = composition.stretches.last else { return }
     func hasAudio(_ source: SourceID, during span: Range<Time>) -> Bool {
       let inside = span.clamped(to: .zero..<sources.duration(of: source))
-      return !inside.isEmpty && !Self.parts(of: joined, touching: inside, in: source, sources: sources).isEmpty
+      return !inside.isEmpty && sources.outline(of: joined, in: source)?.parts(touching: inside).isEmpty == false
     }
     let (start, end) = (first.sourceSpan.lowerBound, last.sourceSpan.upperBound)
     isCut = (
@@ -96,20 +94,13 @@ struct KeptAudio {
     }
   }
 
-  private static func parts(
-    of track: JoinedTrack, touching span: Range<Time>, in source: SourceID, sources: SideSources
-  )
-    -> [AudioOutline.Part]
-  {
-    track.members[source].flatMap { sources.index(of: source).audioTracks[$0.number] }?.parts(touching: span) ?? []
-  }
-
   /// The parts that sound in a stretch, with their spans in the result. Where two overlap, the earlier wins.
   private static func parts(of track: JoinedTrack, in stretch: Composition.Stretch, sources: SideSources)
     -> [(part: AudioOutline.Part, span: Range<Time>)]
   {
     var reached = stretch.start
-    return parts(of: track, touching: stretch.sourceSpan, in: stretch.source, sources: sources).compactMap { part in
+    let parts = sources.outline(of: track, in: stretch.source)?.parts(touching: stretch.sourceSpan) ?? []
+    return parts.compactMap { part in
       let span = stretch.resultSpan(of: part.span)
       let start = max(span.lowerBound, reached)
       guard span.upperBound > start else { return nil }
@@ -121,26 +112,24 @@ struct KeptAudio {
   private static func shares(of track: JoinedTrack, in composition: Composition, sources: SideSources) throws
     -> [SourceID: Share]
   {
-    var setups: [SourceID: [Heard]] = [:]
-    var longestPackets: [SourceID: Time] = [:]
-    for stretch in composition.stretches {
-      for (part, span) in parts(of: track, in: stretch, sources: sources) {
-        var heard = setups[stretch.source] ?? []
+    var shares: [SourceID: Share] = [:]
+    for (source, stretches) in Dictionary(grouping: composition.stretches, by: \.source) {
+      let kept = stretches.flatMap { parts(of: track, in: $0, sources: sources) }
+      guard let member = track.members[source], let longestPacket = kept.map(\.part.longestPacket).max() else {
+        continue
+      }
+      // One for each setup.
+      var heard: [(part: AudioOutline.Part, length: Time)] = []
+      for (part, span) in kept {
         let number = heard.firstIndex { $0.part.setup == part.setup } ?? heard.count
         if number == heard.count { heard.append((part, .zero)) }
         heard[number].length += span.length
-        setups[stretch.source] = heard
-        longestPackets[stretch.source] = max(longestPackets[stretch.source] ?? .zero, part.longestPacket)
       }
-    }
-    var shares: [SourceID: Share] = [:]
-    for (source, member) in track.members {
-      guard var heard = setups[source] else { continue }
       if heard.contains(where: { $0.length > longestSliver }) { heard.removeAll { $0.length <= longestSliver } }
       shares[source] = Share(
         formats: try heard.map { try sources.open(source).format(of: member, in: $0.part) },
         setup: heard.count == 1 ? heard[0].part.setup : nil, length: heard.reduce(.zero) { $0 + $1.length },
-        longestPacket: longestPackets[source] ?? .zero)
+        longestPacket: longestPacket)
     }
     return shares
   }

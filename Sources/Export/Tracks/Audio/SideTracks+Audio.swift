@@ -75,7 +75,7 @@ extension SideTracks {
     if let obstacle = obstacleToCopying(audio, format: format) { return .obstacle(obstacle) }
     let plan = SplicePlan(audio, in: composition, from: audioStart)
     let splicer = plan.hasCuts || plan.isTouched ? splicer(for: audio) : nil
-    var spans = splicer.map { plan.spansBetweenPatches(packetLength: $0.packetLength) } ?? plan.stretches
+    var spans = splicer.map(plan.spansBetweenPatches) ?? plan.stretches
     if plan.isTouched, splicer == nil || spans.isEmpty {
       return .obstacle(plan.byEffects.isEmpty ? "the files' sound differs" : "the effects change it")
     }

@@ -129,8 +129,7 @@ final class CueTrack: SideTrack {
     let isConverted = member.kind == .subtitle && member.codec != format.codec
     opened = Opened(
       source: source, reader: side.tracks.reader(for: member),
-      converter: isConverted
-        ? try SubtitleConverter(side.format(of: member), to: EncoderRecipe(format.codec.name)) : nil)
+      converter: isConverted ? try SubtitleConverter(side.format(of: member), to: format.codec) : nil)
     return opened
   }
 

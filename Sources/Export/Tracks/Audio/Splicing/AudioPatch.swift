@@ -9,12 +9,8 @@ import TimelineModel
 final class AudioPatch {
   /// Packets of untouched sound around what is touched. Those before cover the codec's overlap; those after, the slip.
   static let margins: (before: Int, after: Int) = (2, 4)
-  /// How many packets of each span are encoded as well, to choose the seam among them.
-  static let seamChoices: Int = 4
-  /// Packets of a copied span with a patch at each end.
-  static let shortestCopy: Int = margins.before + margins.after + 2 * seamChoices + warmUp + 2
   /// Packets that a new encoder gets to settle.
-  private static let warmUp: Int = 4
+  static let warmUp: Int = 4
 
   /// How much later than its time the second span is heard by a player that counts samples.
   let lag: Time
@@ -26,6 +22,7 @@ final class AudioPatch {
   /// The number of the first packet of `after`, or else the number after the last.
   private let count: Int
   private let end: Time
+  private let settling: [[UInt8]]
   private var before: [TimedPacket]
   private var after: [TimedPacket]
   /// Of the next packet that the encoder gives.
@@ -36,10 +33,10 @@ final class AudioPatch {
 
   /// The first span's packets end with `before`, which starts at `resumed.time` and may be empty; at the start of the
   /// sound there is no first span. The second's begin with `after`; without any, the patch lasts until the end of `span`,
-  /// which is the whole sound's.
+  /// which is the whole sound's. `settling` are the last packets that were copied ahead of `before`.
   init(
     _ splicer: AudioSplicer, audio: TrackDecoders, span: Range<Time>, resumed: (time: Time, lag: Time)?,
-    before: [TimedPacket], after: [TimedPacket]
+    settling: [[UInt8]], before: [TimedPacket], after: [TimedPacket]
   ) throws {
     let length = splicer.packetLength
     encoder = try splicer.openEncoder(beside: (before.last ?? after.first)?.packet)
@@ -67,6 +64,7 @@ final class AudioPatch {
     end = after.first?.time ?? span.upperBound
     self.splicer = splicer
     self.origin = origin
+    self.settling = settling
     self.before = before
     self.after = after
   }
@@ -91,7 +89,7 @@ final class AudioPatch {
   /// Encodes the packets that could stand for `copied`, and finds after how many it is best to change between the two.
   ///
   /// Two encoders choose their own windows and predictions, and where those differ a change leaves an echo or a step in
-  /// the level. So each copied packet is heard after the encoded ones before it.
+  /// the level. So both packets of each choice are heard after those that would come before them.
   private func seam(among copied: ArraySlice<TimedPacket>, preferringLate: Bool) throws -> (
     count: Int, encoded: [TimedPacket]
   ) {
@@ -101,7 +99,8 @@ final class AudioPatch {
     for item in copied {
       // Packets of other lengths, or with wavering times, are no choice.
       guard encoded.isEmpty || abs((item.time - time(of: number)) / .tolerance) < 1 else { break }
-      let earlier = recent
+      let copiedSoFar = settling + copied.prefix(encoded.count).map { Array($0.packet.bytes) }
+      let earlier = preferringLate ? copiedSoFar.suffix(Self.warmUp) : recent
       let own = try encode()
       let heard = [item, own].map { last in
         decoder.flush()
@@ -112,8 +111,9 @@ final class AudioPatch {
         heard[0].isEmpty ? .infinity : zip(heard[0], heard[1]).reduce(0) { $0 + ($1.0 - $1.1) * ($1.0 - $1.1) })
       encoded.append(own)
     }
-    let best = errors.min().flatMap { preferringLate ? errors.lastIndex(of: $0) : errors.firstIndex(of: $0) }
-    return (best ?? 0, encoded)
+    // Of those that are about as good as the best, the one that copies most.
+    let good = errors.indices.filter { errors[$0] <= 2 * (errors.min() ?? 0) }
+    return ((preferringLate ? good.last : good.first) ?? 0, encoded)
   }
 
   private func time(of number: Int) -> Time {

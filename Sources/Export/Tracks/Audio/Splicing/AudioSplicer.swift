@@ -50,13 +50,28 @@ struct AudioSplicer {
     else { return nil }
   }
 
+  /// How many packets of the copied spans before and after a patch are encoded as well, to choose the seams among them.
+  /// Opus predicts its levels from the packet before, so few of its packets can be followed by another encoder's.
+  var seamChoices: (before: Int, after: Int) { (format.codec == .opus ? 10 : 4, 4) }
+
+  /// Of a copied span with a patch at each end.
+  var shortestCopy: Time {
+    let margins = AudioPatch.margins.before + AudioPatch.margins.after
+    return packetLength * Double(margins + seamChoices.before + seamChoices.after + AudioPatch.warmUp + 2)
+  }
+
   /// `neighbour` is a copied packet that the new ones will lie beside.
   func openEncoder(beside neighbour: Packet?) throws -> AudioEncoder {
     var recipe = recipe
     // Receivers turn Dolby's sound down by the level of dialogue that each packet states.
-    if let neighbour, let level = dialogueLevel(of: neighbour) { recipe.options["dialnorm"] = "-\(level)" }
-    // At a generous rate Opus would code speech as music, and a change between the two is heard.
-    if let neighbour, isSpeech(neighbour) { recipe.options["b"] = "\(min(bitRate, Self.speechRate * format.channels))" }
+    if [.ac3, .eac3].contains(format.codec), let level = neighbour.map(AudioHeader.dialogueLevel), level > 0 {
+      recipe.options["dialnorm"] = "-\(level)"
+    }
+    // At a generous rate Opus would code speech as music, and a change between the two is heard. The first five bits
+    // of a packet tell which it is.
+    if format.codec == .opus, let neighbour, neighbour.bytes.bits(0..<5) < 16 {
+      recipe.options["b"] = "\(min(bitRate, Self.speechRate * format.channels))"
+    }
     return try AudioEncoder(recipe, sampleRate: format.sampleRate, layout: layout, isDeep: false, replacing: format)
   }
 
@@ -64,33 +79,10 @@ struct AudioSplicer {
   func framed(_ packet: Packet) -> Packet {
     guard let configuration = adtsConfiguration else { return Packet(bytes: Array(packet.bytes)) }
     let fields: [(value: Int, bits: Int)] = [
-      (0xFFF1, 16), (Self.bits(5, at: 0, of: configuration) - 1, 2), (Self.bits(4, at: 5, of: configuration), 4),
-      (Self.bits(4, at: 9, of: configuration), 4), (0, 4), (packet.bytes.count + Self.adtsHeaderLength, 13),
-      (0x7FF, 11),
-      (0, 2),
+      (0xFFF1, 16), (configuration.bits(0..<5) - 1, 2), (configuration.bits(5..<9), 4), (configuration.bits(9..<13), 4),
+      (0, 4), (packet.bytes.count + Self.adtsHeaderLength, 13), (0x7FF, 11), (0, 2),
     ]
     let header = fields.reduce(0) { $0 << $1.bits | $1.value }
     return Packet(bytes: withUnsafeBytes(of: header.bigEndian) { $0.suffix(Self.adtsHeaderLength) } + packet.bytes)
-  }
-
-  /// Whether an Opus packet is coded as speech, which its first five bits tell.
-  private func isSpeech(_ packet: Packet) -> Bool {
-    format.codec == .opus && Self.bits(5, at: 0, of: packet.bytes) < 16
-  }
-
-  /// In dB under full scale.
-  private func dialogueLevel(of packet: Packet) -> Int? {
-    guard format.codec == .ac3 || format.codec == .eac3 else { return nil }
-    let mode = Self.bits(3, at: 48, of: packet.bytes)
-    // Two bits each for a centre level, a surround level and a stereo mode.
-    let fields = [mode & 1 != 0 && mode != 1, mode & 4 != 0, mode == 2].count { $0 }
-    let level = Self.bits(5, at: format.codec == .eac3 ? 45 : 52 + 2 * fields, of: packet.bytes)
-    return level > 0 ? level : nil
-  }
-
-  /// Bits beyond the end are zero.
-  private static func bits<Bytes: RandomAccessCollection<UInt8>>(_ count: Int, at first: Int, of bytes: Bytes) -> Int
-  where Bytes.Index == Int {
-    (first..<first + count).reduce(0) { $0 << 1 | ($1 / 8 < bytes.count ? Int(bytes[$1 / 8]) >> (7 - $1 % 8) & 1 : 0) }
   }
 }

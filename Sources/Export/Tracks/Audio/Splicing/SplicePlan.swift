@@ -59,7 +59,7 @@ struct SplicePlan {
   var hasCuts: Bool { stretches.contains { $0.isCutAtStart || $0.isCutAtEnd } }
 
   /// What is left between patches. A short span goes into the patch beside it, which then reaches the next.
-  func spansBetweenPatches(packetLength: Time) -> [CopiedSpan] {
+  func spansBetweenPatches(of splicer: AudioSplicer) -> [CopiedSpan] {
     let touched = (byEffects + bySources + gaps).merged
     let untouched = stretches.flatMap { whole in
       Array(touched.overlapping(whole.span)).gaps(in: whole.span).map { span in
@@ -70,9 +70,10 @@ struct SplicePlan {
       }
     }
     return untouched.compactMap { copied in
-      guard copied.span.length >= packetLength * Double(AudioPatch.shortestCopy) else { return nil }
+      guard copied.span.length >= splicer.shortestCopy else { return nil }
       let (before, after) = AudioPatch.margins
-      return copied.narrowed(atStart: packetLength * Double(after), atEnd: packetLength * Double(before))
+      return copied.narrowed(
+        atStart: splicer.packetLength * Double(after), atEnd: splicer.packetLength * Double(before))
     }
   }
 }

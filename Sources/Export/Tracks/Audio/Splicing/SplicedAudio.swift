@@ -29,6 +29,8 @@ final class SplicedAudio: SideTrack {
   private var copier: AudioCopier?
   /// The last one that was begun.
   private var patch: AudioPatch?
+  /// The last packets that were copied ahead of a patch.
+  private var settling: [[UInt8]] = []
   /// When the last packet started. Nil before the first.
   private var latest: Time?
 
@@ -99,9 +101,12 @@ final class SplicedAudio: SideTrack {
       guard number < spans.count else { return nil }
       let item = try openCopier()?.next()
       if spans[number].isCutAtEnd, let splicer = patching?.splicer {
-        let seamStart = spans[number].span.upperBound - splicer.packetLength * Double(AudioPatch.seamChoices + 1)
-        if let item, item.time <= seamStart { return item }
-        let last = try item.map { [$0] + (try take(AudioPatch.seamChoices - 1)) } ?? []
+        let seamStart = spans[number].span.upperBound - splicer.packetLength * Double(splicer.seamChoices.before + 1)
+        if let item, item.time <= seamStart {
+          settling = settling.suffix(AudioPatch.warmUp - 1) + [Array(item.packet.bytes)]
+          return item
+        }
+        let last = try item.map { [$0] + (try take(splicer.seamChoices.before - 1)) } ?? []
         endSpan()
         try beginPatch(after: last)
       } else if let item {
@@ -129,7 +134,7 @@ final class SplicedAudio: SideTrack {
     guard let (splicer, decoders) = patching else { return }
     var first: [TimedPacket] = []
     while number < spans.count {
-      first = try take(AudioPatch.seamChoices)
+      first = try take(splicer.seamChoices.after)
       // A span that cannot be read is left to the decoder, which makes silence of it.
       guard first.isEmpty else { break }
       endSpan()
@@ -137,7 +142,9 @@ final class SplicedAudio: SideTrack {
     let start = last.first?.time ?? latest.map { $0 + splicer.packetLength }
     let resumed = start.map { (time: $0, lag: patch?.lag ?? .zero) }
     patch = try naming(path) {
-      try AudioPatch(splicer, audio: decoders, span: .zero..<length, resumed: resumed, before: last, after: first)
+      try AudioPatch(
+        splicer, audio: decoders, span: .zero..<length, resumed: resumed, settling: settling, before: last, after: first
+      )
     }
   }
 
