@@ -19,11 +19,14 @@ let package = Package(
     .target(name: "Media", dependencies: ["TimelineModel", "Support", "CFFmpeg", "CKernels", "CAss"]),
     .target(name: "Finding", dependencies: ["FindModel", "Formats", "Media", "EditModel", "TimelineModel", "Support"]),
     .target(name: "AudioRendering", dependencies: ["Media", "EditModel", "TimelineModel"]),
+    .target(name: "VideoRendering", dependencies: ["Media", "EditModel", "Support"]),
     .target(
-      name: "Export", dependencies: ["AudioRendering", "Media", "EditModel", "TimelineModel", "Support", "CLinux"]),
+      name: "Export",
+      dependencies: ["AudioRendering", "VideoRendering", "Media", "EditModel", "TimelineModel", "Support", "CLinux"]),
     .target(name: "Editor", dependencies: ["FindModel", "EditModel", "TimelineModel", "GestureModel", "Support"]),
     .target(
-      name: "Playback", dependencies: ["AudioRendering", "Media", "EditModel", "TimelineModel", "Support", "CPulse"]),
+      name: "Playback",
+      dependencies: ["AudioRendering", "VideoRendering", "Media", "EditModel", "TimelineModel", "Support", "CPulse"]),
     .target(name: "Capture", dependencies: ["Media", "EditModel", "TimelineModel", "Support", "CPulse", "CLinux"]),
     .target(
       name: "Drawing", dependencies: ["Editor", "EditModel", "TimelineModel", "GestureModel", "Support", "CCairo"]),
@@ -65,7 +68,7 @@ let package = Package(
     .testTarget(name: "EditModelTests", dependencies: ["EditModel", "TestSupport"]),
     .testTarget(name: "FormatsTests", dependencies: ["Formats", "TestSupport"]),
     .testTarget(name: "FindingTests", dependencies: ["Finding", "TestSupport"]),
-    .testTarget(name: "ApplicationTests", dependencies: ["Application", "TestSupport"]),
+    .testTarget(name: "ApplicationTests", dependencies: ["Application", "TestSupport"], exclude: ["Released"]),
     .testTarget(name: "MediaTests", dependencies: ["Media", "TestSupport", "CFFmpeg"]),
     .testTarget(
       name: "EditorTests", dependencies: ["Editor", "Drawing", "Export", "TestSupport", "CCairo"],

@@ -65,7 +65,7 @@ final class Session {
     board = BoardWorkers(
       inbox: inbox, store: store, cache: options.previewCache, takeFolder: options.takeFolder,
       hidesScreen: options.hidesScreen)
-    browser = BrowserWorkers(inbox: inbox, stateFolder: options.stateFolder, cache: options.previewCache)
+    browser = BrowserWorkers(inbox: inbox, store: store, stateFolder: options.stateFolder, cache: options.previewCache)
     desktop = DesktopWorkers(inbox: inbox, options: options)
     writer = FileWriter(inbox: inbox, store: store, cache: options.previewCache)
     lookups = EditLookups(inbox: inbox, store: store)
@@ -148,9 +148,9 @@ final class Session {
     case .export(let order): writer.export(order, among: clip.files, prepared: preparedEdges)
     case .cancelExport: writer.cancelRunningExport()
     case .restartExport: writer.restartCancelledExport()
-    case .saveStill(let still, let folder):
-      if let source = clip.file(at: still.path) { writer.saveStill(still, of: source, in: folder) }
-    case .copyFrame(let still): if let source = clip.file(at: still.path) { desktop.copyFrame(still, of: source) }
+    case .saveStill(let still, let path, let folder):
+      if let source = clip.file(at: path) { writer.saveStill(still, of: source, in: folder) }
+    case .copyFrame(let still, let path): if let source = clip.file(at: path) { desktop.copyFrame(still, of: source) }
     case .openOutside(let path): desktop.open(path)
     case .showInFolder(let path): desktop.showInFolder(path)
     case .saveRangeList(let composition, let folder):

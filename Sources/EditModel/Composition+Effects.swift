@@ -43,8 +43,12 @@ package struct PlacedEffects: Hashable, Sendable {
     loudness = effects.loudness
   }
 
-  package func boxes(onFrame frame: Int, of source: SourceID) -> [RedactionBox] {
-    redactions.filter { $0.source == source && $0.frames.contains(frame) }.map(\.box)
+  /// Those that a frame has wherever it plays.
+  package var ofSourceFrames: PlacedEffects {
+    var effects = PlacedEffects()
+    effects.redactions = redactions
+    effects.crops = crops
+    return effects
   }
 }
 
@@ -117,7 +121,6 @@ extension Composition {
   package var hasFades: Bool { effects.fadeIn > .zero || effects.fadeOut > .zero }
   package var isRetimed: Bool { stretches.contains { $0.retiming != nil } }
   package var hasPictureEffects: Bool { hasFades || isRetimed || !effects.redactions.isEmpty }
-  package var hasAudioEffects: Bool { hasFades || isRetimed || !effects.silences.isEmpty || effects.loudness != nil }
 }
 
 extension FrameIndex {

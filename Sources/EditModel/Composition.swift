@@ -32,6 +32,11 @@ package struct Composition: Equatable, Sendable {
       retiming?.frame(wanted - position) ?? frames.lowerBound + wanted - position
     }
 
+    /// The first position that shows this frame of the source or a later one, or else the end of `positions`.
+    package func firstPosition(from frame: Int) -> Int {
+      position + positions.countLeading { self.frame(atPosition: $0) < frame }
+    }
+
     /// When the frame at one of `positions` appears in the result. `index` is the source's.
     package func start(ofPosition wanted: Int, in index: FrameIndex) -> Time {
       if let retiming { return start + retiming.start(of: wanted - position) }
@@ -113,6 +118,19 @@ package struct Composition: Equatable, Sendable {
   /// The number, in its own source, of the frame at a position.
   package func frame(atPosition position: Int) -> Int {
     stretch(atPosition: position)?.frame(atPosition: position) ?? 0
+  }
+
+  /// The position that is on screen at a time of the result, or the nearest one. `index` is that of its source.
+  package func position(at time: Time, in index: FrameIndex) -> Int {
+    guard let stretch = stretch(at: time) else { return 0 }
+    let begun = stretch.positions.countLeading { stretch.start(ofPosition: $0, in: index) <= time + .tolerance * 0.5 }
+    return stretch.position + max(0, begun - 1)
+  }
+
+  /// When the frame at a position appears; `frameCount` gives the end. `index` is that of its source.
+  package func start(ofPosition position: Int, in index: FrameIndex) -> Time {
+    guard position < frameCount, let stretch = stretch(atPosition: position) else { return length }
+    return stretch.start(ofPosition: position, in: index)
   }
 
   /// When each frame of the result appears.

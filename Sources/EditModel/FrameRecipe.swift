@@ -1,6 +1,6 @@
 import Support
 
-/// How one frame is made from its source's: the boxes, then the crop, then the fade.
+/// How one frame is made from its source's: the boxes, then the crop, then any subtitles, then the fade.
 ///
 /// Whatever shows or writes a frame asks for this, with the number of the frame that it has really decoded.
 package struct FrameRecipe: Hashable, Sendable {
@@ -10,10 +10,23 @@ package struct FrameRecipe: Hashable, Sendable {
   /// In the source's picture as it is shown.
   package let crop: PixelRect?
   /// What the fades leave of its light.
-  package var level: Double = 1
+  package let level: Double
 
   /// Whether the source's frame is used as it is, and so can be copied.
   package var isIdentity: Bool { boxes.isEmpty && crop == nil && level == 1 }
+}
+
+/// One frame to write as a picture. It has its boxes and its crop, but no fade.
+package struct Still: Equatable, Sendable {
+  package let source: SourceID
+  package let frame: Int
+  package let effects: PlacedEffects
+
+  package init(frame: Int, of source: SourceID = .first, effects: PlacedEffects = PlacedEffects()) {
+    self.source = source
+    self.frame = frame
+    self.effects = effects
+  }
 }
 
 extension Bitmap {
@@ -28,8 +41,14 @@ extension Bitmap {
 }
 
 extension PlacedEffects {
-  /// Without a fade, which depends on where in the result the frame is.
-  package func recipe(ofFrame frame: Int, of source: SourceID) -> FrameRecipe {
-    FrameRecipe(source: source, frame: frame, boxes: boxes(onFrame: frame, of: source), crop: crops[source])
+  /// The frames of a source whose recipe differs from that of the rest. They may overlap.
+  package func touchedFrames(of source: SourceID) -> Set<Range<Int>> {
+    Set(redactions.filter { $0.source == source }.map(\.frames))
+  }
+
+  /// The fade's `level` depends on where in the result the frame is.
+  package func recipe(ofFrame frame: Int, of source: SourceID, level: Double = 1) -> FrameRecipe {
+    let boxes = redactions.filter { $0.source == source && $0.frames.contains(frame) }.map(\.box)
+    return FrameRecipe(source: source, frame: frame, boxes: boxes, crop: crops[source], level: level)
   }
 }

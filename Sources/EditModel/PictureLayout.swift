@@ -65,6 +65,15 @@ extension ExportOptions {
   }
 }
 
+extension PixelRect {
+  /// Throws unless it lies inside the picture of that file.
+  package func checkAsCrop(of file: FilePath, size: PixelSize) throws {
+    guard lies(in: size) else {
+      throw Failure(file, "the crop \(self) reaches outside the picture, which is \(size.text)")
+    }
+  }
+}
+
 extension PixelSize {
   /// Each side goes to the nearest even number.
   package func evenlyScaled(by factor: Double) -> PixelSize {

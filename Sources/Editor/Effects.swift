@@ -23,9 +23,9 @@ package enum WorkerEffect: Equatable, Sendable {
   case cancelExport
   /// Queues the one that was cancelled last, whichever file is open now.
   case restartExport
-  case saveStill(Still, in: FilePath)
+  case saveStill(Still, of: FilePath, in: FilePath)
   /// For the clipboard.
-  case copyFrame(Still)
+  case copyFrame(Still, of: FilePath)
   /// In the user's own player.
   case openOutside(FilePath)
   case showInFolder(FilePath)
@@ -55,14 +55,6 @@ package enum WorkerEffect: Equatable, Sendable {
   case findNeighbour(of: FilePath, direction: Int)
   /// Finds the files' paths, and drops them on the window.
   case locate([Location], at: Point?)
-}
-
-/// One frame of one source, without what is cropped away or hidden.
-package struct Still: Equatable, Sendable {
-  package let path: FilePath
-  package let source: SourceID
-  package let frame: Int
-  package let effects: PlacedEffects
 }
 
 /// What concerns the world around the editor: the window, the terminal and the control socket.

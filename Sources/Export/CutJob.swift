@@ -2,6 +2,7 @@ import EditModel
 import Media
 import Support
 import TimelineModel
+import VideoRendering
 
 /// What every step of one export works from. Owned by one thread.
 struct CutJob {
@@ -9,7 +10,8 @@ struct CutJob {
   /// The source whose format the output has.
   private(set) var main: CutSource
   let container: Container
-  let options: ExportOptions
+  /// With the main source's crop, if they name none.
+  private(set) var options: ExportOptions
   /// The output, for messages.
   var path: FilePath
   let cancellation: Cancellation
@@ -31,7 +33,7 @@ struct CutJob {
   init(
     _ files: [IndexedFile], request: ExportRequest, prepared: PreparedEdges? = nil, cancellation: Cancellation
   ) throws {
-    sources = CutSources(files, cancellation: cancellation)
+    sources = CutSources(files, crops: request.composition.effects.crops, cancellation: cancellation)
     self.cancellation = cancellation
     path = request.destination.path
     container = try Container.named(by: path)
@@ -48,8 +50,8 @@ struct CutJob {
     guard request.composition.frameCount <= MediaLimits.frames else {
       throw Failure(path, "the ranges add up to more than \(MediaLimits.frames) frames")
     }
-    options = request.options.meaningful(in: container)
-    if let conflict = options.conflict(writing: path) { throw Failure(path, conflict.text(.words)) }
+    let id = sources.mainSource(of: request.composition)
+    options = try request.options(withMain: id, in: container)
     if options.mode == .keyframe, container.content == .film, request.composition.hasPictureEffects {
       throw Failure(path, "hiding, fading and changing the speed need encoding, which cutting at keyframes rules out")
     }
@@ -57,7 +59,6 @@ struct CutJob {
       throw Failure(path, "burning subtitles in needs encoding, which cutting at keyframes rules out")
     }
     mark = try options.watermark.map(loadWatermark)
-    let id = sources.mainSource(of: request.composition)
     main = try sources.source(id, main: id)
     edgeEncoders = EdgeEncoders(sources.files, cancellation: cancellation)
     self.prepared = prepared
@@ -83,11 +84,18 @@ struct CutJob {
   func source(_ id: SourceID) throws -> CutSource { try sources.source(id, main: main.id) }
 
   /// As it is decoded.
-  func frame(of shot: Shot) throws -> VideoFrame {
-    let source = try source(shot.source)
-    let frame = try source.pictures.frame(shot.frame)
-    source.shapes[source.index.frames.keyframe(atOrBefore: shot.frame)] = (frame.uprightSize, frame.traits.aspect)
+  func frame(_ number: Int, of id: SourceID) throws -> VideoFrame {
+    let source = try source(id)
+    let frame = try source.pictures.frame(number)
+    source.shapes[source.index.frames.keyframe(atOrBefore: number)] = (frame.uprightSize, frame.traits.aspect)
     return frame
+  }
+
+  /// The picture that the frames of these sources are painted into.
+  func target(for used: some Sequence<SourceID>) -> FramePainter.Target {
+    let sizes = used.filter(isForeign).map { ($0, sources[$0].file.firstFrame.displaySize) }
+    let window = sources.kind(of: main.id).crop.map { RedactionBox($0, in: sourceSize).area(in: model.uprightSize) }
+    return FramePainter.Target(model: model, window: window, foreign: Dictionary(uniqueKeysWithValues: sizes))
   }
 
   /// The upright size of a source's frame, and its width over its height as it is shown.
@@ -95,7 +103,7 @@ struct CutJob {
     let source = try source(id)
     let keyframe = source.index.frames.keyframe(atOrBefore: number)
     if let known = source.shapes[keyframe] { return known }
-    let frame = try self.frame(of: Shot(source: id, frame: keyframe, isForeign: false, level: 1))
+    let frame = try self.frame(keyframe, of: id)
     return (frame.uprightSize, frame.traits.aspect)
   }
 
@@ -105,6 +113,7 @@ struct CutJob {
     job.path = request.destination.path
     let id = sources.mainSource(of: request.composition)
     job.main = try sources.source(id, main: id)
+    job.options = try request.options(withMain: id, in: container)
     job.model = job.file.firstFrame
     if container.content != .audio, let first = request.composition.stretches.first(where: { $0.source == id }) {
       job.model = try job.pictures.frame(like: first.frames.lowerBound)
@@ -119,7 +128,7 @@ struct CutJob {
       job.model = try naming(job.path) { try Retoucher().redact(job.model, areas: []) }
     }
     job.reorderDepth = used.filter { !job.isForeign($0) }.map { sources[$0].index.reorderDepth }.max() ?? 0
-    try job.checkPicture()
+    try job.checkPicture(of: used)
     return job
   }
 
@@ -196,15 +205,26 @@ struct CutJob {
     return isUsable && (holdsJoins || !composition.hasJoins) ? own : TimeBase(perSecond: 90_000)
   }
 
-  private func checkPicture() throws {
-    if let crop = options.crop,
-      crop.x + crop.size.width > sourceSize.width || crop.y + crop.size.height > sourceSize.height
-    {
-      throw Failure(file.path, "the crop \(crop) reaches outside the picture, which is \(sourceSize.text)")
+  private func checkPicture(of used: [SourceID]) throws {
+    guard container.content != .audio else { return }
+    try options.crop?.checkAsCrop(of: file.path, size: sourceSize)
+    for id in used where id != main.id {
+      try sources.kind(of: id).crop?.checkAsCrop(
+        of: sources[id].file.path, size: sources[id].file.firstFrame.displaySize)
     }
     if redraws, max(layout.size.width, layout.size.height) > MediaLimits.pictureSide {
       throw Failure(path, "the picture would be \(layout.size.text); the limit is \(MediaLimits.pictureSide) a side")
     }
+  }
+}
+
+extension ExportRequest {
+  fileprivate func options(withMain source: SourceID, in container: Container) throws -> ExportOptions {
+    var all = options
+    all.crop = options.crop ?? composition.effects.crops[source]
+    all = all.meaningful(in: container)
+    if let conflict = all.conflict(writing: destination.path) { throw Failure(destination.path, conflict.text(.words)) }
+    return all
   }
 }
 

@@ -52,9 +52,9 @@ final class CutSources {
   /// The one used last comes last.
   private var open: [CutSource] = []
 
-  init(_ files: [IndexedFile], cancellation: Cancellation) {
+  init(_ files: [IndexedFile], crops: [SourceID: PixelRect], cancellation: Cancellation) {
     self.files = files.map { $0.interruptible(by: cancellation) }
-    kinds = files.map { PictureKind($0.file) }
+    kinds = files.enumerated().map { PictureKind($1.file, crop: crops[SourceID($0)]) }
     self.cancellation = cancellation
   }
 
@@ -62,6 +62,8 @@ final class CutSources {
   subscript(id: SourceID) -> IndexedFile { files[id.number] }
 
   func kind(of id: SourceID) -> PictureKind { kinds[id.number] }
+
+  func mainSource(of composition: Composition) -> SourceID { composition.mainSource(kind: kind) }
 
   func identity(of id: SourceID) throws -> SourceIdentity {
     let identity = try identities[id] ?? self[id].file.source.identity()

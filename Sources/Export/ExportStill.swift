@@ -1,20 +1,19 @@
 import EditModel
 import Media
 import Support
+import VideoRendering
 
-/// Writes one frame as PNG or JPEG: upright, with square pixels, tone-mapped, and with `boxes` covered. Blocks,
+/// Writes one frame as PNG or JPEG: upright, with square pixels, tone-mapped, and with its boxes and its crop. Blocks,
 /// and returns the path written.
 package func exportStill(
-  of file: MediaFile, index: VideoIndex, frame: Int, crop: PixelRect? = nil, boxes: [RedactionBox] = [],
-  to destination: Destination,
-  cancellation: Cancellation
-) throws -> FilePath {
-  try destination.checkForStill(of: file.source)
+  _ still: Still, of source: IndexedFile, to destination: Destination, cancellation: Cancellation
+)
+  throws -> FilePath
+{
+  try destination.checkForStill(of: source.file.source)
   let bytes = try encodeStill(
-    of: file, index: index, frame: frame, crop: crop, boxes: boxes, as: destination.stillFormat(),
-    name: destination.path,
-    cancellation: cancellation)
-  let output = try PendingFile(destination, source: file.source)
+    still, of: source, as: destination.stillFormat(), name: destination.path, cancellation: cancellation)
+  let output = try PendingFile(destination, source: source.file.source)
   try output.write(bytes)
   try cancellation.check()
   return try output.publish()
@@ -22,20 +21,20 @@ package func exportStill(
 
 /// The bytes that `exportStill` writes. `name` is for failures.
 package func encodeStill(
-  of file: MediaFile, index: VideoIndex, frame: Int, crop: PixelRect?, boxes: [RedactionBox] = [],
-  as format: StillFormat,
-  name: FilePath,
-  cancellation: Cancellation
+  _ still: Still, of source: IndexedFile, as format: StillFormat, name: FilePath, cancellation: Cancellation
 ) throws -> [UInt8] {
-  let picture = try FrameDecoder(file.interruptible(by: cancellation), index: index, purpose: .export).frame(
-    frame, cancellation: cancellation)
+  let file = source.file.interruptible(by: cancellation)
+  let recipe = still.effects.recipe(ofFrame: still.frame, of: still.source)
+  try recipe.crop?.checkAsCrop(of: file.path, size: file.firstFrame.displaySize)
+  let decoded = try FrameDecoder(file, index: source.index, purpose: .export).frame(
+    still.frame, cancellation: cancellation)
   return try naming(name) {
     // A crop is measured on the first picture, whose size a later one need not have.
-    let size = crop == nil ? picture.displaySize : file.firstFrame.displaySize
-    let retoucher = Retoucher()
-    let covered = try retoucher.redact(retoucher.flatten(picture), with: boxes)
-    let whole = try PictureConverter(quality: .best).bitmap(of: covered, size: size)
-    return try format.encode(crop.map(whole.cropped) ?? whole, of: picture)
+    let size = recipe.crop == nil ? decoded.displaySize : file.firstFrame.displaySize
+    let redacted = try FramePainter(still.effects).redact(Retoucher().flatten(decoded), by: recipe)
+    let whole = try PictureConverter(quality: .best).bitmap(of: redacted, size: size)
+    // Cropping the bitmap keeps each pixel's colour where a frame would share it with its neighbour.
+    return try format.encode(recipe.crop.map(whole.cropped) ?? whole, of: decoded)
   }
 }
 

@@ -78,10 +78,11 @@ final class Exporter {
     let length = 60
     guard job.container.content == .film, frameCount > 4 * sampleCount * length else { return nil }
     let samples = (0..<sampleCount).map { number in
-      let shot = plan.schedule.shot(at: frameCount * (2 * number + 1) / (2 * sampleCount) - length / 2)
-      let frames = job.sources[shot.source].index.frames
+      let middle = plan.schedule.sourceFrame(at: frameCount * (2 * number + 1) / (2 * sampleCount) - length / 2)
+      let frames = job.sources[middle.source].index.frames
       return Segment(
-        source: shot.source, selection: frames.selection(of: shot.frame..<min(frames.frameCount, shot.frame + length)))
+        source: middle.source,
+        selection: frames.selection(of: middle.frame..<min(frames.frameCount, middle.frame + length)))
     }
     var sample = CutPlan(encoding: job.schedule(of: Composition(samples)))
     sample.survey = .abandoned

@@ -57,7 +57,7 @@ extension CutJob {
   }
 
   fileprivate func encodeAhead(_ order: EdgeOrder) throws -> Edge {
-    let edge = try order.encode(path: path, cancellation: cancellation, decode: frame(of:))
+    let edge = try order.encode(path: path, cancellation: cancellation, decode: frame(_:of:))
     prepared?.keep(edge, for: order)
     return edge
   }

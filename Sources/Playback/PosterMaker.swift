@@ -1,6 +1,8 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
+import VideoRendering
 
 /// What the browser shows of a file.
 package struct Poster: Sendable {
@@ -17,35 +19,49 @@ package final class PosterMaker: Sendable {
 
   private let worker: LatestWorker<[FilePath]>
 
-  /// Posters fit inside `size`. Files that do not open get none. `report` is called from the maker's thread.
-  package init(size: PixelSize, cache: PreviewCache? = nil, report: @escaping @Sendable (FilePath, Poster) -> Void) {
-    let background = BackgroundThread(named: "cover")
+  /// Posters fit inside `size`, and have the boxes and the crop of their file's `edit`. Files that do not open get none.
+  /// Both closures are called from the maker's threads.
+  package init(
+    size: PixelSize, cache: PreviewCache? = nil, edit: @escaping @Sendable (SourceFile) -> Edit,
+    report: @escaping @Sendable (FilePath, Poster) -> Void
+  ) {
+    let background = BackgroundThread(named: "poster")
     let converter = PictureConverter()
     var done: Set<FilePath> = []
-    worker = LatestWorker(named: "covers") { files, cancellation in
+    worker = LatestWorker(named: "posters") { files, cancellation in
       done.formIntersection(files)
       for file in files where !cancellation.isCancelled && done.insert(file).inserted {
-        let poster = try? background.run { try Self.poster(of: file, cache: cache, size: size, converter: converter) }
+        let poster = try? background.run {
+          let source = try SourceFile(file)
+          return try Self.poster(of: source, edit: edit(source), cache: cache, size: size, converter: converter)
+        }
         if let poster { report(file, poster) }
       }
     }
   }
 
   /// Many films open on black, so it is the first of several later pictures that shows something.
-  private static func poster(of path: FilePath, cache: PreviewCache?, size: PixelSize, converter: PictureConverter)
+  private static func poster(
+    of source: SourceFile, edit: Edit, cache: PreviewCache?, size: PixelSize, converter: PictureConverter
+  )
     throws -> Poster
   {
-    func bitmap(of frame: VideoFrame) throws -> Bitmap {
-      try converter.bitmap(of: frame, size: size.fitting(aspect: frame.traits.aspect))
-    }
     let scanning = Cancellation()
-    let source = try SourceFile(path)
     let opened = try? IndexedFile(opening: source.interruptible(by: scanning), cache: cache, toShow: true) { _ in
       if source.size > mostScannedBytes { scanning.cancel() }
     }
-    guard let file = opened?.file, let index = opened?.index else {
-      return Poster(bitmap: try bitmap(of: MediaFile(source, keepsFirstPicture: true).firstFrame), length: nil)
+    let file = try opened?.file ?? MediaFile(source, keepsFirstPicture: true)
+    // Without an index there is only the first frame.
+    guard let frames = opened?.index.frames ?? FrameIndex(frameCount: 1, framesPerSecond: 1) else {
+      throw Failure.cancelled
     }
+    let effects = Composition(edit.refitted(to: [frames.duration]), in: Join(frames)).effects
+    let painter = FramePainter(effects)
+    func bitmap(of decoded: VideoFrame) throws -> Bitmap {
+      let frame = try painter.paint(effects.recipe(ofFrame: decoded.number, of: .first), from: decoded, of: file)
+      return try converter.bitmap(of: frame, size: size.fitting(aspect: frame.traits.aspect))
+    }
+    guard let index = opened?.index else { return Poster(bitmap: try bitmap(of: file.firstFrame), length: nil) }
     let decoder = try FrameDecoder(file, index: index)
     let count = index.frames.frameCount
     let keyframes = [count / 3, count * 2 / 3].map { frame in { try decoder.keyframe(atOrBefore: frame) } }

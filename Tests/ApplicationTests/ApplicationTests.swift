@@ -69,7 +69,7 @@ import TimelineModel
   }
 
   @Test func onlyTheLatestFolderListingReachesTheBrowser() {
-    let workers = BrowserWorkers(inbox: Inbox(), stateFolder: nil, cache: nil)
+    let workers = BrowserWorkers(inbox: Inbox(), store: EditStore(in: nil) { _ in }, stateFolder: nil, cache: nil)
     var covers: [FilePath: Bitmap] = [:]
     for _ in 0..<2 { workers.list(.video, in: FilePath(folder.path)) }
     let heard = [1, 2].map {

@@ -40,7 +40,9 @@ private func record(_ name: String, _ source: CaptureSource, on desktop: Desktop
     events.withLock { $0.append(event) }
   }
   let cells = (clip.map { Array(repeating: $0, count: 8) } ?? []).map { path in
-    CellPlayer(path: path, spans: [], size: size) { if $0 == .pictureReady { cellPictures.withLock { $0 += 1 } } }
+    CellPlayer(Edit(sources: [Edit.Source(path)]), size: size) {
+      if $0 == .pictureReady { cellPictures.withLock { $0 += 1 } }
+    }
   }
   try waitUntil("the preview starts") {
     capture.takePicture() != nil && cellPictures.withLock { $0 } >= cells.count

@@ -1,3 +1,4 @@
+import EditModel
 import Export
 import Foundation
 import Media
@@ -26,7 +27,17 @@ private func plain(_ colour: String, tone hertz: Int, seconds: Double = 1) -> Cl
   init() throws { folder = try ScratchFolder() }
 
   private func cell(_ clip: Clip, _ spans: Range<Time>..., isMuted: Bool = false) throws -> BoardCell {
-    BoardCell(path: FilePath(try clip.path()), spans: spans, isMuted: isMuted)
+    try cell(FilePath(clip.path()), spans, isMuted: isMuted)
+  }
+
+  private func cell(
+    _ path: FilePath, _ spans: [Range<Time>] = [], effects: EditEffects = EditEffects(), isMuted: Bool = false
+  ) throws -> BoardCell {
+    let source = try IndexedFile(opening: SourceFile(path), cache: nil)
+    let frames = source.index.frames
+    var edit = Edit(sources: [Edit.Source(path, duration: frames.duration)], ranges: spans.map { Edit.NamedSpan($0) })
+    edit.effects = effects
+    return BoardCell(Composition(edit, in: Join(frames)), of: source, isMuted: isMuted)
   }
 
   private func export(_ cells: [BoardCell?], columns: Int = 2, as name: String = "board.mp4") throws -> Footage {
@@ -62,7 +73,7 @@ private func plain(_ colour: String, tone hertz: Int, seconds: Double = 1) -> Cl
     window.program.stop()
 
     let footage = try export([
-      cell(plain("red", tone: 1000)), BoardCell(path: take), nil, cell(plain("blue", tone: 2000), isMuted: true),
+      cell(plain("red", tone: 1000)), cell(take), nil, cell(plain("blue", tone: 2000), isMuted: true),
     ])
     #expect(footage.times.count >= 45)
     for frame in [0, footage.times.count - 1] {
@@ -93,7 +104,7 @@ private func plain(_ colour: String, tone hertz: Int, seconds: Double = 1) -> Cl
     let frames = Array(0..<30)
     #expect(footage.times.map { Int(($0 * 30).rounded()) } == frames)
     let expected = [
-      Array(15..<30) + Array(90..<105), frames.map { min(60 + $0, 65) }, frames.map { $0 / 2 },
+      Array(90..<105) + Array(15..<30), frames.map { min(60 + $0, 65) }, frames.map { $0 / 2 },
       frames.map { $0 < 14 ? min($0, 8) : $0 / 7 * 7 },
     ]
     for cell in 0..<4 { #expect(frames.map { number(in: footage, frame: $0, cell: cell) } == expected[cell]) }
@@ -146,11 +157,21 @@ private func plain(_ colour: String, tone hertz: Int, seconds: Double = 1) -> Cl
     #expect(footage.colour(0, 0.25, 0.75)[1] > 160)
   }
 
+  @Test func aCellHasItsPlayingOrderItsSpeedAndItsFade() throws {
+    var effects = EditEffects()
+    effects.spans = [SpanEffect(.speed(2), during: span(0, 0.4))]
+    effects.fadeOut = Time(seconds: 0.1)
+    let edited = try cell(FilePath(Clip.plain.path()), [span(2, 2.1), span(0, 0.4)], effects: effects)
+    let board = try export([edited, cell(.plain, span(0, 0.4)), nil, nil])
+    #expect((0..<6).map { number(in: board, frame: $0, cell: 0) } == [60, 61, 62, 0, 2, 4])
+    #expect(board.colour(11, 0.05, 0.05).allSatisfy { $0 < 8 } && board.colour(2, 0.05, 0.05).contains { $0 > 100 })
+  }
+
   @Test func refusalsAndACancellationLeaveNothingAndSpareEverySource() throws {
     let second = folder.file("second.mp4")
     try FileManager.default.copyItem(atPath: Clip.plain.path(), toPath: second)
     try FileManager.default.createSymbolicLink(atPath: folder.file("link.mp4"), withDestinationPath: second)
-    let cells = [try cell(.plain), BoardCell(path: FilePath(second))]
+    let cells = [try cell(.plain), try cell(FilePath(second))]
     func refusal(_ cells: [BoardCell?], _ name: String, cancelsAt share: Double = 2) -> String {
       let cancellation = Cancellation()
       let destination = Destination(FilePath(folder.file(name)), ifTaken: .replace)
@@ -164,7 +185,6 @@ private func plain(_ colour: String, tone hertz: Int, seconds: Double = 1) -> Cl
     for name in ["second.mp4", "link.mp4"] { #expect(refusal(cells, name).contains("is the source")) }
     #expect(refusal(cells, "out.avi").contains("can be written as"))
     #expect(refusal([nil, nil], "out.mp4").contains("the board is empty"))
-    #expect(refusal(cells + [BoardCell(path: FilePath(folder.file("gone.mp4")))], "out.mp4").contains("gone.mp4"))
     #expect(refusal(cells, "out.mp4", cancelsAt: 0.3) == "cancelled")
     #expect(folder.names == ["link.mp4", "second.mp4"])
     #expect(try FileManager.default.contentsEqual(atPath: second, andPath: Clip.plain.path()))

@@ -41,14 +41,12 @@ struct CompositionTests {
     #expect(edit.frameStarts { _ in index } == (0..<edit.frameCount).map { Time(seconds: Double($0) / 10) })
   }
 
-  @Test func coveringSortsAndMergesSpans() throws {
+  @Test func timesAndPositionsOfTheResultFindEachOther() throws {
     let index = try makeIndex()
-    let spans = [(6.0, 20.0), (1, 3), (2, 4)].map { Time(seconds: $0)..<Time(seconds: $1) }
-    let edit = try #require(Composition(covering: spans, of: index))
-    #expect(edit.stretches.map(\.frames) == [10..<40, 60..<100])
-    #expect([0, 2.9995, 3, 99].map { edit.frame(at: Time(seconds: $0), in: index) } == [10, 39, 60, 99])
-    #expect([0, 20, 50, 70].map { edit.start(ofFrame: $0, in: index).seconds } == [0, 1, 3, 4])
-    #expect(Composition(covering: [Time(seconds: 11)..<Time(seconds: 12)], of: index) == nil)
+    let edit = Composition([60..<100, 10..<40].map(index.selection(of:)))
+    #expect([0, 3.99, 4, 99].map { edit.position(at: Time(seconds: $0), in: index) } == [0, 39, 40, 69])
+    #expect([0, 10, 40, 70].map { edit.start(ofPosition: $0, in: index).seconds } == [0, 1, 4, 7])
+    #expect([0, 20, 50].map(edit.stretches[1].firstPosition) == [40, 50, 70])
   }
 }
 

@@ -39,7 +39,7 @@ extension Script {
     #expect(script.stored[FilePath("a.mp4")]?.effects == script.clip.effects)
     #expect(script.covers.count == 1)
     script.key("s")
-    guard case .saveStill(let still, _) = script.effects.last else { throw Failure("no still") }
+    guard case .saveStill(let still, _, _) = script.effects.last else { throw Failure("no still") }
     #expect(still.frame == 200 && still.effects.recipe(ofFrame: 200, of: still.source).boxes == [box])
     script.send(.commanded(.seek(.frame(300))))
     #expect(script.covers.isEmpty)

@@ -28,10 +28,12 @@ struct TrapTests {
     script.key("s")
     script.key("c", with: .control)
     #expect(script.orders.map(\.crop) == [crop, crop])
-    let still = Still(path: FilePath("/v/a.mp4"), source: .first, frame: 0, effects: script.clip.composition.effects)
+    let still = Still(frame: 0, effects: script.clip.composition.effects)
     #expect(still.effects.recipe(ofFrame: 0, of: .first).crop == crop)
     #expect(
-      script.effects.suffix(2) == [.saveStill(still, in: FilePath("/v")), .copyFrame(still)])
+      script.effects.suffix(2) == [
+        .saveStill(still, of: FilePath("/v/a.mp4"), in: FilePath("/v")), .copyFrame(still, of: FilePath("/v/a.mp4")),
+      ])
   }
 
   @Test func aCropStaysInSightAndWithItsOwnFile() {

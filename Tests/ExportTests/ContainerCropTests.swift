@@ -51,7 +51,8 @@ struct ContainerCropTests {
     #expect(cutting.file.firstFrame.displaySize == PixelSize(width: 192, height: 108))
     let destination = Destination(FilePath(cutting.folder.file("still.png")), ifTaken: .refuse)
     let still = try exportStill(
-      of: cutting.file, index: cutting.index, frame: 77, to: destination, cancellation: Cancellation())
+      Still(frame: 77), of: IndexedFile(file: cutting.file, index: cutting.index), to: destination,
+      cancellation: Cancellation())
     #expect(try storedSize(still) == "192x108" && Decoded(still.text, withAudio: false).numbers == [77])
   }
 

@@ -49,7 +49,7 @@ struct HidingTests {
     let box = try splicing.box("16x48+40+24")
     let result = try splicing.export(splicing.request(effects: splicing.effects((.hide(box), 5..<10))))
     let still = try exportStill(
-      of: splicing.files[0].file, index: splicing.files[0].index, frame: 0, boxes: [box],
+      Still(frame: 5, effects: result.composition.effects), of: splicing.files[0],
       to: Destination(FilePath(splicing.folder.file("still.png")), ifTaken: .refuse), cancellation: Cancellation())
     #expect(box.picture == PixelSize(width: 64, height: 192) && result.copiedFrames == 15)
     for (cut, frame) in [(try Swatches(result.path), 5), (try Swatches(still), 0)] {

@@ -114,7 +114,7 @@ struct JoinedPictureTests {
 
     let mapped = try splicing.export(splicing.request([0..<25]))
     let still = try exportStill(
-      of: splicing.files[1].file, index: splicing.files[1].index, frame: 0,
+      Still(frame: 0), of: splicing.files[1],
       to: Destination(FilePath(splicing.folder.file("still.png")), ifTaken: .refuse), cancellation: Cancellation())
     #expect(try Swatches(mapped.path).colour(22, 0.8, 0.8).isNear(Swatches(still).colour(0, 0.8, 0.8), within: 0.03))
     #expect(mapped.copiedFrames == 20 && mapped.notices[0].contains("PQ HDR instead of"))

@@ -165,17 +165,20 @@ struct LeakTests {
   func anErasedBackgroundBecomesBlack(name: String, encoder: String) throws {
     let clip = Clip(name, Self.erased + encoder)
     let splicing = try Splicing(clip)
-    let (file, index) = (splicing.files[0].file, splicing.files[0].index)
+    let index = splicing.files[0].index
     let join = try Splicing(clip, .plainSwatch)
     let board = Destination(FilePath(splicing.folder.file("board.mp4")), ifTaken: .refuse)
     let results = try [
       splicing.export(splicing.request(to: "out.mp4")), splicing.export(splicing.request(to: "out.gif")),
       splicing.export(splicing.request(to: "out.mp4") { $0.height = 72 }), join.export(join.request()),
-      exportBoard([BoardCell(path: file.path)], columns: 1, to: board, cancellation: Cancellation()) { _ in },
+      exportBoard(
+        [BoardCell(Composition([index.frames.everything]), of: splicing.files[0])], columns: 1, to: board,
+        cancellation: Cancellation()
+      ) { _ in },
     ]
     let stills = try ["still.jpg", "still.png"].map {
       let destination = Destination(FilePath(splicing.folder.file($0)), ifTaken: .refuse)
-      return try exportStill(of: file, index: index, frame: 0, to: destination, cancellation: Cancellation())
+      return try exportStill(Still(frame: 0), of: splicing.files[0], to: destination, cancellation: Cancellation())
     }
     for path in results.map(\.path) + stills {
       // A GIF can stay clear, and then has no colour there.
@@ -315,7 +318,9 @@ struct LeakTests {
       #expect(try mode(pending.publish().text) == expected & usual)
     }
     chmod(cuttings[1].file.path.text, 0o600)
-    let cells = cuttings.map { BoardCell(path: $0.file.path, spans: [.zero..<Time(seconds: 0.2)]) }
+    let cells = cuttings.map {
+      BoardCell(Composition([$0.index.frames.selection(of: 0..<2)]), of: IndexedFile(file: $0.file, index: $0.index))
+    }
     let board = try exportBoard(cells, columns: 2, to: destination, cancellation: Cancellation()) { _ in }
     #expect(try mode(board.path.text) == 0o600 && mode(splicing.export(splicing.request()).path.text) == 0o600)
   }

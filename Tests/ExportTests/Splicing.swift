@@ -24,7 +24,8 @@ struct Splicing {
 
   /// `ranges` are frames of the joined clock; none stands for all.
   func request(
-    _ ranges: [Range<Int>] = [], effects: EditEffects = EditEffects(), to name: String = "out.mp4",
+    _ ranges: [Range<Int>] = [], effects: EditEffects = EditEffects(), crops: [SourceID: PixelRect] = [:],
+    to name: String = "out.mp4",
     _ change: (inout ExportOptions) -> Void = { _ in }
   ) -> ExportRequest {
     let selections = ranges.isEmpty ? [join.index.everything] : ranges.map(join.index.selection(of:))
@@ -32,7 +33,7 @@ struct Splicing {
     options.audio = .drop
     change(&options)
     return ExportRequest(
-      Composition(selections.map { KeptRange($0) }, effects: effects, in: join),
+      Composition(selections.map { KeptRange($0) }, effects: effects, crops: crops, in: join),
       to: Destination(FilePath(folder.file(name)), ifTaken: .number), options: options)
   }
 

@@ -1,4 +1,6 @@
+import EditModel
 import Export
+import Media
 import Support
 import TestSupport
 import Testing
@@ -7,7 +9,8 @@ struct StillTests {
   private func still(_ frame: Int, of cutting: Cutting, as name: String) throws -> String {
     let destination = Destination(FilePath(cutting.folder.file(name)), ifTaken: .refuse)
     return try exportStill(
-      of: cutting.file, index: cutting.index, frame: frame, to: destination, cancellation: Cancellation()
+      Still(frame: frame), of: IndexedFile(file: cutting.file, index: cutting.index), to: destination,
+      cancellation: Cancellation()
     ).text
   }
 

@@ -1,3 +1,4 @@
+import EditModel
 import Foundation
 import Support
 import TestSupport
@@ -9,7 +10,9 @@ struct BackgroundWorkTests {
   /// Reporting takes a lock that the window's thread needs.
   @Test func postersAreReportedAtNormalPriority() throws {
     let reported = Monitor<Int32?>(nil)
-    let maker = PosterMaker(size: PixelSize(width: 32, height: 32)) { _, _ in reported.update { $0 = nice(0) } }
+    let maker = PosterMaker(
+      size: PixelSize(width: 32, height: 32), edit: { Edit(sources: [Edit.Source($0.path)]) },
+      report: { _, _ in reported.update { $0 = nice(0) } })
     maker.want([FilePath(try Clip.plain.path())])
     #expect(reported.wait(until: .now + .seconds(20)) { $0 } == nice(0))
     withExtendedLifetime(maker) {}

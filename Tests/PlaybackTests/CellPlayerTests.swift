@@ -21,7 +21,8 @@ private final class WatchedCell {
   private let log = Monitor<[CellEvent]>([])
 
   init(_ path: String, spans: [Range<Time>] = []) {
-    player = CellPlayer(path: FilePath(path), spans: spans, size: Self.size) { [log] event in
+    let edit = Edit(sources: [Edit.Source(FilePath(path))], ranges: spans.map { Edit.NamedSpan($0) })
+    player = CellPlayer(edit, size: Self.size) { [log] event in
       log.withLock { $0.append(event) }
     }
   }
@@ -44,20 +45,20 @@ private final class WatchedCell {
 }
 
 @Suite struct CellPlayerTests {
-  @Test func showsTheCoverPlaysHoldsTheLastFrameAndGoesBack() throws {
+  @Test func showsThePosterPlaysHoldsTheLastFrameAndGoesBack() throws {
     let cell = try WatchedCell(Clip.plain.path(), spans: [span(100..<106), span(10..<16)])
-    try cell.waitForFrame(10)
+    try cell.waitForFrame(100)
     #expect(cell.picture?.size == PixelSize(width: 192, height: 108))
     #expect(cell.events == [.opened(duration: Time(seconds: 0.4), hasAudio: true)])
     for number in [1, 2] {
       cell.want(CellPlayback(number: number))
       try waitUntil("run \(number) ends") { cell.events.last == .ended(run: number) }
-      #expect(cell.frame == 105)
+      #expect(cell.frame == 15)
     }
     cell.want(CellPlayback(number: 2), size: PixelSize(width: 96, height: 96))
-    try waitUntil("the held frame shrinks") { cell.frame == 105 && cell.picture?.size.width == 96 }
+    try waitUntil("the held frame shrinks") { cell.frame == 15 && cell.picture?.size.width == 96 }
     cell.want(nil)
-    try cell.waitForFrame(10)
+    try cell.waitForFrame(100)
     #expect(cell.events.count == 3)
   }
 
@@ -109,19 +110,24 @@ private final class WatchedCell {
   }
 
   /// Plays in virtual time, in which each packet's work takes `cost`. Returns the frames shown, and when.
-  private func play(_ clip: Clip, frames: [Range<Int>], cost: Double) throws -> [(frame: Int, lateness: Double)] {
+  private func play(_ clip: Clip, frames: [Range<Int>], speed: Double = 1, cost: Double) throws -> [(
+    frame: Int, lateness: Double
+  )] {
     let file = try MediaFile(FilePath(clip.path()))
     let index = try VideoIndex(scanning: file)
-    let spans = frames.map { index.frames.start(of: $0.lowerBound)..<index.frames.start(of: $0.upperBound) }
-    let composition = try #require(Composition(covering: spans, of: index.frames))
-    let first = try FrameDecoder(file, index: index).frame(composition.frame(at: .zero, in: index.frames))
+    var effects = EditEffects()
+    effects.spans = speed == 1 ? [] : [SpanEffect(.speed(speed), during: index.frames.everything.span)]
+    let ranges = frames.map { KeptRange(index.frames.selection(of: $0)) }
+    let composition = Composition(ranges, effects: effects, in: Join(index.frames))
+    let first = try FrameDecoder(file, index: index).frame(composition.frame(atPosition: 0))
     let source = try CellFrames(file, index: index, composition: composition, first: first)
     var clock = Time.zero
     var shown = [(frame: first.number, lateness: 0.0)]
     for _ in 0..<5000 {
       let progress = try source.advance(to: clock)
       if case let number = source.current.number, number != shown.last?.frame {
-        shown.append((number, (clock - composition.start(ofFrame: number, in: index.frames)).seconds))
+        let position = try #require((0..<composition.frameCount).first { composition.frame(atPosition: $0) == number })
+        shown.append((number, (clock - composition.start(ofPosition: position, in: index.frames)).seconds))
       }
       switch progress {
       case .working: clock += Time(seconds: cost)
@@ -140,6 +146,12 @@ private final class WatchedCell {
     let shown = try play(clip, frames: [3..<9, 31..<40], cost: 0)
     #expect(shown.map(\.frame) == Array(3..<9) + Array(31..<40))
     #expect(shown.allSatisfy { $0.lateness == 0 })
+  }
+
+  @Test(arguments: [(1.0, [50, 51, 52, 53, 4, 5]), (0.5, [50, 51, 52, 53, 4, 5]), (2.0, [50, 52, 4])])
+  func rangesPlayInTheirOrderAndAtTheirSpeed(speed: Double, expected: [Int]) throws {
+    let shown = try play(Clip.plain, frames: [50..<54, 4..<6], speed: speed, cost: 0)
+    #expect(shown.map(\.frame) == expected && shown.allSatisfy { $0.lateness == 0 })
   }
 
   @Test func aSlowDecoderSkipsFramesRatherThanFallBehind() throws {

@@ -1,3 +1,4 @@
+import EditModel
 import Editor
 import Export
 import GestureModel
@@ -46,11 +47,7 @@ final class DesktopWorkers {
   func copyFrame(_ still: Still, of source: IndexedFile) {
     copying = WorkerPool.start("copy") { [inbox] cancellation in
       let bytes = Result {
-        try encodeStill(
-          of: source.file, index: source.index, frame: still.frame, crop: still.effects.crops[still.source],
-          boxes: still.effects.boxes(onFrame: still.frame, of: still.source), as: .png,
-          name: source.file.path,
-          cancellation: cancellation)
+        try encodeStill(still, of: source, as: .png, name: source.file.path, cancellation: cancellation)
       }
       inbox.post(.desktop(.frameEncoded(bytes.mapError { Failure($0) }, cancellation)))
     }

@@ -40,12 +40,14 @@ extension OpenEdit {
   }
 
   func request(to destination: Destination, options: ExportOptions, subtitles: EditSubtitles?) throws -> ExportRequest {
-    let composition = composition
-    var request = ExportRequest(composition, to: destination, options: options)
+    var edit = edit
+    for (number, file) in files.enumerated() {
+      // A crop of the result takes the place of the sources' own. One that removes nothing need not stop the copying.
+      let whole = PixelRect(x: 0, y: 0, size: file.file.firstFrame.displaySize)
+      if options.crop != nil || edit.sources[number].crop == whole { edit.sources[number].crop = nil }
+    }
+    var request = ExportRequest(Composition(edit, in: join), to: destination, options: options)
     if edit.burnsSubtitles { request.burnedSubtitles = subtitles?.scripts ?? [:] }
-    let crops = Set(composition.sources.map { composition.effects.crops[$0] })
-    guard crops.count == 1 || options.crop != nil else { throw edit.failure("the files are cropped differently") }
-    request.options.crop = options.crop ?? crops.first ?? nil
     return request
   }
 }

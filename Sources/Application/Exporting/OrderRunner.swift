@@ -44,17 +44,12 @@ struct OrderRunner {
       var edits = parts.map(\.edit)[...]
       let cells = try mutes.map { isMuted -> BoardCell? in
         guard let isMuted, let edit = edits.popFirst() else { return nil }
-        let source = edit.sources[0]
-        guard !source.effects.contains(where: \.kind.redacts) else {
-          throw Failure(
-            source.path, "has a hidden part, which a split screen would show; export it first, and use that")
-        }
-        var cell = BoardCell(path: source.path, spans: edit.ranges.map(\.span), isMuted: isMuted)
-        cell.crop = source.crop
-        return cell
+        let cell = try OpenEdit([(edit, nil)], open: open)
+        let subtitles = edit.burnsSubtitles ? try cell.subtitles(.usual).scripts[.first] : nil
+        return BoardCell(cell.composition, of: cell.files[0], burning: subtitles, isMuted: isMuted)
       }
       let result = try exportBoard(
-        cells, columns: columns, to: destination, cache: cache, cancellation: cancellation, progress: progress)
+        cells, columns: columns, to: destination, cancellation: cancellation, progress: progress)
       let ignored = order.options == ExportOptions() ? [] : ["the export options do not apply to a board"]
       return [(result.path, ignored + result.notices)]
     }

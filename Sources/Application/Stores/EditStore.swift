@@ -72,6 +72,12 @@ package final class EditStore: Sendable {
     return record
   }
 
+  /// The edit of a video that is only looked at. Later saves are not affected, and nothing is reported.
+  package func glance(at source: SourceFile) -> Edit {
+    let stored = try? withVideoRecords { try $0.read(VideoRecords.Key(source).name) }
+    return (stored ?? VideoRecord(of: source.path)).edit
+  }
+
   /// The join that was begun from these videos, to be offered. Another one that is stored in its place puts it aside.
   package func earlierJoin(of paths: [FilePath]) -> Edit? { try? recall(.join(paths), isOpening: false)?.edit }
 

@@ -5,7 +5,6 @@ import Editor
 import Media
 import Playback
 import Support
-import TimelineModel
 
 /// Keeps the live source and the cells' players in step with the board. Owned by the UI thread.
 final class BoardWorkers {
@@ -17,8 +16,7 @@ final class BoardWorkers {
   }
 
   private struct Player {
-    let path: FilePath
-    let spans: [Range<Time>]
+    let edit: Edit
     let number: Int
     let player: CellPlayer
   }
@@ -93,10 +91,10 @@ final class BoardWorkers {
       guard let player = players[cell], player.number == number else { return nil }
       switch event {
       case .opened(let length, let hasAudio):
-        return .board(.changed(.learned(cell, player.path, .opened(length: length, hasAudio: hasAudio))))
+        return .board(.changed(.learned(cell, player.edit.paths[0], .opened(length: length, hasAudio: hasAudio))))
       case .failed(let failure):
         inbox.post(.warning(failure.description))
-        return .board(.changed(.learned(cell, player.path, .failed(failure))))
+        return .board(.changed(.learned(cell, player.edit.paths[0], .failed(failure))))
       case .ended(let run): return .board(.changed(.playedThrough(cell, run: run)))
       case .pictureReady: return nil
       }
@@ -125,7 +123,7 @@ final class BoardWorkers {
     for (cell, clip) in cells.enumerated() {
       if board.take?.cell == cell {
         players[cell] = nil
-        // The last live picture stands in until the take's own cover has come.
+        // The last live picture stands in until the take's own poster has come.
         pictures.cells[cell] = pictures.live ?? pictures.cells[cell]
       } else if let clip, let player = player(of: clip, in: cell, size: size) {
         let run = board.status(of: cell) == .playing ? CellPlayback(number: board.run, isPaused: board.isPaused) : nil
@@ -152,16 +150,15 @@ final class BoardWorkers {
     live?.capture.setRecordsAudio(feed.recordsAudio)
   }
 
-  /// Nil until the clip's ranges are known.
+  /// Nil until the clip's edit is known.
   private func player(of clip: BoardClip, in cell: Int, size: PixelSize) -> CellPlayer? {
-    let spans = clip.edit?.ranges.map(\.span)
-    if players[cell]?.path != clip.path || players[cell]?.spans != spans {
+    if players[cell]?.edit != clip.edit {
       count += 1
-      players[cell] = spans.map { spans in
-        let player = CellPlayer(path: clip.path, spans: spans, size: size, cache: cache) { [inbox, count] in
+      players[cell] = clip.edit.map { edit in
+        let player = CellPlayer(edit, size: size, cache: cache) { [inbox, count] in
           inbox.post(.board(.cell($0, cell: cell, number: count)))
         }
-        return Player(path: clip.path, spans: spans, number: count, player: player)
+        return Player(edit: edit, number: count, player: player)
       }
     }
     return players[cell]?.player

@@ -16,13 +16,15 @@ final class BrowserWorkers {
   private static let mostPosters: Int = 150
 
   private let inbox: Inbox<Session.Message>
+  private let store: EditStore
   private let recent: RecentStore?
   private let cache: PreviewCache?
   private var lastNoted: FilePath?
   private var maker: PosterMaker?
   private var listingNumber: Int = 0
 
-  init(inbox: Inbox<Session.Message>, stateFolder: FilePath?, cache: PreviewCache?) {
+  init(inbox: Inbox<Session.Message>, store: EditStore, stateFolder: FilePath?, cache: PreviewCache?) {
+    self.store = store
     self.cache = cache
     self.inbox = inbox
     recent = stateFolder.map(RecentStore.init)
@@ -89,7 +91,11 @@ final class BrowserWorkers {
     }
     if posters.count > visible.count + Self.mostPosters { posters = posters.filter { visible.contains($0.key) } }
     let size = PixelSize(width: Int(theme.px(192)), height: Int(theme.px(108)))
-    maker = maker ?? PosterMaker(size: size, cache: cache) { [inbox] in inbox.post(.browser(.poster($0, $1))) }
+    maker =
+      maker
+      ?? PosterMaker(
+        size: size, cache: cache, edit: store.glance,
+        report: { [inbox] in inbox.post(.browser(.poster($0, $1))) })
     maker?.want(visible.filter { posters[$0] == nil })
   }
 }

@@ -119,11 +119,7 @@ final class FileWriter {
     let cancellation = source.file.path.isURL ? slowSaves : quickSaves
     save("The frame", to: folder.appending(name)) { destination in
       try cancellation.check()
-      return try exportStill(
-        of: source.file.interruptible(by: cancellation), index: source.index, frame: still.frame,
-        crop: still.effects.crops[still.source],
-        boxes: still.effects.boxes(onFrame: still.frame, of: still.source), to: destination,
-        cancellation: cancellation)
+      return try exportStill(still, of: source, to: destination, cancellation: cancellation)
     }
   }
 

@@ -83,7 +83,7 @@ extension TrimEditor {
   /// Closes the file for the board. Nil if that has been offered this file already.
   mutating func hide(in context: inout Context) -> QueueOffer? {
     var offer: QueueOffer?
-    changeFiles(in: &context) { [clip] playlist, _ in offer = playlist.leave(at: clip?.timeline.time) }
+    changeFiles(in: &context) { [clip] playlist, _ in offer = playlist.leave(clip) }
     controls.reveal(in: context)
     return offer
   }

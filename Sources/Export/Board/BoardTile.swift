@@ -3,6 +3,7 @@ import EditModel
 import Media
 import Support
 import TimelineModel
+import VideoRendering
 
 /// One filled cell during an export: its pictures and its sound. Owned by one thread.
 final class BoardTile {
@@ -14,28 +15,32 @@ final class BoardTile {
   private let file: MediaFile
   private let index: VideoIndex
   private let isMuted: Bool
-  private let crop: PixelRect?
-  private let scaler: BitmapScaler = BitmapScaler()
+  private let cancellation: Cancellation
   private let decoder: FrameDecoder
+  private let painter: FramePainter
+  private let subtitles: SubtitleRenderer?
   private let converter: PictureConverter = PictureConverter()
   private var pool: BitmapPool = BitmapPool()
-  private var drawn: (number: Int, size: PixelSize)?
+  private var drawn: (recipe: FrameRecipe, size: PixelSize, overlay: SubtitleOverlay?)?
 
-  init(_ cell: BoardCell, slot: Int, file: MediaFile, index: VideoIndex) throws {
+  init(_ cell: BoardCell, slot: Int, cancellation: Cancellation) throws {
     self.slot = slot
-    self.file = file
-    self.index = index
+    self.cancellation = cancellation
+    file = cell.source.file.interruptible(by: cancellation)
+    index = cell.source.index
     isMuted = cell.isMuted
-    crop = cell.crop
-    guard let composition = Composition(covering: cell.spans, of: index.frames) else {
-      throw Failure(file.path, "the selection lies outside the video")
-    }
-    self.composition = composition
+    composition = cell.composition
+    try composition.effects.crops[.first]?.checkAsCrop(of: file.path, size: file.firstFrame.displaySize)
     decoder = try FrameDecoder(file, index: index, purpose: file.hasSeparateAlpha ? .export : .oneOfMany)
-    notices = index.notices.map { "\(file.path.name): \($0)" }
+    painter = FramePainter(composition.effects)
+    let filter = SubtitleFilter(composition)
+    subtitles = try cell.burnedSubtitles.map { script in
+      try SubtitleRenderer(script.keeping { filter.keeps($0, of: .first) }, cancellation: cancellation)
+    }
+    notices = index.notices.map { "\(cell.source.file.path.name): \($0)" }
   }
 
-  var pictureSize: PixelSize { crop?.size ?? file.firstFrame.displaySize }
+  var pictureSize: PixelSize { composition.effects.crops[.first]?.size ?? file.firstFrame.displaySize }
 
   /// Where the rate varies, that of the quicker stretches. Nil for a single frame.
   var frameRate: Double? {
@@ -61,19 +66,20 @@ final class BoardTile {
   }
 
   /// Centres the frame that is due after `elapsed` in `area`. The canvas must still hold what was drawn last.
-  func draw(after elapsed: Time, in area: PixelRect, of canvas: Bitmap, cancellation: Cancellation) throws {
-    let number = composition.frame(at: elapsed, in: index.frames)
-    guard number != drawn?.number else { return }
-    let frame = try Retoucher().flatten(decoder.frame(number, cancellation: cancellation))
-    var size = area.size.fitting(aspect: crop?.size.aspect ?? frame.traits.aspect)
+  func draw(after elapsed: Time, in area: PixelRect, of canvas: Bitmap) throws {
+    let number = composition.frame(atPosition: composition.position(at: elapsed, in: index.frames))
+    let recipe = composition.effects.recipe(ofFrame: number, of: .first, level: composition.level(at: elapsed))
+    let decoded = try decoder.frame(number, cancellation: cancellation)
+    var size = area.size.fitting(aspect: recipe.crop?.size.aspect ?? decoded.traits.aspect)
     // Making the cell even must not leave a hairline beside the picture.
     if area.size.width - size.width <= 2, area.size.height - size.height <= 2 { size = area.size }
+    let playing = elapsed < composition.length ? composition.stretch(at: elapsed) : nil
+    let overlay = try playing.flatMap { try subtitles?.overlay(at: $0.sourceTime(at: elapsed), size: size) }
+    if let drawn, drawn == (recipe, size, overlay) { return }
+
     let bitmap = pool.take(size: size)
-    try naming(file.path) {
-      guard let crop else { return try converter.draw(frame, into: bitmap) }
-      let whole = try converter.bitmap(of: frame, size: file.firstFrame.displaySize)
-      try scaler.draw(whole.cropped(to: crop), of: frame, into: bitmap)
-    }
+    try naming(file.path) { try converter.draw(painter.paint(recipe, from: decoded, of: file), into: bitmap) }
+    overlay?.draw(on: bitmap, level: recipe.level)
     if size != drawn?.size {
       for y in 0..<area.size.height {
         (canvas.row(area.y + y) + area.x).update(repeating: Self.black, count: area.size.width)
@@ -85,6 +91,6 @@ final class BoardTile {
     for y in 0..<size.height {
       (canvas.row(area.y + top + y) + area.x + left).update(from: bitmap.row(y), count: size.width)
     }
-    drawn = (number, size)
+    drawn = (recipe, size, overlay)
   }
 }

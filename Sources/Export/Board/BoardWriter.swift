@@ -66,7 +66,7 @@ final class BoardWriter {
       try cancellation.check()
       for tile in tiles {
         try tile.draw(
-          after: plan.moment(of: frame), in: plan.cell(at: tile.slot), of: canvas, cancellation: cancellation)
+          after: plan.moment(of: frame), in: plan.cell(at: tile.slot), of: canvas)
       }
       try writePicture(canvas)
       progress(Double(frame + 1) / Double(plan.frameCount))

@@ -4,17 +4,19 @@ import Support
 import TimelineModel
 
 /// One filled cell of a board.
-package struct BoardCell: Equatable, Sendable {
-  package var path: FilePath
-  /// Empty for the whole file.
-  package var spans: [Range<Time>]
-  package var isMuted: Bool
-  /// The part of its picture that is kept.
-  package var crop: PixelRect?
+package struct BoardCell: Sendable {
+  let source: IndexedFile
+  let composition: Composition
+  let burnedSubtitles: SubtitleScript?
+  let isMuted: Bool
 
-  package init(path: FilePath, spans: [Range<Time>] = [], isMuted: Bool = false) {
-    self.path = path
-    self.spans = spans
+  /// The composition has only this source, whose index is exact.
+  package init(
+    _ composition: Composition, of source: IndexedFile, burning subtitles: SubtitleScript? = nil, isMuted: Bool = false
+  ) {
+    self.source = source
+    self.composition = composition
+    burnedSubtitles = subtitles
     self.isMuted = isMuted
   }
 }
@@ -24,27 +26,17 @@ package struct BoardCell: Equatable, Sendable {
 /// Nil cells are black, and shorter ones hold their last frame. `progress` gets the share done, on the calling thread.
 /// A failure or a cancellation leaves nothing behind.
 package func exportBoard(
-  _ cells: [BoardCell?], columns: Int, to destination: Destination, cache: PreviewCache? = nil,
-  cancellation: Cancellation,
+  _ cells: [BoardCell?], columns: Int, to destination: Destination, cancellation: Cancellation,
   progress: (Double) -> Void
 ) throws -> ExportResult {
   let path = destination.path
-  let indexingShare = 0.05
   let container = try BoardWriter.container(for: path)
-  let filled = try cells.enumerated().compactMap { slot, cell in
-    try cell.map { (slot: slot, cell: $0, source: try SourceFile($0.path, cancellation: cancellation)) }
-  }
-  guard !filled.isEmpty, columns > 0 else { throw Failure(path, "the board is empty") }
-  let sources = filled.map(\.source)
+  let sources = cells.compactMap { $0?.source.file.source }
+  guard !sources.isEmpty, columns > 0 else { throw Failure(path, "the board is empty") }
   try destination.checkPlace(sources: sources)
 
-  var bar = PassProgress()
-  bar.beginPass(filling: indexingShare)
-  let tiles = try filled.enumerated().map { number, one in
-    let opened = try IndexedFile(opening: one.source, cache: cache) {
-      bar.advance(to: (Double(number) + $0) / Double(filled.count)).map(progress)
-    }
-    return try BoardTile(one.cell, slot: one.slot, file: opened.file, index: opened.index)
+  let tiles = try cells.enumerated().compactMap { slot, cell in
+    try cell.map { try BoardTile($0, slot: slot, cancellation: cancellation) }
   }
   let plan = BoardPlan(tiles, cellCount: cells.count, columns: columns)
   let output = try PendingFile(destination, sources: sources)
@@ -53,6 +45,7 @@ package func exportBoard(
     let writer = try BoardWriter(
       tiles, plan: plan, container: container, descriptor: output.descriptor, path: path, cancellation: cancellation)
     notices = tiles.flatMap(\.notices) + writer.notices
+    var bar = PassProgress()
     bar.beginPass(filling: 1)
     try writer.write { bar.advance(to: $0).map(progress) }
   } catch let rejection as Muxer.Rejection {

@@ -4,7 +4,7 @@ import Support
 
 /// Proves that a finished cut hides what it should: decodes each covered frame and looks into its boxes.
 ///
-/// It works out by itself where a box ends up, and so also finds a cover that was drawn in the wrong place.
+/// It works out by itself where a box ends up, and so also finds a box that was drawn in the wrong place.
 struct RedactionCheck {
   /// A part of an upright picture, in shares of its sides.
   private struct Region {
@@ -54,20 +54,17 @@ struct RedactionCheck {
   /// Whether frames that change their shape were fitted between bars.
   let hasOneShape: Bool
 
-  /// `positions` gives the storyboard's position of each frame of the cut. Throws `SpliceRefusal`.
+  /// `positions` gives the schedule's position of each frame of the cut. Throws `SpliceRefusal`.
   func run(on cut: Verification, positions: some Sequence<Int>) throws {
-    let redactions = schedule.composition.effects.redactions
-    guard !redactions.isEmpty else { return }
+    guard !schedule.composition.effects.redactions.isEmpty else { return }
     let decoder = try FrameDecoder(cut.file, index: cut.index, purpose: .export)
-    let painter = ShotPainter(redactions: redactions, model: job.model)
     let burner = SubtitleBurner(job, schedule: schedule)
     let meter = BlackMeter()
     for (number, position) in positions.enumerated() {
-      let shot = schedule.shot(at: position)
-      let boxes = painter.boxes(onFrame: shot.frame, of: shot.source)
-      guard !boxes.isEmpty else { continue }
+      let recipe = schedule.recipe(at: position)
+      guard !recipe.boxes.isEmpty else { continue }
       let frame = try decoder.frame(number, cancellation: job.cancellation)
-      var areas = try boxes.compactMap { try area(of: $0, in: shot, size: frame.uprightSize) }
+      var areas = try recipe.boxes.compactMap { try area(of: $0, in: recipe, size: frame.uprightSize) }
       for drawn in [layout?.mark, try burner.overlay(at: position, size: frame.size)?.area].compactMap(\.self) {
         areas = areas.flatMap { $0.avoiding(drawn, margin: 4) }
       }
@@ -93,8 +90,8 @@ struct RedactionCheck {
   }
 
   /// Without the rim, which scaling and shared chroma blend with what is outside. Nil if that leaves nothing.
-  private func area(of box: RedactionBox, in shot: Shot, size: PixelSize) throws -> PixelRect? {
-    let original = try job.shape(ofFrame: shot.frame, of: shot.source)
+  private func area(of box: RedactionBox, in recipe: FrameRecipe, size: PixelSize) throws -> PixelRect? {
+    let original = try job.shape(ofFrame: recipe.frame, of: recipe.source)
     var region = Region(box.area, in: box.picture)
     var whole = Region(PixelRect(x: 0, y: 0, size: size), in: size)
     func change(_ body: (inout Region) -> Void) {
@@ -103,8 +100,13 @@ struct RedactionCheck {
     }
     region.right = min(1, region.right)
     region.bottom = min(1, region.bottom)
-    if shot.isForeign || (hasOneShape && !Letterboxer.isOneShape(original.aspect, job.model.traits.aspect)) {
-      let window = Region(Conformer.window(for: original.aspect, in: job.model), in: job.model.uprightSize)
+    let isForeign = job.isForeign(recipe.source)
+    if isForeign || (hasOneShape && !Letterboxer.isOneShape(original.aspect, job.model.traits.aspect)) {
+      let crop = isForeign ? recipe.crop : nil
+      if let crop { change { $0.crop(to: Region(crop, in: job.sources[recipe.source].file.firstFrame.displaySize)) } }
+      let room = isForeign ? job.target(for: []).window : nil
+      let fitted = Conformer.window(for: crop?.size.aspect ?? original.aspect, in: job.model, inside: room)
+      let window = Region(fitted, in: job.model.uprightSize)
       change { $0.place(in: window) }
     }
     if let layout { change { $0.crop(to: Region(layout.crop, in: job.sourceSize)) } }
@@ -113,7 +115,7 @@ struct RedactionCheck {
     let enlargement =
       max((whole.right - whole.left) * Double(size.width), (whole.bottom - whole.top) * Double(size.height))
       / Double(max(original.size.width, original.size.height))
-    let isScaled = layout != nil || shot.isForeign || original.size != size
+    let isScaled = layout != nil || isForeign || original.size != size
     let margin = isScaled ? Int((6 * max(1, enlargement)).rounded(.up)) : 0
     return region.area(in: size, margin: margin)
   }

@@ -60,7 +60,8 @@ extension Verification {
       return
     }
     guard picture.number < first + Self.framesAfterJoin else { return }
-    let original = try job.frame(of: plan.schedule.shot(at: picture.number))
+    let wanted = plan.schedule.sourceFrame(at: picture.number)
+    let original = try job.frame(wanted.frame, of: wanted.source)
     guard picture.hasSameSamples(as: original) else {
       throw Self.refusal("frame \(picture.number) differs from the source")
     }
@@ -73,9 +74,9 @@ extension Verification {
     var hasher = Hasher()
     hasher.combine(listsAllSets)
     hasher.combine(file.video.configuration)
-    for shot in (max(0, first - 1)..<opening.positions.upperBound).map(plan.schedule.shot) {
-      hasher.combine(try job.sources.identity(of: shot.source))
-      hasher.combine(shot.frame)
+    for shown in (max(0, first - 1)..<opening.positions.upperBound).map(plan.schedule.sourceFrame) {
+      hasher.combine(try job.sources.identity(of: shown.source))
+      hasher.combine(shown.frame)
     }
     try reader.seek(toPacket: opening.packets.lowerBound)
     for _ in opening.packets {

@@ -23,7 +23,7 @@ extension Verification {
       lost.append("the pixel aspect")
     }
     if before.traits.dynamicRange != after.traits.dynamicRange { lost.append("the HDR signalling") }
-    let opening = try job.source(plan.schedule.shot(at: 0).source)
+    let opening = try job.source(plan.schedule.sourceFrame(at: 0).source)
     if before.hasCaptions, opening === job.main, !after.hasCaptions { lost.append("the closed captions") }
     if before.isFullRange, !after.isFullRange { lost.append("the full-range flag") }
     if before.traits.isInterlaced, !after.traits.isInterlaced { lost.append("the interlacing flag") }

@@ -26,12 +26,12 @@ final class CaptionFilter {
     edited = Set(composition.sources.filter { job.removesWords(from: $0, in: composition) })
   }
 
-  /// `shot` is nil for a packet that shows no frame.
-  func apply(to packet: Packet, showing shot: Shot?) throws {
-    guard shot.map({ edited.contains($0.source) }) ?? !edited.isEmpty else { return }
+  /// `shown` is nil for a packet that shows no frame.
+  func apply(to packet: Packet, showing shown: SourceFrame?) throws {
+    guard shown.map({ edited.contains($0.source) }) ?? !edited.isEmpty else { return }
     let unwanted = try packet.captionPairs(codec: codec).filter { pair in
       guard let field = pair.field else { return true }
-      return try pair.isText && shot.map { try passingFrames(of: $0.source)[field].contains($0.frame) } != true
+      return try pair.isText && shown.map { try passingFrames(of: $0.source)[field].contains($0.frame) } != true
     }
     if packet.blankCaptions(unwanted, codec: codec) { hasBlanked = true }
   }

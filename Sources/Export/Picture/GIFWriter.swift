@@ -2,6 +2,7 @@ import EditModel
 import Media
 import Support
 import TimelineModel
+import VideoRendering
 
 /// Writes a composition as a looping GIF, with a palette made from its own frames. Owned by one thread.
 struct GIFWriter {
@@ -62,7 +63,8 @@ struct GIFWriter {
   func write(to descriptor: Int32, progress: (Double) throws -> Void) throws -> Written {
     // FFmpeg decodes every GIF with alpha, though few use it.
     let losesAlpha = job.file.format != "gif" && job.model.hasAlpha
-    let painter = ShotPainter(redactions: schedule.composition.effects.redactions, model: job.model)
+    let painter = FramePainter(schedule.composition.effects)
+    let target = job.target(for: schedule.composition.sources)
     let burner = SubtitleBurner(job, schedule: schedule)
     let letterboxer = Letterboxer(like: job.model)
     let reframer = isRedrawn ? job.reframer(samples: .full, toneMaps: true) : nil
@@ -70,11 +72,11 @@ struct GIFWriter {
     let converter = PictureConverter(quality: .best)
     func picture(_ slot: Int) throws -> Bitmap {
       try job.cancellation.check()
-      let shot = schedule.shot(at: frames[slot].position)
-      let decoded = try job.frame(of: shot)
+      let recipe = schedule.recipe(at: frames[slot].position)
+      let decoded = try job.frame(recipe.frame, of: recipe.source)
       return try naming(job.path) {
-        let frame = try painter.paint(shot, from: retoucher.flatten(decoded, keepingAlpha: job.file.format == "gif")) {
-          frame in
+        let flat = try retoucher.flatten(decoded, keepingAlpha: job.file.format == "gif")
+        let frame = try painter.paint(recipe, from: flat, into: target) { frame in
           let fitted = try letterboxer.fit(frame)
           return try burner.burn(into: reframer?.redraw(fitted) ?? fitted, at: frames[slot].position)
         }
@@ -85,7 +87,7 @@ struct GIFWriter {
     let studyShare = 0.3
     let palette = try naming(job.path) { try Palette(size: size) }
     if schedule.composition.hasFades || !schedule.composition.effects.redactions.isEmpty {
-      // The frames that are black, or have a cover, need not be among those studied.
+      // The frames that are black, or have a box, need not be among those studied.
       let black = Bitmap(size: size)
       for y in 0..<size.height { black.row(y).update(repeating: 0xFF00_0000, count: size.width) }
       try naming(job.path) { try palette.study(black) }

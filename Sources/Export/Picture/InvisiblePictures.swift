@@ -9,10 +9,10 @@ extension CutJob {
   /// How many frames an encoder looks ahead, at the most. libvpx stops at 25, and libaom at 48.
   private static let lookAhead: [Codec: Int] = [.vp8: 32, .vp9: 32, .av1: 64]
 
-  /// The frames of a source that must not be copied, sorted by their first: the covered ones, and the suspects that
+  /// The frames of a source that must not be copied, sorted by their first: those that an effect touches, and the suspects that
   /// come with or after an invisible picture.
   func barredFrames(of id: SourceID, in composition: Composition) throws -> [Range<Int>] {
-    var barred = Array(Set(composition.effects.redactions.filter { $0.source == id }.map(\.frames)))
+    var barred = Array(composition.effects.touchedFrames(of: id))
     for suspects in suspectFrames(of: id, in: composition) {
       let source = try source(id)
       let reader = try source.pictures.reader(atPacket: source.index.packet(ofFrame: suspects.lowerBound))

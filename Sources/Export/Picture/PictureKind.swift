@@ -6,13 +6,15 @@ import TimelineModel
 /// What the pictures of two files must have in common to be copied into one track. Their encoders' settings, their
 /// frame rates and their containers may differ.
 package struct PictureKind: Hashable {
+  let crop: PixelRect?
   private let codec: Codec
   private let format: PictureFormat
   private let hasSeparateAlpha: Bool
   /// The part of the track's header that its packets cannot replace.
   private let fixedHeader: [UInt8]
 
-  package init(_ file: MediaFile) {
+  package init(_ file: MediaFile, crop: PixelRect? = nil) {
+    self.crop = crop
     let configuration = file.video.configuration
     codec = file.video.codec
     format = PictureFormat(file.firstFrame)
@@ -44,6 +46,7 @@ package struct PictureKind: Hashable {
       ("size", differs(\.format.size) || differs(\.format.displaySize)),
       ("rotation", differs(\.format.orientation)), ("colours", differs(\.format.colours) || differs(\.format.samples)),
       ("interlacing", differs(\.format.isInterlaced)), ("transparency", differs(\.hasSeparateAlpha)),
+      ("crop", differs(\.crop)),
     ]
     return aspects.filter(\.1).map(\.0)
   }
@@ -55,23 +58,8 @@ package struct PictureKind: Hashable {
       codec.title, format.displaySize.text, turn + (format.orientation.isMirrored ? " and mirrored" : ""),
       format.samples, range == .standard ? "SDR" : "\(range.rawValue) HDR",
       format.isInterlaced ? "interlaced" : "progressive", hasSeparateAlpha ? "transparent" : "opaque",
+      crop.map { "cropped to \($0)" } ?? "whole",
     ]
-  }
-}
-
-extension CutSources {
-  /// The first source to play of the kind that plays longest.
-  func mainSource(of composition: Composition) -> SourceID {
-    var tallies: [(first: SourceID, length: Time)] = []
-    for stretch in composition.stretches {
-      let length = stretch.resultSpan.length
-      if let known = tallies.firstIndex(where: { kind(of: $0.first) == kind(of: stretch.source) }) {
-        tallies[known].length += length
-      } else {
-        tallies.append((stretch.source, length))
-      }
-    }
-    return tallies.max { $0.length < $1.length }?.first ?? .first
   }
 }
 

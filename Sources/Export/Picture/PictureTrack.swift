@@ -2,6 +2,7 @@ import EditModel
 import Media
 import Support
 import TimelineModel
+import VideoRendering
 
 /// Makes the video packets of a plan, in decode order. Owned by one thread.
 final class PictureTrack {
@@ -21,7 +22,8 @@ final class PictureTrack {
   private let splicer: Splicer
   /// Nil where the track can change its size along with the source.
   private let letterboxer: Letterboxer?
-  private let painter: ShotPainter
+  private let painter: FramePainter
+  private let target: FramePainter.Target
   private let burner: SubtitleBurner
   private let captions: CaptionFilter
   private let retoucher: Retoucher = Retoucher()
@@ -29,15 +31,17 @@ final class PictureTrack {
   init(_ job: CutJob, plan: CutPlan) throws {
     self.job = job
     self.plan = plan
+    let painter = FramePainter(plan.composition.effects)
+    let target = job.target(for: plan.composition.sources)
     // Edges are not redrawn, so any frame like the first will do, and a prepared edge needs none decoded.
-    let painter = ShotPainter(redactions: plan.composition.effects.redactions, model: job.model)
-    let opening = plan.schedule.shot(at: 0)
     var first = job.model
     if plan.copiedFrames == 0 {
-      let decoded = try job.frame(of: opening)
-      first = try naming(job.path) { try painter.paint(opening, from: decoded) }
+      let opening = plan.schedule.recipe(at: 0)
+      let decoded = try job.frame(opening.frame, of: opening.source)
+      first = try naming(job.path) { try painter.paint(opening, from: decoded, into: target) }
     }
     self.painter = painter
+    self.target = target
     burner = SubtitleBurner(job, schedule: plan.schedule)
     setup = try PictureSetup(job, plan: plan, frame: first)
     let hasOneSize = setup.encoding?.reframer != nil || !(plan.isSpliced || setup.format.codec.canChangeSize)
@@ -74,7 +78,7 @@ final class PictureTrack {
     let total = Double(plan.copiedFrames) + Double(plan.encodedFrames) * Self.encodingCost
     let blanksPosition = format.codec == .h264 && job.options.removesLocation(of: plan.composition)
     func pass(_ packet: Packet, _ position: Int?, cost: Double) throws {
-      try captions.apply(to: packet, showing: position.map(plan.schedule.shot))
+      try captions.apply(to: packet, showing: position.map(plan.schedule.sourceFrame))
       if blanksPosition { packet.blankPosition() }
       if position != nil { shareDone += cost / total }
       try emit(packet, position)
@@ -121,11 +125,11 @@ final class PictureTrack {
   }
 
   private func mayChangeFormat(at position: Int) -> Bool {
-    let shot = plan.schedule.shot(at: position)
-    let before = plan.schedule.shot(at: position - 1)
-    let frames = job.sources[shot.source].index.frames
-    return shot.source != before.source
-      || frames.keyframe(atOrBefore: shot.frame) != frames.keyframe(atOrBefore: before.frame)
+    let shown = plan.schedule.sourceFrame(at: position)
+    let before = plan.schedule.sourceFrame(at: position - 1)
+    let frames = job.sources[shown.source].index.frames
+    return shown.source != before.source
+      || frames.keyframe(atOrBefore: shown.frame) != frames.keyframe(atOrBefore: before.frame)
   }
 
   // MARK: Copying
@@ -191,12 +195,12 @@ final class PictureTrack {
 
   private func frame(at position: Int) throws -> VideoFrame {
     try job.cancellation.check()
-    let shot = plan.schedule.shot(at: position)
-    let decoded = try job.frame(of: shot)
+    let recipe = plan.schedule.recipe(at: position)
+    let decoded = try job.frame(recipe.frame, of: recipe.source)
     return try naming(job.path) {
       // An edge must look like the copied frames beside it, also to a player that ignores alpha.
       let flat = plan.isSpliced ? decoded : try retoucher.flatten(decoded, keepingAlpha: keepsAlpha)
-      return try painter.paint(shot, from: flat) { frame in
+      return try painter.paint(recipe, from: flat, into: target) { frame in
         let fitted = try letterboxer?.fit(frame) ?? frame
         return try burner.burn(into: setup.encoding?.reframer?.redraw(fitted) ?? fitted, at: position)
       }

@@ -9,6 +9,16 @@ package struct SubtitleOverlay: Equatable, Sendable {
   package let y: Int
 
   package var area: PixelRect { PixelRect(x: x, y: y, size: bitmap.size) }
+
+  /// Only for the thread that is making `picture`, which has the size that they were laid out for. `level` is the
+  /// share of their strength.
+  package func draw(on picture: Bitmap, level: Double) {
+    let share = UInt32(level * 255)
+    for row in y..<y + bitmap.size.height {
+      let (above, below) = (pixels(x: x, y: row), picture.row(row) + x)
+      for column in 0..<bitmap.size.width { below[column] = above[column].faded(to: share).over(below[column]) }
+    }
+  }
 }
 
 extension SubtitleOverlay {

@@ -5,6 +5,7 @@ import Support
 /// samples and colours. Owned by one thread.
 package final class Conformer {
   private let model: VideoFrame
+  private let room: PixelRect?
   private let target: ColourCoding
   private let converter: PictureConverter = PictureConverter(quality: .best)
   private let scaler: Scaler = Scaler()
@@ -13,26 +14,32 @@ package final class Conformer {
   private let retoucher: Retoucher = Retoucher()
   private var colourMap: (from: ColourCoding, map: ColourMap)?
 
-  package init(like model: VideoFrame) {
+  /// `room` is the part of `model.uprightSize` to fill, if not all.
+  package init(like model: VideoFrame, inside room: PixelRect? = nil) {
     self.model = model
+    self.room = room
     target = ColourCoding(model)
   }
 
   /// Where a picture of this shape goes in `model.uprightSize`. Its edges share no sample of chroma with a bar.
-  package static func window(for aspect: Double, in model: VideoFrame) -> PixelRect {
-    let size = model.uprightSize
-    let ratio = aspect / model.traits.aspect
-    func bar(_ side: Int, filled share: Double) -> Int { min(side - 1, Int(Double(side) * (1 - share))) / 4 * 2 }
-    let left = bar(size.width, filled: min(1, ratio))
-    let top = bar(size.height, filled: min(1, 1 / ratio))
-    return PixelRect(x: left, y: top, size: PixelSize(width: size.width - 2 * left, height: size.height - 2 * top))
+  package static func window(for aspect: Double, in model: VideoFrame, inside room: PixelRect?) -> PixelRect {
+    let whole = model.uprightSize
+    let room = room ?? PixelRect(x: 0, y: 0, size: whole)
+    let ratio = aspect / (model.traits.aspect * room.size.aspect / whole.aspect)
+    func span(_ start: Int, _ side: Int, filled share: Double, of limit: Int) -> Range<Int> {
+      let bar = min(side - 1, Int(Double(side) * (1 - share))) / 4 * 2
+      return ((start + bar) & ~1)..<min(limit, (start + side - bar + 1) & ~1)
+    }
+    let across = span(room.x, room.size.width, filled: min(1, ratio), of: whole.width)
+    let down = span(room.y, room.size.height, filled: min(1, 1 / ratio), of: whole.height)
+    return PixelRect(x: across.lowerBound, y: down.lowerBound, size: PixelSize(width: across.count, height: down.count))
   }
 
   package func conform(_ given: VideoFrame) throws -> VideoFrame {
     // Tone-mapping loses alpha.
     let keepsAlpha = model.hasAlpha && given.traits.dynamicRange == model.traits.dynamicRange
     let frame = try retoucher.flatten(given, keepingAlpha: keepsAlpha).deinterlaced()
-    let window = model.storedArea(of: Self.window(for: frame.traits.aspect, in: model))
+    let window = model.storedArea(of: Self.window(for: frame.traits.aspect, in: model, inside: room))
     let canvas = try RawFrame(size: model.size, format: model.format.workable)
     let inside = try canvas.view(
       columns: window.x..<window.x + window.size.width, rows: window.y..<window.y + window.size.height)
@@ -52,13 +59,15 @@ package final class Conformer {
     return VideoFrame(result, number: frame.number, traits: model.traits)
   }
 
-  /// The window is in the middle, and fills the height or the width.
   private static func bars(around window: PixelRect, in size: PixelSize) -> [PixelRect] {
-    guard window.size != size else { return [] }
-    let bar = PixelSize(width: window.x > 0 ? window.x : size.width, height: window.y > 0 ? window.y : size.height)
-    return [
-      PixelRect(x: 0, y: 0, size: bar), PixelRect(x: size.width - bar.width, y: size.height - bar.height, size: bar),
+    let (right, bottom) = (window.x + window.size.width, window.y + window.size.height)
+    let bars: [(x: Int, y: Int, width: Int, height: Int)] = [
+      (0, 0, size.width, window.y), (0, bottom, size.width, size.height - bottom),
+      (0, 0, window.x, size.height), (right, 0, size.width - right, size.height),
     ]
+    return bars.filter { $0.width > 0 && $0.height > 0 }.map {
+      PixelRect(x: $0.x, y: $0.y, size: PixelSize(width: $0.width, height: $0.height))
+    }
   }
 
   private func draw(_ frame: VideoFrame, into window: Planes) throws {

@@ -46,7 +46,7 @@ package final class Reframer {
       isFullRange: frame.traits.isFullRange && frame.format.isYUV, matrix: frame.traits.matrix)
 
     var picture = try RawFrame(size: turn.isTransposed ? layout.size.transposed : layout.size, format: format)
-    try withExtendedLifetime(try cropped(frame)) { part in
+    try withExtendedLifetime(try frame.cropped(to: layout.crop, of: source).raw) { part in
       try scaler.convert(Planes(part.pointer), to: Planes(picture.pointer), traits: traits, flags: ff_scale_bicubic)
       av_frame_copy_props(picture.pointer, part.pointer)
     }
@@ -76,25 +76,6 @@ package final class Reframer {
       case .likeSource: frame.format.colours == .yuv422 && isTransposed ? .yuv444 : frame.format.colours
       }
     return .planar(colours, bitDepth: depth, hasAlpha: frame.hasAlpha)
-  }
-
-  /// A view of the kept part, as it is stored.
-  private func cropped(_ frame: VideoFrame) throws -> RawFrame {
-    let orientation = frame.traits.orientation
-    let crop = layout.crop
-    let upright = orientation.isTransposed ? frame.size.transposed : frame.size
-    func span(_ start: Int, _ length: Int, of shown: Int, in stored: Int, isFlipped: Bool) -> Range<Int> {
-      let first = isFlipped ? shown - start - length : start
-      let lower = min(stored - 1, (first * stored + shown / 2) / shown)
-      return lower..<max(lower + 1, ((first + length) * stored + shown / 2) / shown)
-    }
-    let across = span(crop.x, crop.size.width, of: source.width, in: upright.width, isFlipped: orientation.flipsX)
-    let down = span(crop.y, crop.size.height, of: source.height, in: upright.height, isFlipped: orientation.flipsY)
-    let (columns, rows) = orientation.isTransposed ? (down, across) : (across, down)
-    // Where luma and chroma share a plane, only whole groups of pixels can be skipped.
-    let isPacked = frame.format.isYUV && av_pix_fmt_count_planes(frame.format) == 1
-    let left = isPacked ? columns.lowerBound & ~3 : columns.lowerBound
-    return try frame.raw.view(columns: left..<left + columns.count, rows: rows)
   }
 
   private func toneMapped(_ frame: VideoFrame) throws -> RawFrame {

@@ -19,74 +19,89 @@ final class CellFrames {
   /// Less than this can be made up for by decoding on.
   private static let hopelessLateness: Time = Time(seconds: 0.25)
 
+  /// A decoded frame, and the positions that show it.
+  private typealias Shown = (frame: VideoFrame, positions: Range<Int>)
+
   /// The frame to show.
   private(set) var current: VideoFrame
   private let decoder: FrameDecoder
   private let frames: FrameIndex
   private let composition: Composition
-  private let ranges: [Range<Int>]
-  private var ahead: VideoFrame?
+  /// The one that the decoder is in.
+  private var stretch: Composition.Stretch
+  private var ahead: Shown?
   private var changedAt: Time = .zero
   /// The newest frame that has been shown or passed over.
-  private var newest: VideoFrame
-  /// No frame before this one is to be decoded any more.
-  private var floor: Int = 0
-  private var isExhausted: Bool = false
+  private var newest: Shown
+  /// No position before this one is to be decoded any more.
+  private var floor: Int
   /// From a seek until a frame comes out. Seeking again meanwhile could go on for ever.
   private var isLanding: Bool = false
 
+  /// The composition is not empty, and `first` is its first frame.
   init(_ file: MediaFile, index: VideoIndex, composition: Composition, first: VideoFrame) throws {
     decoder = try FrameDecoder(file, index: index, purpose: .oneOfMany)
     frames = index.frames
     self.composition = composition
-    ranges = composition.stretches.map(\.frames)
+    stretch = composition.stretches[0]
+    floor = stretch.firstPosition(from: first.number + 1)
     current = first
-    newest = first
+    newest = (first, 0..<floor)
   }
 
   /// Does one packet's worth of work toward what is due after `elapsed`.
   func advance(to elapsed: Time) throws -> Progress {
-    if let frame = ahead {
-      let due = composition.start(ofFrame: frame.number, in: frames)
+    if let next = ahead {
+      let due = composition.start(ofPosition: next.positions.lowerBound, in: frames)
       guard due <= elapsed else { return .restsUntil(due) }
-      newest = frame
+      newest = next
       ahead = nil
-      let lateness = elapsed - composition.start(ofFrame: frame.number + 1, in: frames)
+      let lateness = elapsed - composition.start(ofPosition: next.positions.upperBound, in: frames)
       if lateness < Self.mostLateness || elapsed - changedAt > Self.longestFreeze {
-        current = frame
+        current = next.frame
         changedAt = elapsed
       }
       skipToKeyframe(ifNearerThan: lateness, at: elapsed)
       return .working
     }
-    let lowest = max(newest.number + 1, floor, composition.frame(at: elapsed, in: frames))
-    guard !isExhausted, let range = ranges.first(where: { $0.upperBound > lowest }) else {
-      current = newest
+    let goal = max(floor, composition.position(at: elapsed, in: frames))
+    guard goal < composition.frameCount else {
+      current = newest.frame
       return elapsed < composition.length ? .restsUntil(composition.length) : .over
     }
-    let goal = max(lowest, range.lowerBound)
-    if !isLanding, goal >= decoder.position, decoder.needsSeek(to: goal) {
-      try decoder.head(for: goal)
-      isLanding = true
-    }
-    switch try decoder.step(wanting: { $0 >= goal }) {
+    if !isLanding { try head(for: goal) }
+    let wanted = stretch.frame(atPosition: min(goal, stretch.positions.upperBound - 1))
+    switch try decoder.step(wanting: { $0 >= wanted }) {
     case .frame(let frame):
       isLanding = false
-      if frame.number > newest.number, ranges.contains(where: { $0.contains(frame.number) }) { ahead = frame }
-      floor = max(floor, frame.number + 1)
-    case .ended: isExhausted = true
+      let positions = stretch.firstPosition(from: frame.number)..<stretch.firstPosition(from: frame.number + 1)
+      if !positions.isEmpty, positions.lowerBound >= newest.positions.upperBound { ahead = (frame, positions) }
+      floor = max(floor, positions.upperBound)
+    case .ended:
+      isLanding = false
+      floor = max(floor, stretch.positions.upperBound)
     case .working: break
     }
     return .working
   }
 
+  /// Only a new stretch is worth going back for.
+  private func head(for position: Int) throws {
+    guard let due = composition.stretch(atPosition: position) else { return }
+    let frame = due.frame(atPosition: position)
+    isLanding = (due.position != stretch.position || frame >= decoder.position) && decoder.needsSeek(to: frame)
+    stretch = due
+    if isLanding { try decoder.head(for: frame) }
+  }
+
   /// A decoder that is far behind only wastes the processor; it is better off waiting at the next keyframe.
   private func skipToKeyframe(ifNearerThan lateness: Time, at elapsed: Time) {
-    guard lateness > Self.hopelessLateness,
-      let keyframe = frames.keyframe(after: composition.frame(at: elapsed, in: frames)),
-      ranges.contains(where: { $0.contains(keyframe) }),
-      composition.start(ofFrame: keyframe, in: frames) - elapsed < lateness
+    guard lateness > Self.hopelessLateness, let due = composition.stretch(at: elapsed),
+      let keyframe = frames.keyframe(after: due.frame(atPosition: composition.position(at: elapsed, in: frames)))
     else { return }
-    floor = max(floor, keyframe)
+    let position = due.firstPosition(from: keyframe)
+    if position < due.positions.upperBound, due.start(ofPosition: position, in: frames) - elapsed < lateness {
+      floor = max(floor, position)
+    }
   }
 }

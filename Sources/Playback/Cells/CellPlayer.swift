@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 import TimelineModel
@@ -16,7 +17,7 @@ package struct CellPlayback: Equatable, Sendable {
 
 /// What a `CellPlayer` reports, from its own thread.
 package enum CellEvent: Equatable, Sendable {
-  /// `duration` is that of the spans together. It comes again if a long file's exact index corrects it.
+  /// `duration` is that of the edit's result. It comes again if a long file's exact index corrects it.
   case opened(duration: Time, hasAudio: Bool)
   /// `takePicture` has a new one.
   case pictureReady
@@ -52,11 +53,12 @@ package final class CellPlayer: Sendable {
   private let state: Monitor<CellState>
   private let cancellation: Cancellation = Cancellation()
 
-  /// No `spans` stand for the whole file. Pictures fit inside `size`. `report` is called from the cell's thread.
+  /// The edit has one source. Pictures fit inside `size`. `report` is called from the cell's thread.
   package init(
-    path: FilePath, spans: [Range<Time>], size: PixelSize, cache: PreviewCache? = nil,
+    _ edit: Edit, size: PixelSize, cache: PreviewCache? = nil,
     report: @escaping @Sendable (CellEvent) -> Void
   ) {
+    let path = edit.sources[0].path
     let state = Monitor(CellState(size: size))
     self.state = state
     WorkerPool.run("cell", priority: .belowNormal) { [cancellation] in
@@ -65,7 +67,7 @@ package final class CellPlayer: Sendable {
       }
       defer { withExtendedLifetime(loader) {} }
       do {
-        try CellThread(spans: spans, state: state, report: report).run()
+        try CellThread(edit: edit, state: state, report: report).run()
       } catch {
         if !state.withLock({ $0.isClosed }) { report(.failed(Failure(error))) }
       }

@@ -2,6 +2,7 @@ import EditModel
 import Media
 import Support
 import TimelineModel
+import VideoRendering
 
 /// Chases what the window wants of one cell: its poster, or a run.
 final class CellThread {
@@ -10,17 +11,18 @@ final class CellThread {
     let index: VideoIndex
     let composition: Composition
     let poster: VideoFrame
+    let painter: FramePainter
   }
 
-  private let spans: [Range<Time>]
+  private let edit: Edit
   private let state: Monitor<CellState>
   private let report: (CellEvent) -> Void
   private let converter: PictureConverter = PictureConverter()
   private var pool: BitmapPool = BitmapPool()
-  private var shown: (frame: VideoFrame, size: PixelSize, quality: PictureConverter.Quality)?
+  private var shown: (frame: VideoFrame, level: Double, size: PixelSize, quality: PictureConverter.Quality)?
 
-  init(spans: [Range<Time>], state: Monitor<CellState>, report: @escaping (CellEvent) -> Void) {
-    self.spans = spans
+  init(edit: Edit, state: Monitor<CellState>, report: @escaping (CellEvent) -> Void) {
+    self.edit = edit
     self.state = state
     self.report = report
   }
@@ -41,23 +43,29 @@ final class CellThread {
         releaseFreedMemory()
         continue
       }
-      if let frame = held?.frame ?? clip?.poster { try show(frame, inside: wanted.size, quality: .fast) }
+      if let clip {
+        let level = held == nil ? 1 : clip.composition.level(at: clip.composition.length)
+        try show(held?.frame ?? clip.poster, of: clip, level: level, inside: wanted.size, quality: .fast)
+      }
       pool = BitmapPool()
       sleep(after: wanted, until: nil)
     }
   }
 
   private func open(_ file: MediaFile, index: VideoIndex, replacing old: Clip?) throws -> Clip {
-    guard let composition = Composition(covering: spans, of: index.frames) else {
+    let fitted = edit.refitted(to: [index.frames.duration])
+    guard fitted.ranges.isEmpty == edit.ranges.isEmpty else {
       throw Failure(file.path, "the selection lies outside the video")
     }
+    let composition = Composition(fitted, in: Join(index.frames))
     if composition.length != old?.composition.length {
       report(.opened(duration: composition.length, hasAudio: !file.audioTracks.isEmpty))
     }
-    let first = composition.frame(at: .zero, in: index.frames)
+    let first = composition.frame(atPosition: 0)
     let kept = first == 0 ? file.firstPicture : nil
     let poster = try kept ?? FrameDecoder(file, index: index, purpose: .oneOfMany).frame(first)
-    return Clip(file: file, index: index, composition: composition, poster: poster)
+    return Clip(
+      file: file, index: index, composition: composition, poster: poster, painter: FramePainter(composition.effects))
   }
 
   /// Returns the last frame, or nil if the run is no longer wanted.
@@ -73,7 +81,9 @@ final class CellThread {
       audio?.want(AudioDemand(run: isAudible ? run : nil, gain: wanted.gain))
 
       let progress = try frames.advance(to: wanted.elapsed)
-      try show(frames.current, inside: wanted.size, quality: progress == .over ? .fast : .moving)
+      let level = clip.composition.level(at: wanted.elapsed)
+      try show(
+        frames.current, of: clip, level: level, inside: wanted.size, quality: progress == .over ? .fast : .moving)
       switch progress {
       case .working: continue
       case .over: return frames.current
@@ -92,13 +102,21 @@ final class CellThread {
     }
   }
 
-  private func show(_ frame: VideoFrame, inside room: PixelSize, quality: PictureConverter.Quality) throws {
-    let size = room.fitting(aspect: frame.traits.aspect)
-    if let shown, shown.frame === frame, shown.size == size, shown.quality == quality || quality == .moving { return }
+  private func show(
+    _ frame: VideoFrame, of clip: Clip, level: Double, inside room: PixelSize, quality: PictureConverter.Quality
+  ) throws {
+    let size = room.fitting(aspect: clip.composition.effects.crops[.first]?.size.aspect ?? frame.traits.aspect)
+    // While it plays, a fade moves on with the frames.
+    if let shown, shown.frame === frame, shown.size == size,
+      quality == .moving || (shown.quality == quality && shown.level == level)
+    {
+      return
+    }
+    let recipe = clip.composition.effects.recipe(ofFrame: frame.number, of: .first, level: level)
     let bitmap = pool.take(size: size)
     converter.quality = quality
-    try converter.draw(frame, into: bitmap)
-    shown = (frame, size, quality)
+    try converter.draw(clip.painter.paint(recipe, from: frame, of: clip.file), into: bitmap)
+    shown = (frame, level, size, quality)
     state.withLock { $0.picture = bitmap }
     report(.pictureReady)
   }

@@ -59,9 +59,7 @@ private func checkFades(_ typed: EditSketch, of composition: Composition, isSepa
 
 private func save(_ open: OpenEdit, _ composition: Composition, to destination: Destination) throws {
   for (source, file) in zip(open.edit.sources, open.files) {
-    let picture = file.file.firstFrame.displaySize
-    guard let crop = source.crop, !crop.lies(in: picture) else { continue }
-    throw Failure(source.path, "the crop \(crop) reaches outside the picture, which is \(picture.text)")
+    try source.crop?.checkAsCrop(of: source.path, size: file.file.firstFrame.displaySize)
   }
   let written =
     destination.path.isSavedEdit

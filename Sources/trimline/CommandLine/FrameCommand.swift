@@ -24,11 +24,8 @@ func runFrame(_ arguments: Arguments) throws {
   guard isInside else { throw open.edit.failure("--at is past the end; \(open.join.extentText)") }
   let frame = index.frame(at: at)
   let part = open.join.part(ofFrame: frame)
-  let file = open.files[part.source.number]
-  let own = frame - part.firstFrame
-  let recipe = open.composition.effects.recipe(ofFrame: own, of: part.source)
+  let still = Still(frame: frame - part.firstFrame, of: part.source, effects: open.composition.effects)
   let written = try exportStill(
-    of: file.file, index: file.index, frame: own, crop: recipe.crop, boxes: recipe.boxes, to: destination,
-    cancellation: Interrupts.cancellation)
+    still, of: open.files[part.source.number], to: destination, cancellation: Interrupts.cancellation)
   try Console.print("\(written): frame \(frame) at \(index.start(of: frame).clockText)")
 }

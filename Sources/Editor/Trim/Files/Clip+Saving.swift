@@ -15,10 +15,9 @@ extension Clip {
     }
     let part = join.part(ofFrame: timeline.frame)
     if let refusal = refusal(for: [part.source]) { return context.flash(refusal.description.sentenceCased) }
-    let still = Still(
-      path: files[part.source.number].path, source: part.source, frame: timeline.frame - part.firstFrame,
-      effects: composition.effects)
-    context.run(forClipboard ? .copyFrame(still) : .saveStill(still, in: exportFolder))
+    let still = Still(frame: timeline.frame - part.firstFrame, of: part.source, effects: composition.effects)
+    let path = files[part.source.number].path
+    context.run(forClipboard ? .copyFrame(still, of: path) : .saveStill(still, of: path, in: exportFolder))
   }
 
   /// Over the file that it came from or was last saved as, and otherwise beside its exports.

@@ -138,14 +138,14 @@ package struct Playlist: Sendable {
   // MARK: Going to the board and back
 
   /// Closes the entry and remembers where it was. Nil if the board has been offered this file already.
-  mutating func leave(at time: Time?) -> QueueOffer? {
+  mutating func leave(_ clip: Clip?) -> QueueOffer? {
     let current = queue.current
     let isNewFile = queue.currentFile != bookmark.file
-    bookmark = Bookmark(entry: current, file: queue.currentFile, time: time)
+    bookmark = Bookmark(entry: current, file: queue.currentFile, time: clip?.timeline.time)
     request(nil)
     guard isNewFile, let current else { return nil }
     let clips = queue.entries.map { entry in
-      let edit = queue.documents[entry.origin]?.committed
+      let edit = entry.origin == clip?.origin ? clip?.edit : queue.documents[entry.origin]?.committed
       let first = edit?.paths.contains(entry.path) == false ? edit?.paths[0] ?? entry.path : entry.path
       return entry.hasFailed || first.isSavedEdit ? nil : BoardClip(first, edit: edit?.part(of: first))
     }

@@ -1,6 +1,7 @@
 import EditModel
 import Media
 import Support
+import VideoRendering
 
 /// The encoded frames before, between or after copied ones, as their encoder made them.
 struct Edge: Sendable {
@@ -25,30 +26,26 @@ struct Edge: Sendable {
 
 /// All that decides an edge's packets. Equal orders give the same edge.
 struct EdgeOrder: Equatable, Sendable {
-  /// The frame whose format foreign shots get.
-  struct Model: Equatable, Sendable {
-    let frame: VideoFrame
-
-    static func == (left: Model, right: Model) -> Bool { PictureFormat(left.frame) == PictureFormat(right.frame) }
-  }
-
   /// In the order in which they are shown.
-  let shots: [Shot]
-  /// The files that the shots name. Empty where edges are not kept.
+  let recipes: [FrameRecipe]
+  /// The files that they name. Empty where edges are not kept.
   let identities: [SourceID: SourceIdentity]
-  let redactions: [PlacedEffects.Redaction]
-  let model: Model
+  /// For the frames that stand in for damaged ones.
+  let effects: PlacedEffects
+  let target: FramePainter.Target
   let settings: EdgeSettings
 
   /// `path` is the output, for messages.
-  func encode(path: FilePath, cancellation: Cancellation, decode: @escaping (Shot) throws -> VideoFrame) throws -> Edge
-  {
-    let painter = ShotPainter(redactions: redactions, model: model.frame)
+  func encode(
+    path: FilePath, cancellation: Cancellation, decode: @escaping (Int, SourceID) throws -> VideoFrame
+  ) throws -> Edge {
+    let painter = FramePainter(effects)
     let encoder = PartEncoder(
-      frameCount: shots.count, followsChanges: true, path: path, cancellation: cancellation,
+      frameCount: recipes.count, followsChanges: true, path: path, cancellation: cancellation,
       frame: { number in
-        let decoded = try decode(shots[number])
-        return try naming(path) { try painter.paint(shots[number], from: decoded) }
+        let recipe = recipes[number]
+        let decoded = try decode(recipe.frame, recipe.source)
+        return try naming(path) { try painter.paint(recipe, from: decoded, into: target) }
       }, openEncoder: settings.openEncoder)
     var edge = Edge()
     try encoder.encode { edge.append($0, number: $1, configuration: $2) }
@@ -62,14 +59,14 @@ extension CutJob {
     guard case .encode(let positions) = part, let settings = encoding?.edgeSettings,
       keepsEdge(ofFrames: positions.count)
     else { return nil }
-    let shots = positions.map(plan.schedule.shot)
-    let used = Set(shots.map(\.source))
+    let recipes = positions.map(plan.schedule.recipe)
+    let used = Set(recipes.map(\.source))
     let identities = try (prepared == nil ? [] : used).map { ($0, try sources.identity(of: $0)) }
+    var effects = PlacedEffects()
+    effects.redactions = plan.composition.effects.redactions.filter { used.contains($0.source) }
     return EdgeOrder(
-      shots: shots, identities: Dictionary(uniqueKeysWithValues: identities),
-      redactions: plan.composition.effects.redactions.filter { used.contains($0.source) },
-      model: EdgeOrder.Model(frame: model),
-      settings: settings)
+      recipes: recipes, identities: Dictionary(uniqueKeysWithValues: identities), effects: effects,
+      target: target(for: used), settings: settings)
   }
 }
 

@@ -85,13 +85,13 @@ final class EdgeEncoders {
 
   private static func work(on state: Monitor<State>, files: [IndexedFile], cancellation: Cancellation) {
     var open: (source: SourceID, pictures: PictureSource)?
-    func decode(_ shot: Shot) throws -> VideoFrame {
-      let source = files[shot.source.number]
+    func decode(_ frame: Int, of id: SourceID) throws -> VideoFrame {
+      let source = files[id.number]
       let pictures =
-        open.flatMap { $0.source == shot.source ? $0.pictures : nil }
+        open.flatMap { $0.source == id ? $0.pictures : nil }
         ?? PictureSource(source.file, index: source.index, cancellation: cancellation)
-      open = (shot.source, pictures)
-      return try pictures.frame(shot.frame)
+      open = (id, pictures)
+      return try pictures.frame(frame)
     }
     while let (batch, number) = claimOrder(in: state) {
       let result = Result {

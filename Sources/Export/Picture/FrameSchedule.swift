@@ -2,15 +2,7 @@ import EditModel
 import Media
 import TimelineModel
 
-/// What one frame of a cut shows.
-struct Shot: Hashable, Sendable {
-  let source: SourceID
-  let frame: Int
-  /// Whether it must be brought to the main source's format.
-  let isForeign: Bool
-  /// What the fades leave of its light.
-  let level: Double
-}
+typealias SourceFrame = (source: SourceID, frame: Int)
 
 /// The frames of a cut, counted from zero as positions.
 ///
@@ -66,12 +58,18 @@ struct FrameSchedule {
     return repeats.isEmpty ? originals : (originals + repeats.map(\.start)).sorted()
   }
 
-  func shot(at position: Int) -> Shot {
+  func recipe(at position: Int) -> FrameRecipe {
+    let (source, frame) = sourceFrame(at: position)
+    let isFaded = !unfaded.contains(original(at: position))
+    let level = isFaded ? composition.level(during: start(of: position)..<start(of: position + 1)) : 1
+    return composition.effects.recipe(ofFrame: frame, of: source, level: level)
+  }
+
+  /// What the recipe begins with, without the cost of looking for its boxes.
+  func sourceFrame(at position: Int) -> SourceFrame {
     let original = original(at: position)
     let stretch = stretch(ofOriginal: original)
-    return Shot(
-      source: stretch.source, frame: stretch.frame(atPosition: original), isForeign: foreign.contains(stretch.source),
-      level: unfaded.contains(original) ? 1 : composition.level(during: start(of: position)..<start(of: position + 1)))
+    return (stretch.source, stretch.frame(atPosition: original))
   }
 
   /// When the frame appears, on its source's clock.
@@ -97,7 +95,8 @@ struct FrameSchedule {
         next = max(next, gap.upperBound)
       }
     }
-    return passages
+    // All frames of a passage are made alike.
+    return passages.filter { recipe(at: $0.position).isIdentity }
   }
 
   /// The composition of these positions alone, in whole frames. Nil if any of them is faded or retimed.
@@ -106,14 +105,12 @@ struct FrameSchedule {
     let passed = composition.stretches.countLeading { $0.positions.upperBound <= wanted.lowerBound }
     let stretches = composition.stretches[passed...].prefix { $0.position < wanted.upperBound }
     guard wanted.clamped(to: unfaded) == wanted, stretches.allSatisfy({ $0.retiming == nil }) else { return nil }
-    var effects = PlacedEffects()
-    effects.redactions = composition.effects.redactions
     let segments = stretches.map { stretch in
       let inside = stretch.positions.clamped(to: wanted)
       let frames = stretch.frame(atPosition: inside.lowerBound)..<stretch.frame(atPosition: inside.upperBound)
       return Segment(source: stretch.source, selection: files[stretch.source.number].index.frames.selection(of: frames))
     }
-    return Composition(segments, effects: effects)
+    return Composition(segments, effects: composition.effects.ofSourceFrames)
   }
 
   /// `frameCount` gives the end.
@@ -136,9 +133,7 @@ struct FrameSchedule {
   }
 
   private func start(ofOriginal original: Int) -> Time {
-    guard original < composition.frameCount else { return composition.length }
-    let stretch = stretch(ofOriginal: original)
-    return stretch.start(ofPosition: original, in: files[stretch.source.number].index.frames)
+    composition.start(ofPosition: original, in: files[stretch(ofOriginal: original).source.number].index.frames)
   }
 
   private func span(ofOriginal original: Int) -> Range<Time> {

@@ -22,7 +22,7 @@ final class SubtitleBurner {
 
   func overlay(at position: Int, size: PixelSize) throws -> SubtitleOverlay? {
     guard !job.burnedSubtitles.isEmpty else { return nil }
-    let source = schedule.shot(at: position).source
+    let source = schedule.sourceFrame(at: position).source
     guard let script = job.burnedSubtitles[source] else { return nil }
     if open?.source != source { open = (source, try SubtitleRenderer(script, cancellation: job.cancellation)) }
     return try open?.renderer.overlay(at: schedule.sourceTime(at: position), size: size)

@@ -1,0 +1,64 @@
+import EditModel
+import Media
+import Support
+
+/// Carries out `FrameRecipe`s on decoded frames. Owned by one thread.
+///
+/// Boxes go on first, so that no scaler or deinterlacer spreads a hidden pixel. The fade comes last, so that it takes
+/// subtitles and a watermark with it.
+package final class FramePainter {
+  /// The one picture that all sources of a cut share.
+  package struct Target: Equatable, Sendable {
+    /// A frame of the main source.
+    let model: VideoFrame
+    /// The part of its upright picture that the result keeps. Nil for all.
+    package let window: PixelRect?
+    /// The sources that are cropped and then fitted into that part, with the size that each is shown at.
+    let foreign: [SourceID: PixelSize]
+
+    package init(model: VideoFrame, window: PixelRect?, foreign: [SourceID: PixelSize]) {
+      self.model = model
+      self.window = window
+      self.foreign = foreign
+    }
+
+    package static func == (left: Target, right: Target) -> Bool {
+      PictureFormat(left.model) == PictureFormat(right.model) && left.window == right.window
+        && left.foreign == right.foreign
+    }
+  }
+
+  private let effects: PlacedEffects
+  private let redactor: Retoucher = Retoucher()
+  private let fader: Retoucher = Retoucher()
+  private var conformer: Conformer?
+
+  package init(_ effects: PlacedEffects) { self.effects = effects }
+
+  /// For a picture that stands alone, which has the shape of its crop. `file` is the recipe's source.
+  package func paint(_ recipe: FrameRecipe, from decoded: VideoFrame, of file: MediaFile) throws -> VideoFrame {
+    let redacted = try redact(redactor.flatten(decoded), by: recipe)
+    return try fader.fade(redacted.cropped(to: recipe.crop, of: file.firstFrame.displaySize), to: recipe.level)
+  }
+
+  /// For a frame of a cut. `redraw` gets it in the model's format, and makes the main source's crop.
+  package func paint(
+    _ recipe: FrameRecipe, from decoded: VideoFrame, into target: Target,
+    redraw: (VideoFrame) throws -> VideoFrame = { $0 }
+  ) throws -> VideoFrame {
+    // Redacting turns a palette into RGB. The model keeps its palette only if no frame has a box.
+    var frame = target.model.hasPalette && effects.redactions.isEmpty ? decoded : try redact(decoded, by: recipe)
+    if let size = target.foreign[recipe.source] {
+      let conformer = conformer ?? Conformer(like: target.model, inside: target.window)
+      self.conformer = conformer
+      frame = try conformer.conform(frame.cropped(to: recipe.crop, of: size))
+    }
+    return try fader.fade(redraw(frame), to: recipe.level)
+  }
+
+  /// Where damage has destroyed the recipe's frame, another stands in, and its own boxes hold too.
+  package func redact(_ decoded: VideoFrame, by recipe: FrameRecipe) throws -> VideoFrame {
+    let own = decoded.number == recipe.frame ? [] : effects.recipe(ofFrame: decoded.number, of: recipe.source).boxes
+    return try redactor.redact(decoded, areas: (recipe.boxes + own).map { $0.area(in: decoded.uprightSize) })
+  }
+}
