@@ -54,6 +54,13 @@ VECTOR static void map_row(
       green[n] = light_of(curve, base - u * curve->green_u - v * curve->green_v);
       blue[n] = light_of(curve, base + u * curve->blue_u);
     }
+    for (int n = 0; n < count && curve->has_system_gamma; n++) {
+      Floats luminance = red[n] * curve->luminance[0] + green[n] * curve->luminance[1] + blue[n] * curve->luminance[2];
+      Floats gain = polynomial(curve->system_gain, gain_terms, square_root(square_root(luminance)));
+      red[n] *= gain;
+      green[n] *= gain;
+      blue[n] *= gain;
+    }
     for (int n = 0; n < count; n++) {
       Floats gain = gain_of(curve, greater(red[n], greater(green[n], blue[n])));
       red[n] *= gain;

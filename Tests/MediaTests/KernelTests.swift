@@ -56,16 +56,17 @@ private func picture(_ size: PixelSize, _ format: AVPixelFormat, sample: (Int) -
     #expect(Set([target, wanted].map { VideoFrame($0, number: 0, traits: .drawn).checksum }).count == 1)
   }
 
-  @Test(arguments: [PictureTraits.DynamicRange.hybridLogGamma, .perceptualQuantizer], [false, true])
+  @Test(arguments: [PictureTraits.DynamicRange.hybridLogGamma, .perceptualQuantizer, .standard], [false, true])
   func vectorToneMappingIsCloseToScalarToneMapping(range: PictureTraits.DynamicRange, isFullRange: Bool) throws {
     var random = SeededGenerator(seed: 4)
     let size = PixelSize(width: 141, height: 37)
     let source = try picture(size.roundedUpToEven, AV_PIX_FMT_YUV420P10LE) { _ in .random(in: 0..<1024, using: &random)
     }
+    let traits = ColourCoding(dynamicRange: range, primaries: .bt2020, matrix: SWS_CS_BT2020, isFullRange: isFullRange)
+      .traits
     let codes = try [KernelCode.scalar, .vector].map { code in
       let bitmap = Bitmap(size: size)
-      try #require(ToneMap.of(range)).apply(
-        to: Planes(source.pointer), isFullRange: isFullRange, into: bitmap, using: code)
+      try #require(ToneMap.of(traits)).apply(to: Planes(source.pointer), traits: traits, into: bitmap, using: code)
       return (0..<size.height).flatMap { UnsafeRawBufferPointer(start: bitmap.row($0), count: size.width * 4) }.map(
         Int.init)
     }
@@ -74,5 +75,29 @@ private func picture(_ size: PixelSize, _ format: AVPixelFormat, sample: (Int) -
     #expect(pairs.count { abs($0 - $1) > ($0 < 64 ? 14 : 3) } == 0)
     #expect(pairs.map { abs($0 - $1) }.reduce(0, +) * 4 < codes[0].count)
     #expect(Set(codes[1]).count > 250)
+  }
+
+  /// 75% blue in HLG is 115 cd/m² by ITU-R BT.2100. With the gamma on each channel it would be 203.
+  @Test func hybridLogGammaAppliesToTheLuminanceBothWays() throws {
+    func mapped(_ codes: [Int], from: PictureTraits.DynamicRange, to: PictureTraits.DynamicRange) throws -> [Int] {
+      let frame = try RawFrame(size: PixelSize(width: 2, height: 2), format: AV_PIX_FMT_YUV444P10LE)
+      let planes = Planes(frame.pointer)
+      func row(_ y: Int, of plane: Int) -> UnsafeMutablePointer<UInt16> { planes.row(y, of: plane) }
+      for plane in 0..<3 { for y in 0..<2 { row(y, of: plane).update(repeating: UInt16(codes[plane]), count: 2) } }
+      let codings = [from, to].map {
+        ColourCoding(dynamicRange: $0, primaries: .bt2020, matrix: SWS_CS_BT2020, isFullRange: false)
+      }
+      ColourMap(from: codings[0], to: codings[1]).apply(to: planes)
+      return withExtendedLifetime(frame) { (0..<3).map { Int(row(0, of: $0).pointee) } }
+    }
+    let (hybrid, quantized) = ([103, 848, 485], [91, 746, 493])
+    #expect(
+      zip(try mapped(hybrid, from: .hybridLogGamma, to: .perceptualQuantizer), quantized).allSatisfy {
+        abs($0 - $1) <= 3
+      })
+    #expect(
+      zip(try mapped(quantized, from: .perceptualQuantizer, to: .hybridLogGamma), hybrid).allSatisfy {
+        abs($0 - $1) <= 3
+      })
   }
 }

@@ -82,6 +82,28 @@ struct PictureTests {
     }
   }
 
+  /// One blue of sRGB, in the ten-bit codes that ITU-R BT.2087 and BT.2100 give it under each set of tags.
+  @Test(arguments: [
+    ("bt2020", "bt2020-10", "bt2020nc", "363:672:500"), ("smpte432", "bt709", "bt709", "355:681:483"),
+    ("bt2020", "smpte2084", "bt2020nc", "372:579:507"), ("bt709", "smpte2084", "bt709", "367:586:495"),
+    ("smpte432", "smpte2084", "bt709", "367:583:498"), ("bt2020", "arib-std-b67", "bt2020nc", "354:663:501"),
+    ("bt709", "arib-std-b67", "bt709", "347:679:480"),
+  ])
+  func coloursFollowTheirPrimariesTransferAndMatrix(primaries: String, transfer: String, matrix: String, codes: String)
+    throws
+  {
+    let clip = Clip(
+      "tagged.mkv",
+      "-f lavfi -i nullsrc=d=0.04:s=64x64,format=yuv420p10le,geq=\(codes),setparams=range=tv:colorspace=\(matrix)"
+        + ":color_primaries=\(primaries):color_trc=\(transfer) -c:v ffv1 -color_primaries \(primaries)"
+        + " -color_trc \(transfer) -colorspace \(matrix)")
+    let colours = try views(of: Opened(clip).file.firstFrame).map { $0.colour(0.5, 0.5) }
+    // Proxies have only eight bits.
+    for (colour, tolerance) in zip(colours, [2, 1, 6, 6]) {
+      #expect(isClose(colour, to: [70, 80, 180], within: tolerance), "\(colours)")
+    }
+  }
+
   @Test func interlacedMotionIsShownWithoutCombing() throws {
     let fields = "-f lavfi -i nullsrc=d=0.2:s=128x96,geq='if(lt(X,64-32*mod(Y,2)),235,16)':128:128,setfield=tff "
     let frame = try Opened(Clip("combed.ts", fields + Clip.h264 + " -flags +ildct+ilme -top 1")).file.firstFrame

@@ -23,7 +23,7 @@ bool has_vector_kernels(void);
 /// The vector code and the scalar code give the same samples. Returns false if memory has run out.
 bool scale_plane(Plane source, Plane target, bool uses_vectors);
 
-enum { light_terms = 10, code_terms = 5 };
+enum { light_terms = 10, gain_terms = 4, code_terms = 5 };
 
 /// A tone map as arithmetic, because vectors are slow at looking things up. Polynomials begin with the highest power.
 typedef struct {
@@ -31,6 +31,9 @@ typedef struct {
   float black, luma, red_v, green_u, green_v, blue_u;
   /// The square root of the light, by the signal stretched to -1...1.
   float root_of_light[light_terms];
+  /// For HLG: the weights that make the luminance, with the peak as 1, and by its fourth root the factor for the light.
+  bool has_system_gamma;
+  float luminance[3], system_gain[gain_terms];
   /// Light up to `knee` passes unchanged. The rest rolls off, so that `peak` becomes 1.
   float knee, peak;
   /// Rows for red, green and blue: the screen's primaries from the picture's.

@@ -7,7 +7,7 @@ import Support
 /// All of it touches the disk, so it is not for the UI thread.
 package struct PreviewCache: Sendable {
   /// Part of every folder's name. Raise it when stored bytes change their meaning, or frames their numbers.
-  private static let formatVersion: Int = 2
+  private static let formatVersion: Int = 3
   /// Of a source, beside its samples, which could all fall on padding that anybody can guess.
   private static let headerBytes: Int = 64 << 10
   /// Keeps it quick to add up what is stored.

@@ -62,12 +62,12 @@ package final class PictureConverter {
     defer { withExtendedLifetime(frame) {} }
     let traits = frame.traits
     var source = Planes(shownPartOf: frame)
-    if let toneMap = ToneMap.of(traits.dynamicRange) {
+    if let toneMap = ToneMap.of(traits) {
       let isFast = quality != .best
       source = try resize(
         source, to: isFast ? bitmap.size.roundedUpToEven : bitmap.size,
         format: isFast ? AV_PIX_FMT_YUV420P10LE : AV_PIX_FMT_YUV444P10LE, traits: traits)
-      toneMap.apply(to: source, isFullRange: traits.isFullRange, into: bitmap, using: isFast ? .fastest : .scalar)
+      toneMap.apply(to: source, traits: traits, into: bitmap, using: isFast ? .fastest : .scalar)
     } else if quality != .best, source.format.isYUV {
       // Scaling in YUV and then converting is the faster way, and only at even sizes. A bitmap has room to spare.
       source = try resize(source, to: bitmap.size.roundedUpToEven, format: AV_PIX_FMT_YUV420P, traits: traits)

@@ -31,6 +31,7 @@ struct ContainerTraits: Sendable {
   let pixelAspect: Double?
   let matrix: AVColorSpace
   let transfer: AVColorTransferCharacteristic
+  let primaries: AVColorPrimaries
   let range: AVColorRange
   let margins: ContainerCrop.Margins?
 
@@ -42,6 +43,7 @@ struct ContainerTraits: Sendable {
     let parameters = stream.pointee.codecpar.pointee
     matrix = parameters.color_space
     transfer = parameters.color_trc
+    primaries = parameters.color_primaries
     range = parameters.color_range
     margins = ContainerCrop.Margins(stream)
   }
@@ -55,6 +57,13 @@ package struct PictureTraits: Equatable, Sendable {
     case hybridLogGamma = "HLG"
   }
 
+  /// Those of standard definition are close enough to BT.709 to count as that, as they do in most players.
+  enum Primaries: UInt8, Sendable {
+    case bt709
+    case p3
+    case bt2020
+  }
+
   enum Field: Sendable {
     case top
     case bottom
@@ -64,6 +73,7 @@ package struct PictureTraits: Equatable, Sendable {
   /// Width over height, as shown.
   package internal(set) var aspect: Double
   package let dynamicRange: DynamicRange
+  var primaries: Primaries = .bt709
   /// The earlier field of an interlaced picture.
   var field: Field?
   var isFullRange: Bool
@@ -109,6 +119,13 @@ extension PictureTraits {
       case AVCOL_TRC_SMPTE2084: .perceptualQuantizer
       case AVCOL_TRC_ARIB_STD_B67: .hybridLogGamma
       default: .standard
+      }
+    primaries =
+      switch frame.color_primaries == AVCOL_PRI_UNSPECIFIED ? container.primaries : frame.color_primaries {
+      case AVCOL_PRI_BT2020: .bt2020
+      case AVCOL_PRI_SMPTE431, AVCOL_PRI_SMPTE432: .p3
+      case AVCOL_PRI_UNSPECIFIED, AVCOL_PRI_RESERVED, AVCOL_PRI_RESERVED0: dynamicRange == .standard ? .bt709 : .bt2020
+      default: .bt709
       }
     let range = frame.color_range == AVCOL_RANGE_UNSPECIFIED ? container.range : frame.color_range
     isFullRange = range == AVCOL_RANGE_JPEG || AVPixelFormat(frame.format).withoutRange.rawValue != frame.format

@@ -93,6 +93,7 @@ extension PictureTraits {
       UInt8($0 ? 1 : 0)
     }
     bytes.pack(UInt8(Self.dynamicRanges.firstIndex(of: dynamicRange) ?? 0))
+    bytes.pack(primaries.rawValue)
     bytes.pack(matrix)
     bytes.pack(aspect.bitPattern)
     return bytes
@@ -101,11 +102,12 @@ extension PictureTraits {
   fileprivate init(unpacking rest: inout Unpacker) throws {
     let flags = try rest.bytes(4).map { $0 != 0 }
     let range = Int(try rest.next(UInt8.self))
+    guard let primaries = Primaries(rawValue: try rest.next(UInt8.self)) else { throw Unpacker.damage }
     let matrix = try rest.next(Int32.self)
     let aspect = Double(bitPattern: try rest.next())
     guard Self.dynamicRanges.indices.contains(range), aspect.isNormal, aspect > 0 else { throw Unpacker.damage }
     self.init(
       orientation: Orientation(isTransposed: flags[0], flipsX: flags[1], flipsY: flags[2]), aspect: aspect,
-      dynamicRange: Self.dynamicRanges[range], field: nil, isFullRange: flags[3], matrix: matrix)
+      dynamicRange: Self.dynamicRanges[range], primaries: primaries, field: nil, isFullRange: flags[3], matrix: matrix)
   }
 }

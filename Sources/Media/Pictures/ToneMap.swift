@@ -3,65 +3,56 @@ internal import CKernels
 import Glibc
 import Support
 
-/// Maps BT.2020 HDR to sRGB: through lookup tables in the scalar code, and through polynomials in the vector kernel.
+/// Maps HDR and wide gamuts to sRGB: through lookup tables in the scalar code, and polynomials in the vector kernel.
 ///
 /// FFmpeg's tone-mapping filters work on the full picture, far too slowly for playback, and need a library that not
 /// every build has.
 struct ToneMap: Sendable {
   private static let inputLevels: Int = 1024
   private static let outputLevels: Int = 4096
-  /// ITU-R BT.2408 puts diffuse white at 203 cd/m2. Light is measured in these units here.
-  private static let referenceWhite: Double = 203
-  /// The light that becomes full white: 1000 cd/m2, the usual mastering peak.
-  private static let peak: Float = Float(1000 / referenceWhite)
   /// Light below this passes unchanged; the rest rolls off.
   private static let knee: Float = 0.5
   /// Below this light, sRGB is a straight line.
   private static let toe: Double = 0.003_130_8
-  private static let perceptualQuantizer: ToneMap = ToneMap { signal in
-    let power = pow(signal, 1 / 78.84375)
-    return 10_000 * pow(max(0, power - 0.835_937_5) / (18.851_562_5 - 18.6875 * power), 1 / 0.159_301_757_812_5)
-  }
-  private static let hybridLogGamma: ToneMap = ToneMap { signal in
-    let scene = signal <= 0.5 ? signal * signal / 3 : (exp((signal - 0.559_910_73) / 0.178_832_77) + 0.284_668_92) / 12
-    return 1000 * pow(scene, 1.2)
-  }
+  private static let standard: ToneMap = ToneMap(.standard)
+  private static let perceptualQuantizer: ToneMap = ToneMap(.perceptualQuantizer)
+  private static let hybridLogGamma: ToneMap = ToneMap(.hybridLogGamma)
 
-  /// By ten-bit signal: the light, and the factor that rolls it off into the range of `encoded`.
+  /// By ten-bit signal. Diffuse white is 1.
   private let light: [Float]
-  private let gain: [Float]
+  /// By the fourth root of HLG's luminance as a share of the peak: the factor that its system gamma comes to.
+  private let systemGain: [Float]
   private let encoded: [UInt32]
-  /// The same for the vector kernel, but for the range of the samples.
+  /// The same for the vector kernel, but for the picture's matrix, range and primaries.
   private let curve: ToneCurve
 
-  static func of(_ range: PictureTraits.DynamicRange) -> ToneMap? {
-    switch range {
-    case .standard: nil
+  /// Nil for ordinary video, whose signal the screen takes as it is.
+  static func of(_ traits: PictureTraits) -> ToneMap? {
+    switch traits.dynamicRange {
+    case .standard: traits.primaries == .bt709 ? nil : standard
     case .perceptualQuantizer: perceptualQuantizer
     case .hybridLogGamma: hybridLogGamma
     }
   }
 
-  private init(nits: (Double) -> Double) {
-    light = (0..<Self.inputLevels).map { Float(nits(Double($0) / Double(Self.inputLevels - 1)) / Self.referenceWhite) }
-    let room = 1 - Self.knee
-    let top = Float(Self.outputLevels - 1)
-    let span = (Self.peak - Self.knee) / room
-    gain = light.map { light in
-      let excess = (light - Self.knee) / room
-      return excess <= 0
-        ? top : top * min(1, Self.knee + room * excess * (1 + excess / (span * span)) / (1 + excess)) / light
+  private init(_ range: PictureTraits.DynamicRange) {
+    func systemGain(atRoot root: Double) -> Double { pow(root, 4 * Double(PictureTraits.DynamicRange.hybridGamma - 1)) }
+    let steps = (0..<Self.inputLevels).map { Double($0) / Double(Self.inputLevels - 1) }
+    light = steps.map { range.light(of: Float($0)) }
+    self.systemGain = steps.map { Float(systemGain(atRoot: $0)) }
+    encoded = (0..<Self.outputLevels).map {
+      UInt32(Self.code(of: Double($0) / Double(Self.outputLevels - 1)).rounded())
     }
-    encoded = (0..<Self.outputLevels).map { UInt32(Self.code(of: Double($0) / Double(top)).rounded()) }
 
     var curve = ToneCurve()
     curve.knee = Self.knee
-    curve.peak = Self.peak
-    // BT.2020 to BT.709.
-    curve.primaries = (1.6605, -0.5876, -0.0728, -0.1246, 1.1329, -0.0083, -0.0182, -0.1006, 1.1187)
+    // With white as the peak, nothing rolls off.
+    curve.peak = range == .standard ? 1 : PictureTraits.DynamicRange.usualPeak
+    curve.has_system_gamma = range == .hybridLogGamma
     curve.toe = Float(Self.toe)
     curve.toe_slope = Float(Self.code(of: Self.toe) / Self.toe)
-    fitPolynomial(&curve.root_of_light, over: -1...1) { (nits(($0 + 1) / 2) / Self.referenceWhite).squareRoot() }
+    fitPolynomial(&curve.root_of_light, over: -1...1) { Double(range.light(of: Float($0 + 1) / 2)).squareRoot() }
+    fitPolynomial(&curve.system_gain, over: 0.1...1, to: systemGain(atRoot:))
     fitPolynomial(&curve.code, over: Self.toe.squareRoot()...1) { Self.code(of: $0 * $0) }
     self.curve = curve
   }
@@ -72,17 +63,23 @@ struct ToneMap: Sendable {
   }
 
   /// From ten-bit 4:2:0 or 4:4:4 planes that are at least as large as `bitmap`. Only the first has vector code.
-  func apply(to picture: Planes, isFullRange: Bool, into bitmap: Bitmap, using code: KernelCode) {
+  func apply(to picture: Planes, traits: PictureTraits, into bitmap: Bitmap, using code: KernelCode) {
     guard let planes = picture.forKernels else { return }
     var curve = curve
-    // The BT.2020 matrix.
-    let chroma: Float = 1 / (isFullRange ? 1023 : 896)
-    curve.black = isFullRange ? 0 : 64
-    curve.luma = 1 / (isFullRange ? 1023 : 876)
-    curve.red_v = 1.4746 * chroma
-    curve.green_u = 0.16455 * chroma
-    curve.green_v = 0.57135 * chroma
-    curve.blue_u = 1.8814 * chroma
+    let chroma: Float = 1 / (traits.isFullRange ? 1023 : 896)
+    let (red, blue) = ColourCoding.weights(ofMatrix: traits.matrix)
+    curve.black = traits.isFullRange ? 0 : 64
+    curve.luma = 1 / (traits.isFullRange ? 1023 : 876)
+    curve.red_v = (2 - 2 * red) * chroma
+    curve.blue_u = (2 - 2 * blue) * chroma
+    curve.green_u = curve.blue_u * blue / (1 - red - blue)
+    curve.green_v = curve.red_v * red / (1 - red - blue)
+    let weights = traits.primaries.luminance / curve.peak
+    curve.luminance = (weights.x, weights.y, weights.z)
+    let ofRed = traits.primaries.light([1, 0, 0], in: .bt709)
+    let ofGreen = traits.primaries.light([0, 1, 0], in: .bt709)
+    let ofBlue = traits.primaries.light([0, 0, 1], in: .bt709)
+    curve.primaries = (ofRed.x, ofGreen.x, ofBlue.x, ofRed.y, ofGreen.y, ofBlue.y, ofRed.z, ofGreen.z, ofBlue.z)
     let isHalved = picture.format == AV_PIX_FMT_YUV420P10LE
     let pixels = bitmap.pixels.assumingMemoryBound(to: UInt8.self)
     if code == .vector, isHalved,
@@ -90,11 +87,12 @@ struct ToneMap: Sendable {
     {
       return
     }
-    Self.lookUp(planes, chromaShift: isHalved ? 1 : 0, curve: curve, light, gain, encoded, into: bitmap)
+    Self.lookUp(planes, chromaShift: isHalved ? 1 : 0, curve: curve, light, systemGain, encoded, into: bitmap)
   }
 
   private static func lookUp(
-    _ planes: [Plane], chromaShift: Int, curve: ToneCurve, _ light: UnsafePointer<Float>, _ gain: UnsafePointer<Float>,
+    _ planes: [Plane], chromaShift: Int, curve: ToneCurve, _ light: UnsafePointer<Float>,
+    _ systemGain: UnsafePointer<Float>,
     _ encoded: UnsafePointer<UInt32>, into bitmap: Bitmap
   ) {
     func samples(_ plane: Plane, row: Int) -> UnsafePointer<UInt16> {
@@ -105,7 +103,15 @@ struct ToneMap: Sendable {
       Int(Int32(value > Float(top) ? Float(top) : value > 0 ? value + 0.5 : 0))
     }
     func signal(_ value: Float) -> Int { entry(value * Float(inputLevels - 1), top: inputLevels - 1) }
-    func code(_ light: Float) -> UInt32 { encoded[entry(light, top: outputLevels - 1)] }
+    func code(_ light: Float) -> UInt32 { encoded[entry(light * Float(outputLevels - 1), top: outputLevels - 1)] }
+    let room = 1 - curve.knee
+    let span = (curve.peak - curve.knee) / room
+    /// The factor that rolls the light off.
+    func gain(of light: Float) -> Float {
+      let excess = (light - curve.knee) / room
+      return excess <= 0 ? 1 : min(1, curve.knee + room * excess * (1 + excess / (span * span)) / (1 + excess)) / light
+    }
+    let weights = curve.luminance
     let mix = curve.primaries
     for y in 0..<bitmap.size.height {
       let ys = samples(planes[0], row: y)
@@ -116,14 +122,19 @@ struct ToneMap: Sendable {
         let base = (Float(ys[x]) - curve.black) * curve.luma
         let u = Float(us[x &>> chromaShift]) - 512
         let v = Float(vs[x &>> chromaShift]) - 512
-        let red = signal(base + curve.red_v * v)
-        let green = signal(base - curve.green_u * u - curve.green_v * v)
-        let blue = signal(base + curve.blue_u * u)
+        let red = light[signal(base + curve.red_v * v)]
+        let green = light[signal(base - curve.green_u * u - curve.green_v * v)]
+        let blue = light[signal(base + curve.blue_u * u)]
+        var factor: Float = 1
+        if curve.has_system_gamma {
+          factor =
+            systemGain[signal((weights.0 * red + weights.1 * green + weights.2 * blue).squareRoot().squareRoot())]
+        }
         // One factor for all three, from the brightest, keeps the hue.
-        let factor = gain[max(red, green, blue)]
-        let r = light[red] * factor
-        let g = light[green] * factor
-        let b = light[blue] * factor
+        factor *= gain(of: factor * max(red, green, blue))
+        let r = red * factor
+        let g = green * factor
+        let b = blue * factor
         let redCode = code(mix.0 * r + mix.1 * g + mix.2 * b)
         let greenCode = code(mix.3 * r + mix.4 * g + mix.5 * b)
         let blueCode = code(mix.6 * r + mix.7 * g + mix.8 * b)

@@ -1,4 +1,5 @@
 internal import CFFmpeg
+import Glibc
 import Support
 
 /// Changes the colours of planar YUV of more than eight bits, pixel by pixel, by way of red, green and blue.
@@ -32,23 +33,27 @@ struct ColourMap {
 
   private let from: ColourCoding
   private let to: ColourCoding
-  /// By signal: the new signal or, if the primaries change, the light as a share of the target's brightest.
+  private let gain: Float
+  /// By signal: the new signal or, if the channels mix, the light.
   private let curve: [Float]
-  /// By the fourth root of that light, the new signal. Empty if the primaries stay.
+  /// By the fourth root of the light as a share of the target's brightest, the new signal. Empty unless they mix.
   private let signals: [Float]
 
-  /// `gain` multiplies the light.
+  /// `gain` multiplies the light on the screen.
   init(from: ColourCoding, to: ColourCoding, gain: Float = 1) {
     self.from = from
     self.to = to
+    self.gain = gain
     let steps = (0...Self.top).map { Float($0) / Float(Self.top) }
     let brightest = to.dynamicRange.light(of: 1)
-    let lights = steps.map { from.dynamicRange.light(of: $0) * gain }
-    if from.primaries == to.primaries {
-      curve = lights.map { to.dynamicRange.signal(of: min($0, brightest)) }
+    let lights = steps.map(from.dynamicRange.light)
+    let isHybrid = from.dynamicRange == .hybridLogGamma
+    if from.primaries == to.primaries, isHybrid == (to.dynamicRange == .hybridLogGamma) {
+      let factor = isHybrid ? powf(gain, 1 / PictureTraits.DynamicRange.hybridGamma) : gain
+      curve = lights.map { to.dynamicRange.signal(of: min($0 * factor, brightest)) }
       signals = []
     } else {
-      curve = lights.map { $0 / brightest }
+      curve = lights
       signals = steps.map { to.dynamicRange.signal(of: $0 * $0 * $0 * $0 * brightest) }
     }
   }
@@ -60,10 +65,12 @@ struct ColourMap {
     let input = Coder(from, bitDepth: planes.format.bitDepth)
     let output = Coder(to, bitDepth: planes.format.bitDepth)
     let highest = Float(1 << planes.format.bitDepth - 1)
-    let mixes = from.primaries != to.primaries
-    let ofRed = from.primaries.light([1, 0, 0], in: to.primaries)
-    let ofGreen = from.primaries.light([0, 1, 0], in: to.primaries)
-    let ofBlue = from.primaries.light([0, 0, 1], in: to.primaries)
+    let mixes = !self.signals.isEmpty
+    let toShare = 1 / to.dynamicRange.light(of: 1)
+    let weights = (from: from.primaries.luminance, to: to.primaries.luminance)
+    let ofRed = from.primaries.light([1, 0, 0], in: to.primaries) * gain
+    let ofGreen = from.primaries.light([0, 1, 0], in: to.primaries) * gain
+    let ofBlue = from.primaries.light([0, 0, 1], in: to.primaries) * gain
     let lumaStep = 1 / input.lumaSpan
     let redStep = (2 - 2 * input.red) / input.chromaSpan
     let blueStep = (2 - 2 * input.blue) / input.chromaSpan
@@ -97,7 +104,9 @@ struct ColourMap {
             var green = curve[entry(base + toGreen)]
             var blue = curve[entry(base + toBlue)]
             if mixes {
-              let light = ofRed * red + ofGreen * green + ofBlue * blue
+              let shown = from.dynamicRange.displayed(SIMD3(red, green, blue), luminance: weights.from)
+              let mixed = ofRed * shown.x + ofGreen * shown.y + ofBlue * shown.z
+              let light = to.dynamicRange.channels(displaying: mixed, luminance: weights.to) * toShare
               red = signal(light.x)
               green = signal(light.y)
               blue = signal(light.z)

@@ -41,7 +41,7 @@ struct MarkStamp {
         let pixel = scaled.row(y)[x]
         let cover = Float(pixel >> 24)
         let colour = SIMD3(Float(pixel >> 16 & 255), Float(pixel >> 8 & 255), Float(pixel & 255)) / cover
-        let signal = Self.signal(of: pointwiseMin(colour, .one), in: traits.dynamicRange)
+        let signal = Self.signal(of: pointwiseMin(colour, .one), in: traits)
         // The planes of RGB are green, blue and red. The fourth is alpha.
         let colours =
           format.isRGB
@@ -81,13 +81,15 @@ struct MarkStamp {
   }
 
   /// In HDR, white becomes the 203 cd/m² that ITU-R BT.2408 gives to graphics, and not the glare of full signal.
-  private static func signal(of colour: SIMD3<Float>, in range: PictureTraits.DynamicRange) -> SIMD3<Float> {
-    guard range != .standard else { return colour }
+  private static func signal(of colour: SIMD3<Float>, in traits: PictureTraits) -> SIMD3<Float> {
+    let range = traits.dynamicRange
+    guard range != .standard || traits.primaries != .bt709 else { return colour }
     func each(_ values: SIMD3<Float>, _ change: (Float) -> Float) -> SIMD3<Float> {
       SIMD3(change(values.x), change(values.y), change(values.z))
     }
     let light = each(colour, PictureTraits.DynamicRange.standard.light)
-    return each(ColourCoding.Primaries.bt709.light(light, in: .bt2020), range.signal)
+    let mixed = pointwiseMax(.zero, PictureTraits.Primaries.bt709.light(light, in: traits.primaries))
+    return each(range.channels(displaying: mixed, luminance: traits.primaries.luminance), range.signal)
   }
 
   /// Y, Cb and Cr.

@@ -25,19 +25,12 @@ package struct PictureFormat: Hashable, Sendable {
 
 /// Which colour a picture's samples stand for.
 package struct ColourCoding: Hashable, Sendable {
-  /// Those of standard definition are close enough to BT.709 to count as that, as they do in most players.
-  enum Primaries: Sendable {
-    case bt709
-    case p3
-    case bt2020
-  }
-
   /// Of a picture that was tone-mapped.
   static let standard: ColourCoding = ColourCoding(
     dynamicRange: .standard, primaries: .bt709, matrix: SWS_CS_ITU709, isFullRange: false)
 
   package let dynamicRange: PictureTraits.DynamicRange
-  let primaries: Primaries
+  let primaries: PictureTraits.Primaries
   /// One of swscale's `SWS_CS_` values. For RGB and grey, this and the range say how they become YUV.
   let matrix: Int32
   let isFullRange: Bool
@@ -45,8 +38,8 @@ package struct ColourCoding: Hashable, Sendable {
   /// For `Scaler`.
   var traits: PictureTraits {
     PictureTraits(
-      orientation: .upright, aspect: 1, dynamicRange: dynamicRange, field: nil, isFullRange: isFullRange, matrix: matrix
-    )
+      orientation: .upright, aspect: 1, dynamicRange: dynamicRange, primaries: primaries, field: nil,
+      isFullRange: isFullRange, matrix: matrix)
   }
 
   /// The shares of red and of blue in luma.
@@ -62,13 +55,7 @@ package struct ColourCoding: Hashable, Sendable {
 extension ColourCoding {
   init(_ frame: VideoFrame) {
     dynamicRange = frame.traits.dynamicRange
-    primaries =
-      switch frame.raw.pointer.pointee.color_primaries {
-      case AVCOL_PRI_BT2020: .bt2020
-      case AVCOL_PRI_SMPTE431, AVCOL_PRI_SMPTE432: .p3
-      case AVCOL_PRI_UNSPECIFIED where frame.traits.dynamicRange != .standard: .bt2020
-      default: .bt709
-      }
+    primaries = frame.traits.primaries
     matrix = frame.format.isYUV ? frame.traits.matrix : SWS_CS_ITU709
     isFullRange = frame.format.isYUV && frame.traits.isFullRange
   }

@@ -42,7 +42,8 @@ package final class Reframer {
     let format = format ?? workingFormat(for: frame, isTransposed: turn.isTransposed)
     self.format = format
     var traits = PictureTraits(
-      orientation: .upright, aspect: layout.size.aspect, dynamicRange: frame.traits.dynamicRange, field: nil,
+      orientation: .upright, aspect: layout.size.aspect, dynamicRange: frame.traits.dynamicRange,
+      primaries: frame.traits.primaries, field: nil,
       isFullRange: frame.traits.isFullRange && frame.format.isYUV, matrix: frame.traits.matrix)
 
     var picture = try RawFrame(size: turn.isTransposed ? layout.size.transposed : layout.size, format: format)

@@ -3,8 +3,14 @@ import Glibc
 extension PictureTraits.DynamicRange {
   /// ITU-R BT.2408 puts diffuse white here, in cd/m².
   private static let white: Float = 203
+  /// The light of 1000 cd/m²: the usual mastering peak, and that of the screen for which HLG is taken.
+  static let usualPeak: Float = 1000 / white
+  /// ITU-R BT.2100's system gamma for that screen.
+  static let hybridGamma: Float = 1.2
 
-  /// The light of a signal in 0...1, where 1 is diffuse white. HLG is taken as shown at 1000 cd/m².
+  /// The light of one channel's signal in 0...1, where 1 is diffuse white.
+  ///
+  /// For HLG it is the light of the scene, which is yet to be `displayed`.
   func light(of signal: Float) -> Float {
     switch self {
     case .standard:
@@ -15,7 +21,7 @@ extension PictureTraits.DynamicRange {
     case .hybridLogGamma:
       let scene =
         signal <= 0.5 ? signal * signal / 3 : (expf((signal - 0.559_910_73) / 0.178_832_77) + 0.284_668_92) / 12
-      return 1000 / Self.white * powf(scene, 1.2)
+      return Self.usualPeak * scene
     }
   }
 
@@ -28,13 +34,38 @@ extension PictureTraits.DynamicRange {
       let power = powf(light * Self.white / 10_000, 0.159_301_76)
       return powf((0.835_937_5 + 18.851_562_5 * power) / (1 + 18.6875 * power), 78.84375)
     case .hybridLogGamma:
-      let scene = powf(light * Self.white / 1000, 1 / 1.2)
+      let scene = light / Self.usualPeak
       return scene <= 1 / 12 ? (3 * scene).squareRoot() : 0.178_832_77 * logf(12 * scene - 0.284_668_92) + 0.559_910_73
     }
   }
+
+  /// What a screen makes of the channels' light. HLG's gamma applies to the luminance, so that it changes no hue.
+  func displayed(_ light: SIMD3<Float>, luminance weights: SIMD3<Float>) -> SIMD3<Float> {
+    raising(light, weights, to: Self.hybridGamma)
+  }
+
+  /// The reverse of `displayed`.
+  func channels(displaying light: SIMD3<Float>, luminance weights: SIMD3<Float>) -> SIMD3<Float> {
+    raising(light, weights, to: 1 / Self.hybridGamma)
+  }
+
+  private func raising(_ light: SIMD3<Float>, _ weights: SIMD3<Float>, to gamma: Float) -> SIMD3<Float> {
+    guard self == .hybridLogGamma else { return light }
+    let luminance = (light * weights).sum() / Self.usualPeak
+    return luminance > 0 ? light * powf(luminance, gamma - 1) : .zero
+  }
 }
 
-extension ColourCoding.Primaries {
+extension PictureTraits.Primaries {
+  /// The shares of red, green and blue in luminance.
+  var luminance: SIMD3<Float> {
+    switch self {
+    case .bt709: [0.2126, 0.7152, 0.0722]
+    case .p3: [0.2290, 0.6917, 0.0793]
+    case .bt2020: [0.2627, 0.6780, 0.0593]
+    }
+  }
+
   /// The light of a colour in other primaries.
   func light(_ light: SIMD3<Float>, in other: Self) -> SIMD3<Float> {
     func mix(_ rows: [SIMD3<Float>], _ light: SIMD3<Float>) -> SIMD3<Float> {
