@@ -16,7 +16,11 @@ package struct PlayerState: Equatable, Sendable {
   package var track: Track?
   /// The screen stays awake while this is set.
   package var isPlaying: Bool = false
+  package var isStopped: Bool = false
   package var position: Double = 0
+  /// Grows with each seek.
+  package var seekCount: Int = 0
+  /// Negative for backwards.
   package var rate: Double = 1
   package var volume: Double = 1
   package var canGoNext: Bool = false
@@ -30,6 +34,7 @@ package struct PlayerState: Equatable, Sendable {
 package enum PlayerRequest: Equatable, Sendable {
   case play
   case pause
+  case stop
   case togglePlay
   case stepFile(Int)
   case seek(Double)
@@ -45,7 +50,8 @@ struct MediaPlayer {
   static let path: String = "/org/mpris/MediaPlayer2"
   static let rootInterface: String = "org.mpris.MediaPlayer2"
   static let playerInterface: String = "org.mpris.MediaPlayer2.Player"
-  private static let rates: ClosedRange<Double> = 0.25...4
+  /// Forwards or backwards.
+  private static let speeds: ClosedRange<Double> = 0.25...4
 
   let name: String
   let state: PlayerState
@@ -68,10 +74,11 @@ struct MediaPlayer {
       ["mpris:trackid": trackPath, "mpris:length": Self.microseconds($0.length), "xesam:title": .text($0.title)]
     }
     return [
-      "PlaybackStatus": .text(state.isPlaying ? "Playing" : state.track == nil ? "Stopped" : "Paused"),
+      "PlaybackStatus": .text(
+        state.isPlaying ? "Playing" : state.track == nil || state.isStopped ? "Stopped" : "Paused"),
       "Metadata": .table(metadata ?? [:]), "Position": position, "Volume": .number(state.volume),
-      "Rate": .number(state.rate), "MinimumRate": .number(Self.rates.lowerBound),
-      "MaximumRate": .number(Self.rates.upperBound), "CanGoNext": .flag(state.canGoNext),
+      "Rate": .number(state.rate), "MinimumRate": .number(-Self.speeds.upperBound),
+      "MaximumRate": .number(Self.speeds.upperBound), "CanGoNext": .flag(state.canGoNext),
       "CanGoPrevious": .flag(state.canGoPrevious), "CanPlay": hasTrack, "CanPause": hasTrack, "CanSeek": hasTrack,
       "CanControl": .flag(true),
     ]
@@ -95,13 +102,15 @@ struct MediaPlayer {
     case ("Play", _): return [.play]
     case ("Pause", _): return [.pause]
     case ("PlayPause", _): return [.togglePlay]
-    case ("Stop", _): return [.pause, .seek(0)]
+    case ("Stop", _): return [.stop]
     case ("Next", _): return [.stepFile(1)]
     case ("Previous", _): return [.stepFile(-1)]
     case ("Quit", _): return [.quit]
     case ("Raise", _): return []
     case ("OpenUri", .text(let uri)): return [.open(uri: uri)]
-    case ("Seek", .long(let distance)): return [.seek(min(length, max(0, state.position + Double(distance) / 1e6)))]
+    case ("Seek", .long(let distance)):
+      let time = max(0, state.position + Double(distance) / 1e6)
+      return [time > length && state.canGoNext ? .stepFile(1) : .seek(min(length, time))]
     case ("SetPosition", .long(let position)):
       // One that was meant for an earlier file is ignored.
       let time = Double(position) / 1e6
@@ -115,8 +124,8 @@ struct MediaPlayer {
     switch (property, value) {
     case (.text("Volume"), .number(let volume)) where !volume.isNaN: [.setVolume(min(1, max(0, volume)))]
     case (.text("Rate"), .number(0)): [.pause]
-    case (.text("Rate"), .number(let rate)) where Self.rates.contains(rate):
-      [.setRate(rate)] + (state.isPlaying ? [] : [.pause])
+    case (.text("Rate"), .number(let rate)) where abs(rate) <= Self.speeds.upperBound:
+      [.setRate(max(abs(rate), Self.speeds.lowerBound) * (rate < 0 ? -1 : 1))] + (state.isPlaying ? [] : [.pause])
     case (.text("Fullscreen"), .flag(let isOn)): isOn == state.isFullscreen ? [] : [.toggleFullscreen]
     default: nil
     }

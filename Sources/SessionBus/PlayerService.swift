@@ -4,7 +4,7 @@ import Support
 /// The window's presence on the session bus, until this is released: it is a media player there, and keeps the screen
 /// awake while it plays. With no bus it does nothing. Owned by the UI thread, which never waits for the `bus` thread.
 package final class PlayerService {
-  /// A playhead that is further than this from where playing would have taken it has been moved. In seconds.
+  /// A playhead that is further than this from where playing would have taken it has jumped, as at a loop. In seconds.
   private static let leap: Double = 0.5
 
   private let news: Monitor<News> = Monitor(News())
@@ -29,7 +29,7 @@ package final class PlayerService {
     let now = Duration.now
     var expected = last.state
     if expected.isPlaying { expected.position += (now - last.time).seconds * expected.rate }
-    let hasLeapt = abs(state.position - expected.position) > Self.leap
+    let hasLeapt = state.seekCount != expected.seekCount || abs(state.position - expected.position) > Self.leap
     expected.position = state.position
     last = (state, now)
     news.withLock { $0 = News(state: state, hasLeapt: $0.hasLeapt || hasLeapt) }

@@ -85,6 +85,41 @@ struct SessionBusTests {
     try window.wait(until: "it plays") { $0.playing }
   }
 
+  @Test func statusRateAndSeeksFollowTheSpecification() throws {
+    let second = desktop.folder.file("second.mp4")
+    try FileManager.default.copyItem(atPath: Clip.plain.path(), toPath: second)
+    let window = try RunningWindow([Clip.plain.path(), second], on: desktop)
+    try waitUntil("it is on the bus") { (try? playerctl("status")) == "Paused" }
+    let monitor = try Program(["dbus-monitor", "--address", address, "type='signal'"])
+    defer { monitor.stop() }
+    try waitUntil("the monitor listens") { monitor.result.output.contains("NameLost") }
+    try playerctl("position", "0.1+")
+    try waitUntil("a short seek is signalled") { monitor.result.output.contains("member=Seeked\n   int64 100000") }
+
+    try playerctl("stop")
+    try waitUntil("it has stopped") { try playerctl("status") == "Stopped" }
+    #expect(try window.state().frame == 0)
+    try window.command("seek", "\"time\":1")
+    try waitUntil("a seek ends the stop") { try playerctl("status") == "Paused" }
+    try playerctl("position", "3.5+")
+    try window.wait(until: "a seek past the end is Next") { $0.file == second }
+  }
+
+  @Test func everyRateLiesInsideTheStatedLimits() {
+    var state = PlayerState()
+    state.rate = -4
+    state.isPlaying = true
+    let player = MediaPlayer(name: "trimline", state: state)
+    let properties = player.properties(of: MediaPlayer.playerInterface)
+    #expect(["MinimumRate", "Rate", "MaximumRate"].map { properties[$0] } == [.number(-4), .number(-4), .number(4)])
+    var requests: [PlayerRequest] = []
+    for rate in [-2, 0.1, 5] {
+      let arguments: [BusValue] = [.text(MediaPlayer.playerInterface), .text("Rate"), .number(rate)]
+      _ = player.answer(Bus.Call(path: MediaPlayer.path, member: "Set", arguments: arguments)) { requests.append($0) }
+    }
+    #expect(requests == [.setRate(-2), .setRate(0.25)])
+  }
+
   @Test func theScreenSaverIsHeldOffOnlyWhileAVideoPlays() throws {
     let saver = try Service("org.freedesktop.ScreenSaver", at: address)
     let window = try RunningWindow(["--loop", Clip.plain.path()], on: desktop)

@@ -39,6 +39,7 @@ final class PlayerPresence {
     return switch request {
     case .play: command(.play(rate: nil))
     case .pause: command(.pause)
+    case .stop: command(.stop)
     case .togglePlay: command(.togglePlay)
     case .stepFile(let direction): command(.stepFileOrNeighbour(direction))
     case .seek(let seconds): command(.seek(.time(Time(seconds: seconds))))
@@ -64,6 +65,8 @@ extension PlayerState {
         number: UInt(bitPattern: clip.source.hashValue), title: editor.title ?? "",
         length: clip.timeline.index.duration.seconds)
       isPlaying = trim.player.transport.isPlaying
+      isStopped = trim.player.transport.isStopped
+      seekCount = trim.player.seekCount
       rate = trim.player.transport.rate
       position = clip.timeline.time.seconds
       let isLone = trim.queue.entries.count == 1

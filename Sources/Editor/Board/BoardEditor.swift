@@ -112,6 +112,7 @@ package struct BoardEditor: ScreenContent {
     case .record: record(in: &context)
     case .togglePlay: send(.pausePressed, in: &context)
     case .play, .pause: if board.isPaused != (command == .pause) { send(.pausePressed, in: &context) }
+    case .stop: if board.isLocked { return perform(.pause, in: &context) } else { send(.deselected, in: &context) }
     case .nextAudioTrack:
       feed.recordsAudio.toggle()
       context.flash(feed.recordsAudio ? "Microphone on" : "Microphone off")

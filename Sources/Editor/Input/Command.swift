@@ -7,6 +7,8 @@ package enum Command: Equatable, Sendable {
   case togglePlay
   case play(rate: Double?)
   case pause
+  /// Pauses at the very start, as a remote control's Stop does.
+  case stop
   /// 1 is forwards, -1 backwards, and 0 stops.
   case shuttle(direction: Int)
   case changeSpeed(steps: Int)

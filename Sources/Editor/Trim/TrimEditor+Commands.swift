@@ -21,6 +21,9 @@ extension TrimEditor {
     case .pause:
       player.pause()
       controls.reveal(in: context)
+    case .stop:
+      player.stop(in: &context)
+      controls.reveal(in: context)
     case .shuttle(0):
       player.transport.set(playing: false, rate: 1)
       controls.reveal(in: context)

@@ -15,6 +15,8 @@ package struct Player: Sendable {
 
   package internal(set) var clip: Clip?
   package internal(set) var transport: Transport
+  /// How often the playhead has been moved other than by playing.
+  package private(set) var seekCount: Int = 0
   var scrubber: Scrubber = Scrubber()
 
   init(rate: Double) { transport = Transport(rate: rate) }
@@ -49,6 +51,7 @@ package struct Player: Sendable {
     for change in changes {
       if case .timeChanged = change {
         clip?.hasPlayheadMoved = true
+        seekCount += 1
         transport.cue()
       } else {
         context.run(.announce(.timeline(change)))
@@ -170,6 +173,12 @@ package struct Player: Sendable {
 
   /// A backward speed ends with the playback, so that Space always goes forwards.
   mutating func pause() { transport.set(playing: false, rate: transport.rate < 0 ? 1 : nil) }
+
+  mutating func stop(in context: inout Context) {
+    pause()
+    seek(to: .frame(0), in: &context)
+    transport.isStopped = true
+  }
 
   mutating func changeSpeed(steps: Int, wrapping: Bool, in context: inout Context) {
     transport.changeSpeed(steps: steps, wrapping: wrapping)

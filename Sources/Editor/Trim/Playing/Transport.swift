@@ -35,6 +35,8 @@ package struct Transport: Equatable, Sendable {
   package static let speedRange: ClosedRange<Double> = 0.25...4
 
   package private(set) var isPlaying: Bool = false
+  /// Set by Stop, until anything moves or changes.
+  package internal(set) var isStopped: Bool = false
   /// Negative for backwards.
   package private(set) var rate: Double
   /// Nil while paused, and while playback waits for its first picture.
@@ -70,6 +72,7 @@ package struct Transport: Equatable, Sendable {
   mutating func cue() {
     run = nil
     audition = nil
+    isStopped = false
   }
 
   mutating func begin(_ audition: Audition) {
