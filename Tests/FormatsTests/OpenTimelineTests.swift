@@ -44,7 +44,7 @@ struct OpenTimelineTests {
   private let pal = FrameIndex(frameCount: 250, framesPerSecond: 25)!
 
   private func write(_ ranges: [Edit.NamedSpan], effects: EditEffects = EditEffects()) throws
-    -> (tracks: [[Item]], notices: [String])
+    -> (tracks: [[Item]], markers: [String?], notices: [String])
   {
     let join = try #require(Join([pal, ntsc]))
     let kept = Edit(sources: [], ranges: ranges).keptRanges(in: join.index)
@@ -57,12 +57,12 @@ struct OpenTimelineTests {
       ])
     let decoder = JSONDecoder()
     decoder.keyDecodingStrategy = .convertFromSnakeCase
-    let tracks = try decoder.decode(Item.Timeline.self, from: Data(timeline.bytes)).tracks.children ?? []
-    return (tracks.map { $0.children ?? [] }, timeline.notices)
+    let stack = try decoder.decode(Item.Timeline.self, from: Data(timeline.bytes)).tracks
+    return ((stack.children ?? []).map { $0.children ?? [] }, stack.markers.map(\.markedRange?.text), timeline.notices)
   }
 
   @Test func eachClipCountsAtItsOwnRateFromItsOwnTimecode() throws {
-    let (tracks, notices) = try write([.init(span(11.001, 12.002), name: "Goal"), .init(span(9, 10.5005))])
+    let (tracks, _, notices) = try write([.init(span(11.001, 12.002), name: "Goal"), .init(span(9, 10.5005))])
     #expect(tracks[0].map(\.text) == ["Goal 107922+30", "a b#.mov 225+25", "b.mov 107892+15"])
     #expect(tracks[1].map(\.text) == ["gap 0+30", "a b#.mov 225+25", "gap 0+15"])
     let rates: [Double] = tracks[0].compactMap(\.sourceRange?.duration.rate)
@@ -80,12 +80,20 @@ struct OpenTimelineTests {
       SpanEffect(.hide(box), during: span(3, 5)),
     ]
     effects.fadeIn = Time(seconds: 1)
-    let (tracks, notices) = try write([.init(span(0, 8), name: "a")], effects: effects)
+    let (tracks, markers, notices) = try write([.init(span(0, 8), name: "a")], effects: effects)
     #expect(tracks[0].map(\.text) == ["a 0+100", "a 100+25"])
     #expect(tracks[0].map { $0.effects.map(\.timeScalar) } == [[], [4]])
-    #expect(tracks[0].map { $0.markers.map(\.markedRange?.text) } == [["75+25"], ["100+25"]])
+    #expect(markers == ["75+25", "100+7"] && tracks[0].allSatisfy(\.markers.isEmpty))
     #expect(tracks[1].map(\.text) == ["a 0+25", "gap 0+25", "a 50+50", "a 100+25"])
     #expect(notices.count == 3 && notices[0].contains("hidden boxes") && notices[1].contains("fades"))
+  }
+
+  @Test func markersCountFromTheStartOfTheTimelineAtItsRate() throws {
+    var effects = EditEffects()
+    let box = RedactionBox(PixelRect("8x8")!, in: PixelSize(width: 64, height: 36))
+    effects.spans = [SpanEffect(.hide(box), during: span(13.003, 14.004))]
+    // Four seconds at 25 a second, and then the other file, in which the box begins after one second.
+    #expect(try write([.init(span(5, 9)), .init(span(12.002, 15.005))], effects: effects).markers == ["125+25"])
   }
 
   @Test func aScreenRecordingCountsAtAUsualRate() throws {

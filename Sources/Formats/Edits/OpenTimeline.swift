@@ -35,14 +35,14 @@ package struct OpenTimeline {
 
   package var bytes: [UInt8] {
     let clips = composition.segments.map { TimelineClip($0, of: sources[$0.source.number]) }
-    let redactions = Dictionary(grouping: composition.effects.redactions, by: \.source)
     let silences = Dictionary(grouping: composition.effects.silences, by: \.source)
-    var tracks = [track("Video", clips.map { $0.picture(redactions: redactions[$0.segment.source] ?? []) })]
+    var tracks = [track("Video", clips.map(\.picture))]
     if clips.contains(where: \.source.hasAudio) {
       tracks.append(track("Audio", clips.flatMap { $0.audio(silences: silences[$0.segment.source] ?? []) }))
     }
     let rate = clips.max { $0.segment.selection.length < $1.segment.selection.length }?.source.clock.rate ?? 30
-    let stack = JSONValue.item("Stack.1", named: "tracks").adding(.object(["children": .list(tracks)]))
+    let stack = JSONValue.item("Stack.1", named: "tracks", markers: markers(on: clips, at: rate)).adding(
+      .object(["children": .list(tracks)]))
     return JSONValue.named("Timeline.1", name)
       .adding(.object(["global_start_time": .time(0, at: rate), "tracks": stack])).fileBytes
   }
@@ -70,6 +70,28 @@ package struct OpenTimeline {
     return notices.compactMap(\.self)
   }
 
+  /// One for each box on each clip. They lie on the stack, on the timeline's clock, where editors show them as guides.
+  private func markers(on clips: [TimelineClip], at rate: Double) -> [JSONValue] {
+    let redactions = Dictionary(grouping: composition.effects.redactions, by: \.source)
+    var markers: [JSONValue] = []
+    var start = 0.0
+    for clip in clips {
+      func frame(at position: Int) -> Int {
+        Int(((start + Double(position) / clip.source.clock.rate) * rate).rounded())
+      }
+      for redaction in redactions[clip.segment.source] ?? [] {
+        guard let positions = clip.positions(ofFrames: redaction.frames) else { continue }
+        let first = frame(at: positions.lowerBound)
+        let range = JSONValue.range(from: first, length: max(1, frame(at: positions.upperBound) - first), at: rate)
+        let words = "Hide \(redaction.box.area) of \(redaction.box.picture.text)"
+        let look = JSONValue.object(["color": .text("RED"), "comment": .text(words), "marked_range": range])
+        markers.append(JSONValue.named("Marker.2", words).adding(look))
+      }
+      start += Double(clip.length) / clip.source.clock.rate
+    }
+    return markers
+  }
+
   private func track(_ kind: String, _ children: [JSONValue]) -> JSONValue {
     JSONValue.item("Track.1", named: kind).adding(.object(["kind": .text(kind), "children": .list(children)]))
   }
@@ -83,7 +105,7 @@ private struct TimelineClip {
   private let frames: Range<Int>
   private let speed: Double
   /// On the timeline. A time warp does not change an item's length there, so it is the length after the warp.
-  private let length: Int
+  let length: Int
 
   init(_ segment: Segment, of source: OpenTimeline.Source) {
     self.segment = segment
@@ -93,19 +115,13 @@ private struct TimelineClip {
     length = max(1, Int((Double(frames.count) / speed).rounded()))
   }
 
-  func picture(redactions: [PlacedEffects.Redaction]) -> JSONValue {
-    let markers = redactions.filter { $0.frames.overlaps(segment.selection.frames) }.map { redaction in
-      let span =
-        source.index.start(of: redaction.frames.lowerBound)..<source.index.start(of: redaction.frames.upperBound)
-      let inside = source.clock.frames(during: span).clamped(to: frames)
-      let words = "Hide \(redaction.box.area) of \(redaction.box.picture.text)"
-      return JSONValue.named("Marker.2", words).adding(
-        .object([
-          "color": .text("RED"), "comment": .text(words),
-          "marked_range": range(from: inside.lowerBound, length: inside.count),
-        ]))
-    }
-    return clip(0..<length, markers: markers)
+  var picture: JSONValue { clip(0..<length) }
+
+  /// Where these frames of the source's index lie in it. Nil if it shows none of them.
+  func positions(ofFrames shown: Range<Int>) -> Range<Int>? {
+    guard shown.overlaps(segment.selection.frames) else { return nil }
+    let own = source.clock.frames(during: source.index.selection(of: shown).span)
+    return position(of: own.lowerBound, rounded: .down)..<position(of: own.upperBound, rounded: .up)
   }
 
   /// The clip, with a gap for each silence.
@@ -128,7 +144,7 @@ private struct TimelineClip {
     Int((Double(frame - frames.lowerBound) / speed).rounded(rule)).clamped(to: 0...length)
   }
 
-  private func clip(_ positions: Range<Int>, markers: [JSONValue] = []) -> JSONValue {
+  private func clip(_ positions: Range<Int>) -> JSONValue {
     let whole = source.clock.frames(during: .zero..<source.index.duration)
     let reference = JSONValue.named("ExternalReference.1", source.path.name.text).adding(
       .object(["target_url": .text(source.path.uri), "available_range": range(from: 0, length: whole.count)]))
@@ -137,7 +153,7 @@ private struct TimelineClip {
     let start = frames.lowerBound + Int((Double(positions.lowerBound) * speed).rounded())
     return JSONValue.item(
       "Clip.1", named: segment.name.isEmpty ? source.path.name.text : segment.name,
-      range: range(from: start, length: positions.count), effects: speed == 1 ? [] : [warp], markers: markers
+      range: range(from: start, length: positions.count), effects: speed == 1 ? [] : [warp]
     ).adding(.object(["media_reference": reference]))
   }
 
