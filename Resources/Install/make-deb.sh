@@ -20,8 +20,9 @@ mv "$tree/usr/share/zsh/site-functions" "$tree/usr/share/zsh/vendor-completions"
 cat - "$docs/LICENSE" >"$docs/copyright" <<EOF
 The source of trimline is under the MIT licence, below. This binary is linked to the
 system's FFmpeg. Where that is a GPL build, as in Debian and Ubuntu, the binary falls
-under the GPL: see /usr/share/common-licenses/GPL-2. It contains the Swift runtime,
-under /usr/share/common-licenses/Apache-2.0 with the Runtime Library Exception.
+under the GPL, version 3 or later: see /usr/share/common-licenses/GPL-3. Version 2 does
+not fit the Swift runtime that it contains, which is under
+/usr/share/common-licenses/Apache-2.0 with the Runtime Library Exception.
 
 EOF
 rm "$docs/LICENSE"

@@ -77,13 +77,14 @@ rm "$tree/licences/libva-drm2.txt"
 
 swift_libraries=$(swiftc -print-target-info | sed -n 's/.*"runtimeResourcePath": "\(.*\)".*/\1/p')
 cp "$swift_libraries/../../share/swift/LICENSE.txt" "$tree/licences/swift.txt"
+swift_version=$(swiftc --version 2>&1 | sed -n 's/.*Swift version \([0-9.]*\).*/\1/p')
 cp LICENSE "$tree/licences/trimline.txt"
 cp "$ffmpeg/copyright" "$tree/licences/ffmpeg.txt"
 cp $here/build-ffmpeg.sh "$tree/licences"
 cp -RL /usr/share/common-licenses "$tree/licences"
 {
   sed -e "s/@VERSION@/$version/" -e "s/@GLIBC@/$(getconf GNU_LIBC_VERSION)/" \
-    -e "s/@FFMPEG@/$(cat "$ffmpeg/version")/" $here/README.txt
+    -e "s/@SWIFT@/$swift_version/g" -e "s/@FFMPEG@/$(cat "$ffmpeg/version")/" $here/README.txt
   { echo 'Library Licence Package Version' && cat "$work/sources"; } |
     awk '{ printf "  %-26s %-26s %-18s %s\n", $1, $2, $3, $4 }'
 } >"$tree/README.txt"
