@@ -62,6 +62,17 @@ import TimelineModel
     #expect(played(in: try open([first, second], joins: true)) == [144..<150, 117..<123])
   }
 
+  @Test func aFileThatCannotBeReadLeavesTheRestOfTheJoinInUse() throws {
+    let rig = try open([first, second], joins: true)
+    try #require(truncate(second, 100) == 0)
+    rig.send(.seek(.frame(230)))
+    try rig.run(until: "it is reported") { rig.warnings.contains { $0.hasPrefix(second + ": cannot read") } }
+    try rig.run(until: "the window has caught up") { !rig.application.session.isAwaitingPicture }
+    rig.send(.seek(.frame(77)))
+    try rig.run(until: "the first file still shows") { rig.shownFrame == 77 }
+    #expect(rig.editor.trim.playlist.status == .ready && rig.editor.trim.clip?.files.count == 2)
+  }
+
   @Test func aSavedEditOpensWithoutAFileThatIsThenPointedTo() throws {
     let rig = try open([first, second], joins: true)
     try keep(130..<140, 5..<9, in: rig)

@@ -144,6 +144,10 @@ final class ClipWorkers {
       guard let index = open?.footage.join.index else { return nil }
       pictures.prepared = frames.map { index.start(of: $0.lowerBound)..<index.start(of: $0.upperBound) }
       return nil
+    case .unreadable(let failure):
+      let notice = Notice("A file cannot be read, and shows as black", details: [failure.description], isProblem: true)
+      inbox.post(.problem(notice))
+      return nil
     case .failed(let failure):
       hasPictureFailed = true
       return .openFailed(failure)

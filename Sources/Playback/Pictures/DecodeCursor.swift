@@ -1,5 +1,6 @@
 import EditModel
 import Media
+import Support
 
 /// A frame to head for, and what to pick up on the way.
 struct Goal: Equatable {
@@ -92,6 +93,19 @@ final class DecodeCursor {
     landing = nil
     guard let (part, decoder) = try openFile(of: frame) else { return nil }
     return try decoder.keyframe(atOrBefore: frame - part.firstFrame).map { $0.numbered(part.firstFrame + $0.number) }
+  }
+
+  /// Runs work of this cursor's that heads for `frame`. Nil if that cannot be read, and there are other files to go on
+  /// with: the GOP is then black. It takes the store's lock.
+  func surviving<Value>(toward frame: Int, in store: Monitor<FrameStore>, _ work: () throws -> Value) throws -> Value? {
+    do {
+      return try work()
+    } catch  where source.footage.join.parts.count > 1 && Failure(error) != .cancelled {
+      let failed = landing.take() ?? frame
+      open = nil
+      if store.update({ $0.markUnreadable(from: failed) }) { source.report(.unreadable(Failure(error))) }
+      return nil
+    }
   }
 
   /// Nil if the frame's file is missing.

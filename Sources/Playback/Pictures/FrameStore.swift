@@ -9,7 +9,7 @@ struct FrameStore {
     case present
     /// It is in the index, but does not decode.
     case lost
-    /// Its file is missing, so it is black.
+    /// Its file is missing or cannot be read there, so it is black.
     case blank
   }
 
@@ -36,6 +36,7 @@ struct FrameStore {
   /// Until then, proxies that seem to be missing may well be on disk.
   var hasLookedForTrack: Bool = false
   private var presence: [Presence]
+  private var unreadable: Set<SourceID> = []
   /// The way that the user last moved: 1 or -1. A user who has not moved yet is most likely to look back.
   private(set) var direction: Int = -1
   /// Until when the user counts as moving.
@@ -191,5 +192,13 @@ struct FrameStore {
 
   mutating func markLost(_ frames: [Int]) {
     for frame in frames where frame > 0 && lacksFullFrame(frame) { presence[frame] = .lost }
+  }
+
+  /// Blanks the rest of the frame's GOP too, which cannot be reached without it. True the first time for each file.
+  mutating func markUnreadable(from frame: Int) -> Bool {
+    let part = join.part(ofFrame: frame)
+    let rest = (frame..<(index.keyframe(after: frame) ?? index.frameCount)).clamped(to: part.frames)
+    for number in rest where full[number] == nil { presence[number] = .blank }
+    return unreadable.insert(part.source).inserted
   }
 }

@@ -93,6 +93,8 @@ package enum PictureEvent: Sendable {
   case skim(FramePicture)
   /// The frames that the preview track holds now, in order.
   case prepared([Range<Int>])
+  /// One file of a join could not be read, and is black there. It is said once for each file.
+  case unreadable(Failure)
   case failed(Failure)
 }
 
@@ -101,6 +103,7 @@ struct PictureSource: Sendable {
   let footage: Footage
   let card: GraphicsCard?
   let power: PowerSupply
+  let report: @Sendable (PictureEvent) -> Void
 }
 
 /// Supplies the pictures of some footage, from three threads that share a `FrameStore`:
@@ -128,7 +131,8 @@ package final class PictureEngine: Sendable {
     self.store = store
     let deviceTypes: [PlaybackOptions.Hardware: String] = [.vaapi: "vaapi", .nvdec: "cuda"]
     let card = deviceTypes[options.hardware].map(GraphicsCard.init(type:))
-    let source = PictureSource(footage: footage.interruptible(by: cancellation), card: card, power: power)
+    let source = PictureSource(
+      footage: footage.interruptible(by: cancellation), card: card, power: power, report: report)
     func start(_ name: String, _ work: @escaping @Sendable () throws -> Void) {
       WorkerPool.run(name) {
         do { try work() } catch { if Failure(error) != .cancelled { report(.failed(Failure(error))) } }

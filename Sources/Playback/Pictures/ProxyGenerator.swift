@@ -64,12 +64,13 @@ final class ProxyGenerator {
         build { try $0.add(frame) }
       case .keyframe(let number):
         tried.insert(number)
-        let keyframe = try background.run { try self.openCursor().keyframe(atOrBefore: number) }
-        guard let keyframe else { continue }
+        guard case let keyframe?? = try decode(toward: number, { try $0.keyframe(atOrBefore: number) }) else {
+          continue
+        }
         try keepProxy(of: keyframe)
         if isSparing { store.update { $0.landings[number] = keyframe.number } }
       case .decode(let goal):
-        let (frame, lost) = try background.run { try self.openCursor().advance(toward: goal) }
+        guard let (frame, lost) = try decode(toward: goal.frame, { try $0.advance(toward: goal) }) else { continue }
         if !lost.isEmpty { store.update { $0.markLost(lost) } }
         if let frame, frame.number == goal.frame || store.withLock({ needsProxy(frame.number, $0) }) {
           try keepProxy(of: frame)
@@ -113,11 +114,11 @@ final class ProxyGenerator {
     nextPowerCheck = .now + Self.powerInterval
   }
 
-  /// It is used on the background thread, so that the decoder's own threads get that priority.
-  private func openCursor() -> DecodeCursor {
+  /// On the background thread, so that the decoder's own threads get that priority. Nil if the frame is unreadable.
+  private func decode<Value>(toward frame: Int, _ work: @escaping (DecodeCursor) throws -> Value) throws -> Value? {
     let open = cursor ?? DecodeCursor(source, purpose: .proxies)
     cursor = open
-    return open
+    return try open.surviving(toward: frame, in: store) { try background.run { try work(open) } }
   }
 
   private func needsProxy(_ frame: Int, _ store: FrameStore) -> Bool {

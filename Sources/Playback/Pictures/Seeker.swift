@@ -34,7 +34,8 @@ final class Seeker {
       if !isPlaying { for cursor in cursors { cursor.resumeDeblocking() } }
       let cursor = cursor(for: task)
       cursor.deblockSkipping = isPlaying && task.reason == .playing ? deblockSkipping : .none
-      let (frame, lost) = try cursor.step(toward: task.goal)
+      let step = try cursor.surviving(toward: task.goal.frame, in: store) { try cursor.step(toward: task.goal) }
+      guard let (frame, lost) = step else { continue }
       if !lost.isEmpty { store.update { $0.markLost(lost) } }
       guard let frame else { continue }
       let needsProxy = store.update { store in
