@@ -207,6 +207,9 @@ struct CutJob {
 
   private func checkPicture(of used: [SourceID]) throws {
     guard container.content != .audio else { return }
+    for id in used where container.content == .animation {
+      try sources[id].file.checkOrdinaryPicture(because: "\(container.name) cannot hold it")
+    }
     try options.crop?.checkAsCrop(of: file.path, size: sourceSize)
     for id in used where id != main.id {
       try sources.kind(of: id).crop?.checkAsCrop(

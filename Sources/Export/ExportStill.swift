@@ -24,6 +24,7 @@ package func encodeStill(
   _ still: Still, of source: IndexedFile, as format: StillFormat, name: FilePath, cancellation: Cancellation
 ) throws -> [UInt8] {
   let file = source.file.interruptible(by: cancellation)
+  try file.checkOrdinaryPicture(because: "a still cannot hold it")
   let recipe = still.effects.recipe(ofFrame: still.frame, of: still.source)
   try recipe.crop?.checkAsCrop(of: file.path, size: file.firstFrame.displaySize)
   let decoded = try FrameDecoder(file, index: source.index, purpose: .export).frame(

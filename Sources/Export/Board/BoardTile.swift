@@ -30,6 +30,7 @@ final class BoardTile {
     index = cell.source.index
     isMuted = cell.isMuted
     composition = cell.composition
+    try file.checkOrdinaryPicture(because: "a board cannot hold it")
     try composition.effects.crops[.first]?.checkAsCrop(of: file.path, size: file.firstFrame.displaySize)
     decoder = try FrameDecoder(file, index: index, purpose: file.hasSeparateAlpha ? .export : .oneOfMany)
     painter = FramePainter(composition.effects)

@@ -25,19 +25,13 @@ struct PictureSetup {
       }
     }
     if job.options.rotation != 0 { original.setOrientation(job.orientation) }
-    // Its per-frame data cannot be made for encoded frames, or for those of another file.
-    if try plan.encodedFrames > 0
-      || (original.hasDolbyVision
-        && plan.runs.contains { try !job.source($0.source).contents.videoFormat().hasDolbyVision })
-    {
-      original.removeDolbyVision()
-    }
 
     let choice = plan.encodedFrames > 0 ? try Encoding.choose(job, plan: plan, original: original, frame: frame) : nil
     encoding = choice?.encoding
     unusedEncoder = choice?.encoder
     firstFrame = choice?.frame ?? frame
     format = plan.copiedFrames > 0 ? original : StreamFormat(copying: choice?.encoder.format ?? original)
+    format.dolbyVision = try job.dolbyVision(of: plan, encodedBy: choice)
     let reframer = encoding?.reframer
     size = reframer == nil ? job.plainSize : job.layout.size
     orientation = firstFrame.traits.orientation.turned(by: reframer == nil ? job.options.rotation : 0)

@@ -77,10 +77,13 @@ final class PictureTrack {
   func write(to emit: Emit) throws {
     let total = Double(plan.copiedFrames) + Double(plan.encodedFrames) * Self.encodingCost
     let blanksPosition = format.codec == .h264 && job.options.removesLocation(of: plan.composition)
-    func pass(_ packet: Packet, _ position: Int?, cost: Double) throws {
-      try captions.apply(to: packet, showing: position.map(plan.schedule.sourceFrame))
+    let dolbyVision = DolbyVisionFilter(job, plan: plan, format: format)
+    func pass(_ packet: Packet, _ position: Int?, isEncoded: Bool) throws {
+      let shown = position.map(plan.schedule.sourceFrame)
+      try captions.apply(to: packet, showing: shown)
+      try dolbyVision?.apply(to: packet, encodedFrom: isEncoded ? shown : nil)
       if blanksPosition { packet.blankPosition() }
-      if position != nil { shareDone += cost / total }
+      if position != nil { shareDone += (isEncoded ? Self.encodingCost : 1) / total }
       try emit(packet, position)
     }
     let orders = try plan.parts.map { try job.edgeOrder(for: $0, of: plan, encoding: setup.encoding) }
@@ -89,12 +92,14 @@ final class PictureTrack {
     for (number, part) in plan.parts.enumerated() {
       switch part {
       case .copy(let run, let first):
-        try copy(run) { packet, frame in try pass(packet, frame.map { first + $0 - run.frames.lowerBound }, cost: 1) }
+        try copy(run) { packet, frame in
+          try pass(packet, frame.map { first + $0 - run.frames.lowerBound }, isEncoded: false)
+        }
       case .encode(let positions):
         try encode(positions, order: orders[number], ready: ready[number]) { packet, count, configuration in
           encodedBytes += packet.bytes.count
           try splicer.adapt(encoded: packet, configuration: configuration)
-          try pass(packet, positions.lowerBound + count, cost: Self.encodingCost)
+          try pass(packet, positions.lowerBound + count, isEncoded: true)
         }
       }
     }

@@ -1,9 +1,11 @@
 /// Facts about a container's outline that FFmpeg does not report.
 extension SourceFile {
-  private struct Box {
+  struct Box {
     let type: String
     let typeOffset: Int64
     let body: Range<Int64>
+
+    var start: Int64 { typeOffset - 4 }
   }
 
   /// Whether any of the first top-level boxes is a movie fragment.
@@ -55,24 +57,28 @@ extension SourceFile {
     return length != mask && Int64(start + 4 + width) + length > size
   }
 
-  /// `handler` is MP4's name for a kind of track.
   private func sampleTables(ofTracks handler: String) -> [Box] {
+    media(ofTracks: handler).compactMap { child("stbl", of: child("minf", of: $0)) }
+  }
+
+  /// `handler` is MP4's name for a kind of track.
+  func media(ofTracks handler: String) -> [Box] {
     guard let movie = boxes(in: 0..<size).first(where: { $0.type == "moov" }) else { return [] }
     return boxes(in: movie.body).filter { $0.type == "trak" }.compactMap { track in
       let media = child("mdia", of: track)
       guard let kind = child("hdlr", of: media),
         readableBytes(at: kind.body.lowerBound + 8, count: 4) == Array(handler.utf8)
       else { return nil }
-      return child("stbl", of: child("minf", of: media))
+      return media
     }
   }
 
-  private func child(_ type: String, of parent: Box?) -> Box? {
+  func child(_ type: String, of parent: Box?) -> Box? {
     parent.flatMap { boxes(in: $0.body).first { $0.type == type } }
   }
 
   /// The first few boxes in `range`, read one at a time as they are asked for.
-  private func boxes(in range: Range<Int64>, atMost count: Int = 32) -> some Sequence<Box> {
+  func boxes(in range: Range<Int64>, atMost count: Int = 32) -> some Sequence<Box> {
     sequence(state: range.lowerBound) { offset -> Box? in
       let header = offset < range.upperBound ? self.readableBytes(at: offset, count: 16) : []
       guard header.count == 16 else { return nil }

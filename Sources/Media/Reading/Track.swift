@@ -27,6 +27,7 @@ package struct Track: Sendable, Codable {
   package let channels: Int
   /// The codec's configuration record.
   package let configuration: [UInt8]
+  package let dolbyVision: DolbyVisionRecord?
 
   init(_ stream: UnsafeMutablePointer<AVStream>) {
     let parameters = stream.pointee.codecpar.pointee
@@ -48,6 +49,7 @@ package struct Track: Sendable, Codable {
     sampleRate = Int(parameters.sample_rate)
     channels = Int(parameters.ch_layout.nb_channels)
     configuration = Array(UnsafeBufferPointer(start: parameters.extradata, count: Int(parameters.extradata_size)))
+    dolbyVision = DolbyVisionRecord(stream)
   }
 
   /// DVD's PCM is read in packs, each with the time of a sample somewhere inside it.

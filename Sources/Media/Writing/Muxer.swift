@@ -75,7 +75,11 @@ package final class Muxer {
     stream.pointee.avg_frame_rate = format.frameRate
     stream.pointee.sample_aspect_ratio = parameters.sample_aspect_ratio
     stream.pointee.disposition = format.disposition
-    format.metadata.write(to: &stream.pointee.metadata)
+    var metadata = format.metadata
+    if format.dolbyVision != nil, name == "mov" {
+      metadata["handler_name"] = DolbyVisionBox.roomyName(ofHandler: metadata["handler_name"])
+    }
+    metadata.write(to: &stream.pointee.metadata)
     for (type, bytes) in format.sideData {
       ff_stream_add_side_data(stream, AVPacketSideDataType(type), bytes, bytes.count)
     }
@@ -122,6 +126,11 @@ package final class Muxer {
   package func finish() throws {
     needsTrailer = false
     try check(av_write_trailer(context))
+    if let descriptor = output.descriptor, let record = streams.first?.format.dolbyVision,
+      ["mov", "mp4"].contains(name)
+    {
+      try DolbyVisionBox(record: record, hasRoom: name == "mov").write(to: descriptor, named: path)
+    }
   }
 
   private var name: String { String(cString: context.pointee.oformat.pointee.name) }

@@ -7,7 +7,7 @@ final class OutputStream: ByteStream {
   /// The `errno` of the first failure, which muxers do not always pass on.
   private(set) var error: Int32?
   /// Nil discards what is written.
-  private var descriptor: Int32?
+  private(set) var descriptor: Int32?
   let cancellation: Cancellation
 
   init(descriptor: Int32?, isWriting: Bool, cancellation: Cancellation) {

@@ -22,10 +22,6 @@ extension StreamFormat {
 
   package var hasAlpha: Bool { AVPixelFormat(parameters.pointee.format).hasAlpha }
 
-  package var hasDolbyVision: Bool { sideData[AV_PKT_DATA_DOVI_CONF.rawValue] != nil }
-
-  package func removeDolbyVision() { sideData[AV_PKT_DATA_DOVI_CONF.rawValue] = nil }
-
   package func setOrientation(_ orientation: Orientation) {
     sideData[AV_PKT_DATA_DISPLAYMATRIX.rawValue] =
       orientation == .upright ? nil : orientation.matrix.withUnsafeBytes(Array.init)

@@ -93,7 +93,7 @@ final class NALSplicer: Splicer {
 
   override func prepare(_ format: StreamFormat) throws {
     // Apple's players take only hvc1, which promises that the header has every set.
-    let promisesAllSets = syntax == .hevc && format.tag != "hev1"
+    let promisesAllSets = syntax == .hevc && !["hev1", "dvhe"].contains(format.tag)
     let fullRecord = catalog.flatMap { header.bytes(listing: $0.sets, isComplete: promisesAllSets) }
     if framing != .startCodes, fullRecord == nil { giveUpListing() }
     if syntax == .hevc { format.tag = catalog != nil && promisesAllSets ? "hvc1" : "hev1" }
