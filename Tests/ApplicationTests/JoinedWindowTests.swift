@@ -62,6 +62,25 @@ import TimelineModel
     #expect(played(in: try open([first, second], joins: true)) == [144..<150, 117..<123])
   }
 
+  @Test func aFoldersJoinTakesInNewFilesButNotThoseThatWereRemoved() throws {
+    func names(in rig: Rig) -> [String]? { rig.editor.trim.clip?.files.map(\.path.name.text) }
+    try FileManager.default.copyItem(atPath: first, toPath: folder.file("d.mp4"))
+    let rig = try open([folder.path], joins: true)
+    rig.send(.removeFile(.first))
+    try rig.run(until: "it is removed") { names(in: rig) == ["b.mp4", "d.mp4"] }
+    // It comes while the window is open, before the last change.
+    try FileManager.default.copyItem(atPath: first, toPath: folder.file("c.mp4"))
+    try keep(125..<130, in: rig)
+    rig.application.session.finishTakesAndEdits()
+
+    let again = try open([folder.path], joins: true)
+    #expect(names(in: again) == ["b.mp4", "c.mp4", "d.mp4"] && played(in: again)?.contains(245..<250) == true)
+    again.send(.undo)
+    try again.run(until: "it is undone") { names(in: again) == ["b.mp4", "d.mp4"] }
+    again.application.session.finishTakesAndEdits()
+    #expect(names(in: try open([folder.path], joins: true)) == ["b.mp4", "d.mp4"])
+  }
+
   @Test func aFileThatCannotBeReadLeavesTheRestOfTheJoinInUse() throws {
     let rig = try open([first, second], joins: true)
     try #require(truncate(second, 100) == 0)

@@ -105,6 +105,25 @@ package final class EditStore: Sendable {
     return (edit, true)
   }
 
+  /// The files of a recalled join, with the videos that have come into its folders since, each after its predecessor.
+  func paths(of edit: Edit, growingFrom origin: EditOrigin) -> [FilePath] {
+    var paths = edit.paths
+    let had = Set(reading { try withJoinRecords { $0.files(of: joinName(of: origin)) } } ?? [])
+    for folder in origin.paths where folder.isFolder {
+      let listed = ((try? videos(at: folder)) ?? []).map(\.located)
+      var place = paths.firstIndex(where: Set(listed).contains) ?? paths.count
+      for video in listed {
+        if let known = paths.lastIndex(of: video) {
+          place = known + 1
+        } else if !had.contains(video) {
+          paths.insert(video, at: place)
+          place += 1
+        }
+      }
+    }
+    return paths
+  }
+
   /// What went wrong is only told, as the video can be used without its edit.
   private func reading<Value>(_ read: () throws -> Value?) -> Value? {
     writeWaiting()
@@ -195,10 +214,10 @@ package final class EditStore: Sendable {
   private func write(_ change: Change, as origin: EditOrigin) throws {
     guard case .video(let path) = origin else {
       let name = joinName(of: origin)
-      let known = seen.withLock { $0.joins[name] }
+      let (known, opened) = seen.withLock { ($0.joins[name], Array($0.videos.keys)) }
       let written = try withJoinRecords(creating: !change.isForgotten) { records -> Edit? in
         if change.isForgotten { try records.remove(name, known: known) }
-        return try change.edit.map { try records.write($0, of: origin, to: name, known: known) }
+        return try change.edit.map { try records.write($0, of: origin, to: name, known: known, opened: opened) }
       }
       return seen.withLock { $0.joins[name] = written }
     }

@@ -37,11 +37,19 @@ struct JoinRecords {
     }
   }
 
+  /// The videos that a join has had from its folders, among other paths. Those that it lacks now were removed from it.
+  func files(of name: FilePath) -> [FilePath] {
+    (try? folder.path.appending(name).readSmallFile("an edit", limit: Self.largestBytes)).map(UnsavedEdit.files) ?? []
+  }
+
   /// `known` is what this window last read from the record or wrote to it. Any other edit there is kept as a saved edit.
+  /// `opened` are the videos that this window has opened.
   ///
   /// Returns the edit as it would be read.
-  func write(_ edit: Edit, of origin: EditOrigin, to name: FilePath, known: Edit?) throws -> Edit {
-    let bytes = try UnsavedEdit.bytes(of: edit.located, origin: origin.located)
+  func write(_ edit: Edit, of origin: EditOrigin, to name: FilePath, known: Edit?, opened: [FilePath]) throws -> Edit {
+    let present = origin.paths.filter(\.isFolder).flatMap { (try? videos(at: $0)) ?? [] }.map(\.located)
+    let had = present.isEmpty ? [] : Set(files(of: name) + opened.map(\.located))
+    let bytes = try UnsavedEdit.bytes(of: edit.located, origin: origin.located, listed: present.filter(had.contains))
     guard bytes.count <= Self.largestBytes else { throw edit.failure("the edit has too many ranges") }
     if let other = try read(name), other != known {
       let aside = name.addingToStem("", extension: Edit.fileExtension)

@@ -21,8 +21,9 @@ struct EditLookups {
   func recall(_ origin: EditOrigin) {
     WorkerPool.run("list") { [inbox, store] in
       let recalled = Result<Recollection, any Error> {
-        try store.recall(origin).map { .edit($0.edit, isUnsaved: $0.isUnsaved) }
-          ?? .videos(origin.paths.flatMap(videos))
+        guard let (edit, isUnsaved) = try store.recall(origin) else { return .videos(try origin.paths.flatMap(videos)) }
+        let paths = store.paths(of: edit, growingFrom: origin)
+        return paths == edit.paths ? .edit(edit, isUnsaved: isUnsaved) : .grown(edit, paths: paths)
       }
       inbox.post(.event(.trim(.editRecalled(recalled.mapError { Failure($0) }, of: origin))))
     }

@@ -33,6 +33,8 @@ package enum TrimEvent: Sendable {
 package enum Recollection: Sendable {
   /// `isUnsaved` says whether it has changes that are in no file of the user's.
   case edit(Edit, isUnsaved: Bool)
+  /// An unsaved join of folders that have new videos, and the files that it is to have with those.
+  case grown(Edit, paths: [FilePath])
   /// These were never joined. Folders have been listed.
   case videos([FilePath])
 }

@@ -12,12 +12,17 @@ package enum UnsavedEdit {
     return try Edit(object.required("edit", object.value("edit", expected: "an edit") { $0 }), in: FilePath("/"))
   }
 
+  /// What a join was begun from, and the videos that it has had from those that are folders.
+  package static func files(in bytes: [UInt8]) -> [FilePath] {
+    (try? JSONValue(file: bytes))?.members?.first { $0.name == "files" }?.value.items?.compactMap(\.path) ?? []
+  }
+
   /// All paths must be absolute. The origin is there for people, as a record is found by its name.
-  package static func bytes(of edit: Edit, origin: EditOrigin) throws(EditError) -> [UInt8] {
+  package static func bytes(of edit: Edit, origin: EditOrigin, listed: [FilePath]) throws(EditError) -> [UInt8] {
     let named: JSONValue =
       switch origin {
       case .video(let path): .object(["files": .list([JSONValue(path)])])
-      case .join(let paths): .object(["files": .list(paths.map(JSONValue.init))])
+      case .join(let paths): .object(["files": .list((paths + listed).map(JSONValue.init))])
       case .savedEdit(let path): .object(["saved": JSONValue(path)])
       }
     return JSONValue.object(["version": .number(Double(currentVersion))]).adding(named)

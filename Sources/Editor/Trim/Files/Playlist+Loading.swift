@@ -37,6 +37,10 @@ extension Playlist {
       skipEntry(because: Failure(Notice.tooManyFiles(paths.count).text), in: &context)
     case .success(.videos(let paths)):
       openSources(of: Document(Edit(sources: [])), making: .arrange(paths), in: &context)
+    case .success(.grown(let edit, let paths)):
+      let fits = paths.count <= Join.mostSources
+      if !fits { arrival.notice = .tooManyFiles(paths.count) }
+      openSources(of: Document(edit), making: fits ? .arrange(paths) : nil, isUnsaved: true, in: &context)
     case .success(.edit(let edit, let isUnsaved)):
       if case .savedEdit = origin { context.run(.load(edit.paths.first)) }
       openSources(of: Document(edit), making: nil, isUnsaved: isUnsaved, in: &context)
@@ -64,7 +68,8 @@ extension Playlist {
   /// The files of the join that is being opened.
   mutating func adopt(_ tried: TriedVideos, in context: inout Context) -> Clip? {
     guard case .openingSources(var document, let change, let isUnsaved) = loader else { return nil }
-    let isNew = document.edit.sources.isEmpty
+    let before = Set(document.edit.paths)
+    let isNew = before.isEmpty
     document.rebase { $0.refitted(to: tried.videos) }
     document.apply(isNew ? .implied : .new) { change?.apply(to: &$0, own: ownEdits(of: tried.videos, in: context)) }
     guard !document.edit.sources.isEmpty else {
@@ -73,7 +78,11 @@ extension Playlist {
     }
     // A new join of the queue is the user's work already.
     if isNew, !queue.firstPaths.isEmpty { document.markEdited() }
-    if isUnsaved { context.show(Notice("Your unsaved edit is back")) }
+    if isUnsaved {
+      let added = document.edit.paths.count { !before.contains($0) }
+      let details = added == 0 ? [] : ["With \(counted(added, "new file")) from the folder"]
+      context.show(Notice("Your unsaved edit is back", details: details))
+    }
     arrival.storedPlayhead = nil
     let clip = finishLoading(document, videos: tried.videos, in: &context)
     clip?.reportTrouble(with: tried, in: &context)
