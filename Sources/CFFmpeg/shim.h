@@ -51,6 +51,15 @@ static inline int ff_frame_is_top_field_first(const AVFrame *frame) {
 #endif
 }
 
+static inline void ff_frame_copy_interlacing(AVFrame *frame, const AVFrame *model) {
+#ifdef AV_FRAME_FLAG_INTERLACED
+  frame->flags = model->flags;
+#else
+  frame->interlaced_frame = model->interlaced_frame;
+  frame->top_field_first = model->top_field_first;
+#endif
+}
+
 static inline void ff_frame_clear_interlacing(AVFrame *frame) {
 #ifdef AV_FRAME_FLAG_INTERLACED
   frame->flags &= ~(AV_FRAME_FLAG_INTERLACED | AV_FRAME_FLAG_TOP_FIELD_FIRST);

@@ -55,9 +55,7 @@ package struct PlacedEffects: Hashable, Sendable {
 extension Composition {
   /// `join` must have the durations of the edit's sources.
   package init(_ edit: Edit, in join: Join) {
-    let crops = zip(join.parts, edit.sources).compactMap { part, source in source.crop.map { (part.source, $0) } }
-    self.init(
-      edit.keptRanges(in: join.index), effects: edit.effects, crops: Dictionary(uniqueKeysWithValues: crops), in: join)
+    self.init(edit.keptRanges(in: join.index), effects: edit.effects, crops: edit.crops, in: join)
   }
 
   /// `ranges` are on the joined clock, in playing order. They are divided at boundaries and at changes of speed.

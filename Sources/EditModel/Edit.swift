@@ -87,6 +87,10 @@ package struct Edit: Equatable, Sendable {
 
   package var paths: [FilePath] { sources.map(\.path) }
 
+  package var crops: [SourceID: PixelRect] {
+    sources.indices.reduce(into: [:]) { $0[SourceID($1)] = sources[$1].crop }
+  }
+
   /// Whether nothing has been done to the sources.
   package var isBlank: Bool {
     self == Edit(sources: sources.map { Source($0.path, duration: $0.duration, fingerprint: $0.fingerprint) })

@@ -4,6 +4,12 @@ import Support
 ///
 /// Whatever shows or writes a frame asks for this, with the number of the frame that it has really decoded.
 package struct FrameRecipe: Hashable, Sendable {
+  /// Of an interlaced frame, in the order in which they are shown.
+  package enum Field: Sendable {
+    case first
+    case second
+  }
+
   package let source: SourceID
   package let frame: Int
   package let boxes: [RedactionBox]
@@ -11,9 +17,11 @@ package struct FrameRecipe: Hashable, Sendable {
   package let crop: PixelRect?
   /// What the fades leave of its light.
   package let level: Double
+  /// Slow motion shows one field at a time. A repeated frame with both would step back and forth.
+  package var field: Field?
 
   /// Whether the source's frame is used as it is, and so can be copied.
-  package var isIdentity: Bool { boxes.isEmpty && crop == nil && level == 1 }
+  package var isIdentity: Bool { boxes.isEmpty && crop == nil && level == 1 && field == nil }
 }
 
 /// One frame to write as a picture. It has its boxes and its crop, but no fade.

@@ -7,6 +7,8 @@ package struct CaptionPair {
   /// Without their parity bits.
   package let first: UInt8
   package let second: UInt8
+  /// As a frame carries them: the byte that tells their kind, and the two.
+  package let record: [UInt8]
   /// In the packet, of the byte that tells their kind and of the two.
   fileprivate let offsets: [Int]
 
@@ -38,7 +40,7 @@ extension Packet {
         let kind = Int(bytes[record[0]] & 7)
         let pair = CaptionPair(
           field: kind & 2 == 0 ? kind & 1 : nil, first: bytes[record[1]] & 0x7F, second: bytes[record[2]] & 0x7F,
-          offsets: record)
+          record: record.map { bytes[$0] }, offsets: record)
         return kind & 4 != 0 && (pair.field == nil || pair.first | pair.second != 0) ? pair : nil
       }
     }

@@ -48,6 +48,7 @@ package final class FramePainter {
   ) throws -> VideoFrame {
     // Redacting turns a palette into RGB. The model keeps its palette only if no frame has a box.
     var frame = target.model.hasPalette && effects.redactions.isEmpty ? decoded : try redact(decoded, by: recipe)
+    if let field = recipe.field { frame = try frame.repeatingField(isSecond: field == .second) }
     if let size = target.foreign[recipe.source] {
       let conformer = conformer ?? Conformer(like: target.model, inside: target.window)
       self.conformer = conformer

@@ -180,6 +180,21 @@ func seconds(_ span: Range<Double>) -> Range<Time> { Time(seconds: span.lowerBou
     #expect(script.clip.composition.stretches.map(\.frames) == [0..<150, 90..<240])
   }
 
+  @Test func rangesThatOverlapAreExportedAsTheyWereGivenUntilOneIsChanged() {
+    var script = Script {
+      $0.typed.ranges = [
+        SpanSketch(start: .frame(0), end: .frame(150)), SpanSketch(start: .frame(91), end: .frame(240)),
+      ]
+    }
+    func kept() -> [Range<Int>] { script.clip.edit.keptRanges(in: script.timeline.index).map(\.selection.frames) }
+    script.send(.commanded(.effect(.setSpeed(3, nil))))
+    #expect(kept() == [0..<150, 91..<240] && script.playedFrames == [0..<91, 91..<150, 91..<150, 150..<240])
+    script.send(.commanded(.removeOccurrence(3)))
+    #expect(kept() == [0..<91, 91..<150, 91..<150])
+    script.send(.commanded(.undo))
+    #expect(kept() == [0..<150, 91..<240] && script.playedFrames.count == 4)
+  }
+
   @Test func theListReordersRenamesRepeatsAndRemovesWithUndo() throws {
     var script = Script()
     script.keep(0..<30, 100..<130, 200..<230)

@@ -88,10 +88,9 @@ struct RangeTests {
     script.send(.dropped([FilePath("cuts.CSV")]))
     #expect(script.effects.last == .readRangeList(FilePath("cuts.CSV")))
     script.send(.trim(.rangesRead(sketches(300..<400, 30..<60, 350..<450, 900..<950).map(\.row), notices: [])))
-    #expect(script.frames == [30..<60, 300..<450])
+    #expect(script.frames == [30..<60, 300..<350, 350..<400, 400..<450])
     #expect(script.shellEffects.contains(.report("Left out 1 range with no frame of these 20.0 s")))
-    #expect(script.shellEffects.contains(.report("The ranges were joined where they overlap")))
-    #expect(script.playedFrames == [300..<450, 30..<60])
+    #expect(script.playedFrames == [300..<350, 350..<400, 30..<60, 350..<400, 400..<450])
     script.key("z", with: .control)
     #expect(script.frames == [0..<600])
   }

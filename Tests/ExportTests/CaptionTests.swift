@@ -66,8 +66,11 @@ struct CaptionTests {
         + words("-map 0:s -c:s text -f srt -")
     ).output
     let stream = try run(["ffmpeg", "-v", "error", "-i", result.path.text] + words("-map 0:v -c copy -f data -")).data
-    let carried = stream.split(separator: Data("GA94".utf8)).dropFirst().map {
-      $0.dropFirst(4).prefix(2).map { $0 & 0x7F }
+    var carried: [[UInt8]] = []
+    for block in stream.split(separator: Data("GA94".utf8)).dropFirst().map([UInt8].init) {
+      for number in 0..<Int(block[1] & 31) {
+        carried.append([block[4 + 3 * number] & 0x7F, block[5 + 3 * number] & 0x7F])
+      }
     }
     #expect(carried.contains(Array("ZQ".utf8)) == cues.contains("ZQZQ"))
     return ["HELLO!", "ZQZQ", "AGAIN!"].filter(cues.contains)
@@ -100,6 +103,14 @@ struct CaptionTests {
     #expect(try shown(splicing.export(splicing.request(effects: silence))) == ["HELLO!", "AGAIN!"])
     #expect(try shown(splicing.export(splicing.request([0..<40, 65..<120]))) == ["HELLO!", "AGAIN!"])
     #expect(try shown(splicing.export(splicing.request([20..<120]))) == ["ZQZQ", "AGAIN!"])
+  }
+
+  @Test(arguments: [0.5, 0.8, 3]) func aChangeOfSpeedSendsEachLetterOnce(speed: Double) throws {
+    let splicing = try source(Self.popOn, as: "in.mp4")
+    let retimed = splicing.effects((.speed(speed), 3..<70))
+    #expect(try shown(splicing.export(splicing.request(effects: retimed))) == ["HELLO!", "ZQZQ", "AGAIN!"])
+    let silenced = splicing.effects((.speed(speed), 3..<70), (.silence, 45..<50))
+    #expect(try shown(splicing.export(splicing.request(effects: silenced))) == ["HELLO!", "AGAIN!"])
   }
 
   @Test func theCaptionsOfADVDAreWiped() {

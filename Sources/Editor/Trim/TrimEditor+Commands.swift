@@ -45,8 +45,7 @@ extension TrimEditor {
     case .select(let selection): player.trim(in: &context) { $0.select(selection) }
     case .setRanges(let wanted):
       guard let index = clip?.timeline.index else { break }
-      let ranges = wanted.dividedAtOverlaps(in: index, limit: Clip.mostPieces) ?? wanted
-      player.replaceRanges(in: &context) { $0.setRanges(playing: ranges) }
+      player.replaceRanges(in: &context) { $0.setRanges(playing: wanted.forTimeline(of: index)) }
     case .addRange: player.replaceRanges(orSay: "No room for another range", in: &context) { $0.addRange() }
     case .removeRange: player.replaceRanges(in: &context) { $0.removeRange() }
     case .splitRange: player.split(in: &context)

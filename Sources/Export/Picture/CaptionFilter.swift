@@ -8,32 +8,85 @@ import TimelineModel
 /// A caption is sent well before it is shown, so its own frames tell nothing. The kept frames of a source are read once
 /// to follow CEA-608, and only text that is shown within them passes. CEA-708 and the older forms of MPEG-2 are blanked
 /// whole. A source that loses nothing is left alone.
+///
+/// A change of speed skips and repeats frames, so there the captions are dealt out anew before the frames are encoded.
 final class CaptionFilter {
   private(set) var hasBlanked: Bool = false
   private let job: CutJob
+  private let schedule: FrameSchedule
   private let composition: Composition
   private let codec: Codec
   /// Of the sources that lose something.
   private let edited: Set<SourceID>
   /// For each of the two fields, the frames whose text passes.
   private var passing: [SourceID: [Set<Int>]] = [:]
+  /// Those of the retimed stretch that was last asked for, by the composition's positions.
+  private var dealt: (stretch: Int, pairs: [Int: [CaptionPair]])?
 
   /// `codec` is the output's.
-  init(_ job: CutJob, composition: Composition, codec: Codec) {
+  init(_ job: CutJob, schedule: FrameSchedule, codec: Codec) {
     self.job = job
-    self.composition = composition
+    self.schedule = schedule
+    composition = schedule.composition
     self.codec = codec
-    edited = Set(composition.sources.filter { job.removesWords(from: $0, in: composition) })
+    edited = Set(composition.sources.filter { job.removesWords(from: $0, in: schedule.composition) })
   }
 
-  /// `shown` is nil for a packet that shows no frame.
-  func apply(to packet: Packet, showing shown: SourceFrame?) throws {
-    guard shown.map({ edited.contains($0.source) }) ?? !edited.isEmpty else { return }
-    let unwanted = try packet.captionPairs(codec: codec).filter { pair in
-      guard let field = pair.field else { return true }
-      return try pair.isText && shown.map { try passingFrames(of: $0.source)[field].contains($0.frame) } != true
+  /// `position` is nil for a packet that shows no frame.
+  func apply(to packet: Packet, at position: Int?) throws {
+    if let stretch = position.map(schedule.place)?.stretch, stretch.retiming != nil {
+      if !job.dealsCaptions(of: stretch), packet.blankCaptions(packet.captionPairs(codec: codec), codec: codec) {
+        hasBlanked = true
+      }
+      return
     }
+    let shown = position.map(schedule.sourceFrame)
+    guard shown.map({ edited.contains($0.source) }) ?? !edited.isEmpty else { return }
+    let unwanted = try packet.captionPairs(codec: codec).filter { try !passes($0, of: shown) }
     if packet.blankCaptions(unwanted, codec: codec) { hasBlanked = true }
+  }
+
+  /// A retimed frame gets the captions of all the source's frames since the one before it, each once.
+  func retime(_ frame: VideoFrame, at position: Int) throws -> VideoFrame {
+    let (stretch, original) = schedule.place(of: position)
+    guard job.dealsCaptions(of: stretch) else { return frame }
+    if dealt?.stretch != stretch.position { dealt = (stretch.position, try deal(stretch)) }
+    let isRepeat = position > 0 && schedule.place(of: position - 1).original == original
+    return try frame.carrying(isRepeat ? [] : dealt?.pairs[original] ?? [])
+  }
+
+  private func deal(_ stretch: Composition.Stretch) throws -> [Int: [CaptionPair]] {
+    // The count has five bits.
+    let mostInFrame = 31
+    let source = job.sources[stretch.source]
+    let reader = try VideoReader(source.file, index: source.index)
+    var pairs: [Int: [CaptionPair]] = [:]
+    var position = stretch.position
+    var previous: [Int: CaptionPair] = [:]
+    for (frame, pair) in try captionPairs(
+      of: stretch.frames, reader: reader, codec: source.file.video.codec, index: source.index)
+    {
+      // CEA-708 has no room to go faster. A command's second copy must follow at once, or it is obeyed again.
+      let isLost = pair.field == nil && stretch.speed > 1
+      guard !isLost, try !edited.contains(stretch.source) || passes(pair, of: (stretch.source, frame)) else {
+        hasBlanked = true
+        continue
+      }
+      if let field = pair.field {
+        let isCopy = (0x10..<0x20).contains(pair.first) && previous[field]?.record == pair.record
+        previous[field] = isCopy ? nil : pair
+        if isCopy { continue }
+      }
+      position = max(position, min(stretch.firstPosition(from: frame), stretch.positions.upperBound - 1))
+      if pairs[position]?.count == mostInFrame { position += 1 }
+      pairs[position, default: []].append(pair)
+    }
+    return pairs
+  }
+
+  private func passes(_ pair: CaptionPair, of shown: SourceFrame?) throws -> Bool {
+    guard let field = pair.field else { return false }
+    return try !pair.isText || shown.map { try passingFrames(of: $0.source)[field].contains($0.frame) } == true
   }
 
   private func passingFrames(of id: SourceID) throws -> [Set<Int>] {
@@ -68,9 +121,15 @@ final class CaptionFilter {
       // A second field belongs to the frame before it.
       frame = item.frame ?? (index.packets[item.number].isAuxiliary ? frame : -1)
       guard frames.contains(frame) else { continue }
-      pairs += item.packet.captionPairs(codec: codec).filter { $0.field != nil }.map { (frame, $0) }
+      pairs += item.packet.captionPairs(codec: codec).map { (frame, $0) }
     }
     return pairs.sorted { $0.frame < $1.frame }
+  }
+}
+
+extension CutJob {
+  func dealsCaptions(of stretch: Composition.Stretch) -> Bool {
+    stretch.retiming != nil && sources[stretch.source].file.firstFrame.hasCaptions
   }
 }
 

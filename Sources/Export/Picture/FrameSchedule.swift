@@ -62,13 +62,23 @@ struct FrameSchedule {
     let (source, frame) = sourceFrame(at: position)
     let isFaded = !unfaded.contains(original(at: position))
     let level = isFaded ? composition.level(during: start(of: position)..<start(of: position + 1)) : 1
-    return composition.effects.recipe(ofFrame: frame, of: source, level: level)
+    var recipe = composition.effects.recipe(ofFrame: frame, of: source, level: level)
+    let (stretch, number) = place(of: position)
+    if let retiming = stretch.retiming, retiming.speed < 1, files[source.number].file.firstFrame.traits.isInterlaced {
+      recipe.field = retiming.isInSecondHalf(number - stretch.position) ? .second : .first
+    }
+    return recipe
+  }
+
+  /// The stretch that a frame is in, and its position in the composition.
+  func place(of position: Int) -> (stretch: Composition.Stretch, original: Int) {
+    let original = original(at: position)
+    return (stretch(ofOriginal: original), original)
   }
 
   /// What the recipe begins with, without the cost of looking for its boxes.
   func sourceFrame(at position: Int) -> SourceFrame {
-    let original = original(at: position)
-    let stretch = stretch(ofOriginal: original)
+    let (stretch, original) = place(of: position)
     return (stretch.source, stretch.frame(atPosition: original))
   }
 
@@ -147,13 +157,12 @@ struct FrameSchedule {
     return steps > 2 ? steps : nil
   }
 
-  /// One at the first step after each change. A retimed stretch holds no frame.
+  /// One at the first step after each change.
   private func repeats(at changes: [Time], of stretch: Composition.Stretch, step: Time) -> [Repeat] {
-    guard stretch.retiming == nil else { return [] }
     let passed = changes.countLeading { $0 < stretch.sourceSpan.lowerBound }
     return changes[passed...].prefix { $0 < stretch.sourceSpan.upperBound }.compactMap { change in
       let frame = files[stretch.source.number].index.frames.frame(at: change)
-      let original = stretch.position + frame - stretch.frames.lowerBound
+      let original = stretch.firstPosition(from: frame + 1) - 1
       let span = span(ofOriginal: original)
       let number = Int(((stretch.resultTime(of: change) - span.lowerBound - .tolerance * 0.5) / step).rounded(.up))
       guard stretch.frames.contains(frame), let steps = Self.steps(in: span, of: step), (1..<steps).contains(number)

@@ -46,7 +46,7 @@ final class PictureTrack {
     setup = try PictureSetup(job, plan: plan, frame: first)
     let hasOneSize = setup.encoding?.reframer != nil || !(plan.isSpliced || setup.format.codec.canChangeSize)
     letterboxer = hasOneSize ? Letterboxer(like: first) : nil
-    captions = CaptionFilter(job, composition: plan.composition, codec: setup.format.codec)
+    captions = CaptionFilter(job, schedule: plan.schedule, codec: setup.format.codec)
     splicer = makeSplicer(for: setup.format, container: job.container)
     reorderDepth = max(plan.copiedFrames > 0 ? job.reorderDepth : 0, setup.encoding?.reorderDepth ?? 0)
     if let splicer = splicer as? NALSplicer { try surveyParameterSets(with: splicer) }
@@ -79,9 +79,8 @@ final class PictureTrack {
     let blanksPosition = format.codec == .h264 && job.options.removesLocation(of: plan.composition)
     let dolbyVision = DolbyVisionFilter(job, plan: plan, format: format)
     func pass(_ packet: Packet, _ position: Int?, isEncoded: Bool) throws {
-      let shown = position.map(plan.schedule.sourceFrame)
-      try captions.apply(to: packet, showing: shown)
-      try dolbyVision?.apply(to: packet, encodedFrom: isEncoded ? shown : nil)
+      try captions.apply(to: packet, at: position)
+      try dolbyVision?.apply(to: packet, encodedFrom: isEncoded ? position.map(plan.schedule.sourceFrame) : nil)
       if blanksPosition { packet.blankPosition() }
       if position != nil { shareDone += (isEncoded ? Self.encodingCost : 1) / total }
       try emit(packet, position)
@@ -201,7 +200,7 @@ final class PictureTrack {
   private func frame(at position: Int) throws -> VideoFrame {
     try job.cancellation.check()
     let recipe = plan.schedule.recipe(at: position)
-    let decoded = try job.frame(recipe.frame, of: recipe.source)
+    let decoded = try captions.retime(job.frame(recipe.frame, of: recipe.source), at: position)
     return try naming(job.path) {
       // An edge must look like the copied frames beside it, also to a player that ignores alpha.
       let flat = plan.isSpliced ? decoded : try retoucher.flatten(decoded, keepingAlpha: keepsAlpha)

@@ -7,8 +7,6 @@ extension VideoFrame {
     raw.pointer.pointee.decode_error_flags != 0 || raw.pointer.pointee.flags & AV_FRAME_FLAG_CORRUPT != 0
   }
 
-  package var hasCaptions: Bool { av_frame_get_side_data(raw.pointer, AV_FRAME_DATA_A53_CC) != nil }
-
   package var isFullRange: Bool { traits.isFullRange && !format.isRGB }
 
   package var bitDepth: Int { format.bitDepth }

@@ -27,7 +27,6 @@ extension Clip {
   func reportMistakes(in context: inout Context) {
     guard isIndexed else { return }
     var lines = mistakes.map(\.message)
-    if hasJoinedOverlaps { lines.append(Self.overlapNotice) }
     // Limits in different units can only be compared now.
     if let minimum = timeline.configuration.minimumLength, let maximum = timeline.configuration.maximumLength,
       min(minimum, timeline.index.duration) > maximum
@@ -41,8 +40,6 @@ extension Clip {
     context.report(lines: lines)
   }
 
-  static let overlapNotice: String = "The ranges were joined where they overlap"
-
   /// Why nothing of these sources must be exported now, if there is a reason.
   func refusal(for sources: [SourceID]) -> Failure? {
     if isIndexed, !document.isEdited, let leak = mistakes.first(where: \.leaks) { return Failure(leak.message) }
@@ -54,13 +51,5 @@ extension Clip {
       }
     }
     return nil
-  }
-}
-
-extension [KeptRange] {
-  /// Exact repeats do not count.
-  var overlap: Bool {
-    let sorted = Set(map(\.selection)).sorted { $0.start < $1.start }
-    return zip(sorted, sorted.dropFirst()).contains { $0.end > $1.start }
   }
 }

@@ -4,9 +4,6 @@ import TimelineModel
 
 /// An open document on the frames of its files. All else here is derived from its edit, or is about looking at it.
 package struct Clip: Sendable {
-  /// The most ranges that overlapping ones may be divided into.
-  static let mostPieces: Int = 20_000
-
   var origin: EditOrigin
   private(set) var document: Document
   /// Every video that has opened for it, also those that only undo would bring back.
@@ -27,7 +24,6 @@ package struct Clip: Sendable {
   private(set) var committedEffects: EditEffects = EditEffects()
   /// What the command line said that did not fit.
   private(set) var mistakes: [EditSketch.Mistake] = []
-  private(set) var hasJoinedOverlaps: Bool = false
 
   package internal(set) var audioTrack: Int
   /// How far the scan is, while the timeline still rests on an estimate.
@@ -72,8 +68,7 @@ package struct Clip: Sendable {
     var mistakes: [EditSketch.Mistake] = []
     document.apply(.implied) { mistakes = typed.apply(to: &$0, in: join, pictures: pictures) }
     self.mistakes = mistakes
-    hasJoinedOverlaps = !typed.ranges.isEmpty && edit.keptRanges(in: join.index).overlap
-    startTimeline(dividingOverlaps: typed.ranges.isEmpty)
+    startTimeline()
   }
 
   package var edit: Edit { document.edit }
@@ -233,18 +228,18 @@ package struct Clip: Sendable {
       info = ClipInfo(of: files, from: origin, output: options.output)
       info.export = before.info.export
       shownFrame = nil
-      startTimeline(dividingOverlaps: true)
+      startTimeline()
       timeline.seek(to: .time(before.timeline.time))
       return []
     }
     let changes =
-      edit.ranges == before.edit.ranges ? [] : timeline.restoreRanges(playing: edit.keptRanges(in: join.index))
+      edit.ranges == before.edit.ranges ? [] : timeline.restoreRanges(playing: playedRanges)
     derive()
     return changes
   }
 
   /// The edit then has the ranges as the timeline has fitted them to its limits.
-  private mutating func startTimeline(dividingOverlaps: Bool) {
+  private mutating func startTimeline() {
     let index = join.index
     func length(of limit: Position) -> Time {
       switch limit {
@@ -257,21 +252,21 @@ package struct Clip: Sendable {
     configuration.maximumLength = options.maximumLength.map(length)
     // The document has the history.
     configuration.undoDepth = 0
-    let ranges = edit.keptRanges(in: index)
-    let divided = dividingOverlaps ? ranges.dividedAtOverlaps(in: index, limit: Self.mostPieces) : nil
-    timeline = TrimTimeline(index: index, playing: divided ?? ranges, configuration: configuration)
-    takeRanges(as: .implied) { _ in }
+    timeline = TrimTimeline(index: index, playing: playedRanges, configuration: configuration)
+    if timeline.rangesInPlayingOrder == playedRanges { derive() } else { takeRanges(as: .implied) { _ in } }
   }
+
+  /// The edit keeps ranges that overlap as they are until the user changes one, as each piece is retimed by itself.
+  private var playedRanges: [KeptRange] { edit.keptRanges(in: join.index).forTimeline(of: join.index) }
 
   private mutating func derive() {
     let edit = document.edit
     files = edit.sources.map { ClipFile($0, video: videos[$0.path]) }
     effects = edit.effects
     committedEffects = edit == document.committed ? effects : document.committed.effects
-    composition = Composition(edit, in: join)
-    joinedComposition =
-      files.count > 1
-      ? Composition(edit.keptRanges(in: join.index), effects: effects, in: Join(join.index)) : composition
+    let ranges = playedRanges
+    composition = Composition(ranges, effects: effects, crops: edit.crops, in: join)
+    joinedComposition = files.count > 1 ? Composition(ranges, effects: effects, in: Join(join.index)) : composition
     if info.isOfJoin { info.takeFormat(of: files, playing: composition) }
     if case .span(let id) = selectedEffect, effects[id] == nil { selectedEffect = nil }
   }
@@ -283,4 +278,9 @@ extension Join {
     guard indexes.count == files.count, let first = indexes.first else { return nil }
     if indexes.count == 1 { self.init(first) } else { self.init(indexes) }
   }
+}
+
+extension [KeptRange] {
+  /// A timeline joins ranges that overlap, so they are divided first. Past a limit they are left to it.
+  func forTimeline(of index: FrameIndex) -> [KeptRange] { dividedAtOverlaps(in: index, limit: 20_000) ?? self }
 }

@@ -49,14 +49,13 @@ extension Player {
   mutating func adoptList(_ sketches: [RangeSketch], notices: [String], in context: inout Context) {
     guard let index = clip?.timeline.index else { return }
     let ranges = sketches.compactMap { $0.range(in: index) }
-    if !ranges.isEmpty { replaceRanges(in: &context) { $0.setRanges(playing: ranges) + $0.seek(toEdge: .start) } }
+    if !ranges.isEmpty {
+      replaceRanges(in: &context) { $0.setRanges(playing: ranges.forTimeline(of: index)) + $0.seek(toEdge: .start) }
+    }
     let outside = sketches.count - ranges.count
-    let losses = [
-      outside > 0 ? "Left out \(counted(outside, "range")) with no frame of these \(index.duration.lengthText)" : nil,
-      ranges.overlap ? Clip.overlapNotice : nil,
-    ].compactMap(\.self)
-    let headline = losses.first ?? "Loaded \(counted(ranges.count, "range"))"
-    context.show(Notice(headline, details: losses.dropFirst() + notices, isProblem: !losses.isEmpty))
-    context.report(lines: notices + losses)
+    let loss =
+      outside > 0 ? "Left out \(counted(outside, "range")) with no frame of these \(index.duration.lengthText)" : nil
+    context.show(Notice(loss ?? "Loaded \(counted(ranges.count, "range"))", details: notices, isProblem: loss != nil))
+    context.report(lines: notices + [loss].compactMap(\.self))
   }
 }

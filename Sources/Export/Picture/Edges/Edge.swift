@@ -54,10 +54,11 @@ struct EdgeOrder: Equatable, Sendable {
 }
 
 extension CutJob {
-  /// Nil unless the part is an edge that is small enough to be held in memory.
+  /// Nil unless the part is an edge that is small enough to be held in memory, and needs nothing but its frames.
   func edgeOrder(for part: CutPlan.Part, of plan: CutPlan, encoding: Encoding?) throws -> EdgeOrder? {
     guard case .encode(let positions) = part, let settings = encoding?.edgeSettings,
-      keepsEdge(ofFrames: positions.count)
+      keepsEdge(ofFrames: positions.count),
+      !positions.contains(where: { dealsCaptions(of: plan.schedule.place(of: $0).stretch) })
     else { return nil }
     let recipes = positions.map(plan.schedule.recipe)
     let used = Set(recipes.map(\.source))
