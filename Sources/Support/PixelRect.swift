@@ -25,5 +25,13 @@ package struct PixelRect: Hashable, Sendable, CustomStringConvertible {
     x >= 0 && y >= 0 && x + size.width <= picture.width && y + size.height <= picture.height
   }
 
+  /// Nil if they share no pixel.
+  package func intersection(_ other: PixelRect) -> PixelRect? {
+    let across = (x..<x + size.width).clamped(to: other.x..<other.x + other.size.width)
+    let down = (y..<y + size.height).clamped(to: other.y..<other.y + other.size.height)
+    guard !across.isEmpty, !down.isEmpty else { return nil }
+    return PixelRect(x: across.lowerBound, y: down.lowerBound, size: PixelSize(width: across.count, height: down.count))
+  }
+
   package var description: String { "\(size.width)x\(size.height)+\(x)+\(y)" }
 }

@@ -51,6 +51,34 @@ struct RecipeTests {
     #expect(!cut.isBlack(21, 0.8, 0.65) && cut.isBlack(22, 0.8, 0.65))
   }
 
+  @Test(arguments: [0, 1]) func aSignStaysOnWhatItCoversUnderACrop(cropped: Int) throws {
+    let splicing = try twoSwatches()
+    let header = """
+      [Script Info]
+      ScriptType: v4.00+
+      PlayResX: 96
+      PlayResY: 64
+      [V4+ Styles]
+      Format: Name, Fontsize, PrimaryColour, Outline, Alignment
+      Style: Default,16,&H00FF0000,0,2
+      [Events]
+      """
+    let events = [#"{\an7\pos(72,8)\p1}m 0 0 l 16 0 16 16 0 16"#, #"{\p1}m 0 0 l 16 0 16 12 0 12"#].enumerated().map {
+      (span: Time.zero..<Time(seconds: 2), text: "\($0),0,Default,,0,0,0,," + $1)
+    }
+    var request = splicing.request([0..<25], crops: [SourceID(cropped): try #require(PixelRect("48x64+48+0"))])
+    request.burnedSubtitles = [
+      SourceID(cropped): try SubtitleScript(events, codec: .ass, header: header, for: splicing.files[0].file)
+    ]
+    let cut = try Swatches(splicing.export(request).path)
+    // The second file is fitted between bars.
+    func isBlue(_ x: Double, _ y: Double) -> Bool {
+      cut.colour(cropped * 20, cropped == 0 ? x : 0.25 + x / 2, y).isNear(SIMD3(0, 0, 1), within: 0.2)
+    }
+    #expect([0.42, 0.58, 0.75, 0.92].map { isBlue($0, 0.25) } == [false, true, true, false])
+    #expect(isBlue(0.5, 0.92))
+  }
+
   @Test func aCropThatCannotBeMadeIsRefusedInAnyFile() throws {
     let splicing = try twoSwatches()
     let outside = splicing.request([0..<25], crops: crops(nil, "48x64+60+0"))

@@ -82,6 +82,12 @@ import TimelineModel
     let overlays = try [2.9, 3.1, 0.9, 1].map { try renderer.overlay(at: Time(seconds: $0), size: size) }
     #expect(
       overlays.map { $0.map { [$0.x, $0.y, $0.bitmap.size.width] } } == [[120, 140, 80], nil, nil, [120, 140, 80]])
+    // Under a crop it keeps its shape, and moves and shrinks into what is left.
+    let cropped = try [(100, 110), (100, 0), (40, 140)].map { width, left in
+      let picture = PixelRect(x: -left, y: 0, size: size)
+      return try renderer.overlay(at: Time(seconds: 2), size: PixelSize(width: width, height: 180), picture: picture)
+    }
+    #expect(cropped.map { $0?.area.description } == ["80x20+10+140", "80x20+20+140", "40x10+0+145"])
     // FFmpeg's encoder takes the nearest colour of a DVD's usual palette.
     let white: UInt32 = codec == "dvdsub" ? 200 : 245
     #expect(pixels(of: try #require(overlays[3])).allSatisfy { $0 >> 24 > 250 && $0 & 255 > white })

@@ -59,9 +59,15 @@ final class FindWorkers {
       serve(demand, from: footage)
     }
     if painter == nil { pictures.subtitles = nil }
-    guard let painter, let clip = trim.clip, let size = trim.subtitleArea?.pixelSize else { return }
+    guard let painter, let clip = trim.clip, let area = trim.subtitleArea else { return }
     let part = clip.join.part(ofFrame: clip.timeline.frame)
-    painter.want(SubtitlePainter.Demand(source: part.source, time: clip.timeline.time - part.start, size: size))
+    let video = trim.layout.video
+    let picture = PixelRect(x: Int(video.x - area.x), y: Int(video.y - area.y), size: video.pixelSize)
+    let isTurned = trim.layout.sidebar?.rotation ?? 0 != 0
+    painter.want(
+      SubtitlePainter.Demand(
+        source: part.source, time: clip.timeline.time - part.start, size: area.pixelSize,
+        picture: isTurned ? nil : picture))
   }
 
   /// Nil if the message is stale, or the editor need not hear of it.

@@ -11,6 +11,8 @@ final class SubtitlePainter: Sendable {
     /// On the source's clock.
     let time: Time
     let size: PixelSize
+    /// Where the whole picture lies, seen from that area.
+    let picture: PixelRect?
   }
 
   /// Each has fonts and a cache of its own. Two play across a join without a delay.
@@ -32,7 +34,7 @@ final class SubtitlePainter: Sendable {
           renderers.append((demand.source, try SubtitleRenderer(script, cancellation: reading)))
         }
         let renderer = renderers.first { $0.source == demand.source }?.renderer
-        let picture = try renderer?.overlay(at: demand.time, size: demand.size).map {
+        let picture = try renderer?.overlay(at: demand.time, size: demand.size, picture: demand.picture).map {
           SubtitlePicture($0.bitmap, x: $0.x, y: $0.y, in: demand.size)
         }
         if exchange(&shown, with: picture) != picture { report(.success(picture)) }

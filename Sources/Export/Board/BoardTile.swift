@@ -75,7 +75,11 @@ final class BoardTile {
     // Making the cell even must not leave a hairline beside the picture.
     if area.size.width - size.width <= 2, area.size.height - size.height <= 2 { size = area.size }
     let playing = elapsed < composition.length ? composition.stretch(at: elapsed) : nil
-    let overlay = try playing.flatMap { try subtitles?.overlay(at: $0.sourceTime(at: elapsed), size: size) }
+    var whole = Region.whole
+    if let crop = recipe.crop { whole.crop(to: Region(crop, in: file.firstFrame.displaySize)) }
+    let overlay = try playing.flatMap {
+      try subtitles?.overlay(at: $0.sourceTime(at: elapsed), size: size, picture: whole.area(in: size))
+    }
     if let drawn, drawn == (recipe, size, overlay) { return }
 
     let bitmap = pool.take(size: size)

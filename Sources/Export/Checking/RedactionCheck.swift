@@ -6,47 +6,6 @@ import Support
 ///
 /// It works out by itself where a box ends up, and so also finds a box that was drawn in the wrong place.
 struct RedactionCheck {
-  /// A part of an upright picture, in shares of its sides.
-  private struct Region {
-    var left: Double
-    var top: Double
-    var right: Double
-    var bottom: Double
-
-    init(_ area: PixelRect, in size: PixelSize) {
-      left = Double(area.x) / Double(size.width)
-      top = Double(area.y) / Double(size.height)
-      right = Double(area.x + area.size.width) / Double(size.width)
-      bottom = Double(area.y + area.size.height) / Double(size.height)
-    }
-
-    /// Its picture becomes `part` of a larger one.
-    mutating func place(in part: Region) {
-      map(across: { part.left + $0 * (part.right - part.left) }, down: { part.top + $0 * (part.bottom - part.top) })
-    }
-
-    mutating func crop(to part: Region) {
-      map(across: { ($0 - part.left) / (part.right - part.left) }, down: { ($0 - part.top) / (part.bottom - part.top) })
-    }
-
-    mutating func rotateClockwise() { (left, top, right, bottom) = (1 - bottom, left, 1 - top, right) }
-
-    /// Nil if nothing is left inside the margin.
-    func area(in size: PixelSize, margin: Int) -> PixelRect? {
-      func span(_ low: Double, _ high: Double, _ side: Int) -> (first: Int, limit: Int) {
-        (max(0, Int((low * Double(side)).rounded(.up)) + margin), min(side, Int(high * Double(side)) - margin))
-      }
-      return PixelRect(across: span(left, right, size.width), down: span(top, bottom, size.height))
-    }
-
-    private mutating func map(across: (Double) -> Double, down: (Double) -> Double) {
-      left = across(left)
-      right = across(right)
-      top = down(top)
-      bottom = down(bottom)
-    }
-  }
-
   let job: CutJob
   let schedule: FrameSchedule
   /// Nil if the picture was not redrawn.
@@ -92,32 +51,25 @@ struct RedactionCheck {
   /// Without the rim, which scaling and shared chroma blend with what is outside. Nil if that leaves nothing.
   private func area(of box: RedactionBox, in recipe: FrameRecipe, size: PixelSize) throws -> PixelRect? {
     let original = try job.shape(ofFrame: recipe.frame, of: recipe.source)
-    var region = Region(box.area, in: box.picture)
-    var whole = Region(PixelRect(x: 0, y: 0, size: size), in: size)
-    func change(_ body: (inout Region) -> Void) {
-      body(&region)
-      body(&whole)
-    }
-    region.right = min(1, region.right)
-    region.bottom = min(1, region.bottom)
-    let isForeign = job.isForeign(recipe.source)
-    if isForeign || (hasOneShape && !Letterboxer.isOneShape(original.aspect, job.model.traits.aspect)) {
-      let crop = isForeign ? recipe.crop : nil
-      if let crop { change { $0.crop(to: Region(crop, in: job.sources[recipe.source].file.firstFrame.displaySize)) } }
-      let room = isForeign ? job.target(for: []).window : nil
-      let fitted = Conformer.window(for: crop?.size.aspect ?? original.aspect, in: job.model, inside: room)
-      let window = Region(fitted, in: job.model.uprightSize)
-      change { $0.place(in: window) }
-    }
-    if let layout { change { $0.crop(to: Region(layout.crop, in: job.sourceSize)) } }
-    for _ in 0..<(job.options.rotation / 90) & 3 { change { $0.rotateClockwise() } }
-
+    let part = Region(box.area(in: box.picture), in: box.picture)
+    let region = try job.place(part, of: recipe, layout: layout, hasOneShape: hasOneShape)
+    let whole = try job.place(.whole, of: recipe, layout: layout, hasOneShape: hasOneShape)
     let enlargement =
       max((whole.right - whole.left) * Double(size.width), (whole.bottom - whole.top) * Double(size.height))
       / Double(max(original.size.width, original.size.height))
-    let isScaled = layout != nil || isForeign || original.size != size
+    let isScaled = layout != nil || job.isForeign(recipe.source) || original.size != size
     let margin = isScaled ? Int((6 * max(1, enlargement)).rounded(.up)) : 0
     return region.area(in: size, margin: margin)
+  }
+}
+
+extension Region {
+  /// Nil if nothing is left inside the margin.
+  fileprivate func area(in size: PixelSize, margin: Int) -> PixelRect? {
+    func span(_ low: Double, _ high: Double, _ side: Int) -> (first: Int, limit: Int) {
+      (max(0, Int((low * Double(side)).rounded(.up)) + margin), min(side, Int(high * Double(side)) - margin))
+    }
+    return PixelRect(across: span(left, right, size.width), down: span(top, bottom, size.height))
   }
 }
 

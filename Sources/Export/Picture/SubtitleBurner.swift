@@ -22,9 +22,13 @@ final class SubtitleBurner {
 
   func overlay(at position: Int, size: PixelSize) throws -> SubtitleOverlay? {
     guard !job.burnedSubtitles.isEmpty else { return nil }
-    let source = schedule.sourceFrame(at: position).source
+    let recipe = schedule.recipe(at: position)
+    let source = recipe.source
     guard let script = job.burnedSubtitles[source] else { return nil }
     if open?.source != source { open = (source, try SubtitleRenderer(script, cancellation: job.cancellation)) }
-    return try open?.renderer.overlay(at: schedule.sourceTime(at: position), size: size)
+    // Words stay upright, so they cannot follow a picture that is turned.
+    let whole =
+      job.options.rotation == 0 ? try job.place(.whole, of: recipe, layout: job.layout, hasOneShape: true) : nil
+    return try open?.renderer.overlay(at: schedule.sourceTime(at: position), size: size, picture: whole?.area(in: size))
   }
 }

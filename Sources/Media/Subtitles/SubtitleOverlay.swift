@@ -13,11 +13,7 @@ package struct SubtitleOverlay: Equatable, Sendable {
   /// Only for the thread that is making `picture`, which has the size that they were laid out for. `level` is the
   /// share of their strength.
   package func draw(on picture: Bitmap, level: Double) {
-    let share = UInt32(level * 255)
-    for row in y..<y + bitmap.size.height {
-      let (above, below) = (pixels(x: x, y: row), picture.row(row) + x)
-      for column in 0..<bitmap.size.width { below[column] = above[column].faded(to: share).over(below[column]) }
-    }
+    SubtitleOverlay(bitmap: picture, x: 0, y: 0).draw(self, share: UInt32(level * 255))
   }
 }
 
@@ -29,6 +25,27 @@ extension SubtitleOverlay {
     else { return nil }
     self.init(bitmap: Bitmap(size: PixelSize(width: right - left, height: bottom - top)), x: left, y: top)
     bitmap.pixels.initializeMemory(as: UInt8.self, repeating: 0, count: bitmap.stride * bitmap.size.height)
+  }
+
+  /// Later layers lie on top. Nil if nothing of them is inside a picture of `size`.
+  init?(_ layers: [SubtitleOverlay], inside size: PixelSize) {
+    if layers.count == 1, layers[0].area.lies(in: size) {
+      self = layers[0]
+      return
+    }
+    self.init(covering: layers.compactMap { $0.area.intersection(PixelRect(x: 0, y: 0, size: size)) })
+    for layer in layers { draw(layer) }
+  }
+
+  func moved(right: Int, down: Int) -> SubtitleOverlay { SubtitleOverlay(bitmap: bitmap, x: x + right, y: y + down) }
+
+  /// Lays as much of `layer` over this as lies on it. A `share` of 255 is its full strength.
+  func draw(_ layer: SubtitleOverlay, share: UInt32 = 255) {
+    guard let part = layer.area.intersection(area) else { return }
+    for row in part.y..<part.y + part.size.height {
+      let (above, below) = (layer.pixels(x: part.x, y: row), pixels(x: part.x, y: row))
+      for column in 0..<part.size.width { below[column] = above[column].faded(to: share).over(below[column]) }
+    }
   }
 
   /// The pixels of one row from a point of the picture on.
