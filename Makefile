@@ -33,10 +33,10 @@ BUILD_NEEDS := pkg-config=program:pkg-config \
   libswresample-dev=module:libswresample libavfilter-dev=module:libavfilter libavdevice-dev=module:libavdevice \
   libcairo2-dev=module:cairo libpango1.0-dev=module:pangocairo libpulse-dev=module:libpulse-simple \
   libxcb1-dev=module:xcb libxcb-shm0-dev=module:xcb-shm libxcb-xkb-dev=module:xcb-xkb \
-  libxcb-cursor-dev=module:xcb-cursor libxkbcommon-x11-dev=module:xkbcommon-x11 libuchardet-dev=module:uchardet \
+  libxcb-cursor-dev=module:xcb-cursor libxkbcommon-x11-dev=module:xkbcommon-x11 libicu-dev=module:icu-i18n \
   libxcb-present-dev=module:xcb-present libxcb-xinput-dev=module:xcb-xinput libxcb-sync-dev=module:xcb-sync \
   libxcb-randr0-dev=module:xcb-randr libass-dev=module:libass libglib2.0-dev=module:glib-2.0 \
-  fonts-inter=font:Inter
+  fonts-inter=font:Inter fonts-droid-fallback=font:Droid
 TEST_NEEDS := ffmpeg=program:ffmpeg xvfb=program:Xvfb xdotool=program:xdotool x11-utils=program:xprop \
   x11-xkb-utils=program:setxkbmap openbox=program:openbox pulseaudio=program:pulseaudio pulseaudio-utils=program:parec
 TEST_NEEDS += libopenh264-dev=module:openh264 libde265-examples=program:libde265-dec265 aom-tools=program:aomdec

@@ -16,7 +16,7 @@ let package = Package(
     .target(name: "EditModel", dependencies: ["TimelineModel", "Support"]),
     .target(name: "FindModel", dependencies: ["EditModel", "TimelineModel", "CUnicode"]),
     .target(name: "Formats", dependencies: ["EditModel", "TimelineModel", "Support", "CText"]),
-    .target(name: "Media", dependencies: ["TimelineModel", "Support", "CFFmpeg", "CKernels", "CAss"]),
+    .target(name: "Media", dependencies: ["TimelineModel", "Support", "CFFmpeg", "CKernels", "CAss", "CText"]),
     .target(name: "Finding", dependencies: ["FindModel", "Formats", "Media", "EditModel", "TimelineModel", "Support"]),
     .target(name: "AudioRendering", dependencies: ["Media", "EditModel", "TimelineModel"]),
     .target(name: "VideoRendering", dependencies: ["Media", "EditModel", "Support"]),
@@ -54,7 +54,7 @@ let package = Package(
     .systemLibrary(name: "CXCB"),
     .systemLibrary(name: "CFFmpeg", pkgConfig: "libavformat"),
     .systemLibrary(name: "CPulse"),
-    .systemLibrary(name: "CText"),
+    .systemLibrary(name: "CText", pkgConfig: "icu-i18n"),
     .systemLibrary(name: "CUnicode", pkgConfig: "glib-2.0"),
 
     .systemLibrary(name: "COpenH264", path: "Tests/COpenH264"),

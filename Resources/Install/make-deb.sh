@@ -45,7 +45,7 @@ Architecture: $architecture
 Maintainer: $maintainer
 Installed-Size: $(du -sk --apparent-size "$tree/usr" | cut -f 1)
 Depends: ${depends#shlibs:Depends=}
-Recommends: fonts-inter, ca-certificates, libx11-data, shared-mime-info, xdg-utils
+Recommends: fonts-inter, fonts-droid-fallback | fonts-noto-cjk, ca-certificates, libx11-data, shared-mime-info, xdg-utils
 Section: video
 Priority: optional
 Description: look through a video and cut pieces out of it

@@ -17,6 +17,7 @@ extension CutJob {
     var tags = contents.metadata
     tags.removeStaleTags()
     tags["timecode"] = nil
+    if composition.changesLevel || options.audio == .mix { tags.removeGainTags() }
     if options.removesLocation(of: composition) { tags.removeLocation() }
     return tags
   }

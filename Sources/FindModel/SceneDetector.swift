@@ -1,3 +1,5 @@
+import TimelineModel
+
 /// Finds the frames at which a new shot begins. It takes consecutive frames, and holds only a few.
 ///
 /// A cut is a change that motion does not explain, that stands out from the changes around it, and that lasts.
@@ -13,6 +15,12 @@ package struct SceneDetector {
   private static let leastRise: Double = 2
   /// Pictures that are more alike than this show the same thing in another light.
   private static let mostLikeness: Double = 0.7
+  /// A picture that stays no longer than this is one of a moving shot, in footage that repeats its frames.
+  private static let longestRepeat: Time = Time(seconds: 0.21)
+  /// A repeated picture differs by less, through its compression, or by less than a share of the change that brought it.
+  private static let mostRepeatChange: Double = 1
+  private static let mostRepeatShare: Double = 0.2
+  private static let mostRepeats: Int = 64
 
   private struct Entry {
     let number: Int
@@ -28,11 +36,26 @@ package struct SceneDetector {
   private var entries: [Entry] = []
   /// The place in `entries` of the next frame to judge.
   private var next: Int = 1
+  /// Frames that repeat the last entry. They count only if the picture stands for long.
+  private var repeats: [Entry] = []
+  private var lastChange: (time: Time, size: Double) = (.zero, 0)
 
   package init() {}
 
-  package mutating func add(_ print: Thumbprint, number: Int) {
-    entries.append(Entry(number: number, print: print, plainChange: entries.last?.print.difference(from: print) ?? 0))
+  package mutating func add(_ print: Thumbprint, number: Int, at time: Time) {
+    let entry = Entry(
+      number: number, print: print, plainChange: (repeats.last ?? entries.last)?.print.difference(from: print) ?? 0)
+    let hasStood = time - lastChange.time > Self.longestRepeat || repeats.count > Self.mostRepeats
+    if hasStood { entries += exchange(&repeats, with: []) }
+    let mostChange =
+      hasStood ? Self.mostRepeatChange : max(Self.mostRepeatChange, lastChange.size * Self.mostRepeatShare)
+    if entries.isEmpty || entry.plainChange >= mostChange {
+      lastChange = (time, entry.plainChange)
+      repeats = []
+      entries.append(entry)
+    } else {
+      repeats.append(entry)
+    }
     judge(upTo: entries.count - Self.context)
   }
 
@@ -79,8 +102,11 @@ package struct SceneDetector {
 
   /// A cut can take two frames, where fields or frame rates were blended. It is counted once, at the larger step.
   private mutating func isOutdone(at place: Int, change: Double) -> Bool {
-    (place > 1 && self.change(at: place - 1) >= change)
-      || (place + 1 < entries.count && self.change(at: place + 1) > change)
+    func follows(_ place: Int) -> Bool {
+      place < entries.count && entries[place].number == entries[place - 1].number + 1
+    }
+    return (place > 1 && follows(place) && self.change(at: place - 1) >= change)
+      || (follows(place + 1) && self.change(at: place + 1) > change)
   }
 
   private mutating func change(at place: Int) -> Double {

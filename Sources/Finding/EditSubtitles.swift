@@ -9,8 +9,8 @@ import TimelineModel
 package struct EditSubtitles: Sendable {
   /// What was skipped or could not be read.
   package private(set) var notices: [String] = []
-  /// The files that the user named, which an export must never replace.
-  package private(set) var givenPaths: Set<FilePath> = []
+  /// The files that the user named or that lie beside a source, which an export must never replace.
+  package private(set) var sourcePaths: Set<FilePath> = []
   /// Nil for one that is missing.
   private let files: [IndexedFile?]
   private let join: Join
@@ -29,7 +29,12 @@ package struct EditSubtitles: Sendable {
   package init(of files: [IndexedFile?], join: Join, trying given: [Edit.SubtitleReference?]) {
     self.files = files
     self.join = join
-    choices = files.map { file in file.map { Subtitles.choices(for: $0, notices: &notices) } ?? [] }
+    var sidecars = Sidecars()
+    for file in files {
+      let paths = file.map { sidecars.paths(beside: $0.file.path) } ?? []
+      choices.append(file.map { Subtitles.choices(for: $0, paths: paths, notices: &notices) } ?? [])
+      sourcePaths.formUnion(paths)
+    }
     chosen = choices.map { $0.firstIndex(where: \.isDefault) }
     do { try add(given) } catch { notices = ["\(error)"] }
   }
@@ -64,17 +69,21 @@ package struct EditSubtitles: Sendable {
         reference.map { ($0.path, $0.start + part.index.duration) }
       },
       uniquingKeysWith: max)
+    // One file for a whole join has the joined clock. One for a single source has that file's, as players count it.
+    let joined = Set(references.compactMap { $0?.start == .zero ? nil : $0?.path })
     var read: [FilePath: SubtitleFile] = [:]
     for (number, (source, reference)) in zip(files, references).enumerated() {
       guard let source, let reference else { continue }
       let file = try read[reference.path] ?? SubtitleFile(reading: reference.path)
       if read.isEmpty { notices = [] }
       if read.updateValue(file, forKey: reference.path) == nil { notices += file.notices }
+      let lead = joined.contains(reference.path) ? .zero : source.lead
       let added = try Subtitles(
-        file, named: reference.path, for: source, start: reference.start, end: ends[reference.path] ?? .zero)
+        file, named: reference.path, for: source, start: lead + reference.start,
+        end: lead + (ends[reference.path] ?? .zero))
       choices[number] = [added] + choices[number].filter { $0.name != added.name }
       chosen[number] = 0
-      givenPaths.insert(reference.path)
+      sourcePaths.insert(reference.path)
     }
   }
 

@@ -25,7 +25,10 @@ extension LevelTrack {
   /// The level of the loudest track at each step, so that a pause is one in all of them. Nil without sound.
   fileprivate init?(reading source: IndexedFile, cancellation: Cancellation, progress: (Time) -> Void) throws {
     let tracks = TrackSource(source.file.interruptible(by: cancellation), index: source.index)
-    let readers = tracks.tracks.filter { $0.kind == .audio }.map(tracks.reader)
+    let all = tracks.tracks.filter { $0.kind == .audio }
+    // Phones store the same sound again in a spatial codec that FFmpeg lacks. Alone, such a track is a failure.
+    let decodable = all.filter(\.codec.isDecodable)
+    let readers = (decodable.isEmpty ? all : decodable).map(tracks.reader)
     guard !readers.isEmpty else { return nil }
     let seconds = source.index.frames.duration.seconds
     guard seconds <= Self.mostSeconds else {

@@ -12,7 +12,7 @@ package func findScenes(
     let decoder = try FrameDecoder(
       source.file.interruptible(by: cancellation), index: source.index, purpose: .proxies)
     try decoder.head(for: 0)
-    let own = try sceneCuts {
+    let own = try sceneCuts(of: source.index.frames) {
       try cancellation.check()
       let frame = try decoder.next()
       if let frame { progress(Double(part.firstFrame + frame.number) / Double(join.index.frameCount)) }
@@ -24,11 +24,13 @@ package func findScenes(
 }
 
 /// The numbers of the frames that begin a new shot. `next` gives frames of any size in order, and then nil.
-package func sceneCuts(in next: () throws -> VideoFrame?) throws -> [Int] {
+package func sceneCuts(of index: FrameIndex, in next: () throws -> VideoFrame?) throws -> [Int] {
   let shrinker = FrameShrinker(to: PixelSize(width: Thumbprint.width, height: Thumbprint.height))
   var detector = SceneDetector()
   while let frame = try next() {
-    if let print = Thumbprint(samples: try shrinker.samples(of: frame)) { detector.add(print, number: frame.number) }
+    if let print = Thumbprint(samples: try shrinker.samples(of: frame)) {
+      detector.add(print, number: frame.number, at: index.start(of: frame.number))
+    }
   }
   detector.finish()
   return detector.cuts

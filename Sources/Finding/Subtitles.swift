@@ -15,12 +15,13 @@ package struct Subtitles: Sendable {
   package let isDefault: Bool
 
   /// `start` is the file's time at which the source begins, and `end` that at which the last source ends.
-  init(_ whole: SubtitleFile, named path: FilePath, for source: IndexedFile, start: Time = .zero, end: Time) throws {
+  init(_ whole: SubtitleFile, named path: FilePath, for source: IndexedFile, start: Time, end: Time) throws {
     var file = whole
     let span = start..<start + source.index.frames.duration
     file.cues = whole.cues.filter { $0.span.overlaps(span) }.map { cue in
       var moved = cue
       moved.span = cue.span.clamped(to: .zero..<end).moved(by: .zero - start)
+      if whole.format == .webVTT, start != .zero { moved.text = SubtitleFile.retimingWords(cue.text) { $0 - start } }
       return moved
     }
     let codec: Codec =
@@ -47,13 +48,14 @@ package struct Subtitles: Sendable {
     isDefault = track.isDefault
   }
 
-  /// The files beside a source, and then its tracks. A file that cannot be used adds to `notices`.
-  package static func choices(for source: IndexedFile, notices: inout [String]) -> [Subtitles] {
-    let files = paths(beside: source.file.path).compactMap { path -> Subtitles? in
+  /// The files at `paths`, and then the source's tracks. A file that cannot be used adds to `notices`.
+  static func choices(for source: IndexedFile, paths: [FilePath], notices: inout [String]) -> [Subtitles] {
+    let files = paths.compactMap { path -> Subtitles? in
       do {
         let file = try SubtitleFile(reading: path)
         notices += file.notices
-        return try Subtitles(file, named: path, for: source, end: source.index.frames.duration)
+        return try Subtitles(
+          file, named: path, for: source, start: source.lead, end: source.lead + source.index.frames.duration)
       } catch {
         notices.append("\(error)")
         return nil
@@ -61,13 +63,6 @@ package struct Subtitles: Sendable {
     }
     let tracks = TrackSource(source.file, index: source.index).tracks.filter(SubtitleScript.canDraw)
     return files + tracks.enumerated().compactMap { Subtitles($1, number: $0, of: source) }
-  }
-
-  private static func paths(beside video: FilePath) -> [FilePath] {
-    guard !video.isURL else { return [] }
-    return SubtitleFile.Format.allCases.map(\.fileExtension).compactMap { name in
-      [name, name.uppercased()].map { video.addingToStem("", extension: $0) }.first(where: \.exists)
-    }
   }
 }
 

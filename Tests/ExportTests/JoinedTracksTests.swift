@@ -74,14 +74,14 @@ struct JoinedTracksTests {
 
   @Test(arguments: ["mp4", "wav"]) func unlikeAudioIsConvertedAndMissingAudioIsSilence(suffix: String) throws {
     let main = Clip.sounding("aac.mp4", seconds: 5)
-    let odd = Clip.sounding("odd.mkv", "0.4*sin(2*PI*700*t)", seconds: 1, rate: 22_050, "-c:a flac -ac 2")
+    let odd = Clip.sounding("odd.mkv", "0.4*sin(2*PI*700*t)", seconds: 1, rate: 22_050, "-c:a flac")
     let splicing = try Splicing(odd, .mute, main, odd)
     let result = try splicing.cut(to: "out." + suffix)
-    let codec = suffix == "wav" ? "PCM_S16LE" : "AAC"
+    let codec = suffix == "wav" ? "PCM_S24LE" : "AAC"
     #expect(
       result.notices.filter { $0.contains("sound") } == [
         "the sound of odd.mkv is converted to mono \(codec) at 48000 Hz, to match audio track 1 (AAC) of "
-          + "aac.mp4: it is stereo FLAC at 22050 Hz",
+          + "aac.mp4: it is mono FLAC at 22050 Hz",
         "audio track 1 (AAC) of aac.mp4 is filled with silence: there is no sound for it in mute.mp4",
       ])
     let cut = try Heard(result.path.text, followsTimestamps: true)

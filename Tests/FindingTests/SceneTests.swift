@@ -17,7 +17,9 @@ import TimelineModel
 
   func cuts(_ frames: [Thumbprint]) -> [Int] {
     var detector = SceneDetector()
-    for (number, frame) in frames.enumerated() { detector.add(frame, number: number) }
+    for (number, frame) in frames.enumerated() {
+      detector.add(frame, number: number, at: Time(seconds: Double(number) / 25))
+    }
     detector.finish()
     return detector.cuts
   }
@@ -33,6 +35,13 @@ import TimelineModel
   @Test func lightAndRepeatedFramesAreNoCuts() throws {
     #expect(cuts(try (0..<12).map { try view(1, light: $0 < 6 ? 1 : 1.8) }).isEmpty)
     #expect(cuts(try (0..<12).map { try view(1, shift: $0 / 4 * 4) }).isEmpty)
+  }
+
+  @Test(arguments: [2, 5]) func aNewPictureAfterRepeatedOnesIsNoCut(repeats: Int) throws {
+    // Each picture is further on than motion can explain.
+    let frames = try (0..<16 * repeats).map { try view($0 / repeats / 8, shift: $0 / repeats * 6) }
+    #expect(cuts(frames).allSatisfy { $0 == 8 * repeats })
+    #expect(cuts(try (0..<16 * repeats).map { try view($0 / repeats / 8, shift: $0 / repeats * 2) }) == [8 * repeats])
   }
 
   @Test func findsShotsButNotFlashesOrPans() throws {

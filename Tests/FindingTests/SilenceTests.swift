@@ -1,6 +1,7 @@
 import EditModel
 import FindModel
 import Finding
+import Foundation
 import Support
 import TestSupport
 import Testing
@@ -105,5 +106,18 @@ import TimelineModel
     let later = join.parts[2].start.seconds
     #expect(found.count == 2)
     #expect(zip(found.joined(), [1.15, 2.35, later + 1.15, later + 2.35]).allSatisfy { abs($0 - $1) < 0.06 })
+  }
+
+  @Test func aTrackThatCannotBeDecodedIsPassedOverUnlessItIsAlone() throws {
+    let folder = try ScratchFolder()
+    func read(_ tracks: String) throws -> Levels {
+      let clip = Clip("two.mov", "-i \(try Clips.talk.path()) -map 0:v -c:v copy " + tracks)
+      let bytes = try Data(contentsOf: URL(filePath: clip.path())).replacing("alac".utf8, with: "apac".utf8)
+      let (files, join) = try open(folder.write(bytes, to: "spatial.mov"))
+      return try readLevels(of: files, join: join, cancellation: Cancellation())
+    }
+    let found = try silences(read("-map 0:a -map 0:a -c:a:0 copy -c:a:1 alac"))
+    #expect(try found.count == 1 && found == silences(read("-map 0:a -c:a copy")))
+    #expect(throws: Failure.self) { try read("-map 0:a -c:a alac") }
   }
 }

@@ -59,6 +59,18 @@ func span(_ start: Double, _ end: Double) -> Range<Time> { Time(seconds: start).
     #expect(throws: Failure.self) { try read(text) }
   }
 
+  @Test func rollingCaptionsHaveEachLineOnce() throws {
+    let cues = [
+      ("00.200", "03.990", " \ngood<00:00:01.000><c> morning</c>"), ("03.990", "04.000", "good morning\n "),
+      ("04.000", "07.990", "good morning\nno"), ("07.990", "08.000", "no\n "), ("08.000", "09.000", "no\nno"),
+    ]
+    let file = try read("WEBVTT\n\n" + cues.map { "00:\($0) --> 00:\($1)\n\($2)\n\n" }.joined())
+    #expect(file.cues.map(\.text) == ["good<00:00:01.000><c> morning</c>", "no", "no"])
+    #expect(file.cues.map(\.span) == [span(0.2, 3.99), span(4, 7.99), span(8, 9)])
+    let chant = (1...4).map { "00:0\($0).000 --> 00:0\($0 + 1).000\nGo!\n\n" }.joined()
+    #expect(try read(chant).cues.count == 4)
+  }
+
   @Test func keepsWebVTTStylesAndSettings() throws {
     let saved =
       "WEBVTT - talk\n\nSTYLE\n::cue { color: red }\n\nintro\n00:01.000 --> 00:02.000 line:0\nOne\n\n"

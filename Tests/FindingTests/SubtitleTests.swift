@@ -123,4 +123,92 @@ import TimelineModel
     let expected = [Find(span(4, 5.5), name: "Intro"), Find(span(5.5, 8), name: "Rest")]
     #expect(findChapters(in: files, join: join) == expected)
   }
+
+  /// A video with one line beside it.
+  func sidecar(_ text: String, as name: String) throws -> EditSubtitles {
+    try folder.write("1\n00:00:01.000 --> 00:00:02.000\n\(text)\n".utf8, to: name)
+    return try subtitles(of: video(FilePath(name).stem.text + ".mkv"))
+  }
+
+  func lines(of subtitles: EditSubtitles) throws -> [Find] {
+    try subtitles.transcript(cancellation: Cancellation()).lines
+  }
+
+  func drawn(_ subtitles: EditSubtitles) throws -> SubtitleOverlay {
+    let renderer = try SubtitleRenderer(try #require(subtitles.scripts[.first]))
+    return try #require(try renderer.overlay(at: Time(seconds: 1.5), size: size))
+  }
+
+  @Test(arguments: [
+    ("a.vtt", #"open C:\new\home or \N"#, #"open C:\new\home or \N"#),
+    ("a.srt", #"C:\home\New a\n"#, #"C:\home\New a\n"#),
+    ("a.srt", #"{\an8\b1}one\Ntwo\hthree"#, "one two three"),
+  ])
+  func aBackslashIsText(name: String, text: String, words: String) throws {
+    #expect(try lines(of: sidecar(text, as: name)).map(\.name) == [words])
+  }
+
+  @Test func anArrowDoesNotEndAWebVTTCue() throws {
+    _ = try (sidecar("hello", as: "a.vtt"), sidecar("File --> Save", as: "b.srt"))
+    let (files, join) = try open(folder.file("a.mkv"), folder.file("b.mkv"))
+    let composition = Composition([KeptRange(join.index.everything)], in: join)
+    let cut = try #require(try EditSubtitles(of: files, join: join).cutFile(along: composition))
+    #expect(String(decoding: cut.bytes, as: UTF8.self).hasSuffix("\nFile --&gt; Save\n\n"))
+  }
+
+  @Test func filesWithALanguageAreFoundUnlessTheyAreAnotherVideos() throws {
+    for name in [
+      "a.de.srt", "a.en.forced.srt", "a.en-US.vtt", "a.srt", "a.cut.srt", "a.cut.mp4", "a.part2.srt", "ab.en.srt",
+    ] {
+      try folder.write(Self.subRip.utf8, to: name)
+    }
+    let found = try subtitles(of: video("a.mkv"))
+    #expect(found.names == ["a.srt", "a.en-US.vtt", "a.de.srt", "a.en.forced.srt"])
+    #expect(found.sourcePaths.contains(FilePath(folder.file("a.de.srt"))))
+  }
+
+  @Test func aFileBesideCountsFromTheStartOfTheVideosFile() throws {
+    let inputs = "-f lavfi -i sine=d=3 -itsoffset 1 -f lavfi -i color=s=32x18:r=10:d=2 -fps_mode passthrough -c:a flac "
+    let video = try folder.write(
+      Data(contentsOf: URL(filePath: Clip("late.mkv", inputs + Clip.h264).path())), to: "a.mkv")
+    let file = try folder.write("00:00:01,500 --> 00:00:03,000\nFlash\n".utf8, to: "a.srt")
+    let (files, join) = try open(video)
+    for given in [[], [Edit.SubtitleReference(FilePath(file), start: .zero)]] {
+      #expect(try lines(of: EditSubtitles(of: files, join: join, given: given)).map(\.span) == [span(0.5, 2)])
+    }
+  }
+
+  @Test func arabicRunsFromRightToLeftAcrossMarkup() throws {
+    let line = try drawn(sidecar("<font color=\"#ff0000\">المستشفيات</font> <i>قريبة</i> من", as: "a.srt"))
+    let red = pixels(of: line).enumerated().filter { $1 & 0xFF_FFFF > 0xC0_0000 && $1 & 255 < 30 }
+    #expect(!red.isEmpty && red.allSatisfy { $0.offset % line.bitmap.size.width > line.bitmap.size.width / 3 })
+  }
+
+  @Test func aLineWithoutSpacesIsWrapped() throws {
+    let short = try drawn(sidecar("今日はとても天気が良かった", as: "a.srt"))
+    let long = try drawn(sidecar(String(repeating: "今日はとても天気が良かった、", count: 5), as: "b.srt"))
+    #expect(long.x > 4 && long.x + long.bitmap.size.width < 316 && long.y < short.y - 8)
+  }
+
+  @Test(arguments: [("\u{202B}Plain\u{2060}\u{200B} \u{2066}é", false), ("Odd \u{3FF00}", true)])
+  func aLetterWithoutAFontIsNoticed(text: String, isMissing: Bool) throws {
+    let script = try #require(try sidecar(text, as: "a.srt").scripts[.first])
+    #expect(try script.firstLineWithoutFont(cancellation: Cancellation())?.time == (isMissing ? Time(seconds: 1) : nil))
+    #expect(try script.keeping { _ in false }.firstLineWithoutFont(cancellation: Cancellation()) == nil)
+  }
+
+  /// The video is BT.601.
+  @Test(arguments: [("TV.709", 0x99_49_41), ("TV.601", 0xA0_50_40), ("None", 0xA0_50_40)] as [(String, UInt32)])
+  func signsHaveTheColoursOfTheirMatrix(matrix: String, colour: UInt32) throws {
+    let script = """
+      [Script Info]
+      ScriptType: v4.00+
+      YCbCr Matrix: \(matrix)
+      [Events]
+      Dialogue: 0,0:00:01.00,0:00:02.00,Default,,0,0,0,,{\\an7\\bord0\\shad0\\c&H4050A0&\\p1}m 0 0 l 64 0 64 64 0 64
+      """
+    try folder.write(script.utf8, to: "a.ass")
+    let sign = try drawn(subtitles(of: video("a.mkv")))
+    #expect(String(sign.bitmap.row(8)[8] & 0xFF_FFFF, radix: 16) == String(colour, radix: 16))
+  }
 }

@@ -74,4 +74,11 @@ struct LosslessCutTests {
     let saved = RangeList.csv(of: [(index.selection(of: 0..<450), "")])
     #expect(try RangeList(bytes: saved).notices == [])
   }
+
+  @Test func onlyAProjectCountsFromTheStartOfTheFile() throws {
+    for (text, frames) in [("{version: 2, cutSegments: [{start: 2, end: 3}]}", 30..<60), ("2,3", 60..<90)] {
+      let list = try RangeList(bytes: Array(text.utf8)).fromFirstPicture(lead: Time(seconds: 1))
+      #expect(try list.selections(in: index).map(\.selection.frames) == [frames])
+    }
+  }
 }

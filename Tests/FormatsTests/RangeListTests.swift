@@ -32,15 +32,28 @@ private func summary(_ list: RangeList) throws -> [String] {
     "45f,4s,é €\n7200ms,297f,b",
     "1,0:01.5,0:04,é €\n2,0:07.2,0:09.9,b", "0;0:01,5;0:04;é €\n1;7,2;9,9;b", "1.\t1.5\t4\té €\n2.\t7.2\t9.9\tb",
     "#1,1.5,4,é €\n#3,7.2,9.9,b", "1);45f;120f;é €\n2);216f;297f;b", "No,Start,End,Name\n1,1.5,4,é €\n2,7.2,9.9,b",
+    "0:01.5-0:04 é €\n0:07.2 - 0:09.9 b", "1.5..4 é €\r\n7.2s to 9.9s: b", "- [0:01.5–0:04] é €\n* 0:07,2 → 0:09,9 - b",
+    "```text\n0:01.5..0:04, é €\n7.2,9.9,b\n```\n", "é €: 0:01.5-0:04\n2. b (0:07.2 - 0:09.9)",
+    "0:01.5 0:04 é €\n216f-297f\tb",
+    "1 - 0:01.5 - 0:04 é €\n2) 7.2-9.9 b", "０：０１．５～０：０４　é €\n７．２－９．９　b", "１．５，４，é €\n７．２，９．９，b",
+    "| Name | Start | End |\n|:--|---|---|\n| é € | 1.5 | 4 |\n| b | 7.2 | 9.9 |",
+    "Start,End,Name\n1.5-4 é €\n7.2,9.9,b",
   ])
   func readsWithoutRemarks(text: String) throws {
     #expect(try summary(list(text)) == Self.expected)
     #expect(try list(text).notices == [])
   }
 
+  @Test func aTypedLineCanHaveSeveralRangesAndNumbersInItsName() throws {
+    #expect(try summary(list("0:01-0:02, 0:03-0:04 ２-1 goal")) == ["30..<60 ２-1 goal", "90..<120 ２-1 goal"])
+  }
+
   @Test func readsEveryEncoding() throws {
     let text = "1.5\t4\té €\r\n7.2\t9.9\tb\r\n"
-    var files = [text.unicodeScalars.map { $0 == "€" ? 0x80 : UInt8($0.value) }]
+    let western = "Start,End,Name\r\n1.5,4,Entrée\r\n7.2,9.9,The café for 5 €\r\n".unicodeScalars
+    let names = try RangeList(bytes: western.map { $0 == "€" ? 0x80 : UInt8($0.value) }).sketches.map(\.name)
+    #expect(names == ["Entrée", "The café for 5 €"])
+    var files: [[UInt8]] = []
     for units in [Array(text.utf16), [0xFEFF] + text.utf16] {
       files.append(units.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] })
       files.append(units.flatMap { [UInt8($0 >> 8), UInt8($0 & 255)] })
@@ -86,6 +99,9 @@ private func summary(_ list: RangeList) throws -> [String] {
     ("Start,End,Name\n1,10,20\n2,50,65", "line 2: the range could"), ("1,300f,600f", "line 1: the range could"),
     ("1,\"10,5\",\"20,5\"", "line 1: the range could"), ("1,0:10,a\n2,0:50,b", "line 1: the first column seems"),
     ("1.0;0:10;0:20", "line 1: the range could"),
+    ("1-2\n0:10-0:20 a, 0:30-0:40 b", "line 2: the start"), ("1-2\n0:10 - 0:20 - 0:30", "line 2: the start"),
+    ("1-2\nfrom 0:10-0:20 it rains", "line 2: the start"), ("1-2\n2024-01-05", "line 2: the start"),
+    ("0:20-0:10", "line 1: 00:20.000 to 00:10.000 holds no frame"), ("1,500-2,500", "line 1: '1,500' could be"),
     ("", "no range found"), ("Start,End\n4,,a", "line 2: no range found"),
     ("PK\u{3}\u{4}\0\0\0\0", "is not a text file"),
   ])

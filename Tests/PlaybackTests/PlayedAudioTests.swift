@@ -56,6 +56,17 @@ struct PlayedAudioTests {
     #expect(try heard(footage, [span(0, 5)], rate: -1)[..<48_000].elementsEqual(samples[(4 * 48_000)...].reversed()))
   }
 
+  @Test func thePartsOfOneRecordingPlayWithoutAHole() throws {
+    let folder = try ScratchFolder()
+    let inputs =
+      "-f lavfi -i testsrc2=s=64x36:r=10:d=2 -f lavfi -i sine=400:r=48000:d=2,volume=4 -c:v libx264 -g 10 -c:a aac -ac 2"
+    try run(
+      "ffmpeg -v error \(inputs) -f segment -segment_times 1".components(separatedBy: " ") + [folder.file("%d.ts")])
+    let files = try (0...1).map { try IndexedFile(opening: SourceFile(FilePath(folder.file("\($0).ts"))), cache: nil) }
+    let samples = try heard(Footage(files, in: try #require(Join(files.map(\.index.frames)))), [span(0, 2)])
+    #expect(stride(from: 0.5, to: 1.5, by: 0.004).allSatisfy { samples.peak(from: $0, to: $0 + 0.004) > 0.3 })
+  }
+
   @Test func rangesPlayInTheirOwnOrder() throws {
     let samples = try heard(Footage(joining: [Self.low, Self.high]), [span(1.5, 2), span(0.5, 1.5)])
     #expect(samples.count == 72_000)

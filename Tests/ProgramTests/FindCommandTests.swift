@@ -80,6 +80,23 @@ struct FindCommandTests {
     #expect(none.status == 1 && none.errors.contains("dark.mp4: there are no subtitles"))
   }
 
+  @Test func burnedSubtitlesAreNotSwitchedOnAsWellAndNeedTheirFonts() throws {
+    try folder.write("1\n00:00:00,100 --> 00:00:00,900\nC:\\new \u{3FF00}\n".utf8, to: "odd.srt")
+    let line = """
+      ffmpeg -v error -f lavfi -i color=black:s=64x36:r=10:d=1 -i in.srt -disposition:s default+forced own.mkv
+      for out in out.mkv out.mp4; do
+        trimline cut own.mkv --burn-subtitles -o $out >&2
+        echo $out $(ffprobe -v error -select_streams s -show_entries stream_disposition=default,forced -of csv=p=0 $out)
+      done
+      ffmpeg -v error -i own.mkv -i odd.srt -map 0:v -map 1 -c copy odd.mkv
+      trimline cut odd.mkv -o text.mp4 >&2 && grep -caF 'C:\\new' text.mp4
+      trimline cut odd.mkv --burn-subtitles -o boxes.mp4
+      """
+    let result = try shell(line, in: folder)
+    #expect(result.output == "out.mkv 0,0\nout.mp4\n1\n" && result.status == 1 && !folder.names.contains("boxes.mp4"))
+    #expect(result.errors.contains("odd.mkv: no installed font has all the letters of the subtitle at 00:00.100"))
+  }
+
   @Test func droppedSilencesAreThoseThatAreFound() throws {
     let clip = try Self.pause.path()
     let rows = try shell("trimline find '\(clip)' --silences", in: folder).output.split(separator: "\n").dropFirst()

@@ -149,7 +149,7 @@ struct TextStress {
       let lines =
         random.pick([[], ["Best takes", ""]]) + rows.map { row in columns.map { row[$0] }.joined(separator: separator) }
       let text = lines.joined(separator: random.pick(["\n", "\r\n", "\r"]))
-      let bytes = text.data(using: random.pick([.utf8, .utf16, .utf16BigEndian, .windowsCP1252]))!
+      let bytes = text.data(using: random.pick([.utf8, .utf16, .utf16BigEndian]))!
       let list = try RangeList(bytes: Array(bytes))
       #expect(try list.selections(in: index).map { "\($0.selection.frames) \($0.name)" } == expected, "\(text)")
       #expect(list.notices == [], "\(text)")

@@ -24,6 +24,7 @@ extension OpenEdit {
     let request = try request(to: destination, options: options, subtitles: subtitles)
     // A numbered name is chosen so that none lie beside it.
     if destination.collision != .number { try subtitles.checkPlace(of: request, sources: files) }
+    try checkFonts(of: request, cancellation: cancellation)
     let results = try exportCut(
       of: files, request: request, prepared: prepared, cancellation: cancellation, progress: progress)
     return results.map { written in
@@ -36,6 +37,20 @@ extension OpenEdit {
         replacing: destination.collision == .replace)
       result.notices += beside.notices
       return (result, beside.path)
+    }
+  }
+
+  /// A letter that no font has would be a box in the picture for good.
+  private func checkFonts(of request: ExportRequest, cancellation: Cancellation) throws {
+    guard OutputFormat.all.named(by: request.destination.path)?.content != .audio else { return }
+    let filter = SubtitleFilter(request.composition)
+    for source in request.composition.sources {
+      let script = request.burnedSubtitles[source]?.keeping { filter.keeps($0, of: source) }
+      guard let (time, text) = try script?.firstLineWithoutFont(cancellation: cancellation) else { continue }
+      throw Failure(
+        files[source.number].file.path,
+        "no installed font has all the letters of the subtitle at \(time.clockText), '\(String(text.prefix(40)).printable)'; "
+          + "install one, such as Noto Sans for that script, or do not burn the subtitles in")
     }
   }
 

@@ -17,7 +17,7 @@ extension EditSubtitles {
       let isWritten = file.burnedSubtitles.isEmpty && !isWithheld(along: file.composition, options: file.options)
       let cut = isWritten ? cutFile(along: file.composition) : nil
       for other in older {
-        let isOriginal = other.isOriginal(of: sources.map(\.file.source), given: givenPaths)
+        let isOriginal = other.isOriginal(of: sources.map(\.file.source), given: sourcePaths)
         let isReplaceable = !isOriginal && other == cut.map { path.addingToStem("", extension: $0.fileExtension) }
         if isReplaceable, file.destination.collision == .replace { continue }
         let advice = isOriginal ? "" : isReplaceable ? "--force replaces it; or " : "move it away, or "
@@ -44,13 +44,13 @@ extension EditSubtitles {
       return (nil, ["the subtitles are not written: they tell the location"])
     }
     let target = path.addingToStem("", extension: cut.fileExtension)
-    guard !target.isOriginal(of: sources, given: givenPaths) else {
+    guard !target.isOriginal(of: sources, given: sourcePaths) else {
       return (nil, ["the subtitles are not written, as \(target) is the source's; give the export another name"])
     }
     do {
       let destination = Destination(target, ifTaken: replacing ? .replace : .refuse)
       // The result is no more readable than these either.
-      let originals = target.originals(of: sources, given: givenPaths).filter { !$0.isURL }.compactMap {
+      let originals = target.originals(of: sources, given: sourcePaths).filter { !$0.isURL }.compactMap {
         try? SourceFile($0)
       }
       return (try exportBytes(cut.bytes, to: destination, protecting: sources + originals), [])

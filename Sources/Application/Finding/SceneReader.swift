@@ -32,7 +32,7 @@ final class SceneReader {
     let count = source.index.frames.frameCount
     if let stored = source.previews?.sceneCuts(frameCount: count) { return stored }
     var next = 0
-    let cuts = try sceneCuts {
+    let cuts = try sceneCuts(of: source.index.frames) {
       progress(next)
       guard next < count, let frame = try frame(from: next) else { return nil }
       next = frame.number + 1

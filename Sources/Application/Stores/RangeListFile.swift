@@ -1,5 +1,6 @@
 import Editor
 import Formats
+import Media
 import Support
 import TimelineModel
 
@@ -28,9 +29,14 @@ extension RangeList {
 
 extension EditorEvent {
   /// Touches the disk, so it is not for the UI thread.
-  package static func readingList(_ path: FilePath, for index: FrameIndex?) -> EditorEvent {
+  package static func readingList(_ path: FilePath, for index: FrameIndex?, of first: IndexedFile? = nil) -> EditorEvent
+  {
     do {
-      let list = try RangeList(reading: path)
+      var list = try RangeList(reading: path)
+      if list.countsFromFileStart, let first {
+        let scanned = IndexedFile(file: first.file, index: try first.exactIndex(cancellation: Cancellation()))
+        list = list.fromFirstPicture(lead: scanned.lead)
+      }
       if let index { try list.checkUnit(for: index, of: path) }
       return .trim(.rangesRead(list.sketches, notices: list.notices.map { "\(path.name): \($0)" }))
     } catch {

@@ -73,8 +73,8 @@ final class ClipWorkers {
   func requireIndex() { sources.requireIndex() }
 
   func readRangeList(_ path: FilePath, for index: FrameIndex?) {
-    WorkerPool.run("list") { [inbox, number = sources.loadNumber] in
-      inbox.post(.clip(.list(.readingList(path, for: index), clip: number)))
+    WorkerPool.run("list") { [inbox, number = sources.loadNumber, first = open?.footage.sources.first ?? nil] in
+      inbox.post(.clip(.list(.readingList(path, for: index, of: first), clip: number)))
     }
   }
 

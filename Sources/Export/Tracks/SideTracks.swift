@@ -41,6 +41,9 @@ struct SideTracks {
       case .data where job.options.keepsLocation == true: try addData(track, format)
       case _ where job.compression != nil && !format.codec.isTextSubtitle:
         leaveOut(track, "the size limit needs the room")
+      // Its muxer switches a subtitle track on, whatever it is told.
+      case .subtitle where !job.burnedSubtitles.isEmpty && container.family == .quickTime:
+        leaveOut(track, "players would show it on top of the subtitles that are burned in")
       case .subtitle: try addSubtitles(track, format)
       case .data: try addData(track, format)
       case .cover: try addCoverArt(track, format)
@@ -99,6 +102,8 @@ struct SideTracks {
       return leaveOut(track, "it has more than \(CueList.mostCues) cues, which is the limit")
     }
     let kept = format.codec.isTextSubtitle ? try matchingText(of: track, to: format) : track
+    // Players would draw it on top of what is burned in.
+    if format.kind == .subtitle, !job.burnedSubtitles.isEmpty { format.becomeOptional() }
     tracks.append(try CueTrack(kept, format: format, sources: sources, composition: composition, container: container))
   }
 

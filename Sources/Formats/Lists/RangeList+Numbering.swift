@@ -13,7 +13,7 @@ extension RangeList {
       guard rows.allSatisfy({ $0[0].rowNumber != nil }), rows.contains(where: { $0[2].position != nil }) else {
         return false
       }
-      let areMarked = rows.allSatisfy { !$0[0].text.allSatisfy(\.isDigit) }
+      let areMarked = rows.allSatisfy { !$0[0].figures.allSatisfy(\.isDigit) }
       return areMarked || (countUp(rows) && rows.contains { $0[1].isClockTime && $0[2].isClockTime })
     }
 
@@ -50,7 +50,7 @@ extension RangeList.Record {
   /// Whether the first cell could be the row's number, and the next two a range.
   fileprivate var couldBeNumbered: Bool {
     // A spreadsheet may write the number as 1.0.
-    if self[1].isClockTime, self[2].isClockTime, Double(decimal: self[0].text) != nil { return true }
+    if self[1].isClockTime, self[2].isClockTime, Double(decimal: self[0].figures) != nil { return true }
     guard self[0].rowNumber != nil, self[2].position != nil else { return false }
     return self[2].isClockTime || self[2].seconds >= self[1].seconds || self[1].seconds == .infinity
   }
@@ -59,12 +59,12 @@ extension RangeList.Record {
 extension RangeList.Cell {
   /// Of a cell such as `1`, `1.`, `1)`, `(1)` or `#1`.
   fileprivate var rowNumber: Int? {
-    let rest = text.drop { "#( ".contains($0) }
+    let rest = figures.drop { "#( ".contains($0) }
     let digits = rest.prefix(while: \.isDigit)
     return ["", ".", ")", ":"].contains(rest.dropFirst(digits.count)) ? Int(digits) : nil
   }
 
-  fileprivate var isClockTime: Bool { text.contains(":") && position != nil }
+  fileprivate var isClockTime: Bool { figures.contains(":") && position != nil }
 
   /// Zero for an open start, and infinity for a frame number, which only the video could compare with a time.
   fileprivate var seconds: Double {

@@ -35,7 +35,9 @@ extension RangeList {
     }
 
     /// Whether nothing in the list says that its numbers are seconds.
-    var hasOnlyBareNumbers: Bool { columns.unit == nil && timeCells.allSatisfy { $0.cell.text.allSatisfy(\.isDigit) } }
+    var hasOnlyBareNumbers: Bool {
+      columns.unit == nil && timeCells.allSatisfy { $0.cell.figures.allSatisfy(\.isDigit) }
+    }
     var hasPlainHeader: Bool { columns.arePlain }
 
     private mutating func skip(heading record: Record) throws(RangeListError) {
@@ -74,13 +76,13 @@ extension RangeList {
       let cell = record[column]
       guard !cell.namesNoTime else { return nil }
       if columns.unit == .frames {
-        guard let frame = Position(cell.text + "f") ?? cell.position, case .frame = frame else {
+        guard let frame = Position(cell.figures + "f") ?? cell.position, case .frame = frame else {
           throw RangeListError(line: record.line, "the \(role) \(cell.shown) is not a frame number; write it like 1234")
         }
         return frame
       }
       guard let position = cell.position else {
-        let hasBothMarks = cell.text.contains(",") && cell.text.contains(".")
+        let hasBothMarks = cell.figures.contains(",") && cell.figures.contains(".")
         throw RangeListError(
           line: record.line,
           "the \(role) \(cell.shown) is not a time; write it like 1234.5 or 00:20:34.500"
@@ -112,9 +114,9 @@ extension RangeList {
 
     /// `1,234` is a little over a second to some and twenty minutes to others. The list's other times can tell.
     private mutating func checkThousands() throws(RangeListError) {
-      let decimalMarks = Set(timeCells.filter { AmbiguousNumber($0.cell.text) == nil }.flatMap(\.cell.text))
+      let decimalMarks = Set(timeCells.filter { AmbiguousNumber($0.cell.figures) == nil }.flatMap(\.cell.figures))
       for (cell, line) in timeCells {
-        guard let number = AmbiguousNumber(cell.text), !decimalMarks.contains(number.mark) else { continue }
+        guard let number = AmbiguousNumber(cell.figures), !decimalMarks.contains(number.mark) else { continue }
         let mark = number.mark
         let isUsual = (mark == ",") == (separator == ";")
         if decimalMarks.contains(mark == "," ? "." : ",") || (mark == "," && !isUsual) {
@@ -144,5 +146,5 @@ extension RangeList.Record {
 
 extension RangeList.Cell {
   /// Whether a comma after it could have been its decimal mark.
-  fileprivate var isWhole: Bool { !isQuoted && !text.isEmpty && !text.contains(".") }
+  fileprivate var isWhole: Bool { !isQuoted && !text.isEmpty && !figures.contains(".") }
 }

@@ -6,8 +6,12 @@ extension RangeList {
     let text: String
     let isQuoted: Bool
 
+    /// What a time or a number is read from.
+    var figures: String { text.halfWidth }
+
     /// The cell as a time, if it is one. A spreadsheet may write seconds as `1.5E+00`.
     var position: Position? {
+      let text = figures
       if let typed = Position(text) { return typed }
       return text.first?.isDigit == true ? Double(decimal: text).map { .time(Time(seconds: $0)) } : nil
     }
@@ -25,7 +29,9 @@ extension RangeList {
   /// One row of cells. Quoted line breaks can make it longer than a line.
   struct Record {
     let line: Int
-    let cells: [Cell]
+    var cells: [Cell]
+    /// As it stands in the file, with its line end.
+    var source: ArraySlice<Unicode.Scalar> = []
 
     /// Cells that the row lacks are empty.
     subscript(column: Int) -> Cell { column < cells.count ? cells[column] : Cell(text: "", isQuoted: false) }
@@ -50,12 +56,40 @@ extension RangeList {
         self.init(scalars.dropFirst(length), separator: separator)
       } else {
         self.init(scalars[...], separator: ",")
-        for other in [";", "\t"] as [Unicode.Scalar] where scalars.contains(other) {
-          let rival = Table(scalars[...], separator: other)
+        for other in [";", "\t", "，", "|"] as [Unicode.Scalar] where scalars.contains(other) {
+          var rival = Table(scalars[...], separator: other)
+          if other == "|" { rival.removeMarkdownBorders() }
           if rival.sense > sense { self = rival }
         }
       }
       if let fault { throw fault }
+      readTypedLines()
+    }
+
+    /// Only where they are no row of the table, and its columns are theirs.
+    private mutating func readTypedLines() {
+      let reader = TypedLineReader()
+      var takesTyped = !records.contains { Columns(header: $0) != nil }
+      records = records.flatMap { record -> [Record] in
+        let line = String(String.UnicodeScalarView(record.source))[...].trimmed
+        // The fence of a Markdown code block.
+        if line.hasPrefix("```") || line.hasPrefix("~~~") { return [] }
+        if let header = Columns(header: record) { takesTyped = (header.start, header.end, header.name) == (0, 1, 2) }
+        // Decimal commas split a typed line into cells that can look like times.
+        let isRow = record.startsWithTimes || (separator != "," && record.cells.count { $0.position != nil } > 1)
+        guard takesTyped, !isRow else { return [record] }
+        return reader.records(in: String(line), number: record.line) ?? [record]
+      }
+    }
+
+    private mutating func removeMarkdownBorders() {
+      records.removeAll { $0.cells.allSatisfy { $0.text.allSatisfy("-:".contains) } }
+      for number in records.indices where records[number].cells.count > 3 {
+        let cells = records[number].cells
+        if cells[0].text.isEmpty, cells[cells.count - 1].text.isEmpty {
+          records[number].cells = cells.dropFirst().dropLast()
+        }
+      }
     }
 
     private init(_ text: ArraySlice<Unicode.Scalar>, separator: Unicode.Scalar) {
@@ -94,10 +128,10 @@ extension RangeList {
     /// The second half of a CRLF comes as an empty record.
     mutating func nextRecord() throws(RangeListError) -> Record? {
       guard !rest.isEmpty else { return nil }
-      let firstLine = line
+      let (firstLine, start) = (line, rest)
       var cells: [Cell] = []
       repeat { cells.append(try quotedCell() ?? plainCell()) } while take() == separator
-      return Record(line: firstLine, cells: cells)
+      return Record(line: firstLine, cells: cells, source: start.dropLast(rest.count))
     }
 
     private mutating func plainCell() -> Cell {

@@ -44,7 +44,7 @@ package struct RangeList: Equatable, Sendable {
     "for frames, \(howToNameFrames); for seconds, head them 'Start (s),End (s),Name'"
 
   /// At least one.
-  package let rows: [Row]
+  package private(set) var rows: [Row]
   /// What was skipped or assumed.
   package let notices: [String]
   /// Whether every time is a whole number without a unit. LosslessCut writes frame numbers that way too.
@@ -78,6 +78,25 @@ package struct RangeList: Equatable, Sendable {
   }
 
   package var sketches: [RangeSketch] { rows.map(\.sketch) }
+
+  /// Whether its times count from the start of the file, which can lie before the first picture.
+  package var countsFromFileStart: Bool {
+    if case .projectSegment = rows.first?.origin { true } else { false }
+  }
+
+  /// With times that count from the first picture, which comes `lead` after the start of the file.
+  package func fromFirstPicture(lead: Time) -> RangeList {
+    func moved(_ position: Position?) -> Position? {
+      if case .time(let time) = position, countsFromFileStart { .time(max(.zero, time - lead)) } else { position }
+    }
+    var list = self
+    list.rows = rows.map {
+      Row(
+        sketch: RangeSketch(start: moved($0.sketch.start), end: moved($0.sketch.end), name: $0.sketch.name),
+        origin: $0.origin)
+    }
+    return list
+  }
 
   /// Refuses whole numbers that run past the video's end as seconds, but would all fit it as frames.
   package func checkUnit(for index: FrameIndex) throws(RangeListError) {

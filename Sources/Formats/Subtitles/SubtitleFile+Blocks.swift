@@ -27,8 +27,10 @@ extension SubtitleFile {
   var blockText: String {
     let blocks = cues.enumerated().map { number, cue in
       let times = [cue.span.lowerBound, cue.span.upperBound].map { CueTime.text(of: $0, in: format) }
+      // In WebVTT an arrow would end the cue.
+      let text = format == .webVTT ? cue.text.replacing("-->", with: "--&gt;") : cue.text
       return (format == .subRip ? "\(number + 1)\n" : "") + times.joined(separator: " --> ")
-        + (cue.settings.isEmpty ? "" : " " + cue.settings) + "\n\(cue.text)\n\n"
+        + (cue.settings.isEmpty ? "" : " " + cue.settings) + "\n\(text)\n\n"
     }
     return header + blocks.joined()
   }

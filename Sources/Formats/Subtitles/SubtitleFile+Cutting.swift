@@ -25,7 +25,8 @@ extension SubtitleFile {
           piece = earlier
           pieces[piece].span = pieces[piece].span.lowerBound..<span.upperBound
         } else {
-          let text = format == .webVTT ? Self.retimingWords(cue.text, in: stretch, to: span) : cue.text
+          let retimed = { span.contains(stretch.resultTime(of: $0)) ? stretch.resultTime(of: $0) : nil }
+          let text = format == .webVTT ? Self.retimingWords(cue.text, by: retimed) : cue.text
           pieces.append(Cue(span: span, text: text, settings: cue.settings, layer: cue.layer))
         }
         if inside.upperBound == stretch.sourceSpan.upperBound { stillOpen[origin] = piece }
@@ -43,7 +44,11 @@ extension SubtitleFile {
     switch format {
     case .subRip: Cue(span: span, text: words)
     case .webVTT: Cue(span: span, text: words.replacing("&", with: "&amp;").replacing("<", with: "&lt;"))
-    case .ass: Cue(span: span, text: words.replacing("{", with: "\\{"), settings: Self.plainASSSettings)
+    // A word joiner, which is not seen, keeps a backslash from starting a code.
+    case .ass:
+      Cue(
+        span: span, text: words.replacing("\\", with: "\\\u{2060}").replacing("{", with: "\\{"),
+        settings: Self.plainASSSettings)
     }
   }
 
@@ -52,14 +57,14 @@ extension SubtitleFile {
     let number: Int
   }
 
-  /// WebVTT can time single words with tags like `<00:01.500>`. Those that fall outside `span` are dropped.
-  private static func retimingWords(_ text: String, in stretch: Composition.Stretch, to span: Range<Time>) -> String {
+  /// WebVTT can time single words with tags like `<00:01.500>`. Those for which `retimed` gives nil are dropped.
+  package static func retimingWords(_ text: String, by retimed: (Time) -> Time?) -> String {
     let parts = text.split(separator: "<", omittingEmptySubsequences: false)
     let rest = parts.dropFirst().map { part in
-      guard let end = part.firstIndex(of: ">"), let time = CueTime.read(part[..<end]).map(stretch.resultTime) else {
+      guard let end = part.firstIndex(of: ">"), let time = CueTime.read(part[..<end]) else {
         return "<" + part
       }
-      return (span.contains(time) ? "<\(CueTime.text(of: time, in: .webVTT))>" : "") + part[end...].dropFirst()
+      return (retimed(time).map { "<\(CueTime.text(of: $0, in: .webVTT))>" } ?? "") + part[end...].dropFirst()
     }
     return String(parts[0]) + rest.joined()
   }

@@ -39,12 +39,7 @@ package struct SubtitleFile: Equatable, Sendable {
 
   /// The content decides the format. `path` names the file in messages.
   package init(bytes: [UInt8], named path: FilePath) throws(Failure) {
-    // The times fill UTF-16 with zeros. A few are strays, which would make other text look like it.
-    let isWide =
-      bytes.starts(with: [0xFF, 0xFE]) || bytes.starts(with: [0xFE, 0xFF]) || bytes.count { $0 == 0 } > bytes.count / 8
-    let text = String(textFile: isWide ? bytes : bytes.filter { $0 != 0 })
-    guard !text.utf8.contains(0) else { throw Failure(path, "is not a text file; subtitles are SubRip, WebVTT or ASS") }
-    let lines = Self.lines(of: text)
+    let lines = Self.lines(of: String(textFile: bytes))
     var problems: [String] = []
     let report = { (line: Int, problem: String) in problems.append("line \(line + 1): \(problem)") }
     if lines.contains(where: Self.isASSHeading) {
@@ -52,6 +47,7 @@ package struct SubtitleFile: Equatable, Sendable {
     } else {
       let isWebVTT = lines.first { !$0.isBlank }?.trimmed.uppercased().hasPrefix("WEBVTT") == true
       self = Self.readBlocks(lines, as: isWebVTT || path.fileExtension == "vtt" ? .webVTT : .subRip, report: report)
+      cues = cues.unrolled
     }
     guard !cues.isEmpty else {
       let advice = "has no subtitles: no line gives times like 00:00:01,000 --> 00:00:03,000 for a text"
@@ -69,7 +65,7 @@ package struct SubtitleFile: Equatable, Sendable {
     let hasFeeds = text.utf8.contains(UInt8(ascii: "\n"))
     return text.utf8.split(separator: UInt8(ascii: hasFeeds ? "\n" : "\r"), omittingEmptySubsequences: false).map {
       // Files that were joined have a byte order mark at the start of each.
-      Substring(Substring($0).unicodeScalars.filter { $0 != "\r" && $0 != "\u{FEFF}" && $0 != "\u{1A}" })
+      Substring(Substring($0).unicodeScalars.filter { !["\r", "\u{FEFF}", "\u{1A}", "\0"].contains($0) })
     }
   }
 }

@@ -7,6 +7,18 @@ import TimelineModel
 /// Where the track has nothing (before it starts, in gaps and damage, after its end) the result is silence. Its rate
 /// and layout stay the same, however the track's change.
 package final class AudioDecoder {
+  /// The same track in the file before or after, across an `AudioHandover`.
+  package struct Neighbour {
+    let shift: Time
+    let open: () throws -> TrackReader
+
+    /// `shift` is added to its times.
+    package init(shift: Time, open: @escaping () throws -> TrackReader) {
+      self.shift = shift
+      self.open = open
+    }
+  }
+
   /// Codecs that overlap or borrow from earlier packets need this much to settle.
   private static let preRoll: Time = Time(seconds: 0.2)
 
@@ -16,7 +28,14 @@ package final class AudioDecoder {
   package private(set) var layoutsMet: Set<ChannelLayout> = []
   /// How much of the sound that was asked for did not decode, and became silence.
   package private(set) var damagedLength: Time = .zero
+  /// Their packets are decoded in one run with the track's own, from the next seek on.
+  package var neighbours: (before: Neighbour?, after: Neighbour?)
+  /// Whether surround sound that is mixed down stays as loud. It can then pass full scale, and needs a limiter.
+  package var keepsLoudness: Bool = false
   private let reader: TrackReader
+  private var reading: (reader: TrackReader, shift: Time)
+  /// What is read when that ends.
+  private var upcoming: ArraySlice<Neighbour> = []
   private let decoder: PacketDecoder
   /// Timestamps are often rounded or waver; only a larger disagreement is a real gap or overlap. In seconds.
   private let slack: Double
@@ -31,14 +50,16 @@ package final class AudioDecoder {
   private var cursor: Int = 0
   private var hasReadAll: Bool = false
 
-  package init(_ reader: TrackReader, sampleRate: Int, layout: ChannelLayout) throws {
+  /// `compresses` applies the gains that Dolby's packets state, as most players do.
+  package init(_ reader: TrackReader, sampleRate: Int, layout: ChannelLayout, compresses: Bool = true) throws {
     self.sampleRate = sampleRate
     self.layout = layout
     self.reader = reader
+    reading = (reader, .zero)
     slack = reader.track.hasWaveringTimes ? 0.03 : 0.008
     let format = try reader.source.format(of: reader.track)
     do {
-      decoder = try PacketDecoder(format, outline: reader.outline)
+      decoder = try PacketDecoder(format, outline: reader.outline, compresses: compresses)
     } catch {
       throw Failure(reader.source.file.path, "\(error)")
     }
@@ -57,7 +78,11 @@ package final class AudioDecoder {
   package var isExhausted: Bool { hasReadAll && frames.isEmpty && buffer.isEmpty }
 
   package func seek(to time: Time) throws {
-    reader.seek(before: time - Self.preRoll)
+    let first = time - Self.preRoll
+    let isEarly = first < reader.outline?.parts.first?.span.lowerBound ?? .zero
+    let own = Neighbour(shift: .zero) { [reader] in reader }
+    upcoming = [isEarly ? neighbours.before : nil, own, neighbours.after].compactMap(\.self)[...]
+    try readNextFile(from: first)
     decoder.flush()
     resampler = nil
     frames = []
@@ -91,6 +116,14 @@ package final class AudioDecoder {
 
   private func sampleFrame(at time: Time) -> Int { Int((time.seconds * Double(sampleRate)).rounded()) }
 
+  /// Without a time, from its first packet.
+  private func readNextFile(from time: Time? = nil) throws {
+    guard let next = upcoming.popFirst() else { return }
+    reading = (try next.open(), next.shift)
+    reading.reader.seek(
+      before: time.map { $0 - next.shift } ?? reading.reader.outline?.parts.first?.span.lowerBound ?? .zero)
+  }
+
   /// Takes one step towards filling the empty buffer. False if there is no more sound before the sample frame `end`.
   private func decodeMore(before end: Int) throws -> Bool {
     if let frame = frames.popFirst() {
@@ -101,8 +134,15 @@ package final class AudioDecoder {
       buffer = last.floats(from: nil)
       return true
     }
-    guard !hasReadAll, reader.silentUntil.map(sampleFrame(at:)) ?? cursor < end else { return false }
-    let item = try reader.next()
+    guard !hasReadAll, reading.reader.silentUntil.map({ sampleFrame(at: $0 + reading.shift) }) ?? cursor < end else {
+      return false
+    }
+    var item = try reading.reader.next()
+    item?.time += reading.shift
+    if item == nil, !upcoming.isEmpty {
+      try readNextFile()
+      return true
+    }
     hasReadAll = item == nil
     if let item, item.duration > .zero, sampleFrame(at: item.time + item.duration + Self.preRoll) < cursor {
       return true
@@ -120,7 +160,8 @@ package final class AudioDecoder {
     let form = Resampler.Form(frame)
     if form != resampler?.input {
       resampler = Resampler(
-        from: form, to: Resampler.Form(samples: AV_SAMPLE_FMT_FLT, rate: sampleRate, layout: layout))
+        from: form, to: Resampler.Form(samples: AV_SAMPLE_FMT_FLT, rate: sampleRate, layout: layout),
+        keepsLoudness: keepsLoudness)
       isAnchored = false
     }
     guard let resampler else { return }

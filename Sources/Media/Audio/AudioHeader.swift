@@ -1,7 +1,7 @@
 import TimelineModel
 
 /// What a packet of sound says about itself, in the codecs whose packets have headers.
-package struct AudioHeader {
+struct AudioHeader {
   typealias Bytes = UnsafeBufferPointer<UInt8>
   typealias Parser = (Bytes) -> AudioHeader?
 
@@ -37,12 +37,6 @@ package struct AudioHeader {
     return (carried + bytes.count - headerLength) % (samples * sampleBits / 8)
   }
 
-  /// Of a packet of AC-3 or E-AC-3, in dB under full scale. Zero if it states none.
-  package static func dialogueLevel(of packet: Packet) -> Int {
-    let first = isEnhancedDolby(packet.bytes) ? 45 : lowFrequencyFlag(packet.bytes).upperBound
-    return packet.bytes.bits(first..<first + 5)
-  }
-
   private static func adts(_ bytes: Bytes) -> AudioHeader? {
     guard bytes.bits(0..<12) == 0xFFF else { return nil }
     return AudioHeader(
@@ -59,20 +53,7 @@ package struct AudioHeader {
   }
 
   private static func dolby(_ bytes: Bytes) -> AudioHeader? {
-    guard bytes.bits(0..<16) == 0x0B77 else { return nil }
-    let rateCode = bytes.bits(32..<34)
-    let channels =
-      isEnhancedDolby(bytes) ? bytes.bits(36..<40) : bytes.bits(48..<51) << 1 | bytes.bits(lowFrequencyFlag(bytes))
-    return AudioHeader(signature: rateCode << 4 | channels)
-  }
-
-  private static func isEnhancedDolby(_ bytes: Bytes) -> Bool { bytes.bits(40..<45) > 10 }
-
-  /// Two bits each come before it in AC-3: a centre level, a surround level and a stereo mode.
-  private static func lowFrequencyFlag(_ bytes: Bytes) -> Range<Int> {
-    let mode = bytes.bits(48..<51)
-    let flag = 51 + 2 * [mode & 1 != 0 && mode != 1, mode & 4 != 0, mode == 2].count { $0 }
-    return flag..<flag + 1
+    bytes.bits(0..<16) == 0x0B77 ? AudioHeader(signature: DolbyFrame.signature(of: bytes)) : nil
   }
 
   private static func mpeg(_ bytes: Bytes) -> AudioHeader? {

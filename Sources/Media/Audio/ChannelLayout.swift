@@ -33,6 +33,15 @@ package struct ChannelLayout: Hashable, Sendable {
     speakers = layout.order == AV_CHANNEL_ORDER_NATIVE ? layout.u.mask : 0
   }
 
+  /// For channels that are only numbered, which FFmpeg's filters refuse. As far as it can, it has only speakers that
+  /// count alike towards loudness.
+  init(standingInFor count: Int) {
+    let weighted = ChannelLayout(named: "LFE+LFE2+BL+BC+BR+SL+SR+TBL+TBC+TBR+SDL+SDR").speakers
+    let all = (0..<UInt64.bitWidth).map { UInt64(1) << $0 }
+    self.init(
+      speakers: (all.filter { $0 & weighted == 0 } + all.filter { $0 & weighted != 0 }).prefix(count).reduce(0, |))
+  }
+
   private init(speakers: UInt64) {
     count = speakers.nonzeroBitCount
     self.speakers = speakers

@@ -7,12 +7,14 @@ final class PacketDecoder {
   private(set) var errorCount: Int = 0
   private let format: StreamFormat
   private let outline: AudioOutline?
+  private let compresses: Bool
   private var decoder: Decoder?
   private var setup: Int
   private var hasStarted: Bool = false
 
   /// Throws if the track cannot be decoded at all.
-  init(_ format: StreamFormat, outline: AudioOutline?) throws {
+  init(_ format: StreamFormat, outline: AudioOutline?, compresses: Bool = true) throws {
+    self.compresses = compresses
     self.format = StreamFormat(copying: format)
     self.outline = outline
     setup = outline?.parts.first?.setup ?? 0
@@ -53,6 +55,7 @@ final class PacketDecoder {
     if let outline, outline.hasSeveralSetups { format.adopt(outline.configurations[setup]) }
     return try Decoder(codec: format.parameters.pointee.codec_id) { context in
       avcodec_parameters_to_context(context, format.parameters)
+      if !compresses { av_opt_set_double(context, "drc_scale", 0, AV_OPT_SEARCH_CHILDREN) }
       context.pointee.pkt_timebase = AVRational(num: 1, den: Int32(Time.ticksPerSecond))
     }
   }

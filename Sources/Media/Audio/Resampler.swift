@@ -15,7 +15,7 @@ final class Resampler {
   let output: Form
   private var context: OpaquePointer?
 
-  init?(from input: Form, to output: Form) {
+  init?(from input: Form, to output: Form, keepsLoudness: Bool = false) {
     self.input = input
     self.output = output
     guard [input, output].allSatisfy({ (1...Self.mostChannels).contains($0.layout.count) }) else { return nil }
@@ -26,8 +26,9 @@ final class Resampler {
       &context, &outputLayout, output.samples, Int32(clamping: output.rate), &inputLayout, input.samples,
       Int32(clamping: input.rate), 0, nil)
     guard let context else { return nil }
-    // Keeps a surround mix-down from clipping.
-    av_opt_set_double(UnsafeMutableRawPointer(context), "rematrix_maxval", 1, 0)
+    // A limit of one keeps a mix-down from clipping, but makes surround sound 8 dB softer.
+    let limit = keepsLoudness && input.layout.count > 2 ? Double(Self.mostChannels) : 1
+    av_opt_set_double(UnsafeMutableRawPointer(context), "rematrix_maxval", limit, 0)
     if input.layout.count != output.layout.count, !knowsSpeakers {
       swr_set_matrix(context, Self.dealing(input.layout.count, onto: output.layout.count), Int32(input.layout.count))
     }

@@ -8,8 +8,8 @@ package final class SampleDecoder {
   private var resampler: Resampler?
 
   /// Throws if this FFmpeg cannot decode them.
-  package init(_ format: StreamFormat, layout: ChannelLayout) throws {
-    decoder = try PacketDecoder(format, outline: nil)
+  package init(_ format: StreamFormat, layout: ChannelLayout, compresses: Bool = true) throws {
+    decoder = try PacketDecoder(format, outline: nil, compresses: compresses)
     output = Resampler.Form(samples: AV_SAMPLE_FMT_FLT, rate: format.sampleRate, layout: layout)
   }
 

@@ -9,9 +9,8 @@ final class AudioChain {
   init(_ stages: [FilterChain.Stage], sampleRate: Int, layout: ChannelLayout) throws {
     _ = silenceFFmpeg
     self.sampleRate = sampleRate
-    self.layout = layout
-    let channels =
-      layout.namesSpeakers ? "channel_layout=0x\(String(layout.speakers, radix: 16))" : "channels=\(layout.count)"
+    self.layout = layout.namesSpeakers ? layout : ChannelLayout(standingInFor: layout.count)
+    let channels = "channel_layout=0x\(String(self.layout.speakers, radix: 16))"
     chain = try FilterChain(
       [("abuffer", "sample_rate=\(sampleRate):sample_fmt=flt:\(channels)")] + stages + [("abuffersink", "")])
   }

@@ -1,5 +1,6 @@
 internal import CFFmpeg
 import Support
+import TimelineModel
 
 /// Reads the packets of one file. Owned by one thread; open one for each reader.
 final class Demuxer {
@@ -114,10 +115,23 @@ final class Demuxer {
     for _ in 0..<1000 {
       let status = av_read_frame(context, packet.pointer)
       if let failure = input.failure { throw failure }
-      if status >= 0 { return packet }
+      if status >= 0 {
+        if packet.duration == 0, format == "mov" { try restoreLength(of: packet) }
+        return packet
+      }
       if status == ff_error_end { break }
     }
     return nil
+  }
+
+  /// FFmpeg loses the length of the last packet of an MP4's sound if that starts late. The track's end tells it.
+  private func restoreLength(of packet: Packet) throws {
+    let stream = try stream(packet.track).pointee
+    guard stream.codecpar.pointee.codec_type == AVMEDIA_TYPE_AUDIO, let pts = packet.pts, stream.start_time > 0 else {
+      return
+    }
+    let rest = stream.start_time &+ stream.duration &- pts
+    if rest > 0, TimeBase(stream.time_base).time(rest) < Time(seconds: 1) { packet.duration = rest }
   }
 
   func read(track: Int) throws -> Packet? {

@@ -6,7 +6,7 @@ struct ASSLibrary: Sendable {
   typealias Handle = OpaquePointer?
   typealias Script = UnsafeMutablePointer<ASS_Track>?
   typealias Text = UnsafePointer<CChar>?
-  typealias Logger = @convention(c) (Int32, Text, UnsafeRawPointer?, UnsafeRawPointer?) -> Void
+  typealias Logger = @convention(c) (Int32, Text, UnsafeRawPointer?, UnsafeMutableRawPointer?) -> Void
 
   /// Nil when the library is not installed.
   static let shared: ASSLibrary? = try? ASSLibrary()

@@ -31,7 +31,7 @@ package final class SubtitleConverter {
       cue.start_display_time = 0
       var buffer = [UInt8](repeating: 0, count: 4096 + 8 * min(packet.bytes.count, 1 << 20))
       let size = avcodec_encode_subtitle(encoder.context, &buffer, Int32(buffer.count), &cue)
-      return size > 0 ? Packet(bytes: Array(buffer.prefix(Int(size)))) : nil
+      return size > 0 ? Packet(bytes: PlainCue.unescaped(Array(buffer.prefix(Int(size))), codec: format.codec)) : nil
     }
   }
 }

@@ -29,6 +29,8 @@ final class SubtitleDecoder {
 
   /// Nil if the packet is damaged, or is not the last of its cue.
   func withSubtitle<Result>(of packet: Packet, _ body: (inout AVSubtitle) -> Result?) -> Result? {
+    let codec = Codec(decoder.context.pointee.codec_id)
+    if codec.isTextSubtitle { packet.replaceBytes(with: PlainCue.escaped(Array(packet.bytes), codec: codec)) }
     var subtitle = AVSubtitle()
     var isComplete: Int32 = 0
     guard avcodec_decode_subtitle2(decoder.context, &subtitle, &isComplete, packet.pointer) >= 0, isComplete != 0 else {

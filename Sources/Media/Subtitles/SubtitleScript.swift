@@ -12,7 +12,8 @@ package struct SubtitleScript: Sendable {
     case track(Track, IndexedFile, [CueList.Cue])
   }
 
-  /// Sizes are in 288ths of the picture's height, as FFmpeg's decoders assume.
+  /// Sizes are in 288ths of the picture's height, as FFmpeg's decoders assume. The encoding -1 makes libass find the
+  /// direction in which each line is read.
   private static let plainHeader: String = """
     [Script Info]
     ScriptType: v4.00+
@@ -22,8 +23,8 @@ package struct SubtitleScript: Sendable {
 
     [V4+ Styles]
     Format: Name, Fontname, Fontsize, PrimaryColour, OutlineColour, BackColour, Bold, ScaleX, ScaleY, BorderStyle, \
-    Outline, Shadow, Alignment, MarginL, MarginR, MarginV
-    Style: Default,Inter,17,&H00FFFFFF,&H00000000,&H80000000,0,100,100,1,1.1,0.4,2,16,16,14
+    Outline, Shadow, Alignment, MarginL, MarginR, MarginV, Encoding
+    Style: Default,Inter,17,&H00FFFFFF,&H00000000,&H80000000,0,100,100,1,1.1,0.4,2,16,16,14,-1
 
     [Events]
     Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
@@ -41,6 +42,8 @@ package struct SubtitleScript: Sendable {
   let fonts: [[UInt8]]
   /// The picture as it is stored, which picture subtitles and some ASS effects are measured on.
   let videoSize: PixelSize
+  /// Nil unless the picture is stored as YCbCr.
+  let videoCoding: ColourCoding?
   /// The numbers of the cues that are not drawn.
   private(set) var removed: Set<Int> = []
 
@@ -54,6 +57,7 @@ package struct SubtitleScript: Sendable {
     styles = track.codec == .ass ? String(decoding: track.configuration, as: UTF8.self) : nil
     fonts = Self.fonts(of: source.file)
     videoSize = source.file.firstFrame.size
+    videoCoding = source.file.firstFrame.format.isYUV ? ColourCoding(source.file.firstFrame) : nil
   }
 
   /// The cues of a file. Each text is what a packet of `codec` would hold, and only ASS has a `header`.
@@ -67,6 +71,7 @@ package struct SubtitleScript: Sendable {
     styles = header
     fonts = Self.fonts(of: file)
     videoSize = file.firstFrame.size
+    videoCoding = file.firstFrame.format.isYUV ? ColourCoding(file.firstFrame) : nil
   }
 
   /// Teletext is left out: its packets are pages of a whole service, not cues.
@@ -100,6 +105,27 @@ package struct SubtitleScript: Sendable {
       try cancellation.check()
       return try reader.cue(number).events.map { (cueSpans[number], ASSEvent.words(of: $0)) }
     }
+  }
+
+  /// The first cue that would be drawn with a box for a letter, as no font has that. For a track this reads through the
+  /// source.
+  package func firstLineWithoutFont(cancellation: Cancellation) throws -> (time: Time, text: String)? {
+    guard isText else { return nil }
+    let reader = CueReader(self, cancellation: cancellation)
+    let typesetter = try Typesetter(self)
+    var known: Set<Unicode.Scalar> = []
+    for (number, span) in cueSpans.enumerated() where !removed.contains(number) {
+      try cancellation.check()
+      for event in try reader.cue(number).events {
+        let text = ASSEvent.words(of: event)
+        guard !known.isSuperset(of: text.unicodeScalars) else { continue }
+        known.formUnion(text.unicodeScalars)
+        typesetter.show([(span, event)])
+        _ = typesetter.overlay(at: span.lowerBound, size: videoSize)
+        if typesetter.lacksGlyph { return (span.lowerBound, text) }
+      }
+    }
+    return nil
   }
 
   var header: String { styles ?? Self.plainHeader }

@@ -64,4 +64,12 @@ final class SideScan {
 extension IndexedFile {
   /// Needs no demuxer.
   package var sideIndex: SideIndex { index.sides }
+
+  /// How long before the first picture the file starts. Players, subtitle files and LosslessCut count from there. It is
+  /// zero until the file has been scanned.
+  package var lead: Time {
+    let audioStart = sideIndex.audioTracks.values.compactMap(\.parts.first?.span.lowerBound).min() ?? .zero
+    // What is timed before the container's own zero only prepares a decoder.
+    return max(.zero, .zero - max(audioStart, index.clock.runs.first?.shift ?? .zero))
+  }
 }

@@ -41,6 +41,11 @@ package struct Metadata: Sendable {
     entries.removeAll { Geotag.isIn(key: $0.key.lowercased(), value: $0.value) }
   }
 
+  /// Removes the tags by which players turn the sound up or down.
+  package mutating func removeGainTags() {
+    remove { key in ["replaygain_", "r128_", "itunnorm"].contains(where: key.hasPrefix) }
+  }
+
   /// Moves the SMPTE timecode, if there is one, on by `time`. One that cannot be read is removed.
   package mutating func advanceTimecode(by time: Time, frameStep: TimeBase) {
     guard let text = self["timecode"] else { return }

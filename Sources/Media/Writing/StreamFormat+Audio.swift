@@ -58,6 +58,12 @@ extension StreamFormat {
     configuration.replaceSubrange(start + 14..<start + Self.flacHeaderLength, with: repeatElement(0, count: 20))
   }
 
+  /// See `Metadata.removeGainTags`.
+  package func removeGainTags() {
+    metadata.removeGainTags()
+    sideData[AV_PKT_DATA_REPLAYGAIN.rawValue] = nil
+  }
+
   /// Takes the configuration record of another setup. To FFmpeg an empty record is a damaged one, so that is not taken.
   func adopt(_ configuration: [UInt8]) {
     if !configuration.isEmpty { self.configuration = configuration }

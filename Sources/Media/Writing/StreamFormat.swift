@@ -90,6 +90,9 @@ package final class StreamFormat {
   /// Makes it the track of its kind that players choose, and nothing more special than that.
   package func becomeDefault() { disposition = AV_DISPOSITION_DEFAULT }
 
+  /// Makes it a track that players show only when they are asked to.
+  package func becomeOptional() { disposition &= ~(AV_DISPOSITION_DEFAULT | AV_DISPOSITION_FORCED) }
+
   /// Whether it is an attached file in a format that FFmpeg can read. Of text, those are the formats of subtitles.
   package var isRecognizedFile: Bool {
     var score: Int32 = 0

@@ -47,8 +47,8 @@ final class FootageAudio: AudioSources, SampleReader {
   func prepare(for time: Time) {
     let part = join.part(at: time)
     guard coming?.source != part.source, !decoders.contains(where: { $0.source == part.source }) else { return }
-    let opening = WorkerPool.start("sound-open") { [source = footage[part], track] _ in
-      Handed(result: Result { try Self.open(source, track: track) })
+    let opening = WorkerPool.start("sound-open") { [footage, track] _ in
+      Handed(result: Result { try Self.open(part, of: footage, track: track) })
     }
     coming = (part.source, opening)
   }
@@ -84,16 +84,32 @@ final class FootageAudio: AudioSources, SampleReader {
     } else if coming?.source == part.source {
       decoder = try coming.take()?.opening.wait()?.result.get()
     } else {
-      decoder = try Self.open(footage[part], track: track)
+      decoder = try Self.open(part, of: footage, track: track)
     }
     decoders = decoders.suffix(Self.mostDecoders - 1) + [(part.source, decoder)]
     return decoder
   }
 
-  private static func open(_ source: IndexedFile?, track: Int) throws -> AudioDecoder? {
-    guard let source, let chosen = source.file.audioTrack(track) else { return nil }
-    return try AudioDecoder(
+  private static func open(_ part: Join.Part, of footage: Footage, track: Int) throws -> AudioDecoder? {
+    func member(_ number: Int) -> (source: IndexedFile, track: Track)? {
+      guard footage.sources.indices.contains(number), let source = footage.sources[number] else { return nil }
+      return source.file.audioTrack(track).map { (source, $0) }
+    }
+    let number = part.source.number
+    func neighbour(_ other: Int) -> AudioDecoder.Neighbour? {
+      guard let first = member(min(number, other)), let second = member(max(number, other)),
+        AudioHandover(from: first.track, of: first.source, to: second.track, of: second.source) != nil
+      else { return nil }
+      let (source, track) = other < number ? first : second
+      return AudioDecoder.Neighbour(shift: footage.join.parts[other].start - part.start) {
+        TrackSource(source.file, index: source.index).reader(for: track)
+      }
+    }
+    guard let (source, chosen) = member(number) else { return nil }
+    let decoder = try AudioDecoder(
       source.file, index: source.index, track: chosen, sampleRate: AudioOutput.sampleRate,
       channels: AudioOutput.channels)
+    decoder.neighbours = (neighbour(number - 1), neighbour(number + 1))
+    return decoder
   }
 }

@@ -35,7 +35,7 @@ package final class ProxyReader {
 
 extension PreviewFolder {
   /// Its number goes up when the detector changes.
-  private static let sceneCutsName: String = "scenes-1"
+  private static let sceneCutsName: String = "scenes-2"
 
   /// The frames that begin a shot, if they have been stored.
   package func sceneCuts(frameCount: Int) -> [Int]? {

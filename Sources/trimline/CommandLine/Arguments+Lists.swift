@@ -11,21 +11,24 @@ struct NamedList {
   let name: FilePath
   let list: RangeList
 
-  func ranges(in index: FrameIndex) throws(Failure) -> [KeptRange] {
+  func ranges(in open: OpenEdit) throws(Failure) -> [KeptRange] {
     do {
-      return try list.selections(in: index).map { KeptRange($0.selection, name: $0.name) }
+      return try list.fromFirstPicture(lead: open.files[0].lead).selections(in: open.join.index).map {
+        KeptRange($0.selection, name: $0.name)
+      }
     } catch {
       throw Failure(name, error.description)
     }
   }
 
   /// For the window, which takes the ranges before it knows its files. Those that do not open are left to it.
-  func checkUnit(for paths: [FilePath]) throws {
-    guard list.hasOnlyBareNumbers else { return }
-    let indexes = try? paths.map {
-      try IndexedFile(opening: SourceFile($0), cache: .ofCommands, toShow: true).index.frames
+  func sketches(for paths: [FilePath]) throws -> [RangeSketch] {
+    guard list.hasOnlyBareNumbers || list.countsFromFileStart else { return list.sketches }
+    let files = try? paths.map {
+      try IndexedFile(opening: SourceFile($0), cache: .ofCommands, toShow: !list.countsFromFileStart)
     }
-    if let join = indexes.flatMap({ Join($0) }) { try list.checkUnit(for: join.index, of: name) }
+    if let join = files.flatMap({ Join($0.map(\.index.frames)) }) { try list.checkUnit(for: join.index, of: name) }
+    return list.fromFirstPicture(lead: files?.first?.lead ?? .zero).sketches
   }
 }
 

@@ -16,8 +16,9 @@ func runWindow(_ arguments: Arguments) throws -> ExitStatus {
   options.joinSession()
   options.cacheFolder = .userCache
   if let named = try arguments.rangeList() {
-    try named.checkUnit(for: options.editor.joins ? options.editor.files : Array(options.editor.files.prefix(1)))
-    options.editor.typed.ranges = named.list.sketches.map { SpanSketch(start: $0.start, end: $0.end, name: $0.name) }
+    let sketches = try named.sketches(
+      for: options.editor.joins ? options.editor.files : Array(options.editor.files.prefix(1)))
+    options.editor.typed.ranges = sketches.map { SpanSketch(start: $0.start, end: $0.end, name: $0.name) }
   }
   options.settingsWarnings.forEach(Console.warn)
   let application = try Application(onXDisplayWith: options)

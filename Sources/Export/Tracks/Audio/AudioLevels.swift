@@ -48,7 +48,7 @@ final class AudioLevels {
     let key = audioTracks.map(\.track.id)
     if let known = audible[key] { return known }
     let sampleRate = 48_000
-    let layout = ChannelLayout.covering(audioTracks.flatMap(\.formats).map(\.layout.assumed))
+    let layout = ChannelLayout.covering(audioTracks.flatMap(\.allFormats).map(\.layout.assumed))
     let decoders = try audioTracks.map {
       try TrackDecoders($0, composition: composition, sources: job.sideSources, sampleRate: sampleRate, layout: layout)
     }

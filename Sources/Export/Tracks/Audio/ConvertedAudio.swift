@@ -34,7 +34,7 @@ final class ConvertedAudio: SideTrack {
   /// codec can do it.
   init?(_ audioTracks: [KeptAudio], composition: Composition, start: Time, loudness: Double?, job: CutJob) throws {
     let recipes = AudioRecipes(
-      container: job.container, originals: audioTracks.map(\.formats), limitedRate: job.compression?.audioRate)
+      container: job.container, originals: audioTracks.map(\.allFormats), limitedRate: job.compression?.audioRate)
     guard let first = audioTracks.first, let (encoder, bitRate) = recipes.openEncoder() else { return nil }
     let format = encoder.format
     let makeDecoders = {

@@ -14,9 +14,19 @@ struct KeptAudio {
     let longestPacket: Time
 
     var isReadable: Bool { formats.allSatisfy { $0.sampleRate > 0 } }
+    var isDecodable: Bool { formats[0].codec.isDecodable }
 
     func hasPackets(like other: Share) -> Bool {
       setup != nil && other.setup != nil && formats[0].takesPackets(of: other.formats[0])
+    }
+
+    /// Whether its format has room for all that can be heard of another's. No rate beyond a CD's is heard.
+    func hasRoom(for other: Share) -> Bool {
+      let layout = ChannelLayout.covering(formats.map(\.layout.assumed))
+      let rate = formats.map(\.sampleRate).max() ?? 0
+      return other.formats.allSatisfy {
+        rate >= min($0.sampleRate, 44_100) && ($0.channels == 1 || layout.covers($0.layout))
+      }
     }
   }
 
@@ -25,7 +35,7 @@ struct KeptAudio {
   /// Where a range begins or ends at a change of setup, this much of the other setup may fall into it, and is dropped.
   private static let longestSliver: Time = Time(seconds: 0.05)
 
-  /// Its lead has the format that plays longest.
+  /// Its lead has the format that plays longest, among those that have room for all the others.
   let track: JoinedTrack
   /// Only of the sources that have sound for it.
   let shares: [SourceID: Share]
@@ -36,13 +46,15 @@ struct KeptAudio {
   private(set) var gaps: [Range<Time>] = []
   /// Whether the source has sound that was cut away just before the result's start, and just after its end.
   private(set) var isCut: (atStart: Bool, atEnd: Bool) = (false, false)
+  /// By the number of the stretch that the sound goes on into.
+  private(set) var handovers: [Int: AudioHandover] = [:]
   private let composition: Composition
 
   init(_ joined: JoinedTrack, in composition: Composition, sources: SideSources) throws {
     var shares = try Self.shares(of: joined, in: composition, sources: sources)
     if shares.values.contains(where: \.isReadable) { shares = shares.filter(\.value.isReadable) }
     let playing = composition.sources
-    let lead = Self.longestFormat(of: shares, order: [joined.id.source] + playing.filter { $0 != joined.id.source })
+    let lead = Self.bestFormat(of: shares, order: [joined.id.source] + playing.filter { $0 != joined.id.source })
     track = joined.led(by: lead ?? joined.id.source, sources: sources)
     unlikeSources = playing.filter { source in
       guard source != lead, let own = shares[source], let leading = lead.flatMap({ shares[$0] }) else { return false }
@@ -59,6 +71,14 @@ struct KeptAudio {
       }
     }
     if composition.length > reached + Self.slack { gaps.append(reached..<composition.length) }
+    for (number, (before, after)) in zip(1..., zip(composition.stretches, composition.stretches.dropFirst())) {
+      guard before.sourceSpan.upperBound == sources.duration(of: before.source), after.sourceSpan.lowerBound == .zero,
+        let first = joined.members[before.source], let second = joined.members[after.source],
+        let old = shares[before.source], shares[after.source]?.hasPackets(like: old) == true
+      else { continue }
+      handovers[number] = AudioHandover(
+        from: first, of: sources.files[before.source], to: second, of: sources.files[after.source])
+    }
     guard let first = composition.stretches.first, let last = composition.stretches.last else { return }
     func hasAudio(_ source: SourceID, during span: Range<Time>) -> Bool {
       let inside = span.clamped(to: .zero..<sources.duration(of: source))
@@ -73,6 +93,11 @@ struct KeptAudio {
 
   /// The lead's. Empty if there is no sound.
   var formats: [StreamFormat] { shares[track.id.source]?.formats ?? [] }
+  /// The lead's, and then those of the other sources that can be decoded.
+  var allFormats: [StreamFormat] { formats + convertedShares.flatMap(\.formats) }
+  /// False if some source has more channels and another a higher rate, so that no format among them will do.
+  var leadHasRoom: Bool { convertedShares.allSatisfy { shares[track.id.source]?.hasRoom(for: $0) == true } }
+  private var convertedShares: [Share] { unlikeSources.compactMap { shares[$0] }.filter(\.isDecodable) }
   /// The lead's.
   var setup: Int? { shares[track.id.source]?.setup }
   /// The lead's.
@@ -134,8 +159,8 @@ struct KeptAudio {
     return shares
   }
 
-  /// The first source in `order` that has the format which plays longest.
-  private static func longestFormat(of shares: [SourceID: Share], order: [SourceID]) -> SourceID? {
+  /// The first source in `order` that has the format which loses nothing of the others and, among those, plays longest.
+  private static func bestFormat(of shares: [SourceID: Share], order: [SourceID]) -> SourceID? {
     var formats: [(first: SourceID, share: Share, length: Time)] = []
     for source in order {
       guard let share = shares[source] else { continue }
@@ -145,7 +170,9 @@ struct KeptAudio {
         formats.append((source, share, share.length))
       }
     }
-    return formats.max { $0.length < $1.length }?.first
+    let decodable = formats.filter(\.share.isDecodable)
+    let roomy = decodable.filter { format in decodable.allSatisfy { format.share.hasRoom(for: $0.share) } }
+    return [roomy, decodable, formats].first { !$0.isEmpty }?.max { $0.length < $1.length }?.first
   }
 }
 

@@ -19,7 +19,13 @@ extension SideTracks {
     for audio in audioTracks where audio.formats.contains(where: { $0.sampleRate <= 0 }) {
       leaveOut(audio.track, "it is empty or unreadable")
     }
-    let readable = audioTracks.filter { $0.formats.allSatisfy { $0.sampleRate > 0 } }
+    var readable = audioTracks.filter { $0.formats.allSatisfy { $0.sampleRate > 0 } }
+    if readable.contains(where: \.track.lead.codec.isDecodable) {
+      for audio in readable where !audio.track.lead.codec.isDecodable {
+        leaveOut(audio.track, "this FFmpeg cannot decode it for the mix")
+      }
+      readable = readable.filter(\.track.lead.codec.isDecodable)
+    }
     let heard = readable.filter { !$0.formats.isEmpty }
     guard heard.count > 1 else {
       if let only = heard.first ?? readable.first { try addAudio(only) }
@@ -76,10 +82,11 @@ extension SideTracks {
     let plan = SplicePlan(audio, in: composition, from: audioStart)
     let splicer = plan.hasCuts || plan.isTouched ? splicer(for: audio) : nil
     var spans = splicer.map(plan.spansBetweenPatches) ?? plan.stretches
-    if plan.isTouched, splicer == nil || spans.isEmpty {
-      return .obstacle(plan.byEffects.isEmpty ? "the files' sound differs" : "the effects change it")
+    if plan.isTouched, splicer == nil || spans.isEmpty || !audio.leadHasRoom {
+      return .obstacle(
+        plan.byEffects.isEmpty || !audio.leadHasRoom ? "the files' sound differs" : "the effects change it")
     }
-    if splicer == nil, composition.hasJoins, format.sampleSize == nil || audio.hasPauseAtJoin {
+    if splicer == nil, plan.hasCutJoins, format.sampleSize == nil || audio.hasPauseAtJoin {
       return .obstacle("its packets cannot be joined in sync")
     }
     if splicer == nil, plan.hasCuts, format.sampleSize == nil {
@@ -158,6 +165,7 @@ extension SideTracks {
       let label = audioTracks.count == 1 ? audioTracks[0].track.label : "the mix"
       notices.append("\(label) is filled with silence: there is no sound for it in \(sources.names(of: silent))")
     }
+    if audioTracks.count > 1 || composition.changesLevel { track.format.removeGainTags() }
     // A mix is made last, but belongs before the subtitles.
     tracks.insert(track, at: job.options.audio == .mix ? 0 : tracks.count)
     audioCount += 1
@@ -167,6 +175,11 @@ extension SideTracks {
 extension StreamFormat {
   /// Such as "stereo AAC at 48000 Hz".
   fileprivate var audioSummary: String { "\(layout.assumed.title) \(codec.title) at \(sampleRate) Hz" }
+}
+
+extension Composition {
+  /// Whether the gain that a source's tags ask of players would be wrong for the result.
+  var changesLevel: Bool { effects.loudness != nil || sources.count > 1 }
 }
 
 extension CutJob {

@@ -14,10 +14,18 @@ final class TrackDecoders: AudioSources {
 
   let sampleRate: Int
   let layout: ChannelLayout
+  /// See `AudioDecoder`.
+  var compresses: Bool = true {
+    didSet { if compresses != oldValue { closeDecoder() } }
+  }
+  /// Whether some source has more than two channels, and more than `layout`.
+  let mixesDown: Bool
   private let audio: KeptAudio
   private let path: PlayPath
   private let sources: SideSources
   private var missingEnds: [SourceID: [Range<Time>]] = [:]
+  /// The sources that each one's sound goes on from and into.
+  private var neighbours: [SourceID: (before: SourceID?, after: SourceID?)] = [:]
   private var opened: (source: SourceID, decoder: AudioDecoder?)?
   /// What earlier decoders have met.
   private var damagedLength: Time = .zero
@@ -32,9 +40,15 @@ final class TrackDecoders: AudioSources {
     self.sources = sources
     self.sampleRate = sampleRate
     self.layout = layout
+    mixesDown = audio.allFormats.contains { $0.channels > max(2, layout.count) }
     try audio.track.expectReaders(in: sources)
-    for (source, member) in audio.track.members where composition.sources.count > 1 {
-      missingEnds[source] = Self.missingEnds(of: member, in: source, sources: sources)
+    for number in audio.handovers.keys.sorted() {
+      let (first, second) = (composition.stretches[number - 1].source, composition.stretches[number].source)
+      neighbours[first, default: (nil, nil)].after = second
+      neighbours[second, default: (nil, nil)].before = first
+    }
+    for source in audio.track.members.keys where composition.sources.count > 1 {
+      missingEnds[source] = findMissingEnds(in: source)
     }
   }
 
@@ -75,10 +89,22 @@ final class TrackDecoders: AudioSources {
     let tracks = try sources.open(source).tracks
     // Throws if the source cannot be read, which is not a fault of the codec.
     _ = try tracks.format(of: member)
-    let decoder = try? AudioDecoder(tracks.reader(for: member), sampleRate: sampleRate, layout: layout)
+    let decoder = try? AudioDecoder(
+      tracks.reader(for: member), sampleRate: sampleRate, layout: layout, compresses: compresses)
     if decoder == nil { undecodable.insert(source) }
+    decoder?.keepsLoudness = mixesDown
+    decoder?.neighbours = (
+      neighbours[source]?.before.flatMap { neighbour($0, shift: .zero - sources.duration(of: $0)) },
+      neighbours[source]?.after.flatMap { neighbour($0, shift: sources.duration(of: source)) }
+    )
     opened = (source, decoder)
     return decoder
+  }
+
+  private func neighbour(_ source: SourceID, shift: Time) -> AudioDecoder.Neighbour? {
+    audio.track.members[source].map { member in
+      AudioDecoder.Neighbour(shift: shift) { [sources] in try sources.open(source).tracks.reader(for: member) }
+    }
   }
 
   private func closeDecoder() {
@@ -92,20 +118,21 @@ final class TrackDecoders: AudioSources {
   }
 
   /// Where a file's sound starts after its picture or ends before it. Taken as silences, these get ramps.
-  private static func missingEnds(of track: Track, in source: SourceID, sources: SideSources) -> [Range<Time>] {
-    let parts = sources.index(of: source).audioTracks[track.number]?.parts ?? []
+  private func findMissingEnds(in source: SourceID) -> [Range<Time>] {
+    let ever = Self.ever
+    let parts = sources.outline(of: audio.track, in: source)?.parts ?? []
     guard let start = parts.first?.span.lowerBound, let end = parts.map(\.span.upperBound).max() else { return [] }
-    let startsLate = start > .tolerance && start < ever
-    let endsEarly = end < min(ever, sources.duration(of: source) - .tolerance)
+    let startsLate = start > .tolerance && start < ever && neighbours[source]?.before == nil
+    let endsEarly = end < min(ever, sources.duration(of: source) - .tolerance) && neighbours[source]?.after == nil
     return (startsLate ? [.zero - ever..<start] : []) + (endsEarly ? [end..<ever] : [])
   }
 }
 
 extension [TrackDecoders] {
-  /// Several are mixed. There is at least one, and all have one format.
+  /// Several are mixed, and no mix may clip. There is at least one, and all have one format.
   func render(from start: Time) -> any SampleReader {
     let renderers = map { $0.render(from: start) }
-    return count == 1
+    return count == 1 && !self[0].mixesDown
       ? renderers[0] : LevelledReader(renderers, sampleRate: self[0].sampleRate, channels: self[0].layout.count)
   }
 }

@@ -28,6 +28,8 @@ final class AudioPatch {
   /// Of the next packet that the encoder gives.
   private var number: Int
   private var ready: ArraySlice<TimedPacket> = []
+  /// What the next packets state, if they state any. The last goes for all further ones.
+  private var gains: ArraySlice<Float> = []
   /// The last packets that were encoded, which settle a decoder.
   private var recent: [[UInt8]] = []
 
@@ -39,7 +41,8 @@ final class AudioPatch {
     settling: [[UInt8]], before: [TimedPacket], after: [TimedPacket]
   ) throws {
     let length = splicer.packetLength
-    encoder = try splicer.openEncoder(beside: (before.last ?? after.first)?.packet)
+    let statesGains = try splicer.needsGains(beside: before + after)
+    encoder = try splicer.openEncoder(beside: (before.last ?? after.first)?.packet, statingGains: statesGains)
     let sample = encoder.format.timeBase
     let earliest = span.lowerBound - encoder.delay
     let origin =
@@ -57,6 +60,11 @@ final class AudioPatch {
     number = resumed == nil ? 0 : -Self.warmUp
     let start = origin + length * Double(number) + encoder.delay
     let slipEnd = Int(clamping: sample.timestamp(origin + length * packets - start))
+    if statesGains {
+      gains = try Self.gains(of: audio, from: start, blocks: count + after.count - number, length: encoder.blockLength)[
+        ...]
+    }
+    audio.compresses = !statesGains
     reader = SlipReader(
       audio.render(from: start), by: Int(clamping: sample.timestamp(slip)),
       during: slipEnd - (Self.margins.after - 1) * encoder.blockLength..<slipEnd, channels: splicer.layout.count)
@@ -116,6 +124,22 @@ final class AudioPatch {
     return ((preferringLate ? good.last : good.first) ?? 0, encoded)
   }
 
+  /// For each block, how much louder it is when the gains that its sources state are applied.
+  private static func gains(of audio: TrackDecoders, from start: Time, blocks: Int, length: Int) throws -> [Float] {
+    let powers = try [true, false].map { compresses in
+      audio.compresses = compresses
+      let reader = audio.render(from: start)
+      return try (0..<max(1, blocks)).map { _ in try reader.read(count: length).reduce(0) { $0 + $1 * $1 } }
+    }
+    let measured = zip(powers[0], powers[1]).map { ($0 / $1).squareRoot() }
+    // Silence has no gain of its own, and takes that of the sound beside it, which spills into its packets.
+    var gain = measured.first(where: \.isNormal) ?? 1
+    return measured.map {
+      if $0.isNormal { gain = $0 }
+      return gain
+    }
+  }
+
   private func time(of number: Int) -> Time {
     let hasSlipped = !after.isEmpty && number >= count - 1
     return hasSlipped
@@ -128,9 +152,11 @@ final class AudioPatch {
         try encoder.send(reader.read(count: encoder.blockLength))
         continue
       }
-      var item = TimedPacket(packet: splicer.framed(packet), time: time(of: number), duration: splicer.packetLength)
+      var item = TimedPacket(
+        packet: splicer.framed(packet, gain: gains.first), time: time(of: number), duration: splicer.packetLength)
       if after.isEmpty { item.endAudio(at: end, codec: splicer.format.codec) }
       recent = recent.suffix(Self.warmUp - 1) + [Array(item.packet.bytes)]
+      if gains.count > 1 { gains.removeFirst() }
       number += 1
       return item
     }

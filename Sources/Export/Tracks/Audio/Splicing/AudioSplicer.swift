@@ -24,7 +24,7 @@ struct AudioSplicer {
     else { return nil }
     self.format = format
     layout = format.layout.assumed
-    let generous = AudioRecipes(container: container, originals: [[format]], limitedRate: nil)
+    let generous = AudioRecipes(container: container, originals: [audio.allFormats], limitedRate: nil)
       .generousRate(format.codec, rate: format.sampleRate, channels: format.channels)
     // The others have one bit rate throughout.
     bitRate = [.aac, .opus].contains(format.codec) ? generous : format.bitRate ?? generous
@@ -60,11 +60,25 @@ struct AudioSplicer {
     return packetLength * Double(margins + seamChoices.before + seamChoices.after + AudioPatch.warmUp + 2)
   }
 
+  /// Whether any of these packets states a gain that players may apply, and the new ones can. See `DolbyFrame`.
+  func needsGains(beside packets: [TimedPacket]) throws -> Bool {
+    let sixBlocks = TimeBase(perSecond: format.sampleRate).time(1536)
+    guard [.ac3, .eac3].contains(format.codec), format.sampleRate >= 32_000, packetLength == sixBlocks else {
+      return false
+    }
+    let heard = try [true, false].map { compresses in
+      let decoder = try SampleDecoder(format, layout: layout, compresses: compresses)
+      return packets.flatMap { decoder.samples(of: Array($0.packet.bytes)) }
+    }
+    return heard[0] != heard[1]
+  }
+
   /// `neighbour` is a copied packet that the new ones will lie beside.
-  func openEncoder(beside neighbour: Packet?) throws -> AudioEncoder {
+  func openEncoder(beside neighbour: Packet?, statingGains: Bool) throws -> AudioEncoder {
     var recipe = recipe
+    if statingGains { recipe.options.merge(DolbyFrame.optionsForStatingGains(format.codec, bitRate: bitRate)) { $1 } }
     // Receivers turn Dolby's sound down by the level of dialogue that each packet states.
-    if [.ac3, .eac3].contains(format.codec), let level = neighbour.map(AudioHeader.dialogueLevel), level > 0 {
+    if [.ac3, .eac3].contains(format.codec), let level = neighbour.map(DolbyFrame.dialogueLevel), level > 0 {
       recipe.options["dialnorm"] = "-\(level)"
     }
     // At a generous rate Opus would code speech as music, and a change between the two is heard. The first five bits
@@ -76,7 +90,10 @@ struct AudioSplicer {
   }
 
   /// An encoder's packet in the form that the copied ones have.
-  func framed(_ packet: Packet) -> Packet {
+  func framed(_ packet: Packet, gain: Float?) -> Packet {
+    if let gain {
+      return Packet(bytes: DolbyFrame.stating(gain, in: Array(packet.bytes), sampleRate: format.sampleRate))
+    }
     guard let configuration = adtsConfiguration else { return Packet(bytes: Array(packet.bytes)) }
     let fields: [(value: Int, bits: Int)] = [
       (0xFFF1, 16), (configuration.bits(0..<5) - 1, 2), (configuration.bits(5..<9), 4), (configuration.bits(9..<13), 4),

@@ -18,14 +18,17 @@ struct CopiedSpan {
 
 /// Where the packets of a sound track can be copied, in the result's time.
 struct SplicePlan {
+  /// Packets are copied on across a handover only if no patch comes this near. It is more than the shortest copy.
+  private static let clearance: Time = Time(seconds: 1)
+
   /// Touched by speeds, fades and silences.
   private(set) var byEffects: [Range<Time>] = []
   /// Touched by sources that have no such sound, or have it in another format.
   private(set) var bySources: [Range<Time>] = []
   /// One for each stretch, whatever touches it.
-  let stretches: [CopiedSpan]
+  private(set) var stretches: [CopiedSpan]
   /// Where one of several files has no sound.
-  private let gaps: [Range<Time>]
+  private var gaps: [Range<Time>]
 
   /// The sound begins at `start`.
   init(_ audio: KeptAudio, in composition: Composition, from start: Time) {
@@ -53,8 +56,32 @@ struct SplicePlan {
         byEffects.append(stretch.resultSpan(of: span.lowerBound - Silences.ramp..<span.upperBound + Silences.ramp))
       }
     }
+    copyAcross(audio.handovers, in: composition)
   }
 
+  /// The files of one recording hold one run of packets, which needs no patch where it changes files.
+  private mutating func copyAcross(_ handovers: [Int: AudioHandover], in composition: Composition) {
+    let touched = (byEffects + bySources).merged
+    var filled: Set<Range<Time>> = []
+    for (number, handover) in handovers {
+      let (before, after) = (composition.stretches[number - 1], composition.stretches[number])
+      let overhang = max(handover.start, .zero - handover.start) + KeptAudio.slack
+      let near = after.start - overhang - Self.clearance..<after.start + overhang + Self.clearance
+      let holes = gaps.overlapping(near)
+      guard before.start <= near.lowerBound, near.upperBound <= after.resultSpan.upperBound,
+        touched.overlapping(near).isEmpty,
+        holes.allSatisfy({ after.start - overhang <= $0.lowerBound && $0.upperBound <= after.start + overhang })
+      else { continue }
+      filled.formUnion(holes)
+      stretches[number - 1].span = stretches[number - 1].span.lowerBound..<handover.end - before.origin
+      stretches[number - 1].isCutAtEnd = false
+      stretches[number].span = handover.start - after.origin..<stretches[number].span.upperBound
+      stretches[number].isCutAtStart = false
+    }
+    gaps.removeAll(where: filled.contains)
+  }
+
+  var hasCutJoins: Bool { stretches.dropFirst().contains(where: \.isCutAtStart) }
   var isTouched: Bool { !byEffects.isEmpty || !bySources.isEmpty }
   var hasCuts: Bool { stretches.contains { $0.isCutAtStart || $0.isCutAtEnd } }
 
