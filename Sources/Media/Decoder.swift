@@ -40,6 +40,8 @@ final class Decoder {
         avcodec_parameters_to_context(context, stream.pointee.codecpar)
         context.pointee.pkt_timebase = stream.pointee.time_base
         context.pointee.max_pixels = Int64(MediaLimits.pictureSide * MediaLimits.pictureSide)
+        // FFmpeg would leave a left margin on, to keep the rows aligned.
+        context.pointee.apply_cropping = 0
         configure(context)
       }
     } catch {
@@ -62,7 +64,10 @@ final class Decoder {
     // Each damaged packet still in the decoder's threads reports one error.
     for _ in 0..<256 {
       switch avcodec_receive_frame(context, frame.pointer) {
-      case 0...: return .frame(frame)
+      case 0...:
+        // A frame on a graphics card is cropped once it has been fetched.
+        if let shown = frame.pointer.pointee.hw_frames_ctx == nil ? frame.cropped() : frame { return .frame(shown) }
+        hasFailed = true
       case ff_error_again: return .needsInput
       case ff_error_end: return .ended
       default: hasFailed = true
@@ -79,6 +84,19 @@ final class RawFrame {
   let pointer: UnsafeMutablePointer<AVFrame> = allocated(av_frame_alloc())
 
   deinit { release(pointer, with: av_frame_free) }
+
+  /// Without the margins that its bitstream crops. Nil if they leave no picture, or memory runs out.
+  func cropped() -> RawFrame? {
+    let frame = pointer.pointee
+    guard frame.crop_left | frame.crop_right | frame.crop_top | frame.crop_bottom != 0 else { return self }
+    guard av_frame_apply_cropping(pointer, Int32(AV_FRAME_CROP_UNALIGNED)) >= 0 else { return nil }
+    guard frame.crop_left != 0 else { return self }
+    // Vectorised code in encoders and filters needs aligned rows.
+    guard let copy = try? RawFrame(size: Planes(pointer).size, format: AVPixelFormat(frame.format)),
+      av_frame_copy(copy.pointer, pointer) >= 0, av_frame_copy_props(copy.pointer, pointer) >= 0
+    else { return nil }
+    return copy
+  }
 }
 
 extension UnsafeMutablePointer<AVStream> {

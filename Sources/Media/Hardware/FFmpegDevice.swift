@@ -33,7 +33,7 @@ final class FFmpegDevice: DecodingDevice {
     let succeeded =
       av_hwframe_transfer_data(fetched.pointer, frame.pointer, 0) >= 0
       && av_frame_copy_props(fetched.pointer, frame.pointer) >= 0
-    return succeeded ? fetched : nil
+    return succeeded ? fetched.cropped() : nil
   }
 
   /// The usual decoder of a codec need not be the one that can use a device: for AV1 it is dav1d.

@@ -15,7 +15,8 @@ final class BitstreamInspector {
   private let parser: UnsafeMutablePointer<AVCodecParserContext>?
   private var context: UnsafeMutablePointer<AVCodecContext>?
   private let reorders: Bool
-  private var awaitsSecondField: Bool = false
+  /// The field of the last packet, if it began a frame with one.
+  private var firstField: AVPictureStructure?
 
   init(file: MediaFile, demuxer: Demuxer, stream: UnsafeMutablePointer<AVStream>) {
     codec = stream.pointee.codecpar.pointee.codec_id
@@ -48,9 +49,9 @@ final class BitstreamInspector {
     if codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC {
       let structure = parser.pointee.picture_structure
       let isField = structure == AV_PICTURE_STRUCTURE_TOP_FIELD || structure == AV_PICTURE_STRUCTURE_BOTTOM_FIELD
-      // The H.264 decoder joins two field packets into one frame.
-      let isSecondField = codec == AV_CODEC_ID_H264 && isField && awaitsSecondField
-      awaitsSecondField = isField && !isSecondField
+      // The H.264 decoder joins two field packets into one frame. A packet that holds both reads as its first.
+      let isSecondField = codec == AV_CODEC_ID_H264 && isField && firstField != nil && firstField != structure
+      firstField = isField && !isSecondField ? structure : nil
       return (!isSecondField, .counted(parser.pointee.output_picture_number))
     }
     // DivX packs a B-frame in with the frame before, and the decoder shows it on the tiny placeholder that follows.

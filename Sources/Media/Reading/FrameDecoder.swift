@@ -35,6 +35,8 @@ package final class FrameDecoder {
 
   /// The position of a decoder that must seek before it can give any frame.
   private static let nowhere: Int = Int.max / 2
+  /// A decoder's threads and its reordering together hold back no more packets than this.
+  private static let longestDelay: Int = PictureDecoder.mostThreads + 16
 
   package var deblockSkipping: DeblockSkipping = .none
   /// The lowest frame number that can still come out without a seek.
@@ -50,8 +52,8 @@ package final class FrameDecoder {
   private var landing: (target: Int, keyframe: Int, retries: Int)?
   /// For keyframes that turned out to start a gradual refresh: the first frame that they can give.
   private var firstUsable: [Int: Int] = [:]
-  /// What has gone in since the last seek.
-  private var fed: (keyframe: Int, packets: Int, highestFrame: Int) = (0, 0, 0)
+  /// The keyframe of the last seek, and the frames that have gone in since, until they are more than `longestDelay`.
+  private var fed: (keyframe: Int, frames: [Int]) = (0, [])
   private var awaitsKeyframe: Bool = true
   private var previous: VideoFrame?
   private var overshoot: VideoFrame?
@@ -106,7 +108,7 @@ package final class FrameDecoder {
       return .working
     case .ended:
       if lastFrame != nil, position != Self.nowhere { return try giveUpEndingEarly() }
-      if try backOff(having: .max) || recoverLastFrames() { return .working }
+      if try backOff(having: .max) || recoverFrames(before: .max) { return .working }
       position = Self.nowhere
       return .ended
     case .needsInput:
@@ -118,7 +120,7 @@ package final class FrameDecoder {
       awaitsKeyframe = false
       let isDisposable = skipping.isDisposable(item.packet)
       if item.frame.map(isWanted) == false, isDisposable { return .working }
-      fed = (fed.keyframe, fed.packets + 1, max(fed.highestFrame, item.frame ?? 0))
+      if let frame = item.frame, fed.frames.count <= Self.longestDelay { fed.frames.append(frame) }
       decoder.send(item.labelled(), deblockSkipping: deblockSkipping, isDisposable: isDisposable)
       if mayEndEarly, item.frame == last { lastFrame = last }
       return .working
@@ -191,7 +193,7 @@ package final class FrameDecoder {
     position = index.frames.keyframe(atOrBefore: frame)
     landing = (target, position, retries)
     awaitsKeyframe = true
-    fed = (position, 0, 0)
+    fed = (position, [])
     lastFrame = nil
   }
 
@@ -218,11 +220,11 @@ package final class FrameDecoder {
     return true
   }
 
-  /// FFmpeg 5's threaded HEVC decoder drops the frames that it holds if the file ends within a few packets of the
-  /// open-GOP keyframe that it started at. From the keyframe before, they all come out.
-  private func recoverLastFrames() throws -> Bool {
-    guard landing == nil, fed.keyframe > 0, fed.packets <= PictureDecoder.mostThreads, fed.highestFrame >= position,
-      firstUsable[fed.keyframe] == nil
+  /// FFmpeg's decoders of H.264 and HEVC drop frames that they still hold, if the file ends soon after the open-GOP
+  /// keyframe that they started at. From the keyframe before, they all come out.
+  private func recoverFrames(before limit: Int) throws -> Bool {
+    guard landing == nil, lastFrame == nil, fed.keyframe > 0, firstUsable[fed.keyframe] == nil,
+      fed.frames.count <= Self.longestDelay, fed.frames.contains(where: { position <= $0 && $0 < limit })
     else { return false }
     let resume = position
     firstUsable[fed.keyframe] = .max
@@ -240,6 +242,7 @@ package final class FrameDecoder {
     }
     if number > lastFrame ?? .max { return try giveUpEndingEarly() }
     if let landing, number > landing.target, try backOff(having: number) { return .working }
+    if try recoverFrames(before: number) { return .working }
     landing = nil
     position = number == lastFrame ? Self.nowhere : max(position, number + 1)
     return .frame(VideoFrame(raw, number: number, container: file.containerTraits, isRough: isRough))

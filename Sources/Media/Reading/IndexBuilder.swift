@@ -122,19 +122,26 @@ struct IndexBuilder {
     var offset: Int64 = 0
     var runStart = first
     var latest = first
-    for (stamp, number) in zip(stamps, candidates) {
+    for (place, (stamp, number)) in zip(stamps, candidates).enumerated() {
       let entry = scan.entries[number]
       var time = stamp + shift
       if let period = scan.clockPeriod, abs((time - latest) / period) > 0.9 {
         // Around a wrap, reordered frames fall on both sides of it.
         time += period * ((latest - time) / period).rounded()
       }
-      if !times.isEmpty, isJump(to: time, from: latest, entry: entry, step: step) { time = latest + step }
+      // How much earlier the frames are shown that are reordered behind this one.
+      let leads = stamps.indices.dropFirst(place + 1).prefix(Self.deepestReordering).lazy
+        .prefix { !scan.entries[candidates[$0]].isKeyframe }.map { stamp - stamps[$0] }.filter { $0 > .zero }
+      var start = time
+      if !times.isEmpty, isJump(to: time, from: latest, at: number, leads: leads, step: step) {
+        start = latest + step
+        time = start + (leads.filter { $0 <= step * Double(Self.deepestReordering) }.max() ?? .zero)
+      }
       if time - stamp != shift, time > latest {
         runs.append(ClockMap.Epoch(offset: offset, shift: shift, times: runStart...latest))
         shift = time - stamp
         offset = max(offset, entry.position)
-        runStart = time
+        runStart = start
       }
       latest = max(latest, time)
       times.append(time)
@@ -142,13 +149,31 @@ struct IndexBuilder {
     return (times, runs + [ClockMap.Epoch(offset: offset, shift: shift, times: runStart...latest)])
   }
 
-  /// Whether the clock must have jumped, for a frame to be timed so after one at `latest`.
-  private func isJump(to time: Time, from latest: Time, entry: PacketScan.Entry, step: Time) -> Bool {
+  /// Whether the clock must have jumped, for entry `number` to be timed so after a frame at `latest`.
+  ///
+  /// A picture that is held makes a gap too. Reordered frames then fall on both sides of it, and sound plays on.
+  private func isJump(to time: Time, from latest: Time, at number: Int, leads: some Sequence<Time>, step: Time) -> Bool
+  {
+    let isKeyframe = scan.entries[number].isKeyframe
     // A keyframe is shown after everything stored before it.
-    guard scan.hasDiscontinuousClock else { return entry.isKeyframe && time + step < latest }
-    if time - latest > VideoIndex.longestPause { return true }
-    if entry.isKeyframe { return time <= latest }
-    return time + step * Double(Self.deepestReordering + 1) < latest
+    guard scan.hasDiscontinuousClock else { return isKeyframe && time + step < latest }
+    let near = (number - Self.deepestReordering..<number + Self.deepestReordering).clamped(to: scan.entries.indices)
+    let gap = time - latest
+    if gap > VideoIndex.longestPause {
+      let isBridged = leads.contains { $0 < gap && gap - $0 <= VideoIndex.longestPause }
+      return !isBridged && !near.contains { scan.heldPictures[$0, default: .zero] > gap * 0.7 }
+    }
+    if isKeyframe { return time <= latest }
+    return time + step * Double(Self.deepestReordering + 1) < latest && !decodeClockRuns(through: near)
+  }
+
+  /// Whether it is known never to step back, but for a wrap.
+  private func decodeClockRuns(through entries: Range<Int>) -> Bool {
+    let times = scan.entries[entries].compactMap { time($0.dts) }
+    return times.count > 1
+      && zip(times, times.dropFirst()).allSatisfy { earlier, later in
+        earlier <= later || scan.clockPeriod.map { earlier - later > $0 * 0.9 } == true
+      }
   }
 
   private static func reorderDepth(_ packets: [PacketRecord]) -> Int {

@@ -18,6 +18,8 @@ struct PacketScan {
   private(set) var entries: [Entry] = []
   /// The stated length of the last frame stored.
   private(set) var lastDuration: Time = .zero
+  /// By the number of an entry: how much sound is stored just before it, where that is seconds.
+  private(set) var heldPictures: [Int: Time] = [:]
   let sides: SideScan
   private(set) var isCutShort: Bool = false
   let clockPeriod: Time?
@@ -41,6 +43,8 @@ struct PacketScan {
     var limit = FrameLimitGuard(file)
     var latestEnd = Time.zero
     var count = 0
+    let audioTrack = file.audioTracks.first?.number
+    var audioSincePicture = Time.zero
     while let packet = try demuxer.read() {
       count += 1
       if count % 256 == 0 {
@@ -52,7 +56,10 @@ struct PacketScan {
       let track = file.tracks[packet.track]
       let end = (packet.pts ?? packet.dts).map { track.timeBase.time($0) + track.timeBase.time(packet.duration) }
       latestEnd = max(latestEnd, end ?? .zero)
+      if track.number == audioTrack { audioSincePicture += track.timeBase.time(packet.duration) }
       guard track.number == file.video.number else { continue }
+      if audioSincePicture > VideoIndex.longestPause * 0.5 { heldPictures[entries.count] = audioSincePicture }
+      audioSincePicture = .zero
       // The piece of a sample that a cut-short MP4 ends with.
       if demuxer.format == "mov", packet.pointer.pointee.flags & AV_PKT_FLAG_CORRUPT != 0 { continue }
       try limit.admit(packet)
