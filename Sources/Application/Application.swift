@@ -195,6 +195,7 @@ package final class Application {
       session.exchange()
       performShellEffects()
     }
+    session.forecaster.stop()
     session.preparer.waitUntilIdle()
   }
 }

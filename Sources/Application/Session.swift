@@ -39,7 +39,7 @@ final class Session {
   private let board: BoardWorkers
   private let browser: BrowserWorkers
   private let finder: FindWorkers
-  private let forecaster: Forecaster
+  let forecaster: Forecaster
   let preparer: EdgePreparer = EdgePreparer()
   private let desktop: DesktopWorkers
   private let lookups: EditLookups

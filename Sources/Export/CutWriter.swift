@@ -20,6 +20,8 @@ final class CutWriter {
   private(set) var pictureBytes: Int = 0
   /// The bytes left for an MP4's index. Nil where the muxer makes room for it at the end.
   private let indexRoom: Int?
+  private let camera: CameraBoxes?
+  private let descriptor: Int32
   private var framesWritten: Int = 0
 
   /// Writes the header.
@@ -56,11 +58,13 @@ final class CutWriter {
     let chapters = try job.chapters(in: composition, lead: lead)
     // MP4 has two forms of tags. One holds the keys of phones and cameras; the other, cover art.
     let keepsCustomTags = !others.hasCoverArt && metadata.keys.contains { $0.hasPrefix("com.") }
-    indexRoom = others.hasCoverArt ? nil : job.indexRoom(for: plan, sideTracks: others.tracks.count)
+    camera = try job.cameraBoxes(for: composition)
+    indexRoom = others.hasCoverArt ? nil : job.indexRoom(for: plan, sideTracks: others.tracks.count, camera: camera)
     let options = container.muxerOptions(keepsCustomTags: keepsCustomTags, indexRoom: indexRoom)
     try muxer.start(metadata: metadata, chapters: chapters, options: options)
     stamps = makeStamps(muxer.timeBase(of: videoTrack))
     self.job = job
+    self.descriptor = descriptor
     self.picture = picture
     notices = others.notices
   }
@@ -78,6 +82,7 @@ final class CutWriter {
     } catch is Muxer.Rejection where indexRoom != nil {
       throw IndexOverflow()
     }
+    if indexRoom != nil, try camera?.add(toFile: descriptor, named: job.path) == false { throw IndexOverflow() }
   }
 
   private func write(_ packet: Packet, position: Int?) throws {
@@ -125,14 +130,26 @@ final class CutWriter {
 }
 
 extension CutJob {
-  /// Generous room for an MP4's index. Nil unless what may stay unused is a trifle beside the file.
-  fileprivate func indexRoom(for plan: CutPlan, sideTracks: Int) -> Int? {
+  /// Nil if there are none, or they would be false of a redrawn picture. They name the very camera, so they go with
+  /// the location.
+  fileprivate func cameraBoxes(for composition: Composition) throws -> CameraBoxes? {
+    guard !redraws, !options.removesLocation(of: composition) else { return nil }
+    let isWhole =
+      composition.stretches.count == 1 && !composition.isRetimed && !cutsAway(from: main.id, in: composition)
+    let boxes = try CameraBoxes(of: file, keepsHighlights: isWhole)
+    return boxes.isEmpty ? nil : boxes
+  }
+
+  /// Generous room for an MP4's index. Nil unless a camera's boxes need it, or what may stay unused is a trifle beside
+  /// the file.
+  fileprivate func indexRoom(for plan: CutPlan, sideTracks: Int, camera: CameraBoxes?) -> Int? {
     guard container.family == .quickTime, plan.mayReserveIndex, options.byteLimit == nil else { return nil }
     let bytesPerSample = 32
     let sidePacketsPerSecond = 50.0
     let samples =
       plan.schedule.frameCount + sideTracks * Int(plan.composition.length.seconds * sidePacketsPerSecond)
     let room = (16 << 10) + samples * bytesPerSample
+    if let camera { return room + camera.room }
     return room * 100 < plan.copiedBytes(in: sources) ? room : nil
   }
 }

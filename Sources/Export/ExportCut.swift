@@ -34,15 +34,20 @@ package func exportCut(
   return results
 }
 
-/// Tells what `exportCut` would write, without encoding it and without looking at the destination. Blocks briefly.
-package func estimateCut(of sources: [IndexedFile], request: ExportRequest, cancellation: Cancellation)
+/// Tells what `exportCut` would write, without looking at the destination. Blocks briefly.
+///
+/// `encodingSamples` makes the bytes much surer, but takes as long as exporting a second or two of each of the first files.
+package func estimateCut(
+  of sources: [IndexedFile], request: ExportRequest, encodingSamples: Bool = false, cancellation: Cancellation
+)
   throws -> ExportEstimate
 {
   let job = try CutJob(sources, request: request, cancellation: cancellation)
   let files = request.files
+  let mostSampled = 8
   let forecasts = try files.enumerated().map { number, one in
     do {
-      return try Exporter(job, request: one).forecast()
+      return try Exporter(job, request: one).forecast(encodingSamples: encodingSamples && number < mostSampled)
     } catch let refusal as SizeRefusal {
       throw try refusal.failure(job: job, others: files.dropFirst(number + 1))
     }

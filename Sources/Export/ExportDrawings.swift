@@ -28,7 +28,7 @@ package func exportDrawings(
   as format: FilmFormat, size: PixelSize, to destination: Destination, protecting source: SourceFile,
   cancellation: Cancellation, warn: (String) -> Void = { _ in }, draw: ((Bitmap) throws -> Void) throws -> Void
 ) throws -> FilePath {
-  try destination.checkPlace(source: source)
+  try destination.checkPlace(sources: [source])
   let palette = try naming(destination.path) { format == .gif ? try Palette(size: size) : nil }
   if let palette { try draw(palette.study) }
   let (encoder, notice) = try naming(destination.path) {
@@ -37,7 +37,7 @@ package func exportDrawings(
     }
   }
   notice.map(warn)
-  let output = try PendingFile(destination, source: source)
+  let output = try PendingFile(destination, sources: [source])
   let muxer = try Muxer(
     format: format.rawValue, descriptor: output.descriptor, path: destination.path, cancellation: cancellation)
   let track = muxer.add(encoder.format)

@@ -13,7 +13,7 @@ package func exportStill(
   try destination.checkForStill(of: source.file.source)
   let bytes = try encodeStill(
     still, of: source, as: destination.stillFormat(), name: destination.path, cancellation: cancellation)
-  let output = try PendingFile(destination, source: source.file.source)
+  let output = try PendingFile(destination, sources: [source.file.source])
   try output.write(bytes)
   try cancellation.check()
   return try output.publish()

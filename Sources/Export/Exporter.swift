@@ -21,8 +21,8 @@ final class Exporter {
   }
 
   /// Throws `SizeRefusal` for a limit that cannot be met.
-  func forecast() throws -> Forecast {
-    let plain = try Forecast(job, plan: plan)
+  func forecast(encodingSamples: Bool = false) throws -> Forecast {
+    let plain = try Forecast(job, plan: plan, encodesSamples: encodingSamples)
     guard let limit = job.options.byteLimit, plain.bytes > limit else { return plain }
     let budget = try SizeBudget(job, composition: plan.composition, plain: plain, limit: limit)
     guard limit >= budget.smallest else { throw budget.refusal(smallest: budget.smallest) }
@@ -35,7 +35,7 @@ final class Exporter {
 
   /// Throws `SizeRefusal` for a limit that cannot be met.
   func draft(progress: (Double) -> Void) throws -> Draft {
-    guard let limit = job.options.byteLimit else { return try writeAsAsked(ceiling: nil, progress: progress) }
+    guard let limit = job.options.byteLimit else { return try writeAsAsked(plan, ceiling: nil, progress: progress) }
     let plain = try Forecast(job, plan: plan)
     let budget = try SizeBudget(job, composition: plan.composition, plain: plain, limit: limit)
     // A file that is smaller than compression could promise is written too, to name its size in the refusal.
@@ -43,7 +43,7 @@ final class Exporter {
     var smallest = budget.smallest
     if plain.leastBytes <= ceiling {
       do {
-        let draft = try writeAsAsked(ceiling: ceiling, progress: progress)
+        let draft = try writeAsAsked(plan, ceiling: ceiling, progress: progress)
         if draft.bytes <= limit { return draft }
         smallest = min(smallest, draft.bytes)
       } catch is Overflow {}
@@ -106,15 +106,17 @@ final class Exporter {
     return Int(perFrame * Double(frameCount))
   }
 
-  /// If a splice fails, encodes all instead.
-  private func writeAsAsked(ceiling: Int?, progress: (Double) -> Void) throws -> Draft {
+  /// If a splice fails, copies only from the keyframes that need no rewriting, and else encodes all.
+  private func writeAsAsked(_ plan: CutPlan, ceiling: Int?, progress: (Double) -> Void) throws -> Draft {
     bar.beginPass(filling: ceiling == nil ? 1 : 0.4)
     do {
       return try write(job, plan: plan, ceiling: ceiling, progress: progress)
     } catch let refusal as SpliceRefusal {
-      bar.beginPass(filling: ceiling == nil ? 1 : 0.4)
-      return try write(
-        job, plan: CutPlan(encoding: plan.schedule, because: refusal.reason), ceiling: ceiling, progress: progress)
+      let safer =
+        plan.rewritesSlices
+        ? try job.plan(plan.composition, mayRewriteSlices: false)
+        : CutPlan(encoding: plan.schedule, because: refusal.reason)
+      return try writeAsAsked(safer, ceiling: ceiling, progress: progress)
     }
   }
 

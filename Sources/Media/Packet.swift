@@ -60,8 +60,8 @@ package final class Packet {
     return copy
   }
 
-  /// Makes a decoder take this configuration record from this packet on.
-  func announce(configuration: [UInt8]) {
+  /// Makes a decoder take this configuration record from this packet on. A muxer puts it in a header that has none.
+  package func announce(configuration: [UInt8]) {
     av_packet_new_side_data(pointer, AV_PKT_DATA_NEW_EXTRADATA, configuration.count)?
       .update(from: configuration, count: configuration.count)
   }

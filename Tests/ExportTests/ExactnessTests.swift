@@ -23,7 +23,7 @@ struct ExactnessTests {
         "-f data -i concat:{0}|{1} -c copy -f data -map 0"),
     ]
   /// No copy can resume inside these.
-  static let unspliceable = ["open-gop.mp4", "intra-refresh.mkv", "mpeg4.avi", "h264.avi", "theora.ogv"]
+  static let unspliceable = ["intra-refresh.mkv", "mpeg4.avi", "h264.avi", "theora.ogv"]
 
   @Test(arguments: kinds)
   func seededRangesAreExact(clip: Clip) throws {

@@ -38,6 +38,15 @@ struct ForeignPlayer {
 
   /// The numbers that the frames show, from a keyframe to the end of the file.
   func frames(from keyframe: Int, trusting trust: Trust) throws -> [Int?] {
+    try lumaPlanes(from: keyframe, trusting: trust).map { plane in
+      plane.flatMap { plane in
+        Clip.frameNumber { Int(plane[Int($1 * Double(height)) * width + Int($0 * Double(width))]) }
+      }
+    }
+  }
+
+  /// Nil stands for an error.
+  func lumaPlanes(from keyframe: Int, trusting trust: Trust) throws -> [Data?] {
     let packets = samples[keyframe...].map { file[$0.bytes] }
     guard codec != "av1" else {
       let temporalDelimiter = Data([0x12, 0])
@@ -91,26 +100,26 @@ struct ForeignPlayer {
   }
 
   /// `command` gets the names of a stream, and of a file for its 4:2:0 pictures.
-  private func decode(_ stream: Data, command: (String, String) -> [String]) throws -> [Int?] {
+  private func decode(_ stream: Data, command: (String, String) -> [String]) throws -> [Data?] {
     let folder = try ScratchFolder()
     try run(command(folder.write(stream, to: "stream"), folder.file("pictures")))
     let pictures = try contents(of: folder.file("pictures"))
-    return stride(from: 0, to: pictures.count, by: width * height * 3 / 2).map { start in
-      Clip.frameNumber { Int(pictures[start + Int($1 * Double(height)) * width + Int($0 * Double(width))]) }
+    return stride(from: 0, to: pictures.count, by: width * height * 3 / 2).map {
+      Data(pictures[$0...].prefix(width * height))
     }
   }
 
-  private func decodeH264(_ packets: [Data]) throws -> [Int?] {
+  private func decodeH264(_ packets: [Data]) throws -> [Data?] {
     let decoder = try #require(openh264_open())
     defer { WelsDestroyDecoder(decoder) }
-    var numbers: [Int?] = []
+    var planes: [Data?] = []
     for packet in packets + repeatElement(Data(), count: 4) {
       var picture = SBufferInfo()
-      if !openh264_decode(decoder, Array(packet), Int32(packet.count), &picture) { numbers.append(nil) }
+      if !openh264_decode(decoder, Array(packet), Int32(packet.count), &picture) { planes.append(nil) }
       guard picture.iBufferStatus == 1, let luma = picture.pDst.0 else { continue }
       let stride = Int(picture.UsrData.sSystemBuffer.iStride.0)
-      numbers.append(Clip.frameNumber { Int(luma[Int($1 * Double(height)) * stride + Int($0 * Double(width))]) })
+      planes.append((0..<height).reduce(into: Data()) { $0.append(luma + $1 * stride, count: width) })
     }
-    return numbers
+    return planes
   }
 }

@@ -53,7 +53,7 @@ struct SafetyTests {
     let path = cutting.folder.file("out.mp4")
     func pending(_ collision: Destination.Collision, _ byte: UInt8) throws -> PendingFile {
       let file = try PendingFile(
-        Destination(FilePath(path), ifTaken: collision), source: cutting.file.source, prefersUnnamed: prefersUnnamed)
+        Destination(FilePath(path), ifTaken: collision), sources: [cutting.file.source], prefersUnnamed: prefersUnnamed)
       try file.write([byte])
       return file
     }

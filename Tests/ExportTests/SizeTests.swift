@@ -149,6 +149,23 @@ struct SizeTests {
     #expect(try abs(Double(cutting.estimate(request).bytes) / Double(cutting.export(request).bytes) - 1) < 0.04)
   }
 
+  /// A recorder with a fixed rate pads a still picture, and one that is starved hides how busy its picture is.
+  @Test(arguments: [
+    ("smptebars=s=192x108:d=4 -c:v libx264 -b:v 1M -minrate 1M -maxrate 1M -bufsize 1M -nal-hrd cbr", "mp4"),
+    ("smptebars=s=192x108:d=4 -c:v mpeg2video -q:v 1 -g 2", "webm"), ("smptebars=s=192x108:d=4 -c:v mjpeg", "gif"),
+    ("mandelbrot=s=192x108,trim=0:4 -c:v libx264 -crf 40", "mp4"),
+    ("testsrc2=s=192x108:d=0.8,tpad=start=80:start_mode=clone -c:v libx264", "mp4"),
+  ])
+  func samplesTellTheSizeWhateverTheSourceSpends(source: String, suffix: String) throws {
+    let cutting = try Cutting(Clip("spending.mkv", "-f lavfi -i \(source) -pix_fmt yuv420p -strict -1"))
+    let request = cutting.request([2..<98], to: "cut." + suffix) { $0.mode = .encode }
+    let estimate = try estimateCut(
+      of: [IndexedFile(file: cutting.file, index: cutting.index)], request: request, encodingSamples: true,
+      cancellation: Cancellation())
+    let share = try Double(estimate.bytes) / Double(cutting.export(request).bytes)
+    #expect((0.6...1.7).contains(share), "\(share)")
+  }
+
   /// Encoders that are far from the usual in cost and slope, and some that have only coarse steps.
   @Test func theSearchLandsForAnyEncoder() throws {
     let cutting = try Cutting(Self.grainy)

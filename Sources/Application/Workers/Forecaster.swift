@@ -3,7 +3,8 @@ import Export
 import Media
 import Support
 
-/// Works out what the export sheet's choices come to. One estimate runs at a time, and the newest draft is next.
+/// Works out what the export sheet's choices come to. A guess comes at once. Once the choices have stood for a
+/// moment, a few frames are encoded for a surer size.
 ///
 /// Owned by the UI thread.
 final class Forecaster {
@@ -14,23 +15,26 @@ final class Forecaster {
     let cancellation: Cancellation
   }
 
-  private let worker: LatestWorker<(draft: ExportOrder, sources: [IndexedFile])>
+  private typealias Task = (draft: ExportOrder, sources: [IndexedFile])
+
+  private static let samplingDelay: Duration = .milliseconds(400)
+
+  private let guesser: LatestWorker<Task>
+  private let sampler: LatestWorker<Task>
   private var asked: ExportOrder?
 
   init(inbox: Inbox<Session.Message>) {
-    worker = LatestWorker(named: "estimate") { task, cancellation in
-      var watermark: Bitmap?
-      let forecast = Result {
-        watermark = try task.draft.options.watermark.map(loadWatermark)
-        let (files, request) = try task.draft.request(among: task.sources)
-        let estimate = try estimateCut(of: files, request: request, cancellation: cancellation)
-        return ExportForecast(
-          bytes: estimate.bytes, copiedFrames: estimate.copiedFrames, encodedFrames: estimate.encodedFrames,
-          size: estimate.size, watermark: watermark?.size, notices: estimate.notices)
+    guesser = LatestWorker(named: "estimate") { task, cancellation in
+      inbox.post(.forecast(Forecaster.estimate(task, encodingSamples: false, cancellation: cancellation)))
+    }
+    sampler = LatestWorker(named: "sample-plan") { task, cancellation in
+      guard (try? cancellation.sleep(until: .now + Forecaster.samplingDelay)) != nil else { return }
+      let message = try? BackgroundThread(named: "sample", priority: .low).run {
+        defer { releaseFreedMemory() }
+        return Forecaster.estimate(task, encodingSamples: true, cancellation: cancellation)
       }
-      let message = Message(
-        draft: task.draft, result: forecast.mapError { Failure($0) }, watermark: watermark, cancellation: cancellation)
-      inbox.post(.forecast(message))
+      // Whatever fails here fails again in the export, which reports it.
+      if let message, case .success = message.result { inbox.post(.forecast(message)) }
     }
   }
 
@@ -43,6 +47,31 @@ final class Forecaster {
 
   func want(_ draft: ExportOrder?, of sources: [IndexedFile]) {
     let draft = sources.isEmpty ? nil : draft
-    if exchange(&asked, with: draft) != draft { worker.replace(with: draft.map { ($0, sources) }) }
+    guard exchange(&asked, with: draft) != draft else { return }
+    let task = draft.map { ($0, sources) }
+    guesser.replace(with: task)
+    // From a server, the samples would be a download that nobody asked for.
+    sampler.replace(with: sources.contains { $0.file.path.isURL } ? nil : task)
+  }
+
+  /// An encoder must not be at work while the program ends.
+  func stop() {
+    want(nil, of: [])
+    sampler.waitUntilIdle()
+  }
+
+  private static func estimate(_ task: Task, encodingSamples: Bool, cancellation: Cancellation) -> Message {
+    var watermark: Bitmap?
+    let forecast = Result {
+      watermark = try task.draft.options.watermark.map(loadWatermark)
+      let (files, request) = try task.draft.request(among: task.sources)
+      let estimate = try estimateCut(
+        of: files, request: request, encodingSamples: encodingSamples, cancellation: cancellation)
+      return ExportForecast(
+        bytes: estimate.bytes, copiedFrames: estimate.copiedFrames, encodedFrames: estimate.encodedFrames,
+        size: estimate.size, watermark: watermark?.size, notices: estimate.notices)
+    }
+    return Message(
+      draft: task.draft, result: forecast.mapError { Failure($0) }, watermark: watermark, cancellation: cancellation)
   }
 }

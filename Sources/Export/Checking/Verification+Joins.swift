@@ -13,8 +13,12 @@ extension Verification {
   }
 
   /// Throws `SpliceRefusal` unless every opening decodes, and the copied ones show the source's very samples.
-  func checkJoins(_ plan: CutPlan, reader: VideoReader, listsAllSets: Bool) throws {
-    let openings = plan.parts.map(opening)
+  ///
+  /// `doubtfulFrames` says, by a part's first position, how many of its frames must be looked at.
+  func checkJoins(_ plan: CutPlan, reader: VideoReader, listsAllSets: Bool, doubtfulFrames: [Int: Int]) throws {
+    let openings = plan.parts.map {
+      opening(of: $0, atLeast: max(Self.framesAfterJoin, doubtfulFrames[$0.positions.lowerBound] ?? 0))
+    }
     var digests: [Int] = []
     var needed: Set<Int> = []
     for (number, opening) in openings.enumerated() {
@@ -38,7 +42,7 @@ extension Verification {
     for digest in digests { job.prepared?.markChecked(join: digest) }
   }
 
-  private func opening(of part: CutPlan.Part) -> Opening {
+  private func opening(of part: CutPlan.Part, atLeast wanted: Int) -> Opening {
     let first = part.positions.lowerBound
     var packets = index.packet(ofFrame: first)..<index.packet(ofFrame: first) + 1
     var limit = first
@@ -47,7 +51,7 @@ extension Verification {
       packets = min(packets.lowerBound, packet)..<max(packets.upperBound, packet + 1)
       limit += 1
       let count = limit - first
-      if count >= Self.framesAfterJoin, index.packets[packets].count(where: { !$0.isAuxiliary }) <= count { break }
+      if count >= wanted, index.packets[packets].count(where: { !$0.isAuxiliary }) <= count { break }
     }
     // A second field is a packet of its own.
     let end = index.packets[packets.upperBound...].prefix(while: \.isAuxiliary).endIndex
@@ -55,11 +59,14 @@ extension Verification {
   }
 
   private func check(_ picture: VideoFrame, of part: CutPlan.Part, in plan: CutPlan) throws {
-    guard case .copy(_, let first) = part else {
+    guard case .copy(let run, let first) = part else {
       if picture.isDamaged { throw Self.refusal("frame \(picture.number) decodes with errors") }
       return
     }
-    guard picture.number < first + Self.framesAfterJoin else { return }
+    // After a seek to a recovery point the source would lack the same references as the cut, so it starts earlier.
+    if picture.number == first, run.leadIn != nil, run.frames.lowerBound > 0 {
+      _ = try job.source(run.source).pictures.frame(run.frames.lowerBound - 1)
+    }
     let wanted = plan.schedule.sourceFrame(at: picture.number)
     let original = try job.frame(wanted.frame, of: wanted.source)
     guard picture.hasSameSamples(as: original) else {

@@ -32,6 +32,11 @@ extension Verification {
     lost += try SideTrackCheck(writer.sides, composition: plan.composition, cut: self, job: job)
       .losses(job: job, formats: contents.formats, chapterCount: contents.chapters.count)
     if opening.contents.timecode != nil, contents.timecode == nil { lost.append("the timecode") }
+    if !job.options.removesLocation(of: plan.composition), try !CameraBoxes(of: job.file).isEmpty,
+      try CameraBoxes(of: file).isEmpty
+    {
+      lost.append("the camera's lens and settings")
+    }
     // The encoder is now another.
     let kept = contents.metadata.keys + result.metadata.keys + ["encoder", "software"]
     let tags = job.tags(for: plan.composition).keys.filter { !kept.contains($0) }

@@ -32,9 +32,10 @@ struct Verification {
       throw Self.refusal("it has \(index.frames.frameCount) frames instead of \(stamps.count)")
     }
     try checkTimes(stamps)
+    try checkStandIns(at: writer.picture.standIns, of: plan.schedule)
     let reader = try VideoReader(file, index: index)
     try checkKeyframes(plan, reader: reader, listsAllSets: listsAllSets)
-    try checkJoins(plan, reader: reader, listsAllSets: listsAllSets)
+    try checkJoins(plan, reader: reader, listsAllSets: listsAllSets, doubtfulFrames: writer.picture.doubtfulFrames)
     let layout = writer.picture.setup.encoding?.reframer == nil ? nil : job.layout
     try RedactionCheck(job: job, schedule: plan.schedule, layout: layout, hasOneShape: writer.picture.hasOneShape)
       .run(on: self, positions: 0..<stamps.count)

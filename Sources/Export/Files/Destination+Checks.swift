@@ -11,7 +11,7 @@ extension Destination {
 
   /// Refuses at once what `exportStill` would refuse.
   package func checkForStill(of source: SourceFile) throws {
-    try checkPlace(source: source)
+    try checkPlace(sources: [source])
     _ = try stillFormat()
   }
 
@@ -24,8 +24,6 @@ extension Destination {
   }
 
   var takenFailure: Failure { Failure(path, "already exists; --force replaces it") }
-
-  func checkPlace(source: SourceFile) throws { try checkPlace(sources: [source]) }
 
   func checkPlace(sources: [SourceFile]) throws {
     let folder = path.folder

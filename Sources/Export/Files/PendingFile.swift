@@ -13,10 +13,6 @@ final class PendingFile {
   /// Its hidden name, on file systems that have no unnamed files.
   private var temporary: FilePath?
 
-  convenience init(_ destination: Destination, source: SourceFile, prefersUnnamed: Bool = true) throws {
-    try self.init(destination, sources: [source], prefersUnnamed: prefersUnnamed)
-  }
-
   init(_ destination: Destination, sources: [SourceFile], prefersUnnamed: Bool = true) throws {
     self.destination = destination
     self.sources = sources

@@ -9,7 +9,7 @@ extension CutJob {
   /// The plan that comes nearest to the mode. Its notice says what the user should know about the difference.
   ///
   /// An excerpt is planned as a part of its `whole`, so that its own ends do not count as cuts.
-  func plan(_ asked: Composition, partOf whole: Composition? = nil) throws -> CutPlan {
+  func plan(_ asked: Composition, partOf whole: Composition? = nil, mayRewriteSlices: Bool = true) throws -> CutPlan {
     // Elsewhere a typed time inside a frame shortens that frame.
     let composition = container.hasFixedRate ? inWholeFrames(asked) : asked
     if container.content != .film || options.mode == .encode || redraws {
@@ -17,14 +17,18 @@ extension CutJob {
     }
     do {
       if onlyCopies, let obstacle = foreignObstacle(in: composition) { throw SpliceRefusal(reason: obstacle) }
-      return try splicePlan(onlyCopies ? widenedToKeyframes(composition) : composition, partOf: whole ?? composition)
+      return try splicePlan(
+        onlyCopies ? widenedToKeyframes(composition) : composition, partOf: whole ?? composition,
+        mayRewriteSlices: mayRewriteSlices)
     } catch let refusal as SpliceRefusal {
       guard !onlyCopies else { throw Failure(path, "the video cannot be copied: \(refusal.reason)") }
       return CutPlan(encoding: schedule(of: composition), because: refusal.reason)
     }
   }
 
-  private func splicePlan(_ composition: Composition, partOf whole: Composition) throws -> CutPlan {
+  private func splicePlan(_ composition: Composition, partOf whole: Composition, mayRewriteSlices: Bool) throws
+    -> CutPlan
+  {
     let format = videoFormat(for: composition)
     let codec = file.video.codec.title
     // A user who asks for nothing but a copy gets it, even if fewer players will take it.
@@ -47,7 +51,8 @@ extension CutJob {
       throw SpliceRefusal(reason: "Ogg cannot store the times of its frames")
     }
 
-    var (plan, hasUnsafeKeyframes) = try copyingPlan(schedule(of: composition), partOf: whole)
+    var (plan, hasUnsafeKeyframes) = try copyingPlan(
+      schedule(of: composition), partOf: whole, mayRewriteSlices: mayRewriteSlices)
     if plan.copiedFrames == 0, hasUnsafeKeyframes {
       throw SpliceRefusal(reason: "its keyframes are open, so a copy cannot resume at any of them")
     }
@@ -68,7 +73,7 @@ extension CutJob {
     return plan
   }
 
-  private func copyingPlan(_ schedule: FrameSchedule, partOf whole: Composition) throws -> (
+  private func copyingPlan(_ schedule: FrameSchedule, partOf whole: Composition, mayRewriteSlices: Bool) throws -> (
     CutPlan, hasUnsafeKeyframes: Bool
   ) {
     var barred: [SourceID: [Range<Int>]] = [:]
@@ -86,9 +91,11 @@ extension CutJob {
       let entry = try source.pictures.reader(atPacket: packet).next().map { splicer.entry(at: $0.packet) } ?? .unsafe
       // With nothing before it in the output, a keyframe does as well as it does after a seek.
       let opens = passage.position == 0 && packet == source.index.packet(ofFrame: passage.frames.lowerBound)
-      if entry == .unsafe, opens, onlyCopies || passage.frames.lowerBound == 0 { return .open }
-      hasUnsafeKeyframes = hasUnsafeKeyframes || entry == .unsafe
-      return entry
+      guard entry == .unsafe || entry == .recoveryPoint else { return entry }
+      if opens, onlyCopies || passage.frames.lowerBound == 0 { return .open }
+      if entry == .recoveryPoint, mayRewriteSlices { return entry }
+      hasUnsafeKeyframes = true
+      return .unsafe
     }
     return (plan, hasUnsafeKeyframes)
   }

@@ -10,6 +10,8 @@ struct CutPlan {
     case closed
     /// Its leading frames may refer to earlier ones, and nothing else needs them, so they are dropped.
     case open
+    /// Like `open`, but the slice headers after it must be rewritten. Only H.264 has these.
+    case recoveryPoint
     /// Later frames may refer to what came before it.
     case unsafe
   }
@@ -22,6 +24,10 @@ struct CutPlan {
     /// The leading frames among them that are not written.
     let dropped: Range<Int>
     let frames: Range<Int>
+    /// Set if it starts at a recovery point: the packets before it, which tell what a decoder holds there.
+    var leadIn: Range<Int>?
+
+    func writes(packet: Int) -> Bool { packets.contains(packet) && !dropped.contains(packet) }
   }
 
   enum Part: Equatable {
@@ -61,6 +67,7 @@ struct CutPlan {
   var runs: [CopiedGOPs] { parts.compactMap { if case .copy(let run, _) = $0 { run } else { nil } } }
   var copiedFrames: Int { runs.reduce(0) { $0 + $1.frames.count } }
   var encodedFrames: Int { schedule.frameCount - copiedFrames }
+  var rewritesSlices: Bool { runs.contains { $0.leadIn != nil } }
   var isSpliced: Bool { copiedFrames > 0 && encodedFrames > 0 }
 
   /// Whether the encoded frames are so few that speed matters more than their bytes.
@@ -128,8 +135,8 @@ extension CutPlan.CopiedGOPs {
     // A keyframe's own second field comes before its leading frames.
     let afterKeyframe = packets[(start + 1)...].prefix(while: \.isAuxiliary).endIndex
     let leading = packets[afterKeyframe...].prefix { !$0.isKeyframe && ($0.frame ?? -1) < keyframe }
-    let dropped = entry == .open ? leading.indices : start..<start
-    let first = entry == .open ? keyframe : leading.compactMap(\.frame).min() ?? keyframe
+    let dropped = entry != .closed ? leading.indices : start..<start
+    let first = entry != .closed ? keyframe : leading.compactMap(\.frame).min() ?? keyframe
     guard first >= bounds.lowerBound else { return nil }
 
     var count = 0
@@ -148,5 +155,9 @@ extension CutPlan.CopiedGOPs {
     }
     guard let end else { return nil }
     self.init(source: source, packets: start..<end.packet, dropped: dropped, frames: first..<end.frame)
+    guard entry == .recoveryPoint else { return }
+    // From a keyframe, which brings the parameter sets, and far enough for older references to have gone.
+    let earlier = packets[..<max(0, start - 32)].lastIndex(where: \.isKeyframe)
+    leadIn = (earlier ?? packets.firstIndex(where: \.isKeyframe) ?? start)..<start
   }
 }

@@ -55,6 +55,9 @@ struct Encoding {
     throw plan.isSpliced ? SpliceRefusal(reason: lack) : Failure(job.path, lack)
   }
 
+  /// The most frames from one keyframe to the next. Codecs that are not told have only keyframes.
+  var keyframeDistance: Int { recipe.options["g"].flatMap { Int($0) } ?? 1 }
+
   /// Nil for a whole range.
   var edgeSettings: EdgeSettings? {
     guard isEdge else { return nil }

@@ -13,7 +13,7 @@ struct GIFWriter {
   private static let mostStudiedFrames: Int = 200
 
   /// The positions that are shown, and when.
-  let frames: [(position: Int, stamp: Int64)]
+  private(set) var frames: [(position: Int, stamp: Int64)]
   let size: PixelSize
   let notices: [String]
   private let job: CutJob
@@ -59,8 +59,19 @@ struct GIFWriter {
       .run(on: cut, positions: frames.map(\.position))
   }
 
-  /// `progress` gets the share done.
-  func write(to descriptor: Int32, progress: (Double) throws -> Void) throws -> Written {
+  /// Encodes some of `frames` by themselves, and returns the bytes of each.
+  func packetSizes(encoding slots: Range<Int>) throws -> [Int] {
+    var part = self
+    part.frames = Array(frames[slots])
+    var sizes: [Int] = []
+    _ = try part.write(to: nil, eachPacket: { sizes.append($0.bytes.count) }, progress: { _ in })
+    return sizes
+  }
+
+  /// With no descriptor nothing is stored. `progress` gets the share done.
+  func write(to descriptor: Int32?, eachPacket: (Packet) -> Void = { _ in }, progress: (Double) throws -> Void) throws
+    -> Written
+  {
     // FFmpeg decodes every GIF with alpha, though few use it.
     let losesAlpha = job.file.format != "gif" && job.model.hasAlpha
     let painter = FramePainter(schedule.composition.effects)
@@ -115,6 +126,7 @@ struct GIFWriter {
         packet.duration = count + 1 < frames.count ? frames[count + 1].stamp - frames[count].stamp : lastDelay
         count = count + 1
         payload = payload + packet.bytes.count
+        eachPacket(packet)
         try muxer.write(packet, to: track)
       }
       try progress(studyShare + (1 - studyShare) * Double(count) / Double(frames.count))

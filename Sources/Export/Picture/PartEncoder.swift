@@ -4,8 +4,16 @@ import TimelineModel
 
 /// Encodes consecutive frames of a cut. Owned by one thread.
 struct PartEncoder {
-  /// `number` counts the part's frames from zero. `configuration` is that of the encoder that made the packet.
-  typealias Emit = (_ packet: Packet, _ number: Int, _ configuration: [UInt8]) throws -> Void
+  /// What a packet was made of, and by.
+  struct Origin {
+    /// The number of the frame that it really shows, in its source.
+    let sourceFrame: Int
+    /// The encoder's.
+    let configuration: [UInt8]
+  }
+
+  /// `number` counts the part's frames from zero.
+  typealias Emit = (_ packet: Packet, _ number: Int, Origin) throws -> Void
 
   let frameCount: Int
   /// Whether a frame of another size gets a new encoder, rather than being scaled.
@@ -29,19 +37,22 @@ struct PartEncoder {
     let configuration = encoder.format.configuration
     var next = first
     var limit = frameCount
+    var sourceFrames: [Int] = []
     func drain() throws {
       while let packet = try naming(path, encoder.receive) {
         try cancellation.check()
-        let number = first + Int(clamping: packet.pts ?? 0).clamped(to: 0...frameCount - first - 1)
+        let number = first + Int(clamping: packet.pts ?? 0).clamped(to: 0...sourceFrames.count - 1)
         // Theora answers an unchanged picture with an empty packet, which readers do not count as a frame.
         if packet.bytes.isEmpty, number > first { limit = min(limit, number) }
-        if number < limit { try emit(packet, number, configuration) }
+        guard number < limit else { continue }
+        try emit(packet, number, Origin(sourceFrame: sourceFrames[number - first], configuration: configuration))
       }
     }
     while next < limit {
       try cancellation.check()
       let picture = try next == first ? opening : frame(next)
       if followsChanges, !encoder.isMade(for: picture) { break }
+      sourceFrames.append(picture.number)
       try naming(path) { try encoder.send(picture, label: next - first) }
       try drain()
       next += 1

@@ -17,6 +17,10 @@ final class PictureTrack {
   /// Of the work.
   private(set) var shareDone: Double = 0
   private(set) var encodedBytes: Int = 0
+  /// By the first position of each copied part: how many of its frames the splicer cannot vouch for.
+  private(set) var doubtfulFrames: [Int: Int] = [:]
+  /// The positions that show another frame of their source than the planned one.
+  private(set) var standIns: [Int] = []
   private let job: CutJob
   private let plan: CutPlan
   private let splicer: Splicer
@@ -69,8 +73,9 @@ final class PictureTrack {
   /// Complete once the track is written.
   var notices: [String] {
     let isRetagged = format.tag == "hev1" && job.container.family == .quickTime && !listsAllSets
-    return setup.notices + (letterboxer?.hasAddedBars == true ? [PictureSetup.barsNotice] : [])
+    return setup.notices + splicer.notices + (letterboxer?.hasAddedBars == true ? [PictureSetup.barsNotice] : [])
       + (isRetagged ? ["Apple's players will not take it: its headers change too often to be listed in advance"] : [])
+      + (standIns.isEmpty ? [] : ["neighbours stand in for \(counted(standIns.count, "damaged frame"))"])
       + (captions.hasBlanked ? ["closed captions that could hold cut or silenced words are left out"] : [])
   }
 
@@ -94,14 +99,24 @@ final class PictureTrack {
         try copy(run) { packet, frame in
           try pass(packet, frame.map { first + $0 - run.frames.lowerBound }, isEncoded: false)
         }
+        doubtfulFrames[first] = splicer.doubtfulFrames
       case .encode(let positions):
-        try encode(positions, order: orders[number], ready: ready[number]) { packet, count, configuration in
+        try encode(positions, order: orders[number], ready: ready[number]) { packet, count, origin in
           encodedBytes += packet.bytes.count
-          try splicer.adapt(encoded: packet, configuration: configuration)
-          try pass(packet, positions.lowerBound + count, isEncoded: true)
+          let position = positions.lowerBound + count
+          if origin.sourceFrame != plan.schedule.sourceFrame(at: position).frame { standIns.append(position) }
+          try splicer.adapt(encoded: packet, configuration: origin.configuration)
+          try pass(packet, position, isEncoded: true)
         }
       }
     }
+  }
+
+  /// Encodes some frames by themselves, and returns the bytes of each in decode order.
+  func packetSizes(encoding positions: Range<Int>) throws -> [Int] {
+    var sizes: [Int] = []
+    try encodeHere(positions) { packet, _, _ in sizes.append(packet.bytes.count) }
+    return sizes
   }
 
   // MARK: The header
@@ -112,6 +127,7 @@ final class PictureTrack {
     let isThorough = plan.survey == .everyPacket
     for run in plan.runs {
       try read(run, packets: isThorough ? run.packets : run.packets.prefix(1)) { item in
+        guard run.writes(packet: item.number) else { return }
         splicer.survey(copied: item, startsRun: item.number == run.packets.lowerBound)
       }
     }
@@ -141,7 +157,8 @@ final class PictureTrack {
   private func copy(_ run: CutPlan.CopiedGOPs, to emit: (Packet, _ frame: Int?) throws -> Void) throws {
     // The latest frame, in case its second field follows, and then the invisible pictures since.
     var held: [VideoReader.Item] = []
-    try read(run, packets: run.packets) { item in
+    try read(run, packets: (run.leadIn ?? run.packets).lowerBound..<run.packets.upperBound) { item in
+      guard run.writes(packet: item.number) else { return try splicer.skip(item, of: run) }
       try splicer.adapt(copied: item, isFirstOf: item.number == run.packets.lowerBound ? run : nil)
       if item.frame == nil, format.codec == .h264, let firstField = held.last?.packet {
         return firstField.replaceBytes(with: Array(firstField.bytes) + item.packet.bytes)
@@ -156,7 +173,7 @@ final class PictureTrack {
     if let last = held.first, last.frame != nil { try emit(last.packet, last.frame) }
   }
 
-  /// Passes on those of `packets` that the run keeps.
+  /// Passes on those of `packets` of the run's source that are not empty.
   private func read(_ run: CutPlan.CopiedGOPs, packets: Range<Int>, to take: (VideoReader.Item) throws -> Void) throws {
     let reader = try job.source(run.source).pictures.reader(atPacket: packets.lowerBound)
     for number in packets {
@@ -164,7 +181,7 @@ final class PictureTrack {
       guard let item = try reader.next(), item.number == number else {
         throw SpliceRefusal(reason: "damage keeps some of its frames from being copied")
       }
-      if !run.dropped.contains(number), !item.packet.bytes.isEmpty { try take(item) }
+      if !item.packet.bytes.isEmpty { try take(item) }
     }
   }
 
@@ -179,9 +196,9 @@ final class PictureTrack {
       return try edge.replay(to: emit)
     }
     var edge = Edge()
-    try encodeHere(positions) { packet, number, configuration in
-      if job.prepared != nil { edge.append(packet, number: number, configuration: configuration) }
-      try emit(packet, number, configuration)
+    try encodeHere(positions) { packet, number, origin in
+      if job.prepared != nil { edge.append(packet, number: number, origin: origin) }
+      try emit(packet, number, origin)
     }
     job.prepared?.keep(edge, for: order)
   }

@@ -87,12 +87,12 @@ extension VideoRecipes {
     }
     settings["master-display"] = original.masteringDisplay
     settings["max-cll"] = original.lightLevels
-    return EncoderRecipe("libx265", ["preset": "ultrafast", "x265-params": Self.list(settings)])
+    return EncoderRecipe("libx265", ["preset": "ultrafast", "g": keyframeDistance, "x265-params": Self.list(settings)])
   }
 
   private var kvazaar: EncoderRecipe {
     let settings = "preset=ultrafast,gop=0,open-gop=0,info=0,qp=\(fixedQuantizer),period=\(keyframeDistance)"
-    return EncoderRecipe("libkvazaar", ["b": "0", "kvazaar-params": settings])
+    return EncoderRecipe("libkvazaar", ["b": "0", "g": keyframeDistance, "kvazaar-params": settings])
   }
 
   /// HEVC pads a picture to whole blocks. Decoders make their buffers once, so edges are padded as the source is.
@@ -109,7 +109,7 @@ extension VideoRecipes {
   }
 
   /// Every value is a constant or a number, so none can hold a separator.
-  private static func list(_ settings: [String: String]) -> String {
+  static func list(_ settings: [String: String]) -> String {
     settings.map { "\($0)=\($1)" }.sorted().joined(separator: ":")
   }
 }

@@ -98,7 +98,13 @@ struct VideoRecipes {
   }
 
   private func av1(quantizer: Int) -> [EncoderRecipe] {
-    let aom = ["usage": "realtime", "cpu-used": "7", "b": "0", "row-mt": "1", "lag-in-frames": "0"]
+    var aom = ["usage": "realtime", "cpu-used": "7", "b": "0", "row-mt": "1", "lag-in-frames": "0"]
+    // With the source's tools, an edge can share its sequence header. At this speed libaom refuses a few of them.
+    if isEdge, let source = AV1Unit.sequenceHeader(inConfiguration: original.configuration).flatMap(AV1Sequence.init) {
+      var settings = source.tools.mapValues { $0 ? "1" : "0" }
+      settings["sb-size"] = source.hasLargeSuperblocks ? "128" : "64"
+      aom["aom-params"] = Self.list(settings)
+    }
     let shared = ["crf": "\(quantizer)", "g": keyframeDistance]
     return [
       EncoderRecipe("libaom-av1", aom.merging(shared) { $1 }),

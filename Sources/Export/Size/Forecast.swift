@@ -3,9 +3,10 @@ import Media
 import Support
 import TimelineModel
 
-/// What writing a plan would give, told without encoding a frame.
+/// What writing a plan would give, told without writing it.
 ///
-/// Copied frames are known to the byte. Encoded ones are guessed from what they take in the source.
+/// Copied frames are known to the byte. Encoded ones are guessed from what they take in the source, or, with
+/// `encodesSamples`, measured on a few of them.
 struct Forecast {
   var bytes: Int = 0
   /// The copied frames alone, since all else is a guess.
@@ -20,18 +21,23 @@ struct Forecast {
   /// All that is neither picture nor sound.
   private(set) var overhead: Double = 0
 
-  init(_ job: CutJob, plan: CutPlan) throws {
+  init(_ job: CutJob, plan: CutPlan, encodesSamples: Bool = false) throws {
     let composition = plan.composition
     var copied = 0.0
     var encoded = 0.0
     switch job.container.content {
-    case .film: (copied, encoded) = try addPicture(job, plan: plan)
+    case .film: (copied, encoded) = try addPicture(job, plan: plan, encodesSamples: encodesSamples)
     case .animation:
       let writer = GIFWriter(job, schedule: plan.schedule)
       encodedFrames = writer.frames.count
       size = writer.size
       notices = writer.notices
-      encoded = Complexity(job, composition: composition).gifBytes(at: writer.size, frames: encodedFrames)
+      let samples = SampleEncoding(
+        job: job, parts: [writer.frames.indices], keyframeDistance: .max,
+        sourceFrame: { plan.schedule.sourceFrame(at: writer.frames[$0].position) }, encode: writer.packetSizes)
+      encoded =
+        try encodesSamples
+        ? samples.bytes() : Complexity(job, composition: composition).gifBytes(at: writer.size, frames: encodedFrames)
     case .audio: break
     }
     var others = Weight()
@@ -61,7 +67,9 @@ struct Forecast {
     leastBytes = Int(copied)
   }
 
-  private mutating func addPicture(_ job: CutJob, plan given: CutPlan) throws -> (copied: Double, encoded: Double) {
+  private mutating func addPicture(_ job: CutJob, plan given: CutPlan, encodesSamples: Bool) throws -> (
+    copied: Double, encoded: Double
+  ) {
     var plan = given
     let setup: PictureSetup
     do {
@@ -75,13 +83,18 @@ struct Forecast {
     size = setup.size
     notices = setup.notices
     let copied = plan.copiedBytes(in: job.sources)
-    guard plan.encodedFrames > 0 else { return (Double(copied), 0) }
+    guard let encoding = setup.encoding else { return (Double(copied), 0) }
+    let parts = plan.parts.compactMap { if case .encode(let positions) = $0 { positions } else { nil } }
+    if encodesSamples {
+      let samples = SampleEncoding(
+        job: job, parts: parts, keyframeDistance: encoding.keyframeDistance, sourceFrame: plan.schedule.sourceFrame,
+        encode: try PictureTrack(job, plan: plan).packetSizes)
+      return (Double(copied), try samples.bytes())
+    }
     let complexity = Complexity(job, composition: plan.composition)
-    let pixels = setup.encoding?.reframer == nil ? job.model.size : setup.size
-    let encoded = plan.parts.reduce(0.0) { total, part in
-      guard case .encode(let positions) = part else { return total }
-      return total
-        + complexity.bytes(at: pixels, frames: positions.count, codec: setup.format.codec, isEdge: plan.hasBriefEdges)
+    let pixels = encoding.reframer == nil ? job.model.size : setup.size
+    let encoded = parts.reduce(0.0) {
+      $0 + complexity.bytes(at: pixels, frames: $1.count, codec: setup.format.codec, isEdge: plan.hasBriefEdges)
     }
     return (Double(copied), encoded)
   }

@@ -117,6 +117,8 @@ final class Demuxer {
       if let failure = input.failure { throw failure }
       if status >= 0 {
         if packet.duration == 0, format == "mov" { try restoreLength(of: packet) }
+        // Ogg's reader takes the padding at the end off the last packet, and can get a length below zero, unsigned.
+        if format == "ogg", packet.duration > Int32.max { packet.duration = 0 }
         return packet
       }
       if status == ff_error_end { break }

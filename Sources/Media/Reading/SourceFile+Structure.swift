@@ -6,7 +6,12 @@ extension SourceFile {
     let body: Range<Int64>
 
     var start: Int64 { typeOffset - 4 }
+    /// With its length and its type.
+    var whole: Range<Int64> { start..<body.upperBound }
   }
+
+  /// An MP4's index.
+  var movieBox: Box? { boxes(in: 0..<size).first { $0.type == "moov" } }
 
   /// Whether any of the first top-level boxes is a movie fragment.
   var isFragmentedMP4: Bool { boxes(in: 0..<size).contains { $0.type == "moof" } }
@@ -25,7 +30,7 @@ extension SourceFile {
 
   /// The name of each of an MP4's tracks, in their order.
   var trackNames: [String?] {
-    guard let movie = boxes(in: 0..<size).first(where: { $0.type == "moov" }) else { return [] }
+    guard let movie = movieBox else { return [] }
     return boxes(in: movie.body, atMost: MediaLimits.tracks * 2).filter { $0.type == "trak" }.map { track in
       guard let name = child("name", of: child("udta", of: track)), (1...4096).contains(name.body.count) else {
         return nil
@@ -63,7 +68,7 @@ extension SourceFile {
 
   /// `handler` is MP4's name for a kind of track.
   func media(ofTracks handler: String) -> [Box] {
-    guard let movie = boxes(in: 0..<size).first(where: { $0.type == "moov" }) else { return [] }
+    guard let movie = movieBox else { return [] }
     return boxes(in: movie.body).filter { $0.type == "trak" }.compactMap { track in
       let media = child("mdia", of: track)
       guard let kind = child("hdlr", of: media),

@@ -131,6 +131,15 @@ package final class Muxer {
     {
       try DolbyVisionBox(record: record, hasRoom: name == "mov").write(to: descriptor, named: path)
     }
+    if name == "mpegts" { try padTransportStream() }
+  }
+
+  /// Readers know a transport stream only by a long enough row of packets, so a tiny one gets empty packets.
+  private func padTransportStream() throws {
+    // A camcorder's packets have four more bytes in front.
+    let prefix = [UInt8](repeating: 0, count: output.size.isMultiple(of: 188) ? 0 : 4)
+    let empty = prefix + [0x47, 0x1F, 0xFF, 0x10] + repeatElement(0xFF, count: 184)
+    while output.size < 4096 { try check(empty.withUnsafeBytes(output.write)) }
   }
 
   private var name: String { String(cString: context.pointee.oformat.pointee.name) }

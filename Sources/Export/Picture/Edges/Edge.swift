@@ -8,19 +8,19 @@ struct Edge: Sendable {
   private struct Piece {
     let contents: PacketContents
     let number: Int
-    let configuration: [UInt8]
+    let origin: PartEncoder.Origin
   }
 
   private(set) var byteCount: Int = 0
   private var pieces: [Piece] = []
 
-  mutating func append(_ packet: Packet, number: Int, configuration: [UInt8]) {
-    pieces.append(Piece(contents: PacketContents(packet), number: number, configuration: configuration))
+  mutating func append(_ packet: Packet, number: Int, origin: PartEncoder.Origin) {
+    pieces.append(Piece(contents: PacketContents(packet), number: number, origin: origin))
     byteCount += packet.bytes.count
   }
 
   func replay(to emit: PartEncoder.Emit) throws {
-    for piece in pieces { try emit(piece.contents.makePacket(), piece.number, piece.configuration) }
+    for piece in pieces { try emit(piece.contents.makePacket(), piece.number, piece.origin) }
   }
 }
 
@@ -48,7 +48,7 @@ struct EdgeOrder: Equatable, Sendable {
         return try naming(path) { try painter.paint(recipe, from: decoded, into: target) }
       }, openEncoder: settings.openEncoder)
     var edge = Edge()
-    try encoder.encode { edge.append($0, number: $1, configuration: $2) }
+    try encoder.encode { edge.append($0, number: $1, origin: $2) }
     return edge
   }
 }

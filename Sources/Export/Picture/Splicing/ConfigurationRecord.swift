@@ -2,6 +2,8 @@ import Media
 
 /// The header of an H.264 or HEVC track: an avcC or hvcC record, or NAL units with start codes.
 struct ConfigurationRecord {
+  private static let highTier: UInt8 = 0x20
+
   let syntax: NALSyntax
   /// Of the track's packets.
   let framing: NALUnits.Framing
@@ -29,7 +31,8 @@ struct ConfigurationRecord {
   func bytes(listing listed: [ParameterSet], isComplete: Bool) -> [UInt8]? {
     let units = listed.map(\.unit) + otherUnits
     let sequenceSets = listed.filter { $0.name.kind == .sequence }
-    guard let opening = opening ?? sequenceSets.first?.hevcSequence?.recordOpening,
+    let newOpening = syntax == .hevc ? sequenceSets.first?.hevcSequence?.recordOpening : [1, 0, 0, 0, 0xFC]
+    guard let opening = opening ?? newOpening, self.opening != nil || !sequenceSets.isEmpty,
       units.allSatisfy({ $0.count < 1 << 16 })
     else { return nil }
     var record = updated(opening, toDescribe: sequenceSets)
@@ -53,10 +56,11 @@ struct ConfigurationRecord {
         append(list(ofType: type))
       }
     }
-    return record + trailer
+    let newTrailer = sequenceSets.lazy.compactMap(\.h264Sequence?.recordTrailer).first { !$0.isEmpty } ?? []
+    return record + (trailer.isEmpty ? newTrailer : trailer)
   }
 
-  /// Players choose a decoder by the profile and the level here, so they are those of the most demanding set.
+  /// Players choose a decoder by the profile, the tier and the level here, so each is the highest of any set.
   private func updated(_ opening: [UInt8], toDescribe sequenceSets: [ParameterSet]) -> [UInt8] {
     var opening = opening
     // Lengths of four bytes.
@@ -71,6 +75,11 @@ struct ConfigurationRecord {
     func profile(_ description: [UInt8]) -> UInt8 { syntax == .hevc ? description[0] & 31 : description[0] }
     guard let highest = descriptions.max(by: { profile($0) < profile($1) }) else { return opening }
     opening.replaceSubrange(1...range.count, with: highest)
+    // The flags between the profile and the level make promises, which must hold for every set.
+    for description in descriptions {
+      for place in 1..<range.count - 1 { opening[place + 1] &= description[place] }
+      if syntax == .hevc { opening[1] |= description[0] & Self.highTier }
+    }
     opening[range.count] = descriptions.compactMap(\.last).max() ?? 0
     return opening
   }

@@ -10,7 +10,15 @@ struct NALBits {
   }
 
   private var bits: [Bool] = []
-  private var cursor: Int = 0
+  /// Of the next bit to be read.
+  private(set) var cursor: Int = 0
+
+  init() {}
+
+  /// For data that has no emulation prevention.
+  init(plain bytes: some Sequence<UInt8>) {
+    for byte in bytes { append(Int(byte), bits: 8) }
+  }
 
   init(_ bytes: some Sequence<UInt8>) {
     var zeros = 0
@@ -20,9 +28,11 @@ struct NALBits {
         continue
       }
       zeros = byte == 0 ? zeros + 1 : 0
-      bits += (0..<8).reversed().map { byte >> $0 & 1 == 1 }
+      append(Int(byte), bits: 8)
     }
   }
+
+  var count: Int { bits.count }
 
   /// With emulation prevention. The last byte is filled with zeros.
   var bytes: [UInt8] {
@@ -68,15 +78,73 @@ struct NALBits {
     return Field(value: value, bits: start..<cursor, isGolomb: true)
   }
 
+  /// A signed Exp-Golomb number: `se(v)` in the standards.
+  mutating func signedGolomb() throws(Truncated) -> Int {
+    let code = try golomb().value
+    return code.isMultiple(of: 2) ? -code / 2 : (code + 1) / 2
+  }
+
+  mutating func skipGolombs(_ count: Int) throws(Truncated) {
+    for _ in 0..<count { try golomb() }
+  }
+
+  /// The next bits, to be read by themselves.
+  mutating func take(_ count: Int) throws(Truncated) -> NALBits {
+    try skip(count)
+    var part = NALBits()
+    part.bits = Array(bits[cursor - count..<cursor])
+    return part
+  }
+
+  mutating func append(_ value: Int, bits count: Int) {
+    for shift in (0..<count).reversed() { bits.append(value >> shift & 1 == 1) }
+  }
+
+  mutating func append(golomb value: Int) { append(value + 1, bits: Self.golombLength(of: value)) }
+
+  mutating func append(_ other: NALBits) { bits += other.bits }
+
+  mutating func replace(_ range: Range<Int>, with other: NALBits) { bits.replaceSubrange(range, with: other.bits) }
+
   /// This moves what follows, so replace later fields first.
   mutating func replace(_ field: Field, with value: Int) {
-    let length = field.isGolomb ? Self.golombLength(of: value) : field.bits.count
-    let code = field.isGolomb ? value + 1 : value
-    bits.replaceSubrange(field.bits, with: (0..<length).reversed().map { code >> $0 & 1 == 1 })
+    var code = NALBits()
+    if field.isGolomb { code.append(golomb: value) } else { code.append(value, bits: field.bits.count) }
+    replace(field.bits, with: code)
   }
 
   /// A whole unit ends with a one and then zeros up to the end of its byte, which a moved field makes too many.
   mutating func dropPadding() {
     while bits.last == false { bits.removeLast() }
+  }
+}
+
+/// A long unit, of which only the beginning is taken apart into bits.
+struct SplitUnit {
+  var head: NALBits
+  private var tail: ArraySlice<UInt8>
+
+  /// The head has more than `reach` bytes, unless the unit has not.
+  init(_ unit: [UInt8], reach: Int) {
+    // Emulation prevention starts afresh after a byte above 3, so the rest can stay as it is.
+    let length = unit.dropFirst(reach).firstIndex { $0 > 3 }.map { $0 + 1 } ?? unit.count
+    head = NALBits(unit[..<length])
+    tail = unit[length...]
+  }
+
+  /// Whether the head's last byte, which must not change, lies beyond what has been read.
+  var isReadWithinReach: Bool { tail.isEmpty || head.cursor + 16 <= head.count }
+
+  /// If the head no longer has whole bytes, all that follows is shifted.
+  var bytes: [UInt8] {
+    guard head.count.isMultiple(of: 8) else {
+      var whole = head
+      whole.append(NALBits(tail))
+      whole.dropPadding()
+      return whole.bytes
+    }
+    let bytes = head.bytes + tail
+    // A unit must not end in a zero, which would be taken for a part of the next start code.
+    return bytes.last == 0 ? bytes + [3] : bytes
   }
 }

@@ -53,15 +53,19 @@ final class NALSplicer: Splicer {
   /// Firefox replaces its decoder when a keyframe's sets are not those of the header, and a seek at that moment fails.
   private var commonSets: [ParameterSet]?
   private var stream: Stream
+  /// Set from an open keyframe of H.264 that starts a run, up to the next IDR picture.
+  private var closer: OpenGOPCloser?
+  /// Whether the last packet was a keyframe that became an IDR picture with the usual id.
+  private var hasJustUsedIDRID: Bool = false
 
   init(_ format: StreamFormat, syntax: NALSyntax, container: Container) {
     self.syntax = syntax
     self.container = container
     stream = Stream(configuration: format.configuration, syntax: syntax)
     header = stream.record
-    // Given start codes, muxers build the record and convert the packets, but newer ones then drop HEVC's sets.
-    let leavesRecordToMuxer = header.framing == .startCodes && (syntax == .h264 || container.family == .nut)
-    framing = container.usesStartCodes || leavesRecordToMuxer ? .startCodes : .lengthPrefixed(4)
+    // NUT stores either form, and has no record of its own.
+    let staysAsItIs = header.framing == .startCodes && container.family == .nut
+    framing = container.usesStartCodes || staysAsItIs ? .startCodes : .lengthPrefixed(4)
     catalog = container.usesStartCodes ? nil : ParameterSetCatalog()
   }
 
@@ -72,7 +76,8 @@ final class NALSplicer: Splicer {
     let types = NALUnits.separated(keyframe.bytes, framing: header.framing).map { syntax.type(of: $0) }
     if syntax == .hevc { return types.contains(where: HEVCType.randomAccess.contains) ? .open : .unsafe }
     // H.264 flags recovery points as keyframes too, but only an IDR picture resets the decoder.
-    return types.contains(5) ? .closed : .unsafe
+    if types.contains(H264Slice.idrType) { return .closed }
+    return OpenGOPCloser.canStart(at: keyframe, record: header) ? .recoveryPoint : .unsafe
   }
 
   // MARK: Before the header is written
@@ -99,7 +104,7 @@ final class NALSplicer: Splicer {
     if syntax == .hevc { format.tag = catalog != nil && promisesAllSets ? "hvc1" : "hev1" }
     let sets = catalog?.sets ?? firstSets ?? header.sets
     repeatsSets = catalog == nil || !sets.hasOneOfEachKind || container.family == .nut
-    let sequences = Set(sets.filter { $0.name.kind == .sequence }.map(\.h264Sequence))
+    let sequences = Set(sets.filter { $0.name.kind == .sequence }.map(\.h264Sequence?.format))
     if catalog != nil, sequences.count == 1, !sequences.contains(nil) { commonSets = sets }
     if framing == .startCodes {
       format.configuration = framing.join(sets.map(\.unit) + header.otherUnits)
@@ -126,6 +131,12 @@ final class NALSplicer: Splicer {
 
   // MARK: Packets
 
+  override func skip(_ item: VideoReader.Item, of run: CutPlan.CopiedGOPs) throws {
+    guard let leadIn = run.leadIn else { return }
+    if item.number == leadIn.lowerBound { startCloser(at: item) }
+    try refusingWhatCannotBeRewritten { try closer?.skip(item.packet) }
+  }
+
   override func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.CopiedGOPs?) throws {
     let packet = item.packet
     _ = packet.takeNewConfiguration()
@@ -136,8 +147,14 @@ final class NALSplicer: Splicer {
     let bringsSets =
       keyframeUnits.map { stream.takeSets(from: $0) } ?? stream.takeSets(from: NALUnits(packet.bytes, framing: input))
     let translation = try currentTranslation()
-    guard packet.isKeyframe || bringsSets || input != framing || !translation.pictureSetIDs.isEmpty else { return }
+    if let run {
+      doubtfulFrames = 0
+      if run.leadIn == nil { closer = nil } else if run.leadIn?.isEmpty == true { startCloser(at: item) }
+    }
+    hasJustUsedIDRID = run?.leadIn != nil && !hasJustUsedIDRID
+    guard packet.isKeyframe || bringsSets || input != framing || translation.changesIDs || closer != nil else { return }
     var units = keyframeUnits ?? self.units(of: packet)
+    if closer != nil { units = try closingGOP(units) }
     if run != nil, syntax == .hevc { units = units.map(startingSequence) }
     // A stream without a header of its own must carry the record's messages.
     let messages = packet.isKeyframe && container.usesStartCodes && input != .startCodes ? stream.record.otherUnits : []
@@ -154,6 +171,21 @@ final class NALSplicer: Splicer {
     }
     let messages = packet.isKeyframe && !bringsSets ? stream.record.otherUnits : []
     rewrite(packet, units: units, adding: messages, bringsSets: bringsSets, translation: try currentTranslation())
+  }
+
+  private func startCloser(at item: VideoReader.Item) {
+    // Encoders count theirs from zero, and most go no further than one.
+    closer = OpenGOPCloser(ConfigurationRecord(item.configuration, syntax: syntax), idrID: hasJustUsedIDRID ? 6 : 5)
+  }
+
+  private func closingGOP(_ units: [[UInt8]]) throws -> [[UInt8]] {
+    if units.contains(where: { syntax.type(of: $0) == H264Slice.idrType }) { closer = nil }
+    defer { doubtfulFrames = closer?.doubtfulFrames ?? doubtfulFrames }
+    return try refusingWhatCannotBeRewritten { try closer?.rewrite(units) ?? units }
+  }
+
+  private func refusingWhatCannotBeRewritten<Value>(_ work: () throws -> Value) throws -> Value {
+    do { return try work() } catch { throw SpliceRefusal(reason: "its slice headers cannot be rewritten") }
   }
 
   private func units(of packet: Packet) -> [[UInt8]] {
@@ -174,8 +206,10 @@ final class NALSplicer: Splicer {
     _ packet: Packet, units original: [[UInt8]], adding messages: [[UInt8]], bringsSets: Bool,
     translation: ParameterSetCatalog.Translation
   ) {
-    var units = original.filter { syntax.setKind(of: $0) == nil }.map { renumbered($0, by: translation) }
-    let needsSets = bringsSets || (packet.isKeyframe && repeatsSets)
+    var units = original.filter { syntax.setKind(of: $0) == nil }.compactMap { renumbered($0, by: translation) }
+    // Without a table of keyframes, readers take any intra picture of H.264 for one.
+    let mayPassForKeyframe = container.usesStartCodes && firstSlice(among: units)?.isIntra == true
+    let needsSets = bringsSets || mayPassForKeyframe || (packet.isKeyframe && repeatsSets)
     let startsWithDelimiter = units.first.map { syntax.isDelimiter($0) } ?? false
     let sets = needsSets ? commonSets ?? sets(of: translation, neededBy: units) : []
     units.insert(contentsOf: sets.map(\.unit) + messages, at: startsWithDelimiter ? 1 : 0)
@@ -184,14 +218,25 @@ final class NALSplicer: Splicer {
 
   /// Leaves out those of other sequences, since some readers take only the first set of each kind.
   private func sets(of translation: ParameterSetCatalog.Translation, neededBy units: [[UInt8]]) -> [ParameterSet] {
-    guard let id = units.lazy.compactMap({ Slice($0, syntax: self.syntax) }).first?.pictureSetID,
+    guard let id = firstSlice(among: units)?.pictureSetID,
       let chain = SetsInForce(translation.sets).chain(fromPictureSet: id)
     else { return translation.sets }
     let siblings = translation.sets.filter { $0.parent == chain[0].parent && $0 != chain[0] }
     return chain.reversed() + siblings
   }
 
-  private func renumbered(_ unit: [UInt8], by translation: ParameterSetCatalog.Translation) -> [UInt8] {
+  private func firstSlice(among units: [[UInt8]]) -> Slice? {
+    units.first(where: syntax.isSlice).flatMap { Slice($0, syntax: syntax) }
+  }
+
+  /// Nil if nothing is left of it.
+  private func renumbered(_ unit: [UInt8], by translation: ParameterSetCatalog.Translation) -> [UInt8]? {
+    if !translation.sequenceSetIDs.isEmpty, !syntax.isSlice(unit) {
+      // Where HEVC's messages end cannot be told without the sets' buffering models, so those are left out.
+      return SEIMessage.editing(unit, syntax: syntax, types: [SEIMessage.bufferingPeriod, SEIMessage.activeSets]) {
+        syntax == .h264 ? $0.namingSequenceSet(by: translation.sequenceSetIDs) : nil
+      }
+    }
     guard !translation.pictureSetIDs.isEmpty, let slice = Slice(unit, syntax: syntax),
       let id = translation.pictureSetIDs[slice.pictureSetID]
     else { return unit }

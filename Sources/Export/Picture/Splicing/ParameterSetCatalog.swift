@@ -1,3 +1,5 @@
+import Media
+
 /// The parameter sets that a decoder holds at some point of a stream.
 struct SetsInForce: Equatable {
   private var sets: [ParameterSet.Name: ParameterSet] = [:]
@@ -33,26 +35,37 @@ struct ParameterSetCatalog {
     let sets: [ParameterSet]
     /// Only those that change.
     var pictureSetIDs: [Int: Int] = [:]
+    var sequenceSetIDs: [Int: Int] = [:]
+
+    var changesIDs: Bool { !pictureSetIDs.isEmpty || !sequenceSetIDs.isEmpty }
   }
 
   private var listed: [ParameterSet] = []
 
-  /// By kind, and then in the order in which they came.
-  var sets: [ParameterSet] { listed.sorted { $0.name.kind.rawValue < $1.name.kind.rawValue } }
+  /// By kind, and then in the order in which they came. But the most demanding of H.264 come last: Chrome's hardware
+  /// decoder goes by the sequence set that it read last, whichever one a slice names.
+  var sets: [ParameterSet] {
+    let demands = Dictionary(listed.map { ($0.name, $0.h264Sequence?.demands ?? []) }) { $1 }
+    func rank(_ set: ParameterSet) -> [Int] { [set.name.kind.rawValue] + demands[set.parent ?? set.name, default: []] }
+    return listed.sorted { rank($0).lexicographicallyPrecedes(rank($1)) }
+  }
 
   /// Lists the sets that are new, if `mayGrow`. Nil if one of them is not listed and cannot be.
   mutating func translate(_ stream: SetsInForce, mayGrow: Bool) -> Translation? {
     var translated: [ParameterSet.Name: ParameterSet] = [:]
-    var changedIDs: [Int: Int] = [:]
     for set in stream.ordered {
       let parent = set.parent.flatMap { translated[$0] }
       // No picture can use a set whose parent is missing.
       if set.parent != nil, parent == nil { continue }
       guard let entry = entry(for: set, parentID: parent?.name.id, mayGrow: mayGrow) else { return nil }
       translated[set.name] = entry
-      if set.name.kind == .picture, entry.name != set.name { changedIDs[set.name.id] = entry.name.id }
     }
-    return Translation(sets: SetsInForce(Array(translated.values)).ordered, pictureSetIDs: changedIDs)
+    func changedIDs(of kind: NALSyntax.SetKind) -> [Int: Int] {
+      Dictionary(translated.filter { $0.kind == kind && $0 != $1.name }.map { ($0.id, $1.name.id) }) { $1 }
+    }
+    return Translation(
+      sets: SetsInForce(Array(translated.values)).ordered, pictureSetIDs: changedIDs(of: .picture),
+      sequenceSetIDs: changedIDs(of: .sequence))
   }
 
   private mutating func entry(for set: ParameterSet, parentID: Int?, mayGrow: Bool) -> ParameterSet? {

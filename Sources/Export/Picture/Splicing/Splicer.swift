@@ -4,11 +4,18 @@ import Media
 ///
 /// As it is, it serves the codecs whose packets need no change.
 class Splicer {
+  /// How many frames at the start of the latest run may decode wrongly, and so must be compared with the source.
+  var doubtfulFrames: Int = 0
+  /// What the user should know about the finished track.
+  var notices: [String] { [] }
+
   /// Judges a keyframe of the source as a point to start copying at, after other frames.
   func entry(at keyframe: Packet) -> CutPlan.Entry { .open }
   /// Adapts the track's header, before any packet is adapted.
   func prepare(_ format: StreamFormat) throws {}
-  /// Gets every packet of `run` in order, but for the dropped ones.
+  /// Gets the packets of a run that are not written, in their turn: its lead-in and the dropped ones.
+  func skip(_ item: VideoReader.Item, of run: CutPlan.CopiedGOPs) throws {}
+  /// Gets all its other packets in order.
   func adapt(copied item: VideoReader.Item, isFirstOf run: CutPlan.CopiedGOPs?) throws {}
   /// `configuration` is that of the encoder that made the packet.
   func adapt(encoded packet: Packet, configuration: [UInt8]) throws {}
@@ -41,7 +48,7 @@ extension StreamFormat {
 func makeSplicer(for format: StreamFormat, container: Container) -> Splicer {
   if let syntax = NALSyntax(format.codec) { return NALSplicer(format, syntax: syntax, container: container) }
   return switch format.codec {
-  case .av1: AV1Splicer()
+  case .av1: AV1Splicer(container: container)
   case .mpeg1, .mpeg2: MPEG2Splicer()
   case .wmv8: WMVSplicer()
   default: Splicer()
