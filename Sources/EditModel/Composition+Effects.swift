@@ -43,10 +43,10 @@ package struct PlacedEffects: Hashable, Sendable {
     loudness = effects.loudness
   }
 
-  /// Those that a frame has wherever it plays.
-  package var ofSourceFrames: PlacedEffects {
+  /// Those that the frames of these sources have wherever they play.
+  package func onFrames(of sources: Set<SourceID>) -> PlacedEffects {
     var effects = PlacedEffects()
-    effects.redactions = redactions
+    effects.redactions = redactions.filter { sources.contains($0.source) }
     effects.crops = crops
     return effects
   }

@@ -21,6 +21,8 @@ package struct Document: Sendable {
   package private(set) var isEdited: Bool = false
   /// For one video: what the store had when this window last read or wrote it. All else there is another window's.
   package private(set) var stored: Edit?
+  /// Why it must not be exported until the user has edited it.
+  package var objection: String?
   private var draft: Edit?
   private var isDueToStore: Bool = false
   private var history: UndoHistory<Edit> = UndoHistory()
@@ -75,6 +77,7 @@ package struct Document: Sendable {
   private mutating func commit(_ changed: Edit) {
     committed = changed
     isEdited = true
+    objection = nil
     isDueToStore = true
   }
 }

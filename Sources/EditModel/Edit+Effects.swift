@@ -48,12 +48,16 @@ extension Edit {
   var lastEffectID: SpanEffect.ID { sources.flatMap(\.effects).map(\.id).max() ?? SpanEffect.noID }
 
   /// Effects that last for exactly `old` come to last for `new`. Otherwise a longer range would show what its box hid.
+  ///
+  /// What is hidden or silenced throughout stays so, for the ranges that are yet to be added.
   package mutating func moveEffects(from old: Range<Time>, to new: Range<Time>) {
     guard sources.contains(where: { !$0.effects.isEmpty }) else { return }
-    effects.spans = effects.spans.map { $0.span == old ? $0.lasting(new) : $0 }
+    let isWhole = old.lowerBound == .zero && old.upperBound == sourceSpans.last?.upperBound
+    effects.spans = effects.spans.map { $0.span == old && !(isWhole && $0.kind.redacts) ? $0.lasting(new) : $0 }
   }
 
-  /// Takes over the boxes, the silences and the crop that another edit has for the same file.
+  /// Takes over the boxes, the silences and the crop that another edit has for the same file. Of two crops, what
+  /// both keep is kept.
   package mutating func addRedactions(of other: Source, toSource number: Int) {
     let own = sources[number]
     let added = other.effects.filter { $0.kind.redacts && $0.span.lowerBound < own.duration }
@@ -62,7 +66,7 @@ extension Edit {
       }
     let start = sourceSpans[number].lowerBound
     effects.spans += added.map { $0.lasting($0.span.moved(by: start)) }
-    sources[number].crop = other.crop ?? own.crop
+    sources[number].crop = other.crop.map { own.crop?.intersection($0) ?? $0 } ?? own.crop
   }
 }
 

@@ -19,7 +19,15 @@ extension Edit {
     loudness = edits.lazy.compactMap(\.loudness).first
   }
 
-  /// What the edit does with one file, however often it has that.
+  /// Whether any range is of this file.
+  package func plays(_ path: FilePath) -> Bool {
+    zip(sources, sourceSpans).contains { source, span in
+      source.path == path && (ranges.isEmpty || ranges.contains { $0.span.overlaps(span) })
+    }
+  }
+
+  /// What the edit does with one file, however often it has that. If none of it plays, the part has no ranges, which
+  /// stands for all of it.
   package func part(of path: FilePath) -> Edit {
     let pieces = sources.indices.filter { sources[$0].path == path }.map { rearranged([.kept($0)]) }
     guard var part = pieces.first else { return Edit(sources: [Source(path)]) }
@@ -93,9 +101,12 @@ extension Edit {
     var result = self
     for (number, source) in sources.enumerated() {
       result.sources[number].duration = durations[number]
-      result.sources[number].effects = source.effects.compactMap { effect in
-        fitted(effect.span, in: number).map(effect.lasting)
+      let effects = source.effects.compactMap { effect in
+        let span = fitted(effect.span, in: number)
+        if span == nil, effect.kind.redacts { result.sources[number].hasLostParts = true }
+        return span.map(effect.lasting)
       }
+      result.sources[number].effects = effects
     }
     let oldSpans = sourceSpans
     let newSpans = result.sourceSpans
@@ -104,6 +115,10 @@ extension Edit {
         fitted(piece.span, in: piece.number)?.moved(by: newSpans[piece.number].lowerBound)
       }
       return pieces.joiningNeighbours.first.map { NamedSpan($0, name: range.name) }
+    }
+    // No range stands for everything.
+    for number in sources.indices where result.ranges.isEmpty != ranges.isEmpty {
+      result.sources[number].hasLostParts = true
     }
     return result
   }

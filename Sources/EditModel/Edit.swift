@@ -20,6 +20,8 @@ package struct Edit: Equatable, Sendable {
     package var crop: PixelRect?
     /// Nil for those beside the video or inside it.
     package var subtitles: SubtitleReference?
+    /// Whether a range, a box or a silence lay past the end of the file as it is now. It is not stored.
+    var hasLostParts: Bool = false
 
     package init(_ path: FilePath, duration: Time = unknownDuration, fingerprint: String? = nil) {
       self.path = path
@@ -28,7 +30,7 @@ package struct Edit: Equatable, Sendable {
     }
 
     /// Whether a box, a crop or a silence removes something, which could be elsewhere in other content.
-    package var isRedacted: Bool { crop != nil || effects.contains(where: \.kind.redacts) }
+    package var isRedacted: Bool { hasLostParts || crop != nil || effects.contains(where: \.kind.redacts) }
   }
 
   /// A subtitle file that the user named or dropped.

@@ -50,7 +50,12 @@ extension SpanEffect.Kind {
   }
 
   /// Whether it is there to remove something.
-  package var redacts: Bool { speed == nil }
+  package var redacts: Bool {
+    switch self {
+    case .hide, .silence: true
+    case .speed: false
+    }
+  }
 
   package var speed: Double? {
     if case .speed(let speed) = self { speed } else { nil }

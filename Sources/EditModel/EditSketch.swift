@@ -47,7 +47,7 @@ package struct EffectSketch: Hashable, Sendable {
 }
 
 /// What the command line says of an edit. The window and the commands lay it over an edit in the same way.
-package struct EditSketch: Hashable, Sendable {
+package struct EditSketch: Equatable, Sendable {
   /// A typed part that cannot be what the user meant.
   package struct Mistake: Error {
     /// A `UsageError` or a `Failure`.
@@ -70,6 +70,8 @@ package struct EditSketch: Hashable, Sendable {
   package var crop: PixelRect?
   package var subtitles: FilePath?
   package var burnsSubtitles: Bool = false
+  /// The files that typed effects have been laid on, until the user edits them. No store has those effects.
+  package var redacted: [Edit.Source] = []
 
   package init() {}
 
@@ -77,6 +79,11 @@ package struct EditSketch: Hashable, Sendable {
   package func applied(toQueued edit: Edit) -> Edit {
     var result = edit
     for number in edit.sources.indices { result.sources[number].crop = crop ?? edit.sources[number].crop }
+    for source in redacted {
+      for number in edit.sources.indices where edit.sources[number].path == source.path {
+        result.addRedactions(of: source, toSource: number)
+      }
+    }
     result.burnsSubtitles = edit.burnsSubtitles || burnsSubtitles
     return result
   }

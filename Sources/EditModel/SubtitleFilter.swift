@@ -18,8 +18,20 @@ package struct SubtitleFilter: Sendable {
   private let silenced: [SourceID: [Range<Time>]]
 
   package init(_ composition: Composition) {
-    kept = Dictionary(grouping: composition.stretches, by: \.source).mapValues { $0.map(\.sourceSpan).merged }
-    silenced = Dictionary(grouping: composition.effects.silences, by: \.source).mapValues { $0.map(\.span).merged }
+    var kept = Dictionary(grouping: composition.stretches, by: \.source).mapValues { $0.map(\.sourceSpan) }
+    let own = Dictionary(grouping: composition.effects.silences, by: \.source).mapValues { $0.map(\.span) }
+    var silenced = own
+    // A line can go on from one file of a join into the next, so each also gets its neighbour's spans on its own clock.
+    for (before, after) in zip(composition.segments, composition.segments.dropFirst())
+    where after.continuesRange && after.source != before.source {
+      let boundary = before.span.upperBound
+      for (one, other, shift) in [(before, after, boundary), (after, before, .zero - boundary)] {
+        kept[one.source, default: []].append(other.span.moved(by: shift))
+        silenced[one.source, default: []] += own[other.source, default: []].map { $0.moved(by: shift) }
+      }
+    }
+    self.kept = kept.mapValues(\.merged)
+    self.silenced = silenced.mapValues(\.merged)
   }
 
   /// Whether a line that is shown for a span of a source is not silenced, and more than a sliver of it is kept.

@@ -92,6 +92,27 @@ import TimelineModel
     #expect(rig.editor.trim.playlist.status == .ready && rig.editor.trim.clip?.files.count == 2)
   }
 
+  @Test func aJoinGetsWhatAnotherWindowHasSilencedInItsFileMeanwhile() throws {
+    let join = try open([first, second], joins: true)
+    let single = try open([second])
+    single.send(.effect(.silence(nil)))
+    single.application.session.finishTakesAndEdits()
+    try keep(100..<130, in: join)
+    join.application.session.finishTakesAndEdits()
+    #expect(try open([first, second], joins: true).editor.trim.clip?.effects.spans.map(\.kind) == [.silence])
+  }
+
+  @Test func editingAVideoAloneLeavesTheJoinThatWasBegunFromIt() throws {
+    let rig = try open([first])
+    rig.send(.insertFiles([FilePath(second)], beforeSource: 1))
+    try rig.run(until: "it is inserted") { rig.editor.trim.clip?.files.count == 2 }
+    rig.send(.open([FilePath(first)]))
+    try rig.run(until: "it is alone") { rig.editor.trim.playlist.status == .ready }
+    try keep(3..<9, in: rig)
+    rig.application.session.finishTakesAndEdits()
+    #expect(try FileManager.default.contentsOfDirectory(atPath: folder.file("state/trimline/joins")).count == 1)
+  }
+
   @Test func aSavedEditOpensWithoutAFileThatIsThenPointedTo() throws {
     let rig = try open([first, second], joins: true)
     try keep(130..<140, 5..<9, in: rig)

@@ -14,6 +14,17 @@ struct SubtitleFilterTests {
       Composition(ranges.map { KeptRange(index.selection(of: $0)) }, effects: effects, in: Join(index)))
   }
 
+  /// The line lasts from 0.1 s before the end of the first file to 0.9 s into the second.
+  @Test(arguments: [(0..<200, false, true), (0..<200, true, false), (0..<100, false, false)])
+  func aLineAcrossTwoFilesIsJudgedAsAWhole(frames: Range<Int>, isSilenced: Bool, isKept: Bool) throws {
+    let index = try #require(FrameIndex(frameCount: 100, framesPerSecond: 10))
+    let join = try #require(Join([index, index]))
+    var effects = EditEffects()
+    if isSilenced { effects.spans = [SpanEffect(.silence, during: span(10.2, 10.8))] }
+    let filter = SubtitleFilter(Composition([KeptRange(join.index.selection(of: frames))], effects: effects, in: join))
+    #expect(filter.keeps(span(9.9, 10.9), of: .first) == isKept)
+  }
+
   @Test(arguments: [
     ([0..<204], false), ([0..<245, 455..<1000], false), ([300..<320], false), ([0..<100], false), ([0..<260], true),
     ([0..<300, 400..<1000], true), ([230..<260, 200..<230], true),

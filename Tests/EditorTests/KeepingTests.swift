@@ -22,18 +22,20 @@ extension Script {
 
 /// Neither a protection nor the user's work is lost on the way.
 struct KeepingTests {
+  private static let part = PixelRect(x: 8, y: 8, size: PixelSize(width: 64, height: 64))
+
   @Test func iAndOTrimTheClipAndWithShiftMoveTheSelectedEffect() {
     var script = Script()
     script.drawBox()
     script.send(.commanded(.seek(.frame(90))))
     script.key("i")
-    #expect(script.frames == [90..<600] && script.boxSpans == [seconds(3..<20)])
+    #expect(script.frames == [90..<600] && script.boxSpans == [seconds(0..<20)])
     script.send(.commanded(.seek(.frame(149))))
     script.key("o", with: .shift)
-    #expect(script.frames == [90..<600] && script.boxSpans == [seconds(3..<5)])
+    #expect(script.frames == [90..<600] && script.boxSpans == [seconds(0..<5)])
     script.key(.escape)
     script.key("i", with: .shift)
-    #expect(script.frames == [90..<600] && script.boxSpans == [seconds(3..<5)])
+    #expect(script.frames == [90..<600] && script.boxSpans == [seconds(0..<5)])
   }
 
   @Test func aBoxFollowsARangeThatScrollsUnderAMaximumLengthAndIsUndoneWithIt() {
@@ -45,6 +47,86 @@ struct KeepingTests {
     #expect(script.timeline.selection.start > .zero && script.boxSpans == [script.timeline.selection.span])
     script.key("z", with: .control)
     #expect(script.frames == [0..<120] && script.boxSpans == [seconds(0..<4)])
+  }
+
+  @Test func aBoxOverTheWholeClipCoversARangeThatIsAddedAfterATrim() {
+    var script = Script()
+    script.drawBox()
+    script.send(.commanded(.seek(.frame(29))))
+    script.key("o")
+    script.send(.commanded(.seek(.frame(300))))
+    script.key("n")
+    #expect(script.frames.count == 2 && script.boxSpans == [seconds(0..<20)])
+  }
+
+  @Test func theBoardFollowsAJoinAndTakesNoFileThatIsCutAway() {
+    var script = Script.joining("a.mp4", "b.mp4")
+    script.keep(630..<660)
+    script.key("b", "b")
+    script.drawBox()
+    script.key("b")
+    let cells = script.editor.board.board.cells.compactMap(\.self)
+    #expect(cells.map(\.path.text) == ["b.mp4"] && cells.first?.edit?.effects.spans.map(\.span) == [seconds(1..<2)])
+  }
+
+  @Test func aFileOfWhichAJoinKeptNothingStaysOutOfTheReelOfItsParts() {
+    var script = Script.joining("a.mp4", "b.mp4")
+    script.drawBox()
+    script.keep(630..<660)
+    script.key("j", with: .control)
+    script.send(.commanded(.exportQueue(isSeparate: false)))
+    #expect(script.orders.last?.parts.map(\.origin) == [.video(FilePath("b.mp4"))])
+  }
+
+  @Test(arguments: ["reopen", "join", "cell"]) func aTypedBoxHoldsWhereverItsFileIsOpenedAgain(way: String) {
+    var script = Script(files: []) { $0.typed.effects = [EffectSketch(.hide(Self.part), during: SpanSketch())] }
+    let paths = ["a.mp4", "b.mp4"].map(FilePath.init)
+    script.edits[.join(paths)] = Edit(sources: paths.map { Edit.Source($0, duration: Time(seconds: 20)) })
+    script.open("a.mp4", "b.mp4")
+    if way == "cell" {
+      script.key("b")
+      script.send(.commanded(.fillCells(from: 3, with: [paths[0]])))
+      return #expect(script.editor.board.board.cells[3]?.edit?.effects.spans.count == 1)
+    }
+    if way == "join" { script.key("j", with: .control) } else { for name in ["c.mp4", "a.mp4"] { script.open(name) } }
+    #expect(script.boxSpans == [seconds(0..<20)])
+    script.send(.commanded(.effect(.remove(.span(script.clip.effects.spans[0].id)))))
+    for name in ["c.mp4", "a.mp4"] { script.open(name) }
+    #expect(script.boxSpans.isEmpty)
+  }
+
+  @Test func aTypedBoxThatDoesNotFitIsStillRefusedAfterTheBoard() {
+    let outside = PixelRect(x: 1900, y: 0, size: Self.part.size)
+    var script = Script { $0.typed.effects = [EffectSketch(.hide(outside), during: SpanSketch())] }
+    for _ in 0..<2 {
+      script.key("b")
+      script.send(.commanded(.export(to: nil)))
+    }
+    script.send(.commanded(.exportQueue(isSeparate: false)))
+    #expect(script.orders.isEmpty)
+  }
+
+  @Test(arguments: [false, true]) func aChangedFileThatIsTooShortForItsBoxOrItsRangeIsRefused(hasBox: Bool) {
+    var edit = Edit(sources: [Edit.Source(FilePath("a.mp4"), duration: Time(seconds: 40), fingerprint: "other")])
+    if hasBox { edit.effects.spans = [SpanEffect(.silence, during: seconds(30..<35))] }
+    if !hasBox { edit.ranges = [Edit.NamedSpan(seconds(30..<35))] }
+    var script = Script(files: [])
+    script.edits[.savedEdit(FilePath("e.trimline"))] = edit
+    script.open("e.trimline")
+    script.send(.commanded(.export(to: nil)))
+    #expect(script.orders.isEmpty)
+    script.send(.commanded(.acceptChangedFile(.first)))
+    script.send(.commanded(.export(to: nil)))
+    #expect(script.orders.count == 1)
+  }
+
+  @Test func takingAJoinApartBringsBackNoAreaOfAnOlderCrop() {
+    var script = Script()
+    script.crop(to: "1920x1000+0+0")
+    script.drop("b.mp4", onFrame: 500)
+    script.crop(to: "960x1080+960+0")
+    script.key("j", with: .control)
+    #expect(script.crops == ["960x1000+960+0"])
   }
 
   @Test func makingOtherRangesLeavesABoxWhereItIs() {

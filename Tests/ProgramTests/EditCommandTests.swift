@@ -81,6 +81,15 @@ struct EditCommandTests {
     try succeed("trimline cut g.trimline --end 0.1 -o h.trimline")
   }
 
+  @Test func aTypedCropCanOnlyNarrowASavedOne() throws {
+    try succeed(
+      "trimline cut in.mp4 --end 3f --crop 64x64+8+8 -o e.trimline; trimline cut e.trimline --crop 32x32+8+8 -o o.mp4")
+    for words in ["cut e.trimline -o p.mp4", "cut e.trimline -o f.trimline", "frame e.trimline -o o.png"] {
+      let refused = try shell("trimline \(words) --crop 32x32+0+8", in: folder)
+      #expect(refused.status == 2 && refused.errors.contains("--crop reaches outside 64x64+8+8"))
+    }
+  }
+
   @Test(arguments: ["--hide 8x8@1..2", "--silence 1..2", "--crop 64x64"])
   func aProtectionIsNotUsedOnAChangedFileUnasked(protection: String) throws {
     try succeed(

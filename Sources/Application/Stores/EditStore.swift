@@ -27,6 +27,8 @@ package final class EditStore: Sendable {
     var joins: [FilePath: Edit] = [:]
     /// The videos that were last stored with others inserted beside them.
     var grown: Set<FilePath> = []
+    /// When each video's record had last changed, as this window read it.
+    var recordTimes: [FilePath: Duration] = [:]
     var lastNotice: Notice?
   }
 
@@ -57,8 +59,14 @@ package final class EditStore: Sendable {
   package func record(of source: SourceFile) -> VideoRecord {
     var record = VideoRecord(of: source.path)
     guard let key = try? VideoRecords.Key(source) else { return record }
-    seen.withLock { $0.videos[source.path] = key }
     record = reading { try withVideoRecords { try $0.find(key, of: source) } } ?? record
+    let time = folder?.appending("ranges").appending(key.name).changedAt
+    seen.withLock { seen in
+      seen.videos[source.path] = key
+      seen.recordTimes[source.path] = time ?? .zero
+      // Its next change is no undoing of an insertion.
+      seen.grown.remove(source.path)
+    }
     record.edit.sources[0].path = source.path
     record.edit.sources[0].fingerprint = key.identity.content.text
     return record
@@ -95,14 +103,20 @@ package final class EditStore: Sendable {
     let name = joinName(of: origin)
     let unsaved = reading { try withJoinRecords { try $0.read(name) } }
     if isOpening { seen.withLock { $0.joins[name] = unsaved } }
-    guard var edit = unsaved else { return saved.map { ($0, false) } }
-    if saved == nil, let joinedAt = folder?.appending("joins").appending(name).changedAt {
-      for (number, source) in edit.sources.enumerated() {
-        let newer = reading { try withVideoRecords { try $0.record(of: source, changedAfter: joinedAt) } }
-        if let newer { edit.addRedactions(of: newer.edit.sources[0], toSource: number) }
-      }
+    guard let unsaved else { return saved.map { ($0, false) } }
+    let joinedAt = saved == nil ? folder?.appending("joins").appending(name).changedAt : nil
+    return (addingRedactions(to: unsaved) { _ in joinedAt }, true)
+  }
+
+  /// With those of each file whose own record has changed after a time. Nil passes a file over.
+  private func addingRedactions(to join: Edit, madeAfter time: (FilePath) -> Duration?) -> Edit {
+    var edit = join
+    for (number, source) in join.sources.enumerated() {
+      guard let time = time(source.path) else { continue }
+      let newer = try? withVideoRecords { try $0.record(of: source, changedAfter: time) }
+      if let newer { edit.addRedactions(of: newer.edit.sources[0], toSource: number) }
     }
-    return (edit, true)
+    return edit
   }
 
   /// The files of a recalled join, with the videos that have come into its folders since, each after its predecessor.
@@ -214,10 +228,12 @@ package final class EditStore: Sendable {
   private func write(_ change: Change, as origin: EditOrigin) throws {
     guard case .video(let path) = origin else {
       let name = joinName(of: origin)
-      let (known, opened) = seen.withLock { ($0.joins[name], Array($0.videos.keys)) }
+      let (known, opened, times) = seen.withLock { ($0.joins[name], Array($0.videos.keys), $0.recordTimes) }
+      // Once the join is the newer record, what another window has hidden meanwhile would be passed over.
+      let edit = change.edit.map { origin.paths[0].isSavedEdit ? $0 : addingRedactions(to: $0) { times[$0] } }
       let written = try withJoinRecords(creating: !change.isForgotten) { records -> Edit? in
         if change.isForgotten { try records.remove(name, known: known) }
-        return try change.edit.map { try records.write($0, of: origin, to: name, known: known, opened: opened) }
+        return try edit.map { try records.write($0, of: origin, to: name, known: known, opened: opened) }
       }
       return seen.withLock { $0.joins[name] = written }
     }

@@ -85,12 +85,13 @@ package struct BoardEditor: ScreenContent {
   /// One cell that holds the file takes its ranges. Others keep their own, so that two parts can be compared, but all
   /// take its effects.
   mutating func adopt(_ edit: Edit, preferring preferred: Int?, in context: inout Context) {
-    let path = edit.sources[0].path
-    let follower = board.cell(holding: path, preferring: preferred)
-    for (cell, own) in board.edits(of: path) {
-      var adopted = edit
-      if cell != follower, let own { adopted.ranges = own.ranges }
-      send(.learned(cell, path, .edit(adopted)), in: &context)
+    for path in Set(edit.paths) {
+      let follower = edit.plays(path) ? board.cell(holding: path, preferring: preferred) : nil
+      for (cell, own) in board.edits(of: path) {
+        var adopted = edit.part(of: path)
+        if cell != follower, let own { adopted.ranges = own.ranges }
+        send(.learned(cell, path, .edit(adopted)), in: &context)
+      }
     }
   }
 

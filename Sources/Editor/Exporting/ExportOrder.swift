@@ -82,7 +82,8 @@ package struct ExportOrder: Equatable, Sendable {
   > {
     guard let first = queue.entries.first?.path.local else { return .failure(Failure("nothing is queued")) }
     if let refusal = clip?.refusal(for: []) { return .failure(refusal) }
-    let parts = queue.entries.map { entry in
+    if let objection = queue.documents.values.lazy.compactMap(\.objection).first { return .failure(Failure(objection)) }
+    let parts = queue.entries.filter { !queue.isCutAway($0) }.map { entry in
       let edit = entry.origin == clip?.origin ? clip?.edit : queue.documents[entry.origin]?.committed
       return Part(origin: entry.origin, edit: edit, choices: queue.choices[entry.origin])
     }

@@ -20,6 +20,6 @@ enum Action: Sendable {
   /// The open file has gone, so what was being chosen for it goes too.
   case clipClosed
   case trimCell(Int, BoardClip)
-  /// Of one video. `cell` is the one that the file was opened from, if any.
+  /// `cell` is the one that the file was opened from, if any.
   case editStored(Edit, cell: Int?)
 }

@@ -120,7 +120,7 @@ struct FrameSchedule {
       let frames = stretch.frame(atPosition: inside.lowerBound)..<stretch.frame(atPosition: inside.upperBound)
       return Segment(source: stretch.source, selection: files[stretch.source.number].index.frames.selection(of: frames))
     }
-    return Composition(segments, effects: composition.effects.ofSourceFrames)
+    return Composition(segments, effects: composition.effects.onFrames(of: Set(composition.sources)))
   }
 
   /// `frameCount` gives the end.

@@ -61,9 +61,10 @@ extension SpanEffect {
       kind = .hide(try RedactionBox(object))
     } else if let factor = try object.number("speed", in: Self.speedRange) {
       kind = .speed(factor)
-    } else {
-      _ = try object.isOn("silence")
+    } else if try object.isOn("silence") {
       kind = .silence
+    } else {
+      throw object.error("names no effect")
     }
     self.init(kind, during: try clock.span(of: object))
   }

@@ -2,10 +2,15 @@ import EditModel
 import Support
 import TimelineModel
 
+extension Option {
+  /// Each may be repeated, and adds one effect.
+  static let spanEffects: [Option] = [.hide, .speed, .silence]
+}
+
 extension Arguments {
   /// All that the command line says of the edit, but for a list of ranges.
   func editSketch() throws(UsageError) -> EditSketch {
-    let count = [Option.hide, .speed, .silence].reduce(0) { $0 + texts($1).count }
+    let count = Option.spanEffects.reduce(0) { $0 + texts($1).count }
     guard count <= EditEffects.mostSpans else {
       throw UsageError("there are \(count) of --hide, --speed and --silence; the limit is \(EditEffects.mostSpans)")
     }

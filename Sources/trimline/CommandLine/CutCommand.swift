@@ -23,6 +23,7 @@ func runCut(_ arguments: Arguments) throws {
   var open = try operands.open(
     withRanges: list == nil && typed.ranges.isEmpty, acceptsChanges: arguments.has(.acceptChanged))
   if let list { open.edit.keep(try list.ranges(in: open), in: open.join.index) }
+  try open.checkCrop(of: typed)
   // A video is cropped as a whole, by its options.
   if !savesEdit { typed.crop = nil }
   try open.apply(typed)

@@ -59,6 +59,19 @@ struct Operands {
 }
 
 extension OpenEdit {
+  /// A typed crop takes the place of a saved one, and must not bring back what that removes.
+  func checkCrop(of typed: EditSketch) throws {
+    guard typed.crop != nil else { return }
+    var sketch = EditSketch()
+    sketch.crop = typed.crop
+    var cropped = self
+    try cropped.apply(sketch)
+    for (old, new) in zip(edit.sources, cropped.edit.sources) {
+      guard let saved = old.crop, new.crop?.intersection(saved) != new.crop else { continue }
+      throw UsageError("--crop reaches outside \(saved), to which the edit crops \(old.path.name)")
+    }
+  }
+
   /// Throws the first mistake.
   mutating func apply(_ typed: EditSketch) throws {
     let pictures = files.map {

@@ -40,10 +40,11 @@ extension ApplicationOptions {
     editor.output = try arguments.path(.output)
     controlPath = try arguments.path(.control)
     editor.board = try arguments.value(.board, expected: "a grid from 1x1 to 3x3") { Grid($0) }
-    let ofTimeline: [Option] = [
-      .join, .start, .end, .keep, .ranges, .at, .subtitles, .burnSubtitles, .dropSilences, .hide, .speed, .silence,
-      .fadeIn, .fadeOut, .loudness,
-    ]
+    let ofTimeline: [Option] =
+      [
+        .join, .start, .end, .keep, .ranges, .at, .subtitles, .burnSubtitles, .dropSilences,
+        .fadeIn, .fadeOut, .loudness,
+      ] + Option.spanEffects
     if editor.board != nil, let option = ofTimeline.first(where: arguments.has) {
       throw UsageError("--\(option.rawValue) cannot be combined with --board; trim a cell in the window instead")
     }

@@ -42,7 +42,7 @@ extension Clip {
 
   /// Why nothing of these sources must be exported now, if there is a reason.
   func refusal(for sources: [SourceID]) -> Failure? {
-    if isIndexed, !document.isEdited, let leak = mistakes.first(where: \.leaks) { return Failure(leak.message) }
+    if isIndexed, let objection = document.objection { return Failure(objection) }
     for source in sources {
       let file = files[source.number]
       if file.isMissing { return Failure("the edit needs \(file.path.name), which is missing") }

@@ -53,6 +53,12 @@ package struct PlayQueue: Sendable {
     return (documents[origin]?.committed.paths ?? [path]) == [path]
   }
 
+  /// Whether the join that was taken apart kept nothing of it, and the user has not edited it since.
+  func isCutAway(_ entry: Entry) -> Bool {
+    guard let earlierJoin, earlierJoin.isParted, documents[entry.origin]?.isEdited != true else { return false }
+    return earlierJoin.document.edit.paths.contains(entry.path) && !earlierJoin.document.edit.plays(entry.path)
+  }
+
   func entry(of path: FilePath) -> Int? { entries.firstIndex { $0.path == path } }
 
   /// Nil if the queue is empty.

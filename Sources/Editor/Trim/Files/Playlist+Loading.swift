@@ -177,6 +177,7 @@ extension Playlist {
       clip.start(at: playhead)
     }
     if typed != EditSketch() { queue.documents[origin] = clip.document }
+    if !typed.effects.isEmpty { context.options.typed.redacted = clip.edit.sources }
     loader = .ready
     fallback = nil
     hasOpenedAnything = true

@@ -126,7 +126,11 @@ package struct Playlist: Sendable {
     guard !isLoading else { return }
     if let (edit, known) = clip.takeDueSave() {
       context.run(.storeEdit(edit, replacing: known, as: clip.origin))
-      if edit.sources.count == 1 { context.request(.editStored(edit, cell: boardCell)) }
+      context.request(.editStored(edit, cell: boardCell))
+      // The store now has what the user has made of the typed effects, but only under this origin.
+      context.options.typed.redacted = context.options.typed.redacted.map { typed in
+        edit.sources.first { $0.path == typed.path } ?? typed
+      }
     }
     if clip.document.isEdited || queue.documents[clip.origin] != nil { queue.documents[clip.origin] = clip.document }
   }
@@ -144,10 +148,14 @@ package struct Playlist: Sendable {
     bookmark = Bookmark(entry: current, file: queue.currentFile, time: clip?.timeline.time)
     request(nil)
     guard isNewFile, let current else { return nil }
-    let clips = queue.entries.map { entry in
-      let edit = entry.origin == clip?.origin ? clip?.edit : queue.documents[entry.origin]?.committed
-      let first = edit?.paths.contains(entry.path) == false ? edit?.paths[0] ?? entry.path : entry.path
-      return entry.hasFailed || first.isSavedEdit ? nil : BoardClip(first, edit: edit?.part(of: first))
+    let clips = queue.entries.map { entry -> BoardClip? in
+      let document = entry.origin == clip?.origin ? clip?.document : queue.documents[entry.origin]
+      guard !entry.hasFailed, document?.objection == nil else { return nil }
+      guard let edit = document?.committed else {
+        return entry.path.isSavedEdit ? nil : BoardClip(entry.path, edit: nil)
+      }
+      // A cell holds one file of a join.
+      return ([entry.path] + edit.paths).first(where: edit.plays).map { BoardClip($0, edit: edit.part(of: $0)) }
     }
     return QueueOffer(clips: clips, current: current, currentFile: queue.entries[current].path)
   }

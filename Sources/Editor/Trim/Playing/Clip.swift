@@ -68,6 +68,7 @@ package struct Clip: Sendable {
     var mistakes: [EditSketch.Mistake] = []
     document.apply(.implied) { mistakes = typed.apply(to: &$0, in: join, pictures: pictures) }
     self.mistakes = mistakes
+    if let leak = mistakes.first(where: \.leaks) { document.objection = leak.message }
     startTimeline()
   }
 

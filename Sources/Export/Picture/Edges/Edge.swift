@@ -63,8 +63,7 @@ extension CutJob {
     let recipes = positions.map(plan.schedule.recipe)
     let used = Set(recipes.map(\.source))
     let identities = try (prepared == nil ? [] : used).map { ($0, try sources.identity(of: $0)) }
-    var effects = PlacedEffects()
-    effects.redactions = plan.composition.effects.redactions.filter { used.contains($0.source) }
+    let effects = plan.composition.effects.onFrames(of: used)
     return EdgeOrder(
       recipes: recipes, identities: Dictionary(uniqueKeysWithValues: identities), effects: effects,
       target: target(for: used), settings: settings)
