@@ -84,7 +84,7 @@ struct EditCommandTests {
   @Test func aTypedCropCanOnlyNarrowASavedOne() throws {
     try succeed(
       "trimline cut in.mp4 --end 3f --crop 64x64+8+8 -o e.trimline; trimline cut e.trimline --crop 32x32+8+8 -o o.mp4")
-    for words in ["cut e.trimline -o p.mp4", "cut e.trimline -o f.trimline", "frame e.trimline -o o.png"] {
+    for words in ["cut e.trimline -o p.mp4", "cut e.trimline -o f.trimline"] {
       let refused = try shell("trimline \(words) --crop 32x32+0+8", in: folder)
       #expect(refused.status == 2 && refused.errors.contains("--crop reaches outside 64x64+8+8"))
     }

@@ -27,7 +27,7 @@ package final class EditStore: Sendable {
     var joins: [FilePath: Edit] = [:]
     /// The videos that were last stored with others inserted beside them.
     var grown: Set<FilePath> = []
-    /// When each video's record had last changed, as this window read it.
+    /// When each video's record had last changed, as this window read or wrote it.
     var recordTimes: [FilePath: Duration] = [:]
     var lastNotice: Notice?
   }
@@ -60,10 +60,9 @@ package final class EditStore: Sendable {
     var record = VideoRecord(of: source.path)
     guard let key = try? VideoRecords.Key(source) else { return record }
     record = reading { try withVideoRecords { try $0.find(key, of: source) } } ?? record
-    let time = folder?.appending("ranges").appending(key.name).changedAt
+    noteRecordTime(of: source.path, under: key)
     seen.withLock { seen in
       seen.videos[source.path] = key
-      seen.recordTimes[source.path] = time ?? .zero
       // Its next change is no undoing of an insertion.
       seen.grown.remove(source.path)
     }
@@ -245,6 +244,12 @@ package final class EditStore: Sendable {
       record.choices = choices.located
       return try records.write(record, for: key)
     }
+    noteRecordTime(of: path, under: key)
+  }
+
+  private func noteRecordTime(of video: FilePath, under key: VideoRecords.Key) {
+    let time = folder?.appending("ranges").appending(key.name).changedAt
+    seen.withLock { $0.recordTimes[video] = time ?? .zero }
   }
 
   // MARK: The folders

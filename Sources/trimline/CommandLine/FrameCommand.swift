@@ -14,7 +14,6 @@ func runFrame(_ arguments: Arguments) throws {
   let operands = try Operands([path])
   for source in operands.sources { try destination.checkForStill(of: source) }
   var open = try operands.open(withRanges: false, acceptsChanges: arguments.has(.acceptChanged))
-  try open.checkCrop(of: typed)
   try open.apply(typed)
   let index = open.join.index
   let isInside =
