@@ -18,20 +18,19 @@ package struct SubtitleFilter: Sendable {
   private let silenced: [SourceID: [Range<Time>]]
 
   package init(_ composition: Composition) {
-    var kept = Dictionary(grouping: composition.stretches, by: \.source).mapValues { $0.map(\.sourceSpan) }
-    let own = Dictionary(grouping: composition.effects.silences, by: \.source).mapValues { $0.map(\.span) }
-    var silenced = own
     // A line can go on from one file of a join into the next, so each also gets its neighbour's spans on its own clock.
-    for (before, after) in zip(composition.segments, composition.segments.dropFirst())
-    where after.continuesRange && after.source != before.source {
-      let boundary = before.span.upperBound
-      for (one, other, shift) in [(before, after, boundary), (after, before, .zero - boundary)] {
-        kept[one.source, default: []].append(other.span.moved(by: shift))
-        silenced[one.source, default: []] += own[other.source, default: []].map { $0.moved(by: shift) }
+    func sharing(_ own: [SourceID: [Range<Time>]]) -> [SourceID: [Range<Time>]] {
+      var all = own
+      for (before, after) in zip(composition.segments, composition.segments.dropFirst())
+      where after.continuesRange && after.source != before.source {
+        let boundary = before.span.upperBound
+        all[before.source, default: []] += own[after.source, default: []].map { $0.moved(by: boundary) }
+        all[after.source, default: []] += own[before.source, default: []].map { $0.moved(by: .zero - boundary) }
       }
+      return all.mapValues(\.merged)
     }
-    self.kept = kept.mapValues(\.merged)
-    self.silenced = silenced.mapValues(\.merged)
+    kept = sharing(Dictionary(grouping: composition.stretches, by: \.source).mapValues { $0.map(\.sourceSpan) })
+    silenced = sharing(Dictionary(grouping: composition.effects.silences, by: \.source).mapValues { $0.map(\.span) })
   }
 
   /// Whether a line that is shown for a span of a source is not silenced, and more than a sliver of it is kept.

@@ -20,7 +20,8 @@ struct SubtitleFilterTests {
     let index = try #require(FrameIndex(frameCount: 100, framesPerSecond: 10))
     let join = try #require(Join([index, index]))
     var effects = EditEffects()
-    if isSilenced { effects.spans = [SpanEffect(.silence, during: span(10.2, 10.8))] }
+    effects.setSpeed(2, during: span(10, 10.1))
+    if isSilenced { effects.silence(span(10.2, 10.8)) }
     let filter = SubtitleFilter(Composition([KeptRange(join.index.selection(of: frames))], effects: effects, in: join))
     #expect(filter.keeps(span(9.9, 10.9), of: .first) == isKept)
   }

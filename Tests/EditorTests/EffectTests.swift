@@ -219,7 +219,9 @@ extension Script {
       let slack = Time(seconds: 1.0 / 30) * Double(clip.composition.segments.count)
       #expect(abs((clip.composition.length - clip.joinedComposition.length) / slack) <= 1)
       #expect(clip.composition.rangeStarts.count == clip.timeline.playingOrder.count)
-      #expect(clip.edit.keptRanges(in: clip.join.index) == clip.timeline.rangesInPlayingOrder)
+      #expect(
+        clip.edit.keptRanges(in: clip.join.index).forTimeline(of: clip.join.index) == clip.timeline.rangesInPlayingOrder
+      )
       #expect(Set(clip.effects.spans.map(\.id)).count == clip.effects.spans.count)
       guard clip.document.isEdited, !script.editor.isHolding else { continue }
       let isAlone = clip.origin == .video(clip.source) && clip.files.count == 1
