@@ -77,7 +77,7 @@ package struct EditSubtitles: Sendable {
       let file = try read[reference.path] ?? SubtitleFile(reading: reference.path)
       if read.isEmpty { notices = [] }
       if read.updateValue(file, forKey: reference.path) == nil { notices += file.notices }
-      let lead = joined.contains(reference.path) ? .zero : source.lead
+      let lead = joined.contains(reference.path) ? .zero : source.subtitleLead
       let added = try Subtitles(
         file, named: reference.path, for: source, start: lead + reference.start,
         end: lead + (ends[reference.path] ?? .zero))

@@ -1,4 +1,3 @@
-import FindModel
 import Formats
 import Media
 import Support
@@ -55,7 +54,8 @@ package struct Subtitles: Sendable {
         let file = try SubtitleFile(reading: path)
         notices += file.notices
         return try Subtitles(
-          file, named: path, for: source, start: source.lead, end: source.lead + source.index.frames.duration)
+          file, named: path, for: source, start: source.subtitleLead,
+          end: source.subtitleLead + source.index.frames.duration)
       } catch {
         notices.append("\(error)")
         return nil
@@ -70,4 +70,10 @@ extension SubtitleFile {
   init(reading path: FilePath) throws(Failure) {
     try self.init(bytes: path.readSmallFile("subtitles", limit: Self.mostBytes), named: path)
   }
+}
+
+extension IndexedFile {
+  /// The time in a subtitle file at which the picture begins. A muxer often puts the picture a packet or two late, to make
+  /// room for the sound's encoder delay; the subtitles were timed before that.
+  var subtitleLead: Time { lead < Time(seconds: 0.1) ? .zero : lead }
 }

@@ -46,7 +46,7 @@ struct ExactnessTests {
       // From the first keyframe on, all is copied but a few reordered frames at the end, or else the GOPs whose invisible
       // pictures can reach past it.
       let looksAhead = cutting.file.video.codec == .vp9
-      let limit = looksAhead ? cutting.index.frames.keyframe(atOrBefore: long.upperBound - 8) : long.upperBound - 4
+      let limit = looksAhead ? cutting.index.frames.keyframe(atOrBefore: long.upperBound - 4) : long.upperBound - 4
       let keyframe = try #require(cutting.index.frames.keyframe(after: long.lowerBound - 1))
       #expect(result.copiedFrames >= limit - keyframe, "\(result.notices)")
     }

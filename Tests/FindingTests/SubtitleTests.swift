@@ -167,14 +167,17 @@ import TimelineModel
     #expect(found.sourcePaths.contains(FilePath(folder.file("a.de.srt"))))
   }
 
-  @Test func aFileBesideCountsFromTheStartOfTheVideosFile() throws {
-    let inputs = "-f lavfi -i sine=d=3 -itsoffset 1 -f lavfi -i color=s=32x18:r=10:d=2 -fps_mode passthrough -c:a flac "
+  @Test(arguments: [(1.0, 0.5), (0.04, 1.5)])
+  func aFileBesideCountsFromTheStartOfTheVideosFile(lead: Double, start: Double) throws {
+    let inputs =
+      "-f lavfi -i sine=d=3 -itsoffset \(lead) -f lavfi -i color=s=32x18:r=25:d=4 -fps_mode passthrough -c:a flac "
     let video = try folder.write(
       Data(contentsOf: URL(filePath: Clip("late.mkv", inputs + Clip.h264).path())), to: "a.mkv")
     let file = try folder.write("00:00:01,500 --> 00:00:03,000\nFlash\n".utf8, to: "a.srt")
     let (files, join) = try open(video)
     for given in [[], [Edit.SubtitleReference(FilePath(file), start: .zero)]] {
-      #expect(try lines(of: EditSubtitles(of: files, join: join, given: given)).map(\.span) == [span(0.5, 2)])
+      #expect(
+        try lines(of: EditSubtitles(of: files, join: join, given: given)).map(\.span) == [span(start, start + 1.5)])
     }
   }
 

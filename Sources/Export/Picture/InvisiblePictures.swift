@@ -4,13 +4,14 @@ import Media
 /// VP8, VP9 and AV1 store invisible pictures of frames that are yet to come, and nothing tells of which. So a copy
 /// ends ahead of any that may have been made from a hidden frame, or from one that is cut away.
 extension CutJob {
-  /// How many frames on each side of its own an encoder blends into an invisible picture, at the most.
-  private static let blendReach: Int = 8
+  /// How many frames past a keyframe can have gone into an invisible picture before it. The encoders usually blend three
+  /// on each side of the picture's own frame, and hardly any of what differs from that.
+  private static let blendReach: Int = 4
   /// How many frames an encoder looks ahead, at the most. libvpx stops at 25, and libaom at 48.
   private static let lookAhead: [Codec: Int] = [.vp8: 32, .vp9: 32, .av1: 64]
 
-  /// The frames of a source that must not be copied, sorted by their first: those that an effect touches, and the suspects that
-  /// come with or after an invisible picture.
+  /// The frames of a source that must not be copied, sorted by their first: those that an effect touches, and the
+  /// suspects that come with or after an invisible picture.
   func barredFrames(of id: SourceID, in composition: Composition) throws -> [Range<Int>] {
     var barred = Array(composition.effects.touchedFrames(of: id))
     for suspects in suspectFrames(of: id, in: composition) {
