@@ -1,4 +1,4 @@
-/// The order in which the ranges play. A turn is a place in that order; a range can have several.
+/// The order in which the ranges play. An occurrence is a place in that order; a range can have several.
 extension TrimTimeline {
   /// The number in `ranges` of each turn.
   package var playingOrder: [Int] { kept.playingOrder }

@@ -66,7 +66,7 @@ extension AudioDemand {
     if let playing = trim.player.transport.run, playing.path.rate > 0 || context.options.hasScrubAudio {
       run = PlayRequest(number: playing.number, path: playing.path, epoch: playing.epoch, track: clip.audioTrack)
     }
-    // On a web server each snatch would be a request, which the picture would have to wait behind.
+    // On a web server each snippet would be a request, which the picture would have to wait behind.
     if let asked = trim.player.snippet, !clip.source.isURL {
       scrub = ScrubAudio(
         span: asked.span, moment: asked.moment, track: clip.audioTrack,

@@ -31,7 +31,7 @@ package enum Command: Equatable, Sendable {
   case invertRanges
   case stepRange(Int)
   case cutOut(frames: Range<Int>)
-  /// A turn is a place in the playing order.
+  /// An occurrence is a place in the playing order.
   case goToOccurrence(Int)
   case moveOccurrence(Int, to: Int)
   case repeatOccurrence(Int)

@@ -31,7 +31,7 @@ struct CutPlan {
   }
 
   enum Part: Equatable {
-    /// The run's first frame goes to this position of the storyboard.
+    /// The run's first frame goes to this position of the schedule.
     case copy(CopiedGOPs, position: Int)
     /// One encoder makes the frames at these positions, across any joins.
     case encode(Range<Int>)

@@ -3,7 +3,7 @@ import GestureModel
 import Support
 import TimelineModel
 
-/// Lists the ranges in playing order, to reorder, rename, repeat and remove them. Each row is a turn.
+/// Lists the ranges in playing order, to reorder, rename, repeat and remove them. Each row is an occurrence.
 struct RangesSheet: ListSheet {
   /// The buttons of a row, from right to left after its cross.
   enum RowButton: Int, CaseIterable {

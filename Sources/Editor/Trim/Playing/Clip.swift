@@ -35,7 +35,7 @@ package struct Clip: Sendable {
   var selectedEffect: EffectID?
   /// Set while the user is about to draw a box for this span.
   var spanToHide: Range<Time>?
-  /// The turn that the user last went to, which tells a repeated range's turns apart.
+  /// The place in the playing order that the user last went to, which tells a range's repeats apart.
   var occurrence: Int = 0
   /// Where the edit was last saved.
   var savedPath: FilePath?
@@ -83,7 +83,7 @@ package struct Clip: Sendable {
     timeline.ranges.count == 1 && !timeline.isReordered && timeline.selection == timeline.index.everything
   }
 
-  /// The selection's turn: of several, the one that the user went to.
+  /// The selection's occurrence: of several, the one that the user went to.
   var activeOccurrence: Int {
     let order = timeline.playingOrder
     let isOwn = order.indices.contains(occurrence) && order[occurrence] == timeline.activeRange

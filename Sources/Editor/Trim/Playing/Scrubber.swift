@@ -8,7 +8,7 @@ package struct ScrubSnippet: Equatable, Sendable {
   package let moment: Duration
 }
 
-/// Turns the movements of the hand into snatches of sound.
+/// Turns the movements of the hand into snippets of sound.
 struct Scrubber: Sendable {
   /// Where the hand is in the clip.
   enum Spot: Equatable, Sendable {
