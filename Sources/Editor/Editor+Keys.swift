@@ -40,7 +40,7 @@ extension Editor {
       if useClipboard(chord) || screens.front.type(chord, text: text, in: &context) { return }
       if let actions = withSheet({ $0.handle(chord, text: text, in: $1) }) { return context.request(actions) }
     }
-    guard let command = KeyMap.command(for: chord), command.repeats || !isRepeat else { return }
+    guard let command = KeyMap.command(for: chord, on: screen), command.repeats || !isRepeat else { return }
     isCommandHeld = true
     // While the pointer holds something, other keys would fight it.
     if sheets.content?.lets(command) != false, !isHolding || command == .cancel || command == .quit { perform(command) }

@@ -216,6 +216,7 @@ package struct Editor: Sendable {
     switch action {
     case .perform(let command): perform(command)
     case .run(let effect): context.run(effect)
+    case .show(let notice): context.show(notice)
     case .quit: context.run(.quit)
     case .openSheet(let sheet): context.request(sheets.open(sheet, in: sheetContext))
     case .showSheet(let kind): if let sheet = kind.content.init(in: sheetContext) { apply(.openSheet(sheet)) }

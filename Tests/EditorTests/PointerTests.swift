@@ -111,7 +111,7 @@ struct PointerTests {
       )
     }
     if seed >= 15 { script.key("b") }
-    let (buttons, keys) = ([PointerButton.left, .left, .right, .middle], KeyMap.bindings.flatMap(\.keys).map(\.chord))
+    let (buttons, keys) = ([PointerButton.left, .left, .right, .middle], KeyMap.rows.flatMap(\.keys))
     var pictures = Pictures()
     pictures.main = Bitmap(size: PixelSize(width: 16, height: 9))
     pictures.main?.pixels.initializeMemory(as: UInt8.self, repeating: 255, count: pictures.main!.stride * 9)

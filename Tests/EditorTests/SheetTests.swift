@@ -6,65 +6,6 @@ import TimelineModel
 @testable import Editor
 
 struct SheetTests {
-  /// The expected lines are written out, so that they do not come from the table that makes the sheet.
-  @Test func theHelpShowsKeysBesideTheirMeaningsInsideItsFrame() throws {
-    var script = Script { $0.longPress = .shuttle }
-    script.key("?", with: .shift)
-    let labels = script.sheetLabels.dropFirst()
-    let meanings = Dictionary(zip(labels, labels.dropFirst()).map { ($0.paragraph.text, $1.paragraph.text) }) {
-      first, _ in first
-    }
-    #expect(labels.first?.paragraph.text == "Trim")
-    #expect(meanings["Space"] == "Play or pause" && meanings["Alt+←  Alt+→"] == "Keyframe")
-    #expect(meanings["Ctrl+Shift+E"] == "Export with options" && meanings["PgUp  PgDn"] == "Previous, next range")
-    #expect(meanings["Hold right button"] == "Rewind: right is back, down finer" && meanings["Q  Ctrl+Q"] == "Quit")
-    let frame = try #require(script.editor.scene.sheet?.frame)
-    #expect(labels.allSatisfy { frame.inset(dx: 8, dy: 8).contains($0.anchor) })
-    #expect(Set(labels.map(\.anchor)).count == labels.count)
-    script.click(Rect(x: 0, y: 0, width: 10, height: 10))
-    script.wait(1)
-    #expect(script.editor.sheet == nil && script.editor.trim.controls.areVisible)
-  }
-
-  /// Every key of the keyboard is tried, and those that mean something must be in the help of one screen.
-  @Test func theHelpFitsTheUsualWindowWithoutScrolling() throws {
-    var script = Script()
-    script.send(.resized(PixelSize(width: 1120, height: 780)))
-    script.key("?")
-    let layout = try #require(script.editor.sheetLayout)
-    #expect(layout.rows * 3 >= layout.itemCount)
-  }
-
-  @Test func theHelpNamesEveryKeyThatActs() {
-    var script = Script()
-    script.key("?")
-    let onTrimScreen = script.sheetLabels.map(\.paragraph.text)
-    script.key(.escape, "b", "?")
-    let onBoard = script.sheetLabels.map(\.paragraph.text)
-    #expect(onBoard.contains("Microphone on or off") && !onBoard.contains("Split at the playhead"))
-    #expect(onBoard.contains("1 to 9") && !onTrimScreen.contains("Grid size"))
-    let named = Set((onTrimScreen + onBoard).flatMap { $0.split(separator: "  ").map(String.init) })
-    let others: [Key] = [.left, .right, .up, .down, .home, .end, .pageUp, .pageDown, .insert, .delete, .enter, .escape]
-    let keys = (32..<127).map { Key.character(Character(Unicode.Scalar($0)!)) } + others + (1...12).map(Key.function)
-    let chords = keys.flatMap { key in [[], .control, .alt, [.control, .shift]].map { KeyChord(key, $0) } }
-    let unnamed = Set(chords.filter { KeyMap.command(for: $0) != nil }.map(\.label)).subtracting(named)
-    #expect(unnamed == Set((1...9).map(String.init)))
-  }
-
-  @Test func aSmallWindowScrollsTheHelpToItsLastLine() {
-    var script = Script()
-    script.send(.resized(PixelSize(width: 480, height: 360)))
-    script.key("?")
-    #expect(!script.sheetLabels.contains { $0.paragraph.text == "Quit" })
-    script.hold(.down, repeats: 100)
-    #expect(script.sheetLabels.last?.paragraph.text == "Quit")
-  }
-
-  @Test func aKeyHasOneCommandOnBothScreens() {
-    for (chord, command) in KeyMap.bindings.flatMap(\.keys) { #expect(KeyMap.command(for: chord) == command) }
-    #expect(Set(KeyTopic.ofTrimScreen + KeyTopic.ofBoard) == Set(KeyTopic.allCases))
-  }
-
   /// A new sheet is covered by this as soon as it is in the enum.
   @Test(arguments: Sheet.allCases) func everySheetFitsTheSmallestWindowAndClosesWithEscape(kind: Sheet) throws {
     var script = Script()

@@ -126,7 +126,7 @@ struct TrapTests {
 
   @Test func aHeldKeyCountsOnceUnlessItStepsOrSetsTheVolumeOrZooms() {
     var repeating: Set<String> = []
-    for (chord, _) in KeyMap.bindings.flatMap(\.keys) {
+    for chord in Set(KeyMap.rows.flatMap(\.keys)) {
       var once = Script(files: ["a.mp4", "b.mp4", "c.mp4"]) {
         $0.at = .frame(chord.key == .right ? 100 : 300)
         $0.audio.volume = 0.5

@@ -5,6 +5,7 @@ import Support
 enum Action: Sendable {
   case perform(Command)
   case run(WorkerEffect)
+  case show(Notice)
   /// At once, whatever is running.
   case quit
   /// Takes the place of any open sheet.

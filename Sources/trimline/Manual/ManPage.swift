@@ -75,7 +75,7 @@ enum ManPage {
   }
 
   private static var keys: [String] {
-    KeyMap.bindings.flatMap { item($0.keys.map { bold($0.chord.label) }.joined(separator: "  "), $0.meaning) }
+    KeyMap.rows.flatMap { item($0.keys.map { bold($0.label) }.joined(separator: "  "), $0.name) }
   }
 
   private static func item(_ tag: String, _ meaning: String) -> [String] { [".TP", tag, "\\&" + plain(meaning)] }

@@ -2,138 +2,154 @@ import GestureModel
 import Support
 import TimelineModel
 
-/// Lists the gestures and every key of the screen under it, by task.
+/// The few things that a newcomer needs, under a field that finds any command and runs it.
 struct HelpSheet: ListSheet {
-  private enum Line {
-    case heading(String)
-    case entry(input: String, meaning: String)
-    case blank
+  private struct Line {
+    let topic: CommandTopic
+    let row: NamedCommand
   }
 
   static let kind: Sheet = .help
-  static let title: String = "Gestures and keys"
+  static let title: String = "Help and commands"
   static let icon: Icon = .question
+  static let allButton: SheetPart = .named("helpAll")
+  private static let fieldPart: SheetPart = .named("helpField")
   /// In points.
-  private static let lineHeight: Double = 22
-  private static let columnWidth: Double = 350
+  private static let lineHeight: Double = 28
+  private static let footerHeight: Double = 32
+  private static let mostLines: Double = 12
 
   var list: ListState = ListState()
-  /// One for each topic.
-  private let groups: [[Line]]
-  private let heading: String
+  private var field: TextField = TextField("")
+  /// Whether an empty field lists every command, instead of the essential ones.
+  private var showsAll: Bool = false
+  private var lines: [Line] = []
+  /// What `lines` were last found for.
+  private var listed: (text: String, showsAll: Bool)?
 
-  init(in context: SheetContext) {
-    heading = context.screen.isBoard ? "The board's gestures and keys" : Self.title
-    groups = (context.screen.isBoard ? KeyTopic.ofBoard : KeyTopic.ofTrimScreen).map { topic in
-      [.heading(topic.rawValue)]
-        + Self.gestures(for: topic, longPress: context.options.longPress).map { .entry(input: $0, meaning: $1) }
-        + KeyMap.bindings(for: topic).map { .entry(input: $0.label, meaning: $0.meaning) }
-    }
+  init(in context: SheetContext) { _ = settle(in: context) }
+
+  var focusedField: TextField? {
+    get { field }
+    set { field = newValue ?? field }
   }
 
-  private static func gestures(for topic: KeyTopic, longPress: LongPress) -> KeyValuePairs<String, String> {
-    let rewindButton = longPress == .rewind ? "left" : "right"
-    let shuttleButton = longPress == .rewind ? "right" : "left"
-    return switch topic {
-    case .trimming:
-      [
-        "Drag a handle": "Move that edge",
-        "Drag under the strip": "Cut that part out",
-        "X, X, Delete": "Cut out what lies between",
-        "Shift while trimming": "No snapping",
-        "Right click the strip": "The ranges menu",
-      ]
-    case .effects:
-      [
-        "Right click the strip": "Hide, speed, silence",
-        "Right-drag under it": "The same for any span",
-        "Drag a top corner": "Fade",
-        "Delete, [, ]": "Change the selected effect",
-      ]
-    case .moving:
-      [
-        "Hold \(rewindButton) button": "Rewind: right is back, down finer",
-        "Hold \(shuttleButton) button": "2× back or forward, by side",
-        "Drag sideways": "Seek",
-        "Wheel on the strip": "Zoom; with Shift, scroll",
-      ]
-    case .finding: ["Drop a subtitle file": "Show it, search it and cut it"]
-    case .watching:
-      [
-        "Click": "Show or hide the controls",
-        "Double click": "Play or pause",
-        "Drag up or down": "Brightness (left), volume (right)",
-        "Drag the panel's top": "A taller waveform",
-      ]
-    case .files: ["Space  Ctrl+A": "In the browser: choose several", "Drop on the strip": "Insert a file there"]
-    case .recording: ["Click an empty cell": "Start the live picture"]
-    case .cells: ["Click, double click": "Play a video; trim it"]
-    case .exporting, .window: [:]
-    }
-  }
+  // MARK: Input
 
-  mutating func handle(_ chord: KeyChord, text: String, in context: SheetContext) -> [Action]? {
-    guard let step = layout(in: context).rowStep(for: chord) else { return nil }
-    scroll(rows: step, in: context)
+  mutating func settle(in context: SheetContext) -> [Action] {
+    guard listed?.text != field.text || listed?.showsAll != showsAll else { return [] }
+    listed = (field.text, showsAll)
+    list = ListState()
+    let all = CommandTopic.all(on: context.screen.isBoard ? .board : .trim).flatMap { topic in
+      topic.rows.map { Line(topic: topic, row: $0) }
+    }
+    .filter { $0.row.command(for: context.screen.clip) != nil || gesture(of: $0, in: context) != nil }
+    let search = CommandSearch(field.text)
+    lines =
+      search.isEmpty
+      ? all.filter { showsAll || $0.row.isEssential }
+      : all.compactMap { line in search.rank(of: line.row).map { (line: line, rank: $0) } }
+        .sorted { $0.rank < $1.rank }.map(\.line)
     return []
   }
 
-  /// Nothing in it can be clicked.
-  func cursor(at point: Point, in context: SheetContext) -> Cursor? { .arrow }
+  mutating func activate(_ part: SheetPart, in context: SheetContext) -> [Action] {
+    if part == Self.allButton {
+      showsAll = !showsAll || !field.text.isEmpty
+      field = TextField("")
+    }
+    guard case .item(let item) = part, lines.indices.contains(item) else { return [] }
+    let line = lines[item]
+    if let gesture = gesture(of: line, in: context) {
+      return [.closeSheet, .show(Notice(line.row.name, details: [gesture]))]
+    }
+    guard isUsable(line, in: context), let command = line.row.command(for: context.screen.clip) else {
+      return [.closeSheet, .show(Notice("Open a video first", isProblem: true))]
+    }
+    return command == .toggleSheet(.help) ? [] : [.closeSheet, .perform(command)]
+  }
 
+  mutating func handle(_ chord: KeyChord, text: String, in context: SheetContext) -> [Action]? {
+    if chord == KeyChord(.tab) { return activate(Self.allButton, in: context) }
+    // No name begins with these, so they go on playing and closing the help.
+    if field.text.isEmpty, [" ", "?"].contains(chord.key) { return nil }
+    if !field.text.isEmpty || !text.isEmpty, field.handle(chord, text: text) { return [] }
+    if let actions = handleListKey(chord, in: context) { return actions }
+    // Whoever has just read a shortcut here will try it at once.
+    guard !chord.modifiers.isDisjoint(with: [.control, .alt]) else { return nil }
+    return KeyMap.command(for: chord, on: context.screen.isBoard ? .board : .trim).map { [.closeSheet, .perform($0)] }
+  }
+
+  func cursor(at point: Point, in context: SheetContext) -> Cursor? {
+    layout(in: context).part(at: point) == Self.fieldPart ? .text : nil
+  }
+
+  private func gesture(of line: Line, in context: SheetContext) -> String? {
+    line.row.gesture(with: context.options.longPress)
+  }
+
+  private func isUsable(_ line: Line, in context: SheetContext) -> Bool {
+    !line.topic.needsClip || context.screen.clip != nil
+  }
+
+  // MARK: Layout and scene
+
+  /// Its size stays while the finds change, so that the field does not move.
   func layout(in context: SheetContext) -> SheetLayout {
-    let columns = columns(in: context)
-    let rows = columns.map(\.count).max() ?? 0
-    var layout = SheetLayout(
-      width: max(440, Double(columns.count) * Self.columnWidth + 32),
-      height: SheetLayout.chromeHeight + Self.lineHeight * Double(rows), in: context)
-    layout.addItems(
-      count: rows * columns.count, columns: columns.count, height: context.theme.px(Self.lineHeight), list: list)
+    let theme = context.theme
+    let height = SheetLayout.chromeHeight + Self.lineHeight * Self.mostLines + Self.footerHeight
+    var layout = SheetLayout(width: 560, height: height, in: context)
+    layout.parts[Self.fieldPart] = layout.heading
+    let body = layout.body
+    layout.parts[Self.allButton] = Rect(
+      x: body.maxX - theme.px(112), y: body.maxY - theme.px(22), width: theme.px(112), height: theme.px(28))
+    layout.body.height = max(1, body.height - theme.px(Self.footerHeight))
+    layout.addItems(count: lines.count, height: theme.px(Self.lineHeight), list: list)
     return layout
   }
 
   func widgets(_ painter: SheetPainter, in context: SheetContext) -> [Widget] {
-    let columns = columns(in: context)
-    return painter.heading(heading)
-      + painter.items { item, rect in
-        let line = columns[item % columns.count].dropFirst(item / columns.count).first
-        return widgets(
-          of: line ?? .blank, in: rect.spanning(rect.x, rect.maxX - context.theme.px(10)), theme: context.theme)
-      }
+    let theme = painter.theme
+    let layout = painter.layout
+    let scene = FieldScene(field: field, hint: "Type what you want to do, such as blur or mute")
+    let button = layout.parts[Self.allButton] ?? .zero
+    let style = TextStyle(size: theme.smallFont, maximumWidth: layout.body.width - button.width - theme.px(20))
+    let advice = Label(
+      "Enter runs the marked line", style, theme.mutedText, x: layout.body.x + theme.px(8), y: button.midY)
+    let rows = painter.items { widgets(ofLine: $0, in: $1, painter: painter, in: context) }
+    return [.field(scene, layout.heading)]
+      + (lines.isEmpty ? painter.remark("No command has these words") : rows + [.label(advice)])
+      + painter.button(Self.allButton, showsAll && field.text.isEmpty ? "The basics" : "All commands")
   }
 
-  /// As many as fit, of whole groups, with the longest as short as it can be.
-  private func columns(in context: SheetContext) -> [[Line]] {
-    let fitting = Int((SheetLayout.room(in: context).width - context.theme.px(32)) / context.theme.px(Self.columnWidth))
-    func columns(ofAtMost rows: Int) -> [[Line]] {
-      groups.reduce(into: []) { columns, group in
-        if let last = columns.last, last.count + 1 + group.count <= rows {
-          columns[columns.count - 1] += [.blank] + group
-        } else {
-          columns.append(group)
-        }
+  private func widgets(ofLine item: Int, in rect: Rect, painter: SheetPainter, in context: SheetContext) -> [Widget] {
+    let theme = painter.theme
+    let line = lines[item]
+    let gesture = gesture(of: line, in: context)
+    // Media keys are named in the manual. Here they would only crowd the line.
+    let keys = line.row.keys.filter { if case .media = $0.key { false } else { true } }
+    let input = gesture ?? keys.map(\.label).joined(separator: "   ")
+    let inner = rect.inset(dx: theme.px(8), dy: 0)
+    let inputWidth = min(inner.width / 2, theme.px(Double(input.count) * 8 + 12))
+    var widgets: [Widget] = []
+    if item == list.cursor || painter.highlighted == .item(item) {
+      widgets.append(painter.highlight(rect, strength: item == list.cursor ? 1 : 0.4))
+    }
+    // The whole list has a column that names each topic at its first line in view.
+    var left = inner.x
+    if showsAll, field.text.isEmpty, rect.width >= theme.px(480) {
+      left += theme.px(88)
+      if item == painter.layout.items.lowerBound || lines[item - 1].topic != line.topic {
+        let style = TextStyle(size: theme.smallFont, isBold: true, maximumWidth: theme.px(82))
+        widgets.append(.label(Label(line.topic.rawValue, style, theme.mutedText, x: inner.x, y: rect.midY)))
       }
     }
-    let all = groups.reduce(0) { $0 + $1.count + 1 }
-    let fewestRows = (0..<all).countLeading { columns(ofAtMost: $0).count > min(3, max(1, fitting)) }
-    return columns(ofAtMost: fewestRows)
-  }
-
-  private func widgets(of line: Line, in rect: Rect, theme: Theme) -> [Widget] {
-    switch line {
-    case .blank: return []
-    case .heading(let words):
-      let style = TextStyle(size: theme.bodyFont, isBold: true, maximumWidth: rect.width)
-      let rule = Rect(x: rect.x, y: rect.maxY - theme.px(2), width: rect.width, height: theme.px(1))
-      return [.label(Label(words, style, theme.text, x: rect.x, y: rect.midY - theme.px(2))), .box(rule, theme.hover)]
-    case .entry(let input, let meaning):
-      let split = (rect.width * 0.42).rounded()
-      let inputStyle = TextStyle(size: theme.smallFont, isBold: true, maximumWidth: split - theme.px(4))
-      let meaningStyle = TextStyle(size: theme.smallFont, maximumWidth: rect.width - split)
-      return [
-        .label(Label(input, inputStyle, theme.accent, x: rect.x, y: rect.midY)),
-        .label(Label(meaning, meaningStyle, theme.text.opacity(0.85), x: rect.x + split, y: rect.midY)),
-      ]
-    }
+    let nameStyle = TextStyle(size: theme.bodyFont, maximumWidth: inner.maxX - inputWidth - left)
+    let inputStyle = TextStyle(size: theme.smallFont, isBold: gesture == nil, maximumWidth: inputWidth)
+    let colour = isUsable(line, in: context) ? theme.text : theme.mutedText
+    return widgets + [
+      .label(Label(line.row.name, nameStyle, colour, x: left, y: rect.midY)),
+      .label(Label(input, inputStyle, theme.accent, x: inner.maxX, y: rect.midY, .right)),
+    ]
   }
 }
