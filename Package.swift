@@ -64,7 +64,7 @@ let package = Package(
       path: "Tests/Benchmark"),
     .testTarget(name: "TimelineModelTests", dependencies: ["TimelineModel", "TestSupport"]),
     .testTarget(name: "GestureModelTests", dependencies: ["GestureModel", "TestSupport"]),
-    .testTarget(name: "SupportTests", dependencies: ["Support"]),
+    .testTarget(name: "SupportTests", dependencies: ["Support", "TestSupport"]),
     .testTarget(name: "EditModelTests", dependencies: ["EditModel", "TestSupport"]),
     .testTarget(name: "FormatsTests", dependencies: ["Formats", "TestSupport"]),
     .testTarget(name: "FindingTests", dependencies: ["Finding", "TestSupport"]),

@@ -76,6 +76,7 @@ final class Session {
 
   var frame: Frame { Frame(scene: editor.scene, pictures: pictures, fonts: fonts) }
   var isAwaitingPicture: Bool { clip.isAwaitingPicture }
+  var decoderName: String { clip.decoderName }
   var isAwaitingSkim: Bool { editor.trim.skim.map { $0.frame != clip.skimmedFrame } ?? false }
   /// Whether the first frame is out of the way, so that what it does not need may begin.
   var hasStarted: Bool { fonts != nil }

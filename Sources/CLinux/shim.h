@@ -29,6 +29,12 @@ static inline int linux_usable_cores(void) {
   return count;
 }
 
+// The calling thread keeps its share of the processor, but no longer takes it from another when it wakes.
+static inline void linux_schedule_as_batch(void) {
+  const int batch = 3, priority = 0;
+  syscall(SYS_sched_setscheduler, 0, batch, &priority);
+}
+
 // Whether an open device streams pictures. Most cameras have a second node that gives only metadata.
 static inline int is_video_capture_device(int descriptor) {
   struct v4l2_capability about = {0};

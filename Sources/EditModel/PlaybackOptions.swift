@@ -9,8 +9,8 @@ package struct PlaybackOptions: Equatable, Sendable {
     case nvdec
   }
 
-  /// For small copies of frames.
-  package var memoryBytes: Int = 64 << 20
+  /// For the frames near the playhead, and for small copies of others.
+  package var memoryBytes: Int = 256 << 20
   /// For the previews of all files together. Zero keeps none, and reads none.
   package var diskBytes: Int = 2_000_000_000
   package var hardware: Hardware = .auto

@@ -10,6 +10,8 @@ final class Decoder {
   }
 
   let context: UnsafeMutablePointer<AVCodecContext>
+  /// The context points to it without owning it.
+  var surfacePool: SurfacePool?
   /// Whether a packet has failed to decode.
   private(set) var hasFailed: Bool = false
 

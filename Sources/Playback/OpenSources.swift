@@ -19,8 +19,8 @@ package func openSources(
   let room = raiseDescriptorLimit() - spareDescriptors - distinct.count - open.count
   let cached = Set(distinct.prefix(max(0, room / descriptorsForPreviews)))
   let work = Monitor(Work(waiting: distinct[...]))
-  for _ in 0..<min(distinct.count, mostThreads, WorkerPool.cores) {
-    WorkerPool.run("load", priority: .low) {
+  for _ in 0..<min(distinct.count, mostThreads, Machine.cores) {
+    WorkerPool.run("load", priority: .bulk) {
       while let path = work.withLock({ $0.waiting.popFirst() }) {
         let result = Result {
           try openSource(path, known: open[path], cache: cached.contains(path) ? cache : nil, until: cancellation) {

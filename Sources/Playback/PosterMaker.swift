@@ -25,17 +25,16 @@ package final class PosterMaker: Sendable {
     size: PixelSize, cache: PreviewCache? = nil, edit: @escaping @Sendable (SourceFile) -> Edit,
     report: @escaping @Sendable (FilePath, Poster) -> Void
   ) {
-    let background = BackgroundThread(named: "poster")
     let converter = PictureConverter()
     var done: Set<FilePath> = []
-    worker = LatestWorker(named: "posters") { files, cancellation in
+    worker = LatestWorker(named: "posters", priority: .bulk) { files, cancellation in
       done.formIntersection(files)
       for file in files where !cancellation.isCancelled && done.insert(file).inserted {
-        let poster = try? background.run {
-          let source = try SourceFile(file)
-          return try Self.poster(of: source, edit: edit(source), cache: cache, size: size, converter: converter)
-        }
-        if let poster { report(file, poster) }
+        WorkerPool.giveWay()
+        guard let source = try? SourceFile(file),
+          let poster = try? Self.poster(of: source, edit: edit(source), cache: cache, size: size, converter: converter)
+        else { continue }
+        report(file, poster)
       }
     }
   }

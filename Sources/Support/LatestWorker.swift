@@ -1,7 +1,7 @@
 /// A standing thread that serves only the latest demand. Releasing it cancels the demand, and ends the thread.
 ///
-/// Any thread may call it. Its own keeps the normal priority, because it shares a lock with its callers; heavy work
-/// can be handed on to a `BackgroundThread`.
+/// Any thread may call it. Its own must not have a low priority, because it shares a lock with its callers; such work
+/// is handed on to a `BackgroundThread`.
 package final class LatestWorker<Demand: Sendable>: Sendable {
   /// The cancellation is set when a newer demand has come.
   package typealias Serve = (Demand, Cancellation) -> Void
@@ -17,11 +17,7 @@ package final class LatestWorker<Demand: Sendable>: Sendable {
   private let mailbox: Monitor<Mailbox> = Monitor(Mailbox())
 
   /// What `serve` captures belongs to the thread from then on, so it can keep decoders from one demand to the next.
-  package convenience init(named name: String, serve: sending @escaping Serve) {
-    self.init(named: name, priority: .normal, serve: serve)
-  }
-
-  fileprivate init(named name: String, priority: ThreadPriority, serve: sending @escaping Serve) {
+  package init(named name: String, priority: ThreadPriority = .normal, serve: sending @escaping Serve) {
     nonisolated(unsafe) let serve = serve
     startThread(named: name, priority: priority) { [mailbox] in
       while mailbox.wait(for: { $0.waiting != nil ? true : $0.isClosed ? false : nil }) == true {

@@ -1,17 +1,28 @@
+internal import CLinux
 import Glibc
 
-/// How readily a thread, and every thread that it starts, gives way to others. The values are niceness.
-package enum ThreadPriority: Int32, Sendable {
-  case normal = 0
+/// How readily a thread, and every thread that it starts, gives way to others.
+package enum ThreadPriority: Sendable {
+  case normal
+  /// For long work that somebody waits for. It gets its share against other programs, but interrupts nobody.
+  case bulk
   /// For what plays along with a recording, which must get the processor first.
-  case belowNormal = 5
-  /// For work that the user is waiting for, but which must not hold the picture up.
-  case low = 10
+  case belowNormal
+  /// For what nobody has asked for yet, but probably will.
+  case low
   /// Runs only when the processor has nothing better to do.
-  case idle = 19
+  case idle
 
   /// On Linux this changes the calling thread alone, and it cannot be undone.
-  func adopt() { if self != .normal { _ = nice(rawValue) } }
+  func adopt() {
+    switch self {
+    case .normal: break
+    case .bulk: linux_schedule_as_batch()
+    case .belowNormal: _ = nice(5)
+    case .low: _ = nice(10)
+    case .idle: _ = nice(19)
+    }
+  }
 }
 
 /// Starts a detached thread. It is for `WorkerPool` and `LatestWorker`; use one of those.

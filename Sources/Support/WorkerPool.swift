@@ -1,27 +1,41 @@
-internal import CLinux
+import Synchronization
 
 /// Runs the jobs: work that is asked for once, and ends. They get threads, not tasks, because they block in C calls.
 ///
-/// A job that somebody is waiting for starts at once. Those of `low` and `idle` priority take turns, as many at a time
-/// as there are cores. One that is still running at the end of its turn goes on beside the next, so a long export or
-/// a dead mount holds nobody up. Each job has a new thread, because a thread cannot take back priority that it gave up.
+/// Each job has a new thread, because a thread cannot take back priority that it gave up. So a slow server or a dead
+/// mount holds no other job up.
 package enum WorkerPool {
-  /// How many the process may use.
-  package static let cores: Int = max(1, Int(linux_usable_cores()))
+  /// What the workers of one job may take together.
+  private static let memoryBudget: Int = min(2 << 30, Machine.memoryBytes / 8)
+  /// A job that gives way still gets the last fifth of each round, so that it ends however long the picture is short.
+  private static let roundMilliseconds: Int = 250
+  /// Until when the picture needs the processor, in milliseconds on the monotonic clock.
+  private static let claimEnd: Atomic<Int> = Atomic(0)
 
-  private static let timeSlice: Duration = .milliseconds(250)
-  /// When each turn ends. Only the jobs' own threads take these locks. All but the next in line wait for `line`.
-  private static let turns: Monitor<[Duration]> = Monitor([])
-  private static let line: Monitor<Void> = Monitor(())
+  /// How many workers to split a job among, if each keeps `coresEach` busy and holds `bytesEach`.
+  package static func width(coresEach: Int = 1, bytesEach: Int) -> Int {
+    max(1, min(Machine.cores / coresEach, memoryBudget / max(1, bytesEach)))
+  }
+
+  /// Holds back the jobs that call `giveWay`, for a picture that somebody is waiting for.
+  package static func claimProcessor(for length: Duration) {
+    claimEnd.max(Int((Duration.now + length).seconds * 1000), ordering: .relaxed)
+  }
+
+  /// Sleeps while the processor is claimed, for a fifth of a second at most. Long jobs call it for each frame.
+  ///
+  /// This is how they yield to the picture without yielding to other programs, as a lower priority would have them do.
+  package static func giveWay() {
+    while case let now = Int(Duration.now.seconds * 1000), now < claimEnd.load(ordering: .relaxed),
+      now % roundMilliseconds < roundMilliseconds * 4 / 5
+    {
+      try? Cancellation().sleep(until: .now + .milliseconds(5))
+    }
+  }
 
   /// Returns at once. The name shows in profilers and `top -H`.
   package static func run(_ name: String, priority: ThreadPriority = .normal, _ work: @escaping @Sendable () -> Void) {
-    startThread(named: name) {
-      let turn = priority == .low || priority == .idle ? line.withLock { _ in waitForSlot() } : nil
-      priority.adopt()
-      work()
-      if let turn { turns.update { $0.removeAll { $0 == turn } } }
-    }
+    startThread(named: name, priority: priority, work)
   }
 
   /// As `run`, for work that can be cancelled or has a result.
@@ -35,17 +49,6 @@ package enum WorkerPool {
       result.update { $0 = value }
     }
     return job
-  }
-
-  /// Returns when the turn ends.
-  private static func waitForSlot() -> Duration {
-    let firstEnd = turns.withLock { $0.first }
-    _ = turns.wait(until: firstEnd) { $0.count < cores ? true : nil }
-    return turns.withLock { turns in
-      let end = Duration.now + timeSlice
-      turns = turns.suffix(cores - 1) + [end]
-      return end
-    }
   }
 }
 

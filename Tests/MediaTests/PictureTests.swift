@@ -13,7 +13,7 @@ private func views(of frame: VideoFrame) throws -> [Bitmap] {
   let coder = ProxyFrameCoder()
   let encoder = ProxyGOPEncoder()
   try encoder.append(frame, quality: ProxyQuality(pixels: 640 * 360, quantiser: 4))
-  let stored = try ProxyGOPDecoder(#require(encoder.finish())).frame(frame.number)
+  let stored = try ProxyGOPDecoder(#require(encoder.finish()).gop).frame(frame.number)
   return try [frame.shown(), frame.shown(.best), coder.frame(from: coder.proxy(of: frame)).shown(), stored.shown()]
 }
 

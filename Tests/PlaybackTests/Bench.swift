@@ -79,9 +79,9 @@ final class Bench {
     }
   }
 
-  /// What is shown in backward play, which draws only on proxies.
+  /// What is shown in fast backward play, which draws only on proxies.
   func proxyPicture(of frame: Int) throws -> Picture {
-    want(frame) { $0.rate = -1 }
+    want(frame) { $0.rate = -2 }
     return try waitFor(frame, .proxy)
   }
 

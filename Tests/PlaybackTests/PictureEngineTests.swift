@@ -1,10 +1,11 @@
 import Foundation
 import Media
-import Playback
 import Support
 import TestSupport
 import Testing
 import TimelineModel
+
+@testable import Playback
 
 struct PictureEngineTests {
   static let longGOP = Clip("long-gop.mp4", Clip.source(seconds: 30) + Clip.h264 + " -g 250")
@@ -39,6 +40,24 @@ struct PictureEngineTests {
     #expect(bench.pictures.allSatisfy { $0.bitmap.number == $0.content.frame })
   }
 
+  /// Shrunk, enlarged, interlaced and tone-mapped.
+  @Test(arguments: [
+    (Clip.source(size: "384x216", seconds: 2), ""), (Clip.source(seconds: 2), ""),
+    (Clip.source(size: "384x216", seconds: 2), " -flags +ildct+ilme -top 1"),
+    (Clip.source(size: "384x216", seconds: 2), " -pix_fmt yuv420p10le -color_primaries bt2020 -color_trc arib-std-b67"),
+  ])
+  func backwardPlayShowsThePicturesOfAStraightDecode(source: String, options: String) throws {
+    let bench = try Bench(Clip("back.mp4", source + Clip.h264 + options + " -an").path(), cacheBytes: 2_500_000, at: 59)
+    let straight = try FrameDecoder(bench.file, index: bench.index)
+    let converter = PictureConverter(quality: .moving)
+    let expected = try (0..<60).map { try converter.bitmap(of: straight.frame($0), size: Bench.size).rows }
+    for frame in (0..<59).reversed() {
+      try waitUntil("frame \(frame) is ready") { bench.engine.store.withLock { $0.scaled[frame] != nil } }
+      bench.want(frame) { $0.rate = -1 }
+      #expect(try bench.waitFor(frame, .quick).bitmap.rows == expected[frame], "frame \(frame)")
+    }
+  }
+
   @Test func idleTimeFillsTheStoreAndMotionDrawsOnIt() throws {
     let bench = try Bench(Self.longGOP.path())
     try waitUntil("every frame has a proxy") { bench.engine.proxyUse.frames == 900 }
@@ -50,13 +69,14 @@ struct PictureEngineTests {
   }
 
   @Test func theStoreKeepsToItsBudgetAndComesToRest() throws {
-    let bench = try Bench(Self.longGOP.path(), cacheBytes: 600_000)
+    let bench = try Bench(Self.longGOP.path(), cacheBytes: 4 * 600_000)
     for frame in [100, 800] {
       bench.want(frame)
       _ = try bench.waitFor(frame, .full)
       try bench.waitUntilSettled()
       let use = bench.engine.proxyUse
       #expect((400_000...600_000).contains(use.bytes) && use.frames < 450)
+      #expect((1...3 * 600_000).contains(bench.engine.store.withLock { $0.scaled.byteCount }))
     }
   }
 

@@ -22,7 +22,7 @@ struct SeekPlanTests {
 
   init() throws { frames = try Self.decoded.get() }
 
-  private func store(at frame: Int, cacheBytes: Int = 64 << 20, _ change: (inout PictureDemand) -> Void = { _ in })
+  private func store(at frame: Int, cacheBytes: Int = 256 << 20, _ change: (inout PictureDemand) -> Void = { _ in })
     -> FrameStore
   {
     var demand = PictureDemand(frame: frame, size: PixelSize(width: 96, height: 54))
@@ -39,7 +39,12 @@ struct SeekPlanTests {
     for _ in 0..<2000 {
       guard let task = store.seekTask(at: now) else { return asked }
       asked[task.reason, default: []].append(task.goal.frame)
-      if task.reason != .prefetch { store.keep(frames[task.goal.frame].full) }
+      let frame = frames[task.goal.frame].full
+      if task.reason == .lookingBack || (task.reason == .walking && frame.number <= store.target) {
+        store.keep(scaled: frame, madeFor: store.scaled.size)
+      } else if task.reason != .prefetch {
+        store.keep(frame)
+      }
       if task.reason != .playing { store.keep(frames[task.goal.frame].proxy) }
     }
     throw TestFailure("the plan never rests")
@@ -52,6 +57,83 @@ struct SeekPlanTests {
     #expect(asked[.waiting] == [400] && asked[.parking] == [401, 402])
     // Every frame of the last second and a half, and every fourth of the last ten.
     #expect(asked[.prefetch] == Array((355...399).reversed()) + stride(from: 351, through: 100, by: -4))
+    // Whole runs, each in the order of decoding.
+    #expect(asked[.lookingBack] == Array(384...400) + Array(336..<384))
+  }
+
+  private func move(_ store: inout FrameStore, at now: Duration, _ change: (inout PictureDemand) -> Void) {
+    var demand = store.demand
+    change(&demand)
+    store.want(demand, at: now)
+  }
+
+  @Test(arguments: [256 << 20, 400_000], [0, -1.0])
+  func goingBackAlwaysFindsItsFrameSharpAndDecodesNoneTwice(cacheBytes: Int, rate: Double) throws {
+    var store = store(at: 560, cacheBytes: cacheBytes)
+    var decoded = try follow(&store, at: start)[.lookingBack] ?? []
+    for step in 1...400 {
+      let now = start + .milliseconds(33 * step)
+      move(&store, at: now) { ($0.frame, $0.rate) = (560 - step, rate) }
+      #expect(!store.lacksSharpFrame(store.target))
+      let asked = try follow(&store, at: now)
+      #expect(asked[.waiting] == nil && asked[.parking] == nil)
+      decoded += asked[.walking] ?? []
+      // A run does not reach into the GOP before for its last few frames.
+      #expect(asked[.walking]?.contains(500) != true || asked[.walking]?.first == 500)
+    }
+    #expect(Set(decoded).count == decoded.count)
+    #expect((0..<900).count { store.scaled[$0] != nil } * 96 * 54 * 3 / 2 <= cacheBytes * 3 / 4)
+  }
+
+  @Test func backwardPlayThatKeepsRunningDryStaysOnProxies() throws {
+    var store = store(at: 800) { $0.rate = -1 }
+    for frame in [600, 400] {
+      #expect(try follow(&store, at: start)[.walking] != nil)
+      move(&store, at: start) { $0.frame = frame }
+    }
+    #expect(try follow(&store, at: start)[.walking] == nil)
+  }
+
+  @Test func theFrameUnderARestingPointerIsDecodedUntilSomethingElseIsAskedFor() throws {
+    var store = store(at: 100)
+    _ = try follow(&store, at: start)
+    for frame in [700, 300] { store.keep(frames[frame].proxy) }
+    move(&store, at: start) { $0.skim = .init(frame: 700, size: $0.size) }
+    #expect(store.seekTask(at: start) == nil && store.motion.nextChange(after: start) == start + Motion.restDelay)
+    #expect(store.seekTask(at: atRest)?.goal.frame == 700)
+    var jumped = store
+    move(&jumped, at: atRest) { $0.frame = 300 }
+    #expect(jumped.seekTask(at: atRest)?.goal.frame == 300)
+    // A click that comes too early carries on with the same frame, without the pause that a drag gets.
+    var clicked = store
+    move(&clicked, at: atRest) { ($0.frame, $0.isDragging) = (700, true) }
+    #expect(clicked.seekTask(at: atRest)?.goal.frame == 700)
+    #expect(try follow(&store, at: atRest) == [.skimming: [700]] && !store.lacksSharpFrame(700))
+  }
+
+  @Test func nothingIsDecodedOnAGuessDuringAnExport() throws {
+    var store = store(at: 400) { $0.yieldsToExport = true }
+    #expect(try follow(&store, at: atRest) == [.waiting: [400], .parking: [401, 402]])
+  }
+
+  @Test func generatorsKeepToGOPsOfTheirOwnAndOnlyEmptyTilesAreWaitedFor() throws {
+    let footage = Footage(try IndexedFile(PictureEngineTests.longGOP.path()))
+    var store = store(at: 0) { $0.thumbnails = [300] }
+    (store.hasPresented, store.isSeekerBusy) = (true, false)
+    store.preparation.tracked = RangeSet(0..<900)
+    var plans = (0..<5).map { ProxyPlan(generator: $0, footage: footage) }
+    guard case .keyframe(250, isAwaited: true) = plans[0].nextTask(in: &store),
+      case .decode(let goal, isAwaited: true) = plans[0].nextTask(in: &store), goal.frame == 300
+    else { throw TestFailure("the thumbnail does not come first") }
+    for keyframe in [0, 500, 750] { store.keep(frames[keyframe].proxy) }
+    let others = (1..<5).map { number -> Int? in
+      if case .decode(let goal, isAwaited: false) = plans[number].nextTask(in: &store) { goal.frame } else { nil }
+    }
+    #expect(others == [0, 500, 750, nil])
+    plans[2].giveBackWork(in: &store)
+    guard case .decode(Goal(frame: 500, dense: 0...899), _) = plans[4].nextTask(in: &store) else {
+      throw TestFailure("work that was given back is not taken up")
+    }
   }
 
   @Test func playingDecodesOnlyWhatComesNextAndTurnsAtAJump() throws {
@@ -62,12 +144,14 @@ struct SeekPlanTests {
     #expect(try follow(&store, at: atRest) == [.playing: [257, 258, 259, 600, 601, 602]])
   }
 
-  @Test func playingBackwardsNeedsOnlyProxiesAndSkipsTheGap() throws {
+  @Test func playingBackwardsSkipsTheGapAndNeedsOnlyProxiesWhenItIsFast() throws {
     var store = store(at: 610) {
-      $0.rate = -1
+      $0.rate = -2
       $0.jump = .init(from: 600..<700, to: 0..<20)
     }
     #expect(try follow(&store, at: atRest) == [.prefetch: Array((600...610).reversed()) + (0..<20).reversed()])
+    move(&store, at: start) { $0.rate = -1 }
+    #expect(try follow(&store, at: atRest) == [.walking: Array(600...610) + (0..<20)])
   }
 
   @Test func aDragMakesDoWithANearProxyUntilItStops() {
@@ -79,7 +163,7 @@ struct SeekPlanTests {
     store.want(demand, at: start)
     let moving = store.seekTask(at: start + .milliseconds(10))
     #expect(moving?.reason == .prefetch && moving?.goal.frame == 402)
-    let stopped = store.seekTask(at: start + FrameStore.restDelay)
+    let stopped = store.seekTask(at: start + Motion.restDelay)
     #expect(stopped?.reason == .waiting && stopped?.goal.frame == 400)
   }
 
@@ -131,7 +215,7 @@ struct SeekPlanTests {
 
   @Test func aFullShelfKeepsWhatIsNearTheUserAndThePlanStillRests() throws {
     let budget = frames[..<100].map(\.proxy.byteCount).reduce(0, +)
-    var store = store(at: 600, cacheBytes: budget)
+    var store = store(at: 600, cacheBytes: 4 * budget)
     for frame in frames { store.keep(frame.proxy) }
     #expect(store.proxies.byteCount <= budget && (580...620).allSatisfy(store.proxies.has))
     #expect(!store.hasProxy(300, within: 40) && !store.hasProxy(820, within: 60))

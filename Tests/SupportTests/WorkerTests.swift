@@ -80,9 +80,10 @@ struct LatestWorkerTests {
 }
 
 struct WorkerPoolTests {
-  @Test(arguments: [ThreadPriority.normal, .low]) func aJobHasItsPriorityAndGivesItsResult(priority: ThreadPriority) {
+  @Test(arguments: [(ThreadPriority.normal, Int32(0)), (.bulk, 0), (.low, 10)])
+  func aJobHasItsPriorityAndGivesItsResult(priority: ThreadPriority, niceness: Int32) {
     let job = WorkerPool.start("test", priority: priority) { _ in nice(0) }
-    #expect(job.wait(until: .patience) == min(19, nice(0) + priority.rawValue))
+    #expect(job.wait(until: .patience) == min(19, nice(0) + niceness))
   }
 
   @Test func releasingAJobCancelsIt() {
@@ -95,18 +96,52 @@ struct WorkerPoolTests {
     #expect(log.waitFor(count: 1))
   }
 
-  @Test func blockedJobsDelayTheNextByATurnAndNoMore() {
-    let (begun, gate) = (Log(), Log())
-    let start = Duration.now
-    for number in 0...WorkerPool.cores {
-      WorkerPool.run("test", priority: .low) {
-        begun.add(number)
-        gate.waitFor(count: 1)
-      }
+  @Test func aJobGivesWayForMostOfEachRoundWhileTheProcessorIsClaimed() {
+    WorkerPool.claimProcessor(for: .milliseconds(600))
+    let end = Duration.now + .milliseconds(500)
+    while Duration.now < end {
+      let before = Duration.now
+      WorkerPool.giveWay()
+      // It came back in the free end of a round, or later.
+      let freeFrom = (Int(before.seconds * 1000) / 250 * 250 + 200)
+      #expect(Int(Duration.now.seconds * 1000) >= freeFrom || .now >= end)
+      usleep(20_000)
     }
-    #expect(begun.waitFor(count: WorkerPool.cores + 1))
-    #expect(.now - start >= .milliseconds(250))
-    gate.add(0)
+  }
+
+  @Test(arguments: [1, 3, 16]) func piecesComeInOrderAndFewWaitAtATime(width: Int) throws {
+    let made = Log()
+    var taken: [Int] = []
+    try WorkerPool.runInPieces(
+      "test", pieces: 40, width: width, backlog: 2, cancellation: Cancellation(),
+      makeProducer: {
+        { piece, emit in
+          for item in piece * 5..<piece * 5 + 5 {
+            try emit(item)
+            made.add(item)
+          }
+        }
+      },
+      consume: { (item: Int) in
+        taken.append(item)
+        #expect(made.all.count <= taken.count + 2 * (2 * width + 1))
+      })
+    #expect(taken == Array(0..<200))
+  }
+
+  @Test func aPieceFailsInItsTurnAndEndsTheOthers() {
+    var taken: [Int] = []
+    #expect(throws: Failure("piece 3")) {
+      try WorkerPool.runInPieces(
+        "test", pieces: 1_000_000, width: 4, backlog: 1, cancellation: Cancellation(),
+        makeProducer: {
+          { piece, emit in
+            if piece == 3 { throw Failure("piece 3") }
+            repeat { try emit(piece) } while piece > 3
+          }
+        }, consume: { (item: Int) in taken.append(item) })
+    }
+    #expect(taken == [0, 1, 2])
   }
 
   @Test func aSleepThatIsNotCancelledLastsUntilItsDeadline() throws {

@@ -94,7 +94,9 @@ final class ControlServer {
       case .quit: session.quit()
       case .state:
         if session.editor.trim.player.transport.isPlaying { session.handle(.tick) }
-        return ["ok": true, "state": session.editor.report(pictures: session.frame.pictures)]
+        return [
+          "ok": true, "state": session.editor.report(pictures: session.frame.pictures, decoder: session.decoderName),
+        ]
       }
       return ["ok": true]
     } catch {

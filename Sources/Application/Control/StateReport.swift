@@ -8,7 +8,7 @@ import TimelineModel
 
 /// The answer to `state`. Times are seconds, and areas are window pixels.
 extension Editor {
-  func report(pictures: Pictures) -> JSONObject {
+  func report(pictures: Pictures, decoder: String) -> JSONObject {
     let transport = trim.player.transport
     let queue: JSONObject = ["files": trim.queue.entries.map(\.path.text), "current": trim.queue.current]
     var report: JSONObject = [
@@ -21,6 +21,7 @@ extension Editor {
       "background": context.look.background.hexText,
       "fullscreen": context.isFullscreen,
       "controlsVisible": trim.controls.areVisible,
+      "decoder": decoder,
       "queue": queue,
       "sheet": sheet?.rawValue,
       "export": exports.report,

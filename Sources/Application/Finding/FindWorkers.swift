@@ -164,7 +164,7 @@ final class FindWorkers {
     _ work: @escaping @Sendable (Cancellation, _ progress: (Double) -> Void) throws -> Value
   ) {
     let cancellation = begin(job)
-    WorkerPool.run("find", priority: .low) { [inbox] in
+    WorkerPool.run("find", priority: .bulk) { [inbox] in
       func post(_ search: Search<Value>, isLast: Bool = true) {
         inbox.post(.find(Message(content: .event(event(search)), cancellation: cancellation, isLast: isLast)))
       }
@@ -187,12 +187,30 @@ final class FindWorkers {
     throws -> [Int]
   {
     let join = footage.join
-    let cuts = try zip(footage.sources, join.parts).flatMap { source, part in
-      let reader = source.map { SceneReader($0, cancellation: cancellation) }
-      let own = try reader?.cuts { progress(Double(part.firstFrame + $0) / Double(join.index.frameCount)) }
+    let all = try zip(footage.sources, join.parts).flatMap { source, part in
+      let own = try source.map { source in
+        try cuts(of: source, cancellation: cancellation) {
+          progress(Double(part.firstFrame + $0) / Double(join.index.frameCount))
+        }
+      }
       return ([0] + (own ?? [])).map { part.firstFrame + $0 }
     }
-    return Array(cuts.dropFirst())
+    return Array(all.dropFirst())
+  }
+
+  /// From the cache if they are there, and else from the proxies as far as there are any.
+  private static func cuts(of source: IndexedFile, cancellation: Cancellation, progress: (Int) -> Void) throws -> [Int]
+  {
+    let count = source.index.frames.frameCount
+    if let stored = source.previews?.sceneCuts(frameCount: count) { return stored }
+    let cuts = try sceneCuts(
+      of: source, cancellation: cancellation,
+      openProxies: {
+        let reader = source.previews.flatMap { ProxyReader(in: $0, frameCount: count) }
+        return { reader?.frame($0) }
+      }, progress: progress)
+    source.previews?.store(sceneCuts: cuts)
+    return cuts
   }
 
   private func begin(_ job: Task) -> Cancellation {

@@ -28,6 +28,8 @@ final class ClipWorkers {
   private var hasPictureFailed: Bool = false
   /// The frame of the skim picture that came last.
   private(set) var skimmedFrame: Int?
+  /// What decoded the picture that came last: `software`, or the name of a card's back end.
+  private(set) var decoderName: String = "software"
   /// The frame whose picture came last, and whether that was the best there can be.
   private var shown: (frame: Int, isFinal: Bool)?
 
@@ -127,6 +129,7 @@ final class ClipWorkers {
     switch event {
     case .picture(let picture):
       pictures.main = redactor.redact(picture.content, at: .main, of: clip)
+      decoderName = picture.isFromCard ? options.hardware.rawValue : "software"
       guard picture.fidelity > .nearby else { return nil }
       shown = (picture.frame, picture.fidelity >= .quick)
       return picture.isPreview ? nil : .pictureShown(frame: picture.frame, aspect: picture.aspect)

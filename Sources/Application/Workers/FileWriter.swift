@@ -93,8 +93,7 @@ final class FileWriter {
 
   private func startFirstExport() {
     guard let first = exports.first else { return }
-    // At low priority, so that the picture keeps up with the pointer meanwhile.
-    WorkerPool.run("export", priority: .low) { [inbox] in
+    WorkerPool.run("export", priority: .bulk) { [inbox] in
       var reported = 0.0
       let result = Result {
         try first.cancellation.check()
@@ -176,7 +175,7 @@ final class FileWriter {
   private func startWaitingSave() {
     guard runningSaves < Self.mostRunningSaves, !waitingSaves.isEmpty else { return }
     runningSaves += 1
-    WorkerPool.run("save", priority: .low, waitingSaves.removeFirst())
+    WorkerPool.run("save", priority: .bulk, waitingSaves.removeFirst())
   }
 }
 

@@ -27,14 +27,12 @@ final class Forecaster {
     guesser = LatestWorker(named: "estimate") { task, cancellation in
       inbox.post(.forecast(Forecaster.estimate(task, encodingSamples: false, cancellation: cancellation)))
     }
-    sampler = LatestWorker(named: "sample-plan") { task, cancellation in
+    sampler = LatestWorker(named: "sample", priority: .bulk) { task, cancellation in
       guard (try? cancellation.sleep(until: .now + Forecaster.samplingDelay)) != nil else { return }
-      let message = try? BackgroundThread(named: "sample", priority: .low).run {
-        defer { releaseFreedMemory() }
-        return Forecaster.estimate(task, encodingSamples: true, cancellation: cancellation)
-      }
+      let message = Forecaster.estimate(task, encodingSamples: true, cancellation: cancellation)
+      releaseFreedMemory()
       // Whatever fails here fails again in the export, which reports it.
-      if let message, case .success = message.result { inbox.post(.forecast(message)) }
+      if case .success = message.result { inbox.post(.forecast(message)) }
     }
   }
 

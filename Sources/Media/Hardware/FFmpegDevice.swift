@@ -17,13 +17,16 @@ final class FFmpegDevice: DecodingDevice {
   deinit { release(reference, with: av_buffer_unref) }
 
   func decoder(for demuxer: Demuxer, track: Int) -> Decoder? {
-    guard let id = try? demuxer.stream(track).pointee.codecpar.pointee.codec_id, let name = decoderName(for: id) else {
-      return nil
-    }
-    return try? Decoder(demuxer, track: track, preferred: name) { context in
+    guard let id = try? demuxer.stream(track).pointee.codecpar.pointee.codec_id, let (name, format) = decoder(for: id)
+    else { return nil }
+    let pool = SurfacePool(format: format)
+    let decoder = try? Decoder(demuxer, track: track, preferred: name) { context in
       context.pointee.hw_device_ctx = av_buffer_ref(reference)
       context.pointee.thread_count = 1
+      pool.attach(to: context)
     }
+    decoder?.surfacePool = pool
+    return decoder
   }
 
   func fetch(_ frame: RawFrame) -> RawFrame? {
@@ -37,14 +40,14 @@ final class FFmpegDevice: DecodingDevice {
   }
 
   /// The usual decoder of a codec need not be the one that can use a device: for AV1 it is dav1d.
-  private func decoderName(for id: AVCodecID) -> String? {
+  private func decoder(for id: AVCodecID) -> (name: String, format: AVPixelFormat)? {
     var cursor: UnsafeMutableRawPointer?
     while let codec = av_codec_iterate(&cursor) {
       guard codec.pointee.id == id, av_codec_is_decoder(codec) != 0, codec.pointee.wrapper_name == nil else { continue }
       var number: Int32 = 0
       while let setup = avcodec_get_hw_config(codec, number)?.pointee {
         let takesDevice = setup.methods & Int32(AV_CODEC_HW_CONFIG_METHOD_HW_DEVICE_CTX) != 0
-        if takesDevice, setup.device_type == type { return String(cString: codec.pointee.name) }
+        if takesDevice, setup.device_type == type { return (String(cString: codec.pointee.name), setup.pix_fmt) }
         number += 1
       }
     }

@@ -54,11 +54,35 @@ package final class PictureConverter {
     return bitmap
   }
 
-  private func drawAsStored(_ given: VideoFrame, into bitmap: Bitmap) throws {
+  /// A copy in no more memory than it takes to draw `frame` at `size`, which gives the very same picture there.
+  package func copy(of frame: VideoFrame, forDrawingAt size: PixelSize) throws -> VideoFrame {
+    let stored = frame.traits.orientation.isTransposed ? size.transposed : size
+    guard frame.isShrunk(forDrawingAt: size) else {
+      // The frame itself would keep its place in the decoder's pool, which never gives memory back.
+      let copy = try RawFrame(size: frame.size, format: frame.format)
+      guard av_frame_copy(copy.pointer, frame.raw.pointer) >= 0,
+        av_frame_copy_props(copy.pointer, frame.raw.pointer) >= 0
+      else { throw Failure("cannot copy a picture of this format") }
+      return VideoFrame(copy, number: frame.number, traits: frame.traits, origin: frame.origin)
+    }
+    let shown = try withoutCombing(frame, height: stored.height)
+    let copy = try RawFrame(size: stored.roundedUpToEven, format: frame.windowFormat)
+    try withExtendedLifetime(shown) {
+      try resizer.scaleQuickly(
+        Planes(shownPartOf: shown), to: Planes(copy.pointer), traits: shown.traits, otherwise: ff_scale_bilinear)
+    }
+    return VideoFrame(copy, number: frame.number, traits: shown.traits.ofProxy, origin: frame.origin)
+  }
+
+  private func withoutCombing(_ frame: VideoFrame, height: Int) throws -> VideoFrame {
     // One field has all the detail that a picture of half the height can show.
-    let showsBothFields = given.traits.field != nil && bitmap.size.height * 2 > given.size.height
+    let showsBothFields = frame.traits.field != nil && height * 2 > frame.size.height
     // Without libavfilter the window still has a picture, but no combed one is saved.
-    let frame = try showsBothFields && (quality == .best || FilterLibrary.shared != nil) ? given.deinterlaced() : given
+    return try showsBothFields && (quality == .best || FilterLibrary.shared != nil) ? frame.deinterlaced() : frame
+  }
+
+  private func drawAsStored(_ given: VideoFrame, into bitmap: Bitmap) throws {
+    let frame = try withoutCombing(given, height: bitmap.size.height)
     defer { withExtendedLifetime(frame) {} }
     let traits = frame.traits
     var source = Planes(shownPartOf: frame)
@@ -118,5 +142,23 @@ package final class PictureConverter {
       let to = target.row(y)
       for x in 0..<width { to[x] = from[x &* stepX] }
     }
+  }
+}
+
+extension VideoFrame {
+  /// The size of `PictureConverter.copy(of:forDrawingAt:)`.
+  package func byteCount(forDrawingAt size: PixelSize) -> Int {
+    guard isShrunk(forDrawingAt: size) else { return byteCount }
+    return Int(av_image_get_buffer_size(windowFormat, Int32(size.width), Int32(size.height), 1))
+  }
+
+  /// What the window's pictures are scaled in.
+  fileprivate var windowFormat: AVPixelFormat {
+    ToneMap.of(traits) == nil ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_YUV420P10LE
+  }
+
+  fileprivate func isShrunk(forDrawingAt size: PixelSize) -> Bool {
+    let stored = (traits.orientation.isTransposed ? size.transposed : size).roundedUpToEven
+    return format.withoutRange.isYUV && stored.width < self.size.width && stored.height <= self.size.height
   }
 }

@@ -52,7 +52,7 @@ package final class ProxyGOPEncoder {
   }
 
   /// Nil if no frame has been appended.
-  package func finish() -> ProxyGOP? { open.take()?.gop }
+  package func finish() -> (gop: ProxyGOP, quality: ProxyQuality)? { open.take().map { ($0.gop, $0.quality) } }
 }
 
 /// Opens the frames of one GOP, in any order, decoding each only once. Owned by one thread.

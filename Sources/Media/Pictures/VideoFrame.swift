@@ -3,42 +3,51 @@ import Support
 
 /// A decoded picture. It never changes, so any thread may read it.
 package final class VideoFrame: Sendable {
+  /// What decoded it.
+  package enum Origin: Sendable {
+    case software
+    /// Without deblocking, so that it differs a little from what a straight decode gives.
+    case hurriedSoftware
+    case card
+  }
+
   package let number: Int
   package let traits: PictureTraits
-  /// It was decoded in a hurry, and differs a little from what a straight decode gives.
-  package let isRough: Bool
+  package let origin: Origin
   /// Nobody writes to it once it is in here; whoever needs other labels takes a reference of their own.
   nonisolated(unsafe) let raw: RawFrame
   /// The decoded picture that `raw` is a part of, if the container crops it.
   nonisolated(unsafe) private let stored: RawFrame?
 
-  init(_ raw: RawFrame, number: Int, traits: PictureTraits, isRough: Bool = false, stored: RawFrame? = nil) {
+  init(_ raw: RawFrame, number: Int, traits: PictureTraits, origin: Origin = .software, stored: RawFrame? = nil) {
     self.raw = raw
     self.stored = stored
     self.number = number
     self.traits = traits
-    self.isRough = isRough
+    self.origin = origin
   }
 
-  convenience init(_ raw: RawFrame, number: Int, container: ContainerTraits, isRough: Bool = false) {
+  convenience init(_ raw: RawFrame, number: Int, container: ContainerTraits, origin: Origin = .software) {
     let traits = PictureTraits(raw.pointer, container: container)
     if let crop = container.margins.flatMap({ ContainerCrop($0, of: raw) }), let part = try? crop.apply(to: raw) {
-      self.init(part, number: number, traits: traits.cropped(by: crop), isRough: isRough, stored: raw)
+      self.init(part, number: number, traits: traits.cropped(by: crop), origin: origin, stored: raw)
     } else {
-      self.init(raw, number: number, traits: traits, isRough: isRough)
+      self.init(raw, number: number, traits: traits, origin: origin)
     }
   }
 
+  package var isRough: Bool { origin == .hurriedSoftware }
+
   /// The same picture under another number, such as the one that it has in a join.
   package func numbered(_ other: Int) -> VideoFrame {
-    other == number ? self : VideoFrame(raw, number: other, traits: traits, isRough: isRough, stored: stored)
+    other == number ? self : VideoFrame(raw, number: other, traits: traits, origin: origin, stored: stored)
   }
 
   /// With the margins that the container crops, to stand between copied frames. Those of a painted frame are black.
   func uncropped() throws -> VideoFrame {
     guard let crop = traits.crop else { return self }
     let whole = try stored ?? crop.pad(raw, isFullRange: traits.isFullRange)
-    return VideoFrame(whole, number: number, traits: traits.cropped(by: nil), isRough: isRough)
+    return VideoFrame(whole, number: number, traits: traits.cropped(by: nil), origin: origin)
   }
 
   /// With those margins.

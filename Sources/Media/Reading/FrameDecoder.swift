@@ -7,13 +7,13 @@ import TimelineModel
 /// Each packet goes into the decoder labelled with its frame number instead of its timestamp, so frames are known
 /// exactly however repeated, missing or erratic the file's timestamps are.
 package final class FrameDecoder {
-  package enum Purpose {
+  package enum Purpose: Equatable {
     case exact
     /// For copies that are shrunk anyway: skips deblocking, where the codec allows it.
-    case proxies
+    case proxies(threads: Int)
     /// Exact too, but with few threads, and so few pictures in memory, as many decoders run at once.
     case oneOfMany
-    /// Exact, and with the alpha that the screen does not show.
+    /// Exact, and with the alpha that the screen does not show. It gives way to the window's picture.
     case export
   }
 
@@ -99,6 +99,7 @@ package final class FrameDecoder {
   /// `last` names a frame that is wanted soonest, at the price of a seek before any later one. It then comes out
   /// without the several frames that the decoder's threads and its reordering would first ask for.
   package func step(wanting isWanted: (Int) -> Bool = { _ in true }, endingAt last: Int? = nil) throws -> Step {
+    if purpose == .export { WorkerPool.giveWay() }
     switch decoder.receive() {
     case .frame(let raw, let isRough):
       return try accept(raw, isRough: isRough)
@@ -245,6 +246,7 @@ package final class FrameDecoder {
     if try recoverFrames(before: number) { return .working }
     landing = nil
     position = number == lastFrame ? Self.nowhere : max(position, number + 1)
-    return .frame(VideoFrame(raw, number: number, container: file.containerTraits, isRough: isRough))
+    let origin: VideoFrame.Origin = decoder.isOnCard ? .card : isRough ? .hurriedSoftware : .software
+    return .frame(VideoFrame(raw, number: number, container: file.containerTraits, origin: origin))
   }
 }

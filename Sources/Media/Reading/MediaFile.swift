@@ -130,7 +130,7 @@ package struct MediaFile: Sendable {
     throws -> (RawFrame, delay: Int)?
   {
     let decoder = try Decoder(demuxer, track: track) {
-      $0.pointee.thread_count = 0
+      $0.pointee.thread_count = Int32(min(Machine.cores + 1, PictureDecoder.mostThreads))
       $0.pointee.thread_type = threading
     }
     var hasKeyframe = false

@@ -1,5 +1,6 @@
 internal import CFFmpeg
 import Support
+import TimelineModel
 
 /// The codec's side of a `FrameDecoder`: packets in and frames out, in software or on a graphics card.
 /// Owned by one thread.
@@ -12,7 +13,10 @@ final class PictureDecoder {
     case cardFailed
   }
 
-  static let mostThreads: Int = 8
+  /// FFmpeg advises against more.
+  static let mostThreads: Int = 16
+  /// Each thread holds a picture.
+  private static let mostBytesInThreads: Int = 400 << 20
 
   private let decoder: Decoder
   private let device: (any DecodingDevice)?
@@ -25,7 +29,7 @@ final class PictureDecoder {
 
   /// It decodes on `card` if that is usable now and takes the codec.
   init(_ reader: VideoReader, purpose: FrameDecoder.Purpose, card: GraphicsCard?) throws {
-    isAlwaysRough = purpose == .proxies
+    isAlwaysRough = if case .proxies = purpose { true } else { false }
     if let offered = card?.device {
       if let onCard = offered.decoder(for: reader.demuxer, track: reader.file.video.number) {
         reader.announceReordering(to: onCard.context)
@@ -36,9 +40,14 @@ final class PictureDecoder {
       card?.giveUp()
     }
     device = nil
-    let fewThreads = reader.file.firstFrame.byteCount > 4 << 20 ? 2 : 1
-    decoder = try reader.makeDecoder(
-      threads: purpose == .oneOfMany ? fewThreads : Self.mostThreads, decodesAlpha: purpose == .export)
+    let frameBytes = max(1, reader.file.firstFrame.byteCount)
+    let threads =
+      switch purpose {
+      case .exact, .export: (Self.mostBytesInThreads / frameBytes).clamped(to: 3...Self.mostThreads)
+      case .proxies(let threads): min(threads, Self.mostThreads)
+      case .oneOfMany: frameBytes > 4 << 20 ? 2 : 1
+      }
+    decoder = try reader.makeDecoder(threads: threads, decodesAlpha: purpose == .export)
   }
 
   var isOnCard: Bool { device != nil }

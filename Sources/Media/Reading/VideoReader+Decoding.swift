@@ -39,7 +39,7 @@ extension VideoReader {
   /// In software. It takes fewer `threads` on a machine with few cores.
   func makeDecoder(threads: Int, decodesAlpha: Bool) throws -> Decoder {
     try Decoder(demuxer, track: file.video.number, decodesAlpha: decodesAlpha) { context in
-      context.pointee.thread_count = min(av_cpu_count() + 1, Int32(threads))
+      context.pointee.thread_count = Int32(min(Machine.cores + 1, threads))
       announceReordering(to: context)
     }
   }

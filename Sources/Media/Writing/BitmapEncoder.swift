@@ -19,7 +19,7 @@ package final class BitmapEncoder {
       context.pointee.height = Int32(size.height)
       context.pointee.pix_fmt = palette == nil ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_PAL8
       context.pointee.time_base = AVRational(num: 1, den: Int32(framesPerSecond))
-      context.pointee.thread_count = 0
+      context.pointee.thread_count = Machine.encoderThreads
       context.pointee.colorspace = AVCOL_SPC_BT709
       context.pointee.color_primaries = AVCOL_PRI_BT709
       context.pointee.flags |= AV_CODEC_FLAG_GLOBAL_HEADER

@@ -55,7 +55,7 @@ package final class VideoEncoder {
       context.pointee.width = Int32(fitter.size.width)
       context.pointee.height = Int32(fitter.size.height)
       context.pointee.pix_fmt = fitter.format
-      context.pointee.thread_count = 0
+      context.pointee.thread_count = Machine.encoderThreads
       context.pointee.time_base = setup.frameStep.rational
       context.pointee.framerate = av_inv_q(setup.frameStep.rational)
       if setup.separatesHeaders { context.pointee.flags |= AV_CODEC_FLAG_GLOBAL_HEADER }

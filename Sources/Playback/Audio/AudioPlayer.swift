@@ -85,11 +85,11 @@ package final class AudioPlayer: Sendable {
   package init(_ footage: Footage, report: @escaping @Sendable (AudioEvent) -> Void) {
     let thread = AudioThread(footage.interruptible(by: reading), volume: volume, report: report)
     player = LatestWorker(named: "sound", serve: thread.serve)
-    leveller = LatestWorker(named: "loudness-report") { [volume] audio, cancellation in
+    leveller = LatestWorker(named: "loudness", priority: .bulk) { [volume] audio, cancellation in
       var found: Levelling?
       do {
         try cancellation.sleep(until: .now + Self.levellingDelay)
-        found = try BackgroundThread(named: "loudness").run { try audio.levelling(in: footage, until: cancellation) }
+        found = try audio.levelling(in: footage, until: cancellation)
       } catch {
         if !cancellation.isCancelled { report(.levellingFailed(Failure(error))) }
       }

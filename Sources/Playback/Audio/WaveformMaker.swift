@@ -11,13 +11,12 @@ package final class WaveformMaker: Sendable {
 
   /// `report` is called from the maker's thread as the waveform grows. What does not decode counts as silence.
   package init(_ footage: Footage, track place: Int, report: @escaping @Sendable (Waveform) -> Void) {
-    job = WorkerPool.start("waveform-report") { cancellation in
-      let background = BackgroundThread(named: "waveform")
+    job = WorkerPool.start("waveform", priority: .bulk) { cancellation in
       var joined = Waveform(duration: footage.join.index.duration)
       var nextReport = Duration.now + Self.reportInterval
       for part in footage.join.parts where !cancellation.isCancelled {
         if let source = footage[part]?.interruptible(by: cancellation), let track = source.file.audioTrack(place) {
-          try? Self.load(track, of: source, on: background, cancellation: cancellation) { own in
+          try? Self.load(track, of: source, cancellation: cancellation) { own in
             joined.extend(with: own, at: part)
             guard .now >= nextReport, joined.end < footage.join.index.duration else { return }
             nextReport = .now + Self.reportInterval
@@ -32,7 +31,7 @@ package final class WaveformMaker: Sendable {
 
   /// From the cache if it is there. It is stored unless a failure, which may pass, has left silence in it.
   private static func load(
-    _ track: Track, of source: IndexedFile, on background: BackgroundThread, cancellation: Cancellation,
+    _ track: Track, of source: IndexedFile, cancellation: Cancellation,
     report: (Waveform) -> Void
   ) throws {
     let name = "waveform-\(track.number)"
@@ -43,9 +42,7 @@ package final class WaveformMaker: Sendable {
     if stored.end >= index.frames.duration { return report(stored) }
     // The track's own rate spares the resampling. Two channels, since opposite phases would cancel in one.
     let rate = track.sampleRate.clamped(to: 8000...96_000)
-    let decoder = try? background.run {
-      try AudioDecoder(file, index: index, track: track, sampleRate: rate, channels: 2)
-    }
+    let decoder = try? AudioDecoder(file, index: index, track: track, sampleRate: rate, channels: 2)
     var waveform = Waveform(duration: index.frames.duration)
     var samplesRead = 0
     var hasFailed = decoder == nil
@@ -63,9 +60,10 @@ package final class WaveformMaker: Sendable {
       waveform.append(peak: samples?.reduce(0) { max($0, abs($1)) } ?? 0)
     }
     repeat {
-      try background.run {
-        let deadline = Duration.now + reportInterval
-        while waveform.end < index.frames.duration, .now < deadline, !cancellation.isCancelled { readStep() }
+      let deadline = Duration.now + reportInterval
+      while waveform.end < index.frames.duration, .now < deadline, !cancellation.isCancelled {
+        WorkerPool.giveWay()
+        readStep()
       }
       try cancellation.check()
       report(waveform)

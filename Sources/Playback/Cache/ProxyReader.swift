@@ -1,26 +1,18 @@
 import Media
 import Support
 
-/// Reads the proxies of a preview track, which may still be growing. Owned by one thread.
+/// Reads the proxies that a preview track held when this was made. Owned by one thread.
 package final class ProxyReader {
   private let track: PreviewTrack
   private var table: GOPTable
-  private var rowsRead: Int = 0
   private var decoder: ProxyGOPDecoder?
 
   package init?(in folder: PreviewFolder, frameCount: Int) {
     guard let track = PreviewTrack(in: folder, frameCount: frameCount) else { return nil }
     self.track = track
     table = GOPTable(frameCount: frameCount)
-    refresh()
-  }
-
-  /// Takes in what has been stored since the last call, and returns how many frames that is.
-  @discardableResult
-  package func refresh() -> Int {
-    let gops = track.gops(from: &rowsRead)
-    for gop in gops { table.insert(gop) }
-    return gops.reduce(0) { $0 + $1.frames.count }
+    var rowsRead = 0
+    for gop in track.gops(from: &rowsRead) { table.insert(gop) }
   }
 
   /// Nil if it is not stored, or damaged. Frames are quickest in ascending order.

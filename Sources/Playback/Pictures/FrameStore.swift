@@ -13,22 +13,22 @@ struct FrameStore {
     case blank
   }
 
-  /// Requests closer together than this are one movement.
-  static let restDelay: Duration = .milliseconds(60)
   /// Room for decoded frames: some ahead for playing, and some behind for stepping back. Each decoder's pool of
   /// buffers grows by this much too.
   private static let fullFrameBytes: Int = 20 << 20
 
   let join: Join
   let fullCapacity: Int
-  /// Each file's, as coded.
-  private let frameSizes: [PixelSize?]
+  /// They say what each file's frames are like, and are nil for missing files.
+  private let firstFrames: [VideoFrame?]
+  private let scaledBytes: Int
   /// The shape of blank frames.
   let blankAspect: Double
   /// Keyframes spread over the whole file, so that a drag anywhere has something near to show.
   let landmarks: [Int]
   var demand: PictureDemand
   private(set) var full: [Int: VideoFrame] = [:]
+  var scaled: ScaledFrameCache
   private(set) var proxies: ProxyCache
   /// Of the files that have one. `stored` says what they hold.
   var tracks: [SourceID: PreviewTrack] = [:]
@@ -37,18 +37,15 @@ struct FrameStore {
   var hasLookedForTrack: Bool = false
   private var presence: [Presence]
   private var unreadable: Set<SourceID> = []
-  /// The way that the user last moved: 1 or -1. A user who has not moved yet is most likely to look back.
-  private(set) var direction: Int = -1
-  /// Until when the user counts as moving.
-  private(set) var movingUntil: Duration = .zero
-  /// Whether the last move was of a single frame.
-  private(set) var isStepping: Bool = false
-  private var lastMove: Duration = .zero
+  private(set) var motion: Motion = Motion()
+  /// How often the present backward play has run out of full-quality frames.
+  private(set) var lapses: Int = 0
+  var preparation: Preparation = Preparation()
   /// Where thumbnails must make do with keyframes (an estimated index, a file on a server): what each seek found.
   var landings: [Int: Int] = [:]
-  /// While set, the proxy generator leaves the processor to the seeker.
+  /// While set, the proxy generators leave the processor to the seeker.
   var isSeekerBusy: Bool = true
-  /// The demand for which the proxy generator has done all that it means to.
+  /// The demand for which the proxy generators have done all that they mean to.
   var settledDemand: PictureDemand?
   /// Until when playing counts as short of time.
   var strainedUntil: Duration = .zero
@@ -56,29 +53,32 @@ struct FrameStore {
   var hasPresented: Bool = false
   var isClosed: Bool = false
 
-  /// `firstFrames` say what each file's frames are like. They are nil for missing files.
+  /// Proxies get a quarter of `cacheBytes`, and frames at the window's size the rest.
   init(join: Join, firstFrames: [VideoFrame?], demand: PictureDemand, cacheBytes: Int) {
     let index = join.index
     let known = firstFrames.compactMap(\.self)
     self.join = join
     self.demand = demand
-    frameSizes = firstFrames.map { $0?.size }
+    self.firstFrames = firstFrames
     blankAspect = known.first?.traits.aspect ?? 16.0 / 9
     fullCapacity = (Self.fullFrameBytes / known.map(\.byteCount).reduce(1, max)).clamped(to: 5...24)
-    proxies = ProxyCache(frameCount: index.frameCount, budget: cacheBytes)
+    let proxyBytes = cacheBytes / 4
+    proxies = ProxyCache(frameCount: index.frameCount, budget: proxyBytes)
+    scaledBytes = cacheBytes - proxyBytes
+    scaled = ScaledFrameCache(size: demand.size, samples: known, budget: scaledBytes)
     presence = []
     for (part, first) in zip(join.parts, firstFrames) {
       presence += repeatElement(first == nil ? .blank : .present, count: part.frames.count)
     }
-    // They take at most about a quarter of the budget.
-    let count = (cacheBytes / (128 << 10)).clamped(to: 1...400)
+    // They take at most about a quarter of the proxies' budget.
+    let count = (proxyBytes / (128 << 10)).clamped(to: 1...400)
     let step = (index.keyframes.count + count - 1) / count
     landmarks = stride(from: 0, to: index.keyframes.count, by: step).map { index.keyframes[$0] }
   }
 
   var index: FrameIndex { join.index }
   /// Of the file at the playhead, as coded.
-  var frameSize: PixelSize { frameSizes[join.part(ofFrame: demand.frame).source.number] ?? demand.size }
+  var frameSize: PixelSize { firstFrames[join.part(ofFrame: demand.frame).source.number]?.size ?? demand.size }
   /// The frame to show: the wanted one or, where that is lost, its nearest surviving neighbour.
   var target: Int { standIn(for: demand.frame) }
   var skimTarget: Int? { demand.skim.map { standIn(for: $0.frame) } }
@@ -104,6 +104,9 @@ struct FrameStore {
   }
 
   func lacksFullFrame(_ frame: Int) -> Bool { exists(frame) && full[frame] == nil }
+
+  /// Whether the frame cannot be shown in full quality yet.
+  func lacksSharpFrame(_ frame: Int) -> Bool { lacksFullFrame(frame) && scaled[frame] == nil }
 
   /// The frames that playing forwards shows next, starting with the current one.
   var upcoming: [Int] {
@@ -140,7 +143,7 @@ struct FrameStore {
 
   /// Whether the playhead rests on a frame of which there is no picture yet.
   var isUserWaiting: Bool {
-    demand.rate == 0 && !demand.isDragging && .now >= movingUntil && lacksFullFrame(target) && !hasProxy(target)
+    demand.rate == 0 && !demand.isDragging && .now >= motion.movingUntil && lacksSharpFrame(target) && !hasProxy(target)
   }
 
   /// Whether a frame that has just been decoded for playing is due already, or next.
@@ -153,12 +156,15 @@ struct FrameStore {
   }
 
   mutating func want(_ new: PictureDemand, at now: Duration) {
-    if new.frame != demand.frame {
-      // A jump says nothing about where the user goes next.
-      direction = new.frame > demand.frame && (new.isDragging || now - lastMove < .milliseconds(300)) ? 1 : -1
-      if new.isDragging || now - lastMove < Self.restDelay { movingUntil = now + Self.restDelay }
-      lastMove = now
-      isStepping = abs(new.frame - demand.frame) == 1
+    motion.note(new, after: demand, at: now)
+    if new.rate != demand.rate {
+      lapses = 0
+    } else if new.rate < 0, scaled[demand.frame] != nil, lacksSharpFrame(new.frame) {
+      lapses += 1
+    }
+    // The rewind's card is smaller than the picture, and is drawn from the same frames.
+    if new.size != scaled.size, !new.isPreview {
+      scaled = ScaledFrameCache(size: new.size, samples: firstFrames.compactMap(\.self), budget: scaledBytes)
     }
     // Rough frames are good enough only for playing.
     if demand.rate > 0, new.rate <= 0 { full = full.filter { !$0.value.isRough } }
@@ -170,7 +176,7 @@ struct FrameStore {
     full[frame.number] = frame
     presence[frame.number] = .present
     guard full.count > fullCapacity else { return }
-    let needed = upcoming + (framesAfterBreak?.prefix(2) ?? 0..<0)
+    let needed = upcoming + (framesAfterBreak?.prefix(2) ?? 0..<0) + [skimTarget].compactMap(\.self)
     let target = target
     // The newest stays too: while the decoder is behind, it is the nearest picture that there is.
     let spare = full.keys.filter { !needed.contains($0) && $0 != frame.number }

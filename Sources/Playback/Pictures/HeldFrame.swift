@@ -21,7 +21,7 @@ enum HeldFrame {
 extension FrameStore {
   /// The frame at its best.
   func finished(_ frame: Int) -> HeldFrame? {
-    isBlank(frame) ? .blank(frame, aspect: blankAspect) : full[frame].map(HeldFrame.full)
+    isBlank(frame) ? .blank(frame, aspect: blankAspect) : (full[frame] ?? scaled[frame]).map(HeldFrame.full)
   }
 
   /// The proxy of a frame, from memory or else from the disk.

@@ -36,7 +36,7 @@ package struct PictureDemand: Equatable, Sendable {
   /// While playing: the frames that play without a break, and those that follow them, if there is a jump ahead.
   package var jump: Jump?
   package var skim: Skim?
-  /// An export has no higher priority than the making of proxies, so that waits for it.
+  /// While an export runs, nothing is decoded on a mere guess.
   package var yieldsToExport: Bool = false
   /// Other frames that the user is likely to visit: the edges of the selection.
   package var anchors: [Int] = []
@@ -84,6 +84,7 @@ package struct Picture: Sendable {
   package let fidelity: Fidelity
   package let isPreview: Bool
   package let aspect: Double
+  package let isFromCard: Bool
 }
 
 package enum PictureEvent: Sendable {
@@ -106,10 +107,10 @@ struct PictureSource: Sendable {
   let report: @Sendable (PictureEvent) -> Void
 }
 
-/// Supplies the pictures of some footage, from three threads that share a `FrameStore`:
+/// Supplies the pictures of some footage, from threads that share a `FrameStore`:
 ///
 /// - the seeker decodes what is wanted now, and what will be wanted next;
-/// - the proxy generator makes proxies of everything else when the processor is idle, on disk if it can;
+/// - the proxy generators, one a core, make the thumbnails and proxies of everything else, on disk if they can;
 /// - the presenter turns the best that the store has into bitmaps, and so never waits for a decoder.
 ///
 /// The threads end when the engine is released.
@@ -140,8 +141,7 @@ package final class PictureEngine: Sendable {
     }
     start("present") { try Presenter(store: store, card: source.card, report: report).run() }
     start("seek") { try Seeker(source: source, store: store).run() }
-    // The picture does not depend on the proxy generator. If the file has really failed, the seeker will say so.
-    WorkerPool.run("fill-plan") { try? ProxyGenerator(source: source, store: store).run() }
+    ProxyGenerator.start(source: source, store: store)
   }
 
   deinit {

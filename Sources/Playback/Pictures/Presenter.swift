@@ -66,7 +66,7 @@ final class Presenter {
             Picture(
               content: FramePicture(bitmap, of: frame, in: area), frame: demand.frame, fidelity: fidelity,
               isPreview: demand.isPreview,
-              aspect: frame.traits.aspect)))
+              aspect: frame.traits.aspect, isFromCard: frame.origin == .card)))
       case .thumbnail(let source, let number, let height):
         guard let frame = try opener.open(source) else { continue }
         let size = PixelSize(width: Int((Double(height) * min(8, frame.traits.aspect)).rounded(.up)), height: height)
@@ -121,7 +121,7 @@ final class Presenter {
     if have == .nearby, demand.rate == 0, !demand.isDragging || .now - shown.time < .milliseconds(80) { return nil }
     let limit = current.map { abs($0.number - target) } ?? .max
     // A picture that trails a little looks smoother than one that overshoots and comes back.
-    let trail = (1...FrameStore.closeEnough + 1).map { target - $0 * store.direction }
+    let trail = (1...FrameStore.closeEnough + 1).map { target - $0 * store.motion.direction }
     if demand.rate == 0, let proxy = trail.lazy.compactMap({ store.proxy(of: $0) }).first {
       return proxy.number == current?.number ? nil : .picture(proxy, demand, .nearby)
     }

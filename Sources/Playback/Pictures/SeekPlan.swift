@@ -10,9 +10,13 @@ struct SeekTask {
     case playing
     /// Parks the spare decoder where playback will jump to, or in the next file, so that getting there takes no time.
     case landing
+    /// Frames in full quality for a playhead that is moving slowly, either way.
+    case walking
+    /// The same behind a playhead at rest.
+    case lookingBack
     /// Proxies that are likely to be wanted soon.
     case prefetch
-    /// The proxy of the frame that the pointer is over.
+    /// The frame that the pointer is over.
     case skimming
     /// Brings a decoder to just after the playhead, ready to step or play on.
     case parking
@@ -37,7 +41,6 @@ extension FrameStore {
 
   /// The most urgent thing to decode, or nil when the seeker can rest.
   func seekTask(at now: Duration) -> SeekTask? {
-    let target = target
     if demand.rate > 0 {
       // The processor is better spent on getting ready for what follows.
       if demand.rate > Self.fastestDecodedRate, upcoming.allSatisfy({ hasProxy($0) }) { return skimTask }
@@ -45,46 +48,80 @@ extension FrameStore {
         SeekTask(goal: Goal(frame: $0, dense: $0...Int.max), reason: .playing)
       } ?? skimTask
     }
-    if demand.rate < 0 {
-      let dense = target - min(Self.travel, proxies.reach)...target
-      let jump = demand.jump.flatMap { $0.from.contains(target) && $0.from.lowerBound > dense.lowerBound ? $0 : nil }
-      return prefetch(from: target, to: jump?.from.lowerBound ?? dense.lowerBound, dense: dense)
-        ?? jump.map(\.to.upperBound).flatMap {
-          prefetch(from: $0 - 1, to: $0 - dense.count, dense: $0 - dense.count...$0)
-        } ?? skimTask
-    }
+    if demand.rate < 0 { return taskInBackwardPlay(at: now) ?? skimTask }
+    return now < motion.movingUntil ? taskInMotion(at: now) : taskAtRest(at: now)
+  }
 
-    let near = target - min(Self.nearBehind, proxies.reach)...target + min(Self.nearAhead, proxies.reach)
-    let ahead = target + direction * min(Self.travel, proxies.reach)
-    let sparseAhead = prefetch(from: target, to: ahead, within: Self.closeEnough, dense: near)
-    if now < movingUntil {
-      if lacksFullFrame(target), lacksProxy(target, within: Self.closeEnough) {
-        return SeekTask(
-          goal: Goal(frame: target, dense: isStepping ? near : target...near.upperBound), reason: .waiting)
+  private var near: ClosedRange<Int> {
+    target - min(Self.nearBehind, proxies.reach)...target + min(Self.nearAhead, proxies.reach)
+  }
+
+  /// How far the user may soon have gone.
+  private var horizon: Int { target + motion.direction * min(Self.travel, proxies.reach) }
+
+  private func taskInBackwardPlay(at now: Duration) -> SeekTask? {
+    let dense = target - min(Self.travel, proxies.reach)...target
+    let jump = demand.jump.flatMap { $0.from.contains(target) && $0.from.lowerBound > dense.lowerBound ? $0 : nil }
+    let proxy =
+      prefetch(from: target, to: jump?.from.lowerBound ?? dense.lowerBound, dense: dense)
+      ?? jump.map(\.to.upperBound).flatMap {
+        prefetch(from: $0 - 1, to: $0 - dense.count, dense: $0 - dense.count...$0)
       }
-      let route = min(target, ahead)...max(target, ahead)
-      // Steps need every frame, where a drag can do with every few.
-      let nextSteps = isStepping ? prefetch(from: target, to: ahead.clamped(to: near), dense: near) : nil
-      return nextSteps ?? sparseAhead ?? prefetch(from: target, to: ahead, dense: route)
+    // The runs leave proxies too, so they come first for as long as they keep up.
+    return lacksSharpFrame(target) && lacksProxy(target) ? proxy : walkingTask(at: now) ?? proxy
+  }
+
+  private func taskInMotion(at now: Duration) -> SeekTask? {
+    if lacksSharpFrame(target), lacksProxy(target, within: Self.closeEnough) {
+      let dense = motion.isStepping ? near : target...near.upperBound
+      return SeekTask(goal: Goal(frame: target, dense: dense), reason: .waiting)
     }
-    if lacksFullFrame(target) {
-      if isWorthEndingEarly(at: target) {
-        return SeekTask(goal: Goal(frame: target, dense: target...near.upperBound, isLast: true), reason: .waiting)
-      }
-      // A step is followed by more, and with a proxy on screen there is time to pick up the neighbours too.
-      let first = isStepping ? near.lowerBound : hasProxy(target) ? target - fullCapacity : target
-      return SeekTask(goal: Goal(frame: target, dense: first...near.upperBound), reason: .waiting)
+    // Steps need every frame, where a drag can do with every few.
+    let nextSteps = motion.isStepping ? prefetch(from: target, to: horizon.clamped(to: near), dense: near) : nil
+    return walkingTask(at: now) ?? nextSteps ?? prefetch(
+      from: target, to: horizon, within: Self.closeEnough, dense: near)
+      ?? prefetch(from: target, to: horizon, dense: min(target, horizon)...max(target, horizon))
+  }
+
+  private func taskAtRest(at now: Duration) -> SeekTask? {
+    if lacksSharpFrame(target) {
+      // A step back is followed by more, and with a proxy on screen there is time to pick those frames up too.
+      if isGoingBackSlowly(at: now), hasProxy(target), let run = walkingTask(at: now) { return run }
+      let dense = (motion.isStepping ? near.lowerBound : target)...near.upperBound
+      return SeekTask(goal: Goal(frame: target, dense: dense, isLast: isWorthEndingEarly(at: target)), reason: .waiting)
     }
     if let skimTask { return skimTask }
-    if let next = upcoming.first(where: lacksFullFrame) {
-      return SeekTask(goal: Goal(frame: next, dense: near), reason: .parking)
+    if let frame = skimTarget, lacksSharpFrame(frame) {
+      // The pointer has come to rest there, and a click is likely.
+      return now < motion.skimmingUntil
+        ? nil : SeekTask(goal: Goal(frame: frame, dense: frame...frame + 2), reason: .skimming)
     }
-    return prefetch(from: target, to: near.lowerBound, dense: near) ?? sparseAhead
+    if isGoingBackSlowly(at: now), scaled.runLength > 0 { return walkingTask(at: now) }
+    if let next = upcoming.first(where: lacksFullFrame) {
+      return SeekTask(goal: Goal(frame: next, dense: target...near.upperBound), reason: .parking)
+    }
+    guard !demand.yieldsToExport else { return nil }
+    let run = now < motion.settlesAt ? nil : lookingBack(reserve: scaled.runLength * 2 / 3, reason: .lookingBack)
+    return prefetch(from: target, to: near.lowerBound, dense: near) ?? run
+      ?? prefetch(from: target, to: horizon, within: Self.closeEnough, dense: near)
+  }
+
+  private func walkingTask(at now: Duration) -> SeekTask? {
+    if isGoingBackSlowly(at: now) { return lookingBack(reserve: scaled.runLength, reason: .walking) }
+    guard demand.rate == 0, motion.walkingDirection(at: now) > 0 else { return nil }
+    return upcoming.first(where: lacksSharpFrame).map {
+      SeekTask(goal: Goal(frame: $0, dense: $0...$0 + Self.nearAhead), reason: .walking)
+    }
   }
 
   private var skimTask: SeekTask? {
-    guard let frame = skimTarget, lacksProxy(frame), full[frame] == nil else { return nil }
+    guard let frame = skimTarget, lacksProxy(frame), lacksSharpFrame(frame) else { return nil }
     return SeekTask(goal: Goal(frame: frame, dense: frame...frame), reason: .skimming)
+  }
+
+  /// Whether the picture on screen is held up by the task, or is about to be.
+  func isUrgent(_ task: SeekTask) -> Bool {
+    task.reason == .waiting || task.reason == .walking || (task.reason == .playing && task.goal.frame - target <= 2)
   }
 
   /// How much to hurry the frames that are being played. The cheapest loss comes first: deblocking, which cannot be
@@ -99,7 +136,7 @@ extension FrameStore {
   /// GOP once more to play on, but looking back does that anyway. With a proxy on screen there is no such hurry, unless
   /// the GOP is short.
   private func isWorthEndingEarly(at frame: Int) -> Bool {
-    guard !isStepping, frameSize.width * frameSize.height >= Self.largePixels else { return false }
+    guard !motion.isStepping, frameSize.width * frameSize.height >= Self.largePixels else { return false }
     return !hasProxy(frame) || frame - index.keyframe(atOrBefore: frame) < Self.shortGOP
   }
 

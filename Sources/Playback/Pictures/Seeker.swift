@@ -10,10 +10,13 @@ final class Seeker {
   private static let strainLength: Duration = .seconds(1)
   /// A decoder cannot be stopped in the middle of a frame, so after a jump among large ones it waits for the next.
   private static let pauseAfterJump: Duration = .milliseconds(50)
+  /// How long other jobs give way after each step towards a frame that is needed now.
+  private static let claimLength: Duration = .milliseconds(50)
 
   private let source: PictureSource
   private let store: Monitor<FrameStore>
   private let coder: ProxyFrameCoder = ProxyFrameCoder()
+  private let converter: PictureConverter = PictureConverter()
   private var main: DecodeCursor?
   private var spare: DecodeCursor?
   /// A playhead that damage keeps the decoders from stopping near.
@@ -30,51 +33,79 @@ final class Seeker {
       ($0.hasPresented && $0.hasLookedForTrack) || $0.isClosed || $0.lacksFullFrame($0.target) ? true : nil
     }
     while let task = nextTask() {
-      let (isPlaying, deblockSkipping) = store.withLock { ($0.demand.rate > 0, $0.deblockSkipping(at: .now)) }
-      if !isPlaying { for cursor in cursors { cursor.resumeDeblocking() } }
-      let cursor = cursor(for: task)
-      cursor.deblockSkipping = isPlaying && task.reason == .playing ? deblockSkipping : .none
-      let step = try cursor.surviving(toward: task.goal.frame, in: store) { try cursor.step(toward: task.goal) }
-      guard let (frame, lost) = step else { continue }
-      if !lost.isEmpty { store.update { $0.markLost(lost) } }
-      guard let frame else { continue }
-      let needsProxy = store.update { store in
-        if task.reason == .playing, store.isLate(frame.number) { store.strainedUntil = .now + Self.strainLength }
-        let isNear = abs(frame.number - store.target) < store.fullCapacity
-        let isGoal = frame.number == task.goal.frame
-        if task.reason == .playing || isNear || (isGoal && task.reason != .skimming) { store.keep(frame) }
-        if task.reason == .parking, frame.number > store.target + store.fullCapacity { parkedAt = store.target }
-        guard task.reason != .playing, task.reason != .landing else { return false }
-        // Of the frames that are only passed on the way, a drag needs no more than every few.
-        let tolerance = task.goal.dense.contains(frame.number) || isGoal ? 0 : FrameStore.closeEnough
-        return store.lacksProxy(frame.number, within: tolerance)
-          && store.distanceFromUser(frame.number) <= store.proxies.reach
-      }
-      if task.goal.isLast, frame.number == task.goal.frame {
-        _ = store.wait(until: .now + Self.pauseAfterJump) {
-          $0.isClosed || $0.target != frame.number || $0.demand.rate != 0 ? true : nil
-        }
-      } else if needsProxy {
-        let proxy = try coder.proxy(of: frame)
-        store.update { $0.keep(proxy) }
+      let looksBack = task.reason == .walking || task.reason == .lookingBack
+      if looksBack, let held = store.withLock({ $0.full[task.goal.frame] }) {
+        try keepScaled(held)
+      } else if let frame = try decode(for: task) {
+        try keep(frame, for: task)
       }
     }
+  }
+
+  /// One packet's worth of work.
+  private func decode(for task: SeekTask) throws -> VideoFrame? {
+    let (isPlaying, deblockSkipping, isUrgent) = store.withLock {
+      ($0.demand.rate > 0, $0.deblockSkipping(at: .now), $0.isUrgent(task))
+    }
+    if isUrgent { WorkerPool.claimProcessor(for: Self.claimLength) }
+    if !isPlaying { for cursor in cursors { cursor.resumeDeblocking() } }
+    let cursor = cursor(for: task)
+    cursor.deblockSkipping = isPlaying && task.reason == .playing ? deblockSkipping : .none
+    let step = try cursor.surviving(toward: task.goal.frame, in: store) { try cursor.step(toward: task.goal) }
+    if let lost = step?.lost, !lost.isEmpty { store.update { $0.markLost(lost) } }
+    return step?.frame
+  }
+
+  private func keep(_ frame: VideoFrame, for task: SeekTask) throws {
+    let isGoal = frame.number == task.goal.frame
+    let isDense = isGoal || task.goal.dense.contains(frame.number)
+    let (needsScaled, needsProxy) = store.update { store in
+      if task.reason == .playing, store.isLate(frame.number) { store.strainedUntil = .now + Self.strainLength }
+      let isNear = abs(frame.number - store.target) < store.fullCapacity
+      let isWanted = isGoal && task.reason != .lookingBack && (task.reason != .walking || frame.number >= store.target)
+      if task.reason == .playing || isNear || isWanted { store.keep(frame) }
+      if task.reason == .parking, frame.number > store.target + store.fullCapacity { parkedAt = store.target }
+      guard task.reason != .playing, task.reason != .landing else { return (false, false) }
+      // Of the frames that are only passed on the way, a drag needs no more than every few.
+      let needsProxy =
+        store.lacksProxy(frame.number, within: isDense ? 0 : FrameStore.closeEnough)
+        && store.distanceFromUser(frame.number) <= store.proxies.reach
+      return (isDense && !frame.isRough && store.wantsScaled(frame.number, at: .now), needsProxy)
+    }
+    if task.goal.isLast, isGoal {
+      _ = store.wait(until: .now + Self.pauseAfterJump) {
+        $0.isClosed || $0.target != frame.number || $0.demand.rate != 0 ? true : nil
+      }
+      return
+    }
+    if needsScaled { try keepScaled(frame) }
+    if needsProxy {
+      let proxy = try coder.proxy(of: frame)
+      store.update { $0.keep(proxy) }
+    }
+  }
+
+  private func keepScaled(_ frame: VideoFrame) throws {
+    let size = store.withLock { $0.scaled.size }
+    let copy = try converter.copy(of: frame, forDrawingAt: size)
+    store.update { $0.keep(scaled: copy, madeFor: size) }
   }
 
   /// Sleeps until there is something to do. Nil once the store is closed.
   private func nextTask() -> SeekTask? {
     while true {
       let now = Duration.now
-      let (task, demand, movingUntil, drops, isClosed) = store.withLock { store in
+      _ = store.withLock { $0.takeDistantScaledFrames() }
+      let (task, demand, motion, drops, isClosed) = store.withLock { store in
         let task = store.seekTask(at: now) ?? landingTask(store) ?? parkingTask(store, at: now)
-        return (task, store.demand, store.movingUntil, store.stored.dropCount, store.isClosed)
+        return (task, store.demand, store.motion, store.stored.dropCount, store.isClosed)
       }
       if isClosed { return nil }
-      let isBusy = task.map { $0.reason != .playing } ?? (movingUntil > now)
+      let isBusy = task.map { $0.reason != .playing } ?? (motion.movingUntil > now)
       if store.withLock({ $0.isSeekerBusy != isBusy }) { store.update { $0.isSeekerBusy = isBusy } }
       if let task { return task }
       if !isBusy, demand.rate == 0, store.withLock({ $0.proxies.isFillingUp }) { spare = nil }
-      _ = store.wait(until: isBusy ? movingUntil : nil) {
+      _ = store.wait(until: demand.rate == 0 ? motion.nextChange(after: now) : isBusy ? motion.movingUntil : nil) {
         $0.isClosed || $0.demand != demand || $0.stored.dropCount != drops ? true : nil
       }
     }
@@ -105,7 +136,8 @@ final class Seeker {
     // The next file has a decoder of its own once playing starts.
     let lastOfFile = store.join.part(ofFrame: store.target).frames.upperBound - 1
     let ahead = store.target...min(lastOfFile, store.target + store.fullCapacity)
-    guard store.demand.rate == 0, now >= store.movingUntil, parkedAt != store.target,
+    guard store.demand.rate == 0, now >= max(store.motion.movingUntil, store.motion.skimmingUntil),
+      !store.isGoingBackSlowly(at: now), parkedAt != store.target,
       let next = ahead.first(where: store.lacksFullFrame),
       !cursors.compactMap(\.position).contains(where: ahead.contains)
     else { return nil }
@@ -114,7 +146,7 @@ final class Seeker {
 
   /// The decoder that is nearest on its way to the goal or, if neither is, the one whose job this is.
   private func cursor(for task: SeekTask) -> DecodeCursor {
-    let isErrand = [.prefetch, .landing, .skimming].contains(task.reason)
+    let isErrand = [.prefetch, .lookingBack, .landing, .skimming].contains(task.reason)
     let distances = [main, spare].map { $0?.distance(to: task.goal.frame) ?? .max }
     if distances[1] < distances[0], !isErrand { swap(&main, &spare) }
     let usesSpare = task.reason == .skimming || (isErrand && distances[1] <= distances[0])

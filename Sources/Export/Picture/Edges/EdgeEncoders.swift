@@ -30,9 +30,10 @@ final class EdgeEncoders {
     var isClosed: Bool = false
   }
 
-  /// Each decoder and encoder has threads of its own too.
-  private static let mostWorkers: Int = max(1, min(4, WorkerPool.cores / 2))
+  /// A worker's decoder and encoder hold about this many pictures.
+  private static let picturesEach: Int = 50
 
+  private let mostWorkers: Int
   private let files: [IndexedFile]
   private let cancellation: Cancellation
   private let state: Monitor<State> = Monitor(State())
@@ -41,6 +42,9 @@ final class EdgeEncoders {
   init(_ files: [IndexedFile], cancellation: Cancellation) {
     self.files = files
     self.cancellation = cancellation
+    // Each decoder and encoder has threads of its own too.
+    let frameBytes = files.map(\.file.firstFrame.byteCount).reduce(0, max)
+    mostWorkers = WorkerPool.width(coresEach: 2, bytesEach: frameBytes * Self.picturesEach)
   }
 
   deinit {
@@ -58,9 +62,9 @@ final class EdgeEncoders {
       state.batch.cancellation.cancel()
       state.batch = Batch(orders: orders, progress: orders.indices.map { $0 == 0 ? .taken : .waiting }, path: path)
     }
-    while workers.count < min(Self.mostWorkers, orders.count - 1) {
-      let worker = WorkerPool.start("edge") { [state, files, cancellation] _ in
-        Self.work(on: state, files: files, cancellation: cancellation)
+    while workers.count < min(mostWorkers, orders.count - 1) {
+      let worker = WorkerPool.start("edge") { [state, files, cancellation, mostWorkers] _ in
+        Self.work(on: state, among: mostWorkers, files: files, cancellation: cancellation)
       }
       workers.append(worker)
     }
@@ -83,7 +87,9 @@ final class EdgeEncoders {
     }
   }
 
-  private static func work(on state: Monitor<State>, files: [IndexedFile], cancellation: Cancellation) {
+  private static func work(
+    on state: Monitor<State>, among workers: Int, files: [IndexedFile], cancellation: Cancellation
+  ) {
     var open: (source: SourceID, pictures: PictureSource)?
     func decode(_ frame: Int, of id: SourceID) throws -> VideoFrame {
       let source = files[id.number]
@@ -93,7 +99,7 @@ final class EdgeEncoders {
       open = (id, pictures)
       return try pictures.frame(frame)
     }
-    while let (batch, number) = claimOrder(in: state) {
+    while let (batch, number) = claimOrder(in: state, among: workers) {
       let result = Result {
         try batch.orders[number].encode(path: batch.path, cancellation: batch.cancellation, decode: decode)
       }
@@ -102,10 +108,10 @@ final class EdgeEncoders {
   }
 
   /// Waits for work, and stays only a few edges ahead so that finished ones do not pile up. Nil once it is closed.
-  private static func claimOrder(in state: Monitor<State>) -> (Batch, number: Int)? {
+  private static func claimOrder(in state: Monitor<State>, among workers: Int) -> (Batch, number: Int)? {
     let claim = state.wait { state -> (Batch, number: Int)?? in
       guard !state.isClosed else { return .some(nil) }
-      let ahead = state.batch.progress.indices.dropFirst(state.batch.next).prefix(mostWorkers + 1)
+      let ahead = state.batch.progress.indices.dropFirst(state.batch.next).prefix(workers + 1)
       guard let number = ahead.first(where: { if case .waiting = state.batch.progress[$0] { true } else { false } })
       else { return nil }
       state.batch.progress[number] = .begun
