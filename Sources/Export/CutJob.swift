@@ -6,7 +6,7 @@ import VideoRendering
 
 /// What every step of one export works from. Owned by one thread.
 struct CutJob {
-  let sources: CutSources
+  private(set) var sources: CutSources
   /// The source whose format the output has.
   private(set) var main: CutSource
   let container: Container
@@ -19,6 +19,8 @@ struct CutJob {
   let prepared: PreparedEdges?
   /// Tests take encoders away here.
   var isInstalled: (EncoderRecipe) -> Bool = \.isInstalled
+  /// Tests set it here. Otherwise the cores and the memory decide.
+  var encodersAtOnce: Int?
   /// Set while the file is being compressed to fit a limit.
   private(set) var compression: Compression?
   /// Like the output's first frame. A source can change its size midway, so that need not be like its own first.
@@ -105,6 +107,14 @@ struct CutJob {
     if let known = source.shapes[keyframe] { return known }
     let frame = try self.frame(keyframe, of: id)
     return (frame.uprightSize, frame.traits.aspect)
+  }
+
+  /// The same job with readers and decoders of its own. Any thread may call it, and then owns the result.
+  func forAnotherThread() throws -> CutJob {
+    var job = self
+    job.sources = CutSources(like: sources)
+    job.main = try job.sources.source(main.id, main: main.id)
+    return job
   }
 
   /// The job for one of the export's files.

@@ -58,6 +58,13 @@ final class CutSources {
     self.cancellation = cancellation
   }
 
+  /// The same files, none of them open.
+  init(like other: CutSources) {
+    files = other.files
+    kinds = other.kinds
+    cancellation = other.cancellation
+  }
+
   /// Opens nothing.
   subscript(id: SourceID) -> IndexedFile { files[id.number] }
 

@@ -49,13 +49,13 @@ func compareFades() throws {
 private func cut(_ words: String...) -> [String] { [RunningWindow.programPath, "cut"] + words + ["-o"] }
 
 /// The median time of a command that takes its output as its last word.
-private func seconds(_ words: [String], rounds: Int = 3, syncs: Bool = false) throws -> Double {
+func seconds(_ words: [String], rounds: Int = 3, syncs: Bool = false, name: String = "out.mp4") throws -> Double {
   try (0..<rounds).map { _ in
     let folder = try ScratchFolder()
     defer { withExtendedLifetime(folder) {} }
     let start = now
-    try run(words + [folder.file("out.mp4")], within: 3600)
-    if syncs { try run(["sync", folder.file("out.mp4")]) }
+    try run(words + [folder.file(name)], within: 3600)
+    if syncs { try run(["sync", folder.file(name)]) }
     return now - start
   }.median
 }

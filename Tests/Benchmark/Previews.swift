@@ -7,7 +7,7 @@ func comparePreviews() throws {
   // Each repeat of the clip lasts as long as its sound, which is a little longer than its frames.
   let probe = ["ffprobe", "-v", "error", "-select_streams", "v", "-show_entries", "packet=pts_time", "-of", "csv=p=0"]
   let starts = try run(probe + [path]).output.split(separator: "\n").compactMap { Double($0) }.sorted()
-  let desktop = try Desktop(width: 1280, height: 870)
+  let desktop = try Desktop(width: 1280, height: 940)
   func measure(_ name: String, _ player: Player, seed: Int) throws {
     var random = SeededGenerator(seed: seed)
     let times = try (0..<12).map { _ in Int.random(in: starts.indices, using: &random) }
@@ -17,10 +17,7 @@ func comparePreviews() throws {
   do {
     let start = now
     let player = try Player(.trimline, path, on: desktop)
-    try waitUntil("the file is prepared", seconds: 900) {
-      pause(0.5)
-      return try player.ask(#""state""#).contains(try Regex(#""prepared":1[,}]"#))
-    }
+    try player.waitUntilPrepared()
     report("preparing ten minutes, s", "\((now - start).text); processor time \(player.program.processorSeconds.text)")
     try measure("jump when prepared", player, seed: 1)
     let cache = desktop.folder.file(".cache")

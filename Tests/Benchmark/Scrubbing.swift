@@ -18,6 +18,7 @@ func compareScrubbing() throws {
       return 6000 / player.countFrames(for: 6)
     },
     "processor time a frame in play, ms": { player in
+      try player.waitUntilPrepared()
       pause(1)
       let before = player.program.processorSeconds + player.desktop.server.processorSeconds
       try player.play(rate: 1)

@@ -4,6 +4,7 @@ import TestSupport
 // Measures the release build on a private X server. Names on the command line pick the parts to run.
 
 let parts: KeyValuePairs<String, () throws -> Void> = [
+  "sharp": compareSharpPictures, "busy": measureBusyMachine, "cores": measureScaling, "screen": measureLargeScreen,
   "scrub": compareScrubbing, "previews": comparePreviews, "phone": comparePhoneFootage,
   "export": compareLongExports, "short": compareShortExports, "fade": compareFades, "join": measureJoin,
   "draw": measureDrawing, "long": measureLongFiles,

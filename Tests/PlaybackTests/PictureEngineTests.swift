@@ -40,6 +40,19 @@ struct PictureEngineTests {
     #expect(bench.pictures.allSatisfy { $0.bitmap.number == $0.content.frame })
   }
 
+  @Test func aJumpThatEndsAtItsFrameLosesNoneOfThoseBefore() throws {
+    let footage = Footage(try IndexedFile(Clip.plain.path()))
+    let cursor = DecodeCursor(
+      PictureSource(footage: footage, card: nil, power: PowerSupply(), report: { _ in }), purpose: .exact)
+    for frame in 25..<48 {
+      var step: (frame: VideoFrame?, lost: [Int])
+      repeat {
+        step = try cursor.step(toward: Goal(frame: frame, dense: frame...frame, isLast: true))
+        try #require(step.lost == [])
+      } while step.frame?.number != frame
+    }
+  }
+
   /// Shrunk, enlarged, interlaced and tone-mapped.
   @Test(arguments: [
     (Clip.source(size: "384x216", seconds: 2), ""), (Clip.source(seconds: 2), ""),

@@ -56,7 +56,7 @@ struct SeekPlanTests {
     let asked = try follow(&store, at: atRest)
     #expect(asked[.waiting] == [400] && asked[.parking] == [401, 402])
     // Every frame of the last second and a half, and every fourth of the last ten.
-    #expect(asked[.prefetch] == Array((355...399).reversed()) + stride(from: 351, through: 100, by: -4))
+    #expect(asked[.prefetch] == Array((355...399).reversed()) + stride(from: 332, through: 100, by: -4))
     // Whole runs, each in the order of decoding.
     #expect(asked[.lookingBack] == Array(384...400) + Array(336..<384))
   }

@@ -21,6 +21,7 @@ final class PictureTrack {
   private(set) var doubtfulFrames: [Int: Int] = [:]
   /// The positions that show another frame of their source than the planned one.
   private(set) var standIns: [Int] = []
+  private var havePiecesAddedBars: Bool = false
   private let job: CutJob
   private let plan: CutPlan
   private let splicer: Splicer
@@ -67,13 +68,15 @@ final class PictureTrack {
   /// Whether frames that change their shape are fitted between bars.
   var hasOneShape: Bool { letterboxer != nil }
 
+  var hasAddedBars: Bool { letterboxer?.hasAddedBars == true || havePiecesAddedBars }
+
   /// Whether a track of H.264 or HEVC is meant to decode from the parameter sets in its header alone.
   var listsAllSets: Bool { (splicer as? NALSplicer)?.listsAllSets ?? false }
 
   /// Complete once the track is written.
   var notices: [String] {
     let isRetagged = format.tag == "hev1" && job.container.family == .quickTime && !listsAllSets
-    return setup.notices + splicer.notices + (letterboxer?.hasAddedBars == true ? [PictureSetup.barsNotice] : [])
+    return setup.notices + splicer.notices + (hasAddedBars ? [PictureSetup.barsNotice] : [])
       + (isRetagged ? ["Apple's players will not take it: its headers change too often to be listed in advance"] : [])
       + (standIns.isEmpty ? [] : ["neighbours stand in for \(counted(standIns.count, "damaged frame"))"])
       + (captions.hasBlanked ? ["closed captions that could hold cut or silenced words are left out"] : [])
@@ -190,7 +193,13 @@ final class PictureTrack {
   /// Takes the packets from where they are ready, and else makes them here.
   private func encode(_ positions: Range<Int>, order: EdgeOrder?, ready: Edge?, to emit: PartEncoder.Emit) throws {
     if let ready { return try ready.replay(to: emit) }
-    guard let order else { return try encodeHere(positions, to: emit) }
+    guard let order else {
+      guard let pieces = PieceEncoders(job, plan: plan, positions: positions, setup: setup) else {
+        return try encodeHere(positions, to: emit)
+      }
+      setup.unusedEncoder = nil
+      return try pieces.encode(to: emit) { havePiecesAddedBars = true }
+    }
     if let edge = try job.edgeEncoders.takeNext() {
       job.prepared?.keep(edge, for: order)
       return try edge.replay(to: emit)
@@ -203,7 +212,7 @@ final class PictureTrack {
     job.prepared?.keep(edge, for: order)
   }
 
-  private func encodeHere(_ positions: Range<Int>, to emit: PartEncoder.Emit) throws {
+  func encodeHere(_ positions: Range<Int>, to emit: PartEncoder.Emit) throws {
     guard let encoding = setup.encoding else { return }
     let encoder = PartEncoder(
       frameCount: positions.count, followsChanges: letterboxer == nil, path: job.path, cancellation: job.cancellation,

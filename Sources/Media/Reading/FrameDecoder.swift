@@ -72,6 +72,9 @@ package final class FrameDecoder {
     mayEndEarly = !file.firstFrame.traits.isInterlaced && file.video.codec != .mpeg4 && !index.isEstimate
   }
 
+  /// Whether it has been given its last packet, so that frames which are stored later but shown earlier stay out.
+  package var isEndingEarly: Bool { lastFrame != nil }
+
   /// Whether `frame` is behind the decoder, or beyond a keyframe that it could jump to.
   package func needsSeek(to frame: Int) -> Bool {
     if frame < position || frame > lastFrame ?? .max { return true }

@@ -99,8 +99,9 @@ final class TrackWriter: Sendable {
   /// Room is made for many GOPs at once, and as much again for what another window may be writing meanwhile.
   private func reserve(_ bytes: Int, in cache: PreviewCache, credit: inout Int) throws {
     if credit < bytes {
-      credit = max(bytes, min(8 << 20, cache.budget / 32))
-      guard cache.makeRoom(for: 2 * credit) else { throw Failure("the preview cache is full") }
+      let usual = min(8 << 20, cache.budget / 32)
+      credit = max(bytes, usual)
+      guard cache.makeRoom(for: credit + usual) else { throw Failure("the preview cache is full") }
     }
     credit -= bytes
   }

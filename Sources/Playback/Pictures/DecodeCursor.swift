@@ -76,7 +76,7 @@ final class DecodeCursor {
     let reached = frame?.number ?? part.frames.upperBound
     // Straight after a seek, a gradual refresh holds back frames that an earlier start would give.
     let first = max(expected, landing ?? expected)
-    let lost = stride(from: first, to: reached, by: 1).filter { !skipped.contains($0) }
+    let lost = decoder.isEndingEarly ? [] : stride(from: first, to: reached, by: 1).filter { !skipped.contains($0) }
     skipped = skipped.filter { $0 > reached }
     landing = nil
     return (frame, lost)
