@@ -81,7 +81,9 @@ private struct Viewer {
   private var grain: Double {
     let start = player.picture.point(0.1, 0.3)
     let greens = (0..<900).map { player.desktop.colour(at: (start.x + $0, start.y))[1] }
-    return (2..<900).map { Double(abs(greens[$0] - 2 * greens[$0 - 1] + greens[$0 - 2])) }.filter { $0 < 12 }.mean
+    let slopes: [Int] = zip(greens.dropFirst(), greens).map(-)
+    let bends: [Int] = zip(slopes.dropFirst(), slopes).map(-)
+    return bends.map { Double(abs($0)) }.filter { $0 < 12 }.mean
   }
 
   var sharpFrame: Int? {
