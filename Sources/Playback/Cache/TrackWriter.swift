@@ -100,8 +100,8 @@ final class TrackWriter: Sendable {
   private func reserve(_ bytes: Int, in cache: PreviewCache, credit: inout Int) throws {
     if credit < bytes {
       let usual = min(8 << 20, cache.budget / 32)
+      guard cache.makeRoom(for: max(bytes, usual) + usual) else { throw Failure("the preview cache is full") }
       credit = max(bytes, usual)
-      guard cache.makeRoom(for: credit + usual) else { throw Failure("the preview cache is full") }
     }
     credit -= bytes
   }
