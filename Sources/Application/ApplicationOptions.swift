@@ -45,7 +45,7 @@ package struct ApplicationOptions {
   package mutating func joinSession() {
     busAddress = sessionBusAddress()
     mountFolder = FilePath.environmentFolder("XDG_RUNTIME_DIR")?.appending("gvfs")
-    stateFolder = .baseFolder("XDG_STATE_HOME", fallback: ".local/state")
+    stateFolder = .userState
     editor.home = .environmentFolder("HOME")
     editor.workingFolder = FilePath(".").resolved
   }
@@ -61,6 +61,10 @@ package struct ApplicationOptions {
     let fitted = PixelSize(width: min(usual.width, desktop.width), height: min(usual.height, desktop.height * 19 / 20))
     return (size ?? fitted, Self.minimumSize.scaled(by: scale))
   }
+}
+
+extension FilePath {
+  package static var userState: FilePath? { baseFolder("XDG_STATE_HOME", fallback: ".local/state") }
 }
 
 /// The process around the application: where its messages go, and how it is told to stop.

@@ -77,6 +77,9 @@ final class Session {
   var frame: Frame { Frame(scene: editor.scene, pictures: pictures, fonts: fonts) }
   var isAwaitingPicture: Bool { clip.isAwaitingPicture }
   var decoderName: String { clip.decoderName }
+  var isChangingFile: Bool { clip.isChangingFile }
+  /// The video that is open behind the clip.
+  var readyNext: FilePath? { clip.readyNext }
   var isAwaitingSkim: Bool { editor.trim.skim.map { $0.frame != clip.skimmedFrame } ?? false }
   /// Whether the first frame is out of the way, so that what it does not need may begin.
   var hasStarted: Bool { fonts != nil }
@@ -165,6 +168,8 @@ final class Session {
     case .recallEdit(let origin): lookups.recall(origin)
     case .lookForJoin(let paths): lookups.lookForJoin(of: paths)
     case .lookUpEdits(let paths): lookups.lookUpEdits(of: paths)
+    case .lookUpVerdicts(let paths): lookups.lookUpVerdicts(of: paths)
+    case .storeVerdict(let verdict, let path): store.store(verdict, of: path)
     case .storePlayhead(let time, let path): playheads?.save(time, of: path)
     case .storeExportChoices(let choices, let path): store.store(choices, of: path)
     case .examineCell(let cell, let path): board.examine(path, inCell: cell)
@@ -172,6 +177,7 @@ final class Session {
     case .listFolder(let folder, let kind): browser.list(kind, in: folder)
     case .listRecentFiles: browser.listRecentFiles()
     case .findNeighbour(let file, let direction): browser.findNeighbour(of: file, direction: direction)
+    case .findSiblings(let file): browser.listVideos(beside: file) { .foundSiblings($0, of: file) }
     case .locate(let locations, let point): drop(locations, at: point)
     }
   }

@@ -79,6 +79,12 @@ extension Canvas {
     case .duplicate:
       stroke(box(-7, -3, 11, 11), colour, width: max(1, (pen * 0.9).rounded()), radius: 2 * unit)
       line(through: points((-3, -7), (7, -7), (7, 3)), colour, width: pen)
+    case .ban:
+      arc(at: origin, radius: 7.5 * unit, from: 0, to: 1, colour, width: pen)
+      line(through: points((-5, 5), (5, -5)), colour, width: pen)
+    case .panes:
+      line(through: points((-8, -6), (8, -6), (8, 6), (-8, 6), (-8, -6)), colour, width: pen)
+      line(through: points((0, -8.5), (0, 8.5)), colour, width: pen)
     case .camera:
       line(through: points((-8, -5), (3, -5), (3, 5), (-8, 5), (-8, -5)), colour, width: pen)
       line(through: points((3, -1.5), (8, -4.5), (8, 4.5), (3, 1.5)), colour, width: pen)

@@ -181,7 +181,7 @@ extension Canvas {
     fill(strip, theme.raised)
     for tile in tiles {
       let slot = strip.spanning((strip.x + tile.x).rounded(), (strip.x + tile.x + tile.width).rounded())
-      guard let bitmap = thumbnails.bitmap(for: tile.frame, within: spacing * 2) else { continue }
+      guard let bitmap = thumbnails.bitmap(for: tile.frame, within: spacing * 2, among: tile.standIns) else { continue }
       let width = Double(bitmap.size.width) * strip.height / Double(bitmap.size.height)
       // Rounding can leave a tile a pixel wider than its picture; a repeat fills that without scaling.
       clipped(to: slot) {

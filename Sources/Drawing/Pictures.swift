@@ -55,9 +55,11 @@ package struct Thumbnails: Equatable, Sendable {
     if bitmaps[frame] != nil { bitmaps[frame] = bitmap }
   }
 
-  /// The picture of `frame` or, until that is made, of the nearest frame within `tolerance`.
-  func bitmap(for frame: Int, within tolerance: Int) -> Bitmap? {
+  /// The picture of `frame` or, until that is made, of the nearest of `standIns` within `tolerance`.
+  func bitmap(for frame: Int, within tolerance: Int, among standIns: Range<Int> = 0..<Int.max) -> Bitmap? {
     bitmaps[frame]
-      ?? order.min { abs($0 - frame) < abs($1 - frame) }.flatMap { abs($0 - frame) <= tolerance ? bitmaps[$0] : nil }
+      ?? order.lazy.filter(standIns.contains).min { abs($0 - frame) < abs($1 - frame) }.flatMap {
+        abs($0 - frame) <= tolerance ? bitmaps[$0] : nil
+      }
   }
 }

@@ -60,7 +60,10 @@ package struct Document: Sendable {
     guard stored == nil else { return }
     stored = found
     // A part of a join or a cell's edit is about to take the place of the video's own.
-    apply(.implied) { $0.addRedactions(of: found.sources[0], toSource: 0) }
+    apply(.implied) { edit in
+      edit.addRedactions(of: found.sources[0], toSource: 0)
+      edit.sources[0].markers = edit.sources[0].markers.uniting(found.sources[0].markers)
+    }
   }
 
   /// Makes it the user's work, as it is now.
@@ -75,9 +78,10 @@ package struct Document: Sendable {
   }
 
   private mutating func commit(_ changed: Edit) {
+    // A marker mends nothing.
+    if changed == committed || changed.withoutMarkers != committed.withoutMarkers { objection = nil }
     committed = changed
     isEdited = true
-    objection = nil
     isDueToStore = true
   }
 }

@@ -21,6 +21,7 @@ extension Edit {
     takeOver(\.burnsSubtitles)
     takeOver(\.sources[0].crop)
     takeOver(\.sources[0].subtitles)
+    merged.sources[0].markers = sources[0].markers.merging(stored.sources[0].markers, known: known.sources[0].markers)
     let all = ranges.merging(stored.ranges, known: known.ranges)
     merged.ranges = all.ranges
     return (merged, all.replacedCount > 0)

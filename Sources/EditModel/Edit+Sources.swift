@@ -33,6 +33,7 @@ extension Edit {
     guard var part = pieces.first else { return Edit(sources: [Source(path)]) }
     for piece in pieces.dropFirst() {
       part.ranges += piece.ranges
+      part.sources[0].markers = part.sources[0].markers.uniting(piece.sources[0].markers)
       part.addRedactions(of: piece.sources[0], toSource: 0)
     }
     if sources.first?.path != path { part.fadeIn = .zero }

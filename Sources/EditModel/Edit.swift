@@ -20,6 +20,8 @@ package struct Edit: Equatable, Sendable {
     package var crop: PixelRect?
     /// Nil for those beside the video or inside it.
     package var subtitles: SubtitleReference?
+    /// On its own clock, in order, and no two at one time.
+    package var markers: [Marker] = []
     /// Whether a range, a box or a silence lay past the end of the file as it is now. It is not stored.
     var hasLostParts: Bool = false
 

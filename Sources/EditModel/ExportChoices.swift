@@ -50,6 +50,7 @@ package struct ExportChoices: Equatable, Sendable {
     keep(\.watermark)
     keep(\.audio)
     keep(\.keepsLocation)
+    keep(\.hasMarkerChapters)
     return result
   }
 }

@@ -35,6 +35,8 @@ package struct ExportOptions: Equatable, Sendable {
   package var audio: Audio = .keep
   /// Whether GPS tags and positions stay. Nil leaves it to `removesLocation`.
   package var keepsLocation: Bool?
+  /// Whether the markers in what is kept become chapters. Otherwise no note gets into the result.
+  package var hasMarkerChapters: Bool = false
 
   package init() {}
 

@@ -238,9 +238,8 @@ package struct Editor: Sendable {
     if screens.front.perform(command, in: &context) { return }
     switch command {
     case .export(let path): exports.add(exportOrder(to: path), in: &context)
-    case .exportQueue(let isSeparate):
-      let order = ExportOrder.of(trim.queue, clip: trim.readyClip, isSeparate: isSeparate, options: context.options)
-      exports.add(order.flatMap(exports.admitting), in: &context)
+    case .exportQueue(let isSeparate): exportQueue(as: isSeparate ? .each : .reel)
+    case .exportKept: exportQueue(as: .kept)
     case .cancelExport: exports.cancelRunning(in: &context)
     case .restartExport: exports.restart(in: &context)
     case .playExport, .showExport, .copyExport: exports.handOver(command, in: &context)
@@ -269,6 +268,11 @@ package struct Editor: Sendable {
       context.request(asksFirst ? .perform(.toggleSheet(.quitting)) : .quit)
     default: break  // It belongs to the other screen.
     }
+  }
+
+  private mutating func exportQueue(as arrangement: ExportOrder.Arrangement) {
+    let order = ExportOrder.of(trim.queue, clip: trim.readyClip, as: arrangement, options: context.options)
+    exports.add(order.flatMap(exports.admitting), in: &context)
   }
 
   /// Esc ends one thing at a time, the most immediate first. It never ends an export, which is too much work to lose.

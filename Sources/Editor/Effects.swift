@@ -39,6 +39,9 @@ package enum WorkerEffect: Equatable, Sendable {
   case lookForJoin([FilePath])
   /// For the list of the queue.
   case lookUpEdits([FilePath])
+  case lookUpVerdicts([FilePath])
+  /// Nil takes it back.
+  case storeVerdict(Verdict?, of: FilePath)
   /// As `NAME.trimline`. Unless it replaces a file, a taken name is numbered.
   case saveEdit(Edit, from: EditOrigin, to: FilePath, replacing: Bool)
   case saveOpenTimeline(ExportOrder)
@@ -53,6 +56,8 @@ package enum WorkerEffect: Equatable, Sendable {
   case listRecentFiles
   /// The next (1) or previous (-1) video in this one's folder.
   case findNeighbour(of: FilePath, direction: Int)
+  /// All the videos in this one's folder.
+  case findSiblings(of: FilePath)
   /// Finds the files' paths, and drops them on the window.
   case locate([Location], at: Point?)
 }

@@ -73,6 +73,7 @@ struct ScreenSummary: Sendable {
   var clip: Clip?
   var video: Rect = .zero
   var panel: Rect = .zero
+  var strip: Rect = .zero
   var menuButton: Rect?
   /// The browser starts in this file's folder.
   var nearbyFile: FilePath?

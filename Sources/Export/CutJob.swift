@@ -29,6 +29,8 @@ struct CutJob {
   private(set) var reorderDepth: Int = 0
   /// Of the sources that play.
   private(set) var burnedSubtitles: [SourceID: SubtitleScript] = [:]
+  /// Those in the ranges as they were asked for, which cutting at keyframes may widen.
+  private(set) var markers: [SourceID: [Marker]] = [:]
   private let mark: Bitmap?
 
   /// Refuses options that this source or this format rules out, and ignores those that mean nothing to the format.
@@ -129,6 +131,7 @@ struct CutJob {
       job.model = try job.pictures.frame(like: first.frames.lowerBound)
     }
     let used = request.composition.sources
+    job.markers = request.composition.keeping(request.markers)
     let filter = SubtitleFilter(request.composition)
     for source in used {
       job.burnedSubtitles[source] = request.burnedSubtitles[source]?.keeping { filter.keeps($0, of: source) }

@@ -29,6 +29,8 @@ package struct ExportRequest: Sendable {
   package var options: ExportOptions
   /// Drawn into the picture, all of which is then encoded.
   package var burnedSubtitles: [SourceID: SubtitleScript] = [:]
+  /// To be written as chapters, each on its source's clock.
+  package var markers: [SourceID: [Marker]] = [:]
 
   package init(_ composition: Composition, to destination: Destination, options: ExportOptions = ExportOptions()) {
     self.composition = composition

@@ -117,6 +117,23 @@ extension TrimTimeline {
     return (beyond * configuration.edgeScrollGain).clamped(to: -fastest...fastest)
   }
 
+  /// The boundary or the landmark that a drag to `time` snaps to.
+  ///
+  /// A boundary reaches further, as missing it leaves a flash of the other file.
+  package func landmark(near time: Time, besides origin: Time? = nil) -> Time? {
+    let frame = index.frame(at: time)
+    func distance(_ target: Time) -> Time { max(target - time, time - target) }
+    func nearest(of frames: [Int], reach: Double) -> Time? {
+      let limit = viewport.length(ofPixels: configuration.snapDistance * reach)
+      let passed = frames.countLeading { $0 <= frame }
+      return frames[(passed - 1..<passed + 1).clamped(to: frames.indices)].map(index.start(of:))
+        .filter { $0 != origin && distance($0) <= limit }.min { distance($0) < distance($1) }
+    }
+    let boundary = nearest(of: boundaries, reach: 3)
+    guard let landmark = nearest(of: landmarks, reach: 2) else { return boundary }
+    return boundary.flatMap { distance($0) <= distance(landmark) ? $0 : nil } ?? landmark
+  }
+
   /// The edge's own time is left out, or the smallest corrections would be impossible.
   private func snapTarget(for edge: SelectionEdge, near time: Time, in drag: Drag) -> Time? {
     guard drag.snaps else { return nil }
@@ -124,10 +141,7 @@ extension TrimTimeline {
     let origin = drag.origin.selection.time(of: edge)
     func distance(_ target: Time) -> Time { max(target - time, time - target) }
     let frame = index.frame(at: time)
-    let passed = landmarks.countLeading { $0 <= frame }
-    let landmark = landmarks[(passed - 1..<passed + 1).clamped(to: landmarks.indices)].map(index.start(of:))
-      .filter { $0 != origin && distance($0) <= limit * 2 }.min { distance($0) < distance($1) }
-    if let landmark { return landmark }
+    if let landmark = landmark(near: time, besides: origin) { return landmark }
     let keyframes = [index.keyframe(atOrBefore: frame), index.keyframe(after: frame) ?? index.frameCount].map(
       index.start(of:))
     // Where keyframes crowd, snapping would leave nowhere else to stop.
@@ -150,7 +164,12 @@ extension TrimTimeline {
       selection = activeRules.dragging(edge, of: selection, to: visible.clamped(to: reach))
       showEdge(edge)
     case .selection:
-      moveSelection(drag.origin.selection, by: pointed - drag.grabbed)
+      let origin = drag.origin.selection
+      let offset = pointed - drag.grabbed
+      let snapped = (drag.snaps ? [origin.start, origin.end] : []).lazy.compactMap { [self] edge in
+        landmark(near: edge + offset, besides: edge).map { $0 - edge }
+      }
+      moveSelection(origin, by: snapped.first ?? offset)
     case .playhead:
       movePlayhead(to: .time(pointed.clamped(to: viewport.start...viewport.end)))
     case .strip:

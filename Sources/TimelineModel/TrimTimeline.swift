@@ -20,6 +20,8 @@ public struct TrimTimeline: Sendable {
 
   /// Frames that a handle snaps to before any other, such as scene changes. Ascending.
   package var landmarks: [Int] = []
+  /// The frames at which another file begins, ascending. Drags snap to them, and no thumbnail lies across one.
+  package var boundaries: [Int] = []
 
   var rules: TrimRules
   var kept: RangeSet
@@ -54,7 +56,7 @@ public struct TrimTimeline: Sendable {
 
   /// The thumbnails in view, and those within `margin` pixels of it.
   public func tiles(margin: Double = 0) -> [StripTile] {
-    viewport.tiles(of: index, tileWidth: max(1, configuration.tileWidth), margin: margin)
+    viewport.tiles(of: index, tileWidth: max(1, configuration.tileWidth), margin: margin, boundaries: boundaries)
   }
 
   /// Takes new sizes or limits, as after a resize.

@@ -125,7 +125,7 @@ import TimelineModel
     try again.run(until: "the first range shows") { again.shownFrame == 10 }
     again.send(.relink(.first, to: FilePath(folder.file("moved.mp4"))))
     try again.run(until: "it is found") { again.editor.trim.clip?.files.contains(where: \.isMissing) == false }
-    again.send(.goToOccurrence(1))
+    again.send(.goToRow(1))
     try again.run(until: "the second range shows") { again.shownFrame == 5 }
     #expect(played(in: again) == [130..<140, 5..<9])
   }

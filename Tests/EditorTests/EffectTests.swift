@@ -189,7 +189,8 @@ extension Script {
     .effect(.setSpeed(0.25, seconds(18..<23))), .effect(.toggleFade(.start)), .effect(.toggleFade(.end)), .undo, .undo,
     .redo, .splitRange, .addRange, .removeRange, .removeRange, .invertRanges, .mark(.start), .mark(.end), .togglePlay,
     .audition, .toggleSheet(.ranges), .toggleSheet(.queue), .toggleSheet(.menu), .cancel, .cancel, .toggleJoin,
-    .repeatOccurrence(0), .moveOccurrence(0, to: 2), .removeOccurrence(1), .removeFile(SourceID(1)),
+    .repeatRow(0), .moveRow(0, to: 2), .removeRow(1), .removeFile(SourceID(1)),
+    .marker(.set), .marker(.step(1)), .marker(.remove(nil)), .toggleSheet(.markers), .renameRow(1, to: "named"),
     .zoomTimeline(steps: 1),
     .fitTimeline, .saveStill, .insertFiles([FilePath("tall.webm"), FilePath("bad.mp4")], beforeSource: 1),
   ]

@@ -189,7 +189,7 @@ func seconds(_ span: Range<Double>) -> Range<Time> { Time(seconds: span.lowerBou
     func kept() -> [Range<Int>] { script.clip.edit.keptRanges(in: script.timeline.index).map(\.selection.frames) }
     script.send(.commanded(.effect(.setSpeed(3, nil))))
     #expect(kept() == [0..<150, 91..<240] && script.playedFrames == [0..<91, 91..<150, 91..<150, 150..<240])
-    script.send(.commanded(.removeOccurrence(3)))
+    script.send(.commanded(.removeRow(3)))
     #expect(kept() == [0..<91, 91..<150, 91..<150])
     script.send(.commanded(.undo))
     #expect(kept() == [0..<150, 91..<240] && script.playedFrames.count == 4)
@@ -218,7 +218,7 @@ func seconds(_ span: Range<Double>) -> Range<Time> { Time(seconds: span.lowerBou
   @Test func playingFollowsTheOrderThroughRepeats() {
     var script = Script()
     script.keep(300..<315, 30..<45, 300..<315, 500..<515)
-    script.send(.commanded(.goToOccurrence(2)))
+    script.send(.commanded(.goToRow(2)))
     script.key(" ")
     var firstFrames: [Int] = []
     script.wait(1.9) { editor in

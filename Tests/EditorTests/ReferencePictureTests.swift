@@ -87,6 +87,15 @@ struct ReferencePictureTests {
       script.finishSearches()
       script.type("zebra")
       script.key(.enter)
+    case "markers", "note":
+      script.setMarker(onFrame: 300, "Too dark")
+      script.setMarker(onFrame: 90, "The heron lands")
+      script.key("w", with: name == "note" ? [] : .shift)
+    case "queue":
+      script.send(.commanded(.enqueue([FilePath("moon.mp4"), FilePath("reeds.mp4")], after: nil)))
+      script.send(.commanded(.sort(.set(.keep, ofEntry: 1))))
+      script.wait(2)
+      script.key("p")
     case "silences":
       script.key("u")
       script.finishSearches()

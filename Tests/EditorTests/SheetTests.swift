@@ -9,6 +9,7 @@ struct SheetTests {
   /// A new sheet is covered by this as soon as it is in the enum.
   @Test(arguments: Sheet.allCases) func everySheetFitsTheSmallestWindowAndClosesWithEscape(kind: Sheet) throws {
     var script = Script()
+    script.setMarker(onFrame: 0)
     script.send(.commanded(.toggleSheet(kind)))
     script.send(.resized(PixelSize(width: 360, height: 302)))
     let layout = try #require(script.editor.sheetLayout)

@@ -40,6 +40,25 @@ struct FindCommandTests {
     #expect(nothing.status == 0 && nothing.output == "Start,End,Name\n")
   }
 
+  @Test func markersAreListedAndOnlyThoseThatAreKeptAndAskedForAreExported() throws {
+    let markers = #"[{"time":2.5,"name":"=late"},{"time":0.9,"name":"cutaway"},{"time":"0:01.5","name":"early"}]"#
+    let edit = #"{"version":2,"files":[{"path":"in.mp4","duration":4,"markers":\#(markers)}],"ranges":[{"start":1}]}"#
+    try folder.write(edit.utf8, to: "e.trimline")
+    let found = try shell("trimline cut e.trimline -o f.trimline >&2 && trimline find f.trimline --markers", in: folder)
+    #expect(found.output == "Start,End,Name\n0.9,1.5,cutaway\n1.5,2.5,early\n2.5,4,'=late\n")
+    func words(in name: String, _ options: String = "") throws -> [String] {
+      try #require(try shell("trimline cut e.trimline \(options) -o \(name)", in: folder).status == 0)
+      let bytes = try Data(contentsOf: URL(filePath: folder.file(name)))
+      return ["cutaway", "early", "=late"].filter { bytes.range(of: Data($0.utf8)) != nil }
+    }
+    #expect(try words(in: "plain.mp4", "--mode keyframe") == [])
+    #expect(try words(in: "out.otio") == ["early", "=late"])
+    // The keyframe at 0.8 s brings the first marker's frame back, but not its note.
+    #expect(try words(in: "out.mkv", "--mode keyframe --marker-chapters") == ["early", "=late"])
+    let chapters = try shell("trimline find out.mkv --chapters", in: folder).output.split(separator: "\n").dropFirst()
+    #expect(chapters.map { Double($0.prefix { $0 != "," }).map { Int(($0 * 10).rounded()) } } == [7, 17])
+  }
+
   @Test func noSubtitleFileIsOverwrittenUnasked() throws {
     try folder.write("mine".utf8, to: "out.srt")
     let taken = try shell("trimline cut in.mp4 --end 24f -o out.mp4", in: folder)

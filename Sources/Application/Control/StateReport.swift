@@ -10,7 +10,10 @@ import TimelineModel
 extension Editor {
   func report(pictures: Pictures, decoder: String) -> JSONObject {
     let transport = trim.player.transport
-    let queue: JSONObject = ["files": trim.queue.entries.map(\.path.text), "current": trim.queue.current]
+    let queue: JSONObject = [
+      "files": trim.queue.entries.map(\.path.text), "current": trim.queue.current,
+      "verdicts": trim.queue.entries.map(\.verdict),
+    ]
     var report: JSONObject = [
       "file": trim.queue.currentFile?.text,
       "playing": transport.isPlaying,
@@ -78,6 +81,7 @@ extension Clip {
       "ranges": ranges,
       "sources": sources,
       "effects": effectReports,
+      "markers": markers.map { ["time": $0.time.seconds, "name": $0.name] as JSONObject },
       "length": composition.length.seconds,
     ]
   }

@@ -30,6 +30,9 @@ extension OpenEdit {
     return results.map { written in
       var result = written
       if edit.burnsSubtitles, subtitles.isEmpty { result.notices.append("there are no subtitles to burn in") }
+      if options.hasMarkerChapters, composition.placing(request.markers).isEmpty {
+        result.notices.append("there is no marker in what is kept, to make a chapter of")
+      }
       // A player would show them twice.
       if edit.burnsSubtitles { return (result, nil) }
       let beside = subtitles.writeFile(
@@ -63,6 +66,7 @@ extension OpenEdit {
     }
     var request = ExportRequest(Composition(edit, in: join), to: destination, options: options)
     if edit.burnsSubtitles { request.burnedSubtitles = subtitles?.scripts ?? [:] }
+    if options.hasMarkerChapters { request.markers = edit.markersBySource }
     return request
   }
 }

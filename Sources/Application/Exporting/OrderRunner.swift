@@ -7,7 +7,21 @@ import Support
 
 /// Carries out one `ExportOrder`, whatever it arranges. It waits for the disk, and belongs to the export's thread.
 struct OrderRunner {
-  typealias Written = (path: FilePath, notices: [String])
+  struct Written {
+    let path: FilePath
+    var notices: [String] = []
+    var lineup: Lineup?
+  }
+
+  /// A part, with all that only the store knew.
+  struct Resolved {
+    var edit: Edit
+    var choices: ExportChoices
+    var verdict: Verdict?
+    var kept: KeptFile?
+    /// The one whose record was read.
+    var video: FilePath?
+  }
 
   let order: ExportOrder
   let store: EditStore
@@ -17,26 +31,35 @@ struct OrderRunner {
   let prepared: PreparedEdges?
   let cancellation: Cancellation
 
-  func run(progress: (Double) -> Void) throws -> [Written] {
+  func run(progress: (Double) -> Void) throws -> ExportReport {
+    let parts = try order.parts.flatMap(resolve)
+    return order.arrangement == .kept
+      ? try exportKept(parts, progress: progress) : ExportReport(try write(parts, progress: progress))
+  }
+
+  private func write(_ resolved: [Resolved], progress: (Double) -> Void) throws -> [Written] {
     let destination = Destination(order.path, ifTaken: .number)
-    var parts = try order.parts.flatMap(resolve)
+    var parts = resolved
     if let refined = try order.refinedEdit(exact: { try open(parts[0].edit.paths[0]).index.frames }) {
       parts[0].edit = refined
     }
     switch order.arrangement {
-    case .single where order.path.isSavedEdit: return [(try writeSavedEdit(parts[0].edit, to: destination), [])]
+    case .single where order.path.isSavedEdit:
+      return [Written(path: try writeSavedEdit(parts[0].edit, to: destination))]
     case .single where order.path.fileExtension == Edit.openTimelineExtension:
-      return [try OpenEdit([(parts[0].edit, nil)], acceptsChanges: true, open: open).writeOpenTimeline(to: destination)]
-    case .single: return try export(parts.map(\.edit), to: order.path, options: order.options, progress: progress)
+      let saved = try OpenEdit([(parts[0].edit, nil)], acceptsChanges: true, open: open).writeOpenTimeline(
+        to: destination)
+      return [Written(path: saved.path, notices: saved.notices)]
+    case .single: return try export(parts.map(\.edit), to: destination, options: order.options, progress: progress)
     case .reel:
-      return try export(marked(among: parts).map(\.edit), to: order.path, options: order.options, progress: progress)
-    case .each:
+      return try export(marked(among: parts).map(\.edit), to: destination, options: order.options, progress: progress)
+    case .each, .kept:
       let marked = try marked(among: parts)
       return try marked.enumerated().flatMap { number, part in
         let choices = part.choices.overridden(by: order.options, namesOutput: false)
         let path = choices.path(usual: defaultCutPath(for: try open(part.edit.paths[0]).file))
         let options = choices.options(for: OutputFormat.all.named(by: path)?.content ?? .film)
-        return try export([part.edit], to: path, options: options) {
+        return try export([part.edit], to: Destination(path, ifTaken: .number), options: options) {
           progress((Double(number) + $0) / Double(marked.count))
         }
       }
@@ -51,30 +74,32 @@ struct OrderRunner {
       let result = try exportBoard(
         cells, columns: columns, to: destination, cancellation: cancellation, progress: progress)
       let ignored = order.options == ExportOptions() ? [] : ["the export options do not apply to a board"]
-      return [(result.path, ignored + result.notices)]
+      return [Written(path: result.path, notices: ignored + result.notices)]
     }
   }
 
-  private func export(_ edits: [Edit], to path: FilePath, options: ExportOptions, progress: (Double) -> Void) throws
+  func export(_ edits: [Edit], to destination: Destination, options: ExportOptions, progress: (Double) -> Void) throws
     -> [Written]
   {
     let whole = try OpenEdit(edits.map { ($0, nil) }, open: open)
     let subtitles = try whole.subtitles(order.subtitles)
     let results = try whole.export(
-      to: Destination(path, ifTaken: .number), options: options, subtitles: subtitles, prepared: prepared,
+      to: destination, options: options, subtitles: subtitles, prepared: prepared,
       cancellation: cancellation, progress: progress)
     return results.map { result, beside in
       let written = beside.map { ["its subtitles are in \($0.name)"] } ?? []
-      return (result.path, whole.notices + result.notices + subtitles.notices + written)
+      let origin = order.arrangement == .single ? order.parts[0].origin : .video(whole.edit.paths[0])
+      let lineup = Lineup(result.composition, of: whole.edit.paths, from: origin, isTurned: options.rotation != 0)
+      return Written(
+        path: result.path, notices: whole.notices + result.notices + subtitles.notices + written,
+        lineup: result.copiedFrames + result.encodedFrames > 0 ? lineup : nil)
     }
   }
 
   /// A marked file that does not open fails later: leaving it out would lose a part of the reel unseen.
-  private func marked(among parts: [(edit: Edit, choices: ExportChoices)]) throws -> [(
-    edit: Edit, choices: ExportChoices
-  )] {
-    let marked = parts.filter(\.edit.isMarked)
-    guard !marked.isEmpty else { throw Failure("nothing is marked in the queue's files") }
+  private func marked(among parts: [Resolved]) throws -> [Resolved] {
+    let marked = parts.filter { $0.verdict == .keep || ($0.verdict == nil && $0.edit.isMarked) }
+    guard !marked.isEmpty else { throw Failure("nothing is marked or kept in the queue's files") }
     guard marked.flatMap(\.edit.sources).count <= Join.mostSources else {
       throw Failure("more than \(Join.mostSources) files have marks")
     }
@@ -82,23 +107,28 @@ struct OrderRunner {
   }
 
   /// Asks the store for what the window does not hold. A folder in the queue stands for its videos.
-  private func resolve(_ part: ExportOrder.Part) throws -> [(edit: Edit, choices: ExportChoices)] {
+  private func resolve(_ part: ExportOrder.Part) throws -> [Resolved] {
     try cancellation.check()
-    if let edit = part.edit, part.choices != nil || order.arrangement != .each {
-      return [(edit, part.choices ?? ExportChoices())]
+    func resolved(_ edit: Edit) -> Resolved {
+      Resolved(edit: edit, choices: part.choices ?? ExportChoices(), verdict: part.verdict)
+    }
+    if let edit = part.edit, order.arrangement != .kept, part.choices != nil || order.arrangement != .each {
+      return [resolved(edit)]
     }
     guard case .video(let path) = part.origin else {
       let edit =
         try part.edit ?? store.recall(part.origin, isOpening: false).map { order.typed.applied(toQueued: $0.edit) }
-      return edit.map { [($0, part.choices ?? ExportChoices())] } ?? []
+      return edit.map { [resolved($0)] } ?? []
     }
     return ((try? videos(at: path)) ?? [path]).map { video in
       let record = store.record(ofVideoAt: video, cancellation: cancellation)
-      return (part.edit ?? order.typed.applied(toQueued: record.edit), part.choices ?? record.choices)
+      return Resolved(
+        edit: part.edit ?? order.typed.applied(toQueued: record.edit), choices: part.choices ?? record.choices,
+        verdict: part.verdict ?? record.verdict, kept: record.kept, video: video)
     }
   }
 
-  private func open(_ path: FilePath) throws -> IndexedFile {
+  func open(_ path: FilePath) throws -> IndexedFile {
     try cancellation.check()
     guard let known = openFiles.first(where: { $0.file.path == path }) else {
       return try IndexedFile(opening: SourceFile(path, cancellation: cancellation), cache: cache)
@@ -106,6 +136,20 @@ struct OrderRunner {
     // The window may have gone on to another file, and dropped its own scan of this one.
     return IndexedFile(file: known.file, index: try known.exactIndex(cancellation: cancellation))
   }
+}
+
+extension ExportReport {
+  init(_ written: [OrderRunner.Written], notices more: [String] = []) {
+    var seen: Set<String> = []
+    self.init(
+      paths: written.map(\.path.absolute), bytes: written.compactMap(\.path.fileSize).reduce(0, +),
+      notices: (more + written.flatMap(\.notices)).filter { seen.insert($0).inserted })
+    lineup = written.first?.lineup
+  }
+}
+
+extension FilePath {
+  var absolute: FilePath { isAbsolute ? self : folder.resolved?.appending(name) ?? self }
 }
 
 extension ExportOrder {

@@ -50,7 +50,8 @@ extension OpenEdit {
       return OpenTimeline.Source(
         source.file.path.located, index: source.index.frames, clock: clock, hasAudio: !source.file.audioTracks.isEmpty)
     }
-    let timeline = OpenTimeline(named: destination.path.stem.text, composition, sources: sources)
+    let timeline = OpenTimeline(
+      named: destination.path.stem.text, composition, sources: sources, markers: edit.markersBySource)
     return (try exportBytes(timeline.bytes, to: destination, protecting: files.map(\.file.source)), timeline.notices)
   }
 }

@@ -15,6 +15,8 @@ package final class EditStore: Sendable {
     /// What the store had before the first edit that waits.
     var known: Edit?
     var choices: ExportChoices?
+    /// `.some(nil)` takes it back.
+    var verdict: Verdict??
     /// For a join that has been undone.
     var isForgotten: Bool = false
   }
@@ -83,6 +85,17 @@ package final class EditStore: Sendable {
   package func glance(at source: SourceFile) -> Edit {
     let stored = try? withVideoRecords { try $0.read(VideoRecords.Key(source).name) }
     return (stored ?? VideoRecord(of: source.path)).edit
+  }
+
+  /// Of the local videos among these. Only one that may have a record is opened, so thousands cost little.
+  func verdicts(of videos: [FilePath]) -> [FilePath: Verdict] {
+    guard let catalog = reading({ try withVideoRecords { try $0.catalog() } }) else { return [:] }
+    return videos.reduce(into: [:]) { verdicts, video in
+      guard !video.isURL, catalog.mayHave(video), let source = try? SourceFile(video),
+        let key = try? VideoRecords.Key(source), catalog.mayHave(key)
+      else { return }
+      verdicts[video] = (try? withVideoRecords { try $0.find(key, of: source) })?.verdict
+    }
   }
 
   /// The join that was begun from these videos, to be offered. Another one that is stored in its place puts it aside.
@@ -158,10 +171,21 @@ package final class EditStore: Sendable {
         enqueue(.join([path])) { $0 = Change(isForgotten: true) }
       }
     }
-    enqueue(target) { $0 = Change(edit: edit, known: $0.edit == nil ? known : $0.known, choices: $0.choices) }
+    enqueue(target) {
+      $0 = Change(edit: edit, known: $0.edit == nil ? known : $0.known, choices: $0.choices, verdict: $0.verdict)
+    }
   }
 
   package func store(_ choices: ExportChoices, of video: FilePath) { enqueue(.video(video)) { $0.choices = choices } }
+
+  /// The video need not have been opened.
+  package func store(_ verdict: Verdict?, of video: FilePath) { enqueue(.video(video)) { $0.verdict = .some(verdict) } }
+
+  /// It waits for the disk. A failure is only told, as the file has been written all the same.
+  func note(_ kept: KeptFile, of video: FilePath) {
+    guard let key = seen.withLock({ $0.videos[video] }) else { return }
+    _ = reading { try withVideoRecords(creating: true) { try $0.amend(key) { $0.kept = kept } } }
+  }
 
   /// Writes `NAME.trimline`. With `replacing` it takes the place of the file that this window opened or saved there, unless
   /// another program has changed that since. Otherwise a taken name is numbered. It waits for the disk.
@@ -216,6 +240,7 @@ package final class EditStore: Sendable {
             var retry = newer?.edit != nil || newer?.isForgotten == true ? newer ?? change : change
             if change.edit != nil { retry.known = change.known }
             retry.choices = newer?.choices ?? change.choices
+            retry.verdict = newer.flatMap(\.verdict) ?? change.verdict
             waiting.append((origin, retry))
           }
         }
@@ -236,13 +261,25 @@ package final class EditStore: Sendable {
       }
       return seen.withLock { $0.joins[name] = written }
     }
+    if change.edit == nil, change.choices == nil, let verdict = change.verdict,
+      seen.withLock({ $0.videos[path] }) == nil
+    {
+      // There is nothing to remember of a file that is gone.
+      guard let source = try? SourceFile(path), let key = try? VideoRecords.Key(source) else { return }
+      return try withVideoRecords(creating: true) { records in
+        // Its record may still be under an earlier name.
+        _ = try records.find(key, of: source)
+        return try records.amend(key) { $0.verdict = verdict }
+      } ?? ()
+    }
     guard let key = seen.withLock({ $0.videos[path] }) else { throw Failure(path, "could not be read to identify it") }
     try withVideoRecords(creating: true) { records in
       if let edit = change.edit { try records.merge(edit.located, known: change.known?.located, for: key) }
-      guard let choices = change.choices else { return () }
-      var record = try records.read(key.name) ?? VideoRecord(of: path)
-      record.choices = choices.located
-      return try records.write(record, for: key)
+      guard change.choices != nil || change.verdict != nil else { return () }
+      return try records.amend(key) { record in
+        record.choices = change.choices?.located ?? record.choices
+        if let verdict = change.verdict { record.verdict = verdict }
+      }
     }
     noteRecordTime(of: path, under: key)
   }
@@ -289,7 +326,7 @@ package final class EditStore: Sendable {
 
 extension ExportChoices {
   /// The next run may start in another folder.
-  fileprivate var located: ExportChoices {
+  var located: ExportChoices {
     var choices = self
     choices.folder = folder.map { $0.resolved ?? $0 }
     choices.options.watermark = options.watermark.map { $0.resolved ?? $0 }

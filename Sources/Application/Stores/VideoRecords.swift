@@ -30,6 +30,20 @@ struct VideoRecords {
     static func part(for content: SourceIdentity.Content) -> String { "-\(content.size)-\(content.fingerprint).json" }
   }
 
+  /// The parts of all records' names, which rule most videos out without reading them.
+  struct Catalog {
+    fileprivate let parts: Set<Substring>
+
+    func mayHave(_ video: FilePath) -> Bool {
+      parts.contains("\(video.fileSize ?? 0)"[...])
+        || parts.contains("\(Fingerprint(of: (video.resolved ?? video).bytes))"[...])
+    }
+
+    func mayHave(_ key: Key) -> Bool {
+      parts.contains(key.pathPart[...]) || parts.contains("\(key.identity.content.fingerprint).json"[...])
+    }
+  }
+
   private static let largestBytes: Int = 16 << 20
 
   let folder: LockedFolder
@@ -86,6 +100,15 @@ struct VideoRecords {
     let bytes = record.bytes
     guard bytes.count <= Self.largestBytes else { throw Failure(key.path, "has too many ranges to remember") }
     try folder.write(bytes, to: key.name, mode: 0o600)
+  }
+
+  func catalog() throws -> Catalog { Catalog(parts: Set(try names().flatMap { $0.split(separator: "-") })) }
+
+  /// Changes what is stored beside the edit.
+  func amend(_ key: Key, _ change: (inout VideoRecord) -> Void) throws {
+    var record = try read(key.name) ?? VideoRecord(of: key.path)
+    change(&record)
+    try write(record, for: key)
   }
 
   /// Stores an edit that this window has made of `known`. Another window's effects stay in the record, and so do its

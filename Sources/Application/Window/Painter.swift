@@ -7,6 +7,8 @@ import Support
 final class Painter {
   /// How long the rest of the window waits for the picture of a new frame, so that both change in one drawing.
   private static let picturePatience: Duration = .milliseconds(14)
+  /// How long the last file stays on screen for the next, so that going through a folder does not flicker.
+  private static let filePatience: Duration = .milliseconds(120)
   /// The board's cells each have a beat of their own, and drawing for every one would starve a recording.
   private static let boardInterval: Duration = .milliseconds(15)
 
@@ -18,6 +20,7 @@ final class Painter {
   private var buffered: [Int: Frame] = [:]
   private var presented: Frame?
   private var awaitingPictureSince: Duration?
+  private var changingFileSince: Duration?
   private var nextBoardDrawing: Duration = .zero
 
   init(shell: any Shell) { self.shell = shell }
@@ -27,6 +30,8 @@ final class Painter {
 
   /// Returns when to call again, if it has put the drawing off.
   func show(_ session: Session) -> Duration? {
+    changingFileSince = session.isChangingFile ? changingFileSince ?? .now : nil
+    if let since = changingFileSince, .now < since + Self.filePatience { return since + Self.filePatience }
     awaitingPictureSince = session.isAwaitingPicture ? awaitingPictureSince ?? .now : nil
     if let since = awaitingPictureSince, .now < since + Self.picturePatience { return since + Self.picturePatience }
     awaitingPictureSince = nil

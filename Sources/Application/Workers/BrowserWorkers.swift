@@ -46,16 +46,20 @@ final class BrowserWorkers {
   }
 
   func findNeighbour(of file: FilePath, direction: Int) {
+    listVideos(beside: file) { paths in
+      let next = paths.firstIndex { $0.name == file.name }.map { $0 + direction } ?? 0
+      return .foundNeighbour(paths.indices.contains(next) ? paths[next] : nil, of: file, direction: direction)
+    }
+  }
+
+  func listVideos(beside file: FilePath, answer: @escaping @Sendable ([FilePath]) -> TrimEvent) {
     WorkerPool.run("list") { [inbox] in
       do {
         // The file itself counts, whatever its extension.
         let videos = try FolderListing(of: file.folder, withFolders: false) {
           FileKind.video.includes($0) || $0 == file.name
         }
-        let paths = videos.entries.map(\.path)
-        let next = paths.firstIndex { $0.name == file.name }.map { $0 + direction } ?? 0
-        let neighbour = paths.indices.contains(next) ? paths[next] : nil
-        inbox.post(.event(.trim(.foundNeighbour(neighbour, of: file, direction: direction))))
+        inbox.post(.event(.trim(answer(videos.entries.map(\.path)))))
       } catch {
         inbox.post(.problem(Notice("The folder cannot be read", details: ["\(error)"], isProblem: true)))
       }

@@ -13,6 +13,7 @@ final class ClipSources {
     /// With `opened`, the record is what the store has for the file.
     case load(LoadEvent, VideoRecord?, number: Int)
     case playhead(Time, number: Int)
+    case openedNext(IndexedFile)
     case joinProgressed(Double, number: Int)
     case joined([(path: FilePath, result: Result<(IndexedFile, VideoRecord), Failure>)], number: Int)
   }
@@ -28,9 +29,12 @@ final class ClipSources {
   private let playheads: PlayheadStore?
   private let cache: PreviewCache?
   /// The file that the clip begins with, until its index is exact or it has failed.
-  private var loading: (path: FilePath, loader: FileLoader)?
+  ///
+  /// One that was opened in advance has a job instead of a loader.
+  private var loading: (path: FilePath, loader: FileLoader?, job: Job<FileLoader?>?)?
   /// The files that are to be opened too, once that no longer delays the first picture.
   private var waitingPaths: [FilePath] = []
+  private var next: NextFile?
   private var joiner: Job<Void>?
   private var joinNumber: Int = 0
   /// What the footage was last made for: the path of each file that is not missing. Nil if a file has changed since.
@@ -50,8 +54,9 @@ final class ClipSources {
     arranged = nil
     join([])
     loadNumber += 1
+    let ready = next.take().flatMap { $0.path == path ? $0 : nil }
     loading = path.map { path in
-      let loader = FileLoader(path, cache: cache) { [inbox, store, playheads, loadNumber] event in
+      let report: @Sendable (LoadEvent) -> Void = { [inbox, store, playheads, loadNumber] event in
         var record: VideoRecord?
         if case .opened(let file, _, _) = event {
           if let time = playheads?.load(for: file.source) {
@@ -62,11 +67,21 @@ final class ClipSources {
         inbox.post(.clip(.sources(.load(event, record, number: loadNumber))))
         if case .folder(_, let cause?) = event { inbox.post(.problem(.folderTooLarge(cause))) }
       }
-      return (path, loader)
+      if let job = ready?.load(report: report) { return (path, nil, job) }
+      return (path, FileLoader(path, cache: cache, report: report), nil)
     }
   }
 
-  func requireIndex() { loading?.loader.requireIndex() }
+  /// The video that is open behind the clip.
+  var readyNext: FilePath? { next?.file?.file.path }
+
+  /// Has it open for the next `load`, once the clip's own files are.
+  func prepare(next path: FilePath?) {
+    guard path != next?.path, loading == nil else { return }
+    next = path.map { NextFile($0, cache: cache) { [inbox] in inbox.post(.clip(.sources(.openedNext($0)))) } }
+  }
+
+  func requireIndex() { loading?.loader?.requireIndex() }
 
   func join(_ paths: [FilePath]) {
     waitingPaths = paths
@@ -103,6 +118,9 @@ final class ClipSources {
     switch message {
     case .load(let event, let record, loadNumber): return adopt(event, record: record, output: output)
     case .playhead(let time, loadNumber): return .foundPlayhead(time)
+    case .openedNext(let file):
+      if next?.path == file.file.path { next?.file = file }
+      return nil
     case .joinProgressed(let progress, joinNumber): return .indexing(progress: progress)
     case .joined(let found, joinNumber):
       var tried = TriedVideos()

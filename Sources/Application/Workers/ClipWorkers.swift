@@ -26,6 +26,8 @@ final class ClipWorkers {
   private var footageNumber: Int = 0
   private var hasAudioFailed: Bool = false
   private var hasPictureFailed: Bool = false
+  /// From closing a file that was on screen until the next one has a picture.
+  private(set) var isChangingFile: Bool = false
   /// The frame of the skim picture that came last.
   private(set) var skimmedFrame: Int?
   /// What decoded the picture that came last: `software`, or the name of a card's back end.
@@ -45,6 +47,7 @@ final class ClipWorkers {
 
   /// Those of the clip's files that are not missing, in order.
   var files: [IndexedFile] { sources.files }
+  var readyNext: FilePath? { sources.readyNext }
   /// What the pictures and the sound come from.
   var footage: Footage? { open?.footage }
 
@@ -61,6 +64,7 @@ final class ClipWorkers {
 
   /// Nil only closes the current files.
   func load(_ path: FilePath?, pictures: inout Pictures) {
+    isChangingFile = path != nil && (pictures.main != nil || isChangingFile)
     stop(&pictures)
     pictures.main = nil
     pictures.thumbnails = Thumbnails()
@@ -94,6 +98,7 @@ final class ClipWorkers {
     if demand.size != open?.demand.size { shown = nil }
     open?.want(demand, audio: AudioDemand(trim, in: editor.context))
     if pictures.main != nil { readWaveform(of: clip.audioTrack) }
+    if shown?.isFinal == true { sources.prepare(next: trim.nextVideo(in: editor.context)) }
   }
 
   /// Keeps the pictures that a message brings. Nil if it is stale, or the editor need not hear of it.
@@ -130,6 +135,7 @@ final class ClipWorkers {
     case .picture(let picture):
       pictures.main = redactor.redact(picture.content, at: .main, of: clip)
       decoderName = picture.isFromCard ? options.hardware.rawValue : "software"
+      isChangingFile = false
       guard picture.fidelity > .nearby else { return nil }
       shown = (picture.frame, picture.fidelity >= .quick)
       return picture.isPreview ? nil : .pictureShown(frame: picture.frame, aspect: picture.aspect)

@@ -35,5 +35,11 @@ struct EditLookups {
     }
   }
 
+  func lookUpVerdicts(of paths: [FilePath]) {
+    WorkerPool.run("list") { [inbox, store] in
+      inbox.post(.event(.trim(.foundVerdicts(store.verdicts(of: paths), of: paths))))
+    }
+  }
+
   func lookUpEdits(of paths: [FilePath]) { rows.add(to: []) { $0 += paths.filter { !$0.isURL } } }
 }

@@ -14,8 +14,8 @@ final class FileWriter {
     case saveEnded(Notice?)
   }
 
-  private typealias Written = OrderRunner.Written
-  private typealias Export = @Sendable (Cancellation, _ progress: (Double) -> Void) throws -> [Written]
+  private typealias Written = (path: FilePath, notices: [String])
+  private typealias Export = @Sendable (Cancellation, _ progress: (Double) -> Void) throws -> ExportReport
 
   private static let mostRunningSaves: Int = 3
   private static let mostWaitingSaves: Int = 32
@@ -97,15 +97,11 @@ final class FileWriter {
       var reported = 0.0
       let result = Result {
         try first.cancellation.check()
-        let results = try first.work(first.cancellation) { progress in
+        return try first.work(first.cancellation) { progress in
           guard abs(progress - reported) >= 0.01 else { return }
           reported = progress
           inbox.post(.writer(.exportProgressed(progress)))
         }
-        var seen: Set<String> = []
-        return ExportReport(
-          paths: results.map(\.path.absolute), bytes: results.compactMap(\.path.fileSize).reduce(0, +),
-          notices: results.flatMap(\.notices).filter { seen.insert($0).inserted })
       }
       inbox.post(.writer(.exportEnded(result.mapError { Failure($0) })))
     }
@@ -143,7 +139,10 @@ final class FileWriter {
   func save(_ order: ExportOrder, among files: [IndexedFile]) {
     let runner = OrderRunner(
       order: order, store: store, cache: cache, openFiles: files, prepared: nil, cancellation: quickSaves)
-    save("The edit", to: order.path) { _ in try runner.run { _ in }[0] }
+    save("The edit", to: order.path) { _ in
+      let report = try runner.run { _ in }
+      return (report.paths[0], report.notices)
+    }
   }
 
   private func save(_ what: String, to path: FilePath, write: @escaping @Sendable (Destination) throws -> FilePath) {
@@ -177,8 +176,4 @@ final class FileWriter {
     runningSaves += 1
     WorkerPool.run("save", priority: .bulk, waitingSaves.removeFirst())
   }
-}
-
-extension FilePath {
-  fileprivate var absolute: FilePath { isAbsolute ? self : folder.resolved?.appending(name) ?? self }
 }

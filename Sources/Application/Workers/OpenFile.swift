@@ -53,7 +53,9 @@ extension PictureDemand {
     // The share of the whole clip that one thumbnail stands for.
     let tileShare =
       timeline.configuration.tileWidth / timeline.viewport.width * (timeline.viewport.span / timeline.index.duration)
-    thumbnailSpacing = Int(min(500, tileShare * Double(timeline.index.frameCount) * 0.9))
+    // In a join the picture next door may be of another file, which no tile borrows.
+    thumbnailSpacing =
+      timeline.boundaries.isEmpty ? Int(min(500, tileShare * Double(timeline.index.frameCount) * 0.9)) : 0
     thumbnailHeight = Int(trim.layout.strip.height)
   }
 }
@@ -82,6 +84,7 @@ extension OpenedVideo {
     info.export = record.choices
     self.init(
       info: info, index: index.frames, isEstimate: index.isEstimate, stored: record.edit, notices: index.notices)
+    verdict = record.verdict
   }
 }
 

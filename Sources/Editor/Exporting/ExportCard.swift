@@ -38,12 +38,18 @@ package struct ExportCard: Sendable {
   private var fade: Fade = Fade(isOn: false)
 
   init(saved report: ExportReport, in context: Context) {
-    let first = report.paths.first ?? FilePath("")
-    headline = "Saved \(first.name)" + (report.paths.count > 1 ? " and \(report.paths.count - 1) more" : "")
-    details =
-      ["\(report.bytes.sizeText) in \(context.options.spelling(ofFolder: first.folder))"]
-      + report.notices.flatMap(\.asPlainFact.brokenAtColon)
-    files = report.paths
+    files = report.files
+    let first = files.first ?? FilePath("")
+    let folder = context.options.spelling(ofFolder: first.folder)
+    let current = report.upToDate.count
+    let skipped = "\(counted(current, "file")) \(current == 1 ? "is" : "are") up to date"
+    let facts =
+      report.paths.isEmpty
+      ? ["\(skipped) in \(folder)"] : ["\(report.bytes.sizeText) in \(folder)"] + (current > 0 ? [skipped] : [])
+    headline =
+      report.paths.isEmpty
+      ? "Nothing new to export" : "Saved \(first.name)" + (files.count > 1 ? " and \(files.count - 1) more" : "")
+    details = facts + report.notices.flatMap(\.asPlainFact.brokenAtColon)
     fade.set(true, at: context.now, theme: context.theme)
   }
 

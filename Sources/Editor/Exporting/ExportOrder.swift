@@ -10,16 +10,20 @@ package struct ExportOrder: Equatable, Sendable {
     /// These two are nil if only the store knows.
     package var edit: Edit?
     package var choices: ExportChoices?
+    /// Nil if there is none, or only the store knows.
+    package var verdict: Verdict?
   }
 
   /// What is made of the parts.
   package enum Arrangement: Equatable, Sendable {
     /// One part, as it is. The path's extension says whether that is its result or the edit itself.
     case single
-    /// Those in which something is marked, end to end.
+    /// Those that are kept, or marked and not rejected, end to end.
     case reel
     /// Those again, each as an export of its own beside its file.
     case each
+    /// Those that are kept, each into `kept/` beside its file, unless it is up to date there.
+    case kept
     /// Row by row, whether each cell is muted. Nil is an empty cell, and the others have a part each.
     case board(columns: Int, mutes: [Bool?])
   }
@@ -47,6 +51,8 @@ package struct ExportOrder: Equatable, Sendable {
     self.options = options
   }
 
+  package static func keptFolder(beside video: FilePath) -> FilePath { video.local.folder.appending("kept") }
+
   /// A single part's edit on the exact index, if it was made on an estimate.
   package func refinedEdit(exact: () throws -> FrameIndex) throws -> Edit? {
     guard var clip = unindexed?.clip else { return nil }
@@ -64,6 +70,8 @@ package struct ExportOrder: Equatable, Sendable {
     if !path.isSavedEdit, path.fileExtension != Edit.openTimelineExtension {
       let played = clip.composition.sources
       if let refusal = clip.refusal(for: played) { return .failure(refusal) }
+      // Otherwise each letter of a note would make it another order.
+      if !choices.options.hasMarkerChapters { edit = edit.withoutMarkers }
       // Files of which nothing plays need not be there, nor be as they were.
       let needed = clip.files.indices.filter { played.contains(SourceID($0)) || !clip.files[$0].isDoubtful }
       if needed.count < clip.files.count { edit = edit.rearranged(needed.map(Edit.Slot.kept)) }
@@ -76,21 +84,31 @@ package struct ExportOrder: Equatable, Sendable {
     return .success(order)
   }
 
-  /// What is marked in all the queue's entries, as one reel or as one file each. `clip` is the open one.
-  static func of(_ queue: PlayQueue, clip: Clip?, isSeparate: Bool, options: EditorOptions) -> Result<
+  /// An order for all the queue's entries. `clip` is the open one.
+  static func of(_ queue: PlayQueue, clip: Clip?, as arrangement: Arrangement, options: EditorOptions) -> Result<
     ExportOrder, Failure
   > {
     guard let first = queue.entries.first?.path.local else { return .failure(Failure("nothing is queued")) }
     if let refusal = clip?.refusal(for: []) { return .failure(refusal) }
     if let objection = queue.documents.values.lazy.compactMap(\.objection).first { return .failure(Failure(objection)) }
-    let parts = queue.entries.filter { !queue.isCutAway($0) }.map { entry in
-      let edit = entry.origin == clip?.origin ? clip?.edit : queue.documents[entry.origin]?.committed
-      return Part(origin: entry.origin, edit: edit, choices: queue.choices[entry.origin])
+    var entries = queue.entries.filter { !queue.isCutAway($0) }
+    if arrangement == .kept {
+      entries.removeAll {
+        $0.origin != .video($0.path) || ($0.verdict == nil && [.stored, .own].contains($0.verdictState))
+      }
+      guard entries.contains(where: { $0.verdict != .reject }) else {
+        return .failure(Failure("no file is kept: \(KeyMap.label(for: .sort(.give(.keep))) ?? "") keeps the open one"))
+      }
     }
-    let path = options.output ?? first.addingToStem("-reel", extension: clip?.info.output.fileExtension ?? "mp4")
+    let parts = entries.map { entry in
+      let edit = entry.origin == clip?.origin ? clip?.edit : queue.documents[entry.origin]?.committed
+      return Part(origin: entry.origin, edit: edit, choices: queue.choices[entry.origin], verdict: entry.verdict)
+    }
+    let reel = options.output ?? first.addingToStem("-reel", extension: clip?.info.output.fileExtension ?? "mp4")
+    let path = arrangement == .kept ? keptFolder(beside: entries[0].path) : reel
     var given = options.export
     given.isSeparate = false
-    var order = ExportOrder(parts, as: isSeparate ? .each : .reel, to: path, options: given)
+    var order = ExportOrder(parts, as: arrangement, to: path, options: given)
     order.typed = options.typed
     return .success(order)
   }

@@ -1,3 +1,4 @@
+import EditModel
 import GestureModel
 import Support
 import TimelineModel
@@ -7,12 +8,19 @@ package struct ExportReport: Equatable, Sendable {
   /// Of all the files together.
   package let bytes: Int
   package let notices: [String]
+  /// The files that did not have to be written again.
+  package var upToDate: [FilePath] = []
+  /// Where the first file's frames come from. Nil for sound alone, and for a board.
+  package var lineup: Lineup?
 
   package init(paths: [FilePath], bytes: Int, notices: [String]) {
     self.paths = paths
     self.bytes = bytes
     self.notices = notices
   }
+
+  /// Those that the notice offers.
+  var files: [FilePath] { paths.isEmpty ? upToDate : paths }
 }
 
 /// The exports that are under way, and how the last one ended.
@@ -29,6 +37,7 @@ package struct ExportQueue: Sendable {
   /// The notice of the export that ended last, unless that failed.
   var card: ExportCard?
   private var lastWritten: [FilePath] = []
+  private var lastLineup: Lineup?
   private var lastCancelled: ExportOrder?
   /// The first is running.
   private var orders: [ExportOrder] = []
@@ -114,8 +123,9 @@ package struct ExportQueue: Sendable {
   private mutating func announce(_ result: Result<ExportReport, Failure>, in context: inout Context) -> Status {
     switch result {
     case .success(let report):
-      guard let first = report.paths.first else { return .failed(Failure("nothing was written")) }
-      lastWritten = report.paths
+      lastWritten = report.files
+      guard let first = lastWritten.first else { return .failed(Failure("nothing was written")) }
+      lastLineup = report.lineup
       card = ExportCard(saved: report, in: context)
       context.report(lines: report.notices)
       for path in report.paths { context.run(.announce(.exported(path))) }

@@ -61,7 +61,8 @@ extension Findings {
     if context.sheet?.kind == .silences, case .unasked = levels { askForLevels(of: clip, in: &context) }
     // A drag owns the ranges until it ends.
     while !isHolding, let action = takeDueAction() { perform(action, player: &player, in: &context) }
-    if clip.timeline.landmarks != sceneMarks { player.clip?.look { $0.landmarks = sceneMarks } }
+    let landmarks = clip.markers.isEmpty ? sceneMarks : (sceneMarks + clip.markerFrames).sorted()
+    if clip.timeline.landmarks != landmarks { player.clip?.look { $0.landmarks = landmarks } }
   }
 
   /// False if nothing was waiting.

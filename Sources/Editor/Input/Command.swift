@@ -31,12 +31,13 @@ package enum Command: Equatable, Sendable {
   case invertRanges
   case stepRange(Int)
   case cutOut(frames: Range<Int>)
-  /// An occurrence is a place in the playing order.
-  case goToOccurrence(Int)
-  case moveOccurrence(Int, to: Int)
-  case repeatOccurrence(Int)
-  case removeOccurrence(Int)
-  case renameRange(Int, to: String)
+  /// These are the rows of the list of ranges.
+  case goToRow(Int)
+  case moveRow(Int, to: Int)
+  case repeatRow(Int)
+  case removeRow(Int)
+  case renameRow(Int, to: String)
+  case marker(MarkerCommand)
   case effect(EffectCommand)
   case find(FindCommand)
   case loadRangeList(FilePath)
@@ -76,6 +77,9 @@ package enum Command: Equatable, Sendable {
   case moveEntry(Int, to: Int)
   /// What is marked in the queue's files: as one reel, or as one file each.
   case exportQueue(isSeparate: Bool)
+  /// The kept files, each into `kept/` beside it.
+  case exportKept
+  case sort(SortCommand)
   case stepFile(Int)
   /// As `stepFile`, but from a lone file it goes on through that file's folder.
   case stepFileOrNeighbour(Int)
@@ -113,7 +117,8 @@ package enum Command: Equatable, Sendable {
   /// Whether a held key does it again and again. Only steps, volume and zoom do.
   var repeats: Bool {
     switch self {
-    case .stepFrames, .stepSeconds, .stepKeyframe, .changeVolume, .zoomTimeline, .find(.stepScene), .find(.stepChapter):
+    case .stepFrames, .stepSeconds, .stepKeyframe, .changeVolume, .zoomTimeline, .find(.stepScene), .find(.stepChapter),
+      .marker(.step):
       true
     default: false
     }

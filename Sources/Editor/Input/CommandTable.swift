@@ -7,12 +7,14 @@ enum CommandTopic: String, CaseIterable, Sendable {
   case moving = "Move about"
   case trimming = "Trim"
   case effects = "Effects"
+  case markers = "Markers"
   case finding = "Find"
   case exporting = "Export"
   case recording = "Record"
   case cells = "Cells"
   case sharing = "Share"
   case files = "Open"
+  case sorting = "Sort"
   case watching = "Watch"
   case window = "Window"
 
@@ -21,13 +23,15 @@ enum CommandTopic: String, CaseIterable, Sendable {
   }
 
   /// Whether its commands do nothing without an open video.
-  var needsClip: Bool { [.moving, .trimming, .effects, .finding, .exporting].contains(self) }
+  var needsClip: Bool { [.moving, .trimming, .effects, .markers, .finding, .exporting, .sorting].contains(self) }
 
   var rows: [NamedCommand] {
     switch self {
     case .moving: CommandTable.moving
     case .trimming: CommandTable.trimming
     case .effects: CommandTable.effects
+    case .markers: CommandTable.markers
+    case .sorting: CommandTable.sorting
     case .finding: CommandTable.finding
     case .exporting: CommandTable.exporting
     case .recording: CommandTable.recording
@@ -123,6 +127,22 @@ private enum CommandTable {
       speed == 1 ? name : "\(name): \(rateText(speed))×", .effect(.setSpeed(speed, nil)),
       words: "\(rateText(speed))x retime " + (speed > 1 ? "fast timelapse" : speed < 1 ? "speed down" : "normal reset"))
   }
+
+  static let markers: [Row] = [
+    Row("Set a marker, with a note", .marker(.set), .key("w"), words: "add bookmark comment flag annotate"),
+    Row("Next marker", .marker(.step(1)), .control(.down), words: "note bookmark"),
+    Row("Previous marker", .marker(.step(-1)), .control(.up), words: "note bookmark"),
+    Row("List the markers", .toggleSheet(.markers), .shift("w"), words: "notes edit rename"),
+    Row("Remove this marker", .marker(.remove(nil)), .alt("w"), words: "delete note"),
+    Row("Markers as chapters, or stop that", .marker(.toggleChapters), words: "export notes"),
+  ]
+
+  static let sorting: [Row] = [
+    Row("Keep this file, and go on", .sort(.give(.keep)), .key("1"), words: "sort cull pick good accept"),
+    Row("Reject this file, and go on", .sort(.give(.reject)), .key("2"), words: "sort cull bad discard"),
+    Row("Neither keep nor reject it", .sort(.give(nil)), .key("3"), words: "sort unseen clear verdict"),
+    Row("Export kept files", .exportKept, .alt("k"), words: "sort picks batch folder"),
+  ]
 
   static let finding: [Row] = [
     Row("Find words", .toggleSheet(.transcript), .key("/"), .control("f"), words: "search transcript text lines"),

@@ -118,6 +118,8 @@ package enum Icon: Equatable, Sendable {
   case plus
   case pencil
   case duplicate
+  case ban
+  case panes
   case camera
   case screen
   case microphone(isOn: Bool)

@@ -85,9 +85,13 @@ extension SheetLayout {
   /// Docked, with rows of pictures and `footer` points under them. It ends above the timeline where there is room.
   init(pictureRows count: Int, width: Double, footer: Double, list: ListState, in context: SheetContext) {
     let rowHeight = SheetPainter.pictureRowHeight
-    let floor = context.screen.panel == .zero ? context.window.maxY : context.screen.panel.y
-    let fitting = Int((floor / context.theme.scale - 56 - Self.chromeHeight - footer) / rowHeight)
-    let rows = count.clamped(to: 1...max(4, fitting))
+    func fitting(above part: Rect) -> Int {
+      let floor = part == .zero ? context.window.maxY : part.y
+      return Int((floor / context.theme.scale - 56 - Self.chromeHeight - footer) / rowHeight)
+    }
+    // For four rows it may reach into the panel, but only for two onto the strip.
+    let most = max(fitting(above: context.screen.panel), fitting(above: context.screen.strip).clamped(to: 2...4))
+    let rows = count.clamped(to: 1...most)
     self.init(
       width: width, height: Self.chromeHeight + rowHeight * Double(rows) + footer, .docked(top: 48), in: context)
     body.height = max(1, body.height - theme.px(footer))

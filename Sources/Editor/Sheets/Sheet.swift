@@ -6,6 +6,8 @@ package enum Sheet: String, CaseIterable, Sendable {
   case colour
   case queue
   case ranges
+  case markers
+  case note
   case transcript
   case silences
   case browser
@@ -23,6 +25,8 @@ package enum Sheet: String, CaseIterable, Sendable {
     case .colour: ColourSheet.self
     case .queue: QueueSheet.self
     case .ranges: RangesSheet.self
+    case .markers: MarkersSheet.self
+    case .note: NoteSheet.self
     case .transcript: TranscriptSheet.self
     case .silences: SilencesSheet.self
     case .browser: BrowserSheet.self

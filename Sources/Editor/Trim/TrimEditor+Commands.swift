@@ -53,18 +53,21 @@ extension TrimEditor {
     case .stepRange(let step):
       if let occurrence = clip?.activeOccurrence { player.goToOccurrence(occurrence + step, in: &context) }
     case .cutOut(let frames): player.cutOut(frames, in: &context)
-    case .goToOccurrence(let occurrence): player.goToOccurrence(occurrence, in: &context)
-    case .moveOccurrence(let occurrence, let target):
-      player.replaceRanges(in: &context) { $0.moveOccurrence(occurrence, to: target) }
-      player.goToOccurrence(target, in: &context)
-    case .repeatOccurrence(let occurrence):
-      player.replaceRanges(in: &context) { $0.repeatOccurrence(occurrence) }
-      player.goToOccurrence(occurrence + 1, in: &context)
-    case .removeOccurrence(let occurrence):
-      player.replaceRanges(in: &context) { $0.removeOccurrence(occurrence) }
-      player.goToOccurrence(occurrence, in: &context)
-    case .renameRange(let number, let name): player.replaceRanges(in: &context) { $0.renameRange(number, to: name) }
+    case .goToRow(let row): player.goToRow(row, in: &context)
+    case .moveRow(let row, let target):
+      player.replaceRanges(in: &context) { $0.moveRow(row, to: target) }
+      player.goToRow(target, in: &context)
+    case .repeatRow(let row):
+      player.replaceRanges(in: &context) { $0.repeatRow(row) }
+      player.goToRow(row + 1, in: &context)
+    case .removeRow(let row):
+      player.replaceRanges(in: &context) { $0.removeRow(row) }
+      player.goToRow(row, in: &context)
+    case .renameRow(let row, let name):
+      if player.replaceRanges(in: &context, { $0.renameRow(row, to: name) }) { player.goToRow(row, in: &context) }
+    case .marker(let command): if !playlist.isLoading { player.perform(command, in: &context) }
     case .effect(let command): if !playlist.isLoading { player.perform(command, in: &context) }
+    case .undo where queue.canUndo: changeFiles(in: &context) { $0.undoStep(in: &$1) }
     case .undo: player.update(in: &context) { $0.undo() }
     case .redo: player.update(in: &context) { $0.redo() }
     case .typeTime(let label): beginTyping(label, in: &context)
@@ -98,6 +101,7 @@ extension TrimEditor {
       playlist.insert(paths, after: entry, in: &context)
     case .goToFile(let entry): if queue.entries.indices.contains(entry) { load(entry, in: &context) }
     case .moveEntry(let entry, let target): playlist.move(entry, to: target)
+    case .sort(let command): sort(command, in: &context)
     case .stepFile(let direction):
       guard let next = queue.neighbour(direction, wrapping: context.options.loops) else { break }
       load(next, direction: direction, in: &context)
@@ -123,7 +127,8 @@ extension TrimEditor {
 
     case .record: context.flash("Recording is on the board: press B")
     case .clickCell, .selectCell, .fillCells, .cellButton, .trimCell, .cycleGrid: break
-    case .export, .exportQueue, .cancelExport, .restartExport, .playExport, .showExport, .copyExport, .changeVolume,
+    case .export, .exportQueue, .exportKept, .cancelExport, .restartExport, .playExport, .showExport, .copyExport,
+      .changeVolume,
       .setVolume, .toggleMute, .toggleFullscreen, .dequeue, .toggleBoard, .previewLive, .toggleSheet, .browse, .paste,
       .cancel, .quit:
       return false

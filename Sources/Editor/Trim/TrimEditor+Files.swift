@@ -19,6 +19,8 @@ extension TrimEditor {
       guard queue.entries.count == 1, queue.currentFile == file else { return }
       guard let neighbour else { return context.flash("The \(direction > 0 ? "last" : "first") video of its folder") }
       changeFiles(in: &context) { [clip] playlist, _ in playlist.open(neighbour: neighbour, after: clip) }
+    case .foundSiblings(let siblings, let file): sortOn(through: siblings, from: file, in: &context)
+    case .foundVerdicts(let verdicts, let paths): playlist.queue.adopt(verdicts: verdicts, of: Set(paths))
     case .openFailed(let failure):
       // The first file of a join is tried again with the others, and is answered for there.
       guard !playlist.isLoading || queue.currentOrigin.map(queue.isVideo) == true else { return }
@@ -64,7 +66,7 @@ extension TrimEditor {
 
   /// This works behind the board too, where no file is open.
   mutating func dequeue(_ entry: Int, in context: inout Context) {
-    changeFiles(in: &context) { playlist, _ in playlist.remove(entry) }
+    changeFiles(in: &context) { playlist, _ in playlist.dequeue(entry) }
     // Whether the ranges loop depends on whether there are other files.
     if queue.entries.count == 1 { player.transport.cue() }
   }

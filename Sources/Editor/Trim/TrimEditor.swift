@@ -49,7 +49,8 @@ package struct TrimEditor: ScreenContent {
 
   var summary: ScreenSummary {
     ScreenSummary(
-      queue: queue, clip: clip, video: layout.video, panel: layout.panel, menuButton: layout.controls[.sheet(.menu)],
+      queue: queue, clip: clip, video: layout.video, panel: layout.panel, strip: layout.strip,
+      menuButton: layout.controls[.sheet(.menu)],
       nearbyFile: queue.currentFile, findings: findings)
   }
 
@@ -80,6 +81,7 @@ package struct TrimEditor: ScreenContent {
     }
     player.scrubber.follow((clip?.timeline).flatMap(pointer.heldSpot(in:)), in: context)
     rememberEdit(in: &context)
+    lookUpVerdicts(in: &context)
     sheetFrames = context.sheet?.frames ?? []
     arrange(in: &context)
     pointer.updateHover(clip: clip, layout: layout, areControlsShown: controls.areVisible || clip == nil, in: context)
@@ -185,8 +187,11 @@ package struct TrimEditor: ScreenContent {
   }
 
   /// In a queue only ranges that the user has edited loop, so that the other files get their turn.
+  ///
+  /// While it is being sorted all do, as a verdict must not meet a file that has only just taken over.
   private func loopsRanges(in context: Context) -> Bool {
     guard let clip else { return false }
+    if queue.isBeingSorted { return true }
     if queue.entries.count > 1 { return !clip.keepsEverything && clip.document.isEdited }
     return !clip.keepsEverything || context.options.loops
   }
@@ -200,7 +205,8 @@ package struct TrimEditor: ScreenContent {
     }
     if let file = queue.currentFile { context.run(.announce(.ended(file))) }
     // Moving on would take the file from under what the user is doing with it.
-    let isInUse = context.sheet?.concernsClip == true || timeEntry != nil || playlist.boardCell != nil
+    let isInUse =
+      context.sheet?.concernsClip == true || timeEntry != nil || playlist.boardCell != nil || queue.isBeingSorted
     if !isInUse, let next = queue.neighbour(1, wrapping: context.options.loops) {
       player.seekToFirstRange(in: &context)
       return load(next, in: &context)

@@ -20,6 +20,10 @@ package enum TrimEvent: Sendable {
   case foundFolder([FilePath])
   /// Nil at the end of the folder.
   case foundNeighbour(FilePath?, of: FilePath, direction: Int)
+  /// The videos of its folder, in order.
+  case foundSiblings([FilePath], of: FilePath)
+  /// What the store has for these videos.
+  case foundVerdicts([FilePath: Verdict], of: [FilePath])
   case found(FindEvent)
   case openFailed(Failure)
   case rangesRead([RangeSketch], notices: [String])

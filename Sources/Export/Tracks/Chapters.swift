@@ -38,8 +38,13 @@ extension CutJob {
     return container.family == .quickTime ? chapters.endToEnd(until: composition.length + lead) : chapters
   }
 
-  /// In the result's time: the named ranges, or else the files of a join, together with the sources' own.
+  /// In the result's time, in the order of their starts.
   func chapters(in composition: Composition) throws -> [Chapter] {
+    try usualChapters(in: composition).divided(at: composition.placing(markers), until: composition.length)
+  }
+
+  /// The named ranges, or else the files of a join, together with the sources' own.
+  private func usualChapters(in composition: Composition) throws -> [Chapter] {
     let uncutSpans = composition.uncutSpans
     let own = try ownChapters(in: uncutSpans)
     let named = composition.namedChapters
@@ -109,6 +114,22 @@ extension [Chapter] {
   /// They must be in the order of their starts.
   fileprivate func starting(in span: Range<Time>) -> [Chapter] {
     Array(self[countLeading { $0.start < span.lowerBound }..<countLeading { $0.start < span.upperBound }])
+  }
+
+  /// With one for each marker, which ends any chapter that it lies in, and lasts until the next begins.
+  fileprivate func divided(at markers: [Marker], until end: Time) -> [Chapter] {
+    guard !markers.isEmpty else { return self }
+    let starts = (map(\.start) + markers.map(\.time)).sorted()
+    let added = zip(1..., markers).map { number, marker in
+      let next = starts.dropFirst(starts.countLeading { $0 <= marker.time }).first ?? end
+      return Chapter(
+        marker.name.isEmpty ? "Marker \(number)" : marker.name, during: marker.time..<Swift.max(marker.time, next))
+    }
+    let shortened = map { chapter in
+      let next = markers.dropFirst(markers.countLeading { $0.time < chapter.start }).first?.time ?? chapter.end
+      return Chapter(start: chapter.start, end: Swift.min(chapter.end, next), metadata: chapter.metadata)
+    }
+    return (shortened + added).sorted { $0.start < $1.start }
   }
 
   /// The chapters of one file, led by one with its title. If the first starts with the file, it gets both titles.

@@ -30,7 +30,7 @@ extension Edit {
 
 /// What holds for the whole of one source.
 extension Edit.Source {
-  static let memberNames: [String] = ["crop", "subtitles", "subtitlesStart"]
+  static let memberNames: [String] = ["crop", "subtitles", "subtitlesStart", "markers"]
 
   mutating func readMembers(of object: EditObject, in folder: FilePath) throws(EditError) {
     crop = try object.value("crop", expected: "a part such as \"640x360+100+50\"") {
@@ -38,12 +38,14 @@ extension Edit.Source {
     }
     let start = try object.time("subtitlesStart") ?? .zero
     subtitles = try object.path("subtitles", in: folder).map { Edit.SubtitleReference($0, start: start) }
+    markers = try [Marker](in: object)
   }
 
   func members(spelling: (FilePath) -> FilePath) -> JSONValue {
     .object([
       "crop": crop.map { .text($0.description) }, "subtitles": subtitles.map { JSONValue(spelling($0.path)) },
       "subtitlesStart": subtitles.flatMap { $0.start > .zero ? JSONValue($0.start) : nil },
+      "markers": markers.jsonValue,
     ])
   }
 }

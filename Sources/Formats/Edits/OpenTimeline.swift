@@ -26,8 +26,11 @@ package struct OpenTimeline {
   private let composition: Composition
   /// By their numbers.
   private let sources: [Source]
+  private let markers: [SourceID: [Marker]]
 
-  package init(named name: String, _ composition: Composition, sources: [Source]) {
+  /// Only those of `markers` that lie in what is kept are written.
+  package init(named name: String, _ composition: Composition, sources: [Source], markers: [SourceID: [Marker]] = [:]) {
+    self.markers = markers
     self.name = name
     self.composition = composition
     self.sources = sources
@@ -41,7 +44,7 @@ package struct OpenTimeline {
       tracks.append(track("Audio", clips.flatMap { $0.audio(silences: silences[$0.segment.source] ?? []) }))
     }
     let rate = clips.max { $0.segment.selection.length < $1.segment.selection.length }?.source.clock.rate ?? 30
-    let stack = JSONValue.item("Stack.1", named: "tracks", markers: markers(on: clips, at: rate)).adding(
+    let stack = JSONValue.item("Stack.1", named: "tracks", markers: guides(on: clips, at: rate)).adding(
       .object(["children": .list(tracks)]))
     return JSONValue.named("Timeline.1", name)
       .adding(.object(["global_start_time": .time(0, at: rate), "tracks": stack])).fileBytes
@@ -70,10 +73,11 @@ package struct OpenTimeline {
     return notices.compactMap(\.self)
   }
 
-  /// One for each box on each clip. They lie on the stack, on the timeline's clock, where editors show them as guides.
-  private func markers(on clips: [TimelineClip], at rate: Double) -> [JSONValue] {
+  /// One for each box and each marker on each clip. They lie on the stack, on the timeline's clock, where editors show
+  /// them as guides.
+  private func guides(on clips: [TimelineClip], at rate: Double) -> [JSONValue] {
     let redactions = Dictionary(grouping: composition.effects.redactions, by: \.source)
-    var markers: [JSONValue] = []
+    var guides: [JSONValue] = []
     var start = 0.0
     for clip in clips {
       func frame(at position: Int) -> Int {
@@ -84,12 +88,15 @@ package struct OpenTimeline {
         let first = frame(at: positions.lowerBound)
         let range = JSONValue.range(from: first, length: max(1, frame(at: positions.upperBound) - first), at: rate)
         let words = "Hide \(redaction.box.area) of \(redaction.box.picture.text)"
-        let look = JSONValue.object(["color": .text("RED"), "comment": .text(words), "marked_range": range])
-        markers.append(JSONValue.named("Marker.2", words).adding(look))
+        guides.append(.marker(words, colour: "RED", range: range))
+      }
+      for marker in markers[clip.segment.source, default: []].during(clip.segment.span) {
+        let range = JSONValue.range(from: frame(at: clip.position(at: marker.time)), length: 0, at: rate)
+        guides.append(.marker(marker.name, colour: "YELLOW", range: range))
       }
       start += Double(clip.length) / clip.source.clock.rate
     }
-    return markers
+    return guides
   }
 
   private func track(_ kind: String, _ children: [JSONValue]) -> JSONValue {
@@ -122,6 +129,11 @@ private struct TimelineClip {
     guard shown.overlaps(segment.selection.frames) else { return nil }
     let own = source.clock.frames(during: source.index.selection(of: shown).span)
     return position(of: own.lowerBound, rounded: .down)..<position(of: own.upperBound, rounded: .up)
+  }
+
+  /// Where the frame at a time of the source lies in it.
+  func position(at time: Time) -> Int {
+    min(length - 1, position(of: source.clock.frames(during: time..<source.index.duration).lowerBound, rounded: .down))
   }
 
   /// The clip, with a gap for each silence.
@@ -176,6 +188,10 @@ extension JSONValue {
     _ schema: String, named name: String, range: JSONValue = .null, effects: [JSONValue] = [], markers: [JSONValue] = []
   ) -> JSONValue {
     named(schema, name).adding(.object(["source_range": range, "effects": .list(effects), "markers": .list(markers)]))
+  }
+
+  fileprivate static func marker(_ words: String, colour: String, range: JSONValue) -> JSONValue {
+    named("Marker.2", words).adding(.object(["color": .text(colour), "comment": .text(words), "marked_range": range]))
   }
 
   fileprivate static func time(_ frame: Int, at rate: Double) -> JSONValue {

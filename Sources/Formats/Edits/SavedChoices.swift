@@ -14,6 +14,7 @@ struct SavedChoices: Codable, Equatable, Sendable {
   private let watermark: SavedPath?
   private let sound: String?
   private let keepLocation: Bool?
+  private let markerChapters: Bool?
   private let folder: SavedPath?
   private let name: SavedPath?
   private let format: String?
@@ -29,6 +30,7 @@ struct SavedChoices: Codable, Equatable, Sendable {
     watermark = options.watermark.map(SavedPath.init)
     sound = options.audio.rawValue
     keepLocation = options.keepsLocation
+    markerChapters = options.hasMarkerChapters ? true : nil
     folder = choices.folder.map(SavedPath.init)
     name = choices.stem.map(SavedPath.init)
     format = choices.fileExtension
@@ -50,6 +52,7 @@ struct SavedChoices: Codable, Equatable, Sendable {
     choices.options.watermark = watermark?.path
     choices.options.audio = sound
     choices.options.keepsLocation = keepLocation
+    choices.options.hasMarkerChapters = markerChapters ?? false
     choices.folder = folder?.path
     choices.stem = name?.path
     choices.fileExtension = format

@@ -5,7 +5,7 @@ import TimelineModel
 /// The stored form of one video's edit and export choices: a JSON object.
 ///
 /// Version 1 has only `file` and `ranges`. Version 3 adds the inode, effects and export choices, among them the crop.
-/// In version 4 the crop is a part of the edit, as the subtitles are.
+/// In version 4 the crop is a part of the edit, as the subtitles and the markers are, and there may be a verdict.
 package struct VideoRecord: Equatable, Sendable {
   package enum ReadingError: Error {
     case damaged
@@ -28,6 +28,8 @@ package struct VideoRecord: Equatable, Sendable {
     let ranges: [Range]
     let edit: JSONValue?
     let export: SavedChoices?
+    let verdict: Verdict?
+    let kept: KeptFile?
   }
 
   private struct Version: Decodable {
@@ -41,6 +43,8 @@ package struct VideoRecord: Equatable, Sendable {
   package var choices: ExportChoices = ExportChoices()
   /// The file system's number for the video, which a new name does not change.
   package var inode: UInt64?
+  package var verdict: Verdict?
+  package var kept: KeptFile?
 
   package init(of video: FilePath) { edit = Edit(sources: [Edit.Source(video)]) }
 
@@ -50,6 +54,8 @@ package struct VideoRecord: Equatable, Sendable {
     guard let members: Members = try? decodeJSON(bytes) else { throw .damaged }
     self.init(of: members.fileBytes.map(FilePath.init(bytes:)) ?? FilePath(members.file))
     inode = members.inode
+    verdict = members.verdict
+    kept = members.kept
     edit.ranges = members.ranges.filter { $0.start < $0.end }.map {
       Edit.NamedSpan(Time(seconds: $0.start)..<Time(seconds: $0.end), name: $0.name)
     }
@@ -69,7 +75,7 @@ package struct VideoRecord: Equatable, Sendable {
     edit.sources[0].crop = choices.options.crop.take() ?? edit.sources[0].crop
   }
 
-  package var isBlank: Bool { edit.isBlank && choices == ExportChoices() }
+  package var isBlank: Bool { edit.isBlank && choices == ExportChoices() && verdict == nil && kept == nil }
 
   package var bytes: [UInt8] {
     let video = edit.sources[0].path
@@ -81,7 +87,7 @@ package struct VideoRecord: Equatable, Sendable {
         .init(start: $0.span.lowerBound.seconds, end: $0.span.upperBound.seconds, name: $0.name)
       },
       edit: effects.members?.isEmpty == true ? nil : effects,
-      export: choices == ExportChoices() ? nil : SavedChoices(choices))
+      export: choices == ExportChoices() ? nil : SavedChoices(choices), verdict: verdict, kept: kept)
     return encodeJSON(members, isPretty: true) + [UInt8(ascii: "\n")]
   }
 }

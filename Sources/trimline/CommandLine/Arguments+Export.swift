@@ -5,7 +5,7 @@ import Support
 extension Arguments {
   /// They shape the video that is written, and are no part of an edit.
   private static let exportOnly: [Option] = [
-    .mode, .separate, .size, .height, .rotate, .watermark, .noAudio, .mixAudio, .keepLocation,
+    .mode, .separate, .size, .height, .rotate, .watermark, .noAudio, .mixAudio, .keepLocation, .markerChapters,
   ]
 
   func destination() throws(UsageError) -> Destination {
@@ -43,6 +43,7 @@ extension Arguments {
     options.watermark = try path(.watermark)
     options.audio = has(.noAudio) ? .drop : has(.mixAudio) ? .mix : .keep
     options.keepsLocation = has(.keepLocation) ? true : nil
+    options.hasMarkerChapters = has(.markerChapters)
     if let conflict = options.conflict(writing: try path(.output)) { throw UsageError(conflict.text(.flags)) }
     if has(.burnSubtitles) { try checkForBurning(with: options) }
     return options

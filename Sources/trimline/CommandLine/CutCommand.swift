@@ -21,7 +21,8 @@ func runCut(_ arguments: Arguments) throws {
   if !options.isSeparate, !savesEdit { try destination.checkForCut(of: operands.sources) }
 
   var open = try operands.open(
-    withRanges: list == nil && typed.ranges.isEmpty, acceptsChanges: arguments.has(.acceptChanged))
+    withRanges: list == nil && typed.ranges.isEmpty, acceptsChanges: arguments.has(.acceptChanged),
+    withStoredMarkers: options.hasMarkerChapters)
   if let list { open.edit.keep(try list.ranges(in: open), in: open.join.index) }
   try open.checkCrop(of: typed)
   // A video is cropped as a whole, by its options.

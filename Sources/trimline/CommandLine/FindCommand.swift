@@ -11,7 +11,7 @@ func runFind(_ arguments: Arguments) throws {
   let search = try arguments.search()
   let given = try arguments.path(.subtitles)
   Interrupts.catchSignals()
-  var open = try Operands(paths).open(withRanges: false, acceptsChanges: true)
+  var open = try Operands(paths).open(withRanges: false, acceptsChanges: true, withStoredMarkers: search == .markers)
   if let given { open.edit.useSubtitles(given) }
   let finds: [Find]
   switch search {
@@ -21,6 +21,11 @@ func runFind(_ arguments: Arguments) throws {
     }
   case .silences(let rule): finds = try open.silences(by: rule).map { Find($0) }
   case .chapters: finds = findChapters(in: open.files, join: open.join)
+  case .markers:
+    let markers = open.edit.markers
+    finds = zip(markers, markers.dropFirst().map(\.time) + [open.join.index.duration]).map {
+      Find($0.time..<$1, name: $0.name)
+    }
   case .words(let text):
     finds = try open.subtitles().transcript(cancellation: Interrupts.cancellation).finds(of: text)
   }
@@ -38,21 +43,24 @@ enum Search: Equatable {
   case scenes
   case silences(SilenceRule)
   case chapters
+  case markers
   case words(String)
 }
 
 extension Arguments {
   func search() throws(UsageError) -> Search {
-    let named = [Option.scenes, .silences, .chapters, .words].filter(has)
+    let named = [Option.scenes, .silences, .chapters, .markers, .words].filter(has)
     guard let option = named.first else {
-      throw UsageError("'\(mode.invocation)' needs one of --scenes, --silences, --chapters and --words TEXT")
+      throw UsageError("'\(mode.invocation)' needs one of --scenes, --silences, --chapters, --markers and --words TEXT")
     }
     guard named.count == 1 else {
       throw UsageError("--\(named[1].rawValue) cannot be combined with --\(option.rawValue)")
     }
     guard option == .words || !has(.subtitles) else { throw UsageError("--subtitles is only for --words") }
     if let rule = try silenceRule(for: .silences) { return .silences(rule) }
-    guard let text = text(.words) else { return option == .scenes ? .scenes : .chapters }
+    guard let text = text(.words) else {
+      return option == .scenes ? .scenes : option == .markers ? .markers : .chapters
+    }
     guard !text.allSatisfy(\.isWhitespace) else { throw UsageError("--words needs a word to look for") }
     return .words(text)
   }

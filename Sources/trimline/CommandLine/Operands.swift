@@ -1,6 +1,8 @@
 import Application
 import EditModel
+import Editor
 import Export
+import Formats
 import Media
 import Support
 import TimelineModel
@@ -40,9 +42,15 @@ struct Operands {
   }
 
   /// The operands end to end, and tells the user what did not fit. Without `withRanges`, everything is kept.
-  func open(withRanges: Bool, acceptsChanges: Bool) throws -> OpenEdit {
+  ///
+  /// `withStoredMarkers` gives each video the markers that the window has stored for it, and nothing else of that edit.
+  func open(withRanges: Bool, acceptsChanges: Bool, withStoredMarkers: Bool = false) throws -> OpenEdit {
+    let store = withStoredMarkers ? EditStore(in: .userState) { $0.details.forEach(Console.warn) } : nil
     let parts = all.map { operand in
       var edit = operand.edit ?? Edit(sources: [Edit.Source(operand.path)])
+      if operand.edit == nil, let store, let video = operand.sources.first {
+        edit.sources[0].markers = store.record(of: video).edit.sources[0].markers
+      }
       if !withRanges { edit.ranges = [] }
       return (edit: edit, name: operand.edit == nil ? nil : operand.path)
     }

@@ -21,7 +21,7 @@ enum Mode: String, CaseIterable {
     switch self {
     case .window: ("[OPTIONS] [FILE|FOLDER...]", "open the window; several files form a queue")
     case .cut: ("FILE... -o OUT [OPTIONS]", "export, with no display needed; several files are joined")
-    case .find: ("FILE... WHAT", "list scenes, silences, chapters or words, as ranges")
+    case .find: ("FILE... WHAT", "list scenes, silences, chapters, markers or words")
     case .frame: ("FILE --at T -o OUT.png", "save one frame (.png or .jpg)")
     case .demo: ("[FILE] [-o OUT]", "tour the gestures: live, or saved as .mp4, .webm or .gif")
     case .info: ("FILE [--json]", "list the tracks, the true duration and the frame counts")
@@ -34,7 +34,7 @@ enum Option: String, CaseIterable {
   case join, start, end, keep, ranges, hide, speed, silence
   case fadeIn = "fade-in"
   case fadeOut = "fade-out"
-  case loudness, scenes, silences, chapters, words
+  case loudness, scenes, silences, chapters, markers, words
   case dropSilences = "drop-silences"
   case minSilence = "min-silence"
   case silenceThreshold = "silence-threshold"
@@ -44,6 +44,7 @@ enum Option: String, CaseIterable {
   case noAudio = "no-audio"
   case mixAudio = "mix-audio"
   case keepLocation = "keep-location"
+  case markerChapters = "marker-chapters"
   case acceptChanged = "accept-changed"
   case force, json
   case minLength = "min-length"
@@ -110,6 +111,7 @@ enum Option: String, CaseIterable {
     case .scenes: ([.find], nil, "list the shots")
     case .silences: ([.find], nil, "list the pauses in the sound")
     case .chapters: ([.find], nil, "list the chapters")
+    case .markers: ([.find], nil, "list the markers, each lasting until the next")
     case .words: ([.find], "TEXT", "list the subtitles that have these words")
     case .dropSilences: (export, nil, "leave out what 'find --silences' lists")
     case .minSilence: ([.window, .cut, .find], "T", "the shortest pause that is a silence (default: 0.6 s)")
@@ -135,6 +137,7 @@ enum Option: String, CaseIterable {
     case .noAudio: (export, nil, "leave the sound out")
     case .mixAudio: (export, nil, "mix all sound tracks into one")
     case .keepLocation: (export, nil, "keep GPS tags and positions despite --size, --hide or --crop")
+    case .markerChapters: (export, nil, "write the markers in what is kept as chapters, with their notes")
     case .acceptChanged: ([.cut, .frame], nil, "use a saved edit's boxes, silences and crop on a changed file")
     case .force: ([.cut, .frame, .demo], nil, "replace an existing OUT; never the source")
     case .json: ([.info], nil, "print JSON")

@@ -61,6 +61,7 @@ extension MenuSheet.Subject {
       effectItems(for: nil, of: clip),
       [
         MenuItem("Order and name the ranges…", .toggleSheet(.ranges)),
+        MenuItem("Markers…", .toggleSheet(.markers)),
         MenuItem("Words, scenes and silences", content: .more(.finding)),
         MenuItem("Files and lists", content: .more(.files)),
       ],

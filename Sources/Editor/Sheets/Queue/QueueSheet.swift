@@ -4,33 +4,50 @@ import Support
 import TimelineModel
 
 /// Lists the queue with what is kept of each file: to sort through it, join it, and export what is marked in it.
+///
+/// Rows are in the order of `VerdictGroups`, so a row's number is not its entry's.
 struct QueueSheet: ListSheet {
+  /// The buttons of a row, from right to left after its cross.
+  enum RowButton: Int, CaseIterable {
+    case reject
+    case keep
+
+    var verdict: Verdict? { [.keep: .keep, .reject: .reject][self] }
+
+    func part(inRow row: Int) -> SheetPart { .choice(row: row, rawValue) }
+  }
+
   static let kind: Sheet = .queue
   static let title: String = "Queue"
   static let join: SheetPart = .named("queueJoin")
   static let reel: SheetPart = .named("queueReel")
   static let each: SheetPart = .named("queueEach")
-  /// In points.
-  private static let footerHeight: Double = 62
-  private static let buttons: [(part: SheetPart, title: String, command: Command, key: Key, meaning: String)] = [
+  static let kept: SheetPart = .named("queueKept")
+  static let buttons: [(part: SheetPart, title: String, command: Command, key: Key, meaning: String)] = [
     (join, "Join", .toggleJoin, "j", "Lay all files end to end on one timeline"),
-    (reel, "Export a reel", .exportQueue(isSeparate: false), "e", "What is marked in all files, as one video"),
-    (each, "Export each", .exportQueue(isSeparate: true), "d", "What is marked, as one video for each file"),
+    (reel, "Export a reel", .exportQueue(isSeparate: false), "e", "What is kept or marked, as one video"),
+    (each, "Export each", .exportQueue(isSeparate: true), "d", "What is kept or marked, a video for each file"),
+    (kept, "Export kept", .exportKept, "k", "The kept files, into kept/ beside them"),
   ]
 
   var list: ListState = ListState()
-  private var rows: RowDrag = RowDrag()
+  private(set) var rows: RowDrag = RowDrag()
   /// What the workers have found of the files that were in view.
-  private var lengths: [FilePath: Time] = [:]
-  private var storedEdits: [FilePath: Edit] = [:]
+  private(set) var lengths: [FilePath: Time] = [:]
+  private(set) var storedEdits: [FilePath: Edit] = [:]
   private var askedFor: Set<FilePath> = []
+  /// The open entry, and its row if the cursor is on that.
+  private var followed: (origin: EditOrigin, row: Int?)?
+  /// The entry that the cursor goes to once the command for it has been performed.
+  private var pointed: Int?
 
-  init(in context: SheetContext) { moveCursor(to: context.screen.queue.current ?? 0, in: context) }
+  init(in context: SheetContext) { follow(in: context) }
 
   var traits: SheetTraits { .leavesTimeline }
 
   mutating func settle(in context: SheetContext) -> [Action] {
-    if let move = rows.takeDrop() { return self.move(move, in: context) }
+    if let move = rows.takeDrop() { return self.move(move, mayRegroup: true, in: context) }
+    follow(in: context)
     let unknown = visibleFiles(in: context).filter { askedFor.insert($0).inserted }
     return unknown.isEmpty ? [] : [.run(.lookUpEdits(unknown))]
   }
@@ -41,31 +58,50 @@ struct QueueSheet: ListSheet {
   }
 
   mutating func activate(_ part: SheetPart, in context: SheetContext) -> [Action] {
+    let queue = context.screen.queue
+    func entry(_ row: Int) -> Int? { queue.groups.entries.indices.contains(row) ? queue.groups.entries[row] : nil }
     switch part {
-    case .item(let entry):
-      moveCursor(to: entry, in: context)
-      return [.perform(.goToFile(entry))]
-    case .remove(let entry):
-      let lastAfterwards = context.screen.queue.entries.count - 2
-      moveCursor(to: min(lastAfterwards, entry < list.cursor ? list.cursor - 1 : list.cursor), in: context)
-      return [.perform(.dequeue(entry))]
+    case .item(let row):
+      moveCursor(to: row, in: context)
+      return entry(row).map { [.perform(.goToFile($0))] } ?? []
+    case .remove(let row):
+      guard let entry = entry(row) else { return [] }
+      moveCursor(to: min(queue.entries.count - 2, row < list.cursor ? list.cursor - 1 : list.cursor), in: context)
+      let advice = "\(KeyMap.label(for: .undo) ?? "") puts it back; the file itself stays"
+      return [
+        .perform(.dequeue(entry)),
+        .show(Notice("Removed \(queue.entries[entry].path.local.name) from the queue", details: [advice])),
+      ]
+    case .choice(let row, let button):
+      guard let entry = entry(row) else { return [] }
+      guard let verdict = RowButton(rawValue: button)?.verdict else { return [] }
+      return [.perform(.sort(.set(queue.entries[entry].verdict == verdict ? nil : verdict, ofEntry: entry)))]
     case .primary: return [.perform(.browse(.enqueue))]
     default: return Self.buttons.filter { $0.part == part }.flatMap { [.closeSheet, .perform($0.command)] }
     }
   }
 
   mutating func handle(_ chord: KeyChord, text: String, in context: SheetContext) -> [Action]? {
+    let queue = context.screen.queue
     if let button = Self.buttons.first(where: { chord == KeyChord($0.key, .alt) }) {
       return activate(button.part, in: context)
     }
-    if let move = RowDrag.move(for: chord, of: list.cursor, count: context.screen.queue.entries.count) {
-      return self.move(move, in: context)
+    if let move = RowDrag.move(for: chord, of: list.cursor, count: queue.entries.count) {
+      return self.move(move, mayRegroup: false, in: context)
     }
-    guard !chord.modifiers.contains(.control) else { return nil }
-    switch chord.key {
-    case .delete: return activate(.remove(list.cursor), in: context)
-    case .insert: return activate(.primary, in: context)
-    default: return handleListKey(chord, in: context)
+    let entry = queue.groups.entries.dropFirst(list.cursor).first
+    switch KeyMap.command(for: chord) {
+    // The keys are for the row that is lit. On the open file they also go on to the next.
+    case .sort(.give(let verdict)) where entry != queue.current:
+      pointed = queue.groups.entries.dropFirst(list.cursor + 1).first ?? entry
+      return entry.map { [.perform(.sort(.set(verdict, ofEntry: $0)))] } ?? []
+    default: break
+    }
+    switch chord {
+    case KeyChord(.delete): return activate(.remove(list.cursor), in: context)
+    case KeyChord(.insert): return activate(.primary, in: context)
+    case KeyChord(.enter): return activate(.item(list.cursor), in: context)
+    default: return handleRowKey(chord, in: context) ? [] : nil
     }
   }
 
@@ -76,98 +112,50 @@ struct QueueSheet: ListSheet {
   }
 
   mutating func drag(_ part: SheetPart, to point: Point, in context: SheetContext) -> [Action] {
-    if case .item(let entry) = part { rows.hold(entry, at: point, layout: layout(in: context), list: &list) }
+    guard case .item(let row) = part else { return [] }
+    let layout = layout(in: context)
+    rows.hold(row, at: withoutHeadings(point, in: layout), layout: layout, list: &list)
     return []
   }
 
   mutating func endDrag(isKept: Bool) { rows.release(isKept: isKept) }
 
-  private mutating func move(_ move: RowDrag.Move, in context: SheetContext) -> [Action] {
-    moveCursor(to: move.target, in: context)
-    return [.perform(.moveEntry(move.row, to: move.target))]
-  }
-
-  // MARK: Layout and scene
-
   func demand(in context: SheetContext) -> SheetDemand { SheetDemand(posters: visibleFiles(in: context)) }
 
-  func layout(in context: SheetContext) -> SheetLayout {
-    let theme = context.theme
+  /// The cursor goes to each file that opens, so that Delete removes the one that is seen. While it is on that file it
+  /// stays with it, also into another group.
+  private mutating func follow(in context: SheetContext) {
     let queue = context.screen.queue
-    let hasFooter = queue.entries.count > 1
-    var layout = SheetLayout(
-      pictureRows: queue.entries.count, width: 400, footer: hasFooter ? Self.footerHeight : 0, list: list, in: context)
-    layout.addHeadingButton(.primary, width: 64)
-    for item in layout.items {
-      let row = layout.parts[.item(item)]?.inset(dx: theme.px(4), dy: theme.px(10))
-      layout.parts[.remove(item)] = row.map { $0.spanning($0.maxX - $0.height, $0.maxX) }
-    }
-    let body = layout.body
-    let pitch = (body.width + theme.px(8)) / Double(Self.buttons.count)
-    for (slot, button) in Self.buttons.enumerated() where hasFooter {
-      layout.parts[button.part] = Rect(
-        x: (body.x + Double(slot) * pitch).rounded(), y: body.maxY + theme.px(10), width: pitch.rounded() - theme.px(8),
-        height: theme.px(30))
-    }
-    return layout
+    let own = pointed.take().flatMap(queue.groups.entries.firstIndex)
+    if let own { moveCursor(to: own, in: context) }
+    guard let entry = queue.current, let origin = queue.currentOrigin,
+      let row = queue.groups.entries.firstIndex(of: entry)
+    else { return }
+    let hasMoved = own == nil && followed?.row == list.cursor && row != list.cursor
+    if followed?.origin != origin || hasMoved { moveCursor(to: row, in: context) }
+    followed = (origin, list.cursor == row ? row : nil)
   }
 
-  func widgets(_ painter: SheetPainter, in context: SheetContext) -> [Widget] {
-    let entries = painter.items { row(inSlot: $0, rect: $1, painter: painter, in: context) }
-    return painter.heading(Self.title) + painter.button(.primary, "Add…") + footer(painter)
-      + (context.screen.queue.entries.isEmpty ? painter.remark("Nothing is queued") : entries)
+  /// A row that is dropped among those of another group gets their verdict.
+  private mutating func move(_ move: RowDrag.Move, mayRegroup: Bool, in context: SheetContext) -> [Action] {
+    let queue = context.screen.queue
+    guard max(move.row, move.target) < queue.entries.count else { return [] }
+    let entry = queue.groups.entries[move.row]
+    let target = queue.groups.entries[move.target]
+    let verdict = queue.entries[target].verdict
+    guard verdict == queue.entries[entry].verdict else {
+      return mayRegroup ? [.perform(.sort(.set(verdict, ofEntry: entry)))] : []
+    }
+    moveCursor(to: move.target, in: context)
+    followed?.row = nil
+    return [.perform(.moveEntry(entry, to: target))]
   }
 
   private func visibleFiles(in context: SheetContext) -> [FilePath] {
     let layout = layout(in: context)
-    return layout.items.map { context.screen.queue.entries[rows.row(inSlot: $0, of: layout)].path }.filter {
+    let queue = context.screen.queue
+    return layout.items.map { queue.entries[queue.groups.entries[rows.row(inSlot: $0, of: layout)]].path }.filter {
       !$0.isSavedEdit
     }
-  }
-
-  private func footer(_ painter: SheetPainter) -> [Widget] {
-    guard let first = painter.layout.parts[Self.join] else { return [] }
-    let theme = painter.theme
-    let body = painter.layout.body
-    let words = Self.buttons.first { $0.part == painter.highlighted }.map {
-      "\($0.meaning): \(KeyChord($0.key, .alt).label)"
-    }
-    let hint = Label(
-      words ?? "Drag a row, or Alt+↑ ↓, to reorder", TextStyle(size: theme.smallFont, maximumWidth: body.width),
-      theme.mutedText, x: body.midX, y: first.maxY + theme.px(17), .centre)
-    return Self.buttons.flatMap { painter.button($0.part, $0.title) } + [.label(hint)]
-  }
-
-  private func row(inSlot slot: Int, rect: Rect, painter: SheetPainter, in context: SheetContext) -> [Widget] {
-    let theme = painter.theme
-    let item = rows.row(inSlot: slot, of: painter.layout)
-    let entry = context.screen.queue.entries[item]
-    let isCurrent = item == context.screen.queue.current
-    let mark = Point(x: rect.x + theme.px(15), y: rect.midY)
-    let lead: Widget =
-      entry.hasFailed
-      ? .icon(.warning, at: mark, theme.warning, size: 0.8)
-      : isCurrent ? .icon(.play, at: mark, theme.accent, size: 0.6) : painter.rowNumber(slot + 1, in: rect)
-    let isLit = rows.liftedSlot == nil && painter.highlighted == .item(slot)
-    let facts = facts(of: entry, clip: isCurrent ? context.screen.clip : nil, queue: context.screen.queue)
-    return painter.rowBackground(rect, isCursor: item == list.cursor, isLit: isLit, isLifted: slot == rows.liftedSlot)
-      + [lead, .poster(entry.path, painter.pictureWell(in: rect), standIn: .film)]
-      + painter.rowLines(
-        entry.path.name.description, isBold: isCurrent, isDim: entry.hasFailed, facts: facts,
-        in: painter.textArea(in: rect, reserved: theme.px(36))) + painter.cross(.remove(slot))
-  }
-
-  /// Its length, and how much of it is kept.
-  private func facts(of entry: PlayQueue.Entry, clip: Clip?, queue: PlayQueue) -> String {
-    guard !entry.hasFailed else { return "Cannot be opened" }
-    let length = clip?.timeline.index.duration ?? lengths[entry.path]
-    if !queue.isVideo(entry.origin), clip == nil { return entry.path.isSavedEdit ? "A saved edit" : "Joined files" }
-    let edit = clip?.edit ?? queue.documents[entry.origin]?.committed ?? storedEdits[entry.path]
-    let kept = edit.map { edit in
-      let sum = edit.ranges.reduce(Time.zero) { $0 + $1.span.length }
-      return !edit.isMarked
-        ? "nothing marked" : edit.ranges.isEmpty ? "all kept, with effects" : "\(sum.lengthText) kept"
-    }
-    return [length?.lengthText, kept].compactMap(\.self).joined(separator: " · ")
   }
 }

@@ -3,7 +3,7 @@ import GestureModel
 import Support
 import TimelineModel
 
-/// Lists the ranges in playing order, to reorder, rename, repeat and remove them. Each row is an occurrence.
+/// Lists the ranges in playing order, to reorder, rename, repeat and remove them. In a join each file has its own rows.
 struct RangesSheet: ListSheet {
   /// The buttons of a row, from right to left after its cross.
   enum RowButton: Int, CaseIterable {
@@ -14,16 +14,15 @@ struct RangesSheet: ListSheet {
   static let kind: Sheet = .ranges
   static let title: String = "Playing order"
   /// In points.
-  private static let buttonWidth: Double = 28
   private static let footerHeight: Double = 24
 
   var list: ListState = ListState()
   private var rows: RowDrag = RowDrag()
-  private var naming: (occurrence: Int, range: Int, field: TextField)?
+  private var naming: (number: Int, field: TextField)?
 
   init?(in context: SheetContext) {
     guard let clip = context.screen.clip else { return nil }
-    moveCursor(to: clip.activeOccurrence, in: context)
+    moveCursor(to: clip.activeRow, in: context)
   }
 
   var traits: SheetTraits { naming == nil ? [.concernsClip, .leavesTimeline] : .concernsClip }
@@ -34,7 +33,7 @@ struct RangesSheet: ListSheet {
     set { if let newValue { naming?.field = newValue } }
   }
 
-  private var renaming: [Action] { naming.map { [.perform(.renameRange($0.range, to: $0.field.text))] } ?? [] }
+  private var renaming: [Action] { naming.map { [.perform(.renameRow($0.number, to: $0.field.text))] } ?? [] }
 
   // MARK: Input
 
@@ -42,29 +41,26 @@ struct RangesSheet: ListSheet {
   mutating func settle(in context: SheetContext) -> [Action] {
     if let move = rows.takeDrop() {
       moveCursor(to: move.target, in: context)
-      return [.perform(.moveOccurrence(move.row, to: move.target))]
+      return [.perform(.moveRow(move.row, to: move.target))]
     }
-    if let occurrence = context.screen.clip?.activeOccurrence, occurrence != list.cursor {
-      moveCursor(to: occurrence, in: context)
+    if let number = context.screen.clip?.activeRow, number != list.cursor {
+      moveCursor(to: number, in: context)
     }
     return []
   }
 
   mutating func activate(_ part: SheetPart, in context: SheetContext) -> [Action] {
-    if part == naming.map({ .item($0.occurrence) }) { return [] }
+    if part == naming.map({ .item($0.number) }) { return [] }
     let before = finishNaming()
     switch part {
-    case .item(let occurrence): return before + [.perform(.goToOccurrence(occurrence))]
-    case .remove(let occurrence): return before + [.perform(.removeOccurrence(occurrence))]
-    case .choice(let occurrence, RowButton.duplicate.rawValue):
-      return before + [.perform(.repeatOccurrence(occurrence))]
-    case .choice(let occurrence, RowButton.rename.rawValue):
-      guard let timeline = context.screen.clip?.timeline, timeline.playingOrder.indices.contains(occurrence) else {
-        break
-      }
-      let range = timeline.playingOrder[occurrence]
-      naming = (occurrence, range, TextField(timeline.ranges[range].name, isSelected: true))
-      return before + [.perform(.pause), .perform(.goToOccurrence(occurrence))]
+    case .item(let number): return before + [.perform(.goToRow(number))]
+    case .remove(let number): return before + [.perform(.removeRow(number))]
+    case .choice(let number, RowButton.duplicate.rawValue):
+      return before + [.perform(.repeatRow(number))]
+    case .choice(let number, RowButton.rename.rawValue):
+      guard let listed = context.screen.clip?.timeline.rows, listed.indices.contains(number) else { break }
+      naming = (number, TextField(listed[number].range.name, isSelected: true))
+      return before + [.perform(.pause), .perform(.goToRow(number))]
     default: break
     }
     return before
@@ -77,21 +73,19 @@ struct RangesSheet: ListSheet {
       return []
     }
     if let move = RowDrag.move(for: chord, of: list.cursor, count: layout(in: context).itemCount) {
-      return [.perform(.moveOccurrence(move.row, to: move.target))]
+      return [.perform(.moveRow(move.row, to: move.target))]
     }
     switch chord {
     case KeyChord(.delete): return activate(.remove(list.cursor), in: context)
     case KeyChord("d"), KeyChord("d", .control): return activate(Self.part(.duplicate, of: list.cursor), in: context)
     case KeyChord(.function(2)), KeyChord(.enter): return activate(Self.part(.rename, of: list.cursor), in: context)
-    // These go on stepping through frames.
-    case _ where [.left, .right].contains(chord.key): return nil
-    default: return handleListKey(chord, in: context).map { _ in [.perform(.goToOccurrence(list.cursor))] }
+    default: return handleRowKey(chord, in: context) ? [.perform(.goToRow(list.cursor))] : nil
     }
   }
 
   mutating func drag(_ part: SheetPart, to point: Point, in context: SheetContext) -> [Action] {
-    if case .item(let occurrence) = part, naming == nil {
-      rows.hold(occurrence, at: point, layout: layout(in: context), list: &list)
+    if case .item(let number) = part, naming == nil {
+      rows.hold(number, at: point, layout: layout(in: context), list: &list)
     }
     return []
   }
@@ -103,66 +97,58 @@ struct RangesSheet: ListSheet {
     return renaming
   }
 
-  private static func part(_ button: RowButton, of occurrence: Int) -> SheetPart {
-    .choice(row: occurrence, button.rawValue)
+  private static func part(_ button: RowButton, of number: Int) -> SheetPart {
+    .choice(row: number, button.rawValue)
   }
 
   // MARK: Layout and scene
 
   func frames(in context: SheetContext) -> [Int] {
-    guard let ranges = context.screen.clip?.timeline.rangesInPlayingOrder else { return [] }
+    guard let ranges = context.screen.clip?.timeline.rows.map(\.range) else { return [] }
     let layout = layout(in: context)
     return layout.items.map { Self.shownFrame(of: ranges[rows.row(inSlot: $0, of: layout)]) }
   }
 
   func layout(in context: SheetContext) -> SheetLayout {
-    let count = context.screen.clip?.timeline.playingOrder.count ?? 0
+    let count = context.screen.clip?.timeline.rows.count ?? 0
     var layout = SheetLayout(pictureRows: count, width: 420, footer: Self.footerHeight, list: list, in: context)
-    let width = context.theme.px(Self.buttonWidth)
-    for occurrence in layout.items where occurrence != naming?.occurrence {
-      guard let row = layout.parts[.item(occurrence)]?.inset(dx: context.theme.px(4), dy: context.theme.px(10)) else {
-        continue
-      }
-      for (slot, part) in ([.remove(occurrence)] + RowButton.allCases.map { Self.part($0, of: occurrence) })
-        .enumerated()
-      {
-        layout.parts[part] = row.spanning(row.maxX - Double(slot + 1) * width, row.maxX - Double(slot) * width)
-      }
+    for number in layout.items where number != naming?.number {
+      layout.addRowButtons([.remove(number)] + RowButton.allCases.map { Self.part($0, of: number) }, to: number)
     }
     return layout
   }
 
   func widgets(_ painter: SheetPainter, in context: SheetContext) -> [Widget] {
     guard let clip = context.screen.clip else { return [] }
-    let ranges = clip.timeline.rangesInPlayingOrder
-    let lengths = clip.composition.rangeLengths
+    let ranges = clip.timeline.rows.map(\.range)
+    let lengths = clip.composition.rowLengths
     let items = painter.items { slot, rect in
-      let occurrence = rows.row(inSlot: slot, of: painter.layout)
+      let number = rows.row(inSlot: slot, of: painter.layout)
       return row(
-        occurrence, ranges[occurrence], length: lengths[occurrence], inSlot: slot, rect: rect, of: clip,
+        number, ranges[number], length: lengths[number], inSlot: slot, rect: rect, of: clip,
         painter: painter)
     }
     return painter.heading("\(Self.title) · \(clip.composition.length.lengthText)") + items + [hint(painter)]
   }
 
   private func row(
-    _ occurrence: Int, _ range: KeptRange, length: Time, inSlot slot: Int, rect: Rect, of clip: Clip,
+    _ number: Int, _ range: KeptRange, length: Time, inSlot slot: Int, rect: Rect, of clip: Clip,
     painter: SheetPainter
   ) -> [Widget] {
     let theme = painter.theme
     let buttons = [.remove(slot)] + RowButton.allCases.map { Self.part($0, of: slot) }
     let isLit = rows.liftedSlot == nil && (buttons + [.item(slot)]).contains { $0 == painter.highlighted }
-    let isCursor = occurrence == list.cursor
+    let isCursor = number == list.cursor
     let frame = Self.shownFrame(of: range)
     let well = painter.pictureWell(in: rect)
     var widgets = painter.rowBackground(rect, isCursor: isCursor, isLit: isLit, isLifted: slot == rows.liftedSlot)
     widgets += [painter.rowNumber(slot + 1, in: rect), .thumbnail(frame: frame, well)]
-    if let naming, naming.occurrence == occurrence {
+    if let naming, naming.number == number {
       let scene = FieldScene(field: naming.field, hint: "A name for this range")
       return widgets + [.field(scene, painter.textArea(in: rect, reserved: theme.px(6)).inset(dx: 0, dy: theme.px(10)))]
     }
     let showsButtons = rows.liftedSlot == nil && (isCursor || isLit)
-    let area = painter.textArea(in: rect, reserved: theme.px(showsButtons ? 3 * Self.buttonWidth + 6 : 6))
+    let area = painter.textArea(in: rect, reserved: theme.px(showsButtons ? 3 * SheetLayout.rowButtonWidth + 6 : 6))
     let usual =
       clip.files.count > 1
       ? clip.files[clip.join.part(ofFrame: frame).source.number].path.local.name.description : "Unnamed"
@@ -186,14 +172,25 @@ struct RangesSheet: ListSheet {
       case .choice: "Rename: F2"
       default: "Drag a row, or Alt+↑ ↓, to reorder · Ctrl+Z undoes"
       }
-    let theme = painter.theme
-    let body = painter.layout.body
-    let style = TextStyle(size: theme.smallFont, maximumWidth: body.width)
-    return .label(Label(words, style, theme.mutedText, x: body.midX, y: body.maxY + theme.px(18), .centre))
+    return painter.hint(words)
   }
 
   /// The middle tells more of a range than its first frame, which may be black.
   private static func shownFrame(of range: KeptRange) -> Int {
     range.selection.frames.lowerBound + range.selection.frames.count / 2
+  }
+}
+
+extension Composition {
+  /// How long each file's part of each range plays.
+  fileprivate var rowLengths: [Time] {
+    var lengths: [Time] = []
+    for (number, segment) in segments.enumerated() {
+      if number == 0 || !segment.continuesRange || segment.source != segments[number - 1].source {
+        lengths.append(.zero)
+      }
+      lengths[lengths.count - 1] += segment.retiming?.length ?? segment.span.length
+    }
+    return lengths
   }
 }

@@ -139,7 +139,7 @@ package struct EffectDrag: Equatable, Sendable {
       let near = edges.first {
         abs(timeline.viewport.x(of: $0) - timeline.viewport.x(of: time)) <= timeline.configuration.snapDistance
       }
-      return near ?? index.nearestBoundary(to: time)
+      return near ?? (snapping ? timeline.landmark(near: time) : nil) ?? index.nearestBoundary(to: time)
     }
     switch edge {
     case .start:

@@ -11,6 +11,8 @@ package struct OpenedVideo: Sendable {
   package let stored: Edit
   /// What the user should know about it, such as that it was cut short.
   package let notices: [String]
+  /// As the store has it.
+  package var verdict: Verdict?
 
   package init(info: ClipInfo, index: FrameIndex, isEstimate: Bool = false, stored: Edit, notices: [String] = []) {
     self.info = info

@@ -9,11 +9,29 @@ package struct PlayQueue: Sendable {
     package let path: FilePath
     let origin: EditOrigin
     package var hasFailed: Bool = false
+    /// Nil while it is unseen.
+    package fileprivate(set) var verdict: Verdict?
+    fileprivate(set) var verdictState: VerdictState = .unasked
 
     init(_ path: FilePath, origin: EditOrigin? = nil) {
       self.path = path
       self.origin = origin ?? EditOrigin(path)
     }
+  }
+
+  /// Where an entry's verdict comes from.
+  enum VerdictState: Sendable {
+    case unasked
+    case asked
+    case stored
+    /// It was given in this window, and wins over any answer that is still on its way.
+    case own
+  }
+
+  /// What can be undone, for as long as no edit has followed it.
+  enum Step: Sendable {
+    case removed(Entry, from: Int, wasCurrent: Bool, Document?, ExportChoices?)
+    case sorted(FilePath, from: Verdict?, wasCurrent: Bool)
   }
 
   /// A join of these files that can come back.
@@ -25,8 +43,10 @@ package struct PlayQueue: Sendable {
   }
 
   package static let capacity: Int = 10_000
+  private static let undoDepth: Int = 100
 
-  package private(set) var entries: [Entry] = []
+  package private(set) var entries: [Entry] = [] { didSet { groups = VerdictGroups(entries) } }
+  private(set) var groups: VerdictGroups
   package internal(set) var current: Int?
 
   /// The edits that the store does not have as they are. All others are read at each opening, as another window may have
@@ -38,8 +58,18 @@ package struct PlayQueue: Sendable {
   var firstPaths: [FilePath] = []
   var earlierJoin: EarlierJoin?
   private(set) var hasBeenArranged: Bool = false
+  /// Whether a file has been kept or rejected since it was opened.
+  private(set) var isBeingSorted: Bool = false
+  /// Oldest first.
+  private var steps: [Step] = []
+  private var hasUnasked: Bool = true
 
-  init(_ entries: [Entry] = []) { self.entries = entries }
+  init(_ entries: [Entry] = []) {
+    self.entries = entries
+    groups = VerdictGroups(entries)
+  }
+
+  var canUndo: Bool { !steps.isEmpty }
 
   package var currentFile: FilePath? { current.map { entries[$0].path } }
 
@@ -77,9 +107,14 @@ package struct PlayQueue: Sendable {
   mutating func insert(_ paths: [FilePath], after entry: Int?) -> Int {
     let first = entry.map { $0.clamped(to: -1...entries.count - 1) + 1 } ?? entries.count
     let added = paths.prefix(Self.capacity - entries.count).map { Entry($0) }
-    entries.insert(contentsOf: added, at: first)
-    if let current, current >= first { self.current = current + added.count }
+    insert(added, at: first)
     return paths.count - added.count
+  }
+
+  mutating func insert(_ added: [Entry], at place: Int) {
+    entries.insert(contentsOf: added, at: place)
+    hasUnasked = true
+    if let current, current >= place { self.current = current + added.count }
   }
 
   /// Removing the current entry leaves none current.
@@ -107,6 +142,52 @@ package struct PlayQueue: Sendable {
 
   mutating func markCurrent(asFailed hasFailed: Bool) {
     if let current { entries[current].hasFailed = hasFailed }
+  }
+
+  // MARK: Verdicts and undo
+
+  /// For each entry of this video.
+  mutating func setVerdict(_ verdict: Verdict?, of video: FilePath) {
+    isBeingSorted = true
+    changeVideos { entry in
+      guard entry.path == video else { return }
+      entry.verdict = verdict
+      entry.verdictState = .own
+    }
+  }
+
+  /// What the store has for these videos.
+  mutating func adopt(verdicts: [FilePath: Verdict], of videos: Set<FilePath>) {
+    changeVideos { entry in
+      guard entry.verdictState != .own, videos.contains(entry.path) else { return }
+      entry.verdict = verdicts[entry.path]
+      entry.verdictState = .stored
+    }
+  }
+
+  /// The videos whose verdicts the store is yet to be asked for, each only once.
+  mutating func takeUnasked() -> [FilePath] {
+    guard exchange(&hasUnasked, with: false) else { return [] }
+    var paths: [FilePath] = []
+    changeVideos { entry in
+      guard entry.verdictState == .unasked else { return }
+      entry.verdictState = .asked
+      paths.append(entry.path)
+    }
+    return paths
+  }
+
+  mutating func record(_ step: Step) { steps = steps.suffix(Self.undoDepth - 1) + [step] }
+  mutating func takeLastStep() -> Step? { steps.popLast() }
+  mutating func forgetSteps() { steps = [] }
+
+  /// All in one change of `entries`, so that they are grouped only once.
+  private mutating func changeVideos(_ change: (inout Entry) -> Void) {
+    entries = entries.map { old in
+      var entry = old
+      if case .video = entry.origin { change(&entry) }
+      return entry
+    }
   }
 }
 

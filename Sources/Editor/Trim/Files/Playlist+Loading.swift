@@ -53,6 +53,7 @@ extension Playlist {
     arrival.firstVideo = video
     guard case .openingVideo = loader else { return standIn(in: context) }
     let origin = EditOrigin.video(video.path)
+    queue.adopt(verdicts: video.verdict.map { [video.path: $0] } ?? [:], of: [video.path])
     var document = queue.documents[origin] ?? Document(video.stored)
     document.noteStored(video.stored)
     let hasTypedRanges = !hasOpenedAnything && !context.options.typed.ranges.isEmpty

@@ -107,6 +107,39 @@ package struct Playlist: Sendable {
     if marked == entry { bookmark.time = nil }
   }
 
+  /// As `remove`, but it can be undone.
+  mutating func dequeue(_ entry: Int) {
+    guard queue.entries.indices.contains(entry) else { return }
+    let gone = queue.entries[entry]
+    queue.record(
+      .removed(
+        gone, from: entry, wasCurrent: queue.current == entry, queue.documents[gone.origin], queue.choices[gone.origin])
+    )
+    remove(entry)
+  }
+
+  /// Takes back the last removal or verdict. If that was of the open file, it opens again.
+  mutating func undoStep(in context: inout Context) {
+    var reopened: Int?
+    switch queue.takeLastStep() {
+    case .removed(let entry, let old, let wasCurrent, let document, let choices):
+      guard queue.entries.count < PlayQueue.capacity else { return context.flash("The queue is full") }
+      let place = min(old, queue.entries.count)
+      queue.insert([entry], at: place)
+      queue.documents[entry.origin] = queue.documents[entry.origin] ?? document
+      queue.choices[entry.origin] = queue.choices[entry.origin] ?? choices
+      context.flash("\(entry.path.local.name) is back in the queue")
+      reopened = wasCurrent || queue.current == nil ? place : nil
+    case .sorted(let path, let verdict, let wasCurrent):
+      queue.setVerdict(verdict, of: path)
+      context.run(.storeVerdict(verdict, of: path))
+      context.flash("\(path.local.name) is \(verdict.title.lowercased()) again")
+      reopened = wasCurrent && queue.currentFile != path ? queue.entry(of: path) : nil
+    case nil: break
+    }
+    if let reopened { request(reopened) }
+  }
+
   mutating func move(_ entry: Int, to target: Int) {
     guard queue.entries.indices.contains(entry), queue.entries.indices.contains(target) else { return }
     queue.move(entry, to: target)
@@ -125,6 +158,8 @@ package struct Playlist: Sendable {
   mutating func remember(_ clip: inout Clip, in context: inout Context) {
     guard !isLoading else { return }
     if let (edit, known) = clip.takeDueSave() {
+      // Undo now means this edit.
+      queue.forgetSteps()
       context.run(.storeEdit(edit, replacing: known, as: clip.origin))
       context.request(.editStored(edit, cell: boardCell))
       // The store now has what the user has made of the typed effects, but only under this origin.

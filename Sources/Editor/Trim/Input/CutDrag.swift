@@ -12,7 +12,7 @@ package struct CutDrag: Equatable, Sendable {
   private let effect: EffectID?
   private let startX: Double
   /// Times rather than frames, because the exact index can arrive during the drag.
-  private let anchor: Time
+  private var anchor: Time
   /// Nil until the pointer has moved far enough for it not to be a click.
   private var pointed: Time?
 
@@ -38,7 +38,12 @@ package struct CutDrag: Equatable, Sendable {
   /// The picture shows the kept frame that is next to the moving edge.
   mutating func move(toX x: Double, slack: Double, player: inout Player, in context: inout Context) {
     guard let timeline = player.clip?.timeline else { return }
-    if pointed != nil || abs(x - startX) > slack { pointed = Self.time(atX: x, in: timeline) }
+    if pointed != nil || abs(x - startX) > slack {
+      let snaps = context.pointer.heldKeys.isDisjoint(with: [.shift, .alt])
+      if pointed == nil, snaps { anchor = timeline.landmark(near: anchor) ?? anchor }
+      let free = Self.time(atX: x, in: timeline)
+      pointed = (snaps ? timeline.landmark(near: free, besides: anchor) : nil) ?? free
+    }
     // A bar's menu offers to start or end it at the playhead, so a click on it leaves that where it is.
     guard pointed != nil || effect == nil else { return }
     if effect != nil { player.clip?.selectedEffect = nil }

@@ -22,6 +22,8 @@ package struct Clip: Sendable {
   package private(set) var effects: EditEffects = EditEffects()
   /// Without what a drag has done to them so far.
   private(set) var committedEffects: EditEffects = EditEffects()
+  /// On the timeline's clock, in order.
+  package private(set) var markers: [Marker] = []
   /// What the command line said that did not fit.
   private(set) var mistakes: [EditSketch.Mistake] = []
 
@@ -88,6 +90,17 @@ package struct Clip: Sendable {
     let order = timeline.playingOrder
     let isOwn = order.indices.contains(occurrence) && order[occurrence] == timeline.activeRange
     return isOwn ? occurrence : order.firstIndex(of: timeline.activeRange) ?? 0
+  }
+
+  /// Among the selection's rows, the one at the playhead, or else the nearest.
+  var activeRow: Int {
+    let rows = timeline.rows
+    let occurrence = activeOccurrence
+    let first = rows.countLeading { $0.occurrence < occurrence }
+    let passed = rows[first...].prefix {
+      $0.occurrence == occurrence && $0.range.selection.frames.lowerBound <= timeline.frame
+    }
+    return first + max(0, passed.count - 1)
   }
 
   /// The source at the playhead.
@@ -254,6 +267,7 @@ package struct Clip: Sendable {
     // The document has the history.
     configuration.undoDepth = 0
     timeline = TrimTimeline(index: index, playing: playedRanges, configuration: configuration)
+    timeline.boundaries = join.parts.dropFirst().map(\.firstFrame)
     if timeline.rangesInPlayingOrder == playedRanges { derive() } else { takeRanges(as: .implied) { _ in } }
   }
 
@@ -264,6 +278,7 @@ package struct Clip: Sendable {
     let edit = document.edit
     files = edit.sources.map { ClipFile($0, video: videos[$0.path]) }
     effects = edit.effects
+    markers = edit.markers
     committedEffects = edit == document.committed ? effects : document.committed.effects
     let ranges = playedRanges
     composition = Composition(ranges, effects: effects, crops: edit.crops, in: join)

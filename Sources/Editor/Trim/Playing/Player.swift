@@ -43,7 +43,8 @@ package struct Player: Sendable {
     if changed.timeline.activeRange != activeRange || changed.timeline.isDraggingHandle {
       changed.selectedEffect = nil
     }
-    if changed.edit != edit {
+    // Playing goes on undisturbed while a marker is set and its note is typed.
+    if changed.edit != edit, changed.edit.withoutMarkers != edit.withoutMarkers {
       changed.openSplit = nil
       transport.cue()
     }
@@ -125,6 +126,15 @@ package struct Player: Sendable {
     clip?.occurrence = occurrence
     transport.cue()
     trimInView(in: &context) { $0.activateRange(order[occurrence]) + $0.seek(toEdge: .start) }
+  }
+
+  /// As `goToOccurrence`, to where that row's file begins in it.
+  mutating func goToRow(_ wanted: Int, in context: inout Context) {
+    guard let rows = clip?.timeline.rows else { return }
+    let row = rows[wanted.clamped(to: 0...rows.count - 1)]
+    goToOccurrence(row.occurrence, in: &context)
+    let first = row.range.selection.frames.lowerBound
+    if clip?.timeline.selection.frames.lowerBound != first { seek(to: .frame(first), in: &context) }
   }
 
   mutating func step(frames count: Int, in context: inout Context) {

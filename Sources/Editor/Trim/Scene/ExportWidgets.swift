@@ -42,6 +42,7 @@ extension ExportChoices {
       [.mix: "sound mixed", .drop: "no sound"][options.audio],
       [.keyframe: "cut at keyframes", .encode: "all encoded"][options.mode],
       options.keepsLocation.map { $0 ? "with location" : "no location" },
+      options.hasMarkerChapters ? "markers as chapters" : nil,
       options.isSeparate ? "one file each" : nil,
       stem.map { "as “\($0)”" },
       fileExtension?.uppercased().printable,

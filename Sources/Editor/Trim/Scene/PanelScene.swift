@@ -85,7 +85,8 @@ package struct PanelScene: Equatable, Sendable {
     let effectWidgets = trim.effectLayout?.panelWidgets(
       lit: trim.pointer.effectHover.control, offersFades: trim.pointer.offersFades)
     let found = FindMarks(findings: trim.findings, timeline: timeline, layout: trim.layout, sheet: context.sheet?.kind)
-    widgets = found.widgets + clip.boundaryWidgets(layout: trim.layout) + (effectWidgets ?? [])
+    let pins = clip.markerWidgets(layout: trim.layout, isUnderChapters: trim.findings.chapters.count > 1)
+    widgets = found.widgets + clip.boundaryWidgets(layout: trim.layout) + pins + (effectWidgets ?? [])
     ruler = view.isZoomed ? view.marks(spacing: context.theme.px(44)) : []
     let marks = clip.isIndexed ? timeline.keyframeMarks(spacing: context.theme.px(5)) : []
     keyframes = marks.map { (strip.x + $0).rounded() }

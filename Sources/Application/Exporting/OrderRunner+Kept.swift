@@ -1,0 +1,96 @@
+import EditModel
+import Editor
+import Export
+import Formats
+import Media
+import Support
+
+/// "Export kept". It replaces only a file that it wrote itself and that nobody has changed since, and deletes nothing.
+extension OrderRunner {
+  private struct Task {
+    let video: FilePath
+    let edit: Edit
+    let choices: ExportChoices
+    let recipe: String
+    /// The earlier export, if that is still as it was written.
+    let earlier: FilePath?
+    let isUpToDate: Bool
+  }
+
+  /// A file that fails does not stop the others; the failure comes at the end, and names it.
+  func exportKept(_ parts: [Resolved], progress: (Double) -> Void) throws -> ExportReport {
+    var seen: Set<FilePath> = []
+    let distinct = parts.filter { $0.video.map { seen.insert($0.resolved ?? $0).inserted } ?? false }
+    let tasks = try distinct.filter { $0.verdict == .keep }.compactMap(task)
+    guard !tasks.isEmpty else { throw Failure("no file of the queue is kept") }
+    let due = tasks.filter { !$0.isUpToDate }
+    var written: [Written] = []
+    var failures: [Failure] = []
+    for (number, task) in due.enumerated() {
+      do {
+        written += try export(task) { progress((Double(number) + $0) / Double(due.count)) }
+      } catch {
+        try cancellation.check()
+        failures.append(Failure(error))
+      }
+    }
+    guard failures.isEmpty else {
+      let causes = failures.prefix(3).map(\.description).joined(separator: "; ")
+      throw Failure("\(failures.count) of \(counted(tasks.count, "kept file")) not written: \(causes)")
+    }
+    let leftOver = distinct.filter { $0.verdict == .reject }.compactMap(earlierExport)
+    var report = ExportReport(
+      written, notices: leftOver.map { "the rejected \($0.name) is still in \($0.folder.name)/" })
+    report.upToDate = tasks.filter(\.isUpToDate).compactMap(\.earlier?.absolute)
+    return report
+  }
+
+  private func task(for part: Resolved) throws -> Task? {
+    try cancellation.check()
+    guard let video = part.video else { return nil }
+    var choices = part.choices.overridden(by: order.options, namesOutput: false).located
+    choices.folder = nil
+    choices.stem = nil
+    choices.options.isSeparate = false
+    let edit = choices.options.hasMarkerChapters ? part.edit : part.edit.withoutMarkers
+    let subtitles = edit.sources.flatMap {
+      $0.subtitles.map { [$0.path] } ?? ($0.path.isURL ? [] : $0.path.subtitlesBeside)
+    }
+    let stamps = (edit.paths + subtitles + [choices.options.watermark].compactMap(\.self)).map { content(of: $0) ?? "" }
+    let recipe = KeptFile.recipe(of: edit.located, choices: choices, stamps: stamps)
+    let earlier = earlierExport(of: part)
+    return Task(
+      video: video, edit: edit, choices: choices, recipe: recipe, earlier: earlier,
+      isUpToDate: earlier != nil && part.kept?.recipe == recipe)
+  }
+
+  private func export(_ task: Task, progress: (Double) -> Void) throws -> [Written] {
+    let folder = ExportOrder.keptFolder(beside: task.video)
+    let ending = try task.choices.fileExtension ?? defaultCutPath(for: open(task.video).file).fileExtension
+    let name = task.video.local.name
+    let path = folder.appending(name.fileExtension == ending ? name : name.addingToStem("", extension: ending))
+    let own = task.earlier.flatMap { $0.fileExtension == ending ? Destination($0, ifTaken: .replace) : nil }
+    try folder.makeFolders(mode: 0o777)
+    let options = task.choices.options(for: OutputFormat.all.named(by: path)?.content ?? .film)
+    var written = try export(
+      [task.edit], to: own ?? Destination(path, ifTaken: .number), options: options, progress: progress)
+    guard let result = written.first?.path else { return [] }
+    if let content = content(of: result) {
+      store.note(KeptFile(name: result.name, content: content, recipe: task.recipe), of: task.video)
+    }
+    if own == nil, result != path {
+      written[0].notices.append("\(name) is written as \(result.name): its name is taken")
+    }
+    return written
+  }
+
+  private func earlierExport(of part: Resolved) -> FilePath? {
+    guard let video = part.video, let kept = part.kept else { return nil }
+    let path = kept.path(in: ExportOrder.keptFolder(beside: video))
+    return content(of: path) == kept.content ? path : nil
+  }
+
+  private func content(of path: FilePath) -> String? {
+    try? SourceFile(path, cancellation: cancellation).identity().content.text
+  }
+}

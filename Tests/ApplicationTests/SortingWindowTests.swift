@@ -1,0 +1,85 @@
+import EditModel
+import Editor
+import Foundation
+import Support
+import TestSupport
+import Testing
+import TimelineModel
+
+@testable import Application
+
+@Suite(.serialized) struct SortingWindowTests {
+  private static let clip = TestSupport.Clip("short.mp4", TestSupport.Clip.source(seconds: 1) + TestSupport.Clip.h264)
+  private let folder: ScratchFolder
+
+  init() throws {
+    folder = try ScratchFolder()
+    for name in ["a.mp4", "b.mp4", "c.mp4"] {
+      try FileManager.default.copyItem(atPath: Self.clip.path(), toPath: folder.file(name))
+    }
+  }
+
+  private func open() throws -> Rig {
+    let rig = try Rig(folder.path) { $0.stateFolder = FilePath(folder.file("state")) }
+    try rig.runUntilFirstFrame()
+    return rig
+  }
+
+  private func wait(for name: String, in rig: Rig) throws {
+    try rig.run(until: "\(name) is open") {
+      rig.editor.trim.clip?.source.name.text == name && rig.editor.trim.clip?.indexing == nil
+    }
+  }
+
+  /// The names of the files that it wrote.
+  private func exportKept(in rig: Rig) throws -> [String] {
+    func stamps() -> [String: UInt] {
+      let names = (try? FileManager.default.contentsOfDirectory(atPath: folder.file("kept"))) ?? []
+      return names.reduce(into: [:]) { $0[$1] = FilePath(folder.file("kept/" + $1)).status?.st_ino }
+    }
+    let before = stamps()
+    rig.send(.exportKept)
+    try rig.run(until: "the export ends") { !rig.editor.exports.isUnderWay }
+    guard case .done = rig.editor.exports.status else { throw TestFailure("\(rig.warnings)") }
+    return stamps().filter { before[$0.key] != $0.value }.keys.sorted()
+  }
+
+  @Test func verdictsComeBackAndOnlyWhatHasChangedIsExportedAgain() throws {
+    let rig = try open()
+    try rig.run(until: "the next file is open behind") { rig.application.session.readyNext?.name.text == "b.mp4" }
+    rig.send(.select(try #require(rig.editor.trim.clip).timeline.index.selection(of: 3..<6)))
+    rig.send(.sort(.give(.keep)))
+    try wait(for: "b.mp4", in: rig)
+    rig.send(.sort(.set(.keep, ofEntry: 2)))
+    rig.send(.sort(.set(.reject, ofEntry: 1)))
+    #expect(try exportKept(in: rig) == ["a.mp4", "c.mp4"])
+    #expect(try frameNumbers(in: folder.file("kept/a.mp4")) == [3, 4, 5])
+    #expect(try frameNumbers(in: folder.file("kept/c.mp4")) == Array(0..<30))
+    rig.application.session.finishTakesAndEdits()
+
+    try FileManager.default.moveItem(atPath: folder.file("b.mp4"), toPath: folder.file("d.mp4"))
+    let again = try open()
+    try again.run(until: "they are back") { again.editor.trim.queue.entries.map(\.verdict) == [.keep, .keep, .reject] }
+    try wait(for: "a.mp4", in: again)
+    again.send(.marker(.set))
+    #expect(try exportKept(in: again) == [])
+    // Its own export gives way; a file that somebody else has put there does not.
+    again.send(.select(try #require(again.editor.trim.clip).timeline.index.selection(of: 7..<9)))
+    try folder.write("mine".utf8, to: "kept/c.mp4")
+    #expect(try exportKept(in: again) == ["a.mp4", "c-2.mp4"])
+    #expect(
+      try frameNumbers(in: folder.file("kept/a.mp4")) == [7, 8] && FilePath(folder.file("kept/c.mp4")).fileSize == 4)
+    #expect(try exportKept(in: again) == [])
+    #expect(folder.names == ["a.mp4", "c.mp4", "d.mp4", "kept", "state"])
+  }
+
+  @Test func aFileThatHasChangedBehindIsOpenedAfresh() throws {
+    let rig = try open()
+    try rig.run(until: "the next file is open behind") { rig.application.session.readyNext != nil }
+    try FileManager.default.removeItem(atPath: folder.file("b.mp4"))
+    try FileManager.default.copyItem(atPath: TestSupport.Clip.plain.path(), toPath: folder.file("b.mp4"))
+    rig.send(.stepFile(1))
+    try wait(for: "b.mp4", in: rig)
+    #expect(rig.editor.trim.clip?.timeline.index.frameCount == 120)
+  }
+}
