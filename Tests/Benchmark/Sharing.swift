@@ -43,7 +43,7 @@ func measureBusyMachine() throws {
 func measureScaling() throws {
   let source = try Clip.footage.path()
   let program = RunningWindow.programPath
-  let ranges = stride(from: 1, to: 58, by: 8).flatMap { ["--keep", "\($0)..\($0 + 8).5"] }
+  let ranges = stride(from: 1, to: 58, by: 16).flatMap { ["--keep", "\($0)..\($0 + 8).5"] }
   func command(_ words: [String], to name: String = "out.mp4") -> ([String]) throws -> Double {
     { launcher in try seconds(launcher + [program] + words + ["-o"], rounds: 1, name: name) }
   }
@@ -54,9 +54,9 @@ func measureScaling() throws {
       return now - start
     },
     "finding its scenes": command(["find", source, "--scenes"], to: "out.csv"),
-    "cutting eight ranges": command(["cut", source] + ranges),
-    "cropping 30 s, H.264": command(["cut", source, "--end=30", "--crop=1280x720+0+0"]),
-    "cropping 17 s, VP9": command(["cut", source, "--end=17", "--crop=640x360+0+0"], to: "out.webm"),
+    "cutting four ranges": command(["cut", source] + ranges),
+    "cropping 16 s, H.264": command(["cut", source, "--end=16", "--crop=1280x720+0+0"]),
+    "cropping 16 s, VP9": command(["cut", source, "--end=16", "--crop=1280x720+0+0"], to: "out.webm"),
   ]
   let counts = Array(sequence(first: 1) { $0 < coreCount ? min(coreCount, $0 * 2) : nil })
   for (name, job) in jobs {

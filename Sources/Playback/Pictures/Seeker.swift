@@ -66,9 +66,10 @@ final class Seeker {
       if task.reason == .playing || isNear || isWanted { store.keep(frame) }
       if task.reason == .parking, frame.number > store.target + store.fullCapacity { parkedAt = store.target }
       guard task.reason != .playing, task.reason != .landing else { return (false, false) }
-      // Of the frames that are only passed on the way, a drag needs no more than every few.
+      // A jump is not delayed for the frames that it passes on the way, and a drag needs no more than every few.
+      let isJump = task.reason == .waiting && .now >= store.motion.movingUntil
       let needsProxy =
-        store.lacksProxy(frame.number, within: isDense ? 0 : FrameStore.closeEnough)
+        (isDense || !isJump) && store.lacksProxy(frame.number, within: isDense ? 0 : FrameStore.closeEnough)
         && store.distanceFromUser(frame.number) <= store.proxies.reach
       return (isDense && !frame.isRough && store.wantsScaled(frame.number, at: .now), needsProxy)
     }
