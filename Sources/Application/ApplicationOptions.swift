@@ -7,7 +7,7 @@ import Support
 /// All that decides how the application starts.
 package struct ApplicationOptions {
   /// In points.
-  private static let defaultSize: PixelSize = PixelSize(width: 1120, height: 780)
+  private static let defaultSize: PixelSize = PixelSize(width: 1120, height: 870)
   static let minimumSize: PixelSize = PixelSize(width: 360, height: 302)
 
   package var editor: EditorOptions = EditorOptions()

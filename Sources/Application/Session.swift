@@ -119,12 +119,14 @@ final class Session {
     clip.update(&pictures, for: editor)
     if hasStarted { finder.update(&pictures, for: editor.trim, footage: clip.footage) }
     board.update(&pictures, for: editor)
-    browser.update(&pictures.posters, showing: demand.posters, theme: editor.context.theme)
+    let welcome = editor.screen == .trim ? editor.trim.welcomePosters : nil
+    browser.update(isWelcoming: welcome != nil)
+    browser.update(&pictures.posters, showing: demand.posters ?? welcome, theme: editor.context.theme)
     let sources = clip.files
     forecaster.want(demand.draft, of: sources)
     preparer.want(writer.isBusy ? nil : demand.draft ?? editor.likelyExport, of: sources)
     desktop.check(destination: demand.destination, for: sources)
-    if hasStarted, let source = editor.trim.clip?.source { browser.note(opened: source) }
+    if hasStarted, let origin = editor.trim.openOrigin { browser.note(opened: origin) }
     loadArtworkIfDue()
   }
 

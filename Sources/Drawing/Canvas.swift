@@ -160,24 +160,16 @@ final class Canvas {
     cairo_fill(cairo)
   }
 
-  /// Fades `colour` out from one edge of `rect` to the other. Row by row, which is many times faster than a gradient.
-  func shade(_ rect: Rect, _ colour: Colour, darkestAtTop: Bool) {
-    for row in stride(from: 0, to: rect.height, by: 1) {
-      let depth = darkestAtTop ? 1 - row / rect.height : (row + 1) / rect.height
-      fill(
-        Rect(x: rect.x, y: rect.y + row, width: rect.width, height: 1), colour.opacity(depth * depth * (3 - 2 * depth)))
-    }
-  }
-
   /// Stretches `bitmap` over `rect`. `adding` adds its light to what is there instead of covering it.
-  func draw(_ bitmap: Bitmap, in rect: Rect, hasAlpha: Bool = false, adding: Bool = false) {
+  func draw(_ bitmap: Bitmap, in rect: Rect, hasAlpha: Bool = false, adding: Bool = false, showingPixels: Bool = false)
+  {
     guard rect.width > 0, rect.height > 0, rect.overlaps(visibleArea) else { return }
     let surface = Self.surface(PixelBuffer(bitmap), hasAlpha: hasAlpha || adding)
     clipped(to: rect) {
       cairo_translate(cairo, rect.x, rect.y)
       cairo_scale(cairo, rect.width / Double(bitmap.size.width), rect.height / Double(bitmap.size.height))
       cairo_set_source_surface(cairo, surface, 0, 0)
-      cairo_pattern_set_filter(cairo_get_source(cairo), CAIRO_FILTER_BILINEAR)
+      cairo_pattern_set_filter(cairo_get_source(cairo), showingPixels ? CAIRO_FILTER_NEAREST : CAIRO_FILTER_BILINEAR)
       cairo_pattern_set_extend(cairo_get_source(cairo), CAIRO_EXTEND_PAD)
       if adding { cairo_set_operator(cairo, CAIRO_OPERATOR_ADD) }
       cairo_paint_with_alpha(cairo, opacity)

@@ -3,28 +3,35 @@ import GestureModel
 import Support
 import TimelineModel
 
-/// The title and the row of controls over the picture.
+/// The title bar and the row of controls.
 extension Canvas {
-  func drawControls(_ scene: ControlsScene, layout: TrimLayout, over picture: Bitmap?) {
-    drawShades(layout: layout, over: picture)
-    if scene.showsHeading { drawHeading(scene, layout: layout) }
-
-    if layout.showsDuration, let clock = layout.controls[.time(.playhead)] {
-      text(
-        "/ \(scene.duration)", TextStyle(size: theme.bodyFont), theme.text.opacity(0.88), x: clock.maxX, y: clock.midY)
-    }
-    for (control, rect) in layout.controls.inDrawingOrder
-    where layout.controlRow.contains(rect.centre) || (scene.showsHeading && rect.y == layout.heading.y) {
-      draw(control, in: rect, scene: scene, layout: layout)
+  /// `scene` is nil while the controls are hidden. In a window their bars stay, so that the picture keeps its place.
+  func drawControls(_ scene: ControlsScene?, layout: TrimLayout, isOverPicture: Bool) {
+    if !isOverPicture { for bar in [layout.titleBar, layout.controlRow] { clear(bar, to: theme.panel) } }
+    guard let scene else { return }
+    faded(scene.opacity) {
+      if isOverPicture { fill([layout.controlRow] + (scene.showsHeading ? [layout.titleBar] : []), theme.panel) }
+      if scene.showsHeading { drawHeading(scene, in: layout.heading) }
+      for (control, rect) in layout.controls.inDrawingOrder
+      where layout.controlRow.contains(rect.centre) || (scene.showsHeading && layout.titleBar.contains(rect.centre)) {
+        draw(control, in: rect, scene: scene, layout: layout)
+      }
+      guard scene.isEdgeLit else { return }
+      fill(Rect(centre: layout.panelEdge.centre, width: px(44), height: px(3)), theme.mutedText, radius: px(1.5))
     }
   }
 
-  private func drawHeading(_ scene: ControlsScene, layout: TrimLayout) {
-    let area = layout.heading
-    let small = TextStyle(size: theme.smallFont, maximumWidth: layout.heading.width)
-    let hasRoom = measure(scene.details, small).width < area.width * 0.55
-    let used =
-      hasRoom ? text(scene.details, small, theme.text.opacity(0.9), x: area.maxX, y: area.midY, .right) + px(20) : 0
+  private func drawHeading(_ scene: ControlsScene, in area: Rect) {
+    let small = TextStyle(size: theme.smallFont, maximumWidth: area.width)
+    var used = 0.0
+    if let note = scene.exportNote {
+      let title = measure(scene.title, TextStyle(size: theme.titleFont, isBold: true)).width
+      let room = area.width - min(title, (area.width * 0.3).rounded()) - px(24)
+      let style = TextStyle(size: theme.smallFont, isBold: true, maximumWidth: room)
+      used = text(note, style, theme.accent, x: area.maxX, y: area.midY, .right) + px(20)
+    } else if measure(scene.details, small).width < area.width * 0.55 {
+      used = text(scene.details, small, theme.mutedText, x: area.maxX, y: area.midY, .right) + px(20)
+    }
     text(
       scene.title, TextStyle(size: theme.titleFont, isBold: true, maximumWidth: area.width - used), theme.text,
       x: area.x, y: area.midY)
@@ -33,21 +40,18 @@ extension Canvas {
   private func draw(_ control: TrimControl, in rect: Rect, scene: ControlsScene, layout: TrimLayout) {
     let isLit = scene.highlighted == control
     let audioColour = theme.text.opacity(scene.hasAudio ? 1 : 0.45)
-    if isLit, ![.progress, .volume, .export, .sheet(.export), .time(.playhead)].contains(control) {
+    if isLit, ![.volume, .export, .sheet(.export), .sheet(.menu), .time(.playhead)].contains(control) {
       fill(rect, theme.hover, radius: px(theme.cornerRadius))
     }
     switch control {
     case .play:
       draw(scene.isPlaying ? .pause : .play, at: rect.centre, theme.text)
-    case .progress:
-      drawSlider(
-        layout.track(of: control), share: scene.progress, marked: scene.selected, knob: isLit ? 7 : 6, theme.text)
     case .mute:
       let waves = scene.audio.isMuted || !scene.hasAudio ? nil : Int((scene.audio.volume * 2).rounded(.up))
       draw(.speaker(waves: waves), at: rect.centre, audioColour)
     case .volume:
       drawSlider(
-        layout.track(of: control), share: scene.audio.isMuted ? 0 : scene.audio.volume, marked: [],
+        layout.track(of: control), share: scene.audio.isMuted ? 0 : scene.audio.volume,
         knob: isLit ? 6 : 0, audioColour)
     case .speed:
       text(scene.speed, TextStyle(size: theme.bodyFont), theme.text, x: rect.midX, y: rect.midY, .centre)
@@ -57,6 +61,13 @@ extension Canvas {
       draw(scene.isFullscreen ? .shrink : .expand, at: rect.centre, theme.text)
     case .time(let label):
       drawTime(scene.time, in: rect, label: label, entry: scene.timeEntry, isLit: isLit)
+      guard layout.showsDuration, scene.timeEntry?.label != label else { break }
+      let style = TextStyle(size: theme.bodyFont)
+      text(
+        "/ \(scene.duration)", style, theme.mutedText, x: rect.x + measure(scene.time, style).width + px(11),
+        y: rect.midY)
+    case .sheet(.menu):
+      drawButton("Edit", in: rect, isPrimary: false, isLit: isLit)
     case .sheet(.export):
       let radius = px(theme.cornerRadius + 1)
       fill(rect, theme.accent, left: 0, right: radius)
@@ -66,17 +77,15 @@ extension Canvas {
       draw(kind.icon, at: rect.centre, theme.text.opacity(0.9), size: 0.9)
     case .export:
       drawExportButton(scene.export, in: rect, isJoined: true, isLit: isLit)
-    case .board:
-      draw(.grid, at: rect.centre, theme.text.opacity(0.9), size: 0.9)
+    case .map, .record, .recent: break
     }
   }
 
-  private func drawSlider(_ area: Rect, share: Double, marked: [ClosedRange<Double>], knob: Double, _ colour: Colour) {
+  private func drawSlider(_ area: Rect, share: Double, knob: Double, _ colour: Colour) {
     let bar = Rect(centre: area.centre, width: area.width, height: px(4))
     func x(_ share: Double) -> Double { (bar.x + bar.width * share).rounded() }
     fill(bar, theme.track, radius: px(2))
     fill(bar.spanning(bar.x, x(share)), colour, radius: px(2))
-    fill(marked.map { bar.spanning(x($0.lowerBound), max(x($0.lowerBound) + px(2), x($0.upperBound))) }, theme.accent)
     disc(at: Point(x: x(share), y: bar.midY), radius: px(knob), colour)
   }
 

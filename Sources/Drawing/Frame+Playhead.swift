@@ -7,7 +7,7 @@ extension Frame {
   /// That is so for most frames of playing, and the whole panel takes as long to draw as the picture.
   func playheadArea(since earlier: Frame) -> Rect? {
     guard case .trim(let old) = earlier.scene.screen, case .trim(let new) = scene.screen, old.layout == new.layout,
-      earlier.scene.size == scene.size, earlier.fonts == fonts, new.layout.panel.y >= new.layout.stage.maxY,
+      earlier.scene.size == scene.size, earlier.fonts == fonts, new.layout.timelineArea.y >= new.layout.stageBottom,
       [earlier.scene, scene].allSatisfy({ $0.sheet == nil && $0.pointer == nil }),
       var panel = old.panel, let from = panel.playhead, let to = new.panel?.playhead
     else { return nil }
@@ -16,6 +16,7 @@ extension Frame {
     others.main = pictures.main
     guard panel == new.panel, others == pictures else { return nil }
     let reach = scene.theme.px(6)
-    return new.layout.panel.spanning((min(from, to) - reach).rounded(.down), (max(from, to) + reach).rounded(.up))
+    return new.layout.timelineArea.spanning(
+      (min(from, to) - reach).rounded(.down), (max(from, to) + reach).rounded(.up))
   }
 }

@@ -51,8 +51,8 @@ package struct Frame: Equatable {
     let hasPanelChanged =
       old.panel != trim.panel || earlier.pictures.thumbnails != pictures.thumbnails
       || earlier.pictures.waveform != pictures.waveform || earlier.pictures.prepared != pictures.prepared
-    let top = hasStageChanged ? 0 : Int(trim.layout.panel.y)
-    let bottom = hasPanelChanged ? scene.size.height : hasStageChanged ? Int(trim.layout.stage.maxY) : top
+    let top = hasStageChanged ? 0 : Int(trim.layout.timelineArea.y)
+    let bottom = hasPanelChanged ? scene.size.height : hasStageChanged ? Int(trim.layout.stageBottom) : top
     return top..<max(top, bottom)
   }
 
@@ -63,6 +63,11 @@ package struct Frame: Equatable {
       .map { board.layout.cells[$0] }
     return Int(changed.first?.y ?? 0)..<Int(changed.last?.maxY ?? 0)
   }
+}
+
+extension TrimLayout {
+  /// Where the rows that a `StageScene` fills end. The controls are among them, as the time changes with the picture.
+  var stageBottom: Double { max(stage.maxY, controlRow.maxY) }
 }
 
 extension Fonts: Equatable {

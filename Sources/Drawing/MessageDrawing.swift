@@ -6,7 +6,7 @@ import TimelineModel
 /// Words over the picture or in its place: tips, notices and placards.
 extension Canvas {
   func drawMessages(_ scene: MessageScene) {
-    draw(scene.badge + scene.card, pictures: Pictures())
+    draw(scene.card, pictures: Pictures())
     if let caption = scene.caption {
       let style = TextStyle(size: theme.titleFont, isBold: true, maximumWidth: scene.stage.width - px(48))
       let centre = Point(x: scene.stage.midX, y: scene.captionY)
@@ -86,7 +86,7 @@ extension Canvas {
       heading("Drop a video here")
       explanation("Drag its handles to trim it, or hold the picture to rewind.")
       let hint = "Press ? for help, or run “trimline demo” for a tour"
-      text(hint, TextStyle(size: theme.smallFont, maximumWidth: room), theme.mutedText, x: x, y: y + px(146), .centre)
+      text(hint, TextStyle(size: theme.smallFont, maximumWidth: room), theme.mutedText, x: x, y: y + px(132), .centre)
     case .loading(let name, let progress):
       draw(.film, at: Point(x: x, y: y - px(58)), theme.mutedText, size: 3.4)
       heading("Opening \(name)")

@@ -9,13 +9,9 @@ extension Canvas {
   func drawPanel(_ scene: PanelScene, layout: TrimLayout, pictures: Pictures) {
     let strip = layout.strip
     let radius = px(theme.cornerRadius)
-    fill(layout.panel, theme.panel)
+    fill(layout.timelineArea, theme.panel)
     drawLabels(scene, layout: layout)
     drawRuler(scene.ruler, over: strip)
-    if scene.isEdgeLit {
-      let grip = Rect(centre: layout.panelEdge.centre, width: px(44), height: px(3))
-      fill(grip, theme.mutedText, radius: px(1.5))
-    }
 
     clipped(to: strip) {
       drawTiles(scene.tiles, in: strip, thumbnails: pictures.thumbnails)
@@ -141,7 +137,8 @@ extension Canvas {
   private func drawShortCut(atX x: Double, on strip: Rect) {
     for (y, outwards) in [(strip.y, -1.0), (strip.maxY, 1.0)] {
       let base = y + outwards * px(6)
-      polygon([Point(x: x - px(4), y: base), Point(x: x + px(4), y: base), Point(x: x, y: y)], theme.warning)
+      let corners = [Point(x: x - px(4), y: base), Point(x: x + px(4), y: base), Point(x: x, y: y)]
+      unclipped(around: corners, reach: 1) { polygon(corners, theme.warning) }
     }
   }
 

@@ -13,12 +13,14 @@ extension Canvas {
       return turned(by: sidebar.rotation, into: layout.video) { draw(bitmap, in: $0) }
     }
     for bar in stage.parts(around: video) { clear(bar, to: look.background) }
-    draw(bitmap, in: layout.video, brightness: look.brightness)
+    clipped(to: video) {
+      draw(bitmap, in: layout.video, brightness: look.brightness, showingPixels: layout.showsPixels)
+    }
   }
 
-  func draw(_ bitmap: Bitmap, in rect: Rect, brightness: Double) {
-    draw(bitmap, in: rect)
+  func draw(_ bitmap: Bitmap, in rect: Rect, brightness: Double, showingPixels: Bool = false) {
+    draw(bitmap, in: rect, showingPixels: showingPixels)
     if brightness < 1 { fill(rect, Colour.black.opacity(1 - brightness)) }
-    if brightness > 1 { faded(brightness - 1) { draw(bitmap, in: rect, adding: true) } }
+    if brightness > 1 { faded(brightness - 1) { draw(bitmap, in: rect, adding: true, showingPixels: showingPixels) } }
   }
 }

@@ -30,16 +30,28 @@ package final class Renderer {
 
   private func draw(_ trim: TrimScene, of frame: Frame, in area: Rect, panelArea: Rect?, on canvas: Canvas) {
     let layout = trim.layout
-    if area.y < layout.stage.maxY {
-      canvas.clipped(to: layout.stage) { draw(trim.stage, layout: layout, of: frame, on: canvas) }
+    if area.y < layout.stageBottom {
+      let rows = Rect(x: 0, y: 0, width: layout.stage.width, height: layout.stageBottom)
+      canvas.clipped(to: rows) { draw(trim.stage, layout: layout, of: frame, on: canvas) }
     }
-    guard let panel = trim.panel, area.maxY > layout.panel.y else { return }
-    canvas.clipped(to: panelArea ?? layout.panel) {
+    guard let panel = trim.panel, area.maxY > layout.timelineArea.y else { return }
+    canvas.clipped(to: panelArea ?? layout.timelineArea) {
       canvas.grouped(opacity: panel.opacity) { canvas.drawPanel(panel, layout: layout, pictures: frame.pictures) }
     }
   }
 
   private func draw(_ stage: StageScene, layout: TrimLayout, of frame: Frame, on canvas: Canvas) {
+    canvas.clipped(to: layout.stage) { drawPicture(of: stage, layout: layout, of: frame, on: canvas) }
+    if let placard = stage.placard {
+      canvas.drawPlacard(placard, in: layout.welcome?.placard ?? layout.stage)
+      canvas.draw(stage.welcome, pictures: frame.pictures)
+    }
+    canvas.drawControls(stage.controls, layout: layout, isOverPicture: stage.isUnderBars)
+    canvas.drawMessages(frame.scene.messages)
+    if let skim = stage.skim { canvas.drawSkim(skim, pictures: frame.pictures) }
+  }
+
+  private func drawPicture(of stage: StageScene, layout: TrimLayout, of frame: Frame, on canvas: Canvas) {
     let pictures = frame.pictures
     if stage.rewind == nil { backdrop = nil }
     if layout.video == .zero {
@@ -51,19 +63,6 @@ package final class Renderer {
       canvas.drawPicture(pictures.main, layout: layout, look: stage.look)
     }
     canvas.draw(frame.scene.pictureWidgets, pictures: pictures)
-    if let placard = stage.placard {
-      canvas.drawPlacard(placard, in: layout.stage)
-      for (control, rect) in layout.controls.inDrawingOrder {
-        canvas.drawButton(
-          control == .board ? "Record…" : "Open…", in: rect, isPrimary: control != .board,
-          isLit: stage.hovered == control)
-      }
-    }
-    if let controls = stage.controls {
-      canvas.faded(controls.opacity) { canvas.drawControls(controls, layout: layout, over: pictures.main) }
-    }
-    canvas.drawMessages(frame.scene.messages)
-    if let skim = stage.skim { canvas.drawSkim(skim, pictures: pictures) }
   }
 
   private func backdrop(of picture: Bitmap, stage: Rect) -> Bitmap {

@@ -37,7 +37,9 @@ extension Canvas {
       }
     }
     guard let picture = shown?.picture else { return }
-    rounded(scene.card, radius: radius) { draw(picture, in: scene.card, brightness: look.brightness) }
+    rounded(scene.card, radius: radius) {
+      draw(picture, in: scene.picture, brightness: look.brightness, showingPixels: layout.showsPixels)
+    }
     // Dark footage would have no edge without it.
     stroke(scene.card, theme.hover.opacity(scene.progress), width: max(1, px(1)), radius: radius)
   }
@@ -51,12 +53,12 @@ extension Canvas {
 
     if let hintY = layout.rewind.hintY {
       let clock = TextStyle(size: theme.largeFont, isBold: true)
-      text(scene.frameTime.clockText, clock, theme.text, x: x, y: y, .centre)
+      text(scene.clock, clock, theme.text, x: x, y: y, .centre)
       text(distance, TextStyle(size: theme.bodyFont, isBold: true), theme.accent, x: x, y: y + px(27), .centre)
       text(hint(fitting: layout.stage.width - px(32)), small, theme.text, x: x, y: hintY + scene.drop, .centre)
     } else {
       let clock = TextStyle(size: theme.titleFont + 3, isBold: true)
-      let reach = text(scene.frameTime.clockText, clock, theme.text, x: x, y: y, .centre) / 2 + px(14)
+      let reach = text(scene.clock, clock, theme.text, x: x, y: y, .centre) / 2 + px(14)
       let sideY = y + px(1)
       text(distance, TextStyle(size: theme.smallFont, isBold: true), theme.accent, x: x - reach, y: sideY, .right)
       text(hint(fitting: x - reach - px(8)), small, theme.text, x: x + reach, y: sideY)

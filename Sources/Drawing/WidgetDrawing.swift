@@ -32,8 +32,9 @@ extension Canvas {
       case .box(let rect, let colour, let radius): fill(rect, colour, radius: radius)
       case .outline(let rect, let colour, let width, let radius): stroke(rect, colour, width: width, radius: radius)
       case .disc(let centre, let colour, let radius): disc(at: centre, radius: radius, colour)
-      case .polygon(let points, let colour): polygon(points, colour)
-      case .line(let points, let colour, let width): line(through: points, colour, width: width)
+      case .polygon(let points, let colour): unclipped(around: points, reach: 1) { polygon(points, colour) }
+      case .line(let points, let colour, let width):
+        unclipped(around: points, reach: width + 1) { line(through: points, colour, width: width) }
       case .gradient(let rect, let colours, let radius, let isVertical):
         fill(rect, gradient: colours, radius: radius, isVertical: isVertical)
       case .chequerboard(let rect, let radius): drawChequerboard(in: rect, radius: radius)
@@ -41,12 +42,24 @@ extension Canvas {
       case .thumbnail(let frame, let rect):
         drawPoster(pictures.thumbnails.bitmap(for: frame, within: 0), in: rect, standIn: .film)
       case .clipped(let rect, let inner): clipped(to: rect) { draw(inner, pictures: pictures) }
+      case .picture(let rect): if let main = pictures.main { draw(main, in: rect) }
       case .watermark(let rect): if let watermark = pictures.watermark { draw(watermark, in: rect, hasAlpha: true) }
       case .subtitles(let video, let lowest):
         if let subtitles = pictures.subtitles { draw(subtitles, on: video, lowest: lowest) }
       case .faded(let opacity, let inner): faded(opacity) { draw(inner, pictures: pictures) }
       }
     }
+  }
+
+  /// Cairo smooths a slanting edge differently when a clip cuts it, which a partial redraw would show as a seam.
+  func unclipped(around points: [Point], reach: Double, _ body: () -> Void) {
+    guard let left = points.map(\.x).min(), let right = points.map(\.x).max(), let top = points.map(\.y).min(),
+      let bottom = points.map(\.y).max()
+    else { return }
+    let bounds = Rect(
+      centre: Point(x: (left + right) / 2, y: (top + bottom) / 2), width: (right - left + 2 * reach).rounded(.up) + 2,
+      height: (bottom - top + 2 * reach).rounded(.up) + 2)
+    if bounds.overlaps(visibleArea) { whole(bounds, body) }
   }
 
   private func drawPlate(under label: Label, _ colour: Colour, padding: Double, height: Double, radius: Double) {

@@ -68,6 +68,8 @@ package struct EditSketch: Equatable, Sendable {
   package var loudness: Double??
   /// Measured on the picture of the source that sets the result's format.
   package var crop: PixelRect?
+  /// It narrows the crop that there is.
+  package var cropShape: CropShape?
   package var subtitles: FilePath?
   package var burnsSubtitles: Bool = false
   /// The files that typed effects have been laid on, until the user edits them. No store has those effects.
@@ -126,6 +128,11 @@ package struct EditSketch: Equatable, Sendable {
       for number in edit.sources.indices { edit.sources[number].crop = nil }
       let main = Composition(edit, in: join).mainSource { pictures[$0.number].kind }
       edit.setCrop(crop, of: main, sizes: pictures.map(\.size))
+    }
+    if let cropShape {
+      let main = Composition(edit, in: join).mainSource { pictures[$0.number].kind }
+      let area = cropShape.narrowing(edit.sources[main.number].crop, of: pictures[main.number].size)
+      edit.setCrop(area, of: main, sizes: pictures.map(\.size))
     }
     return mistakes
   }

@@ -20,7 +20,7 @@ package struct ExportChoices: Equatable, Sendable {
   package func options(for content: OutputFormat.Content) -> ExportOptions {
     var fitting = options
     switch content {
-    case .film: break
+    case .film: if fitting.preset == .gif { fitting.preset = nil }
     case .animation:
       fitting.mode = .exact
       fitting.audio = .keep
@@ -38,7 +38,14 @@ package struct ExportChoices: Equatable, Sendable {
   package func overridden(by given: ExportOptions, namesOutput: Bool) -> ExportChoices {
     let plain = ExportOptions()
     var result = namesOutput ? ExportChoices() : self
+    var base = self
+    if let preset = given.preset {
+      base.adopt(preset)
+      if !namesOutput { result.fileExtension = base.fileExtension }
+    }
+    let options = base.options
     result.options = given
+    result.options.preset = options.preset
     func keep<Value: Equatable>(_ option: WritableKeyPath<ExportOptions, Value>) {
       if given[keyPath: option] == plain[keyPath: option] { result.options[keyPath: option] = options[keyPath: option] }
     }

@@ -20,6 +20,8 @@ package struct ExportOptions: Equatable, Sendable {
     case drop
   }
 
+  /// The options below win over what it says of them.
+  package var preset: ExportPreset?
   package var mode: CutMode = .exact
   /// One file for each range, instead of all joined.
   package var isSeparate: Bool = false
@@ -40,6 +42,8 @@ package struct ExportOptions: Equatable, Sendable {
 
   package init() {}
 
+  package var playsAnywhere: Bool { preset?.playsAnywhere == true }
+
   /// Whether a box or a crop takes a part of the picture away.
   package func removesArea(of composition: Composition) -> Bool {
     crop != nil || !composition.effects.redactions.isEmpty
@@ -48,6 +52,6 @@ package struct ExportOptions: Equatable, Sendable {
 
   /// Unless the user has chosen, an export that is made for sharing loses its location, and a plain trim keeps it.
   package func removesLocation(of composition: Composition) -> Bool {
-    keepsLocation.map { !$0 } ?? (byteLimit != nil || removesArea(of: composition))
+    keepsLocation.map { !$0 } ?? (byteLimit != nil || playsAnywhere || removesArea(of: composition))
   }
 }

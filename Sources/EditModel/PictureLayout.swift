@@ -29,7 +29,7 @@ extension ExportOptions {
   /// Whether the pixels of a picture shown at `source` must be made anew. A turn alone can often do without that.
   package func redraws(_ source: PixelSize) -> Bool {
     let isCropped = crop.map { $0 != PixelRect(x: 0, y: 0, size: source) } ?? false
-    return isCropped || watermark != nil || (height ?? turned(source).height) != turned(source).height
+    return isCropped || watermark != nil || height(for: turned(source)) != turned(source).height
   }
 
   /// The result for a source shown at `source` and a watermark of the size `mark`. The crop is held inside the source.
@@ -50,9 +50,11 @@ extension ExportOptions {
     }
     part = PixelRect(x: part.x, y: part.y, size: PixelSize(width: part.size.width & ~1, height: part.size.height & ~1))
     let natural = turned(part.size)
-    let size = natural.evenlyScaled(by: Double(max(2, (height ?? natural.height) & ~1)) / Double(natural.height))
+    let size = natural.evenlyScaled(by: Double(max(2, height(for: natural) & ~1)) / Double(natural.height))
     return PictureLayout(crop: part, rotation: rotation, size: size, mark: mark.map { Self.area(ofMark: $0, in: size) })
   }
+
+  private func height(for natural: PixelSize) -> Int { height ?? min(natural.height, preset?.heightLimit ?? .max) }
 
   private func turned(_ size: PixelSize) -> PixelSize { rotation % 180 == 0 ? size : size.transposed }
 

@@ -240,6 +240,8 @@ package struct Editor: Sendable {
     case .export(let path): exports.add(exportOrder(to: path), in: &context)
     case .exportQueue(let isSeparate): exportQueue(as: isSeparate ? .each : .reel)
     case .exportKept: exportQueue(as: .kept)
+    case .offerExport(let preset):
+      if let sheet = ExportSheet(offering: preset, in: sheetContext) { context.request(.openSheet(sheet)) }
     case .cancelExport: exports.cancelRunning(in: &context)
     case .restartExport: exports.restart(in: &context)
     case .playExport, .showExport, .copyExport: exports.handOver(command, in: &context)

@@ -71,6 +71,8 @@ package struct Look: Equatable, Sendable {
   package var fit: Fit = .fit
   package var background: Colour = .black
   package var brightness: Double = 1
+  package var zoom: PictureZoom = PictureZoom()
+  package var timeFormat: TimeFormat = .clock
 }
 
 /// This window's own volume; the system's is never touched.

@@ -1,4 +1,5 @@
 import GestureModel
+import Support
 import TimelineModel
 
 /// The demo: a captioned script of pointer movements that the editor receives like any others.
@@ -18,11 +19,13 @@ package struct Tour: Sendable {
     case wait(Double)
     case press(PointerButton)
     case release(PointerButton)
-    case perform(Command)
+    case key(Key, Modifiers = [])
+    /// One notch of the wheel with Ctrl held.
+    case zoomIn
   }
 
   private static let steps: [Step] = [
-    rewinding, skimming, trimming, seekingAndShuttling, levels, clicking, hiding, ending,
+    rewinding, skimming, trimming, seekingAndShuttling, levels, zooming, hiding, ending,
   ].flatMap(\.self)
 
   private static let rewinding: [Step] = [
@@ -59,18 +62,17 @@ package struct Tour: Sendable {
     .release(.left),
   ]
 
-  private static let clicking: [Step] = [
-    [.say("Click to hide the controls"), .wait(0.5)], click, [.wait(1.2)],
-    [.say("Double-click to play or pause")], click, click, [.wait(0.9)], click, click,
-  ].flatMap(\.self)
+  private static let zooming: [Step] =
+    [.say("Ctrl+wheel looks closely"), .glide(.picture(0.55, 0.45), seconds: 0.3)]
+    + (0..<6).flatMap { _ in [.zoomIn, .wait(0.1)] } + [.wait(0.7), .key("0", .control)]
 
   private static let hiding: [Step] =
-    [.say("D hides a part; all other frames are copied"), .perform(.effect(.beginHiding(nil)))]
-    + drag(.picture(0.3, 0.36), .picture(0.7, 0.54), seconds: 0.6) + [.wait(0.7)]
+    [.say("Press ? and type what you want"), .wait(0.5), .key("?"), .wait(0.5)]
+    + "blur".flatMap { [.key(.character($0)), .wait(0.1)] }
+    + [.wait(0.4), .key(.enter), .say("Hide a part; all other frames are copied")]
+    + drag(.picture(0.3, 0.36), .picture(0.7, 0.54), seconds: 0.6) + [.wait(0.4)]
 
   private static let ending: [Step] = [.say("Ctrl+E exports exactly these frames"), .wait(1.5), .say(nil)]
-
-  private static let click: [Step] = [.press(.left), .wait(0.1), .release(.left), .wait(0.06)]
 
   private var next: Int = 0
   private var stepStart: Duration
@@ -92,7 +94,10 @@ package struct Tour: Sendable {
       case .say(let words): return finishStep(with: .captioned(words))
       case .press(let button): return finishStep(with: .pointer(.pressed(button, at: pointer)))
       case .release(let button): return finishStep(with: .pointer(.released(button, at: pointer)))
-      case .perform(let command): return finishStep(with: .commanded(command))
+      case .key(let key, let held):
+        let chord = KeyChord(key, held)
+        return finishStep(with: .keyPressed(chord, text: chord.character.map { String($0) } ?? ""))
+      case .zoomIn: return finishStep(with: .scrolled(Scroll(dx: 0, dy: -1, at: pointer, modifiers: .control)))
       case .wait(let seconds):
         guard elapsed >= seconds else { return nil }
         finishStep(after: seconds)

@@ -40,7 +40,8 @@ struct CutJob {
     sources = CutSources(files, crops: request.composition.effects.crops, cancellation: cancellation)
     self.cancellation = cancellation
     path = request.destination.path
-    container = try Container.named(by: path)
+    let named = try Container.named(by: path)
+    container = request.options.playsAnywhere ? named.playingAnywhere : named
     guard !request.composition.segments.isEmpty else {
       throw Failure(files.first?.file.path ?? path, "there is no range to export")
     }
@@ -157,7 +158,13 @@ struct CutJob {
   /// Whether the picture would lie on its side, or be mirrored, if it were copied.
   var losesRotation: Bool { !container.holdsRotation && orientation != .upright }
   /// Whether no frame can be taken as it is.
-  var redraws: Bool { compression != nil || !burnedSubtitles.isEmpty || options.redraws(sourceSize) }
+  var redraws: Bool { compression != nil || !burnedSubtitles.isEmpty || options.redraws(sourceSize) || isTooRare }
+  /// Whether a preset asks for a plainer picture than the source's.
+  var isTooRare: Bool {
+    guard options.playsAnywhere, container.content == .film else { return false }
+    let isPlain = ["yuv420p", "yuvj420p"].contains(model.pixelFormat) && !isHDR && !model.traits.isInterlaced
+    return !isPlain || !container.video.isPlayed(file.video.codec)
+  }
   var isHDR: Bool { model.traits.dynamicRange != .standard }
 
   /// Of a redrawn picture.

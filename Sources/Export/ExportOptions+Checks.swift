@@ -15,6 +15,7 @@ package struct OptionConflict: Equatable, Sendable {
     case watermark
     case rotation
     case sizeLimit
+    case preset
     case noAudio
     case mix
     case keyframeMode
@@ -27,6 +28,7 @@ package struct OptionConflict: Equatable, Sendable {
         case .watermark: ("--watermark", "a watermark")
         case .rotation: ("--rotate", "turning")
         case .sizeLimit: ("--size", "a size limit")
+        case .preset: ("--preset", "this preset")
         case .noAudio: ("--no-audio", "dropping the sound")
         case .mix: ("--mix-audio", "mixing")
         case .keyframeMode: ("--mode keyframe", "cutting at keyframes")
@@ -89,6 +91,7 @@ extension ExportOptions {
       if audio == .mix { return .audioOfGIF }
       return mode == .keyframe ? .copyOfGIF : nil
     case .film:
+      if mode == .keyframe, preset?.heightLimit != nil { return .needsEncoding(.preset) }
       guard mode == .keyframe, let option = redrawing ?? (byteLimit != nil ? .sizeLimit : nil) else { return nil }
       return .needsEncoding(option)
     }

@@ -187,7 +187,7 @@ import TimelineModel
       $0.size = nil
       $0.storedSize = size
     }
-    #expect(reopened.shell.request?.size == (isKept ? size : PixelSize(width: 1120, height: 780)))
+    #expect(reopened.shell.request?.size == (isKept ? size : PixelSize(width: 1120, height: 870)))
 
     let resized = try Rig()
     resized.shell.events.append(.resized(size))

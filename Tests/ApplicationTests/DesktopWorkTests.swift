@@ -52,8 +52,8 @@ struct DesktopWorkTests {
 
   @Test func aCropComesBackInTheNextRunAndHoldsForExportsStillsCopiesAndBoards() throws {
     let first = try open(clip)
-    first.key("e", with: [.control, .shift])
-    first.key(.up, .up, .up, .up)
+    first.send(.offerExport(nil))
+    first.key(.down)
     type("64x32+8+8", in: first)
     first.key(.escape, "q")
     try first.runToEnd()

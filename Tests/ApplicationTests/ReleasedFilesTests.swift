@@ -91,6 +91,6 @@ import TimelineModel
 
   @Test func recentFiles() throws {
     try install("e1bb176")
-    #expect(RecentStore(in: FilePath(folder.path)).load() == [FilePath(folder.file("a.mkv"))])
+    #expect(RecentStore(in: FilePath(folder.path)).load() == [.video(FilePath(folder.file("a.mkv")))])
   }
 }

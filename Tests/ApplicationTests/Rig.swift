@@ -25,7 +25,7 @@ final class Rig {
     options.opener = "true"
     options.editor.files = files.map(FilePath.init)
     options.editor.isPaused = true
-    options.size = PixelSize(width: 480, height: 420)
+    options.size = PixelSize(width: 480, height: 498)
     configure(&options)
     let terminal = Terminal(interruption: interruption, descriptor: -1) { [log] in log.lines.append($0) }
     application = try Application(options: options, on: shell, terminal: terminal)

@@ -26,7 +26,7 @@ final class Player {
     // mpv gets its fastest settings for a screen without a GPU, and the cache that playing backwards needs.
     let words =
       kind == .trimline
-      ? [RunningWindow.programPath, "--paused", "--geometry=1280x940+0+0", "--control=\(control)"]
+      ? [RunningWindow.programPath, "--paused", "--geometry=1280x960+0+0", "--control=\(control)"]
       : "mpv --no-config --really-quiet --pause --keep-open --vo=x11 --profile=sw-fast --sws-allow-zimg=no --no-osc --osd-level=0"
         .split(separator: " ").map(String.init)
         + ["--load-scripts=no", "--no-ytdl", "--cache=yes", "--video-reversal-buffer=1GiB", "--geometry=1280x720+0+0"]

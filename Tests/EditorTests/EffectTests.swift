@@ -33,7 +33,7 @@ extension Script {
     script.keep(150..<300)
     script.openMenu(onFrame: 200)
     try script.choose("Hide part")
-    script.drag(from: (200, 100), to: (400, 200))
+    script.drag(from: (200, 140), to: (400, 240))
     let box = RedactionBox(PixelRect("300x150+300+150")!, in: PixelSize(width: 1920, height: 1080))
     #expect(script.clip.effects.spans == [SpanEffect(.hide(box), during: seconds(5..<10))])
     #expect(script.stored[FilePath("a.mp4")]?.effects == script.clip.effects)
@@ -151,6 +151,7 @@ extension Script {
   @Test func loudnessIsASwitchInTheExportSheet() throws {
     var script = Script()
     script.key("e", with: [.control, .shift])
+    script.showMore()
     try script.choose("−16 LUFS")
     #expect(script.clip.composition.effects.loudness == -16)
     script.key(.escape)

@@ -10,6 +10,7 @@ struct ExportingTests {
   private func openSheet(_ configure: (inout EditorOptions) -> Void = { _ in }) -> Script {
     var script = Script(files: ["/videos/a.mp4"], configure)
     script.key("E", with: [.control, .shift])
+    script.showMore()
     return script
   }
 
@@ -90,6 +91,7 @@ struct ExportingTests {
   @Test func nothingTakesTheFileFromUnderTheForm() throws {
     var script = Script(files: ["a.mp4", "b.mp4"])
     script.key("E", with: [.control, .shift])
+    script.showMore()
     try choose("GIF", in: &script)
     script.key("q", "b", ">", " ")
     script.click(try #require(script.editor.sheetLayout?.parts[ExportSheet.button(of: .watermark)]))
@@ -167,6 +169,7 @@ struct ExportingTests {
   @Test func theSheetKeepsItsChoicesForTheirOwnFile() throws {
     var script = Script(files: ["a.mp4", "b.mp4"])
     script.key("E", with: [.control, .shift])
+    script.showMore()
     try choose("MKV", in: &script)
     script.key(.escape, "?", .escape)
     script.key("E", with: [.control, .shift])
@@ -182,6 +185,7 @@ struct ExportingTests {
     var script = Script(files: [])
     script.send(.commanded(.open([path(".mp4")])))
     script.key("E", with: [.control, .shift])
+    script.showMore()
     try choose("MKV", in: &script)
     script.send(.dropped([path(".png")]))
     script.key(.enter)

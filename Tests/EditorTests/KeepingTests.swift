@@ -274,12 +274,14 @@ struct KeepingTests {
   @Test func theSheetShowsALocationWhichACropRemovesUnlessItIsKept() throws {
     var plain = Script()
     plain.key("e", with: [.control, .shift])
+    plain.showMore()
     #expect(!plain.sheetLabels.contains { $0.paragraph.text == "Location" })
     var script = Script(files: ["phone.mp4"])
     func removesLocation() throws -> Bool {
       try #require(script.editor.sheetDemand.draft).options.removesLocation(of: script.clip.composition)
     }
     script.key("e", with: [.control, .shift])
+    script.showMore()
     #expect(try !removesLocation())
     script.crop(to: "64x64")
     #expect(try removesLocation())

@@ -9,7 +9,7 @@ import TimelineModel
 
 /// The rewind's motion, and what must stand out on any picture.
 struct LegibilityTests {
-  private func script(aspect: Double = 16.0 / 9, width: Int = 640, height: Int = 620) -> Script {
+  private func script(aspect: Double = 16.0 / 9, width: Int = 640, height: Int = 710) -> Script {
     var script = Script { options in
       options.typed.ranges = sketches(150..<450)
       options.at = .frame(300)
@@ -92,11 +92,11 @@ struct LegibilityTests {
     script.press(320, 200)
     script.wait(0.52)
     let drawn = draw(script, 0xFFFFFF, 0xFFFFFF)
-    let levels = (0..<640).map { Int(drawn.row(465)[$0] & 255) }
+    let levels = (0..<640).map { Int(drawn.row(505)[$0] & 255) }
     #expect(levels[0] > 20 && zip(levels, levels.dropFirst()).allSatisfy { abs($0 - $1) <= 2 })
   }
 
-  @Test(arguments: [(1.7778, 1120, 780), (1.7778, 1920, 1080), (0.5625, 1120, 780), (1.7778, 480, 360)])
+  @Test(arguments: [(1.7778, 1120, 870), (1.7778, 1920, 1170), (0.5625, 1120, 870), (1.7778, 480, 420)])
   func theCardIsHalfThePictureOrAsTallAsThereIsRoom(aspect: Double, width: Int, height: Int) {
     let layout = script(aspect: aspect, width: width, height: height).editor.trim.layout
     let card = layout.rewind.card
@@ -104,7 +104,7 @@ struct LegibilityTests {
     if aspect > 1, width > 1000 {
       #expect((0.48...0.6).contains(card.width / layout.video.width))
     } else {
-      #expect(card.y <= 24 && card.width > layout.video.width * 0.55)
+      #expect(card.y <= layout.stage.y + 24 && card.width > layout.video.width * 0.55)
     }
     #expect(layout.rewind.labelY + 10 <= layout.rewind.hintY ?? layout.panel.y)
   }
@@ -140,7 +140,7 @@ struct LegibilityTests {
 
   /// With a black third, the picture counts as footage rather than a page.
   @Test(arguments: [0xFFFFFF, 0] as [UInt32]) func handlesRailsAndWordsStandOutOnWhite(left: UInt32) throws {
-    let script = script(width: 640, height: 510)
+    let script = script(width: 640, height: 600)
     let layout = script.editor.trim.layout
     let drawn = draw(script, left, 0xFFFFFF)
     let start = try #require(script.editor.trim.handleRect(.start))
@@ -164,8 +164,8 @@ struct LegibilityTests {
 }
 
 extension Bitmap {
-  /// Whether the top left corner has some of this primary colour, and no other.
+  /// Whether the stage's top left corner has some of this primary colour, and no other.
   fileprivate func hasOnly(_ primary: UInt32) -> Bool {
-    row(5)[5] & primary != 0 && row(5)[5] & 0xFF_FFFF & ~primary == 0
+    row(45)[5] & primary != 0 && row(45)[5] & 0xFF_FFFF & ~primary == 0
   }
 }

@@ -107,7 +107,7 @@ struct OpeningTests {
 
   @Test func recordLeadsToOneLivePreview() {
     var script = Script(files: [])
-    script.click(.board)
+    script.click(.record)
     #expect(script.boardScene?.cells.map(\.status) == [.preview])
     script.key("b", "b")
     #expect(script.boardScene?.cells.count == 4)

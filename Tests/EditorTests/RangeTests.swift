@@ -124,7 +124,7 @@ struct RangeTests {
     script.type("00f")
     script.key(.enter)
     #expect(script.frames == [45..<100] && script.trimScene.panel?.timeEntry == nil)
-    script.click(.time(.playhead))
+    script.key("g")
     script.type("0:10")
     script.key(.enter, "g", "3", .escape)
     #expect(script.timeline.frame == 300)

@@ -1,4 +1,5 @@
 import Drawing
+import EditModel
 import Foundation
 import GestureModel
 import Support
@@ -13,7 +14,8 @@ import TimelineModel
 struct ReferencePictureTests {
   private static let folder = URL(filePath: #filePath).deletingLastPathComponent().appending(path: "References").path
 
-  @Test(arguments: ["empty", "trim", "rewind", "board", "exported", "joined"] + Sheet.allCases.map(\.rawValue))
+  @Test(
+    arguments: ["empty", "trim", "rewind", "board", "exported", "joined", "zoomed"] + Sheet.allCases.map(\.rawValue))
   func theWindowLooksLikeItsReference(name: String) throws {
     let drawn = Self.draw(Self.script(showing: name))
     let reference = "\(Self.folder)/\(name).png"
@@ -55,13 +57,24 @@ struct ReferencePictureTests {
 
   private static func script(showing name: String) -> Script {
     var script = Script(files: name == "empty" ? [] : ["lake.mp4"])
-    script.send(.resized(PixelSize(width: 560, height: 420)))
+    script.send(.resized(PixelSize(width: 640, height: 520)))
     trim(&script)
     switch name {
     case "rewind":
       script.press(280, 120)
       script.wait(1)
       script.move(300, 120)
+    case "zoomed":
+      script.send(.scrolled(Scroll(pinch: 2.5, at: Point(x: 400, y: 160))))
+      script.click(.time(.playhead))
+      script.click(.time(.playhead))
+      script.wait(2)
+    case "empty":
+      let origins: [EditOrigin] = [
+        .video(FilePath("lake.mp4")), .join([FilePath("a.mp4"), FilePath("b.mp4")]),
+        .savedEdit(FilePath("trip.trimline")),
+      ]
+      script.send(.trim(.recentListed(origins.map { RecentEdit($0, date: "2024-05-01") })))
     case "exported":
       script.key("e", with: [.control, .shift])
       let video = script.editor.trim.layout.video
@@ -76,7 +89,7 @@ struct ReferencePictureTests {
       script.send(.commanded(.effect(.silence(seconds(8..<14)))))
       script.send(.commanded(.effect(.toggleFade(.start))))
       script.send(.commanded(.effect(.beginHiding(seconds(2..<11)))))
-      script.drag(from: (200, 60), to: (330, 110))
+      script.drag(from: (200, 100), to: (330, 150))
       script.wait(2)
     case "board":
       script.key("b", "2")

@@ -9,7 +9,7 @@ import TimelineModel
 /// An editor in virtual time, whose files open and whose pictures arrive at once.
 ///
 /// Files last 20 s at 30 fps, and those named `bad…` fail. Folders named `/missing…` are.
-/// The picture is 1280x720 at the window's top left.
+/// The picture is 1280x720, under a title bar that is 40 high.
 struct Script {
   static let index = FrameIndex(frameCount: 600, framesPerSecond: 30, keyframes: [250, 500])!
 
@@ -31,7 +31,7 @@ struct Script {
     options.formats = OutputFormat.all
     options.home = FilePath("/home/me")
     configure(&options)
-    editor = Editor(options: options, size: PixelSize(width: 1280, height: 870))
+    editor = Editor(options: options, size: PixelSize(width: 1280, height: 960))
     send(.commanded(.open(files.map(FilePath.init))), isEstimate: isEstimate)
   }
 
@@ -190,6 +190,8 @@ struct Script {
 
   mutating func click(_ control: TrimControl) { click(editor.trim.layout.controls[control]!) }
   mutating func click(onBoard control: BoardControl) { click(editor.board.layout.controls[control]!) }
+  /// Unfolds the export sheet, and goes back to its first row.
+  mutating func showMore() { key(.up, .right, .up, .up, .up) }
   mutating func click(inSheet part: SheetPart) { click(editor.sheetLayout!.parts[part]!) }
 }
 

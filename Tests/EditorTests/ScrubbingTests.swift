@@ -89,10 +89,10 @@ struct ScrubbingTests {
     var script = Script()
     let before = script.editor.trim.layout
     script.press(200, before.panel.y + 3)
-    for (rise, growth) in [(100.0, 100.0), (-50, 0), (700, 285), (60, 60)] {
+    for (rise, growth) in [(100.0, 100.0), (-50, 0), (700, 280), (60, 60)] {
       script.move(200, before.panel.y + 3 - rise)
       let layout = script.editor.trim.layout
-      #expect(layout.panel.y == before.panel.y - growth && layout.waveform.height == 24 + growth)
+      #expect(layout.panel.y == before.panel.y - growth && layout.waveform.height == 40 + growth)
       #expect(layout.video.maxY <= layout.panel.y)
     }
     script.key(.escape)

@@ -80,7 +80,7 @@ struct SendingTests {
     form.choose(2, of: .audioAlone)
     #expect(
       ExportForm.Setting.allCases.filter(form.applies) == [
-        .name, .folder, .video, .audioAlone, .files, .limit, .loudness,
+        .name, .folder, .preset, .more, .video, .audioAlone, .files, .limit, .loudness,
       ])
     form.choose(5, of: .video)
     #expect(form.path == info.output && form.crop == PixelRect("640x360"))
@@ -96,7 +96,7 @@ struct SendingTests {
     var script = openSheet()
     script.send(.resized(PixelSize(width: 480, height: 360)))
     #expect(try #require(script.editor.sheetLayout).frame.x > script.editor.trim.layout.video.maxX)
-    script.key(.up, .up, .up)
+    script.send(.commanded(.offerExport(nil)))
     script.click(inSheet: ExportSheet.button(of: .crop))
     let video = script.editor.trim.layout.video
     #expect(try #require(script.editor.sheetLayout).frame.y >= video.maxY && video.width > 300)

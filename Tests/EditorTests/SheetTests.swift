@@ -76,19 +76,20 @@ struct SheetTests {
     var script = Script()
     var tour = Tour(startingAt: script.now)
     var seen: [String] = []
-    var hasSkimmed = false
+    var (hasSkimmed, hasZoomed) = (false, false)
     let start = script.now
     while !tour.isOver {
       script.wait(0.02)
       while let event = tour.nextEvent(at: script.now, for: script.editor) { script.send(event) }
       let pointer = script.editor.trim.pointer
       hasSkimmed = hasSkimmed || script.editor.trim.skim != nil
+      hasZoomed = hasZoomed || script.editor.trim.layout.isZoomed
       let doing = pointer.hold.map { "\($0)" } ?? pointer.gestures.activity.map { "\($0)" } ?? "none"
       let name = String(doing.prefix { $0 != "(" })
       if name != "none", name != seen.last { seen.append(name) }
     }
     #expect(seen == ["rewind", "timeline", "seek", "shuttle", "brightness", "volume", "effect"])
-    #expect(hasSkimmed && script.covers.count == 1 && script.now - start <= .seconds(30))
+    #expect(hasSkimmed && hasZoomed && script.covers.count == 1 && script.now - start <= .seconds(30))
     #expect(
       abs(script.timeline.selection.length.seconds - 10) < 0.5 && !script.isPlaying
         && script.editor.scene.pointer == nil)

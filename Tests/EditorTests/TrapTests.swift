@@ -38,14 +38,10 @@ struct TrapTests {
 
   @Test func aCropStaysInSightAndWithItsOwnFile() {
     var script = cropped(files: ["/v/a.mp4", "/v/b.mp4"])
-    func badges() -> [String] {
-      script.editor.scene.messages.badge.flatMap(\.leaves).compactMap {
-        if case .badge(let label) = $0 { label.paragraph.text } else { nil }
-      }
-    }
+    func badges() -> [String] { [script.trimScene.stage.controls?.exportNote].compactMap(\.self) }
     script.key(.escape)
     #expect(badges() == ["Export: cropped to 960×540"])
-    let kept = Rect(x: -1, y: -1, width: 642, height: 362)
+    let kept = Rect(x: -1, y: 39, width: 642, height: 362)
     #expect(script.editor.scene.pictureWidgets.flatMap(\.leaves).contains(.outline(kept, Theme().accent, width: 1)))
     script.key(">")
     script.key("e", with: .control)
@@ -141,7 +137,10 @@ struct TrapTests {
         repeating.insert(chord.label)
       }
     }
-    #expect(repeating == ["←", "→", ",", ".", "Shift+←", "Shift+→", "Alt+←", "Alt+→", "↑", "↓", "+", "=", "−"])
+    #expect(
+      repeating == [
+        "←", "→", ",", ".", "Shift+←", "Shift+→", "Alt+←", "Alt+→", "↑", "↓", "+", "=", "−", "Ctrl++", "Ctrl+=",
+      ])
   }
 
   @Test func aHeldKeyDoesNotAnswerItsOwnQuestionOrRunThroughSheets() {

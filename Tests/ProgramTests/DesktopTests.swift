@@ -89,11 +89,11 @@ struct DesktopTests {
     try window.waitForFrame(0)
     try desktop.xdotool("key ctrl+o")
     let sheet = try window.area("sheet")
-    func hasCoverArt(_ across: Double) -> Bool { desktop.colour(at: sheet.point(across, 0.385)).max()! > 200 }
+    func hasCoverArt(_ across: Double) -> Bool { desktop.colour(at: sheet.point(across, 0.325)).max()! > 200 }
     try waitUntil("the video beside the folder has its cover") { hasCoverArt(0.48) }
     try desktop.xdotool("key Left Return")
     try waitUntil("the inner folder is listed") { hasCoverArt(0.1) && !hasCoverArt(0.48) }
-    try window.click("sheet", 0.15, 0.3)
+    try window.click("sheet", 0.15, 0.25)
     try window.wait(until: "the inner file is open") { $0.sheet == nil && $0.file == folder.file("inner/two.mp4") }
   }
 
@@ -121,7 +121,7 @@ struct DesktopTests {
 
   @Test func theScaleComesFromTheDesktop() throws {
     OtherClient(desktop).setResources("Xft.antialias:\t1\nXft.dpi:\t192\n")
-    #expect(try RunningWindow([Clip.plain.path()], on: desktop).area("startHandle").height == 128)
+    #expect(try RunningWindow([Clip.plain.path()], on: desktop).area("startHandle").width == 24)
   }
 
   @Test func losingTheFocusCancelsARewind() throws {

@@ -127,10 +127,10 @@ struct MannersTests {
     let daemon = OtherClient(desktop)
     daemon.setSettings(["Xft/DPI": 96 << 10, "Gdk/WindowScalingFactor": 2])
     let window = try open()
-    #expect(try window.area("startHandle").height == 128)
+    #expect(try window.area("startHandle").width == 24)
     daemon.setSettings(["Xft/DPI": 144 << 10])
     try window.wait(until: "it keeps its size in points") {
-      $0.layout["startHandle"]?.height == 96 && $0.layout["strip"]?.width == 396
+      $0.layout["startHandle"]?.width == 18 && $0.layout["strip"]?.width == 396
     }
   }
 

@@ -40,6 +40,22 @@ struct SharingCommandTests {
       try FileManager.default.attributesOfItem(atPath: folder.file("kept.srt"))[.posixPermissions] as? Int == 0o600)
   }
 
+  @Test func aPresetMakesWhatPlaysAnywhereAndCopiesWhatDoesAlready() throws {
+    func facts(_ name: String) throws -> [Substring] {
+      let entries = "stream=codec_name,width,height,pix_fmt,color_transfer"
+      return try run(["ffprobe", "-v", "error", "-show_entries", entries, "-of", "csv=p=0", folder.file(name)]).output
+        .split(separator: "\n")
+    }
+    let hdr = "-c:v libx264 -preset ultrafast -pix_fmt yuv444p10le -color_trc smpte2084 -color_primaries bt2020"
+    let rare = try Clip("rare.mkv", Clip.source(size: "96x1200", seconds: 0.2) + hdr + " -c:a flac").path()
+    try run([RunningWindow.programPath, "cut", rare, "--preset", "chat", "-o", folder.file("rare.mp4")])
+    #expect(try facts("rare.mp4") == ["h264,86,1080,yuv420p,bt709", "aac"])
+    #expect(try cut("--end 24f --preset chat -o @plain.mp4").output.contains("(24 copied, 0 encoded)"))
+    #expect(try cut("--end 3f --preset phone --rotate 90 --height 96 -o @phone.mp4").status == 0)
+    #expect(try cut("--end 3f --preset phone --crop 1:1 -o @square.mp4").status == 0)
+    #expect(try facts("phone.mp4")[0].hasPrefix("h264,54,96,") && facts("square.mp4")[0].hasPrefix("h264,108,108,"))
+  }
+
   @Test func aRefusedLimitCanBeTypedBack() throws {
     let refused = try cut("--size 1kB -o @out.mp4")
     #expect(refused.status == 1 && folder.names == [])
@@ -52,6 +68,7 @@ struct SharingCommandTests {
     ("--no-audio --mix-audio -o @a.mp4", 2, "cannot be combined"), ("--no-audio -o @a.m4a", 2, "nothing to write"),
     ("--rotate 90 -o @a.wav", 2, "--rotate changes the picture"), ("--mix-audio -o @a.gif", 2, "a GIF has none"),
     ("--mode keyframe --size 1MB -o @a.mp4", 2, "--size needs encoding"),
+    ("--preset gif -o @a.mp4", 2, "ends in .gif"), ("--crop 9:0 -o @a.mp4", 2, "a shape such as 9:16"),
     ("--rotate 45 -o @a.mp4", 2, "multiple of 90"),
     ("--keep 1..2 --keep 9..10 -o @a.mp4", 1, "--keep 9..10: the start is past the end"),
     ("--ranges @none.csv -o @a.mp4", 1, "none.csv"), ("--crop 200x100 -o @a.mp4", 1, "which is 192x108"),

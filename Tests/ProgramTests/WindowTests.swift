@@ -8,22 +8,34 @@ struct WindowTests {
   func showsExactFramesWithAndWithoutSharedMemory(serverOptions: [String]) throws {
     let window = try RunningWindow(["--at", "1.5", Clip.plain.path()], on: Desktop(options: serverOptions))
     try window.waitForFrame(45)
-    #expect(try window.area("video") == Area(0, 0, 640, 360))
+    #expect(try window.area("video") == Area(0, 40, 640, 360))
     let maps = try run(["cat", "/proc/\(window.program.id)/maps"]).output
     #expect(maps.contains("SYSV") == serverOptions.isEmpty)
     try window.desktop.move(to: (300, 100))
     try window.desktop.xdotool("key Right Right period comma")
     try window.waitForFrame(47)
-    try window.click("progress", 0.01)
+    try window.click("strip", 0.005)
     try window.waitForFrame(0)
+  }
+
+  @Test func theWheelZoomsThePictureAndTheMiddleButtonMovesIt() throws {
+    let window = try RunningWindow(["--at", "1", Clip.plain.path()])
+    try window.waitForFrame(30)
+    try window.desktop.xdotool("mousemove 320 220 keydown ctrl click 4 keyup ctrl")
+    try window.wait(until: "it is zoomed") { $0.layout["video"] == Area(-80, -5, 800, 450) }
+    try window.desktop.xdotool("mousedown 2 mousemove 350 230 mouseup 2")
+    try window.wait(until: "it has moved") { $0.layout["video"] == Area(-50, 5, 800, 450) }
+    try window.desktop.xdotool("key ctrl+1 Right")
+    try window.wait(until: "it has its own size") { $0.layout["video"]?.width == 192 }
+    try window.waitForFrame(31)
   }
 
   @Test func followsAResize() throws {
     let window = try RunningWindow(["--at", "1", Clip.plain.path()])
     try window.waitForFrame(30)
     let id = try window.desktop.xdotool("search --class trimline").trimmingCharacters(in: .newlines)
-    try window.desktop.xdotool("windowsize \(id) 800 420")
-    try window.wait(until: "the picture is refitted") { $0.layout["video"] == Area(160, 0, 480, 270) }
+    try window.desktop.xdotool("windowsize \(id) 800 498")
+    try window.wait(until: "the picture is refitted") { $0.layout["video"] == Area(160, 40, 480, 270) }
     try window.waitForFrame(30)
     #expect(try window.desktop.xdotool("getwindowname \(id)") == "plain.mp4 — trimline\n")
   }
@@ -79,7 +91,7 @@ struct WindowTests {
     try window.wait(until: "the overlay opens") { $0.gesture == "rewind" }
     try window.desktop.xdotool("mousemove 344 150")
     try window.waitForFrame(60, in: "preview")
-    try waitUntil("the picture is blurred") { window.desktop.frameNumber(in: Area(0, 0, 640, 360)) == nil }
+    try waitUntil("the picture is blurred") { window.desktop.frameNumber(in: Area(0, 40, 640, 360)) == nil }
     try window.desktop.xdotool(isCancelled ? "key Escape mouseup 1" : "mouseup 1")
     try window.waitForFrame(isCancelled ? 90 : 60)
   }

@@ -88,7 +88,7 @@ public final class RunningWindow {
   public let socketPath: String
   private var socket: LineSocket?
 
-  public init(_ arguments: [String], on desktop: Desktop? = nil, size: String = "640x510") throws {
+  public init(_ arguments: [String], on desktop: Desktop? = nil, size: String = "640x600") throws {
     self.desktop = try desktop ?? Desktop()
     socketPath = self.desktop.folder.file("control")
     let options = ["--geometry", size + "+0+0", "--control", socketPath, "--paused"]

@@ -139,16 +139,17 @@ extension TrimEditor {
     return [
       "video": layout.video, "strip": layout.strip, "startHandle": handleRect(.start), "endHandle": handleRect(.end),
       "preview": pointer.gestures.rewind == nil ? nil : layout.rewind.card, "skim": skim?.picture,
-      "waveform": layout.waveform, "play": controls[.play], "progress": controls[.progress],
+      "waveform": layout.waveform, "play": controls[.play], "time": controls[.time(.playhead)], "map": controls[.map],
+      "edit": controls[.sheet(.menu)],
       "export": controls[.export], "startLabel": controls[.time(.edge(.start))],
-      "endLabel": controls[.time(.edge(.end))], "record": clip == nil ? controls[.board] : nil,
+      "endLabel": controls[.time(.edge(.end))], "record": controls[.record],
     ]
   }
 
   private var gestureName: String {
     switch pointer.hold {
     case .timeline: return clip?.timeline.draggedPart == .playhead ? "seek" : "trim"
-    case .progressBar: return "seek"
+    case .map, .pan: return "pan"
     case .volumeSlider: return "volume"
     case .cut: return "trim"
     case .effect: return "effect"

@@ -117,15 +117,26 @@ struct OrderRunner {
     }
     guard case .video(let path) = part.origin else {
       let edit =
-        try part.edit ?? store.recall(part.origin, isOpening: false).map { order.typed.applied(toQueued: $0.edit) }
+        try part.edit ?? store.recall(part.origin, isOpening: false).map { try withTyped($0.edit) }
       return edit.map { [resolved($0)] } ?? []
     }
-    return ((try? videos(at: path)) ?? [path]).map { video in
+    return try ((try? videos(at: path)) ?? [path]).map { video in
       let record = store.record(ofVideoAt: video, cancellation: cancellation)
       return Resolved(
-        edit: part.edit ?? order.typed.applied(toQueued: record.edit), choices: part.choices ?? record.choices,
+        edit: try part.edit ?? withTyped(record.edit), choices: part.choices ?? record.choices,
         verdict: part.verdict ?? record.verdict, kept: record.kept, video: video)
     }
+  }
+
+  /// With what the command line says of every file.
+  private func withTyped(_ stored: Edit) throws -> Edit {
+    var edit = order.typed.applied(toQueued: stored)
+    guard let shape = order.typed.cropShape else { return edit }
+    for number in edit.sources.indices {
+      let size = try open(edit.sources[number].path).file.firstFrame.displaySize
+      edit.sources[number].crop = shape.narrowing(edit.sources[number].crop, of: size)
+    }
+    return edit
   }
 
   func open(_ path: FilePath) throws -> IndexedFile {

@@ -19,7 +19,8 @@ final class BrowserWorkers {
   private let store: EditStore
   private let recent: RecentStore?
   private let cache: PreviewCache?
-  private var lastNoted: FilePath?
+  private var lastNoted: EditOrigin?
+  private var isWelcoming: Bool = false
   private var maker: PosterMaker?
   private var listingNumber: Int = 0
 
@@ -33,14 +34,26 @@ final class BrowserWorkers {
   /// Blocks, so it is for the last moment before the program ends.
   func finish() { recent?.waitUntilSaved() }
 
-  func note(opened path: FilePath) {
-    if exchange(&lastNoted, with: path) != path { recent?.add(path) }
+  func note(opened origin: EditOrigin) {
+    if exchange(&lastNoted, with: origin) != origin { recent?.add(origin) }
+  }
+
+  /// Lists the recent edits each time that the window becomes empty.
+  func update(isWelcoming: Bool) {
+    guard exchange(&self.isWelcoming, with: isWelcoming) != isWelcoming, isWelcoming, let recent else { return }
+    WorkerPool.run("list") { [inbox] in
+      let edits = recent.load().map { RecentEdit($0, date: $0.paths[0].dateText ?? "") }
+      inbox.post(.event(.trim(.recentListed(edits))))
+    }
   }
 
   func listRecentFiles() {
     listingNumber += 1
     WorkerPool.run("list") { [inbox, recent, listingNumber] in
-      let entries = (recent?.load() ?? []).map { FolderEntry(path: $0, isFolder: false).dated }
+      // The browser opens files, so a join stands for its first.
+      var seen: Set<FilePath> = []
+      let paths = (recent?.load() ?? []).map { $0.paths[0] }.filter { $0.exists && seen.insert($0).inserted }
+      let entries = paths.map { FolderEntry(path: $0, isFolder: $0.isFolder).dated }
       inbox.post(.browser(.listed(.recentFilesListed(entries), number: listingNumber)))
     }
   }

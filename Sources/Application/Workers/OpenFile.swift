@@ -40,7 +40,7 @@ extension PictureDemand {
     let selection = timeline.selection
     self.init(
       frame: rewind.map { timeline.index.frame(at: $0.time) } ?? timeline.frame,
-      size: trim.showsRewindCard ? trim.layout.rewind.card.pixelSize : trim.layout.pictureSize)
+      size: trim.showsRewindCard ? trim.layout.cardPictureSize : trim.layout.pictureSize)
     isPreview = trim.showsRewindCard
     skim = trim.skim.map { Skim(frame: $0.frame, size: $0.picture.pixelSize) }
     isDragging = trim.pointer.holdsPlayhead
@@ -56,7 +56,7 @@ extension PictureDemand {
     // In a join the picture next door may be of another file, which no tile borrows.
     thumbnailSpacing =
       timeline.boundaries.isEmpty ? Int(min(500, tileShare * Double(timeline.index.frameCount) * 0.9)) : 0
-    thumbnailHeight = Int(trim.layout.strip.height)
+    thumbnailHeight = Int(trim.layout.thumbnailHeight)
   }
 }
 

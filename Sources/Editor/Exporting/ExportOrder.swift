@@ -104,7 +104,8 @@ package struct ExportOrder: Equatable, Sendable {
       let edit = entry.origin == clip?.origin ? clip?.edit : queue.documents[entry.origin]?.committed
       return Part(origin: entry.origin, edit: edit, choices: queue.choices[entry.origin], verdict: entry.verdict)
     }
-    let reel = options.output ?? first.addingToStem("-reel", extension: clip?.info.output.fileExtension ?? "mp4")
+    let ending = options.export.preset?.fileExtension ?? clip?.info.output.fileExtension ?? "mp4"
+    let reel = options.output ?? first.addingToStem("-reel", extension: ending)
     let path = arrangement == .kept ? keptFolder(beside: entries[0].path) : reel
     var given = options.export
     given.isSeparate = false

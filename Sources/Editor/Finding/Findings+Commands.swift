@@ -136,6 +136,13 @@ extension Findings {
         case .keepToo: ranges.adding(spans, in: index)
         }
       player.replaceRanges(with: edited, in: &context) { "\(edit == .keepToo ? "Added" : "Cut out") \($0.lengthText)" }
+      guard edit == .keepOnly, let after = player.clip, after.timeline.rangesInPlayingOrder != ranges else { return }
+      let undo = KeyMap.label(for: .undo) ?? ""
+      context.messages.removeFlash()
+      context.show(
+        Notice(
+          "Only these lines are kept: \(after.composition.length.lengthText)", details: ["\(undo) brings the rest back"]
+        ))
     case .stepScene(let direction):
       guard let cuts = scenes.value, player.step(direction, among: [0] + cuts, in: &context) == nil else { return }
       context.flash("No \(direction > 0 ? "later" : "earlier") scene")

@@ -49,6 +49,8 @@ package enum Command: Equatable, Sendable {
   case fitTimeline
   /// Nil means the usual path.
   case export(to: FilePath?)
+  /// Opens the export sheet on a preset, or with nil on the crop.
+  case offerExport(ExportPreset?)
   case cancelExport
   case restartExport
   /// These three concern the last export that was written.
@@ -65,11 +67,19 @@ package enum Command: Equatable, Sendable {
   case toggleMute
   case nextAudioTrack
   case cycleFit
+  case zoomPicture(steps: Int)
+  case showActualSize
+  case fitPicture
+  case cycleTimeFormat
   case toggleControls
   case revealControls
   case toggleFullscreen
 
   case open([FilePath])
+  /// As `--join` does.
+  case openJoin([FilePath])
+  /// One of those that the empty window offers.
+  case openRecent(Int)
   /// Nil appends.
   case enqueue([FilePath], after: Int?)
   case dequeue(Int)
@@ -117,7 +127,8 @@ package enum Command: Equatable, Sendable {
   /// Whether a held key does it again and again. Only steps, volume and zoom do.
   var repeats: Bool {
     switch self {
-    case .stepFrames, .stepSeconds, .stepKeyframe, .changeVolume, .zoomTimeline, .find(.stepScene), .find(.stepChapter),
+    case .stepFrames, .stepSeconds, .stepKeyframe, .changeVolume, .zoomTimeline, .zoomPicture, .find(.stepScene),
+      .find(.stepChapter),
       .marker(.step):
       true
     default: false

@@ -22,6 +22,13 @@ extension Rect {
     ]
   }
 
+  /// The part that lies inside `bounds`.
+  package func clipped(to bounds: Rect) -> Rect {
+    let top = max(y, bounds.y)
+    return Rect(x: 0, y: top, width: 0, height: max(0, min(maxY, bounds.maxY) - top))
+      .spanning(max(x, bounds.x), min(maxX, bounds.maxX))
+  }
+
   /// The same height, between two other sides.
   package func spanning(_ left: Double, _ right: Double) -> Rect {
     Rect(x: left, y: y, width: max(0, right - left), height: height)

@@ -29,8 +29,6 @@ package struct MessageScene: Equatable, Sendable {
   package let caption: String?
   package let notice: NoticeScene?
   package internal(set) var tooltip: Tooltip?
-  /// What is set for the open file's exports.
-  package internal(set) var badge: [Widget] = []
   /// The notice of the last export.
   package internal(set) var card: [Widget] = []
 
@@ -42,10 +40,9 @@ package struct MessageScene: Equatable, Sendable {
     let theme = context.theme
     self.stage = stage
     // High up, clear of the middle of the picture.
-    let highTipY = min(theme.px(78), (panel == .zero ? stage.maxY : panel.y) * 0.16)
-    tipY = context.messages.caption == nil ? highTipY : max(highTipY, heading.midY + theme.px(40))
+    tipY = heading.maxY + (panel == .zero ? theme.px(37) : theme.px(22) + min(theme.px(12), panel.y * 0.02).rounded())
     captionY = heading.midY
-    noticeBottom = controlRow == .zero ? stage.maxY - theme.px(24) : controlRow.y - theme.px(4)
+    noticeBottom = controlRow == .zero ? stage.maxY - theme.px(24) : controlRow.y - theme.px(panel == .zero ? 4 : 10)
     self.tip = tip ?? context.messages.flashText
     caption = context.messages.caption
     notice = context.messages.noticeScene(at: context.now, visibility: noticeVisibility)

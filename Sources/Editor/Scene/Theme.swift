@@ -31,12 +31,15 @@ package struct Theme: Equatable, Sendable {
   package var handlePictures: [SelectionEdge: FilePath] = [:]
   package let railHeight: Double = 3
   package let margin: Double = 28
-  package let labelRowHeight: Double = 42
+  package let labelRowHeight: Double = 34
   package let panelFoot: Double = 44
   /// The least, which `panelFoot` has room for. The user can make it taller.
   package let waveformHeight: Double = 24
+  /// The waveform has this much more until the bars of effects need it.
+  package let effectReserve: Double = 16
   package let sidebarWidth: Double = 372
-  package let controlRowHeight: Double = 56
+  package let controlRowHeight: Double = 42
+  package let titleBarHeight: Double = 40
   package let buttonSize: Double = 30
   package let cornerRadius: Double = 6
   package let sheetRadius: Double = 12
@@ -50,7 +53,10 @@ package struct Theme: Equatable, Sendable {
 
   package init() {}
 
-  package var panelHeight: Double { labelRowHeight + stripHeight + panelFoot }
+  /// What the title bar and the panel take of a window of the usual size.
+  package var barsHeight: Double {
+    titleBarHeight + controlRowHeight + labelRowHeight + stripHeight + panelFoot + effectReserve
+  }
 
   package func px(_ points: Double) -> Double { (points * scale).rounded() }
 }

@@ -29,6 +29,8 @@ package enum Widget: Equatable, Sendable {
   case poster(FilePath, Rect, standIn: Icon)
   /// A frame of the open clip. The sheet asks for it in its `frames`.
   case thumbnail(frame: Int, Rect)
+  /// The picture of the stage, once more.
+  case picture(Rect)
   case watermark(Rect)
   /// Over a picture. They move up as far as it takes to end above `lowest`.
   case subtitles(Rect, lowest: Double)

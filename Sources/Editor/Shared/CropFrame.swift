@@ -39,6 +39,8 @@ struct CropFrame {
   let rotation: Int
   let video: Rect
   let theme: Theme
+  /// The shape that it keeps in the window while it is dragged.
+  var shape: CropShape?
 
   /// The kept part in the window.
   var rect: Rect {
@@ -81,13 +83,40 @@ struct CropFrame {
         between: Point(x: old.x + (x < 0 ? dx : 0), y: old.y + (y < 0 ? dy : 0)),
         and: Point(x: old.maxX + (x > 0 ? dx : 0), y: old.maxY + (y > 0 ? dy : 0)))
     }
-    let share = dragged.share(of: video).turned(by: 360 - rotation)
+    let shaped = shape.flatMap { rect(dragged, of: drag, withAspect: $0.aspect) } ?? dragged
+    let share = shaped.share(of: video).turned(by: 360 - rotation)
     let fixedSize = drag.grip == .whole ? drag.cropBefore?.size : nil
     let across = Self.pixels(from: share.x, to: share.maxX, of: source.width, keeping: fixedSize?.width)
     let down = Self.pixels(from: share.y, to: share.maxY, of: source.height, keeping: fixedSize?.height)
     let size = PixelSize(width: across.count, height: down.count)
     let isAll = size.width >= source.width - 1 && size.height >= source.height - 1
-    return isAll ? nil : PixelRect(x: across.lowerBound, y: down.lowerBound, size: size)
+    let area = isAll ? nil : PixelRect(x: across.lowerBound, y: down.lowerBound, size: size)
+    // Rounding to the source's pixels may have bent the shape a little.
+    return shape.map { $0.unturned(by: rotation).narrowing(area, of: source) } ?? area
+  }
+
+  /// It grows from the side or corner opposite the grip, and stops at the picture's edge. Nil when it is only moved.
+  private func rect(_ free: Rect, of drag: Drag, withAspect aspect: Double) -> Rect? {
+    let old = drag.frame
+    // Along each axis: the place that stays. Nil where the frame grows to both sides.
+    let fixed: (x: Double?, y: Double?)
+    switch drag.grip {
+    case .whole: return nil
+    case .new: fixed = (drag.start.x.clamped(to: video.x...video.maxX), drag.start.y.clamped(to: video.y...video.maxY))
+    case .sides(let x, let y):
+      fixed = (x == 0 ? nil : x < 0 ? old.maxX : old.x, y == 0 ? nil : y < 0 ? old.maxY : old.y)
+    }
+    let growsRight = free.midX >= fixed.x ?? 0
+    let growsDown = free.midY >= fixed.y ?? 0
+    let roomAcross = fixed.x.map { growsRight ? video.maxX - $0 : $0 - video.x } ?? video.width
+    let roomDown = fixed.y.map { growsDown ? video.maxY - $0 : $0 - video.y } ?? video.height
+    let wanted = max(fixed.x == nil ? 0 : free.width, fixed.y == nil ? 0 : free.height * aspect)
+    let width = max(1, min(wanted, roomAcross, roomDown * aspect))
+    let height = width / aspect
+    return Rect(
+      x: fixed.x.map { growsRight ? $0 : $0 - width } ?? max(video.x, min(old.midX - width / 2, video.maxX - width)),
+      y: fixed.y.map { growsDown ? $0 : $0 - height } ?? max(video.y, min(old.midY - height / 2, video.maxY - height)),
+      width: width, height: height)
   }
 
   /// Where the export will put a watermark of this size, in the window.

@@ -5,9 +5,10 @@ struct Heading {
   private var room: Rect
   private let theme: Theme
 
-  init(over span: Rect, theme: Theme) {
+  /// `top` is in points.
+  init(over span: Rect, top: Double = 11, theme: Theme) {
     self.theme = theme
-    room = Rect(x: span.x, y: theme.px(11), width: span.width + theme.px(6), height: theme.px(theme.buttonSize))
+    room = Rect(x: span.x, y: theme.px(top), width: span.width + theme.px(6), height: theme.px(theme.buttonSize))
   }
 
   var title: Rect { room.spanning(room.x, room.maxX - theme.px(12)) }

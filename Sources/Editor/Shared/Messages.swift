@@ -45,6 +45,8 @@ struct Messages: Sendable {
 
   mutating func endNotice(at time: Duration) { notice?.end = time }
 
+  mutating func removeFlash() { flashed = nil }
+
   /// Without a fade.
   mutating func removeNotice() { notice = nil }
 

@@ -25,8 +25,6 @@ package struct PictureZoom: Equatable, Sendable {
     case times(Double)
   }
 
-  /// How much one notch of the wheel, or one key, enlarges.
-  static let step: Double = 1.25
   /// The side of a video's pixel on screen at the closest.
   private static let largestPixel: Double = 48
 
@@ -114,4 +112,16 @@ extension PictureZoom.Stage {
   /// The size to decode a picture at that is drawn into `rect`. Past its own size, drawing enlarges it, so that the
   /// bitmap stays small and its pixels stay the video's.
   package func bitmapSize(for rect: Rect) -> PixelSize { rect.width >= Double(size.width) ? size : rect.pixelSize }
+}
+
+extension Context {
+  /// The map tells the zoom while there is one, which is while a part of the picture is out of view.
+  mutating func flashZoom(on stage: PictureZoom.Stage) {
+    let rect = look.zoom.rect(on: stage)
+    if look.zoom.isFitted || rect.clipped(to: stage.view) == rect {
+      flash(look.zoom.isFitted ? "Fitted" : look.zoom.text(on: stage))
+    } else {
+      messages.removeFlash()
+    }
+  }
 }

@@ -129,6 +129,8 @@ struct SheetSummary: Sendable {
   let kind: Sheet
   let concernsClip: Bool
   let sidebar: TrimLayout.Sidebar?
+  /// Its left side, if it stands at the right of the window and leaves that undimmed.
+  let dockedEdge: Double?
   let span: Range<Time>?
   let frames: [Int]
 }

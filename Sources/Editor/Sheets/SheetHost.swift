@@ -8,11 +8,12 @@ struct SheetHost: Sendable {
   var content: (any SheetContent)?
 
   func summary(in context: SheetContext) -> SheetSummary? {
-    content.map {
-      SheetSummary(
-        kind: type(of: $0).kind, concernsClip: $0.traits.contains(.concernsClip), sidebar: $0.sidebar, span: $0.span,
-        frames: $0.frames(in: context))
-    }
+    guard let content else { return nil }
+    let layout = content.traits.contains(.dimsWindow) ? nil : content.layout(in: context)
+    return SheetSummary(
+      kind: type(of: content).kind, concernsClip: content.traits.contains(.concernsClip), sidebar: content.sidebar,
+      dockedEdge: layout?.isDocked == true ? layout?.frame.x : nil, span: content.span,
+      frames: content.frames(in: context))
   }
 
   // MARK: Opening and closing

@@ -33,6 +33,7 @@ package struct SheetLayout: Equatable, Sendable {
   /// The items in view.
   package private(set) var items: Range<Int> = 0..<0
   let theme: Theme
+  private(set) var isDocked: Bool = false
   var body: Rect
   private(set) var heading: Rect = .zero
   /// The share of the list that is in view, when that is not all of it.
@@ -60,6 +61,7 @@ package struct SheetLayout: Equatable, Sendable {
     body = Rect(
       x: heading.x, y: frame.y + theme.px(46), width: max(1, width - 2 * padding),
       height: max(1, height - theme.px(46) - padding))
+    if case .docked = anchor { isDocked = true }
     addHeadingButton(.close, width: 28)
   }
 

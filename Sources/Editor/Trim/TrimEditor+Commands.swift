@@ -90,10 +90,19 @@ extension TrimEditor {
     case .cycleFit:
       context.look.fit = context.look.fit.next
       context.flash(context.look.fit.rawValue.sentenceCased)
+    case .zoomPicture, .showActualSize, .fitPicture:
+      zoomPicture(command, in: &context)
+      controls.reveal(in: context)
+    case .cycleTimeFormat:
+      context.look.timeFormat = context.look.timeFormat.next
+      context.flash(context.look.timeFormat.rawValue.sentenceCased)
     case .toggleControls: controls.toggle(in: context)
     case .revealControls: controls.reveal(in: context)
 
     case .open(let paths): open(paths, in: &context)
+    case .openJoin(let paths): open(paths, joining: true, in: &context)
+    case .openRecent(let number):
+      return recent.indices.contains(number) && perform(recent[number].command, in: &context)
     case .enqueue(let paths, _) where queue.current == nil: open(paths, in: &context)
     case .enqueue(let paths, let entry):
       // Whether the ranges loop depends on whether there are other files.
@@ -127,13 +136,26 @@ extension TrimEditor {
 
     case .record: context.flash("Recording is on the board: press B")
     case .clickCell, .selectCell, .fillCells, .cellButton, .trimCell, .cycleGrid: break
-    case .export, .exportQueue, .exportKept, .cancelExport, .restartExport, .playExport, .showExport, .copyExport,
+    case .export, .offerExport, .exportQueue, .exportKept, .cancelExport, .restartExport, .playExport, .showExport,
+      .copyExport,
       .changeVolume,
       .setVolume, .toggleMute, .toggleFullscreen, .dequeue, .toggleBoard, .previewLive, .toggleSheet, .browse, .paste,
       .cancel, .quit:
       return false
     }
     return true
+  }
+
+  /// About the pointer if that is on the picture, and otherwise about the middle.
+  private func zoomPicture(_ command: Command, in context: inout Context) {
+    guard let stage = layout.zoomStage else { return }
+    let point = context.pointer.position.flatMap { layout.visibleVideo.contains($0) ? $0 : nil } ?? stage.view.centre
+    switch command {
+    case .zoomPicture(let steps): context.look.zoom.zoom(by: steps > 0 ? 1.5 : 1 / 1.5, about: point, on: stage)
+    case .showActualSize: context.look.zoom.showActualSize(about: point, on: stage)
+    default: context.look.zoom = PictureZoom()
+    }
+    context.flashZoom(on: stage)
   }
 
   private mutating func play(rate: Double?, in context: inout Context) {

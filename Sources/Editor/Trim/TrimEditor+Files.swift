@@ -41,6 +41,7 @@ extension TrimEditor {
       guard let file = clip?.files.first?.path, clip?.files.count == 1 else { return }
       player.refine(index, reportsMistakes: !playlist.isLoading, in: &context)
       for notice in notices { context.report(Notice("\(file.name): \(notice)", isProblem: true)) }
+    case .recentListed(let edits): recent = edits
     case .found(let event): findings.handle(event, in: &context)
     case .rangesRead(let sketches, let notices):
       cancelHold(in: &context)
@@ -54,10 +55,10 @@ extension TrimEditor {
   }
 
   /// They replace the queue.
-  mutating func open(_ paths: [FilePath], in context: inout Context) {
+  mutating func open(_ paths: [FilePath], joining: Bool = false, in context: inout Context) {
     guard !paths.isEmpty else { return }
     player.transport.set(playing: !context.options.isPaused, rate: abs(player.transport.rate))
-    changeFiles(in: &context) { [clip] in $0.open(paths, after: clip, in: &$1) }
+    changeFiles(in: &context) { [clip] in $0.open(paths, joining: joining, after: clip, in: &$1) }
   }
 
   mutating func load(_ entry: Int?, direction: Int = 1, in context: inout Context) {
@@ -145,6 +146,7 @@ extension TrimEditor {
     player.close()
     pointer.gestures.forgetRewind()
     timeEntry = nil
+    context.look.zoom = PictureZoom()
     context.request(.clipClosed)
   }
 }

@@ -14,6 +14,8 @@ package struct TrimEditor: ScreenContent {
   /// The frames whose thumbnails the open sheet shows.
   package private(set) var sheetFrames: [Int] = []
   var timeEntry: TimeEntry?
+  /// What the empty window offers.
+  var recent: [RecentEdit] = []
 
   init(in context: Context) {
     player = Player(rate: context.options.rate)
@@ -28,6 +30,16 @@ package struct TrimEditor: ScreenContent {
   var readyClip: Clip? { playlist.loader.isReady ? clip : nil }
   package var effectLayout: EffectLayout? { clip.map { EffectLayout(clip: $0, layout: layout) } }
   package var findDemand: FindDemand { findings.demand(for: clip?.edit) }
+
+  /// The posters that the empty window shows. Nil while there is a video, or one is opening.
+  package var welcomePosters: [FilePath]? { layout.welcome.map { recent.prefix($0.tileCount).compactMap(\.poster) } }
+
+  /// What to offer again in an empty window. A video that others have been inserted beside counts as a join.
+  package var openOrigin: EditOrigin? {
+    guard let clip = readyClip else { return nil }
+    if case .video(let path) = clip.origin, clip.files.count > 1 { return .join([path]) }
+    return clip.origin
+  }
 
   var title: String? {
     guard let clip, !clip.source.isSavedEdit else { return queue.currentFile?.local.name.description }
@@ -57,7 +69,7 @@ package struct TrimEditor: ScreenContent {
   // MARK: Time and layout
 
   mutating func arrange(in context: inout Context) {
-    layout = TrimLayout(clip: clip, isLoading: playlist.isLoading, in: context)
+    layout = TrimLayout(clip: clip, isLoading: playlist.isLoading, recentCount: recent.count, in: context)
     pointer.gestures.configure(for: layout)
     guard let limits = clip?.timeline.configuration else { return }
     let configuration = layout.timelineConfiguration(from: limits)
@@ -124,7 +136,7 @@ package struct TrimEditor: ScreenContent {
     guard let timeline = clip?.timeline, layout.controls[.time(label)] != nil else { return }
     player.pause()
     controls.reveal(in: context)
-    timeEntry = TimeEntry(label, in: timeline)
+    timeEntry = TimeEntry(label, in: timeline, format: context.look.timeFormat)
   }
 
   mutating func press(_ button: PointerButton, at point: Point, in context: inout Context) {
@@ -159,13 +171,11 @@ package struct TrimEditor: ScreenContent {
 
   func messageScene(in context: Context) -> MessageScene {
     let tooltip = pointer.tooltip(player: player, layout: layout, isTyping: timeEntry != nil, in: context)
-    var scene = MessageScene(
-      in: context, stage: layout.stage, heading: layout.heading, controlRow: layout.controlRow, panel: layout.panel,
+    return MessageScene(
+      in: context, stage: layout.messageArea, heading: layout.heading, controlRow: layout.controlRow,
+      panel: layout.panel,
       tooltip: tooltip, tip: pointer.tip(player: player, in: context),
       noticeVisibility: pointer.gestures.visibilityBesideRewind(at: context.now))
-    let opacity = controls.opacity(at: context.now) * pointer.gestures.visibilityBesideRewind(at: context.now)
-    scene.badge = clip?.exportBadge(layout: layout, opacity: opacity, in: context) ?? []
-    return scene
   }
 
   func cursor(in context: Context) -> Cursor {

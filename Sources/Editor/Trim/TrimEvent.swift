@@ -24,6 +24,8 @@ package enum TrimEvent: Sendable {
   case foundSiblings([FilePath], of: FilePath)
   /// What the store has for these videos.
   case foundVerdicts([FilePath: Verdict], of: [FilePath])
+  /// For the empty window, newest first.
+  case recentListed([RecentEdit])
   case found(FindEvent)
   case openFailed(Failure)
   case rangesRead([RangeSketch], notices: [String])

@@ -62,6 +62,8 @@ struct Container: Sendable {
   var fixedSampleRate: Int?
   var fixedChannels: Int?
   var muxerOptions: [String: String] = [:]
+  /// Whether a preset has taken codecs away from it.
+  var isNarrowed: Bool = false
 
   /// The container that the extension of `path` stands for.
   static func named(by path: FilePath) throws -> Container {
@@ -70,6 +72,18 @@ struct Container: Sendable {
       throw Failure(path, "the extension does not name a format that can be written; use one of \(known)")
     }
     return found
+  }
+
+  /// With only H.264 and AAC, as far as it takes them.
+  var playingAnywhere: Container {
+    var narrow = self
+    narrow.isNarrowed = true
+    if video.isPlayed(.h264) { narrow.video = Codecs(only: [], convertingTo: [.h264]) }
+    if audio.isPlayed(.aac) {
+      narrow.audio = Codecs(only: [], convertingTo: [.aac])
+      narrow.compactAudio = .aac
+    }
+    return narrow
   }
 
   /// Whether such a track can be stored in it, and its players take it.

@@ -75,6 +75,7 @@ struct Encoding {
   private static func codecs(for job: CutJob, own: StreamFormat, isEdge: Bool) -> [Codec] {
     if isEdge { return [own.codec] }
     let usual = job.container.video.conversions
+    if job.isTooRare { return usual }
     let preferred: Codec? =
       job.compression == nil
       ? (job.mayKeepCodec(of: own) ? own.codec : nil) : (job.isHDR && job.container.video.isPlayed(.hevc) ? .hevc : nil)
@@ -89,8 +90,8 @@ struct Encoding {
   {
     let container = job.container
     let isEdge = plan.isSpliced
-    let isLikeSource = codec == original.codec && job.compression == nil
-    let toneMaps = frame.traits.dynamicRange != .standard && !hdrCodecs.contains(codec)
+    let isLikeSource = codec == original.codec && job.compression == nil && !job.isTooRare
+    let toneMaps = frame.traits.dynamicRange != .standard && (job.isTooRare || !hdrCodecs.contains(codec))
     let deinterlaces = frame.traits.isInterlaced && codec != original.codec && !interlacedCodecs.contains(codec)
     let isRedrawn = !isEdge && (job.redraws || job.losesRotation || toneMaps || deinterlaces)
     let reframer = isRedrawn ? job.reframer(samples: isLikeSource ? .likeSource : .common, toneMaps: toneMaps) : nil

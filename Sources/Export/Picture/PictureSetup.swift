@@ -35,7 +35,8 @@ struct PictureSetup {
     let reframer = encoding?.reframer
     size = reframer == nil ? job.plainSize : job.layout.size
     orientation = firstFrame.traits.orientation.turned(by: reframer == nil ? job.options.rotation : 0)
-    let toneMapping = reframer?.toneMaps == true ? Self.toneMappingNotice(holder: job.container.name) : nil
+    let holder = job.isTooRare ? "the preset" : job.container.name
+    let toneMapping = reframer?.toneMaps == true ? Self.toneMappingNotice(holder: holder) : nil
     notices =
       job.foreignNotices(for: plan.composition) + [plan.notice, choice?.notice].compactMap(\.self) + job.markNotices
       + [toneMapping].compactMap(\.self)

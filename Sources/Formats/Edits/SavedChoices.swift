@@ -3,6 +3,7 @@ import Support
 
 /// The stored form of `ExportChoices`. The members are named and spelled as the command line's options are.
 struct SavedChoices: Codable, Equatable, Sendable {
+  private let preset: String?
   private let mode: String?
   private let separate: Bool?
   /// In bytes.
@@ -21,6 +22,7 @@ struct SavedChoices: Codable, Equatable, Sendable {
 
   init(_ choices: ExportChoices) {
     let options = choices.options
+    preset = options.preset?.rawValue
     mode = options.mode.rawValue
     separate = options.isSeparate
     size = options.byteLimit
@@ -43,6 +45,7 @@ struct SavedChoices: Codable, Equatable, Sendable {
       (1..<1_000_000_000_000_000).contains(size ?? 1), crop.map({ PixelRect($0) != nil }) ?? true
     else { return nil }
     var choices = ExportChoices()
+    choices.options.preset = preset.flatMap(ExportPreset.init(rawValue:))
     choices.options.mode = mode
     choices.options.isSeparate = separate ?? false
     choices.options.byteLimit = size

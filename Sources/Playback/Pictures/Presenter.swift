@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 
@@ -48,7 +49,7 @@ final class Presenter {
       case .picture(let source, let demand, let fidelity):
         guard let frame = try opener.open(source) else { continue }
         let bitmap = pool.take(size: demand.size)
-        converter.quality = fidelity == .full ? .fast : .moving
+        converter.quality = fidelity != .full ? .moving : frame.needsCare(at: demand.size) ? .best : .fast
         var area: PixelRect?
         // The window takes a frame's shape only when it hears that the frame is shown.
         if store.withLock({ $0.join.parts.count > 1 }), fidelity == .nearby || demand.isPreview {
@@ -154,5 +155,15 @@ final class Presenter {
       }
     }
     return nil
+  }
+}
+
+extension VideoFrame {
+  /// At its own size a zoom shows each of its pixels. The quick way goes through 4:2:0 at even sizes, which would blur
+  /// those of any other kind of frame.
+  fileprivate func needsCare(at size: PixelSize) -> Bool {
+    let hasFineChroma = pixelFormat.contains("444") || pixelFormat.contains("422")
+    return size == uprightSize && traits.dynamicRange == .standard
+      && (hasFineChroma || size != size.evenlyScaled(by: 1))
   }
 }

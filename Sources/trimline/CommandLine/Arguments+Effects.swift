@@ -31,6 +31,7 @@ extension Arguments {
     sketch.fadeOut = try length(.fadeOut)
     sketch.loudness = try loudness()
     sketch.crop = try crop()
+    sketch.cropShape = try cropShape()
     sketch.subtitles = try path(.subtitles)
     sketch.burnsSubtitles = has(.burnSubtitles)
     try checkForConflicts(with: sketch)

@@ -5,7 +5,7 @@ import Support
 extension Arguments {
   /// They shape the video that is written, and are no part of an edit.
   private static let exportOnly: [Option] = [
-    .mode, .separate, .size, .height, .rotate, .watermark, .noAudio, .mixAudio, .keepLocation, .markerChapters,
+    .preset, .mode, .separate, .size, .height, .rotate, .watermark, .noAudio, .mixAudio, .keepLocation, .markerChapters,
   ]
 
   func destination() throws(UsageError) -> Destination {
@@ -22,7 +22,21 @@ extension Arguments {
   }
 
   func crop() throws(UsageError) -> PixelRect? {
-    try value(.crop, expected: "a part such as 640x360+100+50") { PixelRect($0) }
+    guard text(.crop).flatMap({ CropShape($0) }) == nil else { return nil }
+    return try value(.crop, expected: "a part such as 640x360+100+50, or a shape such as 9:16") { PixelRect($0) }
+  }
+
+  /// On the source's picture. A preset names the shape of the result, which may be turned.
+  func cropShape() throws(UsageError) -> CropShape? {
+    if let typed = text(.crop) { return CropShape(typed) }
+    let preset: ExportPreset? = try choice(.preset)
+    return try preset?.cropShape?.unturned(by: rotation())
+  }
+
+  private func rotation() throws(UsageError) -> Int {
+    try value(.rotate, expected: "a multiple of 90 degrees") { text in
+      Int(text).flatMap { $0.isMultiple(of: 90) ? ($0 % 360 + 360) % 360 : nil }
+    } ?? 0
   }
 
   func exportOptions() throws(UsageError) -> ExportOptions {
@@ -30,13 +44,14 @@ extension Arguments {
     var options = ExportOptions()
     options.mode = try choice(.mode) ?? .exact
     options.isSeparate = has(.separate)
-    options.byteLimit = try byteCount(.size)
+    options.preset = try choice(.preset)
+    if options.preset == .gif, let output = try path(.output), output.fileExtension != "gif" {
+      throw UsageError("--preset gif needs an output that ends in .gif, not \(output.name)")
+    }
+    options.byteLimit = try byteCount(.size) ?? options.preset?.byteLimit
     guard options.byteLimit != 0 else { throw UsageError("--size must be more than 0") }
     options.crop = try crop()
-    options.rotation =
-      try value(.rotate, expected: "a multiple of 90 degrees") { text in
-        Int(text).flatMap { $0.isMultiple(of: 90) ? ($0 % 360 + 360) % 360 : nil }
-      } ?? 0
+    options.rotation = try rotation()
     options.height = try value(.height, expected: "a number of pixels from 2 to 16384") { text in
       Int(text.lowercased().last == "p" ? text.dropLast() : text[...]).flatMap { (2...16_384).contains($0) ? $0 : nil }
     }

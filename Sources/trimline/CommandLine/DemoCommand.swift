@@ -21,7 +21,7 @@ func runDemo(_ arguments: Arguments) throws -> ExitStatus {
   let theme = options.editor.theme
   let wanted =
     options.size
-    ?? PixelSize(width: Int(theme.px(width)), height: Int(theme.px(width * 9 / 16 + theme.panelHeight)))
+    ?? PixelSize(width: Int(theme.px(width)), height: Int(theme.px(width * 9 / 16 + theme.barsHeight)))
   let size = PixelSize(width: max(2, wanted.width & ~1), height: max(2, wanted.height & ~1))
   Interrupts.catchSignals()
   let file = try MediaFile(options.editor.files[0])

@@ -40,7 +40,7 @@ enum Option: String, CaseIterable {
   case silenceThreshold = "silence-threshold"
   case subtitles
   case burnSubtitles = "burn-subtitles"
-  case at, output, mode, separate, size, height, crop, rotate, watermark
+  case at, output, preset, mode, separate, size, height, crop, rotate, watermark
   case noAudio = "no-audio"
   case mixAudio = "mix-audio"
   case keepLocation = "keep-location"
@@ -126,11 +126,16 @@ enum Option: String, CaseIterable {
     case .at: ([.window, .frame], "T", "the frame to show")
     case .output:
       ([.window, .cut, .frame, .demo], Value("OUT", .files), "the file to write; its extension picks the format")
+    case .preset:
+      (
+        export, Value("NAME", oneOf: ExportPreset.self),
+        "original, chat (H.264, 10 MB), phone (9:16) or gif; other options win"
+      )
     case .mode: (export, Value("MODE", oneOf: CutMode.self), "exact (default), keyframe (copy only) or encode")
     case .separate: (export, nil, "write one file for each range")
     case .size: (export, "SIZE", "fit the file into a limit such as 10MB or 8MiB")
     case .height: (export, "N", "scale the picture to this many pixels high")
-    case .crop: (export, "WxH+X+Y", "keep only this part of the picture")
+    case .crop: (export, "WxH+X+Y", "keep only this part of the picture; W:H keeps the largest of that shape")
     case .rotate:
       (export, Value("DEG", .words(["90", "180", "270"])), "turn the picture clockwise by 90, 180 or 270 degrees")
     case .watermark: (export, Value("PNG", .files), "put this picture in the bottom right corner")

@@ -48,6 +48,9 @@ extension ApplicationOptions {
     if editor.board != nil, let option = ofTimeline.first(where: arguments.has) {
       throw UsageError("--\(option.rawValue) cannot be combined with --board; trim a cell in the window instead")
     }
+    if editor.board != nil, editor.typed.cropShape != nil {
+      throw UsageError("a crop by its shape cannot be combined with --board; name an area such as 640x360+100+50")
+    }
     editor.source =
       try arguments.value(.source, expected: "camera[:DEVICE], screen[:WxH+X+Y] or lavfi:GRAPH") { _ in
         arguments.bytes(.source).flatMap(CaptureSource.init(bytes:))

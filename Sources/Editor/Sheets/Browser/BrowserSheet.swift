@@ -44,7 +44,9 @@ struct BrowserSheet: ListSheet {
   private var asked: FilePath?
   private var isListing: Bool = true
   /// In the order in which they were marked, which is the order of the queue.
-  private(set) var marked: [FilePath] = []
+  private(set) var marked: [FilePath] = [] { didSet { markedAt = field.text } }
+  /// The field's text when a file was last marked. Other text since then may lead on to another folder.
+  private var markedAt: String = ""
   private(set) var lengths: [FilePath: Time] = [:]
 
   init(for purpose: BrowserPurpose) { self.purpose = purpose }
@@ -144,10 +146,13 @@ struct BrowserSheet: ListSheet {
     if chord == KeyChord(.up, .alt) { return activate(.secondary, in: context) }
     if chord == KeyChord("r", .control), takesVideos { return activate(Self.recentButton, in: context) }
     if chord == KeyChord(.tab) { return complete(in: context) }
+    // No name is begun with a space, so after a folder's path Space marks as it does in an empty field.
+    if chord == KeyChord(" "), field.text.isEmpty || (field.text.last == "/" && field.caret == field.count) {
+      return activate(.choice(row: list.cursor, 0), in: context)
+    }
     if field.text.isEmpty {
       switch chord {
       case KeyChord(.backspace): return activate(.secondary, in: context)
-      case KeyChord(" "): return activate(.choice(row: list.cursor, 0), in: context)
       case KeyChord("a", .control):
         if takesVideos { marked = entries.filter { !$0.isFolder }.map(\.path) }
         return []
@@ -172,13 +177,16 @@ struct BrowserSheet: ListSheet {
   }
 
   private mutating func confirm(in context: SheetContext) -> [Action] {
-    switch typedLocation(in: context) {
+    // Enter does what the button says, unless a path to another folder has been typed since.
+    let typed = typedLocation(in: context)
+    let isAtFile = entries.indices.contains(list.cursor) && !entries[list.cursor].isFolder && field.text.last != "/"
+    if !marked.isEmpty, typed == nil || field.text == markedAt || isAtFile { return choose(marked, in: context) }
+    switch typed {
     case .direct(let path) where path.name.bytes.isEmpty && !path.isURL && list.cursor == 0: return go(to: path.folder)
     // It may be a file that the list leaves out, such as one with an odd extension.
     case .direct(let path) where path.isURL || isListing || entries.isEmpty: return choose([path], in: context)
     case .mounted(let scheme, let authority, let path):
       return [.run(.locate([.mounted(scheme: scheme, authority: authority, path: path)], at: nil))]
-    case nil where !marked.isEmpty: return choose(marked, in: context)
     default:
       guard entries.indices.contains(list.cursor) else { return [] }
       let entry = entries[list.cursor]

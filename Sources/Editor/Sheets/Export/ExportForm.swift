@@ -27,8 +27,12 @@ package struct ExportForecast: Equatable, Sendable {
 /// The rows of the export sheet, and the choices that they come to.
 struct ExportForm: Sendable {
   enum Setting: CaseIterable {
-    case name, folder, video, audioAlone, files, mode, limit, height, rotation, crop, watermark, audio, loudness,
-      location
+    case name, folder, preset, more
+    case video, audioAlone, files, mode, limit, height, shape, crop, rotation, watermark, audio, loudness, subtitles
+    case location
+
+    /// Whether it has a row while "More" is folded.
+    var isBasic: Bool { [.name, .folder, .preset, .more].contains(self) }
   }
 
   /// One button of a row.
@@ -42,9 +46,11 @@ struct ExportForm: Sendable {
 
   /// A field that cannot be read leaves its choice as it was.
   private(set) var choices: ExportChoices
-  /// These two are parts of the edit, so the sheet only passes a choice on to the clip. The loudness is in LUFS.
+  /// These three are parts of the edit, so the sheet only passes a choice on to the clip. The loudness is in LUFS.
   var loudness: Double?
-  private(set) var crop: PixelRect?
+  /// Nil for a clip without subtitles.
+  var burnsSubtitles: Bool?
+  var cropping: CropChoice
   /// The edit as it is, which decides whether the location stays unless the user does.
   var composition: Composition = Composition([Segment]())
   /// The settings that are typed.
@@ -58,6 +64,7 @@ struct ExportForm: Sendable {
     self.choices = choices
     self.info = info
     self.editor = editor
+    cropping = CropChoice(of: info.size)
     fields[.limit] = TextField(choices.options.byteLimit?.exactSizeText ?? "")
     fields[.crop] = TextField("")
     show(path.name, in: .name)
@@ -68,7 +75,16 @@ struct ExportForm: Sendable {
   var path: FilePath { choices.path(usual: info.output) }
   var options: ExportOptions { choices.options(for: content) }
 
-  mutating func setCrop(_ crop: PixelRect?) { edit(.crop, to: TextField(crop?.description ?? "")) }
+  var crop: PixelRect? { cropping.area }
+
+  mutating func setCrop(_ crop: PixelRect?) { changeCrop { $0.set(crop, rotation: $1) } }
+  mutating func dragCrop(to crop: PixelRect?) { changeCrop { choice, _ in choice.drag(to: crop) } }
+
+  /// `change` gets the turn too.
+  private mutating func changeCrop(_ change: (inout CropChoice, Int) -> Void) {
+    change(&cropping, choices.options.rotation)
+    fields[.crop] = TextField(crop?.description ?? "")
+  }
 
   /// The first typed setting that cannot be read, and what to type instead.
   var mistake: (setting: Setting, advice: String)? {
@@ -80,11 +96,12 @@ struct ExportForm: Sendable {
   /// Whether it makes sense for this source and this format.
   func applies(_ setting: Setting) -> Bool {
     switch setting {
-    case .name, .folder, .video, .files, .limit: true
+    case .name, .folder, .preset, .more, .video, .files, .limit: true
+    case .subtitles: content != .audio && burnsSubtitles != nil
     case .audioAlone: !info.audioTracks.isEmpty
     case .mode: content == .film
     case .height: content != .audio && buttons(of: setting).count > 1
-    case .rotation, .crop, .watermark: content != .audio
+    case .rotation, .shape, .crop, .watermark: content != .audio
     case .audio: content != .animation && !info.audioTracks.isEmpty && buttons(of: setting).count > 1
     case .loudness: content != .animation && !info.audioTracks.isEmpty && options.audio != .drop
     case .location: content != .animation && info.hasLocation
@@ -142,7 +159,8 @@ struct ExportForm: Sendable {
     case .limit:
       if let doubt = AmbiguousNumber(inTyped: typed) { return doubt.description }
       return !typed.isEmpty && (Int.bytes(in: typed) ?? 0) == 0 ? "Write a size such as 10MB" : nil
-    case .crop: return !typed.isEmpty && PixelRect(typed) == nil ? "Write a part such as 640x360+100+50" : nil
+    case .crop:
+      return typed.isEmpty || PixelRect(typed) != nil || CropShape(typed) != nil ? nil : "Write 640x360+100+50, or 9:16"
     default: return nil
     }
   }
@@ -152,7 +170,12 @@ struct ExportForm: Sendable {
     switch setting {
     case .name, .folder: readOutput()
     case .limit: choices.options.byteLimit = Int.bytes(in: text(.limit))
-    case .crop: crop = PixelRect(text(.crop))
+    case .crop:
+      if let shape = CropShape(text(.crop)) {
+        cropping.choose(shape, rotation: choices.options.rotation)
+      } else {
+        cropping.set(PixelRect(text(.crop)), rotation: choices.options.rotation)
+      }
     case .watermark: choices.options.watermark = text(.watermark).isEmpty ? nil : typedPath(.watermark)
     default: break
     }
@@ -188,14 +211,38 @@ struct ExportForm: Sendable {
     case .video, .audioAlone: return formatButtons(forAudio: setting == .audioAlone)
     case .files: return buttons(\.isSeparate, [("Joined", false), ("One file each", true)])
     case .mode: return buttons(\.mode, [("Exact", .exact), ("Keyframes", .keyframe), ("Encode all", .encode)])
-    case .rotation: return buttons(\.rotation, [0, 90, 180, 270].map { ("\($0)°", $0) })
+    case .preset:
+      let current = options.preset ?? (content == .film ? .original : nil)
+      return ExportPreset.allCases.map { preset in
+        Option(label: preset.title, isOn: preset == current) { $0.adopt(preset) }
+      }
+    case .shape:
+      return ([nil] + CropShape.common).map { shape in
+        Option(label: shape?.description ?? "Free", isOn: shape == cropping.shape) { form in
+          form.changeCrop { $0.choose(shape, rotation: $1) }
+        }
+      }
+    case .rotation:
+      return [0, 90, 180, 270].map { degrees in
+        Option(label: "\(degrees)°", isOn: chosen.rotation == degrees) { form in
+          form.choices.options.rotation = degrees
+          if let shape = form.cropping.shape { form.changeCrop { $0.choose(shape, rotation: $1) } }
+        }
+      }
+    case .subtitles:
+      return [("As they are", false), ("Burn in", true)].map { label, burns in
+        Option(label: label, isOn: burnsSubtitles == burns) { $0.burnsSubtitles = burns }
+      }
     case .height:
-      var unscaled = chosen
+      var unscaled = options
       unscaled.height = nil
       unscaled.crop = crop
+      let usual = unscaled.layout(source: info.size).size.height
+      unscaled.preset = nil
       let own = unscaled.layout(source: info.size).size.height
-      let offered = Set(Self.heights.filter { $0 < own } + [chosen.height].compactMap(\.self)).sorted(by: >)
-      return buttons(\.height, [("Same", nil)] + offered.map { ("\($0)", $0) })
+      let offered = Set(Self.heights.filter { $0 < own && $0 != usual } + [chosen.height].compactMap(\.self))
+      return buttons(
+        \.height, [(usual == own ? "Same" : "\(usual)", nil)] + offered.sorted(by: >).map { ("\($0)", $0) })
     case .audio:
       let canMix = info.audioTracks.count > 1 || chosen.audio == .mix
       return buttons(
@@ -213,8 +260,21 @@ struct ExportForm: Sendable {
           $0.choices.options.keepsLocation = keeps
         }
       }
-    case .name, .folder, .limit, .crop, .watermark: return []
+    case .name, .folder, .more, .limit, .crop, .watermark: return []
     }
+  }
+
+  private mutating func adopt(_ preset: ExportPreset) {
+    if let shape = preset.cropShape {
+      changeCrop { $0.choose(shape, rotation: $1) }
+    } else if let shape = choices.options.preset?.cropShape, shape == cropping.shape {
+      changeCrop { choice, _ in choice.dropShape() }
+    }
+    choices.adopt(preset)
+    if choices.fileExtension == info.output.fileExtension { choices.fileExtension = nil }
+    fields[.limit] = TextField(choices.options.byteLimit?.exactSizeText ?? "")
+    show(path.name, in: .name)
+    show(editor.spelling(ofFolder: path.folder), in: .folder)
   }
 
   /// The common formats, and the source's own.

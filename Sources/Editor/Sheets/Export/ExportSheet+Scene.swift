@@ -6,7 +6,7 @@ import Support
 extension ExportSheet {
   /// In points.
   private static let rowHeight: Double = 32
-  private static let summaryHeight: Double = 96
+  private static let summaryHeight: Double = 80
   private static let buttonHeight: Double = 34
 
   /// The button at the end of a row's field.
@@ -18,19 +18,27 @@ extension ExportSheet {
     let height =
       SheetLayout.chromeHeight + Self.rowHeight * Double(settings.count) + Self.summaryHeight + Self.buttonHeight
     let width = TrimLayout.Sidebar.width(in: context.window, theme: theme)
-    var layout = SheetLayout(width: width, height: height, .docked(top: 10), in: context)
-    let canReset = form.choices != ExportChoices() || form.loudness != nil || form.crop != nil
+    // It may lie over the row of controls. Only in a window too low for its first rows does it reach the timeline.
+    let room = max(270, context.screen.panel.y / theme.scale + theme.controlRowHeight - 10)
+    var layout = SheetLayout(width: width, height: min(height, room), .docked(top: 10), in: context)
+    let canReset =
+      form.choices != ExportChoices() || form.loudness != nil || form.crop != nil || form.burnsSubtitles == true
     if canReset { layout.addHeadingButton(.secondary, width: 60) }
     let body = layout.body
     let buttonTop = body.maxY - theme.px(Self.buttonHeight)
     layout.parts[.primary] = Rect(x: body.x, y: buttonTop, width: body.width, height: body.maxY - buttonTop)
-    let isLow = body.height < theme.px(340)
+    let isLow = height > room && room < 400
     let summaryHeight = theme.px(isLow ? 64 : Self.summaryHeight)
     layout.body.height = max(1, buttonTop - summaryHeight - body.y)
     layout.addItems(count: settings.count, height: theme.px(isLow ? 30 : Self.rowHeight), list: list)
     for item in layout.items {
       let setting = settings[item]
       let line = layout.parts[.item(item)] ?? .zero
+      guard setting != .more else {
+        layout.parts[Self.button(of: .more)] = line.inset(dx: -theme.px(6), dy: theme.px(2))
+        layout.parts[.item(item)] = line.spanning(line.x, line.x)
+        continue
+      }
       let well = line.spanning(line.x + theme.px(width < 340 ? 70 : 84), line.maxX).inset(dx: 0, dy: theme.px(3))
       // Each button is as wide as its label needs.
       let weights = form.labels(of: setting).all.map { Double($0.count + 2) }
@@ -55,6 +63,7 @@ extension ExportSheet {
     guard !isFolded else { return foldedWidgets(painter) }
     let theme = painter.theme
     let rows = painter.items { item, well in
+      guard settings[item] != .more else { return moreRow(isCursor: item == list.cursor, painter, in: context) }
       let colour = item == list.cursor ? theme.text : theme.mutedText
       let title = Label(
         settings[item].title, TextStyle(size: theme.smallFont), colour, x: painter.layout.body.x, y: well.midY)
@@ -63,6 +72,23 @@ extension ExportSheet {
     }
     return painter.heading("Export") + painter.button(.secondary, "Reset") + rows
       + footer(summary(in: context), painter)
+  }
+
+  /// While it is folded it names what is set under it, so that nothing takes effect unseen.
+  private func moreRow(isCursor: Bool, _ painter: SheetPainter, in context: SheetContext) -> [Widget] {
+    guard let row = painter.layout.parts[Self.button(of: .more)] else { return [] }
+    let theme = painter.theme
+    let x = painter.layout.body.x
+    let corners: [(Double, Double)] = showsMore ? [(-4, -2), (0, 2), (4, -2)] : [(-2, -4), (2, 0), (-2, 4)]
+    let arrow = corners.map { Point(x: x + theme.px(44 + $0), y: row.midY + theme.px($1)) }
+    let isLit = isCursor || painter.highlighted == Self.button(of: .more)
+    let set = showsMore ? [] : context.screen.clip?.exportPhrases ?? []
+    let style = TextStyle(size: theme.smallFont, maximumWidth: row.width - theme.px(80))
+    return (isLit ? [painter.highlight(row, strength: 0.6)] : []) + [
+      .label(Label("More", TextStyle(size: theme.smallFont, isBold: true), theme.text, x: x, y: row.midY)),
+      .line(arrow, theme.text, width: theme.scale * 1.6),
+      .label(Label(set.joined(separator: " · "), style, theme.accent, x: row.maxX - theme.px(6), y: row.midY, .right)),
+    ]
   }
 
   private func canClear(_ setting: ExportForm.Setting) -> Bool {
@@ -129,13 +155,13 @@ extension ExportSheet {
     ]
   }
 
-  /// What is left of the sheet while it makes way for cropping: a bar over the timeline.
+  /// What is left of the sheet while it makes way for cropping: a bar in the row of controls.
   private func foldedLayout(in context: SheetContext) -> SheetLayout {
     let theme = context.theme
     let room = SheetLayout.room(in: context)
-    let width = min(room.width, theme.px(620))
+    let width = min(room.width, theme.px(380))
     let frame = Rect(
-      x: (room.midX - width / 2).rounded(), y: context.screen.panel.y - theme.px(2), width: width, height: theme.px(42))
+      x: room.maxX - width, y: context.screen.panel.y, width: width, height: theme.px(42))
     var layout = SheetLayout(frame: frame, padding: theme.px(7), theme: theme)
     layout.parts[.primary] = layout.body.spanning(layout.body.maxX - theme.px(72), layout.body.maxX)
     return layout
@@ -156,6 +182,10 @@ extension ExportForm.Setting {
     switch self {
     case .name: "Name"
     case .folder: "Folder"
+    case .preset: "Preset"
+    case .more: "More"
+    case .shape: "Shape"
+    case .subtitles: "Subtitles"
     case .video: "Video"
     case .audioAlone: "Sound only"
     case .files: "Ranges"

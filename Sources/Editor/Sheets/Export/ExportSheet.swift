@@ -21,18 +21,33 @@ struct ExportSheet: ListSheet {
   /// The crop that the clip had after the last event. A difference from it tells who has changed the crop since.
   private var knownCrop: PixelRect?
   private(set) var isFolded: Bool = false
+  private(set) var showsMore: Bool = false
   /// The settings that have a row.
   private(set) var settings: [ExportForm.Setting] = []
 
   init?(in context: SheetContext) {
     guard let info = context.screen.clip?.info else { return nil }
     form = ExportForm(info.export, for: info, in: context.options)
-    _ = exchangeCrop(in: context)
     chooseRows(in: context)
+    _ = exchangeCrop(in: context)
+  }
+
+  /// Opens on a preset, or with nil on the crop's shapes.
+  init?(offering preset: ExportPreset?, in context: SheetContext) {
+    self.init(in: context)
+    if let number = preset.flatMap(ExportPreset.allCases.firstIndex(of:)) {
+      form.choose(number, of: .preset)
+    } else {
+      setShowsMore(true, in: context)
+      focus(on: .crop, in: context)
+      focus(on: .shape, in: context)
+    }
   }
 
   var traits: SheetTraits { .concernsClip }
-  var sidebar: TrimLayout.Sidebar? { TrimLayout.Sidebar(rotation: form.options.rotation, isFolded: isFolded) }
+  var sidebar: TrimLayout.Sidebar? {
+    TrimLayout.Sidebar(rotation: form.options.rotation, isFolded: isFolded, crops: true)
+  }
 
   var focusedField: TextField? {
     get { focus.flatMap { form.fields[$0] } }
@@ -80,7 +95,9 @@ struct ExportSheet: ListSheet {
       if case .failure = destination?.result { destination = nil }
     case .secondary:
       if let info = context.screen.clip?.info { form = ExportForm(ExportChoices(), for: info, in: context.options) }
-      return [.perform(.effect(.setLoudness(nil)))]
+      let burns = context.screen.clip?.edit.burnsSubtitles == true
+      return [.perform(.effect(.setLoudness(nil)))] + (burns ? [.perform(.find(.toggleBurning))] : [])
+    case Self.button(of: .more): setShowsMore(!showsMore, in: context)
     case Self.button(of: .watermark): return [.perform(.browse(.watermark))]
     case Self.button(of: .folder): return [.perform(.browse(.exportFolder))]
     case Self.button(of: .crop): isFolded = true
@@ -89,6 +106,9 @@ struct ExportSheet: ListSheet {
       moveCursor(to: row, in: context)
       form.choose(choice, of: settings[row])
       if settings[row] == .loudness { return [.perform(.effect(.setLoudness(form.loudness)))] }
+      if settings[row] == .subtitles, form.burnsSubtitles != context.screen.clip?.edit.burnsSubtitles {
+        return [.perform(.find(.toggleBurning))]
+      }
     default: break
     }
     return []
@@ -104,6 +124,9 @@ struct ExportSheet: ListSheet {
       let isBackwards = chord.key == .up || chord == KeyChord(.tab, .shift)
       moveCursor(to: (list.cursor + settings.count + (isBackwards ? -1 : 1)) % settings.count, in: context)
       return []
+    case .left where focus == .more, .right where focus == .more, " " where focus == .more:
+      setShowsMore(chord.key == " " ? !showsMore : chord.key == .right, in: context)
+      return []
     case .left, .right:
       let choice = form.labels(of: focus).chosen.map { $0 + (chord.key == .left ? -1 : 1) } ?? 0
       return activate(.choice(row: list.cursor, choice), in: context)
@@ -114,6 +137,7 @@ struct ExportSheet: ListSheet {
   mutating func accept(dropped paths: [FilePath], in context: SheetContext) -> [Action]? {
     guard let picture = paths.first(where: FileKind.picture.includes) else { return nil }
     form.fill(.watermark, with: picture)
+    setShowsMore(true, in: context)
     focus(on: .watermark, in: context)
     return []
   }
@@ -132,12 +156,12 @@ struct ExportSheet: ListSheet {
 
   mutating func drag(_ part: SheetPart, to point: Point, in context: SheetContext) -> [Action] {
     if case .item(let row) = part { moveCursor(to: row, in: context) }
-    if let cropDrag, let frame = cropFrame(in: context) { form.setCrop(frame.crop(after: cropDrag, to: point)) }
+    if let cropDrag, let frame = cropFrame(in: context) { form.dragCrop(to: frame.crop(after: cropDrag, to: point)) }
     return []
   }
 
   mutating func endDrag(isKept: Bool) {
-    if let drag = cropDrag.take(), !isKept { form.setCrop(drag.cropBefore) }
+    if let drag = cropDrag.take(), !isKept { form.dragCrop(to: drag.cropBefore) }
   }
 
   /// A crop that was typed or dragged goes to the clip. One that undo or the playhead has brought comes from there.
@@ -151,6 +175,14 @@ struct ExportSheet: ListSheet {
     return []
   }
 
+  /// The rows that come are scrolled into view. A field that cannot be read is never folded away.
+  private mutating func setShowsMore(_ wanted: Bool, in context: SheetContext) {
+    showsMore = wanted || form.mistake?.setting.isBasic == false
+    chooseRows(in: context)
+    list.cursor = settings.firstIndex(of: .more) ?? 0
+    list.topRow = showsMore ? list.cursor : 0
+  }
+
   private mutating func focus(on setting: ExportForm.Setting, in context: SheetContext) {
     if !isFolded, let row = settings.firstIndex(of: setting) { moveCursor(to: row, in: context) }
   }
@@ -160,8 +192,13 @@ struct ExportSheet: ListSheet {
     let focused = focus
     form.loudness = context.screen.clip?.edit.loudness
     form.composition = context.screen.clip?.composition ?? form.composition
+    form.cropping.picture = context.screen.clip?.pictureSize ?? form.cropping.picture
+    let burns = context.screen.clip?.edit.burnsSubtitles == true
+    form.burnsSubtitles = burns || context.screen.findings.subtitleNames?.isEmpty == false ? burns : nil
     let hasSeveralRanges = (context.screen.clip?.timeline.playingOrder.count ?? 0) > 1
-    settings = ExportForm.Setting.allCases.filter { form.applies($0) && ($0 != .files || hasSeveralRanges) }
+    settings = ExportForm.Setting.allCases.filter {
+      ($0.isBasic || showsMore) && form.applies($0) && ($0 != .files || hasSeveralRanges)
+    }
     list.cursor = focused.flatMap(settings.firstIndex(of:)) ?? min(list.cursor, settings.count - 1)
   }
 
@@ -207,6 +244,7 @@ struct ExportSheet: ListSheet {
   private func cropFrame(in context: SheetContext) -> CropFrame? {
     guard form.applies(.crop), let size = context.screen.clip?.pictureSize else { return nil }
     return CropFrame(
-      crop: form.crop, source: size, rotation: form.options.rotation, video: context.screen.video, theme: context.theme)
+      crop: form.crop, source: size, rotation: form.options.rotation, video: context.screen.video, theme: context.theme,
+      shape: form.cropping.shape)
   }
 }

@@ -13,7 +13,7 @@ struct MenuSheet: ListSheet {
   }
 
   static let kind: Sheet = .menu
-  static let title: String = "Ranges and effects"
+  static let title: String = "Split, hide, speed and more"
   static let icon: Icon = .scissors
   /// In points.
   private static let rowHeight: Double = 28
@@ -23,16 +23,20 @@ struct MenuSheet: ListSheet {
   private var subject: Subject
   /// The menu stands on this point.
   private let anchor: Point
+  /// Whether it hangs from that point instead, as far as there is room.
+  private let hangs: Bool
   /// The speed that the keys have moved to.
   private var speedCursor: Int?
 
-  init(for subject: Subject, at anchor: Point) {
+  init(for subject: Subject, at anchor: Point, hangs: Bool = false) {
+    self.hangs = hangs
     self.subject = subject
     self.anchor = anchor
   }
 
   init?(in context: SheetContext) {
-    guard let button = context.screen.menuButton else { return nil }
+    guard context.screen.clip != nil else { return nil }
+    let button = context.screen.menuButton ?? context.screen.panel
     self.init(for: .range, at: Point(x: button.x, y: button.y))
   }
 
@@ -58,7 +62,7 @@ struct MenuSheet: ListSheet {
     case .speeds(let span, _):
       return speed.map { [.closeSheet, .perform(.effect(.setSpeed(MenuItem.speeds[$0].speed, span)))] } ?? []
     case .more(let other):
-      self = MenuSheet(for: other, at: anchor)
+      self = MenuSheet(for: other, at: anchor, hangs: hangs)
       return []
     }
   }
@@ -90,8 +94,8 @@ struct MenuSheet: ListSheet {
     let width = min(room.width, theme.px(290))
     let height = min(room.height, theme.px(12) + Double(items.count) * theme.px(Self.rowHeight))
     let frame = Rect(
-      x: min(anchor.x, room.maxX - width).rounded(),
-      y: max(room.y, min(anchor.y - theme.px(6), room.maxY) - height).rounded(),
+      x: max(room.x, min(anchor.x, room.maxX - width)).rounded(),
+      y: max(room.y, min(hangs ? anchor.y + height : anchor.y - theme.px(6), room.maxY) - height).rounded(),
       width: width, height: height)
     var layout = SheetLayout(frame: frame, padding: theme.px(6), theme: theme)
     layout.addItems(count: items.count, height: theme.px(Self.rowHeight), list: list)

@@ -49,7 +49,7 @@ package struct EffectLayout {
   /// The bars in view.
   package var bars: [(effect: SpanEffect, rect: Rect)] {
     let lane = layout.effectLane
-    let pitch = theme.px(Self.rowHeight)
+    let pitch = layout.effectRowHeight
     let lastRow = max(0, Int(lane.height / pitch) - 1)
     return zip(clip.effects.spans, Self.rows(of: clip.committedEffects)).compactMap { effect, row in
       let left = x(effect.span.lowerBound)

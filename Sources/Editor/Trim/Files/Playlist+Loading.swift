@@ -159,7 +159,9 @@ extension Playlist {
   {
     guard let origin = queue.currentOrigin else { return nil }
     let options = context.options
-    let typed = hasOpenedAnything ? EditSketch() : options.typed
+    var typed = hasOpenedAnything ? EditSketch() : options.typed
+    // A shape is for every file of the queue, and needs its size.
+    if queue.documents[origin] == nil { typed.cropShape = options.typed.cropShape }
     var document = given
     if queue.documents[origin] == nil, !document.isEdited {
       document.apply(.implied) { $0 = options.typed.applied(toQueued: $0) }

@@ -69,9 +69,9 @@ package struct Playlist: Sendable {
   // MARK: The queue
 
   /// They replace the queue. `clip` is the one that is open.
-  mutating func open(_ paths: [FilePath], after clip: Clip?, in context: inout Context) {
+  mutating func open(_ paths: [FilePath], joining: Bool = false, after clip: Clip?, in context: inout Context) {
     keepForFallback(clip)
-    if context.options.joins, paths == context.options.files, !paths[0].isSavedEdit {
+    if joining || (context.options.joins && paths == context.options.files), !paths[0].isSavedEdit {
       queue = PlayQueue([PlayQueue.Entry(paths[0], origin: .join(paths))])
       return request(0)
     }

@@ -23,6 +23,7 @@ package struct PictureGestures: Sendable {
   /// Whether the picture has finished shrinking into the card.
   private(set) var isRewindOpen: Bool = false
   private var rewindFade: Fade = Fade(isOn: false)
+  private var pressedButton: PointerButton?
   private var recognizer: GestureRecognizer = GestureRecognizer()
 
   package var rewind: RewindRuler? {
@@ -59,7 +60,10 @@ package struct PictureGestures: Sendable {
 
   func tip(player: Player, in context: Context) -> String? {
     switch activity {
-    case .seek(let start): (player.clip?.timeline.time).map { "\($0.clockText)   \(($0 - start).signedLengthText)" }
+    case .seek(let start):
+      (player.clip?.timeline).map {
+        "\(context.look.timeFormat.text(of: $0.time, in: $0.index))   \(($0.time - start).signedLengthText)"
+      }
     case .shuttle: player.transport.rate < 0 ? "Backwards 2×" : "Forwards 2×"
     case .volume: context.audio.text
     case .brightness: "Brightness \(Int((context.look.brightness * 100).rounded()))%"
@@ -87,6 +91,14 @@ package struct PictureGestures: Sendable {
   }
 
   mutating func handle(_ event: PointerEvent, player: inout Player, layout: TrimLayout, in context: inout Context) {
+    // To the recognizer a right button that is let go before it has become a hold means nothing.
+    if case .released(.right, let point) = event, pressedButton == .right, isUndecided,
+      recognizer.deadline ?? .zero > context.now
+    {
+      player.pause()
+      context.request(.openSheet(MenuSheet(for: .range, at: point, hangs: true)))
+    }
+    if case .pressed(let button, _) = event, !isTracking { pressedButton = button }
     for gesture in recognizer.handle(event, at: context.now) {
       switch gesture {
       case .click: context.request(.perform(.toggleControls))

@@ -8,11 +8,13 @@ struct Skimmer: Sendable {
   private(set) var x: Double?
   /// When the small picture is due. A pointer that only crosses the strip shows none.
   private(set) var deadline: Duration?
+  private(set) var format: TimeFormat = .clock
   /// Where a drag left the pointer. The main picture shows that frame already.
   private var dragEnd: Point?
 
   mutating func update(isHolding: Bool, isStripShown: Bool, layout: TrimLayout, in context: Context) {
     let position = context.pointer.position
+    format = context.look.timeFormat
     if isHolding { dragEnd = position }
     let hasLeftDragEnd = dragEnd.map { position?.distance(to: $0) ?? .infinity > layout.theme.px(2) } ?? true
     if hasLeftDragEnd { dragEnd = nil }
@@ -49,6 +51,7 @@ extension TrimEditor {
     }
     let frame = timeline.index.frame(at: timeline.viewport.time(atX: x - layout.strip.x))
     return SkimScene(
-      frame: frame, time: timeline.index.start(of: frame).clockText, picture: picture, x: x)
+      frame: frame, time: pointer.skimmer.format.text(of: timeline.index.start(of: frame), in: timeline.index),
+      picture: picture, x: x)
   }
 }

@@ -20,11 +20,14 @@ package struct TimeEntry: Equatable, Sendable {
 
   package let label: TimeLabel
   var field: TextField
+  /// What the field began with.
+  private let shown: String
   private var isWrong: Bool = false
 
-  init(_ label: TimeLabel, in timeline: TrimTimeline) {
+  init(_ label: TimeLabel, in timeline: TrimTimeline, format: TimeFormat) {
     self.label = label
-    field = TextField(timeline.time(of: label).clockText, isSelected: true)
+    shown = format.text(of: timeline.time(of: label), in: timeline.index)
+    field = TextField(shown, isSelected: true)
   }
 
   package var scene: FieldScene { FieldScene(field: field, isWrong: isWrong) }
@@ -53,9 +56,11 @@ package struct TimeEntry: Equatable, Sendable {
   /// Returns what is wrong, if anything is.
   private func apply(to player: inout Player, in context: inout Context) -> String? {
     // The shown time is rounded, so taking it back unchanged could move the edge.
-    guard let before = player.clip?.timeline, field.text != before.time(of: label).clockText else { return nil }
+    guard let before = player.clip?.timeline, field.text != shown else { return nil }
     if let doubt = AmbiguousNumber(inTyped: field.text) { return doubt.description }
-    guard let position = Position(field.text) else { return "Write a time like 90.5, 1:30, 1m30s or 2715f" }
+    guard let position = TimeFormat.position(of: field.text, in: before.index) else {
+      return "Write a time like 90.5, 1:30, 1m30s or 2715f"
+    }
     guard case .edge(let edge) = label else {
       player.seek(to: position, in: &context)
       return nil

@@ -3,18 +3,21 @@ import GestureModel
 /// Something on the trim screen that can be clicked.
 package enum TrimControl: Hashable, Sendable {
   case play
-  case progress
   case mute
   case volume
   case speed
   case audioTrack
   case fullscreen
   case export
-  case board
+  /// The small picture that shows which part a zoom has in view.
+  case map
+  /// These two are in the empty window.
+  case record
+  case recent(Int)
   case time(TimeLabel)
   case sheet(Sheet)
 
-  /// Nil for a slider, which is dragged.
+  /// Nil for what is dragged.
   func command(layout: TrimLayout, in context: Context) -> Command? {
     switch self {
     case .play: .togglePlay
@@ -25,10 +28,12 @@ package enum TrimControl: Hashable, Sendable {
     case .export:
       context.exportButton.isAimedAtCancel(drawnIn: layout.controls[self], in: context)
         ? .cancelExport : .export(to: nil)
-    case .board: layout.video == .zero ? .previewLive : .toggleBoard
+    case .record: .previewLive
+    case .recent(let number): .openRecent(number)
     case .sheet(let kind): .toggleSheet(kind)
+    case .time(.playhead): .cycleTimeFormat
     case .time(let label): .typeTime(label)
-    case .progress, .volume: nil
+    case .map, .volume: nil
     }
   }
 
@@ -45,10 +50,13 @@ package enum TrimControl: Hashable, Sendable {
     case .audioTrack: tooltip("Sound track")
     case .fullscreen: tooltip("Fullscreen")
     case .export: command == .cancelExport ? tooltip("Cancel the export", [.cancel]) : tooltip("Export the selection")
-    case .board: tooltip(command == .previewLive ? "Record the camera or the screen" : "Board: compare and record")
+    case .record: tooltip("Record the camera or the screen")
     case .sheet(let kind): tooltip(kind.title)
+    case .time(.playhead):
+      tooltip("Show \(context.look.timeFormat.next.rawValue); to type a time,", [.typeTime(.playhead)])
     case .time: tooltip("Type a time")
-    case .progress: nil
+    case .map: tooltip("Drag to move about; to fit the picture,", [.fitPicture])
+    case .recent: nil
     }
   }
 }

@@ -9,23 +9,22 @@ extension TrimPointer {
 
   func scroll(_ scroll: Scroll, player: inout Player, layout: TrimLayout, in context: inout Context) {
     let isSideways = scroll.isSideways || scroll.modifiers.contains(.shift)
-    let isOnPanel = layout.panel.contains(scroll.point)
+    let isOnPanel = layout.timelineArea.contains(scroll.point)
     let control = layout.control(at: scroll.point)
     let x = (scroll.point.x - layout.strip.x).clamped(to: 0...layout.strip.width)
-    if let factor = scroll.pinch {
-      if isOnPanel {
-        player.clip?.look { $0.zoom(by: factor, aboutX: x) }
-      } else {
-        player.zoomAboutPlayhead(by: factor)
-      }
+    let perNotch = 1 + Self.zoomPerNotch * abs(scroll.notches)
+    let factor = scroll.pinch ?? (scroll.notches < 0 ? perNotch : 1 / perNotch)
+    if !isOnPanel, scroll.pinch != nil || (scroll.modifiers.contains(.control) && !scroll.isSideways) {
+      guard let stage = layout.zoomStage else { return }
+      context.look.zoom.zoom(by: factor, about: scroll.point, on: stage)
+      context.flashZoom(on: stage)
     } else if isOnPanel, isSideways {
       player.trim(in: &context) { $0.scroll(byPixels: scroll.notches * layout.theme.px(48)) }
     } else if isOnPanel {
-      let factor = 1 + Self.zoomPerNotch * abs(scroll.notches)
-      player.clip?.look { $0.zoom(by: scroll.notches < 0 ? factor : 1 / factor, aboutX: x) }
+      player.clip?.look { $0.zoom(by: factor, aboutX: x) }
     } else if control == .speed {
       if scroll.steps != 0 { context.request(.perform(.changeSpeed(steps: -scroll.steps.signum()))) }
-    } else if isSideways || control == .progress {
+    } else if isSideways {
       player.skip(seconds: scroll.notches / 2, in: &context)
     } else if scroll.steps != 0 {
       context.request(.perform(.changeVolume(steps: -scroll.steps)))

@@ -9,7 +9,7 @@ extension TrimPointer {
     switch hold {
     case .cut: .cutLane
     case .panelEdge: .edge
-    case .control, .timeline, .effect, .progressBar, .volumeSlider, nil: panelHover.control
+    case .control, .timeline, .effect, .map, .pan, .volumeSlider, nil: panelHover.control
     }
   }
 
@@ -28,6 +28,7 @@ extension TrimPointer {
     let timeline = player.clip?.timeline
     if case .timeline = hold { return [.selection, .strip].contains(timeline?.draggedPart) ? .grabbing : .sideways }
     if case .effect(let drag) = hold { return drag.cursor == .grab ? .grabbing : drag.cursor }
+    if case .pan = hold { return .grabbing }
     if let zone = activeZone { return zone == .edge ? .upDown : .text }
     if hold != nil { return .hand }
     if let cursor = gestures.cursor { return cursor }
@@ -44,7 +45,7 @@ extension TrimPointer {
       case .playhead, .strip: return .hand
       }
     }
-    if case .time = hover.control { return .text }
+    if case .time(.edge) = hover.control { return .text }
     if hover.control != nil { return .hand }
     return !areControlsShown && player.transport.isPlaying && layout.stage.contains(point) ? .hidden : .arrow
   }
@@ -64,11 +65,8 @@ extension TrimPointer {
       return Tooltip(words, commands: [], anchor: layout.tooltipAnchor(overPanelAt: point.x))
     }
     guard let control = hover.control, var anchor = layout.controls[control] else { return nil }
+    if control == .map { anchor = Rect(x: anchor.midX, y: anchor.maxY + layout.theme.px(58), width: 0, height: 0) }
     if layout.panel.contains(anchor.centre) { anchor = layout.tooltipAnchor(overPanelAt: anchor.midX) }
-    if control == .progress, let point = context.pointer.position, let index = player.clip?.timeline.index {
-      let time = index.duration * layout.share(of: .progress, at: point)
-      return Tooltip(time.clockText, commands: [], anchor: anchor.spanning(point.x, point.x))
-    }
     guard hover.showsTooltip(at: context.now), !isTyping else { return nil }
     return control.tooltip(at: anchor, isPlaying: player.transport.isPlaying, layout: layout, in: context)
   }
@@ -76,5 +74,5 @@ extension TrimPointer {
 
 extension TrimLayout {
   /// Tooltips are drawn on the stage, so those of the panel stand above it.
-  fileprivate func tooltipAnchor(overPanelAt x: Double) -> Rect { Rect(x: x, y: popUpFloor, width: 0, height: 0) }
+  fileprivate func tooltipAnchor(overPanelAt x: Double) -> Rect { Rect(x: x, y: panel.y, width: 0, height: 0) }
 }

@@ -9,7 +9,9 @@ package struct TrimPointer: Sendable {
     /// It acts if the button is released on it.
     case control(TrimControl)
     case timeline(PointerButton)
-    case progressBar(from: Time)
+    case map(from: PictureZoom)
+    /// The middle button moves a zoomed picture.
+    case pan(from: PictureZoom, origin: Point)
     case volumeSlider(from: SpeakerVolume)
     case cut(CutDrag)
     case effect(EffectDrag)
@@ -42,8 +44,8 @@ package struct TrimPointer: Sendable {
   package var holdsPlayhead: Bool {
     switch hold {
     case .timeline(let button): button == .left
-    case .progressBar, .cut, .effect: true
-    case .control, .volumeSlider, .panelEdge, nil: gestures.holdsPlayhead
+    case .cut, .effect: true
+    case .control, .map, .pan, .volumeSlider, .panelEdge, nil: gestures.holdsPlayhead
     }
   }
 
@@ -62,14 +64,13 @@ package struct TrimPointer: Sendable {
   var highlighted: TrimControl? {
     switch hold {
     case .control(let control): control
-    case .progressBar: .progress
     case .volumeSlider: .volume
-    case .timeline, .cut, .effect, .panelEdge, nil: hover.control
+    case .timeline, .map, .pan, .cut, .effect, .panelEdge, nil: hover.control
     }
   }
 
   mutating func updateHover(clip: Clip?, layout: TrimLayout, areControlsShown: Bool, in context: Context) {
-    let isFree = !isHolding && context.sheet == nil && areControlsShown && clip?.spanToHide == nil
+    let isFree = !isHolding && context.sheet == nil && areControlsShown
     hover.update(to: isFree ? context.pointer.position.flatMap(layout.control(at:)) : nil, in: context)
     let isPanelShown = areControlsShown || !context.isFullscreen
     let isPanelFree = !isTracking && context.sheet == nil && isPanelShown
@@ -90,14 +91,17 @@ package struct TrimPointer: Sendable {
   ) {
     let isPanelShown = areControlsShown || !context.isFullscreen
     let control = button == .left && (areControlsShown || player.clip == nil) ? layout.control(at: point) : nil
-    let isDrawingBox = player.clip?.spanToHide != nil && !layout.panel.contains(point)
-    if button != .middle, control == nil || isDrawingBox, isPanelShown || !layout.panel.contains(point),
+    let isOnPicture = layout.stage.contains(point) && !(isPanelShown && layout.panel.contains(point))
+    let isDrawingBox = player.clip?.spanToHide != nil && isOnPicture && control != .map
+    if button != .middle, control == nil || isDrawingBox, layout.panel.contains(point) ? isPanelShown : isOnPicture,
       let drag = player.clip.flatMap({ EffectDrag(at: point, of: $0, layout: layout) })
     {
       return press(button, on: drag, at: point, player: &player, layout: layout, in: &context)
     }
     if let control {
-      grab(control, player: &player, audio: context.audio)
+      hold =
+        control == .map
+        ? .map(from: context.look.zoom) : control == .volume ? .volumeSlider(from: context.audio) : .control(control)
       move(to: point, player: &player, layout: layout, in: &context)
     } else if layout.panel.contains(point), isPanelShown {
       if let zone = layout.zone(at: point), button == .left || (button == .right && zone == .cutLane) {
@@ -106,7 +110,9 @@ package struct TrimPointer: Sendable {
       } else {
         pressTimeline(button, at: point, player: &player, layout: layout, in: &context)
       }
-    } else if player.clip != nil, !(areControlsShown && layout.controlRow.contains(point)) {
+    } else if button == .middle {
+      if isOnPicture, layout.isZoomed { hold = .pan(from: context.look.zoom, origin: point) }
+    } else if player.clip != nil, isOnPicture {
       player.clip?.selectedEffect = nil
       gestures.handle(.pressed(button, at: point), player: &player, layout: layout, in: &context)
     }
@@ -117,9 +123,14 @@ package struct TrimPointer: Sendable {
     case .timeline:
       let snaps = context.pointer.heldKeys.isDisjoint(with: [.shift, .alt]) && player.clip?.isIndexed == true
       player.trim(in: &context) { $0.drag(toX: point.x - layout.strip.x, snapping: snaps) }
-    case .progressBar:
-      let duration = player.clip?.timeline.index.duration ?? .zero
-      player.seek(to: .time(duration * layout.share(of: .progress, at: point)), in: &context)
+    case .map:
+      guard let map = layout.controls[.map], let stage = layout.zoomStage else { break }
+      context.look.zoom.look(at: Point(x: (point.x - map.x) / map.width, y: (point.y - map.y) / map.height), on: stage)
+    case .pan(let zoom, let origin):
+      context.look.zoom = zoom
+      if let stage = layout.zoomStage {
+        context.look.zoom.pan(dx: point.x - origin.x, dy: point.y - origin.y, on: stage)
+      }
     case .volumeSlider: context.audio = SpeakerVolume(volume: layout.share(of: .volume, at: point))
     case .cut(var drag):
       drag.move(toX: point.x - layout.strip.x, slack: layout.theme.px(4), player: &player, in: &context)
@@ -144,7 +155,7 @@ package struct TrimPointer: Sendable {
         break
       }
       context.request(.perform(command))
-    case .progressBar where button == .left: context.run(.announce(.timeline(.dragEnded)))
+    case .map where button == .left, .pan where button == .middle: break
     case .cut(let drag) where button == drag.button:
       drag.finish(at: layout.menuAnchor(for: point), player: &player, in: &context)
     case .effect(let drag) where button == .left: drag.finish(player: &player, in: &context)
@@ -158,7 +169,7 @@ package struct TrimPointer: Sendable {
     gestures.handle(.cancelled, player: &player, layout: layout, in: &context)
     switch hold.take() {
     case .timeline: player.trim(in: &context) { $0.cancelDrag() }
-    case .progressBar(let time): player.seek(to: .time(time), in: &context)
+    case .map(let zoom), .pan(let zoom, _): context.look.zoom = zoom
     case .volumeSlider(let level): context.audio = level
     case .cut(let drag): player.seek(to: .time(drag.playhead), in: &context)
     case .effect(let drag): drag.cancel(player: &player, in: &context)
@@ -167,22 +178,14 @@ package struct TrimPointer: Sendable {
     }
   }
 
-  private mutating func grab(_ control: TrimControl, player: inout Player, audio: SpeakerVolume) {
-    switch control {
-    case .progress:
-      hold = .progressBar(from: player.clip?.timeline.time ?? .zero)
-      player.transport.cue()
-    case .volume: hold = .volumeSlider(from: audio)
-    default: hold = .control(control)
-    }
-  }
-
   private mutating func grab(
     _ zone: PanelZone, with button: PointerButton, at point: Point, player: inout Player, layout: TrimLayout,
     in context: Context
   ) {
     switch zone {
-    case .edge: hold = .panelEdge(from: context.waveformHeight, floor: point.y + layout.waveform.height)
+    case .edge:
+      let height = layout.theme.px(layout.theme.waveformHeight) + layout.waveformGrowth
+      hold = .panelEdge(from: context.waveformHeight, floor: point.y + height)
     case .cutLane:
       hold = player.clip.map { .cut(CutDrag(button, atX: point.x - layout.strip.x, in: $0.timeline)) }
       if button == .right { player.pause() }

@@ -32,7 +32,6 @@ package struct PanelScene: Equatable, Sendable {
   package var playhead: Double?
   /// A faint line: the playhead that a handle snaps to, where a rewind began, or the frame that is skimmed.
   package let hairline: Double?
-  package let isEdgeLit: Bool
   /// How far the held handle may go.
   package let reach: ClosedRange<Double>?
   package let dragged: TimelinePart?
@@ -47,9 +46,9 @@ package struct PanelScene: Equatable, Sendable {
     let duration = timeline.index.duration
     let strip = trim.layout.strip
     func x(_ time: Time) -> Double { trim.layout.x(of: time, in: view) }
-    start = timeline.selection.start.clockText
+    start = context.look.timeFormat.text(of: timeline.selection.start, in: timeline.index)
     length = Self.lengthText(of: clip, isWide: trim.layout.namesEdges)
-    end = timeline.selection.end.clockText
+    end = context.look.timeFormat.text(of: timeline.selection.end, in: timeline.index)
     tiles = timeline.tiles()
     viewport = view
     var occurrences: [Int: [String]] = [:]
@@ -97,7 +96,6 @@ package struct PanelScene: Equatable, Sendable {
     func visibleX(_ time: Time) -> Double? { (strip.x...strip.maxX).contains(x(time)) ? x(time) : nil }
     playhead = timeline.restingPlayhead == nil && marked == nil ? trim.viewedTime.flatMap(visibleX) : nil
     hairline = (timeline.restingPlayhead ?? trim.pointer.gestures.rewind?.origin).flatMap(visibleX) ?? trim.skim?.x
-    isEdgeLit = trim.pointer.activeZone == .edge
     reach = timeline.reach.map { x($0.lowerBound)...x($0.upperBound) }
     dragged = timeline.draggedPart
     visible = view.isZoomed ? (view.start / duration)...(view.end / duration) : nil

@@ -13,7 +13,7 @@ package struct RewindLayout: Equatable, Sendable {
 
   init() {}
 
-  /// `area` is the stage above the panel.
+  /// `area` lies between the title bar and the panel.
   init(in area: Rect, pictureWidth: Double, aspect: Double, theme: Theme) {
     let isLow = area.height < theme.px(440)
     let top = theme.px(isLow ? 10 : 24)
@@ -26,7 +26,7 @@ package struct RewindLayout: Equatable, Sendable {
       x: (area.midX - widest / 2).rounded(), y: 0, width: max(1, widest.rounded()),
       height: max(1, area.height - top - gap - foot))
     card = box.centring(aspect: aspect)
-    card.y += top
+    card.y += area.y + top
     clockY = card.maxY + theme.px(isLow ? 19 : 36)
     rulerY = card.maxY + gap
     labelY = rulerY + theme.px(isLow ? 20 : 28)

@@ -8,28 +8,32 @@ package struct RewindScene: Equatable, Sendable {
   package let progress: Double
   /// Where the picture is on its way, in whole pixels.
   package let card: Rect
+  /// The whole picture. Under a zoom the card shows only a part of it.
+  package let picture: Rect
   /// How far below their own height the words and the ruler are. They hang under the card as it moves.
   package let drop: Double
   package let ruler: RewindRuler
-  package let frameTime: Time
+  package let clock: String
   /// From the frame where the rewind began.
   package let distance: Time
   package let duration: Time
 
-  init?(_ trim: TrimEditor, at now: Duration) {
+  init?(_ trim: TrimEditor, in context: Context) {
     guard let ruler = trim.pointer.gestures.shownRuler, let index = trim.clip?.timeline.index else { return nil }
-    let progress = trim.pointer.gestures.rewindProgress(at: now)
+    let progress = trim.pointer.gestures.rewindProgress(at: context.now)
     func between(_ side: KeyPath<Rect, Double>) -> Double {
-      let start = trim.layout.video[keyPath: side]
+      let start = (trim.layout.isZoomed ? trim.layout.visibleVideo : trim.layout.video)[keyPath: side]
       return (start + (trim.layout.rewind.card[keyPath: side] - start) * progress).rounded()
     }
     self.progress = progress
     card = Rect(
       x: between(\.x), y: between(\.y), width: max(1, between(\.maxX) - between(\.x)),
       height: max(1, between(\.maxY) - between(\.y)))
+    picture = trim.layout.picture(behind: card)
     drop = card.maxY - trim.layout.rewind.card.maxY
     self.ruler = ruler
-    frameTime = index.start(of: index.frame(at: ruler.time))
+    let frameTime = index.start(of: index.frame(at: ruler.time))
+    clock = context.look.timeFormat.text(of: frameTime, in: index)
     distance = frameTime - index.start(of: index.frame(at: ruler.origin))
     duration = index.duration
   }

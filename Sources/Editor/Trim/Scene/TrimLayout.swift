@@ -9,6 +9,8 @@ package struct TrimLayout: Equatable, Sendable {
     package var rotation: Int = 0
     /// The sheet has made way for cropping, and lies over the panel.
     var isFolded: Bool = false
+    /// Whether the sheet draws the crop frame and takes the drags on the picture.
+    var crops: Bool = false
 
     /// In points. A narrow window gets a narrower sheet.
     static func width(in window: Rect, theme: Theme) -> Double {
@@ -18,20 +20,33 @@ package struct TrimLayout: Equatable, Sendable {
 
   package let theme: Theme
   package let sidebar: Sidebar?
-  /// The picture with its bars.
+  /// The picture with its bars. In fullscreen the title bar and the panel lie over it; in a window nothing does.
   package private(set) var stage: Rect
-  /// The picture itself. When it fills the stage, it overhangs.
+  /// The picture itself. When it fills the stage or is zoomed, it overhangs.
   package private(set) var video: Rect = .zero
+  /// What the zoom is measured on. Nil without a picture, and beside a sidebar, which needs all of it.
+  package private(set) var zoomStage: PictureZoom.Stage?
+  package private(set) var isZoomed: Bool = false
+  /// The part of the stage that notices stay in, clear of a sheet at the side.
+  private(set) var messageArea: Rect
+  /// It has no height in a very low window.
+  package private(set) var titleBar: Rect = .zero
   /// The exported picture, into which `video` is fitted. They differ only in a join of unlike files.
   package private(set) var canvas: Rect = .zero
-  /// The timeline's panel. In fullscreen it lies over the stage.
+  /// The row of controls, and the timeline under it.
   package private(set) var panel: Rect = .zero
   package private(set) var strip: Rect = .zero
   /// The row under the strip that names the files of a join. It has no height for one file.
   package private(set) var nameLane: Rect = .zero
   /// The room for the bars of effects, between the strip and the waveform. It has no height without them.
   package private(set) var effectLane: Rect = .zero
+  /// From one row of bars to the next.
+  package private(set) var effectRowHeight: Double = 1
   package private(set) var waveform: Rect = .zero
+  /// The strip's height while effects take none of it.
+  package private(set) var thumbnailHeight: Double = 1
+  /// By how much the user has made the waveform taller.
+  private(set) var waveformGrowth: Double = 0
   /// The panel's top edge, which is dragged to make the waveform taller. Zero for a clip without sound.
   package private(set) var panelEdge: Rect = .zero
   package private(set) var lengthLabel: Rect = .zero
@@ -40,81 +55,85 @@ package struct TrimLayout: Equatable, Sendable {
   /// The room for the title and the details.
   package private(set) var heading: Rect = .zero
   package private(set) var controlRow: Rect = .zero
-  package private(set) var timeLabel: Rect = .zero
   package private(set) var showsDuration: Bool = true
   package private(set) var controls: [TrimControl: Rect] = [:]
   package private(set) var rewind: RewindLayout = RewindLayout()
+  package private(set) var welcome: WelcomeLayout?
   private var aspect: Double = 1
   /// The shape of the exported picture and of the thumbnails, which stays the same across the files of a join.
   private var frameAspect: Double = 1
 
-  init(clip: Clip?, isLoading: Bool, in context: Context) {
+  /// `recentCount` is the number of recent edits that an empty window can offer.
+  init(clip: Clip?, isLoading: Bool, recentCount: Int = 0, in context: Context) {
     theme = context.theme
     sidebar = context.sheet?.sidebar
     stage = Rect(context.size)
+    messageArea = stage
     guard let clip else {
-      let open = Rect(
-        x: (stage.midX - theme.px(125)).rounded(), y: (stage.midY + theme.px(62)).rounded(), width: theme.px(120),
-        height: theme.px(34))
-      guard !isLoading else { return }
-      controls = [.sheet(.browser): open, .board: open.spanning(open.maxX + theme.px(10), open.maxX + theme.px(130))]
+      welcome = isLoading ? nil : WelcomeLayout(in: stage, recentCount: recentCount, theme: theme)
+      controls = welcome?.controls ?? [:]
       return
     }
     aspect = clip.info.aspect
     frameAspect = clip.files.count > 1 ? clip.info.size.aspect : aspect
-    let hasAudio = !clip.info.audioTracks.isEmpty
-    // The waveform may grow until the panel has half of the window.
-    let spare = hasAudio ? max(0, (stage.height / 2).rounded() - theme.px(theme.panelHeight)) : 0
-    let growth = theme.px(context.waveformHeight - theme.waveformHeight).clamped(to: 0...spare)
-    let rowHeight = theme.px(EffectLayout.rowHeight)
-    let fittingRows = max(1, ((stage.height * 0.6 - theme.px(theme.panelHeight) - growth) / rowHeight).rounded(.down))
-    let effectRows = EffectLayout.rows(of: clip.committedEffects).max().map { $0 + 1 } ?? 0
-    let laneHeight = min(Double(effectRows), fittingRows) * rowHeight
-    let namesHeight = clip.files.count > 1 ? theme.px(16) : 0
-    let panelHeight = min(stage.height - 1, theme.px(theme.panelHeight) + growth + laneHeight + namesHeight)
-    panel = Rect(x: 0, y: stage.height - panelHeight, width: stage.width, height: panelHeight)
-    if !context.isFullscreen { stage.height = panel.y }
-    let margin = max(theme.px(theme.margin), theme.px(theme.handleWidth + 8))
-    strip = Rect(
-      x: margin, y: panel.y + theme.px(theme.labelRowHeight), width: max(1, stage.width - 2 * margin),
-      height: theme.px(theme.stripHeight))
-    nameLane = Rect(x: strip.x, y: strip.maxY + theme.px(10), width: strip.width, height: namesHeight)
-    effectLane = Rect(x: strip.x, y: nameLane.maxY, width: strip.width, height: laneHeight)
-    waveform = Rect(
-      x: strip.x, y: effectLane.maxY, width: strip.width, height: theme.px(theme.waveformHeight) + growth)
-    if spare > 0 { panelEdge = Rect(x: 0, y: panel.y, width: panel.width, height: theme.px(7)) }
-    lengthLabel = Rect(
-      x: (panel.midX - theme.px(80)).rounded(), y: panel.y + theme.px(8), width: theme.px(160), height: theme.px(28))
-    let fit = context.look.fit
-    video = fit == .stretch ? stage : stage.centring(aspect: aspect, covering: fit == .fill)
-    canvas = fit == .stretch || isOwnFrame ? video : video.centring(aspect: frameAspect, covering: true)
-    rewind = RewindLayout(
-      in: Rect(x: 0, y: 0, width: stage.width, height: panel.y), pictureWidth: visibleVideo.width, aspect: aspect,
-      theme: theme)
-    // Digits are tabular, so the text's length gives its width closely enough.
-    let clockWidth = theme.px(theme.bodyFont * 0.58 * Double(clip.timeline.index.duration.clockText.count))
-    arrangeEdgeLabels(clockWidth: clockWidth)
+    arrangePanel(for: clip, in: context)
+    let titleHeight = stage.height < theme.px(400) ? 0 : theme.px(theme.titleBarHeight)
+    titleBar = Rect(x: 0, y: 0, width: stage.width, height: titleHeight)
+    let clear = Rect(x: 0, y: titleHeight, width: stage.width, height: max(1, panel.y - titleHeight))
+    if !context.isFullscreen { stage = clear }
+    let edge = context.sheet?.dockedEdge ?? 0
+    messageArea = edge >= theme.px(280) ? stage.spanning(0, edge) : stage
     if let sidebar {
-      arrangeBesideSheet(isRotated: sidebar.rotation % 180 != 0)
-      return
+      arrangeBesideSidebar(in: clear, isRotated: sidebar.rotation % 180 != 0)
+    } else {
+      arrangePicture(of: clip, clearOfBars: clear, in: context)
     }
-    arrangeHeading(buttons: [.sheet(.help), .sheet(.colour), .board, .sheet(.queue), .sheet(.browser)])
+    rewind = RewindLayout(
+      in: clear, pictureWidth: max(visibleVideo.width, isZoomed ? zoomStage?.fitted.width ?? 0 : 0),
+      aspect: isZoomed ? visibleVideo.width / max(1, visibleVideo.height) : aspect, theme: theme)
+    // Digits are tabular, so the text's length gives its width closely enough.
+    let index = clip.timeline.index
+    let digits = max(index.duration.clockText.count, context.look.timeFormat.text(of: index.duration, in: index).count)
+    let clockWidth = theme.px(theme.bodyFont * 0.58 * Double(digits))
+    arrangeEdgeLabels(clockWidth: clockWidth)
+    arrangeHeading()
     arrangeControls(clip: clip, clockWidth: clockWidth)
   }
+
+  /// The panel without its row of controls.
+  package var timelineArea: Rect {
+    Rect(x: 0, y: controlRow.maxY, width: panel.width, height: max(0, panel.maxY - controlRow.maxY))
+  }
+
+  /// Whether the picture is so close that its pixels are drawn as squares.
+  package var showsPixels: Bool { isZoomed && video.width >= 3 * Double(zoomStage?.size.width ?? 1) }
 
   private var isOwnFrame: Bool { abs(frameAspect / aspect - 1) < 0.002 }
 
   /// The size to decode the picture at, before any turn.
   package var pictureSize: PixelSize {
-    (sidebar?.rotation ?? 0) % 180 == 0 ? video.pixelSize : video.pixelSize.transposed
+    if isZoomed, let zoomStage { return zoomStage.bitmapSize(for: video) }
+    return (sidebar?.rotation ?? 0) % 180 == 0 ? video.pixelSize : video.pixelSize.transposed
+  }
+
+  /// The same for the rewind's card.
+  package var cardPictureSize: PixelSize {
+    (isZoomed ? zoomStage?.bitmapSize(for: picture(behind: rewind.card)) : nil) ?? rewind.card.pixelSize
+  }
+
+  /// Where the whole picture is when a card shows the part that the zoom does.
+  func picture(behind card: Rect) -> Rect {
+    guard isZoomed else { return card }
+    let shown = visibleVideo
+    let factor = card.width / max(1, shown.width)
+    return Rect(
+      x: (card.x + (video.x - shown.x) * factor).rounded(.down),
+      y: (card.y + (video.y - shown.y) * factor).rounded(.down), width: (video.width * factor).rounded(.up) + 1,
+      height: (video.height * factor).rounded(.up) + 1)
   }
 
   /// The part of the picture that is on screen.
-  package var visibleVideo: Rect {
-    Rect(
-      x: max(0, video.x), y: max(0, video.y), width: min(video.width, stage.width),
-      height: min(video.height, stage.height))
-  }
+  package var visibleVideo: Rect { video.clipped(to: zoomStage?.view ?? stage) }
 
   /// The line that a slider's knob travels along.
   package func track(of slider: TrimControl) -> Rect { (controls[slider] ?? .zero).inset(dx: theme.px(6), dy: 0) }
@@ -139,13 +158,10 @@ package struct TrimLayout: Equatable, Sendable {
     return Rect(x: 0, y: top, width: panel.width, height: max(0, panel.maxY - top))
   }
 
-  /// What pops up for the panel stands on this height. It leaves the controls in view, unless the window is low.
-  var popUpFloor: Double { controlRow.y >= theme.px(160) ? controlRow.y + theme.px(8) : panel.y }
-
-  /// The skimmed frame, over the pointer and just above the controls. Nil in a window that is too low for it.
+  /// The skimmed frame, over the pointer and just above the panel. Nil in a window that is too low for it.
   func skimPicture(atX x: Double) -> Rect? {
     let margin = theme.px(8)
-    let bottom = popUpFloor - margin - theme.px(SkimScene.captionHeight)
+    let bottom = panel.y - margin - theme.px(SkimScene.captionHeight)
     let height = min(theme.px(aspect < 1 ? 160 : 112), panel.y * 0.4, bottom - margin).rounded()
     let width = min(theme.px(224), stage.width - 2 * margin)
     guard min(width, height) >= theme.px(24) else { return nil }
@@ -212,52 +228,107 @@ package struct TrimLayout: Equatable, Sendable {
     controls[.time(.edge(.end))] = label.spanning(strip.maxX + padding - label.width, strip.maxX + padding)
   }
 
-  private mutating func arrangeBesideSheet(isRotated: Bool) {
-    let free = stage.width - theme.px(Sidebar.width(in: stage, theme: theme) + 10)
+  /// Its height does not depend on the effects, so that the picture keeps its size when they come and go.
+  private mutating func arrangePanel(for clip: Clip, in context: Context) {
+    let points = stage.height / theme.scale
+    let hasAudio = !clip.info.audioTracks.isEmpty
+    thumbnailHeight = theme.px(points < 420 ? min(44, theme.stripHeight) : theme.stripHeight)
+    let reserve = theme.px(points < 560 ? 4 : theme.effectReserve)
+    let namesHeight = clip.files.count > 1 ? theme.px(16) : 0
+    let least = theme.px(theme.controlRowHeight + theme.labelRowHeight + theme.panelFoot) + thumbnailHeight + reserve
+    // The waveform may grow until the panel has half of the window.
+    let spare = hasAudio ? max(0, (stage.height / 2).rounded() - least) : 0
+    waveformGrowth = theme.px(context.waveformHeight - theme.waveformHeight).clamped(to: 0...spare)
+    let height = min(stage.height - 1, least + waveformGrowth + namesHeight)
+    panel = Rect(x: 0, y: stage.height - height, width: stage.width, height: height)
+    controlRow = Rect(x: 0, y: panel.y, width: panel.width, height: min(height, theme.px(theme.controlRowHeight)))
+    if spare > 0 { panelEdge = Rect(x: 0, y: panel.y, width: panel.width, height: theme.px(7)) }
+    lengthLabel = Rect(
+      x: (panel.midX - theme.px(80)).rounded(), y: controlRow.maxY + theme.px(3), width: theme.px(160),
+      height: theme.px(28))
+
+    // The bars of effects take their room from the waveform, and then from the strip.
+    let rows = Double(EffectLayout.rows(of: clip.committedEffects).max().map { $0 + 1 } ?? 0)
+    let wanted = rows * theme.px(rows > 1 ? EffectLayout.rowHeight - 3 : EffectLayout.rowHeight)
+    let foot = theme.px(theme.waveformHeight) + reserve + waveformGrowth
+    let ofWaveform = min(wanted, foot - (hasAudio ? theme.px(10) : 0))
+    let ofStrip = min(wanted - ofWaveform, max(0, thumbnailHeight - theme.px(36)))
+    effectRowHeight = max(theme.px(10), 1, ((ofWaveform + ofStrip) / max(1, rows)).rounded(.down))
+    let margin = max(theme.px(theme.margin), theme.px(theme.handleWidth + 8))
+    strip = Rect(
+      x: margin, y: controlRow.maxY + theme.px(theme.labelRowHeight), width: max(1, stage.width - 2 * margin),
+      height: thumbnailHeight - ofStrip)
+    nameLane = Rect(x: strip.x, y: strip.maxY + theme.px(10), width: strip.width, height: namesHeight)
+    effectLane = Rect(x: strip.x, y: nameLane.maxY, width: strip.width, height: ofWaveform + ofStrip)
+    waveform = Rect(x: strip.x, y: effectLane.maxY, width: strip.width, height: foot - ofWaveform)
+  }
+
+  /// The picture makes way for a sheet at the window's side, unless too little would be left of it.
+  private mutating func arrangePicture(of clip: Clip, clearOfBars clear: Rect, in context: Context) {
+    let edge = context.sheet?.dockedEdge.map { $0 - theme.px(10) } ?? 0
+    let view = edge >= theme.px(200) ? clear.spanning(0, edge) : stage
+    let fit = context.look.fit
+    let fitted = fit == .stretch ? view : view.centring(aspect: aspect, covering: fit == .fill)
+    let own = clip.pictureSize
+    let zoomStage = PictureZoom.Stage(
+      view: view, fitted: fitted, size: abs(own.aspect / aspect - 1) < 0.01 ? own : own.fitting(aspect: aspect))
+    self.zoomStage = zoomStage
+    isZoomed = !context.look.zoom.isFitted
+    video = context.look.zoom.rect(on: zoomStage)
+    canvas = fit == .stretch || isOwnFrame ? video : video.centring(aspect: frameAspect, covering: true)
+    guard isZoomed, visibleVideo != video, clear.height >= theme.px(120) else { return }
+    let side = min(theme.px(144), (min(view.width, clear.height) * 0.36).rounded())
+    var map = Rect(x: 0, y: 0, width: side, height: (side * 0.75).rounded()).centring(aspect: aspect)
+    map.x = view.maxX - theme.px(12) - map.width
+    map.y = clear.y + theme.px(12)
+    controls[.map] = map
+  }
+
+  private mutating func arrangeBesideSidebar(in clear: Rect, isRotated: Bool) {
+    let free = clear.width - theme.px(Sidebar.width(in: clear, theme: theme) + 10)
     let isBeside = free >= theme.px(120) && sidebar?.isFolded == false
-    let area = Rect(x: 0, y: 0, width: isBeside ? free : stage.width, height: panel.y)
-    canvas = area.inset(dx: theme.px(14), dy: theme.px(14)).centring(aspect: isRotated ? 1 / frameAspect : frameAspect)
+    let area = clear.spanning(0, isBeside ? free : clear.width).inset(dx: theme.px(14), dy: theme.px(10))
+    canvas = area.centring(aspect: isRotated ? 1 / frameAspect : frameAspect)
     video = isOwnFrame ? canvas : canvas.centring(aspect: isRotated ? 1 / aspect : aspect)
   }
 
-  /// A very low window has no room for the buttons.
-  private mutating func arrangeHeading(buttons: [TrimControl]) {
-    var row = Heading(over: strip, theme: theme)
-    if row.title.maxY <= panel.y - theme.px(theme.controlRowHeight) {
-      for button in buttons { controls[button] = row.takeButton() }
+  /// A sidebar lies over the right end of both bars, so the buttons there go.
+  private mutating func arrangeHeading() {
+    var row = Heading(over: strip, top: 5, theme: theme)
+    if sidebar == nil, titleBar.height > 0 {
+      for sheet in [Sheet.help, .queue, .browser] { controls[.sheet(sheet)] = row.takeButton() }
     }
     heading = row.title
+    if sidebar?.isFolded == false {
+      heading = heading.spanning(heading.x, stage.maxX - theme.px(Sidebar.width(in: stage, theme: theme) + 24))
+    }
   }
 
   /// From right to left. A narrow window first loses the buttons that have a key as well.
   private mutating func arrangeControls(clip: Clip, clockWidth: Double) {
-    let height = theme.px(theme.controlRowHeight)
     let points = stage.width / theme.scale
-    controlRow = Rect(x: 0, y: panel.y - height, width: stage.width, height: height)
     let button = theme.px(theme.buttonSize)
-    let y = (controlRow.midY - theme.px(theme.buttonSize) / 2).rounded()
+    let y = controlRow.y + theme.px(9)
+    let play = Rect(x: strip.x - theme.px(7), y: y, width: button, height: button)
+    controls[.play] = play
+    showsDuration = points >= 640
+    let width = (showsDuration ? 2 * clockWidth + theme.px(15) : clockWidth) + theme.px(12)
+    controls[.time(.playhead)] = play.spanning(play.maxX + theme.px(4), play.maxX + theme.px(4) + width)
+      .inset(dx: 0, dy: theme.px(3))
+    guard sidebar == nil else { return }
+
     var right = strip.maxX
     func add(_ control: TrimControl, width: Double, gap: Double = 4) {
       controls[control] = Rect(x: right - theme.px(width), y: y, width: theme.px(width), height: button)
       right -= theme.px(width + gap)
     }
     add(.sheet(.export), width: 24, gap: 1)
-    add(.export, width: 76, gap: 10)
-    if points >= 480 { add(.sheet(.menu), width: theme.buttonSize) }
-    if points >= 640 { add(.fullscreen, width: theme.buttonSize) }
+    add(.export, width: 76, gap: 8)
+    add(.sheet(.menu), width: 52, gap: 10)
+    if points >= 560 { add(.fullscreen, width: theme.buttonSize) }
     if points >= 780, clip.info.audioTracks.count > 1 { add(.audioTrack, width: 36) }
-    if points >= 560 { add(.speed, width: 48) }
-    if points >= 760 { add(.volume, width: 72, gap: 0) }
-    if points >= 420 { add(.mute, width: theme.buttonSize, gap: 6) }
-
-    let play = Rect(x: strip.x - theme.px(7), y: y, width: button, height: button)
-    controls[.play] = play
-    showsDuration = points >= 680
-    let width = showsDuration ? 2 * clockWidth + theme.px(15) : clockWidth + theme.px(4)
-    timeLabel = Rect(x: play.maxX + theme.px(10), y: y, width: width, height: button)
-    controls[.time(.playhead)] = timeLabel.spanning(timeLabel.x, timeLabel.x + clockWidth).inset(
-      dx: -theme.px(5), dy: theme.px(3))
-    let left = timeLabel.maxX + theme.px(8)
-    if right - left >= theme.px(24) { controls[.progress] = Rect(x: left, y: y, width: right - left, height: button) }
+    if points >= 500 { add(.speed, width: 48) }
+    if points >= 740 { add(.volume, width: 72, gap: 0) }
+    if points >= 440 { add(.mute, width: theme.buttonSize, gap: 6) }
   }
 }

@@ -124,7 +124,7 @@ extension SideTracks {
   /// Why the packets cannot go into the cut as they are; nil if they can.
   private func obstacleToCopying(_ audio: KeptAudio, format: StreamFormat) -> String? {
     if job.compression?.audioRate != nil { return "the size limit needs it" }
-    if !container.holds(format) { return "\(container.name) cannot hold it" }
+    if !container.holds(format) { return "\(container.isNarrowed ? "the preset" : container.name) cannot hold it" }
     if let fault = job.sideSource.failedCopies[audio.track.id] { return "the copy failed its check (\(fault))" }
     // Broadcast streams have no header for a track. Their players follow the header of each packet.
     let followsChanges = container.family == .transportStream && audio.formats.allSatisfy(\.configuration.isEmpty)
