@@ -14,6 +14,7 @@ final class Session {
   /// What workers send.
   enum Message: Sendable {
     case clip(ClipWorkers.Message)
+    case comparison(ComparisonWorkers.Message)
     case board(BoardWorkers.Message)
     case browser(BrowserWorkers.Message)
     case writer(FileWriter.Message)
@@ -36,6 +37,7 @@ final class Session {
   private(set) var editor: Editor
   private var shellEffects: [ShellEffect] = []
   private let clip: ClipWorkers
+  private let comparison: ComparisonWorkers
   private let board: BoardWorkers
   private let browser: BrowserWorkers
   private let finder: FindWorkers
@@ -62,6 +64,7 @@ final class Session {
     clip = ClipWorkers(
       inbox: inbox, store: store, playheads: playheads, options: options.playback, cache: options.previewCache,
       isAudible: clock == nil)
+    comparison = ComparisonWorkers(inbox: inbox, store: store, options: options.playback, cache: options.previewCache)
     board = BoardWorkers(
       inbox: inbox, store: store, cache: options.previewCache, takeFolder: options.takeFolder,
       hidesScreen: options.hidesScreen)
@@ -72,10 +75,11 @@ final class Session {
     finder = FindWorkers(inbox: inbox)
     forecaster = Forecaster(inbox: inbox)
     handle(.commanded(.open(options.editor.files)))
+    if options.editor.compares, let second = options.editor.files.last { handle(.commanded(.compare(.file(second)))) }
   }
 
-  var frame: Frame { Frame(scene: editor.scene, pictures: pictures, fonts: fonts) }
-  var isAwaitingPicture: Bool { clip.isAwaitingPicture }
+  var frame: Frame { Frame(scene: editor.scene, pictures: comparison.paired(pictures), fonts: fonts) }
+  var isAwaitingPicture: Bool { clip.isAwaitingPicture || comparison.isAwaitingPicture }
   var decoderName: String { clip.decoderName }
   var isChangingFile: Bool { clip.isChangingFile }
   /// The video that is open behind the clip.
@@ -117,6 +121,7 @@ final class Session {
     if let deadline = editor.deadline, deadline <= clock() { handle(.tick) }
     let demand = editor.sheetDemand
     clip.update(&pictures, for: editor)
+    comparison.update(&pictures, for: editor)
     if hasStarted { finder.update(&pictures, for: editor.trim, footage: clip.footage) }
     board.update(&pictures, for: editor)
     let welcome = editor.screen == .trim ? editor.trim.welcomePosters : nil
@@ -197,7 +202,14 @@ final class Session {
   /// Keeps the pictures that a message brings. Nil if the editor need not hear of it.
   private func event(for message: Message) -> EditorEvent? {
     switch message {
-    case .clip(let message): return clip.event(for: message, pictures: &pictures, editor: editor)
+    case .clip(let message):
+      let old = pictures.main
+      let event = clip.event(for: message, pictures: &pictures, editor: editor)
+      if case .picture(.picture(let picture), _) = message, let bitmap = pictures.main, bitmap != old {
+        comparison.note(first: bitmap, frame: picture.content.frame, in: editor.trim)
+      }
+      return event
+    case .comparison(let message): return comparison.event(for: message, pictures: &pictures, trim: editor.trim)
     case .board(let message): return board.event(for: message)
     case .browser(let message): return browser.event(for: message, posters: &pictures.posters)
     case .writer(let message): return writer.event(for: message)

@@ -77,7 +77,7 @@ extension Canvas {
       draw(kind.icon, at: rect.centre, theme.text.opacity(0.9), size: 0.9)
     case .export:
       drawExportButton(scene.export, in: rect, isJoined: true, isLit: isLit)
-    case .map, .record, .recent: break
+    case .map, .compare, .record, .recent: break
     }
   }
 

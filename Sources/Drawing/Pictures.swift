@@ -6,6 +6,8 @@ import TimelineModel
 package struct Pictures: Equatable, Sendable {
   /// The frame on the stage, which during a rewind is the card.
   package var main: Bitmap?
+  /// The second video's, in a comparison.
+  package var compared: Bitmap?
   /// The frame that the pointer is over in the strip.
   package var skim: Bitmap?
   package var thumbnails: Thumbnails = Thumbnails()

@@ -38,6 +38,8 @@ extension Canvas {
     }
     guard let picture = shown?.picture else { return }
     rounded(scene.card, radius: radius) {
+      // Two pictures need not fill it.
+      if layout.comparison != nil { clear(scene.card, to: look.background) }
       draw(picture, in: scene.picture, brightness: look.brightness, showingPixels: layout.showsPixels)
     }
     // Dark footage would have no edge without it.

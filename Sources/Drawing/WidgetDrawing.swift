@@ -43,6 +43,10 @@ extension Canvas {
         drawPoster(pictures.thumbnails.bitmap(for: frame, within: 0), in: rect, standIn: .film)
       case .clipped(let rect, let inner): clipped(to: rect) { draw(inner, pictures: pictures) }
       case .picture(let rect): if let main = pictures.main { draw(main, in: rect) }
+      case .rounded(let rect, let radius, let inner): rounded(rect, radius: radius) { draw(inner, pictures: pictures) }
+      case .cleared(let rect, let colour): clear(rect, to: colour)
+      case .compared(let rect, let brightness, let showsPixels):
+        if let second = pictures.compared { draw(second, in: rect, brightness: brightness, showingPixels: showsPixels) }
       case .watermark(let rect): if let watermark = pictures.watermark { draw(watermark, in: rect, hasAlpha: true) }
       case .subtitles(let video, let lowest):
         if let subtitles = pictures.subtitles { draw(subtitles, on: video, lowest: lowest) }

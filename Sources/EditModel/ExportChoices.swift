@@ -22,6 +22,7 @@ package struct ExportChoices: Equatable, Sendable {
     switch content {
     case .film: if fitting.preset == .gif { fitting.preset = nil }
     case .animation:
+      fitting.hasMarkerChapters = false
       fitting.mode = .exact
       fitting.audio = .keep
     case .audio:

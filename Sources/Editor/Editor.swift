@@ -245,6 +245,7 @@ package struct Editor: Sendable {
     case .cancelExport: exports.cancelRunning(in: &context)
     case .restartExport: exports.restart(in: &context)
     case .playExport, .showExport, .copyExport: exports.handOver(command, in: &context)
+    case .compareExport: exports.compareLast(isOnBoard: screen == .board, in: &context)
     case .paste: context.run(.paste)
     case .previewLive:
       sheets.close()

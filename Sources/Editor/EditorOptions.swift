@@ -23,6 +23,8 @@ package struct EditorOptions: Sendable {
   package var files: [FilePath] = []
   /// Whether the files form one timeline instead of a queue.
   package var joins: Bool = false
+  /// Whether the second file is shown beside the first.
+  package var compares: Bool = false
   /// These three are for the first clip that opens.
   package var typed: EditSketch = EditSketch()
   package var at: Position?
@@ -71,6 +73,8 @@ package struct Look: Equatable, Sendable {
   package var fit: Fit = .fit
   package var background: Colour = .black
   package var brightness: Double = 1
+  /// Where the second of two compared pictures takes over, as a share of the width. Nil shows them side by side.
+  package var wipe: Double?
   package var zoom: PictureZoom = PictureZoom()
   package var timeFormat: TimeFormat = .clock
 }

@@ -191,7 +191,8 @@ extension Script {
     .redo, .splitRange, .addRange, .removeRange, .removeRange, .invertRanges, .mark(.start), .mark(.end), .togglePlay,
     .audition, .toggleSheet(.ranges), .toggleSheet(.queue), .toggleSheet(.menu), .cancel, .cancel, .toggleJoin,
     .repeatRow(0), .moveRow(0, to: 2), .removeRow(1), .removeFile(SourceID(1)),
-    .marker(.set), .marker(.step(1)), .marker(.remove(nil)), .toggleSheet(.markers), .renameRow(1, to: "named"),
+    .compare(.file(FilePath("c.mp4"))), .compare(.toggleWipe), .marker(.set), .marker(.step(1)), .marker(.remove(nil)),
+    .toggleSheet(.markers), .renameRow(1, to: "named"),
     .zoomTimeline(steps: 1),
     .fitTimeline, .saveStill, .insertFiles([FilePath("tall.webm"), FilePath("bad.mp4")], beforeSource: 1),
   ]

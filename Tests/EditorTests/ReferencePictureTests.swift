@@ -15,7 +15,8 @@ struct ReferencePictureTests {
   private static let folder = URL(filePath: #filePath).deletingLastPathComponent().appending(path: "References").path
 
   @Test(
-    arguments: ["empty", "trim", "rewind", "board", "exported", "joined", "zoomed"] + Sheet.allCases.map(\.rawValue))
+    arguments: ["empty", "trim", "rewind", "board", "exported", "joined", "compared", "zoomed"]
+      + Sheet.allCases.map(\.rawValue))
   func theWindowLooksLikeItsReference(name: String) throws {
     let drawn = Self.draw(Self.script(showing: name))
     let reference = "\(Self.folder)/\(name).png"
@@ -91,6 +92,10 @@ struct ReferencePictureTests {
       script.send(.commanded(.effect(.beginHiding(seconds(2..<11)))))
       script.drag(from: (200, 100), to: (330, 150))
       script.wait(2)
+    case "compared":
+      script.send(.commanded(.compare(.file(FilePath("moon.mp4")))))
+      script.openCompared(size: PixelSize(width: 1440, height: 1080))
+      script.key(".", with: .alt)
     case "board":
       script.key("b", "2")
       script.send(.board(.feedTroubled(.noCamera)))
@@ -127,6 +132,7 @@ struct ReferencePictureTests {
     if let clip = script.editor.trim.clip, let main = pictures.main {
       main.blacken(clip.recipe(ofFrame: clip.timeline.frame).boxes, ofPictureIn: PixelRect(x: 0, y: 0, size: main.size))
     }
+    pictures.compared = script.editor.trim.comparedPictureSize.map(stripes)
     pictures.cells[0] = stripes(script.editor.board.layout.cellSize)
     pictures.posters[FilePath("lake.mp4")] = stripes(PixelSize(width: 192, height: 108))
     for tile in script.editor.trim.clip?.timeline.tiles() ?? [] {

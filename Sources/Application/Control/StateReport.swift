@@ -46,6 +46,9 @@ extension Editor {
     let bars = screen == .trim ? trim.effectLayout?.bars ?? [] : []
     var areas: JSONObject = [
       "cells": screen == .board ? board.layout.cells.map(\.numbers) : nil,
+      "compared": trim.layout.comparison.flatMap {
+        screen == .trim ? [trim.layout.video.numbers, $0.second.numbers] : nil
+      },
       "effects": bars.isEmpty ? nil : bars.map(\.rect.numbers),
     ]
     for case (let name, let rect?) in named where rect != .zero { areas.add([name: rect.numbers]) }
@@ -81,7 +84,7 @@ extension Clip {
       "ranges": ranges,
       "sources": sources,
       "effects": effectReports,
-      "markers": markers.map { ["time": $0.time.seconds, "name": $0.name] as JSONObject },
+      "markers": markers.map(JSONObject.init),
       "length": composition.length.seconds,
     ]
   }
@@ -125,6 +128,11 @@ extension TrimEditor {
       case .failed(let message): ["status": "failed", "error": message]
       }
     report.add(["gesture": gestureName])
+    if let comparison {
+      let frame = clip.flatMap { comparison.frame(for: $0.timeline.frame, of: $0) }
+      let compared: JSONObject = ["file": comparison.path.text, "frame": frame, "offset": comparison.offset]
+      report.add(["compared": compared])
+    }
     guard let ruler = pointer.gestures.rewind, let index = clip?.timeline.index else { return report }
     let rewind: JSONObject = [
       "origin": ruler.origin.seconds, "time": ruler.time.seconds, "frame": index.frame(at: ruler.time),
@@ -142,7 +150,7 @@ extension TrimEditor {
       "waveform": layout.waveform, "play": controls[.play], "time": controls[.time(.playhead)], "map": controls[.map],
       "edit": controls[.sheet(.menu)],
       "export": controls[.export], "startLabel": controls[.time(.edge(.start))],
-      "endLabel": controls[.time(.edge(.end))], "record": controls[.record],
+      "endLabel": controls[.time(.edge(.end))], "record": controls[.record], "wipe": controls[.compare(.wipe)],
     ]
   }
 
@@ -150,6 +158,7 @@ extension TrimEditor {
     switch pointer.hold {
     case .timeline: return clip?.timeline.draggedPart == .playhead ? "seek" : "trim"
     case .map, .pan: return "pan"
+    case .wipe: return "wipe"
     case .volumeSlider: return "volume"
     case .cut: return "trim"
     case .effect: return "effect"

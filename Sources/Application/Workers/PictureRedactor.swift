@@ -11,6 +11,7 @@ import Support
 struct PictureRedactor {
   enum Place: Hashable {
     case main
+    case compared
     case skim
     case thumbnail(Int)
   }
@@ -26,7 +27,7 @@ struct PictureRedactor {
     originals[place] = (picture, boxes)
     guard !boxes.isEmpty else { return picture.bitmap }
     let size = picture.bitmap.size
-    let copy = place == .main ? pool.take(size: size) : Bitmap(size: size)
+    let copy = place == .main || place == .compared ? pool.take(size: size) : Bitmap(size: size)
     copy.pixels.copyMemory(from: picture.bitmap.pixels, byteCount: copy.stride * size.height)
     copy.blacken(boxes, ofPictureIn: picture.area)
     return copy
@@ -39,6 +40,7 @@ struct PictureRedactor {
       let bitmap = redact(original.picture, at: place, of: clip)
       switch place {
       case .main: pictures.main = bitmap
+      case .compared: pictures.compared = bitmap
       case .skim: pictures.skim = pictures.skim == nil ? nil : bitmap
       case .thumbnail(let frame): pictures.thumbnails.replace(frame, with: bitmap)
       }

@@ -10,6 +10,7 @@ package struct ExportCard: Sendable {
     case play = "noticePlay"
     case folder = "noticeFolder"
     case copy = "noticeCopy"
+    case compare = "noticeCompare"
     case restart = "noticeRestart"
     case close = "noticeClose"
   }
@@ -32,6 +33,7 @@ package struct ExportCard: Sendable {
   private let details: [String]
   /// None for an export that was cancelled.
   private let files: [FilePath]
+  private var isComparable: Bool = false
   private var held: (part: Part, origin: Point)?
   private var isCarryingFiles: Bool = false
   private var hover: Hover<Part> = Hover()
@@ -39,6 +41,7 @@ package struct ExportCard: Sendable {
 
   init(saved report: ExportReport, in context: Context) {
     files = report.files
+    isComparable = report.lineup != nil
     let first = files.first ?? FilePath("")
     let folder = context.options.spelling(ofFolder: first.folder)
     let current = report.upToDate.count
@@ -109,7 +112,8 @@ package struct ExportCard: Sendable {
       lines[count - 1] = "\(counted(details.count - count + 1, "note")) on standard error"
     }
     let width = min(
-      theme.px(lines.contains { $0.count > Self.shortLine } ? 520 : 380), messages.stage.width - 2 * padding)
+      theme.px(lines.contains { $0.count > Self.shortLine } ? 520 : isComparable ? 420 : 380),
+      messages.stage.width - 2 * padding)
     let height = bareHeight + Double(count) * theme.px(Self.lineHeight)
     let margin = min(theme.px(theme.margin), ((messages.stage.width - width) / 2).rounded())
     let frame = Rect(
@@ -122,7 +126,8 @@ package struct ExportCard: Sendable {
       parts[.icon] = Rect(x: frame.x + padding, y: frame.y + padding, width: theme.px(44), height: theme.px(44))
     }
     var x = textLeft(in: frame, theme: theme)
-    for button in buttons {
+    // A narrow window loses the last buttons.
+    for button in buttons where x + theme.px(button.width) <= frame.maxX {
       parts[button.part] = Rect(x: x, y: frame.maxY - theme.px(40), width: theme.px(button.width), height: theme.px(28))
       x += theme.px(button.width + 6)
     }
@@ -150,7 +155,9 @@ package struct ExportCard: Sendable {
   /// Widths are points.
   private var buttons: [(part: Part, title: String, width: Double)] {
     files.isEmpty
-      ? [(.restart, "Start again", 100)] : [(.play, "Play", 58), (.folder, "Show in folder", 118), (.copy, "Copy", 60)]
+      ? [(.restart, "Start again", 100)]
+      : [(.play, "Play", 58), (.folder, "Show in folder", 118), (.copy, "Copy", 60)]
+        + (isComparable ? [(.compare, "Compare", 84)] : [])
   }
 
   private static func meaning(of part: Part) -> (tip: String, command: Command?) {
@@ -159,6 +166,7 @@ package struct ExportCard: Sendable {
     case .play: ("Play it in your player", .playExport)
     case .folder: ("Show it in the file manager", .showExport)
     case .copy: ("Copy the file", .copyExport)
+    case .compare: ("Show it beside its source", .compareExport)
     case .restart: ("Export it after all", .restartExport)
     case .close: ("Dismiss", .cancel)
     }

@@ -86,6 +86,16 @@ package struct ExportQueue: Sendable {
     }
   }
 
+  /// Shows what was written last beside its source.
+  mutating func compareLast(isOnBoard: Bool, in context: inout Context) {
+    guard let path = lastWritten.first, let lastLineup else {
+      return context.flash("There is no exported video to compare")
+    }
+    guard !isOnBoard else { return context.flash("Leave the board first") }
+    card?.dismiss(in: context)
+    context.request(.perform(.compare(.export(path, lastLineup))))
+  }
+
   private mutating func start(_ order: ExportOrder, by effect: WorkerEffect, in context: inout Context) {
     orders.append(order)
     context.run(effect)

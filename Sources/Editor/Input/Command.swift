@@ -53,10 +53,11 @@ package enum Command: Equatable, Sendable {
   case offerExport(ExportPreset?)
   case cancelExport
   case restartExport
-  /// These three concern the last export that was written.
+  /// These four concern the last export that was written.
   case playExport
   case showExport
   case copyExport
+  case compareExport
   case saveStill
   case copyFrame
   case paste
@@ -90,6 +91,7 @@ package enum Command: Equatable, Sendable {
   /// The kept files, each into `kept/` beside it.
   case exportKept
   case sort(SortCommand)
+  case compare(CompareCommand)
   case stepFile(Int)
   /// As `stepFile`, but from a lone file it goes on through that file's folder.
   case stepFileOrNeighbour(Int)
@@ -129,7 +131,7 @@ package enum Command: Equatable, Sendable {
     switch self {
     case .stepFrames, .stepSeconds, .stepKeyframe, .changeVolume, .zoomTimeline, .zoomPicture, .find(.stepScene),
       .find(.stepChapter),
-      .marker(.step):
+      .marker(.step), .compare(.nudge):
       true
     default: false
     }

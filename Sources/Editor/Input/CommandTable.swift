@@ -15,6 +15,7 @@ enum CommandTopic: String, CaseIterable, Sendable {
   case sharing = "Share"
   case files = "Open"
   case sorting = "Sort"
+  case comparing = "Compare"
   case watching = "Watch"
   case window = "Window"
 
@@ -23,7 +24,9 @@ enum CommandTopic: String, CaseIterable, Sendable {
   }
 
   /// Whether its commands do nothing without an open video.
-  var needsClip: Bool { [.moving, .trimming, .effects, .markers, .finding, .exporting, .sorting].contains(self) }
+  var needsClip: Bool {
+    [.moving, .trimming, .effects, .markers, .finding, .exporting, .sorting, .comparing].contains(self)
+  }
 
   var rows: [NamedCommand] {
     switch self {
@@ -32,6 +35,7 @@ enum CommandTopic: String, CaseIterable, Sendable {
     case .effects: CommandTable.effects
     case .markers: CommandTable.markers
     case .sorting: CommandTable.sorting
+    case .comparing: CommandTable.comparing
     case .finding: CommandTable.finding
     case .exporting: CommandTable.exporting
     case .recording: CommandTable.recording
@@ -144,6 +148,17 @@ private enum CommandTable {
     Row("Export kept files", .exportKept, .alt("k"), words: "sort picks batch folder"),
   ]
 
+  static let comparing: [Row] = [
+    Row(
+      "Compare with the next file, or stop that", .compare(.toggle), .alt("c"), words: "two takes side by side versus"),
+    Row("Compare with another file", .browse(.compare), words: "two takes side by side versus"),
+    Row("Wipe, or side by side", .compare(.toggleWipe), .key("\\"), words: "compare split slider"),
+    Row("The right picture a frame later", .compare(.nudge(1)), .alt("."), words: "compare offset nudge sync"),
+    Row("The right picture a frame earlier", .compare(.nudge(-1)), .alt(","), words: "compare offset nudge sync"),
+    Row("Take the offset away", .compare(.nudge(nil)), .alt("0"), words: "compare reset"),
+    Row("Swap the compared files", .compare(.swap), .alt("s"), words: "sides exchange hear"),
+  ]
+
   static let finding: [Row] = [
     Row("Find words", .toggleSheet(.transcript), .key("/"), .control("f"), words: "search transcript text lines"),
     Row("Next subtitles, or none", .switchSource, .key("t"), words: "captions language off"),
@@ -186,6 +201,7 @@ private enum CommandTable {
     Row("Copy the last export", .copyExport, .controlShift("c"), words: "clipboard send share"),
     Row("Play the last export", .playExport, .control(.enter), words: "open result"),
     Row("Show the last export in its folder", .showExport, .controlShift("o"), words: "file manager reveal"),
+    Row("Compare the last export with its source", .compareExport, words: "check quality original"),
     Row("Cancel the export", .cancelExport, .shift(.escape), words: "stop abort"),
     Row("Restart a cancelled export", .restartExport, .control("r"), words: "again"),
   ]

@@ -31,10 +31,15 @@ package enum Widget: Equatable, Sendable {
   case thumbnail(frame: Int, Rect)
   /// The picture of the stage, once more.
   case picture(Rect)
+  /// The second picture of a comparison.
+  case compared(Rect, brightness: Double, showsPixels: Bool)
+  /// As a box, but in place of what is there, even with a colour that is not opaque.
+  case cleared(Rect, Colour)
   case watermark(Rect)
   /// Over a picture. They move up as far as it takes to end above `lowest`.
   case subtitles(Rect, lowest: Double)
   case clipped(Rect, [Widget])
+  case rounded(Rect, radius: Double, [Widget])
   case faded(Double, [Widget])
 }
 

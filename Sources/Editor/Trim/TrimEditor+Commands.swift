@@ -15,6 +15,11 @@ extension TrimEditor {
     if case .export = command { player.clip?.spanToHide = nil }
     if command == .cancel, findings.cancelWaitingActions(in: &context) { return true }
     if player.applyToSelectedEffect(command, in: &context) { return true }
+    // An Esc that is meant for fullscreen or a notice must not end the comparison.
+    if command == .cancel, comparison != nil, !context.isFullscreen, !context.showsNotice, !context.showsCard {
+      comparison = nil
+      return true
+    }
     switch command {
     case .togglePlay: return perform(player.transport.isPlaying ? .pause : .play(rate: nil), in: &context)
     case .play(let rate): play(rate: rate, in: &context)
@@ -110,6 +115,7 @@ extension TrimEditor {
       playlist.insert(paths, after: entry, in: &context)
     case .goToFile(let entry): if queue.entries.indices.contains(entry) { load(entry, in: &context) }
     case .moveEntry(let entry, let target): playlist.move(entry, to: target)
+    case .compare(let command): compare(command, in: &context)
     case .sort(let command): sort(command, in: &context)
     case .stepFile(let direction):
       guard let next = queue.neighbour(direction, wrapping: context.options.loops) else { break }
@@ -137,7 +143,7 @@ extension TrimEditor {
     case .record: context.flash("Recording is on the board: press B")
     case .clickCell, .selectCell, .fillCells, .cellButton, .trimCell, .cycleGrid: break
     case .export, .offerExport, .exportQueue, .exportKept, .cancelExport, .restartExport, .playExport, .showExport,
-      .copyExport,
+      .copyExport, .compareExport,
       .changeVolume,
       .setVolume, .toggleMute, .toggleFullscreen, .dequeue, .toggleBoard, .previewLive, .toggleSheet, .browse, .paste,
       .cancel, .quit:
@@ -149,7 +155,9 @@ extension TrimEditor {
   /// About the pointer if that is on the picture, and otherwise about the middle.
   private func zoomPicture(_ command: Command, in context: inout Context) {
     guard let stage = layout.zoomStage else { return }
-    let point = context.pointer.position.flatMap { layout.visibleVideo.contains($0) ? $0 : nil } ?? stage.view.centre
+    let point =
+      context.pointer.position.map(layout.onFirstPicture).flatMap { layout.visibleVideo.contains($0) ? $0 : nil }
+      ?? stage.view.centre
     switch command {
     case .zoomPicture(let steps): context.look.zoom.zoom(by: steps > 0 ? 1.5 : 1 / 1.5, about: point, on: stage)
     case .showActualSize: context.look.zoom.showActualSize(about: point, on: stage)

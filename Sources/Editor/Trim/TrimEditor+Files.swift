@@ -42,6 +42,7 @@ extension TrimEditor {
       player.refine(index, reportsMistakes: !playlist.isLoading, in: &context)
       for notice in notices { context.report(Notice("\(file.name): \(notice)", isProblem: true)) }
     case .recentListed(let edits): recent = edits
+    case .compared(let event, let number): handle(event, number: number, in: &context)
     case .found(let event): findings.handle(event, in: &context)
     case .rangesRead(let sketches, let notices):
       cancelHold(in: &context)

@@ -14,6 +14,9 @@ package struct TrimEditor: ScreenContent {
   /// The frames whose thumbnails the open sheet shows.
   package private(set) var sheetFrames: [Int] = []
   var timeEntry: TimeEntry?
+  package internal(set) var comparison: Comparison?
+  /// How many have been begun.
+  var comparisonCount: Int = 0
   /// What the empty window offers.
   var recent: [RecentEdit] = []
 
@@ -69,7 +72,8 @@ package struct TrimEditor: ScreenContent {
   // MARK: Time and layout
 
   mutating func arrange(in context: inout Context) {
-    layout = TrimLayout(clip: clip, isLoading: playlist.isLoading, recentCount: recent.count, in: context)
+    layout = TrimLayout(
+      clip: clip, isLoading: playlist.isLoading, recentCount: recent.count, comparison: comparison, in: context)
     pointer.gestures.configure(for: layout)
     guard let limits = clip?.timeline.configuration else { return }
     let configuration = layout.timelineConfiguration(from: limits)
@@ -83,6 +87,7 @@ package struct TrimEditor: ScreenContent {
   }
 
   mutating func settle(in context: inout Context) {
+    settleComparison(in: &context)
     findings.follow(playlist.isLoading ? nil : clip, in: &context)
     if playlist.loader.isReady { findings.settle(player: &player, isHolding: isHolding, in: &context) }
     // Beside the export sheet a drag on the picture crops, which must not pass for hiding.
@@ -217,6 +222,7 @@ package struct TrimEditor: ScreenContent {
     // Moving on would take the file from under what the user is doing with it.
     let isInUse =
       context.sheet?.concernsClip == true || timeEntry != nil || playlist.boardCell != nil || queue.isBeingSorted
+      || comparison != nil
     if !isInUse, let next = queue.neighbour(1, wrapping: context.options.loops) {
       player.seekToFirstRange(in: &context)
       return load(next, in: &context)

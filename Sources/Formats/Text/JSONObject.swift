@@ -30,6 +30,8 @@ extension JSONObject {
     add(["start": span.lowerBound.seconds, "end": span.upperBound.seconds])
   }
 
+  package init(_ marker: Marker) { self = ["time": marker.time.seconds, "name": marker.name] }
+
   /// The value is a speed's factor.
   package init(_ effect: SpanEffect) {
     self.init(

@@ -55,6 +55,7 @@ extension Report {
       "files": files,
       "ranges": ranges.map { JSONObject($0.span, ["name": $0.name]) },
       "effects": effects,
+      "markers": edit.markers.map(JSONObject.init),
       "fadeIn": edit.fadeIn.seconds,
       "fadeOut": edit.fadeOut.seconds,
       "loudness": edit.loudness,
@@ -69,6 +70,7 @@ extension Report {
       let box = effect.kind.box.map { ", \($0.area) of \($0.picture.text)" }
       return (effect.kind.name, text(effect.span) + (box ?? effect.kind.speed.map { ", \($0.shortText)x" } ?? ""))
     }
+    rows += edit.markers.map { ("marker", $0.time.clockText + ($0.name.isEmpty ? "" : ", \($0.name.printable)")) }
     if edit.fadeIn > .zero { rows.append(("fade in", edit.fadeIn.clockText)) }
     if edit.fadeOut > .zero { rows.append(("fade out", edit.fadeOut.clockText)) }
     if edit.burnsSubtitles { rows.append(("subtitles", "burned in")) }

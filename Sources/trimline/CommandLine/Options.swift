@@ -31,7 +31,7 @@ enum Mode: String, CaseIterable {
 
 /// Every option. Parsing, the help, the man page and the completions all come from this table.
 enum Option: String, CaseIterable {
-  case join, start, end, keep, ranges, hide, speed, silence
+  case join, compare, start, end, keep, ranges, hide, speed, silence
   case fadeIn = "fade-in"
   case fadeOut = "fade-out"
   case loudness, scenes, silences, chapters, markers, words
@@ -93,6 +93,7 @@ enum Option: String, CaseIterable {
     let export: [Mode] = [.window, .cut]
     return switch self {
     case .join: ([.window], nil, "lay the files end to end on one timeline, instead of in a queue")
+    case .compare: ([.window], nil, "show two files side by side, on one playhead")
     case .start: (export, "T", "where the selection starts (default: the beginning)")
     case .end: (export, "T", "where it ends, not included (default: the end)")
     case .keep: (export, "A..B", "a range to keep; repeat it for several, in playing order")

@@ -42,7 +42,7 @@ extension ApplicationOptions {
     editor.board = try arguments.value(.board, expected: "a grid from 1x1 to 3x3") { Grid($0) }
     let ofTimeline: [Option] =
       [
-        .join, .start, .end, .keep, .ranges, .at, .subtitles, .burnSubtitles, .dropSilences,
+        .join, .compare, .start, .end, .keep, .ranges, .at, .subtitles, .burnSubtitles, .dropSilences,
         .fadeIn, .fadeOut, .loudness,
       ] + Option.spanEffects
     if editor.board != nil, let option = ofTimeline.first(where: arguments.has) {
@@ -74,6 +74,11 @@ extension EditorOptions {
   fileprivate mutating func setEdit(from arguments: Arguments) throws(UsageError) {
     typed = try arguments.editSketch()
     joins = arguments.has(.join)
+    compares = arguments.has(.compare)
+    guard !compares || !joins else { throw UsageError("--compare cannot be combined with --join") }
+    guard !compares || (files.count == 2 && !files.contains(where: \.isFolder) && !files[1].isSavedEdit) else {
+      throw UsageError("--compare needs two videos, of which the first may be a saved edit")
+    }
     guard !joins || files.count <= Join.mostSources else {
       throw UsageError("there are \(files.count) files to join; the limit is \(Join.mostSources)")
     }

@@ -16,6 +16,7 @@ extension BrowserSheet {
     switch purpose {
     case .enqueue: ("Add", "Add from ")
     case .insert: ("Insert", "Insert from ")
+    case .compare: ("Compare", "Compare with a video in ")
     case .relink: ("Use", "Point to it in ")
     default: ("Open", "")
     }

@@ -17,11 +17,13 @@ package enum BrowserPurpose: Equatable, Sendable {
   case exportFolder
   case rangeList
   case subtitles
+  /// Beside the open clip.
+  case compare
 
   var fileKind: FileKind {
     switch self {
     case .open: .videoOrEdit
-    case .enqueue, .insert, .relink, .cell: .video
+    case .enqueue, .insert, .relink, .cell, .compare: .video
     case .watermark: .picture
     case .exportFolder: .folder
     case .rangeList: .rangeList
@@ -226,6 +228,7 @@ struct BrowserSheet: ListSheet {
     case .insert(let number): return [.closeSheet, .perform(.insertFiles(paths, beforeSource: number))]
     case .relink(let source): return [.closeSheet, .perform(.relink(source, to: first))]
     case .cell(let cell): return [.closeSheet, .perform(.fillCells(from: cell, with: paths))]
+    case .compare: return [.closeSheet, .perform(.compare(.file(first)))]
     case .watermark: return [.showSheet(.export), .drop([first])]
     case .rangeList: return [.closeSheet, .perform(.loadRangeList(first))]
     case .subtitles: return [.closeSheet, .perform(.find(.loadSubtitles(first)))]

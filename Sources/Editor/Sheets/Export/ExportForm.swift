@@ -29,7 +29,7 @@ struct ExportForm: Sendable {
   enum Setting: CaseIterable {
     case name, folder, preset, more
     case video, audioAlone, files, mode, limit, height, shape, crop, rotation, watermark, audio, loudness, subtitles
-    case location
+    case location, markers
 
     /// Whether it has a row while "More" is folded.
     var isBasic: Bool { [.name, .folder, .preset, .more].contains(self) }
@@ -51,6 +51,7 @@ struct ExportForm: Sendable {
   /// Nil for a clip without subtitles.
   var burnsSubtitles: Bool?
   var cropping: CropChoice
+  var hasMarkers: Bool = false
   /// The edit as it is, which decides whether the location stays unless the user does.
   var composition: Composition = Composition([Segment]())
   /// The settings that are typed.
@@ -105,6 +106,7 @@ struct ExportForm: Sendable {
     case .audio: content != .animation && !info.audioTracks.isEmpty && buttons(of: setting).count > 1
     case .loudness: content != .animation && !info.audioTracks.isEmpty && options.audio != .drop
     case .location: content != .animation && info.hasLocation
+    case .markers: content != .animation && (hasMarkers || choices.options.hasMarkerChapters)
     }
   }
 
@@ -210,6 +212,7 @@ struct ExportForm: Sendable {
     switch setting {
     case .video, .audioAlone: return formatButtons(forAudio: setting == .audioAlone)
     case .files: return buttons(\.isSeparate, [("Joined", false), ("One file each", true)])
+    case .markers: return buttons(\.hasMarkerChapters, [("Leave out", false), ("As chapters", true)])
     case .mode: return buttons(\.mode, [("Exact", .exact), ("Keyframes", .keyframe), ("Encode all", .encode)])
     case .preset:
       let current = options.preset ?? (content == .film ? .original : nil)

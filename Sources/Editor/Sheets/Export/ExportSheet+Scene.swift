@@ -198,6 +198,7 @@ extension ExportForm.Setting {
     case .audio: "Sound"
     case .loudness: "Loudness"
     case .location: "Location"
+    case .markers: "Markers"
     }
   }
 

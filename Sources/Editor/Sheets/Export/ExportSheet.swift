@@ -192,6 +192,7 @@ struct ExportSheet: ListSheet {
     let focused = focus
     form.loudness = context.screen.clip?.edit.loudness
     form.composition = context.screen.clip?.composition ?? form.composition
+    form.hasMarkers = context.screen.clip?.markers.isEmpty == false
     form.cropping.picture = context.screen.clip?.pictureSize ?? form.cropping.picture
     let burns = context.screen.clip?.edit.burnsSubtitles == true
     form.burnsSubtitles = burns || context.screen.findings.subtitleNames?.isEmpty == false ? burns : nil

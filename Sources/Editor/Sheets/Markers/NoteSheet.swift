@@ -40,12 +40,13 @@ struct NoteSheet: SheetContent {
     let room = SheetLayout.room(in: context)
     let strip = context.screen.strip
     let width = min(room.width, theme.px(380))
-    let height = theme.px(42)
+    // It takes the place of the row of times, and leaves the controls above that in view.
+    let height = theme.px(32)
     let pin = strip.x + (context.screen.clip?.timeline.viewport.x(of: entry.marker.time) ?? 0)
     let x = max(room.x, min(pin - theme.px(24), room.maxX - width)).rounded()
-    let frame = Rect(x: x, y: max(0, strip.y - theme.px(9) - height), width: width, height: height)
-    var layout = SheetLayout(frame: frame, padding: theme.px(7), theme: theme)
-    let body = layout.body
+    let frame = Rect(x: x, y: max(0, strip.y - theme.px(6) - height), width: width, height: height)
+    var layout = SheetLayout(frame: frame, padding: theme.px(4), theme: theme)
+    let body = layout.body.inset(dx: theme.px(2), dy: 0)
     layout.parts[.secondary] = body.spanning(body.maxX - theme.px(72), body.maxX)
     layout.parts[Self.field] = body.spanning(body.x, body.maxX - theme.px(78))
     return layout

@@ -22,7 +22,7 @@ extension QueueSheet {
       // The first row in view has its group's heading too.
       let passed = groups.count { $0.rows.overlaps(layout.items.lowerBound..<row + 1) }
       layout.parts[.item(row)]?.y += Double(passed) * theme.px(Self.headingHeight)
-      let buttons = RowButton.allCases
+      let buttons = RowButton.allCases.filter { $0 != .compare || queue.groups.entries[row] != queue.current }
       layout.addRowButtons([.remove(row)] + buttons.map { $0.part(inRow: row) }, to: row)
     }
     let body = layout.body
@@ -76,6 +76,7 @@ extension QueueSheet {
       case .remove: "Remove it from the queue: Delete"
       case .choice(_, RowButton.keep.rawValue): "Keep it: \(key(.sort(.give(.keep))))"
       case .choice(_, RowButton.reject.rawValue): "Reject it: \(key(.sort(.give(.reject))))"
+      case .choice: "Compare it with the open file: \(key(.compare(.toggle)))"
       default:
         "\(key(.sort(.give(.keep)))) keeps, \(key(.sort(.give(.reject)))) rejects · Drag a row, or Alt+↑ ↓, to reorder"
       }
@@ -120,6 +121,7 @@ extension QueueSheet {
         let isLit = painter.highlighted == part
         let (icon, own): (Icon, Colour) =
           switch button {
+          case .compare: (.panes, theme.text)
           case .keep: (.tick, theme.accent)
           case .reject: (.ban, theme.warning)
           }

@@ -9,6 +9,7 @@ import TimelineModel
 struct QueueSheet: ListSheet {
   /// The buttons of a row, from right to left after its cross.
   enum RowButton: Int, CaseIterable {
+    case compare
     case reject
     case keep
 
@@ -74,7 +75,9 @@ struct QueueSheet: ListSheet {
       ]
     case .choice(let row, let button):
       guard let entry = entry(row) else { return [] }
-      guard let verdict = RowButton(rawValue: button)?.verdict else { return [] }
+      guard let verdict = RowButton(rawValue: button)?.verdict else {
+        return [.closeSheet, .perform(.compare(.entry(entry)))]
+      }
       return [.perform(.sort(.set(queue.entries[entry].verdict == verdict ? nil : verdict, ofEntry: entry)))]
     case .primary: return [.perform(.browse(.enqueue))]
     default: return Self.buttons.filter { $0.part == part }.flatMap { [.closeSheet, .perform($0.command)] }
@@ -95,6 +98,7 @@ struct QueueSheet: ListSheet {
     case .sort(.give(let verdict)) where entry != queue.current:
       pointed = queue.groups.entries.dropFirst(list.cursor + 1).first ?? entry
       return entry.map { [.perform(.sort(.set(verdict, ofEntry: $0)))] } ?? []
+    case .compare(.toggle): return activate(RowButton.compare.part(inRow: list.cursor), in: context)
     default: break
     }
     switch chord {

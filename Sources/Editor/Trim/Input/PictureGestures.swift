@@ -105,7 +105,7 @@ package struct PictureGestures: Sendable {
       case .doubleClick: context.request([.perform(.togglePlay), .perform(.revealControls)])
       case .began(let motion, let point): begin(motion, at: point, player: &player, layout: layout, in: context)
       case .changed(_, let origin, let point):
-        follow(from: origin, to: point, over: layout.visibleVideo, player: &player, in: &context)
+        follow(from: origin, to: point, over: layout.pictureArea, player: &player, in: &context)
       case .ended: finish(isKept: true, player: &player, in: &context)
       case .cancelled: finish(isKept: false, player: &player, in: &context)
       }
@@ -132,7 +132,7 @@ package struct PictureGestures: Sendable {
     switch motion {
     case .hold(let button, _) where (button == .left) == (context.options.longPress == .rewind):
       let ruler = RewindRuler(
-        index: timeline.index, origin: timeline.time, pointerX: point.x, pointerY: point.y - layout.visibleVideo.y,
+        index: timeline.index, origin: timeline.time, pointerX: point.x, pointerY: point.y - layout.pictureArea.y,
         configuration: layout.rulerConfiguration)
       activity = .rewind(ruler, wasPlaying: transport.isPlaying)
       player.transport.set(playing: false)

@@ -11,6 +11,7 @@ package enum TrimControl: Hashable, Sendable {
   case export
   /// The small picture that shows which part a zoom has in view.
   case map
+  case compare(CompareControl)
   /// These two are in the empty window.
   case record
   case recent(Int)
@@ -29,6 +30,7 @@ package enum TrimControl: Hashable, Sendable {
       context.exportButton.isAimedAtCancel(drawnIn: layout.controls[self], in: context)
         ? .cancelExport : .export(to: nil)
     case .record: .previewLive
+    case .compare(let control): control.command.map(Command.compare)
     case .recent(let number): .openRecent(number)
     case .sheet(let kind): .toggleSheet(kind)
     case .time(.playhead): .cycleTimeFormat
@@ -56,6 +58,7 @@ package enum TrimControl: Hashable, Sendable {
       tooltip("Show \(context.look.timeFormat.next.rawValue); to type a time,", [.typeTime(.playhead)])
     case .time: tooltip("Type a time")
     case .map: tooltip("Drag to move about; to fit the picture,", [.fitPicture])
+    case .compare(let control): control.tip.map { tooltip($0) }
     case .recent: nil
     }
   }

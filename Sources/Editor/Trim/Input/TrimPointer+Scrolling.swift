@@ -16,7 +16,7 @@ extension TrimPointer {
     let factor = scroll.pinch ?? (scroll.notches < 0 ? perNotch : 1 / perNotch)
     if !isOnPanel, scroll.pinch != nil || (scroll.modifiers.contains(.control) && !scroll.isSideways) {
       guard let stage = layout.zoomStage else { return }
-      context.look.zoom.zoom(by: factor, about: scroll.point, on: stage)
+      context.look.zoom.zoom(by: factor, about: layout.onFirstPicture(scroll.point), on: stage)
       context.flashZoom(on: stage)
     } else if isOnPanel, isSideways {
       player.trim(in: &context) { $0.scroll(byPixels: scroll.notches * layout.theme.px(48)) }

@@ -9,7 +9,7 @@ extension TrimPointer {
     switch hold {
     case .cut: .cutLane
     case .panelEdge: .edge
-    case .control, .timeline, .effect, .map, .pan, .volumeSlider, nil: panelHover.control
+    case .control, .timeline, .effect, .map, .wipe, .pan, .volumeSlider, nil: panelHover.control
     }
   }
 
@@ -28,6 +28,7 @@ extension TrimPointer {
     let timeline = player.clip?.timeline
     if case .timeline = hold { return [.selection, .strip].contains(timeline?.draggedPart) ? .grabbing : .sideways }
     if case .effect(let drag) = hold { return drag.cursor == .grab ? .grabbing : drag.cursor }
+    if highlighted == .compare(.wipe) { return .sideways }
     if case .pan = hold { return .grabbing }
     if let zone = activeZone { return zone == .edge ? .upDown : .text }
     if hold != nil { return .hand }

@@ -10,6 +10,7 @@ package struct TrimPointer: Sendable {
     case control(TrimControl)
     case timeline(PointerButton)
     case map(from: PictureZoom)
+    case wipe(from: Double?)
     /// The middle button moves a zoomed picture.
     case pan(from: PictureZoom, origin: Point)
     case volumeSlider(from: SpeakerVolume)
@@ -45,7 +46,7 @@ package struct TrimPointer: Sendable {
     switch hold {
     case .timeline(let button): button == .left
     case .cut, .effect: true
-    case .control, .map, .pan, .volumeSlider, .panelEdge, nil: gestures.holdsPlayhead
+    case .control, .map, .wipe, .pan, .volumeSlider, .panelEdge, nil: gestures.holdsPlayhead
     }
   }
 
@@ -65,6 +66,7 @@ package struct TrimPointer: Sendable {
     switch hold {
     case .control(let control): control
     case .volumeSlider: .volume
+    case .wipe: .compare(.wipe)
     case .timeline, .map, .pan, .cut, .effect, .panelEdge, nil: hover.control
     }
   }
@@ -102,6 +104,7 @@ package struct TrimPointer: Sendable {
       hold =
         control == .map
         ? .map(from: context.look.zoom) : control == .volume ? .volumeSlider(from: context.audio) : .control(control)
+      if control == .compare(.wipe) { hold = .wipe(from: context.look.wipe) }
       move(to: point, player: &player, layout: layout, in: &context)
     } else if layout.panel.contains(point), isPanelShown {
       if let zone = layout.zone(at: point), button == .left || (button == .right && zone == .cutLane) {
@@ -126,6 +129,7 @@ package struct TrimPointer: Sendable {
     case .map:
       guard let map = layout.controls[.map], let stage = layout.zoomStage else { break }
       context.look.zoom.look(at: Point(x: (point.x - map.x) / map.width, y: (point.y - map.y) / map.height), on: stage)
+    case .wipe: if let comparison = layout.comparison { context.look.wipe = comparison.wipe(at: point) }
     case .pan(let zoom, let origin):
       context.look.zoom = zoom
       if let stage = layout.zoomStage {
@@ -155,7 +159,7 @@ package struct TrimPointer: Sendable {
         break
       }
       context.request(.perform(command))
-    case .map where button == .left, .pan where button == .middle: break
+    case .map where button == .left, .wipe where button == .left, .pan where button == .middle: break
     case .cut(let drag) where button == drag.button:
       drag.finish(at: layout.menuAnchor(for: point), player: &player, in: &context)
     case .effect(let drag) where button == .left: drag.finish(player: &player, in: &context)
@@ -170,6 +174,7 @@ package struct TrimPointer: Sendable {
     switch hold.take() {
     case .timeline: player.trim(in: &context) { $0.cancelDrag() }
     case .map(let zoom), .pan(let zoom, _): context.look.zoom = zoom
+    case .wipe(let share): context.look.wipe = share
     case .volumeSlider(let level): context.audio = level
     case .cut(let drag): player.seek(to: .time(drag.playhead), in: &context)
     case .effect(let drag): drag.cancel(player: &player, in: &context)

@@ -15,6 +15,7 @@ extension Clip {
       let x = layout.x(of: $1.time, in: view)
       if x >= ($0.last?.x ?? -.infinity) + theme.px(4) { $0.append((x, $1.name)) }
     }
+    let handles = [SelectionEdge.start, .end].compactMap(timeline.extent).map { strip.x + $0.lowerBound }
     let noteY = strip.y + theme.px(isUnderChapters ? 32 : 17)
     return zip(pins, pins.dropFirst().map(\.x) + [strip.maxX]).flatMap { pin, next -> [Widget] in
       func head(grownBy rim: Double, _ colour: Colour) -> Widget {
@@ -32,8 +33,10 @@ extension Clip {
         .box(line.inset(dx: -rim, dy: 0), theme.keyline.opacity(0.6)), head(grownBy: rim, theme.keyline),
         .box(line, theme.accent), head(grownBy: 0, theme.accent),
       ]
-      let room = min(theme.px(220), next - pin.x - theme.px(20))
-      guard !pin.name.isEmpty, room >= theme.px(28) else { return widgets }
+      // A handle would stand on the note.
+      let end = min(next, handles.first { $0 >= pin.x } ?? next)
+      let room = min(theme.px(220), end - pin.x - theme.px(18))
+      guard !pin.name.isEmpty, room >= theme.px(Double(min(44, 8 * pin.name.count))) else { return widgets }
       let style = TextStyle(size: theme.smallFont - 1, maximumWidth: room)
       widgets.append(
         .tag(Label(pin.name.printable, style, theme.accent, x: pin.x + theme.px(9), y: noteY), theme.panel.opacity(0.9))

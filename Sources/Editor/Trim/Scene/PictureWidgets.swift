@@ -24,9 +24,9 @@ extension TrimEditor {
     widgets += (shade.isEmpty ? [] : [.faded(besideRewind, shade)]) + clip.missingFileWidgets(layout: layout)
     // Beside a sidebar a drag on the picture is the sheet's, so no grips promise otherwise.
     if !isRewinding, !player.transport.isPlaying, layout.sidebar == nil { widgets += effects.selectionWidgets }
-    guard layout.isZoomed else { return widgets }
+    guard layout.isZoomed || layout.comparison != nil else { return widgets }
     let map = Widget.faded(controls.opacity(at: context.now) * besideRewind, layout.mapWidgets(of: context.look.zoom))
-    return [.clipped(layout.visibleVideo, widgets), map]
+    return [.clipped(layout.visibleVideo, widgets)] + comparisonWidgets(in: context) + [map]
   }
 
   /// Where the subtitles are laid out. Those that are burned in lie in the part that the crop keeps, as in the export.

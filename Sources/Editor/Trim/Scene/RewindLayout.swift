@@ -13,15 +13,15 @@ package struct RewindLayout: Equatable, Sendable {
 
   init() {}
 
-  /// `area` lies between the title bar and the panel.
-  init(in area: Rect, pictureWidth: Double, aspect: Double, theme: Theme) {
+  /// `area` lies between the title bar and the panel. `isPair` is for two pictures side by side, which need more of it.
+  init(in area: Rect, pictureWidth: Double, aspect: Double, isPair: Bool = false, theme: Theme) {
     let isLow = area.height < theme.px(440)
     let top = theme.px(isLow ? 10 : 24)
     // From the card's foot to the ruler, and from there to the end of the column.
     let gap = theme.px(isLow ? 44 : 96)
     let foot = theme.px(isLow ? 32 : 84)
     let isSmall = isLow || area.width < theme.px(640)
-    let widest = aspect < 1 ? area.width * 0.8 : min(pictureWidth * 0.64, area.width * (isSmall ? 0.64 : 0.5))
+    let widest = aspect < 1 || isPair ? area.width * 0.8 : min(pictureWidth * 0.64, area.width * (isSmall ? 0.64 : 0.5))
     let box = Rect(
       x: (area.midX - widest / 2).rounded(), y: 0, width: max(1, widest.rounded()),
       height: max(1, area.height - top - gap - foot))

@@ -22,7 +22,8 @@ package struct RewindScene: Equatable, Sendable {
     guard let ruler = trim.pointer.gestures.shownRuler, let index = trim.clip?.timeline.index else { return nil }
     let progress = trim.pointer.gestures.rewindProgress(at: context.now)
     func between(_ side: KeyPath<Rect, Double>) -> Double {
-      let start = (trim.layout.isZoomed ? trim.layout.visibleVideo : trim.layout.video)[keyPath: side]
+      let start = (trim.layout.isZoomed || trim.layout.comparison != nil ? trim.layout.pictureArea : trim.layout.video)[
+        keyPath: side]
       return (start + (trim.layout.rewind.card[keyPath: side] - start) * progress).rounded()
     }
     self.progress = progress

@@ -58,13 +58,15 @@ package struct TrimLayout: Equatable, Sendable {
   package private(set) var showsDuration: Bool = true
   package private(set) var controls: [TrimControl: Rect] = [:]
   package private(set) var rewind: RewindLayout = RewindLayout()
+  /// Nil beside a sidebar, which shows the clip alone.
+  package private(set) var comparison: ComparisonLayout?
   package private(set) var welcome: WelcomeLayout?
   private var aspect: Double = 1
   /// The shape of the exported picture and of the thumbnails, which stays the same across the files of a join.
   private var frameAspect: Double = 1
 
   /// `recentCount` is the number of recent edits that an empty window can offer.
-  init(clip: Clip?, isLoading: Bool, recentCount: Int = 0, in context: Context) {
+  init(clip: Clip?, isLoading: Bool, recentCount: Int = 0, comparison: Comparison? = nil, in context: Context) {
     theme = context.theme
     sidebar = context.sheet?.sidebar
     stage = Rect(context.size)
@@ -86,11 +88,16 @@ package struct TrimLayout: Equatable, Sendable {
     if let sidebar {
       arrangeBesideSidebar(in: clear, isRotated: sidebar.rotation % 180 != 0)
     } else {
-      arrangePicture(of: clip, clearOfBars: clear, in: context)
+      arrangePicture(of: clip, beside: comparison, clearOfBars: clear, in: context)
     }
     rewind = RewindLayout(
       in: clear, pictureWidth: max(visibleVideo.width, isZoomed ? zoomStage?.fitted.width ?? 0 : 0),
       aspect: isZoomed ? visibleVideo.width / max(1, visibleVideo.height) : aspect, theme: theme)
+    if let both = self.comparison?.both {
+      rewind = RewindLayout(
+        in: clear, pictureWidth: both.width, aspect: both.width / both.height, isPair: context.look.wipe == nil,
+        theme: theme)
+    }
     // Digits are tabular, so the text's length gives its width closely enough.
     let index = clip.timeline.index
     let digits = max(index.duration.clockText.count, context.look.timeFormat.text(of: index.duration, in: index).count)
@@ -118,11 +125,13 @@ package struct TrimLayout: Equatable, Sendable {
 
   /// The same for the rewind's card.
   package var cardPictureSize: PixelSize {
-    (isZoomed ? zoomStage?.bitmapSize(for: picture(behind: rewind.card)) : nil) ?? rewind.card.pixelSize
+    let rect = picture(behind: rewind.card)
+    return (isZoomed ? zoomStage?.bitmapSize(for: rect) : nil) ?? rect.pixelSize
   }
 
   /// Where the whole picture is when a card shows the part that the zoom does.
   func picture(behind card: Rect) -> Rect {
+    if let comparison { return video.mapped(from: comparison.both, to: card) }
     guard isZoomed else { return card }
     let shown = visibleVideo
     let factor = card.width / max(1, shown.width)
@@ -134,6 +143,11 @@ package struct TrimLayout: Equatable, Sendable {
 
   /// The part of the picture that is on screen.
   package var visibleVideo: Rect { video.clipped(to: zoomStage?.view ?? stage) }
+
+  /// Where the gestures are: on the picture, or on either of two.
+  var pictureArea: Rect { comparison?.both ?? visibleVideo }
+
+  func onFirstPicture(_ point: Point) -> Point { comparison?.onFirst(point) ?? point }
 
   /// The line that a slider's knob travels along.
   package func track(of slider: TrimControl) -> Rect { (controls[slider] ?? .zero).inset(dx: theme.px(6), dy: 0) }
@@ -182,7 +196,7 @@ package struct TrimLayout: Equatable, Sendable {
 
   var gestureConfiguration: GestureConfiguration {
     var configuration = GestureConfiguration()
-    configuration.area = visibleVideo
+    configuration.area = pictureArea
     configuration.dragDistance *= theme.scale
     configuration.doubleClickDistance *= theme.scale
     configuration.holdMargin *= theme.scale
@@ -264,9 +278,13 @@ package struct TrimLayout: Equatable, Sendable {
   }
 
   /// The picture makes way for a sheet at the window's side, unless too little would be left of it.
-  private mutating func arrangePicture(of clip: Clip, clearOfBars clear: Rect, in context: Context) {
+  private mutating func arrangePicture(
+    of clip: Clip, beside second: Comparison?, clearOfBars clear: Rect, in context: Context
+  ) {
     let edge = context.sheet?.dockedEdge.map { $0 - theme.px(10) } ?? 0
-    let view = edge >= theme.px(200) ? clear.spanning(0, edge) : stage
+    let room = edge >= theme.px(200) ? clear.spanning(0, edge) : stage
+    comparison = second.map { _ in ComparisonLayout(in: room, floor: clear.maxY, in: context) }
+    let view = comparison?.firstView ?? room
     let fit = context.look.fit
     let fitted = fit == .stretch ? view : view.centring(aspect: aspect, covering: fit == .fill)
     let own = clip.pictureSize
@@ -276,10 +294,12 @@ package struct TrimLayout: Equatable, Sendable {
     isZoomed = !context.look.zoom.isFitted
     video = context.look.zoom.rect(on: zoomStage)
     canvas = fit == .stretch || isOwnFrame ? video : video.centring(aspect: frameAspect, covering: true)
+    if let second { comparison?.place(second, beside: clip, video: video, fitted: fitted, fit: fit) }
+    for (control, rect) in comparison?.controls(theme: theme) ?? [:] { controls[.compare(control)] = rect }
     guard isZoomed, visibleVideo != video, clear.height >= theme.px(120) else { return }
     let side = min(theme.px(144), (min(view.width, clear.height) * 0.36).rounded())
     var map = Rect(x: 0, y: 0, width: side, height: (side * 0.75).rounded()).centring(aspect: aspect)
-    map.x = view.maxX - theme.px(12) - map.width
+    map.x = room.maxX - theme.px(12) - map.width
     map.y = clear.y + theme.px(12)
     controls[.map] = map
   }

@@ -64,6 +64,9 @@ package struct ControlsScene: Equatable, Sendable {
       facts.append("Indexing \(Int(share * 100))%")
     }
     if trim.queue.entries.count > 1 { facts.append("\((trim.queue.current ?? 0) + 1) of \(trim.queue.entries.count)") }
+    if let verdict = trim.queue.current.flatMap({ trim.queue.entries[$0].verdict }) {
+      facts.append(Optional(verdict).title)
+    }
     let index = clip.timeline.index
     // In fullscreen the title would cover what is to be hidden.
     let isInTheWay = context.isFullscreen && clip.spanToHide != nil
