@@ -31,6 +31,8 @@ import TimelineModel
     #expect(shown() == [3, 5])
     pairing.add(first: pictures[6], partner: 4, at: .milliseconds(133))
     pairing.add(first: pictures[7], partner: 20, at: .milliseconds(660))
+    #expect(shown() == [3, 5])
+    for frame in 21..<24 { pairing.add(first: pictures[7], partner: frame, at: .milliseconds(33 * frame)) }
     #expect(shown() == [nil, nil])
   }
 

@@ -19,9 +19,12 @@ struct PicturePairing {
       self = PicturePairing()
       return
     }
-    if let oldest = firsts.first, now - oldest.time > Self.patience { pair = nil }
-    // The oldest stays, for its time.
-    if firsts.count == Self.depth { firsts.remove(at: 1) }
+    if firsts.count == Self.depth {
+      // The time alone would also pass while a busy machine holds both decoders up.
+      if now - firsts[0].time > Self.patience { pair = nil }
+      // The oldest stays, for its time.
+      firsts.remove(at: 1)
+    }
     firsts.append((partner, bitmap, now))
     match()
   }
