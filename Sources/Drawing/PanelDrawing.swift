@@ -82,6 +82,11 @@ extension Canvas {
     for (edge, words) in [(SelectionEdge.start, scene.start), (.end, scene.end)] {
       guard var rect = layout.controls[.time(.edge(edge))] else { continue }
       rect.y -= lift
+      // A frame number is shorter than the room for a time, and the end's belongs at the strip's end.
+      if edge == .end, scene.timeEntry?.label != .edge(edge) {
+        rect = rect.spanning(
+          max(rect.x, rect.maxX - px(12) - measure(words, TextStyle(size: theme.bodyFont)).width), rect.maxX)
+      }
       drawTime(words, in: rect, label: .edge(edge), entry: scene.timeEntry, isLit: scene.hovered == .edge(edge))
       if layout.namesEdges {
         text(edge == .start ? "Start" : "End", name, theme.mutedText, x: rect.x - px(2), y: y, .right)

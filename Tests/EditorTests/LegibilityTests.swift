@@ -96,7 +96,7 @@ struct LegibilityTests {
     #expect(levels[0] > 20 && zip(levels, levels.dropFirst()).allSatisfy { abs($0 - $1) <= 2 })
   }
 
-  @Test(arguments: [(1.7778, 1120, 870), (1.7778, 1920, 1170), (0.5625, 1120, 870), (1.7778, 480, 420)])
+  @Test(arguments: [(1.7778, 1120, 870), (1.7778, 1920, 1080), (0.5625, 1120, 870), (1.7778, 480, 420)])
   func theCardIsHalfThePictureOrAsTallAsThereIsRoom(aspect: Double, width: Int, height: Int) {
     let layout = script(aspect: aspect, width: width, height: height).editor.trim.layout
     let card = layout.rewind.card

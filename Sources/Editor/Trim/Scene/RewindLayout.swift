@@ -21,7 +21,10 @@ package struct RewindLayout: Equatable, Sendable {
     let gap = theme.px(isLow ? 44 : 96)
     let foot = theme.px(isLow ? 32 : 84)
     let isSmall = isLow || area.width < theme.px(640)
-    let widest = aspect < 1 || isPair ? area.width * 0.8 : min(pictureWidth * 0.64, area.width * (isSmall ? 0.64 : 0.5))
+    // A picture of 16:9 shrinks to half, also between bars. A narrower one has room to stay larger.
+    let share = isSmall || aspect < 1.7 ? 0.64 : 0.5
+    let widest =
+      aspect < 1 || isPair ? area.width * 0.8 : min(pictureWidth * share, area.width * (isSmall ? 0.64 : 0.5))
     let box = Rect(
       x: (area.midX - widest / 2).rounded(), y: 0, width: max(1, widest.rounded()),
       height: max(1, area.height - top - gap - foot))
