@@ -17,12 +17,17 @@ let package = Package(
     .target(name: "FindModel", dependencies: ["EditModel", "TimelineModel", "CUnicode"]),
     .target(name: "Formats", dependencies: ["EditModel", "TimelineModel", "Support", "CText"]),
     .target(name: "Media", dependencies: ["TimelineModel", "Support", "CFFmpeg", "CKernels", "CAss", "CText"]),
-    .target(name: "Finding", dependencies: ["FindModel", "Formats", "Media", "EditModel", "TimelineModel", "Support"]),
+    .target(name: "Following", dependencies: ["EditModel", "TimelineModel", "Support", "CKernels"]),
+    .target(
+      name: "Finding",
+      dependencies: ["FindModel", "Following", "Formats", "Media", "EditModel", "TimelineModel", "Support"]),
     .target(name: "AudioRendering", dependencies: ["Media", "EditModel", "TimelineModel"]),
-    .target(name: "VideoRendering", dependencies: ["Media", "EditModel", "Support"]),
+    .target(name: "VideoRendering", dependencies: ["Media", "EditModel", "Support", "CCairo"]),
     .target(
       name: "Export",
-      dependencies: ["AudioRendering", "VideoRendering", "Media", "EditModel", "TimelineModel", "Support", "CLinux"]),
+      dependencies: [
+        "AudioRendering", "VideoRendering", "Following", "Media", "EditModel", "TimelineModel", "Support", "CLinux",
+      ]),
     .target(name: "Editor", dependencies: ["FindModel", "EditModel", "TimelineModel", "GestureModel", "Support"]),
     .target(
       name: "Playback",
@@ -37,7 +42,7 @@ let package = Package(
       name: "Application",
       dependencies: [
         "TimelineModel", "GestureModel", "Support", "EditModel", "Formats", "Editor", "Media", "Playback", "Export",
-        "Drawing", "Capture", "Shell", "SessionBus", "FindModel", "Finding", "CLinux",
+        "Drawing", "Capture", "Shell", "SessionBus", "FindModel", "Finding", "VideoRendering", "CLinux",
       ]),
     .executableTarget(
       name: "trimline",
@@ -46,7 +51,8 @@ let package = Package(
         "Application", "XWindow", "FindModel", "Finding", "CLinux",
       ]),
 
-    .target(name: "CKernels"),
+    // Unoptimised, a debug build would take minutes to search a short clip.
+    .target(name: "CKernels", cSettings: [.unsafeFlags(["-O2"])]),
     .systemLibrary(name: "CAss"),
     .systemLibrary(name: "CBus", pkgConfig: "gio-2.0"),
     .systemLibrary(name: "CCairo", pkgConfig: "pangocairo"),
@@ -67,7 +73,7 @@ let package = Package(
     .testTarget(name: "SupportTests", dependencies: ["Support", "TestSupport"]),
     .testTarget(name: "EditModelTests", dependencies: ["EditModel", "TestSupport"]),
     .testTarget(name: "FormatsTests", dependencies: ["Formats", "TestSupport"]),
-    .testTarget(name: "FindingTests", dependencies: ["Finding", "TestSupport"]),
+    .testTarget(name: "FindingTests", dependencies: ["Finding", "Following", "TestSupport"]),
     .testTarget(name: "ApplicationTests", dependencies: ["Application", "TestSupport"], exclude: ["Released"]),
     .testTarget(name: "MediaTests", dependencies: ["Media", "TestSupport", "CFFmpeg"]),
     .testTarget(

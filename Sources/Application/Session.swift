@@ -20,6 +20,7 @@ final class Session {
     case writer(FileWriter.Message)
     case forecast(Forecaster.Message)
     case find(FindWorkers.Message)
+    case follow(FollowWorker.Message)
     case desktop(DesktopWorkers.Message)
     case artwork(FontsInTransit, handles: [SelectionEdge: Bitmap], scale: Double)
     /// For the editor, as it is.
@@ -41,6 +42,7 @@ final class Session {
   private let board: BoardWorkers
   private let browser: BrowserWorkers
   private let finder: FindWorkers
+  private let follower: FollowWorker
   let forecaster: Forecaster
   let preparer: EdgePreparer = EdgePreparer()
   private let desktop: DesktopWorkers
@@ -73,6 +75,7 @@ final class Session {
     writer = FileWriter(inbox: inbox, store: store, cache: options.previewCache)
     lookups = EditLookups(inbox: inbox, store: store)
     finder = FindWorkers(inbox: inbox)
+    follower = FollowWorker(inbox: inbox)
     forecaster = Forecaster(inbox: inbox)
     handle(.commanded(.open(options.editor.files)))
     if options.editor.compares, let second = options.editor.files.last { handle(.commanded(.compare(.file(second)))) }
@@ -88,7 +91,7 @@ final class Session {
   /// Whether the first frame is out of the way, so that what it does not need may begin.
   var hasStarted: Bool { fonts != nil }
   /// Whether everything on screen is as good as it will get.
-  var isSettled: Bool { fonts != nil && clip.haveSettled(pictures) }
+  var isSettled: Bool { fonts != nil && clip.haveSettled(pictures) && editor.trim.clip?.followingShare == nil }
 
   func handle(_ event: EditorEvent) {
     let effects = editor.handle(event, at: clock())
@@ -123,6 +126,7 @@ final class Session {
     clip.update(&pictures, for: editor)
     comparison.update(&pictures, for: editor)
     if hasStarted { finder.update(&pictures, for: editor.trim, footage: clip.footage) }
+    if hasStarted { follower.update(for: editor.trim.clip, footage: clip.footage) }
     board.update(&pictures, for: editor)
     let welcome = editor.screen == .trim ? editor.trim.welcomePosters : nil
     browser.update(isWelcoming: welcome != nil)
@@ -216,6 +220,7 @@ final class Session {
     case .forecast(let message): return forecaster.event(for: message, watermark: &pictures.watermark)
     case .find(let message):
       return finder.event(for: message, round: editor.trim.findDemand.round, pictures: &pictures)
+    case .follow(let message): return follower.event(for: message)
     case .desktop(let message): return desktop.event(for: message, shellEffects: &shellEffects)
     case .event(let event): return event
     case .locate(let locations):

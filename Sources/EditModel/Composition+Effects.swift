@@ -3,7 +3,7 @@ import TimelineModel
 
 /// An edit's effects on the clocks of its sources. They reach outside the ranges too, because what is hidden or
 /// silenced there must not get into the result as a reference frame or as pre-roll.
-package struct PlacedEffects: Hashable, Sendable {
+package struct PlacedEffects: Equatable, Sendable {
   package struct Redaction: Hashable, Sendable {
     package let source: SourceID
     /// Every frame that is on screen during any part of the effect's span.
@@ -17,6 +17,8 @@ package struct PlacedEffects: Hashable, Sendable {
   }
 
   package var redactions: [Redaction] = []
+  package var followed: [Followed] = []
+  package var pointings: [Pointing] = []
   package var silences: [Silence] = []
   package var crops: [SourceID: PixelRect] = [:]
   package var fadeIn: Time = .zero
@@ -26,13 +28,23 @@ package struct PlacedEffects: Hashable, Sendable {
 
   package init() {}
 
-  package init(_ effects: EditEffects, in join: Join) {
+  /// `sources` are those of the join, and have the trails.
+  package init(_ effects: EditEffects, sources: [Edit.Source] = [], in join: Join) {
     for effect in effects.spans {
       guard let selection = join.index.selection(during: effect.span) else { continue }
       for piece in join.pieces(of: selection) {
         switch effect.kind {
         case .hide(let box):
           redactions.append(Redaction(source: piece.source, frames: piece.selection.frames, box: box))
+        case .follow(let key):
+          followed.append(
+            Followed(effect, key: key, frames: piece.selection.frames, of: join[piece.source], among: sources))
+        case .mark, .zoom:
+          let part = join[piece.source]
+          pointings.append(
+            Pointing(
+              source: piece.source, frames: piece.selection.frames,
+              effect: effect.lasting(effect.span.moved(by: .zero - part.start)), index: part.index))
         case .silence: silences.append(Silence(source: piece.source, span: piece.selection.span))
         case .speed: break
         }
@@ -47,20 +59,39 @@ package struct PlacedEffects: Hashable, Sendable {
   package func onFrames(of sources: Set<SourceID>) -> PlacedEffects {
     var effects = PlacedEffects()
     effects.redactions = redactions.filter { sources.contains($0.source) }
+    effects.followed = followed.filter { sources.contains($0.source) }
+    effects.pointings = pointings.filter { sources.contains($0.source) }
     effects.crops = crops
     return effects
+  }
+
+  package var hasBoxes: Bool { !redactions.isEmpty || !followed.isEmpty }
+
+  /// Whether any frame is painted on or zoomed.
+  package var paintsFrames: Bool { hasBoxes || !pointings.isEmpty }
+
+  /// The frames of a source that have a box, in no order. They may overlap.
+  package func hiddenFrames(of source: SourceID) -> [Range<Int>] {
+    redactions.filter { $0.source == source }.map(\.frames)
+      + followed.filter { $0.source == source }.flatMap(\.coveredFrames)
+  }
+
+  /// Nothing may be written of frames that could show a secret which has yet to be found.
+  package func checkSearches(writing path: FilePath) throws(Failure) {
+    if followed.contains(where: \.awaitsSearch) { throw Failure(path, "what a box follows has not been searched for") }
   }
 }
 
 extension Composition {
   /// `join` must have the durations of the edit's sources.
   package init(_ edit: Edit, in join: Join) {
-    self.init(edit.keptRanges(in: join.index), effects: edit.effects, crops: edit.crops, in: join)
+    self.init(edit.keptRanges(in: join.index), effects: edit.effects, sources: edit.sources, in: join)
   }
 
   /// `ranges` are on the joined clock, in playing order. They are divided at boundaries and at changes of speed.
+  /// `sources` have the crops and the trails.
   package init(
-    _ ranges: [KeptRange], effects: EditEffects = EditEffects(), crops: [SourceID: PixelRect] = [:], in join: Join
+    _ ranges: [KeptRange], effects: EditEffects = EditEffects(), sources: [Edit.Source] = [], in join: Join
   ) {
     let speeds = SpeedMap(effects.spans, in: join.index)
     let segments = ranges.flatMap { range in
@@ -74,8 +105,8 @@ extension Composition {
             continuesRange: number > 0)
         }
     }
-    var placed = PlacedEffects(effects, in: join)
-    placed.crops = crops
+    var placed = PlacedEffects(effects, sources: sources, in: join)
+    for (number, source) in sources.enumerated() { placed.crops[SourceID(number)] = source.crop }
     self.init(segments, effects: placed)
   }
 
@@ -118,7 +149,7 @@ extension Composition {
 
   package var hasFades: Bool { effects.fadeIn > .zero || effects.fadeOut > .zero }
   package var isRetimed: Bool { stretches.contains { $0.retiming != nil } }
-  package var hasPictureEffects: Bool { hasFades || isRetimed || !effects.redactions.isEmpty }
+  package var hasPictureEffects: Bool { hasFades || isRetimed || effects.paintsFrames }
 }
 
 extension FrameIndex {

@@ -28,7 +28,11 @@ extension Edit {
       var lastID = newValue.spans.map(\.id).reduce(lastEffectID, max)
       var taken: Set<SpanEffect.ID> = [SpanEffect.noID]
       var renumbersSpeeds = false
-      for number in sources.indices { sources[number].effects = [] }
+      let followed = Set(newValue.spans.compactMap(\.kind.pin))
+      for number in sources.indices {
+        sources[number].effects = []
+        sources[number].trails = sources[number].trails.filter { followed.contains($0.key) }
+      }
       for var effect in newValue.spans {
         let isSpeed = effect.kind.speed != nil
         if !taken.insert(effect.id).inserted || (isSpeed && renumbersSpeeds) {
@@ -53,7 +57,9 @@ extension Edit {
   package mutating func moveEffects(from old: Range<Time>, to new: Range<Time>) {
     guard sources.contains(where: { !$0.effects.isEmpty }) else { return }
     let isWhole = old.lowerBound == .zero && old.upperBound == sourceSpans.last?.upperBound
-    effects.spans = effects.spans.map { $0.span == old && !(isWhole && $0.kind.redacts) ? $0.lasting(new) : $0 }
+    effects.spans = effects.spans.map {
+      $0.span == old && !(isWhole && $0.kind.redacts) && !$0.kind.points ? $0.lasting(new) : $0
+    }
   }
 
   /// Takes over the boxes, the silences and the crop that another edit has for the same file. Of two crops, what
@@ -65,6 +71,7 @@ extension Edit {
         !own.effects.contains($0)
       }
     let start = sourceSpans[number].lowerBound
+    sources[number].trails.merge(other.trails) { own, _ in own }
     effects.spans += added.map { $0.lasting($0.span.moved(by: start)) }
     sources[number].crop = other.crop.map { own.crop?.intersection($0) ?? $0 } ?? own.crop
   }

@@ -14,6 +14,7 @@ extension Edit {
     let seen = Set(known.effects.spans + own)
     // Of two speeds the later one holds, which is this window's.
     let spans = stored.effects.spans.filter { !seen.contains($0) } + own
+    merged.sources[0].trails.merge(stored.sources[0].trails) { own, _ in own }
     merged.effects.spans = spans.map { SpanEffect($0.kind, during: $0.span) }
     takeOver(\.fadeIn)
     takeOver(\.fadeOut)

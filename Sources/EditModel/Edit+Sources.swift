@@ -66,6 +66,7 @@ extension Edit {
     }
     // An effect that has been parted in two needs a second id.
     result.effects = result.effects
+    result.extendFollowing(from: [self] + additions.map(\.edit))
     guard !ranges.isEmpty || additions.contains(where: { !$0.edit.ranges.isEmpty }) else { return result }
 
     let oldSpans = sourceSpans

@@ -16,6 +16,8 @@ package struct Edit: Equatable, Sendable {
     package var fingerprint: String?
     /// On its own clock. The pieces of an effect that goes on into the next source share their id.
     package internal(set) var effects: [SpanEffect] = []
+    /// Of each box that follows what it hides, by its first pin.
+    package var trails: [Pin: Trail] = [:]
     /// The part that is kept of its picture as it is shown: upright, with square pixels.
     package var crop: PixelRect?
     /// Nil for those beside the video or inside it.
@@ -168,7 +170,7 @@ extension FilePath {
 
 extension PixelRect {
   /// This part of `frame`, in the pixels of a picture that is fitted into that frame between bars.
-  fileprivate func inPicture(_ picture: PixelSize, fittedInto frame: PixelSize) -> PixelRect {
+  package func inPicture(_ picture: PixelSize, fittedInto frame: PixelSize) -> PixelRect {
     guard picture != frame else { return self }
     let fitted = frame.fitting(aspect: picture.aspect)
     let inside = PixelRect(

@@ -1,3 +1,4 @@
+import Support
 import TimelineModel
 
 extension EditEffects {
@@ -44,6 +45,9 @@ extension SpanEffect.Kind {
   package var name: String {
     switch self {
     case .hide: "hide"
+    case .follow: "follow"
+    case .mark(let mark): mark.name
+    case .zoom: "zoom"
     case .speed: "speed"
     case .silence: "silence"
     }
@@ -52,8 +56,8 @@ extension SpanEffect.Kind {
   /// Whether it is there to remove something.
   package var redacts: Bool {
     switch self {
-    case .hide, .silence: true
-    case .speed: false
+    case .hide, .follow, .silence: true
+    case .speed, .mark, .zoom: false
     }
   }
 
@@ -61,7 +65,29 @@ extension SpanEffect.Kind {
     if case .speed(let speed) = self { speed } else { nil }
   }
 
+  /// The area of a box, as it was drawn, or of a zoom.
   package var box: RedactionBox? {
-    if case .hide(let box) = self { box } else { nil }
+    switch self {
+    case .hide(let box), .zoom(let box): box
+    case .follow(let pin): pin.box
+    case .mark, .speed, .silence: nil
+    }
   }
+
+  package var pin: Pin? {
+    if case .follow(let pin) = self { pin } else { nil }
+  }
+
+  package var mark: Mark? {
+    if case .mark(let mark) = self { mark } else { nil }
+  }
+
+  /// Whether it is there to show something: a mark or a zoom.
+  package var points: Bool { picture != nil && !redacts }
+
+  /// The size of the picture that it was measured on. Nil unless it has a place there.
+  package var picture: PixelSize? { box?.picture ?? mark?.picture }
+
+  /// Where it is on the picture, as options spell that.
+  package var placeText: String? { box?.area.description ?? mark?.placeText }
 }

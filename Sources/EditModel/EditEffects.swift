@@ -29,6 +29,11 @@ package struct RedactionBox: Hashable, Sendable {
 package struct SpanEffect: Hashable, Identifiable, Sendable {
   package enum Kind: Hashable, Sendable {
     case hide(RedactionBox)
+    /// Hides what this first box of the user's shows, wherever that shows. The sources have its trails.
+    case follow(Pin)
+    case mark(Mark)
+    /// Fills the picture with this area.
+    case zoom(RedactionBox)
     /// How many times as fast.
     case speed(Double)
     case silence

@@ -33,6 +33,10 @@ package struct EffectSketch: Hashable, Sendable {
   package enum Kind: Hashable, Sendable {
     /// Measured on the picture of the source in which the span begins.
     case hide(PixelRect)
+    case mark(Mark.Shape)
+    case zoom(PixelRect)
+    /// What the area shows on the span's first frame is hidden throughout.
+    case follow(PixelRect)
     /// One that needs nothing of its source.
     case plain(SpanEffect.Kind)
   }
@@ -105,9 +109,14 @@ package struct EditSketch: Equatable, Sendable {
     let keptFrames = edit.keptRanges(in: join.index).map(\.selection.frames)
     var all = edit.effects
     let earlier = Set(all.spans)
+    var pins: [(pin: Pin, source: SourceID)] = []
     for sketch in effects {
       do {
         let (effect, frames) = try sketch.placed(in: join, of: edit, pictures: pictures)
+        if let pin = effect.kind.pin {
+          pins.append((pin, join.part(ofFrame: frames.lowerBound).source))
+          continue
+        }
         // The same command line a second time finds its own effects among the stored ones.
         if !earlier.contains(effect) { all.spans.append(effect) }
         if effect.kind.redacts, !keptFrames.contains(where: frames.overlaps) {
@@ -119,6 +128,7 @@ package struct EditSketch: Equatable, Sendable {
       }
     }
     edit.effects = all
+    for (pin, source) in pins { edit.follow(pin, on: source, during: .zero..<join.index.duration) }
     edit.fadeIn = fadeIn ?? edit.fadeIn
     edit.fadeOut = fadeOut ?? edit.fadeOut
     edit.loudness = loudness ?? edit.loudness
@@ -152,23 +162,38 @@ package struct SourcePicture: Equatable, Sendable {
 }
 
 extension EffectSketch {
-  fileprivate var redacts: Bool { if case .plain(let kind) = kind { kind.redacts } else { true } }
+  fileprivate var redacts: Bool {
+    switch kind {
+    case .hide, .follow: true
+    case .mark, .zoom: false
+    case .plain(let kind): kind.redacts
+    }
+  }
 
   fileprivate func placed(in join: Join, of edit: Edit, pictures: [SourcePicture]) throws
     -> (effect: SpanEffect, frames: Range<Int>)
   {
     let selection = try join.selection(span, of: edit)
-    switch kind {
-    case .plain(let kind): return (SpanEffect(kind, during: selection.span), selection.frames)
-    case .hide(let area):
-      let number = join.part(ofFrame: selection.frames.lowerBound).source.number
-      let picture = pictures[number].size
+    let part = join.part(ofFrame: selection.frames.lowerBound)
+    let picture = pictures[part.source.number].size
+    func failure(_ cause: String) -> Failure { Failure(edit.sources[part.source.number].path, span.prefix + cause) }
+    func box(_ area: PixelRect, as noun: String = "box") throws -> RedactionBox {
       guard area.lies(in: picture) else {
-        let cause = "the box reaches outside the picture, which is \(picture.text)"
-        throw Failure(edit.sources[number].path, span.prefix + cause)
+        throw failure("the \(noun) reaches outside the picture, which is \(picture.text)")
       }
-      return (SpanEffect(.hide(RedactionBox(area, in: picture)), during: selection.span), selection.frames)
+      return RedactionBox(area, in: picture)
     }
+    let placed: SpanEffect.Kind =
+      switch kind {
+      case .plain(let kind): kind
+      case .hide(let area): .hide(try box(area))
+      case .zoom(let area): .zoom(try box(area, as: "area"))
+      case .mark(let shape): .mark(Mark(shape, in: picture))
+      case .follow(let area):
+        .follow(Pin(try box(area), at: part.index.start(of: selection.frames.lowerBound - part.firstFrame)))
+      }
+    if let flaw = placed.mark?.flaw { throw failure(flaw) }
+    return (SpanEffect(placed, during: selection.span), selection.frames)
   }
 }
 

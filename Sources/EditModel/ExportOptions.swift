@@ -46,7 +46,7 @@ package struct ExportOptions: Equatable, Sendable {
 
   /// Whether a box or a crop takes a part of the picture away.
   package func removesArea(of composition: Composition) -> Bool {
-    crop != nil || !composition.effects.redactions.isEmpty
+    crop != nil || composition.effects.hasBoxes
       || composition.sources.contains { composition.effects.crops[$0] != nil }
   }
 

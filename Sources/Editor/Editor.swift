@@ -97,6 +97,9 @@ package struct Editor: Sendable {
   }
 
   var sheetContext: SheetContext { SheetContext(context, screen: screens.front.summary) }
+  private var hasUnreviewedDoubts: Bool {
+    screen == .trim && trim.readyClip?.composition.unreviewedDoubts.isEmpty == false
+  }
   /// Whether a button is down on something.
   var isHolding: Bool { sheets.heldPart != nil || exports.card?.isHeld == true || screens.front.isHolding }
   /// As `isHolding`, or a press is yet to show which gesture it is.
@@ -142,6 +145,7 @@ package struct Editor: Sendable {
     case .exportEnded(let result):
       exports.finish(with: result, in: &context)
       if !exports.isUnderWay, sheet == .quitting { sheets.close() }
+      if result == .failure(ExportOrder.doubtsFailure), hasUnreviewedDoubts { context.request(.showSheet(.doubts)) }
     case .noticed(let notice): context.show(notice)
     case .captioned(let words): context.messages.caption = words
     }
@@ -221,6 +225,7 @@ package struct Editor: Sendable {
     case .openSheet(let sheet): context.request(sheets.open(sheet, in: sheetContext))
     case .showSheet(let kind): if let sheet = kind.content.init(in: sheetContext) { apply(.openSheet(sheet)) }
     case .closeSheet: sheets.close()
+    case .exportDespiteDoubts: exports.add(exportOrder(to: nil), in: &context)
     case .drop(let paths): drop(paths, at: nil)
     case .setBackground(let colour): context.look.background = colour
     case .setExportChoices(let choices): screens.trim.setExportChoices(choices, in: &context)
@@ -237,7 +242,10 @@ package struct Editor: Sendable {
     if command == .cancel { return cancel() }
     if screens.front.perform(command, in: &context) { return }
     switch command {
-    case .export(let path): exports.add(exportOrder(to: path), in: &context)
+    case .export(nil) where hasUnreviewedDoubts: context.request(.showSheet(.doubts))
+    case .export(let path):
+      let order = exportOrder(to: path).map { path == nil && screen == .trim ? $0.stoppingAtDoubts : $0 }
+      exports.add(order.flatMap(exports.admitting), in: &context)
     case .exportQueue(let isSeparate): exportQueue(as: isSeparate ? .each : .reel)
     case .exportKept: exportQueue(as: .kept)
     case .offerExport(let preset):

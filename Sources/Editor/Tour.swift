@@ -25,7 +25,7 @@ package struct Tour: Sendable {
   }
 
   private static let steps: [Step] = [
-    rewinding, skimming, trimming, seekingAndShuttling, levels, zooming, hiding, ending,
+    rewinding, skimming, trimming, seekingAndShuttling, levels, zooming, hiding, pointing, ending,
   ].flatMap(\.self)
 
   private static let rewinding: [Step] = [
@@ -69,10 +69,18 @@ package struct Tour: Sendable {
   private static let hiding: [Step] =
     [.say("Press ? and type what you want"), .wait(0.5), .key("?"), .wait(0.5)]
     + "blur".flatMap { [.key(.character($0)), .wait(0.1)] }
-    + [.wait(0.4), .key(.enter), .say("Hide a part; all other frames are copied")]
+    + [.wait(0.4), .key(.enter), .say("The box follows the secret that it hides")]
     + drag(.picture(0.3, 0.36), .picture(0.7, 0.54), seconds: 0.6) + [.wait(0.4)]
 
-  private static let ending: [Step] = [.say("Ctrl+E exports exactly these frames"), .wait(1.5), .say(nil)]
+  private static let pointing: [Step] = [
+    [.say("For a bug report: an arrow, a label and a zoom")], run("arrow"),
+    drag(.picture(0.4, 0.76), .picture(0.52, 0.6), seconds: 0.3),
+    run("label"), [.glide(.picture(0.28, 0.74), seconds: 0.3), .press(.left), .release(.left)],
+    "Look".flatMap { [Step.key(.character($0)), .wait(0.08)] }, [.key(.enter)],
+    run("zoom in on a part"), drag(.picture(0.2, 0.3), .picture(0.78, 0.88), seconds: 0.4), [.key(.escape), .key(" ")],
+  ].flatMap(\.self)
+
+  private static let ending: [Step] = [.say("Ctrl+E exports exactly these frames"), .wait(1.5), .key("k"), .say(nil)]
 
   private var next: Int = 0
   private var stepStart: Duration
@@ -128,8 +136,13 @@ package struct Tour: Sendable {
     stepStart += .seconds(seconds)
   }
 
+  /// A command, by its name in the help.
+  private static func run(_ name: String) -> [Step] {
+    [.key("?")] + name.map { .key(.character($0)) } + [.wait(0.3), .key(.enter)]
+  }
+
   private static func drag(_ from: Spot, _ to: Spot, seconds: Double) -> [Step] {
-    [.glide(from, seconds: 0.6), .press(.left), .glide(to, seconds: seconds), .wait(0.3), .release(.left)]
+    [.glide(from, seconds: 0.4), .press(.left), .glide(to, seconds: seconds), .wait(0.2), .release(.left)]
   }
 
   private static func point(of spot: Spot, in editor: Editor) -> Point {

@@ -58,7 +58,8 @@ struct CutJob {
     let id = sources.mainSource(of: request.composition)
     options = try request.options(withMain: id, in: container)
     if options.mode == .keyframe, container.content == .film, request.composition.hasPictureEffects {
-      throw Failure(path, "hiding, fading and changing the speed need encoding, which cutting at keyframes rules out")
+      throw Failure(
+        path, "hiding, pointing, fading and changing the speed need encoding, which cutting at keyframes rules out")
     }
     if options.mode == .keyframe, container.content == .film, !request.burnedSubtitles.isEmpty {
       throw Failure(path, "burning subtitles in needs encoding, which cutting at keyframes rules out")

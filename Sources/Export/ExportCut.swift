@@ -14,6 +14,7 @@ package func exportCut(
   // Each waiting file holds a descriptor.
   let mostWaiting = 200
   let files = request.files
+  try request.composition.effects.checkSearches(writing: request.destination.path)
   for one in files { try one.destination.checkForCut(of: sources.map(\.file.source)) }
   let job = try CutJob(sources, request: request, prepared: prepared, cancellation: cancellation)
   var results: [ExportResult] = []

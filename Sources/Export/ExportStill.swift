@@ -3,7 +3,7 @@ import Media
 import Support
 import VideoRendering
 
-/// Writes one frame as PNG or JPEG: upright, with square pixels, tone-mapped, and with its boxes and its crop. Blocks,
+/// Writes one frame as PNG or JPEG: upright, with square pixels, tone-mapped, and with all of its recipe but the fade. Blocks,
 /// and returns the path written.
 package func exportStill(
   _ still: Still, of source: IndexedFile, to destination: Destination, cancellation: Cancellation
@@ -25,14 +25,15 @@ package func encodeStill(
 ) throws -> [UInt8] {
   let file = source.file.interruptible(by: cancellation)
   try file.checkOrdinaryPicture(because: "a still cannot hold it")
-  let recipe = still.effects.recipe(ofFrame: still.frame, of: still.source)
+  try still.effects.checkSearches(writing: name)
+  let recipe = still.effects.recipe(ofFrame: still.frame, of: still.source, at: still.time)
   try recipe.crop?.checkAsCrop(of: file.path, size: file.firstFrame.displaySize)
   let decoded = try FrameDecoder(file, index: source.index, purpose: .export).frame(
     still.frame, cancellation: cancellation)
   return try naming(name) {
     // A crop is measured on the first picture, whose size a later one need not have.
     let size = recipe.crop == nil ? decoded.displaySize : file.firstFrame.displaySize
-    let redacted = try FramePainter(still.effects).redact(Retoucher().flatten(decoded), by: recipe)
+    let redacted = try FramePainter(still.effects).retouch(Retoucher().flatten(decoded), by: recipe)
     let whole = try PictureConverter(quality: .best).bitmap(of: redacted, size: size)
     // Cropping the bitmap keeps each pixel's colour where a frame would share it with its neighbour.
     return try format.encode(recipe.crop.map(whole.cropped) ?? whole, of: decoded)

@@ -33,5 +33,22 @@ package struct PixelRect: Hashable, Sendable, CustomStringConvertible {
     return PixelRect(x: across.lowerBound, y: down.lowerBound, size: PixelSize(width: across.count, height: down.count))
   }
 
+  package var maxX: Int { x + size.width }
+  package var maxY: Int { y + size.height }
+
+  package func moved(right: Int, down: Int) -> PixelRect { PixelRect(x: x + right, y: y + down, size: size) }
+
+  /// Larger by so much on each side.
+  package func grown(across: Int, down: Int) -> PixelRect {
+    PixelRect(
+      x: x - across, y: y - down, size: PixelSize(width: size.width + 2 * across, height: size.height + 2 * down))
+  }
+
+  /// The share of the larger of the two that they have in common.
+  package func overlap(with other: PixelRect) -> Double {
+    let shared = intersection(other).map { $0.size.width * $0.size.height } ?? 0
+    return Double(shared) / Double(max(size.width * size.height, other.size.width * other.size.height))
+  }
+
   package var description: String { "\(size.width)x\(size.height)+\(x)+\(y)" }
 }

@@ -28,17 +28,28 @@ package final class FramePainter {
     }
   }
 
+  private struct MarkLook: Equatable {
+    let marks: [ShownMark]
+    let viewport: Viewport
+    let kept: PixelRect?
+    let format: PictureFormat
+    let traits: PictureTraits
+  }
+
   private let effects: PlacedEffects
   private let redactor: Retoucher = Retoucher()
   private let fader: Retoucher = Retoucher()
+  private lazy var marker: MarkPainter = MarkPainter()
+  /// The marks that were drawn last, and all that decides their look.
+  private var marks: (look: MarkLook, overlay: (bitmap: Bitmap, area: PixelRect)?)?
   private var conformer: Conformer?
 
   package init(_ effects: PlacedEffects) { self.effects = effects }
 
   /// For a picture that stands alone, which has the shape of its crop. `file` is the recipe's source.
   package func paint(_ recipe: FrameRecipe, from decoded: VideoFrame, of file: MediaFile) throws -> VideoFrame {
-    let redacted = try redact(redactor.flatten(decoded), by: recipe)
-    return try fader.fade(redacted.cropped(to: recipe.crop, of: file.firstFrame.displaySize), to: recipe.level)
+    let painted = try retouch(redactor.flatten(decoded), by: recipe)
+    return try fader.fade(painted.cropped(to: recipe.crop, of: file.firstFrame.displaySize), to: recipe.level)
   }
 
   /// For a frame of a cut. `redraw` gets it in the model's format, and makes the main source's crop.
@@ -46,8 +57,8 @@ package final class FramePainter {
     _ recipe: FrameRecipe, from decoded: VideoFrame, into target: Target,
     redraw: (VideoFrame) throws -> VideoFrame = { $0 }
   ) throws -> VideoFrame {
-    // Redacting turns a palette into RGB. The model keeps its palette only if no frame has a box.
-    var frame = target.model.hasPalette && effects.redactions.isEmpty ? decoded : try redact(decoded, by: recipe)
+    // Retouching turns a palette into RGB. The model keeps its palette only if no frame is painted on.
+    var frame = target.model.hasPalette && !effects.paintsFrames ? decoded : try retouch(decoded, by: recipe)
     if let field = recipe.field { frame = try frame.repeatingField(isSecond: field == .second) }
     if let size = target.foreign[recipe.source] {
       let conformer = conformer ?? Conformer(like: target.model, inside: target.window)
@@ -57,9 +68,24 @@ package final class FramePainter {
     return try fader.fade(redraw(frame), to: recipe.level)
   }
 
+  /// The boxes, the zoom and the marks, in the frame's own samples.
+  ///
   /// Where damage has destroyed the recipe's frame, another stands in, and its own boxes hold too.
-  package func redact(_ decoded: VideoFrame, by recipe: FrameRecipe) throws -> VideoFrame {
+  package func retouch(_ decoded: VideoFrame, by recipe: FrameRecipe) throws -> VideoFrame {
     let own = decoded.number == recipe.frame ? [] : effects.recipe(ofFrame: decoded.number, of: recipe.source).boxes
-    return try redactor.redact(decoded, areas: (recipe.boxes + own).map { $0.area(in: decoded.uprightSize) })
+    var frame = try redactor.redact(decoded, areas: (recipe.boxes + own).map { $0.area(in: decoded.uprightSize) })
+    if recipe.viewport != .whole { frame = try redactor.zoom(frame, to: recipe.viewport.part) }
+    guard !recipe.marks.isEmpty else { return frame }
+    let look = MarkLook(
+      marks: recipe.marks, viewport: recipe.viewport, kept: recipe.kept, format: PictureFormat(frame),
+      traits: frame.traits)
+    if marks?.look != look {
+      marks = (look, marker.overlay(of: recipe, size: frame.size, orientation: frame.traits.orientation))
+    }
+    return try marks?.overlay.map { try redactor.blend($0.bitmap, at: $0.area, into: frame) } ?? frame
   }
+}
+
+extension Viewport {
+  var part: ZoomedPart { (x, y, side) }
 }

@@ -192,7 +192,7 @@ private enum WayOut: CaseIterable {
     let index = try #require(rig.editor.trim.clip).timeline.index
     switch protection {
     case .box:
-      rig.send(.effect(.beginHiding(nil)))
+      rig.send(.effect(.arm(.followingBox, nil)))
       try drag(over: Self.box, in: rig)
     case .crop:
       rig.send(.select(index.selection(of: 0..<9)))

@@ -7,7 +7,7 @@ let parts: KeyValuePairs<String, () throws -> Void> = [
   "sharp": compareSharpPictures, "busy": measureBusyMachine, "cores": measureScaling, "screen": measureLargeScreen,
   "scrub": compareScrubbing, "previews": comparePreviews, "phone": comparePhoneFootage,
   "export": compareLongExports, "short": compareShortExports, "fade": compareFades, "join": measureJoin,
-  "draw": measureDrawing, "long": measureLongFiles,
+  "follow": compareFollowing, "draw": measureDrawing, "long": measureLongFiles,
   "overload": measureOverload, "sync": measureSync, "record": measureRecording, "soak": measureSoak,
 ]
 let chosen = CommandLine.arguments.dropFirst()

@@ -38,7 +38,7 @@ struct ClearWindowTests {
       #expect(stride(from: Int(video.x), to: Int(video.maxX), by: 5).allSatisfy { drawn.row(y)[$0] == 0xFFFF_FFFF })
     }
     for rows in 1...4 {
-      script.send(.commanded(.effect(.beginHiding(nil))))
+      script.send(.commanded(.effect(.arm(.followingBox, nil))))
       script.drag(from: (video.x + 9, video.y + 30 * Double(rows)), to: (video.midX, video.maxY - 9))
       let layout = script.editor.trim.layout
       let bars = script.editor.trim.effectLayout?.bars.map(\.rect) ?? []

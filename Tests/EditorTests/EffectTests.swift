@@ -28,11 +28,11 @@ extension Script {
 }
 
 @Suite struct EffectTests {
-  @Test func aBoxIsDrawnFromTheMenuAndLastsForTheRange() throws {
+  @Test func aFixedBoxLastsForTheRange() throws {
     var script = Script()
     script.keep(150..<300)
-    script.openMenu(onFrame: 200)
-    try script.choose("Hide part")
+    script.send(.commanded(.seek(.frame(200))))
+    script.send(.commanded(.effect(.arm(.fixedBox, nil))))
     script.drag(from: (200, 140), to: (400, 240))
     let box = RedactionBox(PixelRect("300x150+300+150")!, in: PixelSize(width: 1920, height: 1080))
     #expect(script.clip.effects.spans == [SpanEffect(.hide(box), during: seconds(5..<10))])
@@ -52,7 +52,7 @@ extension Script {
     let y = try #require(script.bars.first).midY
     script.press(script.x(ofFrame: 150), y, .right)
     script.release(script.x(ofFrame: 150), y, .right)
-    #expect(script.sheetLabels.first?.paragraph.text == "Start at the playhead" && script.timeline.frame == 0)
+    #expect(script.sheetLabels.first?.paragraph.text == "Make it follow" && script.timeline.frame == 0)
     script.key(.escape)
     script.press(script.x(ofFrame: 150), y, .right)
     script.move(script.x(ofFrame: 300), y)
@@ -67,7 +67,7 @@ extension Script {
     script.key("d")
     #expect(script.tip == "Drag a box over what to hide")
     script.key("e", with: modifiers)
-    #expect(script.tip == nil && script.clip.spanToHide == nil)
+    #expect(script.tip == nil && script.clip.armedTool == nil)
   }
 
   @Test func aBoxAndItsBarAreDraggedInOneStepEach() throws {
@@ -186,8 +186,9 @@ extension Script {
 
 @Suite struct RandomEditingTests {
   private static let commands: [Command] = [
-    .effect(.beginHiding(nil)), .effect(.silence(nil)), .effect(.setSpeed(4, nil)), .effect(.selectNext),
+    .effect(.arm(.followingBox, nil)), .effect(.silence(nil)), .effect(.setSpeed(4, nil)), .effect(.selectNext),
     .effect(.setSpeed(0.25, seconds(18..<23))), .effect(.toggleFade(.start)), .effect(.toggleFade(.end)), .undo, .undo,
+    .effect(.arm(.arrow, nil)), .effect(.arm(.zoom, nil)), .effect(.arm(.label, nil)), .effect(.toggleFollowing),
     .redo, .splitRange, .addRange, .removeRange, .removeRange, .invertRanges, .mark(.start), .mark(.end), .togglePlay,
     .audition, .toggleSheet(.ranges), .toggleSheet(.queue), .toggleSheet(.menu), .cancel, .cancel, .toggleJoin,
     .repeatRow(0), .moveRow(0, to: 2), .removeRow(1), .removeFile(SourceID(1)),

@@ -7,9 +7,9 @@ import TimelineModel
 @testable import Editor
 
 extension Script {
-  /// D, and a drag on the picture.
+  /// A fixed one, for the selection.
   mutating func drawBox() {
-    key("d")
+    send(.commanded(.effect(.arm(.fixedBox, nil))))
     drag(from: (200, 100), to: (400, 200))
   }
 

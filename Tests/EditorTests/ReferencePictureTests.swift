@@ -89,7 +89,7 @@ struct ReferencePictureTests {
       script.send(.commanded(.effect(.setSpeed(4, seconds(28..<34)))))
       script.send(.commanded(.effect(.silence(seconds(8..<14)))))
       script.send(.commanded(.effect(.toggleFade(.start))))
-      script.send(.commanded(.effect(.beginHiding(seconds(2..<11)))))
+      script.send(.commanded(.effect(.arm(.followingBox, seconds(2..<11)))))
       script.drag(from: (200, 100), to: (330, 150))
       script.wait(2)
     case "compared":

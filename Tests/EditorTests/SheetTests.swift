@@ -89,6 +89,7 @@ struct SheetTests {
       if name != "none", name != seen.last { seen.append(name) }
     }
     #expect(seen == ["rewind", "timeline", "seek", "shuttle", "brightness", "volume", "effect"])
+    #expect(script.clip.effects.spans.map(\.kind.name) == ["follow", "arrow", "label", "zoom"])
     #expect(hasSkimmed && hasZoomed && script.covers.count == 1 && script.now - start <= .seconds(30))
     #expect(
       abs(script.timeline.selection.length.seconds - 10) < 0.5 && !script.isPlaying

@@ -28,7 +28,7 @@ struct TrapTests {
     script.key("s")
     script.key("c", with: .control)
     #expect(script.orders.map(\.crop) == [crop, crop])
-    let still = Still(frame: 0, effects: script.clip.composition.effects)
+    let still = Still(frame: 0, at: .zero, effects: script.clip.composition.effects)
     #expect(still.effects.recipe(ofFrame: 0, of: .first).crop == crop)
     #expect(
       script.effects.suffix(2) == [

@@ -32,8 +32,13 @@ struct Splicing {
     var options = ExportOptions()
     options.audio = .drop
     change(&options)
+    let sources = join.parts.map { part in
+      var source = Edit.Source(FilePath("source"))
+      source.crop = crops[part.source]
+      return source
+    }
     return ExportRequest(
-      Composition(selections.map { KeptRange($0) }, effects: effects, crops: crops, in: join),
+      Composition(selections.map { KeptRange($0) }, effects: effects, sources: sources, in: join),
       to: Destination(FilePath(folder.file(name)), ifTaken: .number), options: options)
   }
 

@@ -84,6 +84,8 @@ extension Clip {
       "ranges": ranges,
       "sources": sources,
       "effects": effectReports,
+      "following": followingShare,
+      "doubts": doubts.isEmpty ? nil : doubts.map { JSONObject($0.span, ["reviewed": $0.isReviewed]) },
       "markers": markers.map(JSONObject.init),
       "length": composition.length.seconds,
     ]

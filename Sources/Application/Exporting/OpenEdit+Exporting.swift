@@ -16,11 +16,21 @@ extension OpenEdit {
     return all.choosing(choice)
   }
 
-  /// Exports, and writes the cut subtitle file beside each result unless that shows them already.
+  /// Exports, and writes the cut subtitle file beside each result unless that shows them already. Any search for what
+  /// a box follows comes first.
   package func export(
     to destination: Destination, options: ExportOptions, subtitles: EditSubtitles, prepared: PreparedEdges? = nil,
-    cancellation: Cancellation, progress: (Double) -> Void
+    stopsAtDoubts: Bool = false, cancellation: Cancellation, progress: (Double) -> Void
   ) throws -> [(result: ExportResult, subtitles: FilePath?)] {
+    guard !awaitsSearch else {
+      var searched = self
+      try searched.followBoxes(cancellation: cancellation) { progress($0 / 3) }
+      try searched.composition.effects.checkSearches(writing: destination.path)
+      if stopsAtDoubts, !searched.composition.unreviewedDoubts.isEmpty { throw ExportOrder.doubtsFailure }
+      return try searched.export(
+        to: destination, options: options, subtitles: subtitles, prepared: prepared, cancellation: cancellation
+      ) { progress((1 + 2 * $0) / 3) }
+    }
     let request = try request(to: destination, options: options, subtitles: subtitles)
     // A numbered name is chosen so that none lie beside it.
     if destination.collision != .number { try subtitles.checkPlace(of: request, sources: files) }
@@ -29,6 +39,7 @@ extension OpenEdit {
       of: files, request: request, prepared: prepared, cancellation: cancellation, progress: progress)
     return results.map { written in
       var result = written
+      result.notices += followingNotices
       if edit.burnsSubtitles, subtitles.isEmpty { result.notices.append("there are no subtitles to burn in") }
       if options.hasMarkerChapters, composition.placing(request.markers).isEmpty {
         result.notices.append("there is no marker in what is kept, to make a chapter of")
@@ -46,6 +57,7 @@ extension OpenEdit {
   /// A letter that no font has would be a box in the picture for good.
   private func checkFonts(of request: ExportRequest, cancellation: Cancellation) throws {
     guard OutputFormat.all.named(by: request.destination.path)?.content != .audio else { return }
+    try checkLabels()
     let filter = SubtitleFilter(request.composition)
     for source in request.composition.sources {
       let script = request.burnedSubtitles[source]?.keeping { filter.keeps($0, of: source) }

@@ -45,9 +45,10 @@ struct OrderRunner {
     }
     switch order.arrangement {
     case .single where order.path.isSavedEdit:
-      return [Written(path: try writeSavedEdit(parts[0].edit, to: destination))]
+      return [Written(path: try writeSavedEdit(withPaths(parts[0].edit, progress: progress), to: destination))]
     case .single where order.path.fileExtension == Edit.openTimelineExtension:
-      let saved = try OpenEdit([(parts[0].edit, nil)], acceptsChanges: true, open: open).writeOpenTimeline(
+      let edit = try withPaths(parts[0].edit, progress: progress)
+      let saved = try OpenEdit([(edit, nil)], acceptsChanges: true, open: open).writeOpenTimeline(
         to: destination)
       return [Written(path: saved.path, notices: saved.notices)]
     case .single: return try export(parts.map(\.edit), to: destination, options: order.options, progress: progress)
@@ -64,17 +65,21 @@ struct OrderRunner {
         }
       }
     case .board(let columns, let mutes):
+      var notices: [String] = []
       var edits = parts.map(\.edit)[...]
       let cells = try mutes.map { isMuted -> BoardCell? in
         guard let isMuted, let edit = edits.popFirst() else { return nil }
-        let cell = try OpenEdit([(edit, nil)], open: open)
+        var cell = try OpenEdit([(edit, nil)], open: open)
+        try cell.checkLabels()
+        try cell.followBoxes(cancellation: cancellation)
+        notices += cell.followingNotices
         let subtitles = edit.burnsSubtitles ? try cell.subtitles(.usual).scripts[.first] : nil
         return BoardCell(cell.composition, of: cell.files[0], burning: subtitles, isMuted: isMuted)
       }
       let result = try exportBoard(
         cells, columns: columns, to: destination, cancellation: cancellation, progress: progress)
       let ignored = order.options == ExportOptions() ? [] : ["the export options do not apply to a board"]
-      return [Written(path: result.path, notices: ignored + result.notices)]
+      return [Written(path: result.path, notices: ignored + notices + result.notices)]
     }
   }
 
@@ -85,7 +90,7 @@ struct OrderRunner {
     let subtitles = try whole.subtitles(order.subtitles)
     let results = try whole.export(
       to: destination, options: options, subtitles: subtitles, prepared: prepared,
-      cancellation: cancellation, progress: progress)
+      stopsAtDoubts: order.stopsAtDoubts, cancellation: cancellation, progress: progress)
     return results.map { result, beside in
       let written = beside.map { ["its subtitles are in \($0.name)"] } ?? []
       let origin = order.arrangement == .single ? order.parts[0].origin : .video(whole.edit.paths[0])
@@ -94,6 +99,16 @@ struct OrderRunner {
         path: result.path, notices: whole.notices + result.notices + subtitles.notices + written,
         lineup: result.copiedFrames + result.encodedFrames > 0 ? lineup : nil)
     }
+  }
+
+  /// The edit with the paths of its following boxes. One whose files are not as they were is saved as it is, and is
+  /// searched when it is exported.
+  private func withPaths(_ edit: Edit, progress: (Double) -> Void) throws -> Edit {
+    guard edit.effects.spans.contains(where: { $0.kind.pin != nil }),
+      var whole = try? OpenEdit([(edit, nil)], open: open)
+    else { return edit }
+    try whole.followBoxes(cancellation: cancellation, progress: progress)
+    return whole.edit
   }
 
   /// A marked file that does not open fails later: leaving it out would lose a part of the reel unseen.

@@ -19,7 +19,7 @@ final class ClipWorkers {
 
   private let sources: ClipSources
   private var open: OpenFile?
-  private var redactor: PictureRedactor = PictureRedactor()
+  private var painter: PicturePainter = PicturePainter()
   private let inbox: Inbox<Session.Message>
   private let options: PlaybackOptions
   private let isAudible: Bool
@@ -91,8 +91,9 @@ final class ClipWorkers {
     if let footage = sources.arrange(for: clip), !footage.isSame(as: open?.footage) {
       start(footage, &pictures, for: trim)
     }
-    redactor.follow(clip, in: &pictures)
+    painter.follow(clip, for: trim, in: &pictures)
     guard var demand = PictureDemand(trim, thumbnails: pictures.thumbnails) else { return }
+    demand.size = trim.zoomedPictureSize ?? demand.size
     demand.yieldsToExport = editor.exports.isUnderWay
     if demand.skim == nil { pictures.skim = nil }
     if demand.size != open?.demand.size { shown = nil }
@@ -133,21 +134,21 @@ final class ClipWorkers {
     guard let clip = trim.clip, clip.join == open?.footage.join else { return nil }
     switch event {
     case .picture(let picture):
-      pictures.main = redactor.redact(picture.content, at: .main, of: clip)
+      pictures.main = painter.paint(picture.content, at: .main, of: clip, for: trim)
       decoderName = picture.isFromCard ? options.hardware.rawValue : "software"
       isChangingFile = false
       guard picture.fidelity > .nearby else { return nil }
       shown = (picture.frame, picture.fidelity >= .quick)
       return picture.isPreview ? nil : .pictureShown(frame: picture.frame, aspect: picture.aspect)
     case .thumbnail(let frame, let picture):
-      let bitmap = redactor.redact(picture, at: .thumbnail(frame), of: clip)
+      let bitmap = painter.paint(picture, at: .thumbnail(frame), of: clip, for: trim)
       if let old = pictures.thumbnails.insert(bitmap, frame: frame, inUse: trim.thumbnailFrames) {
-        redactor.forget(.thumbnail(old))
+        painter.forget(.thumbnail(old))
       }
       return nil
     case .skim(let picture):
       skimmedFrame = picture.frame
-      if open?.demand.skim != nil { pictures.skim = redactor.redact(picture, at: .skim, of: clip) }
+      if open?.demand.skim != nil { pictures.skim = painter.paint(picture, at: .skim, of: clip, for: trim) }
       return nil
     case .prepared(let frames):
       guard let index = open?.footage.join.index else { return nil }
@@ -166,7 +167,7 @@ final class ClipWorkers {
   /// The main picture stays until there is a new one.
   private func stop(_ pictures: inout Pictures) {
     open = nil
-    redactor = PictureRedactor()
+    painter = PicturePainter()
     shown = nil
     hasPictureFailed = false
     footageNumber += 1

@@ -34,7 +34,7 @@ final class ComparisonWorkers {
   /// The playback that `pairing` is for.
   private var run: Int?
   private var pairing: PicturePairing = PicturePairing()
-  private var redactor: PictureRedactor = PictureRedactor()
+  private var painter: PicturePainter = PicturePainter()
 
   init(inbox: Inbox<Session.Message>, store: EditStore, options: PlaybackOptions, cache: PreviewCache?) {
     self.inbox = inbox
@@ -69,7 +69,7 @@ final class ComparisonWorkers {
       pairing = PicturePairing()
     }
     guard let file, let number, let clip = trim.comparedClip else { return }
-    redactor.follow(clip, in: &pictures)
+    painter.follow(clip, for: trim, in: &pictures)
     var wanted = PictureDemand(comparedIn: trim)
     wanted?.yieldsToExport = editor.exports.isUnderWay
     guard exchange(&demand, with: wanted) != wanted, let wanted else { return }
@@ -91,7 +91,7 @@ final class ComparisonWorkers {
     case .opened(.failure(let failure)), .picture(.failed(let failure)): event = .failed(failure)
     case .picture(.picture(let picture)):
       guard number == trim.comparison?.number, let clip = trim.comparedClip else { return nil }
-      let bitmap = redactor.redact(picture.content, at: .compared, of: clip)
+      let bitmap = painter.paint(picture.content, at: .compared, of: clip, for: trim)
       pictures.compared = bitmap
       if run != nil { pairing.add(second: bitmap, frame: picture.content.frame) }
       if picture.fidelity > .nearby { shownFrame = picture.frame }
@@ -106,7 +106,7 @@ final class ComparisonWorkers {
     engine = nil
     demand = nil
     shownFrame = nil
-    redactor = PictureRedactor()
+    painter = PicturePainter()
     pictures.compared = nil
     opener = comparison.map { comparison in
       WorkerPool.start("load") {

@@ -54,6 +54,7 @@ final class EdgePreparer {
   private static func prepare(_ task: Task, cancellation: Cancellation) throws {
     let (files, request) = try task.order.request(among: task.sources)
     let composition = request.composition
+    try composition.effects.checkSearches(writing: request.destination.path)
     // Most files are only watched, and the whole of one has no edges.
     let isWhole = composition.frameCount == files[0].index.frames.frameCount && !composition.hasJoins
     guard !isWhole || composition.hasPictureEffects else { return }

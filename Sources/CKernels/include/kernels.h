@@ -23,6 +23,17 @@ bool has_vector_kernels(void);
 /// The vector code and the scalar code give the same samples. Returns false if memory has run out.
 bool scale_plane(Plane source, Plane target, bool uses_vectors);
 
+/// A part of a plane, in samples and their fractions from its top left corner.
+typedef struct {
+  double x, y, width, height;
+} View;
+
+/// Fills `target` with a view of `source` by a Lanczos filter, which is equally sharp at every fraction of a sample.
+/// Beyond its edges the source repeats them. Each sample has one channel of up to 16 bits, or 4 `channels` of 8.
+///
+/// Returns false if memory has run out.
+bool resample(Plane source, View view, Plane target, int channels, bool uses_vectors);
+
 enum { light_terms = 10, gain_terms = 4, code_terms = 5 };
 
 /// A tone map as arithmetic, because vectors are slow at looking things up. Polynomials begin with the highest power.

@@ -42,7 +42,17 @@ package struct ExportOrder: Equatable, Sendable {
   package var subtitles: SubtitleChoice = .usual
   /// For the parts that come from the store.
   package var typed: EditSketch = EditSketch()
+  /// Whether it ends with `doubtsFailure` if the search that it waits for is unsure anywhere.
+  package private(set) var stopsAtDoubts: Bool = false
   private var unindexed: Unindexed?
+
+  package static let doubtsFailure: Failure = Failure("a box was unsure in places; look at them, and export again")
+
+  var stoppingAtDoubts: ExportOrder {
+    var order = self
+    order.stopsAtDoubts = parts.contains { $0.edit?.effects.spans.contains { $0.kind.pin != nil } == true }
+    return order
+  }
 
   init(_ parts: [Part], as arrangement: Arrangement, to path: FilePath, options: ExportOptions) {
     self.parts = parts

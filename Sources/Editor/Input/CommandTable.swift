@@ -108,9 +108,18 @@ private enum CommandTable {
   static let effects: [Row] =
     [
       Row(
-        "Hide part of the picture", .effect(.beginHiding(nil)), .key("d"),
+        "Hide part of the picture", .effect(.arm(.followingBox, nil)), .key("d"),
         words: "blur redact censor cover mask pixelate black box secret password face"
       ).essential,
+      Row(PictureTool.fixedBox.title, .effect(.arm(.fixedBox, nil)), words: "redact cover mask still"),
+      Row("Make the box fixed, or make it follow", .effect(.toggleFollowing), words: "track stay hide"),
+      Row(
+        "Next span where a box is unsure", .effect(.stepDoubt), .shift("d"), words: "doubt check review follow track"),
+      Row("Stop the box's search, or go on", .effect(.toggleSearch), words: "cancel follow track resume"),
+      Row(PictureTool.arrow.title, .effect(.arm(.arrow, nil)), words: "point annotate mark"),
+      Row(PictureTool.outline.title, .effect(.arm(.outline, nil)), words: "frame rectangle highlight annotate mark"),
+      Row(PictureTool.label.title, .effect(.arm(.label, nil)), words: "text callout annotate mark write"),
+      Row(PictureTool.zoom.title, .effect(.arm(.zoom, nil)), words: "magnify enlarge close-up punch"),
       Row("Silence the selection", .effect(.silence(nil)), .control("m"), words: "mute bleep sound audio"),
       Row("Fade in", .effect(.toggleFade(.start)), .alt("i"), words: "black transition"),
       Row("Fade out", .effect(.toggleFade(.end)), .alt("o"), words: "black transition"),

@@ -13,6 +13,8 @@ enum Action: Sendable {
   /// Opens the usual sheet of this kind.
   case showSheet(Sheet)
   case closeSheet
+  /// The usual export, which does not ask about spans in which a box was unsure.
+  case exportDespiteDoubts
   /// As if the user had dropped these files on the window.
   case drop([FilePath])
   case setBackground(Colour)

@@ -13,6 +13,7 @@ package enum Sheet: String, CaseIterable, Sendable {
   case browser
   case menu
   case export
+  case doubts
   case quitting
 
   /// For its button, and the tooltip of that.
@@ -32,6 +33,7 @@ package enum Sheet: String, CaseIterable, Sendable {
     case .browser: BrowserSheet.self
     case .menu: MenuSheet.self
     case .export: ExportSheet.self
+    case .doubts: DoubtsSheet.self
     case .quitting: QuittingSheet.self
     }
   }

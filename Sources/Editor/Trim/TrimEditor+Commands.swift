@@ -7,19 +7,22 @@ extension TrimEditor {
   private static let zoomStep: Double = 1.6
 
   mutating func perform(_ command: Command, in context: inout Context) -> Bool {
-    if command == .cancel, clip?.spanToHide != nil {
-      player.clip?.spanToHide = nil
+    if command == .cancel, clip?.armedTool != nil {
+      player.clip?.armedTool = nil
       return true
     }
     // The controls show an export's progress, and are away while a box is wanted.
-    if case .export = command { player.clip?.spanToHide = nil }
+    if case .export = command { player.clip?.armedTool = nil }
     if command == .cancel, findings.cancelWaitingActions(in: &context) { return true }
     if player.applyToSelectedEffect(command, in: &context) { return true }
+    if command == .cancel, clip?.followingShare != nil { return perform(.effect(.toggleSearch), in: &context) }
     // An Esc that is meant for fullscreen or a notice must not end the comparison.
     if command == .cancel, comparison != nil, !context.isFullscreen, !context.showsNotice, !context.showsCard {
       comparison = nil
       return true
     }
+    player.finishLabel(in: &context)
+    if player.waitForSearch(command, in: &context) { return true }
     switch command {
     case .togglePlay: return perform(player.transport.isPlaying ? .pause : .play(rate: nil), in: &context)
     case .play(let rate): play(rate: rate, in: &context)
@@ -169,7 +172,7 @@ extension TrimEditor {
   private mutating func play(rate: Double?, in context: inout Context) {
     if pointer.gestures.rewind != nil { cancelHold(in: &context) }
     guard queue.current != nil else { return }
-    player.clip?.spanToHide = nil
+    player.clip?.armedTool = nil
     player.play(rate: rate, restartsAtEnd: queue.entries.count == 1, in: &context)
   }
 }

@@ -44,6 +44,7 @@ extension TrimEditor {
     case .recentListed(let edits): recent = edits
     case .compared(let event, let number): handle(event, number: number, in: &context)
     case .found(let event): findings.handle(event, in: &context)
+    case .followed(let event): player.handle(event, in: &context)
     case .rangesRead(let sketches, let notices):
       cancelHold(in: &context)
       player.adoptList(sketches, notices: notices, in: &context)

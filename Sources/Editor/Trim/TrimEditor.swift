@@ -54,8 +54,11 @@ package struct TrimEditor: ScreenContent {
   var isTracking: Bool { pointer.isTracking }
 
   var focusedField: TextField? {
-    get { timeEntry?.field }
-    set { if let newValue { timeEntry?.field = newValue } }
+    get { timeEntry?.field ?? clip?.labelEntry?.field }
+    set {
+      guard let newValue else { return }
+      if timeEntry != nil { timeEntry?.field = newValue } else { player.clip?.labelEntry?.field = newValue }
+    }
   }
 
   var focusedBox: (scene: FieldScene, rect: Rect)? {
@@ -91,12 +94,13 @@ package struct TrimEditor: ScreenContent {
     findings.follow(playlist.isLoading ? nil : clip, in: &context)
     if playlist.loader.isReady { findings.settle(player: &player, isHolding: isHolding, in: &context) }
     // Beside the export sheet a drag on the picture crops, which must not pass for hiding.
-    if context.sheet != nil, clip?.spanToHide != nil, !isHolding { player.clip?.spanToHide = nil }
+    if context.sheet != nil, clip?.armedTool != nil, !isHolding { player.clip?.armedTool = nil }
     pointer.gestures.settle(player: &player, layout: layout, in: &context)
     if !pointer.holdsPlayhead, playlist.loader.isReady {
       player.startIfCued(loops: loopsRanges(in: context), in: context)
     }
     player.scrubber.follow((clip?.timeline).flatMap(pointer.heldSpot(in:)), in: context)
+    player.settleFollowing(in: &context)
     rememberEdit(in: &context)
     lookUpVerdicts(in: &context)
     sheetFrames = context.sheet?.frames ?? []
@@ -108,6 +112,7 @@ package struct TrimEditor: ScreenContent {
   func deadline(in context: Context) -> Duration? {
     let now = context.now
     let waits = [
+      player.transport.isPlaying && clip?.pointsOnHeldFrame == true ? now + .animationStep : nil,
       controls.deadline(mayHide: controlsMayHide(in: context), in: context), pointer.hover.deadline,
       playlist.placardTime, pointer.skimmer.deadline, pointer.panelHover.deadline, pointer.effectHover.deadline,
     ]
@@ -118,6 +123,7 @@ package struct TrimEditor: ScreenContent {
   // MARK: Input
 
   mutating func type(_ chord: KeyChord, text: String, in context: inout Context) -> Bool {
+    if clip?.labelEntry != nil { return player.typeLabel(chord, text: text, in: &context) }
     guard let outcome = timeEntry?.handle(chord, text: text, player: &player, in: &context) else { return false }
     switch outcome {
     case .goesOn: break
@@ -130,6 +136,7 @@ package struct TrimEditor: ScreenContent {
   }
 
   mutating func finishTyping(forPressAt point: Point, in context: inout Context) -> Bool {
+    player.finishLabel(in: &context)
     guard let label = timeEntry?.label else { return true }
     if layout.control(at: point) == .time(label) { return false }
     timeEntry?.commit(to: &player, in: &context)

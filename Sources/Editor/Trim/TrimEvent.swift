@@ -28,6 +28,7 @@ package enum TrimEvent: Sendable {
   case recentListed([RecentEdit])
   case found(FindEvent)
   case compared(CompareEvent, number: Int)
+  case followed(FollowEvent)
   case openFailed(Failure)
   case rangesRead([RangeSketch], notices: [String])
   /// The best that there is for `frame` is on screen. The shape of the picture can change mid-stream.

@@ -69,7 +69,9 @@ final class BoardTile {
   /// Centres the frame that is due after `elapsed` in `area`. The canvas must still hold what was drawn last.
   func draw(after elapsed: Time, in area: PixelRect, of canvas: Bitmap) throws {
     let number = composition.frame(atPosition: composition.position(at: elapsed, in: index.frames))
-    let recipe = composition.effects.recipe(ofFrame: number, of: .first, level: composition.level(at: elapsed))
+    let time = elapsed < composition.length ? composition.stretch(at: elapsed)?.sourceTime(at: elapsed) : nil
+    let recipe = composition.effects.recipe(
+      ofFrame: number, of: .first, at: time, level: composition.level(at: elapsed))
     let decoded = try decoder.frame(number, cancellation: cancellation)
     var size = area.size.fitting(aspect: recipe.crop?.size.aspect ?? decoded.traits.aspect)
     // Making the cell even must not leave a hairline beside the picture.

@@ -34,6 +34,7 @@ package func exportBoard(
   let sources = cells.compactMap { $0?.source.file.source }
   guard !sources.isEmpty, columns > 0 else { throw Failure(path, "the board is empty") }
   try destination.checkPlace(sources: sources)
+  for cell in cells { try cell?.composition.effects.checkSearches(writing: path) }
 
   let tiles = try cells.enumerated().compactMap { slot, cell in
     try cell.map { try BoardTile($0, slot: slot, cancellation: cancellation) }

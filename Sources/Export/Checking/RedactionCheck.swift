@@ -1,8 +1,10 @@
 import EditModel
 import Media
 import Support
+import VideoRendering
 
 /// Proves that a finished cut hides what it should: decodes each covered frame and looks into its boxes.
+/// What a box follows is looked for in the whole of every frame.
 ///
 /// It works out by itself where a box ends up, and so also finds a box that was drawn in the wrong place.
 struct RedactionCheck {
@@ -15,17 +17,39 @@ struct RedactionCheck {
 
   /// `positions` gives the schedule's position of each frame of the cut. Throws `SpliceRefusal`.
   func run(on cut: Verification, positions: some Sequence<Int>) throws {
-    guard !schedule.composition.effects.redactions.isEmpty else { return }
+    guard schedule.composition.effects.hasBoxes else { return }
     let decoder = try FrameDecoder(cut.file, index: cut.index, purpose: .export)
     let burner = SubtitleBurner(job, schedule: schedule)
+    let secrets = try SecretCheck(job, effects: schedule.composition.effects)
+    let marker = MarkPainter()
     let meter = BlackMeter()
     for (number, position) in positions.enumerated() {
       let recipe = schedule.recipe(at: position)
-      guard !recipe.boxes.isEmpty else { continue }
+      guard !recipe.boxes.isEmpty || secrets.concerns(recipe) else { continue }
       let frame = try decoder.frame(number, cancellation: job.cancellation)
+      if secrets.concerns(recipe),
+        let leak = try secrets.leak(
+          in: frame, madeBy: recipe, whole: place(.whole, of: recipe),
+          covered: recipe.boxes.map { try place(Region($0, seenThrough: recipe.viewport), of: recipe) })
+      {
+        // Encoding more would not help.
+        throw Failure(
+          job.path,
+          "is not written: what a box follows still shows at \(cut.index.frames.start(of: number).clockText) of the "
+            + "result, in \(leak); draw another box over it there")
+      }
+      guard !recipe.boxes.isEmpty else { continue }
       var areas = try recipe.boxes.compactMap { try area(of: $0, in: recipe, size: frame.uprightSize) }
-      for drawn in [layout?.mark, try burner.overlay(at: position, size: frame.size)?.area].compactMap(\.self) {
-        areas = areas.flatMap { $0.avoiding(drawn, margin: 4) }
+      let size = job.sources[recipe.source].file.firstFrame.displaySize
+      let marks = try marker.areas(of: recipe, size: size).map {
+        try place(Region($0, in: size), of: recipe).area(in: frame.uprightSize)
+      }
+      for drawn in marks + [layout?.mark, try burner.overlay(at: position, size: frame.size)?.area].compactMap(\.self) {
+        areas = Array(
+          Set(
+            areas.flatMap {
+              $0.intersection(drawn.grown(across: 4, down: 4)) == nil ? [$0] : $0.avoiding(drawn, margin: 4)
+            }))
       }
       guard frame.number == number, try isBlack(areas, in: frame, of: cut.file.video.codec, meter: meter) else {
         throw Verification.refusal("frame \(number) shows something in a hidden area")
@@ -51,19 +75,30 @@ struct RedactionCheck {
   /// Without the rim, which scaling and shared chroma blend with what is outside. Nil if that leaves nothing.
   private func area(of box: RedactionBox, in recipe: FrameRecipe, size: PixelSize) throws -> PixelRect? {
     let original = try job.shape(ofFrame: recipe.frame, of: recipe.source)
-    let part = Region(box.area(in: box.picture), in: box.picture)
-    let region = try job.place(part, of: recipe, layout: layout, hasOneShape: hasOneShape)
-    let whole = try job.place(.whole, of: recipe, layout: layout, hasOneShape: hasOneShape)
+    let region = try place(Region(box, seenThrough: recipe.viewport), of: recipe)
+    let whole = try place(.whole, of: recipe)
     let enlargement =
       max((whole.right - whole.left) * Double(size.width), (whole.bottom - whole.top) * Double(size.height))
-      / Double(max(original.size.width, original.size.height))
-    let isScaled = layout != nil || job.isForeign(recipe.source) || original.size != size
+      / Double(max(original.size.width, original.size.height)) / recipe.viewport.side
+    let isScaled = recipe.viewport != .whole || layout != nil || job.isForeign(recipe.source) || original.size != size
     let margin = isScaled ? Int((6 * max(1, enlargement)).rounded(.up)) : 0
     return region.area(in: size, margin: margin)
+  }
+
+  private func place(_ part: Region, of recipe: FrameRecipe) throws -> Region {
+    try job.place(part, of: recipe, layout: layout, hasOneShape: hasOneShape)
   }
 }
 
 extension Region {
+  /// What is in view of a box, in the zoomed picture.
+  fileprivate init(_ box: RedactionBox, seenThrough viewport: Viewport) {
+    self.init(box.area(in: box.picture), in: box.picture)
+    func zoomed(_ share: Double, from origin: Double) -> Double { max(0, min(1, (share - origin) / viewport.side)) }
+    (left, right) = (zoomed(left, from: viewport.x), zoomed(right, from: viewport.x))
+    (top, bottom) = (zoomed(top, from: viewport.y), zoomed(bottom, from: viewport.y))
+  }
+
   /// Nil if nothing is left inside the margin.
   fileprivate func area(in size: PixelSize, margin: Int) -> PixelRect? {
     func span(_ low: Double, _ high: Double, _ side: Int) -> (first: Int, limit: Int) {

@@ -1,5 +1,6 @@
 import EditModel
 import Media
+import Support
 import TimelineModel
 
 typealias SourceFrame = (source: SourceID, frame: Int)
@@ -7,7 +8,7 @@ typealias SourceFrame = (source: SourceID, frame: Int)
 /// The frames of a cut, counted from zero as positions.
 ///
 /// They are the composition's, but for one thing: a frame that a screen recording holds for long is repeated while
-/// its look changes, as a fade would otherwise be a single step, and a burned subtitle would come late.
+/// its look changes, as a fade or a zoom would otherwise be a single step, and a burned subtitle would come late.
 struct FrameSchedule {
   /// Consecutive frames of a source that appear just as they are.
   struct Passage {
@@ -26,13 +27,15 @@ struct FrameSchedule {
   let composition: Composition
   private let files: [IndexedFile]
   private let foreign: Set<SourceID>
+  /// The export's own crop, on the picture of each source.
+  fileprivate var resultCrops: [SourceID: PixelRect] = [:]
   /// The composition's positions between the fades.
   private var unfaded: Range<Int>
   /// In the order in which they are shown.
   private var repeats: [Repeat] = []
 
-  /// `step` is the distance between repeats; nil allows none. `changes` are sorted times of the sources at which every
-  /// frame's look changes, and rule out passages. The composition has at least one segment.
+  /// `step` is the distance between repeats; nil allows none. `changes` are sorted times of the sources at which a
+  /// frame's look changes; such frames must not be in passages. The composition has at least one segment.
   init(
     _ composition: Composition, files: [IndexedFile], foreign: Set<SourceID>, step: Time?, changes: [SourceID: [Time]]
   ) {
@@ -62,7 +65,9 @@ struct FrameSchedule {
     let (source, frame) = sourceFrame(at: position)
     let isFaded = !unfaded.contains(original(at: position))
     let level = isFaded ? composition.level(during: start(of: position)..<start(of: position + 1)) : 1
-    var recipe = composition.effects.recipe(ofFrame: frame, of: source, level: level)
+    var recipe = composition.effects.recipe(
+      ofFrame: frame, of: source, at: composition.effects.pointings.isEmpty ? nil : sourceTime(at: position),
+      level: level, resultCrop: resultCrops[source])
     let (stretch, number) = place(of: position)
     if let retiming = stretch.retiming, retiming.speed < 1, files[source.number].file.firstFrame.traits.isInterlaced {
       recipe.field = retiming.isInSecondHalf(number - stretch.position) ? .second : .first
@@ -187,10 +192,26 @@ extension CutJob {
   func schedule(of composition: Composition) -> FrameSchedule {
     let usual = contents.frameStep.time(1)
     // Whole frame steps, for containers that count them, and at most about sixty a second.
-    let step = usual * max(1, (Time(seconds: 1.0 / 60) / usual).rounded())
-    return FrameSchedule(
+    var step = usual * max(1, (Time(seconds: 1.0 / 60) / usual).rounded())
+    let pointings = composition.effects.pointings
+    // A recording that stores only changes can state any rate, and a zoom must be smooth all the same.
+    let isSparse =
+      usual.seconds > 1.0 / 8 || abs(usual * Double(index.frames.frameCount) / index.frames.duration - 1) > 0.1
+    if !pointings.isEmpty, isSparse, !container.countsFrames { step = min(step, Time(seconds: 1.0 / 30)) }
+    var changes = burnedSubtitles.mapValues { $0.spans.flatMap { [$0.lowerBound, $0.upperBound] } }
+    for pointing in pointings {
+      // Twice as close as the steps, for slow motion and so that rounding skips none.
+      changes[pointing.source, default: []] += pointing.transitions.flatMap { span in
+        (0...Int(2 * (span.length / step))).map { span.lowerBound + step * (Double($0) / 2) } + [span.upperBound]
+      }
+    }
+    var schedule = FrameSchedule(
       composition, files: sources.files, foreign: Set(composition.sources.filter(isForeign)),
-      step: container.hasFixedRate ? nil : step,
-      changes: burnedSubtitles.mapValues { $0.spans.flatMap { [$0.lowerBound, $0.upperBound] }.sorted() })
+      step: container.hasFixedRate ? nil : step, changes: changes.mapValues { $0.sorted() })
+    for source in Set(pointings.map(\.source)) where composition.effects.crops[source] == nil {
+      schedule.resultCrops[source] = options.crop?.inPicture(
+        sources[source].file.firstFrame.displaySize, fittedInto: sourceSize)
+    }
+    return schedule
   }
 }

@@ -53,7 +53,7 @@ struct GIFWriter {
 
   /// Throws `SpliceRefusal` unless the finished file hides what it should.
   func checkRedactions(in output: SourceFile) throws {
-    guard !schedule.composition.effects.redactions.isEmpty else { return }
+    guard schedule.composition.effects.hasBoxes else { return }
     let cut = try Verification(output, job: job)
     try RedactionCheck(job: job, schedule: schedule, layout: isRedrawn ? job.layout : nil, hasOneShape: true)
       .run(on: cut, positions: frames.map(\.position))
@@ -97,11 +97,14 @@ struct GIFWriter {
 
     let studyShare = 0.3
     let palette = try naming(job.path) { try Palette(size: size) }
-    if schedule.composition.hasFades || !schedule.composition.effects.redactions.isEmpty {
-      // The frames that are black, or have a box, need not be among those studied.
-      let black = Bitmap(size: size)
-      for y in 0..<size.height { black.row(y).update(repeating: 0xFF00_0000, count: size.width) }
-      try naming(job.path) { try palette.study(black) }
+    // The frames that are black, or have a box or a mark, need not be among those studied.
+    let effects = schedule.composition.effects
+    let hasMarks = effects.pointings.contains { $0.effect.kind.mark != nil }
+    let hasBlack = schedule.composition.hasFades || effects.hasBoxes || hasMarks
+    for colour in (hasBlack ? [0xFF00_0000] : []) + (hasMarks ? [MarkPainter.accent] : []) {
+      let plain = Bitmap(size: size)
+      for y in 0..<size.height { plain.row(y).update(repeating: colour, count: size.width) }
+      try naming(job.path) { try palette.study(plain) }
     }
     for slot in stride(from: 0, to: frames.count, by: (frames.count - 1) / Self.mostStudiedFrames + 1) {
       let bitmap = try picture(slot)

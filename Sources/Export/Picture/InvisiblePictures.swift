@@ -30,7 +30,7 @@ extension CutJob {
     guard options.mode != .keyframe, let lookAhead = Self.lookAhead[sources[id].file.video.codec] else { return [] }
     let frames = sources[id].index.frames
     let kept = composition.keptFrames(of: id)
-    let boxes = composition.effects.redactions.filter { $0.source == id }.map(\.frames.lowerBound)
+    let boxes = composition.effects.hiddenFrames(of: id).map(\.lowerBound)
     return Set(boxes + kept.map(\.upperBound)).filter { $0 < frames.frameCount }.sorted().flatMap { removed in
       let earliest = max(removed - lookAhead, frames.keyframe(atOrBefore: removed - Self.blendReach))
       let keyframe = max(earliest, frames.keyframe(atOrBefore: removed))

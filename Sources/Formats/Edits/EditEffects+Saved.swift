@@ -11,6 +11,16 @@ extension Edit {
     effects.spans = try object.list("effects", of: "effect", limit: limit).map { item throws(EditError) in
       try SpanEffect(item.value, at: item.place, clock: clock)
     }
+    for effect in effects.spans {
+      // One that is written by hand has no trail, and its time is on the joined clock.
+      guard let key = effect.kind.pin, sources.allSatisfy({ $0.trails[key] == nil }) else { continue }
+      guard let number = sourceSpans.firstIndex(where: { $0.contains(key.time) }) else {
+        throw object.error("a box follows what shows at \(key.time.clockText), which is past the end")
+      }
+      sources[number].trails[key, default: Trail()].pins = [
+        Pin(key.box, at: key.time - sourceSpans[number].lowerBound)
+      ]
+    }
     fadeIn = try object.time("fadeIn") ?? .zero
     fadeOut = try object.time("fadeOut") ?? .zero
     loudness = try object.number("loudness", in: EditEffects.loudnessRange)
@@ -30,7 +40,7 @@ extension Edit {
 
 /// What holds for the whole of one source.
 extension Edit.Source {
-  static let memberNames: [String] = ["crop", "subtitles", "subtitlesStart", "markers"]
+  static let memberNames: [String] = ["crop", "subtitles", "subtitlesStart", "markers", "followed"]
 
   mutating func readMembers(of object: EditObject, in folder: FilePath) throws(EditError) {
     crop = try object.value("crop", expected: "a part such as \"640x360+100+50\"") {
@@ -39,28 +49,36 @@ extension Edit.Source {
     let start = try object.time("subtitlesStart") ?? .zero
     subtitles = try object.path("subtitles", in: folder).map { Edit.SubtitleReference($0, start: start) }
     markers = try [Marker](in: object)
+    try readTrails(of: object)
   }
 
   func members(spelling: (FilePath) -> FilePath) -> JSONValue {
     .object([
       "crop": crop.map { .text($0.description) }, "subtitles": subtitles.map { JSONValue(spelling($0.path)) },
       "subtitlesStart": subtitles.flatMap { $0.start > .zero ? JSONValue($0.start) : nil },
-      "markers": markers.jsonValue,
+      "markers": markers.jsonValue, "followed": trailMembers,
     ])
   }
 }
 
 extension SpanEffect {
-  private static let kindNames: [String] = ["hide", "speed", "silence"]
+  private static let kindNames: [String] = ["hide", "follow", "arrow", "outline", "label", "zoom", "speed", "silence"]
 
   fileprivate init(_ value: JSONValue, at place: String, clock: EditClock) throws(EditError) {
-    let object = try EditObject(value, at: place, names: Self.kindNames + ["picture"] + EditClock.memberNames)
+    let object = try EditObject(
+      value, at: place, names: Self.kindNames + ["picture", "at", "text"] + EditClock.memberNames)
     guard Self.kindNames.count(where: object.has) == 1 else {
-      throw object.error("must have exactly one of \"hide\", \"speed\" and \"silence\"")
+      throw object.error("must have exactly one of \(Self.kindNames.map { "\"\($0)\"" }.joined(separator: ", "))")
     }
     let kind: Kind
     if object.has("hide") {
-      kind = .hide(try RedactionBox(object))
+      kind = .hide(try RedactionBox(object, member: "hide"))
+    } else if object.has("follow") {
+      kind = .follow(try Pin(object, member: "follow"))
+    } else if object.has("zoom") {
+      kind = .zoom(try RedactionBox(object, member: "zoom"))
+    } else if let mark = try Mark(object) {
+      kind = .mark(mark)
     } else if let factor = try object.number("speed", in: Self.speedRange) {
       kind = .speed(factor)
     } else if try object.isOn("silence") {
@@ -75,9 +93,10 @@ extension SpanEffect {
 extension SpanEffect.Kind {
   fileprivate var members: JSONValue {
     switch self {
-    case .hide(let box):
-      // A box that reaches outside its picture would not be read back.
-      .object([name: .text("\(box.area(in: box.picture))"), "picture": .text(box.picture.text)])
+    case .hide(let box), .zoom(let box): box.members(named: name)
+    case .follow(let pin): pin.members(named: name)
+    case .mark(let mark):
+      .object([name: .text(mark.placeText), "text": mark.text.map(JSONValue.text), "picture": .text(mark.picture.text)])
     case .speed(let factor): .object([name: .number(factor)])
     case .silence: .object([name: .truth(true)])
     }
@@ -85,16 +104,46 @@ extension SpanEffect.Kind {
 }
 
 extension RedactionBox {
-  fileprivate init(_ object: EditObject) throws(EditError) {
-    let area = try object.value("hide", expected: "a part such as \"320x64+0+60\"") {
-      $0.string.flatMap { PixelRect($0) }
+  init(_ object: EditObject, member: String) throws(EditError) {
+    self.init(try object.required(member, object.area(member)), in: try object.pictureSize())
+    guard area.lies(in: picture) else {
+      throw object.error("the box \(area) reaches outside its picture of \(picture.text)")
     }
-    let picture = try object.value("picture", expected: "the size that the box is measured on, such as \"1920x1080\"") {
+  }
+
+  /// A box that reaches outside its picture would not be read back.
+  func members(named name: String) -> JSONValue {
+    .object([name: .text("\(area(in: picture))"), "picture": .text(picture.text)])
+  }
+}
+
+extension Mark {
+  /// Nil if the object names no mark.
+  fileprivate init?(_ object: EditObject) throws(EditError) {
+    let arrow = try object.value("arrow", expected: "two points such as \"100,300:300,200\"") {
+      $0.string.flatMap { Shape(arrow: $0) }
+    }
+    let corner = try object.value("label", expected: "a point such as \"40,200\"") {
+      $0.string.flatMap { PixelPoint($0) }
+    }
+    let text = try object.text("text") ?? ""
+    guard let shape = try object.area("outline").map(Shape.outline) ?? arrow ?? corner.map({ .label($0, text) }) else {
+      return nil
+    }
+    self.init(shape, in: try object.pictureSize())
+    if let flaw { throw object.error(flaw) }
+  }
+}
+
+extension EditObject {
+  fileprivate func area(_ name: String) throws(EditError) -> PixelRect? {
+    try value(name, expected: "a part such as \"320x64+0+60\"") { $0.string.flatMap { PixelRect($0) } }
+  }
+
+  func pictureSize() throws(EditError) -> PixelSize {
+    let size = try value("picture", expected: "the size that the box is measured on, such as \"1920x1080\"") {
       $0.string.flatMap { $0.contains("+") ? nil : PixelRect($0)?.size }
     }
-    self.init(try object.required("hide", area), in: try object.required("picture", picture))
-    guard self.area.lies(in: self.picture) else {
-      throw object.error("the box \(self.area) reaches outside its picture of \(self.picture.text)")
-    }
+    return try required("picture", size)
   }
 }

@@ -18,7 +18,15 @@ package struct KeptFile: Codable, Equatable, Sendable {
   package func path(in folder: FilePath) -> FilePath { folder.appending(name.path.name) }
 
   /// The same for an edit that is open and for the stored one. `stamps` stand for the content of the files that it reads.
-  package static func recipe(of edit: Edit, choices: ExportChoices, stamps: [String]) -> String {
+  package static func recipe(of given: Edit, choices: ExportChoices, stamps: [String]) -> String {
+    // What a search finds follows from the rest.
+    var edit = given
+    for (number, source) in given.sources.enumerated() {
+      for key in source.trails.keys {
+        edit.sources[number].trails[key]?.path = nil
+        edit.sources[number].trails[key]?.reviewed = []
+      }
+    }
     var record = VideoRecord(of: FilePath(""))
     record.choices = choices
     var whole: [UInt8] = []

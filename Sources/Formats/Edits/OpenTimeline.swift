@@ -53,7 +53,7 @@ package struct OpenTimeline {
   /// What the file cannot carry.
   package var notices: [String] {
     let effects = composition.effects
-    let hides = effects.redactions.contains { redaction in
+    let hides = redactions.contains { redaction in
       composition.segments.contains { $0.source == redaction.source && $0.selection.frames.overlaps(redaction.frames) }
     }
     let uneven = composition.sources.map { sources[$0.number] }.filter(\.isUneven)
@@ -61,6 +61,8 @@ package struct OpenTimeline {
       hides
         ? "OpenTimelineIO cannot carry hidden boxes: what they cover will be VISIBLE. A red marker shows where each was"
         : nil,
+      effects.pointings.isEmpty
+        ? nil : "arrows, outlines, labels and zoom are left out, as OpenTimelineIO cannot carry them",
       composition.hasFades ? "the fades are left out, as OpenTimelineIO cannot carry them" : nil,
       effects.loudness.map { "the loudness of \($0.shortText) LUFS is left out, as OpenTimelineIO cannot carry it" },
       composition.isRetimed ? "changes of speed are written as time warps, which some programs ignore" : nil,
@@ -73,10 +75,15 @@ package struct OpenTimeline {
     return notices.compactMap(\.self)
   }
 
+  /// A box that follows counts wherever it covers something, as it was first drawn.
+  private var redactions: [PlacedEffects.Redaction] {
+    composition.effects.redactions + composition.effects.followed.flatMap(\.outlines)
+  }
+
   /// One for each box and each marker on each clip. They lie on the stack, on the timeline's clock, where editors show
   /// them as guides.
   private func guides(on clips: [TimelineClip], at rate: Double) -> [JSONValue] {
-    let redactions = Dictionary(grouping: composition.effects.redactions, by: \.source)
+    let redactions = Dictionary(grouping: redactions, by: \.source)
     var guides: [JSONValue] = []
     var start = 0.0
     for clip in clips {

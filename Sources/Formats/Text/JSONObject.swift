@@ -36,5 +36,6 @@ extension JSONObject {
   package init(_ effect: SpanEffect) {
     self.init(
       effect.span, ["kind": effect.kind.name, "box": effect.kind.box?.area.description, "value": effect.kind.speed])
+    if let mark = effect.kind.mark { add(["place": mark.placeText, "text": mark.text]) }
   }
 }

@@ -4,7 +4,8 @@ import TimelineModel
 
 extension Option {
   /// Each may be repeated, and adds one effect.
-  static let spanEffects: [Option] = [.hide, .speed, .silence]
+  static let spanEffects: [Option] = pictureEffects + [.speed, .silence]
+  static let pictureEffects: [Option] = [.hide, .follow, .arrow, .outline, .label, .zoom]
 }
 
 extension Arguments {
@@ -12,13 +13,20 @@ extension Arguments {
   func editSketch() throws(UsageError) -> EditSketch {
     let count = Option.spanEffects.reduce(0) { $0 + texts($1).count }
     guard count <= EditEffects.mostSpans else {
-      throw UsageError("there are \(count) of --hide, --speed and --silence; the limit is \(EditEffects.mostSpans)")
+      throw UsageError(
+        "there are \(count) effects such as --hide, --speed and --silence; the limit is \(EditEffects.mostSpans)")
     }
     var sketch = EditSketch()
     sketch.ranges = try keptSpans()
-    sketch.effects += try spanEffects(.hide, expected: "a part such as 320x64+0+60") {
-      PixelRect($0).map(EffectSketch.Kind.hide)
+    let part = "a part such as 320x64+0+60"
+    sketch.effects += try spanEffects(.hide, expected: part) { PixelRect($0).map(EffectSketch.Kind.hide) }
+    sketch.effects += try followedBoxes()
+    sketch.effects += try spanEffects(.zoom, expected: part) { PixelRect($0).map(EffectSketch.Kind.zoom) }
+    sketch.effects += try spanEffects(.outline, expected: part) { PixelRect($0).map { .mark(.outline($0)) } }
+    sketch.effects += try spanEffects(.arrow, expected: "two points such as 100,300:300,200") {
+      Mark.Shape(arrow: $0).map(EffectSketch.Kind.mark)
     }
+    sketch.effects += try texts(.label).map(label)
     sketch.effects += try spanEffects(.speed, expected: "a speed from \(SpanEffect.speedRange.text)") { text in
       let factor = Double(decimal: ["x", "X", "×"].contains(text.last) ? text.dropLast() : text)
       return factor.flatMap { SpanEffect.speedRange.contains($0) ? .plain(.speed($0)) : nil }
@@ -42,17 +50,56 @@ extension Arguments {
   private func spanEffects(_ option: Option, expected: String, _ parse: (Substring) -> EffectSketch.Kind?)
     throws(UsageError) -> [EffectSketch]
   {
-    try checkNumbers(in: option)
-    return try texts(option).map { text throws(UsageError) in
-      let origin = "--\(option.rawValue) \(text.printable)"
-      let parts = text.split(separator: "@", maxSplits: 1, omittingEmptySubsequences: false)
-      guard let kind = parse(parts[0]) else {
-        let form = option.details.value?.name ?? ""
-        throw UsageError("\(origin): '\(String(parts[0]).printable)' is not \(expected); write it as \(form)")
+    try texts(option).map { text throws(UsageError) in
+      try effect(text[...], in: text, of: option, expected: expected, parse)
+    }
+  }
+
+  /// `text` is all or the beginning of `value`.
+  private func effect(
+    _ text: Substring, in value: String, of option: Option, expected: String, _ parse: (Substring) -> EffectSketch.Kind?
+  ) throws(UsageError) -> EffectSketch {
+    let origin = "--\(option.rawValue) \(value.printable)"
+    let parts = text.split(separator: "@", maxSplits: 1, omittingEmptySubsequences: false)
+    // The comma of a point parts two numbers.
+    let hasPoints = option == .arrow || option == .label
+    if let number = AmbiguousNumber(inTyped: hasPoints ? parts.dropFirst().joined() : value) {
+      throw UsageError("--\(option.rawValue): \(number)")
+    }
+    guard let kind = parse(parts[0]) else {
+      let form = option.details.value?.name ?? ""
+      throw UsageError("\(origin): '\(String(parts[0]).printable)' is not \(expected); write it as \(form)")
+    }
+    var span = parts.count > 1 ? try SpanSketch(parts[1], in: value, of: option) : SpanSketch()
+    span.option = origin
+    return EffectSketch(kind, during: span)
+  }
+
+  /// All that follows the first `=` is the text.
+  private func label(_ value: String) throws(UsageError) -> EffectSketch {
+    // As scalars, because an accent at the start of the text would make one character with the sign.
+    let parts = value.unicodeScalars.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false)
+      .map { Substring($0) }
+    guard parts.count == 2, !parts[1].allSatisfy(\.isWhitespace) else {
+      throw UsageError("--label \(value.printable): the label has no text; write it as X,Y@A..B=TEXT")
+    }
+    return try effect(parts[0], in: value, of: .label, expected: "a point such as 40,200") {
+      PixelPoint($0).map { .mark(.label($0, String(parts[1]))) }
+    }
+  }
+
+  /// Each value is `WxH+X+Y@T`, or `WxH+X+Y@N@T` on one file's clock.
+  private func followedBoxes() throws(UsageError) -> [EffectSketch] {
+    try texts(.follow).map { value throws(UsageError) in
+      let parts = value.split(separator: "@", omittingEmptySubsequences: false)
+      guard parts.count > 1, let time = parts.last, Position(time) != nil || AmbiguousNumber(inTyped: value) != nil
+      else {
+        throw UsageError(
+          "--follow \(value.printable): it needs one time at which the area shows what to hide, as in 320x64+0+60@4")
       }
-      var span = parts.count > 1 ? try SpanSketch(parts[1], in: text, of: option) : SpanSketch()
-      span.option = origin
-      return EffectSketch(kind, during: span)
+      return try effect("\(value)..", in: value, of: .follow, expected: "a part such as 320x64+0+60") {
+        PixelRect($0).map(EffectSketch.Kind.follow)
+      }
     }
   }
 
@@ -80,7 +127,7 @@ extension Arguments {
     let changesSpeed = sketch.effects.contains {
       if case .plain(.speed(let factor)) = $0.kind { factor != 1 } else { false }
     }
-    let onPicture: Option? = has(.hide) ? .hide : changesSpeed ? .speed : fade
+    let onPicture: Option? = Option.pictureEffects.first(where: has) ?? (changesSpeed ? .speed : fade)
     if let onPicture, try choice(.mode) == CutMode.keyframe {
       throw UsageError("--\(onPicture.rawValue) needs encoding, which --mode keyframe rules out")
     }

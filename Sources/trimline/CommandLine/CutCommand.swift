@@ -33,9 +33,12 @@ func runCut(_ arguments: Arguments) throws {
     throw open.edit.failure("there are no subtitles to burn in; name a file with --subtitles")
   }
   if let silenceRule { try open.dropSilences(by: silenceRule) }
-  let composition = open.composition
-  try checkFades(typed, of: composition, isSeparate: options.isSeparate)
-  if savesEdit { return try save(open, composition, to: destination) }
+  try checkFades(typed, of: open.composition, isSeparate: options.isSeparate)
+  try open.followBoxes()
+  if savesEdit {
+    open.followingNotices.forEach(Console.warn)
+    return try save(open, open.composition, to: destination)
+  }
 
   let results = try Console.showingProgress("Exporting") {
     try open.export(

@@ -43,7 +43,7 @@ extension Report {
     let ranges = saved.ranges.isEmpty ? [Edit.NamedSpan(.zero..<end)] : edit.ranges
     let effects = edit.effects.spans.map { effect in
       var json = JSONObject(effect)
-      json.add(["picture": effect.kind.box?.picture.text])
+      json.add(["picture": effect.kind.picture?.text])
       return json
     }
     json = [
@@ -67,7 +67,10 @@ extension Report {
     rows += fileRows
     rows += zip(1..., ranges).map { ("range \($0)", text($1.span) + ($1.name.isEmpty ? "" : ", \($1.name)")) }
     rows += edit.effects.spans.map { effect in
-      let box = effect.kind.box.map { ", \($0.area) of \($0.picture.text)" }
+      let box = effect.kind.picture.map { picture in
+        ", \(effect.kind.placeText ?? "") of \(picture.text)"
+          + (effect.kind.mark?.text.map { ", \($0.printable)" } ?? "")
+      }
       return (effect.kind.name, text(effect.span) + (box ?? effect.kind.speed.map { ", \($0.shortText)x" } ?? ""))
     }
     rows += edit.markers.map { ("marker", $0.time.clockText + ($0.name.isEmpty ? "" : ", \($0.name.printable)")) }

@@ -24,7 +24,11 @@ func runFrame(_ arguments: Arguments) throws {
   guard isInside else { throw open.edit.failure("--at is past the end; \(open.join.extentText)") }
   let frame = index.frame(at: at)
   let part = open.join.part(ofFrame: frame)
-  let still = Still(frame: frame - part.firstFrame, of: part.source, effects: open.composition.effects)
+  try open.checkLabels()
+  try open.followBoxes()
+  open.followingNotices.forEach(Console.warn)
+  let time = if case .time(let time) = at { part.index.moment(at: time - part.start) } else { Time?.none }
+  let still = Still(frame: frame - part.firstFrame, of: part.source, at: time, effects: open.composition.effects)
   let written = try exportStill(
     still, of: open.files[part.source.number], to: destination, cancellation: Interrupts.cancellation)
   try Console.print("\(written): frame \(frame) at \(index.start(of: frame).clockText)")

@@ -80,6 +80,11 @@ extension OpenEdit {
     }
   }
 
+  mutating func followBoxes() throws {
+    guard awaitsSearch else { return }
+    try Console.showingProgress("Following") { try followBoxes(cancellation: Interrupts.cancellation, progress: $0) }
+  }
+
   /// Throws the first mistake.
   mutating func apply(_ typed: EditSketch) throws {
     let pictures = files.map {

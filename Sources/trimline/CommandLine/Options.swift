@@ -31,7 +31,7 @@ enum Mode: String, CaseIterable {
 
 /// Every option. Parsing, the help, the man page and the completions all come from this table.
 enum Option: String, CaseIterable {
-  case join, compare, start, end, keep, ranges, hide, speed, silence
+  case join, compare, start, end, keep, ranges, hide, follow, arrow, outline, label, zoom, speed, silence
   case fadeIn = "fade-in"
   case fadeOut = "fade-out"
   case loudness, scenes, silences, chapters, markers, words
@@ -103,6 +103,12 @@ enum Option: String, CaseIterable {
         "the ranges to keep, from a list, a LosslessCut project or - (standard input)"
       )
     case .hide: ([.window, .cut, .frame], "WxH+X+Y[@A..B]", "cover this part of the picture; repeat it for several")
+    case .follow:
+      ([.window, .cut, .frame], "WxH+X+Y@T", "hide what this part shows at T, wherever and whenever it shows")
+    case .arrow: ([.window, .cut, .frame], "X,Y:X,Y[@A..B]", "an arrow from the first point to the second")
+    case .outline: ([.window, .cut, .frame], "WxH+X+Y[@A..B]", "an open frame round this part of the picture")
+    case .label: ([.window, .cut, .frame], "X,Y[@A..B]=TEXT", "text on a plate whose top left corner is there")
+    case .zoom: ([.window, .cut, .frame], "WxH+X+Y[@A..B]", "fill the picture with this part, easing in and out")
     case .speed: (export, "N[@A..B]", "play this span 0.25 to 16 times as fast, at the same pitch")
     case .silence: (export, "A..B", "take the sound out of this span")
     case .fadeIn: (export, "T", "fade in from black and silence for this long")

@@ -81,7 +81,7 @@ struct ExportSheet: ListSheet {
   func lets(_ command: Command) -> Bool {
     switch command {
     case .toggleSheet(let kind): kind == .export
-    case .quit, .toggleBoard, .toggleJoin, .effect(.beginHiding), .stepFile, .stepFileOrNeighbour: false
+    case .quit, .toggleBoard, .toggleJoin, .effect(.arm), .stepFile, .stepFileOrNeighbour: false
     default: true
     }
   }

@@ -40,6 +40,7 @@ extension MenuSheet.Subject {
       case .span(let marked):
         [Self.effectItems(for: marked.span, of: clip), [MenuItem("Cut it out", .cutOut(frames: marked.frames))]]
       case .effect(let effect): [Self.items(of: effect, in: clip)]
+      case .pointing(let span): [PictureTool.pointing.map { MenuItem("\($0.title)…", .effect(.arm($0, span))) }]
       case .files: Self.fileGroups(for: clip)
       case .finding: findings.menuGroups(for: clip.edit)
       }
@@ -73,7 +74,8 @@ extension MenuSheet.Subject {
     let whole = span ?? clip.timeline.selection.span
     let current = clip.effects.speed(at: whole.lowerBound + whole.length * 0.5)
     return [
-      MenuItem("Hide part of the picture…", .effect(.beginHiding(span))),
+      MenuItem("Hide part of the picture…", .effect(.arm(.followingBox, span))),
+      MenuItem("Arrow, outline, label or zoom", content: .more(.pointing(span))),
       MenuItem("Speed", content: .speeds(whole, current: current)),
     ]
       + (clip.info.audioTracks.isEmpty ? [] : [MenuItem("Silence", .effect(.silence(span)))])
@@ -87,7 +89,16 @@ extension MenuSheet.Subject {
     case .span(let id):
       guard let shown = clip.effects[id] else { return [] }
       let speeds = shown.kind.speed.map { MenuItem("Speed", content: .speeds(shown.span, current: $0)) }
-      return [speeds].compactMap(\.self) + [
+      let isBox = shown.kind.redacts && shown.kind.box != nil
+      let follows = shown.kind.pin != nil
+      let own = [
+        isBox ? MenuItem(follows ? "Make it fixed" : "Make it follow", .effect(.toggleFollowing)) : nil,
+        follows && !clip.doubts.isEmpty ? MenuItem("Next unsure span", .effect(.stepDoubt)) : nil,
+        follows && !clip.following.pending.isEmpty
+          ? MenuItem(clip.followingShare == nil ? "Go on searching" : "Stop the search", .effect(.toggleSearch)) : nil,
+        shown.kind.mark?.text != nil ? MenuItem("Change the text", .effect(.typeLabel(id))) : nil,
+      ]
+      return (own + [speeds]).compactMap(\.self) + [
         MenuItem("Start at the playhead", .effect(.mark(.start))),
         MenuItem("End at the playhead", .effect(.mark(.end))),
         MenuItem("Last for the selection", .effect(.setSpan(of: id, clip.timeline.selection.span))),

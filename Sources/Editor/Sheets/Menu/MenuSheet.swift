@@ -8,6 +8,8 @@ struct MenuSheet: ListSheet {
     /// A part that the user has marked for the menu.
     case span(Selection)
     case effect(EffectID)
+    /// What can be drawn for a span, or with nil from the playhead on.
+    case pointing(Range<Time>?)
     case files
     case finding
   }

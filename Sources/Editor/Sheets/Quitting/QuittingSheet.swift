@@ -17,23 +17,11 @@ struct QuittingSheet: SheetContent {
     chord.key == .enter ? [.closeSheet] : nil
   }
 
-  func layout(in context: SheetContext) -> SheetLayout {
-    var layout = SheetLayout(width: 380, height: 156, in: context)
-    let body = layout.body
-    let width = ((body.width - context.theme.px(10)) / 2).rounded()
-    let height = context.theme.px(32)
-    layout.parts[.secondary] = Rect(x: body.x, y: body.maxY - height, width: width, height: height)
-    layout.parts[.primary] = Rect(x: body.maxX - width, y: body.maxY - height, width: width, height: height)
-    return layout
-  }
+  func layout(in context: SheetContext) -> SheetLayout { .question(in: context) }
 
   func widgets(_ painter: SheetPainter, in context: SheetContext) -> [Widget] {
-    let theme = context.theme
-    let body = painter.layout.body
-    let warning = Label(
-      "Quitting now cancels it and any that wait.", TextStyle(size: theme.bodyFont, maximumWidth: body.width),
-      theme.mutedText, x: body.x, y: body.y + theme.px(16))
-    return painter.heading(Self.title) + [.label(warning)] + painter.button(.secondary, "Quit anyway")
-      + painter.button(.primary, "Keep exporting")
+    painter.question(
+      Self.title, "Quitting now cancels it and any that wait.", secondary: "Quit anyway", primary: "Keep exporting",
+      theme: context.theme)
   }
 }

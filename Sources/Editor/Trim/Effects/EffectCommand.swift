@@ -10,8 +10,15 @@ package enum EffectID: Hashable, Sendable {
 
 /// What can be done with effects. A nil span is the selection's.
 package enum EffectCommand: Equatable, Sendable {
-  /// The next drag on the picture draws the box.
-  case beginHiding(Range<Time>?)
+  /// The next drag on the picture draws it. A nil span is the tool's usual one.
+  case arm(PictureTool, Range<Time>?)
+  /// Makes the selected box fixed, or makes it follow.
+  case toggleFollowing
+  /// Stops the search for what boxes follow, or lets it go on.
+  case toggleSearch
+  /// Goes to the next span in which a box was unsure.
+  case stepDoubt
+  case typeLabel(SpanEffect.ID)
   case setSpeed(Double, Range<Time>?)
   case silence(Range<Time>?)
   /// Adds a fade of the usual length, or removes the one there is.
@@ -34,7 +41,9 @@ extension SpanEffect.Kind {
 
   var title: String {
     switch self {
-    case .hide: "Hidden"
+    case .hide, .follow: "Hidden"
+    case .mark(let mark): mark.name.sentenceCased
+    case .zoom: "Zoom"
     case .speed(let speed): "\(rateText(speed))×"
     case .silence: "Silent"
     }

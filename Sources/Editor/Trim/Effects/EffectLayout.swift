@@ -22,7 +22,7 @@ package struct EffectLayout {
   /// In points.
   static let rowHeight: Double = 18
   static let gripRadius: Double = 4.5
-  private static let mostRows: Int = 4
+  private static let mostRows: Int = 6
 
   let clip: Clip
   let layout: TrimLayout
@@ -86,25 +86,5 @@ package struct EffectLayout {
     else { return nil }
     let end = min(theme.px(8), bar.rect.width / 3)
     return .bar(bar.effect.id, point.x < bar.rect.x + end ? .start : point.x > bar.rect.maxX - end ? .end : nil)
-  }
-
-  /// The frame of a box on the picture, or with nil of one that is yet to be drawn.
-  func frame(of box: RedactionBox?) -> CropFrame {
-    let size = clip.pictureSize
-    return CropFrame(
-      crop: box?.area(in: size), source: size, rotation: layout.sidebar?.rotation ?? 0, video: layout.video,
-      theme: theme)
-  }
-
-  /// The box on the playhead's frame that a press would take, the selected one first.
-  func box(at point: Point) -> (id: SpanEffect.ID, drag: CropFrame.Drag)? {
-    let shown = clip.timeline.playheadFrame.span
-    let hits = clip.effects.spans.compactMap { effect -> (id: SpanEffect.ID, drag: CropFrame.Drag)? in
-      guard let box = effect.kind.box, effect.span.overlaps(shown), let drag = frame(of: box).drag(from: point),
-        drag.grip != .new
-      else { return nil }
-      return (effect.id, drag)
-    }
-    return hits.first { .span($0.id) == clip.selectedEffect } ?? hits.last
   }
 }

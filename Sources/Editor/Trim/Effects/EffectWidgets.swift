@@ -16,16 +16,44 @@ extension EffectLayout {
       + (lane.isEmpty ? [] : [.clipped(layout.effectLane, lane)]) + grips
   }
 
-  /// The marks on the selected box, while it is on screen.
+  /// The grips of the effect that is being edited, while it is on screen.
   var selectionWidgets: [Widget] {
-    let isDrawing = clip.spanToHide != nil && clip.effects.spans.count > clip.committedEffects.spans.count
-    guard let box = (isDrawing ? clip.effects.spans.last : clip.selectedSpanEffect)?.kind.box,
-      clip.recipe(ofFrame: clip.timeline.frame).boxes.contains(box)
-    else { return [] }
+    guard clip.labelEntry == nil, let effect = clip.editedEffect, isOnScreen(effect) else { return [] }
     let theme = layout.theme
-    let frame = frame(of: box)
-    let border = frame.rect.inset(dx: -theme.px(1), dy: -theme.px(1))
-    return [.outline(border, theme.accent, width: theme.px(1))] + frame.grips(theme.accent)
+    var widgets: [Widget] = []
+    if case .zoom(let area) = effect.kind {
+      // What will fill the picture has the picture's shape.
+      let view = Viewport(showing: area, within: clip.crop.map { RedactionBox($0, in: clip.pictureSize) })
+      let video = layout.video
+      let shown = Rect(
+        x: (video.x + view.x * video.width).rounded(), y: (video.y + view.y * video.height).rounded(),
+        width: (view.side * video.width).rounded(), height: (view.side * video.height).rounded())
+      widgets += video.parts(around: shown).map { .box($0, Colour.black.opacity(0.45)) }
+    }
+    for frame in areas(of: effect).map(frame(of:)) {
+      let border = frame.rect.inset(dx: -theme.px(1), dy: -theme.px(1))
+      widgets += effect.kind.mark == nil ? [.outline(border, theme.accent, width: theme.px(1))] : []
+      widgets += frame.grips(effect.kind.mark == nil ? theme.accent : .white)
+    }
+    if let mark = effect.kind.mark {
+      let points: [PixelPoint] =
+        switch mark.shape {
+        case .arrow(let from, let to): [from, to]
+        case .label(let corner, _): [corner]
+        case .outline: []
+        }
+      widgets += points.flatMap { disc(at: place(of: $0, in: mark.picture), .white) }
+    }
+    if let button = followButton, clip.effects == clip.committedEffects {
+      let style = TextStyle(size: theme.smallFont, isBold: true)
+      let title = effect.kind.pin == nil ? "Make it follow" : "Make it fixed"
+      widgets += [
+        .box(button.rect, theme.raised, radius: theme.px(theme.cornerRadius)),
+        .outline(button.rect, theme.track, width: theme.px(1), radius: theme.px(theme.cornerRadius)),
+        .label(Label(title, style, theme.text, x: button.rect.midX, y: button.rect.midY, .centre)),
+      ]
+    }
+    return widgets.isEmpty ? [] : [.clipped(layout.stage, widgets)]
   }
 
   private func ramp(_ edge: SelectionEdge) -> [Widget] {
@@ -42,13 +70,60 @@ extension EffectLayout {
   }
 
   private func gripWidgets(_ edge: SelectionEdge, isLit: Bool) -> [Widget] {
-    guard let centre = grip(edge) else { return [] }
+    grip(edge).map { disc(at: $0, isLit ? layout.theme.accent : .white) } ?? []
+  }
+
+  private func disc(at centre: Point, _ colour: Colour) -> [Widget] {
     let theme = layout.theme
     let radius = theme.scale * Self.gripRadius
-    return [
-      .disc(centre, theme.keyline, radius: radius + theme.px(1.5)),
-      .disc(centre, isLit ? theme.accent : .white, radius: radius),
-    ]
+    return [.disc(centre, theme.keyline, radius: radius + theme.px(1.5)), .disc(centre, colour, radius: radius)]
+  }
+
+  /// On a following box's bar: what has yet to be searched is dim, it is lighter where it covers something, and its
+  /// doubts stand out until they have been looked at.
+  private func searchWidgets(_ effect: SpanEffect, in bar: Rect, isSelected: Bool) -> [Widget] {
+    let theme = layout.theme
+    func rects(_ frames: [Range<Int>], of source: SourceID) -> [Rect] {
+      // Thousands of runs can share a few pixels.
+      frames.sorted { $0.lowerBound < $1.lowerBound }.reduce(into: [Rect]()) { rects, run in
+        let span = clip.span(of: run, in: source)
+        let left = max(bar.x, x(span.lowerBound))
+        let right = min(bar.maxX, max(x(span.upperBound), x(span.lowerBound) + theme.px(2)))
+        guard !run.isEmpty, left < right else { return }
+        guard let last = rects.last, last.maxX >= left else { return rects.append(bar.spanning(left, right)) }
+        rects[rects.count - 1] = bar.spanning(last.x, max(last.maxX, right))
+      }
+    }
+    return clip.composition.effects.followed.filter { $0.id == effect.id }.flatMap { followed -> [Widget] in
+      let source = followed.source
+      let progress = clip.following.progress
+      let done = progress.flatMap { $0.file == clip.files[source.number].path ? $0.searched : nil } ?? 0..<0
+      let rest = followed.awaitsSearch ? [0..<done.lowerBound, done.upperBound..<Int.max] : []
+      let dim = rects(rest.map { $0.clamped(to: followed.frames) }, of: source)
+      let finds = followed.awaitsSearch ? followed.trail.path?.coveredFrames ?? [] : followed.coveredFrames
+      let doubts = [true, false].flatMap { isReviewed in
+        rects(followed.doubts.filter { $0.isReviewed == isReviewed }.map(\.frames), of: source).map {
+          Widget.box($0, theme.warning.opacity(isReviewed ? 0.45 : 1))
+        }
+      }
+      let light = Colour.white.opacity(isSelected ? 0.55 : 0.22)
+      return dim.map { .box($0, theme.panel.opacity(0.4), radius: theme.px(4)) }
+        + rects(finds, of: source).map { .box($0, light, radius: theme.px(4)) } + doubts
+    }
+  }
+
+  private func title(of effect: SpanEffect) -> String {
+    if let text = effect.kind.mark?.text {
+      return text.count > 24 ? text.prefix(23).description.printable + "…" : text.printable
+    }
+    let parts = clip.composition.effects.followed.filter { $0.id == effect.id }
+    guard !parts.isEmpty else { return effect.kind.title }
+    if parts.contains(where: \.awaitsSearch) {
+      let isStopped = !clip.following.stopped.isEmpty && clip.followingShare == nil
+      return isStopped ? "Hidden · search stopped" : "Hidden · searching \(Int((clip.followingShare ?? 0) * 100))%"
+    }
+    if parts.allSatisfy({ $0.trail.path?.isPlain == true }) { return "Hidden · too plain to follow" }
+    return parts.contains { $0.trail.path?.hasMoved == true } ? "Hidden · follows" : "Hidden · does not move"
   }
 
   private var speedBadges: [Widget] {
@@ -69,15 +144,18 @@ extension EffectLayout {
     var widgets: [Widget] = [
       .box(rect, isSelected ? theme.accent : theme.mutedText.opacity(isLit ? 0.55 : 0.35), radius: theme.px(4))
     ]
+    widgets += searchWidgets(effect, in: rect, isSelected: isSelected)
     if rect.width >= theme.px(20) {
       let notch = Rect(centre: rect.centre, width: max(1, theme.px(1)), height: theme.px(8))
       widgets += [rect.x + theme.px(4), rect.maxX - theme.px(5)].map {
         .box(notch.spanning($0, $0 + notch.width), ink.opacity(0.7))
       }
     }
-    let title = effect.kind.title
     let visible = rect.spanning(max(rect.x, layout.strip.x), min(rect.maxX, layout.strip.maxX))
-    guard visible.width >= theme.px(Double(title.count) * 7 + 16) else { return widgets }
+    let titles = [title(of: effect), effect.kind.title]
+    guard let title = titles.first(where: { visible.width >= theme.px(Double($0.count) * 7 + 16) }) else {
+      return widgets
+    }
     let style = TextStyle(size: theme.smallFont - 1, isBold: true)
     return widgets + [.label(Label(title, style, ink, x: visible.midX, y: rect.midY, .centre))]
   }

@@ -21,12 +21,16 @@ extension Player {
     guard let clip else { return }
     let selection = clip.timeline.selection.span
     switch command {
-    case .beginHiding(let given):
-      let span = given ?? selection
+    case .arm(let tool, let given):
+      let armed = ArmedTool(tool, during: given, in: clip.timeline)
       pause()
-      if !span.contains(clip.timeline.time) { seek(to: .time(span.lowerBound), in: &context) }
+      if !armed.span.overlaps(clip.timeline.playheadFrame.span) { seek(to: .time(armed.span.lowerBound), in: &context) }
       self.clip?.selectedEffect = nil
-      self.clip?.spanToHide = span
+      self.clip?.armedTool = armed
+    case .toggleFollowing: toggleFollowing(in: &context)
+    case .toggleSearch: toggleSearch(in: &context)
+    case .stepDoubt: stepToDoubt(in: &context)
+    case .typeLabel(let id): beginTyping(label: id, in: &context)
     case .setSpeed(let speed, let span):
       changeEffects(in: &context) { $0.setSpeed(speed, during: span ?? selection) }
       if speed != 1 { selectNewestEffect() }

@@ -15,7 +15,9 @@ extension Clip {
     }
     let part = join.part(ofFrame: timeline.frame)
     if let refusal = refusal(for: [part.source]) { return context.flash(refusal.description.sentenceCased) }
-    let still = Still(frame: timeline.frame - part.firstFrame, of: part.source, effects: composition.effects)
+    let still = Still(
+      frame: timeline.frame - part.firstFrame, of: part.source,
+      at: timeline.index.moment(at: timeline.time) - part.start, effects: composition.effects)
     let path = files[part.source.number].path
     context.run(forClipboard ? .copyFrame(still, of: path) : .saveStill(still, of: path, in: exportFolder))
   }

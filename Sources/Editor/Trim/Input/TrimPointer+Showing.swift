@@ -14,7 +14,8 @@ extension TrimPointer {
   }
 
   func tip(player: Player, in context: Context) -> String? {
-    if player.clip?.spanToHide != nil { return hold == nil ? "Drag a box over what to hide" : nil }
+    if let armed = player.clip?.armedTool { return hold == nil ? armed.tool.tip : nil }
+    if player.clip?.labelEntry != nil { return "Type the label; Enter ends it" }
     if case .effect(let drag) = hold { return player.clip.flatMap(drag.tip) }
     guard case .cut(let drag) = hold, let index = player.clip?.timeline.index, let frames = drag.frames(in: index)
     else {

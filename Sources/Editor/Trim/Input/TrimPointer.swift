@@ -94,7 +94,7 @@ package struct TrimPointer: Sendable {
     let isPanelShown = areControlsShown || !context.isFullscreen
     let control = button == .left && (areControlsShown || player.clip == nil) ? layout.control(at: point) : nil
     let isOnPicture = layout.stage.contains(point) && !(isPanelShown && layout.panel.contains(point))
-    let isDrawingBox = player.clip?.spanToHide != nil && isOnPicture && control != .map
+    let isDrawingBox = player.clip?.armedTool != nil && isOnPicture && control != .map
     if button != .middle, control == nil || isDrawingBox, layout.panel.contains(point) ? isPanelShown : isOnPicture,
       let drag = player.clip.flatMap({ EffectDrag(at: point, of: $0, layout: layout) })
     {
@@ -162,7 +162,7 @@ package struct TrimPointer: Sendable {
     case .map where button == .left, .wipe where button == .left, .pan where button == .middle: break
     case .cut(let drag) where button == drag.button:
       drag.finish(at: layout.menuAnchor(for: point), player: &player, in: &context)
-    case .effect(let drag) where button == .left: drag.finish(player: &player, in: &context)
+    case .effect(let drag) where button == .left: drag.finish(player: &player, layout: layout, in: &context)
     case .volumeSlider where button == .left, .panelEdge where button == .left: break
     default: return gestures.handle(.released(button, at: point), player: &player, layout: layout, in: &context)
     }

@@ -35,8 +35,9 @@ package struct Clip: Sendable {
   /// The time of the last split, until another edit follows it.
   var openSplit: Time?
   var selectedEffect: EffectID?
-  /// Set while the user is about to draw a box for this span.
-  var spanToHide: Range<Time>?
+  var armedTool: ArmedTool?
+  var labelEntry: LabelEntry?
+  var following: FollowingState = FollowingState()
   /// The place in the playing order that the user last went to, which tells a range's repeats apart.
   var occurrence: Int = 0
   /// Where the edit was last saved.
@@ -107,7 +108,7 @@ package struct Clip: Sendable {
   var shownSource: SourceID { join.part(ofFrame: timeline.frame).source }
   /// The size at which each source is shown.
   var pictureSizes: [PixelSize] { files.map { $0.info?.size ?? info.size } }
-  var pictureSize: PixelSize { files[shownSource.number].info?.size ?? info.size }
+  package var pictureSize: PixelSize { files[shownSource.number].info?.size ?? info.size }
   var crop: PixelRect? { edit.sources[shownSource.number].crop }
 
   /// For a frame of the timeline, whether it is kept or not.
@@ -166,6 +167,17 @@ package struct Clip: Sendable {
     changeDocument { $0.apply(step, change) }
   }
 
+  /// For what a search has found or the user has seen, which is no step to undo. What `isFinal` is stored with the edit.
+  mutating func learn(isFinal: Bool, _ change: (inout Edit) -> Void) {
+    document.rebase { edit in
+      var changed = edit
+      change(&changed)
+      return changed
+    }
+    if isFinal, document.isEdited { document.markEdited() }
+    derive()
+  }
+
   mutating func undo() -> [TimelineChange] { changeDocument { $0.undo() } }
   mutating func redo() -> [TimelineChange] { changeDocument { $0.redo() } }
 
@@ -196,7 +208,7 @@ package struct Clip: Sendable {
       info = estimate.info
       audioTrack = estimate.audioTrack
       hasPlayheadMoved = estimate.hasPlayheadMoved
-      spanToHide = estimate.spanToHide
+      armedTool = estimate.armedTool
       timeline.activateRange(estimate.timeline.activeRange)
       if let playhead = hasPlayheadMoved ? .time(estimate.timeline.time) : playhead { timeline.seek(to: playhead) }
       timeline.show(estimate.timeline.viewport)
@@ -281,8 +293,10 @@ package struct Clip: Sendable {
     markers = edit.markers
     committedEffects = edit == document.committed ? effects : document.committed.effects
     let ranges = playedRanges
-    composition = Composition(ranges, effects: effects, crops: edit.crops, in: join)
+    composition = Composition(ranges, effects: effects, sources: edit.sources, in: join)
     joinedComposition = files.count > 1 ? Composition(ranges, effects: effects, in: Join(join.index)) : composition
+    following.pending = document.committed.pendingSearches(in: join)
+    following.stopped.formIntersection(following.pending)
     if info.isOfJoin { info.takeFormat(of: files, playing: composition) }
     if case .span(let id) = selectedEffect, effects[id] == nil { selectedEffect = nil }
   }

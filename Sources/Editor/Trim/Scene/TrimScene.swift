@@ -69,7 +69,7 @@ package struct ControlsScene: Equatable, Sendable {
     }
     let index = clip.timeline.index
     // In fullscreen the title would cover what is to be hidden.
-    let isInTheWay = context.isFullscreen && clip.spanToHide != nil
+    let isInTheWay = context.isFullscreen && clip.armedTool != nil
     showsHeading = context.messages.caption == nil && trim.layout.titleBar.height > 0 && !isInTheWay
     exportNote = trim.layout.sidebar?.crops == true ? nil : clip.exportNote(in: context)
     title = context.options.title?.printable ?? trim.title ?? ""
