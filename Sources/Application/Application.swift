@@ -182,7 +182,7 @@ package final class Application {
 
   private func waitForWriters(givingUpOnServersAt limit: Duration? = nil) {
     let takeCell = session.editor.board.board.take?.cell
-    session.preparer.withdraw()
+    session.preparer.stop()
     session.finishTakesAndEdits()
     session.exchange()
     performShellEffects()
@@ -196,6 +196,5 @@ package final class Application {
       performShellEffects()
     }
     session.forecaster.stop()
-    session.preparer.waitUntilIdle()
   }
 }

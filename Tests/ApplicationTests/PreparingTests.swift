@@ -21,5 +21,11 @@ struct PreparingInTheWindowTests {
     try rig.run(until: "the export ends") { !rig.application.session.writer.isBusy }
     #expect(rig.application.session.preparedEdges?.additions == expected)
     #expect(try frameNumbers(in: folder.file("cut.mp4")) == Array(10..<96))
+
+    // Quitting does not wait for the edges of an export that nobody will ask for.
+    rig.send(.select(try #require(rig.editor.trim.clip).timeline.index.selection(of: 20..<96)))
+    rig.send(.quit)
+    try rig.runToEnd()
+    #expect(rig.application.session.preparer.asked == nil)
   }
 }

@@ -15,9 +15,11 @@ final class EdgePreparer {
   }
 
   private static let delay: Duration = .milliseconds(1200)
+  private static let patience: Duration = .milliseconds(300)
 
   private var current: (path: FilePath, prepared: PreparedEdges)?
-  private var asked: ExportOrder?
+  private(set) var asked: ExportOrder?
+  private var isStopped: Bool = false
   private let worker: LatestWorker<Task> = LatestWorker(named: "edge-plan") { task, cancellation in
     guard (try? cancellation.sleep(until: task.due)) != nil else { return }
     // Whatever fails here fails again in the export, which reports it.
@@ -39,17 +41,22 @@ final class EdgePreparer {
       withdraw()
     }
     // From a server, the edges would be a download that nobody asked for.
-    guard let order, let current, !sources.contains(where: { $0.index.isEstimate || $0.file.path.isURL }) else {
+    guard !isStopped, let order, let current, !sources.contains(where: { $0.index.isEstimate || $0.file.path.isURL })
+    else {
       return withdraw()
     }
     guard exchange(&asked, with: order) != order else { return }
     worker.replace(with: Task(order: order, sources: sources, prepared: current.prepared, due: .now + Self.delay))
   }
 
-  func withdraw() { if asked.take() != nil { worker.replace(with: nil) } }
+  /// For good, as the program ends. It writes no file, so a busy machine need not wait for its encoder for long.
+  func stop() {
+    isStopped = true
+    withdraw()
+    worker.waitUntilIdle(until: .now + Self.patience)
+  }
 
-  /// An encoder must not be at work while the program ends. Call `withdraw` first.
-  func waitUntilIdle() { worker.waitUntilIdle() }
+  private func withdraw() { if asked.take() != nil { worker.replace(with: nil) } }
 
   private static func prepare(_ task: Task, cancellation: Cancellation) throws {
     let (files, request) = try task.order.request(among: task.sources)
