@@ -1,12 +1,14 @@
-import Application
 import EditModel
 import Editor
 import Formats
 import Foundation
+import Media
 import Support
 import TestSupport
 import Testing
 import TimelineModel
+
+@testable import Application
 
 private func range(_ start: Double, _ end: Double, _ name: String = "") -> Edit.NamedSpan {
   Edit.NamedSpan(Time(seconds: start)..<Time(seconds: end), name: name)
@@ -128,6 +130,21 @@ struct VideoRecordTests {
     try files.setAttributes([.modificationDate: Date(timeIntervalSince1970: 5)], ofItemAtPath: folder.file("a.mp4"))
     #expect(open("a.mp4") == [range(3, 4)] && open("c.mp4") == [range(5, 6)])
     #expect(records.count == 2 && said == [])
+  }
+
+  @Test func aPosterHasTheBoxesThatAreYetToBeWrittenAndThoseOfAnEarlierName() throws {
+    let window = window()
+    var saved = stored(in: window)
+    saved.effects.spans = [box(at: 1)]
+    window.store.store(saved, replacing: nil, as: .video(video))
+    #expect(try window.store.glance(at: SourceFile(video)).effects.spans == [box(at: 1)])
+    try move("a.mp4", to: "b.mp4")
+    #expect(try window.store.glance(at: SourceFile(FilePath(folder.file("b.mp4")))).effects.spans == [box(at: 1)])
+    // Looking must not part the record from the window that has the video open.
+    _ = window.store.verdicts(of: [FilePath(folder.file("b.mp4"))])
+    saved.ranges = [range(1, 2)]
+    window.save(saved)
+    #expect(open("b.mp4") == [range(1, 2)])
   }
 
   @Test func aCopyIsOnItsOwnUnlessTheOriginalHasGone() throws {

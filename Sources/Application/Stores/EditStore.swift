@@ -81,9 +81,10 @@ package final class EditStore: Sendable {
     return record
   }
 
-  /// The edit of a video that is only looked at. Later saves are not affected, and nothing is reported.
+  /// The edit that a video would open with, for one that is only looked at. Later saves are not affected.
   package func glance(at source: SourceFile) -> Edit {
-    let stored = try? withVideoRecords { try $0.read(VideoRecords.Key(source).name) }
+    writeWaiting()
+    let stored = try? withVideoRecords { try $0.peek(VideoRecords.Key(source), of: source) }
     return (stored ?? VideoRecord(of: source.path)).edit
   }
 
@@ -94,7 +95,7 @@ package final class EditStore: Sendable {
       guard !video.isURL, catalog.mayHave(video), let source = try? SourceFile(video),
         let key = try? VideoRecords.Key(source), catalog.mayHave(key)
       else { return }
-      verdicts[video] = (try? withVideoRecords { try $0.find(key, of: source) })?.verdict
+      verdicts[video] = (try? withVideoRecords { try $0.peek(key, of: source) })?.verdict
     }
   }
 

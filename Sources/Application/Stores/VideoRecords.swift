@@ -65,6 +65,11 @@ struct VideoRecords {
     return earlier.record
   }
 
+  /// As `find`, but it stays where it is: a window may have the video open under its earlier name or length.
+  func peek(_ key: Key, of source: SourceFile) throws -> VideoRecord? {
+    try read(key.name) ?? findEarlier(key, of: source)?.record
+  }
+
   /// The latest record of a video that cannot be read now. `path` has its links resolved.
   func latest(at path: FilePath) throws -> VideoRecord? {
     let own = try names().filter { $0.hasPrefix(Fingerprint(of: path.bytes).description) && $0.hasSuffix(".json") }
