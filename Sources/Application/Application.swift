@@ -73,6 +73,9 @@ package final class Application {
     if now.look.background != now.options.look.background {
       changes.append(("background", now.look.background.hexText))
     }
+    if now.look.timeFormat != now.options.look.timeFormat {
+      changes.append(("time-format", now.look.timeFormat.rawValue))
+    }
     if now.size != firstSize, !now.isFullscreen, ApplicationOptions.isWorthKeeping(points) {
       changes.append(("window", "\(points.width)x\(points.height)"))
     }

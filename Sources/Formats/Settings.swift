@@ -41,6 +41,7 @@ package struct Settings {
   package private(set) var hardware: PlaybackOptions.Hardware?
   package private(set) var waveformHeight: Double?
   package private(set) var hasScrubAudio: Bool?
+  package private(set) var timeFormat: TimeFormat?
   private var lines: [String]
   private var lineOfName: [String: Int] = [:]
 
@@ -106,6 +107,9 @@ package struct Settings {
     case "waveform-height":
       waveformHeight = number(in: 24...400, unit: "px")
       return expecting(waveformHeight, "a number from 24 to 400")
+    case "time-format":
+      timeFormat = TimeFormat(rawValue: value.lowercased())
+      return expecting(timeFormat, "clock, frames or timecode")
     case "scrub-sound":
       let answers = [
         "on": true, "yes": true, "true": true, "1": true, "off": false, "no": false, "false": false, "0": false,

@@ -1,3 +1,4 @@
+import EditModel
 import Editor
 import Foundation
 import GestureModel
@@ -176,6 +177,15 @@ import TimelineModel
       rig.ending == (how == "signal" ? .interrupted : .success) && rig.editor.exports.status == .failed(.cancelled))
     #expect(rig.warnings.allSatisfy { $0.hasSuffix(".png: cancelled") }, "\(rig.warnings)")
     #expect(folder.names.filter { !$0.hasSuffix(".png") } == ["a.mp4"])
+  }
+
+  @Test func theTimeFormatComesBack() throws {
+    let rig = try Rig(clip)
+    try rig.runUntilFirstFrame()
+    rig.send(.cycleTimeFormat)
+    let settings = try #require(SettingsFile(in: FilePath(folder.path)))
+    try settings.save(rig.application.changedSettings)
+    #expect(settings.load().options.look.timeFormat == .frames)
   }
 
   // MARK: The window's size

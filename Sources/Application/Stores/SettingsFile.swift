@@ -25,6 +25,7 @@ package struct SettingsFile {
       let settings = try read()
       options.audio.volume = settings.volume ?? options.audio.volume
       options.look.background = settings.background ?? options.look.background
+      options.look.timeFormat = settings.timeFormat ?? options.look.timeFormat
       options.theme.handleWidth = settings.handleWidth ?? options.theme.handleWidth
       options.theme.stripHeight = settings.thumbnailHeight ?? options.theme.stripHeight
       options.theme.handlePictures = settings.handlePictures.mapValues(path.folder.resolving)

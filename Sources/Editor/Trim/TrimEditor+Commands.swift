@@ -103,7 +103,7 @@ extension TrimEditor {
       controls.reveal(in: context)
     case .cycleTimeFormat:
       context.look.timeFormat = context.look.timeFormat.next
-      context.flash(context.look.timeFormat.rawValue.sentenceCased)
+      context.flash(context.look.timeFormat.title.sentenceCased)
     case .toggleControls: controls.toggle(in: context)
     case .revealControls: controls.reveal(in: context)
 

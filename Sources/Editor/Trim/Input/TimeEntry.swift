@@ -1,3 +1,4 @@
+import EditModel
 import Support
 import TimelineModel
 

@@ -55,7 +55,7 @@ package enum TrimControl: Hashable, Sendable {
     case .record: tooltip("Record the camera or the screen")
     case .sheet(let kind): tooltip(kind.title)
     case .time(.playhead):
-      tooltip("Show \(context.look.timeFormat.next.rawValue); to type a time,", [.typeTime(.playhead)])
+      tooltip("Show \(context.look.timeFormat.next.title); to type a time,", [.typeTime(.playhead)])
     case .time: tooltip("Type a time")
     case .map: tooltip("Drag to move about; to fit the picture,", [.fitPicture])
     case .compare(let control): control.tip.map { tooltip($0) }

@@ -1,12 +1,15 @@
+import EditModel
 import Support
 import TimelineModel
 
-/// How the window writes a moment of the clip. The raw value is its name.
-package enum TimeFormat: String, CaseIterable, Sendable {
-  case clock = "minutes and seconds"
-  case frames = "frame numbers"
-  /// Hours, minutes, seconds and frames from the start, without dropped numbers.
-  case timecode
+extension TimeFormat {
+  var title: String {
+    switch self {
+    case .clock: "minutes and seconds"
+    case .frames: "frame numbers"
+    case .timecode: "timecode"
+    }
+  }
 
   var next: TimeFormat { Self.allCases.drop { $0 != self }.dropFirst().first ?? .clock }
 
