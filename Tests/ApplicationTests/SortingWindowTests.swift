@@ -73,6 +73,22 @@ import TimelineModel
     #expect(folder.names == ["a.mp4", "c.mp4", "d.mp4", "kept", "state"])
   }
 
+  @Test func subtitlesThatTheUserHasCorrectedAreNotReplaced() throws {
+    try folder.write("1\n00:00:00,000 --> 00:00:00,900\nHelo\n".utf8, to: "a.srt")
+    let rig = try open()
+    try wait(for: "a.mp4", in: rig)
+    let index = try #require(rig.editor.trim.clip).timeline.index
+    rig.send(.sort(.set(.keep, ofEntry: 0)))
+    for end in [24, 27] {
+      rig.send(.select(index.selection(of: 0..<end)))
+      #expect(try exportKept(in: rig) == ["a.mp4", "a.srt"])
+    }
+    try folder.write("Hello".utf8, to: "kept/a.srt")
+    #expect(try exportKept(in: rig) == [])
+    rig.send(.select(index.selection(of: 0..<24)))
+    #expect(try exportKept(in: rig) == ["a-2.mp4", "a-2.srt"] && FilePath(folder.file("kept/a.srt")).fileSize == 5)
+  }
+
   @Test func aFileThatHasChangedBehindIsOpenedAfresh() throws {
     let rig = try open()
     try rig.run(until: "the next file is open behind") { rig.application.session.readyNext != nil }

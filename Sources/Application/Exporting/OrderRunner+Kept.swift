@@ -15,6 +15,8 @@ extension OrderRunner {
     /// The earlier export, if that is still as it was written.
     let earlier: FilePath?
     let isUpToDate: Bool
+    /// Whether the subtitles beside it are its own too. Those that the user has corrected or added are their work.
+    let isReplaceable: Bool
   }
 
   /// A file that fails does not stop the others; the failure comes at the end, and names it.
@@ -38,9 +40,9 @@ extension OrderRunner {
       let causes = failures.prefix(3).map(\.description).joined(separator: "; ")
       throw Failure("\(failures.count) of \(counted(tasks.count, "kept file")) not written: \(causes)")
     }
-    let leftOver = distinct.filter { $0.verdict == .reject }.compactMap(earlierExport)
+    let leftOver = distinct.filter { $0.verdict != .keep }.compactMap(earlierExport)
     var report = ExportReport(
-      written, notices: leftOver.map { "the rejected \($0.name) is still in \($0.folder.name)/" })
+      written, notices: leftOver.map { "\($0.name) is no longer kept, but is still in \($0.folder.name)/" })
     report.upToDate = tasks.filter(\.isUpToDate).compactMap(\.earlier?.absolute)
     return report
   }
@@ -61,7 +63,9 @@ extension OrderRunner {
     let earlier = earlierExport(of: part)
     return Task(
       video: video, edit: edit, choices: choices, recipe: recipe, earlier: earlier,
-      isUpToDate: earlier != nil && part.kept?.recipe == recipe)
+      isUpToDate: earlier != nil && part.kept?.recipe == recipe,
+      isReplaceable: earlier.map { Set(subtitleContents(beside: $0)).isSubset(of: part.kept?.subtitles ?? []) } ?? false
+    )
   }
 
   private func export(_ task: Task, progress: (Double) -> Void) throws -> [Written] {
@@ -69,16 +73,23 @@ extension OrderRunner {
     let ending = try task.choices.fileExtension ?? defaultCutPath(for: open(task.video).file).fileExtension
     let name = task.video.local.name
     let path = folder.appending(name.fileExtension == ending ? name : name.addingToStem("", extension: ending))
-    let own = task.earlier.flatMap { $0.fileExtension == ending ? Destination($0, ifTaken: .replace) : nil }
+    let own = task.earlier.flatMap {
+      task.isReplaceable && $0.fileExtension == ending ? Destination($0, ifTaken: .replace) : nil
+    }
     try folder.makeFolders(mode: 0o777)
     let options = task.choices.options(for: OutputFormat.all.named(by: path)?.content ?? .film)
     var written = try export(
       [task.edit], to: own ?? Destination(path, ifTaken: .number), options: options, progress: progress)
     guard let result = written.first?.path else { return [] }
     if let content = content(of: result) {
-      store.note(KeptFile(name: result.name, content: content, recipe: task.recipe), of: task.video)
+      let subtitles = subtitleContents(beside: result)
+      store.note(
+        KeptFile(name: result.name, content: content, subtitles: subtitles, recipe: task.recipe), of: task.video)
     }
-    if own == nil, result != path {
+    if own == nil, let earlier = task.earlier {
+      // It may show what has been hidden or cut since.
+      written[0].notices.append("the outdated \(earlier.name) is still in \(folder.name)/, beside \(result.name)")
+    } else if own == nil, result != path {
       written[0].notices.append("\(name) is written as \(result.name): its name is taken")
     }
     return written
@@ -88,6 +99,10 @@ extension OrderRunner {
     guard let video = part.video, let kept = part.kept else { return nil }
     let path = kept.path(in: ExportOrder.keptFolder(beside: video))
     return content(of: path) == kept.content ? path : nil
+  }
+
+  private func subtitleContents(beside path: FilePath) -> [String] {
+    path.subtitlesBeside.map { content(of: $0) ?? "" }
   }
 
   private func content(of path: FilePath) -> String? {

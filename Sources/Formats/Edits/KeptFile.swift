@@ -6,12 +6,15 @@ package struct KeptFile: Codable, Equatable, Sendable {
   private let name: SavedPath
   /// The written file's size and fingerprint.
   package let content: String
+  /// The same of the subtitle files that were written beside it. Nil if there were none.
+  package let subtitles: [String]?
   /// A fingerprint of all that it was made from.
   package let recipe: String
 
-  package init(name: FilePath, content: String, recipe: String) {
+  package init(name: FilePath, content: String, subtitles: [String], recipe: String) {
     self.name = SavedPath(name)
     self.content = content
+    self.subtitles = subtitles.isEmpty ? nil : subtitles
     self.recipe = recipe
   }
 
