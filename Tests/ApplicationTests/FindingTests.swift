@@ -67,7 +67,7 @@ import TimelineModel
     let path = try copy(as: "a")
     let rig = try Rig(path) { [folder] in $0.cacheFolder = FilePath(folder.file("cache")) }
     try rig.run(until: "all is prepared") {
-      rig.application.session.frame.pictures.prepared == [.zero..<Time(seconds: 2)]
+      rig.application.session.frame.pictures.prepared == [.zero..<Time(seconds: 2)] && rig.application.session.isSettled
     }
     try Data().write(to: URL(filePath: path))
     rig.key("y")

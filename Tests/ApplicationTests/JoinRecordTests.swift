@@ -79,7 +79,8 @@ struct JoinRecordTests {
     for number in 1...count {
       first.store(edit(of: paths("a"), keeping: Double(number)), replacing: nil, as: .join(paths("\(number)")))
     }
-    first.finish()
+    // Reading waits for all that is to be written, however slow the disk is. Finishing gives up after a while.
+    _ = first.earlierJoin(of: paths("1"))
     #expect(records.count == JoinRecords.capacity)
     #expect(window().earlierJoin(of: paths("\(count)")) == edit(of: paths("a"), keeping: Double(count)))
     #expect(window().earlierJoin(of: paths("2")) == nil && window().earlierJoin(of: paths("3")) != nil)

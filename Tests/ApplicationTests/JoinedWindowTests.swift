@@ -83,6 +83,7 @@ import TimelineModel
 
   @Test func aFileThatCannotBeReadLeavesTheRestOfTheJoinInUse() throws {
     let rig = try open([first, second], joins: true)
+    try rig.run(until: "nothing is reading it") { rig.application.session.isSettled }
     try #require(truncate(second, 100) == 0)
     rig.send(.seek(.frame(230)))
     try rig.run(until: "it is reported") { rig.warnings.contains { $0.hasPrefix(second + ": cannot read") } }

@@ -102,6 +102,8 @@ private enum WayOut: CaseIterable {
       }
     }
     var pictures: Pictures { rig.application.session.frame.pictures }
+    // A drawing may be put off for a moment, and until then the window shows what it did before the drag.
+    try rig.run(until: "the box is drawn") { !rig.application.session.isAwaitingPicture }
     let strip = rig.editor.trim.layout.strip
     rig.shell.events.append(.pointer(.moved(to: strip.centre)))
     try watch(until: "the skim shows") { pictures.skim != nil }
@@ -146,6 +148,7 @@ private enum WayOut: CaseIterable {
       let rig = try start([other])
       rig.send(.insertFiles([secret], beforeSource: 1))
       try rig.run(until: "it is inserted") { rig.editor.trim.clip?.files.count == 2 }
+      try waitUntilReady(rig)
       return rig
     }
   }

@@ -24,14 +24,14 @@ final class Bench {
 
   init(
     _ footage: Footage, cacheBytes: Int = PlaybackOptions().memoryBytes,
-    power: PowerSupply = PowerSupply(folder: FilePath("/nowhere")), at frame: Int = 0
+    power: PowerSupply = PowerSupply(folder: FilePath("/nowhere")), at frame: Int = 0, yieldsToExport: Bool = false
   ) {
     var options = PlaybackOptions()
     options.memoryBytes = cacheBytes
     self.footage = footage
-    engine = PictureEngine(
-      footage, demand: PictureDemand(frame: frame, size: Self.size), options: options, power: power
-    ) { [events] event in
+    var demand = PictureDemand(frame: frame, size: Self.size)
+    demand.yieldsToExport = yieldsToExport
+    engine = PictureEngine(footage, demand: demand, options: options, power: power) { [events] event in
       events.update { $0.append(event) }
     }
   }

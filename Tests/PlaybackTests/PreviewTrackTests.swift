@@ -85,8 +85,8 @@ struct PreviewTrackTests {
   @Test func theTrackWaitsForAnExportAndThenGoesOn() throws {
     let disk = try Disk()
     defer { withExtendedLifetime(disk) {} }
-    let bench = try Bench(PictureEngineTests.longGOP.path(), cache: disk.cache)
-    bench.want(0) { $0.yieldsToExport = true }
+    let bench = Bench(
+      Footage(try IndexedFile(PictureEngineTests.longGOP.path(), cache: disk.cache)), yieldsToExport: true)
     _ = try bench.waitFor(0, .quick)
     #expect(try bench.waitUntilSettled().joined().count < bench.index.frames.frameCount / 4)
     bench.want(0)

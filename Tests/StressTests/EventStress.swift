@@ -34,7 +34,16 @@ struct EventStress {
       let options = user.options()
       let doing = "visit \(visits), \(options.joined(separator: " ").replacing(home + "/", with: "")),"
       let window = try StressedWindow(subject, options, in: home, on: desktop)
-      try window.watching(doing) { sent += try visit(window, as: &user, events: perVisit, on: desktop, seen: &seen) }
+      try window.watching(doing) {
+        do {
+          try visit(window, as: &user, events: perVisit, on: desktop, sent: &sent, seen: &seen)
+        } catch {
+          // The help can run “Quit”. Any other ending has another status, or leaves the socket behind.
+          guard let ending = try? window.program.finish(within: 10), ending.status <= 1, window.hasClosedSocket,
+            !ending.errors.contains("the display has gone away")
+          else { throw error }
+        }
+      }
       try leave(window, as: &user, on: desktop, doing)
       written += try checkAndRemoveOutputs(in: scratch, sources: sources, doing)
       // A garbled file is never written to again, so it stays for one visit only.
@@ -54,15 +63,16 @@ struct EventStress {
     "raw.h264",
   ]
 
-  /// Returns the number of events sent. `seen` counts what the window was doing after each burst.
+  /// `sent` counts the events, and `seen` what the window was doing after each burst.
   private func visit(
-    _ window: StressedWindow, as user: inout RandomUser, events: Int, on desktop: Desktop, seen: inout [String: Int]
-  ) throws -> Int {
+    _ window: StressedWindow, as user: inout RandomUser, events: Int, on desktop: Desktop, sent: inout Int,
+    seen: inout [String: Int]
+  ) throws {
     var state = try window.state()
     let id = try desktop.xdotool("search --sync --onlyvisible --class trimline").trimmingCharacters(in: .newlines)
     try desktop.xdotool("windowfocus \(id)")
-    var sent = 0
-    while sent < events {
+    let limit = sent + events
+    while sent < limit {
       let targets = Self.areas(in: state["layout"] ?? [])
       let steps = (0..<Self.actionsPerBurst).flatMap { _ in user.action(window: id, targets: targets) }
       let requests = try (0..<4).map { _ in try user.request() }
@@ -88,13 +98,12 @@ struct EventStress {
         return state["sheet"] as? String != "browser"
       }
     }
-    return sent
   }
 
   private func leave(_ window: StressedWindow, as user: inout RandomUser, on desktop: Desktop, _ doing: String) throws {
     try desktop.xdotool([1, 2, 3, 8, 9].map { "mouseup \($0)" }.joined(separator: " "))
     switch user.random.number(1...4) {
-    case 1:
+    case 1 where window.program.isRunning:
       window.program.send(SIGTERM)
       try window.program.finishCleanly(doing, statuses: [130])
     case 2:

@@ -14,6 +14,7 @@ struct RandomUser {
     Delete Home End Return Return Tab BackSpace Escape Escape less greater plus minus 0 1 2 5 period colon
     bracketleft bracketright ctrl+z ctrl+z ctrl+shift+z ctrl+e ctrl+shift+e ctrl+shift+e ctrl+o ctrl+s
     e e d d F2 alt+Up alt+Down alt+i alt+o ctrl+m ctrl+j ctrl+j ctrl+shift+s ctrl+c ctrl+shift+c u y alt+x ctrl+f
+    w w shift+w alt+w ctrl+Down 3 alt+k alt+c alt+c backslash alt+period alt+s ctrl+1 ctrl+0 ctrl+plus
     """.split(whereSeparator: \.isWhitespace).map(String.init)
 
   var random: SeededGenerator

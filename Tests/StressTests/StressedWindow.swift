@@ -12,6 +12,9 @@ final class StressedWindow {
     program = try subject.start(["--control", socketPath] + arguments, in: folder, on: desktop)
   }
 
+  /// The program removes it when it ends in order.
+  var hasClosedSocket: Bool { !FileManager.default.fileExists(atPath: socketPath) }
+
   /// The answer to one line. Events are passed over.
   @discardableResult
   func ask(_ line: [UInt8]) throws -> [String: Any] {

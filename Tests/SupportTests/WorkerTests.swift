@@ -97,8 +97,8 @@ struct WorkerPoolTests {
   }
 
   @Test func aJobGivesWayForMostOfEachRoundWhileTheProcessorIsClaimed() {
-    WorkerPool.claimProcessor(for: .milliseconds(600))
     let end = Duration.now + .milliseconds(500)
+    WorkerPool.claimProcessor(for: .milliseconds(600))
     while Duration.now < end {
       let before = Duration.now
       WorkerPool.giveWay()
