@@ -78,7 +78,11 @@ struct EventStress {
       let requests = try (0..<4).map { _ in try user.request() }
       let words = steps.joined(separator: " ").split(separator: " ").map(String.init)
       let hands = try Program(["xdotool"] + words, environment: desktop.environment)
-      for line in requests where try window.ask(line)["ok"] == nil { throw TestFailure("no verdict on \(line)") }
+      for line in requests {
+        guard try window.ask(line)["ok"] != nil else { throw TestFailure("no verdict on \(line)") }
+        // Playing seldom outlasts a burst, so looking only after each could miss it altogether.
+        if seen["playing"] == nil, try Self.activities(in: window.state()).contains("playing") { seen["playing"] = 1 }
+      }
       guard try hands.finish().status == 0 else { throw TestFailure("xdotool failed: \(hands.result.errors)") }
       sent += steps.count + requests.count
       // Now and then, time for a held button to count as one, for sound to start and for an export to end.
