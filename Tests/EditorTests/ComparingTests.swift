@@ -30,6 +30,7 @@ extension Script {
     script.key("c", with: .alt)
     #expect(script.editor.trim.comparison?.path.text == "c.mp4" && script.editor.sheet == nil)
     script.openCompared(frames: 600, rate: 60)
+    #expect(try script.editor.scene.messages.noticeBottom < #require(script.editor.trim.layout.comparison).bar.y)
     script.send(.commanded(.seek(.frame(100))))
     script.key(.left)
     #expect(script.comparedFrame == 198)

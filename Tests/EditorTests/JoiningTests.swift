@@ -236,7 +236,7 @@ func seconds(_ span: Range<Double>) -> Range<Time> { Time(seconds: span.lowerBou
     script.send(.sheet(.measured(FilePath("b.mp4"), length: Time(seconds: 5))))
     script.send(.sheet(.editFound(Edit(sources: [Edit.Source(FilePath("b.mp4"))]))))
     let texts = script.sheetLabels.map(\.paragraph.text)
-    #expect(texts.contains("20.0 s · 3.0 s kept") && texts.contains("5.0 s · nothing marked"))
+    #expect(texts.contains("20.0 s · 3.0 s kept") && texts.contains("5.0 s · uncut"))
     let first = try #require(script.editor.sheetLayout?.parts[.item(0)])
     script.drag(from: (first.midX, first.midY), to: (first.midX, first.midY + first.height))
     #expect(script.editor.trim.queue.entries.map(\.path.text) == ["b.mp4", "a.mp4", "c.mp4"])

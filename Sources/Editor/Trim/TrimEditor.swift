@@ -183,9 +183,10 @@ package struct TrimEditor: ScreenContent {
 
   func messageScene(in context: Context) -> MessageScene {
     let tooltip = pointer.tooltip(player: player, layout: layout, isTyping: timeEntry != nil, in: context)
+    // Notices stand above the upper row of buttons.
     return MessageScene(
-      in: context, stage: layout.messageArea, heading: layout.heading, controlRow: layout.controlRow,
-      panel: layout.panel,
+      in: context, stage: layout.messageArea, heading: layout.heading,
+      controlRow: layout.comparison?.bar ?? layout.controlRow, panel: layout.panel,
       tooltip: tooltip, tip: pointer.tip(player: player, in: context),
       noticeVisibility: pointer.gestures.visibilityBesideRewind(at: context.now))
   }

@@ -138,9 +138,9 @@ extension QueueSheet {
     let edit = clip?.edit ?? queue.documents[entry.origin]?.committed ?? storedEdits[entry.path]
     let kept = edit.flatMap { edit -> String? in
       guard entry.verdict != .reject else { return nil }
-      guard edit.isMarked else { return entry.verdict == .keep ? "all kept" : "nothing marked" }
+      guard edit.isMarked else { return "uncut" }
       let sum = edit.ranges.reduce(Time.zero) { $0 + $1.span.length }
-      return edit.ranges.isEmpty ? "all kept, with effects" : "\(sum.lengthText) kept"
+      return edit.ranges.isEmpty ? "uncut, with effects" : "\(sum.lengthText) kept"
     }
     return [length?.lengthText, kept].compactMap(\.self).joined(separator: " · ")
   }
