@@ -51,19 +51,19 @@ private func plain(_ colour: String, tone hertz: Int, seconds: Double = 1) -> Cl
   }
 
   @Test(.enabled(if: Studio.canRecordScreen)) func aScreenTakeWithAudioBecomesAQuarterOfABoard() throws {
-    let desktop = try Desktop(width: 320, height: 200)
+    let desktop = try Desktop(width: 360, height: 302)
     let server = try desktop.startAudioServer()
     defer { server.stop() }
     let teal = Clip(
       "teal.mkv", "-f lavfi -i color=teal:s=64x36:r=5:d=30 -f lavfi -i sine=500:d=30:r=48000 \(Clip.h264) -c:a flac")
-    let window = try RunningWindow([teal.path()], on: desktop, size: "320x200")
+    let window = try RunningWindow([teal.path()], on: desktop, size: "360x302")
     let video = try window.area("video")
     try window.command("play")
-    let corner = video.point(0.5, 0.2)
-    let region = PixelRect(x: corner.x - 16, y: corner.y - 9, size: PixelSize(width: 33, height: 19))
-    // The controls shade the top of the picture, and fade out after a while. One row can be teal before all are.
-    try waitUntil("the shade has gone") {
-      let colours = Set((0..<region.size.height).map { desktop.colour(at: (corner.x, region.y + $0)) })
+    let middle = video.point()
+    let region = PixelRect(x: middle.x - 16, y: middle.y - 9, size: PixelSize(width: 33, height: 19))
+    // One row can be teal before all are.
+    try waitUntil("the picture shows") {
+      let colours = Set((0..<region.size.height).map { desktop.colour(at: (middle.x, region.y + $0)) })
       return colours.count == 1 && colours.allSatisfy { isNear($0, [0, 128, 128]) }
     }
     let studio = try Studio(.screen(region), on: desktop, recordsAudio: true)
