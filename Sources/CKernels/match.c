@@ -157,7 +157,7 @@ int find_contrasts(Plane picture, const Contrast *contrasts, int count, Area cor
 
 // MARK: Likeness
 
-enum { longest_row = 512, most_rows = 32 };
+enum { longest_row = 512, most_rows = 16 };
 
 // `count` samples of a row from a place in half pixels. The two kernels, 1 2 1 and 1 3 3 1, smooth about alike.
 INLINE void smooth_row(Plane plane, int half_x, int half_y, int count, float *row) {

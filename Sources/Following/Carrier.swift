@@ -15,6 +15,15 @@ struct Carrier {
     case blank
   }
 
+  /// How far it looks for where its surroundings have gone. Among many copies, most must make do with less.
+  enum Effort {
+    case none
+    case scrolls
+    case drags
+
+    init(rank: Int) { self = rank < 4 ? .drags : rank < 32 ? .scrolls : .none }
+  }
+
   let pattern: Pattern
   private(set) var area: PixelRect
   private(set) var state: State
@@ -51,20 +60,20 @@ struct Carrier {
   func rests(in frame: LumaPicture) -> Bool { state == .whole && latest?.differs(from: frame, in: area) == false }
 
   /// `matches` are where the pattern has been found in this frame. False once the content has gone.
-  mutating func step(to frame: LumaPicture, matches: [PixelRect]) -> Bool {
+  mutating func step(to frame: LumaPicture, matches: [PixelRect], effort: Effort) -> Bool {
     guard latest?.differs(from: frame) != false, !rests(in: frame) else {
       velocity = (0, 0)
       return area.intersection(frame.bounds) != nil
     }
     let before = area
     var match = pattern.match(in: frame, near: area)
-    if match?.isWhole != true, let place = destination(in: frame, matches: matches) {
+    if match?.isWhole != true, effort != .none, let place = destination(in: frame, matches: matches, effort: effort) {
       area = place
       match = pattern.match(in: frame, near: area)
     }
     if let match {
       adopt(match, in: frame)
-    } else if !(area == before ? stay(in: frame) : arrive(in: frame)) {
+    } else if effort == .none || !(area == before ? stay(in: frame) : arrive(in: frame)) {
       return false
     }
     velocity = (area.x - before.x, area.y - before.y)
@@ -127,7 +136,7 @@ struct Carrier {
   }
 
   /// Where the box and its surroundings have gone. Nil if they have not moved, or are nowhere.
-  private func destination(in frame: LumaPicture, matches: [PixelRect]) -> PixelRect? {
+  private func destination(in frame: LumaPicture, matches: [PixelRect], effort: Effort) -> PixelRect? {
     let plane = frame.plane
     let own = (content?.cells ?? []).filter { cell_fit($0, plane, area.corner) < 0.7 }
     let around = (surroundings?.cells ?? []).filter {
@@ -152,8 +161,10 @@ struct Carrier {
     // A scroll goes any distance along one axis, and a dragged window some way in any direction.
     if best.fit < (isAtMatch ? 0.3 : 0.7) { look(around: area, across: 0, down: frame.size.height) }
     if best.fit < 0.45, !isAtMatch { look(around: area, across: frame.size.width, down: 0) }
-    if best.fit < 0.45, !isAtMatch { look(around: likely, across: 24, down: 24) }
-    if best.fit < 0.3, velocity != (0, 0) || around.count >= 8 { look(around: likely, across: 80, down: 80) }
+    if best.fit < 0.45, !isAtMatch, effort == .drags { look(around: likely, across: 24, down: 24) }
+    if best.fit < 0.3, effort == .drags, velocity != (0, 0) || around.count >= 8 {
+      look(around: likely, across: 80, down: 80)
+    }
     guard best.fit >= 0.25, best.fit > still * 1.2 else { return nil }
     let place = area.placed(at: best.corner)
     // A cursor moves by itself, so it takes much of the surroundings or of the content.

@@ -99,6 +99,7 @@ package final class Pattern {
   /// Every place at which it shows in these parts of a frame, but for those that are `known`.
   package func matches(in frame: LumaPicture, touching areas: [PixelRect], known: [PixelRect] = []) -> [Match] {
     var found: [Match] = []
+    var verified: Set<[Int32]> = []
     // A filmed thing still looks like itself some pixels off.
     func isSame(_ one: PixelRect, _ other: PixelRect) -> Bool {
       isPhotographic ? one.overlap(with: other) > 0.6 : one.isAt(other)
@@ -111,7 +112,7 @@ package final class Pattern {
     }
     for (probe, parts) in probes.map({ ($0, areas) }) + atEdges {
       // What is large and soft gives a cloud of hits, and one look into each part of that is enough.
-      let grain = Int32(isPhotographic ? min(core.size.width, core.size.height) / 12 + 1 : 1)
+      let grain = Int32(min(probe.part.size.width, probe.part.size.height) / 12 + 1)
       var tried: Set<[Int32]> = []
       for hit in parts.flatMap({ probe.hits(in: frame, touching: $0) })
       where grain == 1 || tried.insert([hit.x / grain, hit.y / grain]).inserted {
@@ -120,7 +121,9 @@ package final class Pattern {
           continue
         }
         let near = likeness(of: probe.part, to: frame, at: Spot(x: hit.x * 2, y: hit.y * 2), reach: 2 * grain + 1)
-        if abs(near.score) >= (isPhotographic ? 0.85 : 0.6), let match = match(in: frame, halves: near.halves) {
+        if abs(near.score) >= (isPhotographic ? 0.85 : 0.6), verified.insert([near.halves.x, near.halves.y]).inserted,
+          let match = match(in: frame, halves: near.halves)
+        {
           found.append(match)
         }
       }

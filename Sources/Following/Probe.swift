@@ -10,41 +10,53 @@ struct Probe {
   let part: PixelRect
   private let contrasts: [Contrast]
 
-  /// Nil if that part has too little detail.
+  /// Nil if that part has too little detail, or only a straight edge, which would be found all along itself.
   init?(_ part: PixelRect, of pattern: LumaPicture) {
     self.part = part
-    // The points of a grid, each with the least and the most that it can be when the pattern lies between pixels.
-    let step = (x: part.size.width / 160 + 1, y: part.size.height / 16 + 1)
-    let columns = Array(stride(from: part.x, to: part.maxX, by: step.x))
+    // Both points are in one row where that is enough: that there is a line of text says nothing of which.
+    var chosen = Self.contrasts(in: part, of: pattern, isVertical: false)
+    if Set(chosen.map { $0.light.x / 4 }).count < 5 || part.size.height > 40 {
+      let vertical = Self.contrasts(in: part, of: pattern, isVertical: true)
+      guard min(chosen.count, vertical.count) >= 3 else { return nil }
+      chosen = zip(chosen, vertical).prefix(Int(most_contrasts) / 2).flatMap { [$0, $1] }
+    }
+    guard chosen.count >= Self.fewestContrasts else { return nil }
+    contrasts = chosen.map { Contrast(light: $0.light, dark: $0.dark, least: max(3, $0.least * 3 / 10)) }
+  }
+
+  /// The strongest first, each with the least that it can be when the pattern lies between pixels.
+  private static func contrasts(in part: PixelRect, of pattern: LumaPicture, isVertical: Bool) -> [Contrast] {
+    let (length, width) = isVertical ? (part.size.height, part.size.width) : (part.size.width, part.size.height)
+    let step = (along: length / 160 + 1, across: width / 16 + 1)
+    let reach = max(6, min(16, min(length, width) / 2 / step.along))
     var candidates: [Contrast] = []
-    for y in stride(from: part.y, to: part.maxY, by: step.y) {
-      let levels = columns.map { x in
+    for line in stride(from: 0, to: width, by: step.across) {
+      let spots = stride(from: 0, to: length, by: step.along).map {
+        Spot(x: Int32(part.x + (isVertical ? line : $0)), y: Int32(part.y + (isVertical ? $0 : line)))
+      }
+      let levels = spots.map { spot in
+        let (x, y) = (Int(spot.x), Int(spot.y))
         let (left, above) = (max(0, x - 1), max(0, y - 1))
         let own = Int(pattern[x, y])
         let (beside, over) = (own + Int(pattern[left, y]), own + Int(pattern[x, above]))
         let all = beside + Int(pattern[left, above]) + Int(pattern[x, above])
         return (low: min(own, beside / 2, over / 2, all / 4), high: max(own, beside / 2, over / 2, all / 4))
       }
-      // Both points are in one row: that there is a line of text says nothing of which.
-      let reach = max(6, part.size.height / 2 / step.x)
-      for light in columns.indices {
-        let near = max(0, light - reach)..<min(columns.count, light + reach + 1)
-        for side in [near.lowerBound..<light, light + 1..<near.upperBound] {
+      for light in spots.indices {
+        for side in [max(0, light - reach)..<light, light + 1..<min(spots.count, light + reach + 1)] {
           guard let dark = side.min(by: { levels[$0].high < levels[$1].high }) else { continue }
           let margin = levels[light].low - levels[dark].high
-          guard margin >= 12 else { continue }
-          let spot = { (column: Int) in Spot(x: Int32(columns[column]), y: Int32(y)) }
-          candidates.append(Contrast(light: spot(light), dark: spot(dark), least: Int32(margin)))
+          if margin >= 12 { candidates.append(Contrast(light: spots[light], dark: spots[dark], least: Int32(margin))) }
         }
       }
     }
     candidates.sort { $0.least > $1.least }
     var chosen: [Contrast] = []
     // Points of one stroke hold or fail together, so they are taken only if there are no others.
-    for apart in [Int32(3 * step.y), 1] where chosen.count < Int(most_contrasts) / 2 {
-      func isNear(_ one: Spot, _ other: Spot) -> Bool {
-        abs(one.x - other.x) < min(apart, 2) * Int32(step.x) && abs(one.y - other.y) < apart
-      }
+    for apart in [(along: 2 * step.along, across: 3 * step.across), (along: step.along, across: 1)]
+    where chosen.count < Int(most_contrasts) / 2 {
+      let (wide, high) = isVertical ? (apart.across, apart.along) : apart
+      func isNear(_ one: Spot, _ other: Spot) -> Bool { abs(one.x - other.x) < wide && abs(one.y - other.y) < high }
       for candidate in candidates.prefix(while: { $0.least * 3 >= candidates[0].least })
       where chosen.count < most_contrasts
         && !chosen.contains(where: { isNear($0.light, candidate.light) || isNear($0.dark, candidate.dark) })
@@ -52,8 +64,7 @@ struct Probe {
         chosen.append(candidate)
       }
     }
-    guard chosen.count >= Self.fewestContrasts else { return nil }
-    contrasts = chosen.map { Contrast(light: $0.light, dark: $0.dark, least: max(3, $0.least * 3 / 10)) }
+    return chosen
   }
 
   /// Where the pattern's corner could be, with this part of it touching `area`.

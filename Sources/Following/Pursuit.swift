@@ -55,12 +55,16 @@ final class Pursuit {
         pattern.matches(in: picture, touching: changes, known: resting).map { (pattern: pattern, match: $0) }
       }
       let places = matches.map(\.match.area)
-      tracks = try tracks.sorted { $0.isPinned && !$1.isPinned }.reduce(into: []) { kept, old in
+      // What is pinned comes first, and then what has moved off its match.
+      func need(_ track: Track) -> Int { track.isPinned ? 2 : resting.contains(track.area) ? 0 : 1 }
+      tracks = try tracks.sorted { need($0) > need($1) }.enumerated().reduce(into: []) { kept, next in
+        let (old, effort) = (next.element, Carrier.Effort(rank: next.offset))
         var track = old
-        guard track.step(to: picture, matches: places), !kept.contains(where: { $0.isAt(track.area) }) else { return }
+        guard track.step(to: picture, matches: places, effort: effort), !kept.contains(where: { $0.isAt(track.area) })
+        else { return }
         kept.append(track)
         // What comes out from behind something shows before it is recognised.
-        if old.sighting?.isSure == false, !track.isLost {
+        if old.sighting?.isSure == false, old.isLost, !track.isLost {
           try retrace(track, from: frame, downTo: first, atMost: min(old.lostSteps, Self.longestEmergence))
         }
       }
@@ -78,7 +82,7 @@ final class Pursuit {
         pattern, at: Pattern.Match(area: pin.area, isWhole: true, score: 1), in: picture, isPinned: true)
       fresh = [track] + fresh.filter { !track.isAt($0.area) }
     }
-    try retrace(Array(fresh.prefix(Self.mostRetraced)), from: frame, downTo: first)
+    try retrace(fresh, from: frame, downTo: first)
     tracks += fresh
     for sighting in tracks.compactMap(\.sighting) { log.add(sighting, during: frame..<frame + 1) }
   }
@@ -86,7 +90,12 @@ final class Pursuit {
   func takeWaiting() -> [Track] { exchange(&waiting, with: []) }
 
   func retrace(_ found: [Track], from frame: Int, downTo first: Int) throws {
-    for track in found { try retrace(track, from: frame, downTo: first) }
+    // Of very many, those at an edge matter most, as that may have cut them off.
+    let due = found.enumerated().filter {
+      $0 < 4 || !$1.area.grown(across: 0, down: $1.area.size.height).lies(in: film.size)
+        || found.count <= Self.mostRetraced
+    }
+    for (_, track) in due.prefix(Self.mostRetraced) { try retrace(track, from: frame, downTo: first) }
   }
 
   /// Takes the tracks on from a frame, through frames that have been scanned, until they meet what was found there.

@@ -68,11 +68,11 @@ struct Track {
   func isAt(_ other: PixelRect) -> Bool { isFilmed ? area.overlap(with: other) >= 0.6 : area.isAt(other) }
 
   /// `matches` are where a pattern has been found in this frame. False once it has gone.
-  mutating func step(to frame: LumaPicture, matches: [PixelRect] = []) -> Bool {
+  mutating func step(to frame: LumaPicture, matches: [PixelRect] = [], effort: Carrier.Effort = .drags) -> Bool {
     switch method {
     case .carrier(var carrier):
       let wasWhole = carrier.state == .whole
-      guard carrier.step(to: frame, matches: matches) else { return false }
+      guard carrier.step(to: frame, matches: matches, effort: effort) else { return false }
       method = .carrier(carrier)
       if isPinned, wasWhole, carrier.score < 0.9, carrier.area.lies(in: frame.size) {
         let tracker = Tracker(carrier.pattern.picture, at: carrier.area, in: frame)
@@ -81,7 +81,7 @@ struct Track {
       return isPinned || carrier.state != .blank
     case .tracker(var tracker):
       defer { method = .tracker(tracker) }
-      return tracker.step(to: frame) && (isPinned || tracker.lostSteps <= Self.patience)
+      return effort != .none && tracker.step(to: frame) && (isPinned || tracker.lostSteps <= Self.patience)
     }
   }
 }

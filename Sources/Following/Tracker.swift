@@ -16,6 +16,8 @@ struct Tracker {
   private(set) var lostSteps: Int = 0
   /// Whether it still looks like what the user chose.
   private(set) var isRecognised: Bool = true
+  /// After a long loss, what it has found may be something else, until that looks much like what the user chose.
+  private var isInDoubt: Bool = false
   private var view: View
   /// Of the last steps on which it was followed.
   private var usualScore: Float = 0.9
@@ -42,7 +44,7 @@ struct Tracker {
   var area: PixelRect { Self.area(of: view, margin: 0) }
 
   /// What is lost where the user put it has not moved but changed, as the picture of a webcam does.
-  var isSure: Bool { lostSteps == 0 || staysAtHome }
+  var isSure: Bool { (lostSteps == 0 && !isInDoubt) || staysAtHome }
 
   /// With room for what a rigid copy cannot follow.
   var cover: PixelRect {
@@ -77,14 +79,15 @@ struct Tracker {
       let far = [recent, first].map { findFar($0, from: likely, in: frame) }
       found = far.first { $0.score >= max(0.72, sureScore - 0.05) }.map { ($0.view, sureScore) } ?? found
     }
-    if found.score >= sureScore {
+    let isCut = correlate(earlierScene.plane, scene.plane, usesVectors).score < 0.4 && scene.range >= 24
+    if found.score >= (isCut ? 0.9 : sureScore) {
       follow(to: found.view, in: frame)
       return true
     }
     lostSteps += 1
     isRecognised = false
     if staysAtHome { return true }
-    guard correlate(earlierScene.plane, scene.plane, usesVectors).score >= 0.4 || scene.range < 24 else { return false }
+    if isCut { return false }
     view = lostSteps > Self.coastingSteps && found.score >= Self.leastScore ? found.view : likely
     let side = max(view.width, view.height)
     growth = min(side * 0.75, growth + side / 25 + (abs(velocity.x) + abs(velocity.y)) / 2)
@@ -111,9 +114,11 @@ struct Tracker {
     }
     usualScore += (latest.score - usualScore) * (latest.score > usualScore ? 0.2 : 0.02)
     view = found.view
+    isInDoubt = (isInDoubt || lostSteps > 10) && anchored.score < 0.85
     lostSteps = 0
     growth = isClear ? growth / 2 : max(growth, min(view.width, view.height) / 6)
-    isRecognised = anchored.score >= 0.6
+    if isInDoubt { growth = max(growth, max(view.width, view.height) / 3) }
+    isRecognised = anchored.score >= 0.6 && !isInDoubt
     guard isClear, area.lies(in: frame.size) else { return }
     let seen = frame.resampled(view, to: recent.size)
     for place in 0..<seen.size.width * seen.size.height {
