@@ -61,6 +61,19 @@ extension LumaPicture {
     return counts
   }
 
+  /// How much samples differ from those `reach` pixels on, where their distance from the background is 1. Strokes of that
+  /// width have about 1, and a face a quarter.
+  func sharpness(over reach: Int, on background: Int) -> Double {
+    var (steps, distances) = (0, 1)
+    for y in Swift.stride(from: 0, to: size.height, by: size.height / 48 + 1) {
+      for x in Swift.stride(from: 0, to: size.width - reach, by: size.width / 160 + 1) {
+        steps += abs(Int(self[x, y]) - Int(self[x + reach, y]))
+        distances += abs(Int(self[x, y]) - background)
+      }
+    }
+    return Double(steps) / Double(distances)
+  }
+
   /// The most common brightness, and the share of the picture that is within `tolerance` of it.
   func background(tolerance: Int) -> (level: Int, share: Double) {
     let counts = histogram

@@ -33,11 +33,24 @@ package final class Pattern {
 
   /// Nil if it is too plain to recognise. `area` lies inside the frame.
   package convenience init?(_ area: PixelRect, of frame: LumaPicture) {
-    let own = frame.cropped(to: area)
+    self.init(frame.cropped(to: area), isPhotographic: !Self.isDrawn(area, in: frame))
+    // A slanting line, or a row of dots, is found all along itself.
+    let overlapping = matches(in: frame, touching: [area]).count { $0.area.intersection(area) != nil }
+    guard overlapping < (isPhotographic ? 2 : 8) else { return nil }
+  }
+
+  /// Fine strokes on an even ground. A number plate has those too, but is short, and lies in an uneven picture.
+  private static func isDrawn(_ area: PixelRect, in frame: LumaPicture) -> Bool {
+    let own = frame.view(of: area)
+    let ground = own.background(tolerance: own.range / 10)
+    if area.size.aspect >= 6, own.sharpness(over: max(2, area.size.height / 10), on: ground.level) >= 0.5 {
+      return true
+    }
+    guard ground.share >= 0.4,
+      own.sharpness(over: 2, on: ground.level) >= 0.5 || own.background(tolerance: 2).share >= 0.45
+    else { return false }
     let around = frame.view(of: area.grown(across: 48, down: 48).intersection(frame.bounds) ?? area)
-    let isDrawn =
-      own.background(tolerance: own.range / 10).share >= 0.4 && around.background(tolerance: 3).share >= 0.25
-    self.init(own, isPhotographic: !isDrawn)
+    return [around, frame].contains { $0.background(tolerance: 3).share >= 0.25 }
   }
 
   private init?(_ picture: LumaPicture, isPhotographic: Bool) {

@@ -81,7 +81,8 @@ struct Track {
       return isPinned || carrier.state != .blank
     case .tracker(var tracker):
       defer { method = .tracker(tracker) }
-      return effort != .none && tracker.step(to: frame) && (isPinned || tracker.lostSteps <= Self.patience)
+      return effort != .none && tracker.step(to: frame) && (isPinned || !tracker.showsOther)
+        && (isPinned || tracker.lostSteps <= Self.patience)
     }
   }
 }

@@ -25,6 +25,8 @@ struct Tracker {
   /// How far the box has grown on each side since it was lost, in pixels.
   private var growth: Double = 0
   private let home: PixelRect
+  /// For as long as it stays at home.
+  private var inset: Inset?
   private let first: LumaPicture
   private var recent: LumaPicture
   /// The whole frame, tiny, by which to tell a cut.
@@ -38,6 +40,7 @@ struct Tracker {
     recent = first
     view = View(area)
     home = area
+    inset = Inset(area, in: frame)
     scene = Self.scene(of: frame)
   }
 
@@ -50,6 +53,9 @@ struct Tracker {
   var cover: PixelRect {
     Self.area(of: view, margin: area.isAt(home) && isSure ? 0 : 1 + 0.08 * min(view.width, view.height) + growth)
   }
+
+  /// Whether it stays only because it is an inset.
+  var showsOther: Bool { inset != nil && !isRecognised }
 
   var reversed: Tracker {
     var other = self
@@ -73,6 +79,12 @@ struct Tracker {
     likely.y += velocity.y
     let reach = min(20, max(first.size.width, first.size.height) / 2)
     var found = find(recent, near: likely, in: frame, reach: reach)
+    if inset?.isInPlace(in: frame) == false { inset = nil }
+    if inset != nil, findResized(first, near: found.view, in: frame).score < 0.9 {
+      (view, velocity, growth, isRecognised) = (View(home), (0, 0), 0, false)
+      recent = frame.resampled(view, to: recent.size)
+      return true
+    }
     let sureScore = max(Self.leastScore, usualScore - 0.17)
     // Looking further costs much more, and something that has just changed will not be found there.
     if found.score < sureScore, !staysAtHome || lostSteps % 8 == 0 {

@@ -97,6 +97,16 @@ extension LumaPicture {
   }
 }
 
+/// Like something filmed.
+private func blotches(_ seed: Int, _ size: PixelSize) -> LumaPicture {
+  var random = SeededGenerator(seed: seed)
+  let coarse = LumaPicture(size: size.scaled(by: 0.2))
+  for place in 0..<coarse.size.width * coarse.size.height {
+    coarse.samples[place] = .random(in: 40...220, using: &random)
+  }
+  return coarse.resized(to: size)
+}
+
 struct FollowingTests {
   @Test func aSecretIsCoveredAsItScrollsInAndOutAndAfterEveryJump() throws {
     let (page, recording) = (Page(), Recording())
@@ -165,15 +175,23 @@ struct FollowingTests {
     #expect(Pattern(stripe.bounds, of: stripe) == nil)
   }
 
-  @Test func aFaceIsFollowedGrowsInDoubtAndGoesOnFromACorrection() throws {
-    func blotches(_ seed: Int, _ size: PixelSize) -> LumaPicture {
-      var random = SeededGenerator(seed: seed)
-      let coarse = LumaPicture(size: size.scaled(by: 0.2))
-      for place in 0..<coarse.size.width * coarse.size.height {
-        coarse.samples[place] = .random(in: 40...220, using: &random)
+  @Test func aWebcamStaysPutWhileItsPictureAndThePageMove() throws {
+    let (page, recording) = (Page(secretRows: []), Recording())
+    let (room, corner) = (blotches(4, PixelSize(width: 200, height: 48)), PixelRect("64x48+180+60")!)
+    for frame in 0..<20 {
+      recording.show(page, y: frame * 5) { picture in
+        for y in 0..<48 {
+          (picture.samples + (corner.y + y) * picture.stride + corner.x).update(
+            from: room.samples + y * room.stride + frame * 6, count: 64)
+        }
       }
-      return coarse.resized(to: size)
+      recording.frames[frame].secrets = [corner]
     }
+    let path = try recording.search(pinning: 4, margin: 0)
+    #expect(!path.hasMoved && path.doubts.isEmpty && path.boxes(on: 19).map(\.area) == [corner])
+  }
+
+  @Test func aFaceIsFollowedGrowsInDoubtAndGoesOnFromACorrection() throws {
     let recording = Recording()
     let (street, side) = (blotches(1, recording.size), PixelSize(width: 40, height: 40))
     let faces = [blotches(2, side), blotches(3, side)]
