@@ -1,6 +1,7 @@
 # make run [FILE=clip.mp4]   install what is missing, build, and open the window
 # make test                  install what is missing, lint, and run all tests
 # make build                 only build
+# make speech                install speech recognition, for this user alone
 # make install, uninstall    under PREFIX (/usr/local), within DESTDIR if it is set
 # make deb                   pack it for this release of Debian or Ubuntu
 # make bundle                pack it with its libraries, for any Linux
@@ -45,7 +46,7 @@ TEST_NEEDS += git=program:git desktop-file-utils=program:desktop-file-validate m
 TEST_NEEDS += dbus-daemon=program:dbus-daemon dbus-bin=program:dbus-send playerctl=program:playerctl xclip=program:xclip
 TEST_NEEDS += x11-xserver-utils=program:xrandr
 TEST_NEEDS += appstream=program:appstreamcli shared-mime-info=program:update-mime-database libglib2.0-bin=program:gio \
-  openssl=program:openssl socat=program:socat
+  openssl=program:openssl socat=program:socat flite=program:flite
 DEB_NEEDS := dpkg-dev=program:dpkg-shlibdeps libavdevice-dev=module:libavdevice libass-dev=module:libass
 BUNDLE_NEEDS := $(DEB_NEEDS) gcc=program:gcc nasm=program:nasm patchelf=program:patchelf xz-utils=program:xz \
   libx264-dev=module:x264 libx265-dev=module:x265 libvpx-dev=module:vpx libaom-dev=module:aom libdav1d-dev=module:dav1d \
@@ -61,7 +62,7 @@ unexport FILE
 MAKEOVERRIDES :=
 
 .PHONY: run build install uninstall deb bundle check-bundle test stress bench lint imports format sample demo clean
-.PHONY: build-packages test-packages chosen-ffmpeg
+.PHONY: speech speech-engine build-packages test-packages chosen-ffmpeg
 .NOTPARALLEL:
 
 run: build-packages build
@@ -88,6 +89,15 @@ deb: $(PROGRAM)
 	@sh .ci/install-packages $(DEB_NEEDS)
 	sh Resources/Install/make-deb.sh $(PROGRAM) $(BUILD)
 
+SPEECH := Resources/Install/Speech
+ENGINE := $(HOME)/.local/lib/trimline/whisper
+
+speech: speech-engine
+	@sh $(SPEECH)/speed-up-engine.sh '$(ENGINE)' || echo "It works without AVX2, at a third of the speed." >&2
+
+speech-engine:
+	@sh $(SPEECH)/install-engine.sh '$(ENGINE)'
+
 BUNDLING := Resources/Install/Bundle
 BUNDLED_FFMPEG := .build/bundle/ffmpeg
 
@@ -95,9 +105,9 @@ $(BUNDLED_FFMPEG)/version: $(BUNDLING)/build-ffmpeg.sh
 	@sh .ci/install-packages $(BUNDLE_NEEDS)
 	sh $< $(BUNDLED_FFMPEG)
 
-bundle: $(PROGRAM) $(BUNDLED_FFMPEG)/version
+bundle: $(PROGRAM) $(BUNDLED_FFMPEG)/version speech
 	@sh .ci/install-packages $(BUNDLE_NEEDS)
-	sh $(BUNDLING)/make-bundle.sh $(PROGRAM) $(BUNDLED_FFMPEG) $(BUILD)
+	sh $(BUNDLING)/make-bundle.sh $(PROGRAM) $(BUNDLED_FFMPEG) '$(ENGINE)' $(BUILD)
 
 check-bundle: bundle test-packages
 	@sh .ci/install-packages mmdebstrap=program:mmdebstrap
@@ -105,7 +115,7 @@ check-bundle: bundle test-packages
 
 # The lint takes the core that the build leaves idle. Debug information and an index of the system's modules would
 # add a third to the build; `swift test` has them, for tracing a failure.
-test: build-packages test-packages chosen-ffmpeg
+test: build-packages test-packages speech-engine chosen-ffmpeg
 	$(MAKE) --no-print-directory lint & lint=$$!; \
 	  $(SWIFT_BUILD) --build-tests $(STRICT) -debug-info-format none -Xswiftc -index-ignore-system-modules; \
 	  built=$$?; wait $$lint && exit $$built
@@ -124,8 +134,8 @@ stress: build-packages test-packages chosen-ffmpeg
 	  STRESS_BUILDS="$(foreach kind,$(SANITIZERS),$(kind)=$(BUILD)/$(kind)/debug/trimline)" \
 	  swift test --scratch-path $(BUILD) --skip-build --parallel --filter 'StressTests.$(ONLY)'
 
-bench: build-packages test-packages build
-	@sh .ci/install-packages mpv=program:mpv
+bench: build-packages test-packages speech build
+	@sh .ci/install-packages mpv=program:mpv time=program:/usr/bin/time
 	$(SWIFT_BUILD) -c release --static-swift-stdlib --product Benchmark
 	$(BUILD)/release/Benchmark $(ONLY)
 

@@ -21,6 +21,7 @@ let package = Package(
     .target(
       name: "Finding",
       dependencies: ["FindModel", "Following", "Formats", "Media", "EditModel", "TimelineModel", "Support"]),
+    .target(name: "Speech", dependencies: ["FindModel", "Formats", "Media", "EditModel", "TimelineModel", "Support"]),
     .target(name: "AudioRendering", dependencies: ["Media", "EditModel", "TimelineModel"]),
     .target(name: "VideoRendering", dependencies: ["Media", "EditModel", "Support", "CCairo"]),
     .target(
@@ -42,13 +43,13 @@ let package = Package(
       name: "Application",
       dependencies: [
         "TimelineModel", "GestureModel", "Support", "EditModel", "Formats", "Editor", "Media", "Playback", "Export",
-        "Drawing", "Capture", "Shell", "SessionBus", "FindModel", "Finding", "VideoRendering", "CLinux",
+        "Drawing", "Capture", "Shell", "SessionBus", "FindModel", "Finding", "Speech", "VideoRendering", "CLinux",
       ]),
     .executableTarget(
       name: "trimline",
       dependencies: [
         "TimelineModel", "Support", "EditModel", "Formats", "Editor", "Media", "Playback", "Export", "Shell",
-        "Application", "XWindow", "FindModel", "Finding", "CLinux",
+        "Application", "XWindow", "FindModel", "Finding", "Speech", "CLinux",
       ]),
 
     // Unoptimised, a debug build would take minutes to search a short clip.
@@ -73,7 +74,7 @@ let package = Package(
     .testTarget(name: "SupportTests", dependencies: ["Support", "TestSupport"]),
     .testTarget(name: "EditModelTests", dependencies: ["EditModel", "TestSupport"]),
     .testTarget(name: "FormatsTests", dependencies: ["Formats", "TestSupport"]),
-    .testTarget(name: "FindingTests", dependencies: ["Finding", "Following", "TestSupport"]),
+    .testTarget(name: "FindingTests", dependencies: ["Finding", "Speech", "Following", "TestSupport"]),
     .testTarget(name: "ApplicationTests", dependencies: ["Application", "TestSupport"], exclude: ["Released"]),
     .testTarget(name: "MediaTests", dependencies: ["Media", "TestSupport", "CFFmpeg"]),
     .testTarget(

@@ -123,6 +123,7 @@ final class Session {
     }
     if let deadline = editor.deadline, deadline <= clock() { handle(.tick) }
     let demand = editor.sheetDemand
+    if !demand.unmeasured.isEmpty, let fonts { handle(.sheet(.wordsMeasured(fonts.widths(of: demand.unmeasured)))) }
     clip.update(&pictures, for: editor)
     comparison.update(&pictures, for: editor)
     if hasStarted { finder.update(&pictures, for: editor.trim, footage: clip.footage) }

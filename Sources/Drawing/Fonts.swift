@@ -41,6 +41,12 @@ package final class Fonts {
     g_object_unref(map)
   }
 
+  /// In points, of the body font.
+  package func widths(of words: [String]) -> [String: Double] {
+    let style = TextStyle(size: theme.bodyFont, maximumWidth: theme.px(theme.sidebarWidth))
+    return words.reduce(into: [:]) { $0[$1] = measure($1, style).width / theme.scale }
+  }
+
   func measure(_ text: String, _ style: TextStyle) -> Rect {
     var extent = PangoRectangle()
     pango_layout_get_pixel_extents(layout(text, style), nil, &extent)

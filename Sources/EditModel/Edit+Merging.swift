@@ -20,9 +20,12 @@ extension Edit {
     takeOver(\.fadeOut)
     takeOver(\.loudness)
     takeOver(\.burnsSubtitles)
+    takeOver(\.captions)
     takeOver(\.sources[0].crop)
     takeOver(\.sources[0].subtitles)
     merged.sources[0].markers = sources[0].markers.merging(stored.sources[0].markers, known: known.sources[0].markers)
+    merged.sources[0].corrections = sources[0].corrections.merging(
+      stored.sources[0].corrections, known: known.sources[0].corrections)
     let all = ranges.merging(stored.ranges, known: known.ranges)
     merged.ranges = all.ranges
     return (merged, all.replacedCount > 0)

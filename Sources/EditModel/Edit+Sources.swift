@@ -34,6 +34,7 @@ extension Edit {
     for piece in pieces.dropFirst() {
       part.ranges += piece.ranges
       part.sources[0].markers = part.sources[0].markers.uniting(piece.sources[0].markers)
+      part.sources[0].corrections = part.sources[0].corrections.uniting(piece.sources[0].corrections)
       part.addRedactions(of: piece.sources[0], toSource: 0)
     }
     if sources.first?.path != path { part.fadeIn = .zero }
@@ -59,6 +60,7 @@ extension Edit {
         let start = end
         result.sources += other.sources.map { $0.renumberingEffects(after: lastID) }
         result.burnsSubtitles = result.burnsSubtitles || other.burnsSubtitles
+        result.captions = result.captions ?? other.captions
         lastID += other.lastEffectID
         end = other.sources.reduce(end) { $0 + $1.duration }
         additions.append((start..<end, other))

@@ -24,6 +24,8 @@ package struct Edit: Equatable, Sendable {
     package var subtitles: SubtitleReference?
     /// On its own clock, in order, and no two at one time.
     package var markers: [Marker] = []
+    /// Of words that were misheard, each at the middle of its word. On its own clock, in order.
+    package var corrections: [Marker] = []
     /// Whether a range, a box or a silence lay past the end of the file as it is now. It is not stored.
     var hasLostParts: Bool = false
 
@@ -85,6 +87,8 @@ package struct Edit: Equatable, Sendable {
   package var loudness: Double?
   /// Whether exports draw the subtitles into the picture.
   package var burnsSubtitles: Bool = false
+  /// Set if the subtitles are captions, made from the words that are spoken in what is kept.
+  package var captions: SpeechOptions?
 
   package init(sources: [Source], ranges: [NamedSpan] = []) {
     self.sources = sources

@@ -76,6 +76,7 @@ package struct EditSketch: Equatable, Sendable {
   package var cropShape: CropShape?
   package var subtitles: FilePath?
   package var burnsSubtitles: Bool = false
+  package var captions: SpeechOptions?
   /// The files that typed effects have been laid on, until the user edits them. No store has those effects.
   package var redacted: [Edit.Source] = []
 
@@ -91,6 +92,7 @@ package struct EditSketch: Equatable, Sendable {
       }
     }
     result.burnsSubtitles = edit.burnsSubtitles || burnsSubtitles
+    result.captions = captions ?? edit.captions
     return result
   }
 
@@ -133,6 +135,7 @@ package struct EditSketch: Equatable, Sendable {
     edit.fadeOut = fadeOut ?? edit.fadeOut
     edit.loudness = loudness ?? edit.loudness
     edit.burnsSubtitles = edit.burnsSubtitles || burnsSubtitles
+    edit.captions = captions ?? edit.captions
     if let subtitles { edit.useSubtitles(subtitles) }
     if let crop {
       for number in edit.sources.indices { edit.sources[number].crop = nil }

@@ -29,6 +29,10 @@ package struct EditorOptions: Sendable {
   package var typed: EditSketch = EditSketch()
   package var at: Position?
   package var silencesToDrop: SilenceRule?
+  package var dropsFillers: Bool = false
+  package var speech: SpeechOptions = SpeechOptions()
+  /// Whether a missing speech model is fetched without asking.
+  package var downloadsModel: Bool = false
   package var minimumLength: Position?
   package var maximumLength: Position?
   package var isPaused: Bool = false

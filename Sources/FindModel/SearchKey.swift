@@ -64,7 +64,7 @@ struct SearchKey {
     isBetweenWords = false
   }
 
-  private static func isUnspaced(_ scalar: Unicode.Scalar) -> Bool {
+  static func isUnspaced(_ scalar: Unicode.Scalar) -> Bool {
     unspacedScripts.contains { $0.contains(scalar.value) }
   }
 

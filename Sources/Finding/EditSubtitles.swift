@@ -62,6 +62,16 @@ package struct EditSubtitles: Sendable {
   /// Only what is in use.
   package var shownScripts: [SourceID: SubtitleScript] { scripts(of: choices.indices.filter { chosen[$0] != nil }) }
 
+  /// Leaves each source with one choice, which is in use.
+  mutating func replaceChoices(with only: (SourceID, IndexedFile) throws -> Subtitles) rethrows {
+    choices = try files.enumerated().map { number, file in try file.map { [try only(SourceID(number), $0)] } ?? [] }
+    chosen = choices.map(\.indices.first)
+    notices = []
+  }
+
+  /// Whether there is text to search.
+  package var hasText: Bool { choices.joined().contains(where: \.script.isText) }
+
   /// Puts each source's file first among its choices, and uses it.
   private mutating func add(_ references: [Edit.SubtitleReference?]) throws {
     let ends = Dictionary(

@@ -22,6 +22,8 @@ package enum WorkerPool {
     claimEnd.max(Int((Duration.now + length).seconds * 1000), ordering: .relaxed)
   }
 
+  static var isProcessorClaimed: Bool { Int(Duration.now.seconds * 1000) < claimEnd.load(ordering: .relaxed) }
+
   /// Sleeps while the processor is claimed, for a fifth of a second at most. Long jobs call it for each frame.
   ///
   /// This is how they yield to the picture without yielding to other programs, as a lower priority would have them do.

@@ -22,6 +22,7 @@ func runProgram(_ words: [[UInt8]]) -> ExitStatus {
       case .window: return try runWindow(arguments)
       case .cut: try runCut(arguments)
       case .find: try runFind(arguments)
+      case .transcribe: try runTranscribe(arguments)
       case .frame: try runFrame(arguments)
       case .demo: return try runDemo(arguments)
       case .info: try runInfo(arguments)

@@ -1,7 +1,7 @@
 import Foundation
 import TestSupport
 
-private let coreCount = ProcessInfo.processInfo.activeProcessorCount
+let coreCount = ProcessInfo.processInfo.activeProcessorCount
 
 /// What the user waits for while other programs want every core, and playing while trimline itself does.
 func measureBusyMachine() throws {

@@ -90,6 +90,15 @@ struct SavedEditTests {
     #expect(saved.ranges.map(\.span.lowerBound.seconds) == [3])
   }
 
+  @Test func captionsAndCorrectedWordsComeBack() throws {
+    var edit = Self.edit
+    edit.captions = SpeechOptions()
+    edit.captions?.language = "de"
+    edit.correctWord(during: span(3, 4), to: "Grüße,")
+    let saved = try Edit(fileBytes: edit.fileBytes(in: folder), in: folder)
+    #expect(saved.captions == edit.captions && saved.corrections == [Marker(at: Time(seconds: 3.5), name: "Grüße,")])
+  }
+
   @Test func anEditMovesWithItsFiles() throws {
     let moved = try Edit(fileBytes: Array(Self.text.utf8), in: FilePath("/mnt"))
     #expect(moved.sources.map(\.path.text) == ["/ride/a.mp4", "/mnt/b \"1\".mp4"])

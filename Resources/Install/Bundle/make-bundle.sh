@@ -1,6 +1,7 @@
 #!/bin/sh
-# make-bundle.sh PROGRAM FFMPEG FOLDER   packs PROGRAM and its libraries into an archive in FOLDER, for any Linux
-# FFMPEG is the folder that build-ffmpeg.sh has filled. Runs on Debian, in the top folder of the checkout.
+# make-bundle.sh PROGRAM FFMPEG WHISPER FOLDER   packs PROGRAM and its libraries into an archive in FOLDER, for any Linux
+# FFMPEG is the folder that build-ffmpeg.sh has filled, and WHISPER that of `make speech`.
+# Runs on Debian, in the top folder of the checkout.
 set -eu
 umask 022
 
@@ -9,7 +10,8 @@ ffmpeg=$(realpath "$2")
 here=Resources/Install/Bundle
 version=$("$program" --version | cut -d ' ' -f 2)
 name=trimline-$version-$(uname -m)
-archive=$3/$name.tar.xz
+whisper=$3
+archive=$4/$name.tar.xz
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 tree=$work/$name
@@ -74,6 +76,17 @@ echo 'void *vaGetDisplayDRM(int device) { return 0; }' |
   cc -shared -fPIC -s -x c - -Wl,-soname,libva-drm.so.2 -o "$tree/lib/spare/libva-drm.so.2"
 sed -i '/^libva-drm/d' "$work/sources"
 rm "$tree/licences/libva-drm2.txt"
+
+# The engine is another process, and finds its libraries beside itself.
+engine=$tree/lib/trimline/whisper
+mkdir -p "$engine/bin" "$engine/lib"
+cp "$whisper/bin/whisper-cli" "$whisper/bin/whisper-quantize" "$engine/bin"
+for library in libwhisper.so.1 libggml.so.0 libggml-base.so.0 libggml-cpu.so.0 libgomp.so.1 libstdc++.so.6 libgcc_s.so.1; do
+  cp -L "$whisper/lib/$library" "$engine/lib"
+done
+strip --strip-debug "$engine/lib/libstdc++.so.6"
+if [ -d "$whisper/lib/glibc-hwcaps" ]; then cp -R "$whisper/lib/glibc-hwcaps" "$engine/lib"; fi
+cp -R "$whisper/share/licenses" "$tree/licences/whisper"
 
 swift_libraries=$(swiftc -print-target-info | sed -n 's/.*"runtimeResourcePath": "\(.*\)".*/\1/p')
 cp "$swift_libraries/../../share/swift/LICENSE.txt" "$tree/licences/swift.txt"

@@ -25,6 +25,7 @@ extension Editor {
       "fullscreen": context.isFullscreen,
       "controlsVisible": trim.controls.areVisible,
       "decoder": decoder,
+      "transcribed": trim.findings.listening.share,
       "queue": queue,
       "sheet": sheet?.rawValue,
       "export": exports.report,

@@ -1,19 +1,44 @@
 import EditModel
 import Editor
 import Export
+import FindModel
 import Finding
 import Media
+import Speech
 import Support
 
 /// These wait for the disk.
 extension OpenEdit {
   /// For the window. A subtitle file that cannot be read is only a notice, unless it was to be burned in.
-  func subtitles(_ choice: SubtitleChoice) throws -> EditSubtitles {
+  func subtitles(_ choice: SubtitleChoice, options: ExportOptions, cancellation: Cancellation) throws -> EditSubtitles {
+    if let speech = edit.captions {
+      return try captions(heardBy: Recogniser(speech, cancellation: cancellation), options: options)
+    }
     let given = edit.sources.map(\.subtitles)
     let all =
       edit.burnsSubtitles
       ? try EditSubtitles(of: files, join: join, given: given) : EditSubtitles(of: files, join: join, trying: given)
     return all.choosing(choice)
+  }
+
+  /// Listens to what is kept, as far as that has not been done. `progress` gets the share.
+  package func captions(heardBy recogniser: Recogniser, options: ExportOptions, progress: (Double) -> Void = { _ in })
+    throws -> EditSubtitles
+  {
+    let words = try recogniser.words(
+      in: files, join: join, wanted: edit.keptRanges(in: join.index).map(\.selection.span)
+    ) {
+      share, _ in progress(share)
+    }
+    return try EditSubtitles(captioning: edit, of: files, join: join, words: words, aspect: aspect(with: options))
+  }
+
+  /// Of the result's picture.
+  package func aspect(with options: ExportOptions) -> Double {
+    let main = composition.mainSource { PictureKind(files[$0.number].file).hashValue }.number
+    var cropped = options
+    cropped.crop = options.crop ?? edit.sources[main].crop
+    return cropped.layout(source: files[main].file.firstFrame.displaySize).size.aspect
   }
 
   /// Exports, and writes the cut subtitle file beside each result unless that shows them already. Any search for what

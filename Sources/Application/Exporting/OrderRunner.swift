@@ -1,6 +1,7 @@
 import EditModel
 import Editor
 import Export
+import Finding
 import Formats
 import Media
 import Support
@@ -73,7 +74,9 @@ struct OrderRunner {
         try cell.checkLabels()
         try cell.followBoxes(cancellation: cancellation)
         notices += cell.followingNotices
-        let subtitles = edit.burnsSubtitles ? try cell.subtitles(.usual).scripts[.first] : nil
+        let subtitles =
+          edit.burnsSubtitles
+          ? try cell.subtitles(.usual, options: ExportOptions(), cancellation: cancellation).scripts[.first] : nil
         return BoardCell(cell.composition, of: cell.files[0], burning: subtitles, isMuted: isMuted)
       }
       let result = try exportBoard(
@@ -87,7 +90,7 @@ struct OrderRunner {
     -> [Written]
   {
     let whole = try OpenEdit(edits.map { ($0, nil) }, open: open)
-    let subtitles = try whole.subtitles(order.subtitles)
+    let subtitles = try whole.subtitles(order.subtitles, options: options, cancellation: cancellation)
     let results = try whole.export(
       to: destination, options: options, subtitles: subtitles, prepared: prepared,
       stopsAtDoubts: order.stopsAtDoubts, cancellation: cancellation, progress: progress)
@@ -160,7 +163,8 @@ struct OrderRunner {
       return try IndexedFile(opening: SourceFile(path, cancellation: cancellation), cache: cache)
     }
     // The window may have gone on to another file, and dropped its own scan of this one.
-    return IndexedFile(file: known.file, index: try known.exactIndex(cancellation: cancellation))
+    return IndexedFile(
+      file: known.file, index: try known.exactIndex(cancellation: cancellation), previews: known.previews)
   }
 }
 
@@ -186,7 +190,13 @@ extension ExportOrder {
       guard let file = files.first(where: { $0.file.path == path }) else { throw Failure(path, "is not open") }
       return file
     }
-    let burned = edit.burnsSubtitles ? try open.subtitles(subtitles) : nil
+    // The size hardly depends on what the captions say, so nothing is listened to for this.
+    let burned =
+      !edit.burnsSubtitles
+      ? nil
+      : edit.captions == nil
+        ? try open.subtitles(subtitles, options: options, cancellation: Cancellation())
+        : try EditSubtitles(captioning: edit, of: open.files, join: open.join, words: [], aspect: 1)
     return (open.files, try open.request(to: Destination(path, ifTaken: .number), options: options, subtitles: burned))
   }
 }

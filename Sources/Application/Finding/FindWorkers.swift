@@ -15,6 +15,7 @@ final class FindWorkers {
       case event(FindEvent)
       case subtitles(EditSubtitles)
       case picture(SubtitlePicture?)
+      case speech(SpeechWorkers.Message)
     }
 
     let content: Content
@@ -34,6 +35,9 @@ final class FindWorkers {
 
   /// As they were read, with the usual choice.
   private var subtitles: EditSubtitles?
+  private var speech: SpeechWorkers?
+  /// They are shown instead of the subtitles.
+  private var captions: EditSubtitles?
   private var painter: SubtitlePainter?
   private var jobs: [Task: Cancellation] = [:]
   private var served: (demand: FindDemand, isExact: Bool)?
@@ -50,8 +54,7 @@ final class FindWorkers {
     let demand = trim.findDemand
     if served != nil, served?.demand.round != demand.round {
       for job in jobs.keys { cancel(job) }
-      subtitles = nil
-      served = nil
+      (subtitles, speech, captions, served) = (nil, nil, nil, nil)
     }
     if let footage, served?.demand != demand || served?.isExact == footage.isEstimate || hasJobEnded,
       footage.join == trim.clip?.join
@@ -84,6 +87,7 @@ final class FindWorkers {
     case .picture(let picture):
       pictures.subtitles = picture
       return nil
+    case .speech(let message): return event(for: message).map { .trim(.found($0)) }
     case .subtitles(let read):
       let known = subtitles?.notices ?? []
       subtitles = read
@@ -95,6 +99,34 @@ final class FindWorkers {
       return .trim(
         .found(.subtitles(names: read.names, usual: read.choice, awaitsIndex: read.awaitsScan, notices: fresh)))
     }
+  }
+
+  private func event(for message: SpeechWorkers.Message) -> FindEvent? {
+    switch message {
+    case .stage(let stage): return .listening(stage)
+    case .transcript(let words, let share): return .speech(words, share: share)
+    case .heard(let words, let share): speech?.take(words, share: share)
+    case .captions(let made): if served?.demand.speech?.captioned != nil { show(made) }
+    }
+    return nil
+  }
+
+  private func show(_ new: EditSubtitles?) {
+    captions = new
+    cancel(.painting)
+    startPainter()
+  }
+
+  private func serve(_ demand: SpeechDemand?, from footage: Footage) {
+    if demand?.captioned == nil, captions != nil { show(nil) }
+    if speech?.request != demand?.request { speech = nil }
+    guard let demand, !footage.isEstimate else { return }
+    speech =
+      speech
+      ?? SpeechWorkers(demand, of: footage) { [inbox] in
+        inbox.post(.find(Message(content: .speech($0), cancellation: $1)))
+      }
+    speech?.want(demand)
   }
 
   private func serve(_ demand: FindDemand, from footage: Footage) {
@@ -128,6 +160,7 @@ final class FindWorkers {
         try chosen.transcript(cancellation: cancellation)
       }
     }
+    serve(demand.speech, from: footage)
     if !demand.wantsLevels { cancel(.levels) }
     if demand.wantsLevels, isExact, jobs[.levels] == nil {
       search(.levels, as: FindEvent.levels) { try readLevels(of: files, join: join, cancellation: $0, progress: $1) }
@@ -147,7 +180,7 @@ final class FindWorkers {
   }
 
   private func startPainter() {
-    guard let scripts = chosenSubtitles?.shownScripts, !scripts.isEmpty else { return }
+    guard let scripts = (captions ?? chosenSubtitles)?.shownScripts, !scripts.isEmpty else { return }
     let cancellation = begin(.painting)
     painter = SubtitlePainter(scripts) { [inbox] result in
       let content: Message.Content =

@@ -18,6 +18,13 @@ package enum FindCommand: Equatable, Sendable {
   case splitAtScenes
   case setSilenceRule(SilenceRule)
   case cutSilences
+  /// Goes on after it has stopped, with a download if that is what it needs.
+  case listen
+  case cutFillers
+  /// The word is its number in the transcript.
+  case correctWord(Int, String)
+  /// From none to beside the export, to burned in, and round again.
+  case nextCaptions
 }
 
 /// What becomes of lines of the transcript.
@@ -47,6 +54,7 @@ package struct FindDemand: Equatable, Sendable {
   package let wantsTranscript: Bool
   package let wantsLevels: Bool
   package let wantsScenes: Bool
+  package let speech: SpeechDemand?
 }
 
 /// What the workers have found, on the timeline's clock.
@@ -56,6 +64,9 @@ package enum FindEvent: Sendable {
   case subtitles(names: [String], usual: Int?, awaitsIndex: Bool = false, notices: [String])
   case subtitlesFailed(Failure)
   case transcript(Search<Transcript>)
+  case listening(Listening.Stage)
+  /// The words so far, and the share of the clip that has been listened to.
+  case speech(Transcript, share: Double)
   case levels(Search<Levels>)
   /// The frames that begin a shot, ascending.
   case scenes(Search<[Int]>)

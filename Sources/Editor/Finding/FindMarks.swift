@@ -11,7 +11,7 @@ struct FindMarks {
   let layout: TrimLayout
   let sheet: Sheet?
 
-  var widgets: [Widget] { silences + scenes + chapters + matches + progress }
+  var widgets: [Widget] { silences + scenes + chapters + fillers + matches + progress }
 
   private var theme: Theme { layout.theme }
   private var strip: Rect { layout.strip }
@@ -27,15 +27,18 @@ struct FindMarks {
     }
   }
 
-  private var matches: [Widget] {
-    guard sheet == .transcript, let lines = findings.transcript.value?.lines else { return [] }
+  private var matches: [Widget] { bars(under: findings.matches, theme.accent) }
+  private var fillers: [Widget] { bars(under: findings.text?.fillers ?? [], theme.warning) }
+
+  /// For lines of the transcript, while that is open.
+  private func bars(under numbers: [Int], _ colour: Colour) -> [Widget] {
+    guard sheet == .transcript, let lines = findings.text?.lines else { return [] }
     let lane = Rect(x: strip.x, y: strip.maxY - theme.px(13), width: strip.width, height: theme.px(7))
     let rim = max(1, theme.px(1))
-    return extents(of: findings.matches.map { lines[$0].span }, leastWidth: theme.px(4)).flatMap { extent -> [Widget] in
+    return extents(of: numbers.map { lines[$0].span }, leastWidth: theme.px(4)).flatMap { extent -> [Widget] in
       let bar = lane.spanning(extent.lowerBound, extent.upperBound)
       return [
-        .box(bar.inset(dx: -rim, dy: -rim), theme.keyline, radius: theme.px(3)),
-        .box(bar, theme.accent, radius: theme.px(2)),
+        .box(bar.inset(dx: -rim, dy: -rim), theme.keyline, radius: theme.px(3)), .box(bar, colour, radius: theme.px(2)),
       ]
     }
   }
@@ -74,9 +77,12 @@ struct FindMarks {
   }
 
   private var progress: [Widget] {
-    let listening = findings.waitingActions.contains { !$0.needsScenes } ? findings.levels.progress : nil
-    guard let share = listening ?? findings.scenes.progress else { return [] }
-    let words = "\(listening == nil ? "Finding scenes" : "Finding the pauses") \(Int(share * 100))%"
+    let pauses = findings.waitingActions.contains { !$0.needsScenes } ? findings.levels.progress : nil
+    let search = (pauses ?? findings.scenes.progress).map {
+      "\(pauses == nil ? "Finding scenes" : "Finding the pauses") \(Int($0 * 100))%"
+    }
+    let awaitsWords = findings.waitingActions.contains(.cutFillers) && findings.listening.isBusy
+    guard let words = awaitsWords ? findings.listening.status : search else { return [] }
     let style = TextStyle(size: theme.smallFont, isBold: true)
     return [.badge(Label(words, style, theme.accent, x: strip.midX, y: strip.midY, .centre))]
   }

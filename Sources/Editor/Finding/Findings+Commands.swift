@@ -12,7 +12,11 @@ extension Findings {
     }
     switch command {
     case .loadSubtitles(let path):
-      player.edit(in: &context) { $0.useSubtitles(path) }
+      player.edit(in: &context) { edit in
+        edit.useSubtitles(path)
+        if path != nil { edit.captions = nil }
+      }
+      if path != nil { listening = Listening() }
       subtitleFileCount += 1
       subtitles = .usual
     case .toggleBurning:
@@ -23,8 +27,16 @@ extension Findings {
     case .setSilenceRule(let rule): silenceRule = rule
     case .cutSilences: wait(toDo: .cutSilences, in: clip, in: &context)
     case .editLines(let numbers, let edit):
-      let spans = transcript.value?.spans(ofLines: numbers) ?? []
-      if !spans.isEmpty { wait(toDo: .editSpans(spans, edit), in: clip, in: &context) }
+      guard let text, !numbers.isEmpty else { return }
+      // The edges of spoken words lie at their pauses already.
+      if text.isSpeech { return apply(edit, to: text.cuts(ofWords: numbers), player: &player, in: &context) }
+      wait(toDo: .editSpans(text.spans(ofLines: numbers), edit), in: clip, in: &context)
+    case .listen: listening.ask(about: clip, mayDownload: listening.stage.asksForDownload, in: &context)
+    case .cutFillers: wait(toDo: .cutFillers, in: clip, in: &context)
+    case .correctWord(let number, let corrected):
+      guard let word = listening.words?.lines.dropFirst(number).first, word.name != corrected else { return }
+      player.edit(in: &context) { $0.correctWord(during: word.span, to: corrected) }
+    case .nextCaptions: showNextCaptions(player: &player, in: &context)
     case .stepChapter(let direction): stepChapter(direction, in: clip, player: &player, in: &context)
     case .makeChapterRanges:
       guard !chapters.isEmpty else { return context.flash("No chapters") }
@@ -52,6 +64,10 @@ extension Findings {
   /// After each event.
   mutating func settle(player: inout Player, isHolding: Bool, in context: inout Context) {
     guard let clip = player.clip else { return }
+    let lacksText = context.sheet?.kind == .transcript && transcript.failure != nil
+    if listening.request == nil, lacksText || clip.edit.captions != nil { listening.ask(about: clip, in: &context) }
+    // A listening that has failed would leave every export waiting.
+    if case .failed = listening.stage { waitingActions.removeAll { $0 == .cutFillers } }
     if context.sheet?.kind == .transcript, case .unasked = transcript {
       transcript.ask()
       // The levels are read meanwhile, so that they are there when lines have been chosen.
@@ -97,6 +113,38 @@ extension Findings {
     context.flash(chapters[number].name.printable)
   }
 
+  // MARK: Words
+
+  private func apply(_ edit: LineEdit, to spans: [Range<Time>], player: inout Player, in context: inout Context) {
+    guard let timeline = player.clip?.timeline else { return }
+    let (index, ranges) = (timeline.index, timeline.rangesInPlayingOrder)
+    let edited =
+      switch edit {
+      case .cutOut: ranges.removing(spans, in: index)
+      case .keepOnly: ranges.removing(spans.gaps(in: .zero..<index.duration), in: index)
+      case .keepToo: ranges.adding(spans, in: index)
+      }
+    player.replaceRanges(with: edited, in: &context) { "\(edit == .keepToo ? "Added" : "Cut out") \($0.lengthText)" }
+    guard edit == .keepOnly, let after = player.clip, after.timeline.rangesInPlayingOrder != ranges else { return }
+    let undo = KeyMap.label(for: .undo) ?? ""
+    context.messages.removeFlash()
+    context.show(
+      Notice(
+        "Only these lines are kept: \(after.composition.length.lengthText)", details: ["\(undo) brings the rest back"]))
+  }
+
+  private func showNextCaptions(player: inout Player, in context: inout Context) {
+    guard let before = player.clip?.edit else { return }
+    let isEnding = before.captions != nil && before.burnsSubtitles
+    let options = listening.request?.options ?? context.options.speech
+    player.edit(in: &context) { edit in
+      edit.captions = isEnding ? nil : options
+      edit.burnsSubtitles = before.captions != nil && !isEnding
+    }
+    context.flash(
+      isEnding ? "No captions" : before.captions == nil ? "Captions go beside the export" : "Captions are burned in")
+  }
+
   // MARK: What waits for a search
 
   private mutating func showScenes(of clip: Clip, in context: inout Context) {
@@ -111,7 +159,11 @@ extension Findings {
   }
 
   private mutating func wait(toDo action: WaitingAction, in clip: Clip, in context: inout Context) {
-    if action.needsScenes { showScenes(of: clip, in: &context) } else { askForLevels(of: clip, in: &context) }
+    switch action {
+    case .cutFillers: listening.ask(about: clip, in: &context)
+    case .stepScene, .splitAtScenes: showScenes(of: clip, in: &context)
+    case .cutSilences, .editSpans: askForLevels(of: clip, in: &context)
+    }
     if !waitingActions.contains(action) { waitingActions.append(action) }
   }
 
@@ -127,22 +179,15 @@ extension Findings {
       player.replaceRanges(with: ranges.removing(silences, in: index), in: &context) {
         "Cut out \(counted(count, "silence")): \($0.lengthText)"
       }
+    case .cutFillers:
+      let cuts = timeline.silences(among: listening.words?.fillerCuts.map(\.span) ?? [])
+      guard !cuts.isEmpty else { return context.flash("No fillers that can go without touching a word") }
+      player.replaceRanges(with: ranges.removing(cuts, in: index), in: &context) {
+        "Cut out \(counted(cuts.count, "filler")): \($0.lengthText)"
+      }
     case .editSpans(let lines, let edit):
       let spans = lines.map { levels.value?.withQuietEdges($0, of: transcript.value) ?? $0 }
-      let edited =
-        switch edit {
-        case .cutOut: ranges.removing(spans, in: index)
-        case .keepOnly: ranges.removing(spans.gaps(in: .zero..<index.duration), in: index)
-        case .keepToo: ranges.adding(spans, in: index)
-        }
-      player.replaceRanges(with: edited, in: &context) { "\(edit == .keepToo ? "Added" : "Cut out") \($0.lengthText)" }
-      guard edit == .keepOnly, let after = player.clip, after.timeline.rangesInPlayingOrder != ranges else { return }
-      let undo = KeyMap.label(for: .undo) ?? ""
-      context.messages.removeFlash()
-      context.show(
-        Notice(
-          "Only these lines are kept: \(after.composition.length.lengthText)", details: ["\(undo) brings the rest back"]
-        ))
+      apply(edit, to: spans, player: &player, in: &context)
     case .stepScene(let direction):
       guard let cuts = scenes.value, player.step(direction, among: [0] + cuts, in: &context) == nil else { return }
       context.flash("No \(direction > 0 ? "later" : "earlier") scene")

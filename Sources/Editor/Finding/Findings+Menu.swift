@@ -17,13 +17,21 @@ extension Findings {
     return [
       [MenuItem("Find words…", .toggleSheet(.transcript))]
         + (subtitleNames?.isEmpty == false || edit.burnsSubtitles ? ofSubtitles : [])
+        + (listening.request == nil ? [] : [MenuItem(edit.nextCaptionsTitle, .find(.nextCaptions))])
         + [MenuItem("Open subtitles…", .browse(.subtitles))] + given,
-      [MenuItem("Cut out silences…", .toggleSheet(.silences))],
+      [MenuItem("Cut out silences…", .toggleSheet(.silences)), MenuItem("Cut out fillers", .find(.cutFillers))],
       [
         MenuItem(showsScenes ? "Hide the scene changes" : "Mark the scene changes", .find(.toggleScenes)),
         MenuItem("Split at all scenes", .find(.splitAtScenes)),
       ],
       chapters.isEmpty ? [] : ofChapters,
     ]
+  }
+}
+
+extension Edit {
+  /// What `FindCommand.nextCaptions` will do.
+  var nextCaptionsTitle: String {
+    captions == nil ? "Add captions" : burnsSubtitles ? "Remove captions" : "Burn captions in"
   }
 }

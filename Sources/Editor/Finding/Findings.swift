@@ -8,13 +8,14 @@ package struct Findings: Sendable {
   /// An action that waits for a search to end.
   enum WaitingAction: Equatable, Sendable {
     case cutSilences
+    case cutFillers
     case editSpans([Range<Time>], LineEdit)
     case stepScene(Int)
     case splitAtScenes
 
     var needsScenes: Bool {
       switch self {
-      case .cutSilences, .editSpans: false
+      case .cutSilences, .cutFillers, .editSpans: false
       case .stepScene, .splitAtScenes: true
       }
     }
@@ -31,12 +32,13 @@ package struct Findings: Sendable {
   private var usualSubtitles: Int?
   var subtitleFileCount: Int = 0
   var transcript: Search<Transcript> = .unasked { didSet { updateMatches() } }
+  package internal(set) var listening: Listening = Listening() { didSet { updateMatches() } }
   var levels: Search<Levels> = .unasked { didSet { updateSilences() } }
   var scenes: Search<[Int]> = .unasked
   var showsScenes: Bool = false
   var query: String = "" { didSet { updateMatches() } }
-  /// The numbers of the transcript's lines that hold `query`.
-  private(set) var matches: [Int] = []
+  /// The lines of `text` at each place that holds `query`.
+  private(set) var places: [Range<Int>] = []
   var silenceRule: SilenceRule = SilenceRule() { didSet { updateSilences() } }
   private(set) var silences: [Range<Time>] = []
   /// Oldest first.
@@ -45,10 +47,13 @@ package struct Findings: Sendable {
   init() {}
 
   init(_ options: EditorOptions) {
-    guard let rule = options.silencesToDrop else { return }
-    silenceRule = rule
-    waitingActions = [.cutSilences]
+    silenceRule = options.silencesToDrop ?? silenceRule
+    waitingActions = (options.silencesToDrop == nil ? [] : [.cutSilences]) + (options.dropsFillers ? [.cutFillers] : [])
   }
+
+  /// What the transcript shows: the spoken words once they have been asked for, and else the subtitles.
+  var text: Transcript? { listening.request == nil ? transcript.value : listening.words }
+  var matches: [Int] { Array(places.joined()) }
 
   /// Whether the ranges are not yet what the user has asked for.
   var isAboutToEdit: Bool { waitingActions.contains { if case .stepScene = $0 { false } else { true } } }
@@ -58,7 +63,12 @@ package struct Findings: Sendable {
       round: round, subtitleFiles: edit?.sources.map(\.subtitles) ?? [], subtitleFileCount: subtitleFileCount,
       subtitles: subtitles,
       wantsTranscript: transcript.progress != nil, wantsLevels: levels.progress != nil,
-      wantsScenes: scenes.progress != nil)
+      wantsScenes: scenes.progress != nil,
+      speech: listening.request.map {
+        SpeechDemand(
+          request: $0, corrections: edit?.corrections ?? [],
+          captioned: edit?.captions == nil ? nil : edit?.withoutMarkers)
+      })
   }
 
   /// Which of `subtitleNames` is shown.
@@ -99,6 +109,14 @@ package struct Findings: Sendable {
       context.report(lines: notices)
     case .subtitlesFailed(let failure): context.report(failure, as: "Playing without subtitles")
     case .transcript(let search): if transcript.progress != nil { transcript = search }
+    case .listening(let stage):
+      listening.stage = stage
+      let isInView = context.sheet?.kind == .transcript
+      if case .failed(let failure) = stage, !isInView || listening.words?.lines.isEmpty == false {
+        context.report(failure, as: "The words cannot be heard")
+      }
+      if stage.asksForDownload, !isInView { context.request(.perform(.toggleSheet(.transcript))) }
+    case .speech(let words, let share): (listening.words, listening.share) = (words, share)
     case .levels(let search):
       if levels.progress != nil { levels = search }
       if let failure = search.failure { context.report(failure, as: "The sound cannot be searched") }
@@ -111,12 +129,12 @@ package struct Findings: Sendable {
 
   /// The oldest action, once the search that it waits for has ended.
   mutating func takeDueAction() -> WaitingAction? {
-    guard let action = waitingActions.first, (action.needsScenes ? scenes.progress : levels.progress) == nil else {
-      return nil
-    }
-    return waitingActions.removeFirst()
+    guard let action = waitingActions.first else { return nil }
+    let isDue =
+      action == .cutFillers ? listening.isDone : (action.needsScenes ? scenes.progress : levels.progress) == nil
+    return isDue ? waitingActions.removeFirst() : nil
   }
 
-  private mutating func updateMatches() { matches = transcript.value?.lineNumbers(of: query) ?? [] }
+  private mutating func updateMatches() { places = text?.places(of: query) ?? [] }
   private mutating func updateSilences() { silences = levels.value?.silences(silenceRule) ?? [] }
 }

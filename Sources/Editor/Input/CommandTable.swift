@@ -177,6 +177,9 @@ private enum CommandTable {
     },
     Row("Burn the subtitles in, or stop that", .find(.toggleBurning), words: "captions hardcode"),
     Row("Cut out silences", .toggleSheet(.silences), .key("u"), words: "pauses quiet gaps remove"),
+    Row("Cut out fillers", .find(.cutFillers), words: "um uh hesitations speech remove"),
+    Row(
+      "Captions from the speech: beside, burned in or none", .find(.nextCaptions), words: "subtitles transcribe listen"),
     Row("Mark the scene changes", .find(.toggleScenes), .key("y"), words: "shots detect"),
     Row("Next scene", .find(.stepScene(1)), .control(.right), words: "shot"),
     Row("Previous scene", .find(.stepScene(-1)), .control(.left), words: "shot"),

@@ -143,6 +143,8 @@ package struct SheetDemand: Sendable {
   package var draft: ExportOrder?
   /// The path to check for writing.
   package var destination: FilePath?
+  /// Words whose widths it needs, in the body font. Only the fonts can tell those.
+  package var unmeasured: [String] = []
 }
 
 /// What workers report to the open sheet.
@@ -150,6 +152,8 @@ package enum SheetEvent: Sendable {
   case folderListed(FilePath, Result<[FolderEntry], Failure>)
   case recentFilesListed([FolderEntry])
   case measured(FilePath, length: Time)
+  /// In points.
+  case wordsMeasured([String: Double])
   /// What the store has for one video.
   case editFound(Edit)
   /// The success says whether the name is taken.

@@ -11,6 +11,8 @@ package enum SheetPart: Hashable, Sendable {
   case item(Int)
   case remove(Int)
   case choice(row: Int, Int)
+  /// A spoken one, by its number in the transcript.
+  case word(Int)
   /// The video behind the sheet.
   case picture
   /// One of a sheet's own. The control socket reports it under this name.

@@ -25,7 +25,7 @@ extension Destination {
 
   var takenFailure: Failure { Failure(path, "already exists; --force replaces it") }
 
-  func checkPlace(sources: [SourceFile]) throws {
+  package func checkPlace(sources: [SourceFile]) throws {
     let folder = path.folder
     guard let folderKind = folder.status?.kind else {
       throw errno == ENOENT

@@ -4,7 +4,7 @@ import TimelineModel
 
 /// Effects as saved edits and saved ranges hold them.
 extension Edit {
-  static let effectMemberNames: [String] = ["effects", "fadeIn", "fadeOut", "loudness", "burnSubtitles"]
+  static let effectMemberNames: [String] = ["effects", "fadeIn", "fadeOut", "loudness", "burnSubtitles", "captions"]
 
   mutating func readEffects(of object: EditObject, limit: Int) throws(EditError) {
     let clock = EditClock(sources)
@@ -25,6 +25,7 @@ extension Edit {
     fadeOut = try object.time("fadeOut") ?? .zero
     loudness = try object.number("loudness", in: EditEffects.loudnessRange)
     burnsSubtitles = try object.isOn("burnSubtitles")
+    captions = try SpeechOptions(in: object)
   }
 
   var effectMembers: JSONValue {
@@ -33,14 +34,14 @@ extension Edit {
     return .object([
       "effects": listed.isEmpty ? nil : .list(listed), "fadeIn": fadeIn > .zero ? JSONValue(fadeIn) : nil,
       "fadeOut": fadeOut > .zero ? JSONValue(fadeOut) : nil, "loudness": loudness.map(JSONValue.number),
-      "burnSubtitles": burnsSubtitles ? .truth(true) : nil,
+      "burnSubtitles": burnsSubtitles ? .truth(true) : nil, "captions": captions?.jsonValue,
     ])
   }
 }
 
 /// What holds for the whole of one source.
 extension Edit.Source {
-  static let memberNames: [String] = ["crop", "subtitles", "subtitlesStart", "markers", "followed"]
+  static let memberNames: [String] = ["crop", "subtitles", "subtitlesStart", "markers", "corrections", "followed"]
 
   mutating func readMembers(of object: EditObject, in folder: FilePath) throws(EditError) {
     crop = try object.value("crop", expected: "a part such as \"640x360+100+50\"") {
@@ -49,6 +50,7 @@ extension Edit.Source {
     let start = try object.time("subtitlesStart") ?? .zero
     subtitles = try object.path("subtitles", in: folder).map { Edit.SubtitleReference($0, start: start) }
     markers = try [Marker](in: object)
+    corrections = try [Marker](in: object, member: "corrections", noun: "correction")
     try readTrails(of: object)
   }
 
@@ -56,7 +58,7 @@ extension Edit.Source {
     .object([
       "crop": crop.map { .text($0.description) }, "subtitles": subtitles.map { JSONValue(spelling($0.path)) },
       "subtitlesStart": subtitles.flatMap { $0.start > .zero ? JSONValue($0.start) : nil },
-      "markers": markers.jsonValue, "followed": trailMembers,
+      "markers": markers.jsonValue, "corrections": corrections.jsonValue, "followed": trailMembers,
     ])
   }
 }

@@ -2,8 +2,8 @@ import EditModel
 
 /// One source's markers as saved edits and saved ranges hold them: a list of objects with `time` and `name`.
 extension [Marker] {
-  init(in object: EditObject) throws(EditError) {
-    let listed = try object.list("markers", of: "marker").map { item throws(EditError) in
+  init(in object: EditObject, member: String = "markers", noun: String = "marker") throws(EditError) {
+    let listed = try object.list(member, of: noun).map { item throws(EditError) in
       let marker = try EditObject(item.value, at: item.place, names: ["time", "name"])
       return Marker(at: try marker.required("time", marker.time("time")), name: try marker.text("name") ?? "")
     }

@@ -37,6 +37,12 @@ package struct SubtitleFile: Equatable, Sendable {
     self.cues = cues
   }
 
+  /// A file without styles, whose cues show each text as it is.
+  package init(_ format: Format, showing lines: [(span: Range<Time>, text: String)]) {
+    self.init(format: format, header: format == .webVTT ? "WEBVTT\n\n" : "", cues: [])
+    cues = lines.map { plainCue($0.text, during: $0.span) }
+  }
+
   /// The content decides the format. `path` names the file in messages.
   package init(bytes: [UInt8], named path: FilePath) throws(Failure) {
     let lines = Self.lines(of: String(textFile: bytes))

@@ -42,6 +42,10 @@ extension Arguments {
     sketch.cropShape = try cropShape()
     sketch.subtitles = try path(.subtitles)
     sketch.burnsSubtitles = has(.burnSubtitles)
+    guard !has(.captions) || !has(.subtitles) else {
+      throw UsageError("--captions cannot be combined with --subtitles")
+    }
+    sketch.captions = has(.captions) ? try speechOptions() : nil
     try checkForConflicts(with: sketch)
     return sketch
   }

@@ -28,11 +28,12 @@ func runCut(_ arguments: Arguments) throws {
   // A video is cropped as a whole, by its options.
   if !savesEdit { typed.crop = nil }
   try open.apply(typed)
-  let subtitles = try open.subtitles()
-  if open.edit.burnsSubtitles, subtitles.scripts.isEmpty {
-    throw open.edit.failure("there are no subtitles to burn in; name a file with --subtitles")
+  var subtitles = try open.subtitles()
+  if open.edit.burnsSubtitles, open.edit.captions == nil, subtitles.scripts.isEmpty {
+    throw open.edit.failure("there are no subtitles to burn in; name a file with --subtitles, or give --captions")
   }
   if let silenceRule { try open.dropSilences(by: silenceRule) }
+  if arguments.has(.dropFillers) { try open.dropFillers(arguments) }
   try checkFades(typed, of: open.composition, isSeparate: options.isSeparate)
   try open.followBoxes()
   if savesEdit {
@@ -40,6 +41,12 @@ func runCut(_ arguments: Arguments) throws {
     return try save(open, open.composition, to: destination)
   }
 
+  if open.edit.captions != nil {
+    let recogniser = try arguments.recogniser(for: open.edit)
+    subtitles = try Console.showingProgress("Listening") {
+      try open.captions(heardBy: recogniser, options: options, progress: $0)
+    }
+  }
   let results = try Console.showingProgress("Exporting") {
     try open.export(
       to: destination, options: options, subtitles: subtitles, cancellation: Interrupts.cancellation, progress: $0)

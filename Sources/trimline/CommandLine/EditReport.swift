@@ -76,6 +76,7 @@ extension Report {
     rows += edit.markers.map { ("marker", $0.time.clockText + ($0.name.isEmpty ? "" : ", \($0.name.printable)")) }
     if edit.fadeIn > .zero { rows.append(("fade in", edit.fadeIn.clockText)) }
     if edit.fadeOut > .zero { rows.append(("fade out", edit.fadeOut.clockText)) }
+    if let speech = edit.captions { rows.append(("captions", "heard by \(speech.model.printable)")) }
     if edit.burnsSubtitles { rows.append(("subtitles", "burned in")) }
     if let loudness = edit.loudness { rows.append(("loudness", "\(loudness.shortText) LUFS")) }
   }

@@ -27,7 +27,16 @@ func runFind(_ arguments: Arguments) throws {
       Find($0.time..<$1, name: $0.name)
     }
   case .words(let text):
-    finds = try open.subtitles().transcript(cancellation: Interrupts.cancellation).finds(of: text)
+    let subtitles = try open.subtitles()
+    do {
+      finds = try
+        (subtitles.hasText ? subtitles.transcript(cancellation: Interrupts.cancellation) : open.speech(arguments))
+        .finds(of: text)
+    } catch let failure where !subtitles.hasText && Failure(failure) != .cancelled {
+      do { _ = try subtitles.transcript(cancellation: Interrupts.cancellation) } catch { Console.warn("\(error)") }
+      throw failure
+    }
+  case .fillers: finds = try open.speech(arguments).fillerCuts
   }
   let index = open.join.index
   let rows = finds.map { find in
@@ -44,14 +53,16 @@ enum Search: Equatable {
   case silences(SilenceRule)
   case chapters
   case markers
+  case fillers
   case words(String)
 }
 
 extension Arguments {
   func search() throws(UsageError) -> Search {
-    let named = [Option.scenes, .silences, .chapters, .markers, .words].filter(has)
+    let named = [Option.scenes, .silences, .chapters, .markers, .fillers, .words].filter(has)
     guard let option = named.first else {
-      throw UsageError("'\(mode.invocation)' needs one of --scenes, --silences, --chapters, --markers and --words TEXT")
+      throw UsageError(
+        "'\(mode.invocation)' needs one of --scenes, --silences, --chapters, --markers, --fillers and --words TEXT")
     }
     guard named.count == 1 else {
       throw UsageError("--\(named[1].rawValue) cannot be combined with --\(option.rawValue)")
@@ -59,7 +70,7 @@ extension Arguments {
     guard option == .words || !has(.subtitles) else { throw UsageError("--subtitles is only for --words") }
     if let rule = try silenceRule(for: .silences) { return .silences(rule) }
     guard let text = text(.words) else {
-      return option == .scenes ? .scenes : option == .markers ? .markers : .chapters
+      return [.scenes: .scenes, .markers: .markers, .fillers: .fillers][option] ?? .chapters
     }
     guard !text.allSatisfy(\.isWhitespace) else { throw UsageError("--words needs a word to look for") }
     return .words(text)

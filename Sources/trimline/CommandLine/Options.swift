@@ -7,6 +7,7 @@ enum Mode: String, CaseIterable {
   case window
   case cut
   case find
+  case transcribe
   case frame
   case info
   case demo
@@ -21,7 +22,8 @@ enum Mode: String, CaseIterable {
     switch self {
     case .window: ("[OPTIONS] [FILE|FOLDER...]", "open the window; several files form a queue")
     case .cut: ("FILE... -o OUT [OPTIONS]", "export, with no display needed; several files are joined")
-    case .find: ("FILE... WHAT", "list scenes, silences, chapters, markers or words")
+    case .find: ("FILE... WHAT", "list scenes, silences, chapters, markers, words or fillers")
+    case .transcribe: ("FILE... -o OUT.srt", "write what is said as captions (.srt or .vtt)")
     case .frame: ("FILE --at T -o OUT.png", "save one frame (.png or .jpg)")
     case .demo: ("[FILE] [-o OUT]", "tour the gestures: live, or saved as .mp4, .webm or .gif")
     case .info: ("FILE [--json]", "list the tracks, the true duration and the frame counts")
@@ -34,7 +36,9 @@ enum Option: String, CaseIterable {
   case join, compare, start, end, keep, ranges, hide, follow, arrow, outline, label, zoom, speed, silence
   case fadeIn = "fade-in"
   case fadeOut = "fade-out"
-  case loudness, scenes, silences, chapters, markers, words
+  case loudness, scenes, silences, chapters, markers, words, fillers
+  case dropFillers = "drop-fillers"
+  case captions, model, language, download
   case dropSilences = "drop-silences"
   case minSilence = "min-silence"
   case silenceThreshold = "silence-threshold"
@@ -91,6 +95,7 @@ enum Option: String, CaseIterable {
   /// The value is nil for a switch.
   var details: (modes: [Mode], value: Value?, meaning: String) {
     let export: [Mode] = [.window, .cut]
+    let speech: [Mode] = [.window, .cut, .find, .transcribe]
     return switch self {
     case .join: ([.window], nil, "lay the files end to end on one timeline, instead of in a queue")
     case .compare: ([.window], nil, "show two files side by side, on one playhead")
@@ -119,7 +124,14 @@ enum Option: String, CaseIterable {
     case .silences: ([.find], nil, "list the pauses in the sound")
     case .chapters: ([.find], nil, "list the chapters")
     case .markers: ([.find], nil, "list the markers, each lasting until the next")
-    case .words: ([.find], "TEXT", "list the subtitles that have these words")
+    case .words: ([.find], "TEXT", "list the subtitles that have these words or, without any, where they are said")
+    case .fillers: ([.find], nil, "list each um and uh that can go without touching a word")
+    case .dropFillers: (export, nil, "leave out what 'find --fillers' lists")
+    case .captions: (export, nil, "make the subtitles from the words that are said in what is kept")
+    case .model:
+      (speech, Value("NAME|FILE", .files), "the speech model: tiny, base (default), small or a ggml file")
+    case .language: (speech, "CODE", "the spoken language, such as en (default: detected)")
+    case .download: (speech, nil, "fetch the speech model if it is missing")
     case .dropSilences: (export, nil, "leave out what 'find --silences' lists")
     case .minSilence: ([.window, .cut, .find], "T", "the shortest pause that is a silence (default: 0.6 s)")
     case .silenceThreshold:
@@ -132,7 +144,10 @@ enum Option: String, CaseIterable {
     case .burnSubtitles: (export, nil, "draw the subtitles into the picture")
     case .at: ([.window, .frame], "T", "the frame to show")
     case .output:
-      ([.window, .cut, .frame, .demo], Value("OUT", .files), "the file to write; its extension picks the format")
+      (
+        [.window, .cut, .transcribe, .frame, .demo], Value("OUT", .files),
+        "the file to write; its extension picks the format"
+      )
     case .preset:
       (
         export, Value("NAME", oneOf: ExportPreset.self),
@@ -151,7 +166,7 @@ enum Option: String, CaseIterable {
     case .keepLocation: (export, nil, "keep GPS tags and positions despite --size, --hide or --crop")
     case .markerChapters: (export, nil, "write the markers in what is kept as chapters, with their notes")
     case .acceptChanged: ([.cut, .frame], nil, "use a saved edit's boxes, silences and crop on a changed file")
-    case .force: ([.cut, .frame, .demo], nil, "replace an existing OUT; never the source")
+    case .force: ([.cut, .transcribe, .frame, .demo], nil, "replace an existing OUT; never the source")
     case .json: ([.info], nil, "print JSON")
     case .minLength: ([.window], "T", "the shortest selection (default: one frame)")
     case .maxLength: ([.window], "T", "the longest selection")
@@ -177,7 +192,7 @@ enum Option: String, CaseIterable {
       )
     case .recordTo: ([.window], Value("FOLDER", .folders), "where takes go (default: the Videos folder)")
     case .noMicrophone: ([.window], nil, "record takes without sound")
-    case .cache: ([.window], "SIZE", "memory for small copies of frames (default: 64MiB)")
+    case .cache: ([.window], "SIZE", "memory for decoded frames (default: 256MiB)")
     case .diskCache: ([.window], Value("SIZE", .words(["off"])), "room for previews on disk (default: 2GB), or off")
     case .clearCache: ([.window], nil, "remove all previews from the disk, and quit")
     case .hardware:

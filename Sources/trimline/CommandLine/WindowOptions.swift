@@ -21,6 +21,9 @@ extension ApplicationOptions {
     }
     editor.at = try arguments.position(.at)
     editor.silencesToDrop = try arguments.silenceRule(for: .dropSilences)
+    editor.dropsFillers = arguments.has(.dropFillers)
+    editor.speech = try arguments.speechOptions()
+    editor.downloadsModel = arguments.has(.download)
     editor.isPaused = arguments.has(.paused)
     editor.loops = arguments.has(.loop)
     editor.title = arguments.text(.title)
@@ -42,7 +45,8 @@ extension ApplicationOptions {
     editor.board = try arguments.value(.board, expected: "a grid from 1x1 to 3x3") { Grid($0) }
     let ofTimeline: [Option] =
       [
-        .join, .compare, .start, .end, .keep, .ranges, .at, .subtitles, .burnSubtitles, .dropSilences,
+        .join, .compare, .start, .end, .keep, .ranges, .at, .subtitles, .burnSubtitles, .dropSilences, .dropFillers,
+        .captions,
         .fadeIn, .fadeOut, .loudness,
       ] + Option.spanEffects
     if editor.board != nil, let option = ofTimeline.first(where: arguments.has) {

@@ -92,7 +92,7 @@ struct BrowserSheet: ListSheet {
     case .folderListed(let folder, let found): listing.replace(with: found, from: .folder(folder))
     case .recentFilesListed(let found):
       if listing.source != nil || !found.isEmpty { listing.replace(with: .success(found), from: .recent) }
-    case .forecast, .destinationChecked, .editFound: return
+    case .forecast, .destinationChecked, .editFound, .wordsMeasured: return
     }
     isListing = false
     list = ListState()

@@ -195,7 +195,9 @@ struct ExportSheet: ListSheet {
     form.hasMarkers = context.screen.clip?.markers.isEmpty == false
     form.cropping.picture = context.screen.clip?.pictureSize ?? form.cropping.picture
     let burns = context.screen.clip?.edit.burnsSubtitles == true
-    form.burnsSubtitles = burns || context.screen.findings.subtitleNames?.isEmpty == false ? burns : nil
+    form.burnsSubtitles =
+      burns || context.screen.clip?.edit.captions != nil || context.screen.findings.subtitleNames?.isEmpty == false
+      ? burns : nil
     let hasSeveralRanges = (context.screen.clip?.timeline.playingOrder.count ?? 0) > 1
     settings = ExportForm.Setting.allCases.filter {
       ($0.isBasic || showsMore) && form.applies($0) && ($0 != .files || hasSeveralRanges)

@@ -10,7 +10,7 @@ extension TrimEditor {
     let isRewinding = pointer.gestures.shownRuler != nil
     let besideRewind = pointer.gestures.visibilityBesideRewind(at: context.now)
     var widgets: [Widget] = []
-    if findings.shownSubtitles != nil, let area = subtitleArea {
+    if findings.shownSubtitles != nil || clip.edit.captions != nil, let area = subtitleArea {
       // In fullscreen they make way for the panel while that is shown.
       let covered = max(0, area.maxY - layout.panel.y)
       let lowest = area.maxY - (covered * controls.opacity(at: context.now)).rounded()
