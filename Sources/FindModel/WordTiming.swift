@@ -20,6 +20,10 @@ extension LevelTrack {
   private static let shortestWord: Int = 4
   /// How far before the engine's end of a word the pause after it can end.
   private static let slack: Int = 5
+  /// The same after punctuation, where a pause is all but certain.
+  private static let slackAfterPhrase: Int = 30
+  /// Nobody speaks faster. The engine sometimes gives several words one end.
+  private static let leastPerLetter: Int = 3
 
   /// Of one channel.
   package init(samples: [Float], rate: Int) {
@@ -65,12 +69,18 @@ extension LevelTrack {
   package func placing(_ heard: [HeardWord]) -> [Find] {
     let pauses = pauses
     var spans: [Range<Int>] = []
-    for word in heard {
+    var ends = heard.map { Self.step(at: $0.end) }
+    for number in ends.indices.dropFirst().reversed() {
+      ends[number - 1] = min(
+        ends[number - 1], ends[number] - Self.leastPerLetter * heard[number].text.count(where: \.isLetter))
+    }
+    for (number, word) in heard.enumerated() {
       let previous = spans.last ?? 0..<0
+      let slack = number > 0 && heard[number - 1].text.last?.isPunctuation == true ? Self.slackAfterPhrase : Self.slack
       var start = previous.upperBound
-      let end = max(start + Self.shortestWord, Self.step(at: word.end))
+      let end = max(start + Self.shortestWord, ends[number])
       let between = pauses.filter {
-        $0.upperBound > start - Self.slack && $0.upperBound <= end - Self.shortestWord
+        $0.upperBound > start - slack && $0.upperBound <= end - Self.shortestWord
           && ($0.count >= Self.plainPause || $0.lowerBound <= start + 2 * Self.slack)
           && (spans.isEmpty || $0.lowerBound >= previous.lowerBound + Self.shortestWord)
       }

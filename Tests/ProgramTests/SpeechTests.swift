@@ -43,7 +43,8 @@ struct SpeechTests {
 
     // From here on the cache must serve.
     let deaf = try home(withEngine: "exit 1")
-    let found = try trimline(["find", talk, "--words", "SECRET number"] + speech, deaf).output.split(separator: "\n")
+    let found = try trimline(["find", talk, "--words", "the SECRET number"] + speech, deaf).output.split(
+      separator: "\n")
     let times = try #require(found.last).split(separator: ",").prefix(2).compactMap { Double($0) }
     try #require(
       times.count == 2 && (1.35...1.7).contains(times[0]) && (0.3...1).contains(times[1] - times[0]), "\(found)")
@@ -61,10 +62,10 @@ struct SpeechTests {
     try desktop.move(to: window.area("video").point())
     try desktop.xdotool("key slash")
     _ = try window.area("fillers")
-    try desktop.xdotool("type secret")
+    try run(["xdotool", "type", "the secret number"], environment: desktop.environment)
     try desktop.xdotool("key Return Tab Delete")
-    let ranges = try window.wait(until: "the word is cut out") { $0.ranges?.count == 2 }.ranges ?? []
-    #expect(abs(ranges[0].end - times[0]) < 0.15 && (times[0] + 0.2..<times[1]).contains(ranges[1].start))
+    let ranges = try window.wait(until: "the words are cut out") { $0.ranges?.count == 2 }.ranges ?? []
+    #expect(abs(ranges[0].end - times[0]) < 0.15 && abs(ranges[1].start - times[1]) < 0.15)
   }
 
   @Test func whatStandsInTheWayIsNamedAndNothingIsWritten() throws {
