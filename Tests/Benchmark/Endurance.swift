@@ -57,7 +57,7 @@ func measureOverload() throws {
   let clip = Clip(
     "4k-long.mp4",
     "-stream_loop 14 -i \(try piece.path()) -f lavfi -i aevalsrc=0.5*sin(2*PI*500*t):s=48000:d=15 -c:v copy")
-  let desktop = try Desktop(width: 1280, height: 940)
+  let desktop = try Desktop(width: 1280, height: 960)
   let server = try desktop.startAudioServer()
   defer { server.stop() }
   let player = try Player(.trimline, clip.path(), on: desktop)

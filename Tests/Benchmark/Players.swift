@@ -21,7 +21,7 @@ final class Player {
     _ kind: Kind, _ path: String, joining others: [String] = [], on desktop: Desktop? = nil, isAudible: Bool = false,
     launcher: [String] = [], options: [String] = []
   ) throws {
-    let desktop = try desktop ?? Desktop(width: 1280, height: 940)
+    let desktop = try desktop ?? Desktop(width: 1280, height: 960)
     let control = desktop.folder.file("control")
     // mpv gets its fastest settings for a screen without a GPU, and the cache that playing backwards needs.
     let words =

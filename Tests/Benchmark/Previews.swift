@@ -7,7 +7,7 @@ func comparePreviews() throws {
   // Each repeat of the clip lasts as long as its sound, which is a little longer than its frames.
   let probe = ["ffprobe", "-v", "error", "-select_streams", "v", "-show_entries", "packet=pts_time", "-of", "csv=p=0"]
   let starts = try run(probe + [path]).output.split(separator: "\n").compactMap { Double($0) }.sorted()
-  let desktop = try Desktop(width: 1280, height: 940)
+  let desktop = try Desktop(width: 1280, height: 960)
   func measure(_ name: String, _ player: Player, seed: Int) throws {
     var random = SeededGenerator(seed: seed)
     let times = try (0..<12).map { _ in Int.random(in: starts.indices, using: &random) }

@@ -12,7 +12,7 @@ extension Clip {
 /// Records the screen and the sound on one clock while a clip flashes and beeps once a second.
 func measureSync() throws {
   for kind in Player.Kind.allCases {
-    let desktop = try Desktop(width: 1280, height: 940)
+    let desktop = try Desktop(width: 1280, height: 960)
     let server = try desktop.startAudioServer()
     defer { server.stop() }
     let player = try Player(kind, Clip.flashes.path(), on: desktop, isAudible: true)

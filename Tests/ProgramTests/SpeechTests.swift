@@ -46,8 +46,8 @@ struct SpeechTests {
     let found = try trimline(["find", talk, "--words", "the SECRET number"] + speech, deaf).output.split(
       separator: "\n")
     let times = try #require(found.last).split(separator: ",").prefix(2).compactMap { Double($0) }
-    try #require(
-      times.count == 2 && (1.35...1.7).contains(times[0]) && (0.3...1).contains(times[1] - times[0]), "\(found)")
+    // The synthesizer says these words from 1.36 s to 2.28 s.
+    try #require(times.count == 2 && abs(times[0] - 1.36) < 0.09 && abs(times[1] - 2.28) < 0.09, "\(found)")
     let silence = "--silence=\(times[0])..\(times[1])"
     #expect(
       try trimline(["cut", talk, silence, "--captions", "-o", folder.file("out.mkv")] + speech, deaf).status == 0)
