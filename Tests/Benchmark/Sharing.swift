@@ -17,9 +17,9 @@ func measureBusyMachine() throws {
   }
   let idle = try fillStrip()
   do {
-    let player = try Player(.trimline, source, options: ["--crop=1280x720+0+0"])
+    let player = try Player(.trimline, source, options: ["--mode=encode"])
     try player.waitUntilPrepared()
-    try player.ask(#""export","path":"\(player.desktop.folder.file("out.mp4"))""#)
+    try player.ask(#""export","path":"\#(player.desktop.folder.file("out.mp4"))""#)
     try player.play(rate: 1)
     pause(1)
     report("frames of 240 played during an export", player.countFrames(for: 8).text)
@@ -31,8 +31,8 @@ func measureBusyMachine() throws {
   let byCommand = try seconds([RunningWindow.programPath, "cut", source] + range + ["-o"], rounds: 1)
   let player = try Player(.trimline, source, options: range)
   let start = now
-  try player.ask(#""export","path":"\(player.desktop.folder.file("out.mp4"))""#)
-  try waitUntil("the export is done", seconds: 300) {
+  try player.ask(#""export","path":"\#(player.desktop.folder.file("out.mp4"))""#)
+  try waitUntil("the export is done", seconds: 10 * byCommand) {
     pause(0.05)
     return try player.state().export?.status == "done"
   }
@@ -53,7 +53,11 @@ func measureScaling() throws {
       try Player(.trimline, source, launcher: launcher).waitUntilPrepared()
       return now - start
     },
-    "finding its scenes": command(["find", source, "--scenes"], to: "out.csv"),
+    "finding its scenes": { launcher in
+      let start = now
+      try run(launcher + [program, "find", source, "--scenes"])
+      return now - start
+    },
     "cutting four ranges": command(["cut", source] + ranges),
     "cropping 16 s, H.264": command(["cut", source, "--end=16", "--crop=1280x720+0+0"]),
     "cropping 16 s, VP9": command(["cut", source, "--end=16", "--crop=1280x720+0+0"], to: "out.webm"),
