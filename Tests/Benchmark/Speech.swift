@@ -19,7 +19,7 @@ func compareSpeech() throws {
   try run(["ffmpeg", "-f", "concat", "-i", list, folder.file("talk.wav")])
   let talk = folder.file("talk.mkv")
   try run([
-    "ffmpeg", "-i", folder.file("talk.wav"), "-f", "lavfi", "-i", "color=gray:r=10", "-shortest", "-c:a", "flac", talk,
+    "ffmpeg", "-i", folder.file("talk.wav"), "-f", "lavfi", "-i", "color=gray:s=320x180:r=10", "-shortest", "-c:a", "flac", talk,
   ])
   let models = Bundle.main.bundlePath + "/test-models"
   let data = ["XDG_DATA_HOME": models]
@@ -40,8 +40,7 @@ func compareSpeech() throws {
       + ["-of", folder.file("out"), folder.file("talk.wav")],
   ]
   for (name, command) in commands {
-    let usage = try run(["time", "-f", "%U %S %M", "-o", "/dev/stdout"] + command, environment: data, within: 900)
-      .output
+    let usage = try run(["time", "-f", "%U %S %M"] + command, environment: data, within: 900).errors
     let used = numbers(in: String(usage.split(separator: "\n").last ?? ""))
     let changes = try words(in: String(contentsOfFile: folder.file("out.srt"), encoding: .utf8)).difference(from: said)
     let wrong = 100 * Double(max(changes.insertions.count, changes.removals.count)) / Double(said.count)

@@ -9,7 +9,7 @@ installer=$(command -v micromamba || command -v mamba || command -v conda) || {
 }
 # Its package would also bring SDL and a sound system, for programs that trimline does not use.
 "$installer" create --quiet --yes --prefix "$1" --override-channels --channel conda-forge --no-deps \
-  whisper.cpp=1.8.3 libgomp libstdcxx libgcc
+  whisper.cpp=1.8.3 libgomp _openmp_mutex libstdcxx libgcc
 # Its licence stays in the installer's cache, and the bundle must carry it.
 package=$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' "$1"/conda-meta/whisper.cpp-*.json)
 install -D -m 644 "$package/info/licenses/LICENSE" "$1/share/licenses/whisper.cpp/LICENSE"
