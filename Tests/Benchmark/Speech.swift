@@ -19,7 +19,8 @@ func compareSpeech() throws {
   try run(["ffmpeg", "-f", "concat", "-i", list, folder.file("talk.wav")])
   let talk = folder.file("talk.mkv")
   try run([
-    "ffmpeg", "-i", folder.file("talk.wav"), "-f", "lavfi", "-i", "color=gray:s=320x180:r=10", "-shortest", "-c:a", "flac", talk,
+    "ffmpeg", "-i", folder.file("talk.wav"), "-f", "lavfi", "-i", "color=gray:s=320x180:r=10", "-shortest", "-c:a",
+    "flac", talk,
   ])
   let models = Bundle.main.bundlePath + "/test-models"
   let data = ["XDG_DATA_HOME": models]
