@@ -16,15 +16,25 @@ package struct PlacedEffects: Equatable, Sendable {
     package let span: Range<Time>
   }
 
+  package struct Gain: Hashable, Sendable {
+    package let source: SourceID
+    package let span: Range<Time>
+    package let decibels: Double
+  }
+
   package var redactions: [Redaction] = []
   package var followed: [Followed] = []
   package var pointings: [Pointing] = []
   package var silences: [Silence] = []
+  package var gains: [Gain] = []
+  /// Only those that are not zero.
+  package var audioDelays: [SourceID: Time] = [:]
   package var crops: [SourceID: PixelRect] = [:]
   package var fadeIn: Time = .zero
   package var fadeOut: Time = .zero
   /// In LUFS.
   package var loudness: Double?
+  package var music: Music?
 
   package init() {}
 
@@ -46,6 +56,8 @@ package struct PlacedEffects: Equatable, Sendable {
               source: piece.source, frames: piece.selection.frames,
               effect: effect.lasting(effect.span.moved(by: .zero - part.start)), index: part.index))
         case .silence: silences.append(Silence(source: piece.source, span: piece.selection.span))
+        case .gain(let decibels):
+          gains.append(Gain(source: piece.source, span: piece.selection.span, decibels: decibels))
         case .speed: break
         }
       }
@@ -53,6 +65,10 @@ package struct PlacedEffects: Equatable, Sendable {
     fadeIn = effects.fadeIn
     fadeOut = effects.fadeOut
     loudness = effects.loudness
+    music = effects.music
+    for (number, source) in sources.enumerated() where source.audioDelay != .zero {
+      audioDelays[SourceID(number)] = source.audioDelay
+    }
   }
 
   /// Those that the frames of these sources have wherever they play.
@@ -88,23 +104,12 @@ extension Composition {
     self.init(edit.keptRanges(in: join.index), effects: edit.effects, sources: edit.sources, in: join)
   }
 
-  /// `ranges` are on the joined clock, in playing order. They are divided at boundaries and at changes of speed.
-  /// `sources` have the crops and the trails.
+  /// `ranges` are on the joined clock, in playing order. They are divided at boundaries, at changes of speed
+  /// and where a crossfade begins. `sources` have the crops and the trails.
   package init(
     _ ranges: [KeptRange], effects: EditEffects = EditEffects(), sources: [Edit.Source] = [], in join: Join
   ) {
-    let speeds = SpeedMap(effects.spans, in: join.index)
-    let segments = ranges.flatMap { range in
-      speeds.runs(in: range.selection)
-        .flatMap { run in join.pieces(of: run.selection).map { (piece: $0, speed: run.speed) } }
-        .enumerated().map { number, part in
-          let index = join[part.piece.source].index
-          return Segment(
-            source: part.piece.source, selection: part.piece.selection, name: range.name,
-            retiming: part.speed == 1 ? nil : Retiming(part.piece.selection, of: index, speed: part.speed),
-            continuesRange: number > 0)
-        }
-    }
+    let segments = Segmenter(effects.spans, in: join).segments(of: ranges)
     var placed = PlacedEffects(effects, sources: sources, in: join)
     for (number, source) in sources.enumerated() { placed.crops[SourceID(number)] = source.crop }
     self.init(segments, effects: placed)
@@ -131,12 +136,6 @@ extension Composition {
     return min(rising, falling)
   }
 
-  /// The level at a time of a stretch's source. Outside the stretch nothing fades.
-  package func level(atSourceTime time: Time, of stretch: Stretch) -> Double {
-    let span = stretch.sourceSpan
-    return (span.lowerBound...span.upperBound).contains(time) ? level(at: stretch.resultTime(of: time)) : 1
-  }
-
   /// Where the result is silenced, in no order. They may overlap.
   package var silencedSpans: [Range<Time>] {
     effects.silences.flatMap { silence in
@@ -148,8 +147,8 @@ extension Composition {
   }
 
   package var hasFades: Bool { effects.fadeIn > .zero || effects.fadeOut > .zero }
-  package var isRetimed: Bool { stretches.contains { $0.retiming != nil } }
-  package var hasPictureEffects: Bool { hasFades || isRetimed || effects.paintsFrames }
+  package var isRetimed: Bool { segments.contains { $0.retiming != nil } }
+  package var hasPictureEffects: Bool { hasFades || !crossfades.isEmpty || isRetimed || effects.paintsFrames }
 }
 
 extension FrameIndex {

@@ -6,15 +6,13 @@ extension Composition {
   package var rangeStarts: [Time] {
     var start = Time.zero
     return segments.enumerated().compactMap { number, segment in
-      defer { start += segment.retiming?.length ?? segment.span.length }
+      defer { if !segment.isTail { start += segment.length } }
       return number == 0 || !segment.continuesRange ? start : nil
     }
   }
 
-  package var rangeLengths: [Time] {
-    let starts = rangeStarts
-    return zip(starts, starts.dropFirst() + [length]).map { $1 - $0 }
-  }
+  /// With what crossfades overlap.
+  package var rangeLengths: [Time] { ranges.map(\.length) }
 
   /// The stretch in which a range begins.
   package func stretch(ofRange range: Int) -> Int {
@@ -28,16 +26,21 @@ extension Composition {
     return max(0, rangeStarts.countLeading { $0 <= time } - 1)
   }
 
-  /// What plays during a span of the result, with the effects that do not depend on the result's ends.
-  package func excerpt(_ span: Range<Time>, index: (SourceID) -> FrameIndex) -> Composition {
-    let parts = stretches.compactMap { stretch -> Segment? in
+  /// What plays during a span of the result, with the effects that do not depend on the result's ends. The span is
+  /// widened to whole crossfades.
+  package func excerpt(_ wanted: Range<Time>, index: (SourceID) -> FrameIndex) -> Composition {
+    let start = crossfade(at: wanted.lowerBound)?.resultSpan.lowerBound ?? wanted.lowerBound
+    let span = start..<(crossfade(at: wanted.upperBound)?.resultSpan.upperBound ?? wanted.upperBound)
+    let tails = Dictionary(crossfades.map { ($0.stretch, $0.tail.segments) }) { first, _ in first }
+    let parts = stretches.enumerated().flatMap { number, stretch -> [Segment] in
       let part = stretch.resultSpan.clamped(to: span)
-      guard part.length > .tolerance else { return nil }
+      guard part.length > .tolerance else { return [] }
       let frames = index(stretch.source)
       let selection = frames.selection(
         start: stretch.sourceTime(at: part.lowerBound), end: stretch.sourceTime(at: part.upperBound))
       let retiming = stretch.retiming.map { Retiming(selection, of: frames, speed: $0.speed) }
-      return Segment(source: stretch.source, selection: selection, retiming: retiming)
+      let tail = span.contains(stretch.start) ? tails[number] ?? [] : []
+      return tail + [Segment(source: stretch.source, selection: selection, retiming: retiming)]
     }
     var kept = effects
     if span.lowerBound > .zero { kept.fadeIn = .zero }

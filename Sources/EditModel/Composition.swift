@@ -52,29 +52,46 @@ package struct Composition: Equatable, Sendable {
     }
   }
 
+  /// All that is kept, the tails of crossfades included.
   package let segments: [Segment]
+  /// End to end. In a crossfade they hold the incoming range.
   package let stretches: [Stretch]
+  /// In order, and apart from each other.
+  package let crossfades: [Crossfade]
+  /// The stretches with their tails, which overlap the next ones. A tail's positions mean nothing.
+  package let keptStretches: [Stretch]
   /// Changes of speed are not here, but in the segments.
   package let effects: PlacedEffects
 
   package init(_ segments: [Segment], effects: PlacedEffects = PlacedEffects()) {
     var stretches: [Stretch] = []
-    for segment in segments {
-      var firstFrame = segment.selection.frames.lowerBound
-      var sourceStart = segment.span.lowerBound
-      if let last = stretches.last, Self.continues(last, with: segment) {
-        stretches.removeLast()
-        firstFrame = last.frames.lowerBound
-        sourceStart = last.sourceSpan.lowerBound
+    var kept: [Stretch] = []
+    var crossfades: [Crossfade] = []
+    var tail: [Segment] = []
+    let lastLeading = segments.lastIndex { !$0.isTail } ?? -1
+    for (number, segment) in segments.enumerated() {
+      if segment.isTail, number < lastLeading {
+        Self.add(segment, to: &kept, after: kept.last)
+        tail.append(segment)
+        continue
       }
-      stretches.append(
-        Stretch(
-          source: segment.source, frames: firstFrame..<segment.selection.frames.upperBound,
-          sourceSpan: sourceStart..<segment.span.upperBound, position: stretches.last?.positions.upperBound ?? 0,
-          start: stretches.last?.resultSpan.upperBound ?? .zero, retiming: segment.retiming))
+      let last = stretches.last
+      let endsTail = !tail.isEmpty
+      Self.add(segment, to: &kept, after: endsTail ? last : kept.last, mayContinue: !endsTail)
+      Self.add(segment, to: &stretches, after: last, mayContinue: !endsTail)
+      guard endsTail else { continue }
+      let start = last?.resultSpan.upperBound ?? .zero
+      if let earlier = crossfades.popLast() { crossfades.append(earlier.ending(by: start)) }
+      crossfades.append(Crossfade(of: tail, effects: effects, under: stretches.count - 1, from: start))
+      tail = []
+    }
+    if let last = crossfades.popLast(), let end = stretches.last?.resultSpan.upperBound {
+      crossfades.append(last.ending(by: end))
     }
     self.segments = segments
     self.stretches = stretches
+    self.crossfades = crossfades
+    keptStretches = crossfades.isEmpty ? stretches : kept
     self.effects = effects
   }
 
@@ -89,7 +106,7 @@ package struct Composition: Equatable, Sendable {
   package var selections: [Selection] { segments.map(\.selection) }
   package var frameCount: Int { stretches.last?.positions.upperBound ?? 0 }
   package var length: Time { stretches.last?.resultSpan.upperBound ?? .zero }
-  package var hasJoins: Bool { stretches.count > 1 }
+  package var hasJoins: Bool { keptStretches.count > 1 }
 
   /// The segments of each range.
   package var ranges: [[Segment]] {
@@ -139,6 +156,23 @@ package struct Composition: Equatable, Sendable {
       let frames = index(stretch.source)
       return stretch.positions.map { stretch.start(ofPosition: $0, in: frames) }
     }
+  }
+
+  /// The segment lengthens the last stretch if it can, and else begins where `before` ends.
+  private static func add(
+    _ segment: Segment, to stretches: inout [Stretch], after before: Stretch?, mayContinue: Bool = true
+  ) {
+    let (frames, span) = (segment.selection.frames, segment.span)
+    guard mayContinue, let last = stretches.last, continues(last, with: segment) else {
+      return stretches.append(
+        Stretch(
+          source: segment.source, frames: frames, sourceSpan: span, position: before?.positions.upperBound ?? 0,
+          start: before?.resultSpan.upperBound ?? .zero, retiming: segment.retiming))
+    }
+    stretches[stretches.count - 1] = Stretch(
+      source: last.source, frames: last.frames.lowerBound..<frames.upperBound,
+      sourceSpan: last.sourceSpan.lowerBound..<span.upperBound, position: last.position, start: last.start,
+      retiming: nil)
   }
 
   private static func continues(_ stretch: Stretch, with segment: Segment) -> Bool {

@@ -21,6 +21,7 @@ extension Edit {
       all.fadeIn = fadeIn
       all.fadeOut = fadeOut
       all.loudness = loudness
+      all.music = music
       return all
     }
     set {
@@ -46,6 +47,7 @@ extension Edit {
       fadeIn = newValue.fadeIn
       fadeOut = newValue.fadeOut
       loudness = newValue.loudness
+      music = newValue.music
     }
   }
 

@@ -19,6 +19,8 @@ extension Edit {
     takeOver(\.fadeIn)
     takeOver(\.fadeOut)
     takeOver(\.loudness)
+    takeOver(\.music)
+    takeOver(\.sources[0].audioDelay)
     takeOver(\.burnsSubtitles)
     takeOver(\.captions)
     takeOver(\.sources[0].crop)

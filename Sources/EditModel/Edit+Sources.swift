@@ -61,6 +61,7 @@ extension Edit {
         result.sources += other.sources.map { $0.renumberingEffects(after: lastID) }
         result.burnsSubtitles = result.burnsSubtitles || other.burnsSubtitles
         result.captions = result.captions ?? other.captions
+        result.music = result.music ?? other.music
         lastID += other.lastEffectID
         end = other.sources.reduce(end) { $0 + $1.duration }
         additions.append((start..<end, other))
@@ -75,7 +76,7 @@ extension Edit {
     let old = listedRanges
     result.ranges = old.flatMap { range in
       let pieces = range.span.pieces(in: oldSpans).compactMap { piece in newStarts[piece.number].map(piece.span.moved) }
-      return pieces.joiningNeighbours.map { NamedSpan($0, name: range.name) }
+      return pieces.joiningNeighbours.map(range.lasting)
     }
     if old.map(\.span.lowerBound) == old.map(\.span.lowerBound).sorted() {
       result.ranges.sort { $0.span.lowerBound < $1.span.lowerBound }
@@ -83,7 +84,7 @@ extension Edit {
     // What follows straight after another newcomer plays after all of that.
     var last: (end: Time, place: Int)?
     for (span, other) in additions {
-      let added = other.listedRanges.map { NamedSpan($0.span.moved(by: span.lowerBound), name: $0.name) }
+      let added = other.listedRanges.map { $0.lasting($0.span.moved(by: span.lowerBound)) }
       let place = last.flatMap { $0.end == span.lowerBound ? $0.place : nil } ?? result.place(after: span.lowerBound)
       result.ranges.insert(contentsOf: added, at: place)
       last = (span.upperBound, place + added.count)
@@ -118,7 +119,7 @@ extension Edit {
       let pieces = range.span.pieces(in: oldSpans).compactMap { piece in
         fitted(piece.span, in: piece.number)?.moved(by: newSpans[piece.number].lowerBound)
       }
-      return pieces.joiningNeighbours.first.map { NamedSpan($0, name: range.name) }
+      return pieces.joiningNeighbours.first.map(range.lasting)
     }
     // No range stands for everything.
     for number in sources.indices where result.ranges.isEmpty != ranges.isEmpty {
@@ -133,7 +134,7 @@ extension Edit {
     let kept = keptRanges(in: estimate).map { old in
       let selection = exact.selection(like: old.selection, of: estimate)
       result.moveEffects(from: old.selection.span, to: selection.span)
-      return KeptRange(selection, name: old.name)
+      return old.with(selection)
     }
     result = result.refitted(to: [exact.duration])
     result.keep(kept, in: exact)

@@ -9,6 +9,8 @@ package struct Edit: Equatable, Sendable {
   package struct Source: Equatable, Sendable {
     /// Of a file that has not been opened yet. A span that ends there ends with the file.
     package static let unknownDuration: Time = Time(ticks: .max)
+    /// In seconds.
+    package static let audioDelayRange: ClosedRange<Double> = -10...10
 
     package var path: FilePath
     package var duration: Time
@@ -26,6 +28,8 @@ package struct Edit: Equatable, Sendable {
     package var markers: [Marker] = []
     /// Of words that were misheard, each at the middle of its word. On its own clock, in order.
     package var corrections: [Marker] = []
+    /// How much later its sound plays than the file has it. Negative is earlier.
+    package var audioDelay: Time = .zero
     /// Whether a range, a box or a silence lay past the end of the file as it is now. It is not stored.
     var hasLostParts: Bool = false
 
@@ -55,22 +59,29 @@ package struct Edit: Equatable, Sendable {
   package struct NamedSpan: Hashable, Sendable {
     package let span: Range<Time>
     package var name: String
+    /// How long it overlaps the range before it.
+    package var crossfade: Time
     /// Set only where frames share a timestamp, so that the span alone would name others. It is not stored.
     private var frames: Range<Int>?
 
-    package init(_ span: Range<Time>, name: String = "") {
+    package init(_ span: Range<Time>, name: String = "", crossfade: Time = .zero) {
       self.span = span
       self.name = name
+      self.crossfade = crossfade
     }
 
+    /// The same range for another span.
+    package func lasting(_ span: Range<Time>) -> NamedSpan { NamedSpan(span, name: name, crossfade: crossfade) }
+
     init(_ range: KeptRange, in index: FrameIndex) {
-      self.init(range.selection.span, name: range.name)
+      self.init(range.selection.span, name: range.name, crossfade: range.crossfade)
       if self.range(in: index) != range { frames = range.selection.frames }
     }
 
     func range(in index: FrameIndex) -> KeptRange {
       let exact = frames.map { index.selection(of: $0, during: span) }
-      return KeptRange(exact ?? index.selection(start: span.lowerBound, end: span.upperBound), name: name)
+      let selection = exact ?? index.selection(start: span.lowerBound, end: span.upperBound)
+      return KeptRange(selection, name: name, crossfade: crossfade)
     }
   }
 
@@ -85,6 +96,7 @@ package struct Edit: Equatable, Sendable {
   package var fadeOut: Time = .zero
   /// The EBU R 128 loudness that the sound is brought to, in LUFS.
   package var loudness: Double?
+  package var music: Music?
   /// Whether exports draw the subtitles into the picture.
   package var burnsSubtitles: Bool = false
   /// Set if the subtitles are captions, made from the words that are spoken in what is kept.

@@ -50,6 +50,7 @@ extension SpanEffect.Kind {
     case .zoom: "zoom"
     case .speed: "speed"
     case .silence: "silence"
+    case .gain: "gain"
     }
   }
 
@@ -57,7 +58,7 @@ extension SpanEffect.Kind {
   package var redacts: Bool {
     switch self {
     case .hide, .follow, .silence: true
-    case .speed, .mark, .zoom: false
+    case .speed, .mark, .zoom, .gain: false
     }
   }
 
@@ -65,12 +66,17 @@ extension SpanEffect.Kind {
     if case .speed(let speed) = self { speed } else { nil }
   }
 
+  /// In dB.
+  package var gain: Double? {
+    if case .gain(let gain) = self { gain } else { nil }
+  }
+
   /// The area of a box, as it was drawn, or of a zoom.
   package var box: RedactionBox? {
     switch self {
     case .hide(let box), .zoom(let box): box
     case .follow(let pin): pin.box
-    case .mark, .speed, .silence: nil
+    case .mark, .speed, .silence, .gain: nil
     }
   }
 

@@ -37,9 +37,13 @@ package struct SpanEffect: Hashable, Identifiable, Sendable {
     /// How many times as fast.
     case speed(Double)
     case silence
+    /// Louder by so many dB. Where gains overlap, they add up.
+    case gain(Double)
   }
 
   package static let speedRange: ClosedRange<Double> = 0.25...16
+  /// In dB.
+  package static let gainRange: ClosedRange<Double> = -60...40
 
   /// Until it is put into an edit.
   static let noID: Int = 0
@@ -83,6 +87,7 @@ package struct EditEffects: Hashable, Sendable {
   package var fadeIn: Time = .zero
   package var fadeOut: Time = .zero
   package var loudness: Double?
+  package var music: Music?
 
   package init() {}
 

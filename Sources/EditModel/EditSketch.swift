@@ -69,6 +69,7 @@ package struct EditSketch: Equatable, Sendable {
   /// The rest takes the place of the edit's own, where it is typed. A loudness that is turned off is `.some(nil)`.
   package var fadeIn: Time?
   package var fadeOut: Time?
+  package var crossfade: Time?
   package var loudness: Double??
   /// Measured on the picture of the source that sets the result's format.
   package var crop: PixelRect?
@@ -133,6 +134,7 @@ package struct EditSketch: Equatable, Sendable {
     for (pin, source) in pins { edit.follow(pin, on: source, during: .zero..<join.index.duration) }
     edit.fadeIn = fadeIn ?? edit.fadeIn
     edit.fadeOut = fadeOut ?? edit.fadeOut
+    do { try applyCrossfade(to: &edit, in: join) } catch { mistakes.append(Mistake(error: error)) }
     edit.loudness = loudness ?? edit.loudness
     edit.burnsSubtitles = edit.burnsSubtitles || burnsSubtitles
     edit.captions = captions ?? edit.captions
@@ -148,6 +150,16 @@ package struct EditSketch: Equatable, Sendable {
       edit.setCrop(area, of: main, sizes: pictures.map(\.size))
     }
     return mistakes
+  }
+
+  /// Throws if it is too long for the ranges.
+  package func applyCrossfade(to edit: inout Edit, in join: Join) throws(UsageError) {
+    guard let crossfade else { return }
+    if let longest = edit.longestCrossfades(in: join), crossfade > longest + .tolerance {
+      throw UsageError(
+        "--crossfade \(crossfade.seconds.shortText) is too long: the ranges have room for \(longest.clockText) at most")
+    }
+    edit.setCrossfades(crossfade, in: join)
   }
 }
 

@@ -48,6 +48,9 @@ package struct Join: Equatable, Sendable {
 
   package subscript(source: SourceID) -> Part { parts[source.number] }
 
+  /// The first frame of each part but the first.
+  package var boundaries: [Int] { parts.dropFirst().map(\.firstFrame) }
+
   /// The part that holds a time, or the nearest one.
   package func part(at time: Time) -> Part { parts[max(0, parts.countLeading { $0.start <= time } - 1)] }
 

@@ -18,6 +18,8 @@ package struct PlayPath: Equatable, Sendable {
     package let speed: Double
     /// The number of the composition's stretch that plays. Nil outside the composition.
     package let stretch: Int?
+    /// On the result's clock. Nil outside the composition.
+    package let resultTime: Time?
     /// What the fades leave of light and sound, from 0 to 1.
     package let level: Double
   }
@@ -131,9 +133,12 @@ package struct PlayPath: Equatable, Sendable {
     let left = (pass.ends[number] - played) * section.speed
     let next = number + 1 < pass.sections.count ? pass.sections[number + 1] : lap.sections.first
     let time = rate > 0 ? section.to - left : section.to + left
-    let level = section.stretch.map { composition.level(atSourceTime: time, of: composition.stretches[$0]) }
+    let resultTime = section.stretch.map { composition.stretches[$0] }.flatMap { stretch in
+      (stretch.sourceSpan.lowerBound...stretch.sourceSpan.upperBound).contains(time)
+        ? stretch.resultTime(of: time) : nil
+    }
     return Point(
       source: section.source, time: time, turn: section.to, span: section.span, next: next?.span, speed: section.speed,
-      stretch: section.stretch, level: level ?? 1)
+      stretch: section.stretch, resultTime: resultTime, level: resultTime.map(composition.level(at:)) ?? 1)
   }
 }

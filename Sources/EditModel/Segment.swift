@@ -16,22 +16,33 @@ package struct SourceID: Hashable, Comparable, Sendable {
 package struct Segment: Hashable, Sendable {
   package let source: SourceID
   package let selection: Selection
-  package let name: String
+  package var name: String
   /// Nil at the source's own speed.
   package let retiming: Retiming?
-  /// Whether it belongs to the same range as the segment before it, which a boundary or a change of speed divides.
-  package let continuesRange: Bool
+  /// Whether it belongs to the same range as the segment before it, which the `Segmenter` has divided.
+  package var continuesRange: Bool
+  /// Whether it fades away under the start of the next range. With none after it, it plays like any other.
+  package var isTail: Bool
 
   package init(
-    source: SourceID, selection: Selection, name: String = "", retiming: Retiming? = nil, continuesRange: Bool = false
+    source: SourceID, selection: Selection, name: String = "", retiming: Retiming? = nil, continuesRange: Bool = false,
+    isTail: Bool = false
   ) {
     self.source = source
     self.selection = selection
     self.name = name
     self.retiming = retiming
     self.continuesRange = continuesRange
+    self.isTail = isTail
   }
 
   /// On the source's clock.
   package var span: Range<Time> { selection.span }
+  /// How long it plays.
+  package var length: Time { retiming?.length ?? span.length }
+}
+
+extension [Segment] {
+  /// How long they play, one after the other.
+  package var length: Time { reduce(.zero) { $0 + $1.length } }
 }

@@ -27,8 +27,7 @@ extension [KeptRange] {
         return ranges.insert(range, at: ranges.firstIndex { $0.selection.start > span.lowerBound } ?? ranges.count)
       }
       let start = Swift.min(touched.selection.start, span.lowerBound)
-      range = KeptRange(
-        index.selection(start: start, end: Swift.max(touched.selection.end, span.upperBound)), name: touched.name)
+      range = touched.with(index.selection(start: start, end: Swift.max(touched.selection.end, span.upperBound)))
       ranges = ranges.map { $0 == touched ? range : $0 }
     }
   }
@@ -47,7 +46,8 @@ extension [KeptRange] {
 extension KeptRange {
   fileprivate func parts(_ edges: some Sequence<(Time, Time)>, in index: FrameIndex) -> [KeptRange] {
     edges.filter { $1 - $0 > .tolerance }.enumerated().map { number, edges in
-      KeptRange(index.selection(start: edges.0, end: edges.1), name: number == 0 ? name : "")
+      let part = index.selection(start: edges.0, end: edges.1)
+      return number == 0 ? with(part) : KeptRange(part)
     }
   }
 }

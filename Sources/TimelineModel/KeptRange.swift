@@ -2,10 +2,31 @@
 public struct KeptRange: Hashable, Sendable {
   public var selection: Selection
   public var name: String
+  /// How long it overlaps the range that plays before it.
+  public var crossfade: Time
 
-  public init(_ selection: Selection, name: String = "") {
+  public init(_ selection: Selection, name: String = "", crossfade: Time = .zero) {
     self.selection = selection
     self.name = name
+    self.crossfade = crossfade
+  }
+
+  /// The same range with other edges.
+  package func with(_ selection: Selection) -> KeptRange { KeptRange(selection, name: name, crossfade: crossfade) }
+
+  /// Named pieces of it, in order. Only the first keeps the crossfade.
+  package func divided(into pieces: [Selection]) -> [KeptRange] {
+    pieces.enumerated().map { $0 == 0 ? with($1) : KeptRange($1, name: name) }
+  }
+
+  /// Divided before those of `frames` that lie inside it. They are ascending.
+  package func divided(at frames: [Int], in index: FrameIndex) -> [KeptRange] {
+    let inside = frames[frames.countLeading { $0 <= selection.frames.lowerBound }...].prefix {
+      $0 <= selection.lastFrame
+    }
+    guard !inside.isEmpty else { return [self] }
+    let parts = zip([0] + inside, inside + [index.frameCount]).map { index.selection(of: $0..<$1) }
+    return divided(into: parts.map { selection.clamped(toFrames: $0.frames, span: $0.span) })
   }
 }
 

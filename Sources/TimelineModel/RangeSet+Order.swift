@@ -60,9 +60,7 @@ extension [KeptRange] {
         pieces.append(range)
         continue
       }
-      pieces += (first..<last).map {
-        KeptRange(index.selection(start: edges[$0], end: edges[$0 + 1]), name: range.name)
-      }
+      pieces += range.divided(into: (first..<last).map { index.selection(start: edges[$0], end: edges[$0 + 1]) })
     }
     return pieces
   }

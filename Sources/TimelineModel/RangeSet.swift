@@ -16,7 +16,9 @@ struct RangeSet: Equatable, Sendable {
       if range.selection.end > last.selection.end {
         last.selection = last.selection.replacing(.end, from: range.selection)
       }
-      all[all.count - 1] = KeptRange(last.selection, name: last.name.isEmpty ? range.name : last.name)
+      if last.name.isEmpty { last.name = range.name }
+      last.crossfade = max(last.crossfade, range.selection == last.selection ? range.crossfade : .zero)
+      all[all.count - 1] = last
     }
     if all.isEmpty { all = [KeptRange(rules.index.everything)] }
     for number in all.indices {

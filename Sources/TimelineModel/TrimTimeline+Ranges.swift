@@ -72,7 +72,7 @@ extension TrimTimeline {
     for range in ranges {
       let pieces = range.selection.parts(around: cut)
       guard pieces == [range.selection] || pieces.allSatisfy(rules.allows) else { return [] }
-      remaining += pieces.enumerated().map { KeptRange($0.element, name: $0.offset == 0 ? range.name : "") }
+      remaining += pieces.enumerated().map { $0 == 0 ? range.with($1) : KeptRange($1) }
     }
     guard let last = remaining.last, remaining != ranges else { return [] }
     let next = remaining.first { $0.selection.start >= cut.end } ?? last

@@ -32,17 +32,7 @@ extension TrimTimeline {
     return changing([row]) { $0.renameRange($0.playingOrder[$1[0]], to: name) }
   }
 
-  private func pieces(of range: KeptRange) -> [KeptRange] {
-    let whole = range.selection
-    let inside = boundaries[boundaries.countLeading { $0 <= whole.frames.lowerBound }...].prefix {
-      $0 <= whole.lastFrame
-    }
-    guard !inside.isEmpty else { return [range] }
-    return zip([0] + inside, inside + [index.frameCount]).map { first, limit in
-      let file = index.selection(of: first..<limit)
-      return KeptRange(whole.clamped(toFrames: file.frames, span: file.span), name: range.name)
-    }
-  }
+  private func pieces(of range: KeptRange) -> [KeptRange] { range.divided(at: boundaries, in: index) }
 
   /// Makes each of these rows a range of its own, and gives `change` their occurrences. Nothing changes if the length
   /// limits forbid that.

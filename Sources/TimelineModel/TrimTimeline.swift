@@ -79,7 +79,7 @@ public struct TrimTimeline: Sendable {
     func carried(_ old: Selection) -> Selection { refined.selection(like: old, of: estimate.index) }
     func carried(_ old: RangeSet) -> RangeSet {
       RangeSet(
-        old.all.map { KeptRange(carried($0.selection), name: $0.name) }, rules: rules,
+        old.all.map { $0.with(carried($0.selection)) }, rules: rules,
         activeAt: carried(old.selection).start
       ).inheriting(from: old)
     }

@@ -4,7 +4,7 @@ import TimelineModel
 
 /// The file `NAME.trimline`: a JSON object with `version`, `files`, `ranges` and the effects.
 ///
-/// Version 2 adds each file's crop and subtitles, and `burnSubtitles`.
+/// Version 2 adds each file's crop, subtitles and markers, more effects, crossfades and music.
 extension Edit {
   package static let largestFileBytes: Int = 4 << 20
   private static let currentVersion: Int = 2
@@ -39,11 +39,12 @@ extension Edit {
     guard !sources.isEmpty else { throw EditError("names no file; \"files\" must list at least one") }
     let clock = EditClock(sources)
     let ranges = try object.list("ranges", of: "range").map { item throws(EditError) in
-      let range = try EditObject(item.value, at: item.place, names: EditClock.memberNames + ["name"])
-      return NamedSpan(try clock.span(of: range), name: try range.text("name") ?? "")
+      let range = try EditObject(item.value, at: item.place, names: EditClock.memberNames + ["name", "crossfade"])
+      return NamedSpan(
+        try clock.span(of: range), name: try range.text("name") ?? "", crossfade: try range.time("crossfade") ?? .zero)
     }
     self.init(sources: sources, ranges: ranges)
-    try readEffects(of: object, limit: EditEffects.mostSpans)
+    try readEffects(of: object, in: folder, limit: EditEffects.mostSpans)
   }
 
   /// Throws for an edit that could not be read back.
@@ -58,10 +59,13 @@ extension Edit {
         "fingerprint": source.fingerprint.map(JSONValue.text),
       ]).adding(source.members(spelling: spelling))
     }
-    let listed = ranges.map { clock.members(of: $0.span).adding(.object(["name": $0.name.nonEmptyText])) }
+    let listed = ranges.map { range in
+      let crossfade = range.crossfade > .zero ? JSONValue(range.crossfade) : nil
+      return clock.members(of: range.span).adding(.object(["name": range.name.nonEmptyText, "crossfade": crossfade]))
+    }
     let value = JSONValue.object([
       "version": .number(Double(Self.currentVersion)), "files": .list(files), "ranges": .list(listed),
-    ]).adding(effectMembers)
+    ]).adding(effectMembers(spelling: spelling))
     _ = try Edit(value, in: FilePath("/"))
     return value
   }

@@ -4,9 +4,11 @@ import TimelineModel
 
 /// Effects as saved edits and saved ranges hold them.
 extension Edit {
-  static let effectMemberNames: [String] = ["effects", "fadeIn", "fadeOut", "loudness", "burnSubtitles", "captions"]
+  static let effectMemberNames: [String] = [
+    "effects", "fadeIn", "fadeOut", "loudness", "music", "burnSubtitles", "captions",
+  ]
 
-  mutating func readEffects(of object: EditObject, limit: Int) throws(EditError) {
+  mutating func readEffects(of object: EditObject, in folder: FilePath, limit: Int) throws(EditError) {
     let clock = EditClock(sources)
     effects.spans = try object.list("effects", of: "effect", limit: limit).map { item throws(EditError) in
       try SpanEffect(item.value, at: item.place, clock: clock)
@@ -24,16 +26,18 @@ extension Edit {
     fadeIn = try object.time("fadeIn") ?? .zero
     fadeOut = try object.time("fadeOut") ?? .zero
     loudness = try object.number("loudness", in: EditEffects.loudnessRange)
+    music = try Music(in: object, folder: folder)
     burnsSubtitles = try object.isOn("burnSubtitles")
     captions = try SpeechOptions(in: object)
   }
 
-  var effectMembers: JSONValue {
+  func effectMembers(spelling: (FilePath) -> FilePath) -> JSONValue {
     let clock = EditClock(sources)
     let listed = effects.spans.filter { !$0.span.isEmpty }.map { $0.kind.members.adding(clock.members(of: $0.span)) }
     return .object([
       "effects": listed.isEmpty ? nil : .list(listed), "fadeIn": fadeIn > .zero ? JSONValue(fadeIn) : nil,
       "fadeOut": fadeOut > .zero ? JSONValue(fadeOut) : nil, "loudness": loudness.map(JSONValue.number),
+      "music": music?.jsonValue(spelling: spelling),
       "burnSubtitles": burnsSubtitles ? .truth(true) : nil, "captions": captions?.jsonValue,
     ])
   }
@@ -41,7 +45,9 @@ extension Edit {
 
 /// What holds for the whole of one source.
 extension Edit.Source {
-  static let memberNames: [String] = ["crop", "subtitles", "subtitlesStart", "markers", "corrections", "followed"]
+  static let memberNames: [String] = [
+    "crop", "subtitles", "subtitlesStart", "markers", "corrections", "followed", "audioDelay",
+  ]
 
   mutating func readMembers(of object: EditObject, in folder: FilePath) throws(EditError) {
     crop = try object.value("crop", expected: "a part such as \"640x360+100+50\"") {
@@ -51,6 +57,7 @@ extension Edit.Source {
     subtitles = try object.path("subtitles", in: folder).map { Edit.SubtitleReference($0, start: start) }
     markers = try [Marker](in: object)
     corrections = try [Marker](in: object, member: "corrections", noun: "correction")
+    audioDelay = Time(seconds: try object.number("audioDelay", in: Self.audioDelayRange) ?? 0)
     try readTrails(of: object)
   }
 
@@ -59,12 +66,15 @@ extension Edit.Source {
       "crop": crop.map { .text($0.description) }, "subtitles": subtitles.map { JSONValue(spelling($0.path)) },
       "subtitlesStart": subtitles.flatMap { $0.start > .zero ? JSONValue($0.start) : nil },
       "markers": markers.jsonValue, "corrections": corrections.jsonValue, "followed": trailMembers,
+      "audioDelay": audioDelay == .zero ? nil : JSONValue(audioDelay),
     ])
   }
 }
 
 extension SpanEffect {
-  private static let kindNames: [String] = ["hide", "follow", "arrow", "outline", "label", "zoom", "speed", "silence"]
+  private static let kindNames: [String] = [
+    "hide", "follow", "arrow", "outline", "label", "zoom", "speed", "silence", "gain",
+  ]
 
   fileprivate init(_ value: JSONValue, at place: String, clock: EditClock) throws(EditError) {
     let object = try EditObject(
@@ -83,6 +93,8 @@ extension SpanEffect {
       kind = .mark(mark)
     } else if let factor = try object.number("speed", in: Self.speedRange) {
       kind = .speed(factor)
+    } else if let decibels = try object.number("gain", in: Self.gainRange) {
+      kind = .gain(decibels)
     } else if try object.isOn("silence") {
       kind = .silence
     } else {
@@ -99,7 +111,7 @@ extension SpanEffect.Kind {
     case .follow(let pin): pin.members(named: name)
     case .mark(let mark):
       .object([name: .text(mark.placeText), "text": mark.text.map(JSONValue.text), "picture": .text(mark.picture.text)])
-    case .speed(let factor): .object([name: .number(factor)])
+    case .speed(let number), .gain(let number): .object([name: .number(number)])
     case .silence: .object([name: .truth(true)])
     }
   }

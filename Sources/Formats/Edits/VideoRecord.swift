@@ -18,6 +18,7 @@ package struct VideoRecord: Equatable, Sendable {
       let start: Double
       let end: Double
       let name: String
+      let crossfade: Double?
     }
 
     let version: Int
@@ -57,14 +58,16 @@ package struct VideoRecord: Equatable, Sendable {
     verdict = members.verdict
     kept = members.kept
     edit.ranges = members.ranges.filter { $0.start < $0.end }.map {
-      Edit.NamedSpan(Time(seconds: $0.start)..<Time(seconds: $0.end), name: $0.name)
+      Edit.NamedSpan(
+        Time(seconds: $0.start)..<Time(seconds: $0.end), name: $0.name,
+        crossfade: Time(seconds: max(0, $0.crossfade ?? 0)))
     }
     // A crop or a box that was quietly left out would show what it was meant to hide.
     do {
       let names = Edit.effectMemberNames + Edit.Source.memberNames
       let object = try EditObject(members.edit ?? .object([:]), at: "", names: names)
       // Two windows together may have more effects than one can make.
-      try edit.readEffects(of: object, limit: .max)
+      try edit.readEffects(of: object, in: FilePath("/"), limit: .max)
       try edit.sources[0].readMembers(of: object, in: FilePath("/"))
     } catch {
       throw .damaged
@@ -79,12 +82,14 @@ package struct VideoRecord: Equatable, Sendable {
 
   package var bytes: [UInt8] {
     let video = edit.sources[0].path
-    let effects = edit.effectMembers.adding(edit.sources[0].members { $0 })
+    let effects = edit.effectMembers { $0 }.adding(edit.sources[0].members { $0 })
     let members = Members(
       version: Self.currentVersion, file: video.text, fileBytes: FilePath(video.text) == video ? nil : video.bytes,
       inode: inode,
       ranges: edit.ranges.map {
-        .init(start: $0.span.lowerBound.seconds, end: $0.span.upperBound.seconds, name: $0.name)
+        .init(
+          start: $0.span.lowerBound.seconds, end: $0.span.upperBound.seconds, name: $0.name,
+          crossfade: $0.crossfade > .zero ? $0.crossfade.seconds : nil)
       },
       edit: effects.members?.isEmpty == true ? nil : effects,
       export: choices == ExportChoices() ? nil : SavedChoices(choices), verdict: verdict, kept: kept)
@@ -96,7 +101,7 @@ extension Edit {
   /// An edit of one video as its record has it. An effect that lasts to the end still does once the video has grown.
   package var asRecorded: Edit {
     var recorded = refitted(to: [Source.unknownDuration])
-    recorded.ranges = ranges.filter { !$0.span.isEmpty }.map { NamedSpan($0.span, name: $0.name) }
+    recorded.ranges = ranges.filter { !$0.span.isEmpty }.map { $0.lasting($0.span) }
     return recorded
   }
 }

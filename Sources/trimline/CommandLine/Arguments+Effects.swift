@@ -37,6 +37,7 @@ extension Arguments {
     }
     sketch.fadeIn = try length(.fadeIn)
     sketch.fadeOut = try length(.fadeOut)
+    sketch.crossfade = try length(.crossfade)
     sketch.loudness = try loudness()
     sketch.crop = try crop()
     sketch.cropShape = try cropShape()
@@ -126,7 +127,7 @@ extension Arguments {
   }
 
   private func checkForConflicts(with sketch: EditSketch) throws(UsageError) {
-    let fades = [(Option.fadeIn, sketch.fadeIn), (.fadeOut, sketch.fadeOut)]
+    let fades = [(Option.fadeIn, sketch.fadeIn), (.fadeOut, sketch.fadeOut), (.crossfade, sketch.crossfade)]
     let fade = fades.first { $1 ?? .zero > .zero }?.0
     let changesSpeed = sketch.effects.contains {
       if case .plain(.speed(let factor)) = $0.kind { factor != 1 } else { false }

@@ -27,13 +27,17 @@ func runCut(_ arguments: Arguments) throws {
   try open.checkCrop(of: typed)
   // A video is cropped as a whole, by its options.
   if !savesEdit { typed.crop = nil }
-  try open.apply(typed)
+  // It waits for the ranges that dropping silences and fillers leaves.
+  var uncrossed = typed
+  uncrossed.crossfade = nil
+  try open.apply(uncrossed)
   var subtitles = try open.subtitles()
   if open.edit.burnsSubtitles, open.edit.captions == nil, subtitles.scripts.isEmpty {
     throw open.edit.failure("there are no subtitles to burn in; name a file with --subtitles, or give --captions")
   }
   if let silenceRule { try open.dropSilences(by: silenceRule) }
   if arguments.has(.dropFillers) { try open.dropFillers(arguments) }
+  try typed.applyCrossfade(to: &open.edit, in: open.join)
   try checkFades(typed, of: open.composition, isSeparate: options.isSeparate)
   try open.followBoxes()
   if savesEdit {

@@ -36,6 +36,7 @@ enum Option: String, CaseIterable {
   case join, compare, start, end, keep, ranges, hide, follow, arrow, outline, label, zoom, speed, silence
   case fadeIn = "fade-in"
   case fadeOut = "fade-out"
+  case crossfade
   case loudness, scenes, silences, chapters, markers, words, fillers
   case dropFillers = "drop-fillers"
   case captions, model, language, download
@@ -118,6 +119,7 @@ enum Option: String, CaseIterable {
     case .silence: (export, "A..B", "take the sound out of this span")
     case .fadeIn: (export, "T", "fade in from black and silence for this long")
     case .fadeOut: (export, "T", "fade out to black and silence for this long")
+    case .crossfade: (export, "T", "let each range or file overlap the next for this long, and dissolve into it")
     case .loudness:
       (export, Value("LUFS", .words(["off"])), "bring the sound to this EBU R 128 loudness, such as -16, or off")
     case .scenes: ([.find], nil, "list the shots")

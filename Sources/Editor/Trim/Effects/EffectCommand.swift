@@ -46,6 +46,7 @@ extension SpanEffect.Kind {
     case .zoom: "Zoom"
     case .speed(let speed): "\(rateText(speed))×"
     case .silence: "Silent"
+    case .gain(let decibels): "\(decibels > 0 ? "+" : "")\(decibels.shortText) dB"
     }
   }
 }

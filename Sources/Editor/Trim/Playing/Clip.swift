@@ -279,7 +279,7 @@ package struct Clip: Sendable {
     // The document has the history.
     configuration.undoDepth = 0
     timeline = TrimTimeline(index: index, playing: playedRanges, configuration: configuration)
-    timeline.boundaries = join.parts.dropFirst().map(\.firstFrame)
+    timeline.boundaries = join.boundaries
     if timeline.rangesInPlayingOrder == playedRanges { derive() } else { takeRanges(as: .implied) { _ in } }
   }
 
