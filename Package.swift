@@ -22,7 +22,7 @@ let package = Package(
       name: "Finding",
       dependencies: ["FindModel", "Following", "Formats", "Media", "EditModel", "TimelineModel", "Support"]),
     .target(name: "Speech", dependencies: ["FindModel", "Formats", "Media", "EditModel", "TimelineModel", "Support"]),
-    .target(name: "AudioRendering", dependencies: ["Media", "EditModel", "TimelineModel"]),
+    .target(name: "AudioRendering", dependencies: ["Media", "EditModel", "TimelineModel", "Support"]),
     .target(name: "VideoRendering", dependencies: ["Media", "EditModel", "Support", "CCairo"]),
     .target(
       name: "Export",
@@ -43,7 +43,8 @@ let package = Package(
       name: "Application",
       dependencies: [
         "TimelineModel", "GestureModel", "Support", "EditModel", "Formats", "Editor", "Media", "Playback", "Export",
-        "Drawing", "Capture", "Shell", "SessionBus", "FindModel", "Finding", "Speech", "VideoRendering", "CLinux",
+        "Drawing", "Capture", "Shell", "SessionBus", "FindModel", "Finding", "Speech", "VideoRendering",
+        "AudioRendering", "CLinux",
       ]),
     .executableTarget(
       name: "trimline",

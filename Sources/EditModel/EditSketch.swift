@@ -71,6 +71,14 @@ package struct EditSketch: Equatable, Sendable {
   package var fadeOut: Time?
   package var crossfade: Time?
   package var loudness: Double??
+  /// Music that is dropped is `.some(nil)`.
+  package var music: FilePath??
+  package var musicLevel: Double?
+  package var musicStart: Time?
+  /// The one for nil holds for all other sources.
+  package var audioDelays: [SourceID?: Time] = [:]
+  /// `apply` leaves this to whoever can listen to the sources.
+  package var evensOut: Bool = false
   /// Measured on the picture of the source that sets the result's format.
   package var crop: PixelRect?
   /// It narrows the crop that there is.
@@ -110,6 +118,9 @@ package struct EditSketch: Equatable, Sendable {
     if kept.isEmpty, !mistakes.isEmpty { mistakes[0].leaks = true }
     if !ranges.isEmpty { edit.keep(kept, in: join.index) }
     let keptFrames = edit.keptRanges(in: join.index).map(\.selection.frames)
+    var shifts: [Time] = []
+    do { shifts = try applyDelays(to: &edit) } catch { mistakes.append(Mistake(error: error)) }
+    do { try applyMusic(to: &edit) } catch { mistakes.append(Mistake(error: error)) }
     var all = edit.effects
     let earlier = Set(all.spans)
     var pins: [(pin: Pin, source: SourceID)] = []
@@ -122,6 +133,11 @@ package struct EditSketch: Equatable, Sendable {
         }
         // The same command line a second time finds its own effects among the stored ones.
         if !earlier.contains(effect) { all.spans.append(effect) }
+        // Its times may have been taken from the file as it is, so it also covers where those words have gone.
+        for (shift, place) in zip(shifts, edit.sourceSpans) where effect.kind == .silence && shift != .zero {
+          let words = effect.span.clamped(to: place).moved(by: shift).clamped(to: place)
+          if effect.span.overlaps(place), !words.isEmpty { all.silence(words) }
+        }
         if effect.kind.redacts, !keptFrames.contains(where: frames.overlaps) {
           let option = sketch.span.option ?? "an effect"
           throw UsageError("\(option) lies outside what is kept; effects name the source's times, not the output's")
@@ -150,6 +166,29 @@ package struct EditSketch: Equatable, Sendable {
       edit.setCrop(area, of: main, sizes: pictures.map(\.size))
     }
     return mistakes
+  }
+
+  /// Returns how far each source's sound has moved.
+  private func applyDelays(to edit: inout Edit) throws(UsageError) -> [Time] {
+    for source in audioDelays.keys {
+      var named = SpanSketch(source: source)
+      named.option = "--audio-delay"
+      try named.check(fileCount: edit.sources.count)
+    }
+    return edit.sources.map(\.audioDelay).enumerated().map { number, old in
+      let delay = audioDelays[SourceID(number)] ?? audioDelays[nil] ?? old
+      edit.setAudioDelay(delay, of: SourceID(number))
+      return delay - old
+    }
+  }
+
+  private func applyMusic(to edit: inout Edit) throws(UsageError) {
+    if let music, music != edit.music?.path { edit.music = music.map { Music($0) } }
+    guard musicLevel != nil || musicStart != nil else { return }
+    guard let old = edit.music else {
+      throw UsageError("--music-\(musicLevel != nil ? "level" : "start") needs music; name a file with --music")
+    }
+    edit.music = Music(old.path, start: musicStart ?? old.start, level: musicLevel ?? old.level)
   }
 
   /// Throws if it is too long for the ranges.

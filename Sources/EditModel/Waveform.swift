@@ -21,9 +21,11 @@ package struct Waveform: Equatable, Sendable {
   package var end: Time { step * Double(peaks.count) }
 
   /// Adds the next step. `peak` is its largest sample, where 1 is full scale.
-  package mutating func append(peak: Float) {
-    // The square root keeps speech visible beside a door that slams.
-    append(level: UInt8(peak.isNaN ? 0 : (peak.clamped(to: 0...1).squareRoot() * 255).rounded()))
+  package mutating func append(peak: Float) { append(level: Self.level(ofPeak: peak)) }
+
+  /// The square root keeps speech visible beside a door that slams.
+  package static func level(ofPeak peak: Float) -> UInt8 {
+    UInt8(peak.isNaN ? 0 : (peak.clamped(to: 0...1).squareRoot() * 255).rounded())
   }
 
   /// Adds one of another waveform's `peaks`.

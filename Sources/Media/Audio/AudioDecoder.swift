@@ -32,6 +32,8 @@ package final class AudioDecoder {
   package var neighbours: (before: Neighbour?, after: Neighbour?)
   /// Whether surround sound that is mixed down stays as loud. It can then pass full scale, and needs a limiter.
   package var keepsLoudness: Bool = false
+  /// How much later than its timestamps the sound is heard, from the next seek on.
+  package var delay: Time = .zero
   private let reader: TrackReader
   private var reading: (reader: TrackReader, shift: Time)
   /// What is read when that ends.
@@ -77,7 +79,8 @@ package final class AudioDecoder {
   /// Whether all of the track has been read, so that only silence can follow.
   package var isExhausted: Bool { hasReadAll && frames.isEmpty && buffer.isEmpty }
 
-  package func seek(to time: Time) throws {
+  package func seek(to heard: Time) throws {
+    let time = heard - delay
     let first = time - Self.preRoll
     let isEarly = first < reader.outline?.parts.first?.span.lowerBound ?? .zero
     let own = Neighbour(shift: .zero) { [reader] in reader }

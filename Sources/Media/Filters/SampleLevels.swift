@@ -56,6 +56,28 @@ enum TruePeak {
 }
 
 extension [Float] {
+  /// The largest magnitude.
+  package var peak: Float {
+    withUnsafeBufferPointer { samples in
+      guard let sample = samples.baseAddress else { return 0 }
+      let count = samples.count
+      var peak: Float = 0
+      var index = 0
+      while index < count {
+        if sample[index].magnitude > peak { peak = sample[index].magnitude }
+        index += 1
+      }
+      return peak
+    }
+  }
+
+  /// The mean of the squares.
+  package var power: Float {
+    withUnsafeBufferPointer { samples in
+      samples.baseAddress.map { sumOfProducts($0, $0, count: samples.count) / Float(Swift.max(1, samples.count)) } ?? 0
+    }
+  }
+
   /// Multiplies interleaved samples by a gain that goes evenly from `first` to `next`, which the frame after the last
   /// would have. Files of floats can hold anything, so what is absurd or not a number becomes zero.
   package mutating func amplify(from first: Float, to next: Float, channels: Int) {
@@ -71,3 +93,16 @@ extension [Float] {
     }
   }
 }
+
+package func sumOfProducts(_ first: UnsafePointer<Float>, _ second: UnsafePointer<Float>, count: Int) -> Float {
+  var sum: Float = 0
+  var index = 0
+  while index < count {
+    sum += first[index] * second[index]
+    index += 1
+  }
+  return sum
+}
+
+/// The factor by which so many decibels change samples.
+package func amplitude(ofDecibels decibels: Double) -> Double { pow(10, decibels / 20) }

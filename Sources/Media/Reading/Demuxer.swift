@@ -21,6 +21,11 @@ final class Demuxer {
     "apng", "ivf", "h264", "hevc", "m4v", "dv", "yuv4mpegpipe", "rm", "obu", "av1", "wtv", "mjpeg", "h263", "vc1",
   ]
 
+  /// The same for sound alone.
+  private static let soundFormats: Set<Substring> = [
+    "wav", "w64", "mp3", "flac", "aac", "aiff", "caf", "au", "wv", "ape", "tta", "ac3", "eac3", "amr", "mpc8",
+  ]
+
   let source: SourceFile
   let context: UnsafeMutablePointer<AVFormatContext>
   /// FFmpeg's first name for the container, such as `mov` or `matroska`.
@@ -31,13 +36,15 @@ final class Demuxer {
     _ = silenceFFmpeg
     self.source = source
     input = SourceStream(source)
+    let kind = probing == .audio ? "sound" : "video"
     var probed: UnsafePointer<AVInputFormat>?
     guard av_probe_input_buffer2(input.context, &probed, "", nil, 0, 0) >= 0, let found = probed?.pointee else {
-      throw input.failure ?? Failure(source.path, "is not a video file")
+      throw input.failure ?? Failure(source.path, "is not a \(kind) file")
     }
     let name = String(cString: found.name).prefix { $0 != "," }
-    guard Self.formats.contains(name) || (probing == .audio && name == "wav") else {
-      throw Failure(source.path, "has no video of its own: it is \(String(optional: found.long_name) ?? String(name))")
+    guard Self.formats.contains(name) || (probing == .audio && Self.soundFormats.contains(name)) else {
+      throw Failure(
+        source.path, "has no \(kind) of its own: it is \(String(optional: found.long_name) ?? String(name))")
     }
     format = String(name)
     try MediaLimits.checkHeader(of: source, format: format)
@@ -100,6 +107,13 @@ final class Demuxer {
       throw Failure(source.path, "has no track \(track)")
     }
     return stream
+  }
+
+  /// What the header claims. Nil if it says nothing, and FFmpeg has had to guess.
+  func statedLength(of track: Track) throws -> Time? {
+    let length = try stream(track.number).pointee.duration
+    let isStated = context.pointee.duration_estimation_method == AVFMT_DURATION_FROM_STREAM
+    return isStated && length > 0 ? track.timeBase.time(length) : nil
   }
 
   /// Lets the container skip the data of all other tracks.

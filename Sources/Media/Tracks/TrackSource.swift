@@ -64,6 +64,15 @@ package final class TrackSource {
     picture = nil
   }
 
+  init(_ sound: SoundFile) {
+    tracks = sound.tracks
+    index = sound.index
+    file = sound.source
+    clock = ClockMap(origin: .zero)
+    cancellation = nil
+    picture = nil
+  }
+
   /// Says that a track will get a reader, so that passes which begin before then can serve it too.
   package func expect(_ track: Track) { carried[track.number] = track }
 

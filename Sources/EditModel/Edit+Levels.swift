@@ -1,0 +1,87 @@
+import TimelineModel
+
+/// How loud what is kept of one source is, without any gain.
+package struct SourceLevel: Equatable, Sendable {
+  /// In LUFS. Under the first a clip may be mere noise, and under the second it is sure to be.
+  private static let faint: Double = -40
+  private static let nearlySilent: Double = -60
+  /// In dB.
+  private static let mostRaise: Double = 24
+
+  /// In LUFS.
+  package let loudness: Double
+  /// How far its mean level lies above that of its quietest tenth, in dB. Steady noise has next to none.
+  package let spread: Double
+
+  package init(loudness: Double, spread: Double) {
+    self.loudness = loudness
+    self.spread = spread
+  }
+
+  /// In dB. A faint clip is raised only as far as something stands out from its noise.
+  fileprivate var mostGain: Double {
+    if loudness < Self.nearlySilent { return 0 }
+    return loudness < Self.faint ? (2 * (spread - 3)).clamped(to: 0...Self.mostRaise) : Self.mostRaise
+  }
+}
+
+/// The gains and the delays of the sources' sound.
+extension Edit {
+  /// In LUFS. Clips are evened out to the middle one's loudness, as far as it lies in here.
+  private static let evenLoudness: ClosedRange<Double> = -23...(-14)
+  /// In dB. Less is not heard, and not worth encoding for.
+  private static let leastGain: Double = 1
+
+  /// Gives each source one gain for all of it, in place of the one that it has, so that all are as loud. `levels` has
+  /// one for each source, which is nil if nothing is heard of it. Other gains stay, and add to these.
+  package mutating func evenOut(_ levels: [SourceLevel?]) {
+    guard levels.count == sources.count, sources.count > 1 else { return }
+    let heard = levels.compactMap(\.self).filter { $0.mostGain > 0 }.map(\.loudness).sorted()
+    let middle =
+      heard.isEmpty ? Self.evenLoudness.lowerBound : (heard[(heard.count - 1) / 2] + heard[heard.count / 2]) / 2
+    let target = middle.clamped(to: Self.evenLoudness)
+    var all = effects
+    for (level, span) in zip(levels, sourceSpans) {
+      guard let level else { continue }
+      let exact = min(target - level.loudness, level.mostGain).clamped(to: SpanEffect.gainRange)
+      let kind = SpanEffect.Kind.gain((exact * 2).rounded() / 2)
+      let old = all.spans.first { $0.kind.gain != nil && $0.span == span }?.id
+      if let old {
+        all[old] = abs(exact) < Self.leastGain ? nil : all[old].map { $0.doing(kind) }
+      } else if abs(exact) >= Self.leastGain {
+        all.spans.append(SpanEffect(kind, during: span))
+      }
+    }
+    effects = all
+  }
+
+  /// Moves a source's sound against its picture; positive is later. Its silences, gains and corrections move with
+  /// the sound, so that each still holds the words that it was made for.
+  package mutating func setAudioDelay(_ delay: Time, of source: SourceID) {
+    let old = sources[source.number]
+    guard delay != old.audioDelay else { return }
+    // What leaves the source stays as a sliver at its end, which grows again when the sound comes back.
+    let sliver = min(old.duration, .tolerance * 4)
+    sources[source.number].audioDelay = delay
+    sources[source.number].corrections = old.corrections.compactMap { word in
+      let time = word.time + delay - old.audioDelay
+      return (.zero..<old.duration).contains(time) ? Marker(at: time, name: word.name) : nil
+    }
+    sources[source.number].effects = old.effects.map { effect in
+      guard effect.kind == .silence || effect.kind.gain != nil else { return effect }
+      let moved = effect.span.moved(by: delay - old.audioDelay)
+      let start = effect.span.lowerBound <= .zero ? .zero : moved.lowerBound
+      let end = effect.span.upperBound >= old.duration ? old.duration : moved.upperBound
+      return effect.lasting(start.clamped(to: .zero...old.duration - sliver)..<end.clamped(to: sliver...old.duration))
+    }
+  }
+}
+
+extension SpanEffect {
+  /// With the same id.
+  fileprivate func doing(_ newKind: Kind) -> SpanEffect {
+    var effect = self
+    effect.kind = newKind
+    return effect
+  }
+}
