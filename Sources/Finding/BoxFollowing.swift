@@ -26,7 +26,7 @@ package struct BoxFollower {
   }
 
   /// Its number goes up when the matcher changes.
-  private static let cacheName: String = "follow-2-"
+  private static let cacheName: String = "follow-3-"
   private static let mostRemembered: Int = 32
   private static let states: Monitor<[FollowSearch: State]> = Monitor([:])
 

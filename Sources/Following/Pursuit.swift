@@ -49,7 +49,9 @@ final class Pursuit {
   /// Takes the next frame. `changes` are its parts that are new, and `first` is where the frames in a row began.
   func scan(_ picture: LumaPicture, as frame: Int, changes: [PixelRect], first: Int) throws {
     var fresh: [Track] = []
-    if !changes.isEmpty {
+    if changes.isEmpty {
+      tracks.removeAll { $0.hasLeft(picture) }
+    } else {
       let resting = tracks.filter { $0.rests(in: picture) }.map(\.area)
       let matches = quarry.patterns.flatMap { pattern in
         pattern.matches(in: picture, touching: changes, known: resting).map { (pattern: pattern, match: $0) }
@@ -128,7 +130,10 @@ final class Pursuit {
     for (frames, sightings) in stretches {
       // Where one way of following is sure, the guess of another is not needed.
       let kept = sightings.filter { one in
-        one.isSure || !sightings.contains { $0.isSure && $0.area.overlap(with: one.area) >= 0.5 }
+        one.isSure
+          || !sightings.contains {
+            $0.isSure && ($0.isRecognised || $0.isPinned) && $0.area.overlap(with: one.area) >= 0.5
+          }
       }
       let isSure = !kept.contains { !$0.isSure && $0.isPinned }
       path.append(kept.compactMap { $0.cover.intersection(bounds) }, during: frames, isSure: isSure)
@@ -153,6 +158,7 @@ final class Pursuit {
       if isKnown(track, on: reached - 1) { return }
       // A guess adds nothing to frames on which the box has been followed from before.
       if track.isLost, pin != nil, count == .max { return }
+      if frames.count > 1, track.hasLeft(picture) { return }
       if let sighting = track.sighting { log.add(sighting, during: frames) }
       reached = frames.lowerBound
     }
@@ -177,6 +183,8 @@ final class Pursuit {
   }
 
   private func isKnown(_ track: Track, on frame: Int) -> Bool {
-    log.sightings(on: frame).contains { $0.isSure && track.isAt($0.area) }
+    // A track from a match gives up early and raises no doubt, so it cannot stand in for the user's.
+    let needsPinned = track.isPinned && track.isFilmed
+    return log.sightings(on: frame).contains { $0.isSure && track.isAt($0.area) && ($0.isPinned || !needsPinned) }
   }
 }

@@ -64,6 +64,11 @@ struct Track {
     if case .carrier(let carrier) = method { carrier.rests(in: frame) } else { false }
   }
 
+  /// Such a track ends once nothing moves any more.
+  func hasLeft(_ frame: LumaPicture) -> Bool {
+    if case .tracker(let tracker) = method { tracker.hasLeft(frame) } else { false }
+  }
+
   /// Whether a box there would be on the same thing.
   func isAt(_ other: PixelRect) -> Bool { isFilmed ? area.overlap(with: other) >= 0.6 : area.isAt(other) }
 

@@ -11,6 +11,8 @@ struct Tracker {
   private static let scaleStep: Double = 1.03
   /// About how many samples the small copy has.
   private static let patchSamples: Double = 1200
+  /// The least share of it that can be recognised, where the picture's edge cuts off the rest.
+  private static let leastShare: Double = 0.25
 
   /// How many steps it has been lost for.
   private(set) var lostSteps: Int = 0
@@ -18,6 +20,8 @@ struct Tracker {
   private(set) var isRecognised: Bool = true
   /// After a long loss, what it has found may be something else, until that looks much like what the user chose.
   private var isInDoubt: Bool = false
+  /// Whether it was last lost because too little of it was left in the picture.
+  private var isLeaving: Bool = false
   private var view: View
   /// Of the last steps on which it was followed.
   private var usualScore: Float = 0.9
@@ -65,6 +69,9 @@ struct Tracker {
 
   private var staysAtHome: Bool { area.overlap(with: home) >= 0.8 && abs(velocity.x) + abs(velocity.y) < 0.5 }
 
+  /// Whether it is covered only in case it is slower than it was.
+  func hasLeft(_ frame: LumaPicture) -> Bool { lostSteps > 0 && Self.share(of: view, in: frame) < 0.1 }
+
   /// Whether the pattern shows there at another size, as it does when it comes nearer.
   func isResized(in frame: LumaPicture) -> Bool {
     let (same, best) = (find(first, near: view, in: frame, reach: 3), findResized(first, near: view, in: frame))
@@ -75,8 +82,10 @@ struct Tracker {
   mutating func step(to frame: LumaPicture) -> Bool {
     let earlierScene = exchange(&scene, with: Self.scene(of: frame))
     var likely = view
-    likely.x += velocity.x
-    likely.y += velocity.y
+    // What was lost before the edge hid it may have slowed down, and the box must not leave first.
+    let pace = lostSteps > 0 && !isLeaving ? 0.5 : 1
+    likely.x += velocity.x * (area.x < 0 || area.maxX > frame.size.width ? pace : 1)
+    likely.y += velocity.y * (area.y < 0 || area.maxY > frame.size.height ? pace : 1)
     let reach = min(20, max(first.size.width, first.size.height) / 2)
     var found = find(recent, near: likely, in: frame, reach: reach)
     if inset?.isInPlace(in: frame) == false { inset = nil }
@@ -102,10 +111,11 @@ struct Tracker {
     if isCut { return false }
     view = lostSteps > Self.coastingSteps && found.score >= Self.leastScore ? found.view : likely
     let side = max(view.width, view.height)
-    growth = min(side * 0.75, growth + side / 25 + (abs(velocity.x) + abs(velocity.y)) / 2)
+    if lostSteps == 1 { isLeaving = Self.share(of: view, in: frame) < 1.5 * Self.leastShare }
+    growth = min(side * (isLeaving ? 0.35 : 0.75), growth + side / 25 + (abs(velocity.x) + abs(velocity.y)) / 2)
     // What crosses the picture's edge is on its way out.
     if lostSteps > Self.coastingSteps, area.lies(in: frame.size) { velocity = (velocity.x * 0.93, velocity.y * 0.93) }
-    return area.intersection(frame.bounds) != nil
+    return cover.intersection(frame.bounds) != nil
   }
 
   private mutating func follow(to place: View, in frame: LumaPicture) {
@@ -143,7 +153,7 @@ struct Tracker {
   private func findFar(_ patch: LumaPicture, from place: View, in frame: LumaPicture) -> (view: View, score: Float) {
     let size = PixelSize(width: max(8, patch.size.width / 16 * 8), height: max(4, patch.size.height / 2))
     let factor = [1, 1.12, 0.9, 1.25, 0.8][lostSteps % (lostSteps < 10 ? 1 : 5)]
-    let rough = find(patch.resized(to: size), near: place.scaled(by: factor), in: frame, reach: 32)
+    let rough = findWhole(patch.resized(to: size), near: place.scaled(by: factor), in: frame, reach: 32)
     guard rough.score >= 0.5 else { return (place, 0) }
     let near = findResized(patch, near: find(patch, near: rough.view, in: frame, reach: 3).view, in: frame)
     return findResized(patch, near: near.view, in: frame)
@@ -152,7 +162,8 @@ struct Tracker {
   private func findResized(_ patch: LumaPicture, near place: View, in frame: LumaPicture) -> (view: View, score: Float)
   {
     var best = find(patch, near: place, in: frame, reach: 2)
-    for factor in [Self.scaleStep, 1 / Self.scaleStep] {
+    // A part says too little of the size.
+    for factor in [Self.scaleStep, 1 / Self.scaleStep] where Self.share(of: place, in: frame) > 0.75 {
       let resized = place.scaled(by: factor)
       guard min(resized.width, resized.height) >= 5, resized.width <= Double(frame.size.width),
         resized.height <= Double(frame.size.height)
@@ -164,8 +175,31 @@ struct Tracker {
     return best
   }
 
-  /// `reach` is in the patch's samples.
+  /// By the part of the patch that the picture's edges leave. `reach` is in the patch's samples.
   private func find(_ patch: LumaPicture, near place: View, in frame: LumaPicture, reach: Int)
+    -> (view: View, score: Float)
+  {
+    let share = Self.share(of: place, in: frame)
+    guard share < 0.95 else { return findWhole(patch, near: place, in: frame, reach: reach) }
+    let step = (x: place.width / Double(patch.size.width), y: place.height / Double(patch.size.height))
+    let picture = View(
+      x: -place.x / step.x, y: -place.y / step.y, width: Double(frame.size.width) / step.x,
+      height: Double(frame.size.height) / step.y)
+    guard share >= Self.leastShare, let part = Self.area(of: picture, margin: 0).intersection(patch.bounds) else {
+      return (place, 0)
+    }
+    let shown = View(
+      x: place.x + Double(part.x) * step.x, y: place.y + Double(part.y) * step.y,
+      width: Double(part.size.width) * step.x, height: Double(part.size.height) * step.y)
+    let found = findWhole(patch.view(of: part), near: shown, in: frame, reach: reach)
+    var whole = place
+    whole.x += found.view.x - shown.x
+    whole.y += found.view.y - shown.y
+    // The less there is of it, the more other things resemble it.
+    return (whole, found.score - 0.15 * Float(1 - share))
+  }
+
+  private func findWhole(_ patch: LumaPicture, near place: View, in frame: LumaPicture, reach: Int)
     -> (view: View, score: Float)
   {
     let step = (x: place.width / Double(patch.size.width), y: place.height / Double(patch.size.height))
@@ -185,6 +219,12 @@ struct Tracker {
     let tiny = LumaPicture(size: PixelSize(width: 16, height: 9))
     if !scale_plane(frame.plane, tiny.plane, usesVectors) { tiny.samples.update(repeating: 0, count: 16 * 9) }
     return tiny
+  }
+
+  /// How much of a place is inside the picture.
+  private static func share(of place: View, in frame: LumaPicture) -> Double {
+    let whole = area(of: place, margin: 0)
+    return whole.intersection(frame.bounds)?.overlap(with: whole) ?? 0
   }
 
   private static func area(of view: View, margin: Double) -> PixelRect {

@@ -27,6 +27,19 @@ private final class Recording: Film {
     frames.append((picture, page.secrets.compactMap { $0.intersection(window)?.moved(right: -x, down: -y) }))
   }
 
+  /// A face in a street. It may reach out of the picture.
+  func show(_ face: LumaPicture, x: Int, y: Int, in street: LumaPicture) {
+    let picture = street.cropped(to: street.bounds)
+    let shown = face.bounds.moved(right: x, down: y).intersection(picture.bounds)
+    if let shown {
+      for row in shown.y..<shown.maxY {
+        (picture.samples + row * picture.stride + shown.x).update(
+          from: face.samples + (row - y) * face.stride + shown.x - x, count: shown.size.width)
+      }
+    }
+    frames.append((picture, [shown].compactMap(\.self)))
+  }
+
   /// With a box on the first secret of each of these frames.
   func search(pinning pinned: Int..., margin: Int = 3) throws -> FoundPath {
     let pins = pinned.map { frame in
@@ -198,18 +211,34 @@ struct FollowingTests {
     for frame in 0..<30 {
       // It comes nearer, and at frame 16 it turns round and walks back.
       let face = faces[frame / 16].resized(to: side.scaled(by: 1 + Double(frame) / 100))
-      let area = PixelRect(x: 20 + 4 * min(frame, 32 - frame), y: 30 + frame / 2, size: face.size)
-      let picture = street.cropped(to: street.bounds)
-      for y in 0..<area.size.height {
-        (picture.samples + (area.y + y) * picture.stride + area.x).update(
-          from: face.samples + y * face.stride, count: area.size.width)
-      }
-      recording.frames.append((picture, [area]))
+      recording.show(face, x: 20 + 4 * min(frame, 32 - frame), y: 30 + frame / 2, in: street)
     }
     let lost = try recording.search(pinning: 5, margin: 0)
     #expect(recording.leaks(lost).allSatisfy { $0 > 16 } && lost.doubts == [16..<30] && lost.hasMoved)
     #expect(try #require(lost.boxes(on: 24).first).area.size.width > 80)
     let corrected = try recording.search(pinning: 5, 22, margin: 0)
     #expect(recording.leaks(corrected) == [] && corrected.doubts.allSatisfy { $0.upperBound <= 22 })
+  }
+
+  /// Each leg is a number of frames, and the pixels that it moves in each. It turns away at one frame.
+  @Test(arguments: [
+    (legs: [(14, 6), (30, 0), (8, 6)], turnsAt: 99), (legs: [(13, 6), (28, 1)], turnsAt: 99),
+    (legs: [(9, 6), (18, 3)], turnsAt: 9),
+  ])
+  func aFaceIsCoveredForAsLongAsAPartOfItShows(legs: [(Int, Int)], turnsAt turn: Int) throws {
+    let side = PixelSize(width: 40, height: 40)
+    let faces = [blotches(2, side), blotches(3, side)]
+    let steps = legs.flatMap { repeatElement($1, count: $0) } + repeatElement(6, count: 24)
+    for isComingIn in [false, true] {
+      let recording = Recording()
+      let street = blotches(1, recording.size)
+      for frame in steps.indices {
+        recording.show(faces[frame < turn ? 0 : 1], x: 152 + steps[..<frame].reduce(0, +), y: 40, in: street)
+      }
+      if isComingIn { recording.frames.reverse() }
+      let path = try recording.search(pinning: isComingIn ? steps.count - 2 : 1, margin: 0)
+      #expect(recording.leaks(path) == [])
+      #expect(path.boxes(on: isComingIn ? 0 : steps.count - 1) == [])
+    }
   }
 }
