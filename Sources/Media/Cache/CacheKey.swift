@@ -16,13 +16,10 @@ package struct CacheKey: Sendable {
   /// The name and the key are the two halves of a SHA-256, so neither gives the other. The `secret` must be bytes of
   /// the source, not a `Fingerprint` of them: those are short, and are stored in the clear.
   init?(secret: [UInt8]) {
-    guard let hash = av_sha_alloc() else { return nil }
-    defer { av_free(UnsafeMutableRawPointer(hash)) }
-    var digest = [UInt8](repeating: 0, count: 32)
-    av_sha_init(hash, 256)
-    av_sha_update(hash, secret, secret.count)
-    av_sha_final(hash, &digest)
-    name = digest[..<16].map { String($0 >> 4, radix: 16) + String($0 & 15, radix: 16) }.joined()
+    guard let hash = SHA256() else { return nil }
+    hash.add(secret[...])
+    let digest = hash.finish()
+    name = digest[..<16].hexadecimal
     key = Array(digest[16...])
   }
 

@@ -1,4 +1,3 @@
-internal import CFFmpeg
 import Glibc
 import Support
 
@@ -36,16 +35,13 @@ extension FilePath {
     let descriptor = withCString { open($0, O_RDONLY | O_CLOEXEC) }
     guard descriptor >= 0 else { throw Failure(self, "cannot read", errno: errno) }
     defer { close(descriptor) }
-    guard let hash = av_sha_alloc() else { throw Failure(self, "cannot read", errno: ENOMEM) }
-    defer { av_free(UnsafeMutableRawPointer(hash)) }
-    av_sha_init(hash, 256)
+    guard let hash = SHA256() else { throw Failure(self, "cannot read", errno: ENOMEM) }
     var bytes = [UInt8](repeating: 0, count: 1 << 20)
     while case let count = read(descriptor, &bytes, bytes.count), count != 0 {
       guard count > 0 else { throw Failure(self, "cannot read", errno: errno) }
       try cancellation.check()
-      av_sha_update(hash, bytes, count)
+      hash.add(bytes[..<count])
     }
-    av_sha_final(hash, &bytes)
-    return bytes[..<32].map { String($0 >> 4, radix: 16) + String($0 & 15, radix: 16) }.joined()
+    return hash.finish().hexadecimal
   }
 }
