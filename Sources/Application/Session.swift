@@ -49,7 +49,7 @@ final class Session {
   private let lookups: EditLookups
   private let store: EditStore
   private let playheads: PlayheadStore?
-  private var pictures: Pictures = Pictures()
+  private(set) var pictures: Pictures = Pictures()
   private var fonts: Fonts?
   /// The scale at which the fonts and the handles were last asked for.
   private var artworkScale: Double?
@@ -176,7 +176,9 @@ final class Session {
       writer.saveEdit(edit, from: origin, to: path, replacing: replacing)
     case .saveOpenTimeline(let order): writer.save(order, among: clip.files)
     case .readRangeList(let path): clip.readRangeList(path, for: editor.trim.clip?.timeline.index)
-    case .storeEdit(let edit, let known, let origin): store.store(edit, replacing: known, as: origin)
+    case .storeEdit(let edit, let known, let origin):
+      store.store(edit, replacing: known, as: origin)
+      browser.note(edited: origin)
     case .recallEdit(let origin): lookups.recall(origin)
     case .lookForJoin(let paths): lookups.lookForJoin(of: paths)
     case .lookUpEdits(let paths): lookups.lookUpEdits(of: paths)

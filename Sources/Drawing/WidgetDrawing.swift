@@ -38,7 +38,8 @@ extension Canvas {
       case .gradient(let rect, let colours, let radius, let isVertical):
         fill(rect, gradient: colours, radius: radius, isVertical: isVertical)
       case .chequerboard(let rect, let radius): drawChequerboard(in: rect, radius: radius)
-      case .poster(let path, let rect, let standIn): drawPoster(pictures.posters[path], in: rect, standIn: standIn)
+      case .poster(let path, let rect, let standIn):
+        drawPoster(path.flatMap { pictures.posters[$0] }, in: rect, standIn: standIn)
       case .thumbnail(let frame, let rect):
         drawPoster(pictures.thumbnails.bitmap(for: frame, within: 0), in: rect, standIn: .film)
       case .clipped(let rect, let inner): clipped(to: rect) { draw(inner, pictures: pictures) }

@@ -19,8 +19,8 @@ package final class PosterMaker: Sendable {
 
   private let worker: LatestWorker<[FilePath]>
 
-  /// Posters fit inside `size`, and have the boxes and the crop of their file's `edit`. Files that do not open get none.
-  /// Both closures are called from the maker's threads.
+  /// Posters fit inside `size`. Each is a frame that its file's `edit` keeps, with the boxes and the crop. Files that do
+  /// not open get none. Both closures are called from the maker's threads.
   package init(
     size: PixelSize, cache: PreviewCache? = nil, edit: @escaping @Sendable (SourceFile) -> Edit,
     report: @escaping @Sendable (FilePath, Poster) -> Void
@@ -43,7 +43,7 @@ package final class PosterMaker: Sendable {
   private static func poster(
     of source: SourceFile, edit: Edit, cache: PreviewCache?, size: PixelSize, converter: PictureConverter
   )
-    throws -> Poster
+    throws -> Poster?
   {
     let scanning = Cancellation()
     let opened = try? IndexedFile(opening: source.interruptible(by: scanning), cache: cache, toShow: true) { _ in
@@ -54,23 +54,48 @@ package final class PosterMaker: Sendable {
     guard let frames = opened?.index.frames ?? FrameIndex(frameCount: 1, framesPerSecond: 1) else {
       throw Failure.cancelled
     }
-    let effects = Composition(edit.refitted(to: [frames.duration]), in: Join(frames)).effects
+    let fitted = edit.refitted(to: [frames.duration])
+    let effects = Composition(fitted, in: Join(frames)).effects
     let painter = FramePainter(effects)
     func bitmap(of decoded: VideoFrame) throws -> Bitmap {
       let frame = try painter.paint(effects.recipe(ofFrame: decoded.number, of: .first), from: decoded, of: file)
       return try converter.bitmap(of: frame, size: size.fitting(aspect: frame.traits.aspect))
     }
-    guard let index = opened?.index else { return Poster(bitmap: try bitmap(of: file.firstFrame), length: nil) }
+    guard let index = opened?.index else {
+      guard edit.ranges.isEmpty || edit.ranges.contains(where: { $0.span.contains(.zero) }) else { return nil }
+      return Poster(bitmap: try bitmap(of: file.firstFrame), length: nil)
+    }
+    let kept = fitted.keptRanges(in: frames).map(\.selection.frames)
     let decoder = try FrameDecoder(file, index: index)
-    let count = index.frames.frameCount
-    let keyframes = [count / 3, count * 2 / 3].map { frame in { try decoder.keyframe(atOrBefore: frame) } }
-    let others = searchedFrames.filter { $0 < count }.map { frame in { try decoder.frame(frame) as VideoFrame? } }
-    let shown = (keyframes + others).lazy.compactMap { try? $0().map(bitmap) }.first(where: \.showsSomething)
-    return Poster(bitmap: try shown ?? bitmap(of: file.firstFrame), length: index.frames.duration)
+    func keptBitmap(of decoded: VideoFrame?) throws -> Bitmap? {
+      // A keyframe can lie before its range, and so can what stands in for a damaged frame.
+      try decoded.flatMap { frame in kept.contains { $0.contains(frame.number) } ? try bitmap(of: frame) : nil }
+    }
+    let count = kept.map(\.count).reduce(0, +)
+    let keyframes = [count / 3, count * 2 / 3].compactMap(kept.frame).map { frame in
+      { try decoder.keyframe(atOrBefore: frame) }
+    }
+    let others = searchedFrames.compactMap(kept.frame).map { frame in { try decoder.frame(frame) as VideoFrame? } }
+    let shown = (keyframes + others).lazy.compactMap { try? keptBitmap(of: $0()) }.first(where: \.showsSomething)
+    let first = kept.map(\.lowerBound).min() ?? 0
+    let picture = try shown ?? keptBitmap(of: first == 0 ? file.firstFrame : decoder.frame(first))
+    return picture.map { Poster(bitmap: $0, length: frames.duration) }
   }
 
   /// Replaces the list of files that are waiting for a poster.
   package func want(_ files: [FilePath]) { worker.want(files) }
+}
+
+extension [Range<Int>] {
+  /// With the ranges laid end to end. Nil past the last.
+  fileprivate func frame(atPosition position: Int) -> Int? {
+    var rest = position
+    for range in self {
+      if rest < range.count { return range.lowerBound + rest }
+      rest -= range.count
+    }
+    return nil
+  }
 }
 
 extension Bitmap {

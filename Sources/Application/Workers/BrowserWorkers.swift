@@ -22,6 +22,8 @@ final class BrowserWorkers {
   private var lastNoted: EditOrigin?
   private var isWelcoming: Bool = false
   private var maker: PosterMaker?
+  /// The files that have been edited since the posters were last brought up to date.
+  private var outdated: Set<FilePath> = []
   private var listingNumber: Int = 0
 
   init(inbox: Inbox<Session.Message>, store: EditStore, stateFolder: FilePath?, cache: PreviewCache?) {
@@ -36,6 +38,13 @@ final class BrowserWorkers {
 
   func note(opened origin: EditOrigin) {
     if exchange(&lastNoted, with: origin) != origin { recent?.add(origin) }
+  }
+
+  /// Its poster may show what has just been cut out or hidden.
+  func note(edited origin: EditOrigin) {
+    guard case .video(let path) = origin else { return }
+    outdated.insert(path)
+    maker = nil
   }
 
   /// Lists the recent edits each time that the window becomes empty.
@@ -101,6 +110,7 @@ final class BrowserWorkers {
 
   /// Asks for the posters that are in view, and forgets those that are no longer needed. Nil forgets all.
   func update(_ posters: inout [FilePath: Bitmap], showing visible: [FilePath]?, theme: Theme) {
+    for path in exchange(&outdated, with: []) { posters[path] = nil }
     guard let visible else {
       maker = nil
       posters = [:]

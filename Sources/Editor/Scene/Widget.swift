@@ -26,7 +26,7 @@ package enum Widget: Equatable, Sendable {
   /// The pattern that shows transparency.
   case chequerboard(Rect, radius: Double)
   /// A file's picture, with an icon until there is one. The sheet asks for it in its `SheetDemand`.
-  case poster(FilePath, Rect, standIn: Icon)
+  case poster(FilePath?, Rect, standIn: Icon)
   /// A frame of the open clip. The sheet asks for it in its `frames`.
   case thumbnail(frame: Int, Rect)
   /// The picture of the stage, once more.

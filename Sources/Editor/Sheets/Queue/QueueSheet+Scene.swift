@@ -108,7 +108,8 @@ extension QueueSheet {
       entry.path.name.description, isBold: isCurrent, isDim: entry.hasFailed || entry.verdict == .reject, facts: facts,
       in: painter.textArea(in: rect, reserved: reserved))
     return painter.rowBackground(rect, isCursor: row == list.cursor, isLit: isLit, isLifted: slot == rows.liftedSlot)
-      + [lead, .poster(entry.path, painter.pictureWell(in: rect), standIn: .film)] + lines
+      + [lead, .poster(queue.hasPoster(entry) ? entry.path : nil, painter.pictureWell(in: rect), standIn: .film)]
+      + lines
       + (showsButtons ? rowButtons(inSlot: slot, verdict: entry.verdict, painter: painter) : [])
   }
 

@@ -89,6 +89,9 @@ package struct PlayQueue: Sendable {
     return earlierJoin.document.edit.paths.contains(entry.path) && !earlierJoin.document.edit.plays(entry.path)
   }
 
+  /// A poster is made by its file's stored edit, and so could show what a join or a part of one removes.
+  func hasPoster(_ entry: Entry) -> Bool { isVideo(entry.origin) && documents[entry.origin]?.isEdited != false }
+
   func entry(of path: FilePath) -> Int? { entries.firstIndex { $0.path == path } }
 
   /// Nil if the queue is empty.
