@@ -1,6 +1,7 @@
 import EditModel
 import Editor
 import Foundation
+import GestureModel
 import Support
 import TestSupport
 import Testing
@@ -87,6 +88,60 @@ import TimelineModel
     #expect(try exportKept(in: rig) == [])
     rig.send(.select(index.selection(of: 0..<24)))
     #expect(try exportKept(in: rig) == ["a-2.mp4", "a-2.srt"] && FilePath(folder.file("kept/a.srt")).fileSize == 5)
+  }
+
+  @Test(arguments: [true, false])
+  func anExportDoesNotLoseTheBoxThatOnlyAJoinHas(isTakenApart: Bool) throws {
+    let rig = try open()
+    try wait(for: "a.mp4", in: rig)
+    rig.send(.sort(.set(.keep, ofEntry: 0)))
+    rig.send(isTakenApart ? .toggleJoin : .insertFiles([FilePath(folder.file("b.mp4"))], beforeSource: 1))
+    try rig.run(until: "they are joined") {
+      rig.editor.trim.clip?.files.count ?? 0 > 1 && rig.editor.trim.clip?.indexing == nil
+    }
+    rig.send(.effect(.arm(.fixedBox, nil)))
+    try rig.run(until: "it is laid out") { true }
+    let from = rig.editor.trim.layout.video.centre
+    let to = Point(x: from.x + 60, y: from.y + 40)
+    let drag: [PointerEvent] = [.moved(to: from), .pressed(.left, at: from), .moved(to: to), .released(.left, at: to)]
+    rig.shell.events += drag.map { .pointer($0) }
+    try rig.run(until: "the box is drawn") { rig.editor.trim.clip?.effects.spans.isEmpty == false }
+    if isTakenApart {
+      rig.send(.toggleJoin)
+      try rig.run(until: "it is apart") { rig.editor.trim.clip?.files.count == 1 }
+      try rig.run(until: "its verdict is back") { rig.editor.trim.queue.entries[0].verdict == .keep }
+    }
+    #expect(try exportKept(in: rig) == ["a.mp4"])
+    // The same edit, changed, replaces it.
+    try wait(for: "a.mp4", in: rig)
+    if !isTakenApart {
+      rig.send(.effect(.toggleFade(.start)))
+      #expect(try exportKept(in: rig) == ["a.mp4"])
+    }
+    rig.application.session.finishTakesAndEdits()
+
+    let again = try open()
+    try wait(for: "a.mp4", in: again)
+    #expect(again.editor.trim.clip?.effects.spans == [])
+    #expect(try exportKept(in: again) == [])
+    again.send(.select(try #require(again.editor.trim.clip).timeline.index.selection(of: 7..<9)))
+    #expect(try exportKept(in: again) == [])
+    try FileManager.default.removeItem(atPath: folder.file("kept/a.mp4"))
+    #expect(try exportKept(in: again) == ["a.mp4"] && frameNumbers(in: folder.file("kept/a.mp4")) == [7, 8])
+  }
+
+  @Test func theQueuesPosterFollowsACut() throws {
+    let rig = try open()
+    func poster() -> Int? {
+      rig.application.session.pictures.posters[FilePath(folder.file("a.mp4"))].flatMap { bitmap in
+        TestSupport.Clip.frameNumber { Int(bitmap.row(Int($1 * 108))[Int($0 * 192)] & 255) }
+      }
+    }
+    try wait(for: "a.mp4", in: rig)
+    rig.send(.toggleSheet(.queue))
+    try rig.run(until: "it has a poster") { poster() == 0 }
+    rig.send(.select(try #require(rig.editor.trim.clip).timeline.index.selection(of: 3..<6)))
+    try rig.run(until: "its poster is of what is kept") { poster() == 3 }
   }
 
   @Test func aFileThatHasChangedBehindIsOpenedAfresh() throws {

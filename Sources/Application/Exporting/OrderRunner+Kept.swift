@@ -15,6 +15,10 @@ extension OrderRunner {
     /// The earlier export, if that is still as it was written.
     let earlier: FilePath?
     let isUpToDate: Bool
+    /// As in `KeptFile`.
+    let overridden: [String]
+    /// Whether the earlier export came from a join or from typed options, and this edit is back at what those overrode.
+    let wouldUncover: Bool
     /// Whether the subtitles beside it are its own too. Those that the user has corrected or added are their work.
     let isReplaceable: Bool
   }
@@ -25,7 +29,7 @@ extension OrderRunner {
     let distinct = parts.filter { $0.video.map { seen.insert($0.resolved ?? $0).inserted } ?? false }
     let tasks = try distinct.filter { $0.verdict == .keep }.compactMap(task)
     guard !tasks.isEmpty else { throw Failure("no file of the queue is kept") }
-    let due = tasks.filter { !$0.isUpToDate }
+    let due = tasks.filter { !$0.isUpToDate && !$0.wouldUncover }
     var written: [Written] = []
     var failures: [Failure] = []
     for (number, task) in due.enumerated() {
@@ -41,9 +45,12 @@ extension OrderRunner {
       throw Failure("\(failures.count) of \(counted(tasks.count, "kept file")) not written: \(causes)")
     }
     let leftOver = distinct.filter { $0.verdict != .keep }.compactMap(earlierExport)
+    let spared = tasks.filter(\.wouldUncover).compactMap(\.earlier).map {
+      "\($0.name) was made from a join or with typed options, and stays: delete it to export the file's own edit"
+    }
     var report = ExportReport(
-      written, notices: leftOver.map { "\($0.name) is no longer kept, but is still in \($0.folder.name)/" })
-    report.upToDate = tasks.filter(\.isUpToDate).compactMap(\.earlier?.absolute)
+      written, notices: spared + leftOver.map { "\($0.name) is no longer kept, but is still in \($0.folder.name)/" })
+    report.upToDate = tasks.filter { $0.isUpToDate || $0.wouldUncover }.compactMap(\.earlier?.absolute)
     return report
   }
 
@@ -61,9 +68,12 @@ extension OrderRunner {
     let stamps = (edit.paths + subtitles + [choices.options.watermark].compactMap(\.self)).map { content(of: $0) ?? "" }
     let recipe = KeptFile.recipe(of: edit.located, choices: choices, stamps: stamps)
     let earlier = earlierExport(of: part)
+    let removals = Set(KeptFile.removals(of: edit))
     return Task(
       video: video, edit: edit, choices: choices, recipe: recipe, earlier: earlier,
       isUpToDate: earlier != nil && part.kept?.recipe == recipe,
+      overridden: KeptFile.removals(of: part.stored ?? edit).filter { !removals.contains($0) },
+      wouldUncover: earlier != nil && !removals.isDisjoint(with: part.kept?.overridden ?? []),
       isReplaceable: earlier.map { Set(subtitleContents(beside: $0)).isSubset(of: part.kept?.subtitles ?? []) } ?? false
     )
   }
@@ -83,8 +93,9 @@ extension OrderRunner {
     guard let result = written.first?.path else { return [] }
     if let content = content(of: result) {
       let subtitles = subtitleContents(beside: result)
-      store.note(
-        KeptFile(name: result.name, content: content, subtitles: subtitles, recipe: task.recipe), of: task.video)
+      let kept = KeptFile(
+        name: result.name, content: content, subtitles: subtitles, recipe: task.recipe, overridden: task.overridden)
+      store.note(kept, of: task.video)
     }
     if own == nil, let earlier = task.earlier {
       // It may show what has been hidden or cut since.

@@ -22,6 +22,8 @@ struct OrderRunner {
     var kept: KeptFile?
     /// The one whose record was read.
     var video: FilePath?
+    /// That video's own edit, which `edit` is not if it comes from a join or has typed options.
+    var stored: Edit?
   }
 
   let order: ExportOrder
@@ -142,7 +144,7 @@ struct OrderRunner {
       let record = store.record(ofVideoAt: video, cancellation: cancellation)
       return Resolved(
         edit: try part.edit ?? withTyped(record.edit), choices: part.choices ?? record.choices,
-        verdict: part.verdict ?? record.verdict, kept: record.kept, video: video)
+        verdict: part.verdict ?? record.verdict, kept: record.kept, video: video, stored: part.stored ?? record.edit)
     }
   }
 

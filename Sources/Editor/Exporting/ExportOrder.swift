@@ -12,6 +12,8 @@ package struct ExportOrder: Equatable, Sendable {
     package var choices: ExportChoices?
     /// Nil if there is none, or only the store knows.
     package var verdict: Verdict?
+    /// What the store had for one video when `edit` was taken. Nil if the window has not read that.
+    package var stored: Edit?
   }
 
   /// What is made of the parts.
@@ -111,8 +113,11 @@ package struct ExportOrder: Equatable, Sendable {
       }
     }
     let parts = entries.map { entry in
-      let edit = entry.origin == clip?.origin ? clip?.edit : queue.documents[entry.origin]?.committed
-      return Part(origin: entry.origin, edit: edit, choices: queue.choices[entry.origin], verdict: entry.verdict)
+      let isOpen = entry.origin == clip?.origin
+      let document = isOpen ? clip?.document : queue.documents[entry.origin]
+      return Part(
+        origin: entry.origin, edit: isOpen ? clip?.edit : document?.committed, choices: queue.choices[entry.origin],
+        verdict: entry.verdict, stored: document?.stored)
     }
     let ending = options.export.preset?.fileExtension ?? clip?.info.output.fileExtension ?? "mp4"
     let reel = options.output ?? first.addingToStem("-reel", extension: ending)

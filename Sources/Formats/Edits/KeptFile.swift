@@ -10,15 +10,32 @@ package struct KeptFile: Codable, Equatable, Sendable {
   package let subtitles: [String]?
   /// A fingerprint of all that it was made from.
   package let recipe: String
+  /// Those `removals` of the video's stored edit that it was not made with. Nil if there were none.
+  package let overridden: [String]?
 
-  package init(name: FilePath, content: String, subtitles: [String], recipe: String) {
+  package init(name: FilePath, content: String, subtitles: [String], recipe: String, overridden: [String]) {
     self.name = SavedPath(name)
     self.content = content
     self.subtitles = subtitles.isEmpty ? nil : subtitles
     self.recipe = recipe
+    self.overridden = overridden.isEmpty ? nil : overridden
   }
 
   package func path(in folder: FilePath) -> FilePath { folder.appending(name.path.name) }
+
+  /// A fingerprint for each way in which an edit of one video removes things: its ranges, its boxes and silences, and
+  /// its crop. A join has none.
+  package static func removals(of edit: Edit) -> [String] {
+    guard let source = edit.sources.first, edit.sources.count == 1 else { return [] }
+    let blank = Edit(sources: [Edit.Source(source.path, duration: source.duration)])
+    var (ranges, effects, crop) = (blank, blank, blank)
+    ranges.ranges = edit.ranges.map { Edit.NamedSpan($0.span) }
+    effects.effects.spans = edit.effects.spans.filter(\.kind.redacts)
+    crop.sources[0].crop = source.crop
+    return [("ranges", ranges), ("effects", effects), ("crop", crop)].map {
+      recipe(of: $1, choices: ExportChoices(), stamps: [$0])
+    }
+  }
 
   /// The same for an edit that is open and for the stored one. `stamps` stand for the content of the files that it reads.
   package static func recipe(of given: Edit, choices: ExportChoices, stamps: [String]) -> String {
