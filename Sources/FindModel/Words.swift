@@ -9,9 +9,10 @@ extension Find {
 
   package var middle: Time { span.lowerBound + span.length * 0.5 }
 
-  /// In German and Portuguese "um" is a word, but the engine sets only fillers apart with a comma or a stop.
+  /// The engine sets fillers apart with a comma or a stop. In German and Portuguese "um" is a word, which can end a
+  /// sentence.
   package var isFiller: Bool {
-    name.utf8.count < 8 && name.last?.isPunctuation == true
+    name.utf8.count < 8 && name.last?.isPunctuation == true && !["um.", "um?", "um!"].contains(name)
       && Self.fillers.contains(name.lowercased().filter(\.isLetter))
   }
 

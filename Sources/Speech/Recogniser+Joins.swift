@@ -35,9 +35,11 @@ extension Recogniser {
     var previous: SourceListener?
     for (done, place) in (later + missing.dropLast(later.count)).enumerated() {
       progress(1 - Double(missing.count - done) / Double(pieces.count), all)
-      if previous !== pieces[place].listener { previous?.close() }
-      previous = pieces[place].listener
-      words[place] = try pieces[place].listener.listen(toPiece: pieces[place].number)
+      let (listener, number) = (pieces[place].listener, pieces[place].number)
+      if previous !== listener { previous?.close() }
+      previous = listener
+      // It may have been heard since: a join can have a file twice, and an export listens beside the window.
+      words[place] = try listener.storedWords(inPiece: number) ?? listener.listen(toPiece: number)
     }
     return all
   }

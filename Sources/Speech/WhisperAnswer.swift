@@ -72,13 +72,17 @@ struct WhisperAnswer: Decodable {
     var letters: [(text: String, token: Token)] = []
     var pending: [UInt8] = []
     var awaited: Character?
+    var previous: Character = " "
     for token in transcription.flatMap(\.tokens) where token.end >= 0 {
       pending += token.text.unicodeScalars.map { UInt8(truncatingIfNeeded: $0.value) }
       guard let text = String(validating: pending, as: UTF8.self) ?? (pending.count > 12 ? "" : nil) else { continue }
       pending = []
       let spoken = text.filter { letter in
         let wasOutside = awaited == nil
-        awaited = wasOutside ? closers[letter] : letter == awaited ? nil : awaited
+        // Inside a word, stars stand for letters.
+        let opens = letter != "*" || previous == " "
+        awaited = wasOutside ? (opens ? closers[letter] : nil) : letter == awaited ? nil : awaited
+        previous = letter
         return wasOutside && awaited == nil
       }
       if !spoken.isEmpty { letters.append((spoken, token)) }

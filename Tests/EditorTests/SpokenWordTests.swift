@@ -61,6 +61,31 @@ struct SpokenWordTests {
     #expect(script.frames.joined().elementsEqual(0..<600))
   }
 
+  @Test func aSilencedWordIsStruckThrough() {
+    var script = Script()
+    script.askForWords()
+    script.hear()
+    func struck() -> [Int] {
+      let inRows = script.sheetWidgets.flatMap { if case .clipped(_, let inner) = $0 { inner } else { [Widget]() } }
+      let strokes = inRows.compactMap { if case .box(let rect, _, _) = $0 { rect } else { nil } }
+      return Script.words.indices.filter { word in
+        let place = script.editor.sheetLayout?.parts[.word(word)]
+        return strokes.contains { $0.height == 1 && $0.x == place?.x && $0.y == place?.midY.rounded() }
+      }
+    }
+    script.send(.commanded(.effect(.silence(Script.words[5].span))))
+    #expect(struck() == [5])
+    script.dragOver(words: 1...2)
+    script.key(.delete)
+    #expect(struck() == [1, 2, 5])
+  }
+
+  @Test func aSubtitleFileEndsTheWaitForFillers() {
+    var script = Script { $0.dropsFillers = true }
+    script.send(.commanded(.find(.loadSubtitles(FilePath("a.srt")))))
+    #expect(!script.editor.trim.findings.isAboutToEdit)
+  }
+
   @Test func aRetypedWordIsStoredFoundAndUndone() {
     var script = Script()
     script.askForWords()

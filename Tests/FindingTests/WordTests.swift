@@ -37,6 +37,7 @@ struct WordTests {
       try answer(" We|'ll| in|stall| it|.| [|Mu|sic|]| (|door| shuts|)| Then| ♪| la| ♪") == [
         "We'll", "install", "it.", "Then",
       ])
+    #expect(try answer(" The| f|***|ing| *|sighs|*| key| ***| is| gone") == ["The", "f***ing", "key", "is", "gone"])
     #expect(try answer(" Thank| you|.", certainty: 0.4) == [])
     #expect(try answer(String(repeating: " no|", count: 40), every: 1) == [])
     let letters = Array("日本。".utf8)
@@ -45,6 +46,11 @@ struct WordTests {
     ]
     #expect(try answer(halves) == ["日", "本。"])
     #expect(WhisperAnswer(Array("error".utf8)) == nil)
+  }
+
+  @Test func theLastWordOfAGermanSentenceIsNoFiller() {
+    let words = ["um,", "Um.", "um...", "uh.", "um", "um.", "um?"].map { Find(.zero..<Time(seconds: 1), name: $0) }
+    #expect(words.filter(\.isFiller).map(\.name) == ["um,", "Um.", "um...", "uh."])
   }
 
   @Test func wordsEndAndBeginAtThePausesBetweenThem() {

@@ -5,6 +5,7 @@ import Testing
 /// Real recognition, with the tiny model. That is downloaded once, and kept beside the test program.
 struct SpeechTests {
   private static let models = Bundle.main.bundlePath + "/test-models"
+  private static let mute = Clip("mute.mp4", Clip.source(seconds: 1) + Clip.h264 + " -an")
 
   private let folder: ScratchFolder
 
@@ -56,6 +57,16 @@ struct SpeechTests {
       kept.contains("morning") && kept.contains("much") && !kept.contains("secret") && !kept.contains("number"),
       "\(kept)")
 
+    // In a join, each file's words lie on the joined clock, and a file without sound has none.
+    let join = [try Self.mute.path(), talk, talk]
+    let rows = try trimline(["find"] + join + ["--words", "the secret number"] + speech, deaf).output
+    let starts = rows.split(separator: "\n").compactMap { Double($0.prefix { $0 != "," }) }
+    #expect(starts.map { Int((($0 - times[0]) * 100).rounded()) } == [100, 600], "\(rows)")
+    let removed = ["--keep=3@..", "--keep=2@..", "--silence=3@\(times[0])..\(times[1])", "--captions"]
+    #expect(try trimline(["cut"] + join + removed + ["-o", folder.file("join.mkv")] + speech, deaf).status == 0)
+    let joined = try String(contentsOfFile: folder.file("join.srt"), encoding: .utf8).lowercased()
+    #expect(joined.matches(of: /morning|secret/).map(\.output) == ["morning", "morning", "secret"], "\(joined)")
+
     let desktop = try Desktop()
     desktop.environment["XDG_CACHE_HOME"] = folder.file(".cache")
     let window = try RunningWindow(speech + [talk], on: desktop, size: "800x560")
@@ -75,7 +86,7 @@ struct SpeechTests {
     let model = try folder.write(header.withUnsafeBytes(Array.init), to: "own.bin")
     try folder.write([1], to: "data/trimline/models/whisper-tiny-q8_0.bin")
     let empty = ["XDG_DATA_HOME": folder.file("data")]
-    let mute = try Clip("mute.mp4", Clip.source(seconds: 1) + Clip.h264 + " -an").path()
+    let mute = try Self.mute.path()
     let cases: [(words: [String], environment: [String: String], cause: String)] = [
       ([talk], empty, "'base' is not installed; --download fetches it from Hugging Face (290.4 MB)"),
       ([talk, "--model=tiny"], empty, "'tiny' is damaged; --download"),

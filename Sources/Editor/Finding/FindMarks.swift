@@ -77,11 +77,11 @@ struct FindMarks {
   }
 
   private var progress: [Widget] {
-    let pauses = findings.waitingActions.contains { !$0.needsScenes } ? findings.levels.progress : nil
+    let pauses = findings.waitingActions.contains { $0.awaited == .levels } ? findings.levels.progress : nil
     let search = (pauses ?? findings.scenes.progress).map {
       "\(pauses == nil ? "Finding scenes" : "Finding the pauses") \(Int($0 * 100))%"
     }
-    let awaitsWords = findings.waitingActions.contains(.cutFillers) && findings.listening.isBusy
+    let awaitsWords = findings.waitingActions.contains { $0.awaited == .words } && findings.listening.isBusy
     guard let words = awaitsWords ? findings.listening.status : search else { return [] }
     let style = TextStyle(size: theme.smallFont, isBold: true)
     return [.badge(Label(words, style, theme.accent, x: strip.midX, y: strip.midY, .centre))]

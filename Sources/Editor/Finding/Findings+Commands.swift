@@ -47,7 +47,7 @@ extension Findings {
     case .toggleScenes:
       guard showsScenes else { return showScenes(of: clip, in: &context) }
       showsScenes = false
-      waitingActions.removeAll(where: \.needsScenes)
+      waitingActions.removeAll { $0.awaited == .scenes }
       if scenes.value == nil { scenes = .unasked }
     }
   }
@@ -66,8 +66,6 @@ extension Findings {
     guard let clip = player.clip else { return }
     let lacksText = context.sheet?.kind == .transcript && transcript.failure != nil
     if listening.request == nil, lacksText || clip.edit.captions != nil { listening.ask(about: clip, in: &context) }
-    // A listening that has failed would leave every export waiting.
-    if case .failed = listening.stage { waitingActions.removeAll { $0 == .cutFillers } }
     if context.sheet?.kind == .transcript, case .unasked = transcript {
       transcript.ask()
       // The levels are read meanwhile, so that they are there when lines have been chosen.
@@ -159,10 +157,10 @@ extension Findings {
   }
 
   private mutating func wait(toDo action: WaitingAction, in clip: Clip, in context: inout Context) {
-    switch action {
-    case .cutFillers: listening.ask(about: clip, in: &context)
-    case .stepScene, .splitAtScenes: showScenes(of: clip, in: &context)
-    case .cutSilences, .editSpans: askForLevels(of: clip, in: &context)
+    switch action.awaited {
+    case .words: listening.ask(about: clip, in: &context)
+    case .scenes: showScenes(of: clip, in: &context)
+    case .levels: askForLevels(of: clip, in: &context)
     }
     if !waitingActions.contains(action) { waitingActions.append(action) }
   }
@@ -180,6 +178,7 @@ extension Findings {
         "Cut out \(counted(count, "silence")): \($0.lengthText)"
       }
     case .cutFillers:
+      guard listening.isDone else { return }
       let cuts = timeline.silences(among: listening.words?.fillerCuts.map(\.span) ?? [])
       guard !cuts.isEmpty else { return context.flash("No fillers that can go without touching a word") }
       player.replaceRanges(with: ranges.removing(cuts, in: index), in: &context) {

@@ -5,6 +5,13 @@ import TimelineModel
 
 /// What has been found in the open clip, and what is being looked for. Nothing is searched until the user asks.
 package struct Findings: Sendable {
+  /// The searches that an action can wait for.
+  enum Awaited: Sendable {
+    case levels
+    case scenes
+    case words
+  }
+
   /// An action that waits for a search to end.
   enum WaitingAction: Equatable, Sendable {
     case cutSilences
@@ -13,10 +20,11 @@ package struct Findings: Sendable {
     case stepScene(Int)
     case splitAtScenes
 
-    var needsScenes: Bool {
+    var awaited: Awaited {
       switch self {
-      case .cutSilences, .cutFillers, .editSpans: false
-      case .stepScene, .splitAtScenes: true
+      case .cutSilences, .editSpans: .levels
+      case .stepScene, .splitAtScenes: .scenes
+      case .cutFillers: .words
       }
     }
   }
@@ -32,7 +40,9 @@ package struct Findings: Sendable {
   private var usualSubtitles: Int?
   var subtitleFileCount: Int = 0
   var transcript: Search<Transcript> = .unasked { didSet { updateMatches() } }
-  package internal(set) var listening: Listening = Listening() { didSet { updateMatches() } }
+  package internal(set) var listening: Listening = Listening() {
+    didSet { if listening.words != oldValue.words || listening.request != oldValue.request { updateMatches() } }
+  }
   var levels: Search<Levels> = .unasked { didSet { updateSilences() } }
   var scenes: Search<[Int]> = .unasked
   var showsScenes: Bool = false
@@ -64,11 +74,7 @@ package struct Findings: Sendable {
       subtitles: subtitles,
       wantsTranscript: transcript.progress != nil, wantsLevels: levels.progress != nil,
       wantsScenes: scenes.progress != nil,
-      speech: listening.request.map {
-        SpeechDemand(
-          request: $0, corrections: edit?.corrections ?? [],
-          captioned: edit?.captions == nil ? nil : edit?.withoutMarkers)
-      })
+      speech: listening.request.flatMap { request in edit.map { SpeechDemand(request: request, edit: $0) } })
   }
 
   /// Which of `subtitleNames` is shown.
@@ -129,10 +135,16 @@ package struct Findings: Sendable {
 
   /// The oldest action, once the search that it waits for has ended.
   mutating func takeDueAction() -> WaitingAction? {
-    guard let action = waitingActions.first else { return nil }
-    let isDue =
-      action == .cutFillers ? listening.isDone : (action.needsScenes ? scenes.progress : levels.progress) == nil
-    return isDue ? waitingActions.removeFirst() : nil
+    guard let action = waitingActions.first, !isUnderWay(action.awaited) else { return nil }
+    return waitingActions.removeFirst()
+  }
+
+  private func isUnderWay(_ search: Awaited) -> Bool {
+    switch search {
+    case .levels: levels.progress != nil
+    case .scenes: scenes.progress != nil
+    case .words: listening.isBusy || listening.stage.asksForDownload
+    }
   }
 
   private mutating func updateMatches() { places = text?.places(of: query) ?? [] }

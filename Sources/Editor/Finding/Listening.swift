@@ -46,7 +46,6 @@ package struct Listening: Sendable {
     request = Request(
       options: clip.edit.captions ?? context.options.speech,
       mayDownload: mayDownload || request?.mayDownload == true || context.options.downloadsModel,
-
       start: clip.timeline.time, number: (request?.number ?? 0) + 1)
     stage = .underWay
     if !clip.isIndexed { context.run(.requireIndex) }
@@ -68,7 +67,9 @@ package struct Listening: Sendable {
 /// What the workers make of the words that have been heard.
 package struct SpeechDemand: Equatable, Sendable {
   package let request: Listening.Request
-  package let corrections: [Marker]
-  /// Set if it has captions.
-  package let captioned: Edit?
+  let edit: Edit
+
+  package var corrections: [Marker] { edit.corrections }
+  /// Nil unless it has captions.
+  package var captioned: Edit? { edit.captions == nil ? nil : edit.withoutMarkers }
 }

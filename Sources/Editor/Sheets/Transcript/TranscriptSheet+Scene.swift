@@ -170,7 +170,7 @@ extension TranscriptSheet {
   private func word(_ number: Int, of screen: ScreenSummary, painter: SheetPainter) -> [Widget] {
     guard let rect = painter.layout.parts[.word(number)] else { return [] }
     let (theme, word) = (painter.theme, screen.lines[number])
-    let isLeftOut = screen.isLeftOut(number)
+    let isRemoved = screen.isLeftOut(number) || screen.isSilenced(word)
     let isSpoken = screen.playingLine == number && screen.clip?.timeline.time ?? .zero < word.span.upperBound
     var widgets: [Widget] = []
     if selection.lines.contains(number) {
@@ -180,11 +180,11 @@ extension TranscriptSheet {
     }
     if isSpoken { widgets.append(.box(rect, theme.text, radius: theme.px(3))) }
     let usual = screen.isMatch(number) ? theme.accent : word.isFiller ? theme.warning : theme.text
-    let colour = isSpoken ? theme.panel : isLeftOut ? usual.opacity(0.45) : usual
+    let colour = isSpoken ? theme.panel : isRemoved ? usual.opacity(0.45) : usual
     let style = TextStyle(size: theme.bodyFont, maximumWidth: theme.px(theme.sidebarWidth))
     widgets.append(.label(Label(word.name.printable, style, colour, x: rect.midX, y: rect.midY, .centre)))
     let stroke = Rect(x: rect.x, y: rect.midY.rounded(), width: rect.width, height: max(1, theme.px(1)))
-    return widgets + (isLeftOut ? [.box(stroke, isSpoken ? theme.panel : theme.mutedText)] : [])
+    return widgets + (isRemoved ? [.box(stroke, isSpoken ? theme.panel : theme.mutedText)] : [])
   }
 
   /// Left of the buttons, as far as there is room.
@@ -207,6 +207,12 @@ extension ScreenSummary {
 
   fileprivate func isMatch(_ line: Int) -> Bool {
     findings.places.dropFirst(findings.places.countLeading { $0.upperBound <= line }).first?.contains(line) == true
+  }
+
+  /// By the same measure as captions leave it out.
+  fileprivate func isSilenced(_ word: Find) -> Bool {
+    let silences = clip?.effects.spans.filter { $0.kind == .silence && $0.span.overlaps(word.span) } ?? []
+    return !silences.isEmpty && !word.isSaid(in: silences.map(\.span).gaps(in: word.span))
   }
 
   /// A subtitle's pauses may have been cut out, and its edges may have moved, so its measure is generous.
