@@ -23,7 +23,7 @@ let package = Package(
       dependencies: ["FindModel", "Following", "Formats", "Media", "EditModel", "TimelineModel", "Support"]),
     .target(name: "Speech", dependencies: ["FindModel", "Formats", "Media", "EditModel", "TimelineModel", "Support"]),
     .target(name: "AudioRendering", dependencies: ["Media", "EditModel", "TimelineModel", "Support"]),
-    .target(name: "VideoRendering", dependencies: ["Media", "EditModel", "Support", "CCairo"]),
+    .target(name: "VideoRendering", dependencies: ["Media", "EditModel", "TimelineModel", "Support", "CCairo"]),
     .target(
       name: "Export",
       dependencies: [

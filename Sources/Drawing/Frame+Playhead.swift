@@ -14,6 +14,7 @@ extension Frame {
     panel.playhead = to
     var others = earlier.pictures
     others.main = pictures.main
+    others.dissolving = pictures.dissolving
     others.compared = pictures.compared
     guard panel == new.panel, others == pictures else { return nil }
     let reach = scene.theme.px(6)

@@ -46,7 +46,7 @@ package struct Frame: Equatable {
     let hasStageChanged =
       old.stage != trim.stage || earlier.scene.messages != scene.messages
       || earlier.scene.pictureWidgets != scene.pictureWidgets || earlier.pictures.main != pictures.main
-      || earlier.pictures.compared != pictures.compared
+      || earlier.pictures.compared != pictures.compared || earlier.pictures.dissolving != pictures.dissolving
       || earlier.pictures.skim != pictures.skim || earlier.pictures.watermark != pictures.watermark
       || earlier.pictures.subtitles != pictures.subtitles
     let hasPanelChanged =

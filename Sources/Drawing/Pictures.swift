@@ -1,11 +1,26 @@
 import EditModel
+import GestureModel
 import Support
 import TimelineModel
 
 /// The pictures that a scene is drawn with.
 package struct Pictures: Equatable, Sendable {
+  /// The other side of a crossfade, and its share of the mixed picture.
+  package struct Dissolving: Equatable, Sendable {
+    let bitmap: Bitmap
+    let place: Rect
+    let share: Double
+
+    package init(_ bitmap: Bitmap, in place: Rect, share: Double) {
+      self.bitmap = bitmap
+      self.place = place
+      self.share = share
+    }
+  }
+
   /// The frame on the stage, which during a rewind is the card.
   package var main: Bitmap?
+  package var dissolving: Dissolving?
   /// The second video's, in a comparison.
   package var compared: Bitmap?
   /// The frame that the pointer is over in the strip.

@@ -61,6 +61,7 @@ package final class Renderer {
       canvas.drawRewind(scene, showing: shown, layout: layout, look: stage.look)
     } else {
       canvas.drawPicture(pictures.main, layout: layout, look: stage.look)
+      if let other = pictures.dissolving { canvas.dissolve(other, layout: layout, look: stage.look) }
     }
     canvas.draw(frame.scene.pictureWidgets, pictures: pictures)
   }

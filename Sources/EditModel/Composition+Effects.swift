@@ -117,7 +117,7 @@ extension Composition {
 
   /// The source that sets the result's format: the first of the kind that plays longest.
   package func mainSource<Kind: Hashable>(kind: (SourceID) -> Kind) -> SourceID {
-    let lengths = Dictionary(stretches.map { (kind($0.source), $0.resultSpan.length) }, uniquingKeysWith: +)
+    let lengths = Dictionary(keptStretches.map { (kind($0.source), $0.resultSpan.length) }, uniquingKeysWith: +)
     return sources.max { lengths[kind($0), default: .zero] < lengths[kind($1), default: .zero] } ?? .first
   }
 

@@ -67,16 +67,16 @@ extension Composition {
   /// Those of each source's markers that lie in what plays, on the result's clock and in order. One in a range that
   /// repeats comes each time.
   package func placing(_ markers: [SourceID: [Marker]]) -> [Marker] {
-    stretches.flatMap { stretch in
+    keptStretches.flatMap { stretch in
       markers[stretch.source, default: []].during(stretch.sourceSpan).map {
         Marker(at: max(stretch.start, stretch.resultTime(of: $0.time)), name: $0.name)
       }
-    }
+    }.sorted { $0.time < $1.time }
   }
 
   /// The same markers on their sources' clocks.
   package func keeping(_ markers: [SourceID: [Marker]]) -> [SourceID: [Marker]] {
-    let pieces = stretches.map { ($0.source, Array(markers[$0.source, default: []].during($0.sourceSpan))) }
+    let pieces = keptStretches.map { ($0.source, Array(markers[$0.source, default: []].during($0.sourceSpan))) }
     return Dictionary(pieces, uniquingKeysWith: +).mapValues { $0.uniting([]) }
   }
 }

@@ -1,7 +1,8 @@
 import Support
 import TimelineModel
 
-/// How one frame is made from its source's: the boxes, then zoom and crop, the marks, any subtitles, and the fade.
+/// How one frame is made from its source's: the boxes, then zoom and crop, the marks, any subtitles, the
+/// crossfade, and the fade.
 ///
 /// Whatever shows or writes a frame asks for this, with the number of the frame that it has really decoded.
 package struct FrameRecipe: Hashable, Sendable {
@@ -9,6 +10,14 @@ package struct FrameRecipe: Hashable, Sendable {
   package enum Field: Sendable {
     case first
     case second
+  }
+
+  /// What a frame is to a crossfade.
+  package indirect enum Role: Hashable, Sendable {
+    case alone
+    /// The outgoing frame has this share of the mixed picture, from 0 to 1.
+    case incoming(over: FrameRecipe, share: Double)
+    case outgoing
   }
 
   package let source: SourceID
@@ -25,9 +34,13 @@ package struct FrameRecipe: Hashable, Sendable {
   package let level: Double
   /// Slow motion shows one field at a time. A repeated frame with both would step back and forth.
   package var field: Field?
+  package var role: Role = .alone
+
+  /// The frame that it is mixed with.
+  package var outgoing: FrameRecipe? { if case .incoming(let other, _) = role { other } else { nil } }
 
   /// Whether the source's frame is used as it is, and so can be copied.
-  package var isIdentity: Bool { !isPainted && crop == nil && level == 1 && field == nil }
+  package var isIdentity: Bool { !isPainted && crop == nil && level == 1 && field == nil && role == .alone }
 
   /// Whether it has boxes, a zoom or marks.
   package var isPainted: Bool { !boxes.isEmpty || viewport != .whole || !marks.isEmpty }

@@ -26,11 +26,15 @@ package struct Lineup: Equatable, Sendable {
   /// The export's frame that was made from this frame of a source; under a higher speed, from the next that is kept.
   /// Nil if the export does not have it. `index` is the source's, and `exported` the export's.
   package func frame(from frame: Int, of source: FilePath, index: FrameIndex, in exported: FrameIndex) -> Int? {
-    guard
-      let stretch = composition.stretches.first(where: {
-        $0.frames.contains(frame) && sources[$0.source.number] == source
-      })
-    else { return nil }
+    func shows(_ stretch: Composition.Stretch) -> Bool {
+      stretch.frames.contains(frame) && sources[stretch.source.number] == source
+    }
+    guard let stretch = composition.stretches.first(where: shows) else {
+      // It may be on the outgoing side of a crossfade.
+      return composition.keptStretches.first(where: shows).map {
+        exported.frame(at: $0.resultTime(of: index.start(of: frame)))
+      }
+    }
     let position = min(stretch.firstPosition(from: frame), stretch.positions.upperBound - 1)
     // A GIF, or a file that was made to fit a limit, may have fewer frames.
     guard exported.frameCount != composition.frameCount else { return position }

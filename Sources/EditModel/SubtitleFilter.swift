@@ -29,7 +29,7 @@ package struct SubtitleFilter: Sendable {
       }
       return all.mapValues(\.merged)
     }
-    kept = sharing(Dictionary(grouping: composition.stretches, by: \.source).mapValues { $0.map(\.sourceSpan) })
+    kept = sharing(Dictionary(grouping: composition.keptStretches, by: \.source).mapValues { $0.map(\.sourceSpan) })
     silenced = sharing(Dictionary(grouping: composition.effects.silences, by: \.source).mapValues { $0.map(\.span) })
   }
 

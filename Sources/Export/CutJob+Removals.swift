@@ -5,7 +5,7 @@ import Media
 extension CutJob {
   /// Whether any frame of the source does not play.
   func cutsAway(from source: SourceID, in composition: Composition) -> Bool {
-    composition.keptFrames(of: source) != [0..<sources[source].index.frames.frameCount]
+    composition.keptStretches.frames(of: source) != [0..<sources[source].index.frames.frameCount]
   }
 
   func removesWords(from source: SourceID, in composition: Composition) -> Bool {
@@ -23,13 +23,13 @@ extension CutJob {
   }
 }
 
-extension Composition {
+extension [Composition.Stretch] {
   /// In the source's order, with a gap between any two. Frames that a speed skips count as kept.
-  func keptFrames(of source: SourceID) -> [Range<Int>] {
-    let played = stretches.filter { $0.source == source }.map(\.frames).sorted { $0.lowerBound < $1.lowerBound }
+  func frames(of source: SourceID) -> [Range<Int>] {
+    let played = filter { $0.source == source }.map(\.frames).sorted { $0.lowerBound < $1.lowerBound }
     return played.reduce(into: []) { kept, frames in
       guard let last = kept.last, frames.lowerBound <= last.upperBound else { return kept.append(frames) }
-      kept[kept.count - 1] = last.lowerBound..<max(last.upperBound, frames.upperBound)
+      kept[kept.count - 1] = last.lowerBound..<Swift.max(last.upperBound, frames.upperBound)
     }
   }
 }

@@ -45,7 +45,7 @@ struct CutJob {
     guard !request.composition.segments.isEmpty else {
       throw Failure(files.first?.file.path ?? path, "there is no range to export")
     }
-    for stretch in request.composition.stretches {
+    for stretch in request.composition.keptStretches {
       guard files.indices.contains(stretch.source.number) else { throw Failure(path, "a range has no source") }
       let source = files[stretch.source.number]
       guard !source.index.isEstimate, stretch.frames.upperBound <= source.index.frames.frameCount else {
@@ -97,6 +97,11 @@ struct CutJob {
     return frame
   }
 
+  /// The recipe's own frame, as it is decoded.
+  func frame(for recipe: FrameRecipe) throws -> VideoFrame {
+    try recipe.role == .outgoing ? sources.outgoing.frame(of: recipe) : frame(recipe.frame, of: recipe.source)
+  }
+
   /// The picture that the frames of these sources are painted into.
   func target(for used: some Sequence<SourceID>) -> FramePainter.Target {
     let sizes = used.filter(isForeign).map { ($0, sources[$0].file.firstFrame.displaySize) }
@@ -129,7 +134,7 @@ struct CutJob {
     job.main = try sources.source(id, main: id)
     job.options = try request.options(withMain: id, in: container)
     job.model = job.file.firstFrame
-    if container.content != .audio, let first = request.composition.stretches.first(where: { $0.source == id }) {
+    if container.content != .audio, let first = request.composition.keptStretches.first(where: { $0.source == id }) {
       job.model = try job.pictures.frame(like: first.frames.lowerBound)
     }
     let used = request.composition.sources
@@ -186,6 +191,13 @@ struct CutJob {
 
   /// Whether an edge of this length is small enough to be held in memory. At the most it takes about 150 MB.
   func keepsEdge(ofFrames count: Int) -> Bool { Double(count) * model.size.area <= 300 * 1920 * 1080 }
+
+  /// The same job, for pictures that have not been turned yet.
+  var unturned: CutJob {
+    var job = self
+    job.options.rotation = 0
+    return job
+  }
 
   func compressed(_ compression: Compression) -> CutJob {
     var job = self

@@ -45,6 +45,8 @@ final class CutSources {
 
   /// By `SourceID.number`.
   let files: [IndexedFile]
+  /// For the outgoing side of crossfades, which may be of the same file as the incoming.
+  private(set) lazy var outgoing: RovingDecoder = RovingDecoder(files, cancellation: cancellation)
   private let cancellation: Cancellation
   private let kinds: [PictureKind]
   private var identities: [SourceID: SourceIdentity] = [:]

@@ -57,7 +57,7 @@ extension CutJob {
   }
 
   fileprivate func encodeAhead(_ order: EdgeOrder) throws -> Edge {
-    let edge = try order.encode(path: path, cancellation: cancellation, decode: frame(_:of:))
+    let edge = try order.encode(path: path, cancellation: cancellation, decode: frame(for:))
     prepared?.keep(edge, for: order)
     return edge
   }

@@ -10,7 +10,7 @@ extension Edit {
   package func captions(of words: [Find], in join: Join, style: CaptionStyle) -> [SourceID: [Find]] {
     let composition = Composition(self, in: join)
     let corrected = words.corrected(by: corrections)
-    let stretches = Dictionary(grouping: composition.stretches, by: \.source)
+    let stretches = Dictionary(grouping: composition.keptStretches, by: \.source)
     let silences = Dictionary(grouping: composition.effects.silences, by: \.source)
     return join.parts.reduce(into: [:]) { captions, part in
       let first = corrected.countLeading { $0.middle < part.start }

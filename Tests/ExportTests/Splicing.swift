@@ -25,7 +25,7 @@ struct Splicing {
   /// `ranges` are frames of the joined clock; none stands for all.
   func request(
     _ ranges: [Range<Int>] = [], effects: EditEffects = EditEffects(), crops: [SourceID: PixelRect] = [:],
-    to name: String = "out.mp4",
+    crossfade: Double = 0, to name: String = "out.mp4",
     _ change: (inout ExportOptions) -> Void = { _ in }
   ) -> ExportRequest {
     let selections = ranges.isEmpty ? [join.index.everything] : ranges.map(join.index.selection(of:))
@@ -38,7 +38,9 @@ struct Splicing {
       return source
     }
     return ExportRequest(
-      Composition(selections.map { KeptRange($0) }, effects: effects, sources: sources, in: join),
+      Composition(
+        selections.map { KeptRange($0, crossfade: Time(seconds: crossfade)) }, effects: effects, sources: sources,
+        in: join),
       to: Destination(FilePath(folder.file(name)), ifTaken: .number), options: options)
   }
 

@@ -46,6 +46,22 @@ struct SubtitleTests {
     }
   }
 
+  @Test func linesAndChaptersOnBothSidesOfACrossfadeMoveWithIt() throws {
+    let cutting = try source(
+      "mkv", with: "a.srt", subRip([(0, 1, "a"), (3, 4, "b"), (5, 6, "c"), (8, 9, "d")]), "-c:s srt")
+    var request = cutting.request([], to: "out.mkv")
+    let ranges = zip([0..<40, 50..<100], ["one", "two"]).map {
+      KeptRange(cutting.index.frames.selection(of: $0), name: $1, crossfade: Time(seconds: 2))
+    }
+    request.composition = Composition(ranges, in: Join(cutting.index.frames))
+    let path = try cutting.export(request).path.text
+    #expect(try lines(path) == ["0-1 a", "2-3 c", "3-4 b", "5-6 d"])
+    #expect(
+      try probe(path, "chapter=start_time,end_time").map {
+        $0.split(separator: ",").prefix(2).compactMap { Double($0) }
+      } == [[0, 2], [2, 7]])
+  }
+
   /// Blu-ray subtitles: one picture from 1 s, which moves at 3 s and goes at 6 s, and another from 8 s to 9 s.
   private var bluRay: [UInt8] {
     func set(at seconds: Int, number: UInt8, opens: Bool, x: UInt8?) -> [UInt8] {

@@ -14,12 +14,14 @@ final class ClipWorkers {
     case list(EditorEvent, clip: Int)
     case waveform(Waveform, track: Int, footage: Int)
     case picture(PictureEvent, footage: Int)
+    case counterpart(FramePicture, footage: Int)
     case audio(AudioEvent)
   }
 
   private let sources: ClipSources
   private var open: OpenFile?
   private var painter: PicturePainter = PicturePainter()
+  private var dissolver: Dissolver = Dissolver()
   private let inbox: Inbox<Session.Message>
   private let options: PlaybackOptions
   private let isAudible: Bool
@@ -52,7 +54,7 @@ final class ClipWorkers {
   var footage: Footage? { open?.footage }
 
   /// Whether the picture has yet to catch up with the playhead.
-  var isAwaitingPicture: Bool { open.map { $0.demand.frame != shown?.frame } ?? false }
+  var isAwaitingPicture: Bool { open.map { $0.demand.frame != shown?.frame || dissolver.isAwaitingPicture } ?? false }
 
   /// Whether the pictures are as good as they will get.
   func haveSettled(_ pictures: Pictures) -> Bool {
@@ -98,6 +100,7 @@ final class ClipWorkers {
     if demand.skim == nil { pictures.skim = nil }
     if demand.size != open?.demand.size { shown = nil }
     open?.want(demand, audio: AudioDemand(trim, in: editor.context))
+    dissolve(&pictures, for: editor)
     if pictures.main != nil { readWaveform(of: clip.audioTrack) }
     if shown?.isFinal == true { sources.prepare(next: trim.nextVideo(in: editor.context)) }
   }
@@ -113,6 +116,9 @@ final class ClipWorkers {
       return nil
     case .picture(let event, let footage):
       return footage == footageNumber ? adopt(event, into: &pictures, for: editor.trim).map(EditorEvent.trim) : nil
+    case .counterpart(let picture, let footage):
+      if footage == footageNumber { dissolver.add(other: picture) }
+      return nil
     case .audio(.measured(let run, let epoch)):
       hasAudioFailed = false
       return .trim(.audioMeasured(run: run, epoch: epoch))
@@ -135,6 +141,7 @@ final class ClipWorkers {
     switch event {
     case .picture(let picture):
       pictures.main = painter.paint(picture.content, at: .main, of: clip, for: trim)
+      dissolver.add(main: picture.content)
       decoderName = picture.isFromCard ? options.hardware.rawValue : "software"
       isChangingFile = false
       guard picture.fidelity > .nearby else { return nil }
@@ -164,10 +171,25 @@ final class ClipWorkers {
     }
   }
 
+  private func dissolve(_ pictures: inout Pictures, for editor: Editor) {
+    guard let open, editor.trim.clip?.join == open.footage.join else { return }
+    dissolver.update(&pictures, for: editor) { demand in
+      var modest = options
+      modest.memoryBytes /= 4
+      // The main engine reports what cannot be read.
+      return PictureEngine(open.footage, demand: demand, options: modest, lender: open.engine) {
+        [inbox, footageNumber] in
+        if case .picture(let picture) = $0 { inbox.post(.clip(.counterpart(picture.content, footage: footageNumber))) }
+      }
+    }
+  }
+
   /// The main picture stays until there is a new one.
   private func stop(_ pictures: inout Pictures) {
     open = nil
     painter = PicturePainter()
+    dissolver = Dissolver()
+    pictures.dissolving = nil
     shown = nil
     hasPictureFailed = false
     footageNumber += 1

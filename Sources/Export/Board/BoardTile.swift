@@ -18,10 +18,11 @@ final class BoardTile {
   private let cancellation: Cancellation
   private let decoder: FrameDecoder
   private let painter: FramePainter
+  private let tails: TailPainter
   private let subtitles: SubtitleRenderer?
   private let converter: PictureConverter = PictureConverter()
   private var pool: BitmapPool = BitmapPool()
-  private var drawn: (recipe: FrameRecipe, size: PixelSize, overlay: SubtitleOverlay?)?
+  private var drawn: (recipe: FrameRecipe, size: PixelSize, overlay: SubtitleOverlay?, dissolve: Dissolve?)?
 
   init(_ cell: BoardCell, slot: Int, cancellation: Cancellation) throws {
     self.slot = slot
@@ -34,6 +35,7 @@ final class BoardTile {
     try composition.effects.crops[.first]?.checkAsCrop(of: file.path, size: file.firstFrame.displaySize)
     decoder = try FrameDecoder(file, index: index, purpose: file.hasSeparateAlpha ? .export : .oneOfMany)
     painter = FramePainter(composition.effects)
+    tails = TailPainter(IndexedFile(file: file, index: index), effects: composition.effects)
     let filter = SubtitleFilter(composition)
     subtitles = try cell.burnedSubtitles.map { script in
       try SubtitleRenderer(script.keeping { filter.keeps($0, of: .first) }, cancellation: cancellation)
@@ -82,10 +84,12 @@ final class BoardTile {
     let overlay = try playing.flatMap {
       try subtitles?.overlay(at: $0.sourceTime(at: elapsed), size: size, picture: whole.area(in: size))
     }
-    if let drawn, drawn == (recipe, size, overlay) { return }
+    let dissolve = composition.dissolve(during: elapsed..<elapsed) { _ in index.frames }
+    if let drawn, drawn == (recipe, size, overlay, dissolve) { return }
 
     let bitmap = pool.take(size: size)
     try naming(file.path) { try converter.draw(painter.paint(recipe, from: decoded, of: file), into: bitmap) }
+    if let dissolve { try naming(file.path) { try tails.paint(dissolve, level: recipe.level, into: bitmap) } }
     overlay?.draw(on: bitmap, level: recipe.level)
     if size != drawn?.size {
       for y in 0..<area.size.height {
@@ -98,6 +102,6 @@ final class BoardTile {
     for y in 0..<size.height {
       (canvas.row(area.y + top + y) + area.x + left).update(from: bitmap.row(y), count: size.width)
     }
-    drawn = (recipe, size, overlay)
+    drawn = (recipe, size, overlay, dissolve)
   }
 }

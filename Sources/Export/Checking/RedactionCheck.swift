@@ -8,6 +8,21 @@ import VideoRendering
 ///
 /// It works out by itself where a box ends up, and so also finds a box that was drawn in the wrong place.
 struct RedactionCheck {
+  /// What serves all frames.
+  private struct Tools {
+    let burner: SubtitleBurner?
+    let secrets: SecretCheck
+    let marker: MarkPainter = MarkPainter()
+    let meter: BlackMeter = BlackMeter()
+  }
+
+  /// A frame of the cut, and its position in the schedule.
+  private struct Site {
+    let number: Int
+    let position: Int
+    let cut: Verification
+  }
+
   let job: CutJob
   let schedule: FrameSchedule
   /// Nil if the picture was not redrawn.
@@ -19,41 +34,66 @@ struct RedactionCheck {
   func run(on cut: Verification, positions: some Sequence<Int>) throws {
     guard schedule.composition.effects.hasBoxes else { return }
     let decoder = try FrameDecoder(cut.file, index: cut.index, purpose: .export)
-    let burner = SubtitleBurner(job, schedule: schedule)
-    let secrets = try SecretCheck(job, effects: schedule.composition.effects)
-    let marker = MarkPainter()
-    let meter = BlackMeter()
+    let effects = schedule.composition.effects
+    let tools = try Tools(burner: SubtitleBurner(job, schedule: schedule), secrets: SecretCheck(job, effects: effects))
+    // In a crossfade the other side shows through each box, so there each side is painted again, and checked alone.
+    let sides = RedactionCheck(job: job.unturned, schedule: schedule, layout: nil, hasOneShape: false)
+    let sideTools =
+      try schedule.composition.crossfades.isEmpty
+      ? tools : Tools(burner: nil, secrets: SecretCheck(sides.job, effects: effects))
+    let painter = FramePainter(effects)
+    let target = job.target(for: schedule.composition.sources)
     for (number, position) in positions.enumerated() {
       let recipe = schedule.recipe(at: position)
-      guard !recipe.boxes.isEmpty || secrets.concerns(recipe) else { continue }
-      let frame = try decoder.frame(number, cancellation: job.cancellation)
-      if secrets.concerns(recipe),
-        let leak = try secrets.leak(
-          in: frame, madeBy: recipe, whole: place(.whole, of: recipe),
-          covered: recipe.boxes.map { try place(Region($0, seenThrough: recipe.viewport), of: recipe) })
-      {
-        // Encoding more would not help.
-        throw Failure(
-          job.path,
-          "is not written: what a box follows still shows at \(cut.index.frames.start(of: number).clockText) of the "
-            + "result, in \(leak); draw another box over it there")
+      let site = Site(number: number, position: position, cut: cut)
+      guard let outgoing = recipe.outgoing else {
+        try check(recipe, at: site, with: tools) {
+          let frame = try decoder.frame(number, cancellation: job.cancellation)
+          guard frame.number == number else { throw Verification.refusal("frame \(number) does not decode") }
+          return frame
+        }
+        continue
       }
-      guard !recipe.boxes.isEmpty else { continue }
-      var areas = try recipe.boxes.compactMap { try area(of: $0, in: recipe, size: frame.uprightSize) }
-      let size = job.sources[recipe.source].file.firstFrame.displaySize
-      let marks = try marker.areas(of: recipe, size: size).map {
-        try place(Region($0, in: size), of: recipe).area(in: frame.uprightSize)
+      for side in [recipe, outgoing] {
+        try sides.check(side, at: site, with: sideTools) {
+          try painter.paintAlone(side, from: job.frame(for: side), into: target)
+        }
       }
-      for drawn in marks + [layout?.mark, try burner.overlay(at: position, size: frame.size)?.area].compactMap(\.self) {
-        areas = Array(
-          Set(
-            areas.flatMap {
-              $0.intersection(drawn.grown(across: 4, down: 4)) == nil ? [$0] : $0.avoiding(drawn, margin: 4)
-            }))
-      }
-      guard frame.number == number, try isBlack(areas, in: frame, of: cut.file.video.codec, meter: meter) else {
-        throw Verification.refusal("frame \(number) shows something in a hidden area")
-      }
+    }
+  }
+
+  private func check(_ recipe: FrameRecipe, at site: Site, with tools: Tools, picture: () throws -> VideoFrame) throws {
+    guard !recipe.boxes.isEmpty || tools.secrets.concerns(recipe) else { return }
+    try job.cancellation.check()
+    let frame = try picture()
+    if tools.secrets.concerns(recipe),
+      let leak = try tools.secrets.leak(
+        in: frame, madeBy: recipe, whole: place(.whole, of: recipe),
+        covered: recipe.boxes.map { try place(Region($0, seenThrough: recipe.viewport), of: recipe) })
+    {
+      // Encoding more would not help.
+      let time = site.cut.index.frames.start(of: site.number).clockText
+      throw Failure(
+        job.path,
+        "is not written: what a box follows still shows at \(time) of the result, in \(leak); draw another box over it there"
+      )
+    }
+    guard !recipe.boxes.isEmpty else { return }
+    var areas = try recipe.boxes.compactMap { try area(of: $0, in: recipe, size: frame.uprightSize) }
+    let size = job.sources[recipe.source].file.firstFrame.displaySize
+    let marks = try tools.marker.areas(of: recipe, size: size).map {
+      try place(Region($0, in: size), of: recipe).area(in: frame.uprightSize)
+    }
+    let words = try tools.burner?.overlay(of: recipe, at: site.position, size: frame.size)?.area
+    for drawn in marks + [layout?.mark, words].compactMap(\.self) {
+      areas = Array(
+        Set(
+          areas.flatMap {
+            $0.intersection(drawn.grown(across: 4, down: 4)) == nil ? [$0] : $0.avoiding(drawn, margin: 4)
+          }))
+    }
+    guard try isBlack(areas, in: frame, of: site.cut.file.video.codec, meter: tools.meter) else {
+      throw Verification.refusal("frame \(site.number) shows something in a hidden area")
     }
   }
 

@@ -29,7 +29,9 @@ final class CaptionFilter {
     self.schedule = schedule
     composition = schedule.composition
     self.codec = codec
+    // A frame of a crossfade has the captions of its incoming side alone.
     edited = Set(composition.sources.filter { job.removesWords(from: $0, in: schedule.composition) })
+      .union(composition.crossfades.flatMap(\.tail.sources))
   }
 
   /// `position` is nil for a packet that shows no frame.
@@ -96,7 +98,7 @@ final class CaptionFilter {
     let reader = try VideoReader(file, index: index)
     let silences = composition.effects.silences.filter { $0.source == id }.map(\.span)
     var fields: [Set<Int>] = [[], []]
-    for kept in composition.keptFrames(of: id) {
+    for kept in composition.stretches.frames(of: id) {
       let pairs = try captionPairs(of: kept, reader: reader, codec: file.video.codec, index: index)
       for field in fields.indices {
         var screen = CaptionScreen(index.frames, silences: silences)

@@ -128,7 +128,7 @@ extension CutJob {
   private func segment(like other: Segment, frames: Range<Int>) -> Segment {
     Segment(
       source: other.source, selection: sources[other.source].index.frames.selection(of: frames), name: other.name,
-      continuesRange: other.continuesRange)
+      continuesRange: other.continuesRange, isTail: other.isTail)
   }
 }
 

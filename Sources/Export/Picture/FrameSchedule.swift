@@ -8,7 +8,8 @@ typealias SourceFrame = (source: SourceID, frame: Int)
 /// The frames of a cut, counted from zero as positions.
 ///
 /// They are the composition's, but for one thing: a frame that a screen recording holds for long is repeated while
-/// its look changes, as a fade or a zoom would otherwise be a single step, and a burned subtitle would come late.
+/// its look changes, as a fade, a crossfade or a zoom would otherwise be a single step, and a burned subtitle would
+/// come late.
 struct FrameSchedule {
   /// Consecutive frames of a source that appear just as they are.
   struct Passage {
@@ -50,7 +51,8 @@ struct FrameSchedule {
     guard let step else { return }
     let fading = [all[..<first], all[unfaded.upperBound...]].joined().flatMap { fadingRepeats(of: $0, step: step) }
     let changing = composition.stretches.flatMap { repeats(at: changes[$0.source] ?? [], of: $0, step: step) }
-    repeats = Set(fading + changing).sorted { $0.start < $1.start }
+    let dissolving = composition.crossfades.flatMap { repeats(during: $0, step: step) }
+    repeats = Set(fading + changing + dissolving).sorted { $0.start < $1.start }
   }
 
   var frameCount: Int { composition.frameCount + repeats.count }
@@ -72,7 +74,19 @@ struct FrameSchedule {
     if let retiming = stretch.retiming, retiming.speed < 1, files[source.number].file.firstFrame.traits.isInterlaced {
       recipe.field = retiming.isInSecondHalf(number - stretch.position) ? .second : .first
     }
+    if let dissolve = dissolve(at: position) {
+      var outgoing = composition.effects.recipe(
+        ofFrame: dissolve.frame, of: dissolve.source, at: dissolve.time, resultCrop: resultCrops[dissolve.source])
+      outgoing.role = .outgoing
+      recipe.role = .incoming(over: outgoing, share: dissolve.share)
+    }
     return recipe
+  }
+
+  func dissolve(at position: Int) -> Dissolve? {
+    guard !composition.crossfades.isEmpty else { return nil }
+    let first = start(of: position)
+    return composition.dissolve(during: first..<max(first, start(of: position + 1))) { files[$0.number].index.frames }
   }
 
   /// The stretch that a frame is in, and its position in the composition.
@@ -98,7 +112,7 @@ struct FrameSchedule {
     var passages: [Passage] = []
     for stretch in composition.stretches where stretch.retiming == nil && !foreign.contains(stretch.source) {
       let shift = stretch.frames.lowerBound - stretch.position
-      let clear = stretch.positions.clamped(to: unfaded)
+      let clear = undissolved(in: stretch).clamped(to: unfaded)
       guard !clear.isEmpty else { continue }
       var next = clear.lowerBound + shift
       let limit = clear.upperBound + shift
@@ -114,18 +128,29 @@ struct FrameSchedule {
     return passages.filter { recipe(at: $0.position).isIdentity }
   }
 
-  /// The composition of these positions alone, in whole frames. Nil if any of them is faded or retimed.
+  /// The composition of these positions alone, in whole frames. Nil if any of them is faded, dissolved or retimed.
   func excerpt(_ positions: Range<Int>) -> Composition? {
     let wanted = original(at: positions.lowerBound)..<original(at: positions.upperBound - 1) + 1
     let passed = composition.stretches.countLeading { $0.positions.upperBound <= wanted.lowerBound }
     let stretches = composition.stretches[passed...].prefix { $0.position < wanted.upperBound }
-    guard wanted.clamped(to: unfaded) == wanted, stretches.allSatisfy({ $0.retiming == nil }) else { return nil }
+    func isPlain(_ stretch: Composition.Stretch) -> Bool {
+      stretch.retiming == nil && undissolved(in: stretch).contains(max(stretch.position, wanted.lowerBound))
+    }
+    guard wanted.clamped(to: unfaded) == wanted, stretches.allSatisfy(isPlain) else { return nil }
     let segments = stretches.map { stretch in
       let inside = stretch.positions.clamped(to: wanted)
       let frames = stretch.frame(atPosition: inside.lowerBound)..<stretch.frame(atPosition: inside.upperBound)
       return Segment(source: stretch.source, selection: files[stretch.source.number].index.frames.selection(of: frames))
     }
     return Composition(segments, effects: composition.effects.onFrames(of: Set(composition.sources)))
+  }
+
+  /// The composition's positions of a stretch after any crossfade, which always begins with a stretch.
+  private func undissolved(in stretch: Composition.Stretch) -> Range<Int> {
+    guard let end = composition.crossfade(at: stretch.start + .tolerance)?.resultSpan.upperBound else {
+      return stretch.positions
+    }
+    return stretch.positions.dropFirst(stretch.positions.countLeading { start(ofOriginal: $0) + .tolerance < end })
   }
 
   /// `frameCount` gives the end.
@@ -176,6 +201,17 @@ struct FrameSchedule {
     }
   }
 
+  /// One at each step during a crossfade, and one where it is over.
+  private func repeats(during crossfade: Crossfade, step: Time) -> [Repeat] {
+    let end = crossfade.resultSpan.upperBound - .tolerance
+    let originals = composition.stretches[crossfade.stretch].position..<composition.frameCount
+    return originals.prefix { start(ofOriginal: $0) < end }.flatMap { original in
+      let span = span(ofOriginal: original)
+      let starts = (1..<(Self.steps(in: span, of: step) ?? 1)).lazy.map { span.lowerBound + step * Double($0) }
+      return Array(starts.prefix { $0 - step < end }).map { Repeat(original: original, start: $0) }
+    }
+  }
+
   /// One at each step during a fade, and one where the fade-in is over.
   private func fadingRepeats(of original: Int, step: Time) -> [Repeat] {
     let span = span(ofOriginal: original)
@@ -197,7 +233,8 @@ extension CutJob {
     // A recording that stores only changes can state any rate, and a zoom must be smooth all the same.
     let isSparse =
       usual.seconds > 1.0 / 8 || abs(usual * Double(index.frames.frameCount) / index.frames.duration - 1) > 0.1
-    if !pointings.isEmpty, isSparse, !container.countsFrames { step = min(step, Time(seconds: 1.0 / 30)) }
+    let isAnimated = !pointings.isEmpty || !composition.crossfades.isEmpty
+    if isAnimated, isSparse, !container.countsFrames { step = min(step, Time(seconds: 1.0 / 30)) }
     var changes = burnedSubtitles.mapValues { $0.spans.flatMap { [$0.lowerBound, $0.upperBound] } }
     for pointing in pointings {
       // Twice as close as the steps, for slow motion and so that rounding skips none.

@@ -83,13 +83,16 @@ struct GIFWriter {
     let converter = PictureConverter(quality: .best)
     func picture(_ slot: Int) throws -> Bitmap {
       try job.cancellation.check()
-      let recipe = schedule.recipe(at: frames[slot].position)
-      let decoded = try job.frame(recipe.frame, of: recipe.source)
+      let position = frames[slot].position
+      let recipe = schedule.recipe(at: position)
+      let decoded = try DecodedSides(of: recipe) { side in
+        let frame = try job.frame(for: side)
+        return try naming(job.path) { try retoucher.flatten(frame, keepingAlpha: job.file.format == "gif") }
+      }
       return try naming(job.path) {
-        let flat = try retoucher.flatten(decoded, keepingAlpha: job.file.format == "gif")
-        let frame = try painter.paint(recipe, from: flat, into: target) { frame in
+        let frame = try painter.paint(recipe, from: decoded, into: target) { frame, side in
           let fitted = try letterboxer.fit(frame)
-          return try burner.burn(into: reframer?.redraw(fitted) ?? fitted, at: frames[slot].position)
+          return try burner.burn(into: reframer?.redraw(fitted) ?? fitted, of: side, at: position)
         }
         return try converter.bitmap(of: frame, size: size)
       }

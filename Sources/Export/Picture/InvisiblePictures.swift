@@ -29,7 +29,7 @@ extension CutJob {
   func suspectFrames(of id: SourceID, in composition: Composition) -> [Range<Int>] {
     guard options.mode != .keyframe, let lookAhead = Self.lookAhead[sources[id].file.video.codec] else { return [] }
     let frames = sources[id].index.frames
-    let kept = composition.keptFrames(of: id)
+    let kept = composition.keptStretches.frames(of: id)
     let boxes = composition.effects.hiddenFrames(of: id).map(\.lowerBound)
     return Set(boxes + kept.map(\.upperBound)).filter { $0 < frames.frameCount }.sorted().flatMap { removed in
       let earliest = max(removed - lookAhead, frames.keyframe(atOrBefore: removed - Self.blendReach))

@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import Support
 
@@ -42,5 +43,27 @@ final class PictureSource {
     let decoder = try openDecoder ?? FrameDecoder(file, index: index, purpose: .export)
     openDecoder = decoder
     return decoder
+  }
+}
+
+/// One decoder that moves from source to source. Owned by one thread.
+final class RovingDecoder {
+  /// By `SourceID.number`.
+  private let files: [IndexedFile]
+  private let cancellation: Cancellation
+  private var open: (source: SourceID, pictures: PictureSource)?
+
+  init(_ files: [IndexedFile], cancellation: Cancellation) {
+    self.files = files
+    self.cancellation = cancellation
+  }
+
+  func frame(of recipe: FrameRecipe) throws -> VideoFrame {
+    let source = files[recipe.source.number]
+    let pictures =
+      open.flatMap { $0.source == recipe.source ? $0.pictures : nil }
+      ?? PictureSource(source.file, index: source.index, cancellation: cancellation)
+    open = (recipe.source, pictures)
+    return try pictures.frame(recipe.frame)
   }
 }

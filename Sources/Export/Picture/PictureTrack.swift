@@ -42,7 +42,7 @@ final class PictureTrack {
     var first = job.model
     if plan.copiedFrames == 0 {
       let opening = plan.schedule.recipe(at: 0)
-      let decoded = try job.frame(opening.frame, of: opening.source)
+      let decoded = try DecodedSides(of: opening, decode: job.frame(for:))
       first = try naming(job.path) { try painter.paint(opening, from: decoded, into: target) }
     }
     self.painter = painter
@@ -226,13 +226,16 @@ final class PictureTrack {
   private func frame(at position: Int) throws -> VideoFrame {
     try job.cancellation.check()
     let recipe = plan.schedule.recipe(at: position)
-    let decoded = try captions.retime(job.frame(recipe.frame, of: recipe.source), at: position)
-    return try naming(job.path) {
+    let decoded = try DecodedSides(of: recipe) { side in
+      let frame =
+        try side.role == .outgoing ? job.frame(for: side) : captions.retime(job.frame(for: side), at: position)
       // An edge must look like the copied frames beside it, also to a player that ignores alpha.
-      let flat = plan.isSpliced ? decoded : try retoucher.flatten(decoded, keepingAlpha: keepsAlpha)
-      return try painter.paint(recipe, from: flat, into: target) { frame in
+      return try plan.isSpliced ? frame : naming(job.path) { try retoucher.flatten(frame, keepingAlpha: keepsAlpha) }
+    }
+    return try naming(job.path) {
+      try painter.paint(recipe, from: decoded, into: target) { frame, side in
         let fitted = try letterboxer?.fit(frame) ?? frame
-        return try burner.burn(into: setup.encoding?.reframer?.redraw(fitted) ?? fitted, at: position)
+        return try burner.burn(into: setup.encoding?.reframer?.redraw(fitted) ?? fitted, of: side, at: position)
       }
     }
   }

@@ -45,7 +45,7 @@ extension CutJob {
 
   /// The named ranges, or else the files of a join, together with the sources' own.
   private func usualChapters(in composition: Composition) throws -> [Chapter] {
-    let uncutSpans = composition.uncutSpans
+    let uncutSpans = composition.stretches.uncutSpans
     let own = try ownChapters(in: uncutSpans)
     let named = composition.namedChapters
     // The name of the only range says less than the chapters inside it.
@@ -53,7 +53,9 @@ extension CutJob {
       let earlier = own.starting(in: .zero..<first.start)
       return earlier.map { Chapter(start: $0.start, end: min($0.end, first.start), metadata: $0.metadata) } + named
     }
-    let areWhole = uncutSpans.allSatisfy { $0.sourceSpan == .zero..<sideSources.duration(of: $0.source) }
+    let areWhole = composition.keptStretches.uncutSpans.allSatisfy {
+      $0.sourceSpan == .zero..<sideSources.duration(of: $0.source)
+    }
     guard areWhole, composition.sources.count > 1 else { return own }
     // The names of the files are not the result's to give away.
     return zip(1..., uncutSpans).flatMap { number, uncut in
@@ -93,7 +95,7 @@ extension Composition {
       if !segment.name.isEmpty, segment.name != chapters.last?.metadata["title"] {
         chapters.append(Chapter(segment.name, during: reached..<reached))
       }
-      reached += segment.retiming?.length ?? segment.selection.length
+      if !segment.isTail { reached += segment.length }
       if !chapters.isEmpty { chapters[chapters.count - 1].end = reached }
     }
     return chapters

@@ -7,6 +7,8 @@ struct UncutSpan {
   fileprivate var stretches: [Composition.Stretch]
 
   var source: SourceID { stretches[0].source }
+  /// In the result.
+  var start: Time { stretches[0].start }
   var sourceSpan: Range<Time> {
     stretches[0].sourceSpan.lowerBound..<stretches[stretches.count - 1].sourceSpan.upperBound
   }
@@ -21,11 +23,11 @@ struct UncutSpan {
   }
 }
 
-extension Composition {
+extension [Composition.Stretch] {
   var uncutSpans: [UncutSpan] {
-    stretches.reduce(into: []) { uncutSpans, stretch in
-      if uncutSpans.last?.source == stretch.source,
-        uncutSpans.last?.sourceSpan.upperBound == stretch.sourceSpan.lowerBound
+    reduce(into: []) { uncutSpans, stretch in
+      if let last = uncutSpans.last?.stretches.last, last.source == stretch.source,
+        last.sourceSpan.upperBound == stretch.sourceSpan.lowerBound, last.resultSpan.upperBound == stretch.start
       {
         uncutSpans[uncutSpans.count - 1].stretches.append(stretch)
       } else {

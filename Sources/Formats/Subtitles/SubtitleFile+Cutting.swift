@@ -13,7 +13,7 @@ extension SubtitleFile {
     var pieces: [Cue] = []
     // For each cue that lasts to the end of the stretch before, which of `pieces` it became.
     var open: [Origin: Int] = [:]
-    for stretch in composition.stretches {
+    for stretch in composition.keptStretches {
       var stillOpen: [Origin: Int] = [:]
       for (number, cue) in (cues[stretch.source] ?? []).enumerated() where cue.span.overlaps(stretch.sourceSpan) {
         guard filter.keeps(cue.span, of: stretch.source) else { continue }
@@ -23,7 +23,7 @@ extension SubtitleFile {
         var piece = pieces.count
         if let earlier = open[origin], inside.lowerBound == stretch.sourceSpan.lowerBound {
           piece = earlier
-          pieces[piece].span = pieces[piece].span.lowerBound..<span.upperBound
+          pieces[piece].span = pieces[piece].span.lowerBound..<max(pieces[piece].span.upperBound, span.upperBound)
         } else {
           let retimed = { span.contains(stretch.resultTime(of: $0)) ? stretch.resultTime(of: $0) : nil }
           let text = format == .webVTT ? Self.retimingWords(cue.text, by: retimed) : cue.text

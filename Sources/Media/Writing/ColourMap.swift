@@ -8,7 +8,7 @@ import Support
 /// build has.
 struct ColourMap {
   /// Between samples and signals of red, green and blue in 0...1.
-  private struct Coder {
+  struct Coder {
     let black: Float
     let lumaSpan: Float
     let neutral: Float

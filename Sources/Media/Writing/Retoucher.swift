@@ -7,7 +7,7 @@ import Support
 /// Frames with a palette come out as RGB.
 package final class Retoucher {
   /// How a screen turns an ordinary signal into light. HDR fades along the same curve.
-  private static let gamma: Float = 2.4
+  static let gamma: Float = 2.4
 
   private let unpacker: Scaler = Scaler()
   private let packer: Scaler = Scaler()

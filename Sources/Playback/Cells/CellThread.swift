@@ -12,6 +12,7 @@ final class CellThread {
     let composition: Composition
     let poster: VideoFrame
     let painter: FramePainter
+    let tails: TailPainter
   }
 
   private let edit: Edit
@@ -65,7 +66,8 @@ final class CellThread {
     let kept = first == 0 ? file.firstPicture : nil
     let poster = try kept ?? FrameDecoder(file, index: index, purpose: .oneOfMany).frame(first)
     return Clip(
-      file: file, index: index, composition: composition, poster: poster, painter: FramePainter(composition.effects))
+      file: file, index: index, composition: composition, poster: poster, painter: FramePainter(composition.effects),
+      tails: TailPainter(IndexedFile(file: file, index: index), effects: composition.effects))
   }
 
   /// Returns the last frame, or nil if the run is no longer wanted.
@@ -82,8 +84,10 @@ final class CellThread {
 
       let progress = try frames.advance(to: wanted.elapsed)
       let level = clip.composition.level(at: wanted.elapsed)
+      let dissolve = clip.composition.dissolve(during: wanted.elapsed..<wanted.elapsed) { _ in clip.index.frames }
       try show(
-        frames.current, of: clip, level: level, inside: wanted.size, quality: progress == .over ? .fast : .moving)
+        frames.current, of: clip, level: level, dissolve: dissolve, inside: wanted.size,
+        quality: progress == .over ? .fast : .moving)
       switch progress {
       case .working: continue
       case .over: return frames.current
@@ -103,7 +107,8 @@ final class CellThread {
   }
 
   private func show(
-    _ frame: VideoFrame, of clip: Clip, level: Double, inside room: PixelSize, quality: PictureConverter.Quality
+    _ frame: VideoFrame, of clip: Clip, level: Double, dissolve: Dissolve? = nil, inside room: PixelSize,
+    quality: PictureConverter.Quality
   ) throws {
     let size = room.fitting(aspect: clip.composition.effects.crops[.first]?.size.aspect ?? frame.traits.aspect)
     // While it plays, a fade moves on with the frames.
@@ -116,6 +121,7 @@ final class CellThread {
     let bitmap = pool.take(size: size)
     converter.quality = quality
     try converter.draw(clip.painter.paint(recipe, from: frame, of: clip.file), into: bitmap)
+    if let dissolve { try clip.tails.paint(dissolve, level: level, into: bitmap) }
     shown = (frame, level, size, quality)
     state.withLock { $0.picture = bitmap }
     report(.pictureReady)

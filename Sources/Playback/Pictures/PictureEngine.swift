@@ -117,11 +117,13 @@ struct PictureSource: Sendable {
 package final class PictureEngine: Sendable {
   let store: Monitor<FrameStore>
   private let cancellation: Cancellation = Cancellation()
+  private let lender: Monitor<FrameStore>?
 
-  /// `report` is called from the engine's threads.
+  /// `report` is called from the engine's threads. With a `lender`, which has the same footage, it makes no thumbnails
+  /// and no preview track, and reads the lender's.
   package init(
     _ footage: Footage, demand: PictureDemand, options: PlaybackOptions = PlaybackOptions(),
-    power: PowerSupply = PowerSupply(),
+    power: PowerSupply = PowerSupply(), lender: PictureEngine? = nil,
     report: @escaping @Sendable (PictureEvent) -> Void
   ) {
     let store = Monitor(
@@ -130,6 +132,7 @@ package final class PictureEngine: Sendable {
         cacheBytes: options.memoryBytes))
     if let first = footage.sources[0]?.file.firstPicture { store.withLock { $0.keep(first) } }
     self.store = store
+    self.lender = lender?.store
     let deviceTypes: [PlaybackOptions.Hardware: String] = [.vaapi: "vaapi", .nvdec: "cuda"]
     let card = deviceTypes[options.hardware].map(GraphicsCard.init(type:))
     let source = PictureSource(
@@ -141,7 +144,7 @@ package final class PictureEngine: Sendable {
     }
     start("present") { try Presenter(store: store, card: source.card, report: report).run() }
     start("seek") { try Seeker(source: source, store: store).run() }
-    ProxyGenerator.start(source: source, store: store)
+    if lender == nil { ProxyGenerator.start(source: source, store: store) } else { want(demand) }
   }
 
   deinit {
@@ -149,5 +152,11 @@ package final class PictureEngine: Sendable {
     store.update { $0.isClosed = true }
   }
 
-  package func want(_ demand: PictureDemand) { store.update { $0.want(demand, at: .now) } }
+  package func want(_ demand: PictureDemand) {
+    let lent = lender?.withLock { (tracks: $0.tracks, stored: $0.stored) }
+    store.update { store in
+      if let lent { (store.tracks, store.stored, store.hasLookedForTrack) = (lent.tracks, lent.stored, true) }
+      store.want(demand, at: .now)
+    }
+  }
 }

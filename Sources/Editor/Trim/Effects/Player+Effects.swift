@@ -136,12 +136,7 @@ extension Clip {
 
   /// What the fades leave of the playhead's frame, from 0 to 1.
   var light: Double {
-    guard joinedComposition.hasFades else { return 1 }
-    let likely = joinedComposition.stretch(ofRange: occurrence)
-    let stretches = joinedComposition.stretches[likely...] + joinedComposition.stretches[..<likely]
-    guard let stretch = stretches.first(where: { $0.frames.contains(timeline.frame) }) else { return 1 }
-    let shown = timeline.playheadFrame.span.clamped(to: stretch.sourceSpan)
-    return joinedComposition.level(
-      during: stretch.resultTime(of: shown.lowerBound)..<stretch.resultTime(of: shown.upperBound))
+    guard joinedComposition.hasFades, let span = resultSpan(ofFrame: timeline.frame) else { return 1 }
+    return joinedComposition.level(during: span)
   }
 }

@@ -205,7 +205,9 @@ package struct Player: Sendable {
 
   /// Starts the clock once the picture has caught up with the playhead.
   mutating func startIfCued(loops: Bool, in context: Context) {
-    guard transport.isPlaying, transport.run == nil, let clip, clip.shownFrame == clip.timeline.frame else { return }
+    guard transport.isPlaying, transport.run == nil, let clip, clip.shownFrame == clip.timeline.frame,
+      !crossToIncomingSide()
+    else { return }
     let path =
       transport.audition.map { PlayPath(through: $0.excerpt) }
       ?? PlayPath(

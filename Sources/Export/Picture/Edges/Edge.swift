@@ -37,15 +37,14 @@ struct EdgeOrder: Equatable, Sendable {
 
   /// `path` is the output, for messages.
   func encode(
-    path: FilePath, cancellation: Cancellation, decode: @escaping (Int, SourceID) throws -> VideoFrame
+    path: FilePath, cancellation: Cancellation, decode: @escaping (FrameRecipe) throws -> VideoFrame
   ) throws -> Edge {
     let painter = FramePainter(effects)
     let encoder = PartEncoder(
       frameCount: recipes.count, followsChanges: true, path: path, cancellation: cancellation,
       frame: { number in
-        let recipe = recipes[number]
-        let decoded = try decode(recipe.frame, recipe.source)
-        return try naming(path) { try painter.paint(recipe, from: decoded, into: target) }
+        let decoded = try DecodedSides(of: recipes[number], decode: decode)
+        return try naming(path) { try painter.paint(recipes[number], from: decoded, into: target) }
       }, openEncoder: settings.openEncoder)
     var edge = Edge()
     try encoder.encode { edge.append($0, number: $1, origin: $2) }
@@ -61,7 +60,7 @@ extension CutJob {
       !positions.contains(where: { dealsCaptions(of: plan.schedule.place(of: $0).stretch) })
     else { return nil }
     let recipes = positions.map(plan.schedule.recipe)
-    let used = Set(recipes.map(\.source))
+    let used = Set(recipes.map(\.source) + recipes.compactMap(\.outgoing?.source))
     let identities = try (prepared == nil ? [] : used).map { ($0, try sources.identity(of: $0)) }
     let effects = plan.composition.effects.onFrames(of: used)
     return EdgeOrder(

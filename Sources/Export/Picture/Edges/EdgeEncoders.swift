@@ -90,18 +90,13 @@ final class EdgeEncoders {
   private static func work(
     on state: Monitor<State>, among workers: Int, files: [IndexedFile], cancellation: Cancellation
   ) {
-    var open: (source: SourceID, pictures: PictureSource)?
-    func decode(_ frame: Int, of id: SourceID) throws -> VideoFrame {
-      let source = files[id.number]
-      let pictures =
-        open.flatMap { $0.source == id ? $0.pictures : nil }
-        ?? PictureSource(source.file, index: source.index, cancellation: cancellation)
-      open = (id, pictures)
-      return try pictures.frame(frame)
-    }
+    let leading = RovingDecoder(files, cancellation: cancellation)
+    let outgoing = RovingDecoder(files, cancellation: cancellation)
     while let (batch, number) = claimOrder(in: state, among: workers) {
       let result = Result {
-        try batch.orders[number].encode(path: batch.path, cancellation: batch.cancellation, decode: decode)
+        try batch.orders[number].encode(path: batch.path, cancellation: batch.cancellation) {
+          try ($0.role == .outgoing ? outgoing : leading).frame(of: $0)
+        }
       }
       state.update { if $0.batch.cancellation === batch.cancellation { $0.batch.progress[number] = .done(result) } }
     }

@@ -30,6 +30,8 @@ final class CueTrack: SideTrack {
   private let track: JoinedTrack
   private let sources: SideSources
   private let uncutSpans: [UncutSpan]
+  /// For each uncut span, when the first of it and those after it begins.
+  private let earliestStarts: [Time]
   private let length: Time
   private let filter: SubtitleFilter
   private var fitter: any CueFitter
@@ -48,7 +50,14 @@ final class CueTrack: SideTrack {
     self.track = track
     self.format = format
     self.sources = sources
-    uncutSpans = composition.uncutSpans
+    // Display sets build on each other, and telemetry cannot overlap, so those of a crossfade's tail are left out.
+    let mayOverlap = DisplaySet.Syntax(format.codec) == nil && track.lead.kind == .subtitle
+    uncutSpans = (mayOverlap ? composition.keptStretches : composition.stretches).uncutSpans
+    var earliest = composition.length
+    earliestStarts = uncutSpans.reversed().map { uncut in
+      earliest = min(earliest, uncut.start)
+      return earliest
+    }.reversed()
     length = composition.length
     filter = SubtitleFilter(composition)
     if format.codec == .ass, !format.configuration.isEmpty {
@@ -103,10 +112,13 @@ final class CueTrack: SideTrack {
   }
 
   private func nextPiece() -> CuePiece? {
-    while pieces.isEmpty, spansPlanned < uncutSpans.count {
+    while spansPlanned < uncutSpans.count {
       let uncut = uncutSpans[spansPlanned]
+      // In a crossfade the next span begins before this one is over.
+      if let first = pieces.first, first.span.lowerBound <= earliestStarts[spansPlanned] { break }
       let cues = track.members[uncut.source].flatMap { sources.index(of: uncut.source).cues[$0.number] }
-      pieces = cues?.pieces(in: uncut, number: spansPlanned)[...] ?? []
+      let added = cues?.pieces(in: uncut, number: spansPlanned) ?? []
+      pieces = pieces.isEmpty ? added[...] : (pieces + added).sorted { $0.span.lowerBound < $1.span.lowerBound }[...]
       spansPlanned += 1
     }
     return pieces.first
