@@ -21,6 +21,7 @@ final class Session {
     case forecast(Forecaster.Message)
     case find(FindWorkers.Message)
     case follow(FollowWorker.Message)
+    case sound(SoundWorkers.Message)
     case desktop(DesktopWorkers.Message)
     case artwork(FontsInTransit, handles: [SelectionEdge: Bitmap], scale: Double)
     /// For the editor, as it is.
@@ -43,6 +44,7 @@ final class Session {
   private let browser: BrowserWorkers
   private let finder: FindWorkers
   private let follower: FollowWorker
+  private let sound: SoundWorkers
   let forecaster: Forecaster
   let preparer: EdgePreparer = EdgePreparer()
   private let desktop: DesktopWorkers
@@ -76,6 +78,7 @@ final class Session {
     lookups = EditLookups(inbox: inbox, store: store)
     finder = FindWorkers(inbox: inbox)
     follower = FollowWorker(inbox: inbox)
+    sound = SoundWorkers(inbox: inbox)
     forecaster = Forecaster(inbox: inbox)
     handle(.commanded(.open(options.editor.files)))
     if options.editor.compares, let second = options.editor.files.last { handle(.commanded(.compare(.file(second)))) }
@@ -91,7 +94,9 @@ final class Session {
   /// Whether the first frame is out of the way, so that what it does not need may begin.
   var hasStarted: Bool { fonts != nil }
   /// Whether everything on screen is as good as it will get.
-  var isSettled: Bool { fonts != nil && clip.haveSettled(pictures) && editor.trim.clip?.followingShare == nil }
+  var isSettled: Bool {
+    fonts != nil && clip.haveSettled(pictures) && editor.trim.clip?.followingShare == nil && !sound.isBusy
+  }
 
   func handle(_ event: EditorEvent) {
     let effects = editor.handle(event, at: clock())
@@ -128,6 +133,7 @@ final class Session {
     comparison.update(&pictures, for: editor)
     if hasStarted { finder.update(&pictures, for: editor.trim, footage: clip.footage) }
     if hasStarted { follower.update(for: editor.trim.clip, footage: clip.footage) }
+    if hasStarted { sound.update(for: editor.trim.clip, footage: clip.footage) }
     board.update(&pictures, for: editor)
     let welcome = editor.screen == .trim ? editor.trim.welcomePosters : nil
     browser.update(isWelcoming: welcome != nil)
@@ -224,6 +230,10 @@ final class Session {
     case .find(let message):
       return finder.event(for: message, round: editor.trim.findDemand.round, pictures: &pictures)
     case .follow(let message): return follower.event(for: message)
+    case .sound(let message):
+      guard let event = sound.event(for: message) else { return nil }
+      if case .musicOpened(let request, .success) = event { browser.note(music: request.path) }
+      return .trim(.sound(event))
     case .desktop(let message): return desktop.event(for: message, shellEffects: &shellEffects)
     case .event(let event): return event
     case .locate(let locations):

@@ -43,6 +43,9 @@ extension Canvas {
         fill(box(x, -7, 3.5, 14), colour, left: isLeft ? 2.5 * unit : 0, right: isLeft ? 0 : 2.5 * unit)
       }
       polygon(points((-2, -3.2), (3.2, 0), (-2, 3.2)), colour)
+    case .note:
+      line(through: points((-2.5, 5), (-2.5, -6), (7, -8), (7, 3)), colour, width: pen)
+      for head in points((-5, 5.5), (4.5, 3.5)) { disc(at: head, radius: 3.2 * unit, colour) }
     case .warning:
       arc(at: origin, radius: 8 * unit, from: 0, to: 1, colour, width: pen)
       line(through: points((0, -4), (0, 1)), colour, width: pen)

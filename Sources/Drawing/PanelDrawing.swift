@@ -166,9 +166,8 @@ extension Canvas {
     var kept = [Rect]()
     var dropped = [Rect]()
     var ahead = scene.ranges[...]
-    for x in stride(from: 0, to: area.width, by: pitch) {
-      guard let level = waveform.level(from: scene.viewport.time(atX: x), to: scene.viewport.time(atX: x + pitch))
-      else { break }
+    for (column, level) in scene.waveformShape.levels(of: waveform, in: scene.viewport, pitch: pitch).enumerated() {
+      let x = Double(column) * pitch
       let reach = max(1, (level * half).rounded())
       let bar = Rect(x: area.x + x, y: middle - reach, width: pitch - max(1, px(1)), height: 2 * reach)
       ahead = ahead.drop { $0.extent.upperBound < bar.midX }

@@ -25,11 +25,13 @@ extension Canvas {
         drawPlate(under: label, colour, padding: px(5), height: px(17), radius: px(4))
         draw([.label(label)], pictures: pictures)
       case .paragraphs(let paragraphs, let area): draw(paragraphs, in: area)
-      case .icon(let icon, let centre, let colour, let size): draw(icon, at: centre, colour, size: size)
+      case .icon(let icon, let centre, let colour, let size):
+        unclipped(around: [centre], reach: px(13 * size)) { draw(icon, at: centre, colour, size: size) }
       case .button(let title, let rect, let isPrimary, let isLit):
         drawButton(title, in: rect, isPrimary: isPrimary, isLit: isLit)
       case .field(let field, let rect): drawField(field, in: rect)
       case .box(let rect, let colour, let radius): fill(rect, colour, radius: radius)
+      case .bars(let rects, let colour): fill(rects, colour)
       case .outline(let rect, let colour, let width, let radius): stroke(rect, colour, width: width, radius: radius)
       case .disc(let centre, let colour, let radius): disc(at: centre, radius: radius, colour)
       case .polygon(let points, let colour): unclipped(around: points, reach: 1) { polygon(points, colour) }

@@ -59,8 +59,11 @@ extension Edit {
   package mutating func moveEffects(from old: Range<Time>, to new: Range<Time>) {
     guard sources.contains(where: { !$0.effects.isEmpty }) else { return }
     let isWhole = old.lowerBound == .zero && old.upperBound == sourceSpans.last?.upperBound
+    // A gain for all of a file is the file's, however that is trimmed.
+    let isFile = sourceSpans.contains(old)
     effects.spans = effects.spans.map {
-      $0.span == old && !(isWhole && $0.kind.redacts) && !$0.kind.points ? $0.lasting(new) : $0
+      let stays = $0.kind.points || (isWhole && $0.kind.redacts) || (isFile && $0.kind.gain != nil)
+      return $0.span == old && !stays ? $0.lasting(new) : $0
     }
   }
 

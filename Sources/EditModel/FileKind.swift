@@ -5,6 +5,9 @@ package enum FileKind: Sendable {
   case video
   /// What the window can open.
   case videoOrEdit
+  /// The same, and music for the video that is open.
+  case videoEditOrSound
+  case sound
   case picture
   case rangeList
   case subtitles
@@ -17,6 +20,11 @@ package enum FileKind: Sendable {
       "mpg", "mts",
       "mxf", "nut", "ogv", "qt", "ts", "vob", "webm", "wmv", "y4m",
     ],
+    .sound: [
+      "aac", "ac3", "aif", "aifc", "aiff", "ape", "caf", "flac", "m4a", "m4b", "mka", "mp2", "mp3", "oga", "ogg",
+      "opus",
+      "wav", "weba", "wma", "wv",
+    ],
     .picture: ["jpeg", "jpg", "png"],
     .rangeList: ["csv", "llc", "tsv", "txt"],
     .subtitles: ["ass", "srt", "ssa", "vtt"],
@@ -24,7 +32,8 @@ package enum FileKind: Sendable {
 
   package var plural: String {
     switch self {
-    case .video, .videoOrEdit: "videos"
+    case .video, .videoOrEdit, .videoEditOrSound: "videos"
+    case .sound: "sound files"
     case .picture: "pictures"
     case .rangeList: "lists"
     case .subtitles: "subtitles"
@@ -33,7 +42,10 @@ package enum FileKind: Sendable {
   }
 
   package func includes(_ path: FilePath) -> Bool {
-    guard self != .videoOrEdit else { return Self.video.includes(path) || path.fileExtension == Edit.fileExtension }
-    return Self.extensions[self]?.contains(path.fileExtension) == true
+    switch self {
+    case .videoOrEdit: Self.video.includes(path) || path.fileExtension == Edit.fileExtension
+    case .videoEditOrSound: Self.videoOrEdit.includes(path) || Self.sound.includes(path)
+    default: Self.extensions[self]?.contains(path.fileExtension) == true
+    }
   }
 }

@@ -61,7 +61,8 @@ package struct PlayPath: Equatable, Sendable {
   /// Negative for backwards.
   package let rate: Double
   /// What it plays through, with the effects that picture and sound must show.
-  package let composition: Composition
+  /// While it plays, only its levels and its music may change.
+  package var composition: Composition
   private let firstPass: Pass
   private let lap: Pass
 

@@ -19,6 +19,9 @@ package enum Failure: Error, Equatable, CustomStringConvertible {
   /// Any error as a failure.
   package init(_ error: any Error) { self = error as? Failure ?? Failure("\(error)") }
 
+  /// Of a file that was to be a video, but has only sound and perhaps a cover.
+  package static func noVideo(in file: FilePath) -> Failure { Failure(file, "has no video") }
+
   package var description: String {
     switch self {
     case .cancelled: "cancelled"

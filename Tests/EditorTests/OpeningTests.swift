@@ -28,7 +28,7 @@ struct OpeningTests {
     script.hold(.backspace)
     #expect(
       script.editor.sheetDemand.posters?.count == 4
-        && script.effects.last == .listFolder(FilePath("/v"), showing: .videoOrEdit))
+        && script.effects.last == .listFolder(FilePath("/v"), showing: .videoEditOrSound))
     script.type("lak")
     script.key(.enter)
     #expect(queue(of: script) == ["/v/Lake.mp4"])
@@ -37,7 +37,7 @@ struct OpeningTests {
   @Test func aTypedPathListsItsFolderAndTabCompletesIt() {
     var script = openBrowser()
     script.type("~/Vi")
-    #expect(script.effects.last == .listFolder(FilePath("/home/me"), showing: .videoOrEdit))
+    #expect(script.effects.last == .listFolder(FilePath("/home/me"), showing: .videoEditOrSound))
     list(["Music", "Videos"], in: "/home/me", to: &script)
     script.key(.tab)
     #expect(script.field?.text == "~/Videos/")

@@ -110,6 +110,11 @@ struct PointerTests {
         seed % 2 == 0 ? nil : .frame(90), seed % 3 == 0 ? 0.5 : 1, seed == 1
       )
     }
+    if (8..<12).contains(seed) {
+      script.drop("moon.mp4", onFrame: 590)
+      script.key("f", with: .alt)
+      script.addMusic()
+    }
     if seed >= 15 { script.key("b") }
     let (buttons, keys) = ([PointerButton.left, .left, .right, .middle], KeyMap.rows.flatMap(\.keys))
     var pictures = Pictures()

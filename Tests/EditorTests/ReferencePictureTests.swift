@@ -15,7 +15,7 @@ struct ReferencePictureTests {
   private static let folder = URL(filePath: #filePath).deletingLastPathComponent().appending(path: "References").path
 
   @Test(
-    arguments: ["empty", "trim", "rewind", "board", "exported", "joined", "compared", "zoomed"]
+    arguments: ["empty", "trim", "rewind", "board", "exported", "joined", "reel", "compared", "zoomed"]
       + Sheet.allCases.map(\.rawValue))
   func theWindowLooksLikeItsReference(name: String) throws {
     let drawn = Self.draw(Self.script(showing: name))
@@ -92,6 +92,14 @@ struct ReferencePictureTests {
       script.send(.commanded(.effect(.arm(.followingBox, seconds(2..<11)))))
       script.drag(from: (200, 100), to: (330, 150))
       script.wait(2)
+    case "reel":
+      script.drop("moon.mp4", onFrame: 590)
+      script.keep(60..<480, 600..<1150)
+      script.send(.commanded(.effect(.setCrossfade(Time(seconds: 2), at: nil))))
+      script.send(.commanded(.sound(.setGain(-6, seconds(22..<34)))))
+      script.key(".", with: .control)
+      script.addMusic()
+      script.wait(10)
     case "compared":
       script.send(.commanded(.compare(.file(FilePath("moon.mp4")))))
       script.openCompared(size: PixelSize(width: 1440, height: 1080))

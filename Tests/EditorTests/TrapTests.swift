@@ -140,6 +140,7 @@ struct TrapTests {
     #expect(
       repeating == [
         "←", "→", ",", ".", "Shift+←", "Shift+→", "Alt+←", "Alt+→", "↑", "↓", "+", "=", "−", "Ctrl++", "Ctrl+=",
+        "Shift+↑", "Shift+↓", "Ctrl+,", "Ctrl+.",
       ])
   }
 

@@ -35,6 +35,8 @@ struct Request: Decodable {
     let start: Moment?
     let end: Moment?
     let name: String?
+    /// In seconds.
+    let crossfade: Double?
   }
 
   private let command: String
@@ -101,9 +103,12 @@ struct Request: Decodable {
   private func keptRanges(in index: FrameIndex) throws(UsageError) -> [KeptRange] {
     var kept: [KeptRange] = []
     for span in try required(ranges, "ranges") {
+      guard span.crossfade ?? 0 >= 0 else { throw UsageError("range \(kept.count + 1): \"crossfade\" is negative") }
       do {
         let start = span.start?.position == .time(.zero) ? nil : span.start?.position
-        kept.append(KeptRange(try index.selection(from: start, to: span.end?.position), name: span.name ?? ""))
+        let selection = try index.selection(from: start, to: span.end?.position)
+        let crossfade = min(Time(seconds: span.crossfade ?? 0), index.duration)
+        kept.append(KeptRange(selection, name: span.name ?? "", crossfade: crossfade))
       } catch {
         throw UsageError("range \(kept.count + 1): \(error.explanation(for: index))")
       }

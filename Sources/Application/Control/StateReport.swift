@@ -45,7 +45,16 @@ extension Editor {
     for (part, rect) in cardLayout?.parts ?? [:] { named[part.rawValue] = rect }
     for case (.named(let name), let rect) in sheetLayout?.parts ?? [:] { named[name] = rect }
     let bars = screen == .trim ? trim.effectLayout?.bars ?? [] : []
+    let effects = screen == .trim ? trim.effectLayout : nil
+    let grips = effects?.crossfadeGrips.filter { $0.edge == .end } ?? []
+    let side = context.theme.px(10)
+    let tags = effects?.delayTags ?? []
+    for (name, part) in [("music", MusicLane.Part.waveform), ("musicLevel", .level), ("musicRemove", .remove)] {
+      named[name] = effects?.musicLane?.rect(of: part)
+    }
     var areas: JSONObject = [
+      "crossfades": grips.isEmpty ? nil : grips.map { Rect(centre: $0.centre, width: side, height: side).numbers },
+      "audioDelays": tags.isEmpty ? nil : tags.map(\.rect.numbers),
       "cells": screen == .board ? board.layout.cells.map(\.numbers) : nil,
       "compared": trim.layout.comparison.flatMap {
         screen == .trim ? [trim.layout.video.numbers, $0.second.numbers] : nil
@@ -65,10 +74,14 @@ extension Clip {
   /// `prepared` are the spans that the preview track holds. The length is the result's, with its effects.
   fileprivate func report(prepared: [Range<Time>]) -> JSONObject {
     let ranges = timeline.rangesInPlayingOrder.map {
-      JSONObject($0.selection.span, ["name": $0.name.isEmpty ? nil : $0.name])
+      JSONObject(
+        $0.selection.span,
+        ["name": $0.name.isEmpty ? nil : $0.name, "crossfade": $0.crossfade > .zero ? $0.crossfade.seconds : nil])
     }
     let sources = zip(files, join.parts).map { file, part in
-      JSONObject(part.span, ["file": file.path.text, "missing": file.isMissing ? true : nil])
+      let delay = composition.effects.audioDelays[part.source]?.seconds
+      return JSONObject(
+        part.span, ["file": file.path.text, "missing": file.isMissing ? true : nil, "audioDelay": delay])
     }
     var effectReports = effects.spans.map { JSONObject($0) }
     if effects.fadeIn > .zero { effectReports.append(["kind": "fadeIn", "value": effects.fadeIn.seconds]) }
@@ -85,10 +98,34 @@ extension Clip {
       "ranges": ranges,
       "sources": sources,
       "effects": effectReports,
+      "joins": joins.isEmpty ? nil : joins.map(\.report),
+      "music": musicReport,
+      "waiting": awaitedSound == nil ? nil : isMeasuring ? "levels" : "music",
       "following": followingShare,
       "doubts": doubts.isEmpty ? nil : doubts.map { JSONObject($0.span, ["reviewed": $0.isReviewed]) },
       "markers": markers.map(JSONObject.init),
       "length": composition.length.seconds,
+    ]
+  }
+}
+
+extension Clip {
+  private var musicReport: JSONObject? {
+    effects.music.map {
+      [
+        "file": $0.path.text, "start": $0.start.seconds, "level": $0.level,
+        "duration": openedMusic?.outline.duration.seconds,
+        "missing": isMusicMissing ? true : nil,
+      ]
+    }
+  }
+}
+
+extension ShownJoin {
+  fileprivate var report: JSONObject {
+    [
+      "from": point.outgoing.end.seconds, "to": point.incoming.start.seconds, "crossfade": length.seconds,
+      "longest": point.longestCrossfade.seconds,
     ]
   }
 }

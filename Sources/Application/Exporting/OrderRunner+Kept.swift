@@ -65,7 +65,9 @@ extension OrderRunner {
     let subtitles = edit.sources.flatMap {
       $0.subtitles.map { [$0.path] } ?? ($0.path.isURL ? [] : $0.path.subtitlesBeside)
     }
-    let stamps = (edit.paths + subtitles + [choices.options.watermark].compactMap(\.self)).map { content(of: $0) ?? "" }
+    let stamps = (edit.paths + subtitles + [choices.options.watermark, edit.music?.path].compactMap(\.self)).map {
+      content(of: $0) ?? ""
+    }
     let recipe = KeptFile.recipe(of: edit.located, choices: choices, stamps: stamps)
     let earlier = earlierExport(of: part)
     let removals = Set(KeptFile.removals(of: edit))

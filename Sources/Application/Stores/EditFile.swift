@@ -60,6 +60,7 @@ extension Edit {
   /// With paths that mean the same in any folder.
   var located: Edit {
     var result = self
+    if let music { result.music?.path = music.path.located }
     for (number, source) in sources.enumerated() {
       result.sources[number].path = source.path.located
       result.sources[number].subtitles?.path = source.subtitles?.path.located ?? source.path

@@ -47,11 +47,15 @@ final class BrowserWorkers {
     maker = nil
   }
 
+  /// The browser offers it again; the empty window, which has nothing to put under it, does not.
+  func note(music path: FilePath) { if FileKind.sound.includes(path) { recent?.add(.video(path)) } }
+
   /// Lists the recent edits each time that the window becomes empty.
   func update(isWelcoming: Bool) {
     guard exchange(&self.isWelcoming, with: isWelcoming) != isWelcoming, isWelcoming, let recent else { return }
     WorkerPool.run("list") { [inbox] in
-      let edits = recent.load().map { RecentEdit($0, date: $0.paths[0].dateText ?? "") }
+      let edits = recent.load().filter { !FileKind.sound.includes($0.paths[0]) }
+        .map { RecentEdit($0, date: $0.paths[0].dateText ?? "") }
       inbox.post(.event(.trim(.recentListed(edits))))
     }
   }

@@ -99,6 +99,10 @@ final class ClipWorkers {
     demand.yieldsToExport = editor.exports.isUnderWay
     if demand.skim == nil { pictures.skim = nil }
     if demand.size != open?.demand.size { shown = nil }
+    // A silent video gets its player when it gets music.
+    if isAudible, clip.info.isAudible, let footage, open?.audio == nil {
+      open?.audio = AudioPlayer(footage) { [inbox] in inbox.post(.clip(.audio($0))) }
+    }
     open?.want(demand, audio: AudioDemand(trim, in: editor.context))
     dissolve(&pictures, for: editor)
     if pictures.main != nil { readWaveform(of: clip.audioTrack) }
@@ -210,8 +214,7 @@ final class ClipWorkers {
     let engine = PictureEngine(footage, demand: demand, options: options) { [inbox, footageNumber] in
       inbox.post(.clip(.picture($0, footage: footageNumber)))
     }
-    let audio = isAudible && footage.hasAudio ? AudioPlayer(footage) { [inbox] in inbox.post(.clip(.audio($0))) } : nil
-    open = OpenFile(footage: footage, engine: engine, audio: audio, demand: demand)
+    open = OpenFile(footage: footage, engine: engine, demand: demand)
   }
 
   /// Not where it would mean downloading a whole file.

@@ -13,7 +13,7 @@ import TimelineModel
 struct OpenFile {
   let footage: Footage
   let engine: PictureEngine
-  let audio: AudioPlayer?
+  var audio: AudioPlayer?
   private(set) var demand: PictureDemand
   var waveform: (track: Int, maker: WaveformMaker)?
 

@@ -39,6 +39,7 @@ package enum Command: Equatable, Sendable {
   case renameRow(Int, to: String)
   case marker(MarkerCommand)
   case effect(EffectCommand)
+  case sound(SoundCommand)
   case find(FindCommand)
   case loadRangeList(FilePath)
   case saveRangeList
@@ -131,7 +132,7 @@ package enum Command: Equatable, Sendable {
     switch self {
     case .stepFrames, .stepSeconds, .stepKeyframe, .changeVolume, .zoomTimeline, .zoomPicture, .find(.stepScene),
       .find(.stepChapter),
-      .marker(.step), .compare(.nudge):
+      .marker(.step), .compare(.nudge), .sound(.changeLevel), .sound(.changeDelay):
       true
     default: false
     }

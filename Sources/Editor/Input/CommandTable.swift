@@ -7,6 +7,7 @@ enum CommandTopic: String, CaseIterable, Sendable {
   case moving = "Move about"
   case trimming = "Trim"
   case effects = "Effects"
+  case sound = "Music, levels and crossfades"
   case markers = "Markers"
   case finding = "Find"
   case exporting = "Export"
@@ -25,7 +26,7 @@ enum CommandTopic: String, CaseIterable, Sendable {
 
   /// Whether its commands do nothing without an open video.
   var needsClip: Bool {
-    [.moving, .trimming, .effects, .markers, .finding, .exporting, .sorting, .comparing].contains(self)
+    [.moving, .trimming, .effects, .sound, .markers, .finding, .exporting, .sorting, .comparing].contains(self)
   }
 
   var rows: [NamedCommand] {
@@ -33,6 +34,7 @@ enum CommandTopic: String, CaseIterable, Sendable {
     case .moving: CommandTable.moving
     case .trimming: CommandTable.trimming
     case .effects: CommandTable.effects
+    case .sound: CommandTable.sound
     case .markers: CommandTable.markers
     case .sorting: CommandTable.sorting
     case .comparing: CommandTable.comparing
@@ -140,6 +142,38 @@ private enum CommandTable {
       speed == 1 ? name : "\(name): \(rateText(speed))×", .effect(.setSpeed(speed, nil)),
       words: "\(rateText(speed))x retime " + (speed > 1 ? "fast timelapse" : speed < 1 ? "speed down" : "normal reset"))
   }
+
+  static let sound: [Row] = [
+    Row("Add or replace the music", .browse(.music), .alt("m"), words: "song soundtrack background audio mp3 tune"),
+    Row("Remove the music", words: "song soundtrack delete") { $0.edit.music == nil ? nil : .effect(.remove(.music)) },
+    Row("Music louder", words: "song level volume up") { clip in
+      clip.edit.music.map { .sound(.setMusicLevel($0.level + SoundCommand.levelStep)) }
+    },
+    Row("Music softer", words: "song level volume down quieter") { clip in
+      clip.edit.music.map { .sound(.setMusicLevel($0.level - SoundCommand.levelStep)) }
+    },
+    Row("Choose where the music starts", gesture: "Slide its lane", words: "song offset move"),
+    Row(
+      "Make the selection louder", .sound(.changeLevel(by: SoundCommand.levelStep)), .shift(.up),
+      words: "gain level db boost amplify sound audio"),
+    Row(
+      "Make the selection softer", .sound(.changeLevel(by: -SoundCommand.levelStep)), .shift(.down),
+      words: "gain level db quieter lower sound audio"),
+    Row("Change a level by single dB", gesture: "Drag its bar up or down", words: "gain louder softer"),
+    Row("Even out the clips", .sound(.evenOut), words: "levels match balance loudness gain volume sound audio files"),
+    Row("Move the sound earlier", .sound(.changeDelay(steps: -1)), .control(","), words: "audio sync lip delay offset"),
+    Row("Move the sound later", .sound(.changeDelay(steps: 1)), .control("."), words: "audio sync lip delay offset"),
+    Row("Move the sound back", words: "audio sync delay offset reset zero") {
+      $0.edit.sources[$0.shownSource.number].audioDelay == .zero ? nil : .effect(.remove(.audioDelay($0.shownSource)))
+    },
+    Row(
+      "Crossfade every join", .effect(.setCrossfade(Time(seconds: 1), at: nil)), .alt("f"),
+      words: "dissolve transition blend all cuts"),
+    Row("Remove the crossfades", words: "dissolve transition hard cuts delete") {
+      $0.hasCrossfades ? .effect(.setCrossfade(.zero, at: nil)) : nil
+    },
+    Row("Crossfade one join", gesture: "Drag the diamond under it", words: "dissolve transition length"),
+  ]
 
   static let markers: [Row] = [
     Row("Set a marker, with a note", .marker(.set), .key("w"), words: "add bookmark comment flag annotate"),

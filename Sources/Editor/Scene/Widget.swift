@@ -17,6 +17,8 @@ package enum Widget: Equatable, Sendable {
   case button(String, Rect, isPrimary: Bool, isLit: Bool)
   case field(FieldScene, Rect)
   case box(Rect, Colour, radius: Double = 0)
+  /// Many small boxes, as in a waveform.
+  case bars([Rect], Colour)
   /// A border just inside the rectangle.
   case outline(Rect, Colour, width: Double, radius: Double = 0)
   case disc(Point, Colour, radius: Double)
@@ -113,6 +115,7 @@ package enum Icon: Equatable, Sendable {
   case shrink
   case close
   case film
+  case note
   case warning
   case tick
   case folder

@@ -15,6 +15,7 @@ extension TrimEditor {
     if case .export = command { player.clip?.armedTool = nil }
     if command == .cancel, findings.cancelWaitingActions(in: &context) { return true }
     if player.applyToSelectedEffect(command, in: &context) { return true }
+    if command == .cancel, stopWaitingForSound(in: &context) { return true }
     if command == .cancel, clip?.followingShare != nil { return perform(.effect(.toggleSearch), in: &context) }
     // An Esc that is meant for fullscreen or a notice must not end the comparison.
     if command == .cancel, comparison != nil, !context.isFullscreen, !context.showsNotice, !context.showsCard {
@@ -75,6 +76,7 @@ extension TrimEditor {
       if player.replaceRanges(in: &context, { $0.renameRow(row, to: name) }) { player.goToRow(row, in: &context) }
     case .marker(let command): if !playlist.isLoading { player.perform(command, in: &context) }
     case .effect(let command): if !playlist.isLoading { player.perform(command, in: &context) }
+    case .sound(let command): perform(command, in: &context)
     case .undo where queue.canUndo: changeFiles(in: &context) { $0.undoStep(in: &$1) }
     case .undo: player.update(in: &context) { $0.undo() }
     case .redo: player.update(in: &context) { $0.redo() }

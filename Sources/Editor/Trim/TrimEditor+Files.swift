@@ -12,7 +12,8 @@ extension TrimEditor {
     case .joined(let tried) where playlist.isLoading: showClip(in: &context) { $0.adopt(tried, in: &$1) }
     case .joined(let tried):
       cancelHold(in: &context)
-      playlist.finishChange(with: tried, player: &player, in: &context)
+      let videos = takingMusic(from: tried, in: &context)
+      playlist.finishChange(with: videos, player: &player, in: &context)
     case .foundJoin(let edit, let paths): playlist.offerJoin(edit, of: paths, in: &context)
     case .foundFolder(let files): changeFiles(in: &context) { $0.adopt(folder: files, in: &$1) }
     case .foundNeighbour(let neighbour, let file, let direction):
@@ -24,6 +25,7 @@ extension TrimEditor {
     case .openFailed(let failure):
       // The first file of a join is tried again with the others, and is answered for there.
       guard !playlist.isLoading || queue.currentOrigin.map(queue.isVideo) == true else { return }
+      if takesAsMusic(fileThatFailedWith: failure, in: &context) { return }
       var playsOn = true
       changeFiles(in: &context) { playsOn = $0.skipEntry(because: failure, in: &$1) }
       if !playsOn { player.pause() }
@@ -45,6 +47,7 @@ extension TrimEditor {
     case .compared(let event, let number): handle(event, number: number, in: &context)
     case .found(let event): findings.handle(event, in: &context)
     case .followed(let event): player.handle(event, in: &context)
+    case .sound(let event): handle(event, in: &context)
     case .rangesRead(let sketches, let notices):
       cancelHold(in: &context)
       player.adoptList(sketches, notices: notices, in: &context)
@@ -56,8 +59,13 @@ extension TrimEditor {
     }
   }
 
-  /// They replace the queue.
   mutating func open(_ paths: [FilePath], joining: Bool = false, in context: inout Context) {
+    let joins = joining || (context.options.joins && paths == context.options.files)
+    takingMusic(from: paths, in: &context) { $0.openVideos($1, joining: joins, in: &$2) }
+  }
+
+  /// They replace the queue.
+  mutating func openVideos(_ paths: [FilePath], joining: Bool = false, in context: inout Context) {
     guard !paths.isEmpty else { return }
     player.transport.set(playing: !context.options.isPaused, rate: abs(player.transport.rate))
     changeFiles(in: &context) { [clip] in $0.open(paths, joining: joining, after: clip, in: &$1) }
@@ -74,9 +82,11 @@ extension TrimEditor {
     if queue.entries.count == 1 { player.transport.cue() }
   }
 
-  mutating func drop(_ videos: [FilePath], at point: Point?, in context: inout Context) {
-    let change = point.flatMap { readyClip?.change(forDropping: videos, at: $0, layout: layout) }
-    if let change { begin(change, in: &context) } else { open(videos, in: &context) }
+  mutating func drop(_ paths: [FilePath], at point: Point?, in context: inout Context) {
+    takingMusic(from: paths, in: &context) { trim, videos, context in
+      let change = point.flatMap { trim.readyClip?.change(forDropping: videos, at: $0, layout: trim.layout) }
+      if let change { trim.begin(change, in: &context) } else { trim.open(videos, in: &context) }
+    }
   }
 
   mutating func begin(_ change: SourceChange?, in context: inout Context) {

@@ -95,6 +95,7 @@ package struct TrimEditor: ScreenContent {
     if playlist.loader.isReady { findings.settle(player: &player, isHolding: isHolding, in: &context) }
     // Beside the export sheet a drag on the picture crops, which must not pass for hiding.
     if context.sheet != nil, clip?.armedTool != nil, !isHolding { player.clip?.armedTool = nil }
+    pointer.passOnLongPress(player: &player, layout: layout, in: &context)
     pointer.gestures.settle(player: &player, layout: layout, in: &context)
     if !pointer.holdsPlayhead, playlist.loader.isReady {
       player.startIfCued(loops: loopsRanges(in: context), in: context)
@@ -115,6 +116,7 @@ package struct TrimEditor: ScreenContent {
       player.transport.isPlaying && clip?.pointsOnHeldFrame == true ? now + .animationStep : nil,
       controls.deadline(mayHide: controlsMayHide(in: context), in: context), pointer.hover.deadline,
       playlist.placardTime, pointer.skimmer.deadline, pointer.panelHover.deadline, pointer.effectHover.deadline,
+      pointer.longPressTime(layout: layout, in: context),
     ]
     return [waits.earliest(after: now), player.deadline(after: now), pointer.gestures.deadline(in: context)]
       .compactMap(\.self).min()
@@ -198,6 +200,7 @@ package struct TrimEditor: ScreenContent {
   func exportOrder(to path: FilePath?, in context: Context) -> Result<ExportOrder, Failure> {
     guard let clip = readyClip else { return .failure(Failure("no video is ready")) }
     guard !findings.isAboutToEdit else { return .failure(Failure("an edit is still waiting for a search to end")) }
+    if let awaited = clip.awaitedSound { return .failure(Failure("an edit is not ready: \(awaited)")) }
     return ExportOrder.of(
       clip, choices: clip.info.export, subtitles: findings.subtitles, to: path, options: context.options)
   }

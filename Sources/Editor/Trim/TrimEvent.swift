@@ -29,6 +29,7 @@ package enum TrimEvent: Sendable {
   case found(FindEvent)
   case compared(CompareEvent, number: Int)
   case followed(FollowEvent)
+  case sound(SoundEvent)
   case openFailed(Failure)
   case rangesRead([RangeSketch], notices: [String])
   /// The best that there is for `frame` is on screen. The shape of the picture can change mid-stream.
@@ -73,6 +74,7 @@ package struct ClipInfo: Equatable, Sendable {
   package var kind: Int = 0
   package let audioTracks: [String]
   package let defaultAudioTrack: Int
+  var hasMusic: Bool = false
   /// Whether an export could tell where it was filmed.
   package var hasLocation: Bool = false
   /// The workers give what was stored, and the editor keeps it up to date.
@@ -89,4 +91,6 @@ package struct ClipInfo: Equatable, Sendable {
     self.audioTracks = audioTracks
     self.defaultAudioTrack = defaultAudioTrack
   }
+
+  package var isAudible: Bool { hasMusic || !audioTracks.isEmpty }
 }

@@ -104,8 +104,8 @@ package struct MediaFile: Sendable {
     if refusal == nil {
       for track in stills { if let found = try open(track) { return found } }
     }
-    throw refusal
-      ?? Failure(source.path, videos.isEmpty ? "has no video" : "its video is empty or too damaged to decode")
+    if videos.isEmpty { throw Failure.noVideo(in: source.path) }
+    throw refusal ?? Failure(source.path, "its video is empty or too damaged to decode")
   }
 
   private static func decodeFirstFrame(_ demuxer: Demuxer, track: Int) throws -> (RawFrame, delay: Int)? {

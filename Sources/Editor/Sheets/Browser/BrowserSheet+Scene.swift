@@ -17,6 +17,7 @@ extension BrowserSheet {
     case .enqueue: ("Add", "Add from ")
     case .insert: ("Insert", "Insert from ")
     case .compare: ("Compare", "Compare with a video in ")
+    case .music: ("Use", "Music from ")
     case .relink: ("Use", "Point to it in ")
     default: ("Open", "")
     }
@@ -34,7 +35,7 @@ extension BrowserSheet {
   func layout(in context: SheetContext) -> SheetLayout {
     let theme = context.theme
     var layout = SheetLayout(width: 900, height: 660, in: context)
-    if takesVideos { layout.addHeadingButton(Self.recentButton, width: 68) }
+    if offersRecent { layout.addHeadingButton(Self.recentButton, width: 68) }
     if !isRecent { layout.addHeadingButton(.secondary, width: 44) }
     var row = layout.body
     row.height = theme.px(28)
@@ -82,7 +83,7 @@ extension BrowserSheet {
     let isPointedAt = [.item(item), .choice(row: item, 0)].contains(painter.highlighted)
     var widgets: [Widget] = isPointedAt ? [.box(rect, theme.hover.opacity(0.6), radius: outerRadius)] : []
     let isText = FileKind.rangeList.includes(entry.path) || FileKind.subtitles.includes(entry.path)
-    let standIn: Icon = entry.isFolder ? .folder : isText ? .list : .film
+    let standIn: Icon = entry.isFolder ? .folder : isText ? .list : FileKind.sound.includes(entry.path) ? .note : .film
     widgets.append(.poster(entry.path, well, standIn: standIn))
     if item == list.cursor {
       let ring = well.inset(dx: -theme.px(3), dy: -theme.px(3))

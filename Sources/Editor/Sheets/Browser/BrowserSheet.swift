@@ -17,6 +17,7 @@ package enum BrowserPurpose: Equatable, Sendable {
   case exportFolder
   case rangeList
   case subtitles
+  case music
   /// Beside the open clip.
   case compare
 
@@ -28,6 +29,7 @@ package enum BrowserPurpose: Equatable, Sendable {
     case .exportFolder: .folder
     case .rangeList: .rangeList
     case .subtitles: .subtitles
+    case .music: .sound
     }
   }
 }
@@ -49,6 +51,8 @@ struct BrowserSheet: ListSheet {
   private(set) var marked: [FilePath] = [] { didSet { markedAt = field.text } }
   /// The field's text when a file was last marked. Other text since then may lead on to another folder.
   private var markedAt: String = ""
+  /// With a video open, a sound file can be opened too.
+  private var opensMusic: Bool = false
   private(set) var lengths: [FilePath: Time] = [:]
 
   init(for purpose: BrowserPurpose) { self.purpose = purpose }
@@ -63,12 +67,17 @@ struct BrowserSheet: ListSheet {
   }
 
   var takesVideos: Bool { [.video, .videoOrEdit].contains(purpose.fileKind) }
+  var offersRecent: Bool { takesVideos || purpose == .music }
   var entries: [FolderEntry] { listing.shown }
 
   // MARK: Listing
 
   /// With no file to start from, the recent ones are the best guess.
   mutating func appear(in context: SheetContext) -> [Action] {
+    opensMusic = purpose == .open && context.screen.clip != nil
+    if purpose == .music, let music = context.screen.clip?.openedMusic, !music.path.isURL {
+      return go(to: music.path.folder)
+    }
     if purpose == .exportFolder, let clip = context.screen.clip { return go(to: clip.exportFolder) }
     if let nearby = context.screen.nearbyFile, !nearby.isURL { return go(to: nearby.folder) }
     return takesVideos ? [.run(.listRecentFiles)] : go(to: FilePath("."))
@@ -90,7 +99,8 @@ struct BrowserSheet: ListSheet {
       lengths[path] = length
       return
     case .folderListed(let folder, let found): listing.replace(with: found, from: .folder(folder))
-    case .recentFilesListed(let found):
+    case .recentFilesListed(let all):
+      let found = all.filter { FileKind.sound.includes($0.path) ? purpose == .music || opensMusic : purpose != .music }
       if listing.source != nil || !found.isEmpty { listing.replace(with: .success(found), from: .recent) }
     case .forecast, .destinationChecked, .editFound, .wordsMeasured: return
     }
@@ -104,7 +114,7 @@ struct BrowserSheet: ListSheet {
   private mutating func list(_ folder: FilePath) -> [Action] {
     asked = folder
     isListing = true
-    return [.run(.listFolder(folder, showing: purpose.fileKind))]
+    return [.run(.listFolder(folder, showing: opensMusic ? .videoEditOrSound : purpose.fileKind))]
   }
 
   private mutating func go(to folder: FilePath) -> [Action] {
@@ -146,7 +156,7 @@ struct BrowserSheet: ListSheet {
     if chord == KeyChord(.enter) { return confirm(in: context) }
     if chord == KeyChord(.enter, .control), purpose == .exportFolder { return activate(.primary, in: context) }
     if chord == KeyChord(.up, .alt) { return activate(.secondary, in: context) }
-    if chord == KeyChord("r", .control), takesVideos { return activate(Self.recentButton, in: context) }
+    if chord == KeyChord("r", .control), offersRecent { return activate(Self.recentButton, in: context) }
     if chord == KeyChord(.tab) { return complete(in: context) }
     // No name is begun with a space, so after a folder's path Space marks as it does in an empty field.
     if chord == KeyChord(" "), field.text.isEmpty || (field.text.last == "/" && field.caret == field.count) {
@@ -232,6 +242,7 @@ struct BrowserSheet: ListSheet {
     case .watermark: return [.showSheet(.export), .drop([first])]
     case .rangeList: return [.closeSheet, .perform(.loadRangeList(first))]
     case .subtitles: return [.closeSheet, .perform(.find(.loadSubtitles(first)))]
+    case .music: return [.closeSheet, .perform(.sound(.useMusic(first, unlessVideo: false)))]
     case .exportFolder:
       guard var choices = context.screen.clip?.info.export else { return [] }
       choices.folder = first
@@ -241,6 +252,7 @@ struct BrowserSheet: ListSheet {
 
   func demand(in context: SheetContext) -> SheetDemand {
     guard purpose != .rangeList, purpose != .subtitles else { return SheetDemand() }
-    return SheetDemand(posters: entries[layout(in: context).items].filter { !$0.isFolder }.map(\.path))
+    let shown = entries[layout(in: context).items]
+    return SheetDemand(posters: shown.filter { !$0.isFolder && !FileKind.sound.includes($0.path) }.map(\.path))
   }
 }

@@ -99,12 +99,12 @@ struct ExportForm: Sendable {
     switch setting {
     case .name, .folder, .preset, .more, .video, .files, .limit: true
     case .subtitles: content != .audio && burnsSubtitles != nil
-    case .audioAlone: !info.audioTracks.isEmpty
+    case .audioAlone: info.isAudible
     case .mode: content == .film
     case .height: content != .audio && buttons(of: setting).count > 1
     case .rotation, .shape, .crop, .watermark: content != .audio
-    case .audio: content != .animation && !info.audioTracks.isEmpty && buttons(of: setting).count > 1
-    case .loudness: content != .animation && !info.audioTracks.isEmpty && options.audio != .drop
+    case .audio: content != .animation && info.isAudible && buttons(of: setting).count > 1
+    case .loudness: content != .animation && info.isAudible && options.audio != .drop
     case .location: content != .animation && info.hasLocation
     case .markers: content != .animation && (hasMarkers || choices.options.hasMarkerChapters)
     }
@@ -132,7 +132,7 @@ struct ExportForm: Sendable {
 
   // MARK: Fields
 
-  private var content: OutputFormat.Content { editor.formats.named(by: path)?.content ?? .film }
+  var content: OutputFormat.Content { editor.formats.named(by: path)?.content ?? .film }
 
   private func text(_ setting: Setting) -> String { fields[setting]?.text ?? "" }
 

@@ -15,8 +15,9 @@ extension ExportSheet {
   func layout(in context: SheetContext) -> SheetLayout {
     guard !isFolded else { return foldedLayout(in: context) }
     let theme = context.theme
+    let usualSummary = Self.summaryHeight + (finishText(in: context) == nil ? 0 : 17)
     let height =
-      SheetLayout.chromeHeight + Self.rowHeight * Double(settings.count) + Self.summaryHeight + Self.buttonHeight
+      SheetLayout.chromeHeight + Self.rowHeight * Double(settings.count) + usualSummary + Self.buttonHeight
     let width = TrimLayout.Sidebar.width(in: context.window, theme: theme)
     // It may lie over the row of controls. Only in a window too low for its first rows does it reach the timeline.
     let room = max(270, context.screen.panel.y / theme.scale + theme.controlRowHeight - 10)
@@ -28,7 +29,7 @@ extension ExportSheet {
     let buttonTop = body.maxY - theme.px(Self.buttonHeight)
     layout.parts[.primary] = Rect(x: body.x, y: buttonTop, width: body.width, height: body.maxY - buttonTop)
     let isLow = height > room && room < 400
-    let summaryHeight = theme.px(isLow ? 64 : Self.summaryHeight)
+    let summaryHeight = theme.px(isLow ? 64 : usualSummary)
     layout.body.height = max(1, buttonTop - summaryHeight - body.y)
     layout.addItems(count: settings.count, height: theme.px(isLow ? 30 : Self.rowHeight), list: list)
     for item in layout.items {

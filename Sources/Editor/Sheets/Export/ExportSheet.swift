@@ -229,11 +229,26 @@ struct ExportSheet: ListSheet {
     return frame.widgets(isHeld: cropDrag != nil, watermark: watermark)
   }
 
+  /// Such as "With music, 2 levels and 4 crossfades". Nil if the export has none of these.
+  func finishText(in context: SheetContext) -> String? {
+    guard let clip = context.screen.clip else { return nil }
+    let isHeard = form.content != .animation && form.options.audio != .drop
+    let gains = isHeard ? clip.effects.spans.count { $0.kind.gain != nil } : 0
+    let crossfades = form.options.isSeparate ? 0 : clip.composition.crossfades.count
+    let parts = [
+      isHeard && clip.effects.music != nil ? "music" : nil, gains > 0 ? counted(gains, "level") : nil,
+      isHeard && !clip.composition.effects.audioDelays.isEmpty ? "moved sound" : nil,
+      crossfades > 0 ? counted(crossfades, "crossfade") : nil,
+    ].compactMap(\.self)
+    guard let last = parts.last else { return nil }
+    return "With " + (parts.count > 1 ? parts.dropLast().joined(separator: ", ") + " and " : "") + last
+  }
+
   func summary(in context: SheetContext) -> FormSummary {
     let refusal = context.screen.clip.flatMap { $0.refusal(for: $0.composition.sources) }
     return FormSummary(
       form, forecast: refusal.map { .failure($0) } ?? forecast?.result, destination: destination?.result,
-      isIndexed: context.screen.clip?.isIndexed == true)
+      isIndexed: context.screen.clip?.isIndexed == true, finish: finishText(in: context))
   }
 
   /// Nil while a field cannot be read.

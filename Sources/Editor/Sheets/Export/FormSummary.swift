@@ -6,8 +6,11 @@ struct FormSummary {
   private(set) var details: [String] = []
   private(set) var isProblem: Bool = false
 
+  /// `finish` tells of the music, the levels and the crossfades.
   init(
-    _ form: ExportForm, forecast: Result<ExportForecast, Failure>?, destination: Result<Bool, Failure>?, isIndexed: Bool
+    _ form: ExportForm, forecast: Result<ExportForecast, Failure>?, destination: Result<Bool, Failure>?,
+    isIndexed: Bool,
+    finish: String?
   ) {
     if let mistake = form.mistake {
       headline = mistake.advice
@@ -36,7 +39,7 @@ struct FormSummary {
       headline = "About \(forecast.bytes.sizeText) · \(shape)"
       // The count of frames says already that some are encoded.
       let facts = forecast.notices.map(\.asPlainFact).filter { !$0.hasSuffix(" encoded") }
-      details = (forecast.size == nil ? [] : [Self.work(of: forecast)]) + facts.prefix(1)
+      details = (forecast.size == nil ? [] : [Self.work(of: forecast)]) + [finish].compactMap(\.self) + facts.prefix(1)
     }
   }
 

@@ -10,6 +10,7 @@ struct MenuSheet: ListSheet {
     case effect(EffectID)
     /// What can be drawn for a span, or with nil from the playhead on.
     case pointing(Range<Time>?)
+    case sound
     case files
     case finding
   }
@@ -19,7 +20,7 @@ struct MenuSheet: ListSheet {
   static let icon: Icon = .scissors
   /// In points.
   private static let rowHeight: Double = 28
-  private static let speedWidth: Double = 29
+  private static let choiceWidth: Double = 29
 
   var list: ListState = ListState()
   private var subject: Subject
@@ -27,8 +28,8 @@ struct MenuSheet: ListSheet {
   private let anchor: Point
   /// Whether it hangs from that point instead, as far as there is room.
   private let hangs: Bool
-  /// The speed that the keys have moved to.
-  private var speedCursor: Int?
+  /// The choice that the keys have moved to, and its row.
+  private var choiceCursor: (row: Int, choice: Int)?
 
   init(for subject: Subject, at anchor: Point, hangs: Bool = false) {
     self.hangs = hangs
@@ -52,17 +53,17 @@ struct MenuSheet: ListSheet {
 
   mutating func activate(_ part: SheetPart, in context: SheetContext) -> [Action] {
     let items = items(in: context)
-    let (row, speed): (Int, Int?) =
+    let (row, choice): (Int, Int?) =
       switch part {
-      case .item(let row): (row, speedCursor)
-      case .choice(let row, let speed): (row, speed)
+      case .item(let row): (row, chosen(inRow: row))
+      case .choice(let row, let choice): (row, choice)
       default: (-1, nil)
       }
     guard items.indices.contains(row) else { return [] }
     switch items[row].content {
     case .command(let command): return [.closeSheet, .perform(command)]
-    case .speeds(let span, _):
-      return speed.map { [.closeSheet, .perform(.effect(.setSpeed(MenuItem.speeds[$0].speed, span)))] } ?? []
+    case .choices(let choices, _):
+      return choice.flatMap { choices.dropFirst($0).first }.map { [.closeSheet, .perform($0.command)] } ?? []
     case .more(let other):
       self = MenuSheet(for: other, at: anchor, hangs: hangs)
       return []
@@ -73,9 +74,9 @@ struct MenuSheet: ListSheet {
     let items = items(in: context)
     if [.left, .right].contains(chord.key), items.indices.contains(list.cursor) {
       switch items[list.cursor].content {
-      case .speeds(_, let current):
-        let from = speedCursor ?? MenuItem.speeds.countLeading { $0.speed < current }
-        speedCursor = (from + (chord.key == .left ? -1 : 1)).clamped(to: 0...MenuItem.speeds.count - 1)
+      case .choices(let choices, let current):
+        let from = chosen(inRow: list.cursor) ?? choices.countLeading { $0.value < current }
+        choiceCursor = (list.cursor, (from + (chord.key == .left ? -1 : 1)).clamped(to: 0...choices.count - 1))
         return []
       case .more where chord.key == .right: return activate(.item(list.cursor), in: context)
       case .more, .command: break
@@ -102,10 +103,10 @@ struct MenuSheet: ListSheet {
     var layout = SheetLayout(frame: frame, padding: theme.px(6), theme: theme)
     layout.addItems(count: items.count, height: theme.px(Self.rowHeight), list: list)
     for row in layout.items {
-      guard case .speeds = items[row].content, let rect = layout.parts[.item(row)] else { continue }
-      for speed in MenuItem.speeds.indices {
-        let left = rect.maxX - theme.px(4) - Double(MenuItem.speeds.count - speed) * theme.px(Self.speedWidth)
-        layout.parts[.choice(row: row, speed)] = rect.spanning(left, left + theme.px(Self.speedWidth))
+      guard case .choices(let choices, _) = items[row].content, let rect = layout.parts[.item(row)] else { continue }
+      for choice in choices.indices {
+        let left = rect.maxX - theme.px(4) - Double(choices.count - choice) * theme.px(Self.choiceWidth)
+        layout.parts[.choice(row: row, choice)] = rect.spanning(left, left + theme.px(Self.choiceWidth))
       }
     }
     return layout
@@ -131,7 +132,7 @@ struct MenuSheet: ListSheet {
     }
   }
 
-  /// The key, the arrow or the speeds at the end of a line.
+  /// The key, the arrow or the choices at the end of a line.
   private func trailing(of item: MenuItem, row: Int, in rect: Rect, painter: SheetPainter) -> [Widget] {
     let theme = painter.theme
     let right = rect.maxX - theme.px(10)
@@ -142,18 +143,20 @@ struct MenuSheet: ListSheet {
     case .more:
       let arrow = [(-5.0, -4.0), (-1, 0), (-5, 4)].map { Point(x: right + theme.px($0), y: rect.midY + theme.px($1)) }
       return [.line(arrow, theme.mutedText, width: theme.scale * 1.6)]
-    case .speeds(_, let current):
-      return MenuItem.speeds.enumerated().flatMap { number, choice -> [Widget] in
+    case .choices(let choices, let current):
+      return choices.enumerated().flatMap { number, choice -> [Widget] in
         let part = SheetPart.choice(row: row, number)
         guard let cell = painter.layout.parts[part]?.inset(dx: theme.px(1), dy: theme.px(3)) else { return [] }
-        let isOn = choice.speed == current
-        let isLit = painter.highlighted == part || (row == list.cursor && number == speedCursor)
+        let isOn = choice.value == current
+        let isLit = painter.highlighted == part || (row == list.cursor && number == chosen(inRow: row))
         let style = TextStyle(size: theme.bodyFont, isBold: isOn)
         return (isLit ? [painter.highlight(cell, strength: 1.6)] : [])
           + [.label(Label(choice.title, style, isOn ? theme.accent : theme.text, x: cell.midX, y: cell.midY, .centre))]
       }
     }
   }
+
+  private func chosen(inRow row: Int) -> Int? { choiceCursor?.row == row ? choiceCursor?.choice : nil }
 
   private func groups(in context: SheetContext) -> [[MenuItem]] {
     context.screen.clip.map { subject.groups(for: $0, findings: context.screen.findings) } ?? []

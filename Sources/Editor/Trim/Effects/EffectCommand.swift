@@ -6,6 +6,10 @@ import TimelineModel
 package enum EffectID: Hashable, Sendable {
   case span(SpanEffect.ID)
   case fade(SelectionEdge)
+  /// By its number in `Clip.joins`.
+  case crossfade(Int)
+  case music
+  case audioDelay(SourceID)
 }
 
 /// What can be done with effects. A nil span is the selection's.
@@ -23,6 +27,8 @@ package enum EffectCommand: Equatable, Sendable {
   case silence(Range<Time>?)
   /// Adds a fade of the usual length, or removes the one there is.
   case toggleFade(SelectionEdge)
+  /// At one of `Clip.joins`, or with nil at all. Zero makes a hard cut.
+  case setCrossfade(Time, at: Int?)
   /// In LUFS.
   case setLoudness(Double?)
   case setSpan(of: SpanEffect.ID, Range<Time>)
@@ -46,7 +52,7 @@ extension SpanEffect.Kind {
     case .zoom: "Zoom"
     case .speed(let speed): "\(rateText(speed))×"
     case .silence: "Silent"
-    case .gain(let decibels): "\(decibels > 0 ? "+" : "")\(decibels.shortText) dB"
+    case .gain(let decibels): decibelText(decibels)
     }
   }
 }

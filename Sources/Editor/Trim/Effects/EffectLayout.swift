@@ -10,11 +10,18 @@ package struct EffectLayout {
     /// One end of a bar, or with nil all of it.
     case bar(SpanEffect.ID, SelectionEdge?)
     case fadeGrip(SelectionEdge)
+    /// At the start or the end of the overlap of one of `Clip.joins`.
+    case crossfadeGrip(Int, SelectionEdge)
+    case music(MusicLane.Part)
+    case audioDelay(SourceID, isCross: Bool)
 
     var effect: EffectID {
       switch self {
       case .bar(let id, _): .span(id)
       case .fadeGrip(let edge): .fade(edge)
+      case .crossfadeGrip(let join, _): .crossfade(join)
+      case .music: .music
+      case .audioDelay(let source, _): .audioDelay(source)
       }
     }
   }
@@ -76,6 +83,12 @@ package struct EffectLayout {
     let reach = theme.px(Self.gripRadius + 3)
     if let edge = [SelectionEdge.start, .end].first(where: { grip($0)?.distance(to: point) ?? .infinity <= reach }) {
       return .fadeGrip(edge)
+    }
+    // The first bar lies just under the grips of the crossfades, and keeps what is its own.
+    if !bars.contains(where: { $0.rect.contains(point) }),
+      let part = crossfadePart(at: point) ?? delayPart(at: point) ?? musicLane?.part(at: point).map(Part.music)
+    {
+      return part
     }
     let margin = theme.px(4)
     let hits = bars.filter { $0.rect.inset(dx: -margin, dy: -theme.px(1)).contains(point) }

@@ -5,15 +5,19 @@ import TimelineModel
 
 /// How effects are drawn: on the panel, and the marks on a selected box.
 extension EffectLayout {
-  /// `lit` is the part under the pointer. The grips of fades that are not in use show only if `offersFades`.
-  func panelWidgets(lit: Part?, offersFades: Bool) -> [Widget] {
+  /// `lit` is the part under the pointer. The grips of fades and crossfades that are not in use show only on offer.
+  func panelWidgets(lit: Part?, offersFades: Bool, offersCrossfades: Bool) -> [Widget] {
     let onStrip = [SelectionEdge.start, .end].flatMap(ramp) + speedBadges
     let grips = [SelectionEdge.start, .end].filter { offersFades || clip.effects[fadeAt: $0] > .zero }.flatMap {
       gripWidgets($0, isLit: lit == .fadeGrip($0) || clip.selectedEffect == .fade($0))
     }
     let lane = bars.flatMap { barWidgets($0.effect, in: $0.rect, isLit: lit?.effect == .span($0.effect.id)) }
-    return (onStrip.isEmpty ? [] : [.clipped(layout.strip, onStrip)])
-      + (lane.isEmpty ? [] : [.clipped(layout.effectLane, lane)]) + grips
+    let music = musicLane?.widgets(lit: MusicLane.Part.allCases.first { lit == .music($0) }) ?? []
+    let layers: [[Widget]] = [
+      lane.isEmpty ? [] : [.clipped(layout.effectLane, lane)], crossfadeWidgets(lit: lit, offers: offersCrossfades),
+      onStrip.isEmpty ? [] : [.clipped(layout.strip, onStrip)], grips, music, delayWidgets(lit: lit),
+    ]
+    return layers.flatMap(\.self)
   }
 
   /// The grips of the effect that is being edited, while it is on screen.

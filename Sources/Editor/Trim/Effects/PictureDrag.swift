@@ -8,11 +8,15 @@ enum EffectChange: Equatable, Sendable {
   case effects(EditEffects)
   case follow(Pin, on: SourceID, during: Range<Time>)
   case correction(SpanEffect.ID, from: RedactionBox, to: Pin, frame: Int, of: SourceID)
+  case crossfade(Time, at: Int, in: Join)
+  case audioDelay(Time, of: SourceID)
 
   func apply(to edit: inout Edit) {
     switch self {
     case .effects(let effects): edit.effects = effects
     case .follow(let pin, let source, let span): edit.follow(pin, on: source, during: span)
+    case .crossfade(let length, let point, let join): edit.setCrossfade(length, atEditPoint: point, in: join)
+    case .audioDelay(let delay, let source): edit.setAudioDelay(delay, of: source)
     case .correction(let id, let old, let pin, let frame, let source):
       edit.correct(id, from: old, to: pin, onFrame: frame, of: source)
     }

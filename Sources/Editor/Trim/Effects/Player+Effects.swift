@@ -4,7 +4,7 @@ import TimelineModel
 
 /// Adding, changing and removing effects. Each change is one step of undo.
 extension Player {
-  private static let usualFade: Time = Time(seconds: 1)
+  static let usualFade: Time = Time(seconds: 1)
 
   mutating func changeEffects(
     _ step: Document.Step = .new, in context: inout Context, _ change: (inout EditEffects) -> Void
@@ -40,6 +40,7 @@ extension Player {
     case .toggleFade(let edge):
       let length = clip.effects[fadeAt: edge] > .zero ? .zero : min(Self.usualFade, clip.longestFade(at: edge))
       changeEffects(in: &context) { $0[fadeAt: edge] = length }
+    case .setCrossfade(let length, let join): setCrossfade(length, at: join, in: &context)
     case .setLoudness(let loudness): changeEffects(in: &context) { $0.loudness = loudness }
     case .setSpan(let id, let span): changeEffects(in: &context) { $0[id]?.span = span }
     case .mark(let edge):
@@ -55,6 +56,15 @@ extension Player {
     case .remove(.fade(let edge)):
       changeEffects(in: &context) { $0[fadeAt: edge] = .zero }
       self.clip?.selectedEffect = nil
+    case .remove(.crossfade(let join)):
+      setCrossfade(.zero, at: join, in: &context)
+      self.clip?.selectedEffect = nil
+    case .remove(.music): changeEffects(in: &context) { $0.music = nil }
+    case .remove(.audioDelay(let source)):
+      guard clip.files.indices.contains(source.number) else { return }
+      edit(in: &context) { $0.setAudioDelay(.zero, of: source) }
+      self.clip?.selectedEffect = nil
+      context.flash(delayText(.zero))
     case .selectNext: selectEffect(after: clip.selectedEffect, in: &context)
     }
   }
@@ -75,18 +85,33 @@ extension Player {
     return true
   }
 
+  /// A crossfade or a delay that has been dragged to nothing is no longer there to be selected.
+  mutating func forgetSelectionOfNothing() {
+    guard let shown = clip else { return }
+    switch shown.selectedEffect {
+    case .crossfade(let join) where shown.joins[join].length == .zero: clip?.selectedEffect = nil
+    case .audioDelay(let source) where shown.edit.sources[source.number].audioDelay == .zero: clip?.selectedEffect = nil
+    default: break
+    }
+  }
+
   mutating func selectNewestEffect() {
     let newest = clip?.effects.spans.last?.id
     clip?.selectedEffect = newest.map(EffectID.span)
   }
 
   private mutating func selectEffect(after current: EffectID?, in context: inout Context) {
-    guard let effects = clip?.effects else { return }
+    guard let shown = clip else { return }
+    let effects = shown.effects
     let spans = effects.spans.sorted { $0.span.lowerBound < $1.span.lowerBound }.map(\.id)
-    let all = spans.map(EffectID.span) + [.start, .end].filter { effects[fadeAt: $0] > .zero }.map(EffectID.fade)
+    var all = spans.map(EffectID.span) + [.start, .end].filter { effects[fadeAt: $0] > .zero }.map(EffectID.fade)
+    all += shown.joins.indices.filter { shown.joins[$0].length > .zero }.map(EffectID.crossfade)
+    all += shown.composition.effects.audioDelays.keys.sorted().map(EffectID.audioDelay)
+    if effects.music != nil { all.append(.music) }
     guard !all.isEmpty else { return context.flash("No effects") }
     let next = all[current.flatMap(all.firstIndex(of:)).map { ($0 + 1) % all.count } ?? 0]
     if case .span(let id) = next, let start = effects[id]?.span.lowerBound { seek(to: .time(start), in: &context) }
+    if case .crossfade(let join) = next { seek(to: .time(shown.joins[join].incoming.lowerBound), in: &context) }
     clip?.selectedEffect = next
   }
 }

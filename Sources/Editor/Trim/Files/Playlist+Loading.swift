@@ -110,16 +110,22 @@ extension Playlist {
     if let other = ahead ?? queue.neighbour(-direction, wrapping: false) {
       context.show(Notice("Skipped a file", details: [failure.description], isProblem: true))
       request(other, direction: ahead == nil ? -direction : direction)
-    } else if let (earlier, time) = fallback.take() {
-      queue = earlier
-      request(earlier.current)
-      arrival.playhead = .time(time)
+    } else if fallback != nil {
+      returnToFallback()
       arrival.notice = Notice("That file cannot be opened", details: [failure.description], isProblem: true)
     } else {
       loader = .failed(failure.description)
       context.run(.load(nil))
     }
     return ahead != nil
+  }
+
+  /// Opens what was open before this queue, where it was left.
+  mutating func returnToFallback() {
+    guard let (earlier, time) = fallback.take() else { return }
+    queue = earlier
+    request(earlier.current)
+    arrival.playhead = .time(time)
   }
 
   /// What has been done to each of these videos alone.

@@ -71,7 +71,7 @@ package struct Playlist: Sendable {
   /// They replace the queue. `clip` is the one that is open.
   mutating func open(_ paths: [FilePath], joining: Bool = false, after clip: Clip?, in context: inout Context) {
     keepForFallback(clip)
-    if joining || (context.options.joins && paths == context.options.files), !paths[0].isSavedEdit {
+    if joining, !paths[0].isSavedEdit {
       queue = PlayQueue([PlayQueue.Entry(paths[0], origin: .join(paths))])
       return request(0)
     }

@@ -1,3 +1,4 @@
+import EditModel
 import GestureModel
 import Support
 import TimelineModel
@@ -18,6 +19,8 @@ extension TrimPointer {
       guard let stage = layout.zoomStage else { return }
       context.look.zoom.zoom(by: factor, about: layout.onFirstPicture(scroll.point), on: stage)
       context.flashZoom(on: stage)
+    } else if effectHover.control == .music(.level), !isSideways, let music = player.clip?.effects.music {
+      if scroll.steps != 0 { player.setMusicLevel(music.level - Double(scroll.steps), in: &context) }
     } else if isOnPanel, isSideways {
       player.trim(in: &context) { $0.scroll(byPixels: scroll.notches * layout.theme.px(48)) }
     } else if isOnPanel {

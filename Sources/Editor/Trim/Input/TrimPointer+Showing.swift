@@ -1,3 +1,4 @@
+import EditModel
 import GestureModel
 import Support
 import TimelineModel
@@ -53,13 +54,10 @@ extension TrimPointer {
   }
 
   func tooltip(player: Player, layout: TrimLayout, isTyping: Bool, in context: Context) -> Tooltip? {
-    if effectHover.showsTooltip(at: context.now), let point = context.pointer.position {
-      let anchor = layout.tooltipAnchor(overPanelAt: point.x)
-      guard case .fadeGrip(let edge) = effectHover.control else {
-        return Tooltip("Drag to change; to remove, click and", commands: [.removeRange], anchor: anchor)
-      }
-      return Tooltip(
-        "Drag to fade \(edge == .start ? "in" : "out")", commands: [.effect(.toggleFade(edge))], anchor: anchor)
+    if effectHover.showsTooltip(at: context.now), let point = context.pointer.position, let clip = player.clip,
+      let (text, commands) = effectHover.control?.tip(in: clip)
+    {
+      return Tooltip(text, commands: commands, anchor: layout.tooltipAnchor(overPanelAt: point.x))
     }
     if panelHover.showsTooltip(at: context.now), let point = context.pointer.position {
       let words =
@@ -71,6 +69,26 @@ extension TrimPointer {
     if layout.panel.contains(anchor.centre) { anchor = layout.tooltipAnchor(overPanelAt: anchor.midX) }
     guard hover.showsTooltip(at: context.now), !isTyping else { return nil }
     return control.tooltip(at: anchor, isPlaying: player.transport.isPlaying, layout: layout, in: context)
+  }
+}
+
+extension EffectLayout.Part {
+  /// The keys of the commands follow the words.
+  fileprivate func tip(in clip: Clip) -> (String, [Command]) {
+    switch self {
+    case .bar(let id, _) where clip.effects[id]?.kind.gain != nil:
+      ("Drag up for louder, down for softer; to remove, click and", [.removeRange])
+    case .crossfadeGrip(let join, _) where clip.joins.dropFirst(join).first?.length == .zero:
+      ("Click or drag to crossfade; for every join,", [.effect(.setCrossfade(Player.usualFade, at: nil))])
+    case .bar, .crossfadeGrip: ("Drag to change; to remove, click and", [.removeRange])
+    case .fadeGrip(let edge): ("Drag to fade \(edge == .start ? "in" : "out")", [.effect(.toggleFade(edge))])
+    case .music(.waveform): ("Slide to choose where the music starts", [])
+    case .music(.level): ("The music's level; it steps back for speech by itself", [])
+    case .music(.name): ("Choose other music", [.browse(.music)])
+    case .music(.remove): ("Remove the music", [])
+    case .audioDelay(_, isCross: true): ("Move the sound back", [])
+    case .audioDelay: ("Drag to move the sound", [.sound(.changeDelay(steps: -1)), .sound(.changeDelay(steps: 1))])
+    }
   }
 }
 

@@ -36,6 +36,8 @@ package struct TrimPointer: Sendable {
   private(set) var effectHover: Hover<EffectLayout.Part> = Hover()
   /// Whether the pointer is near enough to the strip for the grips of the fades to show.
   private(set) var offersFades: Bool = false
+  /// The same for the crossfades, whose grips are under it.
+  private(set) var offersCrossfades: Bool = false
   private(set) var skimmer: Skimmer = Skimmer()
 
   var isHolding: Bool { hold != nil || gestures.activity != nil }
@@ -45,7 +47,8 @@ package struct TrimPointer: Sendable {
   package var holdsPlayhead: Bool {
     switch hold {
     case .timeline(let button): button == .left
-    case .cut, .effect: true
+    case .cut: true
+    case .effect(let drag): drag.holdsPlayhead
     case .control, .map, .wipe, .pan, .volumeSlider, .panelEdge, nil: gestures.holdsPlayhead
     }
   }
@@ -60,6 +63,11 @@ package struct TrimPointer: Sendable {
       return .end(timeline.index.start(of: frames.lowerBound))
     }
     return .start(timeline.time)
+  }
+
+  /// The part of an effect that is held or pointed at.
+  var litPart: EffectLayout.Part? {
+    if case .effect(let drag) = hold, case .panel(let part) = drag.grip { part } else { effectHover.control }
   }
 
   var highlighted: TrimControl? {
@@ -82,6 +90,7 @@ package struct TrimPointer: Sendable {
       in: context)
     panelHover.update(to: effectHover.control == nil ? point.flatMap(layout.zone(at:)) : nil, in: context)
     offersFades = point.map(layout.strip.inset(dx: -layout.theme.px(12), dy: -layout.theme.px(6)).contains) ?? false
+    offersCrossfades = point.map(layout.timelineArea.contains) ?? false
     skimmer.update(isHolding: isTracking, isStripShown: isPanelShown, layout: layout, in: context)
   }
 
@@ -122,6 +131,7 @@ package struct TrimPointer: Sendable {
   }
 
   mutating func move(to point: Point, player: inout Player, layout: TrimLayout, in context: inout Context) {
+    passOnLongPress(player: &player, layout: layout, in: &context)
     switch hold {
     case .timeline:
       let snaps = context.pointer.heldKeys.isDisjoint(with: [.shift, .alt]) && player.clip?.isIndexed == true
@@ -183,6 +193,26 @@ package struct TrimPointer: Sendable {
     }
   }
 
+  /// When a press on a box or a mark becomes a long one.
+  func longPressTime(layout: TrimLayout, in context: Context) -> Duration? {
+    guard case .effect(let drag) = hold, drag.mayBeLongPress else { return nil }
+    return context.pointer.press.map { $0.time + layout.gestureConfiguration.holdDelay }
+  }
+
+  /// Lets go of the box, and gives the press to the picture's gestures as if they had had it from the start.
+  mutating func passOnLongPress(player: inout Player, layout: TrimLayout, in context: inout Context) {
+    guard let due = longPressTime(layout: layout, in: context), due <= context.now,
+      case .effect(let drag) = hold.take(),
+      let press = context.pointer.press
+    else { return }
+    player.clip?.selectedEffect = nil
+    player.transport.set(playing: drag.wasPlaying)
+    let now = exchange(&context.now, with: press.time)
+    gestures.handle(.pressed(.left, at: press.origin), player: &player, layout: layout, in: &context)
+    context.now = now
+    gestures.handle(.tick, player: &player, layout: layout, in: &context)
+  }
+
   private mutating func grab(
     _ zone: PanelZone, with button: PointerButton, at point: Point, player: inout Player, layout: TrimLayout,
     in context: Context
@@ -202,11 +232,16 @@ package struct TrimPointer: Sendable {
     _ button: PointerButton, on drag: EffectDrag, at point: Point, player: inout Player, layout: TrimLayout,
     in context: inout Context
   ) {
-    player.pause()
-    player.clip?.selectedEffect = drag.effect
+    var held = drag
+    held.wasPlaying = player.transport.isPlaying
+    if drag.holdsPlayhead { player.pause() }
+    // Delete, which is meant for a range, must not take the music away because its slider was touched.
+    if drag.grip != .panel(.music(.level)) { player.clip?.selectedEffect = drag.effect }
     if button == .left {
-      hold = .effect(drag)
-    } else if layout.cutLane.contains(point), let timeline = player.clip?.timeline {
+      hold = .effect(held)
+      // A slider goes to the pointer at once.
+      move(to: point, player: &player, layout: layout, in: &context)
+    } else if layout.cutLane.contains(point), case .panel(.bar) = drag.grip, let timeline = player.clip?.timeline {
       // The bars take up most of the room under the strip, so a span can be marked from them too.
       hold = .cut(CutDrag(button, atX: point.x - layout.strip.x, on: drag.effect, in: timeline))
     } else if let effect = drag.effect {

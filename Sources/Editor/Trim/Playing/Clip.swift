@@ -24,6 +24,8 @@ package struct Clip: Sendable {
   private(set) var committedEffects: EditEffects = EditEffects()
   /// On the timeline's clock, in order.
   package private(set) var markers: [Marker] = []
+  /// In playing order.
+  package private(set) var joins: [ShownJoin] = []
   /// What the command line said that did not fit.
   private(set) var mistakes: [EditSketch.Mistake] = []
 
@@ -38,6 +40,7 @@ package struct Clip: Sendable {
   var armedTool: ArmedTool?
   var labelEntry: LabelEntry?
   var following: FollowingState = FollowingState()
+  var sound: SoundState = SoundState()
   /// The place in the playing order that the user last went to, which tells a range's repeats apart.
   var occurrence: Int = 0
   /// Where the edit was last saved.
@@ -71,6 +74,8 @@ package struct Clip: Sendable {
     var mistakes: [EditSketch.Mistake] = []
     document.apply(.implied) { mistakes = typed.apply(to: &$0, in: join, pictures: pictures) }
     self.mistakes = mistakes
+    if typed.evensOut, files.count > 1 { sound.measured = 0 }
+    if let music = edit.music, music.path != given.edit.music?.path { sound.typed = (music.path, given.edit.music) }
     if let leak = mistakes.first(where: \.leaks) { document.objection = leak.message }
     startTimeline()
   }
@@ -209,6 +214,8 @@ package struct Clip: Sendable {
       audioTrack = estimate.audioTrack
       hasPlayheadMoved = estimate.hasPlayheadMoved
       armedTool = estimate.armedTool
+      sound.wanted = estimate.sound.wanted
+      sound.opened = estimate.sound.opened
       timeline.activateRange(estimate.timeline.activeRange)
       if let playhead = hasPlayheadMoved ? .time(estimate.timeline.time) : playhead { timeline.seek(to: playhead) }
       timeline.show(estimate.timeline.viewport)
@@ -295,10 +302,21 @@ package struct Clip: Sendable {
     let ranges = playedRanges
     composition = Composition(ranges, effects: effects, sources: edit.sources, in: join)
     joinedComposition = files.count > 1 ? Composition(ranges, effects: effects, in: Join(join.index)) : composition
+    let joinCount = joins.count
+    joins = ShownJoin.all(at: edit.editPoints(in: join), of: joinedComposition)
+    info.hasMusic = edit.music != nil
     following.pending = document.committed.pendingSearches(in: join)
     following.stopped.formIntersection(following.pending)
     if info.isOfJoin { info.takeFormat(of: files, playing: composition) }
-    if case .span(let id) = selectedEffect, effects[id] == nil { selectedEffect = nil }
+    let isGone =
+      switch selectedEffect {
+      case .span(let id): effects[id] == nil
+      case .crossfade: joins.count != joinCount
+      case .music: edit.music == nil
+      case .audioDelay(let source): source.number >= files.count
+      case .fade, nil: false
+      }
+    if isGone { selectedEffect = nil }
   }
 }
 

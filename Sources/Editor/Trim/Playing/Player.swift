@@ -46,7 +46,12 @@ package struct Player: Sendable {
     // Playing goes on undisturbed while a marker is set and its note is typed.
     if changed.edit != edit, changed.edit.withoutMarkers != edit.withoutMarkers {
       changed.openSplit = nil
-      transport.cue()
+      // Nor does a level stop it, which is set by ear.
+      if transport.run != nil, transport.audition == nil, changed.edit.withoutLevels == edit.withoutLevels {
+        transport.run?.path.composition = changed.joinedComposition
+      } else {
+        transport.cue()
+      }
     }
     clip = changed
     for change in changes {
@@ -213,7 +218,7 @@ package struct Player: Sendable {
       ?? PlayPath(
         through: clip.joinedComposition, from: clip.timeline.time, duration: clip.timeline.index.duration,
         rate: transport.rate, loops: loops, likelyStretch: clip.joinedComposition.stretch(ofRange: clip.occurrence))
-    let hasAudio = (transport.rate > 0 || context.options.hasScrubAudio) && !clip.info.audioTracks.isEmpty
+    let hasAudio = (transport.rate > 0 || context.options.hasScrubAudio) && clip.info.isAudible
     transport.start(path, at: context.now + (hasAudio ? Self.audioLead : .zero))
   }
 

@@ -7,7 +7,7 @@ package struct Transport: Equatable, Sendable {
   /// Playback without a break. Any seek, edit or change of speed starts a new run.
   package struct Playing: Equatable, Sendable {
     package let number: Int
-    package let path: PlayPath
+    package internal(set) var path: PlayPath
     /// When, on the monotonic clock, the path's origin is due.
     package var epoch: Duration
     /// How far it has got. It never goes back, even when the sound moves the epoch.

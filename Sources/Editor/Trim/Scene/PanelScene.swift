@@ -22,6 +22,7 @@ package struct PanelScene: Equatable, Sendable {
   package let marksCut: Bool
   /// What was found, the boundaries of files, and the effects.
   package let widgets: [Widget]
+  package let waveformShape: WaveformShape
   /// Empty unless the strip is zoomed.
   package let ruler: [RulerMark]
   package let keyframes: [Double]
@@ -82,10 +83,12 @@ package struct PanelScene: Equatable, Sendable {
     marked = markedSpan.map { x($0.lowerBound)...x($0.upperBound) }
     marksCut = drag?.button == .left
     let effectWidgets = trim.effectLayout?.panelWidgets(
-      lit: trim.pointer.effectHover.control, offersFades: trim.pointer.offersFades)
+      lit: trim.pointer.litPart, offersFades: trim.pointer.offersFades,
+      offersCrossfades: trim.pointer.offersCrossfades)
     let found = FindMarks(findings: trim.findings, timeline: timeline, layout: trim.layout, sheet: context.sheet?.kind)
     let pins = clip.markerWidgets(layout: trim.layout, isUnderChapters: trim.findings.chapters.count > 1)
     widgets = found.widgets + clip.boundaryWidgets(layout: trim.layout) + pins + (effectWidgets ?? [])
+    waveformShape = WaveformShape(of: clip)
     ruler = view.isZoomed ? view.marks(spacing: context.theme.px(44)) : []
     let marks = clip.isIndexed ? timeline.keyframeMarks(spacing: context.theme.px(5)) : []
     keyframes = marks.map { (strip.x + $0).rounded() }

@@ -43,6 +43,8 @@ package struct TrimLayout: Equatable, Sendable {
   /// From one row of bars to the next.
   package private(set) var effectRowHeight: Double = 1
   package private(set) var waveform: Rect = .zero
+  /// Under the waveform. Zero without music.
+  package private(set) var musicLane: Rect = .zero
   /// The strip's height while effects take none of it.
   package private(set) var thumbnailHeight: Double = 1
   /// By how much the user has made the waveform taller.
@@ -166,10 +168,10 @@ package struct TrimLayout: Equatable, Sendable {
     return lengthLabel.contains(point) ? .selection : nil
   }
 
-  /// Where a drag cuts a part out: everything under the strip.
+  /// Where a drag cuts a part out: everything under the strip, down to the music.
   var cutLane: Rect {
     let top = strip.maxY + theme.px(6)
-    return Rect(x: 0, y: top, width: panel.width, height: max(0, panel.maxY - top))
+    return Rect(x: 0, y: top, width: panel.width, height: max(0, (musicLane == .zero ? panel.maxY : musicLane.y) - top))
   }
 
   /// The skimmed frame, over the pointer and just above the panel. Nil in a window that is too low for it.
@@ -249,11 +251,12 @@ package struct TrimLayout: Equatable, Sendable {
     thumbnailHeight = theme.px(points < 420 ? min(44, theme.stripHeight) : theme.stripHeight)
     let reserve = theme.px(points < 560 ? 4 : theme.effectReserve)
     let namesHeight = clip.files.count > 1 ? theme.px(16) : 0
+    let musicHeight = clip.effects.music == nil ? 0 : theme.px(points < 420 ? 28 : 38)
     let least = theme.px(theme.controlRowHeight + theme.labelRowHeight + theme.panelFoot) + thumbnailHeight + reserve
     // The waveform may grow until the panel has half of the window.
     let spare = hasAudio ? max(0, (stage.height / 2).rounded() - least) : 0
     waveformGrowth = theme.px(context.waveformHeight - theme.waveformHeight).clamped(to: 0...spare)
-    let height = min(stage.height - 1, least + waveformGrowth + namesHeight)
+    let height = min(stage.height - 1, least + waveformGrowth + namesHeight + musicHeight)
     panel = Rect(x: 0, y: stage.height - height, width: stage.width, height: height)
     controlRow = Rect(x: 0, y: panel.y, width: panel.width, height: min(height, theme.px(theme.controlRowHeight)))
     if spare > 0 { panelEdge = Rect(x: 0, y: panel.y, width: panel.width, height: theme.px(7)) }
@@ -275,6 +278,7 @@ package struct TrimLayout: Equatable, Sendable {
     nameLane = Rect(x: strip.x, y: strip.maxY + theme.px(10), width: strip.width, height: namesHeight)
     effectLane = Rect(x: strip.x, y: nameLane.maxY, width: strip.width, height: ofWaveform + ofStrip)
     waveform = Rect(x: strip.x, y: effectLane.maxY, width: strip.width, height: foot - ofWaveform)
+    if musicHeight > 0 { musicLane = Rect(x: strip.x, y: waveform.maxY, width: strip.width, height: musicHeight) }
   }
 
   /// The picture makes way for a sheet at the window's side, unless too little would be left of it.

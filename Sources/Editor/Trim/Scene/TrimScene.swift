@@ -63,6 +63,7 @@ package struct ControlsScene: Equatable, Sendable {
     } else if let share = clip.indexing, share > 0 {
       facts.append("Indexing \(Int(share * 100))%")
     }
+    if let awaited = clip.awaitedSound { facts.append(awaited.sentenceCased) }
     if trim.queue.entries.count > 1 { facts.append("\((trim.queue.current ?? 0) + 1) of \(trim.queue.entries.count)") }
     if let verdict = trim.queue.current.flatMap({ trim.queue.entries[$0].verdict }) {
       facts.append(Optional(verdict).title)
@@ -71,7 +72,7 @@ package struct ControlsScene: Equatable, Sendable {
     // In fullscreen the title would cover what is to be hidden.
     let isInTheWay = context.isFullscreen && clip.armedTool != nil
     showsHeading = context.messages.caption == nil && trim.layout.titleBar.height > 0 && !isInTheWay
-    exportNote = trim.layout.sidebar?.crops == true ? nil : clip.exportNote(in: context)
+    exportNote = trim.layout.sidebar?.crops == true || clip.awaitedSound != nil ? nil : clip.exportNote(in: context)
     title = context.options.title?.printable ?? trim.title ?? ""
     details = (facts + [clip.info.details]).joined(separator: " · ")
     isPlaying = trim.player.transport.isPlaying
@@ -79,7 +80,7 @@ package struct ControlsScene: Equatable, Sendable {
     duration = context.look.timeFormat.text(of: index.duration, in: index)
     timeEntry = trim.timeEntry
     audio = context.audio
-    hasAudio = !clip.info.audioTracks.isEmpty
+    hasAudio = clip.info.isAudible
     audioTrack = clip.audioTrack
     speed = trim.player.transport.speedText
     isFullscreen = context.isFullscreen
