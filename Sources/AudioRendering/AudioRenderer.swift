@@ -3,7 +3,7 @@ import Media
 import TimelineModel
 
 /// Turns a path through a composition into samples, for the speaker and the encoder alike: its sources in order, with
-/// their silences, speeds and fades. Before and after the path it gives silence. Owned by one thread.
+/// their silences, gains, speeds, crossfades and fades. Before and after the path it gives silence. Owned by one thread.
 ///
 /// Each join is rounded to a sample on the path's own clock, so the audio cannot drift from the picture.
 package final class AudioRenderer: SampleReader {
@@ -19,6 +19,9 @@ package final class AudioRenderer: SampleReader {
   private let path: PlayPath
   private let sources: any AudioSources
   private let silences: [SourceID: Silences]
+  private let addedSilences: [SourceID: [Range<Time>]]
+  private let gains: [SourceID: [PlacedEffects.Gain]]
+  private var envelopes: [SourceID: Gains] = [:]
   private let start: Time
   private let sample: TimeBase
   private var declicker: JoinDeclicker
@@ -26,6 +29,7 @@ package final class AudioRenderer: SampleReader {
   private var section: Section?
   private var upcoming: Section?
   private var reader: (any SampleReader)?
+  private var crossfade: CrossfadeMixer?
   /// The number of the next sample frame.
   private var cursor: Int = 0
 
@@ -36,6 +40,8 @@ package final class AudioRenderer: SampleReader {
   ) {
     let own = Dictionary(grouping: path.composition.effects.silences, by: \.source).mapValues { $0.map(\.span) }
     silences = own.merging(more, uniquingKeysWith: +).mapValues(Silences.init)
+    addedSilences = more
+    gains = Dictionary(grouping: path.composition.effects.gains, by: \.source)
     self.path = path
     self.sources = sources
     self.start = start
@@ -44,7 +50,9 @@ package final class AudioRenderer: SampleReader {
     upcoming = section(from: max(0, frame(at: .zero)), after: nil)
   }
 
-  package var isExhausted: Bool { upcoming == nil && reader?.isExhausted != false }
+  package var isExhausted: Bool {
+    upcoming == nil && reader?.isExhausted != false && cursor >= crossfade?.frames.upperBound ?? 0
+  }
 
   package func read(count: Int) throws -> [Float] {
     let wanted = cursor..<cursor + count
@@ -53,6 +61,7 @@ package final class AudioRenderer: SampleReader {
       if let next = upcoming, cursor == next.frames.lowerBound { try begin(next) }
       let taken = cursor..<min(wanted.upperBound, upcoming?.frames.lowerBound ?? .max)
       var block = try reader?.read(count: taken.count) ?? Array(repeating: 0, count: taken.count * sources.layout.count)
+      try crossfade?.mix(into: &block, frames: taken)
       let fadesOut = section != nil && upcoming?.mayCarryOn == false
       declicker.smooth(&block, frames: taken, fadingOutAt: fadesOut ? upcoming?.frames.lowerBound : nil)
       samples += block
@@ -73,9 +82,17 @@ package final class AudioRenderer: SampleReader {
     let end = middle + (point.turn - point.time) * (1 / (point.speed * path.rate))
     let entry = path.rate > 0 ? point.span.lowerBound : point.span.upperBound
     let mayCarryOn = last.map {
-      $0.source == point.source ? $0.turn == entry : entry == .zero && sources.isEnd($0.turn, of: $0.source)
+      if beginsCrossfade(between: $0, and: point) { return true }
+      return $0.source == point.source ? $0.turn == entry : entry == .zero && sources.isEnd($0.turn, of: $0.source)
     }
     return Section(point: point, frames: first..<max(first + 1, frame(at: end)), mayCarryOn: mayCarryOn ?? false)
+  }
+
+  /// The outgoing range then carries on in the crossfade's tail.
+  private func beginsCrossfade(between last: PlayPath.Point, and next: PlayPath.Point) -> Bool {
+    guard let old = last.stretch, let new = next.stretch, new - old == (path.rate > 0 ? 1 : -1) else { return false }
+    let incoming = max(old, new)
+    return path.composition.crossfade(at: path.composition.stretches[incoming].start)?.stretch == incoming
   }
 
   private func begin(_ next: Section) throws {
@@ -83,8 +100,13 @@ package final class AudioRenderer: SampleReader {
     section = next
     upcoming = section(from: next.frames.upperBound, after: next.point)
     // The last section's readers go first, so that the next can have their demuxer.
-    reader = nil
+    (reader, crossfade) = (nil, nil)
     reader = try open(next.point)
+    crossfade = try CrossfadeMixer(
+      path, at: next.point, section: next.frames, sampleRate: sources.sampleRate, layout: sources.layout
+    ) { [sources, addedSilences] tail, time in
+      AudioRenderer(PlayPath(through: tail), of: try sources.forTails(), from: time, silencing: addedSilences)
+    }
   }
 
   private func open(_ point: PlayPath.Point) throws -> (any SampleReader)? {
@@ -93,19 +115,19 @@ package final class AudioRenderer: SampleReader {
     let entry = point.time - halfSample * velocity
     let span = min(entry, point.turn)..<max(entry, point.turn)
     let silenced = silences[point.source] ?? Silences([])
+    let gained =
+      envelopes[point.source] ?? Gains(gains[point.source] ?? []) { sources.isEnd($0, of: point.source) }
+    envelopes[point.source] = gained
     // Silenced on the source's clock, it cannot be spread by a change of speed.
     let forwards = { [sources, isLast = upcoming == nil] (time: Time) throws -> (any SampleReader)? in
       try sources.reader(of: point.source, from: time).map { decoded in
         let tailed = isLast ? decoded : DeclickingReader(decoded, sampleRate: sampleRate, channels: layout.count)
-        return EnvelopeReader(tailed, envelope: silenced, start: time, sampleRate: sampleRate)
+        return EnvelopeReader(tailed, envelopes: [gained, silenced], start: time, sampleRate: sampleRate)
       }
     }
-    let plain =
-      try velocity > 0
-      ? forwards(entry) : ReverseReader(span, sampleRate: sampleRate, channels: layout.count, forwards: forwards)
-    guard let plain, abs(velocity) != 1 else { return plain }
-    let retimed = try TempoReader(
-      plain, length: span.length, speed: abs(velocity), sampleRate: sampleRate, layout: layout)
+    let reader = try retimed(
+      from: entry, to: point.turn, velocity: velocity, sampleRate: sampleRate, layout: layout, forwards: forwards)
+    guard let reader, abs(velocity) != 1 else { return reader }
     // The change of speed spreads the audio around a silence into it.
     let inside = silenced.spans(near: span, reach: .zero).map { silence in
       let (first, second) = (
@@ -113,6 +135,6 @@ package final class AudioRenderer: SampleReader {
       )
       return min(first, second)..<max(first, second)
     }
-    return EnvelopeReader(retimed, envelope: Silences(inside), start: .zero, sampleRate: sampleRate)
+    return EnvelopeReader(reader, envelopes: [Silences(inside)], start: .zero, sampleRate: sampleRate)
   }
 }

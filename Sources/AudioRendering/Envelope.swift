@@ -19,7 +19,7 @@ package struct Silences: Envelope {
 
   /// Those that come within `reach` of a span.
   package func spans(near span: Range<Time>, reach: Time = Self.ramp) -> ArraySlice<Range<Time>> {
-    spans.overlapping(span.lowerBound - reach..<span.upperBound + reach)
+    spans.overlapping(span.widened(by: reach))
   }
 
   func levels(during span: Range<Time>) -> ((Time) -> Double)? {
@@ -39,18 +39,18 @@ struct Fades: Envelope {
   }
 }
 
-/// A reader at the levels of an envelope. Owned by one thread.
+/// A reader at the levels of some envelopes. Owned by one thread.
 final class EnvelopeReader: SampleReader {
   private let reader: any SampleReader
-  private let envelope: any Envelope
+  private let envelopes: [any Envelope]
   private let start: Time
   private let sample: TimeBase
   private var cursor: Int64 = 0
 
-  /// The reader begins at `start`, on the envelope's clock.
-  init(_ reader: any SampleReader, envelope: any Envelope, start: Time, sampleRate: Int) {
+  /// The reader begins at `start`, on the envelopes' clock.
+  init(_ reader: any SampleReader, envelopes: [any Envelope], start: Time, sampleRate: Int) {
     self.reader = reader
-    self.envelope = envelope
+    self.envelopes = envelopes
     self.start = start
     sample = TimeBase(perSecond: sampleRate)
   }
@@ -61,7 +61,7 @@ final class EnvelopeReader: SampleReader {
     var samples = try reader.read(count: count)
     let first = start + sample.time(cursor)
     cursor += Int64(count)
-    samples.apply(envelope, during: first..<start + sample.time(cursor), frames: count)
+    for envelope in envelopes { samples.apply(envelope, during: first..<start + sample.time(cursor), frames: count) }
     return samples
   }
 }

@@ -42,6 +42,8 @@ package struct MusicFile: Equatable, Sendable {
 }
 
 extension MusicOutline {
+  /// Where silent ends are left out, this much after the loop fades away under its start.
+  static let seam: Time = Time(seconds: 0.006)
   /// Of longer music, the loudness is measured on parts that add up to this.
   private static let mostMeasured: Time = Time(seconds: 600)
   private static let measuredPart: Time = Time(seconds: 5)
@@ -103,6 +105,6 @@ extension MusicOutline {
     let last = waveform.step * Double((waveform.peaks.lastIndex { $0 > least } ?? 0) + 1)
     let start = try first + silentLength(from: first, backwards: false)
     let end = try max(start, last - silentLength(from: last, backwards: true))
-    return (start < onset ? .zero : start)..<(duration - end < onset ? max(start, duration) : end)
+    return start < onset && duration - end < onset ? .zero..<duration : start..<max(start, end - seam)
   }
 }

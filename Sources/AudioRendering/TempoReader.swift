@@ -46,3 +46,17 @@ final class TempoReader: SampleReader {
     return block
   }
 }
+
+/// The sound between two times, at a velocity that is negative if they go backwards. `forwards` gives it from any time
+/// on, or nil for silence.
+func retimed(
+  from entry: Time, to turn: Time, velocity: Double, sampleRate: Int, layout: ChannelLayout,
+  forwards: @escaping (Time) throws -> (any SampleReader)?
+) throws -> (any SampleReader)? {
+  let span = min(entry, turn)..<max(entry, turn)
+  let plain =
+    try velocity > 0
+    ? forwards(entry) : ReverseReader(span, sampleRate: sampleRate, channels: layout.count, forwards: forwards)
+  guard let plain, abs(velocity) != 1 else { return plain }
+  return try TempoReader(plain, length: span.length, speed: abs(velocity), sampleRate: sampleRate, layout: layout)
+}

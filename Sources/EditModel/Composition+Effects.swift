@@ -35,6 +35,8 @@ package struct PlacedEffects: Equatable, Sendable {
   /// In LUFS.
   package var loudness: Double?
   package var music: Music?
+  /// In an excerpt: where the whole result, under which the music lies, is on the excerpt's clock.
+  package var wholeSpan: Range<Time>?
 
   package init() {}
 

@@ -43,6 +43,7 @@ extension Composition {
       return tail + [Segment(source: stretch.source, selection: selection, retiming: retiming)]
     }
     var kept = effects
+    if effects.music != nil { kept.wholeSpan = (.zero..<length).moved(by: .zero - span.lowerBound) }
     if span.lowerBound > .zero { kept.fadeIn = .zero }
     if span.upperBound < length { kept.fadeOut = .zero }
     return Composition(parts, effects: kept)

@@ -32,6 +32,13 @@ extension Edit {
   /// In dB. Less is not heard, and not worth encoding for.
   private static let leastGain: Double = 1
 
+  /// Only those that are not zero.
+  package var audioDelays: [SourceID: Time] {
+    sources.indices.reduce(into: [:]) {
+      if sources[$1].audioDelay != .zero { $0[SourceID($1)] = sources[$1].audioDelay }
+    }
+  }
+
   /// Gives each source one gain for all of it, in place of the one that it has, so that all are as loud. `levels` has
   /// one for each source, which is nil if nothing is heard of it. Other gains stay, and add to these.
   package mutating func evenOut(_ levels: [SourceLevel?]) {

@@ -15,7 +15,8 @@ package func exportCut(
   let mostWaiting = 200
   let files = request.files
   try request.composition.effects.checkSearches(writing: request.destination.path)
-  for one in files { try one.destination.checkForCut(of: sources.map(\.file.source)) }
+  let protected = sources.map(\.file.source) + request.composition.musicFiles
+  for one in files { try one.destination.checkForCut(of: protected) }
   let job = try CutJob(sources, request: request, prepared: prepared, cancellation: cancellation)
   var results: [ExportResult] = []
   var waiting: [Draft] = []

@@ -126,7 +126,8 @@ final class Exporter {
   }
 
   private func writeOnce(_ job: CutJob, plan: CutPlan, ceiling: Int?, progress: (Double) -> Void) throws -> Draft {
-    let output = try PendingFile(destination, sources: job.sources.files.map(\.file.source))
+    let output = try PendingFile(
+      destination, sources: job.sources.files.map(\.file.source) + plan.composition.musicFiles)
     func advance(_ share: Double) throws {
       if let ceiling, output.size > ceiling { throw Overflow() }
       bar.advance(to: share).map(progress)

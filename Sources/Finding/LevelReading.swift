@@ -6,12 +6,13 @@ import TimelineModel
 
 /// Decodes the sound of all sources that are not missing. `progress` gets the share that is done.
 package func readLevels(
-  of files: [IndexedFile?], join: Join, cancellation: Cancellation, progress: (Double) -> Void = { _ in }
+  of files: [IndexedFile?], join: Join, delays: [SourceID: Time] = [:], cancellation: Cancellation,
+  progress: (Double) -> Void = { _ in }
 ) throws -> Levels {
   Levels(
     try zip(files, join.parts).compactMap { file, part in
       guard let file else { return nil }
-      let track = try LevelTrack(reading: file, cancellation: cancellation) {
+      let track = try LevelTrack(reading: file, delay: delays[part.source] ?? .zero, cancellation: cancellation) {
         progress((part.start + $0) / join.index.duration)
       }
       return track.map { ($0, part.span) }
@@ -23,7 +24,9 @@ extension LevelTrack {
   private static let mostSeconds: Double = 7 * 24 * 3600
 
   /// The level of the loudest track at each step, so that a pause is one in all of them. Nil without sound.
-  fileprivate init?(reading source: IndexedFile, cancellation: Cancellation, progress: (Time) -> Void) throws {
+  fileprivate init?(reading source: IndexedFile, delay: Time, cancellation: Cancellation, progress: (Time) -> Void)
+    throws
+  {
     let tracks = TrackSource(source.file.interruptible(by: cancellation), index: source.index)
     let all = tracks.tracks.filter { $0.kind == .audio }
     // Phones store the same sound again in a spatial codec that FFmpeg lacks. Alone, such a track is a failure.
@@ -37,7 +40,10 @@ extension LevelTrack {
     // The track's own rate spares the resampling. Two channels, since opposite phases would cancel in one.
     let decoders = try readers.map { reader in
       let rate = reader.track.sampleRate.clamped(to: 8000...96_000)
-      return try AudioDecoder(reader, sampleRate: rate, layout: ChannelLayout(usualFor: 2))
+      let decoder = try AudioDecoder(reader, sampleRate: rate, layout: ChannelLayout(usualFor: 2))
+      decoder.delay = delay
+      if delay != .zero { try decoder.seek(to: .zero) }
+      return decoder
     }
     let stepCount = Int((seconds * Double(Self.stepsPerSecond)).rounded(.up))
     var levels: [UInt8] = []

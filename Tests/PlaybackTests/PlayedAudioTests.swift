@@ -1,3 +1,4 @@
+import AudioRendering
 import EditModel
 import Foundation
 import Media
@@ -130,6 +131,39 @@ struct PlayedAudioTests {
     // A stereo sine near 1 kHz has about as many LUFS as its peak has dB.
     #expect(abs(20 * log10(samples[50_000..<90_000].map(abs).max()!) + 30) < 1)
     #expect(samples[100_000...].map(abs).max()! > 0.3)
+  }
+
+  @Test func musicAndCrossfadesSoundTheSameWhereverPlayStartsAndInEachLap() throws {
+    let tune = FilePath(try Clip("tune.wav", "-f lavfi -i sine=2000:d=0.7:r=48000").path())
+    let music = try MusicFile(opening: tune, cancellation: Cancellation())
+    let footage = try Footage(joining: [Self.low, Self.high])
+    let join = Join(footage.join.index)
+    var edit = Edit(sources: [Edit.Source(FilePath("/joined"), duration: join.index.duration)])
+    edit.ranges = [Edit.NamedSpan(span(0, 1)), Edit.NamedSpan(span(1, 2), crossfade: Time(seconds: 0.4))]
+    edit.music = Music(tune)
+    func path(from origin: Double) -> PlayPath {
+      PlayPath(
+        through: Composition(edit, in: join), from: Time(seconds: origin), duration: join.index.duration, rate: 1,
+        loops: true)
+    }
+    func heard(_ source: PlayedAudio, blocks: Int, along changed: PlayPath? = nil) throws -> [Float] {
+      let stereo = try (0..<blocks).flatMap { _ in try source.next(levelling: nil, along: changed, music: music) }
+      return stride(from: 0, to: stereo.count, by: 2).map { stereo[$0] }
+    }
+    let whole = try heard(PlayedAudio(FootageAudio(footage, track: 0), path: path(from: 0)), blocks: 80)
+    // From the middle of the crossfade, at 0.8 s of the result, and round to there.
+    let late = PlayedAudio(FootageAudio(footage, track: 0), path: path(from: 1.2))
+    let lap = try heard(late, blocks: 80)
+    #expect(zip(lap[..<38_000], whole[38_400...]).allSatisfy { abs($0 - $1) < 0.03 })
+    #expect(zip(lap[39_000...], whole[600...]).allSatisfy { abs($0 - $1) < 0.03 })
+
+    // Another level is taken over in the middle of the run.
+    edit.effects.spans = [SpanEffect(.gain(-60), during: span(0, 2))]
+    let alone = try heard(late, blocks: 10, along: path(from: 1.2))
+    edit.music?.level = -6
+    let softer = try heard(late, blocks: 10, along: path(from: 1.2))
+    #expect(alone.pitch(from: 0.05, to: 0.2) == 2000)
+    #expect(abs(softer.peak(from: 0.05, to: 0.15) / alone.peak(from: 0.05, to: 0.15) - 0.5) < 0.02)
   }
 
   @Test func aLoudnessThatCannotBeMeasuredIsReported() throws {

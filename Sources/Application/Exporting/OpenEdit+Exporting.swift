@@ -25,11 +25,8 @@ extension OpenEdit {
   package func captions(heardBy recogniser: Recogniser, options: ExportOptions, progress: (Double) -> Void = { _ in })
     throws -> EditSubtitles
   {
-    let words = try recogniser.words(
-      in: files, join: join, wanted: edit.keptRanges(in: join.index).map(\.selection.span)
-    ) {
-      share, _ in progress(share)
-    }
+    let kept = edit.keptRanges(in: join.index).map(\.selection.span)
+    let words = try words(heardBy: recogniser, during: kept, progress: progress)
     return try EditSubtitles(captioning: edit, of: files, join: join, words: words, aspect: aspect(with: options))
   }
 

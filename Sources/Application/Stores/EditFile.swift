@@ -17,7 +17,7 @@ package func readSavedEdit(at path: FilePath) throws(Failure) -> (edit: Edit, by
     throw Failure(path, error.description)
   }
   // Merely opening a device can set it going, and an edit may come from anyone.
-  let named = edit.paths + edit.sources.compactMap(\.subtitles?.path)
+  let named = edit.paths + edit.sources.compactMap(\.subtitles?.path) + edit.musicPaths
   if let odd = named.first(where: { $0.exists && !$0.isRegularFile }) {
     throw Failure(path, "\(odd) is a folder, a pipe or a device; an edit names regular files only")
   }
@@ -32,13 +32,14 @@ package func writeSavedEdit(_ edit: Edit, to destination: Destination) throws ->
   } catch {
     throw Failure(destination.path, error.description)
   }
-  return try exportBytes(bytes, to: destination, protecting: edit.paths.compactMap { try? SourceFile($0) })
+  return try exportBytes(
+    bytes, to: destination, protecting: (edit.paths + edit.musicPaths).compactMap { try? SourceFile($0) })
 }
 
 extension OpenEdit {
   /// Writes `NAME.otio`. The notices say what the format cannot carry.
   package func writeOpenTimeline(to destination: Destination) throws -> (path: FilePath, notices: [String]) {
-    if let remote = edit.paths.first(where: \.isURL) {
+    if let remote = (edit.paths + edit.musicPaths).first(where: \.isURL) {
       throw Failure(destination.path, "an edit names local files only, and \(remote.local) is on the web")
     }
     if let cropped = edit.sources.first(where: { $0.crop != nil }) {
@@ -51,8 +52,11 @@ extension OpenEdit {
         source.file.path.located, index: source.index.frames, clock: clock, hasAudio: !source.file.audioTracks.isEmpty)
     }
     let timeline = OpenTimeline(
-      named: destination.path.stem.text, composition, sources: sources, markers: edit.markersBySource)
-    return (try exportBytes(timeline.bytes, to: destination, protecting: files.map(\.file.source)), timeline.notices)
+      named: destination.path.stem.text, Composition(edit.located, in: join), sources: sources,
+      markers: edit.markersBySource,
+      music: try musicOutline(cancellation: Cancellation()))
+    let protected = files.map(\.file.source) + edit.musicPaths.compactMap { try? SourceFile($0) }
+    return (try exportBytes(timeline.bytes, to: destination, protecting: protected), timeline.notices)
   }
 }
 
@@ -65,8 +69,11 @@ extension Edit {
       result.sources[number].path = source.path.located
       result.sources[number].subtitles?.path = source.subtitles?.path.located ?? source.path
     }
+    if let music { result.music?.path = music.path.located }
     return result
   }
+
+  fileprivate var musicPaths: [FilePath] { music.map { [$0.path] } ?? [] }
 }
 
 extension Edit.Source {

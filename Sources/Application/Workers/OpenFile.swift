@@ -72,7 +72,7 @@ extension AudioDemand {
     if let asked = trim.player.snippet, !clip.source.isURL {
       scrub = ScrubAudio(
         span: asked.span, moment: asked.moment, track: clip.audioTrack,
-        silences: clip.joinedComposition.effects.silences.map(\.span))
+        effects: clip.joinedComposition.effects)
     }
   }
 }

@@ -57,15 +57,36 @@ final class BoardTile {
     return Double(alike.count) / alike.reduce(0, +)
   }
 
-  /// Nil if it is muted or has no sound that can be decoded.
-  func makeAudio(sampleRate: Int, channels: Int) -> (any SampleReader)? {
-    guard !isMuted, let track = file.audioTracks.first(where: \.isDefault) ?? file.audioTracks.first else { return nil }
-    guard let decoder = try? AudioDecoder(file, index: index, track: track, sampleRate: sampleRate, channels: channels)
-    else {
-      notices.append("\(file.path.name): its \(track.codec.title) sound cannot be decoded and is left out")
-      return nil
+  /// Nil if it is muted, or has neither music nor sound that can be decoded.
+  func makeAudio(sampleRate: Int, channels: Int) throws -> (any SampleReader)? {
+    guard !isMuted else { return nil }
+    let path = PlayPath(through: composition)
+    let track = file.audioTracks.first(where: \.isDefault) ?? file.audioTracks.first
+    let delay = composition.effects.audioDelays[.first] ?? .zero
+    let renderers = { [file, index] (sampleRate: Int, channels: Int, start: Time) -> [any SampleReader] in
+      let source = track.flatMap { track in
+        try? SingleSource {
+          let decoder = try AudioDecoder(file, index: index, track: track, sampleRate: sampleRate, channels: channels)
+          decoder.delay = delay
+          return decoder
+        }
+      }
+      return source.map { [AudioRenderer(path, of: $0, from: start)] } ?? []
     }
-    return AudioRenderer(PlayPath(through: composition), of: decoder)
+    let own = renderers(sampleRate, channels, .zero)
+    if let track, own.isEmpty {
+      notices.append("\(file.path.name): its \(track.codec.title) sound cannot be decoded and is left out")
+    }
+    var mixer = Mixer(path, sampleRate: sampleRate, channels: channels)
+    mixer.music = try composition.effects.music.map { music in
+      let ducker = Ducker(length: composition.length) {
+        LevelledReader(renderers(Ducker.sampleRate, 1, $0), sampleRate: Ducker.sampleRate, channels: 1)
+      }
+      return try MusicBed(
+        music, from: MusicFile(opening: music.path, cancellation: cancellation), ducker: ducker, sampleRate: sampleRate,
+        layout: ChannelLayout(usualFor: channels))
+    }
+    return own.isEmpty && mixer.music == nil ? nil : mixer.mix(own, from: .zero)
   }
 
   /// Centres the frame that is due after `elapsed` in `area`. The canvas must still hold what was drawn last.

@@ -43,7 +43,7 @@ final class BoardWriter {
     encoder.format.setFrameLength(ticks: plan.ticksPerFrame, perSecond: BoardPlan.ticksPerSecond)
     picture = (encoder, muxer.add(encoder.format))
 
-    let readers = tiles.compactMap { $0.makeAudio(sampleRate: Self.sampleRate, channels: Self.channels) }
+    let readers = try tiles.compactMap { try $0.makeAudio(sampleRate: Self.sampleRate, channels: Self.channels) }
     if !readers.isEmpty {
       let encoders = container.audio.conversions.compactMap(AudioRecipes.encoder(for:)).lazy.compactMap {
         try? AudioEncoder(

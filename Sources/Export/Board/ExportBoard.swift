@@ -31,7 +31,7 @@ package func exportBoard(
 ) throws -> ExportResult {
   let path = destination.path
   let container = try BoardWriter.container(for: path)
-  let sources = cells.compactMap { $0?.source.file.source }
+  let sources = cells.compactMap(\.self).flatMap { [$0.source.file.source] + $0.composition.musicFiles }
   guard !sources.isEmpty, columns > 0 else { throw Failure(path, "the board is empty") }
   try destination.checkPlace(sources: sources)
   for cell in cells { try cell?.composition.effects.checkSearches(writing: path) }

@@ -13,12 +13,13 @@ extension SideTrackCheck {
   private static let loudestSample: Float = 0.003
 
   /// Empty if the file's times cannot be compared with the composition's.
-  private var silences: [Range<Time>] { cut.index.hasSteadyClock ? composition.silencedSpans.merged : [] }
+  private var silences: [Range<Time>] { cut.index.hasSteadyClock ? composition.whollySilencedSpans : [] }
 
   func checkSilences(inAudioOf match: Match, reader: TrackReader) throws {
     let silences = silences
     let format = match.written.format
-    guard !silences.isEmpty,
+    // Under music a `SilenceWatch` has done this.
+    guard !silences.isEmpty, !match.origin.hasMusic,
       let decoder = try? AudioDecoder(reader, sampleRate: format.sampleRate, layout: format.layout.assumed)
     else { return }
     let margin = Self.smear + match.ledger.longestPacket * 2
@@ -49,5 +50,15 @@ extension SideTrackCheck {
         throw match.fault("the cue at \(cue.time.lengthText) lies in a silence")
       }
     }
+  }
+}
+
+extension Composition {
+  /// Merged. In a crossfade, only where both sides are silenced.
+  var whollySilencedSpans: [Range<Time>] {
+    let sounding = crossfades.flatMap { crossfade in
+      crossfade.tail.silencedSpans.map { $0.moved(by: crossfade.resultSpan.lowerBound) }.gaps(in: crossfade.resultSpan)
+    }.merged
+    return silencedSpans.merged.flatMap { Array(sounding.overlapping($0)).gaps(in: $0) }
   }
 }

@@ -180,7 +180,7 @@ extension CutJob {
         sideSource.levels.learn(from: miss)
       } catch let failed as TrackFault {
         try cancellation.check()
-        let track = failed.origin.track
+        let track = failed.origin
         guard failed.origin.isCopiedAudio else {
           throw Failure(path, "cannot be written: \(track.label) failed its check (\(failed.fault))")
         }

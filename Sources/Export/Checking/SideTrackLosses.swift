@@ -14,7 +14,7 @@ extension SideTrackCheck {
     }
     for match in matches {
       let meant = match.written.format
-      let label = match.origin.track.label
+      let label = match.origin.label
       lost += match.written.losses
       guard let found = match.found else {
         lost.append("\(label), which shows nothing in this range")

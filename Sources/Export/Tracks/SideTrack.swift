@@ -1,3 +1,4 @@
+import EditModel
 import Media
 import TimelineModel
 
@@ -22,11 +23,22 @@ struct Weight {
 
 /// What a sound, subtitle or telemetry track of a cut is made from.
 struct TrackOrigin {
-  /// Of a mix, the first.
-  let track: JoinedTrack
+  /// Of a mix, the first track's.
+  let id: JoinedTrack.ID
+  let label: String
   var isCopiedAudio: Bool = false
   /// How much sound the sources have for it.
   var audioLength: Time = .zero
+  var hasMusic: Bool = false
+}
+
+extension TrackOrigin {
+  /// For a track that has nothing but the music.
+  static let music: TrackOrigin = TrackOrigin(id: JoinedTrack.ID(source: .first, number: -1), label: "the music")
+
+  init(track: JoinedTrack, isCopiedAudio: Bool = false, audioLength: Time = .zero) {
+    self.init(id: track.id, label: track.label, isCopiedAudio: isCopiedAudio, audioLength: audioLength)
+  }
 }
 
 /// Any track of a cut other than its picture. Owned by one thread.

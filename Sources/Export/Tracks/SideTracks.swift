@@ -51,6 +51,7 @@ struct SideTracks {
       }
     }
     try addMix(of: toMix)
+    try addMusicIfUnheard()
     for track in tracks where track.origin != nil && track.format.kind != .data {
       track.format.moveName(into: container)
     }

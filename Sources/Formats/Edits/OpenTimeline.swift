@@ -2,7 +2,8 @@ import EditModel
 import Support
 import TimelineModel
 
-/// An edit as OpenTimelineIO, for other editing programs: one video track, and one audio track if there is sound.
+/// An edit as OpenTimelineIO, for other editing programs: one video track, one audio track if there is sound, and one
+/// more for music.
 package struct OpenTimeline {
   package struct Source {
     /// From the root.
@@ -27,9 +28,14 @@ package struct OpenTimeline {
   /// By their numbers.
   private let sources: [Source]
   private let markers: [SourceID: [Marker]]
+  private let music: MusicOutline?
 
-  /// Only those of `markers` that lie in what is kept are written.
-  package init(named name: String, _ composition: Composition, sources: [Source], markers: [SourceID: [Marker]] = [:]) {
+  /// Only those of `markers` that lie in what is kept are written. `music` is of the composition's.
+  package init(
+    named name: String, _ composition: Composition, sources: [Source], markers: [SourceID: [Marker]] = [:],
+    music: MusicOutline? = nil
+  ) {
+    self.music = music
     self.markers = markers
     self.name = name
     self.composition = composition
@@ -37,13 +43,11 @@ package struct OpenTimeline {
   }
 
   package var bytes: [UInt8] {
-    let clips = composition.segments.map { TimelineClip($0, of: sources[$0.source.number]) }
-    let silences = Dictionary(grouping: composition.effects.silences, by: \.source)
-    var tracks = [track("Video", clips.map(\.picture))]
-    if clips.contains(where: \.source.hasAudio) {
-      tracks.append(track("Audio", clips.flatMap { $0.audio(silences: silences[$0.segment.source] ?? []) }))
-    }
+    let clips = clips
     let rate = clips.max { $0.segment.selection.length < $1.segment.selection.length }?.source.clock.rate ?? 30
+    var tracks = [track("Video", lay(clips, pieces: pictures).children)]
+    if clips.contains(where: \.source.hasAudio) { tracks.append(track("Audio", lay(clips, pieces: sounds).children)) }
+    if let laps = musicClips(at: rate) { tracks.append(track("Audio", named: "Music", laps)) }
     let stack = JSONValue.item("Stack.1", named: "tracks", markers: guides(on: clips, at: rate)).adding(
       .object(["children": .list(tracks)]))
     return JSONValue.named("Timeline.1", name)
@@ -57,7 +61,11 @@ package struct OpenTimeline {
       composition.segments.contains { $0.source == redaction.source && $0.selection.frames.overlaps(redaction.frames) }
     }
     let uneven = composition.sources.map { sources[$0.number] }.filter(\.isUneven)
-    let notices = [
+    let clips = clips
+    let losesCrossfades =
+      lay(clips, pieces: pictures).losesCrossfades
+      || (clips.contains(where: \.source.hasAudio) && lay(clips, pieces: sounds).losesCrossfades)
+    let notices: [String?] = [
       hides
         ? "OpenTimelineIO cannot carry hidden boxes: what they cover will be VISIBLE. A red marker shows where each was"
         : nil,
@@ -65,6 +73,9 @@ package struct OpenTimeline {
         ? nil : "arrows, outlines, labels and zoom are left out, as OpenTimelineIO cannot carry them",
       composition.hasFades ? "the fades are left out, as OpenTimelineIO cannot carry them" : nil,
       effects.loudness.map { "the loudness of \($0.shortText) LUFS is left out, as OpenTimelineIO cannot carry it" },
+      effects.gains.isEmpty ? nil : "the gains are left out, as OpenTimelineIO cannot carry them",
+      music.map { _ in "the music is at its file's own level, and neither steps back for speech nor fades out" },
+      losesCrossfades ? "a crossfade over a silence, a change of speed or a whole clip becomes a cut" : nil,
       composition.isRetimed ? "changes of speed are written as time warps, which some programs ignore" : nil,
       uneven.first.map {
         let more = uneven.count > 1 ? " (and \(counted(uneven.count - 1, "other file")))" : ""
@@ -73,6 +84,54 @@ package struct OpenTimeline {
       },
     ]
     return notices.compactMap(\.self)
+  }
+
+  private var clips: [TimelineClip] { composition.segments.map { TimelineClip($0, of: sources[$0.source.number]) } }
+
+  private func pictures(of clip: TimelineClip) -> [TimelineClip.Piece] { [clip.picture] }
+
+  private func sounds(of clip: TimelineClip) -> [TimelineClip.Piece] {
+    let source = clip.segment.source
+    return clip.audio(
+      silences: composition.effects.silences.filter { $0.source == source },
+      delay: composition.effects.audioDelays[source] ?? .zero)
+  }
+
+  /// The clips of a track. A tail is no item there: a transition plays the item before it on beyond its end. So it is
+  /// written only where that is just what the tail holds, and never what is silenced or cut away.
+  private func lay(_ clips: [TimelineClip], pieces: (TimelineClip) -> [TimelineClip.Piece])
+    -> (children: [JSONValue], losesCrossfades: Bool)
+  {
+    var (children, losesCrossfades) = ([JSONValue](), false)
+    for (number, clip) in clips.enumerated() {
+      guard clip.segment.isTail else {
+        children += pieces(clip).map(\.item)
+        continue
+      }
+      let own = pieces(clip)
+      let last = number > 0 && clip.continues(clips[number - 1]) ? pieces(clips[number - 1]).last : nil
+      let next = clips.dropFirst(number + 1).first.flatMap { $0.segment.isTail ? nil : pieces($0).first }
+      guard let last, let next, own.count == 1, own[0].isGap == last.isGap, next.seconds + 1e-6 >= own[0].seconds else {
+        losesCrossfades = true
+        continue
+      }
+      if !last.isGap || !next.isGap { children.append(.dissolve(length: clip.length, at: clip.source.clock.rate)) }
+    }
+    return (children, losesCrossfades)
+  }
+
+  /// One for each time that it plays.
+  private func musicClips(at rate: Double) -> [JSONValue]? {
+    guard let outline = music, let music = composition.effects.music else { return nil }
+    func frames(_ time: Time) -> Int { Int((time.seconds * rate).rounded()) }
+    let whole = JSONValue.range(from: 0, length: Int((outline.duration.seconds * rate).rounded(.up)), at: rate)
+    var end = Time.zero
+    return outline.laps(of: music, filling: composition.length).compactMap { lap in
+      let length = frames(end + lap.length) - frames(end)
+      end += lap.length
+      let range = JSONValue.range(from: Double(frames(lap.lowerBound)), length: length, at: rate)
+      return length > 0 ? .clip(named: music.path.name.text, of: music.path, range: range, within: whole) : nil
+    }
   }
 
   /// A box that follows counts wherever it covers something, as it was first drawn.
@@ -85,34 +144,45 @@ package struct OpenTimeline {
   private func guides(on clips: [TimelineClip], at rate: Double) -> [JSONValue] {
     let redactions = Dictionary(grouping: redactions, by: \.source)
     var guides: [JSONValue] = []
-    var start = 0.0
+    // A tail begins where the next range does.
+    var (end, overlap) = (0.0, 0.0)
     for clip in clips {
+      let start = end + (clip.segment.isTail ? overlap : 0)
       func frame(at position: Int) -> Int {
         Int(((start + Double(position) / clip.source.clock.rate) * rate).rounded())
       }
       for redaction in redactions[clip.segment.source] ?? [] {
         guard let positions = clip.positions(ofFrames: redaction.frames) else { continue }
         let first = frame(at: positions.lowerBound)
-        let range = JSONValue.range(from: first, length: max(1, frame(at: positions.upperBound) - first), at: rate)
+        let range = JSONValue.range(
+          from: Double(first), length: max(1, frame(at: positions.upperBound) - first), at: rate)
         let words = "Hide \(redaction.box.area) of \(redaction.box.picture.text)"
         guides.append(.marker(words, colour: "RED", range: range))
       }
       for marker in markers[clip.segment.source, default: []].during(clip.segment.span) {
-        let range = JSONValue.range(from: frame(at: clip.position(at: marker.time)), length: 0, at: rate)
+        let range = JSONValue.range(from: Double(frame(at: clip.position(at: marker.time))), length: 0, at: rate)
         guides.append(.marker(marker.name, colour: "YELLOW", range: range))
       }
-      start += Double(clip.length) / clip.source.clock.rate
+      let seconds = Double(clip.length) / clip.source.clock.rate
+      (end, overlap) = clip.segment.isTail ? (end, overlap + seconds) : (end + seconds, 0)
     }
     return guides
   }
 
-  private func track(_ kind: String, _ children: [JSONValue]) -> JSONValue {
-    JSONValue.item("Track.1", named: kind).adding(.object(["kind": .text(kind), "children": .list(children)]))
+  private func track(_ kind: String, named name: String? = nil, _ children: [JSONValue]) -> JSONValue {
+    JSONValue.item("Track.1", named: name ?? kind).adding(.object(["kind": .text(kind), "children": .list(children)]))
   }
 }
 
 /// A segment in whole frames of its source's rate.
 private struct TimelineClip {
+  /// An item of a track.
+  struct Piece {
+    let item: JSONValue
+    let seconds: Double
+    let isGap: Bool
+  }
+
   let segment: Segment
   let source: OpenTimeline.Source
   /// Counted from the source's first.
@@ -129,7 +199,13 @@ private struct TimelineClip {
     length = max(1, Int((Double(frames.count) / speed).rounded()))
   }
 
-  var picture: JSONValue { clip(0..<length) }
+  var picture: Piece { clip(0..<length) }
+
+  /// Whether it is what follows another in their source, and both play at its own speed.
+  func continues(_ other: TimelineClip) -> Bool {
+    !other.segment.isTail && segment.continuesRange && segment.source == other.segment.source && speed == 1
+      && other.speed == 1
+  }
 
   /// Where these frames of the source's index lie in it. Nil if it shows none of them.
   func positions(ofFrames shown: Range<Int>) -> Range<Int>? {
@@ -143,11 +219,14 @@ private struct TimelineClip {
     min(length - 1, position(of: source.clock.frames(during: time..<source.index.duration).lowerBound, rounded: .down))
   }
 
-  /// The clip, with a gap for each silence.
-  func audio(silences: [PlacedEffects.Silence]) -> [JSONValue] {
+  /// The clip, with a gap for each silence and for what a delay leaves empty.
+  func audio(silences: [PlacedEffects.Silence], delay: Time) -> [Piece] {
     guard source.hasAudio else { return [gap(length)] }
-    let quiet = silences.filter { $0.span.overlaps(segment.span) }.map { source.clock.frames(during: $0.span) }
-    var items: [JSONValue] = []
+    let whole = Time.zero..<source.index.duration
+    let quiet = (silences.map(\.span) + [whole.moved(by: delay)].gaps(in: whole)).filter(segment.span.overlaps)
+      .map(source.clock.frames(during:))
+    func clip(_ positions: Range<Int>) -> Piece { self.clip(positions, delay: delay) }
+    var items: [Piece] = []
     var done = 0
     for silence in quiet.sorted(by: { $0.lowerBound < $1.lowerBound }) {
       let start = max(done, position(of: silence.lowerBound, rounded: .down))
@@ -163,25 +242,22 @@ private struct TimelineClip {
     Int((Double(frame - frames.lowerBound) / speed).rounded(rule)).clamped(to: 0...length)
   }
 
-  private func clip(_ positions: Range<Int>) -> JSONValue {
+  private func clip(_ positions: Range<Int>, delay: Time = .zero) -> Piece {
+    let (rate, first) = (source.clock.rate, source.clock.firstFrame)
     let whole = source.clock.frames(during: .zero..<source.index.duration)
-    let reference = JSONValue.named("ExternalReference.1", source.path.name.text).adding(
-      .object(["target_url": .text(source.path.uri), "available_range": range(from: 0, length: whole.count)]))
     let warp = JSONValue.named("LinearTimeWarp.1", "")
       .adding(.object(["effect_name": .text("LinearTimeWarp"), "time_scalar": .number(speed)]))
-    let start = frames.lowerBound + Int((Double(positions.lowerBound) * speed).rounded())
-    return JSONValue.item(
-      "Clip.1", named: segment.name.isEmpty ? source.path.name.text : segment.name,
-      range: range(from: start, length: positions.count), effects: speed == 1 ? [] : [warp]
-    ).adding(.object(["media_reference": reference]))
+    let start = Double(frames.lowerBound) + (Double(positions.lowerBound) * speed).rounded() - delay.seconds * rate
+    let item = JSONValue.clip(
+      named: segment.name.isEmpty ? source.path.name.text : segment.name, of: source.path,
+      range: .range(from: Double(first) + max(0, start), length: positions.count, at: rate),
+      within: .range(from: Double(first), length: whole.count, at: rate), effects: speed == 1 ? [] : [warp])
+    return Piece(item: item, seconds: Double(positions.count) / rate, isGap: false)
   }
 
-  private func gap(_ length: Int) -> JSONValue {
-    .item("Gap.1", named: "", range: .range(from: 0, length: length, at: source.clock.rate))
-  }
-
-  private func range(from frame: Int, length: Int) -> JSONValue {
-    .range(from: source.clock.firstFrame + frame, length: length, at: source.clock.rate)
+  private func gap(_ length: Int) -> Piece {
+    let item = JSONValue.item("Gap.1", named: "", range: .range(from: 0, length: length, at: source.clock.rate))
+    return Piece(item: item, seconds: Double(length) / source.clock.rate, isGap: true)
   }
 }
 
@@ -197,17 +273,35 @@ extension JSONValue {
     named(schema, name).adding(.object(["source_range": range, "effects": .list(effects), "markers": .list(markers)]))
   }
 
+  fileprivate static func clip(
+    named name: String, of path: FilePath, range: JSONValue, within whole: JSONValue, effects: [JSONValue] = []
+  ) -> JSONValue {
+    let reference = named("ExternalReference.1", path.name.text)
+      .adding(.object(["target_url": .text(path.uri), "available_range": whole]))
+    return item("Clip.1", named: name, range: range, effects: effects).adding(.object(["media_reference": reference]))
+  }
+
+  /// It begins with the item after it.
+  fileprivate static func dissolve(length: Int, at rate: Double) -> JSONValue {
+    named("Transition.1", "Crossfade").adding(
+      .object([
+        "transition_type": .text("SMPTE_Dissolve"), "in_offset": time(0, at: rate),
+        "out_offset": time(Double(length), at: rate),
+      ]))
+  }
+
   fileprivate static func marker(_ words: String, colour: String, range: JSONValue) -> JSONValue {
     named("Marker.2", words).adding(.object(["color": .text(colour), "comment": .text(words), "marked_range": range]))
   }
 
-  fileprivate static func time(_ frame: Int, at rate: Double) -> JSONValue {
-    .object(["OTIO_SCHEMA": .text("RationalTime.1"), "rate": .number(rate), "value": .number(Double(frame))])
+  fileprivate static func time(_ frame: Double, at rate: Double) -> JSONValue {
+    .object(["OTIO_SCHEMA": .text("RationalTime.1"), "rate": .number(rate), "value": .number(frame)])
   }
 
-  fileprivate static func range(from frame: Int, length: Int, at rate: Double) -> JSONValue {
+  fileprivate static func range(from frame: Double, length: Int, at rate: Double) -> JSONValue {
     .object([
-      "OTIO_SCHEMA": .text("TimeRange.1"), "start_time": time(frame, at: rate), "duration": time(length, at: rate),
+      "OTIO_SCHEMA": .text("TimeRange.1"), "start_time": time(frame, at: rate),
+      "duration": time(Double(length), at: rate),
     ])
   }
 }

@@ -10,14 +10,14 @@ package final class LevelledReader: SampleReader {
   private var unread: Int = 0
 
   /// Every reader has this rate and these channels. Without a `levelling`, the sum is only kept 1 dB from clipping,
-  /// since lossy codecs overshoot.
+  /// since lossy codecs overshoot. The limiter works on the sample frames for which `limits` is true.
   package init(
     _ readers: [any SampleReader], levelling: Levelling = Levelling(gain: 0, ceiling: -1), sampleRate: Int,
-    channels: Int
+    channels: Int, limits: @escaping (Range<Int>) -> Bool = { _ in true }
   ) {
     self.readers = readers
     self.channels = channels
-    limiter = Limiter(levelling, sampleRate: sampleRate, channels: channels)
+    limiter = Limiter(levelling, sampleRate: sampleRate, channels: channels, worksDuring: limits)
   }
 
   package var isExhausted: Bool { unread <= 0 && readers.allSatisfy(\.isExhausted) }
@@ -34,11 +34,7 @@ package final class LevelledReader: SampleReader {
   private func sum(count: Int) throws -> [Float] {
     if readers.count == 1 { return try readers[0].read(count: count) }
     var total = [Float](repeating: 0, count: count * channels)
-    for reader in readers {
-      let samples = try reader.read(count: count)
-      // Files of floats can hold anything.
-      for index in total.indices where abs(samples[index]) < 1e6 { total[index] += samples[index] }
-    }
+    for reader in readers { total.add(try reader.read(count: count)) }
     return total
   }
 }

@@ -7,17 +7,26 @@ final class Limiter {
   private static let blocksPerSecond: Int = 200
   /// It comes back by this factor in each block, which is 50 dB a second.
   private static let release: Float = 1.03
+  /// The same where it no longer has to work.
+  private static let quickRelease: Float = 1.5
 
   private let gain: Float
   private let ceiling: Float
   private let channels: Int
   private let blockLength: Int
+  private let worksDuring: (Range<Int>) -> Bool
+  /// How many sample frames have been handed on.
+  private var passed: Int = 0
   /// Amplified samples that have not been handed on, after `TruePeak.reach` frames that have.
   private var waiting: [Float]
   /// The share that is left at the start of the next block, and the most that all of that block may keep.
   private var ahead: (share: Float, safe: Float)?
 
-  init(_ levelling: Levelling, sampleRate: Int, channels: Int) {
+  /// It leaves the peaks alone in sample frames for which `worksDuring` is false.
+  init(
+    _ levelling: Levelling, sampleRate: Int, channels: Int, worksDuring: @escaping (Range<Int>) -> Bool = { _ in true }
+  ) {
+    self.worksDuring = worksDuring
     gain = Float(pow(10, levelling.gain / 20))
     ceiling = Float(pow(10, levelling.ceiling / 20))
     self.channels = channels
@@ -37,7 +46,8 @@ final class Limiter {
       let share = ahead?.share ?? safe
       let nextSafe = safeShare(ofBlockAt: first + blockLength)
       // Both ends of the ramp are safe for this block, so all of it is.
-      let nextShare = min(safe, nextSafe, share * Self.release)
+      let nextShare = min(
+        safe, nextSafe, share * (share == 1 || works(onBlockAt: first) ? Self.release : Self.quickRelease))
       let start = (first + TruePeak.reach) * channels
       var block = Array(waiting[start..<start + blockLength * channels])
       block.amplify(from: share, to: nextShare, channels: channels)
@@ -46,10 +56,14 @@ final class Limiter {
       first += blockLength
     }
     waiting.removeFirst(first * channels)
+    passed += first
     return output
   }
 
+  private func works(onBlockAt frame: Int) -> Bool { worksDuring(passed + frame..<passed + frame + blockLength) }
+
   private func safeShare(ofBlockAt frame: Int) -> Float {
+    guard works(onBlockAt: frame) else { return 1 }
     let block = waiting[frame * channels..<(frame + blockLength + 2 * TruePeak.reach) * channels]
     return ceiling / TruePeak.of(block, channels: channels, floor: ceiling)
   }

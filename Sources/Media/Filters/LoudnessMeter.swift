@@ -1,5 +1,4 @@
 internal import CFFmpeg
-import Glibc
 
 /// Measures sound as EBU R 128 does. Owned by one thread.
 package final class LoudnessMeter {
@@ -10,29 +9,22 @@ package final class LoudnessMeter {
   package private(set) var loudness: Double?
   private let channels: Int
   private let chain: AudioChain
-  private var peak: Float = 1e-6
-  /// The last samples, whose true peak depends on those to come.
-  private var recent: [Float]
+  private var peaks: TruePeakMeter
 
   package init(sampleRate: Int, layout: ChannelLayout) throws {
     channels = layout.count
     chain = try AudioChain([("ebur128", "metadata=1")], sampleRate: sampleRate, layout: layout.assumed)
-    recent = [Float](repeating: 0, count: 2 * TruePeak.reach * channels)
+    peaks = TruePeakMeter(channels: channels)
   }
 
   /// The greatest height of the wave so far, also between samples, in dB of full scale.
-  package var truePeak: Double {
-    let ending = recent + repeatElement(0, count: recent.count)
-    return 20 * log10(Double(TruePeak.of(ending[...], channels: channels, floor: peak)))
-  }
+  package var truePeak: Double { peaks.ended.decibels }
 
   /// Takes interleaved floats.
   package func add(_ samples: [Float]) throws {
     var samples = samples
     samples.amplify(from: 1, to: 1, channels: channels)
-    let heard = recent + samples
-    peak = TruePeak.of(heard[...], channels: channels, floor: peak)
-    recent = Array(heard[samples.count...])
+    peaks.add(samples)
     for frame in try chain.process(samples) {
       guard let stated = Metadata(frame.pointer.pointee.metadata)["lavfi.r128.i"].flatMap({ Double($0) }) else {
         continue

@@ -55,6 +55,36 @@ enum TruePeak {
   }
 }
 
+/// Keeps the greatest height of a wave that comes in blocks.
+package struct TruePeakMeter {
+  private let channels: Int
+  private var peak: Float = 1e-6
+  /// The last samples, whose true peak depends on those to come.
+  private var recent: [Float]
+
+  package init(channels: Int) {
+    self.channels = channels
+    recent = [Float](repeating: 0, count: 2 * TruePeak.reach * channels)
+  }
+
+  /// In dB of full scale.
+  package var decibels: Double { 20 * log10(Double(peak)) }
+
+  /// Takes interleaved floats. Those that do not count only lead up to the next.
+  package mutating func add(_ samples: [Float], counts: Bool = true) {
+    let heard = recent + samples
+    if counts { peak = TruePeak.of(heard[...], channels: channels, floor: peak) }
+    recent = Array(heard[samples.count...])
+  }
+
+  /// The same after the wave has ended.
+  var ended: TruePeakMeter {
+    var meter = self
+    meter.add(Array(repeating: 0, count: recent.count))
+    return meter
+  }
+}
+
 extension [Float] {
   /// The largest magnitude.
   package var peak: Float {
@@ -68,6 +98,21 @@ extension [Float] {
         index += 1
       }
       return peak
+    }
+  }
+
+  /// Adds as many samples to these. Files of floats can hold anything, so what is absurd is left out.
+  mutating func add(_ others: [Float]) {
+    withUnsafeMutableBufferPointer { samples in
+      others.withUnsafeBufferPointer { others in
+        guard let sample = samples.baseAddress, let other = others.baseAddress else { return }
+        let count = Swift.min(samples.count, others.count)
+        var index = 0
+        while index < count {
+          if other[index].magnitude < 1e6 { sample[index] += other[index] }
+          index += 1
+        }
+      }
     }
   }
 

@@ -1,3 +1,4 @@
+import AudioRendering
 import EditModel
 import Media
 import Support
@@ -19,7 +20,7 @@ package struct PlayRequest: Equatable, Sendable {
     self.track = track
   }
 
-  /// The epoch is corrected as a run plays, and it stays the same run.
+  /// The epoch is corrected as a run plays, the effects on its sound may change, and it stays the same run.
   package static func == (a: PlayRequest, b: PlayRequest) -> Bool { a.number == b.number && a.track == b.track }
 }
 
@@ -29,10 +30,14 @@ package struct ScrubAudio: Equatable, Sendable {
   /// When it was asked for, on the monotonic clock.
   let moment: Duration
   let track: Int
-  let silences: [Range<Time>]
+  /// Only those that belong to the sources' own sound.
+  private(set) var effects: PlacedEffects = PlacedEffects()
 
-  package init(span: Range<Time>, moment: Duration, track: Int, silences: [Range<Time>]) {
-    self.silences = silences
+  /// `effects` are on the joined clock.
+  package init(span: Range<Time>, moment: Duration, track: Int, effects: PlacedEffects) {
+    self.effects.silences = effects.silences
+    self.effects.gains = effects.gains
+    self.effects.audioDelays = effects.audioDelays
     self.span = span
     self.moment = moment
     self.track = track
@@ -70,6 +75,16 @@ package final class AudioPlayer: Sendable {
     var gain: Float = 1
     /// The last one found. It is nearly right for a result that has been changed a little since.
     var levelling: Levelling?
+    /// With the effects that it has now.
+    var run: PlayRequest?
+    /// The last that was opened. It may be another than the run's.
+    var music: MusicFile?
+  }
+
+  /// Each run opens its music anew, which is quick unless the file has changed or has come back.
+  private struct MusicDemand: Equatable {
+    let path: FilePath
+    let run: Int
   }
 
   /// A drag changes the result many times a second, and only the last is worth listening to.
@@ -77,6 +92,7 @@ package final class AudioPlayer: Sendable {
 
   private let player: LatestWorker<AudioThread.Task>
   private let leveller: LatestWorker<LevelledAudio>
+  private let musicOpener: LatestWorker<MusicDemand>
   private let volume: Monitor<Volume> = Monitor(Volume())
   private let lastScrub: Monitor<ScrubAudio?> = Monitor(nil)
   private let reading: Cancellation = Cancellation()
@@ -85,6 +101,11 @@ package final class AudioPlayer: Sendable {
   package init(_ footage: Footage, report: @escaping @Sendable (AudioEvent) -> Void) {
     let thread = AudioThread(footage.interruptible(by: reading), volume: volume, report: report)
     player = LatestWorker(named: "sound", serve: thread.serve)
+    // Whoever shows the music tells the user if it does not open. Listening to it goes on through later runs.
+    musicOpener = LatestWorker(named: "music", priority: .bulk) { [volume, reading] demand, _ in
+      let file = try? MusicFile(opening: demand.path, cancellation: reading)
+      volume.withLock { $0.music = file }
+    }
     leveller = LatestWorker(named: "loudness", priority: .bulk) { [volume] audio, cancellation in
       var found: Levelling?
       do {
@@ -101,7 +122,13 @@ package final class AudioPlayer: Sendable {
 
   package func want(_ demand: AudioDemand) {
     leveller.want(demand.levelled)
-    volume.withLock { $0 = Volume(gain: demand.gain, levelling: demand.levelled == nil ? nil : $0.levelling) }
+    if let run = demand.run, let music = run.path.composition.effects.music {
+      musicOpener.want(MusicDemand(path: music.path, run: run.number))
+    }
+    volume.withLock {
+      $0 = Volume(
+        gain: demand.gain, levelling: demand.levelled == nil ? nil : $0.levelling, run: demand.run, music: $0.music)
+    }
     let scrub = lastScrub.withLock { last in
       last = demand.scrub ?? last
       return last

@@ -74,9 +74,10 @@ final class AudioThread {
   /// Faded in and out, because a sound that is cut off clicks.
   private func samples(of scrub: ScrubAudio, gain: Float, levelling: Levelling?) throws -> [Float] {
     let path = PlayPath(
-      through: Composition([Segment]()), from: scrub.span.lowerBound, duration: scrub.span.upperBound, rate: 1,
+      through: Composition([Segment](), effects: scrub.effects), from: scrub.span.lowerBound,
+      duration: scrub.span.upperBound, rate: 1,
       loops: false)
-    let renderer = AudioRenderer(path, of: audio(of: scrub.track), silencing: [.first: scrub.silences])
+    let renderer = audio(of: scrub.track).render(path)
     let count = AudioOutput.frames(in: scrub.span.length)
     var samples = try renderer.levelled(by: levelling).read(count: count)
     for sample in samples.indices {
@@ -96,8 +97,10 @@ final class AudioThread {
     var epoch = run.epoch
     var measurements = [Duration]()
     while !cancellation.isCancelled {
-      let (wanted, levelling) = volume.withLock { ($0.gain, $0.levelling) }
-      var samples = try source.next(levelling: levelling)
+      let now = volume.withLock { $0 }
+      let path = now.run == run ? now.run?.path : nil
+      let isNamed = now.music?.sound.source.path == (path ?? run.path).composition.effects.music?.path
+      var samples = try source.next(levelling: now.levelling, along: path, music: isNamed ? now.music : nil)
       // After a slow seek or disk the sound catches up with the picture, rather than hold the picture back.
       let lateness = .now - (epoch + skipped + .seconds(Double(written) / Double(AudioOutput.sampleRate)))
       if lateness > Self.mostLateness {
@@ -106,8 +109,8 @@ final class AudioThread {
         continue
       }
       // A ramp, because a step in the level clicks.
-      samples.amplify(from: gain, to: wanted, channels: AudioOutput.channels)
-      gain = wanted
+      samples.amplify(from: gain, to: now.gain, channels: AudioOutput.channels)
+      gain = now.gain
       try output.write(samples)
       written += samples.count / AudioOutput.channels
 

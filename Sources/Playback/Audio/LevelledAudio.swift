@@ -21,9 +21,15 @@ package struct LevelledAudio: Equatable, Sendable {
   /// Listens to all of the result, as an export does, to find its gain. Nil for silence.
   func levelling(in footage: Footage, until cancellation: Cancellation) throws -> Levelling? {
     let read = FootageAudio(footage.interruptible(by: cancellation), track: track)
+    // The speaker plays on without music that does not open.
+    let bed = try composition.effects.music.flatMap { music in
+      try (try? MusicFile(opening: music.path, cancellation: cancellation)).map {
+        try read.bed(of: music, from: $0, ducker: read.ducker(for: composition))
+      }
+    }
     return try Levelling(
       toReach: loudness, sampleRate: AudioOutput.sampleRate, layout: .stereo,
       frames: AudioOutput.frames(in: composition.length), cancellation: cancellation
-    ) { AudioRenderer(PlayPath(through: composition), of: read) }
+    ) { read.render(PlayPath(through: composition), over: bed) }
   }
 }

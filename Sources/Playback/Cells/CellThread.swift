@@ -60,7 +60,7 @@ final class CellThread {
     }
     let composition = Composition(fitted, in: Join(index.frames))
     if composition.length != old?.composition.length {
-      report(.opened(duration: composition.length, hasAudio: !file.audioTracks.isEmpty))
+      report(.opened(duration: composition.length, hasAudio: hasAudio(file)))
     }
     let first = composition.frame(atPosition: 0)
     let kept = first == 0 ? file.firstPicture : nil
@@ -70,13 +70,15 @@ final class CellThread {
       tails: TailPainter(IndexedFile(file: file, index: index), effects: composition.effects))
   }
 
+  private func hasAudio(_ file: MediaFile) -> Bool { !file.audioTracks.isEmpty || edit.music != nil }
+
   /// Returns the last frame, or nil if the run is no longer wanted.
   private func play(_ clip: Clip, run number: Int) throws -> VideoFrame? {
     let frames = try CellFrames(clip.file, index: clip.index, composition: clip.composition, first: clip.poster)
     let path = PlayPath(through: clip.composition)
     var audio: AudioPlayer?
     while case let wanted = snapshot(), !wanted.isClosed, wanted.run?.number == number {
-      let isAudible = wanted.gain > 0 && wanted.pausedAt == nil && !clip.file.audioTracks.isEmpty
+      let isAudible = wanted.gain > 0 && wanted.pausedAt == nil && hasAudio(clip.file)
       if isAudible, audio == nil { audio = makeAudio(of: clip) }
       let track = clip.file.audioTracks.firstIndex(where: \.isDefault) ?? 0
       let run = PlayRequest(number: wanted.audioRun, path: path, epoch: wanted.epoch, track: track)

@@ -4,7 +4,7 @@ import TimelineModel
 
 extension Option {
   /// Each may be repeated, and adds one effect.
-  static let spanEffects: [Option] = pictureEffects + [.speed, .silence]
+  static let spanEffects: [Option] = pictureEffects + [.speed, .silence, .gain]
   static let pictureEffects: [Option] = [.hide, .follow, .arrow, .outline, .label, .zoom]
 }
 
@@ -35,6 +35,10 @@ extension Arguments {
     for text in texts(.silence) {
       sketch.effects.append(EffectSketch(.plain(.silence), during: try SpanSketch(text[...], in: text, of: .silence)))
     }
+    sketch.effects += try spanEffects(.gain, expected: "a gain from \(SpanEffect.gainRange.text) dB") { text in
+      Double(decibels: text, in: SpanEffect.gainRange).map { .plain(.gain($0)) }
+    }
+    try addSound(to: &sketch)
     sketch.fadeIn = try length(.fadeIn)
     sketch.fadeOut = try length(.fadeOut)
     sketch.crossfade = try length(.crossfade)
@@ -136,7 +140,9 @@ extension Arguments {
     if let onPicture, try choice(.mode) == CutMode.keyframe {
       throw UsageError("--\(onPicture.rawValue) needs encoding, which --mode keyframe rules out")
     }
-    let onAudio: Option? = has(.silence) ? .silence : sketch.loudness??.isFinite == true ? .loudness : nil
+    let onAudio: Option? =
+      ([.silence, .gain] + Option.ofSound).first { $0 != .noMusic && has($0) }
+      ?? (sketch.loudness??.isFinite == true ? .loudness : nil)
     if let onAudio, has(.noAudio) { throw UsageError("--\(onAudio.rawValue) cannot be combined with --no-audio") }
   }
 }

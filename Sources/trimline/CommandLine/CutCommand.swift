@@ -27,10 +27,14 @@ func runCut(_ arguments: Arguments) throws {
   try open.checkCrop(of: typed)
   // A video is cropped as a whole, by its options.
   if !savesEdit { typed.crop = nil }
-  // It waits for the ranges that dropping silences and fillers leaves.
-  var uncrossed = typed
-  uncrossed.crossfade = nil
-  try open.apply(uncrossed)
+  // A crossfade waits for the ranges that dropping silences and fillers leaves, and gains add to evening out.
+  var (first, gains) = (typed, EditSketch())
+  first.crossfade = nil
+  gains.effects = typed.effects.filter(\.isGain)
+  first.effects.removeAll(where: \.isGain)
+  try open.apply(first)
+  let isHeard = options.audio != .drop && OutputFormat.all.named(by: destination.path)?.content != .animation
+  if typed.music != nil || (isHeard && !savesEdit) { try open.checkMusic(typedStart: typed.musicStart) }
   var subtitles = try open.subtitles()
   if open.edit.burnsSubtitles, open.edit.captions == nil, subtitles.scripts.isEmpty {
     throw open.edit.failure("there are no subtitles to burn in; name a file with --subtitles, or give --captions")
@@ -38,6 +42,8 @@ func runCut(_ arguments: Arguments) throws {
   if let silenceRule { try open.dropSilences(by: silenceRule) }
   if arguments.has(.dropFillers) { try open.dropFillers(arguments) }
   try typed.applyCrossfade(to: &open.edit, in: open.join)
+  if typed.evensOut { try open.evenOut() }
+  try open.apply(gains)
   try checkFades(typed, of: open.composition, isSeparate: options.isSeparate)
   try open.followBoxes()
   if savesEdit {
@@ -59,6 +65,12 @@ func runCut(_ arguments: Arguments) throws {
     for notice in result.notices { Console.warn(results.count > 1 ? "\(result.path): \(notice)" : notice) }
     try Console.print(summary(of: result, isJoin: open.files.count > 1))
     if let beside { try Console.print("\(beside): subtitles") }
+  }
+}
+
+extension EffectSketch {
+  fileprivate var isGain: Bool {
+    if case .plain(.gain) = kind { true } else { false }
   }
 }
 

@@ -30,8 +30,10 @@ extension Report {
       files.append([
         "file": old.path.text, "start": end.seconds, "duration": span.length.seconds, "status": status,
         "crop": old.crop?.description, "subtitles": old.subtitles?.path.text,
+        "audioDelay": old.audioDelay.seconds,
       ])
-      let notes = [status == "ok" ? nil : status, old.crop.map { "crop \($0)" }, old.subtitles?.path.text]
+      let delay = old.audioDelay == .zero ? nil : "sound delayed by \(old.audioDelay.seconds.shortText) s"
+      let notes = [status == "ok" ? nil : status, old.crop.map { "crop \($0)" }, old.subtitles?.path.text, delay]
       let note = notes.compactMap(\.self).joined(separator: ", ")
       fileRows.append(("file \(number + 1)", "\(text(span)), \(old.path.text)" + (note.isEmpty ? "" : " (\(note))")))
       end = span.upperBound
@@ -46,6 +48,10 @@ extension Report {
       json.add(["picture": effect.kind.picture?.text])
       return json
     }
+    let musicStatus = try edit.music.map { try Self.status(ofMusic: $0.path, in: path) }
+    let music = edit.music.map { music -> JSONObject in
+      ["file": music.path.text, "start": music.start.seconds, "level": music.level, "status": musicStatus]
+    }
     json = [
       "file": path.text,
       "container": Edit.fileExtension,
@@ -59,6 +65,7 @@ extension Report {
       "fadeIn": edit.fadeIn.seconds,
       "fadeOut": edit.fadeOut.seconds,
       "loudness": edit.loudness,
+      "music": music,
       "burnSubtitles": edit.burnsSubtitles,
     ]
 
@@ -71,7 +78,8 @@ extension Report {
         ", \(effect.kind.placeText ?? "") of \(picture.text)"
           + (effect.kind.mark?.text.map { ", \($0.printable)" } ?? "")
       }
-      return (effect.kind.name, text(effect.span) + (box ?? effect.kind.speed.map { ", \($0.shortText)x" } ?? ""))
+      let amount = effect.kind.speed.map { ", \($0.shortText)x" } ?? effect.kind.gain.map { ", \($0.shortText) dB" }
+      return (effect.kind.name, text(effect.span) + (box ?? amount ?? ""))
     }
     rows += edit.markers.map { ("marker", $0.time.clockText + ($0.name.isEmpty ? "" : ", \($0.name.printable)")) }
     if edit.fadeIn > .zero { rows.append(("fade in", edit.fadeIn.clockText)) }
@@ -79,5 +87,19 @@ extension Report {
     if let speech = edit.captions { rows.append(("captions", "heard by \(speech.model.printable)")) }
     if edit.burnsSubtitles { rows.append(("subtitles", "burned in")) }
     if let loudness = edit.loudness { rows.append(("loudness", "\(loudness.shortText) LUFS")) }
+    if let music = edit.music {
+      let status = musicStatus.flatMap { $0 == "ok" ? nil : " (\($0))" } ?? ""
+      rows.append(("music", "\(music.path.text), from \(music.start.clockText), \(music.level.shortText) dB\(status)"))
+    }
+  }
+
+  private static func status(ofMusic music: FilePath, in edit: FilePath) throws -> String {
+    do {
+      _ = try SoundFile(scanning: SourceFile(music, kind: "sound", cancellation: Interrupts.cancellation))
+      return "ok"
+    } catch Failure.problem(let words) {
+      Console.warn("\(edit): music: \(words)")
+      return music.exists ? "unreadable" : "missing"
+    }
   }
 }

@@ -93,7 +93,8 @@ extension OpenEdit {
   /// On the joined clock.
   func silences(by rule: SilenceRule) throws -> [Range<Time>] {
     let levels = try Console.showingProgress("Listening") {
-      try readLevels(of: files, join: join, cancellation: Interrupts.cancellation, progress: $0)
+      try readLevels(
+        of: files, join: join, delays: edit.audioDelays, cancellation: Interrupts.cancellation, progress: $0)
     }
     if !levels.hasAudio { Console.warn("\(edit.failure("there is no sound, so no silence is looked for"))") }
     return levels.silences(rule)

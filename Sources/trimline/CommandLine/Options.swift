@@ -36,7 +36,13 @@ enum Option: String, CaseIterable {
   case join, compare, start, end, keep, ranges, hide, follow, arrow, outline, label, zoom, speed, silence
   case fadeIn = "fade-in"
   case fadeOut = "fade-out"
-  case crossfade
+  case crossfade, gain
+  case evenOut = "even-out"
+  case audioDelay = "audio-delay"
+  case music
+  case musicLevel = "music-level"
+  case musicStart = "music-start"
+  case noMusic = "no-music"
   case loudness, scenes, silences, chapters, markers, words, fillers
   case dropFillers = "drop-fillers"
   case captions, model, language, download
@@ -120,6 +126,13 @@ enum Option: String, CaseIterable {
     case .fadeIn: (export, "T", "fade in from black and silence for this long")
     case .fadeOut: (export, "T", "fade out to black and silence for this long")
     case .crossfade: (export, "T", "let each range or file overlap the next for this long, and dissolve into it")
+    case .gain: (export, "DB[@A..B]", "make this span louder, or with a minus softer")
+    case .evenOut: (export, nil, "give each file of a join a gain that makes all as loud")
+    case .audioDelay: (export, "T[@N]", "move the sound later, or with a minus earlier; of all files, or of the Nth")
+    case .music: (export, Value("FILE", .files), "lay this under the whole result; it steps back for speech")
+    case .musicLevel: (export, "DB", "make the music louder or softer, from -30 to 12 (default: 0)")
+    case .musicStart: (export, "T", "begin the music this far into its file")
+    case .noMusic: (export, nil, "take the music out of a saved edit")
     case .loudness:
       (export, Value("LUFS", .words(["off"])), "bring the sound to this EBU R 128 loudness, such as -16, or off")
     case .scenes: ([.find], nil, "list the shots")

@@ -60,7 +60,7 @@ extension OpenEdit {
   func words(_ arguments: Arguments, during spans: [Range<Time>]? = nil) throws -> [Find] {
     let recogniser = try arguments.recogniser(for: edit)
     return try Console.showingProgress("Listening") { progress in
-      try recogniser.words(in: files, join: join, wanted: spans) { share, _ in progress(share) }
+      try words(heardBy: recogniser, during: spans, progress: progress)
     }
   }
 

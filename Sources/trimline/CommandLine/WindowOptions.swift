@@ -48,7 +48,7 @@ extension ApplicationOptions {
         .join, .compare, .start, .end, .keep, .ranges, .at, .subtitles, .burnSubtitles, .dropSilences, .dropFillers,
         .captions,
         .fadeIn, .fadeOut, .crossfade, .loudness,
-      ] + Option.spanEffects
+      ] + Option.spanEffects + Option.ofSound
     if editor.board != nil, let option = ofTimeline.first(where: arguments.has) {
       throw UsageError("--\(option.rawValue) cannot be combined with --board; trim a cell in the window instead")
     }

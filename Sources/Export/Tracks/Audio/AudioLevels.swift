@@ -1,14 +1,15 @@
+import AudioRendering
 import EditModel
 import Media
 import Support
 import TimelineModel
 
-/// What one export has learnt about bringing its sound to a loudness, so that no pass measures it again. Owned by one
-/// thread.
+/// What one export has learnt about the levels of its sound, so that no pass measures them again. Owned by one thread.
 final class AudioLevels {
   /// What is asked of a levelling, which leaves room for what the encoder does to the sound.
   struct Aim: Hashable {
-    var loudness: Double
+    /// Nil leaves it as loud as it is.
+    var loudness: Double?
     var ceiling: Double
     /// How many tries have missed.
     var misses: Int = 0
@@ -41,6 +42,7 @@ final class AudioLevels {
   private var audible: [[JoinedTrack.ID]: Bool] = [:]
   private var aims: [JoinedTrack.ID: Aim] = [:]
   private var levellings: [Key: Levelling?] = [:]
+  private var duckers: [[JoinedTrack.ID]: Ducker] = [:]
 
   /// Whether the sounds, mixed, have any loudness. It listens only until they do.
   func isAudible(_ audioTracks: [KeptAudio], in composition: Composition, job: CutJob) throws -> Bool {
@@ -49,11 +51,9 @@ final class AudioLevels {
     if let known = audible[key] { return known }
     let sampleRate = 48_000
     let layout = ChannelLayout.covering(audioTracks.flatMap(\.allFormats).map(\.layout.assumed))
-    let decoders = try audioTracks.map {
-      try TrackDecoders($0, composition: composition, sources: job.sideSources, sampleRate: sampleRate, layout: layout)
-    }
+    let heard = try audioTracks.render(composition, sampleRate: sampleRate, layout: layout, job: job)
     let meter = try LoudnessMeter(sampleRate: sampleRate, layout: layout)
-    try meter.add(decoders.render(from: .zero), frames: composition.sampleCount(at: sampleRate)) {
+    try meter.add(heard, frames: composition.sampleCount(at: sampleRate)) {
       try job.cancellation.check()
       return meter.loudness != nil
     }
@@ -61,7 +61,25 @@ final class AudioLevels {
     return meter.loudness != nil
   }
 
-  func aim(at loudness: Double, for track: JoinedTrack.ID, encoding format: StreamFormat, isCompressed: Bool) -> Aim {
+  /// Listens to all of the sounds, mixed, for speech.
+  func ducker(for audioTracks: [KeptAudio], in composition: Composition, job: CutJob) throws -> Ducker {
+    turn(to: composition)
+    let key = audioTracks.map(\.track.id)
+    if let known = duckers[key] { return known }
+    let ducker = Ducker(length: audioTracks.isEmpty ? .zero : composition.length) {
+      try audioTracks.render(composition, from: $0, sampleRate: Ducker.sampleRate, layout: .mono, job: job)
+    }
+    try ducker.listenToAll(cancellation: job.cancellation)
+    duckers[key] = ducker
+    return ducker
+  }
+
+  func aim(
+    at loudness: Double?, for track: JoinedTrack.ID, encoding format: StreamFormat, in composition: Composition,
+    job: CutJob
+  ) -> Aim {
+    turn(to: composition)
+    let isCompressed = job.compression?.audioRate != nil
     let ceiling =
       format.codec.isLossless ? Self.losslessCeiling : isCompressed ? Self.compressedCeiling : Levelling.usualCeiling
     return aims[track] ?? Aim(loudness: loudness, ceiling: ceiling)
@@ -72,10 +90,11 @@ final class AudioLevels {
     _ aim: Aim, of track: JoinedTrack.ID, for encoder: AudioEncoder, cancellation: Cancellation,
     open: () throws -> any SampleReader
   ) throws -> Levelling? {
+    guard let loudness = aim.loudness else { return nil }
     let key = Key(track: track, sampleRate: encoder.format.sampleRate, layout: encoder.layout, aim: aim)
     if let known = levellings[key] { return known }
     let found = try Levelling(
-      toReach: aim.loudness, ceiling: aim.ceiling, sampleRate: key.sampleRate, layout: key.layout,
+      toReach: loudness, ceiling: aim.ceiling, sampleRate: key.sampleRate, layout: key.layout,
       frames: composition?.sampleCount(at: key.sampleRate) ?? 0, cancellation: cancellation, open: open)
     levellings[key] = .some(found)
     return found
@@ -83,14 +102,17 @@ final class AudioLevels {
 
   /// Holds what was encoded against what was asked. Throws `Miss` if another try may do better, and otherwise returns
   /// what is wrong, as phrases that follow "not kept: ".
-  func judge(_ heard: LoudnessMeter, of track: JoinedTrack, aim: Aim, isCompressed: Bool) throws -> [String] {
-    guard let target = composition?.effects.loudness, let loudness = heard.loudness else { return [] }
-    let excess = heard.truePeak - Self.highestPeak
+  func judge(peak: Double, loudness: Double? = nil, of track: TrackOrigin, aim: Aim, isCompressed: Bool = false) throws
+    -> [String]
+  {
+    let target = composition?.effects.loudness ?? 0
+    let loudness = loudness ?? target
+    let excess = peak - Self.highestPeak
     var better = aim
     // A further half dB, as each encoding overshoots in its own way.
     if excess > -0.05 { better.ceiling -= excess + 0.5 }
     // A low bit rate drops the treble, which counts most.
-    if isCompressed, abs(target - loudness) > Self.tolerance * 0.8 { better.loudness += target - loudness }
+    if isCompressed, abs(target - loudness) > Self.tolerance * 0.8 { better.loudness? += target - loudness }
     if better != aim, aim.misses < Self.mostMisses {
       better.misses += 1
       throw Miss(track: track.id, better: better)
@@ -100,7 +122,7 @@ final class AudioLevels {
     return
       (isOff ? ["a loudness of \(text(target)) LUFS: the peaks of \(track.label) hold it at \(text(loudness))"] : [])
       + (excess > 0
-        ? ["a true peak under -1 dB: encoding raises that of \(track.label) to \(text(heard.truePeak)) dB"] : [])
+        ? ["a true peak under -1 dB: encoding raises that of \(track.label) to \(text(peak)) dB"] : [])
   }
 
   func learn(from miss: Miss) { aims[miss.track] = miss.better }
@@ -111,6 +133,25 @@ final class AudioLevels {
     audible = [:]
     aims = [:]
     levellings = [:]
+    duckers = [:]
+  }
+}
+
+extension [KeptAudio] {
+  func decoders(of composition: Composition, sampleRate: Int, layout: ChannelLayout, job: CutJob) throws
+    -> [TrackDecoders]
+  {
+    try map {
+      try TrackDecoders($0, composition: composition, sources: job.sideSources, sampleRate: sampleRate, layout: layout)
+    }
+  }
+
+  /// Mixed, without the music.
+  fileprivate func render(
+    _ composition: Composition, from start: Time = .zero, sampleRate: Int, layout: ChannelLayout, job: CutJob
+  ) throws -> any SampleReader {
+    Mixer(PlayPath(through: composition), sampleRate: sampleRate, channels: layout.count)
+      .mix(try decoders(of: composition, sampleRate: sampleRate, layout: layout, job: job), from: start)
   }
 }
 

@@ -26,16 +26,21 @@ struct AudioRecipes {
   let originals: [[StreamFormat]]
   /// Bits a second, to fit a limit. Nil asks for no audible loss.
   let limitedRate: Int?
+  /// Music needs stereo, all of the treble and enough bits, whatever the originals have. There may then be none.
+  var hasMusic: Bool = false
 
   /// The layout in which no two channels of the originals merge.
-  var wantedLayout: ChannelLayout { .covering(formats.map(\.layout.assumed)) }
-  private var wantedRate: Int { formats.map(\.sampleRate).max() ?? 0 }
+  var wantedLayout: ChannelLayout { .covering(formats.map(\.layout.assumed) + (hasMusic ? [.stereo] : [])) }
+  private var wantedRate: Int {
+    let own = formats.map(\.sampleRate).max() ?? 0
+    return hasMusic && own < 44_100 ? 48_000 : own
+  }
   private var wantedBits: Int { formats.map(\.sampleBits).max() ?? 0 }
   private var formats: [StreamFormat] { Array(originals.joined()) }
 
   /// Keeps the channels, then the codec, then the sample rate, as far as the container and the limit allow.
   func openEncoder() -> (encoder: AudioEncoder, bitRate: Int)? {
-    guard let original = formats.first else { return nil }
+    guard let original = formats.first ?? (hasMusic ? .blank() : nil) else { return nil }
     for layouts in layoutChoices {
       for codec in codecs(for: original) {
         for layout in layouts where Self.namedLayouts[codec]?.contains(layout) ?? true {
@@ -102,7 +107,7 @@ struct AudioRecipes {
     let isDeepEnough = !original.codec.isPCM || original.sampleBits >= wantedBits
     // AVI cannot hide an encoder's delay.
     let hasUsableDelay = container.family != .avi || original.codec.isPCM
-    guard isDeepEnough, hasUsableDelay, container.audio.isPlayed(original.codec) else { return usual }
+    guard !formats.isEmpty, isDeepEnough, hasUsableDelay, container.audio.isPlayed(original.codec) else { return usual }
     return [original.codec] + usual
   }
 
@@ -131,7 +136,8 @@ struct AudioRecipes {
     case .aac, .opus:
       // Sound that was compressed hard has lost the detail that more bits would keep.
       let stated = originals.compactMap { $0.compactMap(\.bitRate).max() }
-      return stated.count < originals.count ? usual : min(usual, max(48_000 * channels, 2 * stated.reduce(0, +)))
+      return hasMusic || stated.count < originals.count
+        ? usual : min(usual, max(48_000 * channels, 2 * stated.reduce(0, +)))
     // These two take only certain rates.
     case .ac3: return min(usual, 640_000)
     case .mp2: return rate < 32_000 ? 64_000 * channels : usual

@@ -1,17 +1,19 @@
+import AudioRendering
 import EditModel
 import Media
 import Support
 import TimelineModel
 
-/// The sound of a composition, decoded and encoded again. Several tracks are mixed into one.
+/// The sound of a composition, decoded and encoded again. Several tracks are mixed into one, and the music is added.
 final class ConvertedAudio: SideTrack {
-  let origin: TrackOrigin?
   /// What differs from the source beside the codec, as a phrase that follows the codec's name. It may be empty.
   let changes: String
   private let job: CutJob
-  private let track: JoinedTrack
-  /// Makes the tracks' sound anew, so that measuring it does not count its damage twice.
-  private let makeDecoders: () throws -> [TrackDecoders]
+  private let track: TrackOrigin
+  private let composition: Composition
+  /// None for the music alone.
+  private let audioTracks: [KeptAudio]
+  private let music: MusicFile?
   private let decoders: [TrackDecoders]
   private let encoder: AudioEncoder
   /// The layout that would keep all the channels that the source's headers tell of.
@@ -26,6 +28,8 @@ final class ConvertedAudio: SideTrack {
   private var reader: (any SampleReader)?
   /// Measures what the packets sound like, while a loudness is aimed at.
   private var encoded: (decoder: SampleDecoder, meter: LoudnessMeter)?
+  /// Does that for the peaks alone, where no loudness is aimed at.
+  private var peaks: PeakWatch?
   private var levelFaults: [String] = []
   /// Sample frames still to encode; nil once the encoder has been told of the end.
   private var remaining: Int?
@@ -33,43 +37,45 @@ final class ConvertedAudio: SideTrack {
   /// `start` is zero, or earlier where the container shows its first picture late. `loudness` is in LUFS. Nil if no
   /// codec can do it.
   init?(_ audioTracks: [KeptAudio], composition: Composition, start: Time, loudness: Double?, job: CutJob) throws {
+    let music = try job.music(of: composition)
     let recipes = AudioRecipes(
-      container: job.container, originals: audioTracks.map(\.allFormats), limitedRate: job.compression?.audioRate)
-    guard let first = audioTracks.first, let (encoder, bitRate) = recipes.openEncoder() else { return nil }
+      container: job.container, originals: audioTracks.map(\.allFormats), limitedRate: job.compression?.audioRate,
+      hasMusic: music != nil)
+    guard let (encoder, bitRate) = recipes.openEncoder() else { return nil }
     let format = encoder.format
-    let makeDecoders = {
-      try audioTracks.map {
-        try TrackDecoders(
-          $0, composition: composition, sources: job.sideSources, sampleRate: format.sampleRate, layout: encoder.layout)
-      }
-    }
-    let decoders = try makeDecoders()
+    let decoders = try audioTracks.decoders(
+      of: composition, sampleRate: format.sampleRate, layout: encoder.layout, job: job)
     guard try decoders.allSatisfy({ try $0.isDecodable() }) else { return nil }
     // AVI plays the silence that an encoder begins with, so that stands in for the first sound.
     var start = job.container.family == .avi ? start + encoder.delay : start
     // A WMA decoder drops twice what the encoder puts in front.
     if format.isWMA { start -= encoder.delay }
-    origin = TrackOrigin(track: first.track, audioLength: audioTracks.map(\.length).max() ?? .zero)
+    var track = audioTracks.first.map { TrackOrigin(track: $0.track) } ?? .music
+    track.audioLength = music != nil ? composition.length : audioTracks.map(\.length).max() ?? .zero
+    track.hasMusic = music != nil
     changes = recipes.changes(madeBy: encoder)
     wantedLayout = recipes.wantedLayout
-    track = first.track
+    self.track = track
     self.job = job
-    self.makeDecoders = makeDecoders
+    self.composition = composition
+    self.audioTracks = audioTracks
+    self.music = music
     self.decoders = decoders
     self.encoder = encoder
     self.bitRate = bitRate
     self.start = start
     aim = loudness.map {
-      job.sideSource.levels.aim(at: $0, for: first.track.id, encoding: format, isCompressed: recipes.limitedRate != nil)
+      job.sideSource.levels.aim(at: $0, for: track.id, encoding: format, in: composition, job: job)
     }
-    let requiredEnd =
-      job.requiredAudioEnd(in: composition) ?? (composition.sources.count > 1 ? composition.length : nil)
+    let fillsAll = composition.sources.count > 1 || music != nil || !composition.effects.audioDelays.isEmpty
+    let requiredEnd = job.requiredAudioEnd(in: composition) ?? (fillsAll ? composition.length : nil)
     let end = requiredEnd ?? composition.length
     optionalTail = Int(
       clamping: format.timeBase.timestamp(end - (requiredEnd ?? audioTracks.map(\.end).max() ?? .zero)))
     remaining = max(0, Int(clamping: format.timeBase.timestamp(end - start)))
   }
 
+  var origin: TrackOrigin? { track }
   var format: StreamFormat { encoder.format }
   var losses: [String] { decoders.flatMap { $0.losses(channels: wantedLayout.count) } + levelFaults }
 
@@ -81,7 +87,9 @@ final class ConvertedAudio: SideTrack {
       if let packet = try naming(job.path, encoder.receive) {
         if let (decoder, meter) = encoded { try meter.add(decoder.samples(of: Array(packet.bytes))) }
         let time = start + format.timeBase.time(packet.pts ?? 0)
-        return TimedPacket(packet: packet, time: time, duration: format.timeBase.time(packet.duration))
+        let item = TimedPacket(packet: packet, time: time, duration: format.timeBase.time(packet.duration))
+        peaks?.add(item)
+        return item
       }
       guard let left = remaining else { break }
       let count = left <= optionalTail && reader.isExhausted ? 0 : min(left, encoder.blockLength)
@@ -89,9 +97,10 @@ final class ConvertedAudio: SideTrack {
       try naming(job.path) { try count > 0 ? encoder.send(samples) : encoder.finish() }
       remaining = count > 0 ? left - count : nil
     }
-    if let aim, let encoded {
+    if let peaks { levelFaults = try peaks.judge() }
+    if let aim, let meter = encoded?.meter, let loudness = meter.loudness {
       levelFaults = try job.sideSource.levels.judge(
-        encoded.meter, of: track, aim: aim, isCompressed: job.compression?.audioRate != nil)
+        peak: meter.truePeak, loudness: loudness, of: track, aim: aim, isCompressed: job.compression?.audioRate != nil)
     }
     return nil
   }
@@ -102,12 +111,26 @@ final class ConvertedAudio: SideTrack {
   }
 
   private func openReader() throws -> any SampleReader {
+    let levels = job.sideSource.levels
+    let (sampleRate, layout) = (format.sampleRate, encoder.layout)
+    if aim == nil { peaks = PeakWatch(format, layout: layout, of: track, in: composition, job: job) }
+    var mixer = Mixer(PlayPath(through: composition), sampleRate: sampleRate, channels: layout.count)
+    mixer.ceiling = peaks?.aim.ceiling
+    if let file = music, let music = composition.effects.music {
+      let ducker = try levels.ducker(for: audioTracks, in: composition, job: job)
+      mixer.music = try MusicBed(music, from: file, ducker: ducker, sampleRate: sampleRate, layout: layout)
+    }
     let levelling = try aim.flatMap { aim in
-      try job.sideSource.levels.levelling(aim, of: track.id, for: encoder, cancellation: job.cancellation) {
-        try makeDecoders().render(from: .zero)
+      try levels.levelling(aim, of: track.id, for: encoder, cancellation: job.cancellation) {
+        // With decoders of its own, so that measuring does not count the damage twice.
+        mixer.mix(
+          try audioTracks.decoders(of: composition, sampleRate: sampleRate, layout: layout, job: job), from: .zero)
       }
     }
-    let reader = decoders.render(from: start)
+    let silences = music == nil ? [] : composition.whollySilencedSpans
+    let reader = mixer.mix(decoders, from: start) {
+      silences.isEmpty ? $0 : SilenceWatch($0, silences: silences, from: start, sampleRate: sampleRate, of: track)
+    }
     guard let levelling else { return reader }
     encoded = try naming(job.path) {
       (

@@ -62,9 +62,10 @@ struct KeptAudio {
     }
     self.shares = shares
     self.composition = composition
+    let delays = composition.effects.audioDelays
     var reached = Time.zero
     for stretch in composition.stretches where shares[stretch.source] != nil {
-      for (_, span) in Self.parts(of: joined, in: stretch, sources: sources) {
+      for (_, span) in Self.parts(of: joined, in: stretch, of: composition, sources: sources) {
         if span.lowerBound > reached + Self.slack { gaps.append(reached..<span.lowerBound) }
         reached = span.upperBound
         length += span.length
@@ -73,6 +74,9 @@ struct KeptAudio {
     if composition.length > reached + Self.slack { gaps.append(reached..<composition.length) }
     for (number, (before, after)) in zip(1..., zip(composition.stretches, composition.stretches.dropFirst())) {
       guard before.sourceSpan.upperBound == sources.duration(of: before.source), after.sourceSpan.lowerBound == .zero,
+        composition.crossfade(at: after.start) == nil,
+        // What a delay moves past a file's end is no longer under that file's silences.
+        delays[before.source] == nil, delays[after.source] == nil,
         let first = joined.members[before.source], let second = joined.members[after.source],
         let old = shares[before.source], shares[after.source]?.hasPackets(like: old) == true
       else { continue }
@@ -81,7 +85,7 @@ struct KeptAudio {
     }
     guard let first = composition.stretches.first, let last = composition.stretches.last else { return }
     func hasAudio(_ source: SourceID, during span: Range<Time>) -> Bool {
-      let inside = span.clamped(to: .zero..<sources.duration(of: source))
+      let inside = span.moved(by: .zero - (delays[source] ?? .zero)).clamped(to: .zero..<sources.duration(of: source))
       return !inside.isEmpty && sources.outline(of: joined, in: source)?.parts(touching: inside).isEmpty == false
     }
     let (start, end) = (first.sourceSpan.lowerBound, last.sourceSpan.upperBound)
@@ -120,13 +124,17 @@ struct KeptAudio {
   }
 
   /// The parts that sound in a stretch, with their spans in the result. Where two overlap, the earlier wins.
-  private static func parts(of track: JoinedTrack, in stretch: Composition.Stretch, sources: SideSources)
+  private static func parts(
+    of track: JoinedTrack, in stretch: Composition.Stretch, of composition: Composition, sources: SideSources
+  )
     -> [(part: AudioOutline.Part, span: Range<Time>)]
   {
+    let delay = composition.effects.audioDelays[stretch.source] ?? .zero
     var reached = stretch.start
-    let parts = sources.outline(of: track, in: stretch.source)?.parts(touching: stretch.sourceSpan) ?? []
+    let parts =
+      sources.outline(of: track, in: stretch.source)?.parts(touching: stretch.sourceSpan.moved(by: .zero - delay)) ?? []
     return parts.compactMap { part in
-      let span = stretch.resultSpan(of: part.span)
+      let span = stretch.resultSpan(of: part.span.moved(by: delay))
       let start = max(span.lowerBound, reached)
       guard span.upperBound > start else { return nil }
       reached = span.upperBound
@@ -138,8 +146,8 @@ struct KeptAudio {
     -> [SourceID: Share]
   {
     var shares: [SourceID: Share] = [:]
-    for (source, stretches) in Dictionary(grouping: composition.stretches, by: \.source) {
-      let kept = stretches.flatMap { parts(of: track, in: $0, sources: sources) }
+    for (source, stretches) in Dictionary(grouping: composition.keptStretches, by: \.source) {
+      let kept = stretches.flatMap { parts(of: track, in: $0, of: composition, sources: sources) }
       guard let member = track.members[source], let longestPacket = kept.map(\.part.longestPacket).max() else {
         continue
       }

@@ -1,3 +1,4 @@
+import AudioRendering
 import EditModel
 import Media
 import Support
@@ -50,7 +51,9 @@ extension SideTracks {
     guard format.sampleRate > 0 else { return leaveOut(track, "it is empty or unreadable") }
     let loudness = try loudness(for: [audio], called: track.label)
     let reason: String
-    switch try loudness == nil ? copy(of: audio, format: format) : .obstacle("its loudness is changed") {
+    let takesMusic = composition.effects.music != nil && format.codec.isDecodable
+    let demand = takesMusic ? "the music is mixed into it" : loudness.map { _ in "its loudness is changed" }
+    switch try demand.map(Copy.obstacle) ?? copy(of: audio, format: format) {
     case .made(let copy): return keepAudio(copy, madeOf: [audio])
     case .obstacle(let obstacle): reason = obstacle
     }
@@ -68,10 +71,26 @@ extension SideTracks {
     keepAudio(converted, madeOf: [audio])
   }
 
+  /// The music goes into every track, as players play only one. Where there is none, it gets its own.
+  mutating func addMusicIfUnheard() throws {
+    guard let music = try job.music(of: composition), !tracks.contains(where: { $0.origin?.hasMusic == true }) else {
+      return
+    }
+    guard audioCount != container.mostAudioTracks,
+      let alone = try ConvertedAudio(
+        [], composition: composition, start: audioStart, loudness: composition.effects.loudness, job: job)
+    else { throw Failure(music.sound.source.path, "this FFmpeg cannot put it into \(container.name)") }
+    if audioCount > 0 { notices.append("the music gets a track of its own: this FFmpeg cannot decode the others") }
+    tracks.insert(alone, at: 0)
+    audioCount += 1
+  }
+
   /// What the sounds, mixed, are brought to; nil if nothing is asked, or there is nothing to hear.
   private mutating func loudness(for audioTracks: [KeptAudio], called label: String) throws -> Double? {
     guard let wanted = composition.effects.loudness else { return nil }
-    if try job.sideSource.levels.isAudible(audioTracks, in: composition, job: job) { return wanted }
+    if try composition.effects.music != nil || job.sideSource.levels.isAudible(audioTracks, in: composition, job: job) {
+      return wanted
+    }
     notices.append("\(label) keeps its level: it is silent, or too short to measure")
     return nil
   }
@@ -161,7 +180,7 @@ extension SideTracks {
           + "to match \(audio.track.label): \(cause)")
     }
     let silent = composition.sources.filter { source in audioTracks.allSatisfy { $0.shares[source] == nil } }
-    if !silent.isEmpty {
+    if !silent.isEmpty, track.origin?.hasMusic != true {
       let label = audioTracks.count == 1 ? audioTracks[0].track.label : "the mix"
       notices.append("\(label) is filled with silence: there is no sound for it in \(sources.names(of: silent))")
     }
@@ -179,10 +198,23 @@ extension StreamFormat {
 
 extension Composition {
   /// Whether the gain that a source's tags ask of players would be wrong for the result.
-  var changesLevel: Bool { effects.loudness != nil || sources.count > 1 }
+  var changesLevel: Bool {
+    effects.loudness != nil || effects.music != nil || !effects.gains.isEmpty || sources.count > 1
+  }
+
+  /// The music's file, which no output may replace, whether or not it is heard.
+  var musicFiles: [SourceFile] {
+    effects.music.flatMap { $0.path.isURL ? nil : try? SourceFile($0.path) }.map { [$0] } ?? []
+  }
 }
 
 extension CutJob {
+  /// Nil if there is none, or the export has no sound.
+  func music(of composition: Composition) throws -> MusicFile? {
+    guard let music = composition.effects.music, options.audio != .drop else { return nil }
+    return try MusicFile(opening: music.path, cancellation: cancellation)
+  }
+
   /// DV and MXF store each frame together with its share of the sound, which must then end exactly with their last
   /// frame. Nil for other containers.
   func requiredAudioEnd(in composition: Composition) -> Time? {

@@ -16,7 +16,10 @@ final class TrackDecoders: AudioSources {
   let layout: ChannelLayout
   /// See `AudioDecoder`.
   var compresses: Bool = true {
-    didSet { if compresses != oldValue { closeDecoder() } }
+    didSet {
+      if compresses != oldValue { closeDecoder() }
+      tails?.compresses = compresses
+    }
   }
   /// Whether some source has more than two channels, and more than `layout`.
   let mixesDown: Bool
@@ -27,6 +30,7 @@ final class TrackDecoders: AudioSources {
   /// The sources that each one's sound goes on from and into.
   private var neighbours: [SourceID: (before: SourceID?, after: SourceID?)] = [:]
   private var opened: (source: SourceID, decoder: AudioDecoder?)?
+  private var tails: TrackDecoders?
   /// What earlier decoders have met.
   private var damagedLength: Time = .zero
   private var mostChannels: Int = 0
@@ -47,7 +51,7 @@ final class TrackDecoders: AudioSources {
       neighbours[first, default: (nil, nil)].after = second
       neighbours[second, default: (nil, nil)].before = first
     }
-    for source in audio.track.members.keys where composition.sources.count > 1 {
+    for source in audio.track.members.keys where composition.sources.count > 1 || delay(of: source) != .zero {
       missingEnds[source] = findMissingEnds(in: source)
     }
   }
@@ -58,6 +62,11 @@ final class TrackDecoders: AudioSources {
   /// As phrases that follow "not kept: ". `channels` is how many the headers tell of.
   func losses(channels: Int) -> [String] {
     closeDecoder()
+    if let tails = tails.take() {
+      tails.closeDecoder()
+      damagedLength += tails.damagedLength
+      undecodable.formUnion(tails.undecodable)
+    }
     let label = audio.track.label
     var lost: [String] = []
     if mostChannels > channels {
@@ -76,8 +85,21 @@ final class TrackDecoders: AudioSources {
   func render(from start: Time) -> AudioRenderer { AudioRenderer(path, of: self, from: start, silencing: missingEnds) }
 
   func reader(of source: SourceID, from time: Time) throws -> (any SampleReader)? {
-    try decoder(for: source)?.reader(of: source, from: time)
+    let decoder = try decoder(for: source)
+    try decoder?.seek(to: time)
+    return decoder
   }
+
+  func forTails() throws -> any AudioSources {
+    let decoders =
+      try tails
+      ?? TrackDecoders(audio, composition: path.composition, sources: sources, sampleRate: sampleRate, layout: layout)
+    decoders.compresses = compresses
+    tails = decoders
+    return decoders
+  }
+
+  private func delay(of source: SourceID) -> Time { path.composition.effects.audioDelays[source] ?? .zero }
 
   func isEnd(_ time: Time, of source: SourceID) -> Bool { time == sources.duration(of: source) }
 
@@ -93,6 +115,7 @@ final class TrackDecoders: AudioSources {
       tracks.reader(for: member), sampleRate: sampleRate, layout: layout, compresses: compresses)
     if decoder == nil { undecodable.insert(source) }
     decoder?.keepsLoudness = mixesDown
+    decoder?.delay = delay(of: source)
     decoder?.neighbours = (
       neighbours[source]?.before.flatMap { neighbour($0, shift: .zero - sources.duration(of: $0)) },
       neighbours[source]?.after.flatMap { neighbour($0, shift: sources.duration(of: source)) }
@@ -120,19 +143,19 @@ final class TrackDecoders: AudioSources {
   /// Where a file's sound starts after its picture or ends before it. Taken as silences, these get ramps.
   private func findMissingEnds(in source: SourceID) -> [Range<Time>] {
     let ever = Self.ever
-    let parts = sources.outline(of: audio.track, in: source)?.parts ?? []
-    guard let start = parts.first?.span.lowerBound, let end = parts.map(\.span.upperBound).max() else { return [] }
+    let spans = sources.outline(of: audio.track, in: source)?.parts.map { $0.span.moved(by: delay(of: source)) } ?? []
+    guard let start = spans.first?.lowerBound, let end = spans.map(\.upperBound).max() else { return [] }
     let startsLate = start > .tolerance && start < ever && neighbours[source]?.before == nil
     let endsEarly = end < min(ever, sources.duration(of: source) - .tolerance) && neighbours[source]?.after == nil
     return (startsLate ? [.zero - ever..<start] : []) + (endsEarly ? [end..<ever] : [])
   }
 }
 
-extension [TrackDecoders] {
-  /// Several are mixed, and no mix may clip. There is at least one, and all have one format.
-  func render(from start: Time) -> any SampleReader {
-    let renderers = map { $0.render(from: start) }
-    return count == 1 && !self[0].mixesDown
-      ? renderers[0] : LevelledReader(renderers, sampleRate: self[0].sampleRate, channels: self[0].layout.count)
+extension Mixer {
+  /// All have the mixer's format.
+  func mix(_ decoders: [TrackDecoders], from start: Time, watch: (any SampleReader) -> any SampleReader = { $0 })
+    -> any SampleReader
+  {
+    mix(decoders.map { watch($0.render(from: start)) }, from: start, isMixedDown: decoders.contains(where: \.mixesDown))
   }
 }

@@ -37,7 +37,7 @@ final class AudioPatch {
   /// sound there is no first span. The second's begin with `after`; without any, the patch lasts until the end of `span`,
   /// which is the whole sound's. `settling` are the last packets that were copied ahead of `before`.
   init(
-    _ splicer: AudioSplicer, audio: TrackDecoders, span: Range<Time>, resumed: (time: Time, lag: Time)?,
+    _ splicer: AudioSplicer, audio: TrackDecoders, mixer: Mixer, span: Range<Time>, resumed: (time: Time, lag: Time)?,
     settling: [[UInt8]], before: [TimedPacket], after: [TimedPacket]
   ) throws {
     let length = splicer.packetLength
@@ -66,7 +66,7 @@ final class AudioPatch {
     }
     audio.compresses = !statesGains
     reader = SlipReader(
-      audio.render(from: start), by: Int(clamping: sample.timestamp(slip)),
+      mixer.mix([audio.render(from: start)], from: start), by: Int(clamping: sample.timestamp(slip)),
       during: slipEnd - (Self.margins.after - 1) * encoder.blockLength..<slipEnd, channels: splicer.layout.count)
     lag = oldLag - slip
     end = after.first?.time ?? span.upperBound

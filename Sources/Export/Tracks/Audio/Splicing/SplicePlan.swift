@@ -21,7 +21,7 @@ struct SplicePlan {
   /// Packets are copied on across a handover only if no patch comes this near. It is more than the shortest copy.
   private static let clearance: Time = Time(seconds: 1)
 
-  /// Touched by speeds, fades and silences.
+  /// Touched by speeds, fades, silences, gains and crossfades, and left empty by a delay.
   private(set) var byEffects: [Range<Time>] = []
   /// Touched by sources that have no such sound, or have it in another format.
   private(set) var bySources: [Range<Time>] = []
@@ -39,13 +39,17 @@ struct SplicePlan {
     // Even a file's own ends are cut at a join: its first and last packets hold the silence that its encoder added.
     stretches = composition.stretches.enumerated().map { number, stretch in
       let end = stretch.resultSpan.upperBound
+      let origin = stretch.origin - (effects.audioDelays[stretch.source] ?? .zero)
       return CopiedSpan(
-        source: stretch.source, origin: stretch.origin, span: (number == 0 ? min(start, end) : stretch.start)..<end,
+        source: stretch.source, origin: origin, span: (number == 0 ? min(start, end) : stretch.start)..<end,
         isCutAtStart: number > 0 || audio.isCut.atStart,
         isCutAtEnd: number < composition.stretches.count - 1 || audio.isCut.atEnd)
     }
     if effects.fadeIn > .zero { byEffects.append(.zero..<min(length, effects.fadeIn)) }
     if effects.fadeOut > .zero { byEffects.append(max(.zero, length - effects.fadeOut)..<length) }
+    byEffects += composition.levelledSpans.map { $0.widened(by: Mixer.reach).clamped(to: .zero..<length) }
+    // Not every player follows timestamps that begin late.
+    if composition.sources.contains(where: { effects.audioDelays[$0] != nil }) { byEffects += audio.gaps }
     let silences = Dictionary(grouping: effects.silences, by: \.source).mapValues { Silences($0.map(\.span)) }
     for stretch in composition.stretches {
       if stretch.retiming != nil { byEffects.append(stretch.resultSpan) }

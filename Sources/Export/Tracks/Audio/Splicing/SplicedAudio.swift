@@ -1,3 +1,4 @@
+import AudioRendering
 import EditModel
 import Media
 import Support
@@ -21,6 +22,9 @@ final class SplicedAudio: SideTrack {
   private let path: FilePath
   private let spans: [CopiedSpan]
   private let patching: (splicer: AudioSplicer, audio: TrackDecoders)?
+  private var mixer: Mixer
+  private let peaks: PeakWatch?
+  private var levelFaults: [String] = []
   private let length: Time
   private let keepsAllPreRoll: Bool
   /// Of the span that is being copied, or that the patch leads to.
@@ -52,24 +56,32 @@ final class SplicedAudio: SideTrack {
           audio, composition: composition, sources: job.sideSources, sampleRate: format.sampleRate, layout: $0.layout)
       )
     }
+    peaks = splicer.flatMap {
+      PeakWatch(format, layout: $0.layout, of: TrackOrigin(track: audio.track), in: composition, job: job)
+    }
+    mixer = Mixer(PlayPath(through: composition), sampleRate: format.sampleRate, channels: splicer?.layout.count ?? 0)
+    mixer.ceiling = peaks?.aim.ceiling
     length = composition.length
     keepsAllPreRoll = job.container.hidesPreRoll(of: format.codec) || format.isWMA
     try audio.track.expectReaders(in: sources)
   }
 
-  var losses: [String] { patching?.audio.losses(channels: format.channels) ?? [] }
+  var losses: [String] { (patching?.audio.losses(channels: format.channels) ?? []) + levelFaults }
 
   /// See `AudioCopier`. Call it before `next`.
   func startWithoutPreRoll() throws -> Bool { try !startsWithPatch && openCopier()?.startWithoutPreRoll() == true }
 
+  /// Throws `AudioLevels.Miss` at the end, if the encoder has lifted a peak too high.
   func next() throws -> TimedPacket? {
     if startsWithPatch, patch == nil { try beginPatch(after: []) }
     while let item = try nextPacket() {
       latest = item.time
+      peaks?.add(item)
       if keepsAllPreRoll || item.time >= .zero - Self.audiblePreRoll || item.time + item.duration > .zero {
         return item
       }
     }
+    levelFaults = try peaks?.judge() ?? []
     return nil
   }
 
@@ -143,7 +155,8 @@ final class SplicedAudio: SideTrack {
     let resumed = start.map { (time: $0, lag: patch?.lag ?? .zero) }
     patch = try naming(path) {
       try AudioPatch(
-        splicer, audio: decoders, span: .zero..<length, resumed: resumed, settling: settling, before: last, after: first
+        splicer, audio: decoders, mixer: mixer, span: .zero..<length, resumed: resumed, settling: settling,
+        before: last, after: first
       )
     }
   }
