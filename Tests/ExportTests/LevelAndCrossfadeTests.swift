@@ -1,17 +1,23 @@
 import EditModel
 import Export
 import Foundation
+import Support
 import TestSupport
 import Testing
 import TimelineModel
 
 /// Gains, delays and the sound of crossfades. The clips have ten frames a second.
 struct LevelAndCrossfadeTests {
+  private let folder: ScratchFolder
+
+  init() throws { folder = try ScratchFolder() }
+
   private func export(_ splicing: Splicing, to name: String, _ change: (inout Edit) -> Void) throws -> String {
     var request = splicing.request(to: name) { $0.audio = .keep }
     var edit = Edit(sources: splicing.files.map { Edit.Source($0.file.path, duration: $0.index.frames.duration) })
     change(&edit)
     request.composition = Composition(edit, in: splicing.join)
+    request.destination = Destination(FilePath(folder.file(name)), ifTaken: .number)
     let result = try splicing.export(request)
     #expect(result.notices == [])
     return result.path.text

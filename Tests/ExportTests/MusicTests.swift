@@ -27,7 +27,8 @@ struct MusicTests {
   }
 
   @Test(arguments: ["tune.mp3", "tune.flac"]) func itLoopsWithoutAGapUnderAFilmWithoutSound(name: String) throws {
-    let result = try Splicing(.mute).cut(effects: effects(Clip.tune(name).path(), start: 0.5, level: -3), to: "out.mp4")
+    let splicing = try Splicing(.mute)
+    let result = try splicing.cut(effects: effects(Clip.tune(name).path(), start: 0.5, level: -3), to: "out.mp4")
     let cut = try Heard(result.path.text)
     let levels = cut.levels(0.05..<2.95)
     #expect(result.encodedFrames == 0 && result.notices == [] && abs(cut.seconds - 4) < 0.03)

@@ -33,32 +33,41 @@ private struct Item: Decodable {
   let children: [Item]?
   let sourceRange: Span?
   let mediaReference: Detail?
-  let effects: [Detail]
-  let markers: [Detail]
+  let effects: [Detail]?
+  let markers: [Detail]?
+  let outOffset: Moment?
 
-  var text: String { "\(mediaReference == nil ? "gap" : name) \(sourceRange?.text ?? "")" }
+  var text: String {
+    outOffset.map { "dissolve \($0.value)" } ?? "\(mediaReference == nil ? "gap" : name) \(sourceRange?.text ?? "")"
+  }
 }
 
 struct OpenTimelineTests {
   private let ntsc = FrameIndex(frameCount: 600, framesPerSecond: 30_000.0 / 1001)!
   private let pal = FrameIndex(frameCount: 250, framesPerSecond: 25)!
 
-  private func write(_ ranges: [Edit.NamedSpan], effects: EditEffects = EditEffects()) throws
+  private func write(_ ranges: [Edit.NamedSpan], effects: EditEffects = EditEffects(), delay: Double = 0) throws
     -> (tracks: [[Item]], markers: [String?], notices: [String])
   {
     let join = try #require(Join([pal, ntsc]))
     let kept = Edit(sources: [], ranges: ranges).keptRanges(in: join.index)
+    var first = Edit.Source(FilePath("/a b#.mov"))
+    first.audioDelay = Time(seconds: delay)
+    let length = Time(seconds: 4)
+    let music = MusicOutline(duration: length, loop: span(1, 4), loudness: -10, waveform: Waveform(duration: length))
     let timeline = OpenTimeline(
-      named: "reel", Composition(kept, effects: effects, in: join),
+      named: "reel", Composition(kept, effects: effects, sources: [first], in: join),
       sources: [
         .init(FilePath("/a b#.mov"), index: pal, clock: TimecodeClock(rate: 25, timecode: nil), hasAudio: true),
         .init(
           FilePath("/b.mov"), index: ntsc, clock: TimecodeClock(rate: 29.97, timecode: "01:00:00;00"), hasAudio: false),
-      ])
+      ], music: effects.music.map { _ in music })
     let decoder = JSONDecoder()
     decoder.keyDecodingStrategy = .convertFromSnakeCase
     let stack = try decoder.decode(Item.Timeline.self, from: Data(timeline.bytes)).tracks
-    return ((stack.children ?? []).map { $0.children ?? [] }, stack.markers.map(\.markedRange?.text), timeline.notices)
+    return (
+      (stack.children ?? []).map { $0.children ?? [] }, (stack.markers ?? []).map(\.markedRange?.text), timeline.notices
+    )
   }
 
   @Test func eachClipCountsAtItsOwnRateFromItsOwnTimecode() throws {
@@ -82,10 +91,24 @@ struct OpenTimelineTests {
     effects.fadeIn = Time(seconds: 1)
     let (tracks, markers, notices) = try write([.init(span(0, 8), name: "a")], effects: effects)
     #expect(tracks[0].map(\.text) == ["a 0+100", "a 100+25"])
-    #expect(tracks[0].map { $0.effects.map(\.timeScalar) } == [[], [4]])
-    #expect(markers == ["75+25", "100+7"] && tracks[0].allSatisfy(\.markers.isEmpty))
+    #expect(tracks[0].map { ($0.effects ?? []).map(\.timeScalar) } == [[], [4]])
+    #expect(markers == ["75+25", "100+7"] && tracks[0].allSatisfy { $0.markers?.isEmpty == true })
     #expect(tracks[1].map(\.text) == ["a 0+25", "gap 0+25", "a 50+50", "a 100+25"])
     #expect(notices.count == 3 && notices[0].contains("hidden boxes") && notices[1].contains("fades"))
+  }
+
+  @Test func crossfadesADelayAndMusicAreCarriedButNoSilencedTail() throws {
+    var effects = EditEffects()
+    effects.spans = [SpanEffect(.silence, during: span(5.6, 5.8))]
+    effects.music = Music(FilePath("/m.mp3"), start: Time(seconds: 2))
+    let ranges = [span(0, 2), span(3, 6), span(7, 10)].map {
+      Edit.NamedSpan($0, name: "a", crossfade: Time(seconds: 1))
+    }
+    let (tracks, _, notices) = try write(ranges, effects: effects, delay: 0.2)
+    #expect(tracks[0].map(\.text) == ["a 0+25", "dissolve 25", "a 75+50", "dissolve 25", "a 175+75"])
+    #expect(tracks[1].map(\.text) == ["gap 0+5", "a 0+20", "dissolve 25", "a 70+50", "a 170+75"])
+    #expect(tracks[2].map(\.text) == ["m.mp3 50+50", "m.mp3 25+75", "m.mp3 25+25"])
+    #expect(notices.count == 2 && notices[1].contains("becomes a cut"))
   }
 
   @Test func markersCountFromTheStartOfTheTimelineAtItsRate() throws {

@@ -35,6 +35,28 @@ struct EditCommandTests {
     #expect(try frameNumbers(in: folder.file("out.mp4")) == Array(60..<90) + Array(0..<10))
   }
 
+  @Test func musicAndLevelsAreSavedChangedAndNamedWhenMissing() throws {
+    try succeed(
+      """
+      ffmpeg -v error -i in.mp4 -c:v copy -af volume=-12dB soft.mp4; ffmpeg -v error -f lavfi -i sine=d=1:r=8000 tune.wav
+      trimline cut in.mp4 soft.mp4 --even-out --gain=+2dB@1@.. --audio-delay -80ms@2 --silence 2@1..2 \\
+        --music tune.wav --music-level=-3 -o e.trimline
+      trimline cut e.trimline --music-start 0.5 -o f.trimline; rm tune.wav
+      trimline cut f.trimline --no-music -o g.trimline
+      """)
+    let edit = try saved("f.trimline")
+    #expect(edit.music?.path.name.text == "tune.wav" && edit.music?.level == -3 && edit.music?.start.seconds == 0.5)
+    #expect(edit.sources.map(\.audioDelay.seconds) == [0, -0.08])
+    #expect(edit.sources[1].effects.filter { $0.kind == .silence }.map { seconds($0.span) } == [[0.92, 2]])
+    let gains = edit.sources.map { $0.effects.compactMap(\.kind.gain).reduce(0, +) }
+    #expect(try abs(gains[1] - gains[0] - 10) <= 1 && saved("g.trimline").music == nil)
+    let refused = try shell("trimline cut f.trimline -o out.mp4", in: folder)
+    #expect(refused.status == 1 && refused.errors.contains("tune.wav: no such file"))
+    for wrong in ["--music-level 3", "--gain 99", "--audio-delay 11", "--audio-delay 1@2", "--gain 1 --no-audio"] {
+      #expect(try shell("trimline cut in.mp4 \(wrong) -o out.mp4", in: folder).status == 2, "\(wrong)")
+    }
+  }
+
   @Test func optionsOnTopOfAnEditAddToItOrReplaceItsParts() throws {
     try succeed(
       """
