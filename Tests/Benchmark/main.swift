@@ -9,7 +9,7 @@ let parts: KeyValuePairs<String, () throws -> Void> = [
   "export": compareLongExports, "short": compareShortExports, "fade": compareFades, "join": measureJoin,
   "follow": compareFollowing, "draw": measureDrawing, "long": measureLongFiles,
   "overload": measureOverload, "sync": measureSync, "record": measureRecording, "soak": measureSoak,
-  "speech": compareSpeech,
+  "speech": compareSpeech, "reel": measureReel,
 ]
 let chosen = CommandLine.arguments.dropFirst()
 if let unknown = chosen.first(where: { !parts.map(\.key).contains($0) }) {
