@@ -51,7 +51,7 @@ final class Session {
   private let lookups: EditLookups
   private let store: EditStore
   private let playheads: PlayheadStore?
-  private(set) var pictures: Pictures = Pictures()
+  private var pictures: Pictures = Pictures()
   private var fonts: Fonts?
   /// The scale at which the fonts and the handles were last asked for.
   private var artworkScale: Double?

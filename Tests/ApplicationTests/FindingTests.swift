@@ -55,6 +55,18 @@ import TimelineModel
     #expect(second.seconds < 1.5 && written.contains("\n2\n00:\(second.clockText.replacing(".", with: ",")) -->"))
   }
 
+  @Test func silencesMoveWithTheSound() throws {
+    let rig = try Rig(copy(as: "a"))
+    var end: Double? { rig.editor.trim.findings.silences.last?.upperBound.seconds }
+    try rig.runUntilFirstFrame()
+    rig.key("u")
+    try rig.run(until: "the pause is found") { end != nil }
+    let before = try #require(end)
+    rig.send(.sound(.changeDelay(steps: 10)))
+    try rig.run(until: "it is found again") { end != nil && end != before }
+    #expect(abs(try #require(end) - before - 0.2) < 0.02)
+  }
+
   @Test func findsScenesWithoutACache() throws {
     let rig = try Rig(copy(as: "a"), copy(as: "b")) { $0.editor.joins = true }
     try rig.run(until: "the join is open") { rig.editor.trim.clip?.files.count == 2 }

@@ -133,7 +133,7 @@ import TimelineModel
   @Test func theQueuesPosterFollowsACut() throws {
     let rig = try open()
     func poster() -> Int? {
-      rig.application.session.pictures.posters[FilePath(folder.file("a.mp4"))].flatMap { bitmap in
+      rig.application.session.frame.pictures.posters[FilePath(folder.file("a.mp4"))].flatMap { bitmap in
         TestSupport.Clip.frameNumber { Int(bitmap.row(Int($1 * 108))[Int($0 * 192)] & 255) }
       }
     }

@@ -69,14 +69,14 @@ struct SpeechTests {
 
     let desktop = try Desktop()
     desktop.environment["XDG_CACHE_HOME"] = folder.file(".cache")
-    let window = try RunningWindow(speech + [talk], on: desktop, size: "800x560")
+    let window = try RunningWindow(speech + [talk, "--audio-delay=0.4"], on: desktop, size: "800x560")
     try desktop.move(to: window.area("video").point())
     try desktop.xdotool("key slash")
     _ = try window.area("fillers")
     try run(["xdotool", "type", "the secret number"], environment: desktop.environment)
     try desktop.xdotool("key Return Tab Delete")
     let ranges = try window.wait(until: "the words are cut out") { $0.ranges?.count == 2 }.ranges ?? []
-    #expect(abs(ranges[0].end - times[0]) < 0.15 && abs(ranges[1].start - times[1]) < 0.15)
+    #expect(abs(ranges[0].end - 0.4 - times[0]) < 0.15 && abs(ranges[1].start - 0.4 - times[1]) < 0.15)
   }
 
   @Test func whatStandsInTheWayIsNamedAndNothingIsWritten() throws {

@@ -161,9 +161,11 @@ final class FindWorkers {
       }
     }
     serve(demand.speech, from: footage)
-    if !demand.wantsLevels { cancel(.levels) }
+    if !demand.wantsLevels || before?.demand.audioDelays != demand.audioDelays { cancel(.levels) }
     if demand.wantsLevels, isExact, jobs[.levels] == nil {
-      search(.levels, as: FindEvent.levels) { try readLevels(of: files, join: join, cancellation: $0, progress: $1) }
+      search(.levels, as: FindEvent.levels) {
+        try readLevels(of: files, join: join, delays: demand.audioDelays, cancellation: $0, progress: $1)
+      }
     }
     if !demand.wantsScenes { cancel(.scenes) }
     if demand.wantsScenes, isExact, jobs[.scenes] == nil {

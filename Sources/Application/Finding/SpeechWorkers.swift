@@ -29,7 +29,7 @@ final class SpeechWorkers {
 
   let request: Listening.Request
   private let listening: Job<Void>
-  private let transcriber: LatestWorker<(Heard, corrections: [Marker])>
+  private let transcriber: LatestWorker<(Heard, SpeechDemand)>
   private let captioner: LatestWorker<(Heard, Edit)>
   private var demand: SpeechDemand
   private var heard: Heard?
@@ -43,8 +43,8 @@ final class SpeechWorkers {
       SpeechWorkers.listen(to: footage, as: request, cancellation: cancellation) { post($0, cancellation) }
     }
     transcriber = LatestWorker(named: "transcript", priority: .bulk) { task, _ in
-      let words = Transcript(task.0.words.corrected(by: task.corrections), areWords: true)
-      post(.transcript(words, share: task.0.share), cancellation)
+      let words = task.0.words.delayed(by: task.1.audioDelays, in: footage.join).corrected(by: task.1.corrections)
+      post(.transcript(Transcript(words, areWords: true), share: task.0.share), cancellation)
     }
     captioner = LatestWorker(named: "captions", priority: .bulk) { task, overtaken in
       guard let captions = try? SpeechWorkers.caption(task.1, of: footage, words: task.0.words, until: overtaken) else {
@@ -57,7 +57,9 @@ final class SpeechWorkers {
   func want(_ new: SpeechDemand) {
     let old = exchange(&demand, with: new)
     guard let heard else { return }
-    if old.corrections != new.corrections { transcriber.replace(with: (heard, new.corrections)) }
+    if old.corrections != new.corrections || old.audioDelays != new.audioDelays {
+      transcriber.replace(with: (heard, new))
+    }
     if old.captioned != new.captioned { captioner.replace(with: new.captioned.map { (heard, $0) }) }
   }
 
@@ -65,7 +67,7 @@ final class SpeechWorkers {
   func take(_ words: [Find], share: Double) {
     let new = Heard(words: words, share: share)
     heard = new
-    transcriber.replace(with: (new, demand.corrections))
+    transcriber.replace(with: (new, demand))
     captioner.replace(with: demand.captioned.map { (new, $0) })
   }
 
@@ -75,7 +77,8 @@ final class SpeechWorkers {
     try overtaken.sleep(until: .now + captioningDelay)
     let size = edit.sources.first?.crop?.size ?? footage.sources[0]?.file.firstFrame.displaySize
     let captions = try EditSubtitles(
-      captioning: edit, of: footage.sources, join: footage.join, words: words, aspect: size?.aspect ?? 1)
+      captioning: edit, of: footage.sources, join: footage.join,
+      words: words.delayed(by: edit.audioDelays, in: footage.join), aspect: size?.aspect ?? 1)
     try overtaken.check()
     return captions
   }

@@ -1,6 +1,7 @@
 import EditModel
 import FindModel
 import Support
+import TimelineModel
 
 /// What the user asks of subtitles, words, chapters, scenes and silences.
 package enum FindCommand: Equatable, Sendable {
@@ -53,6 +54,8 @@ package struct FindDemand: Equatable, Sendable {
   package let subtitles: SubtitleChoice
   package let wantsTranscript: Bool
   package let wantsLevels: Bool
+  /// For the levels.
+  package let audioDelays: [SourceID: Time]
   package let wantsScenes: Bool
   package let speech: SpeechDemand?
 }

@@ -64,6 +64,7 @@ extension Findings {
   /// After each event.
   mutating func settle(player: inout Player, isHolding: Bool, in context: inout Context) {
     guard let clip = player.clip else { return }
+    follow(audioDelays: clip.composition.effects.audioDelays)
     let lacksText = context.sheet?.kind == .transcript && transcript.failure != nil
     if listening.request == nil, lacksText || clip.edit.captions != nil { listening.ask(about: clip, in: &context) }
     if context.sheet?.kind == .transcript, case .unasked = transcript {

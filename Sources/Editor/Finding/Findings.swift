@@ -44,6 +44,8 @@ package struct Findings: Sendable {
     didSet { if listening.words != oldValue.words || listening.request != oldValue.request { updateMatches() } }
   }
   var levels: Search<Levels> = .unasked { didSet { updateSilences() } }
+  /// Those that `levels` are read with.
+  private var audioDelays: [SourceID: Time] = [:]
   var scenes: Search<[Int]> = .unasked
   var showsScenes: Bool = false
   var query: String = "" { didSet { updateMatches() } }
@@ -72,7 +74,7 @@ package struct Findings: Sendable {
     FindDemand(
       round: round, subtitleFiles: edit?.sources.map(\.subtitles) ?? [], subtitleFileCount: subtitleFileCount,
       subtitles: subtitles,
-      wantsTranscript: transcript.progress != nil, wantsLevels: levels.progress != nil,
+      wantsTranscript: transcript.progress != nil, wantsLevels: levels.progress != nil, audioDelays: audioDelays,
       wantsScenes: scenes.progress != nil,
       speech: listening.request.flatMap { request in edit.map { SpeechDemand(request: request, edit: $0) } })
   }
@@ -131,6 +133,12 @@ package struct Findings: Sendable {
       if let cuts = search.value, waitingActions.isEmpty { context.flash(counted(cuts.count, "scene change")) }
       if let failure = search.failure { context.report(failure, as: "The scenes cannot be found") }
     }
+  }
+
+  /// The pauses move with the sound, so its levels are read again once they are needed.
+  mutating func follow(audioDelays new: [SourceID: Time]) {
+    guard exchange(&audioDelays, with: new) != new else { return }
+    levels = waitingActions.contains { $0.awaited == .levels } ? .underWay(0) : .unasked
   }
 
   /// The oldest action, once the search that it waits for has ended.

@@ -70,6 +70,7 @@ package struct SpeechDemand: Equatable, Sendable {
   let edit: Edit
 
   package var corrections: [Marker] { edit.corrections }
+  package var audioDelays: [SourceID: Time] { edit.audioDelays }
   /// Nil unless it has captions.
   package var captioned: Edit? { edit.captions == nil ? nil : edit.withoutMarkers }
 }
