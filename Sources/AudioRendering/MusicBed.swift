@@ -104,7 +104,6 @@ private final class LoopReader: SampleReader {
   private let composition: Composition
   private let start: Time
   private let sample: TimeBase
-  private var declicker: JoinDeclicker
   /// The number of the next sample frame, and of the one at which the music starts again.
   private var cursor: Int = 0
   private var lapEnd: Int = 0
@@ -118,7 +117,6 @@ private final class LoopReader: SampleReader {
     self.composition = composition
     self.start = start
     sample = TimeBase(perSecond: bed.decoder.sampleRate)
-    declicker = JoinDeclicker(sampleRate: bed.decoder.sampleRate, channels: bed.decoder.channels)
   }
 
   func read(count: Int) throws -> [Float] {
@@ -129,7 +127,6 @@ private final class LoopReader: SampleReader {
       if cursor == lapEnd { try beginLap() }
       let taken = cursor..<min(last, lapEnd, cursor + bed.decoder.sampleRate / Self.levelsPerSecond)
       var block = try bed.decoder.read(count: taken.count)
-      declicker.smooth(&block, frames: taken, fadingOutAt: nil)
       blendSeam(into: &block, frames: taken)
       let next = try self.level(at: taken.upperBound)
       block.amplify(from: level, to: next, channels: bed.decoder.channels)
@@ -157,15 +154,12 @@ private final class LoopReader: SampleReader {
     }
   }
 
-  /// Music that fills its file may have been made to loop. It carries on by itself, and is smoothed only if it steps.
   private func beginLap() throws {
     let half = sample.time(1) * 0.5
     let own = bed.outline.time(at: time(of: cursor) + half - composition.wholeSpan.lowerBound, of: music) - half
     if cursor > 0, bed.outline.loop.upperBound < bed.outline.duration {
       let count = Int(sample.timestamp(MusicOutline.seam))
       seam = (try bed.decoder.read(count: count), cursor..<cursor + count)
-    } else if cursor > 0 {
-      declicker.join(at: cursor, mayCarryOn: true)
     }
     try bed.decoder.seek(to: own)
     lapEnd = cursor + max(1, Int(clamping: sample.timestamp(bed.outline.loop.upperBound - own)))

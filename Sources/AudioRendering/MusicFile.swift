@@ -42,7 +42,7 @@ package struct MusicFile: Equatable, Sendable {
 }
 
 extension MusicOutline {
-  /// Where silent ends are left out, this much after the loop fades away under its start.
+  /// Unless the music was made to loop, this much after the loop fades away under its start.
   static let seam: Time = Time(seconds: 0.006)
   /// Of longer music, the loudness is measured on parts that add up to this.
   private static let mostMeasured: Time = Time(seconds: 600)
@@ -105,6 +105,22 @@ extension MusicOutline {
     let last = waveform.step * Double((waveform.peaks.lastIndex { $0 > least } ?? 0) + 1)
     let start = try first + silentLength(from: first, backwards: false)
     let end = try max(start, last - silentLength(from: last, backwards: true))
-    return start < onset && duration - end < onset ? .zero..<duration : start..<max(start, end - seam)
+    let isMadeToLoop = try start < onset && duration - end < onset && carriesOn(decoder, from: duration)
+    return isMadeToLoop ? .zero..<duration : start..<max(start, end - seam)
+  }
+
+  /// Whether the wave goes from its end into its start without a step.
+  private static func carriesOn(_ decoder: AudioDecoder, from end: Time) throws -> Bool {
+    let count = Int(TimeBase(perSecond: decoder.sampleRate).timestamp(seam))
+    var declicker = JoinDeclicker(sampleRate: decoder.sampleRate, channels: decoder.channels)
+    try decoder.seek(to: end - TimeBase(perSecond: decoder.sampleRate).time(Int64(count)))
+    var last = try decoder.read(count: count)
+    declicker.smooth(&last, frames: -count..<0, fadingOutAt: nil)
+    try decoder.seek(to: .zero)
+    let first = try decoder.read(count: count)
+    var smoothed = first
+    declicker.join(at: 0, mayCarryOn: true)
+    declicker.smooth(&smoothed, frames: 0..<count, fadingOutAt: nil)
+    return smoothed == first
   }
 }
