@@ -38,8 +38,9 @@ final class CutWriter {
     let needsDecodeLead = !container.hasNegativeDecodeTimes
     let decodeLead =
       needsDecodeLead ? picture.format.timeBase.time(makeStamps(picture.format.timeBase).decodeDelay) : .zero
-    let others = try SideTracks(
-      job, composition: composition, audioStart: container.family == .avi ? .zero - decodeLead : .zero)
+    let audioStart = container.family == .avi ? .zero - decodeLead : .zero
+    if plan.encodedFrames > plan.copiedFrames { try job.rehearseLevels(of: composition, audioStart: audioStart) }
+    let others = try SideTracks(job, composition: composition, audioStart: audioStart)
 
     let metadata = job.tags(for: composition)
     let opening = try job.source(composition.stretches[0].source).contents

@@ -105,7 +105,7 @@ private func summary(of result: ExportResult, isJoin: Bool) -> String {
   let times =
     if isJoin {
       "\(ranges) of \(counted(composition.sources.count, "file")), \(length.clockText) in all"
-    } else if composition.isRetimed || result.ranges.count > 4 {
+    } else if composition.isRetimed || !composition.crossfades.isEmpty || result.ranges.count > 4 {
       "\(ranges), \(length.clockText) in all"
     } else {
       result.ranges.map { "\($0.start.clockText) to \($0.end.clockText)" }.joined(separator: " + ")

@@ -59,7 +59,7 @@ extension Report {
       "resultDuration": result?.length.seconds,
       "resultFrames": result?.frameCount,
       "files": files,
-      "ranges": ranges.map { JSONObject($0.span, ["name": $0.name]) },
+      "ranges": ranges.map { JSONObject($0.span, ["name": $0.name, "crossfade": $0.crossfade.seconds]) },
       "effects": effects,
       "markers": edit.markers.map(JSONObject.init),
       "fadeIn": edit.fadeIn.seconds,
@@ -72,7 +72,10 @@ extension Report {
     rows = [("edit", path.text), ("duration", end.clockText)]
     if let result { rows.append(("result", "\(result.length.clockText), \(counted(result.frameCount, "frame"))")) }
     rows += fileRows
-    rows += zip(1..., ranges).map { ("range \($0)", text($1.span) + ($1.name.isEmpty ? "" : ", \($1.name)")) }
+    rows += zip(1..., ranges).map { number, range in
+      let crossfade = number > 1 && range.crossfade > .zero ? ", crossfade of \(range.crossfade.lengthText)" : ""
+      return ("range \(number)", text(range.span) + crossfade + (range.name.isEmpty ? "" : ", \(range.name)"))
+    }
     rows += edit.effects.spans.map { effect in
       let box = effect.kind.picture.map { picture in
         ", \(effect.kind.placeText ?? "") of \(picture.text)"

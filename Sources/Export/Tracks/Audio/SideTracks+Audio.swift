@@ -215,6 +215,17 @@ extension CutJob {
     return try MusicFile(opening: music.path, cancellation: cancellation)
   }
 
+  /// Encodes sound that could miss its level, and throws it away. An `AudioLevels.Miss` then comes before the picture
+  /// has been encoded in vain.
+  func rehearseLevels(of composition: Composition, audioStart: Time) throws {
+    let effects = composition.effects
+    guard effects.music != nil || effects.loudness != nil || !composition.levelledSpans.isEmpty else { return }
+    for track in try SideTracks(self, composition: composition, audioStart: audioStart).tracks
+    where track.format.isAudio && !track.format.codec.isLossless {
+      while try track.next() != nil { try cancellation.check() }
+    }
+  }
+
   /// DV and MXF store each frame together with its share of the sound, which must then end exactly with their last
   /// frame. Nil for other containers.
   func requiredAudioEnd(in composition: Composition) -> Time? {
