@@ -141,9 +141,9 @@ struct PlayedAudioTests {
     var edit = Edit(sources: [Edit.Source(FilePath("/joined"), duration: join.index.duration)])
     edit.ranges = [Edit.NamedSpan(span(0, 1)), Edit.NamedSpan(span(1, 2), crossfade: Time(seconds: 0.4))]
     edit.music = Music(tune)
-    func path(from origin: Double) -> PlayPath {
+    func path(from origin: Double, rate: Double = 1) -> PlayPath {
       PlayPath(
-        through: Composition(edit, in: join), from: Time(seconds: origin), duration: join.index.duration, rate: 1,
+        through: Composition(edit, in: join), from: Time(seconds: origin), duration: join.index.duration, rate: rate,
         loops: true)
     }
     func heard(_ source: PlayedAudio, blocks: Int, along changed: PlayPath? = nil) throws -> [Float] {
@@ -157,6 +157,11 @@ struct PlayedAudioTests {
     #expect(zip(lap[..<38_000], whole[38_400...]).allSatisfy { abs($0 - $1) < 0.03 })
     #expect(zip(lap[39_000...], whole[600...]).allSatisfy { abs($0 - $1) < 0.03 })
 
+    let back = try heard(PlayedAudio(FootageAudio(footage, track: 0), path: path(from: 2, rate: -1)), blocks: 80)
+    #expect(zip(back.reversed()[200...], whole[200..<76_000]).allSatisfy { abs($0 - $1) < 0.03 })
+    let fast = try heard(PlayedAudio(FootageAudio(footage, track: 0), path: path(from: 0, rate: 2)), blocks: 40)
+    #expect(stride(from: 0.05, to: 0.7, by: 0.01).allSatisfy { fast.peak(from: $0, to: $0 + 0.01) > 0.25 })
+
     // Another level is taken over in the middle of the run.
     edit.effects.spans = [SpanEffect(.gain(-60), during: span(0, 2))]
     let alone = try heard(late, blocks: 10, along: path(from: 1.2))
@@ -164,6 +169,16 @@ struct PlayedAudioTests {
     let softer = try heard(late, blocks: 10, along: path(from: 1.2))
     #expect(alone.pitch(from: 0.05, to: 0.2) == 2000)
     #expect(abs(softer.peak(from: 0.05, to: 0.15) / alone.peak(from: 0.05, to: 0.15) - 0.5) < 0.02)
+  }
+
+  @Test func aDelayMovesTheSoundOfOneFile() throws {
+    let footage = try Footage(joining: [Self.low, Self.high])
+    var effects = PlacedEffects()
+    effects.audioDelays = [SourceID(1): Time(seconds: 0.25)]
+    let result = Composition(try composition([span(0, 2)], EditEffects(), of: footage).segments, effects: effects)
+    let stereo = try FootageAudio(footage, track: 0).render(PlayPath(through: result)).read(count: 96_000)
+    let samples = stride(from: 0, to: stereo.count, by: 2).map { stereo[$0] }
+    #expect([(0, 1), (1, 1.25), (1.25, 2)].map(samples.pitch) == [400, 0, 1000])
   }
 
   @Test func aLoudnessThatCannotBeMeasuredIsReported() throws {

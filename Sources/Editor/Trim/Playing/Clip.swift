@@ -302,6 +302,12 @@ package struct Clip: Sendable {
     let ranges = playedRanges
     composition = Composition(ranges, effects: effects, sources: edit.sources, in: join)
     joinedComposition = files.count > 1 ? Composition(ranges, effects: effects, in: Join(join.index)) : composition
+    if files.count > 1, !composition.effects.audioDelays.isEmpty {
+      // The speaker needs them by the files' own numbers.
+      var placed = joinedComposition.effects
+      placed.audioDelays = composition.effects.audioDelays
+      joinedComposition = Composition(joinedComposition.segments, effects: placed)
+    }
     let joinCount = joins.count
     joins = ShownJoin.all(at: edit.editPoints(in: join), of: joinedComposition)
     info.hasMusic = edit.music != nil
