@@ -139,6 +139,7 @@ extension Script {
     let tag = try #require(script.editor.trim.effectLayout?.delayTags.first).rect
     script.drag(from: (tag.midX, tag.midY), to: (tag.midX - 60, tag.midY))
     #expect(delays == [.zero, Time(seconds: -0.12)])
+    #expect(script.clip.joinedComposition.effects.audioDelays == [SourceID(1): Time(seconds: -0.12)])
     script.click(tag.spanning(tag.maxX - 10, tag.maxX))
     #expect(delays == [.zero, .zero] && script.editor.trim.effectLayout?.delayTags.isEmpty == true)
     script.key("z", "z", "z", with: .control)
