@@ -126,6 +126,10 @@ final class Session {
     for message in inbox.takeAll() {
       if let event = event(for: message) { handle(event) }
     }
+    for event in sound.takeEvents(for: editor.trim) {
+      if case .musicOpened(let request, .success) = event { browser.note(music: request.path) }
+      handle(.trim(.sound(event)))
+    }
     if let deadline = editor.deadline, deadline <= clock() { handle(.tick) }
     let demand = editor.sheetDemand
     if !demand.unmeasured.isEmpty, let fonts { handle(.sheet(.wordsMeasured(fonts.widths(of: demand.unmeasured)))) }
@@ -231,9 +235,8 @@ final class Session {
       return finder.event(for: message, round: editor.trim.findDemand.round, pictures: &pictures)
     case .follow(let message): return follower.event(for: message)
     case .sound(let message):
-      guard let event = sound.event(for: message) else { return nil }
-      if case .musicOpened(let request, .success) = event { browser.note(music: request.path) }
-      return .trim(.sound(event))
+      sound.receive(message)
+      return nil
     case .desktop(let message): return desktop.event(for: message, shellEffects: &shellEffects)
     case .event(let event): return event
     case .locate(let locations):

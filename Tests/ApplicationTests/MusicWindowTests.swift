@@ -51,5 +51,9 @@ import TimelineModel
     rig = try open()
     try rig.run(until: "the music is missed") { rig.editor.trim.clip?.isMusicMissing == true }
     #expect(rig.editor.trim.clip?.edit.effects == edit.effects)
+    rig.send(.export(to: FilePath(folder.file("out.mp4"))))
+    try rig.run(until: "the export ends") { !rig.editor.exports.isUnderWay }
+    guard case .failed(let failure) = rig.editor.exports.status else { throw TestFailure("it was exported") }
+    #expect(failure.description.contains("song.mp4"))
   }
 }

@@ -69,7 +69,6 @@ extension Edit {
       result.sources[number].path = source.path.located
       result.sources[number].subtitles?.path = source.subtitles?.path.located ?? source.path
     }
-    if let music { result.music?.path = music.path.located }
     return result
   }
 

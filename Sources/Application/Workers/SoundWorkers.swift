@@ -16,6 +16,8 @@ final class SoundWorkers {
   private let inbox: Inbox<Session.Message>
   private var opening: (request: MusicRequest, job: Job<Void>)?
   private var measuring: (paths: [FilePath], job: Job<Void>)?
+  /// A job sends a hundred at most.
+  private var received: [Message] = []
 
   init(inbox: Inbox<Session.Message>) { self.inbox = inbox }
 
@@ -30,15 +32,20 @@ final class SoundWorkers {
     if measuring?.paths != clip.edit.paths { measuring = (clip.edit.paths, measure(footage.sources, of: clip)) }
   }
 
-  /// Nil if the message is stale.
-  func event(for message: Message) -> SoundEvent? {
-    guard !message.cancellation.isCancelled else { return nil }
-    switch message.event {
-    case .musicOpened, .musicIsVideo: opening = nil
-    case .measured: measuring = nil
-    case .measuring: break
+  func receive(_ message: Message) { received.append(message) }
+
+  /// The events that are not stale. They change the edit, so they wait while a drag owns that.
+  func takeEvents(for trim: TrimEditor) -> [SoundEvent] {
+    guard trim.pointer.hold == nil else { return [] }
+    let events = exchange(&received, with: []).filter { !$0.cancellation.isCancelled }.map(\.event)
+    for event in events {
+      switch event {
+      case .musicOpened, .musicIsVideo: opening = nil
+      case .measured: measuring = nil
+      case .measuring: break
+      }
     }
-    return message.event
+    return events
   }
 
   private func open(_ request: MusicRequest) -> Job<Void> {

@@ -146,10 +146,10 @@ private enum CommandTable {
   static let sound: [Row] = [
     Row("Add or replace the music", .browse(.music), .alt("m"), words: "song soundtrack background audio mp3 tune"),
     Row("Remove the music", words: "song soundtrack delete") { $0.edit.music == nil ? nil : .effect(.remove(.music)) },
-    Row("Music louder", words: "song level volume up") { clip in
+    Row("Make the music louder", words: "song level volume up") { clip in
       clip.edit.music.map { .sound(.setMusicLevel($0.level + SoundCommand.levelStep)) }
     },
-    Row("Music softer", words: "song level volume down quieter") { clip in
+    Row("Make the music softer", words: "song level volume down quieter") { clip in
       clip.edit.music.map { .sound(.setMusicLevel($0.level - SoundCommand.levelStep)) }
     },
     Row("Choose where the music starts", gesture: "Slide its lane", words: "song offset move"),

@@ -35,7 +35,11 @@ extension JSONObject {
   /// The value is a speed's factor.
   package init(_ effect: SpanEffect) {
     self.init(
-      effect.span, ["kind": effect.kind.name, "box": effect.kind.box?.area.description, "value": effect.kind.speed])
+      effect.span,
+      [
+        "kind": effect.kind.name, "box": effect.kind.box?.area.description,
+        "value": effect.kind.speed ?? effect.kind.gain,
+      ])
     if let mark = effect.kind.mark { add(["place": mark.placeText, "text": mark.text]) }
   }
 }

@@ -152,7 +152,10 @@ struct RangesSheet: ListSheet {
     let usual =
       clip.files.count > 1
       ? clip.files[clip.join.part(ofFrame: frame).source.number].path.local.name.description : "Unnamed"
-    let facts = "\(length.lengthText) · from \(range.selection.start.shortText(decimals: 1))"
+    let overlap = number > 0 ? clip.joins.dropFirst(number - 1).first?.length ?? .zero : .zero
+    let facts =
+      "\(length.lengthText) · from \(range.selection.start.shortText(decimals: 1))"
+      + (overlap > .zero ? " · crossfade \(overlap.lengthText)" : "")
     widgets += painter.rowLines(
       range.name.isEmpty ? usual : range.name.printable, isBold: isCursor,
       isDim: range.name.isEmpty && clip.files.count == 1, facts: facts,

@@ -77,7 +77,7 @@ extension EffectLayout.Part {
   fileprivate func tip(in clip: Clip) -> (String, [Command]) {
     switch self {
     case .bar(let id, _) where clip.effects[id]?.kind.gain != nil:
-      ("Drag up for louder, down for softer; to remove, click and", [.removeRange])
+      ("Drag up or down; to remove, click and", [.removeRange])
     case .crossfadeGrip(let join, _) where clip.joins.dropFirst(join).first?.length == .zero:
       ("Click or drag to crossfade; for every join,", [.effect(.setCrossfade(Player.usualFade, at: nil))])
     case .bar, .crossfadeGrip: ("Drag to change; to remove, click and", [.removeRange])

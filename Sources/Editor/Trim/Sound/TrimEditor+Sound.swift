@@ -3,20 +3,16 @@ import Support
 
 /// Tells music from videos among the files that are opened, and passes on what the workers find of the sound.
 extension TrimEditor {
+  /// None comes while the pointer holds something.
   mutating func handle(_ event: SoundEvent, in context: inout Context) {
     switch event {
-    case .musicOpened(let request, let result):
-      // A drag owns the edit, and would drop the change.
-      if request == clip?.sound.wanted, case .success = result { cancelHold(in: &context) }
-      player.finishOpening(request, result, in: &context)
+    case .musicOpened(let request, let result): player.finishOpening(request, result, in: &context)
     case .musicIsVideo(let request):
       guard request == clip?.sound.wanted else { return }
       player.clip?.sound.wanted = nil
       openVideos([request.path], in: &context)
     case .measuring(let share): if clip?.isMeasuring == true { player.clip?.sound.measured = share }
-    case .measured(let paths, let result):
-      if clip?.isMeasuring == true { cancelHold(in: &context) }
-      player.finishMeasuring(paths, result, in: &context)
+    case .measured(let paths, let result): player.finishMeasuring(paths, result, in: &context)
     }
   }
 
