@@ -21,6 +21,7 @@ final class Seeker {
   private var spare: DecodeCursor?
   /// A playhead that damage keeps the decoders from stopping near.
   private var parkedAt: Int?
+  private var lastDemand: PictureDemand?
 
   init(source: PictureSource, store: Monitor<FrameStore>) {
     self.source = source
@@ -96,12 +97,12 @@ final class Seeker {
   private func nextTask() -> SeekTask? {
     while true {
       let now = Duration.now
-      _ = store.withLock { $0.takeDistantScaledFrames() }
       let (task, demand, motion, drops, isClosed) = store.withLock { store in
         let task = store.seekTask(at: now) ?? landingTask(store) ?? parkingTask(store, at: now)
         return (task, store.demand, store.motion, store.stored.dropCount, store.isClosed)
       }
       if isClosed { return nil }
+      if exchange(&lastDemand, with: demand) != demand { _ = store.withLock { $0.takeDistantScaledFrames() } }
       let isBusy = task.map { $0.reason != .playing } ?? (motion.movingUntil > now)
       if store.withLock({ $0.isSeekerBusy != isBusy }) { store.update { $0.isSeekerBusy = isBusy } }
       if let task { return task }
