@@ -29,10 +29,11 @@ extension TrimTimeline {
   /// For a front end with an undo history of its own. The first range that changes becomes active.
   package mutating func restoreRanges(playing wanted: [KeptRange]) -> [TimelineChange] {
     recording { timeline in
-      let earlier = Set(timeline.ranges)
+      // Another crossfade alone leaves the handles where they are.
+      let earlier = Set(timeline.ranges.map { KeptRange($0.selection, name: $0.name) })
       var set = RangeSet(wanted, rules: timeline.rules, activeAt: timeline.selection.start)
       set.follow(wanted)
-      set.active = set.all.firstIndex { !earlier.contains($0) } ?? set.active
+      set.active = set.all.firstIndex { !earlier.contains(KeptRange($0.selection, name: $0.name)) } ?? set.active
       timeline.kept = set
     }
   }

@@ -1,6 +1,7 @@
 import EditModel
 import Editor
 import Foundation
+import Media
 import Support
 import TestSupport
 import Testing
@@ -16,6 +17,18 @@ import TimelineModel
   )
   private static let soft = TestSupport.Clip(
     "soft.mp4", TestSupport.Clip.source(seconds: 1) + "-af volume=-15dB " + TestSupport.Clip.h264)
+
+  @Test func aReelHasTheFirstMusicAndNamesTheFileWhoseOwnIsLeftOut() throws {
+    let video = FilePath(try TestSupport.Clip.plain.path())
+    let parts = ["a.mp3", "a.mp3", "b.mp3"].enumerated().map { number, name in
+      var edit = Edit(sources: [Edit.Source(video)])
+      edit.music = Music(FilePath(name))
+      return (edit: edit, name: Optional(FilePath("\(number).trimline")))
+    }
+    let reel = try OpenEdit(parts) { try IndexedFile(opening: SourceFile($0), cache: nil) }
+    #expect(reel.edit.music?.path == FilePath("a.mp3"))
+    #expect(reel.notices == ["2.trimline: its music is left out, as a.mp3 lies under all"])
+  }
 
   @Test func musicAndLevelsComeBackAndMissingMusicIsNamed() throws {
     let folder = try ScratchFolder()

@@ -62,7 +62,7 @@ extension Script {
     #expect(script.crossfades == [0] && script.clip.composition.length == Time(seconds: 40))
   }
 
-  @Test func theDragStopsAtTheLongestThatFitsInPlayingOrder() {
+  @Test func theDragStopsAtTheLongestThatFitsInPlayingOrder() throws {
     var script = Script()
     #expect(script.grips.isEmpty && script.editor.trim.layout.musicLane == .zero)
     script.keep(400..<460, 30..<300, 500..<590)
@@ -73,13 +73,14 @@ extension Script {
     #expect(script.tip == "Crossfade 2.0 s: the longest that fits")
     script.release(script.x(ofFrame: 290), grip.y)
     #expect(script.crossfades == [2, 0] && script.clip.joins[0].outgoing == script.clip.joins[0].point.outgoing.span)
+    let selection = script.timeline.selection
     script.key("f", with: .alt)
-    #expect(script.crossfades == [1, 1])
+    #expect(script.crossfades == [1, 1] && script.timeline.selection == selection)
     script.send(.commanded(.moveRow(0, to: 2)))
     #expect(script.crossfades == [1, 1])
     script.openMenu(onFrame: 100)
-    try? script.choose("Music, levels")
-    try? script.choose("Off")
+    try script.choose("Music, levels")
+    try script.choose("Off")
     #expect(script.crossfades == [0, 0])
   }
 }

@@ -38,6 +38,10 @@ package struct OpenEdit {
           notices.append(
             "\(part.name ?? part.edit.paths[0]): a fade is left out, as only the ends of the whole result can fade")
         }
+        if let own = part.edit.music?.path, let first = parts.lazy.compactMap(\.edit.music).first, own != first.path {
+          notices.append(
+            "\(part.name ?? part.edit.paths[0]): its music is left out, as \(first.path.name) lies under all")
+        }
         return try refit(part.edit, to: part.edit.paths.compactMap { current[$0] }, prefix, acceptsChanges)
       })
   }
