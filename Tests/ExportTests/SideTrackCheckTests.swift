@@ -10,6 +10,9 @@ import TimelineModel
 
 /// Sound and subtitles are read back, and reading them costs no more than the job.
 struct SideTrackCheckTests {
+  /// Its noise lies above zero.
+  private static let offset = Clip("offset.mkv", Clip.source() + Clip.h264 + " -af dcshift=0.3 -c:a pcm_s16le")
+
   /// `damage` gets the path of each finished file and the number of the attempt, counted from zero.
   private func export(
     _ cutting: Cutting, to name: String, silencing silenced: Range<Int>? = nil,
@@ -66,6 +69,24 @@ struct SideTrackCheckTests {
     let message = failure { try export(cutting, to: "cut.wav") { path, _ in #expect(truncate(path, 100_000) == 0) } }
     #expect(message.contains("cut.wav: cannot be written: audio track 1 (AAC) failed its check"), "\(message)")
     #expect(cutting.folder.names == [])
+  }
+
+  @Test func theOffsetThatOpusLeavesInASilenceIsNoSound() throws {
+    let cutting = try Cutting(Self.offset)
+    defer { withExtendedLifetime(cutting) {} }
+    let result = try export(cutting, to: "cut.opus", silencing: 15..<45) { _, _ in }
+    let silent = try samples(result.path.text, "-af highpass=100 -ac 1 -ar 8000")[5200..<11_000]
+    #expect(silent.allSatisfy { abs($0) < 0.001 })
+  }
+
+  @Test func aacThatIsEncodedHasTheSamePeaksWhereverADecoderBegins() throws {
+    let cutting = try Cutting(Self.offset)
+    defer { withExtendedLifetime(cutting) {} }
+    let path = try export(cutting, to: "cut.m4a") { _, _ in }.path.text
+    let late = path + ".aac"
+    try run(words("ffmpeg -v error -i \(path) -ss 1 -c copy \(late)"))
+    try run(words("ffmpeg -v error -i \(path) -c copy \(path).all.aac"))
+    #expect(try samples(late, "-ac 1").suffix(20_000) == samples(path + ".all.aac", "-ac 1").suffix(20_000))
   }
 
   @Test func audioInASilenceIsNeverPublished() throws {

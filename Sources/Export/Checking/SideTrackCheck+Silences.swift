@@ -31,10 +31,24 @@ extension SideTrackCheck {
         let start = silences[number].lowerBound + margin + (inside - length) * share
         try decoder.seek(to: start)
         let samples = try decoder.read(count: Int(length.seconds * Double(format.sampleRate)))
-        if samples.contains(where: { abs($0) > Self.loudestSample }) {
+        if Self.isHeard(samples, channels: decoder.channels, sampleRate: format.sampleRate) {
           throw match.fault("it is not silent at \(start.lengthText)")
         }
       }
+    }
+  }
+
+  /// Opus filters out any offset, which leaves one that dies away slowly after a silence has begun. That is no sound,
+  /// so each sample is measured from the straight line through the ends of its fiftieth of a second.
+  private static func isHeard(_ samples: [Float], channels: Int, sampleRate: Int) -> Bool {
+    let (count, step) = (samples.count / channels, max(1, sampleRate / 50))
+    return samples.indices.contains { place in
+      let (frame, channel) = place.quotientAndRemainder(dividingBy: channels)
+      let first = frame - frame % step
+      let last = min(count - 1, first + step)
+      let (from, to) = (samples[first * channels + channel], samples[last * channels + channel])
+      return abs(samples[place] - from - (to - from) * Float(frame - first) / Float(max(1, last - first)))
+        > loudestSample
     }
   }
 

@@ -3,6 +3,8 @@ import Support
 
 /// Chooses the encoder for sound that cannot be copied.
 struct AudioRecipes {
+  /// A decoder invents the noise that AAC substitutes, so each would have other peaks than those that were checked.
+  static let repeatableAAC: [String: String] = ["aac_pns": "0"]
   private static let encoders: [Codec: String] = [
     .aac: "aac", .ac3: "ac3", .eac3: "eac3", .mp2: "mp2", .mp3: "libmp3lame", .opus: "libopus", .vorbis: "libvorbis",
     .flac: "flac", .alac: "alac", .wma1: "wmav1", .wma2: "wmav2",
@@ -119,6 +121,7 @@ struct AudioRecipes {
       limitedRate.map { min($0, 250_000 * layout.count) } ?? generousRate(codec, rate: rate, channels: layout.count)
     var options = ["b": "\(bitRate)"]
     if codec == .vorbis { options = ["flags": "+qscale", "global_quality": "826"] }
+    if codec == .aac, limitedRate == nil { options.merge(Self.repeatableAAC) { $1 } }
     if codec == .opus, limitedRate != nil { options["vbr"] = "constrained" }
     guard
       let encoder = try? AudioEncoder(

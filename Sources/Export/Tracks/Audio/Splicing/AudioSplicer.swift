@@ -29,6 +29,7 @@ struct AudioSplicer {
     // The others have one bit rate throughout.
     bitRate = [.aac, .opus].contains(format.codec) ? generous : format.bitRate ?? generous
     var options = ["b": "\(bitRate)"]
+    if format.codec == .aac { options.merge(AudioRecipes.repeatableAAC) { $1 } }
     // In milliseconds, which Matroska has rounded.
     if format.codec == .opus {
       options["frame_duration"] = "\((audio.longestPacket / .tolerance / 2.5).rounded() * 2.5)"
