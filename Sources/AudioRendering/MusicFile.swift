@@ -20,8 +20,10 @@ package struct MusicFile: Equatable, Sendable {
   private let identity: SourceIdentity
 
   /// It blocks while it decodes all of the file, unless that has been done lately. A failure names the file and the
-  /// cause: it is missing, has no sound, or is damaged.
-  package init(opening path: FilePath, cancellation: Cancellation) throws {
+  /// cause: it is missing, has no sound, or is damaged. `progress` gets the share that has been heard.
+  package init(opening path: FilePath, cancellation: Cancellation, progress: (Double) -> Void = { _ in }) throws {
+    // An edit could not be stored with it.
+    guard !path.isURL else { throw Failure(path, "is on the web; music must be a local file") }
     let source = try SourceFile(path, kind: "sound", cancellation: cancellation)
     let identity = try source.identity()
     while Self.shelf.wait(until: .now + .milliseconds(50), for: { $0.beingRead.insert(identity).inserted ? true : nil })
@@ -33,7 +35,7 @@ package struct MusicFile: Equatable, Sendable {
     let known = Self.shelf.withLock { $0.files.last { $0.identity == identity && $0.sound.source.path == path } }
     self.identity = identity
     sound = try known?.sound ?? SoundFile(scanning: source)
-    outline = try known?.outline ?? MusicOutline(listeningTo: sound, cancellation: cancellation)
+    outline = try known?.outline ?? MusicOutline(listeningTo: sound, cancellation: cancellation, progress: progress)
     let opened = self
     Self.shelf.withLock { $0.files = $0.files.filter { $0 != opened }.suffix(Self.mostShelved - 1) + [opened] }
   }
@@ -56,7 +58,7 @@ extension MusicOutline {
   /// The loudness of less cannot be measured.
   private static let shortest: Time = Time(seconds: 0.5)
 
-  fileprivate init(listeningTo sound: SoundFile, cancellation: Cancellation) throws {
+  fileprivate init(listeningTo sound: SoundFile, cancellation: Cancellation, progress: (Double) -> Void) throws {
     let (path, duration) = (sound.source.path, sound.duration)
     // The track's own rate spares the resampling.
     let decoder = try sound.decoder(sampleRate: sound.track.sampleRate.clamped(to: 8000...96_000), layout: .stereo)
@@ -67,6 +69,7 @@ extension MusicOutline {
     var unmeasured: [Float] = []
     while waveform.end < duration {
       try cancellation.check()
+      progress(waveform.end / duration)
       let count = sample.timestamp(waveform.end + waveform.step) - sample.timestamp(waveform.end)
       let samples = try decoder.read(count: Int(count))
       if meter.loudness == nil || Int(waveform.end / Self.measuredPart).isMultiple(of: stride) { unmeasured += samples }

@@ -29,6 +29,8 @@ package struct PlacedEffects: Equatable, Sendable {
   package var gains: [Gain] = []
   /// Only those that are not zero.
   package var audioDelays: [SourceID: Time] = [:]
+  /// Whether the subtitles are captions, which move with the sound.
+  package var hasCaptions: Bool = false
   package var crops: [SourceID: PixelRect] = [:]
   package var fadeIn: Time = .zero
   package var fadeOut: Time = .zero
@@ -73,6 +75,15 @@ package struct PlacedEffects: Equatable, Sendable {
     }
   }
 
+  /// For subtitles that no delay moves. They may be in step with the picture or with the file's own sound, so each
+  /// silence also counts where the file has its words.
+  package var silencesOfSubtitles: [Silence] {
+    silences
+      + silences.compactMap { silence in
+        audioDelays[silence.source].map { Silence(source: silence.source, span: silence.span.moved(by: .zero - $0)) }
+      }
+  }
+
   /// Those that the frames of these sources have wherever they play.
   package func onFrames(of sources: Set<SourceID>) -> PlacedEffects {
     var effects = PlacedEffects()
@@ -103,16 +114,20 @@ package struct PlacedEffects: Equatable, Sendable {
 extension Composition {
   /// `join` must have the durations of the edit's sources.
   package init(_ edit: Edit, in join: Join) {
-    self.init(edit.keptRanges(in: join.index), effects: edit.effects, sources: edit.sources, in: join)
+    self.init(
+      edit.keptRanges(in: join.index), effects: edit.effects, sources: edit.sources, hasCaptions: edit.captions != nil,
+      in: join)
   }
 
   /// `ranges` are on the joined clock, in playing order. They are divided at boundaries, at changes of speed
   /// and where a crossfade begins. `sources` have the crops and the trails.
   package init(
-    _ ranges: [KeptRange], effects: EditEffects = EditEffects(), sources: [Edit.Source] = [], in join: Join
+    _ ranges: [KeptRange], effects: EditEffects = EditEffects(), sources: [Edit.Source] = [], hasCaptions: Bool = false,
+    in join: Join
   ) {
     let segments = Segmenter(effects.spans, in: join).segments(of: ranges)
     var placed = PlacedEffects(effects, sources: sources, in: join)
+    placed.hasCaptions = hasCaptions
     for (number, source) in sources.enumerated() { placed.crops[SourceID(number)] = source.crop }
     self.init(segments, effects: placed)
   }

@@ -63,7 +63,8 @@ package struct Document: Sendable {
     apply(.implied) { edit in
       edit.addRedactions(of: found.sources[0], toSource: 0)
       edit.sources[0].markers = edit.sources[0].markers.uniting(found.sources[0].markers)
-      edit.sources[0].corrections = edit.sources[0].corrections.uniting(found.sources[0].corrections)
+      edit.sources[0].corrections = edit.sources[0].corrections.uniting(
+        found.sources[0].delayed(by: edit.sources[0].audioDelay).corrections)
     }
   }
 

@@ -71,10 +71,13 @@ extension Edit {
   /// both keep is kept.
   package mutating func addRedactions(of other: Source, toSource number: Int) {
     let own = sources[number]
-    let added = other.effects.filter { $0.kind.redacts && $0.span.lowerBound < own.duration }
-      .map { SpanEffect($0.kind, during: $0.span.clamped(to: .zero..<own.duration)) }.filter {
-        !own.effects.contains($0)
-      }
+    // A silence holds for its words, wherever each edit has moved the sound.
+    let added = other.delayed(by: own.audioDelay).effects.filter {
+      $0.kind.redacts && $0.span.lowerBound < own.duration
+    }
+    .map { SpanEffect($0.kind, during: $0.span.clamped(to: .zero..<own.duration)) }.filter {
+      !own.effects.contains($0)
+    }
     let start = sourceSpans[number].lowerBound
     sources[number].trails.merge(other.trails) { own, _ in own }
     effects.spans += added.map { $0.lasting($0.span.moved(by: start)) }

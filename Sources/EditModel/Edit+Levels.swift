@@ -53,42 +53,42 @@ extension Edit {
       let exact = min(target - level.loudness, level.mostGain).clamped(to: SpanEffect.gainRange)
       let kind = SpanEffect.Kind.gain((exact * 2).rounded() / 2)
       let old = all.spans.first { $0.kind.gain != nil && $0.span == span }?.id
-      if let old {
-        all[old] = abs(exact) < Self.leastGain ? nil : all[old].map { $0.doing(kind) }
-      } else if abs(exact) >= Self.leastGain {
+      if abs(exact) < Self.leastGain {
+        if let old { all[old] = nil }
+      } else if let old {
+        all[old]?.kind = kind
+      } else {
         all.spans.append(SpanEffect(kind, during: span))
       }
     }
     effects = all
   }
 
-  /// Moves a source's sound against its picture; positive is later. Its silences, gains and corrections move with
-  /// the sound, so that each still holds the words that it was made for.
+  /// See `Source.delayed`.
   package mutating func setAudioDelay(_ delay: Time, of source: SourceID) {
-    let old = sources[source.number]
-    guard delay != old.audioDelay else { return }
-    // What leaves the source stays as a sliver at its end, which grows again when the sound comes back.
-    let sliver = min(old.duration, .tolerance * 4)
-    sources[source.number].audioDelay = delay
-    sources[source.number].corrections = old.corrections.compactMap { word in
-      let time = word.time + delay - old.audioDelay
-      return (.zero..<old.duration).contains(time) ? Marker(at: time, name: word.name) : nil
-    }
-    sources[source.number].effects = old.effects.map { effect in
-      guard effect.kind == .silence || effect.kind.gain != nil else { return effect }
-      let moved = effect.span.moved(by: delay - old.audioDelay)
-      let start = effect.span.lowerBound <= .zero ? .zero : moved.lowerBound
-      let end = effect.span.upperBound >= old.duration ? old.duration : moved.upperBound
-      return effect.lasting(start.clamped(to: .zero...old.duration - sliver)..<end.clamped(to: sliver...old.duration))
-    }
+    sources[source.number] = sources[source.number].delayed(by: delay)
   }
 }
 
-extension SpanEffect {
-  /// With the same id.
-  fileprivate func doing(_ newKind: Kind) -> SpanEffect {
-    var effect = self
-    effect.kind = newKind
-    return effect
+extension Edit.Source {
+  /// With its sound this much later than the file has it. Its silences, gains and corrections move with the sound, so
+  /// that each still holds the words that it was made for.
+  func delayed(by delay: Time) -> Edit.Source {
+    guard delay != audioDelay else { return self }
+    let shift = delay - audioDelay
+    // What leaves the source stays as a sliver at its end, which grows again when the sound comes back.
+    let sliver = min(duration, .tolerance * 4)
+    var result = self
+    result.audioDelay = delay
+    result.corrections = corrections.compactMap { word in
+      (.zero..<duration).contains(word.time + shift) ? Marker(at: word.time + shift, name: word.name) : nil
+    }
+    result.effects = effects.map { effect in
+      guard effect.kind == .silence || effect.kind.gain != nil else { return effect }
+      let start = effect.span.lowerBound <= .zero ? .zero : effect.span.lowerBound + shift
+      let end = effect.span.upperBound >= duration ? duration : effect.span.upperBound + shift
+      return effect.lasting(start.clamped(to: .zero...duration - sliver)..<end.clamped(to: sliver...duration))
+    }
+    return result
   }
 }

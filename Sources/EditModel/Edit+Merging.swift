@@ -6,21 +6,28 @@ extension Edit {
   /// `known` is what this window last loaded or saved, so whatever else is `stored` is the other window's. That stays,
   /// but for ranges that overlap these and for settings that this window has changed too.
   package func merging(_ stored: Edit, known: Edit) -> (edit: Edit, replacesRanges: Bool) {
+    // Silences and gains can be compared only under one delay of the sound.
+    let delay = (sources[0].audioDelay == known.sources[0].audioDelay ? stored : self).sources[0].audioDelay
+    func delayed(_ edit: Edit) -> Edit {
+      var result = edit
+      result.setAudioDelay(delay, of: .first)
+      return result
+    }
+    return delayed(self).merging(inStep: delayed(stored), known: delayed(known))
+  }
+
+  private func merging(inStep stored: Edit, known: Edit) -> (edit: Edit, replacesRanges: Bool) {
     var merged = self
     func takeOver<Value: Equatable>(_ setting: WritableKeyPath<Edit, Value>) {
       if self[keyPath: setting] == known[keyPath: setting] { merged[keyPath: setting] = stored[keyPath: setting] }
     }
-    let own = effects.spans
-    let seen = Set(known.effects.spans + own)
-    // Of two speeds the later one holds, which is this window's.
-    let spans = stored.effects.spans.filter { !seen.contains($0) } + own
+    let spans = effects.spans.merging(stored.effects.spans, known: known.effects.spans)
     merged.sources[0].trails.merge(stored.sources[0].trails) { own, _ in own }
     merged.effects.spans = spans.map { SpanEffect($0.kind, during: $0.span) }
     takeOver(\.fadeIn)
     takeOver(\.fadeOut)
     takeOver(\.loudness)
     takeOver(\.music)
-    takeOver(\.sources[0].audioDelay)
     takeOver(\.burnsSubtitles)
     takeOver(\.captions)
     takeOver(\.sources[0].crop)
@@ -31,6 +38,23 @@ extension Edit {
     let all = ranges.merging(stored.ranges, known: known.ranges)
     merged.ranges = all.ranges
     return (merged, all.replacedCount > 0)
+  }
+}
+
+extension [SpanEffect] {
+  /// These effects with the other window's. Gains add up, so of two versions of one only the newer stays.
+  fileprivate func merging(_ stored: Self, known: Self) -> Self {
+    let (own, old, theirs) = (Set(self), Set(known), Set(stored))
+    let regained = Set(filter { $0.kind.gain != nil && !old.contains($0) }.map(\.span))
+    let others = stored.filter {
+      !own.contains($0) && !old.contains($0) && ($0.kind.gain == nil || !regained.contains($0.span))
+    }
+    let newGains = others.filter { $0.kind.gain != nil }.map(\.span).merged
+    // Of two speeds the later one holds, which is this window's.
+    return others
+      + filter {
+        $0.kind.gain == nil || !old.contains($0) || theirs.contains($0) || newGains.overlapping($0.span).isEmpty
+      }
   }
 }
 

@@ -34,7 +34,8 @@ extension Edit {
     for piece in pieces.dropFirst() {
       part.ranges += piece.ranges
       part.sources[0].markers = part.sources[0].markers.uniting(piece.sources[0].markers)
-      part.sources[0].corrections = part.sources[0].corrections.uniting(piece.sources[0].corrections)
+      part.sources[0].corrections = part.sources[0].corrections.uniting(
+        piece.sources[0].delayed(by: part.sources[0].audioDelay).corrections)
       part.addRedactions(of: piece.sources[0], toSource: 0)
     }
     if sources.first?.path != path { part.fadeIn = .zero }

@@ -17,7 +17,8 @@ package struct SubtitleFilter: Sendable {
   private let kept: [SourceID: [Range<Time>]]
   private let silenced: [SourceID: [Range<Time>]]
 
-  package init(_ composition: Composition) {
+  /// `forTracks` says that the lines are a source's own, and never captions.
+  package init(_ composition: Composition, forTracks: Bool = false) {
     // A line can go on from one file of a join into the next, so each also gets its neighbour's spans on its own clock.
     func sharing(_ own: [SourceID: [Range<Time>]]) -> [SourceID: [Range<Time>]] {
       var all = own
@@ -30,7 +31,9 @@ package struct SubtitleFilter: Sendable {
       return all.mapValues(\.merged)
     }
     kept = sharing(Dictionary(grouping: composition.keptStretches, by: \.source).mapValues { $0.map(\.sourceSpan) })
-    silenced = sharing(Dictionary(grouping: composition.effects.silences, by: \.source).mapValues { $0.map(\.span) })
+    let effects = composition.effects
+    let silences = effects.hasCaptions && !forTracks ? effects.silences : effects.silencesOfSubtitles
+    silenced = sharing(Dictionary(grouping: silences, by: \.source).mapValues { $0.map(\.span) })
   }
 
   /// Whether a line that is shown for a span of a source is not silenced, and more than a sliver of it is kept.

@@ -36,6 +36,47 @@ struct LevelTests {
     }
   }
 
+  @Test func aSilenceFromAnotherEditOfTheFileHoldsForItsWords() {
+    var (moved, plain) = (edit(files: 1), edit(files: 1))
+    moved.setAudioDelay(Time(seconds: 2), of: .first)
+    plain.effects.spans = [SpanEffect(.silence, during: span(4, 5))]
+    let wanted = [SpanEffect(.silence, during: span(6, 7))]
+    #expect(moved.merging(plain, known: edit(files: 1)).edit.effects.spans == wanted)
+    #expect(plain.merging(moved, known: edit(files: 1)).edit.effects.spans == wanted)
+    #expect(Edit(joining: [moved, plain]).part(of: plain.paths[0]).effects.spans == wanted)
+    moved.addRedactions(of: plain.sources[0], toSource: 0)
+    #expect(moved.effects.spans == wanted)
+  }
+
+  @Test func twoWindowsDoNotAddUpTheirVersionsOfOneGain() {
+    func gained(_ decibels: Double, delay: Double = 0) -> Edit {
+      var edit = edit(files: 1)
+      edit.effects.spans = [SpanEffect(.gain(decibels), during: span(2, 6))]
+      edit.setAudioDelay(Time(seconds: delay), of: .first)
+      return edit
+    }
+    for (own, other, wanted) in [
+      (gained(3), gained(9), gained(9)), (gained(6), gained(9), gained(6)), (gained(6), gained(3), gained(6)),
+      (gained(3), gained(3, delay: 1), gained(3, delay: 1)), (gained(3, delay: 1), gained(9), gained(9, delay: 1)),
+    ] {
+      #expect(own.merging(other, known: gained(3)).edit.effects.spans == wanted.effects.spans)
+    }
+  }
+
+  @Test func aSilencedSubtitleStaysOutWhenTheSoundIsMoved() throws {
+    var edit = edit(files: 1)
+    let join = Join(try #require(FrameIndex(frameCount: 100, framesPerSecond: 10)))
+    edit.effects.spans = [SpanEffect(.silence, during: span(4, 5))]
+    edit.setAudioDelay(Time(seconds: 2), of: .first)
+    func kept(forTracks: Bool = false) -> [Bool] {
+      let filter = SubtitleFilter(Composition(edit, in: join), forTracks: forTracks)
+      return [span(4, 5), span(5, 6), span(6, 7)].map { filter.keeps($0, of: .first) }
+    }
+    #expect(kept() == [false, true, false])
+    edit.captions = SpeechOptions()
+    #expect(kept() == [true, true, false] && kept(forTracks: true) == [false, true, false])
+  }
+
   @Test func musicLoopsWithoutItsSilentEnds() {
     let duration = Time(seconds: 6)
     let outline = MusicOutline(

@@ -135,6 +135,15 @@ extension Script {
     #expect(script.frames.count == 7)
   }
 
+  @Test func aTypedCrossfadeIsForTheJoinsThatDroppingSilencesLeaves() {
+    var script = Script {
+      $0.silencesToDrop = SilenceRule()
+      $0.typed.crossfade = Time(seconds: 0.2)
+    }
+    script.finishSearches()
+    #expect(script.crossfades == Array(repeating: 0.2, count: 6))
+  }
+
   @Test func escapeCancelsAnEditThatWaits() {
     var script = Script()
     script.key("x", with: .alt)

@@ -167,6 +167,16 @@ extension Script {
 }
 
 @Suite struct MusicLaneTests {
+  @Test func longMusicSaysHowFarItHasOpened() throws {
+    var script = Script()
+    script.send(.dropped([FilePath("long.mp3")]))
+    #expect(script.clip.awaitedSound == "opening long.mp3…")
+    script.send(.trim(.sound(.openingMusic(try #require(script.clip.musicToOpen), share: 0.25))))
+    #expect(script.clip.awaitedSound == "opening long.mp3 25%")
+    script.send(.dropped([FilePath("other.mp3")]))
+    #expect(script.clip.awaitedSound == "opening other.mp3…")
+  }
+
   @Test func musicIsSlidSetAndRemovedWhilePlayingGoesOn() throws {
     var script = Script()
     script.addMusic()

@@ -9,8 +9,8 @@ import TimelineModel
 /// These listen to files, and block.
 extension OpenEdit {
   /// Nil if the edit has no music.
-  package func musicOutline(cancellation: Cancellation) throws -> MusicOutline? {
-    try edit.music.map { try MusicFile(opening: $0.path, cancellation: cancellation).outline }
+  package func musicOutline(cancellation: Cancellation, progress: (Double) -> Void = { _ in }) throws -> MusicOutline? {
+    try edit.music.map { try MusicFile(opening: $0.path, cancellation: cancellation, progress: progress).outline }
   }
 
   /// See `Edit.evenOut`. `progress` gets the share that is done.

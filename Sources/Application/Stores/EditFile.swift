@@ -39,7 +39,7 @@ package func writeSavedEdit(_ edit: Edit, to destination: Destination) throws ->
 extension OpenEdit {
   /// Writes `NAME.otio`. The notices say what the format cannot carry.
   package func writeOpenTimeline(to destination: Destination) throws -> (path: FilePath, notices: [String]) {
-    if let remote = (edit.paths + edit.musicPaths).first(where: \.isURL) {
+    if let remote = edit.paths.first(where: \.isURL) {
       throw Failure(destination.path, "an edit names local files only, and \(remote.local) is on the web")
     }
     if let cropped = edit.sources.first(where: { $0.crop != nil }) {

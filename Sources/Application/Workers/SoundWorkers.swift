@@ -13,6 +13,17 @@ final class SoundWorkers {
     let cancellation: Cancellation
   }
 
+  /// Thins a job's progress out to whole percents.
+  private struct Steps {
+    private var reported: Double = 0
+
+    mutating func reach(_ share: Double) -> Bool {
+      guard share >= reported + 0.01 else { return false }
+      reported = share
+      return true
+    }
+  }
+
   private let inbox: Inbox<Session.Message>
   private var opening: (request: MusicRequest, job: Job<Void>)?
   private var measuring: (paths: [FilePath], job: Job<Void>)?
@@ -42,7 +53,7 @@ final class SoundWorkers {
       switch event {
       case .musicOpened, .musicIsVideo: opening = nil
       case .measured: measuring = nil
-      case .measuring: break
+      case .measuring, .openingMusic: break
       }
     }
     return events
@@ -54,20 +65,23 @@ final class SoundWorkers {
         return post(.musicIsVideo(request))
       }
       let path = request.path.located
-      let outline = Result { try MusicFile(opening: path, cancellation: cancellation).outline }
+      var steps = Steps()
+      let outline = Result {
+        try MusicFile(opening: path, cancellation: cancellation) { share in
+          if steps.reach(share) { post(.openingMusic(request, share: share)) }
+        }.outline
+      }
       post(.musicOpened(request, outline.map { OpenedMusic(path: path, outline: $0) }.mapError { Failure($0) }))
     }
   }
 
   private func measure(_ files: [IndexedFile?], of clip: Clip) -> Job<Void> {
     start("levels") { [composition = clip.composition, paths = clip.edit.paths] cancellation, post in
-      var reported = 0.0
+      var steps = Steps()
       let levels = Result {
         try measureLevels(of: files, in: composition, cancellation: cancellation) { share in
           WorkerPool.giveWay()
-          guard share >= reported + 0.01 else { return }
-          reported = share
-          post(.measuring(share: share))
+          if steps.reach(share) { post(.measuring(share: share)) }
         }
       }
       post(.measured(paths, levels.mapError { Failure($0) }))

@@ -162,6 +162,7 @@ extension Findings {
     case .words: listening.ask(about: clip, in: &context)
     case .scenes: showScenes(of: clip, in: &context)
     case .levels: askForLevels(of: clip, in: &context)
+    case nil: break
     }
     if !waitingActions.contains(action) { waitingActions.append(action) }
   }
@@ -185,6 +186,7 @@ extension Findings {
       player.replaceRanges(with: ranges.removing(cuts, in: index), in: &context) {
         "Cut out \(counted(cuts.count, "filler")): \($0.lengthText)"
       }
+    case .setCrossfades(let length): player.setCrossfade(length, at: nil, in: &context)
     case .editSpans(let lines, let edit):
       let spans = lines.map { levels.value?.withQuietEdges($0, of: transcript.value) ?? $0 }
       apply(edit, to: spans, player: &player, in: &context)

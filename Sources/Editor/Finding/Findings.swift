@@ -16,15 +16,19 @@ package struct Findings: Sendable {
   enum WaitingAction: Equatable, Sendable {
     case cutSilences
     case cutFillers
+    /// For the joins that the command line's cuts leave.
+    case setCrossfades(Time)
     case editSpans([Range<Time>], LineEdit)
     case stepScene(Int)
     case splitAtScenes
 
-    var awaited: Awaited {
+    /// Nil if it only waits for its turn.
+    var awaited: Awaited? {
       switch self {
       case .cutSilences, .editSpans: .levels
       case .stepScene, .splitAtScenes: .scenes
       case .cutFillers: .words
+      case .setCrossfades: nil
       }
     }
   }
@@ -61,6 +65,9 @@ package struct Findings: Sendable {
   init(_ options: EditorOptions) {
     silenceRule = options.silencesToDrop ?? silenceRule
     waitingActions = (options.silencesToDrop == nil ? [] : [.cutSilences]) + (options.dropsFillers ? [.cutFillers] : [])
+    if !waitingActions.isEmpty, let length = options.typed.crossfade, length > .zero {
+      waitingActions.append(.setCrossfades(length))
+    }
   }
 
   /// What the transcript shows: the spoken words once they have been asked for, and else the subtitles.
@@ -147,11 +154,12 @@ package struct Findings: Sendable {
     return waitingActions.removeFirst()
   }
 
-  private func isUnderWay(_ search: Awaited) -> Bool {
+  private func isUnderWay(_ search: Awaited?) -> Bool {
     switch search {
     case .levels: levels.progress != nil
     case .scenes: scenes.progress != nil
     case .words: listening.isBusy || listening.stage.asksForDownload
+    case nil: false
     }
   }
 

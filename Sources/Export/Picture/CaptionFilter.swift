@@ -96,7 +96,7 @@ final class CaptionFilter {
     let (file, index) = (job.sources[id].file, job.sources[id].index)
     // The source's own reader is in the middle of a copy.
     let reader = try VideoReader(file, index: index)
-    let silences = composition.effects.silences.filter { $0.source == id }.map(\.span)
+    let silences = composition.effects.silencesOfSubtitles.filter { $0.source == id }.map(\.span)
     var fields: [Set<Int>] = [[], []]
     for kept in composition.stretches.frames(of: id) {
       let pairs = try captionPairs(of: kept, reader: reader, codec: file.video.codec, index: index)

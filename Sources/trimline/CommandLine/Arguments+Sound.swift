@@ -13,7 +13,10 @@ extension Arguments {
     if has(.noMusic), let other = [Option.music, .musicLevel, .musicStart].first(where: has) {
       throw UsageError("--\(other.rawValue) cannot be combined with --no-music")
     }
-    if let path = try path(.music) { sketch.music = .some(path.located) }
+    if let path = try path(.music) {
+      guard !path.isURL else { throw UsageError("--music takes a local file, and no address") }
+      sketch.music = .some(path.located)
+    }
     if has(.noMusic) { sketch.music = .some(nil) }
     sketch.musicLevel = try value(.musicLevel, expected: "a change from \(Music.levelRange.text) dB") {
       Double(decibels: $0[...], in: Music.levelRange)
@@ -46,7 +49,9 @@ extension OpenEdit {
   /// Refuses music that cannot be used, before anything takes long.
   func checkMusic(typedStart: Time?) throws {
     guard let music = edit.music else { return }
-    let end = try musicOutline(cancellation: Interrupts.cancellation)?.loop.upperBound
+    let end = try Console.showingProgress("Listening to the music") {
+      try musicOutline(cancellation: Interrupts.cancellation, progress: $0)?.loop.upperBound
+    }
     if let typedStart, let end, typedStart >= end {
       throw Failure(music.path, "--music-start is past its end, which is at \(end.clockText)")
     }

@@ -105,10 +105,11 @@ private func summary(of result: ExportResult, isJoin: Bool) -> String {
   let times =
     if isJoin {
       "\(ranges) of \(counted(composition.sources.count, "file")), \(length.clockText) in all"
-    } else if composition.isRetimed || !composition.crossfades.isEmpty || result.ranges.count > 4 {
+    } else if composition.isRetimed || !composition.crossfades.isEmpty || composition.ranges.count > 4 {
       "\(ranges), \(length.clockText) in all"
     } else {
-      result.ranges.map { "\($0.start.clockText) to \($0.end.clockText)" }.joined(separator: " + ")
+      composition.ranges.map { "\($0[0].span.lowerBound.clockText) to \($0[$0.count - 1].span.upperBound.clockText)" }
+        .joined(separator: " + ")
     }
   let copied = result.copiedFrames
   let encoded = result.encodedFrames

@@ -75,7 +75,7 @@ struct BrowserSheet: ListSheet {
   /// With no file to start from, the recent ones are the best guess.
   mutating func appear(in context: SheetContext) -> [Action] {
     opensMusic = purpose == .open && context.screen.clip != nil
-    if purpose == .music, let music = context.screen.clip?.openedMusic, !music.path.isURL {
+    if purpose == .music, let music = context.screen.clip?.openedMusic {
       return go(to: music.path.folder)
     }
     if purpose == .exportFolder, let clip = context.screen.clip { return go(to: clip.exportFolder) }

@@ -58,7 +58,7 @@ package struct MusicLane {
   private var title: String {
     let name = music.path.local.name.description
     if clip.isMusicMissing { return "\(name) is missing: click to point to it" }
-    guard let outline = clip.openedMusic?.outline else { return "\(name) · opening…" }
+    guard let outline = clip.openedMusic?.outline else { return "\(name) · opening\(clip.musicProgress)" }
     guard layout.musicLane.width >= theme.px(420) else { return name }
     let loops = music.start + clip.joinedComposition.length > outline.loop.upperBound + .tolerance
     let facts = [name, music.start > .zero ? "from \(music.start.shortText(decimals: 1))" : nil, loops ? "loops" : nil]

@@ -30,6 +30,8 @@ package struct OpenedMusic: Sendable {
 struct SoundState: Sendable {
   /// It becomes the music once it has opened.
   var wanted: MusicRequest?
+  /// How much has been heard of the file that was last being opened.
+  var heard: (request: MusicRequest, share: Double)?
   /// What came of opening the edit's music. It is of an earlier one if the path is another.
   var opened: (path: FilePath, result: Result<OpenedMusic, Failure>)?
   /// The command line's music until it has opened, and what comes back if it does not.
@@ -53,9 +55,14 @@ extension Clip {
   package var openedMusic: OpenedMusic? { try? musicFile?.get() }
   package var isMusicMissing: Bool { musicFile != nil && openedMusic == nil }
 
+  /// Follows the word "opening".
+  var musicProgress: String {
+    sound.heard.flatMap { $0.request == musicToOpen ? " \(Int($0.share * 100))%" : nil } ?? "…"
+  }
+
   /// What an export would come too early for.
   package var awaitedSound: String? {
-    if let wanted = sound.wanted { return "opening \(wanted.path.local.name)…" }
+    if let wanted = sound.wanted { return "opening \(wanted.path.local.name)\(musicProgress)" }
     return sound.measured.map { "measuring the sound \(Int($0 * 100))%" }
   }
 }
@@ -76,6 +83,7 @@ extension Player {
     if typed != nil { clip?.sound.typed = nil }
     let isNew = before.sound.wanted != nil
     clip?.sound.wanted = nil
+    clip?.sound.heard = nil
     switch result {
     case .failure(let failure) where isNew || typed != nil:
       if let typed, !isNew {

@@ -28,6 +28,7 @@ package enum SoundEvent: Sendable {
   case musicOpened(MusicRequest, Result<OpenedMusic, Failure>)
   /// The file that was to open as music has pictures.
   case musicIsVideo(MusicRequest)
+  case openingMusic(MusicRequest, share: Double)
   case measuring(share: Double)
   /// The answer to `Clip.isMeasuring`: one for each of these files.
   case measured([FilePath], Result<[SourceLevel?], Failure>)

@@ -11,6 +11,7 @@ extension TrimEditor {
       guard request == clip?.sound.wanted else { return }
       player.clip?.sound.wanted = nil
       openVideos([request.path], in: &context)
+    case .openingMusic(let request, let share): player.clip?.sound.heard = (request, share)
     case .measuring(let share): if clip?.isMeasuring == true { player.clip?.sound.measured = share }
     case .measured(let paths, let result): player.finishMeasuring(paths, result, in: &context)
     }

@@ -204,7 +204,7 @@ extension Composition {
 
   /// The music's file, which no output may replace, whether or not it is heard.
   var musicFiles: [SourceFile] {
-    effects.music.flatMap { $0.path.isURL ? nil : try? SourceFile($0.path) }.map { [$0] } ?? []
+    effects.music.flatMap { try? SourceFile($0.path) }.map { [$0] } ?? []
   }
 }
 

@@ -59,7 +59,7 @@ final class CueTrack: SideTrack {
       return earliest
     }.reversed()
     length = composition.length
-    filter = SubtitleFilter(composition)
+    filter = SubtitleFilter(composition, forTracks: true)
     if format.codec == .ass, !format.configuration.isEmpty {
       format.configuration = SubtitleFilter.cleaning(assHeader: format.configuration)
     }
