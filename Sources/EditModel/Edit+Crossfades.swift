@@ -29,14 +29,17 @@ extension Edit {
     }
   }
 
-  /// `point` is a number in `editPoints`. A range has one crossfade, however often it plays.
+  /// `point` is a number in `editPoints`. A range has one crossfade, however often it plays, but a turn in which it
+  /// plays straight on stays as it is.
   package mutating func setCrossfade(_ length: Time, atEditPoint point: Int, in join: Join) {
     let points = editPoints(in: join)
     guard points.indices.contains(point) else { return }
     let first = points[point].incoming.frames.lowerBound
     let boundaries = length > .zero ? join.boundaries.filter { $0 == first } : []
     var ranges = keptRanges(in: join.index).flatMap { $0.divided(at: boundaries, in: join.index) }
+    let isJump = points[point].outgoing.end != points[point].incoming.start
     for number in ranges.indices where ranges[number].selection.start == points[point].incoming.start {
+      if isJump, ranges.playsOn(into: number), ranges[number].crossfade == .zero { continue }
       ranges[number].crossfade = length.clamped(to: .zero...points[point].longestCrossfade)
     }
     keep(ranges, in: join.index)

@@ -5,8 +5,17 @@ extension RangeSet {
     set { order = newValue.elementsEqual(all.indices) ? nil : newValue }
   }
 
+  var inPlayingOrder: [KeptRange] {
+    var played = order?.map { all[$0] } ?? all
+    guard !seams.isEmpty else { return played }
+    for turn in played.indices where seams.contains(played[turn].selection.start) && played.playsOn(into: turn) {
+      played[turn].crossfade = .zero
+    }
+    return played
+  }
+
   /// Whether the two would be saved and played alike. Which range is active makes no difference.
-  func isSameEdit(as other: RangeSet) -> Bool { all == other.all && order == other.order }
+  func isSameEdit(as other: RangeSet) -> Bool { all == other.all && order == other.order && seams == other.seams }
 
   /// Takes over the playing order of `old`.
   ///
@@ -14,6 +23,7 @@ extension RangeSet {
   func inheriting(from old: RangeSet) -> RangeSet {
     var result = self
     result.order = nil
+    result.seams = old.seams
     guard let oldOrder = old.order else { return result }
     var heirs = Array(repeating: [Int](), count: old.all.count)
     var newcomers: [Int] = []
@@ -42,10 +52,18 @@ extension RangeSet {
       return first == range.selection ? number : nil
     }
     playingOrder = numbers + all.indices.filter { firstSelections[$0] == nil }
+    let plain = wanted.indices.filter { wanted[$0].crossfade == .zero && wanted.playsOn(into: $0) }
+    seams = Set(plain.map { wanted[$0].selection.start })
+      .intersection(all.filter { $0.crossfade > .zero }.map(\.selection.start))
   }
 }
 
 extension [KeptRange] {
+  /// Whether this range begins where the one before it ends.
+  package func playsOn(into number: Int) -> Bool {
+    number > 0 && self[number - 1].selection.end == self[number].selection.start
+  }
+
   /// The same frames in the same order, divided so that any two ranges are either apart or the same.
   ///
   /// Nil if that takes more than `limit` ranges.

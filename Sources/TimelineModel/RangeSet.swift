@@ -4,6 +4,9 @@ struct RangeSet: Equatable, Sendable {
   var active: Int = 0
   /// The ranges' numbers as they play, each at least once. Nil while they play once each, from left to right.
   var order: [Int]?
+  /// The starts of ranges that have their crossfade only where they are jumped to. Straight after the range that ends
+  /// there they play on, as the pieces of a range do that was divided at an overlap.
+  var seams: Set<Time> = []
 
   /// Sorts `wanted`, joins those that overlap and fits each to the limits. The one at `time` becomes active.
   init(_ wanted: [KeptRange], rules: TrimRules, activeAt time: Time) {

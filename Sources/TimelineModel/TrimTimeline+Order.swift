@@ -2,7 +2,7 @@
 extension TrimTimeline {
   /// The number in `ranges` of each turn.
   package var playingOrder: [Int] { kept.playingOrder }
-  package var rangesInPlayingOrder: [KeptRange] { kept.order?.map { ranges[$0] } ?? ranges }
+  package var rangesInPlayingOrder: [KeptRange] { kept.inPlayingOrder }
   package var isReordered: Bool { kept.order != nil }
 
   /// Starts with ranges that play in the order given, and the playhead at the start of the first.

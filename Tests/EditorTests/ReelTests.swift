@@ -62,6 +62,19 @@ extension Script {
     #expect(script.crossfades == [0] && script.clip.composition.length == Time(seconds: 40))
   }
 
+  @Test func aReplayOfPartOfARangeGetsNoCrossfadeInsideThatRange() {
+    var script = Script()
+    let index = script.timeline.index
+    let (whole, replay) = (index.selection(of: 0..<300), index.selection(of: 90..<180))
+    script.send(.commanded(.setRanges([KeptRange(whole), KeptRange(replay, crossfade: Time(seconds: 1))])))
+    #expect(script.crossfades == [0, 0, 1] && script.clip.composition.length == Time(seconds: 12))
+    script.send(.commanded(.effect(.setCrossfade(Time(seconds: 2), at: 2))))
+    script.send(.commanded(.renameRow(0, to: "First")))
+    #expect(script.crossfades == [0, 0, 2] && script.clip.composition.length == Time(seconds: 11))
+    script.send(.commanded(.removeRow(3)))
+    #expect(script.crossfades == [0, 0] && script.clip.composition.length == Time(seconds: 10))
+  }
+
   @Test func theDragStopsAtTheLongestThatFitsInPlayingOrder() throws {
     var script = Script()
     #expect(script.grips.isEmpty && script.editor.trim.layout.musicLane == .zero)

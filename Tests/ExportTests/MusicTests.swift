@@ -61,9 +61,10 @@ struct MusicTests {
     try tune.write(to: URL(filePath: folder.file("tune.wav")))
     let flac = try contents(of: Clip("noise.flac", "-f lavfi -i anoisesrc=d=4:r=8000").path())
     try flac.prefix(flac.count / 3).write(to: URL(filePath: folder.file("cut.flac")))
+    let server = try WebServer(file: folder.file("tune.wav"))
     let causes = [
       folder.file("gone.mp3"): "no such file", folder.file("cut.flac"): "is damaged",
-      try Clip.mute.path(): "has no sound",
+      try Clip.mute.path(): "has no sound", server.address: "is on the web",
     ]
     for (path, cause) in causes {
       let failure = #expect(throws: Failure.self) { try splicing.cut(effects: effects(path), to: "out.mp4") }
