@@ -30,6 +30,14 @@ struct SendingTests {
     return script
   }
 
+  @Test func aNoteThatHasNoRoomIsCountedAndNotCutInHalf() {
+    let notes = ["a", "b", "c"].map { "\($0).mp4 is encoded to match another file: its colours differ" }
+    #expect(
+      exported(notices: notes).editor.cardLayout?.details.dropFirst() == [
+        "a.mp4 is encoded to match another file:", "its colours differ", "2 more notes on standard error",
+      ])
+  }
+
   @Test(arguments: [
     ("holiday", "~/Desktop", "/home/me/Desktop/holiday.mp4"), ("take 1.2", "~", "/home/me/take 1.2.mp4"),
     ("b.MKV", "cuts", "/home/me/Videos/cuts/b.mkv"), ("~/c.gif", "/tmp", "/home/me/c.gif"),

@@ -30,7 +30,8 @@ package struct ExportCard: Sendable {
   fileprivate static let shortLine: Int = 46
 
   let headline: String
-  private let details: [String]
+  /// Each is one line or two, and is shown whole or not at all.
+  private let details: [[String]]
   /// None for an export that was cancelled.
   private let files: [FilePath]
   private var isComparable: Bool = false
@@ -52,13 +53,13 @@ package struct ExportCard: Sendable {
     headline =
       report.paths.isEmpty
       ? "Nothing new to export" : "Saved \(first.name)" + (files.count > 1 ? " and \(files.count - 1) more" : "")
-    details = facts + report.notices.flatMap(\.asPlainFact.brokenAtColon)
+    details = facts.map { [$0] } + report.notices.map(\.asPlainFact.brokenAtColon)
     fade.set(true, at: context.now, theme: context.theme)
   }
 
   init(cancelled order: ExportOrder, in context: Context) {
     headline = "Export cancelled"
-    details = ["\(order.path.name) was not written"]
+    details = [["\(order.path.name) was not written"]]
     files = []
     fade.set(true, at: context.now, theme: context.theme)
   }
@@ -101,20 +102,22 @@ package struct ExportCard: Sendable {
 
   // MARK: Layout and scene
 
+  private func lines(atMost limit: Int) -> [String] {
+    guard details.joined().count > limit else { return Array(details.joined()) }
+    let shown = details.indices.prefix { details[...$0].joined().count < limit }.count
+    return details[..<shown].joined() + ["\(counted(details.count - shown, "more note")) on standard error"]
+  }
+
   /// At the right, over the Export button.
   func layout(in messages: MessageScene, theme: Theme) -> Layout {
     let padding = theme.px(12)
     let bareHeight = theme.px(80)
     let room = Int((messages.noticeBottom - theme.px(8) - bareHeight) / theme.px(Self.lineHeight))
-    let count = min(details.count, max(2, min(Self.mostDetails, room)))
-    var lines = Array(details.prefix(count))
-    if details.count > count {
-      lines[count - 1] = "\(counted(details.count - count + 1, "note")) on standard error"
-    }
+    let lines = lines(atMost: max(2, min(Self.mostDetails, room)))
     let width = min(
       theme.px(lines.contains { $0.count > Self.shortLine } ? 520 : isComparable ? 420 : 380),
       messages.stage.width - 2 * padding)
-    let height = bareHeight + Double(count) * theme.px(Self.lineHeight)
+    let height = bareHeight + Double(lines.count) * theme.px(Self.lineHeight)
     let margin = min(theme.px(theme.margin), ((messages.stage.width - width) / 2).rounded())
     let frame = Rect(
       x: messages.stage.maxX - margin - width, y: max(0, messages.noticeBottom - height), width: width, height: height)

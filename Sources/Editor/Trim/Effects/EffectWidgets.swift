@@ -156,7 +156,7 @@ extension EffectLayout {
       }
     }
     let visible = rect.spanning(max(rect.x, layout.strip.x), min(rect.maxX, layout.strip.maxX))
-    let titles = [title(of: effect), effect.kind.title]
+    let titles = [title(of: effect), effect.kind.title, effect.kind.title.replacing(" dB", with: "")]
     guard let title = titles.first(where: { visible.width >= theme.px(Double($0.count) * 7 + 16) }) else {
       return widgets
     }
