@@ -46,8 +46,10 @@ struct SharingCommandTests {
       return try run(["ffprobe", "-v", "error", "-show_entries", entries, "-of", "csv=p=0", folder.file(name)]).output
         .split(separator: "\n")
     }
-    let hdr = "-c:v libx264 -preset ultrafast -pix_fmt yuv444p10le -color_trc smpte2084 -color_primaries bt2020"
-    let rare = try Clip("rare.mkv", Clip.source(size: "96x1200", seconds: 0.2) + hdr + " -c:a flac").path()
+    let hdr = "format=yuv444p10le,setparams=color_trc=smpte2084:color_primaries=bt2020"
+    let rare = try Clip(
+      "rare.mkv", Clip.source(size: "96x1200", seconds: 0.2, filter: hdr) + "-c:v libx264 -preset ultrafast -c:a flac"
+    ).path()
     try run([RunningWindow.programPath, "cut", rare, "--preset", "chat", "-o", folder.file("rare.mp4")])
     #expect(try facts("rare.mp4") == ["h264,86,1080,yuv420p,bt709", "aac"])
     #expect(try cut("--end 24f --preset chat -o @plain.mp4").output.contains("(24 copied, 0 encoded)"))

@@ -115,7 +115,10 @@ struct EditStress {
     let numbers = pictures.map { picture in Clip.frameNumber { Int(picture[Int($1 * 40) * 96 + Int($0 * 96)]) } }
     #expect(
       numbers == expected.map { edit.files[$0.frame / Self.length] * Self.length + $0.frame % Self.length }, "\(doing)")
-    let isHidden = pictures.map { $0[7 * 96 + 4..<7 * 96 + 20].allSatisfy { $0 < 24 } }
+    // The clips have a dark plate there, so it takes the rows of its lettering to tell a box from that.
+    let isHidden = pictures.map { picture in
+      (1...7).allSatisfy { picture[$0 * 96 + 4..<$0 * 96 + 20].allSatisfy { $0 < 24 } }
+    }
     #expect(isHidden == expected.map { edit.box?.contains($0.frame) == true }, "\(doing)")
   }
 

@@ -13,7 +13,7 @@ extension Clip {
       name,
       "-f lavfi -i color=0xF4F4F4:s=\(width)x\(logLineHeight):r=30,\(font):text='\(numbers)':enable='not(\(isSecret))',"
         + "\(font):text=KEY-q7Wz4Rk9Xm2BvT8yHs:enable='\(isSecret)',tile=1x\(lines) -frames:v 1 \(h264) -crf 4",
-      "-i {0} -vf loop=\(frames):1,setpts=N/30/TB,crop=\(width):\(height):0:'\(scroll)' -r 30 -frames:v \(frames) \(encoder)"
+      "-i {0} -vf loop=\(frames):1,setpts=N/30/TB,fps=30,crop=\(width):\(height):0:'\(scroll)' -r 30 -frames:v \(frames) \(encoder)"
     )
   }
 
