@@ -124,7 +124,8 @@ struct ReframingTests {
     let clip = Clip(
       "wide.mkv",
       "-f lavfi -i nullsrc=d=0.08:s=64x64,format=yuv420p10le,geq=363:672:500,"
-        + "setparams=color_primaries=bt2020:color_trc=bt2020-10:colorspace=bt2020nc -c:v ffv1")
+        + "setparams=color_primaries=bt2020:color_trc=bt2020-10:colorspace=bt2020nc -c:v ffv1"
+        + " -color_primaries bt2020 -color_trc bt2020-10 -colorspace bt2020nc")
     let cutting = try Cutting(clip)
     let result = try cutting.share([0..<2], to: "cut.gif") { $0.height = height }
     #expect(try Swatches(result.path).colour(0, 0.5, 0.5).isNear(SIMD3(70, 80, 180) / 255, within: 0.012))

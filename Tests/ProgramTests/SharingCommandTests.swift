@@ -48,7 +48,9 @@ struct SharingCommandTests {
     }
     let hdr = "format=yuv444p10le,setparams=color_trc=smpte2084:color_primaries=bt2020"
     let rare = try Clip(
-      "rare.mkv", Clip.source(size: "96x1200", seconds: 0.2, filter: hdr) + "-c:v libx264 -preset ultrafast -c:a flac"
+      "rare.mkv",
+      Clip.source(size: "96x1200", seconds: 0.2, filter: hdr)
+        + "-c:v libx264 -preset ultrafast -color_trc smpte2084 -color_primaries bt2020 -c:a flac"
     ).path()
     try run([RunningWindow.programPath, "cut", rare, "--preset", "chat", "-o", folder.file("rare.mp4")])
     #expect(try facts("rare.mp4") == ["h264,86,1080,yuv420p,bt709", "aac"])
