@@ -25,8 +25,8 @@ final class PacketDecoder {
   var context: AVCodecContext? { decoder?.context.pointee }
 
   func flush() {
-    // This decoder keeps a part of a block even when it is flushed.
-    if format.codec == .pcmDVD { decoder = try? open() } else { decoder?.flush() }
+    // A flush leaves a part of a block in DVD's decoder, and makes FFmpeg 8's for Dolby stop applying the gains.
+    if [.pcmDVD, .ac3, .eac3].contains(format.codec) { decoder = try? open() } else { decoder?.flush() }
     hasStarted = false
   }
 
