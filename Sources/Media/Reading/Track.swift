@@ -36,9 +36,11 @@ package struct Track: Sendable, Codable {
     kind = Kind(parameters.codec_type, disposition: stream.pointee.disposition)
     let tag = withUnsafeBytes(of: parameters.codec_tag.littleEndian) { $0.filter { (33..<127).contains($0) } }
     let isUnknown = parameters.codec_id == AV_CODEC_ID_NONE || parameters.codec_id == AV_CODEC_ID_BIN_DATA
-    codec =
-      isUnknown && tag.count == 4
-      ? Codec(name: String(decoding: tag, as: UTF8.self)) : Codec(parameters.codec_id)
+    let tagged = Codec(name: String(decoding: tag, as: UTF8.self))
+    // A tag must not pass for another codec of that name: to newer FFmpegs, `apac` is not Apple's spatial sound.
+    let isNamesake = kind != .data && tagged.isDecodable
+    let unknown = isNamesake ? Codec(name: tagged.name.uppercased()) : tagged
+    codec = isUnknown && tag.count == 4 ? unknown : Codec(parameters.codec_id)
     timeBase = TimeBase(stream.pointee.time_base)
     let metadata = Metadata(stream.pointee.metadata)
     language = metadata["language"].flatMap { $0 == "und" ? nil : $0 }
