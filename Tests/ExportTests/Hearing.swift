@@ -93,7 +93,8 @@ extension [Float] {
 func copiedShare(of path: String, from sources: [String]) throws -> Double {
   func digests(_ path: String) throws -> [Substring] {
     try probe(path, "packet=data_hash", "-select_streams a:0 -show_data_hash crc32").map {
-      $0[...].word(after: "CRC32:")
+      // A packet's side data follows on the same line.
+      $0[...].word(after: "CRC32:").prefix(while: \.isHexDigit)
     }
     .filter { !$0.isEmpty }
   }
