@@ -120,7 +120,7 @@ final class AudioPatch {
       encoded.append(own)
     }
     // Of those that are about as good as the best, the one that copies most.
-    let good = errors.indices.filter { errors[$0] <= 2 * (errors.min() ?? 0) }
+    let good = errors.indices.filter { errors[$0] <= splicer.seamTolerance * (errors.min() ?? 0) }
     return ((preferringLate ? good.last : good.first) ?? 0, encoded)
   }
 

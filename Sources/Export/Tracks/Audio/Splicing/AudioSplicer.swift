@@ -53,7 +53,14 @@ struct AudioSplicer {
 
   /// How many packets of the copied spans before and after a patch are encoded as well, to choose the seams among them.
   /// Opus predicts its levels from the packet before, so few of its packets can be followed by another encoder's.
-  var seamChoices: (before: Int, after: Int) { (format.codec == .opus ? 10 : 4, 4) }
+  var seamChoices: (before: Int, after: Int) { (format.codec == .opus ? 10 : 4, seeksBestSeam ? 10 : 4) }
+
+  /// How many times the best seam's error another may have that copies more.
+  var seamTolerance: Float { seeksBestSeam ? 1 : 2 }
+
+  /// Two encoders of Opus can keep to different pitch filters for many packets, which makes every seam there a poor one.
+  /// With long packets, looking further would encode too much.
+  private var seeksBestSeam: Bool { format.codec == .opus && packetLength < Time(seconds: 0.03) }
 
   /// Of a copied span with a patch at each end.
   var shortestCopy: Time {
