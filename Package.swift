@@ -55,6 +55,7 @@ let package = Package(
 
     // Unoptimised, a debug build would take minutes to search a short clip.
     .target(name: "CKernels", cSettings: [.unsafeFlags(["-O2"])]),
+    .target(name: "CText", linkerSettings: [.linkedLibrary("icui18n"), .linkedLibrary("icuuc")]),
     .systemLibrary(name: "CAss"),
     .systemLibrary(name: "CBus", pkgConfig: "gio-2.0"),
     .systemLibrary(name: "CCairo", pkgConfig: "pangocairo"),
@@ -62,7 +63,6 @@ let package = Package(
     .systemLibrary(name: "CXCB"),
     .systemLibrary(name: "CFFmpeg", pkgConfig: "libavformat"),
     .systemLibrary(name: "CPulse"),
-    .systemLibrary(name: "CText", pkgConfig: "icu-i18n"),
     .systemLibrary(name: "CUnicode", pkgConfig: "glib-2.0"),
 
     .systemLibrary(name: "COpenH264", path: "Tests/COpenH264"),

@@ -1,11 +1,9 @@
-// Text, by ICU. Its functions' names are macros that add its version, so Swift can call them only through these.
-#pragma once
+#include "text.h"
 
 #include <unicode/ubrk.h>
 #include <unicode/ucsdet.h>
 
-/// Detects the encoding of `bytes`, and converts them to UTF-16. Returns the number of units written.
-static inline int32_t text_decode(const void *bytes, int32_t length, uint16_t *text, int32_t room) {
+int32_t text_decode(const void *bytes, int32_t length, uint16_t *text, int32_t room) {
   UErrorCode status = U_ZERO_ERROR;
   UCharsetDetector *detector = ucsdet_open(&status);
   ucsdet_setText(detector, bytes, length, &status);
@@ -14,8 +12,7 @@ static inline int32_t text_decode(const void *bytes, int32_t length, uint16_t *t
   return U_SUCCESS(status) ? count : 0;
 }
 
-/// Writes the offsets at which a line of UTF-16 may break, and returns their number. It is at most `length`.
-static inline int32_t text_line_breaks(const uint16_t *text, int32_t length, int32_t *offsets) {
+int32_t text_line_breaks(const uint16_t *text, int32_t length, int32_t *offsets) {
   UErrorCode status = U_ZERO_ERROR;
   UBreakIterator *breaks = ubrk_open(UBRK_LINE, "", text, length, &status);
   int32_t count = 0;
