@@ -70,9 +70,7 @@ package struct PlacedEffects: Equatable, Sendable {
     fadeOut = effects.fadeOut
     loudness = effects.loudness
     music = effects.music
-    for (number, source) in sources.enumerated() where source.audioDelay != .zero {
-      audioDelays[SourceID(number)] = source.audioDelay
-    }
+    audioDelays = sources.audioDelays
   }
 
   /// For subtitles that no delay moves. They may be in step with the picture or with the file's own sound, so each

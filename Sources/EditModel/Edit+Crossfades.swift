@@ -16,7 +16,7 @@ package struct EditPoint: Equatable, Sendable {
 extension Edit {
   /// In playing order. `join` must have the durations of the sources.
   package func editPoints(in join: Join) -> [EditPoint] {
-    let pieces = keptRanges(in: join.index).flatMap { $0.divided(at: join.boundaries, in: join.index) }
+    let pieces = keptRanges(in: join.index).divided(at: join.boundaries, in: join.index)
     guard pieces.count > 1 else { return [] }
     let segmenter = Segmenter(effects.spans, in: join)
     let lengths = pieces.map { segmenter.length(of: $0.selection) }
@@ -36,7 +36,7 @@ extension Edit {
     guard points.indices.contains(point) else { return }
     let first = points[point].incoming.frames.lowerBound
     let boundaries = length > .zero ? join.boundaries.filter { $0 == first } : []
-    var ranges = keptRanges(in: join.index).flatMap { $0.divided(at: boundaries, in: join.index) }
+    var ranges = keptRanges(in: join.index).divided(at: boundaries, in: join.index)
     let isJump = points[point].outgoing.end != points[point].incoming.start
     for number in ranges.indices where ranges[number].selection.start == points[point].incoming.start {
       if isJump, ranges.playsOn(into: number), ranges[number].crossfade == .zero { continue }
@@ -70,7 +70,13 @@ extension Edit {
       let pair = sources[number - 1...number]
       return cameraParts(pair.map(\.path), durations: pair.map(\.duration)) != pair.map(\.path)
     }
-    let divided = ranges.flatMap { $0.divided(at: cuts.map { join.parts[$0].firstFrame }, in: join.index) }
-    return divided.count > 1 ? divided : ranges.flatMap { $0.divided(at: join.boundaries, in: join.index) }
+    let divided = ranges.divided(at: cuts.map { join.parts[$0].firstFrame }, in: join.index)
+    return divided.count > 1 ? divided : ranges.divided(at: join.boundaries, in: join.index)
+  }
+}
+
+extension [KeptRange] {
+  fileprivate func divided(at frames: [Int], in index: FrameIndex) -> [KeptRange] {
+    flatMap { $0.divided(at: frames, in: index) }
   }
 }

@@ -33,11 +33,7 @@ extension Edit {
   private static let leastGain: Double = 1
 
   /// Only those that are not zero.
-  package var audioDelays: [SourceID: Time] {
-    sources.indices.reduce(into: [:]) {
-      if sources[$1].audioDelay != .zero { $0[SourceID($1)] = sources[$1].audioDelay }
-    }
-  }
+  package var audioDelays: [SourceID: Time] { sources.audioDelays }
 
   /// Gives each source one gain for all of it, in place of the one that it has, so that all are as loud. `levels` has
   /// one for each source, which is nil if nothing is heard of it. Other gains stay, and add to these.
@@ -90,5 +86,12 @@ extension Edit.Source {
       return effect.lasting(start.clamped(to: .zero...duration - sliver)..<end.clamped(to: sliver...duration))
     }
     return result
+  }
+}
+
+extension [Edit.Source] {
+  /// Only those that are not zero.
+  var audioDelays: [SourceID: Time] {
+    indices.reduce(into: [:]) { if self[$1].audioDelay != .zero { $0[SourceID($1)] = self[$1].audioDelay } }
   }
 }
