@@ -37,17 +37,8 @@ func measureReel() throws {
   let lags = try (0..<3).map { _ in
     let player = try open()
     try player.show(frame: 290)
-    var due = now
-    var shown = 290
     // Through the first crossfade and back, twice, at twice the speed of playing.
-    return try (0..<280).map { tick in
-      let wanted = 360 - abs(70 - tick % 140)
-      try player.seek(frame: wanted)
-      due += 1.0 / 60
-      pause(until: due)
-      shown = player.shown ?? shown
-      return Double(abs(shown - wanted)) * 1000 / 60
-    }.mean
+    return try player.lag(inDragOver: (0..<280).map { 360 - abs(70 - $0 % 140) }, framesPerSecond: 60)
   }
   report("lag in a drag through a crossfade, ms", lags.median.text)
 }

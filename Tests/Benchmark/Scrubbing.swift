@@ -57,18 +57,24 @@ private func jumps(_ player: Player, after seconds: Double) throws -> Double {
   return try (0..<12).map { _ in try player.show(frame: .random(in: 0..<1800, using: &random)) }.mean
 }
 
-/// The wanted frame moves back for three seconds and forward again. The lag is how far the picture is from it,
-/// as the time that the pointer takes for that distance.
+/// The wanted frame moves back for three seconds and forward again.
 private func dragLag(_ player: Player) throws -> Double {
   try arrive(player, at: 1100)
-  var due = now
-  var shown = 1100
-  return try (0..<360).map { tick in
-    let wanted = 740 + 2 * abs(180 - tick)
-    try player.seek(frame: wanted)
-    due += 1.0 / 60
-    pause(until: due)
-    shown = player.shown ?? shown
-    return Double(abs(shown - wanted)) * 1000 / 120
-  }.mean
+  return try player.lag(inDragOver: (0..<360).map { 740 + 2 * abs(180 - $0) }, framesPerSecond: 120)
+}
+
+extension Player {
+  /// Asks for sixty of `frames` a second; the first must be on screen. The lag is how far the picture is from the wanted
+  /// frame on average, as the milliseconds that the pointer takes for that distance.
+  func lag(inDragOver frames: [Int], framesPerSecond: Double) throws -> Double {
+    var due = now
+    var last = frames[0]
+    return try frames.map { wanted in
+      try seek(frame: wanted)
+      due += 1.0 / 60
+      pause(until: due)
+      last = shown ?? last
+      return Double(abs(last - wanted)) * 1000 / framesPerSecond
+    }.mean
+  }
 }
